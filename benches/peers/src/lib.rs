@@ -1,0 +1,7 @@
+//! Times collision engines on the same seeded scenes, and checks that they find the same hits.
+
+pub mod check;
+pub mod engine;
+pub mod report;
+pub mod run;
+pub mod scene;
