@@ -264,8 +264,10 @@ impl Engine for Parry {
     fn tidy(&mut self) {
         // The armies' trees only: walls never move.
         for (tree, workspace) in self.trees.iter_mut().zip(&mut self.workspaces) {
-            tree.refit(workspace);
+            // With one pass the tree decays; more than two, or a rebuild, gain nothing in `battle`.
             tree.optimize_incremental(workspace);
+            tree.optimize_incremental(workspace);
+            tree.refit(workspace);
         }
     }
 
