@@ -1,0 +1,133 @@
+//! Angles, in degrees.
+
+use core::fmt;
+use core::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+
+use super::{Fx, Vec2, trig};
+
+const EIGHTH: i64 = 45 << 32;
+const QUARTER: i64 = 2 * EIGHTH;
+const HALF: i64 = 4 * EIGHTH;
+const TURN: i64 = 8 * EIGHTH;
+
+/// A direction or a turn: degrees, counter-clockwise from +x, kept above -180 and up to 180.
+///
+/// Sine, cosine and arctangent are within one ULP of the truth, exact at multiples of 90 degrees,
+/// and exactly symmetric under mirrors and quarter turns.
+///
+/// ```
+/// use hitlock::{Angle, fx};
+///
+/// assert_eq!(Angle::from_degrees(fx!(30)).sin_cos().0, fx!(0.5));
+/// assert_eq!(Angle::atan2(fx!(-1), fx!(1)).degrees(), fx!(-45));
+/// assert_eq!(Angle::from_degrees(fx!(270)).degrees(), fx!(-90));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Angle(Fx);
+
+impl Angle {
+    /// Along +x.
+    pub const ZERO: Self = Self(Fx::ZERO);
+
+    /// The angle of any number of degrees. Whole turns are dropped, exactly.
+    #[inline]
+    pub const fn from_degrees(degrees: Fx) -> Self {
+        let bits = degrees.to_bits();
+        if bits > -HALF && bits <= HALF {
+            return Self(degrees);
+        }
+        let bits = bits.rem_euclid(TURN);
+        Self(Fx::from_bits(if bits > HALF { bits - TURN } else { bits }))
+    }
+
+    /// The degrees: above -180 and up to 180.
+    #[inline]
+    pub const fn degrees(self) -> Fx {
+        self.0
+    }
+
+    /// The sine and the cosine.
+    pub fn sin_cos(self) -> (Fx, Fx) {
+        let Vec2 { x, y } = self.direction();
+        (y, x)
+    }
+
+    /// The unit vector (cosine, sine).
+    pub fn direction(self) -> Vec2 {
+        let bits = self.0.to_bits();
+        let behind = bits.abs() > QUARTER;
+        let acute = if behind { HALF - bits.abs() } else { bits.abs() };
+        let (sin, cos) = trig::sin_cos(acute.min(QUARTER - acute));
+        let (x, y) = match acute.cmp(&EIGHTH) {
+            core::cmp::Ordering::Less => (cos, sin),
+            core::cmp::Ordering::Equal => (cos, cos),
+            core::cmp::Ordering::Greater => (sin, cos),
+        };
+        Vec2::from_bits(if behind { -x } else { x }, if bits < 0 { -y } else { y })
+    }
+
+    /// The direction of the vector (x, y). Zero for (0, 0).
+    pub fn atan2(y: Fx, x: Fx) -> Self {
+        let (across, along) = (y.to_bits().unsigned_abs(), x.to_bits().unsigned_abs());
+        let acute = if across <= along {
+            trig::atan(across, along)
+        } else {
+            QUARTER - trig::atan(along, across)
+        };
+        let upper = if x < Fx::ZERO { HALF - acute } else { acute };
+        Self::from_degrees(Fx::from_bits(if y < Fx::ZERO { -upper } else { upper }))
+    }
+}
+
+impl Add for Angle {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::from_degrees(self.0 + other.0)
+    }
+}
+
+impl Sub for Angle {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::from_degrees(self.0 - other.0)
+    }
+}
+
+impl Neg for Angle {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self::from_degrees(-self.0)
+    }
+}
+
+impl AddAssign for Angle {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Angle {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+/// Prints the degrees and a degree sign.
+impl fmt::Display for Angle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)?;
+        f.write_str("°")
+    }
+}
+
+impl fmt::Debug for Angle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

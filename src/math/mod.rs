@@ -1,0 +1,21 @@
+//! Fixed-point numbers, vectors, angles and poses.
+
+mod angle;
+mod float;
+mod fx;
+mod pose;
+mod rng;
+mod round;
+mod surd;
+mod text;
+mod trig;
+mod vec2;
+
+pub use angle::Angle;
+pub use fx::Fx;
+pub use pose::Pose;
+pub use rng::Rng;
+pub(crate) use round::{ceil_sqrt, div_round, wide_div_round};
+pub(crate) use surd::{Root, Surd, product};
+pub use text::ParseFxError;
+pub use vec2::Vec2;

@@ -1,0 +1,233 @@
+//! A convex shape against a body. Both are hulls of circles, so what is nearest, or touches first,
+//! is either a face of one and a circle of the other, or a circle of each.
+
+use super::crossing::Crossing;
+use super::face::{Face, Probe, faces};
+use super::pair::Target;
+use super::results::{Witness, direction_or};
+use crate::math::{Fx, Surd, Vec2, ceil_sqrt, product, wide_div_round};
+use crate::shape::Hull;
+
+/// A face of the shape or of the body, and the circles of the other that are nearest to it.
+#[derive(Clone, Copy)]
+pub(super) struct Facing {
+    pub(super) face: Face,
+    pub(super) probes: [Probe; 2],
+    of_body: bool,
+}
+
+/// Each face of the body, against the shape.
+#[inline]
+pub(super) fn body_facings(
+    shape: Hull<'_>,
+    body: Target<'_>,
+    margin: Fx,
+) -> impl Iterator<Item = Facing> {
+    faces(body.hull).map(move |face| Facing {
+        face,
+        probes: face.nearest(shape, -body.at, margin),
+        of_body: true,
+    })
+}
+
+#[inline]
+fn facings(shape: Hull<'_>, body: Target<'_>, margin: Fx) -> impl Iterator<Item = Facing> {
+    let own = faces(shape).map(move |face| Facing {
+        face,
+        probes: face.nearest(body.hull, body.at, margin),
+        of_body: false,
+    });
+    body_facings(shape, body, margin).chain(own)
+}
+
+impl Facing {
+    #[inline]
+    pub(super) fn is_clear(&self) -> bool {
+        self.face.clears(self.probes[0])
+    }
+
+    /// Whether it is clear once the shape has moved.
+    #[inline]
+    pub(super) fn is_clear_after(&self, motion: Vec2) -> bool {
+        self.face.clears(self.probes[0].moved(self.signed(motion)))
+    }
+
+    pub(super) fn gap(&self) -> Fx {
+        self.face.gap(self.probes[0])
+    }
+
+    /// The contact on this face, if the motion takes it from clear to not clear.
+    pub(super) fn entry(&self, shape: Hull<'_>, body: Target<'_>, motion: Vec2) -> Option<Witness> {
+        let time = self.face.entry(self.probes, self.signed(motion))?;
+        Some(self.witness(time, shape, Target { at: body.at - motion * time, ..body }))
+    }
+
+    pub(super) fn witness(&self, value: Fx, shape: Hull<'_>, body: Target<'_>) -> Witness {
+        let (face, probes) = (self.face.corners, self.probes.map(|probe| probe.corner));
+        let (of_shape, of_body) = if self.of_body { (probes, face) } else { (face, probes) };
+        let foot = shared_middle(
+            of_body.map(|i| body.hull.points[i]),
+            of_shape.map(|i| shape.points[i] - body.at),
+        );
+        Witness { value, normal: self.signed(self.face.normal()), foot }
+    }
+
+    /// Converts between "the shape, seen from the body" and "the probes, seen from the face".
+    #[inline]
+    fn signed(&self, vector: Vec2) -> Vec2 {
+        if self.of_body { vector } else { -vector }
+    }
+}
+
+/// The middle of the part of the segment `on` that lies opposite the segment `other`.
+fn shared_middle(on: [Vec2; 2], other: [Vec2; 2]) -> Vec2 {
+    let edge = on[1] - on[0];
+    let square = edge.wide_square();
+    if square == 0 {
+        return on[0];
+    }
+    let along: i128 = other.iter().map(|&end| (end - on[0]).wide_dot(edge).clamp(0, square)).sum();
+    // 58 + 117 + 1 bits.
+    let part = |start: Fx, step: Fx| {
+        wide_div_round(product(start.wide(), 2 * square) + product(step.wide(), along), 2 * square)
+    };
+    Vec2::from_bits(part(on[0].x, edge.x), part(on[0].y, edge.y))
+}
+
+/// A circle of the shape and one of the body.
+#[derive(Clone, Copy)]
+struct Corners {
+    of_shape: usize,
+    of_body: usize,
+    /// From the body's centre to the shape's.
+    apart: Vec2,
+    radius: Fx,
+}
+
+impl Corners {
+    #[inline]
+    fn new(shape: Hull<'_>, of_shape: usize, body: Target<'_>, of_body: usize) -> Self {
+        let apart = shape.points[of_shape] - body.hull.points[of_body] - body.at;
+        Self { of_shape, of_body, apart, radius: shape.radius_at(of_shape) + body.hull.radius }
+    }
+
+    #[inline]
+    fn is_within(&self, tolerance: Fx) -> bool {
+        self.apart.wide_square() <= (self.radius + tolerance).wide_square()
+    }
+
+    #[inline]
+    fn gap(&self) -> Fx {
+        Fx::from_wide(ceil_sqrt(self.apart.wide_square() as u128) as i128) - self.radius
+    }
+}
+
+#[inline]
+fn all_corners(shape: Hull<'_>, body: Target<'_>) -> impl Iterator<Item = Corners> {
+    let with_body =
+        move |i| (0..body.hull.points.len()).map(move |j| Corners::new(shape, i, body, j));
+    (0..shape.points.len()).flat_map(with_body)
+}
+
+#[inline]
+fn only_corners(shape: Hull<'_>, body: Target<'_>) -> Option<Corners> {
+    (shape.points.len() == 1 && body.hull.points.len() == 1)
+        .then(|| Corners::new(shape, 0, body, 0))
+}
+
+/// The two circles that give the signed distance, if no face does: each is its hull's outermost
+/// in the direction of the other.
+fn deciding_corners(shape: Hull<'_>, body: Target<'_>) -> Option<Corners> {
+    only_corners(shape, body).or_else(|| {
+        all_corners(shape, body).find(|pair| {
+            pair.apart != Vec2::ZERO
+                && is_outermost(body.hull, pair.of_body, pair.apart)
+                && is_outermost(shape, pair.of_shape, -pair.apart)
+        })
+    })
+}
+
+#[inline]
+fn is_outermost(hull: Hull<'_>, corner: usize, direction: Vec2) -> bool {
+    [hull.next(corner), hull.previous(corner)].into_iter().all(|other| {
+        let ahead = (hull.points[other] - hull.points[corner]).wide_dot(direction);
+        if hull.taper == Fx::ZERO {
+            return ahead <= 0;
+        }
+        let wider = hull.radius_at(other) - hull.radius_at(corner);
+        Surd::new(ahead, wider.wide()).sign(direction.wide_square()).is_le()
+    })
+}
+
+#[inline]
+pub(super) fn overlaps(shape: Hull<'_>, body: Target<'_>, tolerance: Fx) -> bool {
+    match only_corners(shape, body) {
+        Some(circles) => circles.is_within(tolerance),
+        None => hulls_overlap(shape, body, tolerance),
+    }
+}
+
+fn hulls_overlap(shape: Hull<'_>, body: Target<'_>, tolerance: Fx) -> bool {
+    !facings(shape, body, tolerance).any(|facing| facing.is_clear())
+        && deciding_corners(shape, body).is_none_or(|pair| pair.is_within(tolerance))
+}
+
+/// The signed distance, rounded up.
+pub(super) fn gap(shape: Hull<'_>, body: Target<'_>) -> Fx {
+    match deciding_corners(shape, body) {
+        Some(pair) => pair.gap(),
+        None => facings(shape, body, Fx::ZERO).map(|facing| facing.gap()).fold(Fx::MIN, Fx::max),
+    }
+}
+
+pub(super) fn separation(shape: Hull<'_>, body: Target<'_>, motion: Vec2) -> Witness {
+    if let Some(pair) = deciding_corners(shape, body) {
+        let foot = body.hull.points[pair.of_body];
+        return Witness { value: pair.gap(), normal: direction_or(pair.apart, motion), foot };
+    }
+    let mut best = Witness { value: Fx::MIN, normal: Vec2::X, foot: Vec2::ZERO };
+    for facing in facings(shape, body, Fx::ZERO) {
+        let gap = facing.gap();
+        if gap >= best.value {
+            let found = facing.witness(gap, shape, body);
+            if gap > best.value || found.preference(motion) < best.preference(motion) {
+                best = found;
+            }
+        }
+    }
+    best
+}
+
+/// The first contact of a shape that does not overlap the body at the start.
+#[inline]
+pub(super) fn sweep(
+    shape: Hull<'_>,
+    body: Target<'_>,
+    motion: Vec2,
+    tolerance: Fx,
+    latest: Fx,
+) -> Option<Witness> {
+    let solve = |pair: Corners| {
+        Some((pair, Crossing::inward(pair.apart, motion, pair.radius + tolerance)?.solve()))
+    };
+    let (pair, first) = match only_corners(shape, body) {
+        Some(circles) => solve(circles)?,
+        None => {
+            for facing in facings(shape, body, tolerance).filter(Facing::is_clear) {
+                if facing.is_clear_after(motion) {
+                    return None;
+                }
+                if let Some(found) = facing.entry(shape, body, motion) {
+                    return Some(found);
+                }
+            }
+            let crossings = all_corners(shape, body).filter_map(solve);
+            crossings.min_by_key(|(pair, solved)| {
+                let then = pair.apart + motion * solved.time;
+                (solved.time, then.wide_square() - pair.radius.wide_square())
+            })?
+        }
+    };
+    let foot = body.hull.points[pair.of_body];
+    (first.time <= latest).then(|| Witness { value: first.time, normal: first.direction(), foot })
+}

@@ -1,0 +1,171 @@
+//! One shape and one body: picks the test for the pair, and takes its results to the world.
+
+use super::results::{Contact, Separation, Witness};
+use super::{convex, sector, sector_sweep};
+use crate::math::{Fx, Vec2};
+use crate::shape::{Form, Hull, PlacedShape};
+
+/// The inward motion, 2^-16, that a shape may have and still count as sliding along a body.
+/// A rounded tangent points inward half of the time.
+const SLIDE_SLOP: Fx = Fx::from_bits(1 << 16);
+
+/// A body as a shape sees it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target<'a> {
+    /// Never tapered.
+    pub(crate) hull: Hull<'a>,
+    /// Its position, from the shape's origin.
+    pub(crate) at: Vec2,
+}
+
+impl Target<'_> {
+    /// The signed distance from the shape's origin, rounded up.
+    pub(crate) fn distance(&self) -> Fx {
+        convex::gap(Hull::circle(Fx::ZERO), *self)
+    }
+}
+
+/// The motion of a sweep.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Path {
+    pub(crate) motion: Vec2,
+    pub(crate) body_motion: Vec2,
+    /// A contact after this time is of no interest, and may be left unreported.
+    pub(crate) latest: Fx,
+}
+
+impl Path {
+    #[inline]
+    pub(crate) fn relative(&self) -> Vec2 {
+        self.motion - self.body_motion
+    }
+}
+
+/// How a sweep ends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Touch {
+    Never,
+    /// They overlap before any motion.
+    Start(Separation),
+    Later(Contact),
+}
+
+impl Touch {
+    #[inline]
+    pub(crate) fn contact(self, path: &Path, skip_separating: bool) -> Option<Contact> {
+        match self {
+            Self::Never => None,
+            Self::Start(Separation { point, normal, .. }) => {
+                let pushes_in = -path.relative().wide_dot(normal) > SLIDE_SLOP.wide() << 32;
+                (pushes_in || !skip_separating).then_some(Contact { time: Fx::ZERO, point, normal })
+            }
+            Self::Later(contact) => Some(contact),
+        }
+    }
+
+    /// For a body of two parts: the deeper start or else the earlier contact, and `self` on a tie.
+    pub(crate) fn or(self, other: Self) -> Self {
+        core::cmp::min_by_key(self, other, |touch| match touch {
+            Self::Start(start) => (0, start.gap),
+            Self::Later(contact) => (1, contact.time),
+            Self::Never => (2, Fx::ZERO),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair<'a> {
+    form: &'a Form,
+    target: Target<'a>,
+    position: Vec2,
+}
+
+impl<'a> Pair<'a> {
+    #[inline]
+    pub(crate) fn new(shape: &'a PlacedShape, hull: Hull<'a>, position: Vec2) -> Self {
+        Self {
+            form: &shape.form,
+            target: Target { hull, at: position - shape.pose.position() },
+            position,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn overlaps(&self, tolerance: Fx) -> bool {
+        match self.form {
+            Form::Empty => false,
+            Form::Convex(shape) => convex::overlaps(shape.hull(), self.target, tolerance),
+            Form::Sector(shape) => sector::overlaps(shape, self.target, tolerance),
+        }
+    }
+
+    /// `motion` only chooses among equally good normals.
+    pub(crate) fn separation(&self, motion: Vec2) -> Option<Separation> {
+        let found = match self.form {
+            Form::Empty => return None,
+            Form::Convex(shape) => convex::separation(shape.hull(), self.target, motion),
+            Form::Sector(shape) => sector::separation(shape, self.target, motion),
+        };
+        Some(Separation { gap: found.value, point: self.surface(&found), normal: found.normal })
+    }
+
+    /// The signed distance, or `None` for an empty shape.
+    pub(crate) fn gap(&self) -> Option<Fx> {
+        match self.form {
+            Form::Convex(shape) => Some(convex::gap(shape.hull(), self.target)),
+            _ => self.separation(Vec2::ZERO).map(|separation| separation.gap),
+        }
+    }
+
+    /// The pair once the shape has moved.
+    pub(crate) fn after(&self, motion: Vec2) -> Self {
+        Self { target: Target { at: self.target.at - motion, ..self.target }, ..*self }
+    }
+
+    /// The least gap during a motion, if that is positive. Otherwise a gap at or below zero.
+    pub(crate) fn closest_approach(&self, motion: Vec2) -> Option<Fx> {
+        if let Form::Convex(shape) = self.form
+            && let Hull { points: &[centre], radius, .. } = shape.hull()
+            && motion != Vec2::ZERO
+        {
+            return Some(convex::gap(Hull::new(&[centre, centre + motion], radius), self.target));
+        }
+        // The least tolerance at which the sweep hits.
+        let path = Path { motion, body_motion: Vec2::ZERO, latest: Fx::ONE };
+        let misses =
+            |tolerance: i64| matches!(self.sweep(&path, Fx::from_bits(tolerance)), Touch::Never);
+        let (mut low, mut high) = (-1, self.gap()?.min(self.after(motion).gap()?).to_bits());
+        if high > 0 && misses(high - 1) {
+            low = high - 1;
+        }
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            *(if misses(middle) { &mut low } else { &mut high }) = middle;
+        }
+        Some(Fx::from_bits(high))
+    }
+
+    #[inline]
+    pub(crate) fn sweep(&self, path: &Path, tolerance: Fx) -> Touch {
+        let motion = path.relative();
+        if self.overlaps(tolerance) {
+            return self.separation(motion).map_or(Touch::Never, Touch::Start);
+        }
+        let found = match self.form {
+            Form::Empty => None,
+            Form::Convex(shape) => {
+                convex::sweep(shape.hull(), self.target, motion, tolerance, path.latest)
+            }
+            Form::Sector(shape) => sector_sweep::sweep(shape, self.target, motion, tolerance),
+        };
+        found.map_or(Touch::Never, |found| {
+            let point = self.surface(&found) + path.body_motion * found.value;
+            Touch::Later(Contact { time: found.value, point, normal: found.normal })
+        })
+    }
+
+    #[inline]
+    fn surface(&self, found: &Witness) -> Vec2 {
+        self.position + found.foot + found.normal * self.target.hull.radius
+    }
+}

@@ -1,0 +1,79 @@
+//! What the narrow phase reports.
+
+use core::cmp::Reverse;
+
+use crate::math::{Fx, Vec2};
+
+/// When and where a sweep first touches a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Contact {
+    pub(crate) time: Fx,
+    pub(crate) point: Vec2,
+    pub(crate) normal: Vec2,
+}
+
+impl Contact {
+    /// The part of the motion that is done by then, 0 to 1: the true time, rounded down.
+    pub const fn time(&self) -> Fx {
+        self.time
+    }
+
+    /// The point of contact on the body, in the world, at that time.
+    pub const fn point(&self) -> Vec2 {
+        self.point
+    }
+
+    /// The unit vector from the body towards the moving shape.
+    pub const fn normal(&self) -> Vec2 {
+        self.normal
+    }
+}
+
+/// The signed distance between a shape and a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Separation {
+    pub(crate) gap: Fx,
+    pub(crate) point: Vec2,
+    pub(crate) normal: Vec2,
+}
+
+impl Separation {
+    /// The distance if they are apart, or minus the shortest push that parts them. It is the true
+    /// value rounded up, so they are a hit exactly when it is at most the tolerance.
+    pub const fn gap(&self) -> Fx {
+        self.gap
+    }
+
+    /// The point of the body, in the world, that is nearest to the shape or deepest in it.
+    pub const fn point(&self) -> Vec2 {
+        self.point
+    }
+
+    /// The unit vector along which the shape moves away from the body.
+    pub const fn normal(&self) -> Vec2 {
+        self.normal
+    }
+}
+
+/// A gap or a time, with the features that give it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Witness {
+    pub(super) value: Fx,
+    pub(super) normal: Vec2,
+    /// On the body's core, before its radius is added, and relative to its position.
+    pub(super) foot: Vec2,
+}
+
+impl Witness {
+    /// Among equal gaps the least of these wins: the normal most along the motion, so that a shape
+    /// with a way out can take it, and then the one with the greatest x and y.
+    pub(super) fn preference(&self, motion: Vec2) -> impl Ord + use<> {
+        Reverse((self.normal.wide_dot(motion), self.normal.x, self.normal.y))
+    }
+}
+
+/// The direction of `vector`; for zero, that of `fallback`, or else +x.
+#[inline]
+pub(super) fn direction_or(vector: Vec2, fallback: Vec2) -> Vec2 {
+    vector.normalize().or_else(|| fallback.normalize()).unwrap_or(Vec2::X)
+}

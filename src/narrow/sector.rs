@@ -1,0 +1,116 @@
+//! Overlap and distance between a sector and a body. The sector's boundary is two arcs, which act
+//! only inside its wedge, and two straight edges, which are convex shapes of their own.
+
+use super::convex::{self, Facing, body_facings};
+use super::crossing::Crossing;
+use super::face::faces;
+use super::pair::Target;
+use super::results::{Witness, direction_or};
+use super::sector_depth;
+use crate::math::{Fx, Vec2, ceil_sqrt};
+use crate::shape::{Hull, Sector};
+
+#[inline]
+pub(super) fn overlaps(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
+    let reach = body.hull.radius + tolerance;
+    let mut corners = body.hull.points.iter().map(|&point| body.at + point);
+    corners.any(|corner| is_in_band(sector, corner, reach))
+        || sector.edges().any(|edge| convex::overlaps(edge, body, tolerance))
+        || (body.hull.points.len() > 1 && faces_overlap(sector, body, tolerance))
+}
+
+/// Whether a point is in the wedge, and within `reach` of the ring.
+#[inline]
+pub(super) fn is_in_band(sector: &Sector, point: Vec2, reach: Fx) -> bool {
+    let [near, far] = band(sector, reach).map(Fx::wide_square);
+    (near..=far).contains(&point.wide_square()) && sector.faces(point)
+}
+
+/// The least and greatest distance from the apex that is within `reach` of the ring.
+#[inline]
+pub(super) fn band(sector: &Sector, reach: Fx) -> [Fx; 2] {
+    [(sector.inner_radius - reach).max(Fx::ZERO), sector.radius + reach]
+}
+
+/// What a body's corners and the straight edges miss: a face that passes close to the outer arc
+/// or cuts it, and a whole ring inside the body.
+fn faces_overlap(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
+    let cuts = |start: Vec2, edge: Vec2| {
+        let crossings =
+            [Crossing::inward, Crossing::outward].map(|cross| cross(start, edge, sector.radius));
+        crossings.iter().flatten().any(|crossing| sector.faces_by(|side| crossing.cross_sign(side)))
+    };
+    let rim = [Vec2::new(sector.radius, Fx::ZERO)];
+    arc_facings(sector, body, tolerance).any(|facing| !facing.is_clear())
+        || faces(body.hull).any(|face| cuts(body.at + body.hull.points[face.corners[0]], face.edge))
+        || (sector.wedge.is_none()
+            && convex::overlaps(Hull::new(&rim, Fx::ZERO), core(body), Fx::ZERO))
+}
+
+/// The body's faces whose nearest point to the apex is between their ends, in the wedge and not
+/// inside the outer arc.
+fn arc_facings(sector: &Sector, body: Target<'_>, margin: Fx) -> impl Iterator<Item = Facing> {
+    body_facings(Hull::circle(sector.radius), body, margin).filter(move |facing| {
+        let (edge, apex) = (facing.face.edge, facing.probes[0].centre);
+        (1..edge.wide_square()).contains(&apex.wide_dot(edge))
+            && sector.faces(edge.perp())
+            && facing.face.side(apex, sector.radius).is_ge()
+    })
+}
+
+fn core(body: Target<'_>) -> Target<'_> {
+    Target { hull: Hull::new(body.hull.points, Fx::ZERO), ..body }
+}
+
+pub(super) fn separation(sector: &Sector, body: Target<'_>, motion: Vec2) -> Witness {
+    let radius = body.hull.radius;
+    if let [foot] = *body.hull.points {
+        return Witness {
+            foot,
+            ..sector_depth::from_circle(sector, body.at + foot, radius, motion)
+        };
+    }
+    // No cheap push is known to be the shortest here, so the core counts as just touching.
+    let touching =
+        || Witness { value: -radius, ..convex::separation(Hull::circle(Fx::ZERO), body, motion) };
+    if overlaps(sector, core(body), Fx::ZERO) {
+        return touching();
+    }
+    let to_edges = sector.edges().map(|edge| convex::separation(edge, body, motion));
+    let to_faces = arc_facings(sector, body, Fx::ZERO)
+        .map(|facing| facing.witness(facing.gap(), Hull::circle(sector.radius), body));
+    let to_corners = body.hull.points.iter().flat_map(|&foot| {
+        let beyond = to_arcs(sector, body.at + foot, motion).filter(|arc| arc.value > Fx::ZERO);
+        beyond.map(move |arc| Witness { value: arc.value - radius, foot, ..arc })
+    });
+    let nearest = to_edges.chain(to_faces).chain(to_corners);
+    nearest.min_by_key(|found| (found.value, found.preference(motion))).unwrap_or_else(touching)
+}
+
+/// For a point in the wedge, its signed distances beyond the outer arc and within the inner one.
+pub(super) fn to_arcs(
+    sector: &Sector,
+    point: Vec2,
+    motion: Vec2,
+) -> impl Iterator<Item = Witness> + use<> {
+    let arcs = sector.faces(point).then(|| {
+        let square = point.wide_square() as u128;
+        let [down, up] =
+            [square.isqrt(), ceil_sqrt(square)].map(|root| Fx::from_wide(root as i128));
+        // At the apex, any direction in the wedge will do.
+        let at_apex = |way: Vec2| {
+            if way != Vec2::ZERO && sector.faces(way) { way } else { sector.facing.direction() }
+        };
+        let outward =
+            |way: Vec2| point.normalize().unwrap_or_else(|| direction_or(at_apex(way), Vec2::ZERO));
+        let outer =
+            Witness { value: up - sector.radius, normal: -outward(-motion), foot: Vec2::ZERO };
+        let inner = (sector.inner_radius > Fx::ZERO).then(|| Witness {
+            value: sector.inner_radius - down,
+            normal: outward(motion),
+            foot: Vec2::ZERO,
+        });
+        [Some(outer), inner]
+    });
+    arcs.into_iter().flatten().flatten()
+}

@@ -1,0 +1,113 @@
+//! Convex shapes once turned: the hull of some circles.
+
+use super::Bounds;
+use super::polygon::{MAX_POINTS, hull};
+use crate::math::{Fx, Vec2};
+
+/// The hull of equal circles around the corners of a point, a segment or a polygon. Only a
+/// segment can taper, and then neither of its circles lies inside the other.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hull<'a> {
+    /// Distinct, counter-clockwise and no three in line.
+    pub(crate) points: &'a [Vec2],
+    pub(crate) radius: Fx,
+    /// What the second point's radius has more than the first's.
+    pub(crate) taper: Fx,
+}
+
+impl<'a> Hull<'a> {
+    #[inline]
+    pub(crate) const fn new(points: &'a [Vec2], radius: Fx) -> Self {
+        Self { points, radius, taper: Fx::ZERO }
+    }
+
+    #[inline]
+    pub(crate) const fn circle(radius: Fx) -> Self {
+        Self::new(&[Vec2::ZERO], radius)
+    }
+
+    #[inline]
+    pub(crate) fn radius_at(&self, corner: usize) -> Fx {
+        if corner == 1 { self.radius + self.taper } else { self.radius }
+    }
+
+    #[inline]
+    pub(crate) fn next(&self, corner: usize) -> usize {
+        if corner + 1 == self.points.len() { 0 } else { corner + 1 }
+    }
+
+    #[inline]
+    pub(crate) fn previous(&self, corner: usize) -> usize {
+        corner.checked_sub(1).unwrap_or(self.points.len() - 1)
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Bounds {
+        let around = |corner: usize| Bounds::around(self.points[corner], self.radius_at(corner));
+        (1..self.points.len()).map(around).fold(around(0), Bounds::union)
+    }
+
+    /// The radius of a circle around `centre` that holds the hull.
+    #[inline]
+    pub(crate) fn reach_from(&self, centre: Vec2) -> Fx {
+        let core = self.points.iter().map(|&point| (point - centre).length_bound());
+        core.fold(Fx::ZERO, Fx::max) + self.radius + self.taper.max(Fx::ZERO)
+    }
+}
+
+/// The owned form of a [`Hull`].
+#[derive(Clone, Debug)]
+pub(crate) struct Convex {
+    points: [Vec2; MAX_POINTS],
+    len: usize,
+    radius: Fx,
+    taper: Fx,
+}
+
+impl Convex {
+    #[inline]
+    fn new(corners: &[Vec2], radius: Fx, taper: Fx) -> Self {
+        let mut points = [Vec2::ZERO; MAX_POINTS];
+        points[..corners.len()].copy_from_slice(corners);
+        Self { points, len: corners.len(), radius, taper }
+    }
+
+    #[inline]
+    pub(super) fn circle(radius: Fx) -> Self {
+        Self::new(&[Vec2::ZERO], radius, Fx::ZERO)
+    }
+
+    pub(super) fn capsule(from: Vec2, to: Vec2, radius: Fx, end_radius: Fx) -> Self {
+        let taper = end_radius - radius;
+        if (to - from).wide_square() > taper.wide_square() {
+            return Self::new(&[from, to], radius, taper);
+        }
+        Self::new(&[if taper > Fx::ZERO { to } else { from }], radius.max(end_radius), Fx::ZERO)
+    }
+
+    pub(super) fn rect(half: Vec2, direction: Vec2) -> Self {
+        let corners = [half, Vec2::new(-half.x, half.y)];
+        let [front, back] = corners.map(|corner| corner.turn(direction));
+        let corners = [front, back, -front, -back];
+        if front.wide_cross(back) > 0 {
+            return Self::new(&corners, Fx::ZERO, Fx::ZERO);
+        }
+        Self::polygon(&corners, Vec2::X)
+    }
+
+    /// Rounding can dent or flatten a turned polygon, so this takes the hull of the rounded points.
+    pub(super) fn polygon(points: &[Vec2], direction: Vec2) -> Self {
+        let mut turned = [Vec2::ZERO; MAX_POINTS];
+        for (slot, point) in turned.iter_mut().zip(points) {
+            *slot = point.turn(direction);
+        }
+        let mut corners = [Vec2::ZERO; 2 * MAX_POINTS];
+        let len = hull(&mut turned[..points.len()], &mut corners);
+        Self::new(&corners[..len], Fx::ZERO, Fx::ZERO)
+    }
+
+    #[inline]
+    pub(crate) fn hull(&self) -> Hull<'_> {
+        Hull { points: &self.points[..self.len], radius: self.radius, taper: self.taper }
+    }
+}
