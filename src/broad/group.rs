@@ -1,0 +1,145 @@
+//! The grids of one group, one for each size of entry, and the choice of their cell sizes.
+
+use alloc::vec::Vec;
+
+use super::grid::{Grid, SMALLEST_CELL, Spot};
+use super::{Disc, ones};
+use crate::math::Fx;
+
+/// How many entries are sampled to judge density and size.
+const SAMPLES: usize = 31;
+/// Density is judged by the distance to the nearest this many entries, the sample itself included.
+const NEIGHBOURS: usize = 9;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Group {
+    /// Each takes radii up to four times those of the one before.
+    pub(super) grids: Vec<Grid>,
+    /// A bit for each grid that has entries.
+    levels: u64,
+    pub(super) len: usize,
+    cell_size: i64,
+    /// The largest radius of the first grid.
+    small: i64,
+    /// The entries, cells and blocks when the cell size was chosen.
+    tuned: [usize; 3],
+    /// Entries that came, went or changed cell since the last check.
+    pub(super) churn: usize,
+}
+
+impl Group {
+    #[inline]
+    pub(super) fn active(&self) -> impl Iterator<Item = &Grid> {
+        ones(self.levels).map(|level| &self.grids[level])
+    }
+
+    #[inline]
+    pub(super) fn level(&self, radius: Fx) -> u8 {
+        if radius.to_bits() <= self.small {
+            return 0;
+        }
+        (((radius.to_bits() - 1) / self.small.max(SMALLEST_CELL / 2)).max(1).ilog2() / 2 + 1) as u8
+    }
+
+    pub(super) fn insert(&mut self, key: u32, disc: Disc) -> (u8, Spot) {
+        let level = self.level(disc.radius);
+        if self.grids.len() <= usize::from(level) {
+            self.grids.resize_with(usize::from(level) + 1, Grid::new);
+        }
+        let grid = &mut self.grids[usize::from(level)];
+        if self.levels & 1 << level == 0 {
+            self.levels |= 1 << level;
+            let twice_the_limit =
+                self.small.max(SMALLEST_CELL / 2).saturating_mul(2 << (2 * level));
+            grid.reset(if level == 0 { self.cell_size } else { twice_the_limit });
+        }
+        self.len += 1;
+        self.churn += 1;
+        (level, grid.insert(key, disc))
+    }
+
+    /// Gives the key of the entry that takes the spot.
+    pub(super) fn remove(&mut self, level: u8, spot: Spot) -> u32 {
+        let grid = &mut self.grids[usize::from(level)];
+        let filler = grid.remove(spot);
+        if grid.blocks_used == 0 {
+            self.levels &= !(1 << level);
+        }
+        self.len -= 1;
+        self.churn += 1;
+        filler
+    }
+
+    /// Whether enough has changed to pay for a check.
+    #[inline]
+    pub(super) fn is_due(&self) -> bool {
+        self.churn > self.len / 4
+    }
+
+    fn usage(&self) -> [usize; 3] {
+        self.active().fold([self.len, 0, 0], |[len, cells, blocks], grid| {
+            [len, cells + grid.cells_used, blocks + grid.blocks_used]
+        })
+    }
+
+    /// Whether the cell size still suits the entries.
+    pub(super) fn check(&mut self) -> bool {
+        self.churn = 0;
+        self.grids.iter_mut().for_each(Grid::tighten);
+        let is_near =
+            |now: usize, then: usize| now <= then + then / 4 + 2 && then <= now + now / 2 + 2;
+        self.tuned[0] > 0
+            && self.usage().into_iter().zip(self.tuned).all(|(now, then)| is_near(now, then))
+    }
+
+    /// Empties the group into `keys` and chooses a cell size for them. The caller inserts them again.
+    pub(super) fn restart(
+        &mut self,
+        keys: &mut Vec<u32>,
+        disc: impl Fn(u32) -> Disc,
+        hint: Option<Fx>,
+    ) {
+        keys.clear();
+        keys.extend(self.active().flat_map(Grid::keys));
+        (self.levels, self.len) = (0, 0);
+        let (spacing, radius) = survey(keys, disc);
+        // Small cells make a search look up many of them, and large ones blunt the 16-bit test.
+        let automatic =
+            if radius == 0 { spacing } else { spacing.clamp(radius, radius.saturating_mul(64)) };
+        self.cell_size = hint.map_or(automatic, Fx::to_bits).clamp(SMALLEST_CELL, 1 << 59);
+        self.small = (radius + radius / 2).max(self.cell_size / 2);
+    }
+
+    pub(super) fn mark_tuned(&mut self) {
+        (self.tuned, self.churn) = (self.usage(), 0);
+    }
+}
+
+/// The width of a cell that holds about four entries, and a radius that few entries exceed.
+fn survey(keys: &[u32], disc: impl Fn(u32) -> Disc) -> (i64, i64) {
+    let count = keys.len().min(SAMPLES);
+    if count == 0 {
+        return (0, 0);
+    }
+    let samples: [Disc; SAMPLES] = core::array::from_fn(|i| {
+        disc(keys[((i % count) as u64 * keys.len() as u64 / count as u64) as usize])
+    });
+    let mut nearest = [[1 << 58; NEIGHBOURS]; SAMPLES];
+    for other in keys.iter().map(|&key| disc(key).centre) {
+        for (sample, nearest) in samples[..count].iter().zip(&mut nearest) {
+            let offset = other - sample.centre;
+            let distance = offset.x.to_bits().abs().max(offset.y.to_bits().abs());
+            if distance < nearest[NEIGHBOURS - 1] {
+                nearest[NEIGHBOURS - 1] = distance;
+                nearest.sort_unstable();
+            }
+        }
+    }
+    let mut distances = nearest.map(|nearest| nearest[NEIGHBOURS - 1]);
+    let mut radii = samples.map(|sample| sample.radius.to_bits());
+    distances[..count].sort_unstable();
+    radii[..count].sort_unstable();
+    // A square twice that distance wide holds eight others. A crowd among many strays sets a cap.
+    let typical = distances[count / 2] + distances[count / 2] / 2;
+    (typical.min(distances[count / 10].saturating_mul(8)), radii[count * 7 / 8])
+}

@@ -1,0 +1,161 @@
+//! The index as its owner sees it: entries by key, in 64 groups.
+
+use alloc::vec::Vec;
+
+use super::grid::{Grid, Spot};
+use super::group::Group;
+use super::{Disc, Probe, ones};
+use crate::math::{Fx, Vec2};
+use crate::shape::Bounds;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    spot: Spot,
+    group: u8,
+    level: u8,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Index {
+    groups: Vec<Group>,
+    /// A bit for each group that has entries.
+    occupied: u64,
+    /// A bit for each group that [`tune`](Self::tune) should look at.
+    due: u64,
+    places: Vec<Place>,
+    scratch: Vec<u32>,
+}
+
+impl Index {
+    pub(crate) fn insert(&mut self, key: u32, group: u8, disc: Disc) {
+        if self.groups.len() <= usize::from(group) {
+            self.groups.resize_with(usize::from(group) + 1, Group::default);
+        }
+        if self.places.len() <= key as usize {
+            self.places.resize(key as usize + 1, Place::default());
+        }
+        let (level, spot) = self.groups[usize::from(group)].insert(key, disc);
+        self.places[key as usize] = Place { spot, group, level };
+        self.note_change(group);
+    }
+
+    pub(crate) fn remove(&mut self, key: u32) {
+        let Place { spot, group, level } = self.places[key as usize];
+        let filler = self.groups[usize::from(group)].remove(level, spot);
+        self.places[filler as usize].spot = spot;
+        self.note_change(group);
+    }
+
+    #[inline]
+    pub(crate) fn set_centre(&mut self, key: u32, centre: Vec2) {
+        let Place { spot, group, level } = self.places[key as usize];
+        if !self.groups[usize::from(group)].grids[usize::from(level)].nudge(spot, centre) {
+            self.change_cell(key, centre);
+        }
+    }
+
+    #[inline(never)]
+    fn change_cell(&mut self, key: u32, centre: Vec2) {
+        let Place { spot, group, level } = self.places[key as usize];
+        let members = &mut self.groups[usize::from(group)];
+        let (new_spot, filler) = members.grids[usize::from(level)].transfer(spot, centre);
+        members.churn += 1;
+        self.places[filler as usize].spot = spot;
+        self.places[key as usize].spot = new_spot;
+        self.note_change(group);
+    }
+
+    #[inline]
+    pub(crate) fn set_disc(&mut self, key: u32, disc: Disc) {
+        let Place { spot, group, level } = self.places[key as usize];
+        let members = &mut self.groups[usize::from(group)];
+        if members.level(disc.radius) == level {
+            members.grids[usize::from(level)].resize(spot, disc.radius);
+            self.set_centre(key, disc.centre);
+        } else {
+            self.remove(key);
+            self.insert(key, group, disc);
+        }
+    }
+
+    fn note_change(&mut self, group: u8) {
+        let members = &self.groups[usize::from(group)];
+        self.occupied = self.occupied & !(1 << group) | u64::from(members.len > 0) << group;
+        self.due |= u64::from(members.is_due()) << group;
+    }
+
+    #[inline]
+    pub(crate) fn is_due(&self) -> bool {
+        self.due != 0
+    }
+
+    /// Rebuilds the groups whose density has changed. A group is due only after changes to a
+    /// quarter of its entries, so the cost of a change stays constant on average.
+    pub(crate) fn tune(&mut self, disc: impl Fn(u32) -> Disc, cell_size: Option<Fx>) {
+        for group in ones(core::mem::take(&mut self.due)) {
+            let members = &mut self.groups[group];
+            if members.check() {
+                continue;
+            }
+            members.restart(&mut self.scratch, &disc, cell_size);
+            for &key in &self.scratch {
+                let (level, spot) = members.insert(key, disc(key));
+                self.places[key as usize] = Place { spot, group: group as u8, level };
+            }
+            members.mark_tuned();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_any(&self, groups: u64) -> bool {
+        groups & self.occupied != 0
+    }
+
+    #[inline]
+    fn each_grid(&self, groups: u64, mut search: impl FnMut(&Grid)) {
+        for group in ones(groups & self.occupied) {
+            for grid in self.groups[group].active() {
+                search(grid);
+            }
+        }
+    }
+
+    /// Proposes the entries that touch both the probe and `bounds`.
+    #[inline]
+    pub(crate) fn within(
+        &self,
+        groups: u64,
+        probe: &Probe,
+        bounds: Bounds,
+        mut visit: impl FnMut(u32),
+    ) {
+        self.each_grid(groups, |grid| grid.within(probe, bounds, &mut visit));
+    }
+
+    /// Proposes the entries that the probe touches on its way, up to the time `latest`, roughly
+    /// in order. The visitor may lower that time.
+    #[inline]
+    pub(crate) fn along(
+        &self,
+        groups: u64,
+        probe: &Probe,
+        motion: Vec2,
+        latest: &mut Fx,
+        mut visit: impl FnMut(u32, &mut Fx),
+    ) {
+        self.each_grid(groups, |grid| grid.along(probe, motion, latest, &mut visit));
+    }
+
+    /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in
+    /// order. The visitor may lower that range.
+    #[inline]
+    pub(crate) fn nearest(
+        &self,
+        groups: u64,
+        probe: &Probe,
+        range: &mut Fx,
+        mut visit: impl FnMut(u32, &mut Fx),
+    ) {
+        self.each_grid(groups, |grid| grid.nearest(probe, range, &mut visit));
+    }
+}

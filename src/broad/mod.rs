@@ -1,0 +1,44 @@
+//! The spatial index. It only proposes candidates, so nothing here can change a result: every
+//! search proposes each entry that matters exactly once, and may propose others.
+//!
+//! An entry is a circle. Entries are split by group (faction) and then by size, and each part is a
+//! hashed grid of their centres whose cell size follows its density. docs/architecture.md has more.
+
+mod along;
+mod block;
+mod grid;
+mod group;
+mod index;
+mod nearest;
+mod within;
+
+pub(crate) use index::Index;
+
+use crate::math::{Fx, Vec2};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Disc {
+    pub(crate) centre: Vec2,
+    pub(crate) radius: Fx,
+}
+
+/// The circle that a search is made with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Probe {
+    pub(crate) centre: Vec2,
+    pub(crate) radius: Fx,
+    /// Whether the entries count with their radii, or as points.
+    pub(crate) sized: bool,
+}
+
+/// The positions of the set bits, from the lowest.
+#[inline]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        (bits != 0).then(|| {
+            let lowest = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            lowest
+        })
+    })
+}

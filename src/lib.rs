@@ -1,0 +1,27 @@
+//! Exact hit detection.
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(clippy::disallowed_types, clippy::float_arithmetic)]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod broad;
+mod error;
+mod id;
+mod math;
+pub mod narrow;
+mod shape;
+mod world;
+
+pub use error::Error;
+pub use id::{TaskId, UnitId};
+pub use math::{Angle, Fx, ParseFxError, Pose, Rng, Vec2};
+pub use narrow::Contact;
+pub use shape::{Bounds, Outline, PlacedBody, PlacedShape, Shape, ShapeKind};
+pub use world::{
+    Explanation, Faction, Filter, Funnel, Height, Hit, HitIter, Hits, Order, Query, QueryKind,
+    Reason, Rules, Settings, Space, Stage, Tags, TargetRadius, Targets, Unit, UnitChange, Verdict,
+    World,
+};

@@ -1,0 +1,312 @@
+//! Verdicts and funnels. They call the predicates that queries do.
+
+use alloc::vec::Vec;
+
+use super::hits::signed_root;
+use super::{
+    Cast, Funnel, Hits, Motion, Nearest, Order, Plan, Query, Reason, Screen, Slot, Stage,
+    TargetRadius, Verdict, World,
+};
+use crate::broad::Probe;
+use crate::error::Error;
+use crate::id::UnitId;
+use crate::math::{Angle, Fx, Pose, Vec2};
+use crate::narrow::{Contact, Pair, Touch};
+use crate::shape::{Bounds, Form, PlacedShape, Sector};
+
+/// All that one query did: its shape as tested, its funnel, and a verdict for every unit.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pose: Pose,
+    shape: Option<PlacedShape>,
+    motion: Option<Vec2>,
+    bounds: Option<Bounds>,
+    visited: usize,
+    pub(crate) verdicts: Vec<Verdict>,
+}
+
+impl Explanation {
+    /// The resolved pose. For a sweep, that at its start.
+    pub const fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// The shape as it was tested. `None` for a nearest query.
+    pub const fn shape(&self) -> Option<&PlacedShape> {
+        self.shape.as_ref()
+    }
+
+    /// For a sweep, its motion in the world's axes.
+    pub const fn motion(&self) -> Option<Vec2> {
+        self.motion
+    }
+
+    /// The query's bounds in the broad phase. `None` for an empty shape.
+    pub const fn bounds(&self) -> Option<Bounds> {
+        self.bounds
+    }
+
+    /// How many units got how far.
+    pub fn funnel(&self) -> Funnel {
+        let past =
+            |stage: Stage| self.verdicts.iter().filter(|verdict| verdict.stage > stage).count();
+        Funnel {
+            scene: self.verdicts.len(),
+            broad: past(Stage::Broad),
+            filtered: past(Stage::Filter),
+            hit: past(Stage::Limit),
+            visited: self.visited,
+        }
+    }
+
+    /// A verdict for every unit, by id.
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
+    }
+
+    /// The verdict on one unit.
+    pub fn verdict(&self, unit: UnitId) -> Option<&Verdict> {
+        self.place_of(unit).map(|place| &self.verdicts[place])
+    }
+
+    pub(crate) fn place_of(&self, unit: UnitId) -> Option<usize> {
+        self.verdicts.binary_search_by_key(&unit, Verdict::unit).ok()
+    }
+}
+
+impl World {
+    /// [`query`](Self::query), which also counts how many units got how far. The hits are the same.
+    ///
+    /// # Errors
+    /// As for [`query`](Self::query).
+    pub fn query_traced(&self, query: &Query, hits: &mut Hits) -> Result<Funnel, Error> {
+        hits.begin(Order::Id, None);
+        self.with_plan(query, |plan| {
+            plan.broad_candidates(self, hits);
+            let filtered = hits
+                .found
+                .iter()
+                .filter(|found| plan.screen().rejects(self, found.slot).is_none())
+                .count();
+            let mut funnel =
+                Funnel { scene: self.len(), broad: hits.len(), filtered, ..Funnel::default() };
+            hits.begin(query.order, query.limit);
+            plan.run(self, hits, || funnel.visited += 1);
+            Funnel { hit: hits.len(), ..funnel }
+        })
+    }
+
+    /// Why a query hits or misses a unit, however far away that is.
+    ///
+    /// # Errors
+    /// As for [`query`](Self::query), and if there is no such unit.
+    pub fn explain(&self, query: &Query, unit: UnitId) -> Result<Verdict, Error> {
+        let (slot, mut hits) = (self.slot(unit)?, Hits::new());
+        let mut verdict = self.with_plan(query, |plan| plan.verdict(self, slot))?;
+        if verdict.is_hit() && query.limit.is_some() {
+            self.query(query, &mut hits)?;
+            if !hits.ids().any(|id| id == unit) {
+                verdict.reject(Stage::Limit, Reason::Limit);
+            }
+        }
+        Ok(verdict)
+    }
+
+    /// [`explain`](Self::explain) for every unit, with what a debugger needs to draw the query.
+    ///
+    /// # Errors
+    /// As for [`query`](Self::query).
+    pub fn explain_all(&self, query: &Query) -> Result<Explanation, Error> {
+        let mut explanation = self.with_plan(query, |plan| plan.explain(self))?;
+        let mut hits = Hits::new();
+        explanation.visited = self.query_traced(query, &mut hits)?.visited;
+        let mut kept: Vec<UnitId> = hits.ids().collect();
+        kept.sort_unstable();
+        for verdict in &mut explanation.verdicts {
+            if verdict.is_hit() && kept.binary_search(&verdict.unit).is_err() {
+                verdict.reject(Stage::Limit, Reason::Limit);
+            }
+        }
+        Ok(explanation)
+    }
+}
+
+/// What the narrow phase makes of a unit.
+#[derive(Default)]
+struct Finding {
+    miss: Option<Reason>,
+    gap: Option<Fx>,
+    contact: Option<Contact>,
+    /// The signed square of its distance, if that is not the distance of its position.
+    square: Option<i128>,
+}
+
+impl Plan<'_> {
+    fn parts(&self) -> (Pose, TargetRadius, Option<Motion>) {
+        match self {
+            Self::Cast(cast) => (cast.shape.pose, cast.rule, cast.motion),
+            Self::Nearest(nearest, pose) => (*pose, nearest.rule, None),
+        }
+    }
+
+    fn screen(&self) -> &Screen<'_> {
+        match self {
+            Self::Cast(Cast { screen, .. }) | Self::Nearest(Nearest { screen, .. }, _) => screen,
+        }
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        match self {
+            Self::Cast(cast) if matches!(cast.shape.form, Form::Empty) => None,
+            Self::Cast(cast) => {
+                Some(cast.shape.bounds().swept(cast.motion.map_or(Vec2::ZERO, |motion| motion.by)))
+            }
+            Self::Nearest(nearest, _) => Some(Bounds::around(nearest.origin, nearest.range)),
+        }
+    }
+
+    fn unit_bounds(&self, world: &World, slot: Slot) -> Bounds {
+        let (_, rule, motion) = self.parts();
+        let (first, second) = world.store.seen_as(slot, rule);
+        let local = second.iter().fold(first.bounds(), |bounds, hull| bounds.union(hull.bounds()));
+        let motion = motion.map_or(Vec2::ZERO, |motion| motion.path(world, slot).body_motion);
+        local.moved(world.store.hot[slot as usize].position).padded(world.tolerance).swept(motion)
+    }
+
+    /// Fills `found` with the units, of any faction, whose bounds overlap the query's.
+    fn broad_candidates(&self, world: &World, found: &mut Hits) {
+        let Some(bounds) = self.bounds() else { return };
+        // A corner of a unit's bounds can lie outside its entry's circle, so only the cells count.
+        let probe = Probe { centre: bounds.centre(), radius: Fx::MAX, sized: true };
+        world.store.each_index(u64::MAX, self.parts().1, |index, margin| {
+            index.within(u64::MAX, &probe, bounds.padded(margin + world.tolerance), |slot| {
+                if self.unit_bounds(world, slot).overlaps(bounds) {
+                    found.push(0, world.store.hot[slot as usize].id, slot);
+                }
+            });
+        });
+        found.finish();
+    }
+
+    /// The verdict on every unit, before any limit.
+    pub(crate) fn explain(&self, world: &World) -> Explanation {
+        let (pose, _, motion) = self.parts();
+        Explanation {
+            pose,
+            shape: if let Self::Cast(cast) = self { Some(cast.shape.clone()) } else { None },
+            motion: motion.map(|motion| motion.by),
+            bounds: self.bounds(),
+            visited: 0,
+            verdicts: world
+                .slots_by_id()
+                .into_iter()
+                .map(|slot| self.verdict(world, slot))
+                .collect(),
+        }
+    }
+
+    fn verdict(&self, world: &World, slot: Slot) -> Verdict {
+        let Finding { miss, gap, contact, square } = match self {
+            Self::Cast(cast) => cast.examine(world, slot),
+            Self::Nearest(nearest, _) => nearest.examine(world, slot),
+        };
+        let (hot, pose, bounds) =
+            (&world.store.hot[slot as usize], self.parts().0, self.unit_bounds(world, slot));
+        let (stage, reason) = match self.screen().rejects(world, slot) {
+            _ if !self.bounds().is_some_and(|own| own.overlaps(bounds)) => (Stage::Broad, miss),
+            Some(reason) => (Stage::Filter, Some(reason)),
+            None => (if miss.is_some() { Stage::Narrow } else { Stage::Hit }, miss),
+        };
+        let offset = hot.position - pose.position();
+        let angle = if offset == Vec2::ZERO { Angle::ZERO } else { offset.angle() - pose.facing() };
+        let distance = signed_root(square.unwrap_or(offset.wide_square()));
+        Verdict {
+            unit: hot.id,
+            stage,
+            reason,
+            gap,
+            local: pose.to_local(hot.position),
+            distance,
+            angle,
+            bounds,
+            contact,
+        }
+    }
+}
+
+impl Nearest<'_> {
+    fn examine(&self, world: &World, slot: Slot) -> Finding {
+        let square = self.measure(world, slot).0;
+        let [up, down] =
+            [signed_root(square), Fx::from_wide(square.signum() * square.abs().isqrt())];
+        let gap = self.min_range.map_or(Fx::MIN, |min| min - down).max(up - self.range);
+        Finding {
+            miss: self.out_of_range(world, square),
+            gap: Some(gap),
+            contact: None,
+            square: Some(square),
+        }
+    }
+}
+
+impl Cast<'_> {
+    /// The least of a measure over the parts of a unit. `None` for an empty shape.
+    fn least(
+        &self,
+        world: &World,
+        slot: Slot,
+        measure: impl Fn(Pair<'_>) -> Option<Fx>,
+    ) -> Option<Fx> {
+        let (first, second) = self.pairs(world, slot);
+        core::iter::once(first).chain(second).filter_map(measure).min()
+    }
+
+    fn examine(&self, world: &World, slot: Slot) -> Finding {
+        let Some(start_gap) = self.least(world, slot, |pair| pair.gap()) else {
+            return Finding { miss: Some(Reason::EmptyShape), ..Finding::default() };
+        };
+        let Some(motion) = self.motion else {
+            let miss = (!self.overlaps(world, slot)).then(|| self.where_outside(world, slot));
+            return Finding { miss, gap: Some(start_gap), ..Finding::default() };
+        };
+        let path = motion.path(world, slot);
+        let touch = self.touch(world, slot, &path);
+        let contact = touch.contact(&path, motion.skip_separating);
+        let gap = self.least(world, slot, |pair| pair.closest_approach(path.relative()));
+        let miss = contact.is_none().then(|| match touch {
+            Touch::Start(_) => Reason::Separating,
+            _ if path.relative() == Vec2::ZERO => self.where_outside(world, slot),
+            _ if gap < Some(start_gap)
+                && gap == self.least(world, slot, |pair| pair.after(path.relative()).gap()) =>
+            {
+                Reason::TooFar
+            }
+            _ => Reason::OutsideShape,
+        });
+        Finding { miss, gap, contact, square: None }
+    }
+
+    /// On which side of the shape a unit is that does not overlap it.
+    fn where_outside(&self, world: &World, slot: Slot) -> Reason {
+        match &self.shape.form {
+            Form::Sector(sector) => {
+                let touches_ring = |inner_radius: Fx| {
+                    let form = Form::Sector(Sector { inner_radius, wedge: None, ..*sector });
+                    Cast { shape: &PlacedShape { pose: self.shape.pose, form }, ..*self }
+                        .overlaps(world, slot)
+                };
+                match (touches_ring(Fx::ZERO), touches_ring(sector.inner_radius)) {
+                    (false, _) => Reason::TooFar,
+                    (true, false) => Reason::TooNear,
+                    (true, true) => Reason::OutsideArc,
+                }
+            }
+            Form::Convex(convex)
+                if convex.hull().points.len() == 1 && convex.hull().radius > Fx::ZERO =>
+            {
+                Reason::TooFar
+            }
+            _ => Reason::OutsideShape,
+        }
+    }
+}

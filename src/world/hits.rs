@@ -1,0 +1,240 @@
+//! The results of a query, in a buffer that is used again and again.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::{Order, Slot};
+use crate::id::UnitId;
+use crate::math::{Fx, ceil_sqrt};
+use crate::narrow::Contact;
+
+/// One unit that a query found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Hit {
+    id: UnitId,
+    square: i128,
+    contact: Option<Contact>,
+}
+
+impl Hit {
+    /// The unit.
+    #[inline]
+    pub const fn id(&self) -> UnitId {
+        self.id
+    }
+
+    /// The distance from the query's origin, rounded up: to the unit's position, or for a nearest
+    /// query the signed distance to the unit as the target radius sees it.
+    #[inline]
+    pub fn distance(&self) -> Fx {
+        signed_root(self.square)
+    }
+
+    /// For a sweep: the time, point and normal.
+    #[inline]
+    pub const fn contact(&self) -> Option<Contact> {
+        self.contact
+    }
+}
+
+impl fmt::Debug for Hit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hit")
+            .field("id", &self.id)
+            .field("distance", &self.distance())
+            .field("contact", &self.contact)
+            .finish()
+    }
+}
+
+/// A signed distance in a form that compares exactly with the squared distance of two points.
+#[inline]
+pub(super) fn signed_square(distance: Fx) -> i128 {
+    distance.wide() * distance.wide().abs()
+}
+
+#[inline]
+pub(super) fn signed_root(square: i128) -> Fx {
+    Fx::from_wide(square.signum() * ceil_sqrt(square.unsigned_abs()) as i128)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Found {
+    /// A signed square of a distance, or a sweep's time.
+    pub(crate) key: i128,
+    pub(crate) id: UnitId,
+    pub(crate) slot: Slot,
+    /// For a sweep, the place of its details.
+    detail: u32,
+}
+
+/// The hits of a query, in order. Each query clears it, and allocates only if it must grow.
+#[derive(Clone, Default)]
+pub struct Hits {
+    pub(crate) found: Vec<Found>,
+    /// For a sweep, each hit's contact and squared distance.
+    details: Vec<(Contact, i128)>,
+    order: Order,
+    limit: usize,
+}
+
+impl Hits {
+    /// An empty buffer.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The number of hits.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.found.len()
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
+    /// The hit at a place in the order.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Hit> {
+        self.found.get(index).map(|found| self.hit(found))
+    }
+
+    /// The first hit.
+    #[inline]
+    pub fn first(&self) -> Option<Hit> {
+        self.get(0)
+    }
+
+    /// The hits.
+    #[inline]
+    pub fn iter(&self) -> HitIter<'_> {
+        HitIter { hits: self, rest: self.found.iter() }
+    }
+
+    /// The ids of the units that were hit.
+    #[inline]
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = UnitId> + DoubleEndedIterator + Clone {
+        self.found.iter().map(|found| found.id)
+    }
+
+    #[inline]
+    pub(crate) fn hit(&self, found: &Found) -> Hit {
+        match self.details.get(found.detail as usize) {
+            Some(&(contact, square)) => Hit { id: found.id, square, contact: Some(contact) },
+            None => Hit { id: found.id, square: found.key, contact: None },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn begin(&mut self, order: Order, limit: Option<u32>) {
+        self.found.clear();
+        self.details.clear();
+        (self.order, self.limit) = (order, limit.map_or(usize::MAX, |limit| limit as usize));
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, key: i128, id: UnitId, slot: Slot) {
+        self.found.push(Found { key, id, slot, detail: 0 });
+    }
+
+    /// Adds a hit. If that fills the limit, gives the last hit that is still wanted: any later in
+    /// the order can then be left out.
+    #[inline]
+    pub(super) fn offer(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<&Found> {
+        let found = Found { key, id, slot, detail: self.details.len() as u32 };
+        if self.limit == 1 && self.order == Order::Distance {
+            match self.found.first_mut() {
+                Some(best) if (best.key, best.id) <= (key, id) => return None,
+                Some(best) => *best = found,
+                None => self.found.push(found),
+            }
+            return self.found.first();
+        }
+        self.found.push(found);
+        if self.found.len() / 2 < self.limit || self.order != Order::Distance {
+            return None;
+        }
+        self.finish();
+        self.found.last().filter(|_| self.found.len() == self.limit)
+    }
+
+    /// [`offer`](Self::offer) for a sweep. Gives the latest time that is still wanted.
+    #[inline]
+    pub(super) fn offer_contact(
+        &mut self,
+        contact: Contact,
+        square: i128,
+        id: UnitId,
+        slot: Slot,
+    ) -> Option<Fx> {
+        let latest = self.offer(contact.time.wide(), id, slot).map(|last| Fx::from_wide(last.key));
+        self.details.push((contact, square));
+        latest
+    }
+
+    /// Orders the hits, drops any that was proposed twice, and applies the limit.
+    #[inline]
+    pub(crate) fn finish(&mut self) {
+        if self.found.len() > 1 {
+            self.sort();
+        }
+        self.found.truncate(self.limit);
+    }
+
+    fn sort(&mut self) {
+        match self.order {
+            Order::Distance => self.found.sort_unstable_by_key(|found| (found.key, found.id)),
+            Order::Id => self.found.sort_unstable_by_key(|found| found.id),
+        }
+        self.found.dedup_by_key(|found| found.id);
+    }
+}
+
+impl PartialEq for Hits {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other)
+    }
+}
+
+impl Eq for Hits {}
+
+impl fmt::Debug for Hits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self).finish()
+    }
+}
+
+impl<'a> IntoIterator for &'a Hits {
+    type Item = Hit;
+    type IntoIter = HitIter<'a>;
+
+    #[inline]
+    fn into_iter(self) -> HitIter<'a> {
+        self.iter()
+    }
+}
+
+/// The iterator of [`Hits::iter`].
+#[derive(Clone, Debug)]
+pub struct HitIter<'a> {
+    hits: &'a Hits,
+    rest: core::slice::Iter<'a, Found>,
+}
+
+impl Iterator for HitIter<'_> {
+    type Item = Hit;
+
+    #[inline]
+    fn next(&mut self) -> Option<Hit> {
+        self.rest.next().map(|found| self.hits.hit(found))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.rest.size_hint()
+    }
+}
+
+impl ExactSizeIterator for HitIter<'_> {}

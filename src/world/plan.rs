@@ -1,0 +1,90 @@
+//! Running a query: its caster and pose are resolved, and then it is a cast or a nearest search.
+
+use super::{Cast, Faction, Hits, Motion, Nearest, Query, QueryKind, Screen, World};
+use crate::error::Error;
+use crate::id::UnitId;
+use crate::math::Pose;
+use crate::shape::PlacedShape;
+
+/// A query with everything resolved.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Plan<'a> {
+    Cast(Cast<'a>),
+    Nearest(Nearest<'a>, Pose),
+}
+
+impl Plan<'_> {
+    /// `trace` is called for each candidate that the index proposes.
+    #[inline]
+    pub(super) fn run(&self, world: &World, hits: &mut Hits, mut trace: impl FnMut()) {
+        match self {
+            Self::Cast(cast) => cast.run(world, hits, trace),
+            Self::Nearest(nearest, _) => nearest.run(world, hits, |_| {
+                trace();
+                true
+            }),
+        }
+        hits.finish();
+    }
+}
+
+impl World {
+    /// Fills `hits` with the units that a query finds, in order.
+    ///
+    /// # Errors
+    /// If the query fails its [check](Query::check) or its caster is missing. `hits` is then empty.
+    pub fn query(&self, query: &Query, hits: &mut Hits) -> Result<(), Error> {
+        hits.begin(query.order, query.limit);
+        self.with_plan(query, |plan| plan.run(self, hits, || ()))
+    }
+
+    /// The pose at which a query is tested. Give it to [`Shape::place`](crate::Shape::place) to
+    /// draw the very shape that is tested.
+    ///
+    /// # Errors
+    /// As for [`query`](Self::query).
+    pub fn pose_of(&self, query: &Query) -> Result<Pose, Error> {
+        Ok(self.resolve(query)?.0)
+    }
+
+    #[inline]
+    pub(crate) fn caster(&self, id: UnitId) -> Result<(Pose, Faction), Error> {
+        let slot = self.store.find(id).ok_or(Error::MissingCaster { id })? as usize;
+        let hot = &self.store.hot[slot];
+        Ok((Pose::new(hot.position, self.store.cold[slot].facing), hot.faction))
+    }
+
+    #[inline]
+    fn resolve<'a>(&self, query: &'a Query) -> Result<(Pose, Screen<'a>), Error> {
+        query.check()?;
+        let (pose, faction) = query.caster.map(|id| self.caster(id)).transpose()?.unzip();
+        Ok((query.pose_from(pose), Screen::new(self, &query.filter, query.caster, faction)))
+    }
+
+    #[inline]
+    pub(super) fn with_plan<T>(
+        &self,
+        query: &Query,
+        action: impl FnOnce(&Plan<'_>) -> T,
+    ) -> Result<T, Error> {
+        let (pose, screen) = self.resolve(query)?;
+        let Query { target_radius: rule, min_range, moving_targets, skip_separating, .. } = *query;
+        let (shape, motion) = match &query.kind {
+            QueryKind::Overlap { shape } => (shape, None),
+            QueryKind::Sweep { shape, motion } => (
+                shape,
+                Some(Motion { by: motion.rotate(pose.facing()), moving_targets, skip_separating }),
+            ),
+            &QueryKind::Nearest { range } => {
+                let nearest = Nearest { origin: pose.position(), range, min_range, screen, rule };
+                return Ok(action(&Plan::Nearest(nearest, pose)));
+            }
+        };
+        Ok(action(&Plan::Cast(Cast {
+            shape: &PlacedShape::new(shape, pose),
+            screen,
+            rule,
+            motion,
+        })))
+    }
+}

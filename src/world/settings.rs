@@ -1,0 +1,101 @@
+//! What is fixed for the life of a world.
+
+use crate::error::{Error, check_size, require};
+use crate::math::Fx;
+
+/// A version of the rules: of every bit that a world computes. A fix that changes a bit comes as a
+/// new version, and the old ones stay, so that stored replays keep verifying.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rules(u32);
+
+impl Rules {
+    /// Version 1.
+    pub const V1: Self = Self(1);
+    /// The newest version of this build, and the default. Name a version instead if peers may
+    /// run different builds of hitlock.
+    pub const LATEST: Self = Self::V1;
+
+    /// The number of the version.
+    pub const fn get(self) -> u32 {
+        self.0
+    }
+}
+
+impl TryFrom<u32> for Rules {
+    type Error = Error;
+
+    fn try_from(version: u32) -> Result<Self, Error> {
+        let latest = Self::LATEST.0;
+        if (1..=latest).contains(&version) {
+            Ok(Self(version))
+        } else {
+            Err(Error::UnknownRules { version, latest })
+        }
+    }
+}
+
+/// The settings of a [`World`](crate::World).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub(crate) tolerance: Fx,
+    pub(crate) rules: Rules,
+    pub(crate) cell_size: Option<Fx>,
+}
+
+impl Settings {
+    /// The defaults: a tolerance of 2^-20, the latest rules and an automatic cell size.
+    pub const fn new() -> Self {
+        Self { tolerance: Fx::from_bits(1 << 12), rules: Rules::LATEST, cell_size: None }
+    }
+
+    /// The largest gap that counts as a hit. It may be 0. The default is there because typed
+    /// decimals are rounded: 0.2 + 0.4 is one ULP short of 0.6, yet such circles should touch.
+    #[must_use]
+    pub const fn with_tolerance(self, tolerance: Fx) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// The version of the rules.
+    #[must_use]
+    pub const fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// A hint for the spatial index, which otherwise follows the density of the units.
+    /// It can change speed, never a result, and it is not stored.
+    #[must_use]
+    pub const fn with_cell_size(self, cell_size: Fx) -> Self {
+        Self { cell_size: Some(cell_size), ..self }
+    }
+
+    /// See [`with_tolerance`](Self::with_tolerance).
+    pub const fn tolerance(&self) -> Fx {
+        self.tolerance
+    }
+
+    /// See [`with_rules`](Self::with_rules).
+    pub const fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// See [`with_cell_size`](Self::with_cell_size).
+    pub const fn cell_size(&self) -> Option<Fx> {
+        self.cell_size
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check_size("tolerance", self.tolerance)?;
+        check_size("cell_size", self.cell_size.unwrap_or_default())?;
+        require(
+            self.cell_size != Some(Fx::ZERO),
+            "cell_size",
+            "use a size above 0, or leave it out",
+        )
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new()
+    }
+}

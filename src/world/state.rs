@@ -1,0 +1,226 @@
+//! The world, and changes to it.
+
+use alloc::vec::Vec;
+
+use super::store::Store;
+use super::{Cold, Faction, Hot, Rules, Settings, Slot, Unit, UnitChange};
+use crate::error::{Error, check_count, check_vector, require};
+use crate::id::UnitId;
+use crate::math::{Fx, Vec2};
+
+/// For each faction, a bit for each of its allies. It is always its own.
+pub(crate) type Alliances = [u64; Faction::COUNT as usize];
+
+/// Units, alliances and a spatial index. There is no map size to declare and nothing to sync:
+/// a query sees every earlier change.
+///
+/// ```
+/// use hitlock::{Faction, Hits, Query, Shape, Unit, UnitId, World, fx, vec2};
+///
+/// let (hero, creep) = (UnitId::new(1), UnitId::new(2));
+/// let mut world = World::new();
+/// world.insert(hero, Unit::point())?;
+/// world.insert(creep, Unit::circle(fx!(1))?.at(vec2!(9, 0)).with_faction(Faction::new(1)))?;
+///
+/// let stomp = Query::overlap(Shape::circle(fx!(3))?).cast_by(hero);
+/// assert_eq!(world.explain(&stomp, creep)?.to_string(), "missed: 5 too far");
+///
+/// let mut hits = Hits::new();
+/// world.set_position(creep, vec2!(4, 0))?;
+/// world.query(&stomp, &mut hits)?;
+/// assert!(hits.ids().eq([creep]));
+/// # Ok::<(), hitlock::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct World {
+    pub(crate) tolerance: Fx,
+    pub(crate) rules: Rules,
+    pub(crate) allies: Alliances,
+    pub(crate) store: Store,
+}
+
+/// A world without its indexes, with the units in no particular order.
+#[derive(Clone, Debug)]
+pub(crate) struct WorldState {
+    pub(crate) tolerance: Fx,
+    pub(crate) rules: Rules,
+    pub(crate) allies: Alliances,
+    pub(crate) hot: Vec<Hot>,
+    pub(crate) cold: Vec<Cold>,
+}
+
+impl Default for WorldState {
+    fn default() -> Self {
+        let World { tolerance, rules, allies, .. } = World::new();
+        Self { tolerance, rules, allies, hot: Vec::new(), cold: Vec::new() }
+    }
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl World {
+    /// The most units that a world holds: 2^26.
+    pub const MAX_UNITS: usize = 1 << 26;
+
+    /// An empty world with the default [`Settings`].
+    pub fn new() -> Self {
+        let Settings { tolerance, rules, .. } = Settings::new();
+        Self {
+            tolerance,
+            rules,
+            allies: core::array::from_fn(|faction| 1 << faction),
+            store: Store::default(),
+        }
+    }
+
+    /// An empty world.
+    ///
+    /// # Errors
+    /// If the tolerance or the cell size is negative or out of range, or the cell size is 0.
+    pub fn with_settings(settings: Settings) -> Result<Self, Error> {
+        settings.check()?;
+        let mut world =
+            Self { tolerance: settings.tolerance, rules: settings.rules, ..Self::new() };
+        world.store.cell_size = settings.cell_size;
+        Ok(world)
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> Settings {
+        Settings { tolerance: self.tolerance, rules: self.rules, cell_size: self.store.cell_size }
+    }
+
+    /// Adds a unit.
+    ///
+    /// # Errors
+    /// If the id is taken, the position or velocity is out of range, or the world is full.
+    pub fn insert(&mut self, id: UnitId, unit: Unit) -> Result<(), Error> {
+        if self.contains(id) {
+            return Err(Error::DuplicateUnit { id });
+        }
+        unit.check()?;
+        check_count("unit", self.len() + 1, Self::MAX_UNITS)?;
+        let (hot, cold) = unit.split(id);
+        self.store.push(hot, cold);
+        Ok(())
+    }
+
+    /// Takes a unit out.
+    ///
+    /// # Errors
+    /// If there is no such unit.
+    pub fn remove(&mut self, id: UnitId) -> Result<Unit, Error> {
+        let (hot, cold) = self.store.remove(self.slot(id)?);
+        Ok(Unit::join(&hot, &cold))
+    }
+
+    /// Moves a unit: the fast way to keep up with a game's own positions.
+    ///
+    /// # Errors
+    /// If there is no such unit, or the position is out of range.
+    #[inline]
+    pub fn set_position(&mut self, id: UnitId, position: Vec2) -> Result<(), Error> {
+        let slot = self.slot(id)?;
+        check_vector("position", position)?;
+        self.store.set_position(slot, position);
+        Ok(())
+    }
+
+    /// Changes any of a unit's fields.
+    ///
+    /// # Errors
+    /// If there is no such unit, or the position or velocity is out of range.
+    pub fn update(&mut self, id: UnitId, change: &UnitChange) -> Result<(), Error> {
+        let slot = self.slot(id)?;
+        let unit = change.applied_to(self.unit_at(slot));
+        unit.check()?;
+        let (hot, cold) = unit.split(id);
+        self.store.replace(slot, hot, cold);
+        Ok(())
+    }
+
+    /// Makes two factions allies, or enemies again. It goes both ways, and does not spread to
+    /// their other allies.
+    ///
+    /// # Errors
+    /// If it would make a faction its own enemy.
+    pub fn set_allied(&mut self, a: Faction, b: Faction, allied: bool) -> Result<(), Error> {
+        require(allied || a != b, "factions", "a faction cannot be its own enemy")?;
+        for (of, with) in [(a, b), (b, a)] {
+            let allies = &mut self.allies[usize::from(of.get())];
+            *allies = if allied { *allies | with.bit() } else { *allies & !with.bit() };
+        }
+        Ok(())
+    }
+
+    /// Whether two factions are allies. Each is its own.
+    pub fn are_allied(&self, a: Faction, b: Faction) -> bool {
+        self.allies[usize::from(a.get())] & b.bit() != 0
+    }
+
+    /// A copy of a unit.
+    #[inline]
+    pub fn unit(&self, id: UnitId) -> Option<Unit> {
+        self.store.find(id).map(|slot| self.unit_at(slot))
+    }
+
+    /// Where a unit stands.
+    #[inline]
+    pub fn position(&self, id: UnitId) -> Option<Vec2> {
+        self.store.find(id).map(|slot| self.store.hot[slot as usize].position)
+    }
+
+    /// Whether there is a unit with this id.
+    #[inline]
+    pub fn contains(&self, id: UnitId) -> bool {
+        self.store.find(id).is_some()
+    }
+
+    /// Copies of all units, by id. It allocates, to sort them.
+    pub fn units(&self) -> impl ExactSizeIterator<Item = (UnitId, Unit)> {
+        self.slots_by_id()
+            .into_iter()
+            .map(|slot| (self.store.hot[slot as usize].id, self.unit_at(slot)))
+    }
+
+    /// The number of units, living or dead.
+    pub fn len(&self) -> usize {
+        self.store.hot.len()
+    }
+
+    /// Whether there are no units.
+    pub fn is_empty(&self) -> bool {
+        self.store.hot.is_empty()
+    }
+
+    pub(crate) fn slots_by_id(&self) -> Vec<Slot> {
+        let mut slots: Vec<Slot> = (0..self.len() as Slot).collect();
+        slots.sort_unstable_by_key(|&slot| self.store.hot[slot as usize].id);
+        slots
+    }
+
+    #[inline]
+    pub(crate) fn slot(&self, id: UnitId) -> Result<Slot, Error> {
+        self.store.find(id).ok_or(Error::UnknownUnit { id })
+    }
+
+    #[inline]
+    fn unit_at(&self, slot: Slot) -> Unit {
+        Unit::join(&self.store.hot[slot as usize], &self.store.cold[slot as usize])
+    }
+
+    pub(crate) fn save_state(&self, state: &mut WorldState) {
+        (state.tolerance, state.rules, state.allies) = (self.tolerance, self.rules, self.allies);
+        state.hot.clone_from(&self.store.hot);
+        state.cold.clone_from(&self.store.cold);
+    }
+
+    pub(crate) fn restore_state(&mut self, state: &WorldState) {
+        (self.tolerance, self.rules, self.allies) = (state.tolerance, state.rules, state.allies);
+        self.store.restore(&state.hot, &state.cold);
+    }
+}

@@ -1,0 +1,281 @@
+//! The units of a world, with the lookup by id and the spatial indexes kept in step.
+
+use alloc::vec::Vec;
+
+use hashbrown::HashTable;
+
+use super::{Cold, Hot, TargetRadius};
+use crate::broad::{Disc, Index};
+use crate::id::UnitId;
+use crate::math::{Fx, Vec2};
+use crate::shape::{Convex, Hull};
+
+/// Where a unit is stored. It changes when another unit is removed, and never affects a result.
+pub(crate) type Slot = u32;
+
+/// A body that is not round, turned to its unit's facing.
+#[derive(Clone, Debug)]
+struct Turned {
+    slot: Slot,
+    convex: Convex,
+    /// The circle around it, from the unit's position.
+    circle: Disc,
+}
+
+/// An entry's radius includes its unit's speed, so sweeps find a moving target wherever it goes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Store {
+    pub(crate) hot: Vec<Hot>,
+    pub(crate) cold: Vec<Cold>,
+    by_id: HashTable<Slot>,
+    turned: Vec<Turned>,
+    /// By slot, the place in `turned` of each unit that has one.
+    turned_at: Vec<u32>,
+    /// The round bodies.
+    round: Index,
+    /// The circles around the other bodies. A wall may lie far from its position,
+    hulls: Index,
+    /// so their positions have entries of their own.
+    anchors: Index,
+    pub(crate) cell_size: Option<Fx>,
+}
+
+// Fibonacci hashing spreads ids that count up; the table uses the low bits and the top seven.
+#[inline]
+fn hash(id: UnitId) -> u64 {
+    let product = u128::from(id.get()) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+fn reserve_one<T>(items: &mut Vec<T>) {
+    // Doubling would leave up to half of the largest arrays unused.
+    if items.len() == items.capacity() {
+        items.reserve_exact(items.len() / 4 + 16);
+    }
+}
+
+impl Store {
+    #[inline]
+    pub(crate) fn find(&self, id: UnitId) -> Option<Slot> {
+        self.by_id.find(hash(id), |&slot| self.hot[slot as usize].id == id).copied()
+    }
+
+    /// The id must be new.
+    pub(crate) fn push(&mut self, hot: Hot, cold: Cold) {
+        reserve_one(&mut self.hot);
+        reserve_one(&mut self.cold);
+        self.hot.push(hot);
+        self.cold.push(cold);
+        self.link(self.hot.len() as Slot - 1);
+        self.tune();
+    }
+
+    pub(crate) fn remove(&mut self, slot: Slot) -> (Hot, Cold) {
+        let last = self.hot.len() as Slot - 1;
+        self.unlink(last);
+        if slot != last {
+            self.unlink(slot);
+        }
+        let removed = (self.hot.swap_remove(slot as usize), self.cold.swap_remove(slot as usize));
+        if slot != last {
+            self.link(slot);
+        }
+        self.tune();
+        removed
+    }
+
+    /// Gives a unit new values under the same id.
+    pub(crate) fn replace(&mut self, slot: Slot, hot: Hot, cold: Cold) {
+        let (old_hot, old_cold) = (&self.hot[slot as usize], &self.cold[slot as usize]);
+        let same_body = hot.is_round && old_hot.is_round
+            || (cold.facing, &cold.shape) == (old_cold.facing, &old_cold.shape);
+        let stays = same_body && hot.faction == old_hot.faction;
+        if !stays {
+            self.unindex(slot);
+        }
+        (self.hot[slot as usize], self.cold[slot as usize]) = (hot, cold);
+        if stays {
+            self.refresh(slot)
+        } else {
+            self.index(slot)
+        }
+        self.tune();
+    }
+
+    #[inline]
+    pub(crate) fn set_position(&mut self, slot: Slot, position: Vec2) {
+        let hot = &mut self.hot[slot as usize];
+        hot.position = position;
+        if hot.is_round {
+            self.round.set_centre(slot, position)
+        } else {
+            self.refresh(slot)
+        }
+        self.tune();
+    }
+
+    pub(crate) fn set_velocity(&mut self, slot: Slot, velocity: Vec2) {
+        self.cold[slot as usize].velocity = velocity;
+        self.refresh(slot);
+        self.tune();
+    }
+
+    /// Makes the units these, in these slots. A unit that kept its slot only has its entry moved.
+    pub(crate) fn restore(&mut self, hot: &[Hot], cold: &[Cold]) {
+        let kept = self.hot.len().min(hot.len());
+        let displaced =
+            |store: &Self, slot: usize| slot >= kept || store.hot[slot].id != hot[slot].id;
+        for slot in 0..self.hot.len() {
+            if displaced(self, slot) {
+                self.unlink(slot as Slot);
+            }
+        }
+        self.hot.truncate(kept);
+        self.cold.truncate(kept);
+        for (slot, (hot, cold)) in hot.iter().zip(cold).enumerate() {
+            if slot >= kept {
+                self.push(*hot, cold.clone());
+            } else if displaced(self, slot) {
+                (self.hot[slot], self.cold[slot]) = (*hot, cold.clone());
+                self.link(slot as Slot);
+            } else if (Hot { position: hot.position, ..self.hot[slot] }) != *hot
+                || self.cold[slot] != *cold
+            {
+                self.replace(slot as Slot, *hot, cold.clone());
+            } else if self.hot[slot].position != hot.position {
+                self.set_position(slot as Slot, hot.position);
+            }
+        }
+        self.tune();
+    }
+
+    fn link(&mut self, slot: Slot) {
+        let hash_of = |&slot: &Slot| hash(self.hot[slot as usize].id);
+        self.by_id.insert_unique(hash_of(&slot), slot, hash_of);
+        self.index(slot);
+    }
+
+    fn unlink(&mut self, slot: Slot) {
+        if let Ok(entry) =
+            self.by_id.find_entry(hash(self.hot[slot as usize].id), |&other| other == slot)
+        {
+            entry.remove();
+        }
+        self.unindex(slot);
+    }
+
+    fn index(&mut self, slot: Slot) {
+        let (group, cold) = (self.hot[slot as usize].faction.get(), &self.cold[slot as usize]);
+        let Some(shape) = &cold.shape else {
+            return self.round.insert(slot, group, self.position_disc(slot));
+        };
+        let convex = shape.turned(cold.facing);
+        let centre = convex.hull().bounds().centre();
+        let circle = Disc { centre, radius: convex.hull().reach_from(centre) };
+        if self.turned_at.len() <= slot as usize {
+            self.turned_at.resize(slot as usize + 1, 0);
+        }
+        self.turned_at[slot as usize] = self.turned.len() as u32;
+        self.turned.push(Turned { slot, convex, circle });
+        self.anchors.insert(slot, group, self.position_disc(slot));
+        self.hulls.insert(slot, group, self.hull_disc(slot));
+    }
+
+    fn unindex(&mut self, slot: Slot) {
+        if self.hot[slot as usize].is_round {
+            return self.round.remove(slot);
+        }
+        self.anchors.remove(slot);
+        self.hulls.remove(slot);
+        let place = self.turned_at[slot as usize];
+        self.turned.swap_remove(place as usize);
+        if let Some(moved) = self.turned.get(place as usize) {
+            self.turned_at[moved.slot as usize] = place;
+        }
+    }
+
+    /// Updates the entries of a unit whose position, radius or velocity changed.
+    fn refresh(&mut self, slot: Slot) {
+        if self.hot[slot as usize].is_round {
+            return self.round.set_disc(slot, self.position_disc(slot));
+        }
+        self.anchors.set_disc(slot, self.position_disc(slot));
+        self.hulls.set_disc(slot, self.hull_disc(slot));
+    }
+
+    #[inline]
+    fn position_disc(&self, slot: Slot) -> Disc {
+        let (hot, cold) = (&self.hot[slot as usize], &self.cold[slot as usize]);
+        Disc { centre: hot.position, radius: hot.radius + cold.velocity.length_bound() }
+    }
+
+    fn hull_disc(&self, slot: Slot) -> Disc {
+        let (position, circle) = (self.position_disc(slot), self.turned(slot).circle);
+        Disc { centre: position.centre + circle.centre, radius: position.radius + circle.radius }
+    }
+
+    #[inline]
+    fn turned(&self, slot: Slot) -> &Turned {
+        &self.turned[self.turned_at[slot as usize] as usize]
+    }
+
+    #[inline]
+    fn tune(&mut self) {
+        if self.round.is_due() | self.anchors.is_due() | self.hulls.is_due() {
+            self.tune_indexes();
+        }
+    }
+
+    #[cold]
+    fn tune_indexes(&mut self) {
+        let [mut round, mut anchors, mut hulls] =
+            [&mut self.round, &mut self.anchors, &mut self.hulls].map(core::mem::take);
+        round.tune(|slot| self.position_disc(slot), self.cell_size);
+        anchors.tune(|slot| self.position_disc(slot), self.cell_size);
+        hulls.tune(|slot| self.hull_disc(slot), self.cell_size);
+        (self.round, self.anchors, self.hulls) = (round, anchors, hulls);
+    }
+
+    /// A unit's body, relative to its position.
+    #[inline]
+    pub(crate) fn body(&self, slot: Slot) -> Hull<'_> {
+        let hot = &self.hot[slot as usize];
+        if hot.is_round { Hull::circle(hot.radius) } else { self.turned(slot).convex.hull() }
+    }
+
+    /// A unit as a target-radius rule sees it: one hull, or the union of two.
+    #[inline]
+    pub(crate) fn seen_as(&self, slot: Slot, rule: TargetRadius) -> (Hull<'_>, Option<Hull<'_>>) {
+        let hot = &self.hot[slot as usize];
+        match rule {
+            TargetRadius::Body => (self.body(slot), None),
+            TargetRadius::Center => (Hull::circle(Fx::ZERO), None),
+            TargetRadius::Fixed(radius) => (Hull::circle(radius), None),
+            TargetRadius::AtLeast(radius) if hot.is_round => {
+                (Hull::circle(radius.max(hot.radius)), None)
+            }
+            TargetRadius::AtLeast(radius) => (self.body(slot), Some(Hull::circle(radius))),
+        }
+    }
+
+    /// Calls `search` for each index that holds units of these factions as the rule sees them,
+    /// with what to add to a probe's radius. Under `AtLeast`, two of them can propose one unit.
+    #[inline]
+    pub(crate) fn each_index(
+        &self,
+        factions: u64,
+        rule: TargetRadius,
+        mut search: impl FnMut(&Index, Fx),
+    ) {
+        let (circle, body) = (rule.circle(), rule.has_body());
+        let wanted = [true, body, rule != TargetRadius::Body];
+        let indexes = [(&self.round, circle), (&self.hulls, Fx::ZERO), (&self.anchors, circle)];
+        let mut chosen = 0;
+        for (i, (index, _)) in indexes.iter().enumerate() {
+            chosen |= u64::from(wanted[i] & index.has_any(factions)) << i;
+        }
+        for i in crate::broad::ones(chosen) {
+            search(indexes[i % 3].0, indexes[i % 3].1);
+        }
+    }
+}

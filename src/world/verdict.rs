@@ -1,0 +1,294 @@
+//! Why a unit was hit or missed, and how many units got how far.
+
+use core::fmt;
+
+use crate::id::UnitId;
+use crate::math::{Angle, Fx, Vec2};
+use crate::narrow::Contact;
+use crate::shape::Bounds;
+
+/// Declares an enum whose variants print as the words that the JSON output uses.
+macro_rules! words {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl $name {
+            /// The word for it in JSON output.
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)*
+                }
+            }
+        }
+
+        impl core::fmt::Display for $name {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+    };
+}
+pub(crate) use words;
+
+words! {
+    /// The stage that rejected a unit, or [`Stage::Hit`]. Earlier stages compare as less.
+    #[derive(PartialOrd, Ord)]
+    Stage {
+        /// Its bounds do not overlap the query's.
+        Broad = "broad",
+        /// The filter left it out.
+        Filter = "filter",
+        /// The exact test failed.
+        Narrow = "narrow",
+        /// A task touched it, but did not hit it.
+        Task = "task",
+        /// Others came first and used up the limit.
+        Limit = "limit",
+        /// It was hit.
+        Hit = "hit",
+    }
+}
+
+words! {
+    /// Why a unit was missed.
+    Reason {
+        /// It is not among the [`Targets`](crate::Targets).
+        Faction = "faction",
+        /// It is dead.
+        Dead = "dead",
+        /// It is invulnerable.
+        Invulnerable = "invulnerable",
+        /// It lacks a required tag or has an excluded one.
+        Tags = "tags",
+        /// Its id is excluded.
+        Excluded = "excluded",
+        /// It shares no height with the query.
+        Height = "height",
+        /// The shape has no size.
+        EmptyShape = "empty_shape",
+        /// It is beyond the radius or the range, or a sweep ends short of it.
+        TooFar = "too_far",
+        /// It is within the inner radius or the minimum range.
+        TooNear = "too_near",
+        /// It is at the right distance, but in the wrong direction.
+        OutsideArc = "outside_arc",
+        /// It is beside the shape or its path.
+        OutsideShape = "outside_shape",
+        /// The sweep starts on it and does not move into it.
+        Separating = "separating",
+        /// The limit was used up.
+        Limit = "limit",
+        /// The task or its group has hit it before, and the interval has not passed.
+        Interval = "interval",
+        /// The task had made all its hits.
+        MaxHits = "max_hits",
+        /// The projectile was stopped, by this unit or before it.
+        Blocked = "blocked",
+        /// The projectile can hit only the unit that it homes on.
+        NotTarget = "not_target",
+        /// The projectile had made a hit in this tick, and waits to jump.
+        Chained = "chained",
+        /// The game's handler declined the hit.
+        Declined = "declined",
+    }
+}
+
+/// How many units got how far in one query.
+///
+/// Only [`visited`](Self::visited) depends on the index. It may differ between peers, so never let
+/// it affect a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Funnel {
+    pub(crate) scene: usize,
+    pub(crate) broad: usize,
+    pub(crate) filtered: usize,
+    pub(crate) hit: usize,
+    pub(crate) visited: usize,
+}
+
+impl Funnel {
+    /// The units in the world.
+    pub const fn scene(&self) -> usize {
+        self.scene
+    }
+
+    /// Those, of any faction, whose bounds overlap the query's.
+    pub const fn broad(&self) -> usize {
+        self.broad
+    }
+
+    /// Those of them that pass the filter.
+    pub const fn filtered(&self) -> usize {
+        self.filtered
+    }
+
+    /// The exact tests that this calls for: one for each, though the index may spare some.
+    pub const fn tested(&self) -> usize {
+        self.filtered
+    }
+
+    /// The hits, after the limit.
+    pub const fn hit(&self) -> usize {
+        self.hit
+    }
+
+    /// The entries that the index really proposed, for tuning.
+    pub const fn visited(&self) -> usize {
+        self.visited
+    }
+}
+
+/// Prints as `1000 → 40 → 12 → 3`: scene, broad, filtered and hit.
+impl fmt::Display for Funnel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} → {} → {} → {}", self.scene, self.broad, self.filtered, self.hit)
+    }
+}
+
+/// What became of one unit in one query. It prints as a sentence, such as
+/// `missed: 0.43 outside the arc`, whose wording may change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub(crate) unit: UnitId,
+    pub(crate) stage: Stage,
+    pub(crate) reason: Option<Reason>,
+    pub(crate) gap: Option<Fx>,
+    pub(crate) local: Vec2,
+    pub(crate) distance: Fx,
+    pub(crate) angle: Angle,
+    pub(crate) bounds: Bounds,
+    pub(crate) contact: Option<Contact>,
+}
+
+impl Verdict {
+    /// The unit.
+    pub const fn unit(&self) -> UnitId {
+        self.unit
+    }
+
+    /// Whether it was hit.
+    pub fn is_hit(&self) -> bool {
+        self.stage == Stage::Hit
+    }
+
+    /// The stage that rejected it.
+    pub const fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// Why it was missed.
+    pub const fn reason(&self) -> Option<Reason> {
+        self.reason
+    }
+
+    /// The signed distance between shape and unit, rounded up and without the tolerance: positive
+    /// when apart. For a sweep it is the closest approach, and for a nearest query how far the unit
+    /// is outside the range. `None` for an empty shape.
+    pub const fn gap(&self) -> Option<Fx> {
+        self.gap
+    }
+
+    /// The unit's position in the query's frame, where +x is forward.
+    pub const fn local(&self) -> Vec2 {
+        self.local
+    }
+
+    /// The distance, as [`Hit::distance`](crate::Hit::distance) gives it.
+    pub const fn distance(&self) -> Fx {
+        self.distance
+    }
+
+    /// The direction of the unit's position, counter-clockwise from the query's facing.
+    pub const fn angle(&self) -> Angle {
+        self.angle
+    }
+
+    /// The unit's bounds as the broad phase takes them: by the target-radius rule, with the
+    /// tolerance, and over its motion if that counts.
+    pub const fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// For a sweep that touches the unit: when and where.
+    pub const fn contact(&self) -> Option<Contact> {
+        self.contact
+    }
+
+    pub(crate) fn reject(&mut self, stage: Stage, reason: Reason) {
+        (self.stage, self.reason) = (stage, Some(reason));
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(reason) = self.reason else {
+            return match self.contact {
+                Some(Contact { time, point, .. }) => {
+                    write!(
+                        f,
+                        "hit: at time {}, at ({}, {})",
+                        Brief(time),
+                        Brief(point.x),
+                        Brief(point.y)
+                    )
+                }
+                None => write!(
+                    f,
+                    "hit: {} away, {}° off the facing",
+                    Brief(self.distance),
+                    Brief(self.angle.degrees().abs())
+                ),
+            };
+        };
+        let (measured, text) = match reason {
+            Reason::TooFar => (true, "too far"),
+            Reason::TooNear => (true, "too near"),
+            Reason::OutsideArc => (true, "outside the arc"),
+            Reason::OutsideShape => (true, "outside the shape"),
+            Reason::Faction => (false, "not among the targets, by its faction"),
+            Reason::Dead => (false, "dead"),
+            Reason::Invulnerable => (false, "invulnerable"),
+            Reason::Tags => (false, "left out by its tags"),
+            Reason::Excluded => (false, "excluded by its id"),
+            Reason::Height => (false, "at another height"),
+            Reason::EmptyShape => (false, "the shape has no size"),
+            Reason::Separating => (false, "touched at the start, but not moved into"),
+            Reason::Limit => (false, "others came first and used up the limit"),
+            Reason::Interval => (false, "hit before, and not yet due again"),
+            Reason::MaxHits => (false, "the task had made all its hits"),
+            Reason::Blocked => (false, "the projectile was blocked"),
+            Reason::NotTarget => (false, "the projectile is for another unit"),
+            Reason::Chained => (false, "the projectile hit another unit first"),
+            Reason::Declined => (false, "the game declined the hit"),
+        };
+        match self.gap.filter(|_| measured) {
+            Some(gap) => write!(f, "missed: {} {text}", Brief(gap)),
+            None => write!(f, "missed: {text}"),
+        }
+    }
+}
+
+/// A number for people: two decimals, or as many as it takes for two digits that are not zero.
+struct Brief(Fx);
+
+impl fmt::Display for Brief {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scaled =
+            |decimals: u32| (self.0.wide().abs() * 10_i128.pow(decimals) + (1 << 31)) >> 32;
+        let mut decimals = (2..11).find(|&decimals| scaled(decimals) >= 10).unwrap_or(11);
+        let mut digits = scaled(decimals);
+        while decimals > 0 && digits % 10 == 0 {
+            (digits, decimals) = (digits / 10, decimals - 1);
+        }
+        let (sign, unit) = (if self.0 < Fx::ZERO { "-" } else { "" }, 10_i128.pow(decimals));
+        match decimals as usize {
+            0 => write!(f, "{sign}{digits}"),
+            width => write!(f, "{sign}{}.{:0width$}", digits / unit, digits % unit),
+        }
+    }
+}
