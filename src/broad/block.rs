@@ -14,7 +14,7 @@ pub(super) const NONE: u32 = 0;
 #[repr(C, align(64))]
 pub(super) struct Block {
     /// x and y of each lane in turn.
-    centres: [[i16; 8]; 2],
+    pub(super) centres: [[i16; 8]; 2],
     pub(super) cell: u64,
     /// The first block of the next cell with the same hash, or the next free block.
     pub(super) next: u32,
@@ -23,7 +23,7 @@ pub(super) struct Block {
     pub(super) len: u8,
     pub(super) is_first: bool,
     /// The radius of each lane, and a zero.
-    radii: [[i16; 8]; 2],
+    pub(super) radii: [[i16; 8]; 2],
     pub(super) keys: [u32; LANES],
 }
 
