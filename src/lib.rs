@@ -13,6 +13,7 @@ mod id;
 mod math;
 pub mod narrow;
 mod shape;
+mod sim;
 mod world;
 
 pub use error::Error;
@@ -20,6 +21,10 @@ pub use id::{TaskId, UnitId};
 pub use math::{Angle, Fx, ParseFxError, Pose, Rng, Vec2};
 pub use narrow::Contact;
 pub use shape::{Bounds, Outline, PlacedBody, PlacedShape, Shape, ShapeKind};
+pub use sim::{
+    Command, Decision, EndReason, Event, ExitReason, Refusal, Sim, Snapshot, Strike, SyncError,
+    SyncTest, Task, TaskState,
+};
 pub use world::{
     Explanation, Faction, Filter, Funnel, Height, Hit, HitIter, Hits, Order, Query, QueryKind,
     Reason, Rules, Settings, Space, Stage, Tags, TargetRadius, Targets, Unit, UnitChange, Verdict,

@@ -19,7 +19,7 @@ use crate::shape::{Bounds, Form, PlacedShape, Sector};
 pub struct Explanation {
     pose: Pose,
     shape: Option<PlacedShape>,
-    motion: Option<Vec2>,
+    pub(crate) motion: Option<Vec2>,
     bounds: Option<Bounds>,
     visited: usize,
     pub(crate) verdicts: Vec<Verdict>,
@@ -251,7 +251,7 @@ impl Nearest<'_> {
 
 impl Cast<'_> {
     /// The least of a measure over the parts of a unit. `None` for an empty shape.
-    fn least(
+    pub(crate) fn least(
         &self,
         world: &World,
         slot: Slot,

@@ -177,6 +177,8 @@ pub(crate) struct Screen<'a> {
     pub(crate) factions: u64,
     caster: Option<UnitId>,
     targets: Targets,
+    /// If there are any, a unit needs one of them.
+    any_of: Tags,
     /// Whether it looks at more than factions and flags.
     is_detailed: bool,
 }
@@ -207,7 +209,11 @@ impl<'a> Screen<'a> {
         let has_tags = filter.require_tags | filter.exclude_tags != Tags::NONE;
         let is_detailed =
             minds_caster | has_tags | filter.exclude.is_some() | (filter.height != Height::ANY);
-        Self { filter, factions, caster, targets, is_detailed }
+        Self { filter, factions, caster, targets, any_of: Tags::NONE, is_detailed }
+    }
+
+    pub(crate) const fn with_any_of(self, any_of: Tags) -> Self {
+        Self { any_of, is_detailed: true, ..self }
     }
 
     /// The first rule that a unit fails.
@@ -240,7 +246,11 @@ impl<'a> Screen<'a> {
 
     fn rejects_in_detail(&self, world: &World, slot: Slot) -> Option<Reason> {
         let (filter, cold) = (self.filter, &world.store.cold[slot as usize]);
-        if !cold.tags.contains(filter.require_tags) || cold.tags.intersects(filter.exclude_tags) {
+        let has_one = self.any_of == Tags::NONE || cold.tags.intersects(self.any_of);
+        if !has_one
+            || !cold.tags.contains(filter.require_tags)
+            || cold.tags.intersects(filter.exclude_tags)
+        {
             Some(Reason::Tags)
         } else if filter.excluded_units().binary_search(&world.store.hot[slot as usize].id).is_ok()
         {

@@ -30,7 +30,7 @@ pub use query::{Order, Query, QueryKind, Space, TargetRadius};
 pub(crate) use record::{Cold, Hot};
 pub use settings::{Rules, Settings};
 pub use state::World;
-pub(crate) use state::WorldState;
+pub(crate) use state::{Alliances, WorldState};
 pub(crate) use store::Slot;
 pub use traits::{Faction, Height, Tags};
 pub use unit::Unit;

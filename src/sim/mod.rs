@@ -1,0 +1,34 @@
+//! The tick simulation: commands, tasks, events, snapshots and checksums.
+
+mod apply;
+mod checksum;
+mod command;
+mod deliver;
+mod event;
+mod find;
+mod finish;
+mod flight;
+mod memory;
+mod movement;
+mod running;
+mod snapshot;
+mod state;
+mod sync_test;
+mod task;
+mod turn;
+
+pub use command::Command;
+pub use event::{Decision, EndReason, Event, ExitReason, Refusal, Strike};
+pub use running::TaskState;
+pub use snapshot::Snapshot;
+pub use state::Sim;
+pub use sync_test::{SyncError, SyncTest};
+pub use task::Task;
+#[cfg(feature = "replay")]
+#[allow(unused_imports)]
+pub(crate) use {
+    command::Action,
+    memory::{Mark, Owner},
+    running::{Flight, Spec},
+    task::Chain,
+};

@@ -1,0 +1,71 @@
+//! Saving and restoring the whole state.
+
+use alloc::vec::Vec;
+
+use super::memory::Mark;
+use super::{Sim, TaskState};
+use crate::world::WorldState;
+
+/// All of a simulation at one tick: units, alliances, settings, tasks and their memory of hits.
+///
+/// ```
+/// use hitlock::{Sim, Snapshot};
+///
+/// let (mut sim, mut saved) = (Sim::default(), Snapshot::new());
+/// sim.save(&mut saved);
+/// sim.step(&[], &mut Vec::new());
+/// sim.restore(&saved);
+/// assert_eq!((sim.tick(), sim.checksum()), (0, saved.checksum()));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    pub(crate) tick: u64,
+    pub(crate) world: WorldState,
+    pub(crate) tasks: Vec<TaskState>,
+    pub(crate) marks: Vec<Mark>,
+}
+
+impl Snapshot {
+    /// The snapshot of an empty simulation, to [save](Sim::save) into.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The tick that it was taken at.
+    pub const fn tick(&self) -> u64 {
+        self.tick
+    }
+}
+
+impl Sim {
+    /// Copies the state into a snapshot, which allocates only if it must grow.
+    pub fn save(&self, snapshot: &mut Snapshot) {
+        snapshot.tick = self.tick;
+        self.world.save_state(&mut snapshot.world);
+        snapshot.tasks.clone_from(&self.tasks);
+        snapshot.marks.clone_from(&self.memory.marks);
+    }
+
+    /// A new snapshot of the state.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::new();
+        self.save(&mut snapshot);
+        snapshot
+    }
+
+    /// Goes back, or forward, to a snapshot of this or any other simulation. Nothing else is needed.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.tick = snapshot.tick;
+        self.world.restore_state(&snapshot.world);
+        self.tasks.clone_from(&snapshot.tasks);
+        self.memory.marks.clone_from(&snapshot.marks);
+    }
+}
+
+impl From<&Snapshot> for Sim {
+    fn from(snapshot: &Snapshot) -> Self {
+        let mut sim = Self::default();
+        sim.restore(snapshot);
+        sim
+    }
+}

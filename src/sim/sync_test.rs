@@ -1,0 +1,137 @@
+//! A check, on one machine, that rolling back and playing again changes nothing.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::{Command, Event, Sim, Snapshot};
+
+/// Plays each tick, then rolls back some ticks, plays them again and compares.
+///
+/// For commands alone, use [`step`](Self::step). To test a whole game, use
+/// [`step_game`](Self::step_game), where `G` is the game's own state and `I` one tick's input:
+/// that finds state which the game forgot to save.
+///
+/// ```
+/// use hitlock::{Sim, SyncTest};
+///
+/// let (mut sim, mut test, mut events) = (Sim::default(), SyncTest::new(8), Vec::new());
+/// for _ in 0..100 {
+///     test.step(&mut sim, &[], &mut events)?;
+/// }
+/// # Ok::<(), hitlock::SyncError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SyncTest<G = (), I = Vec<Command>> {
+    depth_ticks: usize,
+    frames: VecDeque<Frame<G, I>>,
+    replayed: Vec<Event>,
+}
+
+/// One tick as it was first played.
+#[derive(Clone, Debug)]
+struct Frame<G, I> {
+    before: (Snapshot, G),
+    input: I,
+    events: Vec<Event>,
+    after: (u64, G),
+}
+
+/// A tick that came out differently when it was played again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyncError {
+    tick: u64,
+    rolled_back_to: u64,
+    part: &'static str,
+}
+
+impl SyncError {
+    /// The first tick that differed.
+    pub const fn tick(&self) -> u64 {
+        self.tick
+    }
+}
+
+impl fmt::Display for SyncError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { tick, rolled_back_to, part } = self;
+        write!(f, "desync at tick {tick}: {part} changed after a rollback to tick {rolled_back_to}")
+    }
+}
+
+impl core::error::Error for SyncError {}
+
+impl<G: Clone + PartialEq, I> SyncTest<G, I> {
+    /// A test that rolls back `depth_ticks` at every tick. It keeps that many snapshots.
+    pub const fn new(depth_ticks: usize) -> Self {
+        Self { depth_ticks, frames: VecDeque::new(), replayed: Vec::new() }
+    }
+
+    /// Plays one tick by calling `play`, which must take one step of the simulation into the
+    /// events that it is given. Then it rolls back and calls `play` again for each tick.
+    ///
+    /// # Errors
+    /// If the events, the checksum or the game's state differ. Both states are then those of the
+    /// second play of the tick that differed.
+    pub fn step_game(
+        &mut self,
+        sim: &mut Sim,
+        game: &mut G,
+        input: I,
+        events: &mut Vec<Event>,
+        mut play: impl FnMut(&mut Sim, &mut G, &I, &mut Vec<Event>),
+    ) -> Result<(), SyncError> {
+        if self.depth_ticks == 0 {
+            play(sim, game, &input, events);
+            return Ok(());
+        }
+        let oldest =
+            if self.frames.len() == self.depth_ticks { self.frames.pop_front() } else { None };
+        let mut before = (oldest.map(|frame| frame.before.0).unwrap_or_default(), game.clone());
+        sim.save(&mut before.0);
+        play(sim, game, &input, events);
+        self.frames.push_back(Frame {
+            before,
+            input,
+            events: events.clone(),
+            after: (sim.checksum(), game.clone()),
+        });
+
+        let (snapshot, saved_game) = &self.frames[0].before;
+        sim.restore(snapshot);
+        game.clone_from(saved_game);
+        for frame in &self.frames {
+            play(sim, game, &frame.input, &mut self.replayed);
+            let parts = [
+                ("the events", self.replayed == frame.events),
+                ("the checksum", sim.checksum() == frame.after.0),
+                ("the game's state", *game == frame.after.1),
+            ];
+            if let Some((part, _)) = parts.into_iter().find(|(_, same)| !same) {
+                return Err(SyncError {
+                    tick: frame.before.0.tick + 1,
+                    rolled_back_to: snapshot.tick,
+                    part,
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl SyncTest {
+    /// [`Sim::step`], followed by the rollback.
+    ///
+    /// # Errors
+    /// If the events or the checksum differ.
+    pub fn step(
+        &mut self,
+        sim: &mut Sim,
+        commands: &[Command],
+        events: &mut Vec<Event>,
+    ) -> Result<(), SyncError> {
+        self.step_game(sim, &mut (), commands.to_vec(), events, |sim, (), commands, events| {
+            sim.step(commands, events)
+        })
+    }
+}
