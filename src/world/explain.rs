@@ -178,13 +178,19 @@ impl Plan<'_> {
         let Some(bounds) = self.bounds() else { return };
         // A corner of a unit's bounds can lie outside its entry's circle, so only the cells count.
         let probe = Probe { centre: bounds.centre(), radius: Fx::MAX, sized: true };
-        world.store.each_index(u64::MAX, self.parts().1, |index, margin| {
-            index.within(u64::MAX, &probe, bounds.padded(margin + world.tolerance), |slot| {
-                if self.unit_bounds(world, slot).overlaps(bounds) {
-                    found.push(0, world.store.hot[slot as usize].id, slot);
-                }
-            });
+        let mut offer = |slot: Slot| {
+            if self.unit_bounds(world, slot).overlaps(bounds) {
+                found.push(0, world.store.hot[slot as usize].id, slot);
+            }
+        };
+        let rule = self.parts().1;
+        world.store.each_index(u64::MAX, rule, |index, margin| {
+            index.within(u64::MAX, &probe, bounds.padded(margin + world.tolerance), &mut offer);
         });
+        // The bounds around a wall and the circle at its position span ground that no entry covers.
+        if let TargetRadius::AtLeast(_) = rule {
+            world.store.turned_slots().for_each(offer);
+        }
         found.finish();
     }
 

@@ -236,6 +236,11 @@ impl Store {
         (self.round, self.anchors, self.hulls) = (round, anchors, hulls);
     }
 
+    /// The units whose bodies are not round.
+    pub(crate) fn turned_slots(&self) -> impl Iterator<Item = Slot> {
+        self.turned.iter().map(|turned| turned.slot)
+    }
+
     /// A unit's body, relative to its position.
     #[inline]
     pub(crate) fn body(&self, slot: Slot) -> Hull<'_> {
