@@ -69,7 +69,11 @@ impl Facing {
             of_body.map(|i| body.hull.points[i]),
             of_shape.map(|i| shape.points[i] - body.at),
         );
-        Witness { value, normal: self.signed(self.face.normal()), foot }
+        Witness { value, normal: self.normal(), foot }
+    }
+
+    fn normal(&self) -> Vec2 {
+        self.signed(self.face.normal())
     }
 
     /// Converts between "the shape, seen from the body" and "the probes, seen from the face".
@@ -229,5 +233,26 @@ pub(super) fn sweep(
         }
     };
     let foot = body.hull.points[pair.of_body];
-    (first.time <= latest).then(|| Witness { value: first.time, normal: first.direction(), foot })
+    (first.time <= latest).then(|| {
+        let is_sharp = pair.radius + tolerance == Fx::ZERO;
+        let beside = if is_sharp { face_beside(shape, body, pair, motion) } else { None };
+        Witness { value: first.time, normal: beside.unwrap_or_else(|| first.direction()), foot }
+    })
+}
+
+/// Where two sharp corners meet, the normal is against the motion. If the corners do not allow
+/// that one, this gives the nearest that they do, which is that of a face beside one of them.
+#[cold]
+fn face_beside(shape: Hull<'_>, body: Target<'_>, pair: Corners, motion: Vec2) -> Option<Vec2> {
+    if is_outermost(body.hull, pair.of_body, -motion) && is_outermost(shape, pair.of_shape, motion)
+    {
+        return None;
+    }
+    let is_beside = |facing: &Facing| {
+        let ends = [pair.of_shape, pair.of_body];
+        let [own, other] = if facing.of_body { [ends[1], ends[0]] } else { ends };
+        facing.face.corners.contains(&own) && facing.probes.iter().any(|p| p.corner == other)
+    };
+    let normals = facings(shape, body, Fx::ZERO).filter(is_beside).map(|facing| facing.normal());
+    normals.max_by_key(|normal| (-normal.wide_dot(motion), normal.x, normal.y))
 }
