@@ -202,7 +202,7 @@ impl<'a> Screen<'a> {
         });
         let (factions, minds_caster) = match targets {
             Targets::Enemies => (!allies.unwrap_or(0), false),
-            Targets::Allies => (allies.unwrap_or(0), true),
+            Targets::Allies => (allies.unwrap_or(0), caster.is_some()),
             Targets::Caster | Targets::Others => (u64::MAX, true),
             Targets::All => (u64::MAX, false),
         };

@@ -1,6 +1,7 @@
 //! The engines under test.
 
 mod box2d;
+pub(crate) mod exact;
 mod grid;
 mod parry;
 mod single;
@@ -10,6 +11,7 @@ use crate::scene::{self, Kind, Spread, Unit};
 
 /// Every engine, in the order of the report.
 pub const ENTRANTS: &[Entrant] = &[
+    Entrant::of::<exact::Hitlock>(),
     Entrant::of::<parry::Parry>(),
     Entrant::of::<box2d::Box2d>(),
     Entrant::of::<grid::Grid>(),
