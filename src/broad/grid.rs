@@ -176,6 +176,10 @@ impl Grid {
     /// Visits the blocks of some cells, by looking each up or, if that is less work, by a scan.
     #[inline]
     pub(super) fn blocks_in<'a>(&'a self, cells: Cells, mut visit: impl FnMut(&'a Block)) {
+        // A rectangle without columns can still have billions of rows.
+        if cells.low[0] > cells.high[0] {
+            return;
+        }
         if cells.count() > self.blocks.len() as u64 {
             return self
                 .blocks
