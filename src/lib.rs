@@ -12,6 +12,8 @@ mod error;
 mod id;
 mod math;
 pub mod narrow;
+#[cfg(feature = "scene")]
+pub mod scene;
 mod shape;
 mod sim;
 mod world;

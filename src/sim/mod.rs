@@ -24,7 +24,7 @@ pub use snapshot::Snapshot;
 pub use state::Sim;
 pub use sync_test::{SyncError, SyncTest};
 pub use task::Task;
-#[cfg(feature = "replay")]
+#[cfg(any(feature = "replay", feature = "scene"))]
 #[allow(unused_imports)]
 pub(crate) use {
     command::Action,

@@ -1,0 +1,113 @@
+//! Why a scene cannot be read or built.
+
+use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
+use std::prelude::rust_2024::*;
+
+/// Why a scene cannot be read or built. It prints as `file:line:column: key: cause`, without the
+/// parts that are unknown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SceneError(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    file: Option<PathBuf>,
+    place: Option<(usize, usize)>,
+    key: Option<String>,
+    cause: String,
+}
+
+impl SceneError {
+    pub(super) fn new(cause: impl fmt::Display) -> Self {
+        Self(Box::new(Details { file: None, place: None, key: None, cause: cause.to_string() }))
+    }
+
+    /// Places it at a byte offset of the text.
+    pub(super) fn at(mut self, text: &str, offset: usize) -> Self {
+        let before = &text.as_bytes()[..offset.min(text.len())];
+        let lines = before.split(|&byte| byte == b'\n');
+        let (index, line) = lines.enumerate().last().unwrap_or_default();
+        self.0.place = Some((index + 1, String::from_utf8_lossy(line).chars().count() + 1));
+        self
+    }
+
+    pub(super) fn with_key(mut self, key: impl Into<String>) -> Self {
+        self.0.key = Some(key.into()).filter(|key| !key.is_empty());
+        self
+    }
+
+    /// The same error, in this file. [`Scene::load`](super::Scene::load) does that itself.
+    #[must_use]
+    pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.0.file = Some(file.as_ref().into());
+        self
+    }
+
+    /// The file.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.place.map(|(line, _)| line)
+    }
+
+    /// The column, in characters and counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.place.map(|(_, column)| column)
+    }
+
+    /// The key at fault and those that lead to it, such as `unit.shape.radius`.
+    pub fn key(&self) -> Option<&str> {
+        self.0.key.as_deref()
+    }
+
+    /// What is wrong. The wording may change.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+}
+
+impl fmt::Display for SceneError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.file(), self.0.place) {
+            (Some(file), Some((line, column))) => {
+                write!(f, "{}:{line}:{column}: ", file.display())?;
+            }
+            (Some(file), None) => write!(f, "{}: ", file.display())?,
+            (None, Some((line, column))) => write!(f, "line {line}, column {column}: ")?,
+            (None, None) => {}
+        }
+        if let Some(key) = self.key() {
+            write!(f, "{key}: ")?;
+        }
+        f.write_str(self.cause())
+    }
+}
+
+impl std::error::Error for SceneError {}
+
+impl From<crate::Error> for SceneError {
+    fn from(error: crate::Error) -> Self {
+        Self::new(&error).with_key(error.what())
+    }
+}
+
+/// Whether a terminal would obey a character rather than show it.
+pub(super) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text from a file as a message shows it: short, and with nothing that a terminal would obey.
+pub(super) struct Excerpt<'a>(pub(super) &'a str);
+
+impl fmt::Display for Excerpt<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut chars = self.0.chars();
+        for c in chars.by_ref().take(48) {
+            if is_unprintable(c) { write!(f, "{}", c.escape_default())? } else { f.write_char(c)? }
+        }
+        chars.next().map_or(Ok(()), |_| f.write_char('…'))
+    }
+}

@@ -1,0 +1,126 @@
+//! From a tree of keys and values to a checked scene.
+
+mod command;
+mod number;
+mod query;
+mod shape;
+mod task;
+mod unit;
+mod value;
+
+use std::collections::BTreeSet;
+use std::format;
+use std::prelude::rust_2024::*;
+
+use self::value::{Read, Table};
+use super::error::Excerpt;
+use super::names::{Named, TagNames, free_name};
+use super::syntax::Value;
+use super::{Scene, SceneError};
+use crate::{Rules, Settings, Tags, World};
+
+const VERSION: u64 = 1;
+
+const KEYS: &[&str] = &[
+    "version",
+    "rules",
+    "content",
+    "ticks",
+    "tolerance",
+    "cell_size",
+    "allies",
+    "tags",
+    "unit",
+    "query",
+    "task",
+    "command",
+];
+
+pub(super) fn scene(root: Value<'_>) -> Read<Scene> {
+    // First, since a newer version may well have keys that this one does not.
+    Table(root).get("version", version)?;
+    let top = root.table(&[KEYS])?;
+    if root.len() == 0 {
+        return Err(SceneError::new("the scene is empty: it has no keys"));
+    }
+    let mut scene = Scene::new(world(top)?);
+    scene.content = top.get("content", Value::u64)?.unwrap_or(0);
+    scene.ticks = top.get("ticks", |ticks| ticks.whole_in(0..=Scene::MAX_TICKS))?.unwrap_or(0);
+    top.get("tags", |names| tags(names, &mut scene.tag_names))?;
+    for value in top.tables("unit")? {
+        unit::add(value, &mut scene)?;
+    }
+    for (name, value) in named(top, "query")?.entries {
+        query::add(name, value, &mut scene)?;
+    }
+    // Commands name tasks, and tasks are cast by units that commands spawn.
+    let tasks = named(top, "task")?;
+    for value in top.tables("command")? {
+        command::add(value, &tasks, &mut scene)?;
+    }
+    task::add_all(tasks.entries, &mut scene)?;
+    Ok(scene)
+}
+
+fn version(value: Value<'_>) -> Read<()> {
+    match value.whole_in(1..=u64::MAX)? {
+        VERSION => Ok(()),
+        newer => Err(value.error(format!(
+            "version {newer} is newer than this build, which reads version {VERSION}: update hitlock"
+        ))),
+    }
+}
+
+fn world(top: Table<'_>) -> Read<World> {
+    // Not the latest rules: a file means the same to every build.
+    let rules = top.get("rules", |rules| top.check(Rules::try_from(rules.u32()?)))?;
+    let settings = Settings::new().with_rules(rules.unwrap_or(Rules::V1));
+    let settings = top.set(settings, "tolerance", Value::fx, Settings::with_tolerance)?;
+    let settings = top.set(settings, "cell_size", Value::fx, Settings::with_cell_size)?;
+    let mut world = top.check(World::with_settings(settings))?;
+    let alliances = top.get("allies", |lists| lists.list(|list| list.list(Value::faction)))?;
+    for mut factions in alliances.unwrap_or_default() {
+        factions.sort_unstable();
+        factions.dedup();
+        for (&a, &b) in factions.iter().flat_map(|a| factions.iter().map(move |b| (a, b))) {
+            top.check(world.set_allied(a, b, true))?;
+        }
+    }
+    Ok(world)
+}
+
+/// The queries or tasks with their names. The third that has none is `query-3` or `task-3`.
+fn named<'t>(top: Table<'t>, kind: &str) -> Read<Named<(String, Value<'t>)>> {
+    let (values, mut taken) = (top.tables(kind)?, BTreeSet::new());
+    for name in values.iter().filter_map(|&value| Table(value).value("name")) {
+        if !taken.insert(name.string()?) {
+            let text = Excerpt(name.text());
+            return Err(name.error(format!("duplicate name: there is a {kind} \"{text}\" already")));
+        }
+    }
+    let mut named = Named::new();
+    for (number, value) in (1_u32..).zip(values) {
+        let name = match Table(value).value("name") {
+            Some(name) => name.text().into(),
+            None => free_name(format!("{kind}-{number}"), |name| taken.contains(name)),
+        };
+        named.insert(name.clone(), (name, value));
+    }
+    Ok(named)
+}
+
+fn tags(value: Value<'_>, names: &mut TagNames) -> Read<Tags> {
+    let mut add = |tags: Tags, name: Value<'_>| match names.intern(name.string()?) {
+        Some(tag) => Ok(tags | tag),
+        None => Err(name.error(format!("there are more tags than the limit of {}", TagNames::MAX))),
+    };
+    if value.is_scalar() {
+        add(Tags::NONE, value)
+    } else {
+        value.entries()?.try_fold(Tags::NONE, add)
+    }
+}
+
+fn tick(value: Value<'_>) -> Read<u64> {
+    value.whole_in(1..=Scene::MAX_TICKS)
+}
