@@ -1,0 +1,51 @@
+//! How a command fails, and the exit code that says so.
+
+use std::fmt::Display;
+use std::io;
+use std::process::ExitCode;
+
+use hitlock::scene::SceneError;
+
+use crate::output::{self, BAD};
+
+#[derive(Debug)]
+pub struct Failure {
+    code: u8,
+    message: String,
+}
+
+impl Failure {
+    /// Exit code 1: an `expect` does not hold, or there is a desync.
+    pub fn mismatch(message: impl Display) -> Self {
+        Self { code: 1, message: message.to_string() }
+    }
+
+    /// Exit code 2: bad usage, or a file that cannot be read or written.
+    pub fn unusable(message: impl Display) -> Self {
+        Self { code: 2, message: message.to_string() }
+    }
+
+    pub fn report(&self) -> ExitCode {
+        output::message(BAD, if self.code == 1 { "mismatch" } else { "error" }, &self.message);
+        ExitCode::from(self.code)
+    }
+}
+
+/// For writes to [`Out`](output::Out). An error of any other file should name that file.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::unusable(format!("cannot write the output: {error}"))
+    }
+}
+
+impl From<SceneError> for Failure {
+    fn from(error: SceneError) -> Self {
+        Self::unusable(error)
+    }
+}
+
+impl From<hitlock::Error> for Failure {
+    fn from(error: hitlock::Error) -> Self {
+        Self::unusable(error)
+    }
+}

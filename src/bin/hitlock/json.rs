@@ -1,0 +1,144 @@
+//! The JSON forms of results, and a writer that streams them.
+
+use std::io::{self, Write};
+
+use hitlock::{Contact, Event, Funnel, Fx, Hit, TaskId, UnitId, Vec2, Verdict};
+use serde_json::{Value, json};
+
+use crate::names::Names;
+use crate::output::is_unprintable;
+
+/// A decimal string that parses back to the same bits.
+pub fn fx(number: Fx) -> Value {
+    number.to_string().into()
+}
+
+pub fn vec2(vector: Vec2) -> Value {
+    json!([fx(vector.x), fx(vector.y)])
+}
+
+pub fn checksum(checksum: u64) -> Value {
+    format!("{checksum:016x}").into()
+}
+
+pub fn hit(hit: Hit) -> Value {
+    let mut value = json!({ "id": hit.id().get(), "distance": fx(hit.distance()) });
+    if let Some(contact) = hit.contact() {
+        value["time"] = fx(contact.time());
+        add_place(&mut value, Some(contact));
+    }
+    value
+}
+
+fn add_place(value: &mut Value, contact: Option<Contact>) {
+    value["point"] = contact.map(|contact| vec2(contact.point())).into();
+    value["normal"] = contact.map(|contact| vec2(contact.normal())).into();
+}
+
+/// Without the index's own count, which may differ between machines.
+pub fn funnel(funnel: Funnel) -> Value {
+    json!({
+        "scene": funnel.scene(),
+        "broad": funnel.broad(),
+        "filtered": funnel.filtered(),
+        "tested": funnel.tested(),
+        "hit": funnel.hit(),
+    })
+}
+
+/// Every event has every field, with null where it does not apply.
+pub fn event(tick: u64, event: &Event, names: &dyn Names) -> Value {
+    let mut value = json!({
+        "tick": tick,
+        "kind": event.kind(),
+        "task": event.task().map(|id| names.task_label(id)),
+        "task_id": event.task().map(TaskId::get),
+        "unit": event.unit().map(UnitId::get),
+        "time": fx(event.time()),
+        "reason": event.reason(),
+    });
+    add_place(&mut value, event.contact());
+    value["position"] = match event {
+        Event::End { position, .. } => position.map(vec2).into(),
+        _ => Value::Null,
+    };
+    value["message"] = match event {
+        Event::Refused { error, .. } => error.to_string().into(),
+        _ => Value::Null,
+    };
+    value
+}
+
+/// `query` names the query or task, and `tick` is 0 for a query.
+pub fn verdict(query: &str, tick: u64, verdict: &Verdict) -> Value {
+    let mut value = json!({
+        "query": query,
+        "tick": tick,
+        "unit": verdict.unit().get(),
+        "stage": verdict.stage().as_str(),
+        "reason": verdict.reason().map(|reason| reason.as_str()),
+        "gap": verdict.gap().map(fx),
+        "local": vec2(verdict.local()),
+        "distance": fx(verdict.distance()),
+        "angle": fx(verdict.angle().degrees()),
+        "time": verdict.contact().map(|contact| fx(contact.time())),
+    });
+    add_place(&mut value, verdict.contact());
+    value
+}
+
+/// A value on one line. JSON lets some control characters through, and this escapes those too.
+pub fn text(value: &Value) -> String {
+    let text = value.to_string();
+    if !text.contains(is_unprintable) {
+        return text;
+    }
+    let escape = |c| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    text.chars().map(escape).collect()
+}
+
+/// One JSON object, written as it is made: a line for each field, and for each entry of a list.
+#[derive(Default)]
+pub struct Stream {
+    has_fields: bool,
+    /// Whether the list that is open, if one is, has entries.
+    list: Option<bool>,
+}
+
+impl Stream {
+    pub fn field(&mut self, out: &mut dyn Write, key: &str, value: &Value) -> io::Result<()> {
+        self.key(out, key)?;
+        out.write_all(text(value).as_bytes())
+    }
+
+    /// Opens a list, which takes [entries](Self::entry) until the next field or the end.
+    pub fn list(&mut self, out: &mut dyn Write, key: &str) -> io::Result<()> {
+        self.key(out, key)?;
+        self.list = Some(false);
+        write!(out, "[")
+    }
+
+    pub fn entry(&mut self, out: &mut dyn Write, value: &Value) -> io::Result<()> {
+        let comma = if self.list.replace(true) == Some(true) { "," } else { "" };
+        write!(out, "{comma}\n    {}", text(value))
+    }
+
+    pub fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.close_list(out)?;
+        writeln!(out, "{}}}", if self.has_fields { "\n" } else { "{" })
+    }
+
+    fn key(&mut self, out: &mut dyn Write, key: &str) -> io::Result<()> {
+        self.close_list(out)?;
+        let before = if std::mem::replace(&mut self.has_fields, true) { "," } else { "{" };
+        write!(out, "{before}\n  \"{key}\": ")
+    }
+
+    fn close_list(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        match self.list.take() {
+            Some(true) => write!(out, "\n  ]"),
+            Some(false) => write!(out, "]"),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The `hitlock` command.
+
+mod explain;
+mod failure;
+mod input;
+mod json;
+mod names;
+mod output;
+mod progress;
+mod run;
+mod table;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::failure::Failure;
+use crate::output::Out;
+
+/// Exact hit detection for lockstep games: run scenes, ask why a unit was missed, check replays.
+#[derive(Parser)]
+#[command(
+    name = "hitlock",
+    version,
+    after_help = "Exit codes: 0 all holds, 1 a mismatch, 2 bad usage or a file that cannot be read."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Run a scene's queries, then its ticks, and check each `expect`
+    Run(run::Args),
+    /// Say why each unit was hit or missed
+    Explain(explain::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete in
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let (command, mut out) = (Cli::parse().command, Out::new());
+    let outcome = dispatch(command, &mut out);
+    match out.flush().map_err(Failure::from).and(outcome) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn dispatch(command: Action, out: &mut Out) -> Result<(), Failure> {
+    match command {
+        Action::Run(args) => run::run(&args, out),
+        Action::Explain(args) => explain::run(&args, out),
+        Action::Completions { shell } => {
+            // Into memory first, since the generator panics if a write fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "hitlock", &mut script);
+            Ok(out.write_all(&script)?)
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! What to call units and tasks.
+
+use hitlock::scene::{Scene, SceneTask};
+use hitlock::{TaskId, UnitId};
+
+use crate::failure::Failure;
+
+/// A source of names, such as a scene.
+pub trait Names {
+    fn of_unit(&self, id: UnitId) -> Option<&str>;
+
+    fn of_task(&self, id: TaskId) -> Option<&str>;
+
+    /// `creep 7`, or without a name `unit 7`.
+    fn unit_label(&self, id: UnitId) -> String {
+        format!("{} {id}", self.of_unit(id).unwrap_or("unit"))
+    }
+
+    /// Its name, or without one `task-3`.
+    fn task_label(&self, id: TaskId) -> String {
+        self.of_task(id).map_or_else(|| format!("task-{id}"), String::from)
+    }
+}
+
+impl Names for Scene {
+    fn of_unit(&self, id: UnitId) -> Option<&str> {
+        self.unit_name(id)
+    }
+
+    fn of_task(&self, id: TaskId) -> Option<&str> {
+        self.task(id).map(SceneTask::name)
+    }
+}
+
+/// The failure for a name that no query or task has. It lists the nearest that there are.
+pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Failure {
+    const SHOWN: usize = 8;
+    let mut known: Vec<_> = known.collect();
+    known.sort_by_cached_key(|other| strsim::osa_distance(name, other));
+    let hint = match known.len() {
+        0 => "there are none".into(),
+        1..=SHOWN => format!("try {}", known.join(", ")),
+        _ => format!("the nearest are {}", known[..SHOWN].join(", ")),
+    };
+    Failure::unusable(format!("no {kind} is named \"{name}\": {hint}"))
+}

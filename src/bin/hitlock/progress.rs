@@ -1,0 +1,42 @@
+//! A progress bar on standard error, for runs that take long enough to need one.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// It shows only on a terminal, and is wiped when dropped.
+pub struct Progress {
+    total_ticks: u64,
+    /// When the bar is next drawn. `None` if it never is.
+    due: Option<Instant>,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    pub fn new(total_ticks: u64) -> Self {
+        let due = io::stderr().is_terminal().then(|| Instant::now() + PATIENCE);
+        Self { total_ticks, due, bar: None }
+    }
+
+    pub fn set(&mut self, tick: u64) {
+        if self.due.is_none_or(|due| Instant::now() < due) {
+            return;
+        }
+        self.due = Some(Instant::now() + PATIENCE / 5);
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{bar:30} tick {pos} of {len}, {eta} left");
+            ProgressBar::new(self.total_ticks)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+                .with_finish(ProgressFinish::AndClear)
+        });
+        bar.set_position(tick);
+    }
+
+    /// Wipes the bar, to make way for other output.
+    pub fn hide(&mut self) {
+        self.bar = None;
+    }
+}

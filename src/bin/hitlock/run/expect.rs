@@ -1,0 +1,87 @@
+//! Checking each `expect`, in memory that does not grow with the run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hitlock::scene::{Scene, SceneQuery};
+use hitlock::{Event, Hits, TaskId, UnitId};
+
+use crate::names::Names;
+
+/// How many entries a message shows on each side of the first difference.
+const CONTEXT: usize = 8;
+
+pub struct Checks<'a> {
+    scene: &'a Scene,
+    /// Each task's hits, up to a few more than it expects.
+    hits: BTreeMap<TaskId, Vec<(u64, UnitId)>>,
+    mismatches: Vec<String>,
+}
+
+impl<'a> Checks<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        let checked = scene.tasks().filter(|(_, task)| task.expect().is_some());
+        let hits = checked.map(|(id, _)| (id, Vec::new())).collect();
+        Self { scene, hits, mismatches: Vec::new() }
+    }
+
+    /// How many expects the scene has.
+    pub fn total(&self) -> u64 {
+        let queries = self.scene.queries().iter().filter(|query| query.expect().is_some());
+        (queries.count() + self.hits.len()) as u64
+    }
+
+    pub fn query(&mut self, entry: &SceneQuery, hits: &Hits) {
+        let Some(expected) = entry.expect() else { return };
+        let got: Vec<_> = hits.ids().collect();
+        if let Some(difference) = difference(expected, &got, UnitId::to_string) {
+            let why = self.why(entry, expected, &got);
+            self.mismatches.push(format!("query \"{}\": {difference}; {why}", entry.name()));
+        }
+    }
+
+    /// The verdict on a unit that is in only one of the lists.
+    fn why(&self, entry: &SceneQuery, expected: &[UnitId], got: &[UnitId]) -> String {
+        let [expected, got] = [expected, got].map(BTreeSet::from_iter);
+        let Some(&&id) = expected.difference(&got).chain(got.difference(&expected)).next() else {
+            return "the units are the same, but not their order or number".into();
+        };
+        match self.scene.world().explain(entry.query(), id) {
+            Ok(verdict) => format!("{} {verdict}", self.scene.unit_label(id)),
+            Err(error) => error.to_string(),
+        }
+    }
+
+    pub fn event(&mut self, tick: u64, event: &Event) {
+        if let Event::Hit(strike) | Event::Enter(strike) = event
+            && let Some(hits) = self.hits.get_mut(&strike.task())
+            && let Some(expected) = self.scene.task(strike.task()).and_then(|task| task.expect())
+            && hits.len() <= expected.len() + CONTEXT
+        {
+            hits.push((tick, strike.unit()));
+        }
+    }
+
+    /// What does not hold. Tasks are judged only if all ticks were played.
+    pub fn finish(mut self, is_complete: bool) -> Vec<String> {
+        for (id, task) in self.scene.tasks().filter(|_| is_complete) {
+            let (Some(expected), Some(got)) = (task.expect(), self.hits.get(&id)) else { continue };
+            let show = |(tick, unit): &(u64, UnitId)| format!("[{tick}, {unit}]");
+            if let Some(difference) = difference(expected, got, show) {
+                self.mismatches.push(format!("task \"{}\": {difference}", task.name()));
+            }
+        }
+        self.mismatches
+    }
+}
+
+/// Both lists around the place where they part, if they do.
+fn difference<T: PartialEq>(expected: &[T], got: &[T], show: fn(&T) -> String) -> Option<String> {
+    let common = expected.iter().zip(got).take_while(|(a, b)| a == b).count();
+    let (start, end) = (common.saturating_sub(CONTEXT), common + CONTEXT);
+    let excerpt = |list: &[T]| {
+        let shown: Vec<_> = list[start..end.min(list.len())].iter().map(show).collect();
+        let before = if start > 0 { "…, " } else { "" };
+        format!("[{before}{}{}]", shown.join(", "), if list.len() > end { ", …" } else { "" })
+    };
+    (expected != got).then(|| format!("expected {}, got {}", excerpt(expected), excerpt(got)))
+}

@@ -1,0 +1,134 @@
+//! `hitlock run`: a scene's queries, then its ticks.
+
+mod expect;
+mod report;
+pub mod text;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use hitlock::scene::Scene;
+use hitlock::{Hits, Sim, SyncError, SyncTest};
+
+use self::expect::Checks;
+use self::report::{JsonReport, Outcome, Report};
+use self::text::TextReport;
+use crate::failure::Failure;
+use crate::input;
+use crate::output::{self, BAD, Out, WARNING, count};
+use crate::progress::Progress;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A TOML or JSON scene, or - for standard input
+    scene: PathBuf,
+    /// Print JSON in place of tables
+    #[arg(long)]
+    json: bool,
+    /// At every tick, roll back N ticks, play them again and compare
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1000))]
+    sync_test: Option<u16>,
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
+    let scene = &input::scene(&args.scene)?;
+    warn_of_late_tasks(scene);
+    let report: Box<dyn Report> =
+        if args.json { Box::new(JsonReport::new(scene)) } else { Box::new(TextReport::new(scene)) };
+    let sync_depth = args.sync_test.filter(|&depth| depth > 0);
+    let mut run = Run { scene, report, checks: Checks::new(scene), sync_depth };
+    run.queries(out)?;
+    let mut sim = Sim::new(scene.world().clone());
+    let desync = run.ticks(&mut sim, out)?;
+    run.finish(&sim, desync, out)
+}
+
+/// Leaving out `ticks` is an easy slip, and would otherwise go unnoticed.
+fn warn_of_late_tasks(scene: &Scene) {
+    let late = scene.tasks().filter(|(_, task)| task.start_tick() > scene.ticks()).count() as u64;
+    if late > 0 {
+        let (tasks, ticks) = (count(late, "task"), scene.ticks());
+        output::message(
+            WARNING,
+            "warning",
+            &format!("{tasks} will not start, as `ticks` is {ticks}"),
+        );
+    }
+}
+
+struct Run<'a> {
+    scene: &'a Scene,
+    report: Box<dyn Report + 'a>,
+    checks: Checks<'a>,
+    sync_depth: Option<u16>,
+}
+
+impl Run<'_> {
+    fn queries(&mut self, out: &mut Out) -> Result<(), Failure> {
+        self.report.begin_queries(out)?;
+        let mut hits = Hits::new();
+        for entry in self.scene.queries() {
+            let funnel = self.scene.world().query_traced(entry.query(), &mut hits)?;
+            self.checks.query(entry, &hits);
+            self.report.query(out, entry, &hits, funnel)?;
+        }
+        Ok(())
+    }
+
+    /// Plays the ticks, up to a desync if there is one.
+    fn ticks(&mut self, sim: &mut Sim, out: &mut Out) -> Result<Option<SyncError>, Failure> {
+        self.report.begin_events(out)?;
+        out.flush()?;
+        let mut sync_test = self.sync_depth.map(|depth| SyncTest::new(depth.into()));
+        let only_prints = sync_test.is_none() && self.checks.total() == 0;
+        let (mut progress, mut events) = (Progress::new(self.scene.ticks()), Vec::new());
+        let is_watched = io::stdout().is_terminal();
+        while sim.tick() < self.scene.ticks() && !(only_prints && out.is_closed()) {
+            let commands = self.scene.commands(sim.tick() + 1);
+            match &mut sync_test {
+                Some(test) => {
+                    if let Err(desync) = test.step(sim, commands, &mut events) {
+                        return Ok(Some(desync));
+                    }
+                }
+                None => sim.step(commands, &mut events),
+            }
+            let shows_now = is_watched && !events.is_empty();
+            if shows_now {
+                progress.hide();
+            }
+            for event in &events {
+                self.checks.event(sim.tick(), event);
+                self.report.event(out, sim.tick(), event)?;
+            }
+            if shows_now {
+                out.flush()?;
+            }
+            progress.set(sim.tick());
+        }
+        Ok(None)
+    }
+
+    fn finish(
+        mut self,
+        sim: &Sim,
+        desync: Option<SyncError>,
+        out: &mut Out,
+    ) -> Result<(), Failure> {
+        let expects = self.checks.total();
+        let mismatches = self.checks.finish(desync.is_none());
+        let outcome = Outcome { sim, expects, mismatches, sync_depth: self.sync_depth, desync };
+        self.report.finish(out, &outcome)?;
+        out.flush()?;
+        for mismatch in &outcome.mismatches {
+            output::message(BAD, "mismatch", mismatch);
+        }
+        match (outcome.desync, outcome.mismatches.len()) {
+            (Some(desync), _) => Err(Failure::mismatch(desync)),
+            (None, 0) => Ok(()),
+            (None, failed) => {
+                Err(Failure::mismatch(format!("{failed} of {} failed", count(expects, "expect"))))
+            }
+        }
+    }
+}
