@@ -56,6 +56,8 @@ impl Sim {
         let turn = self.scratch.turns[place];
         let stop = match turn.status {
             Status::Waiting | Status::Ended(_) => return None,
+            // An unswept projectile hits at time 1, and must not end before that.
+            Status::Acting if !self.tasks[place].task().is_swept() => Fx::ONE,
             Status::Acting => turn.leg.map_or(Fx::ONE, |leg| leg.time),
             Status::Chained(_, time) => time,
         };
@@ -113,11 +115,11 @@ impl Sim {
     fn forget_stale(&mut self, place: usize, events: &mut Vec<Event>) {
         let (state, world) = (&self.tasks[place], &self.world);
         if state.task().aura {
-            let screen = state.screen(world, self.scratch.turns[place].faction);
+            let minds_death = !state.task().query.filter.include_dead;
             for mark in self.memory.of(state.owner()).iter_mut().filter(|mark| mark.tick != 0) {
                 let Some(slot) = world.store.find(mark.unit) else { continue };
-                let reason = match screen.rejects(world, slot) {
-                    Some(Reason::Dead) => ExitReason::Dead,
+                let reason = match world.store.hot[slot as usize].alive {
+                    false if minds_death => ExitReason::Dead,
                     _ if mark.tick < self.tick => ExitReason::Left,
                     _ => continue,
                 };

@@ -74,6 +74,9 @@ impl Sim {
     /// Takes one step: applies the commands in order, moves the units, finds each task's contacts
     /// and delivers them by time, then task id, then the task's own order. `events` is cleared and
     /// filled with what happened.
+    ///
+    /// The events come in that order too. Last, task by task, come the exits from auras and the
+    /// ends that no contact caused: so a projectile's end by range can follow a later hit.
     pub fn step(&mut self, commands: &[Command], events: &mut Vec<Event>) {
         self.step_with(commands, events, |_, _| Decision::Accept);
     }
