@@ -33,10 +33,19 @@ impl FromStr for Fx {
     type Err = ParseFxError;
 
     fn from_str(text: &str) -> Result<Self, ParseFxError> {
-        match I32F32::overflowing_from_str(text) {
-            Ok((value, false)) => Ok(value.into()),
-            Ok((_, true)) => Err(ParseFxError::OutOfRange),
+        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let power = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+        // `fixed` also reads `1@2`, and refuses an exponent that does not fit 32 bits.
+        if digits.contains('@') || power.is_empty() || !power.bytes().all(|c| c.is_ascii_digit()) {
+            return Err(ParseFxError::NotANumber);
+        }
+        let is_huge = !power.parse().is_ok_and(|power: usize| power <= digits.len() + 10);
+        let is_zero = || exponent.starts_with('-') || !digits.contains(|c| matches!(c, '1'..='9'));
+        match I32F32::overflowing_from_str(if is_huge { digits } else { text }) {
             Err(_) => Err(ParseFxError::NotANumber),
+            Ok(_) if is_huge && is_zero() => Ok(Self::ZERO),
+            Ok((value, false)) if !is_huge => Ok(value.into()),
+            Ok(_) => Err(ParseFxError::OutOfRange),
         }
     }
 }

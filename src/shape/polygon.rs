@@ -9,6 +9,8 @@ use crate::math::{Vec2, product};
 pub(super) const MAX_POINTS: usize = 16;
 /// The most points that are read, before the repeated and collinear ones are dropped.
 const MAX_LISTED: usize = 1024;
+const NOT_CONVEX: &str =
+    "the polygon is not convex: list its corners in order, or split it into convex parts";
 
 /// The corners of the convex polygon that `points` go round.
 pub(super) fn corners(points: &[Vec2]) -> Result<Vec<Vec2>, Error> {
@@ -28,13 +30,24 @@ pub(super) fn corners(points: &[Vec2]) -> Result<Vec<Vec2>, Error> {
     require(len >= 3, "points", "the polygon has no area: give three points that are not in line")?;
     let forward = goes_round(&path, &corners);
     path.reverse();
-    require(
-        forward || goes_round(&path, &corners),
-        "points",
-        "the polygon is not convex: list its corners in order, or split it into convex parts",
-    )?;
+    require(forward || goes_round(&path, &corners), "points", NOT_CONVEX)?;
     check_count("points", len, MAX_POINTS)?;
+    // Dropping the repeats would make a convex polygon of two triangles that share a corner.
+    let keeps_to_an_edge =
+        |(a, b)| edges(&corners).any(|edge| is_beside(edge, a) && is_beside(edge, b));
+    require(edges(points).all(keeps_to_an_edge), "points", NOT_CONVEX)?;
     Ok(corners)
+}
+
+fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    points.iter().copied().zip(points.iter().copied().cycle().skip(1))
+}
+
+/// Whether a point is within two ULP of an edge's line.
+fn is_beside((from, to): (Vec2, Vec2), point: Vec2) -> bool {
+    // A cross product of 116 bits, squared.
+    let off = (to - from).wide_cross(point - from);
+    product(off, off) <= product(4, (to - from).wide_square())
 }
 
 /// Whether `path` visits the corners in order and otherwise keeps to the edges between them.
@@ -43,11 +56,9 @@ fn goes_round(path: &[Vec2], corners: &[Vec2]) -> bool {
     let mut passed = 0;
     for &point in path[start + 1..].iter().chain(&path[..start]) {
         let (from, to) = (corners[passed], corners[(passed + 1) % corners.len()]);
-        // A cross product of 116 bits, squared.
-        let off = (to - from).wide_cross(point - from);
         if point == to {
             passed += 1;
-        } else if product(off, off) > product(4, (to - from).wide_square()) {
+        } else if !is_beside((from, to), point) {
             return false;
         }
     }

@@ -80,6 +80,9 @@ fn one_ulp_either_side_of_touching() {
 fn one_ulp_either_side_of_grazing() {
     each_pair(5, any_scale, |dice, pair| {
         let away = dice.pick(&[pair.motion.perp(), pair.motion]) * 4.into();
-        boundary(&pair, away, |pair| pair.contact().is_some()).iter().flatten().for_each(check);
+        boundary(&pair, away, |pair| pair.contact(false).is_some())
+            .iter()
+            .flatten()
+            .for_each(check);
     });
 }

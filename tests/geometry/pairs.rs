@@ -48,8 +48,9 @@ impl Pair {
         narrow::separation(&shape, &body)
     }
 
-    pub fn contact(&self) -> Option<Contact> {
-        let ((shape, body), sweep) = (self.placed(), Sweep::new(self.motion));
+    pub fn contact(&self, skip_separating: bool) -> Option<Contact> {
+        let ((shape, body), sweep) =
+            (self.placed(), Sweep::new(self.motion).with_skip_separating(skip_separating));
         narrow::sweep(&shape, &body, &sweep.with_body_motion(self.body_motion), self.tolerance)
             .unwrap()
     }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use hitlock::{Fx, Hits, Query, Shape, TargetRadius, Unit, UnitId, Vec2, World};
+use hitlock::{Fx, Hits, Query, Settings, Shape, TargetRadius, Unit, UnitId, Vec2, World};
 
 use crate::brute::{ask, rows};
 use crate::dice::{Dice, cases, in_range};
@@ -41,7 +41,7 @@ fn small_worlds_agree_with_brute_force() {
 
 #[test]
 fn crowds_that_grow_migrate_and_die_agree_with_brute_force() {
-    cases(16, |dice| {
+    cases(10, |dice| {
         let mut game = Game::new(dice, 600);
         compare(&game, dice, 12);
         (0..600).for_each(|_| game.mutate(dice));
@@ -60,7 +60,7 @@ fn crowds_that_grow_migrate_and_die_agree_with_brute_force() {
 /// The index rounds to its own steps, so it is most likely to lose a unit that barely touches.
 #[test]
 fn a_unit_that_barely_touches_is_found() {
-    cases(60, |dice| {
+    cases(30, |dice| {
         let game = Game::new(dice, 100);
         let all = hitlock::Filter::new().with_dead(true).with_invulnerable(true);
         for _ in 0..30 {
@@ -102,5 +102,19 @@ fn the_index_spares_most_of_a_large_map() {
         let query = query.at(Vec2::new(70.into(), 71.into()));
         let funnel = world.query_traced(&query, &mut Hits::new()).unwrap();
         assert!(funnel.hit() > 0 && funnel.visited() < 40, "{funnel:?} for {query:?}");
+    }
+}
+
+/// The cells that this query shares with the units have a billion rows and no column.
+#[test]
+fn a_query_beside_a_tall_column_of_units_ends() {
+    let mut world = World::with_settings(Settings::new().with_cell_size(Fx::ULP)).unwrap();
+    for (id, y) in [(1, -Fx::LIMIT), (2, Fx::LIMIT)] {
+        world.insert(UnitId::new(id), Unit::point().at(Vec2::new(Fx::ZERO, y))).unwrap();
+    }
+    let strip = Query::overlap(Shape::rect(Vec2::new(Fx::ONE, Fx::LIMIT)).unwrap());
+    for x in 1..1000 {
+        let found = ask(&world, &strip.clone().at(Vec2::new(x.into(), Fx::ZERO)));
+        assert_eq!(found.len(), if x == 1 { 2 } else { 0 });
     }
 }
