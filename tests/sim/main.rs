@@ -1,6 +1,13 @@
 //! The tick simulation, against a brute-force model and against values worked out by hand.
 
+mod arena;
+mod checksum;
+mod edge;
+mod guidance;
 mod model;
 mod naive;
+mod projectiles;
 mod random;
 mod seen;
+mod sync;
+mod tasks;

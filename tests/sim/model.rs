@@ -9,7 +9,7 @@ use crate::random::{Dice, decide};
 use crate::seen::{Blow, Order, Seen};
 
 /// `HITLOCK_SEEDS` multiplies the number of matches, for a longer search.
-fn seeds(count: u64) -> std::ops::Range<u64> {
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("HITLOCK_SEEDS").map_or(1, |times| times.parse().unwrap())
 }
 
