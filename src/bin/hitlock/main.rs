@@ -1,5 +1,6 @@
 //! The `hitlock` command.
 
+mod demo;
 mod explain;
 mod failure;
 mod input;
@@ -32,6 +33,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Action {
+    /// Run a built-in fight of a thousand units
+    Demo(demo::Args),
     /// Run a scene's queries, then its ticks, and check each `expect`
     Run(run::Args),
     /// Say why each unit was hit or missed
@@ -55,6 +58,7 @@ fn main() -> ExitCode {
 
 fn dispatch(command: Action, out: &mut Out) -> Result<(), Failure> {
     match command {
+        Action::Demo(args) => demo::run(&args, out),
         Action::Run(args) => run::run(&args, out),
         Action::Explain(args) => explain::run(&args, out),
         Action::Completions { shell } => {
