@@ -36,7 +36,18 @@ pub(super) fn sweep(
         .min_by_key(|found| (found.value, found.preference(-motion)));
     let on_sides =
         corners().flat_map(|(foot, start)| over_sides(sector, start, -motion, reach, foot));
-    first.into_iter().chain(on_sides).min_by_key(|found| found.value)
+    let on_apex =
+        corners().filter_map(|(foot, start)| over_apex(sector, start, -motion, reach, foot));
+    first.into_iter().chain(on_sides).chain(on_apex).min_by_key(|found| found.value)
+}
+
+/// A corner that comes into a wedge of one direction along its line, and so crosses no side.
+fn over_apex(sector: &Sector, start: Vec2, motion: Vec2, reach: Fx, foot: Vec2) -> Option<Witness> {
+    if sector.inner_radius > reach || start.wide_cross(motion) != 0 {
+        return None;
+    }
+    let solved = Crossing::inward(start, motion, Fx::ZERO)?.solve();
+    Some(Witness { value: solved.time, normal: -solved.direction(), foot })
 }
 
 /// A corner that comes within reach of the outer arc from outside, or of the inner from inside.

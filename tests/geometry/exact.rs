@@ -1,6 +1,6 @@
 //! Every pair of shapes against the oracle, bit for bit.
 
-use hitlock::{Fx, Vec2, narrow};
+use hitlock::{Angle, Fx, Pose, Shape, Vec2, fx, narrow, vec2};
 
 use crate::dice::{Dice, cases, vector};
 use crate::oracle;
@@ -85,4 +85,20 @@ fn one_ulp_either_side_of_grazing() {
             .flatten()
             .for_each(check);
     });
+}
+
+/// The wedge is one direction, and the inner corner rounds to just beyond the circle's reach.
+#[test]
+fn a_centre_that_comes_along_a_thin_wedge_touches_at_the_apex() {
+    let pair = Pair {
+        shape: Shape::ring_sector(fx!(2000), Fx::ULP, fx!(1000)).unwrap(),
+        pose: Pose::new(Vec2::ZERO, Angle::from_degrees(fx!(45))),
+        body: Shape::circle(fx!(1000)).unwrap(),
+        body_pose: Pose::at(vec2!(-1, -1)),
+        motion: vec2!(-1, -1),
+        body_motion: Vec2::ZERO,
+        tolerance: Fx::ZERO,
+    };
+    check(&pair);
+    assert_eq!(pair.contact(false).map(|contact| contact.time()), Some(Fx::ONE));
 }
