@@ -1,0 +1,235 @@
+//! Once its buffers have grown, the hot path allocates nothing, and memory stays flat.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::hint::black_box;
+
+use hitlock::{
+    Angle, Command, Decision, Event, Faction, Filter, Fx, Hits, Query, Rng, Shape, Sim, Snapshot,
+    Tags, TargetRadius, Task, Unit, UnitChange, UnitId, Vec2, fx, vec2,
+};
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
+}
+
+/// Counts for each thread, since tests run side by side. A reallocation counts as an allocation.
+struct Counting;
+
+// SAFETY: every call goes to the system's allocator as it is.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE_BYTES.set(LIVE_BYTES.get() - layout.size() as isize);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocations(action: impl FnOnce()) -> usize {
+    let before = ALLOCATIONS.get();
+    action();
+    ALLOCATIONS.get() - before
+}
+
+const UNITS: u64 = 60;
+const WALL: Tags = Tags::bit(0);
+
+/// A fight that never repeats itself and never uses an id twice. At each tick the oldest unit makes
+/// way for a new one, some turn, and tasks of every kind start and end.
+struct Brawl {
+    sim: Sim,
+    rng: Rng,
+    events: Vec<Event>,
+}
+
+impl Brawl {
+    /// It begins with a fiercer spell than any that follows, which grows every buffer.
+    fn warm() -> Self {
+        let mut brawl = Self { sim: Sim::default(), rng: Rng::new(1), events: Vec::new() };
+        let mut first: Vec<_> = (1..=UNITS).map(|id| brawl.spawn(id)).collect();
+        // These two last the whole match, and meet unit after unit.
+        let all = Task::new(Query::overlap(Shape::circle(fx!(20)).unwrap()));
+        let all = all.with_duration_ticks(Task::FOREVER);
+        first.push(Command::start(0.into(), all.clone().with_aura(true)));
+        first.push(Command::start(1.into(), all.with_group(0)));
+        brawl.step(&first);
+        for tick in 0..400 {
+            let commands = brawl.commands(if tick < 60 { 5 } else { 1 });
+            brawl.step(&commands);
+        }
+        brawl
+    }
+
+    fn place(&mut self) -> Vec2 {
+        Vec2::new(self.rng.fx(fx!(-20)..fx!(20)), self.rng.fx(fx!(-20)..fx!(20)))
+    }
+
+    fn any_unit(&mut self) -> UnitId {
+        UnitId::new(self.sim.tick() + self.rng.int(1..=UNITS as i64 - 1) as u64)
+    }
+
+    fn spawn(&mut self, id: u64) -> Command {
+        let (body, tags) = match id % 6 {
+            0 => (Shape::rect(vec2!(1.5, 0.5)), WALL),
+            1 => (Shape::polygon(&[vec2!(-1, -1), vec2!(1, 0), vec2!(-1, 1)]), Tags::NONE),
+            _ => (Shape::circle(fx!(0.5)), Tags::NONE),
+        };
+        let unit = Unit::new(body.unwrap()).unwrap().at(self.place()).with_tags(tags);
+        let unit = unit.with_velocity(self.place() / fx!(200));
+        Command::spawn(id.into(), unit.with_faction(Faction::new((id / 6 % 2) as u8)))
+    }
+
+    fn task(&mut self) -> Task {
+        let (caster, other) = (self.any_unit(), self.any_unit());
+        let filter = Filter::new().with_excluded_units([self.any_unit()]);
+        let task = |shape: Result<Shape, _>| {
+            Task::new(Query::overlap(shape.unwrap()).cast_by(caster).with_filter(filter.clone()))
+        };
+        let bolt = task(Shape::circle(fx!(0.5))).with_velocity(vec2!(3, 0)).with_range(fx!(25));
+        let lasting = task(Shape::circle(fx!(6))).with_duration_ticks(8);
+        match self.rng.int(0..=7) {
+            0 => task(Shape::sector(fx!(9), fx!(140))).with_delay_ticks(2),
+            1 => task(Shape::polygon(&[vec2!(0, 0), vec2!(9, -3), vec2!(9, 3)])).with_swept(true),
+            2 => lasting.with_aura(true),
+            3 => lasting.with_interval_ticks(3).with_group(self.sim.tick() / 4),
+            4 => bolt.with_blocked_by(WALL).with_growth(fx!(0.1)),
+            5 => bolt.with_homing(other).with_target_only(true),
+            6 => bolt.with_chain(4, fx!(12)),
+            _ => bolt.with_max_hits(1),
+        }
+    }
+
+    fn commands(&mut self, fierceness: u64) -> Vec<Command> {
+        let tick = self.sim.tick();
+        let mut commands = vec![Command::despawn(tick.into()), self.spawn(tick + UNITS)];
+        for number in 0..2 * fierceness {
+            let facing = Angle::from_degrees(self.rng.fx(Fx::ZERO..fx!(360)));
+            let change = UnitChange::new().with_facing(facing).with_alive(true);
+            commands.extend([
+                Command::set(self.any_unit(), change),
+                Command::move_to(self.any_unit(), self.place()),
+                Command::start((16 * tick + number).into(), self.task()),
+            ]);
+        }
+        commands.push(Command::stop((16 * tick - 14 - tick % 3).into()));
+        commands
+    }
+
+    fn step(&mut self, commands: &[Command]) {
+        self.sim.step_with(commands, &mut self.events, |strike, _| {
+            let is_deadly = strike.task().get() % 7 == 3;
+            if is_deadly { Decision::Kill } else { Decision::Accept }
+        });
+    }
+}
+
+#[test]
+fn the_counter_counts() {
+    let live = LIVE_BYTES.get();
+    let mut bytes = Vec::<u8>::new();
+    assert_eq!(allocations(|| [10, 100].into_iter().for_each(|len| bytes.reserve_exact(len))), 2);
+    assert_eq!(LIVE_BYTES.get() - live, black_box(bytes).capacity() as isize);
+}
+
+#[test]
+fn a_warm_query_allocates_nothing() {
+    let (mut brawl, mut hits, mut found) = (Brawl::warm(), Hits::new(), 0);
+    let everyone = Query::sweep(Shape::circle(fx!(99)).unwrap(), Vec2::X);
+    let rule = TargetRadius::AtLeast(fx!(1));
+    brawl.sim.world().query(&everyone.with_target_radius(rule), &mut hits).unwrap();
+    let polygon = Shape::polygon(&[vec2!(0, 0), vec2!(9, -3), vec2!(9, 3)]).unwrap();
+    for _ in 0..50 {
+        let (caster, place) = (brawl.any_unit(), brawl.place());
+        let count = allocations(|| {
+            let queries = [
+                Query::overlap(Shape::sector(fx!(9), fx!(140)).unwrap()).with_limit(3),
+                Query::overlap(polygon.clone()).with_target_radius(rule),
+                Query::sweep(Shape::rect(vec2!(2, 1)).unwrap(), place).with_moving_targets(true),
+                Query::ray(place).with_limit(1),
+                Query::nearest(fx!(30)).with_limit(5),
+            ];
+            for query in queries {
+                brawl.sim.world().query(&query.cast_by(caster), &mut hits).unwrap();
+                found += hits.len();
+            }
+        });
+        assert_eq!(count, 0);
+    }
+    assert!(found > 250, "{found}");
+}
+
+#[test]
+fn a_warm_step_allocates_nothing() {
+    let (mut brawl, mut kinds) = (Brawl::warm(), BTreeSet::new());
+    let (start, rng) = (brawl.sim.snapshot(), brawl.rng.clone());
+    let mut allocating_steps = || {
+        brawl.sim.restore(&start);
+        brawl.rng = rng.clone();
+        let allocates = |_: &u32| {
+            let commands = brawl.commands(1);
+            let count = allocations(|| brawl.step(&commands));
+            kinds.extend(brawl.events.iter().map(|event| (event.kind(), event.reason())));
+            count > 0
+        };
+        (0..1000).filter(allocates).count()
+    };
+    // A buffer still grows when the fight sets a new record, as for the cells that it fills.
+    assert!(allocating_steps() <= 5);
+    assert_eq!(allocating_steps(), 0);
+    // All but `out_of_bounds` and two of the refusals.
+    assert_eq!(kinds.len(), 16, "{kinds:?}");
+}
+
+#[test]
+fn a_warm_rollback_allocates_nothing() {
+    let (mut brawl, mut saved) = (Brawl::warm(), Snapshot::new());
+    // Grows the snapshot, with a state that is larger than those to come.
+    for round in 0..60 {
+        let commands = if round < 4 { brawl.commands(8) } else { brawl.commands(1) };
+        brawl.step(&commands);
+        brawl.sim.save(&mut saved);
+    }
+    for _ in 0..100 {
+        assert_eq!(allocations(|| brawl.sim.save(&mut saved)), 0);
+        let mut script = Vec::new();
+        for _ in 0..5 {
+            script.push(brawl.commands(1));
+            brawl.step(script.last().unwrap());
+        }
+        let count = allocations(|| {
+            let checksum = brawl.sim.checksum();
+            brawl.sim.restore(&saved);
+            assert_eq!(brawl.sim.checksum(), saved.checksum());
+            script.iter().for_each(|commands| brawl.step(commands));
+            assert_eq!(brawl.sim.checksum(), checksum);
+        });
+        assert_eq!(count, 0, "tick {}", brawl.sim.tick());
+    }
+}
+
+#[test]
+fn memory_is_flat_over_a_long_match() {
+    let before = LIVE_BYTES.get();
+    let mut brawl = Brawl::warm();
+    let mut peak = |ticks: u32| {
+        let mut live_after_tick = |_| {
+            let commands = brawl.commands(1);
+            brawl.step(&commands);
+            LIVE_BYTES.get() - before
+        };
+        (0..ticks).map(&mut live_after_tick).max().unwrap()
+    };
+    let (early, late) = (peak(500), peak(3000));
+    // Less than a byte for each of the 9,000 units and tasks that came and went.
+    assert!(late - early < 8000, "{early} bytes, then {late}");
+}
