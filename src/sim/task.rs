@@ -82,7 +82,8 @@ options! {
     with_group, group(group: u64) -> Option<u64>;
     /// Ends after so many hits in all.
     with_max_hits, max_hits(max_hits: u32) -> Option<u32>;
-    /// Reports units as they enter and exit, in place of hits.
+    /// Reports units as they enter and exit, in place of hits. Like any task it lasts one tick
+    /// unless it has a [duration](Self::with_duration_ticks).
     with_aura, is_aura(aura: bool) -> bool;
     /// Makes it a projectile with this motion per tick, in its own frame: +x is forward. It is
     /// launched from its pose before that tick's movement, and no longer needs its caster.
@@ -90,6 +91,7 @@ options! {
     /// How far a projectile flies. Its last, partial tick still hits.
     with_range, range(range: Fx) -> Option<Fx>;
     /// A projectile is stopped by any living unit at its height that has one of these tags.
+    /// That includes its own caster, so launch it from outside a building that has one.
     with_blocked_by, blocked_by(blocked_by: Tags) -> Tags;
     /// A projectile turns towards this unit at every tick. Once that unit is hit, dead or gone, it
     /// flies straight on.
