@@ -20,7 +20,7 @@ use crate::table::Column::{Left, Right};
 use crate::table::Table;
 
 /// The task and tick that the demo explains.
-const WATCHED: (&str, u64) = ("west-whirl", 32);
+const WATCHED: (&str, u64) = ("west-whirl", 37);
 
 #[derive(clap::Args)]
 pub struct Args {

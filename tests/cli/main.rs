@@ -1,0 +1,11 @@
+//! Scene files, and the commands that run them.
+#![cfg(feature = "cli")]
+
+mod bad_scenes;
+mod building;
+mod cases;
+mod commands;
+mod demo;
+mod spelling;
+mod support;
+mod terminal;
