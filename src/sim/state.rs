@@ -109,6 +109,21 @@ impl Sim {
         self.scratch.explanation.take()
     }
 
+    /// For a debugger: the world and the tasks as the next step will have them once it has applied
+    /// these commands. Each unit's velocity is its real motion in that tick. This copies the whole
+    /// state, and changes nothing.
+    pub fn preview(&self, commands: &[Command]) -> (World, Vec<TaskState>) {
+        let mut copy = self.clone();
+        copy.begin_tick(commands, &mut Vec::new());
+        (copy.world, copy.tasks)
+    }
+
+    fn begin_tick(&mut self, commands: &[Command], events: &mut Vec<Event>) {
+        self.tick += 1;
+        self.apply(commands, events);
+        self.plan_motion();
+    }
+
     fn advance(
         &mut self,
         commands: &[Command],
@@ -116,10 +131,8 @@ impl Sim {
         handler: &mut dyn FnMut(&Strike, &World) -> Decision,
     ) {
         events.clear();
-        self.tick += 1;
-        self.apply(commands, events);
+        self.begin_tick(commands, events);
         // Finding contacts changes nothing, so sweeps can run before the units have moved.
-        self.plan_motion();
         self.begin_turns(events);
         self.find_contacts(true);
         self.move_units();

@@ -226,8 +226,8 @@ impl Task {
         require(ends, "velocity", "a projectile needs a duration, or a range that it can reach")
     }
 
-    /// Its shape after so many ticks of growth.
-    pub(crate) fn shape_at(&self, age_ticks: u64) -> Shape {
+    /// Its shape after so many ticks of [growth](Self::with_growth): 0 in its first tick.
+    pub fn shape_at(&self, age_ticks: u64) -> Shape {
         // 56 + 64 bits.
         let gain = (self.growth.wide() * i128::from(age_ticks))
             .min(self.max_growth.unwrap_or(Fx::LIMIT).wide());
