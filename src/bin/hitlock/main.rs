@@ -10,6 +10,7 @@ mod output;
 mod progress;
 mod run;
 mod table;
+mod view;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -39,6 +40,8 @@ enum Action {
     Run(run::Args),
     /// Say why each unit was hit or missed
     Explain(explain::Args),
+    /// Draw a scene or a replay, in the browser or as an SVG file
+    View(view::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete in
@@ -61,6 +64,7 @@ fn dispatch(command: Action, out: &mut Out) -> Result<(), Failure> {
         Action::Demo(args) => demo::run(&args, out),
         Action::Run(args) => run::run(&args, out),
         Action::Explain(args) => explain::run(&args, out),
+        Action::View(args) => view::run(&args, out),
         Action::Completions { shell } => {
             // Into memory first, since the generator panics if a write fails.
             let mut script = Vec::new();

@@ -1,0 +1,192 @@
+//! `hitlock view`: a picture of a scene or a tick, as an SVG file or as a page in the browser.
+
+mod api;
+mod document;
+mod edit;
+mod frame;
+mod moment;
+mod picture;
+mod save;
+mod serve;
+mod source;
+mod timeline;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs, thread};
+
+use hitlock::scene::{Scene, SceneQuery};
+
+use self::api::Api;
+use self::document::{Document, Id, View};
+use self::picture::svg::Svg;
+use self::serve::Server;
+use self::source::Source;
+use crate::failure::Failure;
+use crate::names;
+use crate::output::{self, Out, PLAIN, STRONG, WARNING};
+
+/// Why a view cannot be shown. The page gets its text.
+type Fault = Box<dyn std::error::Error>;
+
+/// Their leading comments are their lessons.
+const LESSONS: [(&str, &str); 3] = [
+    ("normal", include_str!("scenes/normal.toml")),
+    ("boundary", include_str!("scenes/boundary.toml")),
+    ("failure", include_str!("scenes/failure.toml")),
+];
+const HINT: &str = "Drag a unit to move it, the blue knob to turn the shape, and the ground to pan. \
+    Scroll to zoom.";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scene or a replay. Without one, the built-in scenes
+    file: Option<PathBuf>,
+    /// Write a picture to this file, or to standard output for -, in place of serving the page
+    #[arg(long, value_name = "OUT", conflicts_with = "port")]
+    svg: Option<PathBuf>,
+    /// The query to show, in place of the first
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["task", "tick"])]
+    query: Option<String>,
+    /// The task to show, in place of the first that acts in the tick
+    #[arg(long, value_name = "NAME", requires = "tick")]
+    task: Option<String>,
+    /// The tick to show
+    #[arg(long, value_name = "N")]
+    tick: Option<u64>,
+    /// The port on 127.0.0.1. Without one, or with 0, a free one
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Print the page's address, but open no browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
+    let mut documents = match &args.file {
+        Some(path) => {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+            vec![Document::new(name, HINT.into(), Source::load(path)?)]
+        }
+        None => LESSONS.into_iter().map(lesson).collect::<Result<_, _>>()?,
+    };
+    let view = chosen(args, &mut documents[0])?;
+    match &args.svg {
+        Some(path) => write(path, &svg(&mut documents[0], &view)?, args.file.as_deref(), out),
+        None => serve(args, documents, &view, out),
+    }
+}
+
+fn lesson((name, text): (&str, &str)) -> Result<Document, Failure> {
+    let about: Vec<_> = text.lines().map_while(|line| line.strip_prefix("# ")).collect();
+    Ok(Document::new(name.into(), about.join(" "), Source::Scene(Scene::parse(text)?.into())))
+}
+
+/// The view that the options ask for.
+fn chosen(args: &Args, document: &mut Document) -> Result<View, Failure> {
+    let source = document.source();
+    let mut view = View { tick: args.tick.unwrap_or(*source.ticks().start()), ..View::default() };
+    if let Some(name) = &args.query {
+        let known =
+            source.scene().map_or(&[][..], |scene| scene.queries()).iter().map(SceneQuery::name);
+        let place = known.clone().position(|other| other == name);
+        view.query = place.ok_or_else(|| names::unknown("query", name, known))?;
+    }
+    let moment = document.show(&view).map_err(Failure::unusable)?.moment;
+    if let Some(name) = &args.task {
+        let acting = moment.iter().flat_map(|moment| &moment.tasks);
+        let labels: Vec<_> =
+            acting.map(|&id| (document.source().names().task_label(id), id)).collect();
+        let found = labels.iter().find(|(label, id)| label == name || id.to_string() == *name);
+        let kind = format!("task that acts in tick {}", view.tick);
+        let unknown =
+            || names::unknown(&kind, name, labels.iter().map(|(label, _)| label.as_str()));
+        view.task = Some(Id(found.ok_or_else(unknown)?.1.get()));
+    }
+    Ok(view)
+}
+
+fn svg(document: &mut Document, view: &View) -> Result<String, Failure> {
+    let shown = document.show(view).map_err(Failure::unusable)?;
+    let subject = shown.entry().map_or("No query or task", SceneQuery::name);
+    let place = match shown.moment {
+        Some(_) => format!("tick {} of {}", view.tick, document.name),
+        None => document.name.clone(),
+    };
+    Ok(Svg::new(&shown.picture(), [&place, subject]).to_string())
+}
+
+fn write(path: &Path, svg: &str, input: Option<&Path>, out: &mut Out) -> Result<(), Failure> {
+    if path == Path::new("-") {
+        return Ok(out.write_all(svg.as_bytes())?);
+    }
+    let refusal =
+        |why: String| Failure::unusable(format!("cannot write {}: {why}", path.display()));
+    let real = fs::canonicalize(path).ok();
+    if real.is_some() && real == input.and_then(|input| fs::canonicalize(input).ok()) {
+        return Err(refusal("it is the file that is being drawn".into()));
+    }
+    replace(real.as_deref().unwrap_or(path), svg).map_err(|error| refusal(error.to_string()))
+}
+
+/// Writes beside the file and then renames, so that a failure leaves the old file as it was.
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+        return fs::write(path, text);
+    }
+    let draft = path.with_file_name(format!(".hitlock-{}.svg", std::process::id()));
+    let mut file = fs::File::create_new(&draft)?;
+    let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+fn serve(
+    args: &Args,
+    mut documents: Vec<Document>,
+    view: &View,
+    out: &mut Out,
+) -> Result<(), Failure> {
+    let port = args.port.unwrap_or(0);
+    let server = Server::bind(port).map_err(|error| {
+        Failure::unusable(format!(
+            "cannot listen on port {port}: {error}: try another --port, or none"
+        ))
+    })?;
+    // Here rather than for the page, since a terminal can show its progress.
+    documents[0]
+        .timeline(&view.edits)
+        .and_then(|it| it.survey().map(drop))
+        .map_err(Failure::unusable)?;
+    out.line(PLAIN, server.url())?;
+    out.flush()?;
+    output::message(STRONG, "viewer", "open that address in a browser; press Ctrl+C here to stop");
+    if !args.no_open {
+        open_browser(server.url());
+    }
+    server.run(&Api::new(documents, view));
+    Ok(())
+}
+
+/// On a thread, since some openers return only when the browser is closed.
+fn open_browser(url: String) {
+    let (program, words): (_, &[&str]) = match (env::var_os("BROWSER"), env::consts::OS) {
+        (Some(browser), _) if !browser.is_empty() => (browser, &[]),
+        (_, "macos") => ("open".into(), &[]),
+        (_, "windows") => ("rundll32".into(), &["url.dll,FileProtocolHandler"]),
+        _ => ("xdg-open".into(), &[]),
+    };
+    thread::spawn(move || {
+        let mut command = Command::new(program);
+        command
+            .args(words)
+            .arg(url)
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        if !command.status().is_ok_and(|status| status.success()) {
+            output::message(WARNING, "warning", "cannot open a browser: open the address yourself");
+        }
+    });
+}

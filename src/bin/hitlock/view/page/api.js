@@ -1,0 +1,46 @@
+// Requests to the engine.
+
+import { say } from "./dom.js";
+
+/**
+ * @param {string} name
+ * @param {object} body
+ * @returns {Promise<unknown>}
+ */
+export async function ask(name, body) {
+  const response = await fetch(`api/${name}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("hitlock does not answer. Is `hitlock view` still running?");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** @param {unknown} error */
+export function report(error) {
+  say("error", error instanceof Error ? error.message : String(error));
+}
+
+/**
+ * Runs `work` one at a time. All calls made while it runs become one more run, so that a drag
+ * never builds a queue.
+ * @param {() => Promise<void>} work
+ * @returns {() => Promise<void>} Settles once a run that began after the call has ended.
+ */
+export function coalesced(work) {
+  let running = Promise.resolve();
+  let waiting = false;
+  return () => {
+    if (!waiting) {
+      waiting = true;
+      running = running.then(() => {
+        waiting = false;
+        return work().catch(report);
+      });
+    }
+    return running;
+  };
+}

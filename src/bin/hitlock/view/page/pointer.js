@@ -1,0 +1,176 @@
+// Dragging, turning, panning and zooming, by pointer and by keyboard.
+
+/** @import { Board } from "./board.js" */
+/** @import { Mark, Point } from "./types.js" */
+/** @typedef {(pixel: Point, event: PointerEvent) => void} Drag */
+
+const GRAB_PIXELS = 10;
+/** A click that slips less than this edits nothing. */
+const SLIP_PIXELS = 3;
+/** @type {Record<string, Point | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
+const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/**
+ * @param {MouseEvent} event
+ * @returns {Point}
+ */
+const pixelOf = (event) => [event.offsetX, event.offsetY];
+
+/**
+ * The unit under the pointer. Of several, that with the nearest centre.
+ * @param {Board} board
+ * @param {Point} pixel
+ */
+function unitAt({ camera, session: { frame }, painter: { context } }, pixel) {
+  const point = camera.toWorld(pixel);
+  context.resetTransform();
+  const covers = (/** @type {Mark} */ { at, body }) => {
+    const { path, reach } = frame.bodies[body];
+    const distance = apart(at, point);
+    if (distance * camera.scale < GRAB_PIXELS) return true;
+    const local = [point[0] - at[0], point[1] - at[1]];
+    return distance < reach && context.isPointInPath(new Path2D(path), local[0], local[1]);
+  };
+  return frame.units
+    .filter(covers)
+    .sort((a, b) => apart(a.at, point) - apart(b.at, point))
+    .at(0);
+}
+
+/**
+ * @param {Board} board
+ * @param {Point} pivot
+ * @returns {Drag}
+ */
+function turning({ camera, session }, pivot) {
+  const caster = session.frame.cast?.caster;
+  return (pixel, event) => {
+    const [x, y] = camera.toWorld(pixel);
+    const step = event.shiftKey ? 15 : 0.5;
+    const degrees = (Math.atan2(y - pivot[1], x - pivot[0]) * 180) / Math.PI;
+    const angle = String(Math.round(degrees / step) * step);
+    if (caster) session.editUnit(caster.id, { facing: angle });
+    else session.editQuery({ rotation: angle });
+  };
+}
+
+/**
+ * @param {Board} board
+ * @param {Point} from Where the thing is.
+ * @param {Point} grabbed The pixel at which it was taken.
+ * @param {(position: string[]) => unknown} put
+ * @returns {Drag}
+ */
+function moving({ camera }, from, grabbed, put) {
+  const start = camera.toWorld(grabbed);
+  return (pixel) => {
+    const [x, y] = camera.toWorld(pixel);
+    put(camera.spell([from[0] + x - start[0], from[1] + y - start[1]]));
+  };
+}
+
+/**
+ * What a press at a pixel would take hold of.
+ * @param {Board} board
+ * @param {Point} pixel
+ * @returns {{cursor: string, drag: Drag, unit?: string}}
+ */
+function grip(board, pixel) {
+  const { camera, session } = board;
+  const isNear = (/** @type {Point} */ point) => apart(camera.toScreen(point), pixel) < GRAB_PIXELS;
+  const handle = board.handle();
+  if (handle && isNear(handle.knob)) {
+    return { cursor: "crosshair", drag: turning(board, handle.pivot) };
+  }
+  const { cast } = session.frame;
+  if (cast && !cast.caster && isNear(cast.at)) {
+    const drag = moving(board, cast.at, pixel, (offset) => session.editQuery({ offset }));
+    return { cursor: "move", drag };
+  }
+  const unit = unitAt(board, pixel);
+  if (!unit) return { cursor: "grab", drag: panning(board, pixel) };
+  const drag = moving(board, unit.at, pixel, (position) => session.editUnit(unit.id, { position }));
+  return { cursor: "move", drag, unit: unit.id };
+}
+
+/**
+ * @param {Board} board
+ * @param {Point} grabbed
+ * @returns {Drag}
+ */
+function panning(board, grabbed) {
+  const point = board.camera.toWorld(grabbed);
+  return (pixel) => board.look((camera) => camera.pin(point, pixel));
+}
+
+/**
+ * @param {Board} board
+ * @param {KeyboardEvent} event
+ */
+function press(board, event) {
+  const { session, camera } = board;
+  const arrow = ARROWS[event.key];
+  const unit = session.frame.units.find(({ id }) => id === session.view.selected);
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (arrow && unit) {
+    const step = camera.roundLength(event.shiftKey ? 20 : 2);
+    // From the edit, not the frame: key repeats can outrun the answers.
+    session.edit((edits) => {
+      const edit = (edits.units[unit.id] ??= {});
+      const [x, y] = Array.isArray(edit.position) ? edit.position.map(Number) : unit.at;
+      edit.position = camera.spell([x + arrow[0] * step, y + arrow[1] * step]);
+    });
+  } else if (arrow) {
+    const step = 40 / camera.scale;
+    board.look(() =>
+      Object.assign(camera, { x: camera.x + arrow[0] * step, y: camera.y + arrow[1] * step }),
+    );
+  } else if (["+", "=", "-"].includes(event.key)) {
+    board.look(() => camera.zoom(event.key === "-" ? 0.8 : 1.25));
+  } else if (event.key === "Escape") {
+    session.select(null);
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+/** @param {Board} board */
+export function attachPointer(board) {
+  const { canvas, session } = board;
+  /** @type {{drag: Drag, from: Point, moved: boolean} | null} */
+  let held = null;
+  canvas.addEventListener("pointerdown", (event) => {
+    const from = pixelOf(event);
+    const taken = event.button === 0 ? grip(board, from) : { drag: panning(board, from) };
+    if ("unit" in taken && taken.unit) session.select(taken.unit);
+    held = { drag: taken.drag, from, moved: false };
+    canvas.setPointerCapture(event.pointerId);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    const pixel = pixelOf(event);
+    if (!held) {
+      canvas.style.cursor = grip(board, pixel).cursor;
+      return;
+    }
+    held.moved ||= apart(held.from, pixel) >= SLIP_PIXELS;
+    if (held.moved) held.drag(pixel, event);
+  });
+  canvas.addEventListener("lostpointercapture", () => (held = null));
+  canvas.addEventListener("keydown", (event) => press(board, event));
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+      board.look((camera) => camera.zoom(Math.exp(-pixels / 500), pixelOf(event)));
+    },
+    { passive: false },
+  );
+}
