@@ -14,6 +14,8 @@ mod math;
 pub mod narrow;
 #[cfg(feature = "scene")]
 pub mod scene;
+#[cfg(feature = "replay")]
+pub mod replay;
 mod shape;
 mod sim;
 mod world;

@@ -25,7 +25,6 @@ pub use state::Sim;
 pub use sync_test::{SyncError, SyncTest};
 pub use task::Task;
 #[cfg(any(feature = "replay", feature = "scene"))]
-#[allow(unused_imports)]
 pub(crate) use {
     command::Action,
     memory::{Mark, Owner},

@@ -1,0 +1,90 @@
+//! Why a replay or snapshot could not be read or written.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use core::fmt;
+use std::io;
+
+use crate::world::words;
+
+words! {
+    /// What kind of [`Error`] it is. None of them is a desync.
+    ErrorKind {
+        /// The system failed to read or write.
+        Io = "io",
+        /// It is some other kind of file.
+        WrongFile = "wrong_file",
+        /// It ends early. All before the cut can be used.
+        Truncated = "truncated",
+        /// Its bytes do not match their checksums. All before the damage can be used.
+        Damaged = "damaged",
+        /// Its checksums hold, but its content is impossible: a faulty tool wrote it.
+        Invalid = "invalid",
+        /// Its format or rules version is newer than this build.
+        Newer = "newer",
+        /// A snapshot is of another content version than was expected.
+        Content = "content",
+        /// The calls to a recorder do not make a sequence of ticks.
+        Usage = "usage",
+    }
+}
+
+/// Why a replay or snapshot could not be read or written.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    last_good_tick: Option<u64>,
+    io: Option<Arc<io::Error>>,
+}
+
+impl Error {
+    pub(super) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), last_good_tick: None, io: None }
+    }
+
+    pub(super) fn invalid(why: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Invalid, format!("invalid: {why}"))
+    }
+
+    pub(super) fn after(self, last_good_tick: Option<u64>) -> Self {
+        Self { last_good_tick, ..self }
+    }
+
+    /// Its kind.
+    pub const fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The last tick that was read, or written, whole.
+    pub const fn last_good_tick(&self) -> Option<u64> {
+        self.last_good_tick
+    }
+
+    /// The system's own error, for [`ErrorKind::Io`].
+    pub fn io_error(&self) -> Option<&io::Error> {
+        self.io.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.last_good_tick.map_or(Ok(()), |tick| write!(f, "; the last good tick is {tick}"))
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        let plain = Self::new(ErrorKind::Io, error.to_string());
+        Self { io: Some(Arc::new(error)), ..plain }
+    }
+}
+
+/// Refuses stored data, with the reason `why`, unless `holds`.
+pub(super) fn ensure(holds: bool, why: impl fmt::Display) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::invalid(why)) }
+}

@@ -1,0 +1,244 @@
+//! The header, and the chain of checksummed chunks that carries messages of any length.
+
+use alloc::format;
+use alloc::vec::Vec;
+use std::io::{self, Read, Write};
+
+use twox_hash::XxHash3_64;
+
+use super::error::ensure;
+use super::wire::{decode, encode};
+use super::{Error, ErrorKind, FORMAT_VERSION};
+use crate::world::Rules;
+
+pub(super) const OPENING: u8 = b'O';
+pub(super) const STATE: u8 = b'S';
+pub(super) const TICK: u8 = b'T';
+pub(super) const END: u8 = b'E';
+
+const LONGEST_PAYLOAD: usize = u16::MAX as usize;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum FileKind {
+    Replay,
+    Snapshot,
+}
+
+impl FileKind {
+    const fn magic(self) -> &'static [u8; 8] {
+        match self {
+            Self::Replay => b"\x89HLR\r\n\x1a\n",
+            Self::Snapshot => b"\x89HLS\r\n\x1a\n",
+        }
+    }
+
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Replay => "replay",
+            Self::Snapshot => "snapshot",
+        }
+    }
+
+    const fn other(self) -> Self {
+        match self {
+            Self::Replay => Self::Snapshot,
+            Self::Snapshot => Self::Replay,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Header {
+    pub(super) format: u32,
+    pub(super) rules: Rules,
+    pub(super) content: u64,
+}
+
+fn hash(seed: u64, bytes: &[u8]) -> u64 {
+    XxHash3_64::oneshot_with_seed(seed, bytes)
+}
+
+/// A chunk's first four bytes have a check of their own, so that a damaged length is not taken
+/// for a file that was cut short.
+fn head_check(chain: u64, head: &[u8]) -> [u8; 4] {
+    (hash(chain, head) as u32).to_le_bytes()
+}
+
+#[derive(Debug)]
+pub(super) struct Sink<W> {
+    pub(super) output: W,
+    /// The latest checksum, which seeds the next.
+    chain: u64,
+    chunk: Vec<u8>,
+}
+
+impl<W: Write> Sink<W> {
+    pub(super) fn new(
+        mut output: W,
+        kind: FileKind,
+        rules: Rules,
+        content: u64,
+    ) -> io::Result<Self> {
+        let mut header = kind.magic().to_vec();
+        header.extend(encode(&(FORMAT_VERSION, rules.get(), content)));
+        let chain = hash(0, &header);
+        header.extend(chain.to_le_bytes());
+        output.write_all(&header)?;
+        Ok(Self { output, chain, chunk: Vec::new() })
+    }
+
+    /// Writes a message and flushes it.
+    pub(super) fn send(&mut self, tag: u8, mut message: &[u8]) -> io::Result<()> {
+        loop {
+            let (payload, rest) = message.split_at(message.len().min(LONGEST_PAYLOAD));
+            let [low, high] = (payload.len() as u16).to_le_bytes();
+            let head = [tag, u8::from(!rest.is_empty()), low, high];
+            self.chunk.clear();
+            self.chunk.extend(head.into_iter().chain(head_check(self.chain, &head)));
+            self.chunk.extend_from_slice(payload);
+            self.chain = hash(self.chain, &self.chunk);
+            self.chunk.extend(self.chain.to_le_bytes());
+            self.output.write_all(&self.chunk)?;
+            if rest.is_empty() {
+                return self.output.flush();
+            }
+            message = rest;
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Source<R> {
+    input: R,
+    chain: u64,
+    /// The bytes that have been read.
+    offset: u64,
+    chunk: Vec<u8>,
+    /// The latest message. It grows only by bytes that have passed their checksum.
+    pub(super) message: Vec<u8>,
+}
+
+impl<R: Read> Source<R> {
+    pub(super) fn new(input: R, kind: FileKind) -> Result<(Self, Header), Error> {
+        let mut source =
+            Self { input, chain: 0, offset: 0, chunk: Vec::new(), message: Vec::new() };
+        let is_whole = source.fill(32)?;
+        let (magic, rest) = source.chunk.split_at(source.chunk.len().min(8));
+        let has_magic = kind.magic().starts_with(magic);
+        if !is_whole {
+            return Err(if has_magic { source.truncated() } else { wrong_file(kind, magic) });
+        }
+        let (versions, stored) = rest.split_at(16);
+        source.chain = hash(0, &[kind.magic(), versions].concat());
+        match (has_magic, source.chain.to_le_bytes() == stored) {
+            (true, true) => {}
+            (false, false) => return Err(wrong_file(kind, magic)),
+            _ => return Err(damaged("the header", 0)),
+        }
+        let (format, rules, content) = decode(versions)?;
+        check_version("format", format, FORMAT_VERSION)?;
+        check_version("rules", rules, Rules::LATEST.get())?;
+        let rules = Rules::try_from(rules).map_err(Error::invalid)?;
+        Ok((source, Header { format, rules, content }))
+    }
+
+    /// Reads the next message that must be understood, and gives its tag.
+    pub(super) fn receive(&mut self) -> Result<u8, Error> {
+        self.message.clear();
+        let mut unfinished = None;
+        loop {
+            let (tag, has_more) = self.read_chunk()?;
+            ensure(unfinished.is_none_or(|own| own == tag), "a message is left unfinished")?;
+            unfinished = has_more.then_some(tag);
+            if !tag.is_ascii_lowercase() {
+                self.message.extend_from_slice(&self.chunk[8..self.chunk.len() - 8]);
+                if !has_more {
+                    return Ok(tag);
+                }
+            }
+        }
+    }
+
+    /// The next message, which must have this tag.
+    pub(super) fn expect(&mut self, tag: u8) -> Result<&[u8], Error> {
+        match self.receive()? {
+            found if found == tag => Ok(&self.message),
+            found => Err(unexpected(found)),
+        }
+    }
+
+    pub(super) fn expect_no_more(&mut self) -> Result<(), Error> {
+        let end = self.offset;
+        if self.fill(1)? {
+            let message = format!("damaged: more bytes follow its end, at byte {end}");
+            return Err(Error::new(ErrorKind::Damaged, message));
+        }
+        Ok(())
+    }
+
+    fn read_chunk(&mut self) -> Result<(u8, bool), Error> {
+        let start = self.offset;
+        self.chunk.clear();
+        if !self.fill(8)? {
+            return Err(self.truncated());
+        }
+        if head_check(self.chain, &self.chunk[..4]) != self.chunk[4..] {
+            return Err(damaged("the chunk", start));
+        }
+        let (tag, more, len): (u8, u8, u16) = decode(&self.chunk[..4])?;
+        if !self.fill(u64::from(len) + 8)? {
+            return Err(self.truncated());
+        }
+        let (covered, stored) = self.chunk.split_at(8 + usize::from(len));
+        self.chain = hash(self.chain, covered);
+        if self.chain.to_le_bytes() != stored {
+            return Err(damaged("the chunk", start));
+        }
+        ensure(more < 2, "a chunk has flags that this build does not know")?;
+        Ok((tag, more == 1))
+    }
+
+    /// Adds so many bytes to the chunk, and tells whether they were all there.
+    fn fill(&mut self, len: u64) -> io::Result<bool> {
+        let read = self.input.by_ref().take(len).read_to_end(&mut self.chunk)? as u64;
+        self.offset += read;
+        Ok(read == len)
+    }
+
+    fn truncated(&self) -> Error {
+        Error::new(ErrorKind::Truncated, format!("truncated: it stops after {} bytes", self.offset))
+    }
+}
+
+pub(super) fn unexpected(tag: u8) -> Error {
+    Error::invalid(format_args!(
+        "a chunk tagged '{}' is unknown or out of place",
+        tag.escape_ascii()
+    ))
+}
+
+fn damaged(what: &str, offset: u64) -> Error {
+    Error::new(ErrorKind::Damaged, format!("damaged: {what} at byte {offset} fails its checksum"))
+}
+
+fn wrong_file(kind: FileKind, magic: &[u8]) -> Error {
+    let (name, other) = (kind.name(), kind.other());
+    if magic == other.magic() {
+        Error::new(ErrorKind::WrongFile, format!("it is a {}, not a {name}", other.name()))
+    } else if magic.starts_with(&kind.magic()[..4]) {
+        let message = "damaged: its line endings were changed; transfer it as binary, not as text";
+        Error::new(ErrorKind::Damaged, message)
+    } else {
+        Error::new(ErrorKind::WrongFile, format!("it is not a hitlock {name}"))
+    }
+}
+
+fn check_version(what: &str, found: u32, latest: u32) -> Result<(), Error> {
+    if found > latest {
+        let message = format!(
+            "its {what} version is {found}, and this build reads up to {latest}: use a newer hitlock"
+        );
+        return Err(Error::new(ErrorKind::Newer, message));
+    }
+    ensure(found > 0, format_args!("there is no {what} version 0"))
+}

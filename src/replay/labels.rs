@@ -1,0 +1,81 @@
+//! Names, for the people who read a replay.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+
+use crate::id::{TaskId, UnitId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Named {
+    Unit,
+    Task,
+    Tag,
+}
+
+/// Names for units, tasks and tags, which tools show beside the numbers. They affect no result,
+/// and are never compared. A later name for the same number replaces the earlier one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Labels(pub(super) BTreeMap<(Named, u64), String>);
+
+impl Labels {
+    /// No names.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names a unit.
+    #[must_use]
+    pub fn with_unit(self, id: UnitId, name: impl Into<String>) -> Self {
+        self.with(Named::Unit, id.get(), name.into())
+    }
+
+    /// Names a task.
+    #[must_use]
+    pub fn with_task(self, id: TaskId, name: impl Into<String>) -> Self {
+        self.with(Named::Task, id.get(), name.into())
+    }
+
+    /// Names the tag with this [number](crate::Tags::bit).
+    #[must_use]
+    pub fn with_tag(self, number: u8, name: impl Into<String>) -> Self {
+        self.with(Named::Tag, number.into(), name.into())
+    }
+
+    /// A unit's name.
+    pub fn unit(&self, id: UnitId) -> Option<&str> {
+        self.get(Named::Unit, id.get())
+    }
+
+    /// A task's name.
+    pub fn task(&self, id: TaskId) -> Option<&str> {
+        self.get(Named::Task, id.get())
+    }
+
+    /// A tag's name.
+    pub fn tag(&self, number: u8) -> Option<&str> {
+        self.get(Named::Tag, number.into())
+    }
+
+    /// The units that have names, by id.
+    pub fn units(&self) -> impl Iterator<Item = (UnitId, &str)> {
+        self.all(Named::Unit).map(|(number, name)| (UnitId::new(number), name))
+    }
+
+    /// The tasks that have names, by id.
+    pub fn tasks(&self) -> impl Iterator<Item = (TaskId, &str)> {
+        self.all(Named::Task).map(|(number, name)| (TaskId::new(number), name))
+    }
+
+    pub(super) fn all(&self, kind: Named) -> impl Iterator<Item = (u64, &str)> {
+        self.0.range((kind, 0)..=(kind, u64::MAX)).map(|(&(_, number), name)| (number, &name[..]))
+    }
+
+    fn with(mut self, kind: Named, number: u64, name: String) -> Self {
+        self.0.insert((kind, number), name);
+        self
+    }
+
+    fn get(&self, kind: Named, number: u64) -> Option<&str> {
+        self.0.get(&(kind, number)).map(String::as_str)
+    }
+}

@@ -1,0 +1,76 @@
+//! What a recorder stores.
+
+use super::Labels;
+use crate::world::words;
+
+words! {
+    /// How much state a replay stores. Every level finds the tick of a desync; it takes stored
+    /// state to name the unit and field as another machine computed them.
+    #[derive(Default, PartialOrd, Ord)]
+    Level {
+        /// Only the first state.
+        Checksums = "checksums",
+        /// Also the whole state at intervals, and at the end.
+        #[default]
+        Keyframes = "keyframes",
+        /// What changed in the state, at every tick.
+        Changes = "changes",
+    }
+}
+
+/// The options of a [`Recorder`](super::Recorder) or a [`WorldRecorder`](super::WorldRecorder).
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(super) level: Level,
+    pub(super) keyframe_ticks: u64,
+    pub(super) content: u64,
+    pub(super) rollback: bool,
+    pub(super) labels: Labels,
+}
+
+impl Options {
+    /// The defaults: a keyframe every 100 ticks, content version 0, no rollback and no labels.
+    pub fn new() -> Self {
+        let (level, labels) = (Level::default(), Labels::new());
+        Self { level, keyframe_ticks: 100, content: 0, rollback: false, labels }
+    }
+
+    /// How much state is stored.
+    #[must_use]
+    pub fn with_level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// At [`Level::Keyframes`], stores the state at each multiple of this tick; with 0, only at
+    /// the end. Give all peers the same value.
+    #[must_use]
+    pub fn with_keyframe_ticks(self, keyframe_ticks: u64) -> Self {
+        Self { keyframe_ticks, ..self }
+    }
+
+    /// The game's own version of its units and abilities. A replay holds all its shapes, so it
+    /// opens under any.
+    #[must_use]
+    pub fn with_content(self, content: u64) -> Self {
+        Self { content, ..self }
+    }
+
+    /// Holds each tick back until it is [confirmed](super::Recorder::confirm), so that it can be
+    /// rolled back and recorded again.
+    #[must_use]
+    pub fn with_rollback(self, rollback: bool) -> Self {
+        Self { rollback, ..self }
+    }
+
+    /// The names that are known from the start.
+    #[must_use]
+    pub fn with_labels(self, labels: Labels) -> Self {
+        Self { labels, ..self }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,188 @@
+//! Snapshots as bytes, and bringing an old one up to the game's present content.
+
+use alloc::format;
+use alloc::vec::Vec;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::delta::Delta;
+use super::error::ensure;
+use super::file::Partial;
+use super::frame::{END, FileKind, STATE, Sink, Source};
+use super::wire::{End, decode, encode};
+use super::{Error, ErrorKind};
+use crate::id::{TaskId, UnitId};
+use crate::shape::Shape;
+use crate::sim::{Sim, Snapshot, Spec};
+use crate::world::{QueryKind, UnitChange};
+
+/// A unit's body or a task's shape, in a snapshot of another content version.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredShape {
+    content: u64,
+    unit: Option<UnitId>,
+    task: Option<TaskId>,
+    user: u64,
+    shape: Shape,
+}
+
+impl StoredShape {
+    /// The content version that it was saved under.
+    pub const fn content(&self) -> u64 {
+        self.content
+    }
+
+    /// The unit, if it is a body.
+    pub const fn unit(&self) -> Option<UnitId> {
+        self.unit
+    }
+
+    /// The task, if it is a task's shape.
+    pub const fn task(&self) -> Option<TaskId> {
+        self.task
+    }
+
+    /// The game's own value on that unit or task.
+    pub const fn user(&self) -> u64 {
+        self.user
+    }
+
+    /// The shape as it was saved.
+    pub const fn shape(&self) -> &Shape {
+        &self.shape
+    }
+}
+
+/// A shape that a [migration](Snapshot::from_bytes_migrating) changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rewrite {
+    stored: StoredShape,
+    shape: Shape,
+}
+
+impl Rewrite {
+    /// Whose it is, and what it was.
+    pub const fn stored(&self) -> &StoredShape {
+        &self.stored
+    }
+
+    /// What it is now.
+    pub const fn shape(&self) -> &Shape {
+        &self.shape
+    }
+}
+
+impl Snapshot {
+    /// Its bytes, under the game's own `content` version. They do not depend on the machine, or on
+    /// the order in which units were added.
+    ///
+    /// ```
+    /// use hitlock::{Sim, Snapshot};
+    ///
+    /// let bytes = Sim::default().snapshot().to_bytes(7);
+    /// let sim = Sim::from(&Snapshot::from_bytes(&bytes, 7)?);
+    /// assert!(Snapshot::from_bytes(&bytes, 8).is_err());
+    /// # Ok::<(), hitlock::replay::Error>(())
+    /// ```
+    pub fn to_bytes(&self, content: u64) -> Vec<u8> {
+        self.write(Vec::new(), content).expect("writing to a vector cannot fail")
+    }
+
+    /// Writes [its bytes](Self::to_bytes) to a file, which is replaced only once they are all on disk.
+    ///
+    /// # Errors
+    /// If writing fails. An existing file is then as it was.
+    pub fn write_file(&self, path: impl AsRef<Path>, content: u64) -> Result<(), Error> {
+        let (file, partial) = Partial::create(path.as_ref())?;
+        let written = self.write(file, content).and_then(|file| {
+            partial.iter().try_for_each(|partial| file.sync_all().and_then(|()| partial.commit()))
+        });
+        Ok(written.inspect_err(|_| partial.iter().for_each(Partial::discard))?)
+    }
+
+    /// The snapshot that has these bytes.
+    ///
+    /// # Errors
+    /// If they are truncated, damaged, newer than this build or of another content version, or
+    /// describe a state that no simulation could be in.
+    pub fn from_bytes(bytes: &[u8], content: u64) -> Result<Self, Error> {
+        let (sim, stored) = read(bytes)?;
+        if stored != content {
+            let message = format!(
+                "its content version is {stored}, and the game's is {content}: load it with a migration"
+            );
+            return Err(Error::new(ErrorKind::Content, message));
+        }
+        Ok(sim.snapshot())
+    }
+
+    /// [`from_bytes`](Self::from_bytes), which also takes another content version. `migration` is
+    /// then asked for the present shape of each unit and task, and what it changed is listed.
+    ///
+    /// # Errors
+    /// As for `from_bytes`, and if a new shape does not suit its unit or task.
+    pub fn from_bytes_migrating(
+        bytes: &[u8],
+        content: u64,
+        migration: impl FnMut(&StoredShape) -> Shape,
+    ) -> Result<(Self, Vec<Rewrite>), Error> {
+        let (mut sim, stored) = read(bytes)?;
+        let rewrites =
+            if stored == content { Vec::new() } else { migrate(&mut sim, stored, migration)? };
+        Ok((sim.snapshot(), rewrites))
+    }
+
+    fn write<W: Write>(&self, output: W, content: u64) -> io::Result<W> {
+        let mut sink = Sink::new(output, FileKind::Snapshot, self.world.rules, content)?;
+        sink.send(STATE, &encode(&(self.tick, Delta::whole(self))))?;
+        sink.send(END, &encode(&End { last_tick: self.tick, keyframe: None }))?;
+        Ok(sink.output)
+    }
+}
+
+/// The state and its content version.
+fn read(bytes: &[u8]) -> Result<(Sim, u64), Error> {
+    let (mut source, header) = Source::new(bytes, FileKind::Snapshot)?;
+    let (tick, state): (u64, Delta) = decode(source.expect(STATE)?)?;
+    let end: End = decode(source.expect(END)?)?;
+    ensure(end.last_tick == tick && end.keyframe.is_none(), "its end is not its own")?;
+    source.expect_no_more()?;
+    Ok((state.to_sim(header.rules, tick)?, header.content))
+}
+
+fn migrate(
+    sim: &mut Sim,
+    content: u64,
+    mut migration: impl FnMut(&StoredShape) -> Shape,
+) -> Result<Vec<Rewrite>, Error> {
+    let mut rewrites = Vec::new();
+    let mut rewrite = |unit, task, user, shape| {
+        let stored = StoredShape { content, unit, task, user, shape };
+        let shape = migration(&stored);
+        (shape != stored.shape).then(|| {
+            rewrites.push(Rewrite { stored, shape: shape.clone() });
+            shape
+        })
+    };
+    let unfit = |what: &str, id: u64, error: crate::Error| {
+        Error::new(ErrorKind::Content, format!("the migration's shape for {what} {id}: {error}"))
+    };
+    for (id, unit) in sim.world.units().collect::<Vec<_>>() {
+        if let Some(shape) = rewrite(Some(id), None, unit.user, unit.shape()) {
+            let change = UnitChange::new().with_shape(shape);
+            let changed = change.and_then(|change| sim.world.update(id, &change));
+            changed.map_err(|error| unfit("unit", id.get(), error))?;
+        }
+    }
+    for state in &mut sim.tasks {
+        let mut task = state.task().clone();
+        if let QueryKind::Overlap { shape } = &mut task.query.kind
+            && let Some(new) = rewrite(None, Some(state.id), task.user, shape.clone())
+        {
+            *shape = new;
+            task.check().map_err(|error| unfit("task", state.id.get(), error))?;
+            state.spec = Spec::new(task);
+        }
+    }
+    Ok(rewrites)
+}
