@@ -63,7 +63,7 @@ fn a_group_remembers_across_the_gap_between_its_tasks() {
         ticks = 9
         unit = [{ id = 1, position = [0, 0] }]
         task = [
-            { shape.kind = "point", start = 6, group = "a", expect = [] },
+            { shape.kind = "point", start = 6, group = "A", expect = [] },
             { shape.kind = "point", start = 2, group = "a", expect = [[2, 1]] },
             { shape.kind = "point", start = 3, group = 0, expect = [[3, 1]] },
             { shape.kind = "point", start = 9, group = "0", expect = [] },

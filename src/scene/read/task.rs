@@ -42,7 +42,7 @@ pub(super) fn add_all(tasks: Vec<(String, Value<'_>)>, scene: &mut Scene) -> Rea
         let entry = table.set(entry, "expect", |hits| hits.list(hit), SceneTask::with_expect)?;
         table.check(scene.put_task(entry))?;
     }
-    scene.group_names = groups.named.into_iter().map(|(name, id)| (id, name.into())).collect();
+    scene.group_names = groups.named.into_values().map(|(id, name)| (id, name.into())).collect();
     Ok(())
 }
 
@@ -91,7 +91,8 @@ fn hit(value: Value<'_>) -> Read<(u64, UnitId)> {
 /// Gives each named group the lowest number that no other group has.
 struct Groups<'t> {
     numbered: BTreeSet<u64>,
-    named: BTreeMap<&'t str, u64>,
+    /// By the name in lower case: the number, and the name as first spelled.
+    named: BTreeMap<String, (u64, &'t str)>,
     next: u64,
 }
 
@@ -100,11 +101,12 @@ impl<'t> Groups<'t> {
         if value.kind() != Kind::String || number::whole(value.text()).is_ok() {
             return value.u64();
         }
-        Ok(*self.named.entry(value.text()).or_insert_with(|| {
+        let (number, _) = *self.named.entry(value.text().to_ascii_lowercase()).or_insert_with(|| {
             while !self.numbered.insert(self.next) {
                 self.next += 1;
             }
-            self.next
-        }))
+            (self.next, value.text())
+        });
+        Ok(number)
     }
 }

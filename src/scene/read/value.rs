@@ -24,7 +24,7 @@ pub(super) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + 
             let related = |other: &&str| word.len() > 2 && other.contains(&word);
             let nearest = known.clone().find(related).unwrap_or(nearest);
             let all: Vec<_> = known.take(40).map(|word| Excerpt(word).to_string()).collect();
-            format!("the nearest is `{}`, of: {}", Excerpt(nearest), all.join(", "))
+            format!("the closest is `{}`, out of {}", Excerpt(nearest), all.join(", "))
         }
         None => "there are none".into(),
     }
