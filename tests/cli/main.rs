@@ -6,6 +6,7 @@ mod building;
 mod cases;
 mod commands;
 mod demo;
+mod recording;
 mod spelling;
 mod support;
 mod terminal;

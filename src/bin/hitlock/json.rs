@@ -69,7 +69,7 @@ pub fn event(tick: u64, event: &Event, names: &dyn Names) -> Value {
     value
 }
 
-/// `query` names the query or task, and `tick` is 0 for a query.
+/// `query` names the query or task.
 pub fn verdict(query: &str, tick: u64, verdict: &Verdict) -> Value {
     let mut value = json!({
         "query": query,

@@ -1,5 +1,6 @@
 //! What to call units and tasks.
 
+use hitlock::replay::Labels;
 use hitlock::scene::{Scene, SceneTask};
 use hitlock::{TaskId, UnitId};
 
@@ -29,6 +30,16 @@ impl Names for Scene {
 
     fn of_task(&self, id: TaskId) -> Option<&str> {
         self.task(id).map(SceneTask::name)
+    }
+}
+
+impl Names for Labels {
+    fn of_unit(&self, id: UnitId) -> Option<&str> {
+        self.unit(id)
+    }
+
+    fn of_task(&self, id: TaskId) -> Option<&str> {
+        self.task(id)
     }
 }
 

@@ -101,12 +101,13 @@ impl<'t> Groups<'t> {
         if value.kind() != Kind::String || number::whole(value.text()).is_ok() {
             return value.u64();
         }
-        let (number, _) = *self.named.entry(value.text().to_ascii_lowercase()).or_insert_with(|| {
-            while !self.numbered.insert(self.next) {
-                self.next += 1;
-            }
-            (self.next, value.text())
-        });
+        let (number, _) =
+            *self.named.entry(value.text().to_ascii_lowercase()).or_insert_with(|| {
+                while !self.numbered.insert(self.next) {
+                    self.next += 1;
+                }
+                (self.next, value.text())
+            });
         Ok(number)
     }
 }

@@ -1,6 +1,7 @@
 //! `hitlock run`: a scene's queries, then its ticks.
 
 mod expect;
+mod record;
 mod report;
 pub mod text;
 
@@ -8,9 +9,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use hitlock::scene::Scene;
-use hitlock::{Hits, Sim, SyncError, SyncTest};
+use hitlock::{Command, Event, Hits, Sim, SyncError, SyncTest};
 
 use self::expect::Checks;
+use self::record::Recording;
 use self::report::{JsonReport, Outcome, Report};
 use self::text::TextReport;
 use crate::failure::Failure;
@@ -28,6 +30,8 @@ pub struct Args {
     /// At every tick, roll back N ticks, play them again and compare
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1000))]
     sync_test: Option<u16>,
+    #[command(flatten)]
+    record: record::Args,
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
@@ -36,10 +40,14 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     let report: Box<dyn Report> =
         if args.json { Box::new(JsonReport::new(scene)) } else { Box::new(TextReport::new(scene)) };
     let sync_depth = args.sync_test.filter(|&depth| depth > 0);
-    let mut run = Run { scene, report, checks: Checks::new(scene), sync_depth };
-    run.queries(out)?;
     let mut sim = Sim::new(scene.world().clone());
+    let recording = Recording::begin(&args.record, &args.scene, scene, &sim)?;
+    let sync_test = SyncTest::new(sync_depth.map_or(0, usize::from));
+    let mut run =
+        Run { scene, report, checks: Checks::new(scene), sync_depth, sync_test, recording };
+    run.queries(out)?;
     let desync = run.ticks(&mut sim, out)?;
+    run.recording.take().map_or(Ok(()), Recording::finish)?;
     run.finish(&sim, desync, out)
 }
 
@@ -61,6 +69,8 @@ struct Run<'a> {
     report: Box<dyn Report + 'a>,
     checks: Checks<'a>,
     sync_depth: Option<u16>,
+    sync_test: SyncTest<(), &'a [Command]>,
+    recording: Option<Recording<'a>>,
 }
 
 impl Run<'_> {
@@ -79,19 +89,13 @@ impl Run<'_> {
     fn ticks(&mut self, sim: &mut Sim, out: &mut Out) -> Result<Option<SyncError>, Failure> {
         self.report.begin_events(out)?;
         out.flush()?;
-        let mut sync_test = self.sync_depth.map(|depth| SyncTest::new(depth.into()));
-        let only_prints = sync_test.is_none() && self.checks.total() == 0;
+        let only_prints =
+            self.sync_depth.is_none() && self.recording.is_none() && self.checks.total() == 0;
         let (mut progress, mut events) = (Progress::new(self.scene.ticks()), Vec::new());
         let is_watched = io::stdout().is_terminal();
         while sim.tick() < self.scene.ticks() && !(only_prints && out.is_closed()) {
-            let commands = self.scene.commands(sim.tick() + 1);
-            match &mut sync_test {
-                Some(test) => {
-                    if let Err(desync) = test.step(sim, commands, &mut events) {
-                        return Ok(Some(desync));
-                    }
-                }
-                None => sim.step(commands, &mut events),
+            if let Some(desync) = self.step(sim, &mut events)? {
+                return Ok(Some(desync));
             }
             let shows_now = is_watched && !events.is_empty();
             if shows_now {
@@ -107,6 +111,27 @@ impl Run<'_> {
             progress.set(sim.tick());
         }
         Ok(None)
+    }
+
+    /// Plays one tick. The recording takes its first play, and none of the sync test's repeats.
+    fn step(
+        &mut self,
+        sim: &mut Sim,
+        events: &mut Vec<Event>,
+    ) -> Result<Option<SyncError>, Failure> {
+        let (mut recording, mut recorded) = (self.recording.as_mut(), Ok(()));
+        let commands = self.scene.commands(sim.tick() + 1);
+        let synced = self.sync_test.step_game(
+            sim,
+            &mut (),
+            commands,
+            events,
+            |sim, (), commands, events| match recording.take() {
+                Some(recording) => recorded = recording.step(sim, commands, events),
+                None => sim.step(commands, events),
+            },
+        );
+        recorded.map(|()| synced.err())
     }
 
     fn finish(

@@ -1,0 +1,95 @@
+//! `run --record`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hitlock::replay::{self, Labels, Level, Options, Recorder};
+use hitlock::scene::Scene;
+use hitlock::{Command, Event, Hits, Sim};
+
+use crate::failure::Failure;
+
+const LEVELS: [Level; 3] = [Level::Checksums, Level::Keyframes, Level::Changes];
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Also write a replay to this file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// How much state the replay stores [default: keyframes]
+    #[arg(long, value_name = "LEVEL", requires = "record", ignore_case = true, value_parser = level())]
+    record_level: Option<Level>,
+}
+
+fn level() -> impl TypedValueParser<Value = Level> {
+    PossibleValuesParser::new(LEVELS.map(Level::as_str)).map(|word| {
+        LEVELS
+            .into_iter()
+            .find(|level| word.eq_ignore_ascii_case(level.as_str()))
+            .unwrap_or_default()
+    })
+}
+
+pub struct Recording<'a> {
+    path: &'a Path,
+    recorder: Recorder,
+}
+
+impl<'a> Recording<'a> {
+    /// Records tick 0 with its queries, if a recording is asked for.
+    pub fn begin(
+        args: &'a Args,
+        source: &Path,
+        scene: &Scene,
+        sim: &Sim,
+    ) -> Result<Option<Self>, Failure> {
+        let Some(path) = args.record.as_deref() else { return Ok(None) };
+        if path == Path::new("-") {
+            return Err(Failure::unusable(
+                "--record needs a file: standard output has the results",
+            ));
+        }
+        if matches!([path, source].map(fs::canonicalize), [Ok(a), Ok(b)] if a == b) {
+            return Err(Failure::unusable("--record would overwrite the scene: name another file"));
+        }
+        let options = Options::new()
+            .with_level(args.record_level.unwrap_or_default())
+            .with_content(scene.content())
+            .with_labels(labels(scene));
+        let mut recorder =
+            Recorder::create(path, sim, options).map_err(|error| failure(path, &error))?;
+        let mut hits = Hits::new();
+        for entry in scene.queries() {
+            recorder.named_query(entry.name(), sim, entry.query(), &mut hits)?;
+        }
+        Ok(Some(Self { path, recorder }))
+    }
+
+    pub fn step(
+        &mut self,
+        sim: &mut Sim,
+        commands: &[Command],
+        events: &mut Vec<Event>,
+    ) -> Result<(), Failure> {
+        self.recorder.step(sim, commands, events).map_err(|error| failure(self.path, &error))
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        self.recorder.finish().map(drop).map_err(|error| failure(self.path, &error))
+    }
+}
+
+fn failure(path: &Path, error: &replay::Error) -> Failure {
+    Failure::unusable(format!("cannot record to {}: {error}", path.display()))
+}
+
+fn labels(scene: &Scene) -> Labels {
+    let labels =
+        scene.unit_names().fold(Labels::new(), |labels, (id, name)| labels.with_unit(id, name));
+    let labels = scene.tasks().fold(labels, |labels, (id, task)| labels.with_task(id, task.name()));
+    (0..)
+        .zip(scene.tag_names())
+        .fold(labels, |labels, (number, name)| labels.with_tag(number, name))
+}
