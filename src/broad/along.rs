@@ -1,25 +1,23 @@
-//! The search along a moving circle: column by column on the motion's longer axis, so that it can
-//! stop at the first hit.
+//! The search along a moving circle: a few columns at a time on the motion's longer axis, so that
+//! it can stop at the first hit.
 
 use wide::i32x4;
 
 use super::block::{Block, Circle, Strip, pairs};
-use super::grid::{CELL_BITS, CELL_STEPS, Grid, unpack};
-use super::within::Batch;
-use super::{Probe, ones};
+use super::cells::{CELL_BITS, CELL_STEPS, Cells, unpack};
+use super::grid::Grid;
+use super::{Batch, Probe, Visit};
 use crate::math::{Fx, Vec2};
 
 /// Steps added to the radius: one for its own rounding, √2 each for that of a centre and of the
-/// path's ends, one for a column's origin and two for the 14-bit direction.
+/// path's ends, one for a strip's origin and two for the 14-bit direction.
 const MARGIN: i64 = 7;
-/// The widest path, in steps, whose offsets within a column fit the 16-bit test.
-const WIDEST: i64 = 10_000;
+/// The widest path, in steps, whose offsets within three columns fit the 16-bit test.
+const WIDEST: i64 = 9_000;
 
-/// The path in steps.
+/// The path in steps. Pairs are (major, other), where the major axis is the one it moves more on.
 struct Walk {
-    /// 0 or 1: the axis on which it moves farther.
-    major: usize,
-    /// The start, on the major axis and then the other.
+    is_steep: bool,
     start: [i64; 2],
     /// 1 or -1, on the major axis.
     sign: i64,
@@ -33,37 +31,38 @@ struct Walk {
     sized: bool,
 }
 
+#[inline(always)]
+fn swap_if(swap: bool, [a, b]: [i64; 2]) -> [i64; 2] {
+    [core::hint::select_unpredictable(swap, b, a), core::hint::select_unpredictable(swap, a, b)]
+}
+
 impl Walk {
-    #[inline]
+    #[inline(always)]
     fn new(grid: &Grid, probe: &Probe, motion: Vec2) -> Self {
         let (start, end) = (grid.locate(probe.centre), grid.locate(probe.centre + motion));
         let by = [end[0] - start[0], end[1] - start[1]];
-        let major = usize::from(by[1].abs() > by[0].abs());
-        let length = by[major].abs();
-        let slope = (((by[1 - major].unsigned_abs() as u128) << 62) / length.max(1) as u128) as i64
-            * by[1 - major].signum();
+        let is_steep = by[1].abs() > by[0].abs();
+        let [ahead, aside] = swap_if(is_steep, by);
+        let length = ahead.abs();
+        // Either way the slope is right to a small part of a step over the whole path.
+        let slope = match length {
+            ..0x10_0000 => ((aside << 40) / length.max(1)) << 22,
+            _ => ((i128::from(aside) << 62) / i128::from(length)) as i64,
+        };
         let radius = grid.steps(probe.radius) + MARGIN;
-        let (start, sign) = ([start[major], start[1 - major]], by[major] >> 63 | 1);
-        Self {
-            major,
-            start,
-            sign,
-            length,
-            slope,
-            radius,
-            width: radius + grid.reach(probe),
-            sized: probe.sized,
-        }
+        let (start, sign, width) =
+            (swap_if(is_steep, start), ahead >> 63 | 1, radius + grid.reach(probe));
+        Self { is_steep, start, sign, length, slope, radius, width, sized: probe.sized }
     }
 
     /// Converts between (x, y) and (major, other).
-    #[inline]
+    #[inline(always)]
     fn swap(&self, pair: [i64; 2]) -> [i64; 2] {
-        [pair[self.major % 2], pair[1 - self.major % 2]]
+        swap_if(self.is_steep, pair)
     }
 
-    /// The point after `done` steps, as (major, other).
-    #[inline]
+    /// The point after `done` steps.
+    #[inline(always)]
     fn point(&self, done: i64) -> [i64; 2] {
         [
             self.start[0] + self.sign * done,
@@ -72,104 +71,108 @@ impl Walk {
     }
 
     /// The steps to go until a time, rounded up with room for the rounding of that time.
-    #[inline]
+    #[inline(always)]
     fn until(&self, time: Fx) -> i64 {
-        self.length.min(((i128::from(self.length) * (time.wide() + 1)) >> 32) as i64 + 1)
+        self.length
+            .min(((i128::from(self.length) * i128::from(time.to_bits() + 1)) >> 32) as i64 + 1)
     }
 
-    /// The steps after which the path is in the middle of a column.
-    #[inline]
-    fn middle(&self, column: i64) -> i64 {
-        self.sign * ((column << CELL_BITS) + CELL_STEPS / 2 - self.start[0])
+    /// The column that is `done` steps on.
+    #[inline(always)]
+    fn column(&self, done: i64) -> i64 {
+        (self.start[0] + self.sign * done) >> CELL_BITS
     }
 
-    /// The first and last row of a column that the path, `end` steps long, comes near.
-    /// `None` if it ends before the column.
-    #[inline]
-    fn rows(&self, column: i64, end: i64) -> Option<[i64; 2]> {
-        let (middle, half) = (self.middle(column), CELL_STEPS / 2 + self.width);
-        let [a, b] = [middle - half, middle + half].map(|done| self.point(done.clamp(0, end))[1]);
-        (middle - half <= end)
-            .then(|| [(a.min(b) - self.width) >> CELL_BITS, (a.max(b) + self.width) >> CELL_BITS])
+    /// The part of the path, `end` steps long, that comes near some columns.
+    #[inline(always)]
+    fn part(&self, [first, last]: [i64; 2], end: i64) -> [i64; 2] {
+        let middle =
+            |column: i64| self.sign * ((column << CELL_BITS) + CELL_STEPS / 2 - self.start[0]);
+        let half = CELL_STEPS / 2 + self.width;
+        [(middle(first) - half).max(0).min(end), (middle(last) + half).max(0).min(end)]
     }
 
-    /// The 16-bit test for a column, from a point of the path that is near it.
-    #[inline]
-    fn strip(&self, column: i64, end: i64) -> Strip {
-        let (forward, origin) =
-            ([self.sign << 14, self.slope >> 48], self.point(self.middle(column).clamp(0, end)));
-        let along = |point: [i64; 2]| {
-            let dot = (point[0] - origin[0]) * forward[0] + (point[1] - origin[1]) * forward[1];
-            i32x4::splat(dot.clamp(-(1 << 30) + 1, (1 << 30) - 1) as i32)
-        };
+    /// The cells of those columns that this part comes near.
+    #[inline(always)]
+    fn cells(&self, [first, last]: [i64; 2], part: [i64; 2]) -> Cells {
+        let (a, b) = (self.point(part[0])[1], self.point(part[1])[1]);
+        let (bottom, top) =
+            ((a.min(b) - self.width - 1) >> CELL_BITS, (a.max(b) + self.width + 1) >> CELL_BITS);
+        Cells { low: self.swap([first.min(last), bottom]), high: self.swap([first.max(last), top]) }
+    }
+
+    /// The 16-bit test for a part of the path.
+    #[inline(always)]
+    fn strip(&self, [from, to]: [i64; 2]) -> Strip {
+        let (forward, origin, end) =
+            ([self.sign << 14, self.slope >> 48], self.point(from), self.point(to));
         let [x, y] = self.swap(forward);
         Strip {
             circle: Circle::new(self.swap(origin), self.radius, self.sized),
             forward: pairs(x, y),
             sideways: pairs(-y, x),
             length: pairs(Vec2::from_bits(x, y).length_bound().to_bits(), 0),
-            span: [along(self.start), along(self.point(end))],
+            end: i32x4::splat(
+                ((end[0] - origin[0]) * forward[0] + (end[1] - origin[1]) * forward[1]) as i32,
+            ),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn lanes(&self, block: &Block, strip: &Strip) -> u32 {
-        if self.width > WIDEST { block.used() } else { block.crossed(strip) }
+        (if self.width > WIDEST { u32::MAX } else { block.crossed(strip) }) & block.used()
     }
 }
 
 impl Grid {
     #[inline]
-    pub(super) fn along(
-        &self,
-        probe: &Probe,
-        motion: Vec2,
-        latest: &mut Fx,
-        visit: &mut impl FnMut(u32, &mut Fx),
-    ) {
+    pub(super) fn along(&self, probe: &Probe, motion: Vec2, latest: &mut Fx, visit: Visit<'_, '_>) {
         let walk = Walk::new(self, probe, motion);
-        let (low, high) = (walk.swap(self.extent.low), walk.swap(self.extent.high));
-        let behind = (walk.start[0] - walk.sign * walk.width) >> CELL_BITS;
-        let mut column = if walk.sign > 0 { behind.max(low[0]) } else { behind.min(high[0]) };
-        // Past this many lookups, a scan of the blocks is cheaper.
-        let mut budget = self.blocks.len() as i64 + 8;
-        let mut batch = Batch::new(self);
-        while (low[0]..=high[0]).contains(&column) {
+        // Columns count in the direction of the motion here.
+        let (low, high) =
+            (walk.sign * walk.swap(self.extent.low)[0], walk.sign * walk.swap(self.extent.high)[0]);
+        let mut next = (walk.sign * walk.column(-walk.width)).max(low.min(high));
+        // Past this many parts, a scan of the blocks is cheaper.
+        let mut budget = self.blocks.len() / 8 + 2;
+        let mut batch = Batch::new();
+        loop {
             let end = walk.until(*latest);
-            let Some([first, last]) = walk.rows(column, end) else { return };
-            let (first, last) = (first.max(low[1]), last.min(high[1]));
-            budget -= (last - first + 1).max(1);
-            if budget < 0 {
-                return self.scan_along(&walk, column, latest, visit);
+            let left = (walk.sign * walk.column(end + walk.width)).min(low.max(high)) - next;
+            if left < 0 {
+                return;
             }
-            let strip = walk.strip(column, end);
-            for row in first..last + 1 {
-                self.chain(self.first(walk.swap([column, row])), |block| {
-                    batch.push(block, walk.lanes(block, &strip), |key| visit(key, latest));
-                });
+            if budget == 0 {
+                return self.scan_along(&walk, next, latest, visit);
             }
-            batch.flush(|key| visit(key, latest));
-            column += walk.sign;
+            let last = next + if left <= 2 { left } else { 1 };
+            let columns = [walk.sign * next, walk.sign * last];
+            let part = walk.part(columns, end);
+            let strip = walk.strip(part);
+            self.blocks_in(
+                walk.cells(columns, part),
+                #[inline(always)]
+                |block| batch.push(block, walk.lanes(block, &strip), |full| visit(full, latest)),
+            );
+            batch.flush(|rest| visit(rest, latest));
+            if left <= 2 {
+                return;
+            }
+            (next, budget) = (last + 1, budget - 1);
         }
     }
 
-    /// The rest of a walk, from the column `from` on.
+    /// The rest of a walk, from the column `next` on.
     #[inline(never)]
-    fn scan_along(
-        &self,
-        walk: &Walk,
-        from: i64,
-        latest: &mut Fx,
-        visit: &mut impl FnMut(u32, &mut Fx),
-    ) {
+    fn scan_along(&self, walk: &Walk, next: i64, latest: &mut Fx, visit: Visit<'_, '_>) {
+        let mut batch = Batch::new();
         for block in self.blocks.iter().filter(|block| block.len > 0) {
-            let ([column, row], end) = (walk.swap(unpack(block.cell)), walk.until(*latest));
-            let is_near = |[first, last]: [i64; 2]| (first..=last).contains(&row);
-            if walk.sign * (column - from) >= 0 && walk.rows(column, end).is_some_and(is_near) {
-                for lane in ones(walk.lanes(block, &walk.strip(column, end)).into()) {
-                    visit(block.keys[lane], latest);
-                }
+            let cell = unpack(block.cell);
+            let columns = [walk.swap(cell)[0]; 2];
+            let part = walk.part(columns, walk.until(*latest));
+            if walk.sign * columns[0] >= next && walk.cells(columns, part).contains(cell) {
+                batch.push(block, walk.lanes(block, &walk.strip(part)), |full| visit(full, latest));
             }
         }
+        batch.flush(|rest| visit(rest, latest));
     }
 }

@@ -3,9 +3,12 @@
 //! Coordinates are in a grid's steps and wrap at 16 bits. A difference is right as long as the
 //! true one fits, and each search makes sure of that before it relies on one.
 
-use wide::{i16x8, i32x4};
+use wide::{i16x8, i32x4, i32x8};
 
 pub(super) const LANES: usize = 8;
+
+/// The low bits that [`Block::squares`] drops.
+pub(super) const SQUARE_BITS: u32 = 4;
 
 /// The number of the block that is always empty, and so also means "no block".
 pub(super) const NONE: u32 = 0;
@@ -35,10 +38,10 @@ pub(super) struct Lane {
 }
 
 /// A pair of numbers, four times over.
-#[inline]
+#[inline(always)]
 pub(super) fn pairs(x: i64, y: i64) -> i16x8 {
-    let (x, y) = (x as i16, y as i16);
-    i16x8::from([x, y, x, y, x, y, x, y])
+    let ([a, b], [c, d]) = ((x as i16).to_ne_bytes(), (y as i16).to_ne_bytes());
+    wide::bytemuck::cast(i32x4::splat(i32::from_ne_bytes([a, b, c, d])))
 }
 
 /// A circle, in steps.
@@ -51,7 +54,18 @@ pub(super) struct Circle {
     pub(super) sized: i16x8,
 }
 
-/// A circle that moves along a line through its centre.
+impl Circle {
+    #[inline(always)]
+    pub(super) fn new([x, y]: [i64; 2], radius: i64, sized: bool) -> Self {
+        Self {
+            centre: pairs(x, y),
+            radius: pairs(radius, 0),
+            sized: i16x8::splat(-i16::from(sized)),
+        }
+    }
+}
+
+/// A circle that moves.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Strip {
     pub(super) circle: Circle,
@@ -60,8 +74,8 @@ pub(super) struct Strip {
     pub(super) sideways: i16x8,
     /// At least the direction's length, and a zero.
     pub(super) length: i16x8,
-    /// The dot products with the direction at which the motion starts and ends.
-    pub(super) span: [i32x4; 2],
+    /// The dot product of the whole motion with the direction.
+    pub(super) end: i32x4,
 }
 
 impl Block {
@@ -95,60 +109,61 @@ impl Block {
     }
 
     /// For four lanes, the centres less the circle's, and the sums of the radii.
-    #[inline]
+    #[inline(always)]
     fn relative(&self, half: usize, circle: &Circle) -> (i16x8, i16x8) {
-        // An unused lane can hold anything, and twice the square of i16::MIN would overflow.
-        let offset = (i16x8::from(self.centres[half]) - circle.centre).max(i16x8::splat(-i16::MAX));
-        (offset, (i16x8::from(self.radii[half]) & circle.sized) + circle.radius)
+        let mut offset = i16x8::from(self.centres[half]) - circle.centre;
+        let reach = (i16x8::from(self.radii[half]) & circle.sized) + circle.radius;
+        if cfg!(not(target_feature = "sse2")) {
+            // Without vector instructions, twice the square of i16::MIN is an overflow.
+            offset = offset.max(i16x8::splat(-i16::MAX));
+        }
+        (offset, reach)
     }
 
-    #[inline]
-    fn unless(&self, is_out: impl Fn(usize) -> i32x4) -> u32 {
-        !(is_out(0).to_bitmask() | is_out(1).to_bitmask() << 4) & self.used()
-    }
-
-    /// A bit for each lane that touches the circle.
-    #[inline]
+    /// A bit for each lane, used or not, that touches the circle.
+    #[inline(always)]
     pub(super) fn touching(&self, circle: &Circle) -> u32 {
-        self.unless(|half| {
+        let is_out = |half: usize| {
             let (offset, reach) = self.relative(half, circle);
-            offset.dot(offset).simd_gt(reach.dot(reach))
-        })
+            offset.dot(offset).simd_gt(reach.dot(reach)).to_bitmask()
+        };
+        !(is_out(0) | is_out(1) << 4)
     }
 
-    /// A bit for each lane that touches the rectangle around the moving circle.
-    #[inline]
+    /// A bit for each lane, used or not, that touches the rectangle around the moving circle.
+    #[inline(always)]
     pub(super) fn crossed(&self, strip: &Strip) -> u32 {
-        self.unless(|half| {
+        let is_out = |half: usize| {
             let (offset, reach) = self.relative(half, &strip.circle);
-            let (reach, along) = (reach.dot(strip.length), offset.dot(strip.forward));
-            offset.dot(strip.sideways).abs().simd_gt(reach)
-                | (strip.span[0] - along).simd_gt(reach)
-                | (along - strip.span[1]).simd_gt(reach)
-        })
+            let (reach, along, aside) =
+                (reach.dot(strip.length), offset.dot(strip.forward), offset.dot(strip.sideways));
+            let beside = aside.simd_gt(reach) | (-reach).simd_gt(aside);
+            (beside | (-reach).simd_gt(along) | (along - strip.end).simd_gt(reach)).to_bitmask()
+        };
+        !(is_out(0) | is_out(1) << 4)
     }
 
-    /// Four numbers whose least is `32 * square + lane` for the lane nearest to the circle's centre,
-    /// or `i32::MAX` if there is none. The squares must be below 2^26.
-    #[inline]
-    pub(super) fn ranks(&self, circle: &Circle) -> i32x4 {
-        const TAGS: [[[i32; 4]; 2]; 16] = {
-            let mut tags = [[[i32::MAX; 4]; 2]; 16];
+    /// Each lane's squared distance from the circle's centre, which must be within 2^14 steps,
+    /// without its low bits. It saturates, and is `i16::MAX` for a lane that is not in use.
+    #[inline(always)]
+    pub(super) fn squares(&self, circle: &Circle) -> i16x8 {
+        let square = |half: usize| {
+            let offset = self.relative(half, circle).0;
+            offset.dot(offset) >> SQUARE_BITS
+        };
+        let squares =
+            i16x8::from_i32x8_saturate(wide::bytemuck::cast::<_, i32x8>([square(0), square(1)]));
+        const FLOORS: [[i16; LANES]; 16] = {
+            let mut floors = [[i16::MAX; LANES]; 16];
             let mut at = 0;
             while at < 16 * LANES {
-                let (len, lane) = (at / LANES, at % LANES);
-                if lane < len {
-                    tags[len][lane / 4][lane % 4] = lane as i32;
+                if at % LANES < at / LANES {
+                    floors[at / LANES][at % LANES] = 0;
                 }
                 at += 1;
             }
-            tags
+            floors
         };
-        let rank = |half: usize| {
-            let offset = self.relative(half, circle).0;
-            let tags = i32x4::from(TAGS[usize::from(self.len) % 16][half]);
-            (offset.dot(offset) << 5_u32) & i32x4::splat(i32::MAX) | tags
-        };
-        rank(0).min(rank(1))
+        squares.max(i16x8::from(FLOORS[usize::from(self.len) % 16]))
     }
 }

@@ -4,70 +4,12 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::block::{Block, LANES, Lane, NONE};
-use super::{Disc, Probe};
+use super::cells::{CELL_BITS, Cells, Tiles, pack, spread, unpack};
+use super::{Disc, Probe, ones};
 use crate::math::{Fx, Vec2};
 
-/// A cell is 2^9 steps wide.
-pub(super) const CELL_BITS: u32 = 9;
-pub(super) const CELL_STEPS: i64 = 1 << CELL_BITS;
-/// Cells of 2^-5 and more number the whole range within 32 bits.
+/// Cells of 2^-5 and more number four times the valid range within 32 bits.
 pub(super) const SMALLEST_CELL: i64 = 1 << 27;
-
-/// A rectangle of cells, with both ends included.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Cells {
-    pub(super) low: [i64; 2],
-    pub(super) high: [i64; 2],
-}
-
-impl Cells {
-    pub(super) const EMPTY: Self = Self { low: [1 << 32; 2], high: [-(1 << 32); 2] };
-
-    /// The cells that hold the steps from `low` to `high`, and `margin` more on each side.
-    #[inline]
-    pub(super) fn covering(low: [i64; 2], high: [i64; 2], margin: i64) -> Self {
-        Self {
-            low: low.map(|at| (at - margin) >> CELL_BITS),
-            high: high.map(|at| (at + margin) >> CELL_BITS),
-        }
-    }
-
-    #[inline]
-    pub(super) fn and(self, other: Self) -> Self {
-        Self {
-            low: [0, 1].map(|axis| self.low[axis].max(other.low[axis])),
-            high: [0, 1].map(|axis| self.high[axis].min(other.high[axis])),
-        }
-    }
-
-    #[inline]
-    pub(super) fn count(self) -> u64 {
-        let [width, height] =
-            [0, 1].map(|axis| (self.high[axis] - self.low[axis] + 1).max(0) as u64);
-        width.saturating_mul(height)
-    }
-
-    #[inline]
-    pub(super) fn contains(self, [x, y]: [i64; 2]) -> bool {
-        (self.low[0] <= x) & (x <= self.high[0]) & (self.low[1] <= y) & (y <= self.high[1])
-    }
-
-    #[inline]
-    fn include(&mut self, cell: [i64; 2]) {
-        self.low = [0, 1].map(|axis| self.low[axis].min(cell[axis]));
-        self.high = [0, 1].map(|axis| self.high[axis].max(cell[axis]));
-    }
-}
-
-#[inline]
-fn pack([x, y]: [i64; 2]) -> u64 {
-    u64::from(x as u32) << 32 | u64::from(y as u32)
-}
-
-#[inline]
-pub(super) fn unpack(cell: u64) -> [i64; 2] {
-    [i64::from((cell >> 32) as i32), i64::from(cell as i32)]
-}
 
 /// Where an entry is: its block times eight, plus its lane.
 pub(super) type Spot = u32;
@@ -85,6 +27,7 @@ pub(super) struct Grid {
     reach: i64,
     /// At least the cells in use.
     pub(super) extent: Cells,
+    tiles: Tiles,
     /// By hash, the first block of a cell. A power of two, and at most a quarter full.
     heads: Vec<u32>,
     hash_shift: u32,
@@ -100,6 +43,7 @@ impl Grid {
             scale: 0,
             reach: 0,
             extent: Cells::EMPTY,
+            tiles: Tiles::new(4),
             heads: vec![NONE; 16],
             hash_shift: 60,
             blocks: vec![Block::default()],
@@ -115,16 +59,17 @@ impl Grid {
         (self.reach, self.extent, self.free) = (0, Cells::EMPTY, NONE);
         (self.cells_used, self.blocks_used) = (0, 0);
         self.heads.fill(NONE);
+        self.tiles.clear();
         self.blocks.truncate(1);
     }
 
     /// A length in steps, rounded down: 60 + 46 bits, less 64.
-    #[inline]
+    #[inline(always)]
     pub(super) fn steps(&self, length: Fx) -> i64 {
         ((length.wide() * i128::from(self.scale)) >> 64) as i64
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn locate(&self, point: Vec2) -> [i64; 2] {
         [self.steps(point.x), self.steps(point.y)]
     }
@@ -135,61 +80,77 @@ impl Grid {
         if probe.sized { self.reach } else { 0 }
     }
 
-    // The halves of the factor are the two steps of the R2 sequence, which spreads any
-    // rectangle of cells almost evenly.
-    #[inline]
+    #[inline(always)]
     fn hash(&self, cell: u64) -> usize {
-        (cell.wrapping_mul(0xc13f_a9a9_91e1_0da5) >> self.hash_shift) as usize
+        (spread(cell) >> self.hash_shift) as usize
     }
 
-    #[inline]
-    fn find(&self, cell: u64) -> u32 {
+    #[inline(always)]
+    fn find(&self, cell: u64) -> (u32, &Block) {
         let mut at = self.heads[self.hash(cell)];
         loop {
             let block = &self.blocks[at as usize];
             // One branch, rarely taken, whether the cell is there or not.
-            if (block.cell ^ cell).min(at.into()) == 0 {
-                return at;
+            if core::hint::select_unpredictable(at == NONE, cell, block.cell) == cell {
+                return (at, block);
             }
             at = block.next;
         }
     }
 
     /// The first block of a cell, which is the empty block if the cell has no entries.
-    #[inline]
+    #[inline(always)]
     pub(super) fn first(&self, cell: [i64; 2]) -> &Block {
-        &self.blocks[self.find(pack(cell)) as usize]
+        self.find(pack(cell)).1
     }
 
-    /// Visits a block and the later ones of its cell.
-    #[inline]
-    pub(super) fn chain<'a>(&'a self, mut block: &'a Block, mut visit: impl FnMut(&'a Block)) {
-        loop {
-            visit(block);
-            if block.more == NONE {
-                return;
-            }
-            block = &self.blocks[block.more as usize];
-        }
+    /// Whether testing every block is less work than finding the right ones.
+    #[inline(always)]
+    pub(super) fn is_tiny(&self) -> bool {
+        self.blocks.len() <= 4
     }
 
-    /// Visits the blocks of some cells, by looking each up or, if that is less work, by a scan.
-    #[inline]
+    /// Whether a scan of the blocks is less work than a look at each part of these cells.
+    #[inline(always)]
+    pub(super) fn takes_scan(&self, cells: Cells) -> bool {
+        cells.windows() > self.blocks.len() as u64 / 4
+    }
+
+    /// Visits the blocks of some cells.
+    #[inline(always)]
     pub(super) fn blocks_in<'a>(&'a self, cells: Cells, mut visit: impl FnMut(&'a Block)) {
-        // A rectangle without columns can still have billions of rows.
-        if cells.low[0] > cells.high[0] {
+        let cells = cells.and(self.extent);
+        if cells.is_empty() {
             return;
         }
-        if cells.count() > self.blocks.len() as u64 {
+        let is_one_window = (cells.high[0] - cells.low[0]) | (cells.high[1] - cells.low[1]) < 8;
+        if !is_one_window && self.takes_scan(cells) {
             return self
                 .blocks
                 .iter()
                 .filter(|block| cells.contains(unpack(block.cell)))
                 .for_each(visit);
         }
-        for y in cells.low[1]..cells.high[1] + 1 {
-            for x in cells.low[0]..cells.high[0] + 1 {
-                self.chain(self.first([x, y]), &mut visit);
+        let mut corner = cells.low;
+        loop {
+            for at in ones(self.tiles.window(corner) & cells.window_mask(corner)) {
+                let mut block =
+                    self.find(pack(corner).wrapping_add(pack([at as i64 % 8, at as i64 / 8]))).1;
+                loop {
+                    visit(block);
+                    if block.more == NONE {
+                        break;
+                    }
+                    block = &self.blocks[block.more as usize];
+                }
+            }
+            corner = if corner[0] + 8 <= cells.high[0] {
+                [corner[0] + 8, corner[1]]
+            } else {
+                [cells.low[0], corner[1] + 8]
+            };
+            if corner[1] > cells.high[1] {
+                return;
             }
         }
     }
@@ -198,11 +159,13 @@ impl Grid {
         self.blocks.iter().flat_map(|block| &block.keys[..block.len.into()]).copied()
     }
 
-    /// Shrinks the extent to the cells in use.
+    /// Shrinks the extent and the tiles to the cells in use.
     pub(super) fn tighten(&mut self) {
         self.extent = Cells::EMPTY;
+        self.tiles.clear();
         for block in self.blocks.iter().filter(|block| block.len > 0) {
             self.extent.include(unpack(block.cell));
+            self.tiles.set(unpack(block.cell));
         }
     }
 
@@ -260,7 +223,7 @@ impl Grid {
     }
 
     fn block_with_room(&mut self, cell: [i64; 2]) -> u32 {
-        let first = self.find(pack(cell));
+        let first = self.find(pack(cell)).0;
         if first == NONE {
             return self.add_cell(cell);
         }
@@ -275,11 +238,12 @@ impl Grid {
     }
 
     fn add_cell(&mut self, cell: [i64; 2]) -> u32 {
-        self.extent.include(cell);
         self.cells_used += 1;
         if 4 * self.cells_used > self.heads.len() {
             self.rehash();
         }
+        self.extent.include(cell);
+        self.tiles.set(cell);
         let added = self.allocate(Block { cell: pack(cell), is_first: true, ..Block::default() });
         self.link(added);
         added
@@ -293,6 +257,8 @@ impl Grid {
     fn rehash(&mut self) {
         self.heads = vec![NONE; 2 * self.heads.len()];
         self.hash_shift -= 1;
+        self.tiles = Tiles::new(self.heads.len() / 4);
+        self.tighten();
         for number in 1..self.blocks.len() {
             if self.blocks[number].is_first {
                 self.link(number as u32);
@@ -314,7 +280,7 @@ impl Grid {
     /// Removes an entry. Gives the key of the entry that takes its spot, which may be its own.
     pub(super) fn remove(&mut self, spot: Spot) -> u32 {
         let (block, lane) = split(spot);
-        let first = self.find(self.blocks[block].cell);
+        let first = self.find(self.blocks[block].cell).0;
         let last = self.last_filled(first);
         let donor = &mut self.blocks[last as usize];
         donor.len -= 1;

@@ -115,7 +115,7 @@ impl Group {
     }
 }
 
-/// The width of a cell that holds about four entries, and a radius that few entries exceed.
+/// The width of a cell that holds three or four entries, and a radius that few entries exceed.
 fn survey(keys: &[u32], disc: impl Fn(u32) -> Disc) -> (i64, i64) {
     let count = keys.len().min(SAMPLES);
     if count == 0 {
@@ -140,6 +140,6 @@ fn survey(keys: &[u32], disc: impl Fn(u32) -> Disc) -> (i64, i64) {
     distances[..count].sort_unstable();
     radii[..count].sort_unstable();
     // A square twice that distance wide holds eight others. A crowd among many strays sets a cap.
-    let typical = distances[count / 2] + distances[count / 2] / 2;
+    let typical = distances[count / 2] + distances[count / 2] / 3;
     (typical.min(distances[count / 10].saturating_mul(8)), radii[count * 7 / 8])
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::grid::{Grid, Spot};
 use super::group::Group;
-use super::{Disc, Probe, ones};
+use super::{Batch, Disc, Probe, Visit, ones};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 
@@ -111,7 +111,7 @@ impl Index {
         groups & self.occupied != 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn each_grid(&self, groups: u64, mut search: impl FnMut(&Grid)) {
         for group in ones(groups & self.occupied) {
             for grid in self.groups[group].active() {
@@ -121,41 +121,31 @@ impl Index {
     }
 
     /// Proposes the entries that touch both the probe and `bounds`.
-    #[inline]
     pub(crate) fn within(
         &self,
         groups: u64,
         probe: &Probe,
-        bounds: Bounds,
-        mut visit: impl FnMut(u32),
+        bounds: &Bounds,
+        visit: &mut dyn FnMut(&Batch<'_>),
     ) {
-        self.each_grid(groups, |grid| grid.within(probe, bounds, &mut visit));
+        self.each_grid(groups, |grid| grid.within(probe, bounds, visit));
     }
 
     /// Proposes the entries that the probe touches on its way, up to the time `latest`, roughly
-    /// in order. The visitor may lower that time.
-    #[inline]
+    /// in order.
     pub(crate) fn along(
         &self,
         groups: u64,
         probe: &Probe,
         motion: Vec2,
         latest: &mut Fx,
-        mut visit: impl FnMut(u32, &mut Fx),
+        visit: Visit<'_, '_>,
     ) {
-        self.each_grid(groups, |grid| grid.along(probe, motion, latest, &mut visit));
+        self.each_grid(groups, |grid| grid.along(probe, motion, latest, visit));
     }
 
-    /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in
-    /// order. The visitor may lower that range.
-    #[inline]
-    pub(crate) fn nearest(
-        &self,
-        groups: u64,
-        probe: &Probe,
-        range: &mut Fx,
-        mut visit: impl FnMut(u32, &mut Fx),
-    ) {
-        self.each_grid(groups, |grid| grid.nearest(probe, range, &mut visit));
+    /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in order.
+    pub(crate) fn nearest(&self, groups: u64, probe: &Probe, range: &mut Fx, visit: Visit<'_, '_>) {
+        self.each_grid(groups, |grid| grid.nearest(probe, range, visit));
     }
 }

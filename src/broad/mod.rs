@@ -5,13 +5,16 @@
 //! hashed grid of their centres whose cell size follows its density. docs/architecture.md has more.
 
 mod along;
+mod batch;
 mod block;
+mod cells;
 mod grid;
 mod group;
 mod index;
 mod nearest;
 mod within;
 
+pub(crate) use batch::Batch;
 pub(crate) use index::Index;
 
 use crate::math::{Fx, Vec2};
@@ -31,8 +34,11 @@ pub(crate) struct Probe {
     pub(crate) sized: bool,
 }
 
+/// Takes a search's candidates, and may lower the time or range that is still wanted.
+pub(crate) type Visit<'a, 'v> = &'a mut (dyn FnMut(&Batch<'_>, &mut Fx) + 'v);
+
 /// The positions of the set bits, from the lowest.
-#[inline]
+#[inline(always)]
 pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         (bits != 0).then(|| {

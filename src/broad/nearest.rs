@@ -1,109 +1,116 @@
 //! The search outwards from a point, which shrinks as it finds entries.
 
-use wide::i32x4;
+use wide::i16x8;
 
-use super::block::{Block, Circle, LANES, NONE};
-use super::grid::{CELL_BITS, CELL_STEPS, Cells, Grid, unpack};
+use super::block::{Block, Circle, LANES, NONE, SQUARE_BITS};
+use super::cells::{CELL_BITS, CELL_STEPS, Cells, unpack};
+use super::grid::Grid;
 use super::within::{MARGIN, WIDEST};
-use super::{Probe, ones};
+use super::{Batch, Probe, Visit};
 use crate::math::Fx;
 
 /// A search in one grid.
-struct Search<'a> {
+struct Search<'a, 'v> {
     grid: &'a Grid,
     probe: &'a Probe,
     centre: [i64; 2],
-    reach: i64,
+    range: &'a mut Fx,
+    visit: Visit<'a, 'v>,
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// The radius, in steps, that an entry must touch to be in range.
-    #[inline]
-    fn radius(&self, range: Fx) -> i64 {
-        self.grid.steps(range + self.probe.radius).max(0) + MARGIN
+    #[inline(always)]
+    fn radius(&self) -> i64 {
+        self.grid.steps(*self.range + self.probe.radius).max(0) + MARGIN
     }
 
-    #[inline]
-    fn wanted(&self, range: Fx) -> Cells {
-        Cells::covering(self.centre, self.centre, self.radius(range) + self.reach)
-            .and(self.grid.extent)
+    /// How far away, in steps, the centre of such an entry can be.
+    #[inline(always)]
+    fn width(&self) -> i64 {
+        self.radius() + self.grid.reach(self.probe)
     }
 
-    #[inline]
-    fn lanes_in_range(&self, block: &Block, range: Fx) -> u32 {
-        let radius = self.radius(range);
-        if radius + self.reach <= WIDEST {
-            return block.touching(&Circle::new(self.centre, radius, self.probe.sized));
+    #[inline(always)]
+    fn lanes_in_range(&self, block: &Block) -> u32 {
+        if self.width() <= WIDEST {
+            return block.touching(&Circle::new(self.centre, self.radius(), self.probe.sized))
+                & block.used();
         }
         let cell = unpack(block.cell);
         let [x, y] = [0, 1].map(|axis| {
             let middle = (cell[axis] << CELL_BITS) + CELL_STEPS / 2;
             i128::from(((middle - self.centre[axis]).abs() - CELL_STEPS / 2).max(0))
         });
-        if x * x + y * y > i128::from(radius + self.reach).pow(2) { 0 } else { block.used() }
+        if x * x + y * y > i128::from(self.width()).pow(2) { 0 } else { block.used() }
     }
 
-    #[inline]
-    fn propose(&self, block: &Block, range: &mut Fx, visit: &mut impl FnMut(u32, &mut Fx)) {
-        for lane in ones(self.lanes_in_range(block, *range).into()) {
-            visit(block.keys[lane % LANES], range);
+    /// Proposes the lanes in range, but for those in `done`.
+    #[inline(always)]
+    fn propose(&mut self, block: &Block, done: u32) {
+        let lanes = self.lanes_in_range(block) & !done;
+        if lanes != 0 {
+            (self.visit)(&Batch::of_four([block; 4], lanes), self.range);
         }
     }
 
-    /// The four cells around the centre. Their nearest entry goes first, and usually rules out the rest.
-    #[inline]
-    fn start(&self, [x, y]: [i64; 2], range: &mut Fx, visit: &mut impl FnMut(u32, &mut Fx)) {
-        let grid = self.grid;
-        let blocks = [
-            grid.first([x, y]),
-            grid.first([x + 1, y]),
-            grid.first([x, y + 1]),
-            grid.first([x + 1, y + 1]),
-        ];
+    /// Proposes the nearest entry of four blocks, with any that are nearly as near. Gives their
+    /// lanes, and a square of steps that all other entries are beyond.
+    #[inline(always)]
+    fn propose_nearest(&mut self, blocks: [&Block; 4]) -> (u32, i64) {
         let point = Circle::new(self.centre, 0, false);
-        let rank = |i: usize| blocks[i].ranks(&point) | i32x4::splat((i * LANES) as i32);
-        let best = rank(0).min(rank(1)).min(rank(2).min(rank(3))).reduce_min();
-        if best == i32::MAX {
-            return;
+        let squares = [
+            blocks[0].squares(&point),
+            blocks[1].squares(&point),
+            blocks[2].squares(&point),
+            blocks[3].squares(&point),
+        ];
+        let least =
+            i64::from(squares[0].min(squares[1]).min(squares[2].min(squares[3])).reduce_min());
+        // Enough over the least that the range which its entry leaves is most often within it.
+        let cut = (least + least / 8 + 32).min(i16::MAX.into());
+        let near =
+            |i: usize| i16x8::splat(cut as i16).simd_gt(squares[i]).to_bitmask() << (i * LANES);
+        let lanes = near(0) | near(1) | near(2) | near(3);
+        if lanes != 0 && least << SQUARE_BITS <= self.width().min(WIDEST).pow(2) {
+            (self.visit)(&Batch::of_four(blocks, lanes), self.range);
+            return (lanes, cut << SQUARE_BITS);
         }
-        let key_at = |at: usize| blocks[at / LANES % 4].keys[at % LANES];
-        let first = best as usize % (4 * LANES);
-        visit(key_at(first), range);
-        let lanes = |i: usize| self.lanes_in_range(blocks[i], *range) << (i * LANES);
-        for at in ones(((lanes(0) | lanes(1) | lanes(2) | lanes(3)) & !(1 << first)).into()) {
-            visit(key_at(at), range);
-        }
-        if blocks[0].more | blocks[1].more | blocks[2].more | blocks[3].more != NONE {
-            for block in blocks {
-                grid.chain(&grid.blocks[block.more as usize], |more| {
-                    self.propose(more, range, visit)
-                });
+        (0, least << SQUARE_BITS)
+    }
+
+    /// The rest of the four cells, of which the lanes `done` have been proposed.
+    #[inline(never)]
+    fn propose_rest(&mut self, blocks: [&Block; 4], done: u32) {
+        for (i, mut block) in blocks.into_iter().enumerate() {
+            self.propose(block, done >> (i * LANES));
+            while block.more != NONE {
+                block = &self.grid.blocks[block.more as usize];
+                self.propose(block, 0);
             }
         }
     }
 
     /// Squares of growing size around those already seen, until they hold all that is in range.
     #[inline(never)]
-    fn widen(&self, mut seen: Cells, range: &mut Fx, visit: &mut impl FnMut(u32, &mut Fx)) {
+    fn widen(&mut self, mut seen: Cells) {
+        let grid = self.grid;
         loop {
-            let wanted = self.wanted(*range);
-            if wanted.and(seen).count() == wanted.count() {
+            let wanted = Cells::covering(self.centre, self.centre, self.width()).and(grid.extent);
+            if wanted.is_empty() || wanted.and(seen) == wanted {
                 return;
             }
-            let by = (seen.high[0] - seen.low[0] + 1) / 2;
-            let mut next =
+            let by = ((seen.high[0] - seen.low[0] + 1) / 2).max(3);
+            let grown =
                 Cells { low: seen.low.map(|at| at - by), high: seen.high.map(|at| at + by) };
             // Once it takes a scan, that scan may as well be the last.
-            let is_last = next.and(wanted).count() > self.grid.blocks.len() as u64;
-            if is_last {
-                next = wanted;
-            }
-            self.grid.blocks_in(next.and(wanted), |block| {
+            let next = if grid.takes_scan(grown.and(wanted)) { wanted } else { grown };
+            grid.blocks_in(next.and(wanted), |block| {
                 if !seen.contains(unpack(block.cell)) {
-                    self.propose(block, range, visit);
+                    self.propose(block, 0);
                 }
             });
-            if is_last {
+            if next.and(wanted) == wanted {
                 return;
             }
             seen = next;
@@ -112,28 +119,32 @@ impl Search<'_> {
 }
 
 impl Grid {
-    #[inline]
-    pub(super) fn nearest(
-        &self,
-        probe: &Probe,
-        range: &mut Fx,
-        visit: &mut impl FnMut(u32, &mut Fx),
-    ) {
-        let search = Search {
-            grid: self,
-            probe,
-            centre: self.locate(probe.centre),
-            reach: self.reach(probe),
-        };
-        let low = search.centre.map(|at| (at - CELL_STEPS / 2) >> CELL_BITS);
-        let seen = Cells { low, high: low.map(|at| at + 1) };
-        // Far outside the extent, a cell's number may not fit its key.
-        if seen.and(self.extent).count() > 0 {
-            search.start(low, range, visit);
+    #[inline(always)]
+    pub(super) fn nearest(&self, probe: &Probe, range: &mut Fx, visit: Visit<'_, '_>) {
+        let centre = self.locate(probe.centre);
+        let mut search = Search { grid: self, probe, centre, range, visit };
+        if self.is_tiny() {
+            return self.blocks[1..].iter().for_each(|block| search.propose(block, 0));
         }
-        // The four cells reach at least half a cell from the centre.
-        if search.radius(*range) + search.reach >= CELL_STEPS / 2 {
-            search.widen(seen, range, visit);
+        // Even far outside the valid range, the numbers of these four cells fit their keys.
+        let corner = [centre[0] - CELL_STEPS / 2, centre[1] - CELL_STEPS / 2];
+        let [x, y] = [corner[0] >> CELL_BITS, corner[1] >> CELL_BITS];
+        let blocks = [
+            self.first([x, y]),
+            self.first([x + 1, y]),
+            self.first([x, y + 1]),
+            self.first([x + 1, y + 1]),
+        ];
+        let (done, cleared) = search.propose_nearest(blocks);
+        let overflows = blocks[0].more | blocks[1].more | blocks[2].more | blocks[3].more != NONE;
+        let has_any = blocks[0].len | blocks[1].len | blocks[2].len | blocks[3].len != 0;
+        if overflows | has_any & (search.width().min(WIDEST).pow(2) >= cleared) {
+            search.propose_rest(blocks, done);
+        }
+        let to_edge =
+            |axis: usize| (corner[axis] & (CELL_STEPS - 1)).min(!corner[axis] & (CELL_STEPS - 1));
+        if search.width() > CELL_STEPS / 2 + to_edge(0).min(to_edge(1)) {
+            search.widen(Cells { low: [x, y], high: [x + 1, y + 1] });
         }
     }
 }

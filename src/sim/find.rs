@@ -51,7 +51,7 @@ impl Sim {
             let cast = Cast {
                 shape: &shape,
                 screen: state.screen(world, turn.faction),
-                rule: task.query.target_radius,
+                rule: task.query.target_radius.sizing(),
                 motion,
             };
             let finder =
@@ -61,8 +61,10 @@ impl Sim {
                 let walls =
                     Filter::new().with_invulnerable(true).with_height(task.query.filter.height);
                 let screen = Screen::new(world, &walls, None, None).with_any_of(task.blocked_by);
-                let finder =
-                    Finder { cast: Cast { screen, rule: TargetRadius::Body, ..cast }, ..finder };
+                let finder = Finder {
+                    cast: Cast { screen, rule: TargetRadius::Body.sizing(), ..cast },
+                    ..finder
+                };
                 finder.find(Order::Distance, true, &mut scratch.hits, &mut scratch.pending);
             }
             if scratch.watched == Some(state.id) {
@@ -150,7 +152,11 @@ impl Finder<'_> {
     /// Where a shape that is not swept touches a unit at the end of the tick.
     fn resting_contact(&self, slot: Slot) -> Option<Contact> {
         let still = Motion { by: Vec2::ZERO, moving_targets: false, skip_separating: false };
-        Some(Contact { time: Fx::ONE, ..self.cast.contact(self.world, slot, still, Fx::ONE)? })
+        let path = still.path(self.world, slot);
+        Some(Contact {
+            time: Fx::ONE,
+            ..self.cast.touch(self.world, slot, &path).contact(&path, false)?
+        })
     }
 
     /// A rounded time cannot tell which side of the range's end a contact is on, so there the

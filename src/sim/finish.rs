@@ -101,7 +101,7 @@ impl Sim {
             range: state.task().chain?.range,
             min_range: None,
             screen: state.screen(world, self.scratch.turns[place].faction),
-            rule: state.task().query.target_radius,
+            rule: state.task().query.target_radius.sizing(),
         };
         hits.begin(Order::Distance, Some(1));
         nearest.run(world, hits, |slot| {

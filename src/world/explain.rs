@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use super::hits::signed_root;
 use super::{
-    Cast, Funnel, Hits, Motion, Nearest, Order, Plan, Query, Reason, Screen, Slot, Stage,
-    TargetRadius, Verdict, World,
+    Cast, Funnel, Hits, Motion, Nearest, Order, Plan, Query, Reason, Screen, Sizing, Slot, Stage,
+    Verdict, World,
 };
 use crate::broad::Probe;
 use crate::error::Error;
@@ -142,7 +142,7 @@ struct Finding {
 }
 
 impl Plan<'_> {
-    fn parts(&self) -> (Pose, TargetRadius, Option<Motion>) {
+    fn parts(&self) -> (Pose, Sizing, Option<Motion>) {
         match self {
             Self::Cast(cast) => (cast.shape.pose, cast.rule, cast.motion),
             Self::Nearest(nearest, pose) => (*pose, nearest.rule, None),
@@ -184,11 +184,12 @@ impl Plan<'_> {
             }
         };
         let rule = self.parts().1;
-        world.store.each_index(u64::MAX, rule, |index, margin| {
-            index.within(u64::MAX, &probe, bounds.padded(margin + world.tolerance), &mut offer);
+        world.store.each_index(u64::MAX, rule, |index, margin, _| {
+            let bounds = bounds.padded(margin + world.tolerance);
+            index.within(u64::MAX, &probe, &bounds, &mut |batch| batch.keys().for_each(&mut offer));
         });
         // The bounds around a wall and the circle at its position span ground that no entry covers.
-        if let TargetRadius::AtLeast(_) = rule {
+        if rule.has_body && rule.circle.is_some() {
             world.store.turned_slots().for_each(offer);
         }
         found.finish();

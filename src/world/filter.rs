@@ -3,7 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Faction, Height, Reason, Slot, Tags, World};
+use super::{Faction, Height, Hot, Reason, Slot, Tags, World};
 use crate::error::{Error, require};
 use crate::id::UnitId;
 
@@ -153,7 +153,7 @@ impl Filter {
         self.height
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self, has_caster: bool) -> Result<(), Error> {
         match self.targets {
             Some(Targets::Enemies | Targets::Allies) => require(
@@ -184,7 +184,7 @@ pub(crate) struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         world: &World,
         filter: &'a Filter,
@@ -216,8 +216,14 @@ impl<'a> Screen<'a> {
         Self { any_of, is_detailed: true, ..self }
     }
 
+    /// Whether a unit of one of its factions passes. Most do, without a look at the rules.
+    #[inline(always)]
+    pub(crate) fn passes(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
+        (hot.alive & !hot.invulnerable & !self.is_detailed) || self.rejects(world, slot).is_none()
+    }
+
     /// The first rule that a unit fails.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn rejects(&self, world: &World, slot: Slot) -> Option<Reason> {
         let hot = &world.store.hot[slot as usize];
         if self.factions & hot.faction.bit() == 0

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::sort::sort;
 use super::{Order, Slot};
 use crate::id::UnitId;
 use crate::math::{Fx, ceil_sqrt};
@@ -72,6 +73,8 @@ pub(crate) struct Found {
 #[derive(Clone, Default)]
 pub struct Hits {
     pub(crate) found: Vec<Found>,
+    /// Room for sorting.
+    spare: Vec<Found>,
     /// For a sweep, each hit's contact and squared distance.
     details: Vec<(Contact, i128)>,
     order: Order,
@@ -128,21 +131,21 @@ impl Hits {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin(&mut self, order: Order, limit: Option<u32>) {
         self.found.clear();
         self.details.clear();
         (self.order, self.limit) = (order, limit.map_or(usize::MAX, |limit| limit as usize));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, key: i128, id: UnitId, slot: Slot) {
         self.found.push(Found { key, id, slot, detail: 0 });
     }
 
     /// Adds a hit. If that fills the limit, gives the last hit that is still wanted: any later in
     /// the order can then be left out.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<&Found> {
         let found = Found { key, id, slot, detail: self.details.len() as u32 };
         if self.limit == 1 && self.order == Order::Distance {
@@ -153,6 +156,11 @@ impl Hits {
             }
             return self.found.first();
         }
+        self.offer_among_many(found)
+    }
+
+    #[inline(never)]
+    fn offer_among_many(&mut self, found: Found) -> Option<&Found> {
         self.found.push(found);
         if self.found.len() / 2 < self.limit || self.order != Order::Distance {
             return None;
@@ -176,7 +184,7 @@ impl Hits {
     }
 
     /// Orders the hits, drops any that was proposed twice, and applies the limit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish(&mut self) {
         if self.found.len() > 1 {
             self.sort();
@@ -186,10 +194,9 @@ impl Hits {
 
     fn sort(&mut self) {
         match self.order {
-            Order::Distance => self.found.sort_unstable_by_key(|found| (found.key, found.id)),
-            Order::Id => self.found.sort_unstable_by_key(|found| found.id),
+            Order::Distance => sort(&mut self.found, &mut self.spare, |found| found.key),
+            Order::Id => sort(&mut self.found, &mut self.spare, |found| found.id.get().into()),
         }
-        self.found.dedup_by_key(|found| found.id);
     }
 }
 

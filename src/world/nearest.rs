@@ -1,8 +1,8 @@
 //! The nearest units to a point.
 
 use super::hits::{signed_root, signed_square};
-use super::{Hits, Reason, Screen, Slot, TargetRadius, World};
-use crate::broad::Probe;
+use super::{Hits, Reason, Screen, Sizing, Slot, World};
+use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Target;
 use crate::shape::Hull;
@@ -14,12 +14,11 @@ pub(crate) struct Nearest<'a> {
     pub(crate) range: Fx,
     pub(crate) min_range: Option<Fx>,
     pub(crate) screen: Screen<'a>,
-    pub(crate) rule: TargetRadius,
+    pub(crate) rule: Sizing,
 }
 
 impl Nearest<'_> {
     /// Adds the hits to a buffer that has been begun. `is_wanted` is asked about each candidate.
-    #[inline]
     pub(crate) fn run(
         &self,
         world: &World,
@@ -28,15 +27,15 @@ impl Nearest<'_> {
     ) {
         let (store, factions) = (&world.store, self.screen.factions);
         let mut range = self.range + world.tolerance;
-        store.each_index(factions, self.rule, |index, radius| {
-            let probe = Probe { centre: self.origin, radius, sized: self.rule.has_body() };
-            index.nearest(factions, &probe, &mut range, |slot, range| {
-                if !is_wanted(slot) || self.screen.rejects(world, slot).is_some() {
-                    return;
+        let mut test = |batch: &Batch<'_>, range: &mut Fx| {
+            for slot in batch.keys() {
+                let hot = &store.hot[slot as usize];
+                if !is_wanted(slot) || !self.screen.passes(world, slot, hot) {
+                    continue;
                 }
                 let (square, at_most) = self.measure(world, slot);
                 if self.out_of_range(world, square).is_none()
-                    && let Some(last) = hits.offer(square, store.hot[slot as usize].id, slot)
+                    && let Some(last) = hits.offer(square, hot.id, slot)
                 {
                     *range = (*range).min(if last.slot == slot {
                         at_most
@@ -44,32 +43,46 @@ impl Nearest<'_> {
                         signed_root(last.key)
                     });
                 }
-            });
-        });
+            }
+        };
+        store.each_index(
+            factions,
+            self.rule,
+            #[inline(always)]
+            |index, radius, _| {
+                let probe = Probe { centre: self.origin, radius, sized: self.rule.has_body };
+                index.nearest(factions, &probe, &mut range, &mut test);
+            },
+        );
     }
 
     /// The signed square of a unit's distance, and a cheap upper bound on that distance. The
     /// square is exact for a point; for a body it is that of the distance once rounded up.
-    #[inline]
+    #[inline(always)]
     pub(super) fn measure(&self, world: &World, slot: Slot) -> (i128, Fx) {
-        let at = world.store.hot[slot as usize].position - self.origin;
+        let hot = &world.store.hot[slot as usize];
+        let at = hot.position - self.origin;
+        if !self.rule.has_body && self.rule.circle == Some(Fx::ZERO) {
+            to_point(at)
+        } else {
+            self.measure_body(world, slot, at)
+        }
+    }
+
+    #[inline(never)]
+    fn measure_body(&self, world: &World, slot: Slot, at: Vec2) -> (i128, Fx) {
         let measure = |hull: Hull<'_>| match *hull.points {
-            [point] if hull.radius == Fx::ZERO => {
-                ((at + point).wide_square(), (at + point).length_bound())
-            }
+            [point] if hull.radius == Fx::ZERO => to_point(at + point),
             _ => {
                 let distance = Target { hull, at }.distance();
                 (signed_square(distance), distance)
             }
         };
-        if self.rule == TargetRadius::Center {
-            return measure(Hull::circle(Fx::ZERO));
-        }
         let (first, second) = world.store.seen_as(slot, self.rule);
         second.map(measure).into_iter().fold(measure(first), Ord::min)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn out_of_range(&self, world: &World, square: i128) -> Option<Reason> {
         if square > (self.range + world.tolerance).wide_square() {
             return Some(Reason::TooFar);
@@ -78,4 +91,9 @@ impl Nearest<'_> {
             .filter(|&min| square < signed_square(min - world.tolerance))
             .map(|_| Reason::TooNear)
     }
+}
+
+#[inline(always)]
+fn to_point(at: Vec2) -> (i128, Fx) {
+    (at.wide_square(), at.length_bound())
 }

@@ -15,7 +15,7 @@ pub(crate) enum Plan<'a> {
 
 impl Plan<'_> {
     /// `trace` is called for each candidate that the index proposes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(&self, world: &World, hits: &mut Hits, mut trace: impl FnMut()) {
         match self {
             Self::Cast(cast) => cast.run(world, hits, trace),
@@ -33,9 +33,15 @@ impl World {
     ///
     /// # Errors
     /// If the query fails its [check](Query::check) or its caster is missing. `hits` is then empty.
+    // Inlined, so that the checks of a query that is built on the spot fold away.
+    #[inline(always)]
     pub fn query(&self, query: &Query, hits: &mut Hits) -> Result<(), Error> {
         hits.begin(query.order, query.limit);
-        self.with_plan(query, |plan| plan.run(self, hits, || ()))
+        self.with_plan(
+            query,
+            #[inline(always)]
+            |plan| plan.run(self, hits, || ()),
+        )
     }
 
     /// The pose at which a query is tested. Give it to [`Shape::place`](crate::Shape::place) to
@@ -47,28 +53,29 @@ impl World {
         Ok(self.resolve(query)?.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn caster(&self, id: UnitId) -> Result<(Pose, Faction), Error> {
         let slot = self.store.find(id).ok_or(Error::MissingCaster { id })? as usize;
         let hot = &self.store.hot[slot];
         Ok((Pose::new(hot.position, self.store.cold[slot].facing), hot.faction))
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve<'a>(&self, query: &'a Query) -> Result<(Pose, Screen<'a>), Error> {
         query.check()?;
         let (pose, faction) = query.caster.map(|id| self.caster(id)).transpose()?.unzip();
         Ok((query.pose_from(pose), Screen::new(self, &query.filter, query.caster, faction)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_plan<T>(
         &self,
         query: &Query,
         action: impl FnOnce(&Plan<'_>) -> T,
     ) -> Result<T, Error> {
         let (pose, screen) = self.resolve(query)?;
-        let Query { target_radius: rule, min_range, moving_targets, skip_separating, .. } = *query;
+        let rule = query.target_radius.sizing();
+        let Query { min_range, moving_targets, skip_separating, .. } = *query;
         let (shape, motion) = match &query.kind {
             QueryKind::Overlap { shape } => (shape, None),
             QueryKind::Sweep { shape, motion } => (

@@ -42,18 +42,34 @@ pub enum TargetRadius {
     AtLeast(Fx),
 }
 
-impl TargetRadius {
-    #[inline]
-    pub(crate) const fn circle(self) -> Fx {
-        match self {
-            Self::Body | Self::Center => Fx::ZERO,
-            Self::Fixed(radius) | Self::AtLeast(radius) => radius,
-        }
-    }
+/// A [`TargetRadius`], taken apart.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sizing {
+    pub(crate) has_body: bool,
+    /// The circle at each unit's position.
+    pub(crate) circle: Option<Fx>,
+}
 
-    #[inline]
-    pub(crate) const fn has_body(self) -> bool {
-        matches!(self, Self::Body | Self::AtLeast(_))
+impl Sizing {
+    /// The radius that it gives a round body.
+    #[inline(always)]
+    pub(crate) fn round(self, radius: Fx) -> Fx {
+        let bits =
+            (radius.to_bits() & -i64::from(self.has_body)).max(self.circle.map_or(0, Fx::to_bits));
+        Fx::from_bits(bits)
+    }
+}
+
+impl TargetRadius {
+    #[inline(always)]
+    pub(crate) const fn sizing(self) -> Sizing {
+        let (has_body, circle) = match self {
+            Self::Body => (true, None),
+            Self::Center => (false, Some(Fx::ZERO)),
+            Self::Fixed(radius) => (false, Some(radius)),
+            Self::AtLeast(radius) => (true, Some(radius)),
+        };
+        Sizing { has_body, circle }
     }
 }
 
@@ -321,10 +337,10 @@ impl Query {
     /// # Errors
     /// If a number is negative or out of range, if an option does not suit the kind of query, or
     /// if its space or targets need a caster that it does not have.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self) -> Result<(), Error> {
         check_vector("offset", self.offset)?;
-        check_size("target_radius", self.target_radius.circle())?;
+        check_size("target_radius", self.target_radius.sizing().circle.unwrap_or_default())?;
         require(
             self.caster.is_some() || self.space != Some(Space::Caster),
             "space",
@@ -347,7 +363,7 @@ impl Query {
     }
 
     /// Its pose, given that of its caster.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pose_from(&self, caster: Option<Pose>) -> Pose {
         match caster {
             Some(caster) if self.space() == Space::Caster => {

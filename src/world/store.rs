@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use hashbrown::HashTable;
 
-use super::{Cold, Hot, TargetRadius};
+use super::{Cold, Hot, Sizing};
 use crate::broad::{Disc, Index};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
@@ -102,7 +102,7 @@ impl Store {
         self.tune();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_position(&mut self, slot: Slot, position: Vec2) {
         let hot = &mut self.hot[slot as usize];
         hot.position = position;
@@ -241,46 +241,35 @@ impl Store {
         self.turned.iter().map(|turned| turned.slot)
     }
 
-    /// A unit's body, relative to its position.
-    #[inline]
-    pub(crate) fn body(&self, slot: Slot) -> Hull<'_> {
-        let hot = &self.hot[slot as usize];
-        if hot.is_round { Hull::circle(hot.radius) } else { self.turned(slot).convex.hull() }
-    }
-
     /// A unit as a target-radius rule sees it: one hull, or the union of two.
-    #[inline]
-    pub(crate) fn seen_as(&self, slot: Slot, rule: TargetRadius) -> (Hull<'_>, Option<Hull<'_>>) {
+    #[inline(always)]
+    pub(crate) fn seen_as(&self, slot: Slot, rule: Sizing) -> (Hull<'_>, Option<Hull<'_>>) {
         let hot = &self.hot[slot as usize];
-        match rule {
-            TargetRadius::Body => (self.body(slot), None),
-            TargetRadius::Center => (Hull::circle(Fx::ZERO), None),
-            TargetRadius::Fixed(radius) => (Hull::circle(radius), None),
-            TargetRadius::AtLeast(radius) if hot.is_round => {
-                (Hull::circle(radius.max(hot.radius)), None)
-            }
-            TargetRadius::AtLeast(radius) => (self.body(slot), Some(Hull::circle(radius))),
+        if hot.is_round || !rule.has_body {
+            return (Hull::circle(rule.round(hot.radius)), None);
         }
+        (self.turned(slot).convex.hull(), rule.circle.map(Hull::circle))
     }
 
-    /// Calls `search` for each index that holds units of these factions as the rule sees them,
-    /// with what to add to a probe's radius. Under `AtLeast`, two of them can propose one unit.
-    #[inline]
+    /// Calls `search` for each index that holds units of these factions as the rule sees them, with
+    /// what to add to a probe's radius, and whether the rule makes all of its units round.
+    /// If the rule has both a body and a circle, two of them can propose one unit.
+    #[inline(always)]
     pub(crate) fn each_index(
         &self,
         factions: u64,
-        rule: TargetRadius,
-        mut search: impl FnMut(&Index, Fx),
+        rule: Sizing,
+        mut search: impl FnMut(&Index, Fx, bool),
     ) {
-        let (circle, body) = (rule.circle(), rule.has_body());
-        let wanted = [true, body, rule != TargetRadius::Body];
-        let indexes = [(&self.round, circle), (&self.hulls, Fx::ZERO), (&self.anchors, circle)];
-        let mut chosen = 0;
-        for (i, (index, _)) in indexes.iter().enumerate() {
-            chosen |= u64::from(wanted[i] & index.has_any(factions)) << i;
-        }
-        for i in crate::broad::ones(chosen) {
-            search(indexes[i % 3].0, indexes[i % 3].1);
+        let circle = rule.circle.unwrap_or_default();
+        search(&self.round, circle, true);
+        if self.hulls.has_any(factions) {
+            if rule.has_body {
+                search(&self.hulls, Fx::ZERO, false);
+            }
+            if rule.circle.is_some() {
+                search(&self.anchors, circle, !rule.has_body);
+            }
         }
     }
 }

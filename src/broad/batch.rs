@@ -1,0 +1,49 @@
+//! The candidates that a search hands over.
+
+use super::block::{Block, LANES};
+
+/// The chosen lanes of up to eight blocks, as an iterator over their keys. One loop over them all
+/// ends with one mispredicted branch, where a loop for each block would have eight.
+pub(crate) struct Batch<'a> {
+    keys: [&'a [u32; LANES]; 8],
+    lanes: u64,
+    len: usize,
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    pub(super) const fn new() -> Self {
+        Self { keys: [&[0; LANES]; 8], lanes: 0, len: 0 }
+    }
+
+    /// Four blocks, with eight bits of `lanes` for each.
+    #[inline(always)]
+    pub(super) fn of_four([a, b, c, d]: [&'a Block; 4], lanes: u32) -> Self {
+        let keys = [&a.keys, &b.keys, &c.keys, &d.keys, &a.keys, &a.keys, &a.keys, &a.keys];
+        Self { keys, lanes: lanes.into(), len: 4 }
+    }
+
+    /// Adds a block's lanes, and hands the batch over if that fills it.
+    #[inline(always)]
+    pub(super) fn push(&mut self, block: &'a Block, lanes: u32, visit: impl FnOnce(&mut Self)) {
+        self.keys[self.len % 8] = &block.keys;
+        self.lanes |= u64::from(lanes) << (self.len * LANES % 64);
+        self.len += usize::from(lanes != 0);
+        if self.len == 8 {
+            self.flush(visit);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn flush(&mut self, visit: impl FnOnce(&mut Self)) {
+        if self.lanes != 0 {
+            visit(self);
+        }
+        (self.lanes, self.len) = (0, 0);
+    }
+
+    #[inline(always)]
+    pub(crate) fn keys(&self) -> impl Iterator<Item = u32> {
+        super::ones(self.lanes).map(|at| self.keys[at / LANES % 8][at % LANES])
+    }
+}

@@ -1,0 +1,130 @@
+//! Cell numbers, rectangles of cells, and a coarse map of which cells are in use.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// A cell is 2^9 steps wide.
+pub(super) const CELL_BITS: u32 = 9;
+pub(super) const CELL_STEPS: i64 = 1 << CELL_BITS;
+
+/// Two numbers of 32 bits in one, such that neighbours differ by a constant.
+#[inline(always)]
+pub(super) fn pack([x, y]: [i64; 2]) -> u64 {
+    (x << 32).wrapping_add(y) as u64
+}
+
+#[inline(always)]
+pub(super) fn unpack(cell: u64) -> [i64; 2] {
+    let y = i64::from(cell as i32);
+    [(cell as i64).wrapping_sub(y) >> 32, y]
+}
+
+/// A hash in the top bits. The halves of the factor are the two steps of the R2 sequence, which
+/// spreads any rectangle of cells almost evenly.
+#[inline(always)]
+pub(super) fn spread(cell: u64) -> u64 {
+    cell.wrapping_mul(0xc13f_a9a9_91e1_0da5)
+}
+
+/// A rectangle of cells, with both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Cells {
+    pub(super) low: [i64; 2],
+    pub(super) high: [i64; 2],
+}
+
+/// A bit in each of a window's eight rows.
+const ROWS: u64 = u64::MAX / 0xff;
+
+impl Cells {
+    pub(super) const EMPTY: Self = Self { low: [1 << 32; 2], high: [-(1 << 32); 2] };
+
+    /// The cells that hold the steps from `low` to `high`, and `margin` more on each side.
+    #[inline(always)]
+    pub(super) fn covering(low: [i64; 2], high: [i64; 2], margin: i64) -> Self {
+        Self {
+            low: [(low[0] - margin) >> CELL_BITS, (low[1] - margin) >> CELL_BITS],
+            high: [(high[0] + margin) >> CELL_BITS, (high[1] + margin) >> CELL_BITS],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn and(self, other: Self) -> Self {
+        Self {
+            low: [self.low[0].max(other.low[0]), self.low[1].max(other.low[1])],
+            high: [self.high[0].min(other.high[0]), self.high[1].min(other.high[1])],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        (self.low[0] > self.high[0]) | (self.low[1] > self.high[1])
+    }
+
+    /// How many windows of eight by eight cells it takes to cover them.
+    #[inline(always)]
+    pub(super) fn windows(self) -> u64 {
+        let along = |axis: usize| ((self.high[axis] - self.low[axis] + 8).max(0) / 8) as u64;
+        along(0).saturating_mul(along(1))
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(self, [x, y]: [i64; 2]) -> bool {
+        (self.low[0] <= x) & (x <= self.high[0]) & (self.low[1] <= y) & (y <= self.high[1])
+    }
+
+    #[inline]
+    pub(super) fn include(&mut self, [x, y]: [i64; 2]) {
+        self.low = [self.low[0].min(x), self.low[1].min(y)];
+        self.high = [self.high[0].max(x), self.high[1].max(y)];
+    }
+
+    /// In the window that starts at `corner`, the cells that are not beyond the high end, which
+    /// must not be before that corner.
+    #[inline(always)]
+    pub(super) fn window_mask(self, corner: [i64; 2]) -> u64 {
+        let spare = |axis: usize| (7 - (self.high[axis] - corner[axis])).max(0);
+        (ROWS * (0xff >> spare(0))) & (u64::MAX >> (8 * spare(1)))
+    }
+}
+
+/// A bit for each cell in use, in hashed tiles of eight by eight, so that searches skip empty
+/// ground. Tiles that collide share their bits, and bits stay set until all are cleared.
+#[derive(Clone, Debug)]
+pub(super) struct Tiles {
+    bits: Vec<u64>,
+    shift: u32,
+}
+
+impl Tiles {
+    /// `len` is a power of two above 1.
+    pub(super) fn new(len: usize) -> Self {
+        Self { bits: vec![0; len], shift: 64 - len.ilog2() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.bits.fill(0);
+    }
+
+    #[inline(always)]
+    fn place(&self, tile: [i64; 2]) -> usize {
+        (spread(pack(tile)) >> self.shift) as usize
+    }
+
+    pub(super) fn set(&mut self, [x, y]: [i64; 2]) {
+        let place = self.place([x >> 3, y >> 3]);
+        self.bits[place] |= 1 << (8 * (y & 7) + (x & 7));
+    }
+
+    /// The bits of the eight by eight cells from a corner on, a byte for each row.
+    #[inline(always)]
+    pub(super) fn window(&self, [x, y]: [i64; 2]) -> u64 {
+        let column = |right: i64| {
+            let tile =
+                |up: i64| u128::from(self.bits[self.place([(x >> 3) + right, (y >> 3) + up])]);
+            ((tile(1) << 64 | tile(0)) >> (8 * (y & 7))) as u64
+        };
+        let from_left = ROWS * (0xff >> (x & 7));
+        (column(0) >> (x & 7)) & from_left | (column(1) << (8 - (x & 7))) & !from_left
+    }
+}
