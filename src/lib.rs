@@ -12,10 +12,10 @@ mod error;
 mod id;
 mod math;
 pub mod narrow;
-#[cfg(feature = "scene")]
-pub mod scene;
 #[cfg(feature = "replay")]
 pub mod replay;
+#[cfg(feature = "scene")]
+pub mod scene;
 mod shape;
 mod sim;
 mod world;

@@ -1,7 +1,7 @@
 //! The search along a moving circle: a few columns at a time on the motion's longer axis, so that
 //! it can stop at the first hit.
 
-use wide::i32x4;
+use wide::{i16x8, i32x4};
 
 use super::block::{Block, Circle, Strip, pairs};
 use super::cells::{CELL_BITS, CELL_STEPS, Cells, unpack};
@@ -111,7 +111,9 @@ impl Walk {
             circle: Circle::new(self.swap(origin), self.radius, self.sized),
             forward: pairs(x, y),
             sideways: pairs(-y, x),
-            length: pairs(Vec2::from_bits(x, y).length_bound().to_bits(), 0),
+            length: i16x8::splat(
+                Vec2::from_bits(1 << 14, forward[1]).length_bound().to_bits() as i16
+            ),
             end: i32x4::splat(
                 ((end[0] - origin[0]) * forward[0] + (end[1] - origin[1]) * forward[1]) as i32,
             ),
@@ -119,7 +121,7 @@ impl Walk {
     }
 
     #[inline(always)]
-    fn lanes(&self, block: &Block, strip: &Strip) -> u32 {
+    fn lanes(&self, block: Block<'_>, strip: &Strip) -> u32 {
         (if self.width > WIDEST { u32::MAX } else { block.crossed(strip) }) & block.used()
     }
 }
@@ -133,7 +135,7 @@ impl Grid {
             (walk.sign * walk.swap(self.extent.low)[0], walk.sign * walk.swap(self.extent.high)[0]);
         let mut next = (walk.sign * walk.column(-walk.width)).max(low.min(high));
         // Past this many parts, a scan of the blocks is cheaper.
-        let mut budget = self.blocks.len() / 8 + 2;
+        let mut budget = self.headers.len() / 8 + 2;
         let mut batch = Batch::new();
         loop {
             let end = walk.until(*latest);
@@ -165,8 +167,8 @@ impl Grid {
     #[inline(never)]
     fn scan_along(&self, walk: &Walk, next: i64, latest: &mut Fx, visit: Visit<'_, '_>) {
         let mut batch = Batch::new();
-        for block in self.blocks.iter().filter(|block| block.len > 0) {
-            let cell = unpack(block.cell);
+        for block in self.blocks() {
+            let cell = unpack(block.header.cell);
             let columns = [walk.swap(cell)[0]; 2];
             let part = walk.part(columns, walk.until(*latest));
             if walk.sign * columns[0] >= next && walk.cells(columns, part).contains(cell) {

@@ -18,15 +18,18 @@ impl<'a> Batch<'a> {
 
     /// Four blocks, with eight bits of `lanes` for each.
     #[inline(always)]
-    pub(super) fn of_four([a, b, c, d]: [&'a Block; 4], lanes: u32) -> Self {
-        let keys = [&a.keys, &b.keys, &c.keys, &d.keys, &a.keys, &a.keys, &a.keys, &a.keys];
-        Self { keys, lanes: lanes.into(), len: 4 }
+    pub(super) fn of_four(blocks: &[Block<'a>; 4], lanes: u32) -> Self {
+        Self {
+            keys: core::array::from_fn(|i| &blocks[i % 4].lanes.keys),
+            lanes: lanes.into(),
+            len: 4,
+        }
     }
 
     /// Adds a block's lanes, and hands the batch over if that fills it.
     #[inline(always)]
-    pub(super) fn push(&mut self, block: &'a Block, lanes: u32, visit: impl FnOnce(&mut Self)) {
-        self.keys[self.len % 8] = &block.keys;
+    pub(super) fn push(&mut self, block: Block<'a>, lanes: u32, visit: impl FnOnce(&mut Self)) {
+        self.keys[self.len % 8] = &block.lanes.keys;
         self.lanes |= u64::from(lanes) << (self.len * LANES % 64);
         self.len += usize::from(lanes != 0);
         if self.len == 8 {

@@ -79,11 +79,10 @@ impl Cells {
         self.high = [self.high[0].max(x), self.high[1].max(y)];
     }
 
-    /// In the window that starts at `corner`, the cells that are not beyond the high end, which
-    /// must not be before that corner.
+    /// Its cells, of which there must be some, in the window at its low corner.
     #[inline(always)]
-    pub(super) fn window_mask(self, corner: [i64; 2]) -> u64 {
-        let spare = |axis: usize| (7 - (self.high[axis] - corner[axis])).max(0);
+    pub(super) fn window_mask(self) -> u64 {
+        let spare = |axis: usize| (7 - (self.high[axis] - self.low[axis])).max(0);
         (ROWS * (0xff >> spare(0))) & (u64::MAX >> (8 * spare(1)))
     }
 }

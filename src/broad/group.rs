@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::grid::{Grid, SMALLEST_CELL, Spot};
+use super::edit::Spot;
+use super::grid::{Grid, SMALLEST_CELL};
 use super::{Disc, ones};
 use crate::math::Fx;
 

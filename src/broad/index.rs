@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::grid::{Grid, Spot};
+use super::edit::Spot;
+use super::grid::Grid;
 use super::group::Group;
 use super::{Batch, Disc, Probe, Visit, ones};
 use crate::math::{Fx, Vec2};
@@ -46,7 +47,7 @@ impl Index {
         self.note_change(group);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_centre(&mut self, key: u32, centre: Vec2) {
         let Place { spot, group, level } = self.places[key as usize];
         if !self.groups[usize::from(group)].grids[usize::from(level)].nudge(spot, centre) {
@@ -145,7 +146,18 @@ impl Index {
     }
 
     /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in order.
-    pub(crate) fn nearest(&self, groups: u64, probe: &Probe, range: &mut Fx, visit: Visit<'_, '_>) {
-        self.each_grid(groups, |grid| grid.nearest(probe, range, visit));
+    #[inline(always)]
+    pub(crate) fn nearest(
+        &self,
+        groups: u64,
+        probe: &Probe,
+        range: &mut Fx,
+        visit: &mut impl FnMut(&Batch<'_>, &mut Fx),
+    ) {
+        self.each_grid(
+            groups,
+            #[inline(always)]
+            |grid| grid.nearest(probe, range, visit),
+        );
     }
 }

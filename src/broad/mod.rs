@@ -8,6 +8,7 @@ mod along;
 mod batch;
 mod block;
 mod cells;
+mod edit;
 mod grid;
 mod group;
 mod index;

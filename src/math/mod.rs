@@ -1,6 +1,7 @@
 //! Fixed-point numbers, vectors, angles and poses.
 
 mod angle;
+pub(crate) mod estimate;
 mod float;
 mod fx;
 mod pose;

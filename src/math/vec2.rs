@@ -4,7 +4,7 @@ use core::fmt;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 use super::round::{round_sqrt, shift_round};
-use super::{Angle, Fx, Root, Surd};
+use super::{Angle, Fx, Root, Surd, estimate};
 
 /// A point or a displacement in the plane. Like [`Fx`], it panics on overflow in every profile.
 ///
@@ -76,7 +76,8 @@ impl Vec2 {
 
     /// The unit vector in the same direction, each part to the nearest ULP, or `None` for zero.
     pub fn normalize(self) -> Option<Self> {
-        self.with_length(Fx::ONE)
+        estimate::direction(self.x.to_bits(), self.y.to_bits(), 0)
+            .or_else(|| self.with_length(Fx::ONE))
     }
 
     /// The vector of this direction and the given length, rounded once, or `None` for zero.

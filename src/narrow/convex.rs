@@ -5,6 +5,7 @@ use super::crossing::Crossing;
 use super::face::{Face, Probe, faces};
 use super::pair::Target;
 use super::results::{Witness, direction_or};
+use super::shortcut;
 use crate::math::{Fx, Surd, Vec2, ceil_sqrt, product, wide_div_round};
 use crate::shape::Hull;
 
@@ -41,13 +42,13 @@ fn facings(shape: Hull<'_>, body: Target<'_>, margin: Fx) -> impl Iterator<Item 
 }
 
 impl Facing {
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_clear(&self) -> bool {
         self.face.clears(self.probes[0])
     }
 
     /// Whether it is clear once the shape has moved.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_clear_after(&self, motion: Vec2) -> bool {
         self.face.clears(self.probes[0].moved(self.signed(motion)))
     }
@@ -109,13 +110,13 @@ struct Corners {
 }
 
 impl Corners {
-    #[inline]
+    #[inline(always)]
     fn new(shape: Hull<'_>, of_shape: usize, body: Target<'_>, of_body: usize) -> Self {
         let apart = shape.points[of_shape] - body.hull.points[of_body] - body.at;
         Self { of_shape, of_body, apart, radius: shape.radius_at(of_shape) + body.hull.radius }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_within(&self, tolerance: Fx) -> bool {
         self.apart.wide_square() <= (self.radius + tolerance).wide_square()
     }
@@ -133,7 +134,7 @@ fn all_corners(shape: Hull<'_>, body: Target<'_>) -> impl Iterator<Item = Corner
     (0..shape.points.len()).flat_map(with_body)
 }
 
-#[inline]
+#[inline(always)]
 fn only_corners(shape: Hull<'_>, body: Target<'_>) -> Option<Corners> {
     (shape.points.len() == 1 && body.hull.points.len() == 1)
         .then(|| Corners::new(shape, 0, body, 0))
@@ -151,7 +152,7 @@ fn deciding_corners(shape: Hull<'_>, body: Target<'_>) -> Option<Corners> {
     })
 }
 
-#[inline]
+#[inline(always)]
 fn is_outermost(hull: Hull<'_>, corner: usize, direction: Vec2) -> bool {
     [hull.next(corner), hull.previous(corner)].into_iter().all(|other| {
         let ahead = (hull.points[other] - hull.points[corner]).wide_dot(direction);
@@ -163,14 +164,20 @@ fn is_outermost(hull: Hull<'_>, corner: usize, direction: Vec2) -> bool {
     })
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn overlaps(shape: Hull<'_>, body: Target<'_>, tolerance: Fx) -> bool {
-    match only_corners(shape, body) {
-        Some(circles) => circles.is_within(tolerance),
-        None => hulls_overlap(shape, body, tolerance),
+    let reach = shape.radius + body.hull.radius + tolerance;
+    match (shape.points, body.hull.points) {
+        ([_], [_]) => Corners::new(shape, 0, body, 0).is_within(tolerance),
+        (&[centre], corners) => shortcut::is_near(corners, centre - body.at, reach),
+        (corners, &[centre]) if shape.taper == Fx::ZERO => {
+            shortcut::is_near(corners, body.at + centre, reach)
+        }
+        _ => hulls_overlap(shape, body, tolerance),
     }
 }
 
+#[inline(never)]
 fn hulls_overlap(shape: Hull<'_>, body: Target<'_>, tolerance: Fx) -> bool {
     !facings(shape, body, tolerance).any(|facing| facing.is_clear())
         && deciding_corners(shape, body).is_none_or(|pair| pair.is_within(tolerance))
@@ -203,8 +210,25 @@ pub(super) fn separation(shape: Hull<'_>, body: Target<'_>, motion: Vec2) -> Wit
 }
 
 /// The first contact of a shape that does not overlap the body at the start.
-#[inline]
+#[inline(always)]
 pub(super) fn sweep(
+    shape: Hull<'_>,
+    body: Target<'_>,
+    motion: Vec2,
+    tolerance: Fx,
+    latest: Fx,
+) -> Option<Witness> {
+    if let Some(pair) = only_corners(shape, body)
+        && let Some(found) = shortcut::entry(pair.apart, motion, pair.radius + tolerance, latest)
+    {
+        let (value, normal) = found?;
+        return Some(Witness { value, normal, foot: body.hull.points[0] });
+    }
+    sweep_hulls(shape, body, motion, tolerance, latest)
+}
+
+#[inline(never)]
+fn sweep_hulls(
     shape: Hull<'_>,
     body: Target<'_>,
     motion: Vec2,
@@ -214,24 +238,19 @@ pub(super) fn sweep(
     let solve = |pair: Corners| {
         Some((pair, Crossing::inward(pair.apart, motion, pair.radius + tolerance)?.solve()))
     };
-    let (pair, first) = match only_corners(shape, body) {
-        Some(circles) => solve(circles)?,
-        None => {
-            for facing in facings(shape, body, tolerance).filter(Facing::is_clear) {
-                if facing.is_clear_after(motion) {
-                    return None;
-                }
-                if let Some(found) = facing.entry(shape, body, motion) {
-                    return Some(found);
-                }
-            }
-            let crossings = all_corners(shape, body).filter_map(solve);
-            crossings.min_by_key(|(pair, solved)| {
-                let then = pair.apart + motion * solved.time;
-                (solved.time, then.wide_square() - pair.radius.wide_square())
-            })?
+    for facing in facings(shape, body, tolerance).filter(Facing::is_clear) {
+        if facing.is_clear_after(motion) {
+            return None;
         }
-    };
+        if let Some(found) = facing.entry(shape, body, motion) {
+            return Some(found);
+        }
+    }
+    let (pair, first) =
+        all_corners(shape, body).filter_map(solve).min_by_key(|(pair, solved)| {
+            let then = pair.apart + motion * solved.time;
+            (solved.time, then.wide_square() - pair.radius.wide_square())
+        })?;
     let foot = body.hull.points[pair.of_body];
     (first.time <= latest).then(|| {
         let is_sharp = pair.radius + tolerance == Fx::ZERO;

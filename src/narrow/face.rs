@@ -39,13 +39,16 @@ impl Probe {
 #[inline]
 pub(super) fn faces(hull: Hull<'_>) -> impl Iterator<Item = Face> {
     let count = if hull.points.len() == 1 { 0 } else { hull.points.len() };
-    (0..count).map(move |first| {
-        let (second, radius) = (hull.next(first), hull.radius_at(first));
-        let (start, taper) = (hull.points[first], hull.radius_at(second) - radius);
-        let edge = hull.points[second] - start;
-        let square = edge.wide_square() - taper.wide_square();
-        Face { corners: [first, second], edge, start, radius, taper, square }
-    })
+    (0..count).map(
+        #[inline(always)]
+        move |first| {
+            let (second, radius) = (hull.next(first), hull.radius_at(first));
+            let (start, taper) = (hull.points[first], hull.radius_at(second) - radius);
+            let edge = hull.points[second] - start;
+            let square = edge.wide_square() - taper.wide_square();
+            Face { corners: [first, second], edge, start, radius, taper, square }
+        },
+    )
 }
 
 impl Face {
@@ -68,24 +71,29 @@ impl Face {
     }
 
     /// The sign of `n · point - radius`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn side(&self, point: Vec2, radius: Fx) -> Ordering {
         if self.taper == Fx::ZERO {
             // The root lies between the edge's longer part and the sum of its parts.
             let (x, y) = (self.edge.x.abs(), self.edge.y.abs());
             let across = point.wide_cross(self.edge);
-            let [near, far] =
-                [x.max(y), x + y].map(|length| across.cmp(&(length.wide() * radius.wide())));
+            let near = across.cmp(&(x.max(y).wide() * radius.wide()));
+            let far = across.cmp(&((x + y).wide() * radius.wide()));
             if near == far {
                 return near;
             }
         }
+        self.exact_side(point, radius)
+    }
+
+    #[inline(never)]
+    fn exact_side(&self, point: Vec2, radius: Fx) -> Ordering {
         self.height(point, radius).sign(self.square)
     }
 
     /// The circles of `other`, which stands at `offset`, that reach farthest towards the face,
     /// with `margin` added: the first and the last along it, which differ only if it is parallel.
-    #[inline]
+    #[inline(always)]
     pub(super) fn nearest(&self, other: Hull<'_>, offset: Vec2, margin: Fx) -> [Probe; 2] {
         let mut ends = [0, 0];
         for corner in 1..other.points.len() {
@@ -96,15 +104,17 @@ impl Face {
                 Ordering::Greater => {}
             }
         }
-        ends.map(|corner| Probe {
+        let probe = |corner: usize| Probe {
             corner,
             centre: offset + other.points[corner] - self.start,
             radius: self.radius + other.radius_at(corner) + margin,
-        })
+        };
+        let first = probe(ends[0]);
+        [first, if ends[0] == ends[1] { first } else { probe(ends[1]) }]
     }
 
     /// Whether the circle is wholly outside the face's line.
-    #[inline]
+    #[inline(always)]
     pub(super) fn clears(&self, probe: Probe) -> bool {
         self.side(probe.centre, probe.radius).is_gt()
     }

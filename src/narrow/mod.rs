@@ -27,6 +27,7 @@ mod results;
 mod sector;
 mod sector_depth;
 mod sector_sweep;
+mod shortcut;
 
 pub(crate) use pair::{Pair, Path, Target, Touch};
 pub use results::{Contact, Separation};

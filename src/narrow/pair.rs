@@ -3,7 +3,7 @@
 use super::results::{Contact, Separation, Witness};
 use super::{convex, sector, sector_sweep};
 use crate::math::{Fx, Vec2};
-use crate::shape::{Form, Hull, PlacedShape};
+use crate::shape::{Hull, PlacedShape, View};
 
 /// The inward motion, 2^-16, that a shape may have and still count as sliding along a body.
 /// A rounded tangent points inward half of the time.
@@ -51,7 +51,7 @@ pub(crate) enum Touch {
 }
 
 impl Touch {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contact(self, path: &Path, skip_separating: bool) -> Option<Contact> {
         match self {
             Self::Never => None,
@@ -75,36 +75,43 @@ impl Touch {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pair<'a> {
-    form: &'a Form,
+    form: View<'a>,
     target: Target<'a>,
     position: Vec2,
 }
 
 impl<'a> Pair<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(shape: &'a PlacedShape, hull: Hull<'a>, position: Vec2) -> Self {
         Self {
-            form: &shape.form,
+            form: shape.form.view(),
             target: Target { hull, at: position - shape.pose.position() },
             position,
         }
     }
 
-    #[inline]
+    /// The pair of two circles. Where this is inlined, the tests shrink to their circle case.
+    #[inline(always)]
+    pub(crate) fn circles(origin: Vec2, radius: Fx, position: Vec2, body_radius: Fx) -> Self {
+        let target = Target { hull: Hull::circle(body_radius), at: position - origin };
+        Self { form: View::Convex(Hull::circle(radius)), target, position }
+    }
+
+    #[inline(always)]
     pub(crate) fn overlaps(&self, tolerance: Fx) -> bool {
         match self.form {
-            Form::Empty => false,
-            Form::Convex(shape) => convex::overlaps(shape.hull(), self.target, tolerance),
-            Form::Sector(shape) => sector::overlaps(shape, self.target, tolerance),
+            View::Empty => false,
+            View::Convex(shape) => convex::overlaps(shape, self.target, tolerance),
+            View::Sector(shape) => sector::overlaps(shape, self.target, tolerance),
         }
     }
 
     /// `motion` only chooses among equally good normals.
     pub(crate) fn separation(&self, motion: Vec2) -> Option<Separation> {
         let found = match self.form {
-            Form::Empty => return None,
-            Form::Convex(shape) => convex::separation(shape.hull(), self.target, motion),
-            Form::Sector(shape) => sector::separation(shape, self.target, motion),
+            View::Empty => return None,
+            View::Convex(shape) => convex::separation(shape, self.target, motion),
+            View::Sector(shape) => sector::separation(shape, self.target, motion),
         };
         Some(Separation { gap: found.value, point: self.surface(&found), normal: found.normal })
     }
@@ -112,7 +119,7 @@ impl<'a> Pair<'a> {
     /// The signed distance, or `None` for an empty shape.
     pub(crate) fn gap(&self) -> Option<Fx> {
         match self.form {
-            Form::Convex(shape) => Some(convex::gap(shape.hull(), self.target)),
+            View::Convex(shape) => Some(convex::gap(shape, self.target)),
             _ => self.separation(Vec2::ZERO).map(|separation| separation.gap),
         }
     }
@@ -124,8 +131,8 @@ impl<'a> Pair<'a> {
 
     /// The least gap during a motion, if that is positive. Otherwise a gap at or below zero.
     pub(crate) fn closest_approach(&self, motion: Vec2) -> Option<Fx> {
-        if let Form::Convex(shape) = self.form
-            && let Hull { points: &[centre], radius, .. } = shape.hull()
+        if let View::Convex(shape) = self.form
+            && let Hull { points: &[centre], radius, .. } = shape
             && motion != Vec2::ZERO
         {
             return Some(convex::gap(Hull::new(&[centre, centre + motion], radius), self.target));
@@ -145,18 +152,18 @@ impl<'a> Pair<'a> {
         Some(Fx::from_bits(high))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sweep(&self, path: &Path, tolerance: Fx) -> Touch {
         let motion = path.relative();
         if self.overlaps(tolerance) {
             return self.separation(motion).map_or(Touch::Never, Touch::Start);
         }
         let found = match self.form {
-            Form::Empty => None,
-            Form::Convex(shape) => {
-                convex::sweep(shape.hull(), self.target, motion, tolerance, path.latest)
+            View::Empty => None,
+            View::Convex(shape) => {
+                convex::sweep(shape, self.target, motion, tolerance, path.latest)
             }
-            Form::Sector(shape) => sector_sweep::sweep(shape, self.target, motion, tolerance),
+            View::Sector(shape) => sector_sweep::sweep(shape, self.target, motion, tolerance),
         };
         found.map_or(Touch::Never, |found| {
             let point = self.surface(&found) + path.body_motion * found.value;
@@ -164,7 +171,7 @@ impl<'a> Pair<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn surface(&self, found: &Witness) -> Vec2 {
         self.position + found.foot + found.normal * self.target.hull.radius
     }

@@ -10,20 +10,26 @@ use super::sector_depth;
 use crate::math::{Fx, Vec2, ceil_sqrt};
 use crate::shape::{Hull, Sector};
 
-#[inline]
+#[inline(never)]
 pub(super) fn overlaps(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
     let reach = body.hull.radius + tolerance;
+    if let [centre] = *body.hull.points {
+        let centre = body.at + centre;
+        return is_in_band(sector, centre, reach)
+            || sector.edges().any(|edge| convex::overlaps(edge, body, tolerance));
+    }
     let mut corners = body.hull.points.iter().map(|&point| body.at + point);
-    corners.any(|corner| is_in_band(sector, corner, reach))
-        || sector.edges().any(|edge| convex::overlaps(edge, body, tolerance))
-        || (body.hull.points.len() > 1 && faces_overlap(sector, body, tolerance))
+    convex::overlaps(Hull::circle(sector.radius + sector.slack()), body, tolerance)
+        && (corners.any(|corner| is_in_band(sector, corner, reach))
+            || sector.edges().any(|edge| convex::overlaps(edge, body, tolerance))
+            || faces_overlap(sector, body, tolerance))
 }
 
 /// Whether a point is in the wedge, and within `reach` of the ring.
-#[inline]
+#[inline(always)]
 pub(super) fn is_in_band(sector: &Sector, point: Vec2, reach: Fx) -> bool {
-    let [near, far] = band(sector, reach).map(Fx::wide_square);
-    (near..=far).contains(&point.wide_square()) && sector.faces(point)
+    let [near, far] = band(sector, reach);
+    (near.wide_square()..=far.wide_square()).contains(&point.wide_square()) && sector.faces(point)
 }
 
 /// The least and greatest distance from the apex that is within `reach` of the ring.

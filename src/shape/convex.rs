@@ -26,29 +26,29 @@ impl<'a> Hull<'a> {
         Self::new(&[Vec2::ZERO], radius)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn radius_at(&self, corner: usize) -> Fx {
         if corner == 1 { self.radius + self.taper } else { self.radius }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(&self, corner: usize) -> usize {
         if corner + 1 == self.points.len() { 0 } else { corner + 1 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn previous(&self, corner: usize) -> usize {
         corner.checked_sub(1).unwrap_or(self.points.len() - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bounds(&self) -> Bounds {
         let around = |corner: usize| Bounds::around(self.points[corner], self.radius_at(corner));
         (1..self.points.len()).map(around).fold(around(0), Bounds::union)
     }
 
     /// The radius of a circle around `centre` that holds the hull.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reach_from(&self, centre: Vec2) -> Fx {
         let core = self.points.iter().map(|&point| (point - centre).length_bound());
         core.fold(Fx::ZERO, Fx::max) + self.radius + self.taper.max(Fx::ZERO)

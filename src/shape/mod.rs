@@ -9,7 +9,7 @@ mod spec;
 
 pub use bounds::Bounds;
 pub(crate) use convex::{Convex, Hull};
-pub(crate) use placed::Form;
+pub(crate) use placed::{Form, View};
 pub use placed::{Outline, PlacedBody, PlacedShape};
 pub(crate) use sector::{Sector, Wedge};
 pub use spec::{Shape, ShapeKind};

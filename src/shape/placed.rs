@@ -1,5 +1,6 @@
 //! Placement: the one step that rounds a shape.
 
+use super::spec::FULL_ARC;
 use super::{Bounds, Convex, Hull, Sector, Shape, ShapeKind};
 use crate::error::{Error, check_vector};
 use crate::math::{Angle, Fx, Pose, Vec2};
@@ -8,8 +9,43 @@ use crate::math::{Angle, Fx, Pose, Vec2};
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
     Empty,
+    /// A circle or a point at the origin: a [`Convex`] that costs nothing to make.
+    Circle(Fx),
     Convex(Convex),
     Sector(Sector),
+}
+
+impl Form {
+    #[inline(never)]
+    fn turned(shape: &Shape, facing: Angle) -> Self {
+        match shape.kind() {
+            _ if shape.is_empty() => Self::Empty,
+            ShapeKind::Sector { radius, arc, inner_radius }
+                if arc < FULL_ARC || inner_radius > Fx::ZERO =>
+            {
+                Self::Sector(Sector::new(radius, arc, inner_radius, facing))
+            }
+            _ => Self::Convex(shape.turned(facing)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> View<'_> {
+        match self {
+            Self::Empty => View::Empty,
+            Self::Circle(radius) => View::Convex(Hull::circle(*radius)),
+            Self::Convex(convex) => View::Convex(convex.hull()),
+            Self::Sector(sector) => View::Sector(sector),
+        }
+    }
+}
+
+/// A [`Form`] as the narrow phase reads it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum View<'a> {
+    Empty,
+    Convex(Hull<'a>),
+    Sector(&'a Sector),
 }
 
 /// A query's shape at a pose, exactly as it is tested. See [`Shape::place`].
@@ -86,18 +122,15 @@ impl Shape {
 
 impl PlacedShape {
     /// The position may be a caster's plus an offset: up to 2^24 * (1 + √2) on each axis.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(shape: &Shape, pose: Pose) -> Self {
-        let form = match shape.kind() {
-            _ if shape.is_empty() => Form::Empty,
-            ShapeKind::Sector { radius, arc, inner_radius }
-                if arc < super::spec::FULL_ARC || inner_radius > Fx::ZERO =>
-            {
-                Form::Sector(Sector::new(radius, arc, inner_radius, pose.facing()))
+        match shape.kind() {
+            ShapeKind::Point => Self { pose, form: Form::Circle(Fx::ZERO) },
+            ShapeKind::Circle { radius } if radius > Fx::ZERO => {
+                Self { pose, form: Form::Circle(radius) }
             }
-            _ => Form::Convex(shape.turned(pose.facing())),
-        };
-        Self { pose, form }
+            _ => Self { pose, form: Form::turned(shape, pose.facing()) },
+        }
     }
 
     /// Where it stands.
@@ -108,33 +141,31 @@ impl PlacedShape {
     /// The bounds in the world, without any tolerance. An empty shape has those of its origin.
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        let local = match &self.form {
-            Form::Empty => Bounds::around(Vec2::ZERO, Fx::ZERO),
-            Form::Convex(convex) => convex.hull().bounds(),
-            Form::Sector(sector) => sector.bounds(),
+        let local = match self.form.view() {
+            View::Empty => Bounds::around(Vec2::ZERO, Fx::ZERO),
+            View::Convex(hull) => hull.bounds(),
+            View::Sector(sector) => sector.bounds(),
         };
         local.moved(self.pose.position())
     }
 
     /// The centre and radius of a circle in the world that holds the shape.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bounding_circle(&self, bounds: Bounds) -> (Vec2, Fx) {
         let origin = self.pose.position();
-        match &self.form {
-            Form::Empty => (origin, Fx::ZERO),
-            Form::Convex(convex) => {
-                (bounds.centre(), convex.hull().reach_from(bounds.centre() - origin))
-            }
-            Form::Sector(sector) => (origin, sector.radius + sector.slack()),
+        match self.form.view() {
+            View::Empty => (origin, Fx::ZERO),
+            View::Convex(hull) => (bounds.centre(), hull.reach_from(bounds.centre() - origin)),
+            View::Sector(sector) => (origin, sector.radius + sector.slack()),
         }
     }
 
     /// What to draw.
     pub fn outline(&self) -> Outline<'_> {
-        match &self.form {
-            Form::Empty => Outline::Empty,
-            Form::Convex(convex) => outline(convex.hull()),
-            Form::Sector(sector) => Outline::Sector {
+        match self.form.view() {
+            View::Empty => Outline::Empty,
+            View::Convex(hull) => outline(hull),
+            View::Sector(sector) => Outline::Sector {
                 radius: sector.radius,
                 inner_radius: sector.inner_radius,
                 sides: sector.wedge.as_ref().map(|wedge| wedge.sides),

@@ -42,13 +42,13 @@ impl Sector {
     }
 
     /// Whether the wedge covers the direction of `point`. It covers the apex.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn faces(&self, point: Vec2) -> bool {
         self.faces_by(|side| side.wide_cross(point).cmp(&0))
     }
 
     /// [`faces`](Self::faces), for a point known by the sign of any vector's cross product with it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn faces_by(&self, cross: impl Fn(Vec2) -> Ordering) -> bool {
         let Some(Wedge { sides: [right, left], opening, .. }) = self.wedge else { return true };
         match opening {

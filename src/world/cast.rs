@@ -4,7 +4,7 @@ use super::{Hits, Screen, Sizing, Slot, World};
 use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Pair, Path, Touch};
-use crate::shape::{Form, Hull, PlacedShape};
+use crate::shape::{Bounds, Form, PlacedShape};
 
 /// How a shape is swept.
 #[derive(Clone, Copy, Debug)]
@@ -26,28 +26,36 @@ pub(crate) struct Cast<'a> {
 
 impl<'a> Cast<'a> {
     /// Adds the hits to a buffer that has been begun. `trace` is called for each candidate.
+    #[inline(never)]
     pub(crate) fn run(&self, world: &World, hits: &mut Hits, mut trace: impl FnMut()) {
-        if matches!(self.shape.form, Form::Empty) {
-            return;
-        }
-        let (factions, bounds) = (self.screen.factions, self.shape.bounds());
-        let (centre, radius) = self.shape.bounding_circle(bounds);
+        let origin = self.shape.pose.position();
+        let (bounds, (centre, radius), circle) = match self.shape.form {
+            Form::Empty => return,
+            Form::Circle(radius) => {
+                (Bounds::around(origin, radius), (origin, radius), Some(radius))
+            }
+            _ => {
+                let bounds = self.shape.bounds();
+                (bounds, self.shape.bounding_circle(bounds), None)
+            }
+        };
         let sized = self.rule.has_body || self.motion.is_some_and(|motion| motion.moving_targets);
-        let mut latest = Fx::ONE;
+        let (factions, mut latest) = (self.screen.factions, Fx::ONE);
         world.store.each_index(
             factions,
             self.rule,
             #[inline(always)]
             |index, margin, all_round| {
                 let probe = Probe { centre, radius: radius + margin + world.tolerance, sized };
-                match self.motion {
+                let circle = circle.filter(|_| all_round);
+                match &self.motion {
                     None => index.within(
                         factions,
                         &probe,
                         &bounds.padded(margin + world.tolerance),
                         &mut |batch| {
                             batch.keys().for_each(|_| trace());
-                            self.test_overlaps(world, batch, all_round, hits);
+                            self.test_overlaps(world, batch, circle, hits);
                         },
                     ),
                     Some(motion) => index.along(
@@ -57,7 +65,7 @@ impl<'a> Cast<'a> {
                         &mut latest,
                         &mut |batch, latest| {
                             batch.keys().for_each(|_| trace());
-                            self.test_sweeps(world, batch, all_round, motion, latest, hits);
+                            self.test_sweeps(world, batch, circle, motion, latest, hits);
                         },
                     ),
                 }
@@ -65,57 +73,58 @@ impl<'a> Cast<'a> {
         );
     }
 
-    #[inline(never)]
-    fn test_overlaps(&self, world: &World, batch: &Batch<'_>, all_round: bool, hits: &mut Hits) {
-        let (units, origin) = (&world.store.hot[..], self.shape.pose.position());
+    /// `circle` is the shape's radius, if it and all these units are round.
+    #[inline(always)]
+    fn test_overlaps(&self, world: &World, batch: &Batch<'_>, circle: Option<Fx>, hits: &mut Hits) {
+        let (units, origin, rule, tolerance) =
+            (&world.store.hot[..], self.shape.pose.position(), self.rule, world.tolerance);
         for slot in batch.keys() {
             let hot = &units[slot as usize];
-            let round =
-                Pair::new(self.shape, Hull::circle(self.rule.round(hot.radius)), hot.position);
-            if self.screen.passes(world, slot, hot)
-                && if all_round {
-                    round.overlaps(world.tolerance)
-                } else {
-                    self.overlaps(world, slot)
-                }
-            {
-                hits.push((hot.position - origin).wide_square(), hot.id, slot);
+            let square = (hot.position - origin).wide_square();
+            let overlaps = || match circle {
+                Some(radius) => Pair::circles(origin, radius, hot.position, rule.round(hot.radius))
+                    .overlaps(tolerance),
+                None => self.overlaps(world, slot),
+            };
+            if self.screen.passes(world, slot, hot) && overlaps() {
+                hits.push(square, hot.id, slot);
             }
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn test_sweeps(
         &self,
         world: &World,
         batch: &Batch<'_>,
-        all_round: bool,
-        motion: Motion,
+        circle: Option<Fx>,
+        motion: &Motion,
         latest: &mut Fx,
         hits: &mut Hits,
     ) {
+        let origin = self.shape.pose.position();
         for slot in batch.keys() {
             let hot = &world.store.hot[slot as usize];
             if !self.screen.passes(world, slot, hot) {
                 continue;
             }
             let path = Path { latest: *latest, ..motion.path(world, slot) };
-            let round =
-                Pair::new(self.shape, Hull::circle(self.rule.round(hot.radius)), hot.position);
-            let touch = if all_round {
-                round.sweep(&path, world.tolerance)
-            } else {
-                self.touch(world, slot, &path)
+            let touch = match circle {
+                Some(radius) => {
+                    Pair::circles(origin, radius, hot.position, self.rule.round(hot.radius))
+                        .sweep(&path, world.tolerance)
+                }
+                None => self.touch(world, slot, &path),
             };
             if let Some(contact) = touch.contact(&path, motion.skip_separating) {
-                let square = (hot.position - self.shape.pose.position()).wide_square();
+                let square = (hot.position - origin).wide_square();
                 *latest = hits.offer_contact(contact, square, hot.id, slot).unwrap_or(*latest);
             }
         }
     }
 
     /// The shape against the unit as the target-radius rule sees it: one part, or two.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pairs(&self, world: &'a World, slot: Slot) -> (Pair<'a>, Option<Pair<'a>>) {
         let (first, second) = world.store.seen_as(slot, self.rule);
         let pair = |hull| Pair::new(self.shape, hull, world.store.hot[slot as usize].position);

@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::{Contact, Pair, Touch};
-use crate::shape::{Bounds, Form, PlacedShape, Sector};
+use crate::shape::{Bounds, Form, PlacedShape, Sector, View};
 
 /// All that one query did: its shape as tested, its funnel, and a verdict for every unit.
 #[derive(Clone, Debug)]
@@ -295,8 +295,8 @@ impl Cast<'_> {
 
     /// On which side of the shape a unit is that does not overlap it.
     fn where_outside(&self, world: &World, slot: Slot) -> Reason {
-        match &self.shape.form {
-            Form::Sector(sector) => {
+        match self.shape.form.view() {
+            View::Sector(sector) => {
                 let touches_ring = |inner_radius: Fx| {
                     let form = Form::Sector(Sector { inner_radius, wedge: None, ..*sector });
                     Cast { shape: &PlacedShape { pose: self.shape.pose, form }, ..*self }
@@ -308,9 +308,7 @@ impl Cast<'_> {
                     (true, true) => Reason::OutsideArc,
                 }
             }
-            Form::Convex(convex)
-                if convex.hull().points.len() == 1 && convex.hull().radius > Fx::ZERO =>
-            {
+            View::Convex(hull) if hull.points.len() == 1 && hull.radius > Fx::ZERO => {
                 Reason::TooFar
             }
             _ => Reason::OutsideShape,

@@ -7,6 +7,7 @@ mod change;
 mod explain;
 mod filter;
 mod hits;
+mod lookup;
 mod nearest;
 mod plan;
 mod query;

@@ -19,6 +19,7 @@ pub(crate) struct Nearest<'a> {
 
 impl Nearest<'_> {
     /// Adds the hits to a buffer that has been begun. `is_wanted` is asked about each candidate.
+    #[inline(never)]
     pub(crate) fn run(
         &self,
         world: &World,
@@ -27,24 +28,27 @@ impl Nearest<'_> {
     ) {
         let (store, factions) = (&world.store, self.screen.factions);
         let mut range = self.range + world.tolerance;
-        let mut test = |batch: &Batch<'_>, range: &mut Fx| {
-            for slot in batch.keys() {
-                let hot = &store.hot[slot as usize];
-                if !is_wanted(slot) || !self.screen.passes(world, slot, hot) {
-                    continue;
+        let mut test = inlined(
+            #[inline(always)]
+            |batch, range| {
+                for slot in batch.keys() {
+                    let hot = &store.hot[slot as usize];
+                    if !is_wanted(slot) || !self.screen.passes(world, slot, hot) {
+                        continue;
+                    }
+                    let (square, at_most) = self.measure(world, slot);
+                    if self.out_of_range(world, square).is_none()
+                        && let Some(last) = hits.offer(square, hot.id, slot)
+                    {
+                        *range = (*range).min(if last.slot == slot {
+                            at_most
+                        } else {
+                            signed_root(last.key)
+                        });
+                    }
                 }
-                let (square, at_most) = self.measure(world, slot);
-                if self.out_of_range(world, square).is_none()
-                    && let Some(last) = hits.offer(square, hot.id, slot)
-                {
-                    *range = (*range).min(if last.slot == slot {
-                        at_most
-                    } else {
-                        signed_root(last.key)
-                    });
-                }
-            }
-        };
+            },
+        );
         store.each_index(
             factions,
             self.rule,
@@ -96,4 +100,10 @@ impl Nearest<'_> {
 #[inline(always)]
 fn to_point(at: Vec2) -> (i128, Fx) {
     (at.wide_square(), at.length_bound())
+}
+
+/// A closure can have an attribute only where it is an argument.
+#[inline(always)]
+fn inlined<F: FnMut(&Batch<'_>, &mut Fx)>(visit: F) -> F {
+    visit
 }

@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use hashbrown::HashTable;
-
+use super::lookup::Lookup;
 use super::{Cold, Hot, Sizing};
 use crate::broad::{Disc, Index};
 use crate::id::UnitId;
@@ -27,7 +26,7 @@ struct Turned {
 pub(crate) struct Store {
     pub(crate) hot: Vec<Hot>,
     pub(crate) cold: Vec<Cold>,
-    by_id: HashTable<Slot>,
+    by_id: Lookup,
     turned: Vec<Turned>,
     /// By slot, the place in `turned` of each unit that has one.
     turned_at: Vec<u32>,
@@ -40,13 +39,6 @@ pub(crate) struct Store {
     pub(crate) cell_size: Option<Fx>,
 }
 
-// Fibonacci hashing spreads ids that count up; the table uses the low bits and the top seven.
-#[inline]
-fn hash(id: UnitId) -> u64 {
-    let product = u128::from(id.get()) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
-}
-
 fn reserve_one<T>(items: &mut Vec<T>) {
     // Doubling would leave up to half of the largest arrays unused.
     if items.len() == items.capacity() {
@@ -55,9 +47,9 @@ fn reserve_one<T>(items: &mut Vec<T>) {
 }
 
 impl Store {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, id: UnitId) -> Option<Slot> {
-        self.by_id.find(hash(id), |&slot| self.hot[slot as usize].id == id).copied()
+        self.by_id.find(id, &self.hot)
     }
 
     /// The id must be new.
@@ -150,17 +142,12 @@ impl Store {
     }
 
     fn link(&mut self, slot: Slot) {
-        let hash_of = |&slot: &Slot| hash(self.hot[slot as usize].id);
-        self.by_id.insert_unique(hash_of(&slot), slot, hash_of);
+        self.by_id.insert(slot, &self.hot);
         self.index(slot);
     }
 
     fn unlink(&mut self, slot: Slot) {
-        if let Ok(entry) =
-            self.by_id.find_entry(hash(self.hot[slot as usize].id), |&other| other == slot)
-        {
-            entry.remove();
-        }
+        self.by_id.remove(slot, &self.hot);
         self.unindex(slot);
     }
 
@@ -262,14 +249,20 @@ impl Store {
         mut search: impl FnMut(&Index, Fx, bool),
     ) {
         let circle = rule.circle.unwrap_or_default();
-        search(&self.round, circle, true);
-        if self.hulls.has_any(factions) {
-            if rule.has_body {
-                search(&self.hulls, Fx::ZERO, false);
-            }
-            if rule.circle.is_some() {
-                search(&self.anchors, circle, !rule.has_body);
-            }
+        // A loop, so that the search is compiled once.
+        let (mut index, mut margin, mut all_round) = (&self.round, circle, true);
+        let has_turned = self.hulls.has_any(factions);
+        let (mut wants_hulls, mut wants_anchors) =
+            (has_turned & rule.has_body, has_turned & rule.circle.is_some());
+        loop {
+            search(index, margin, all_round);
+            (index, margin, all_round) = if core::mem::take(&mut wants_hulls) {
+                (&self.hulls, Fx::ZERO, false)
+            } else if core::mem::take(&mut wants_anchors) {
+                (&self.anchors, circle, !rule.has_body)
+            } else {
+                return;
+            };
         }
     }
 }

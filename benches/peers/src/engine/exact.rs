@@ -68,7 +68,7 @@ impl From<scene::Overlap> for Overlap {
 }
 
 impl Overlap {
-    #[inline]
+    #[inline(always)]
     pub fn query(&self) -> Query {
         let (shape, ahead) = match self.size {
             Size::Circle(radius) => (Shape::circle(radius), Vec2::ZERO),
@@ -104,7 +104,7 @@ impl From<scene::Sweep> for Sweep {
 }
 
 impl Sweep {
-    #[inline]
+    #[inline(always)]
     pub fn query(&self) -> Query {
         Query::sweep(Shape::circle(self.radius).expect(VALID), self.motion)
             .at(self.origin)
@@ -127,7 +127,7 @@ impl From<scene::Nearest> for Nearest {
 }
 
 impl Nearest {
-    #[inline]
+    #[inline(always)]
     pub fn query(&self) -> Query {
         Query::nearest(self.range)
             .at(self.origin)
@@ -142,7 +142,7 @@ pub struct Hitlock {
 }
 
 impl Hitlock {
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, query: &Query) -> &Hits {
         self.world.query(query, &mut self.hits).expect(VALID);
         &self.hits
@@ -167,7 +167,7 @@ impl Engine for Hitlock {
         moves.iter().for_each(|step| self.move_one(step));
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_one(&mut self, &Move(id, to): &Move) {
         self.world.set_position(id, to).expect(VALID);
     }

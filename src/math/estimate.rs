@@ -1,0 +1,92 @@
+//! Fast approximations with known error bounds. A result is taken from one only when every value
+//! within the bound rounds the same way, so they can change speed but never a bit.
+
+use super::Vec2;
+
+/// 1/√x in units of 2^-15, for x at the middle of each 512th from a quarter to one.
+const INVERSE_ROOTS: [u16; 384] = {
+    let mut table = [0; 384];
+    let mut i = 0;
+    while i < 384 {
+        table[i] = ((1_u64 << 40) / (2 * i as u64 + 257)).isqrt() as u16;
+        i += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn widen(a: u64, b: u64) -> u128 {
+    u128::from(a) * u128::from(b)
+}
+
+/// For a square that is not zero: its leading 64 bits `m`, an even shift `e` such that it is about
+/// `m * 2^(64 - e)`, and `2^94 / √m` to within one part in 2^57.
+#[inline(always)]
+fn inverse_root(square: u128) -> (u64, u32, u64) {
+    let shift = square.leading_zeros() & !1;
+    let leading = (square << shift >> 64) as u64;
+    let mut root = u64::from(INVERSE_ROOTS[(leading >> 55) as usize - 128]) << 47;
+    // Newton's method takes the table's 9 bits to 17, 34 and then the 59 that truncation leaves.
+    for _ in 0..3 {
+        let one = widen(leading, (widen(root, root) >> 64) as u64) >> 64;
+        root = (widen(root, (3 << 60) - one as u64) >> 61) as u64;
+    }
+    (leading, shift, root)
+}
+
+/// The root of a square from 1 to 2^122, to within 20.
+#[inline(always)]
+pub(crate) fn root(square: u128) -> i64 {
+    let (leading, shift, inverse) = inverse_root(square);
+    (widen(leading, inverse) >> (62 + shift / 2)) as i64
+}
+
+/// The shift that brings the greatest of some sizes, given as their bitwise or, to 62 bits.
+/// `None` if they are all zero or one is longer than that.
+#[inline(always)]
+pub(crate) fn headroom(sizes: u64) -> Option<u32> {
+    sizes.checked_ilog2().and_then(|top| 61_u32.checked_sub(top))
+}
+
+/// `value / 2^guard_bits` rounded down, if that is the same for all values within `error`.
+#[inline(always)]
+pub(crate) fn floor(value: i64, guard_bits: u32, error: i64) -> Option<i64> {
+    let below = (value - error) >> guard_bits;
+    (below == (value + error) >> guard_bits).then_some(below)
+}
+
+/// The unit vector along (x, y) to the nearest ULP, if an error in each part leaves no doubt.
+#[inline(always)]
+pub(crate) fn direction(x: i64, y: i64, error: u32) -> Option<Vec2> {
+    let shift = headroom(x.unsigned_abs() | y.unsigned_abs())?;
+    let (x, y) = (x << shift, y << shift);
+    let (_, even, inverse) = inverse_root(Vec2::from_bits(x, y).wide_square() as u128);
+    // In units of 2^-62, of a vector at least 2^61 long. Past a shift of 28 all is in doubt anyway.
+    let error = 3 * (i64::from(error) << shift.min(28)) + 40;
+    let part = |value: i64| {
+        let scaled = ((i128::from(value) * i128::from(inverse)) >> (64 - even / 2)) as i64;
+        floor(scaled + (1 << 29), 30, error.min(1 << 30))
+    };
+    Some(Vec2::from_bits(part(x)?, part(y)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Rng;
+
+    #[test]
+    fn roots_keep_their_bounds() {
+        let mut rng = Rng::new(1);
+        let table_ends = (128..=512_u128).flat_map(|step| [(step << 113) - 1, step << 113]);
+        let random = (0..200_000).map(|_| {
+            (u128::from(rng.next_u64()) << 64 | u128::from(rng.next_u64())) >> rng.int(6..=120) | 1
+        });
+        for square in table_ends.chain(random) {
+            assert!(i128::from(root(square)).abs_diff(square.isqrt() as i128) < 19, "{square}");
+            let (leading, _, inverse) = inverse_root(square);
+            let one = (ethnum::U256::from(inverse).pow(2) * u128::from(leading)) >> 126_u32;
+            assert!(one.as_u64().abs_diff(1 << 62) < 1 << 6, "{square}");
+        }
+    }
+}
