@@ -130,7 +130,7 @@ describe! {
         Action::MoveTo(id, position) => map! { move_to: map! { id: id, position: position } },
         Action::Start(id, spec) => map! { start: map! { id: id }.and(spec.task.describe()) },
         Action::Stop(id) => map! { stop: id },
-        Action::SetAllied(a, b, allied) => map! { set_allied: map! { factions: [a, b], allied: allied } },
+        Action::SetAllied(a, b, allied) => map! { alliance: map! { factions: [a, b], allied: allied } },
     };
     (TaskId, UnitId, Decision): |(task, unit, decision)| {
         map! { task: task, unit: unit, decision: decision.as_str() }

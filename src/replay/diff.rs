@@ -90,11 +90,16 @@ struct Track<'a> {
 /// A reader of any input.
 trait Ticks: Iterator<Item = Result<Tick, Error>> {
     fn stored(&self) -> Option<&Sim>;
+    fn freeze_labels(&mut self);
 }
 
 impl<R: Read> Ticks for Reader<R> {
     fn stored(&self) -> Option<&Sim> {
         self.stored_state()
+    }
+
+    fn freeze_labels(&mut self) {
+        self.gathers_labels = false;
     }
 }
 
@@ -138,7 +143,8 @@ impl<'a> Track<'a> {
 }
 
 /// Compares two replays, from readers that have given no tick yet, and reads both to the end.
-/// They may be of different levels, and begin at different ticks.
+/// They may be of different levels, and begin at different ticks. The readers are left with the
+/// [labels](Reader::labels) of the tick at which they part.
 pub fn diff<A: Read, B: Read>(left: &mut Reader<A>, right: &mut Reader<B>) -> Diff {
     let headers = header(left).into_iter().zip(header(right));
     let mut tracks = [Track::new(left), Track::new(right)];
@@ -193,6 +199,7 @@ fn find_parting(tracks: &mut [Track<'_>; 2]) -> Vec<Difference> {
             ));
         }
         if !found.is_empty() {
+            tracks.iter_mut().for_each(|track| track.reader.freeze_labels());
             found.iter_mut().for_each(|difference| difference.tick = a.number);
             found.extend(seeks_state.then(|| later_state_difference(tracks)).flatten());
             return found;

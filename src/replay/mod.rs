@@ -29,6 +29,7 @@ mod options;
 mod possible;
 mod reader;
 mod recorder;
+mod resume;
 mod snapshot;
 mod tick;
 mod value;

@@ -8,6 +8,7 @@ mod json;
 mod names;
 mod output;
 mod progress;
+mod replays;
 mod run;
 mod table;
 mod view;
@@ -40,6 +41,14 @@ enum Action {
     Run(run::Args),
     /// Say why each unit was hit or missed
     Explain(explain::Args),
+    /// Play replays again, and compare all that they recorded
+    Verify(replays::verify::Args),
+    /// Find the first tick, unit or task, and field where two replays part
+    Diff(replays::diff::Args),
+    /// Print a replay as JSON
+    Dump(replays::dump::Args),
+    /// Shrink one hit or miss of a replay to a small scene
+    Repro(replays::repro::Args),
     /// Draw a scene or a replay, in the browser or as an SVG file
     View(view::Args),
     /// Print a completion script for a shell
@@ -64,6 +73,10 @@ fn dispatch(command: Action, out: &mut Out) -> Result<(), Failure> {
         Action::Demo(args) => demo::run(&args, out),
         Action::Run(args) => run::run(&args, out),
         Action::Explain(args) => explain::run(&args, out),
+        Action::Verify(args) => replays::verify::run(&args, out),
+        Action::Diff(args) => replays::diff::run(&args, out),
+        Action::Dump(args) => replays::dump::run(&args, out),
+        Action::Repro(args) => replays::repro::run(&args, out),
         Action::View(args) => view::run(&args, out),
         Action::Completions { shell } => {
             // Into memory first, since the generator panics if a write fails.

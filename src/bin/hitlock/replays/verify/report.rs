@@ -1,0 +1,187 @@
+//! The outcomes of `verify`, as text, JSON and JUnit XML.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fmt, fs, io};
+
+use hitlock::replay::{Difference, Error, Verification};
+use serde_json::{Value, json};
+
+use crate::failure::Failure;
+use crate::json::{self, Stream};
+use crate::output::{BAD, Out, PLAIN, count, printable};
+use crate::replays::{error_json, mismatch_json};
+
+pub struct Outcome {
+    pub path: PathBuf,
+    /// An error if the file could not be opened.
+    pub found: Result<Verification, Error>,
+    pub time: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Ok,
+    Mismatch,
+    Unreadable,
+}
+
+impl Outcome {
+    fn error(&self) -> Option<&Error> {
+        self.found.as_ref().map_or_else(Some, Verification::error)
+    }
+
+    fn mismatch(&self) -> Option<&Difference> {
+        self.found.as_ref().ok()?.mismatch()
+    }
+
+    fn get(&self, field: fn(&Verification) -> Option<u64>) -> Option<u64> {
+        field(self.found.as_ref().ok()?)
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.error(), self.mismatch()) {
+            (Some(_), _) => Status::Unreadable,
+            (None, Some(_)) => Status::Mismatch,
+            (None, None) => Status::Ok,
+        }
+    }
+
+    fn word(&self) -> &'static str {
+        let of_whole = if self.mismatch().is_some() { "mismatch" } else { "ok" };
+        self.error().map_or(of_whole, |error| error.kind().as_str())
+    }
+
+    pub fn text(&self) -> String {
+        let [first, last, checksum] =
+            [Verification::first_tick, Verification::last_tick, Verification::checksum]
+                .map(|field| self.get(field));
+        match (self.error(), self.mismatch(), first.zip(last)) {
+            (Some(error), Some(mismatch), _) => {
+                format!("{error}; before that, {}", desync(mismatch))
+            }
+            (Some(error), None, Some(_)) => format!("{error}, and all up to there verifies"),
+            (Some(error), None, None) => error.to_string(),
+            (None, Some(mismatch), _) => desync(mismatch),
+            (None, None, ticks) => {
+                let (first, last) = ticks.unwrap_or_default();
+                format!(
+                    "ok, ticks {first} to {last}, checksum {:016x}",
+                    checksum.unwrap_or_default()
+                )
+            }
+        }
+    }
+
+    pub fn print(&self, out: &mut Out) -> io::Result<()> {
+        let style = if self.status() == Status::Ok { PLAIN } else { BAD };
+        out.line(style, format!("{}: {}", self.path.display(), self.text()))
+    }
+
+    fn json(&self) -> Value {
+        json!({
+            "file": self.path.to_string_lossy(),
+            "status": self.word(),
+            "first_tick": self.get(Verification::first_tick),
+            "last_tick": self.get(Verification::last_tick),
+            "checksum": self.get(Verification::checksum).map(json::checksum),
+            "mismatch": self.mismatch().map(mismatch_json),
+            "error": self.error().map(error_json),
+        })
+    }
+
+    fn junit(&self) -> String {
+        let (name, time) = (xml(&self.path.to_string_lossy()), self.time.as_secs_f64());
+        let open =
+            format!(r#"    <testcase classname="hitlock.verify" name="{name}" time="{time:.3}""#);
+        let element = match self.status() {
+            Status::Ok => return format!("{open}/>\n"),
+            Status::Mismatch => "failure",
+            Status::Unreadable => "error",
+        };
+        let (kind, text) = (self.word(), xml(&self.text()));
+        format!(
+            "{open}>\n      <{element} type=\"{kind}\" message=\"{text}\">{text}</{element}>\n    </testcase>\n"
+        )
+    }
+}
+
+fn desync(mismatch: &Difference) -> String {
+    let task = mismatch.task().map(|id| format!(", task {id}")).unwrap_or_default();
+    let unit = mismatch.unit().map(|id| format!(", unit {id}")).unwrap_or_default();
+    let (tick, field) = (mismatch.tick(), mismatch.field());
+    let (recorded, computed) = (mismatch.left(), mismatch.right());
+    format!("desync at tick {tick}{task}{unit}, {field}: recorded {recorded}, computed {computed}")
+}
+
+pub struct Tally {
+    total: usize,
+    ok: usize,
+    pub mismatched: usize,
+    pub unreadable: usize,
+}
+
+impl Tally {
+    pub fn of(outcomes: &[Outcome]) -> Self {
+        let [ok, mismatched, unreadable] = [Status::Ok, Status::Mismatch, Status::Unreadable]
+            .map(|status| outcomes.iter().filter(|outcome| outcome.status() == status).count());
+        Self { total: outcomes.len(), ok, mismatched, unreadable }
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {} ok", count(self.total as u64, "replay"), self.ok)?;
+        let others = [(self.mismatched, "mismatched"), (self.unreadable, "unreadable")];
+        let mut others = others.into_iter().filter(|&(number, _)| number > 0);
+        others.try_for_each(|(number, word)| write!(f, ", {number} {word}"))
+    }
+}
+
+pub fn json(out: &mut Out, outcomes: &[Outcome]) -> io::Result<()> {
+    let (mut stream, tally) = (Stream::default(), Tally::of(outcomes));
+    stream.list(out, "replays")?;
+    outcomes.iter().try_for_each(|outcome| stream.entry(out, &outcome.json()))?;
+    stream.field(out, "ok", &tally.ok.into())?;
+    stream.field(out, "mismatched", &tally.mismatched.into())?;
+    stream.field(out, "unreadable", &tally.unreadable.into())?;
+    stream.end(out)
+}
+
+pub fn save_junit(path: &Path, outcomes: &[Outcome]) -> Result<(), Failure> {
+    let Tally { total, mismatched, unreadable, .. } = Tally::of(outcomes);
+    let time = outcomes.iter().map(|outcome| outcome.time).sum::<Duration>().as_secs_f64();
+    let counts = format!(
+        r#"tests="{total}" failures="{mismatched}" errors="{unreadable}" time="{time:.3}""#
+    );
+    let cases: String = outcomes.iter().map(Outcome::junit).collect();
+    let text = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  \
+         <testsuite name=\"hitlock verify\" {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
+    );
+    replace(path, &text)
+        .map_err(|error| Failure::unusable(format!("cannot write {}: {error}", path.display())))
+}
+
+/// Writes beside the file first, so that a failure leaves an earlier report as it was.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, text);
+    }
+    let place = path.canonicalize().unwrap_or_else(|_| path.into());
+    place.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut partial = place.clone().into_os_string();
+    partial.push(format!(".partial-{}", std::process::id()));
+    let saved = fs::write(&partial, text).and_then(|()| fs::rename(&partial, &place));
+    saved.inspect_err(|_| _ = fs::remove_file(&partial))
+}
+
+/// XML cannot hold control characters, or the last two of the basic plane, in any form.
+fn xml(text: &str) -> String {
+    let escape = |c| match c {
+        '&' | '<' | '>' | '"' | '\'' => format!("&#{};", u32::from(c)),
+        '\u{fffe}' | '\u{ffff}' => c.escape_default().to_string(),
+        _ => c.into(),
+    };
+    printable(text).chars().map(escape).collect()
+}
