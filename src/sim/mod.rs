@@ -17,6 +17,8 @@ mod sync_test;
 mod task;
 mod turn;
 
+#[cfg(any(feature = "replay", feature = "scene"))]
+pub(crate) use command::Action;
 pub use command::Command;
 pub use event::{Decision, EndReason, Event, ExitReason, Refusal, Strike};
 pub use running::TaskState;
@@ -24,9 +26,8 @@ pub use snapshot::Snapshot;
 pub use state::Sim;
 pub use sync_test::{SyncError, SyncTest};
 pub use task::Task;
-#[cfg(any(feature = "replay", feature = "scene"))]
+#[cfg(feature = "replay")]
 pub(crate) use {
-    command::Action,
     memory::{Mark, Owner},
     running::{Flight, Spec},
     task::Chain,

@@ -28,9 +28,13 @@ impl Progress {
         self.due = Some(Instant::now() + PATIENCE / 5);
         let bar = self.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{bar:30} tick {pos} of {len}, {eta} left");
-            ProgressBar::new(self.total_ticks)
+            let bar = ProgressBar::new(self.total_ticks)
+                .with_position(tick)
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-                .with_finish(ProgressFinish::AndClear)
+                .with_finish(ProgressFinish::AndClear);
+            // The ticks before the bar appeared would otherwise count as having taken no time.
+            bar.reset_eta();
+            bar
         });
         bar.set_position(tick);
     }
