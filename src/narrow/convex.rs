@@ -5,7 +5,7 @@ use super::crossing::Crossing;
 use super::face::{Face, Probe, faces};
 use super::pair::Target;
 use super::results::{Witness, direction_or};
-use super::shortcut;
+use super::shortcut::{self, Split};
 use crate::math::{Fx, Surd, Vec2, ceil_sqrt, product, wide_div_round};
 use crate::shape::Hull;
 
@@ -173,6 +173,9 @@ pub(super) fn overlaps(shape: Hull<'_>, body: Target<'_>, tolerance: Fx) -> bool
         (corners, &[centre]) if shape.taper == Fx::ZERO => {
             shortcut::is_near(corners, body.at + centre, reach)
         }
+        (own, corners) if shape.taper == Fx::ZERO => {
+            shortcut::are_near(own, corners, body.at, reach)
+        }
         _ => hulls_overlap(shape, body, tolerance),
     }
 }
@@ -207,6 +210,14 @@ pub(super) fn separation(shape: Hull<'_>, body: Target<'_>, motion: Vec2) -> Wit
         }
     }
     best
+}
+
+/// A quick test that rules out most of the walls near a sweep.
+#[inline(always)]
+pub(super) fn stays_apart(shape: Hull<'_>, body: Target<'_>, motion: Vec2, tolerance: Fx) -> bool {
+    let reach = shape.radius + shape.taper.max(Fx::ZERO) + body.hull.radius + tolerance;
+    body.hull.points.len() > 1
+        && shortcut::split(body.hull.points, shape.points, -body.at, motion, reach) == Split::Wide
 }
 
 /// The first contact of a shape that does not overlap the body at the start.

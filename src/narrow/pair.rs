@@ -155,6 +155,11 @@ impl<'a> Pair<'a> {
     #[inline(always)]
     pub(crate) fn sweep(&self, path: &Path, tolerance: Fx) -> Touch {
         let motion = path.relative();
+        if let View::Convex(shape) = self.form
+            && convex::stays_apart(shape, self.target, motion, tolerance)
+        {
+            return Touch::Never;
+        }
         if self.overlaps(tolerance) {
             return self.separation(motion).map_or(Touch::Never, Touch::Start);
         }

@@ -10,19 +10,31 @@ use super::sector_depth;
 use crate::math::{Fx, Vec2, ceil_sqrt};
 use crate::shape::{Hull, Sector};
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn overlaps(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
-    let reach = body.hull.radius + tolerance;
-    if let [centre] = *body.hull.points {
-        let centre = body.at + centre;
-        return is_in_band(sector, centre, reach)
-            || sector.edges().any(|edge| convex::overlaps(edge, body, tolerance));
-    }
+    let [centre] = *body.hull.points else { return overlaps_hull(sector, body, tolerance) };
+    is_in_band(sector, body.at + centre, body.hull.radius + tolerance)
+        || edges_overlap(sector, body, tolerance)
+}
+
+#[inline(never)]
+fn overlaps_hull(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
     let mut corners = body.hull.points.iter().map(|&point| body.at + point);
     convex::overlaps(Hull::circle(sector.radius + sector.slack()), body, tolerance)
-        && (corners.any(|corner| is_in_band(sector, corner, reach))
-            || sector.edges().any(|edge| convex::overlaps(edge, body, tolerance))
+        && (corners.any(|corner| is_in_band(sector, corner, body.hull.radius + tolerance))
+            || edges_overlap(sector, body, tolerance)
             || faces_overlap(sector, body, tolerance))
+}
+
+#[inline(always)]
+fn edges_overlap(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
+    sector.wedge.as_ref().is_some_and(
+        #[inline(always)]
+        |wedge| {
+            convex::overlaps(wedge.edge(0), body, tolerance)
+                || convex::overlaps(wedge.edge(1), body, tolerance)
+        },
+    )
 }
 
 /// Whether a point is in the wedge, and within `reach` of the ring.
@@ -41,10 +53,11 @@ pub(super) fn band(sector: &Sector, reach: Fx) -> [Fx; 2] {
 /// What a body's corners and the straight edges miss: a face that passes close to the outer arc
 /// or cuts it, and a whole ring inside the body.
 fn faces_overlap(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
+    let is_in_wedge = |crossing: Crossing| sector.faces_by(|side| crossing.cross_sign(side));
     let cuts = |start: Vec2, edge: Vec2| {
-        let crossings =
-            [Crossing::inward, Crossing::outward].map(|cross| cross(start, edge, sector.radius));
-        crossings.iter().flatten().any(|crossing| sector.faces_by(|side| crossing.cross_sign(side)))
+        Crossing::inward(start, edge, sector.radius).is_some_and(is_in_wedge)
+            // A segment's second face is its first one backwards.
+            || body.hull.points.len() > 2 && Crossing::outward(start, edge, sector.radius).is_some_and(is_in_wedge)
     };
     let rim = [Vec2::new(sector.radius, Fx::ZERO)];
     arc_facings(sector, body, tolerance).any(|facing| !facing.is_clear())

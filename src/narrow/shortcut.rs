@@ -28,6 +28,64 @@ pub(super) fn is_near(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
     is_inside
 }
 
+/// What the edges of one segment or polygon show about another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Split {
+    /// No edge has all of the other strictly outside it.
+    None,
+    Narrow,
+    /// One has, by more than the reach and during the whole motion.
+    Wide,
+}
+
+/// Looks for an edge of `corners` that splits off `others`, which stand at `offset` and move.
+#[inline(always)]
+pub(super) fn split(
+    corners: &[Vec2],
+    others: &[Vec2],
+    offset: Vec2,
+    motion: Vec2,
+    reach: Fx,
+) -> Split {
+    let (mut start, mut found) = (corners[corners.len() - 1], Split::None);
+    for &end in corners {
+        let edge = end - start;
+        let lowest =
+            others.iter().fold(i128::MAX, |lowest, other| lowest.min(other.wide_cross(edge)));
+        let height = lowest + (offset - start).wide_cross(edge) + motion.wide_cross(edge).min(0);
+        if height > 0 {
+            if height > reach.wide() * edge.length_bound().wide() {
+                return Split::Wide;
+            }
+            found = Split::Narrow;
+        }
+        start = end;
+    }
+    found
+}
+
+/// Whether two segments or polygons, the second at `offset`, are within `reach` of each other.
+#[inline(never)]
+pub(super) fn are_near(first: &[Vec2], second: &[Vec2], offset: Vec2, reach: Fx) -> bool {
+    let of_second = split(second, first, -offset, Vec2::ZERO, reach);
+    let widest = if of_second == Split::Wide {
+        of_second
+    } else {
+        of_second.max(split(first, second, offset, Vec2::ZERO, reach))
+    };
+    let are_in_line =
+        || matches!((first, second), (&[a, b], &[c, d]) if (b - a).wide_cross(d - c) == 0);
+    match widest {
+        Split::Wide => false,
+        Split::None if !are_in_line() => true,
+        // If they do not cross, a corner of one is where they are nearest.
+        _ => {
+            first.iter().any(|&corner| is_near(second, corner - offset, reach))
+                || second.iter().any(|&corner| is_near(first, corner + offset, reach))
+        }
+    }
+}
+
 /// The bits of a time below its ULP that are worked out, to see if its rounding is in doubt.
 const GUARD_BITS: u32 = 24;
 

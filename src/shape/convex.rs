@@ -85,9 +85,9 @@ impl Convex {
         Self::new(&[if taper > Fx::ZERO { to } else { from }], radius.max(end_radius), Fx::ZERO)
     }
 
+    #[inline(always)]
     pub(super) fn rect(half: Vec2, direction: Vec2) -> Self {
-        let corners = [half, Vec2::new(-half.x, half.y)];
-        let [front, back] = corners.map(|corner| corner.turn(direction));
+        let (front, back) = (half.turn(direction), Vec2::new(-half.x, half.y).turn(direction));
         let corners = [front, back, -front, -back];
         if front.wide_cross(back) > 0 {
             return Self::new(&corners, Fx::ZERO, Fx::ZERO);

@@ -103,7 +103,7 @@ impl Shape {
     }
 
     /// The convex shape at a facing. For a sector, which is not one, its circle.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn turned(&self, facing: Angle) -> Convex {
         match self.kind() {
             ShapeKind::Point => Convex::circle(Fx::ZERO),

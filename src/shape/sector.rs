@@ -62,10 +62,8 @@ impl Sector {
         self.wedge.as_ref().is_some_and(|wedge| wedge.opening == Opening::Reflex)
     }
 
-    /// The straight edges. One whose corners round together is a point.
     pub(crate) fn edges(&self) -> impl Iterator<Item = Hull<'_>> {
-        let edges = self.wedge.iter().flat_map(|wedge| &wedge.edges);
-        edges.map(|edge| Hull::new(&edge[usize::from(edge[0] == edge[1])..], Fx::ZERO))
+        self.wedge.iter().flat_map(|wedge| [wedge.edge(0), wedge.edge(1)])
     }
 
     /// A bound on the distance from a rounded corner to the true end of its arc.
@@ -85,6 +83,13 @@ impl Sector {
 }
 
 impl Wedge {
+    /// A straight edge. One whose corners round together is a point.
+    #[inline(always)]
+    pub(crate) fn edge(&self, side: usize) -> Hull<'_> {
+        let edge = &self.edges[side];
+        Hull::new(&edge[usize::from(edge[0] == edge[1])..], Fx::ZERO)
+    }
+
     /// `None` if rounding closes the gap of a nearly full turn.
     fn new(arc: Fx, facing: Angle, radii: [Fx; 2]) -> Option<Self> {
         let half = Angle::from_degrees(Fx::from_bits((arc.to_bits() + 1) / 2));

@@ -1,10 +1,10 @@
 //! Overlaps and sweeps: a placed shape against the units of a world.
 
-use super::{Hits, Screen, Sizing, Slot, World};
+use super::{Hits, Hot, Screen, Sizing, Slot, World};
 use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Pair, Path, Touch};
-use crate::shape::{Bounds, Form, PlacedShape};
+use crate::shape::{Bounds, Form, Hull, PlacedShape};
 
 /// How a shape is swept.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,7 @@ impl<'a> Cast<'a> {
                         &bounds.padded(margin + world.tolerance),
                         &mut |batch| {
                             batch.keys().for_each(|_| trace());
-                            self.test_overlaps(world, batch, circle, hits);
+                            self.test_overlaps(world, batch, all_round, hits);
                         },
                     ),
                     Some(motion) => index.along(
@@ -73,25 +73,54 @@ impl<'a> Cast<'a> {
         );
     }
 
-    /// `circle` is the shape's radius, if it and all these units are round.
+    /// Each arm gets a loop of its own, in which the test shrinks to its case.
     #[inline(always)]
-    fn test_overlaps(&self, world: &World, batch: &Batch<'_>, circle: Option<Fx>, hits: &mut Hits) {
-        let (units, origin, rule, tolerance) =
-            (&world.store.hot[..], self.shape.pose.position(), self.rule, world.tolerance);
+    fn test_overlaps(&self, world: &World, batch: &Batch<'_>, all_round: bool, hits: &mut Hits) {
+        let (origin, rule, tolerance) = (self.shape.pose.position(), self.rule, world.tolerance);
+        match self.shape.form {
+            Form::Circle(radius) if all_round => self.keep(
+                world,
+                batch,
+                hits,
+                #[inline(always)]
+                |_, hot| {
+                    Pair::circles(origin, radius, hot.position, rule.round(hot.radius))
+                        .overlaps(tolerance)
+                },
+            ),
+            _ if all_round => self.keep(
+                world,
+                batch,
+                hits,
+                #[inline(always)]
+                |_, hot| {
+                    Pair::new(self.shape, Hull::circle(rule.round(hot.radius)), hot.position)
+                        .overlaps(tolerance)
+                },
+            ),
+            _ => self.keep(world, batch, hits, |slot, _| self.overlaps(world, slot)),
+        }
+    }
+
+    #[inline(always)]
+    fn keep(
+        &self,
+        world: &World,
+        batch: &Batch<'_>,
+        hits: &mut Hits,
+        overlaps: impl Fn(Slot, &Hot) -> bool,
+    ) {
+        let (units, origin) = (&world.store.hot[..], self.shape.pose.position());
         for slot in batch.keys() {
             let hot = &units[slot as usize];
             let square = (hot.position - origin).wide_square();
-            let overlaps = || match circle {
-                Some(radius) => Pair::circles(origin, radius, hot.position, rule.round(hot.radius))
-                    .overlaps(tolerance),
-                None => self.overlaps(world, slot),
-            };
-            if self.screen.passes(world, slot, hot) && overlaps() {
+            if self.screen.passes(world, slot, hot) && overlaps(slot, hot) {
                 hits.push(square, hot.id, slot);
             }
         }
     }
 
+    /// `circle` is the shape's radius, if it and all these units are round.
     #[inline(always)]
     fn test_sweeps(
         &self,
