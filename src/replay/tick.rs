@@ -188,6 +188,23 @@ impl Tick {
         explanation
     }
 
+    /// [`play`](Self::play), which also copies the world that the query at a place in
+    /// [`queries`](Self::queries) saw. `None` if there is no such query.
+    pub fn world_of_query(
+        &self,
+        sim: &mut Sim,
+        events: &mut Vec<Event>,
+        place: usize,
+    ) -> Option<World> {
+        let mut seen = None;
+        self.run(sim, events, None, |own, world| {
+            if own == place {
+                seen = Some(world.clone());
+            }
+        });
+        seen
+    }
+
     /// The number of times that it changes the state.
     pub(super) fn phases(&self) -> u64 {
         if self.world_only { self.edits.len() as u64 } else { u64::from(!self.is_first) }
