@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Fault;
 use super::edit::Edits;
-use super::moment::Moment;
+use super::moment::{Choice, Moment};
 use super::picture::{Picture, Subject};
 use super::source::Source;
 use super::timeline::Timeline;
@@ -88,7 +88,8 @@ impl Document {
         if let Some(scene) = timeline.source.scene().filter(|_| view.tick == 0) {
             return Shown::of_query(Arc::clone(scene), view.query, None);
         }
-        let moment = timeline.moment(view.tick, view.task.map(|Id(id)| TaskId::new(id)))?;
+        let task = view.task.map(|Id(id)| TaskId::new(id));
+        let moment = timeline.moment(view.tick, Choice { task, query: view.query })?;
         match &view.copy {
             Some(edits) => {
                 Shown::of_query(edits.applied_to(&moment.still)?.into(), 0, Some(moment))

@@ -80,7 +80,7 @@ pub fn unit_table(scene: &Scene, id: UnitId) -> Result<Value, Fault> {
     Ok(excerpt(scene, [id], [])?["unit"][0].take())
 }
 
-pub fn name_tags<'a>(
+fn name_tags<'a>(
     scene: &mut Scene,
     names: impl Iterator<Item = &'a str>,
 ) -> Result<(), SceneError> {

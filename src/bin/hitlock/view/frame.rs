@@ -59,7 +59,7 @@ impl Frame {
         let (scene, moment) = (&shown.scene, shown.moment.as_deref());
         let selected = view.selected.map(|Id(id)| UnitId::new(id));
         let events = moment.map_or(&[][..], |moment| &moment.events);
-        let queries = scene.queries().iter().filter(|_| moment.is_none());
+        let own_queries = || scene.queries().iter().map(|entry| entry.name().into()).collect();
         Ok(Self {
             picture: shown.picture(),
             detail: selected.map(|id| detail(shown, id)).transpose()?.flatten(),
@@ -67,7 +67,7 @@ impl Frame {
             tolerance: scene.world().settings().tolerance().to_string(),
             expectation: shown.entry().and_then(|entry| expectation(shown, entry)),
             recorded: moment.is_some(),
-            queries: queries.map(|entry| entry.name().into()).collect(),
+            queries: moment.map_or_else(own_queries, |moment| moment.queries.clone()),
             task: moment.and_then(|moment| moment.task).map(|id| Id(id.get())),
             tasks: moment.map(|moment| tasks(moment, names)).unwrap_or_default(),
             events: events.iter().take(MOST_LISTED).map(|event| happening(event, names)).collect(),
@@ -99,7 +99,7 @@ fn expectation(shown: &Shown, entry: &SceneQuery) -> Option<String> {
     let (expected, mut hits) = (entry.expect()?, Hits::new());
     shown.scene.world().query(entry.query(), &mut hits).ok()?;
     let holds = hits.ids().eq(expected.iter().copied());
-    Some(format!("The hits {} the scene's expect.", if holds { "match" } else { "differ from" }))
+    Some(format!("The hits {} those expected.", if holds { "match" } else { "differ from" }))
 }
 
 /// `None` if the unit is not there in this tick.

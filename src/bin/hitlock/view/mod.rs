@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "OUT", conflicts_with = "port")]
     svg: Option<PathBuf>,
     /// The query to show, in place of the first
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["task", "tick"])]
+    #[arg(long, value_name = "NAME", conflicts_with = "task")]
     query: Option<String>,
     /// The task to show, in place of the first that acts in the tick
     #[arg(long, value_name = "NAME", requires = "tick")]
@@ -72,10 +72,16 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
         None => LESSONS.into_iter().map(lesson).collect::<Result<_, _>>()?,
     };
     let view = chosen(args, &mut documents[0])?;
-    match &args.svg {
-        Some(path) => write(path, &svg(&mut documents[0], &view)?, args.file.as_deref(), out),
-        None => serve(args, documents, &view, out),
-    }
+    let damage = args.file.as_ref().zip(documents[0].source().damage());
+    let damage = damage.map(|(path, error)| format!("{}: {error}", path.display()));
+    let Some(path) = &args.svg else {
+        if let Some(damage) = damage {
+            output::message(WARNING, "warning", &damage);
+        }
+        return serve(args, documents, &view, out);
+    };
+    write(path, &svg(&mut documents[0], &view)?, args.file.as_deref(), out)?;
+    damage.map_or(Ok(()), |damage| Err(Failure::unusable(damage)))
 }
 
 fn lesson((name, text): (&str, &str)) -> Result<Document, Failure> {
@@ -85,15 +91,19 @@ fn lesson((name, text): (&str, &str)) -> Result<Document, Failure> {
 
 /// The view that the options ask for.
 fn chosen(args: &Args, document: &mut Document) -> Result<View, Failure> {
-    let source = document.source();
-    let mut view = View { tick: args.tick.unwrap_or(*source.ticks().start()), ..View::default() };
+    let tick = args.tick.unwrap_or(*document.source().ticks().start());
+    let mut view = View { tick, ..View::default() };
+    let shown = document.show(&view).map_err(Failure::unusable)?;
+    let moment = shown.moment;
     if let Some(name) = &args.query {
-        let known =
-            source.scene().map_or(&[][..], |scene| scene.queries()).iter().map(SceneQuery::name);
-        let place = known.clone().position(|other| other == name);
-        view.query = place.ok_or_else(|| names::unknown("query", name, known))?;
+        let known: Vec<_> = match &moment {
+            Some(moment) => moment.queries.iter().map(String::as_str).collect(),
+            None => shown.scene.queries().iter().map(SceneQuery::name).collect(),
+        };
+        let (place, kind) =
+            (known.iter().position(|it| it == name), format!("query of tick {tick}"));
+        view.query = place.ok_or_else(|| names::unknown(&kind, name, known.into_iter()))?;
     }
-    let moment = document.show(&view).map_err(Failure::unusable)?.moment;
     if let Some(name) = &args.task {
         let acting = moment.iter().flat_map(|moment| &moment.tasks);
         let labels: Vec<_> =

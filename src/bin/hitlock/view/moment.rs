@@ -1,7 +1,8 @@
-//! One tick, seen from one task: the simulation's own verdicts, and a still copy to edit or save.
+//! One tick, seen from one task or query: the engine's verdicts, and a still copy to edit or save.
 
 use std::sync::Arc;
 
+use hitlock::replay::{RecordedQuery, Tick};
 use hitlock::scene::{Scene, SceneQuery};
 use hitlock::{
     Error, Event, Explanation, Fx, PlacedShape, Query, Reason, Sim, Targets, TaskId, TaskState,
@@ -9,14 +10,24 @@ use hitlock::{
 };
 
 use super::Fault;
-use super::edit::name_tags;
+
 use super::source::Source;
 
+/// What to look at in a tick: the task if it acts, or else a recorded query or the first task.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Choice {
+    pub task: Option<TaskId>,
+    pub query: usize,
+}
+
 pub struct Moment {
-    /// The units as the task met them, and a query that does what the task did.
+    /// The units as the subject met them, and a query that does what it did.
     pub still: Arc<Scene>,
+    /// The names of the recorded queries.
+    pub queries: Vec<String>,
     /// The tasks that act in this tick.
     pub tasks: Vec<TaskId>,
+    /// The subject, if that is a task.
     pub task: Option<TaskId>,
     pub explanation: Option<Explanation>,
     /// The shapes of the other tasks.
@@ -24,51 +35,77 @@ pub struct Moment {
     pub events: Vec<Event>,
 }
 
-impl Moment {
-    /// The state that a recording starts from.
-    pub fn first(source: &Source, sim: &Sim) -> Result<Self, Fault> {
-        Ok(Self {
-            still: named(source, sim.world().clone())?.into(),
-            tasks: Vec::new(),
-            task: None,
-            explanation: None,
-            others: shapes(sim, None, sim.tick()),
-            events: Vec::new(),
-        })
-    }
+/// A subject, and the world that it saw.
+struct Sight {
+    world: World,
+    subject: Option<(SceneQuery, Explanation)>,
+}
 
-    /// The tick after `before`. If the task that is wanted does not act in it, the first that does.
-    pub fn next(source: &Source, before: &Sim, wanted: Option<TaskId>) -> Result<Self, Fault> {
-        let tick = before.tick() + 1;
-        let (mut world, mut tasks) = before.preview(&source.commands(tick)?);
-        tasks.retain(|state| state.first_tick() <= tick);
-        let state = tasks.iter().find(|state| Some(state.id()) == wanted).or(tasks.first());
+impl Moment {
+    /// `before` is at the tick before, or for the first tick of a replay at that tick.
+    pub fn new(source: &Source, before: &Sim, tick: u64, choice: Choice) -> Result<Self, Fault> {
+        let (world, mut acting) = before.preview(source.commands(tick));
+        acting.retain(|state| before.tick() < tick && state.first_tick() <= tick);
+        let record = source.record(tick).filter(|record| !record.queries().is_empty());
+        let state = acting.iter().find(|state| Some(state.id()) == choice.task);
+        let state = state.or(acting.first().filter(|_| record.is_none()));
         let (task, mut after, mut events) = (state.map(TaskState::id), before.clone(), Vec::new());
-        let explanation = source.step(&mut after, &mut events, task)?.explanation;
-        let acted = state.zip(explanation.as_ref());
-        let is_swept = acted.is_some_and(|(state, _)| state.task().is_swept());
-        let query = match acted {
-            Some((state, explanation)) => {
-                if !is_swept {
-                    // Not the world after the step, in which those it killed are already dead.
-                    for (id, unit) in after.world().units() {
-                        world.set_position(id, unit.position())?;
-                    }
-                }
-                let query = as_query(state, tick, explanation, &mut world)?;
-                Some(SceneQuery::new(source.names().task_label(state.id()), query))
-            }
+        let sight = match record.filter(|_| task.is_none()) {
+            Some(record) => of_query(record, choice.query, &mut after, &mut events),
+            None if before.tick() == tick => None,
             None => {
-                world = after.world().clone();
-                None
+                let explanation = source.step(&mut after, &mut events, task);
+                let acted = state.zip(explanation);
+                acted.map(|acted| of_task(source, acted, world, &after)).transpose()?
             }
         };
-        let mut still = named(source, world)?;
-        query.into_iter().try_for_each(|query| still.insert_query(query))?;
-        let others = shapes(if is_swept { before } else { &after }, task, tick);
-        let tasks = tasks.iter().map(TaskState::id).collect();
-        Ok(Self { still: still.into(), tasks, task, explanation, others, events })
+        let Sight { world, subject } =
+            sight.unwrap_or_else(|| Sight { world: after.world().clone(), subject: None });
+        let (mut still, (entry, explanation)) = (named(source, world), subject.unzip());
+        entry.into_iter().try_for_each(|entry| still.insert_query(entry))?;
+        let is_swept = state.is_some_and(|state| state.task().is_swept());
+        let queries = record.iter().flat_map(|record| record.queries()).enumerate();
+        Ok(Self {
+            still: still.into(),
+            queries: queries.map(|(place, query)| label(query, place)).collect(),
+            tasks: acting.iter().map(TaskState::id).collect(),
+            task,
+            explanation,
+            others: shapes(if is_swept { before } else { &after }, task, tick),
+            events,
+        })
     }
+}
+
+fn label(query: &RecordedQuery, place: usize) -> String {
+    query.name().map_or_else(|| format!("query-{}", place + 1), String::from)
+}
+
+/// The first query stands in for one that this tick lacks.
+fn of_query(record: &Tick, place: usize, sim: &mut Sim, events: &mut Vec<Event>) -> Option<Sight> {
+    let place = if place < record.queries().len() { place } else { 0 };
+    let (world, recorded) = (record.world_of_query(sim, events, place)?, &record.queries()[place]);
+    let entry = SceneQuery::new(label(recorded, place), recorded.query().clone());
+    let explanation = world.explain_all(recorded.query()).ok();
+    Some(Sight { world, subject: Some(entry.with_expect(recorded.ids())).zip(explanation) })
+}
+
+/// `world` is as it was before the units moved.
+fn of_task(
+    source: &Source,
+    (state, explanation): (&TaskState, Explanation),
+    mut world: World,
+    after: &Sim,
+) -> Result<Sight, Error> {
+    if !state.task().is_swept() {
+        // Not the world after the step, in which those that it killed are already dead.
+        for (id, unit) in after.world().units() {
+            world.set_position(id, unit.position())?;
+        }
+    }
+    let query = as_query(state, after.tick(), &explanation, &mut world)?;
+    let entry = SceneQuery::new(source.names().task_label(state.id()), query);
+    Ok(Sight { world, subject: Some((entry, explanation)) })
 }
 
 fn shapes(sim: &Sim, but: Option<TaskId>, tick: u64) -> Vec<PlacedShape> {
@@ -76,13 +113,16 @@ fn shapes(sim: &Sim, but: Option<TaskId>, tick: u64) -> Vec<PlacedShape> {
     others.filter_map(|state| sim.task_shape(state.id())).collect()
 }
 
-fn named(source: &Source, world: World) -> Result<Scene, Fault> {
+fn named(source: &Source, world: World) -> Scene {
     let names: Vec<_> =
         world.units().filter_map(|(id, _)| Some((id, source.names().of_unit(id)?))).collect();
     let mut scene = Scene::new(world);
     names.into_iter().for_each(|(id, name)| scene.set_unit_name(id, name));
-    name_tags(&mut scene, source.tag_names().into_iter())?;
-    Ok(scene)
+    for (number, name) in source.tag_names() {
+        // A replay may give two tags one name. The second then goes by its number.
+        let _ = scene.set_tag_name(number, name);
+    }
+    scene
 }
 
 /// A query with the task's shape, pose and motion in this tick, which hits whom the task hit.

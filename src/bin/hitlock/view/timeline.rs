@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hitlock::{Sim, Snapshot, TaskId};
+use hitlock::{Sim, Snapshot};
 use serde::Serialize;
 
 use super::Fault;
-use super::moment::Moment;
+use super::moment::{Choice, Moment};
 use super::source::Source;
 use crate::progress::Progress;
 
 const MOST_SNAPSHOTS: u64 = 256;
-/// In all snapshots together, which comes to about 300 MB.
+/// In all snapshots together.
 const MOST_UNITS_KEPT: usize = 2_000_000;
 
 pub struct Timeline {
@@ -22,20 +22,22 @@ pub struct Timeline {
     /// By tick, with their numbers of units.
     snapshots: BTreeMap<u64, (Snapshot, usize)>,
     spacing_ticks: u64,
-    shown: Option<((u64, Option<TaskId>), Arc<Moment>)>,
+    shown: Option<(u64, Choice, Arc<Moment>)>,
     survey: Option<Survey>,
 }
 
 /// What one pass over all ticks finds.
-#[derive(Clone, Default, Serialize)]
+#[derive(Serialize)]
 pub struct Survey {
     first: u64,
     last: u64,
     event_ticks: Vec<u64>,
     desync: Option<Desync>,
+    /// Why a replay ends early.
+    damage: Option<String>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 struct Desync {
     tick: u64,
     text: String,
@@ -64,24 +66,26 @@ impl Timeline {
 
     fn run_through(&mut self) -> Result<Survey, Fault> {
         let (first, last) = self.source.ticks().into_inner();
-        let mut survey = Survey { first, last, ..Survey::default() };
-        let (mut events, mut progress) = (Vec::new(), Progress::new(last));
-        self.seek(first)?;
+        let (mut event_ticks, mut events) = (Vec::new(), Vec::new());
+        let mut progress = Progress::new(last);
+        self.seek(first);
         while self.sim.tick() < last {
-            let desync = self.source.step(&mut self.sim, &mut events, None)?.desync;
-            let tick = self.sim.tick();
-            survey.event_ticks.extend((!events.is_empty()).then_some(tick));
-            survey.desync = survey.desync.or(desync.map(|text| Desync { tick, text }));
+            self.source.step(&mut self.sim, &mut events, None);
+            event_ticks.extend((!events.is_empty()).then_some(self.sim.tick()));
             self.keep();
-            progress.set(tick);
+            progress.set(self.sim.tick());
         }
-        Ok(survey)
+        let desync = self.source.desync()?.map(|found| Desync {
+            tick: found.tick(),
+            text: format!("Desync in {found}. From there on, this is what this machine computes."),
+        });
+        let damage = self.source.damage().map(ToString::to_string);
+        Ok(Survey { first, last, event_ticks, desync, damage })
     }
 
-    pub fn moment(&mut self, tick: u64, task: Option<TaskId>) -> Result<Arc<Moment>, Fault> {
-        if let Some(((at, wanted), moment)) = &self.shown
-            && *at == tick
-            && (task == *wanted || task.is_some() && task == moment.task)
+    pub fn moment(&mut self, tick: u64, choice: Choice) -> Result<Arc<Moment>, Fault> {
+        if let Some((at, chosen, moment)) = &self.shown
+            && (*at, *chosen) == (tick, choice)
         {
             return Ok(Arc::clone(moment));
         }
@@ -90,17 +94,13 @@ impl Timeline {
             let why = format!("there is no tick {tick}: the ticks go from {first} to {last}");
             return Err(Fault::from(why));
         }
-        self.seek(tick.saturating_sub(1).max(first))?;
-        let moment = Arc::new(if tick == first {
-            Moment::first(&self.source, &self.sim)?
-        } else {
-            Moment::next(&self.source, &self.sim, task)?
-        });
-        self.shown = Some(((tick, task), Arc::clone(&moment)));
+        self.seek(tick.saturating_sub(1).max(first));
+        let moment = Arc::new(Moment::new(&self.source, &self.sim, tick, choice)?);
+        self.shown = Some((tick, choice, Arc::clone(&moment)));
         Ok(moment)
     }
 
-    fn seek(&mut self, tick: u64) -> Result<(), Fault> {
+    fn seek(&mut self, tick: u64) {
         if let Some((&at, (snapshot, _))) = self.snapshots.range(..=tick).next_back()
             && !(at..=tick).contains(&self.sim.tick())
         {
@@ -108,10 +108,9 @@ impl Timeline {
         }
         let mut events = Vec::new();
         while self.sim.tick() < tick {
-            self.source.step(&mut self.sim, &mut events, None)?;
+            self.source.step(&mut self.sim, &mut events, None);
             self.keep();
         }
-        Ok(())
     }
 
     /// Takes a snapshot if one is due. When they grow too large, every other one goes.

@@ -24,12 +24,21 @@ function showFunnel(board) {
 }
 
 /** @param {Board} board */
-function showLegend({ stages, palette, session: { frame } }) {
+export function showLegend({ stages, rim, palette, session: { frame } }) {
   const used = new Set(frame.units.map((unit) => unit.stage));
   const isRare = (/** @type {string} */ name) => name === "task" || name === "limit";
   const entries = [
     ...stages.filter(({ name }, index) => used.has(index) || !isRare(name)).reverse(),
     { label: "Bounds", colour: palette.soft, glyph: "M-6-2V-5H-3M3-5H6V-2M6 2V5H3M-3 5H-6V2" },
+    ...(rim
+      ? [
+          {
+            label: "Rim map: a target centred here is hit",
+            colour: palette.rim,
+            glyph: "M-5-4H5M-5 0H5M-5 4H5",
+          },
+        ]
+      : []),
   ];
   fill(element("legend"), entries, (entry) => make("li", {}, icon(entry), entry.label));
 }

@@ -23,7 +23,7 @@ function showSubjects({ frame, view }) {
   if (select.disabled) options.push(["", "units only"]);
   fill(select, options, ([value, text]) => make("option", { value }, text));
   if (frame.task) select.value = `task ${frame.task}`;
-  else select.selectedIndex = frame.recorded ? 0 : view.query;
+  else select.selectedIndex = view.query < frame.queries.length ? view.query : 0;
 }
 
 /** @param {Session} session */
@@ -77,8 +77,8 @@ function attachToolbar(board, timeline, names) {
   };
   subject.onchange = async () => {
     const [kind, id] = subject.value.split(" ");
-    const chosen = kind === "task" ? { task: id, copy: null } : { query: Number(id) };
-    await session.change((view) => Object.assign(view, chosen));
+    const chosen = kind === "task" ? { task: id } : { task: null, query: Number(id) };
+    await session.change((view) => Object.assign(view, chosen, { copy: null }));
     fit();
   };
   element("fit").onclick = fit;

@@ -2,6 +2,7 @@
 
 import { ask, coalesced } from "./api.js";
 import { get, say } from "./dom.js";
+import { showLegend } from "./inspector.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Rim } from "./types.js" */
@@ -20,6 +21,7 @@ export function attachRim(board) {
       throw error;
     } finally {
       board.redraw();
+      showLegend(board);
     }
   });
   async function sample() {

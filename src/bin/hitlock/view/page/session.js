@@ -56,9 +56,8 @@ export class Session {
    */
   edit(apply) {
     return this.change((view) => {
-      if (!this.frame.recorded) return apply(view.edits, view.query);
-      view.task = this.frame.task;
-      apply((view.copy ??= noEdits()), 0);
+      if (this.frame.recorded) apply((view.copy ??= noEdits()), 0);
+      else apply(view.edits, view.query);
     });
   }
 

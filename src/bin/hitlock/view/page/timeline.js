@@ -13,7 +13,7 @@ const REST_MILLISECONDS = 250;
 
 export class Timeline {
   /** @type {Overview} */
-  overview = { about: "", first: 0, last: 0, event_ticks: [], desync: null };
+  overview = { about: "", first: 0, last: 0, event_ticks: [], desync: null, damage: null };
   /** @type {object | null} Stands for one run of `#play`. */
   #playing = null;
   #edits = "";
@@ -115,8 +115,9 @@ export class Timeline {
 
   #show() {
     const { view, frame } = this.session;
-    const { first, last, desync, about } = this.overview;
+    const { first, last, desync, about, damage } = this.overview;
     say("about", about);
+    say("damage", damage);
     element("timeline").hidden = first === last;
     Object.assign(this.#scrub, { min: first, max: last });
     // An answer to an earlier position must not pull the thumb from under the pointer.

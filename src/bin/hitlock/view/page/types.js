@@ -105,6 +105,7 @@
  * @property {number} last
  * @property {number[]} event_ticks
  * @property {{tick: number, text: string} | null} desync
+ * @property {string | null} damage Why a replay ends early.
  */
 
 /** @typedef {{origin: Point, cell: number, runs: [number, number, number][]}} Rim Row, column, length. */

@@ -38,7 +38,7 @@ pub struct StageStyle {
 pub const STAGES: [StageStyle; 6] = [
     StageStyle {
         name: Stage::Broad.as_str(),
-        label: "Out of bounds",
+        label: "Outside the bounds",
         colour: "#7d899d",
         glyph: "M-3 0H3",
         dash: &[1.5, 2.5],
