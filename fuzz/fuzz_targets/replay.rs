@@ -1,0 +1,42 @@
+//! Any bytes as a replay: reading, playing, explaining, verifying and comparing it.
+#![no_main]
+
+use hitlock::replay::{Reader, diff, verify};
+
+const OTHER: &[u8] = include_bytes!("../../golden/auras.changes.hlr");
+
+/// Plays every tick that decodes, which verifying does not once it has found a mismatch.
+fn play(mut reader: Reader<&[u8]>) -> bool {
+    let (mut sim, mut events) = (reader.start(), Vec::new());
+    reader.all(|tick| {
+        let Ok(tick) = tick else { return false };
+        serde_json::to_writer(std::io::sink(), &tick).unwrap();
+        let first_task = sim.tasks().next().map(|task| task.id());
+        match first_task {
+            Some(task) if tick.number() % 2 == 0 => {
+                _ = tick.explain_task(&mut sim, &mut events, task)
+            }
+            _ => _ = tick.explain_query(&mut sim, &mut events, 0),
+        }
+        assert_eq!(sim.tick(), tick.number());
+        true
+    })
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let found = verify(bytes);
+    let Ok(reader) = Reader::new(bytes) else { return assert!(found.error().is_some()) };
+    let is_whole = play(reader);
+    assert_eq!(is_whole, found.error().is_none());
+
+    let against = |other| diff(&mut Reader::new(bytes).unwrap(), &mut Reader::new(other).unwrap());
+    if bytes.len() % 4 == 0 {
+        assert_eq!(against(bytes).is_same(), is_whole);
+    } else if against(OTHER).is_same() {
+        assert!(is_whole);
+    }
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    hitlock_fuzz::mutate_file(data, size, max_size, seed)
+});

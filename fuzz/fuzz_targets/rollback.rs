@@ -1,0 +1,112 @@
+//! Any commands give the same events and state with and without rollback, and in a replay.
+#![no_main]
+
+use std::collections::BTreeSet;
+
+use hitlock::replay::{Level, Options, Recorder, verify};
+use hitlock::{
+    Command, Decision, Event, Fx, Settings, Sim, Snapshot, Strike, TaskId, UnitId, World,
+};
+use hitlock_fuzz::Input;
+
+const MOST_TICKS: usize = 32;
+
+struct Tick {
+    commands: Vec<Command>,
+    /// Two bits for each of four classes of hit.
+    decisions: u8,
+}
+
+impl Tick {
+    fn new(input: &mut Input<'_>) -> Self {
+        Self { commands: input.commands(), decisions: input.byte() }
+    }
+
+    fn decide(&self, strike: &Strike) -> Decision {
+        match self.decisions >> ((strike.unit().get() ^ strike.task().get()) % 4 * 2) & 3 {
+            2 => Decision::Decline,
+            3 => Decision::Kill,
+            _ => Decision::Accept,
+        }
+    }
+
+    fn play(&self, sim: &mut Sim) -> (Vec<Event>, u64) {
+        let mut events = Vec::new();
+        sim.step_with(&self.commands, &mut events, |strike, _| self.decide(strike));
+        (events, sim.checksum())
+    }
+
+    fn record(&self, sim: &mut Sim, recorder: &mut Recorder<Vec<u8>>) -> (Vec<Event>, u64) {
+        let mut events = Vec::new();
+        recorder
+            .step_with(sim, &self.commands, &mut events, |strike, _| self.decide(strike))
+            .unwrap();
+        (events, sim.checksum())
+    }
+
+    fn play_explained(&self, sim: &mut Sim, task: TaskId) -> (Vec<Event>, u64) {
+        let mut events = Vec::new();
+        sim.step_explained(&self.commands, &mut events, |strike, _| self.decide(strike), task);
+        (events, sim.checksum())
+    }
+}
+
+/// Each enter is followed by one exit, at the latest when its aura ends or its unit goes.
+fn check_events(sim: &Sim, events: &[Event], inside: &mut BTreeSet<(TaskId, UnitId)>) {
+    for event in events {
+        assert!((Fx::ZERO..=Fx::ONE).contains(&event.time()), "{event:?}");
+        let holds = match *event {
+            Event::Enter(strike) => inside.insert((strike.task(), strike.unit())),
+            Event::Exit { task, unit, .. } => inside.remove(&(task, unit)),
+            Event::End { task, .. } => inside.iter().all(|(aura, _)| *aura != task),
+            _ => true,
+        };
+        assert!(holds, "{event:?} with {inside:?} inside");
+    }
+    assert!(
+        inside.iter().all(|&(task, unit)| sim.task(task).is_some() && sim.world().contains(unit))
+    );
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut input = Input::new(bytes);
+    let settings = input.settings();
+    let start = |settings| Sim::new(World::with_settings(settings).unwrap());
+    let mut straight = start(Settings::new().with_tolerance(settings.tolerance()));
+    let mut rolling = start(settings);
+    let mut history: Vec<(Snapshot, Tick, (Vec<Event>, u64))> = Vec::new();
+    let mut inside = BTreeSet::new();
+    let level = input.pick(&[Level::Checksums, Level::Keyframes, Level::Changes]);
+    let options = Options::new().with_level(level).with_keyframe_ticks(4);
+    let mut recorder = Recorder::new(Vec::new(), &straight, options).unwrap();
+
+    while !input.is_empty() && history.len() < MOST_TICKS {
+        let (tick, before) = (Tick::new(&mut input), rolling.snapshot());
+        let outcome = tick.record(&mut straight, &mut recorder);
+        check_events(&straight, &outcome.0, &mut inside);
+        assert_eq!(tick.play(&mut rolling), outcome, "played on");
+        history.push((before, tick, outcome));
+
+        let from = history.len().saturating_sub(1 + usize::from(input.below(4)));
+        match input.below(4) {
+            0 => continue,
+            1 => {
+                rolling = Sim::from(&Snapshot::from_bytes(&history[from].0.to_bytes(0), 0).unwrap())
+            }
+            _ => {
+                // A wrong prediction leaves its traces in the index and the scratch space.
+                Tick::new(&mut input).play(&mut rolling);
+                rolling.restore(&history[from].0);
+            }
+        }
+        let watched = TaskId::new(input.count());
+        for (before, tick, outcome) in &history[from..] {
+            assert_eq!(rolling.checksum(), before.checksum(), "restored");
+            assert_eq!(&tick.play_explained(&mut rolling, watched), outcome, "played again");
+        }
+    }
+    assert!(straight.world().units().eq(rolling.world().units()));
+    assert!(straight.tasks().eq(rolling.tasks()));
+    let found = verify(&recorder.finish().unwrap()[..]);
+    assert!(found.is_ok() && found.checksum() == Some(rolling.checksum()), "{found:?}");
+});
