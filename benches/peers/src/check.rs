@@ -165,13 +165,8 @@ mod tests {
 
     #[test]
     fn a_later_hit_is_not_the_first() {
-        let sweep = Sweep {
-            faction: 0,
-            origin: [0.0; 2],
-            radius: 0.25,
-            motion: [3.0, 4.0],
-            facing: None,
-        };
+        let sweep =
+            Sweep { faction: 0, origin: [0.0; 2], radius: 0.25, motion: [3.0, 4.0], facing: None };
         let at = |time| Answer::of_sweep(&sweep, Some(time));
         assert_eq!(judge(at(0.5), at(0.501), 10_000), Ok(()));
         assert!(judge(at(0.5), at(0.51), 11).is_err());

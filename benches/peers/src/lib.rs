@@ -5,3 +5,4 @@ pub mod engine;
 pub mod report;
 pub mod run;
 pub mod scene;
+pub mod solo;

@@ -1,40 +1,33 @@
 //! The benchmark's command line.
 
+mod heap;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, error::ErrorKind, value_parser};
 use hitlock_peers::engine::ENTRANTS;
 use hitlock_peers::run::{Entrant, measure};
-use hitlock_peers::{report, scene::Kind};
+use hitlock_peers::{report, scene::Kind, solo};
 
 fn command() -> Command {
-    let names = |option| {
-        Arg::new(option)
-            .long(option)
-            .value_name("NAME")
-            .action(ArgAction::Append)
-    };
+    let names = |option| Arg::new(option).long(option).value_name("NAME").action(ArgAction::Append);
     let engines: Vec<_> = ENTRANTS.iter().map(|entrant| entrant.name).collect();
-    Command::new(env!("CARGO_PKG_NAME"))
-        .about(env!("CARGO_PKG_DESCRIPTION"))
-        .args([
-            Arg::new("json")
-                .long("json")
-                .action(ArgAction::SetTrue)
-                .help("Print JSON instead of a table"),
-            names("scene")
-                .value_parser(Kind::ALL.map(Kind::name))
-                .help("Run only this scene (repeatable)"),
-            names("engine")
-                .value_parser(engines)
-                .help("Run only this engine (repeatable)"),
-            Arg::new("ticks")
-                .long("ticks")
-                .value_name("N")
-                .value_parser(value_parser!(u32).range(1..))
-                .help("Time this many ticks of each scene"),
-        ])
+    Command::new(env!("CARGO_PKG_NAME")).about(env!("CARGO_PKG_DESCRIPTION")).args([
+        Arg::new("json")
+            .long("json")
+            .action(ArgAction::SetTrue)
+            .help("Print JSON instead of a table"),
+        names("scene")
+            .value_parser(Kind::ALL.map(Kind::name))
+            .help("Run only this scene (repeatable)"),
+        names("engine").value_parser(engines).help("Run only this engine (repeatable)"),
+        Arg::new("ticks")
+            .long("ticks")
+            .value_name("N")
+            .value_parser(value_parser!(u32).range(1..))
+            .help("Time this many ticks of each scene"),
+    ])
 }
 
 /// The chosen scenes, each with the chosen engines that play it.
@@ -43,17 +36,13 @@ fn plan(arguments: &ArgMatches) -> Vec<(Kind, Vec<&'static Entrant>)> {
         let names = arguments.get_many::<String>(option);
         names.is_none_or(|mut names| names.any(|given| given == name))
     };
-    let scenes = Kind::ALL
-        .into_iter()
-        .filter(|scene| chosen("scene", scene.name()));
+    let scenes = Kind::ALL.into_iter().filter(|scene| chosen("scene", scene.name()));
     let rounds = scenes.map(|scene| {
         let plays =
             |entrant: &&Entrant| chosen("engine", entrant.name) && entrant.scenes.contains(&scene);
         (scene, ENTRANTS.iter().filter(plays).collect::<Vec<_>>())
     });
-    rounds
-        .filter(|(_, entrants)| !entrants.is_empty())
-        .collect()
+    rounds.filter(|(_, entrants)| !entrants.is_empty()).collect()
 }
 
 fn run(arguments: &ArgMatches) -> Result<(), String> {
@@ -69,12 +58,12 @@ fn run(arguments: &ArgMatches) -> Result<(), String> {
         let measured = measure(scene, &entrants, ticks);
         timings.extend(measured.map_err(|cause| format!("the engines disagree on {cause}"))?);
     }
-    let render = if arguments.get_flag("json") {
-        report::json
+    let text = if arguments.get_flag("json") {
+        report::json(&timings)
     } else {
-        report::table
+        report::table(&timings) + &solo::report(&timings, heap::in_use)
     };
-    let written = io::stdout().write_all(render(&timings).as_bytes());
+    let written = io::stdout().write_all(text.as_bytes());
     written.map_err(|cause| format!("cannot print the figures: {cause}"))
 }
 

@@ -17,35 +17,25 @@ fn figures(timing: &Timing) -> [Option<f64>; 5] {
 /// A list of `{"scene", "phase", "engine", "ms"}`.
 pub fn json(timings: &[Timing]) -> String {
     let records = timings.iter().flat_map(|timing| {
-        COLUMNS
-            .into_iter()
-            .zip(figures(timing))
-            .filter_map(|(phase, ms)| {
-                let (scene, engine) = (timing.scene.name(), timing.engine);
-                Some(json!({ "scene": scene, "phase": phase, "engine": engine, "ms": ms? }))
-            })
+        COLUMNS.into_iter().zip(figures(timing)).filter_map(|(phase, ms)| {
+            let (scene, engine) = (timing.scene.name(), timing.engine);
+            Some(json!({ "scene": scene, "phase": phase, "engine": engine, "ms": ms? }))
+        })
     });
     format!("{:#}\n", records.collect::<Value>())
 }
 
 /// A block of rows for each scene, with hitlock's ratios if it ran.
 pub fn table(timings: &[Timing]) -> String {
-    let mut text = row(
-        "scene",
-        "median ms",
-        COLUMNS.map(|name| Some(name.to_owned())),
-    );
+    let mut text = row("scene", "median ms", COLUMNS.map(|name| Some(name.to_owned())));
     for block in timings.chunk_by(|a, b| a.scene == b.scene) {
         text += "\n";
         for timing in block {
             let cells = figures(timing).map(|ms| Some(format!("{:.4}", ms?)));
             text += &row(timing.scene.name(), timing.engine, cells);
         }
-        let (own, peer, grid) = (
-            fastest(block, &[SUBJECT]),
-            fastest(block, &PEERS),
-            fastest(block, &[GRID]),
-        );
+        let (own, peer, grid) =
+            (fastest(block, &[SUBJECT]), fastest(block, &PEERS), fastest(block, &[GRID]));
         text += &ratios("faster peer / hitlock", peer, own);
         text += &ratios("hitlock / f32-grid", own, grid);
     }
@@ -55,12 +45,8 @@ pub fn table(timings: &[Timing]) -> String {
 /// The least figure of the named engines, column by column.
 fn fastest(block: &[Timing], engines: &[&str]) -> [Option<f64>; 5] {
     std::array::from_fn(|column| {
-        let named = block
-            .iter()
-            .filter(|timing| engines.contains(&timing.engine));
-        named
-            .filter_map(|timing| figures(timing)[column])
-            .reduce(f64::min)
+        let named = block.iter().filter(|timing| engines.contains(&timing.engine));
+        named.filter_map(|timing| figures(timing)[column]).reduce(f64::min)
     })
 }
 
@@ -84,11 +70,7 @@ mod tests {
     use crate::scene::Kind;
 
     fn timing(engine: &'static str, update: f64, sweep: f64) -> Timing {
-        Timing {
-            scene: Kind::LongRays,
-            engine,
-            phases_ms: [Some(update), None, Some(sweep), None],
-        }
+        Timing { scene: Kind::LongRays, engine, phases_ms: [Some(update), None, Some(sweep), None] }
     }
 
     #[test]
@@ -99,10 +81,7 @@ mod tests {
             timing("f32-grid", 0.5, 2.0),
             timing("hitlock", 1.0, 1.0),
         ];
-        let text = table(&timings)
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
+        let text = table(&timings).split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(text.contains("faster peer / hitlock 2.00x - 3.00x - 4.00x"));
         assert!(text.contains("hitlock / f32-grid 2.00x - 0.50x - 0.80x"));
         assert!(!table(&timings[..3]).contains("hitlock"));
@@ -114,11 +93,7 @@ mod tests {
         let parsed: Value = serde_json::from_str(&json(&[timing("box2d", 5.0, 3.0)])).unwrap();
         assert_eq!(
             parsed,
-            json!([
-                record("update", 5.0),
-                record("sweep", 3.0),
-                record("tick", 8.0)
-            ])
+            json!([record("update", 5.0), record("sweep", 3.0), record("tick", 8.0)])
         );
     }
 }

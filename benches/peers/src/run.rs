@@ -57,10 +57,7 @@ impl Entrant {
 /// Says which engines disagree, if their answers are further apart than rounding explains.
 pub fn measure(scene: Kind, entrants: &[&Entrant], ticks: u32) -> Result<Vec<Timing>, String> {
     let names: Vec<_> = entrants.iter().map(|entrant| entrant.name).collect();
-    let mut players: Vec<_> = entrants
-        .iter()
-        .map(|entrant| (entrant.start)(scene))
-        .collect();
+    let mut players: Vec<_> = entrants.iter().map(|entrant| (entrant.start)(scene)).collect();
     let mut samples = vec![<[Vec<f64>; 4]>::default(); players.len()];
     let mut answers = vec![<[Vec<Answer>; 4]>::default(); players.len()];
     let mut agreement = Agreement::default();
@@ -75,18 +72,15 @@ pub fn measure(scene: Kind, entrants: &[&Entrant], ticks: u32) -> Result<Vec<Tim
         agreement.add(&names, &answers);
     }
     agreement.verdict(scene)?;
-    let timings = names
-        .into_iter()
-        .zip(samples)
-        .map(|(engine, samples)| Timing {
-            scene,
-            engine,
-            phases_ms: samples.map(median),
-        });
+    let timings = names.into_iter().zip(samples).map(|(engine, samples)| Timing {
+        scene,
+        engine,
+        phases_ms: samples.map(median),
+    });
     Ok(timings.collect())
 }
 
-fn median(mut samples: Vec<f64>) -> Option<f64> {
+pub(crate) fn median(mut samples: Vec<f64>) -> Option<f64> {
     samples.sort_by(f64::total_cmp);
     let upper = samples.get(samples.len() / 2)?;
     Some(upper.midpoint(samples[(samples.len() - 1) / 2]))
@@ -116,12 +110,7 @@ impl<E: Engine> Play for Player<E> {
             ms: (!moves.is_empty()).then(|| time_ms(|| self.engine.update(black_box(&moves)))),
             answers: Vec::new(),
         };
-        [
-            update,
-            self.overlap(&tick.overlap),
-            self.sweep(&tick.sweep),
-            self.nearest(&tick.nearest),
-        ]
+        [update, self.overlap(&tick.overlap), self.sweep(&tick.sweep), self.nearest(&tick.nearest)]
     }
 }
 
@@ -160,9 +149,7 @@ impl<E: Engine> Player<E> {
             (convert(&batch.moves), convert(&batch.queries));
         let mut found = Vec::with_capacity(queries.len());
         // Touches the buffer's pages now, so that no page fault is timed.
-        found
-            .spare_capacity_mut()
-            .fill_with(std::mem::MaybeUninit::zeroed);
+        found.spare_capacity_mut().fill_with(std::mem::MaybeUninit::zeroed);
         let ms = time_ms(|| {
             for (index, query) in black_box(&queries).iter().enumerate() {
                 if let Some(step) = moves.get(index) {
@@ -180,7 +167,7 @@ fn convert<Neutral: Copy, Own: From<Neutral>>(items: &[Neutral]) -> Vec<Own> {
     items.iter().map(|&item| item.into()).collect()
 }
 
-fn time_ms(work: impl FnOnce()) -> f64 {
+pub(crate) fn time_ms(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
     start.elapsed().as_secs_f64() * 1000.0

@@ -1,6 +1,9 @@
 //! hitlock, through its public API and with its default settings. Each query is built inside the timing.
 
-use hitlock::{Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Shape, TargetRadius, Targets, UnitId, Vec2, World};
+use hitlock::{
+    Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Shape, TargetRadius, Targets, UnitId,
+    Vec2, World,
+};
 
 use super::Engine;
 use crate::scene::{self, Area, Body, Spread, Xy};
@@ -26,11 +29,15 @@ pub fn world(units: &[scene::Unit]) -> World {
         let shape = match unit.body {
             Body::Circle { radius } => Shape::circle(fx(radius)),
             Body::Box { half_extents } => Shape::rect(vec2(half_extents)),
-            Body::Capsule { half_length, radius } => Shape::capsule(vec2([-half_length, 0.0]), vec2([half_length, 0.0]), fx(radius)),
+            Body::Capsule { half_length, radius } => {
+                Shape::capsule(vec2([-half_length, 0.0]), vec2([half_length, 0.0]), fx(radius))
+            }
         };
         let body = shape.and_then(hitlock::Unit::new).expect(VALID);
         let placed = body.at(vec2(unit.position)).with_facing(angle(unit.facing));
-        world.insert(UnitId::new(id), placed.with_faction(Faction::new(unit.faction))).expect(VALID);
+        world
+            .insert(UnitId::new(id), placed.with_faction(Faction::new(unit.faction)))
+            .expect(VALID);
     }
     world
 }
@@ -61,9 +68,16 @@ impl From<scene::Overlap> for Overlap {
         let size = match query.area {
             Area::Circle { radius } => Size::Circle(fx(radius)),
             Area::Sector { radius, arc } => Size::Sector { radius: fx(radius), arc: fx(arc) },
-            Area::Box { half_extents, ahead } => Size::Box { half_extents: vec2(half_extents), ahead: vec2([ahead, 0.0]) },
+            Area::Box { half_extents, ahead } => {
+                Size::Box { half_extents: vec2(half_extents), ahead: vec2([ahead, 0.0]) }
+            }
         };
-        Self { faction: Faction::new(query.faction), origin: vec2(query.origin), facing: angle(query.facing), size }
+        Self {
+            faction: Faction::new(query.faction),
+            origin: vec2(query.origin),
+            facing: angle(query.facing),
+            size,
+        }
     }
 }
 
@@ -73,7 +87,9 @@ impl Overlap {
         let (shape, ahead) = match self.size {
             Size::Circle(radius) => (Shape::circle(radius), Vec2::ZERO),
             Size::Sector { radius, arc } => (Shape::sector(radius, arc), Vec2::ZERO),
-            Size::Box { half_extents, ahead } => (Shape::rect(half_extents), ahead.rotate(self.facing)),
+            Size::Box { half_extents, ahead } => {
+                (Shape::rect(half_extents), ahead.rotate(self.facing))
+            }
         };
         Query::overlap(shape.expect(VALID))
             .at(self.origin + ahead)
@@ -122,7 +138,11 @@ pub struct Nearest {
 
 impl From<scene::Nearest> for Nearest {
     fn from(query: scene::Nearest) -> Self {
-        Self { other_army: Faction::new(1 - query.faction), origin: vec2(query.origin), range: fx(query.range) }
+        Self {
+            other_army: Faction::new(1 - query.faction),
+            origin: vec2(query.origin),
+            range: fx(query.range),
+        }
     }
 }
 

@@ -107,11 +107,7 @@ fn entry((unit, id): (&Unit, u32)) -> Entry {
     let Body::Circle { radius } = unit.body else {
         unreachable!("the grid's scenes hold only circles");
     };
-    Entry {
-        position: vec2(unit.position),
-        radius: radius as f32,
-        id,
-    }
+    Entry { position: vec2(unit.position), radius: radius as f32, id }
 }
 
 /// When a point that starts at `offset` from a circle's centre first lies in the circle.

@@ -42,10 +42,9 @@ impl Cold {
         let outline = match unit.body {
             Body::Circle { radius } => Outline::Circle(Ball::new(radius as f32)),
             Body::Box { half_extents } => Outline::Box(Cuboid::new(vec2(half_extents))),
-            Body::Capsule {
-                half_length,
-                radius,
-            } => Outline::Capsule(Capsule::new_x(half_length as f32, radius as f32)),
+            Body::Capsule { half_length, radius } => {
+                Outline::Capsule(Capsule::new_x(half_length as f32, radius as f32))
+            }
         };
         let turn = Pose::new(Vec2::ZERO, radians(unit.facing));
         Self { outline, turn }
@@ -126,35 +125,17 @@ impl Bodies {
         let local = Ray::new(ray.origin - hot.position, ray.dir);
         let time = Ball::new(hot.radius + radius).cast_local_ray(&local, limit, true)?;
         let mover = ray.point_at(time);
-        Some(Contact::on_circle(
-            id,
-            time,
-            hot.position,
-            hot.radius,
-            mover,
-        ))
+        Some(Contact::on_circle(id, time, hot.position, hot.radius, mover))
     }
 
     fn cast_at_shape(&self, id: u32, ray: &Ray, radius: f32, limit: f32) -> Option<Contact> {
         let (pose, cold) = self.placed(id);
         let (start, ball) = (Pose::from_translation(ray.origin), Ball::new(radius));
         let options = ShapeCastOptions::with_max_time_of_impact(limit);
-        let hit = query::cast_shapes(
-            &pose,
-            Vec2::ZERO,
-            cold.shape(),
-            &start,
-            ray.dir,
-            &ball,
-            options,
-        );
+        let hit =
+            query::cast_shapes(&pose, Vec2::ZERO, cold.shape(), &start, ray.dir, &ball, options);
         let hit = hit.expect(SUPPORTED)?.transform1_by(&pose);
-        Some(Contact {
-            id,
-            time: hit.time_of_impact,
-            point: hit.witness1,
-            normal: hit.normal1,
-        })
+        Some(Contact { id, time: hit.time_of_impact, point: hit.witness1, normal: hit.normal1 })
     }
 }
 
@@ -173,10 +154,9 @@ impl From<scene::Area> for Area {
                 let polygon = ConvexPolygon::from_convex_polyline(points);
                 Self::Sector(polygon.expect("a sector has area"))
             }
-            scene::Area::Box {
-                half_extents,
-                ahead,
-            } => Self::Box(Cuboid::new(vec2(half_extents)), ahead as f32),
+            scene::Area::Box { half_extents, ahead } => {
+                Self::Box(Cuboid::new(vec2(half_extents)), ahead as f32)
+            }
         }
     }
 }
@@ -233,13 +213,7 @@ impl Engine for Parry {
             let leaves = ids.map(|id| (id, bodies.bounds(id as u32)));
             Bvh::from_iter(BvhBuildStrategy::Binned, leaves)
         });
-        Self {
-            bodies,
-            trees,
-            workspaces: Default::default(),
-            ticks: 0,
-            hits: Vec::new(),
-        }
+        Self { bodies, trees, workspaces: Default::default(), ticks: 0, hits: Vec::new() }
     }
 
     fn update(&mut self, moves: &[Self::Move]) {
@@ -298,19 +272,17 @@ impl Engine for Parry {
         let ray = Ray::new(query.origin, query.motion(Vec2::from_angle));
         // Finite, so that zero times it is no NaN.
         let inverse_motion = ray.dir.recip().clamp(Vec2::splat(-1e20), Vec2::splat(1e20));
-        targets(query.enemy)
-            .into_iter()
-            .fold(None, |first, faction| {
-                let found = self.trees[faction].find_best(
-                    first.map_or(1.0, |contact: Contact| contact.time),
-                    |node, _| time_of_entry(node, query, inverse_motion),
-                    |id, limit| {
-                        let contact = self.bodies.cast(id, &ray, query.radius, limit)?;
-                        Some((contact.time, contact))
-                    },
-                );
-                found.map(|(_, (_, contact))| contact).or(first)
-            })
+        targets(query.enemy).into_iter().fold(None, |first, faction| {
+            let found = self.trees[faction].find_best(
+                first.map_or(1.0, |contact: Contact| contact.time),
+                |node, _| time_of_entry(node, query, inverse_motion),
+                |id, limit| {
+                    let contact = self.bodies.cast(id, &ray, query.radius, limit)?;
+                    Some((contact.time, contact))
+                },
+            );
+            found.map(|(_, (_, contact))| contact).or(first)
+        })
     }
 
     fn nearest(&mut self, query: &Self::Nearest) -> Option<u32> {

@@ -78,8 +78,7 @@ impl From<scene::Sweep> for Sweep {
 impl Sweep {
     /// The motion in world space, by the engine's own `direction` of an angle.
     pub fn motion(&self, direction: impl Fn(f32) -> Vec2) -> Vec2 {
-        self.facing_radians
-            .map_or(self.motion, |angle| direction(angle).rotate(self.motion))
+        self.facing_radians.map_or(self.motion, |angle| direction(angle).rotate(self.motion))
     }
 }
 
@@ -113,12 +112,7 @@ impl Contact {
     /// The contact with a circle at `centre`, when the moving one has come to `mover`.
     pub fn on_circle(id: u32, time: f32, centre: Vec2, radius: f32, mover: Vec2) -> Self {
         let normal = (mover - centre).normalize_or(Vec2::X);
-        Self {
-            id,
-            time,
-            point: centre + normal * radius,
-            normal,
-        }
+        Self { id, time, point: centre + normal * radius, normal }
     }
 }
 

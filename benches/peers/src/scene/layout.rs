@@ -45,10 +45,7 @@ impl Walker {
 }
 
 pub(super) fn populate(kind: Kind, spread: Spread, dice: &mut Dice) -> Vec<Walker> {
-    let mut map = Map {
-        dice,
-        walkers: Vec::new(),
-    };
+    let mut map = Map { dice, walkers: Vec::new() };
     match kind {
         Kind::Battle | Kind::Interleaved | Kind::LongRays => map.battle(BATTLE_UNITS, BATTLEFIELD),
         // 128 times the square root of ten keeps the density.
@@ -79,11 +76,7 @@ impl Map<'_> {
             },
         };
         let velocity = self.dice.around(CENTRE, speed);
-        self.walkers.push(Walker {
-            unit,
-            velocity,
-            field,
-        });
+        self.walkers.push(Walker { unit, velocity, field });
     }
 
     /// The armies take turns, so that an id says nothing of where a unit is.
@@ -140,10 +133,7 @@ impl Map<'_> {
             Spread::Folded => folded,
         };
         self.battle(BATTLE_UNITS, BATTLEFIELD);
-        self.battle(
-            BATTLE_UNITS,
-            field(choose(FAR, [-320.0, 0.0]), BATTLE_REACH),
-        );
+        self.battle(BATTLE_UNITS, field(choose(FAR, [-320.0, 0.0]), BATTLE_REACH));
         for stray in 0..1000 {
             // One stray to each strip of 6,000, so that none can reach another.
             let x = f64::from(stray) * 6000.0 + self.dice.between(1000.0, 5000.0);
@@ -167,10 +157,7 @@ impl Map<'_> {
             self.add(self.next_army(), Body::Circle { radius: 144.0 }, map, 0.0);
         }
         for _ in 0..200 {
-            let wall = Body::Capsule {
-                half_length: self.dice.between(100.0, 600.0),
-                radius: 32.0,
-            };
+            let wall = Body::Capsule { half_length: self.dice.between(100.0, 600.0), radius: 32.0 };
             self.add(WALLS, wall, map, 0.0);
         }
     }

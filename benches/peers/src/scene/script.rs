@@ -24,12 +24,7 @@ impl Scene {
         let casters = (0..walkers.len() as u32)
             .filter(|&id| walkers[id as usize].unit.faction != WALLS)
             .collect();
-        Self {
-            kind,
-            dice,
-            walkers,
-            casters,
-        }
+        Self { kind, dice, walkers, casters }
     }
 
     /// The units as they stand now, by id.
@@ -103,12 +98,7 @@ impl Scene {
             let radius = self.dice.between(2.0, 8.0);
             (0.0, Area::Circle { radius })
         };
-        Overlap {
-            faction: caster.faction,
-            origin: caster.position,
-            facing,
-            area,
-        }
+        Overlap { faction: caster.faction, origin: caster.position, facing, area }
     }
 
     fn sweep(&mut self, caster: Unit) -> Sweep {
@@ -162,22 +152,10 @@ impl Scene {
 
 /// A wide cone, a narrow one, a breath and a beam.
 const MOBA_AREAS: [Area; 4] = [
-    Area::Sector {
-        radius: 500.0,
-        arc: 140.0,
-    },
-    Area::Sector {
-        radius: 700.0,
-        arc: 60.0,
-    },
-    Area::Box {
-        half_extents: [375.0, 200.0],
-        ahead: 375.0,
-    },
-    Area::Box {
-        half_extents: [650.0, 50.0],
-        ahead: 650.0,
-    },
+    Area::Sector { radius: 500.0, arc: 140.0 },
+    Area::Sector { radius: 700.0, arc: 60.0 },
+    Area::Box { half_extents: [375.0, 200.0], ahead: 375.0 },
+    Area::Box { half_extents: [650.0, 50.0], ahead: 650.0 },
 ];
 
 /// The radius and the distance a tick of a hook, a very fast hook and an arrow, at 30 ticks a second.

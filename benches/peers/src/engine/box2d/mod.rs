@@ -61,24 +61,14 @@ impl Engine for Box2d {
     fn new(units: &[Unit]) -> Self {
         let bodies: Vec<_> = units.iter().map(Body::new).collect();
         let mut trees = [(); 3].map(|()| Tree::new());
-        let leaves = units
-            .iter()
-            .zip(&bodies)
-            .zip(0..)
-            .map(|((unit, body), id)| Leaf {
-                faction: unit.faction,
-                proxy: trees[usize::from(unit.faction)].insert(body.bounds(), id),
-                fat: body.bounds(),
-            });
+        let leaves = units.iter().zip(&bodies).zip(0..).map(|((unit, body), id)| Leaf {
+            faction: unit.faction,
+            proxy: trees[usize::from(unit.faction)].insert(body.bounds(), id),
+            fat: body.bounds(),
+        });
         let leaves = leaves.collect();
         trees.iter_mut().for_each(|tree| tree.rebuild(true));
-        Self {
-            bodies,
-            leaves,
-            trees,
-            hits: Vec::new(),
-            ticks: 0,
-        }
+        Self { bodies, leaves, trees, hits: Vec::new(), ticks: 0 }
     }
 
     fn update(&mut self, moves: &[Self::Move]) {
@@ -87,10 +77,7 @@ impl Engine for Box2d {
     }
 
     fn move_one(&mut self, step: &Self::Move) {
-        let (body, leaf) = (
-            &mut self.bodies[step.id as usize],
-            &mut self.leaves[step.id as usize],
-        );
+        let (body, leaf) = (&mut self.bodies[step.id as usize], &mut self.leaves[step.id as usize]);
         let velocity = step.to - body.position;
         body.position = step.to;
         let tight = body.bounds();
@@ -122,10 +109,8 @@ impl Engine for Box2d {
                 self.collect(enemy, bounds, |body| body.touches_circle(origin, radius));
             }
             Area::Polygon(polygon) => {
-                let pose = Pose {
-                    position: origin,
-                    direction: narrow::direction(query.facing_radians),
-                };
+                let pose =
+                    Pose { position: origin, direction: narrow::direction(query.facing_radians) };
                 self.collect(enemy, pose.bounds(polygon), |body| {
                     body.touches_polygon(polygon, pose)
                 });
@@ -136,10 +121,8 @@ impl Engine for Box2d {
     }
 
     fn sweep(&mut self, query: &Self::Sweep) -> Option<Contact> {
-        let (start, motion) = (
-            Bounds::around(query.origin, query.radius),
-            query.motion(narrow::direction),
-        );
+        let (start, motion) =
+            (Bounds::around(query.origin, query.radius), query.motion(narrow::direction));
         let mut first: Option<Contact> = None;
         for faction in targets(query.enemy) {
             let limit = first.map_or(1.0, |contact| contact.time);

@@ -72,10 +72,7 @@ impl From<scene::Area> for Area {
                 let hull = unsafe { ffi::b2ComputeHull(points.as_ptr(), points.len() as i32) };
                 unsafe { ffi::b2MakePolygon(&hull, 0.0) }
             }
-            scene::Area::Box {
-                half_extents,
-                ahead,
-            } => {
+            scene::Area::Box { half_extents, ahead } => {
                 let (half, at) = (vec2(half_extents), transform(vec2([ahead, 0.0]), Vec2::X));
                 unsafe { ffi::b2MakeOffsetBox(half.x, half.y, at.p, at.q) }
             }
@@ -104,15 +101,9 @@ impl Body {
             scene::Body::Circle { radius } => Outline::Circle(radius as f32),
             scene::Body::Box { half_extents } => {
                 let half = vec2(half_extents);
-                Outline::Polygon(Box::new((
-                    unsafe { ffi::b2MakeBox(half.x, half.y) },
-                    direction,
-                )))
+                Outline::Polygon(Box::new((unsafe { ffi::b2MakeBox(half.x, half.y) }, direction)))
             }
-            scene::Body::Capsule {
-                half_length,
-                radius,
-            } => {
+            scene::Body::Capsule { half_length, radius } => {
                 let capsule = b2Capsule {
                     center1: to_b2(vec2([-half_length, 0.0])),
                     center2: to_b2(vec2([half_length, 0.0])),

@@ -27,10 +27,7 @@ impl Bounds {
     }
 
     fn raw(self) -> ffi::b2AABB {
-        ffi::b2AABB {
-            lowerBound: to_b2(self.low),
-            upperBound: to_b2(self.high),
-        }
+        ffi::b2AABB { lowerBound: to_b2(self.low), upperBound: to_b2(self.high) }
     }
 }
 
@@ -55,10 +52,7 @@ pub struct Tree {
 // with its own tree. A context pointer is to a closure that outlives the call.
 impl Tree {
     pub fn new() -> Self {
-        Self {
-            raw: unsafe { ffi::b2DynamicTree_Create(16) },
-            stack: Vec::new(),
-        }
+        Self { raw: unsafe { ffi::b2DynamicTree_Create(16) }, stack: Vec::new() }
     }
 
     pub fn insert(&mut self, bounds: Bounds, id: u32) -> Proxy {
