@@ -1,4 +1,36 @@
-//! Exact hit detection.
+//! Decides who is hit in a lockstep RTS or MOBA, with the same bits on every machine.
+//!
+//! ```
+//! use hitlock::{Faction, Hits, Query, Shape, Unit, UnitId, World, fx, vec2};
+//!
+//! let (hero, creep) = (UnitId::new(1), UnitId::new(2));
+//! let mut world = World::new();
+//! world.insert(hero, Unit::circle(fx!(0.5))?)?;
+//! world.insert(creep, Unit::circle(fx!(0.5))?.at(vec2!(2, 0)).with_faction(Faction::new(1)))?;
+//!
+//! let cleave = Query::overlap(Shape::sector(fx!(3.5), fx!(90))?).cast_by(hero);
+//! let mut hits = Hits::new();
+//! world.query(&cleave, &mut hits)?;
+//! assert!(hits.ids().eq([creep]));
+//! assert_eq!(world.explain(&cleave, creep)?.to_string(), "hit: 2 away, 0° off the facing");
+//! # Ok::<(), hitlock::Error>(())
+//! ```
+//!
+//! - [`Fx`], [`Vec2`], [`Angle`] and [`Rng`] are the maths, for a game's own use too.
+//! - A [`World`] of [`Unit`]s answers a [`Query`], and [explains](World::explain) any miss.
+//! - A [`Sim`] takes [`Command`]s, runs [`Task`]s and reports [`Event`]s, tick by tick. It rolls back
+//!   to a [`Snapshot`].
+//! - [`narrow`] tests one pair, for games with their own index.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | nothing by itself: the core needs only `alloc` |
+//! | `replay` | the module `replay`: recording, verifying and comparing; snapshots as bytes |
+//! | `scene` | the module `scene`: scene files in TOML and JSON |
+//! | `serde` | `Serialize` and `Deserialize` for the value types |
+//! | `mint` | conversions from [`Vec2`] to float vectors, for renderers |
+//! | `rayon` | `World::query_batch` |
+//! | `cli` | the `hitlock` command |
 #![no_std]
 #![forbid(unsafe_code)]
 #![deny(clippy::disallowed_types, clippy::float_arithmetic)]
@@ -34,3 +66,7 @@ pub use world::{
     Reason, Rules, Settings, Space, Stage, Tags, TargetRadius, Targets, Unit, UnitChange, Verdict,
     World,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

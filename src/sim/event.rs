@@ -1,5 +1,7 @@
 //! What a step reports, and what a game's handler can answer.
 
+use core::fmt;
+
 use crate::error::Error;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
@@ -205,6 +207,28 @@ impl Event {
         }
     }
 
+    /// The [user value](crate::Task::with_user) of its task, unless it is a refusal.
+    pub const fn task_user(&self) -> Option<u64> {
+        match *self {
+            Self::Hit(Strike { task_user, .. })
+            | Self::Enter(Strike { task_user, .. })
+            | Self::Exit { task_user, .. }
+            | Self::End { task_user, .. } => Some(task_user),
+            Self::Refused { .. } => None,
+        }
+    }
+
+    /// The [user value](crate::Unit::with_user) of its unit, unless it has none or is a refusal.
+    pub fn unit_user(&self) -> Option<u64> {
+        match *self {
+            Self::Hit(Strike { unit_user, .. })
+            | Self::Enter(Strike { unit_user, .. })
+            | Self::Exit { unit_user, .. } => Some(unit_user),
+            Self::End { blocker, .. } => blocker.map(|strike| strike.unit_user),
+            Self::Refused { .. } => None,
+        }
+    }
+
     /// When in the tick it happened, 0 to 1. Commands are applied at 0.
     pub fn time(&self) -> Fx {
         match *self {
@@ -231,6 +255,23 @@ impl Event {
             Self::Exit { reason, .. } => Some(reason.as_str()),
             Self::End { reason, .. } => Some(reason.as_str()),
             Self::Refused { reason, .. } => Some(reason.as_str()),
+        }
+    }
+}
+
+/// A line for a log, such as `task 3 hit unit 7`. Its wording may change.
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hit(Strike { task, unit, .. }) => write!(f, "task {task} hit unit {unit}"),
+            Self::Enter(Strike { task, unit, .. }) => write!(f, "unit {unit} entered task {task}"),
+            Self::Exit { task, unit, reason, .. } => {
+                write!(f, "unit {unit} exited task {task}: {reason}")
+            }
+            Self::End { task, reason, .. } => write!(f, "task {task} ended: {reason}"),
+            Self::Refused { command, error, .. } => {
+                write!(f, "command {command} was refused: {error}")
+            }
         }
     }
 }

@@ -176,6 +176,9 @@ impl Finder<'_> {
 
     fn explain(&self) -> Explanation {
         let mut explanation = Plan::Cast(self.cast).explain(self.world);
+        let mut hits = Hits::new();
+        hits.begin(Order::Id, None);
+        self.cast.run(self.world, &mut hits, || explanation.visited += 1);
         let (Some(leg), Some(motion)) = (self.leg, self.cast.motion) else { return explanation };
         explanation.motion = Some(leg.travel);
         for (verdict, slot) in explanation.verdicts.iter_mut().zip(self.world.slots_by_id()) {

@@ -22,6 +22,8 @@ use crate::world::{Explanation, World};
 /// let mut events = Vec::new();
 /// sim.step(&[Command::start(TaskId::new(1), bolt)], &mut events);
 /// assert!(matches!(events[..], [Event::Hit(hit)] if hit.time() < fx!(0.25)));
+/// assert_eq!(events[0].to_string(), "task 1 hit unit 1");
+/// assert_eq!((events[0].task_user(), events[0].unit_user()), (Some(0), Some(0)));
 /// # Ok::<(), hitlock::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]

@@ -21,7 +21,7 @@ pub struct Explanation {
     shape: Option<PlacedShape>,
     pub(crate) motion: Option<Vec2>,
     bounds: Option<Bounds>,
-    visited: usize,
+    pub(crate) visited: usize,
     pub(crate) verdicts: Vec<Verdict>,
 }
 

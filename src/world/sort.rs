@@ -28,7 +28,7 @@ pub(super) fn sort(
 /// Sorts by the leading 30 bits of the keys, if those all differ, and says whether it did.
 #[inline(always)]
 fn by_rank<const VECTORS: usize>(
-    found: &mut Vec<Found>,
+    found: &mut [Found],
     spare: &mut Vec<Found>,
     key: impl Fn(&Found) -> i128,
 ) -> bool {
