@@ -29,7 +29,7 @@ const OF_TASK: [Copier<Task>; 12] = [
     if_set!(duration_ticks, with_duration_ticks),
     |new, old| new.with_blocked_by(old.blocked_by()),
     |new, old| new.with_aura(old.is_aura()),
-    |new, old| new.with_swept(old.is_swept()),
+    |new, old| if new.is_swept() == old.is_swept() { new } else { new.with_swept(old.is_swept()) },
 ];
 
 const OF_QUERY: [Copier<Query>; 4] = [

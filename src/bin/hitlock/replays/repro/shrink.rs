@@ -6,6 +6,9 @@ use super::draft::Draft;
 use super::moment::Moment;
 use super::remake;
 
+/// Two or three do as a rule.
+const MOST_ROUNDS: usize = 8;
+
 struct Shrinker<'a> {
     draft: Draft,
     moment: &'a Moment,
@@ -15,7 +18,10 @@ struct Shrinker<'a> {
 pub fn shrink(draft: Draft, moment: &Moment) -> Draft {
     let mut shrinker = Shrinker { draft, moment, has_shrunk: true };
     // One thing going can free another: an option, say, and the unit that it names.
-    while std::mem::take(&mut shrinker.has_shrunk) {
+    for _ in 0..MOST_ROUNDS {
+        if !std::mem::take(&mut shrinker.has_shrunk) {
+            break;
+        }
         shrinker.thin(|draft| &mut draft.units);
         shrinker.thin(|draft| &mut draft.commands);
         shrinker.thin(|draft| &mut draft.allies);
