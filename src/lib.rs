@@ -48,6 +48,8 @@ pub mod narrow;
 pub mod replay;
 #[cfg(feature = "scene")]
 pub mod scene;
+#[cfg(feature = "serde")]
+mod serde;
 mod shape;
 mod sim;
 mod world;
