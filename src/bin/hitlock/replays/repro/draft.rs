@@ -69,6 +69,21 @@ impl Draft {
             commands: commands.map(|(_, command)| command.clone()).collect(),
             task: passing_over_the_spared(moment),
         }
+        .with_a_caster()
+    }
+
+    /// A projectile for its caster alone hits nobody once that is gone, but cannot start so.
+    fn with_a_caster(mut self) -> Self {
+        let query = self.task.query().clone();
+        if query.caster().is_none() && query.filter().targets() == Some(Targets::Caster) {
+            let ordered = self.commands.iter().filter_map(Command::unit_id);
+            let taken: BTreeSet<_> = self.units.iter().map(|(id, _)| *id).chain(ordered).collect();
+            let free = (0..u64::MAX).map(UnitId::new).find(|id| !taken.contains(id));
+            let id = free.expect("there are more ids than units");
+            self.units.push((id, Unit::point().with_invulnerable(true)));
+            self.task = remake::with_query(&self.task, query.cast_by(id));
+        }
+        self
     }
 
     pub fn holds(&self, moment: &Moment) -> bool {

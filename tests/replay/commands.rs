@@ -1,0 +1,150 @@
+//! `hitlock verify`, `diff` and `dump`.
+
+use std::fs;
+
+use hitlock::replay::Level;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::cli::{Ran, command};
+use crate::matches::Duel;
+
+pub struct Folder(pub TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, Vec<u8>)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, bytes) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
+        }
+        Self(folder)
+    }
+
+    pub fn run(&self, args: &str) -> Ran {
+        let args: Vec<_> = args.split(' ').collect();
+        command(&args).current_dir(self.0.path()).output().unwrap().into()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+fn archive() -> Folder {
+    let sound = Duel::new(Level::Keyframes).record();
+    Folder::with(&[
+        ("good/a.hlr", sound.clone()),
+        ("good/deep/B.HLR", Duel::new(Level::Changes).record()),
+        ("good/._a.hlr", vec![0; 40]),
+        ("good/notes.txt", Vec::new()),
+        ("desync.hlr", Duel::new(Level::Changes).with_fault(7).record()),
+        ("keyframes.hlr", Duel::new(Level::Keyframes).with_fault(7).record()),
+        ("cut&'.hlr", sound[..sound.len() - 1].into()),
+        ("none/notes.txt", Vec::new()),
+    ])
+}
+
+fn each(ran: &Ran, key: &str) -> Vec<Value> {
+    ran.json()["replays"].as_array().unwrap().iter().map(|replay| replay[key].clone()).collect()
+}
+
+#[test]
+fn verify_tells_sound_desynced_and_unreadable_apart() {
+    let folder = archive();
+    folder.run("verify good").exits(0).prints("ok, ticks 0 to 12").prints("2 replays: 2 ok\n");
+    folder.run("verify good desync.hlr").exits(1).prints("desync at tick 7, unit 1, position");
+    folder.run("verify cut&'.hlr").exits(2).says("truncated").prints("last good tick is 12");
+    folder.run("verify missing.hlr good").exits(2).says("missing.hlr").prints("2 ok, 1 unreadable");
+    folder.run("verify none").exits(2).says("no .hlr files");
+    folder.run("verify good/notes.txt").exits(2);
+}
+
+#[test]
+fn verify_reports_the_same_with_any_number_of_jobs() {
+    let folder = archive();
+    let ran = folder.run("verify . --json --jobs 1").exits(2);
+    assert_eq!(ran.stdout, folder.run("verify . --json --jobs 9").stdout);
+    assert_eq!(each(&ran, "status"), ["truncated", "mismatch", "ok", "ok", "mismatch"]);
+    assert_eq!(each(&ran, "last_tick"), [12, 6, 12, 12, 6]);
+    let mismatch = &each(&ran, "mismatch")[1];
+    assert_eq!((&mismatch["unit"], &mismatch["computed"]), (&json!(1), &json!("[0, 0]")));
+    folder.run("verify . --jobs 0").exits(2);
+}
+
+#[test]
+fn shards_cover_an_archive_once() {
+    let folder = archive();
+    let shard = |k| each(&folder.run(&format!("verify . --json --shard {k}")), "file");
+    let shards = ["1/3", "2/3", "3/3"].map(shard);
+    assert_eq!(shards.each_ref().map(Vec::len), [2, 2, 1]);
+    assert!(shard("1/1").iter().all(|file| shards.concat().contains(file)));
+    folder.run("verify good --shard 3/3").exits(0).prints("0 replays");
+    for bad in ["0/3", "4/3", "1/0", "2", "a/b"] {
+        folder.run(&format!("verify . --shard {bad}")).exits(2).says("K from 1 to N");
+    }
+}
+
+#[test]
+fn junit_reports_count_and_escape() {
+    let folder = archive();
+    folder.run("verify . --junit out/report.xml").exits(2);
+    let xml = folder.read("out/report.xml");
+    assert!(xml.contains(r#"tests="5" failures="2" errors="1""#), "{xml}");
+    assert!(xml.contains("cut&#38;&#39;.hlr") && xml.contains(r#"<error type="truncated""#));
+    assert_eq!(xml.matches("<failure type=\"mismatch\" message=\"desync at tick 7").count(), 2);
+    // As `--junit *.hlr` would have it.
+    folder.run("verify --junit desync.hlr keyframes.hlr").exits(2).says("the report's name");
+    folder.run("verify desync.hlr").exits(1);
+}
+
+#[test]
+fn diff_names_the_tick_unit_field_and_machine() {
+    let folder = archive();
+    folder.run("diff good/a.hlr good/deep/B.HLR").exits(0).prints("agree from tick 0 to tick 12");
+    folder
+        .run("diff good/a.hlr desync.hlr")
+        .exits(1)
+        .prints("tick 7, unit 1 (hero): position\n  good/a.hlr: [0, 0]\n  desync.hlr: [0.0000000002, 0]")
+        .prints("reproduces good/a.hlr");
+    folder.run("diff good/a.hlr keyframes.hlr").exits(1).prints("next known at tick 10");
+    folder.run("diff cut&'.hlr good/a.hlr").exits(2).says("truncated").prints("agree from tick 0");
+    let found = folder.run("diff desync.hlr good/a.hlr --json").exits(1).json();
+    assert_eq!((&found["same"], &found["tick"]), (&json!(false), &json!(7)));
+    assert_eq!(found["differences"][0]["b"], "[0, 0]");
+    assert!(found["a"]["mismatch"].is_object() && found["b"]["mismatch"].is_null());
+}
+
+#[test]
+fn dump_is_json_even_of_a_truncated_replay() {
+    let folder = archive();
+    let dump = folder.run("dump good/a.hlr").exits(0).json();
+    assert_eq!((&dump["level"], &dump["error"]), (&json!("keyframes"), &Value::Null));
+    assert_eq!(dump["labels"]["tasks"], json!([{ "id": 1, "name": "bolt" }]));
+    assert_eq!(dump["ticks"][0]["state"]["units"][1]["position"], json!(["10", "0"]));
+    assert_eq!(dump["ticks"][2]["commands"][0]["start"]["range"], "30");
+    let hit = &dump["ticks"][6]["events"][0];
+    assert_eq!((&hit["kind"], &hit["unit"]), (&json!("hit"), &json!(2)));
+    let cut = folder.run("dump cut&'.hlr --from 5 --to 6").exits(2).says("truncated").json();
+    assert_eq!(cut["ticks"], json!(dump["ticks"].as_array().unwrap()[5..=6]));
+    assert_eq!(cut["error"]["last_good_tick"], 12);
+}
+
+#[test]
+fn a_recorded_scene_verifies_and_explains_as_the_scene_does() {
+    let folder = Folder::with(&[("all.toml", crate::cli::EVERYTHING.into())]);
+    let ran = folder.run("run all.toml --json --record all.hlr").exits(0).json();
+    assert_eq!(
+        each(&folder.run("verify . --json").exits(0), "checksum"),
+        [ran["checksum"].clone()]
+    );
+    let hit =
+        ran["events"].as_array().unwrap().iter().find(|event| event["kind"] == "hit").unwrap();
+    let moment = format!("--task {} --tick {}", hit["task"].as_str().unwrap(), hit["tick"]);
+    let [of_scene, of_replay] = ["all.toml", "all.hlr"]
+        .map(|file| folder.run(&format!("explain {file} {moment} --json")).exits(0).json());
+    assert_eq!(of_scene, of_replay);
+    let scene = folder.run(&format!("repro all.hlr {moment} --unit {}", hit["unit"])).exits(0);
+    crate::cli::piped(&["run", "-"], &scene.stdout).exits(0);
+}
