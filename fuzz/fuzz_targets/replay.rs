@@ -13,7 +13,7 @@ fn play(mut reader: Reader<&[u8]>) -> bool {
         serde_json::to_writer(std::io::sink(), &tick).unwrap();
         let first_task = sim.tasks().next().map(|task| task.id());
         match first_task {
-            Some(task) if tick.number() % 2 == 0 => {
+            Some(task) if tick.number().is_multiple_of(2) => {
                 _ = tick.explain_task(&mut sim, &mut events, task)
             }
             _ => _ = tick.explain_query(&mut sim, &mut events, 0),
@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(is_whole, found.error().is_none());
 
     let against = |other| diff(&mut Reader::new(bytes).unwrap(), &mut Reader::new(other).unwrap());
-    if bytes.len() % 4 == 0 {
+    if bytes.len().is_multiple_of(4) {
         assert_eq!(against(bytes).is_same(), is_whole);
     } else if against(OTHER).is_same() {
         assert!(is_whole);

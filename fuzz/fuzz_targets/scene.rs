@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             );
         }
     };
-    let text = if bytes.len() % 2 == 0 { scene.to_toml() } else { scene.to_json() };
+    let text = if bytes.len().is_multiple_of(2) { scene.to_toml() } else { scene.to_json() };
     let again = Scene::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
     assert!(scene.world().units().eq(again.world().units()), "{text}");
     assert_eq!(scene.queries(), again.queries(), "{text}");

@@ -8,7 +8,7 @@ const TICKS: usize = 4;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok((snapshot, rewrites)) = Snapshot::from_bytes_migrating(bytes, 0, |stored| {
-        if stored.user() % 2 == 0 { stored.shape().clone() } else { Shape::point() }
+        if stored.user().is_multiple_of(2) { stored.shape().clone() } else { Shape::point() }
     }) else {
         return;
     };
