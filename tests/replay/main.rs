@@ -11,6 +11,7 @@ mod format;
 mod impossible;
 mod matches;
 mod memory;
+mod peers;
 mod recording;
 #[cfg(feature = "cli")]
 mod repro;
