@@ -1,5 +1,6 @@
 //! Times collision engines on the same seeded scenes, and checks that they find the same hits.
 
+pub mod chart;
 pub mod check;
 pub mod engine;
 pub mod report;

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::{Arg, ArgAction, ArgMatches, Command, error::ErrorKind, value_parser};
 use hitlock_peers::engine::ENTRANTS;
 use hitlock_peers::run::{Entrant, measure};
-use hitlock_peers::{report, scene::Kind, solo};
+use hitlock_peers::{chart, report, scene::Kind, solo};
 
 fn command() -> Command {
     let names = |option| Arg::new(option).long(option).value_name("NAME").action(ArgAction::Append);
@@ -18,6 +18,7 @@ fn command() -> Command {
             .long("json")
             .action(ArgAction::SetTrue)
             .help("Print JSON instead of a table"),
+        Arg::new("chart").long("chart").value_name("FILE").help("Also draw the ticks, as SVG"),
         names("scene")
             .value_parser(Kind::ALL.map(Kind::name))
             .help("Run only this scene (repeatable)"),
@@ -57,6 +58,10 @@ fn run(arguments: &ArgMatches) -> Result<(), String> {
         eprintln!("{}: {ticks} ticks", scene.name());
         let measured = measure(scene, &entrants, ticks);
         timings.extend(measured.map_err(|cause| format!("the engines disagree on {cause}"))?);
+    }
+    if let Some(path) = arguments.get_one::<String>("chart") {
+        std::fs::write(path, chart::svg(&timings))
+            .map_err(|cause| format!("cannot write {path}: {cause}"))?;
     }
     let text = if arguments.get_flag("json") {
         report::json(&timings)
