@@ -18,6 +18,8 @@ const WIDEST: i64 = 9_000;
 /// The path in steps. Pairs are (major, other), where the major axis is the one it moves more on.
 struct Walk {
     is_steep: bool,
+    /// The start and the end, as (x, y).
+    ends: [[i64; 2]; 2],
     start: [i64; 2],
     /// 1 or -1, on the major axis.
     sign: i64,
@@ -40,6 +42,7 @@ impl Walk {
     #[inline(always)]
     fn new(grid: &Grid, probe: &Probe, motion: Vec2) -> Self {
         let (start, end) = (grid.locate(probe.centre), grid.locate(probe.centre + motion));
+        let ends = [start, end];
         let by = [end[0] - start[0], end[1] - start[1]];
         let is_steep = by[1].abs() > by[0].abs();
         let [ahead, aside] = swap_if(is_steep, by);
@@ -52,7 +55,7 @@ impl Walk {
         let radius = grid.steps(probe.radius) + MARGIN;
         let (start, sign, width) =
             (swap_if(is_steep, start), ahead >> 63 | 1, radius + grid.reach(probe));
-        Self { is_steep, start, sign, length, slope, radius, width, sized: probe.sized }
+        Self { is_steep, ends, start, sign, length, slope, radius, width, sized: probe.sized }
     }
 
     /// Converts between (x, y) and (major, other).
@@ -130,13 +133,40 @@ impl Grid {
     #[inline]
     pub(super) fn along(&self, probe: &Probe, motion: Vec2, latest: &mut Fx, visit: Visit<'_, '_>) {
         let walk = Walk::new(self, probe, motion);
+        if walk.length + 2 * walk.width > 3 * CELL_STEPS {
+            return self.in_parts(&walk, latest, visit);
+        }
+        let [[ax, ay], [bx, by]] = walk.ends;
+        let cells = Cells::covering([ax.min(bx), ay.min(by)], [ax.max(bx), ay.max(by)], walk.width);
+        self.search_part(&walk, cells, [0, walk.length], latest, visit);
+    }
+
+    #[inline(always)]
+    fn search_part(
+        &self,
+        walk: &Walk,
+        cells: Cells,
+        part: [i64; 2],
+        latest: &mut Fx,
+        visit: Visit<'_, '_>,
+    ) {
+        let (strip, mut batch) = (walk.strip(part), Batch::new());
+        self.blocks_in(
+            cells,
+            #[inline(always)]
+            |block| batch.push(block, walk.lanes(block, &strip), |full| visit(full, latest)),
+        );
+        batch.flush(|rest| visit(rest, latest));
+    }
+
+    #[inline(never)]
+    fn in_parts(&self, walk: &Walk, latest: &mut Fx, visit: Visit<'_, '_>) {
         // Columns count in the direction of the motion here.
         let (low, high) =
             (walk.sign * walk.swap(self.extent.low)[0], walk.sign * walk.swap(self.extent.high)[0]);
         let mut next = (walk.sign * walk.column(-walk.width)).max(low.min(high));
         // Past this many parts, a scan of the blocks is cheaper.
         let mut budget = self.headers.len() / 8 + 2;
-        let mut batch = Batch::new();
         loop {
             let end = walk.until(*latest);
             let left = (walk.sign * walk.column(end + walk.width)).min(low.max(high)) - next;
@@ -144,18 +174,12 @@ impl Grid {
                 return;
             }
             if budget == 0 {
-                return self.scan_along(&walk, next, latest, visit);
+                return self.scan_along(walk, next, latest, visit);
             }
             let last = next + if left <= 2 { left } else { 1 };
             let columns = [walk.sign * next, walk.sign * last];
             let part = walk.part(columns, end);
-            let strip = walk.strip(part);
-            self.blocks_in(
-                walk.cells(columns, part),
-                #[inline(always)]
-                |block| batch.push(block, walk.lanes(block, &strip), |full| visit(full, latest)),
-            );
-            batch.flush(|rest| visit(rest, latest));
+            self.search_part(walk, walk.cells(columns, part), part, latest, visit);
             if left <= 2 {
                 return;
             }

@@ -126,17 +126,22 @@ fn survey(keys: &[u32], disc: impl Fn(u32) -> Disc) -> (i64, i64) {
         disc(keys[((i % count) as u64 * keys.len() as u64 / count as u64) as usize])
     });
     let mut nearest = [[1 << 58; NEIGHBOURS]; SAMPLES];
+    let mut distances = [1 << 58; SAMPLES];
+    let places = samples.map(|sample| [sample.centre.x.to_bits(), sample.centre.y.to_bits()]);
     for other in keys.iter().map(|&key| disc(key).centre) {
-        for (sample, nearest) in samples[..count].iter().zip(&mut nearest) {
-            let offset = other - sample.centre;
-            let distance = offset.x.to_bits().abs().max(offset.y.to_bits().abs());
-            if distance < nearest[NEIGHBOURS - 1] {
-                nearest[NEIGHBOURS - 1] = distance;
-                nearest.sort_unstable();
+        for i in 0..count {
+            let across = (other.x.to_bits() - places[i][0]).abs();
+            if across < distances[i] {
+                let mut distance = across.max((other.y.to_bits() - places[i][1]).abs());
+                if distance < distances[i] {
+                    for known in &mut nearest[i] {
+                        (*known, distance) = (distance.min(*known), distance.max(*known));
+                    }
+                    distances[i] = nearest[i][NEIGHBOURS - 1];
+                }
             }
         }
     }
-    let mut distances = nearest.map(|nearest| nearest[NEIGHBOURS - 1]);
     let mut radii = samples.map(|sample| sample.radius.to_bits());
     distances[..count].sort_unstable();
     radii[..count].sort_unstable();

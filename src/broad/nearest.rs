@@ -145,22 +145,27 @@ impl Grid {
             return search.propose_all(range, visit);
         }
         let blocks = search.around();
+        let more = blocks.iter().fold(NONE, |more, block| more | block.header.more());
         let (mut done, least, mut cleared) = nearest_lanes(&blocks, search.centre);
-        if least <= search.width(*range).min(WIDEST).pow(2) {
+        let mut width = search.width(*range);
+        if least <= width.min(WIDEST).pow(2) {
             visit(&Batch::of_four(&blocks, done), range);
+            width = search.width(*range);
         } else {
             (done, cleared) = (0, least);
         }
-        let (has_any, more) = blocks.iter().fold((0, NONE), |(len, more), block| {
-            (len | block.header.len(), more | block.header.more())
-        });
-        if (more != NONE) | (has_any != 0) & (search.width(*range).min(WIDEST).pow(2) >= cleared) {
+        // The four cells reach at least half a cell from the centre.
+        if (more == NONE) & (width <= CELL_STEPS / 2) & (width.min(CELL_STEPS).pow(2) < cleared) {
+            return;
+        }
+        let has_any = blocks.iter().any(|block| block.header.len() > 0);
+        if more != NONE || has_any && width.min(WIDEST).pow(2) >= cleared {
             search.propose_rest(done, range, visit);
         }
         let to_edge =
             |at: i64| CELL_STEPS / 2 + (at & (CELL_STEPS - 1)).min(!at & (CELL_STEPS - 1));
-        let ([x, y], width) = (search.corner(), search.width(*range));
-        if width > CELL_STEPS / 2 && width > to_edge(x).min(to_edge(y)) {
+        let [x, y] = search.corner();
+        if search.width(*range) > to_edge(x).min(to_edge(y)) {
             search.widen(range, visit);
         }
     }

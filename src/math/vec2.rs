@@ -140,7 +140,7 @@ impl Vec2 {
     }
 
     /// At least the length and at most 4% and 3 ULP more, with no root. For parts below 2^62.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn length_bound(self) -> Fx {
         let (x, y) = (self.x.to_bits().abs(), self.y.to_bits().abs());
         let (long, short) = (x.max(y), x.min(y));
@@ -151,19 +151,19 @@ impl Vec2 {
     }
 
     /// The exact dot product, in ULP².
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn wide_dot(self, other: Self) -> i128 {
         self.x.wide() * other.x.wide() + self.y.wide() * other.y.wide()
     }
 
     /// The exact cross product, in ULP².
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn wide_cross(self, other: Self) -> i128 {
         self.x.wide() * other.y.wide() - self.y.wide() * other.x.wide()
     }
 
     /// The exact square of the length, in ULP².
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn wide_square(self) -> i128 {
         self.wide_dot(self)
     }

@@ -118,7 +118,7 @@ impl Corners {
 
     #[inline(always)]
     fn is_within(&self, tolerance: Fx) -> bool {
-        self.apart.wide_square() <= (self.radius + tolerance).wide_square()
+        shortcut::is_within(self.apart.wide_square(), self.radius + tolerance)
     }
 
     #[inline]

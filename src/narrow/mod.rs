@@ -31,6 +31,7 @@ mod shortcut;
 
 pub(crate) use pair::{Pair, Path, Target, Touch};
 pub use results::{Contact, Separation};
+pub(crate) use shortcut::is_within;
 
 use crate::error::{Error, check_size, check_vector};
 use crate::math::{Fx, Vec2};

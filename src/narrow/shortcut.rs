@@ -2,30 +2,48 @@
 
 use crate::math::{Fx, Vec2, estimate, product};
 
+/// Whether two points whose distance has this square are within `reach` of each other.
+#[inline(always)]
+pub(crate) fn is_within(square: i128, reach: Fx) -> bool {
+    square <= reach.wide_square()
+}
+
 /// Whether a point is within `reach` of a segment or polygon.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn is_near(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
-    let (mut start, mut is_inside) = (corners[corners.len() - 1], corners.len() > 2);
-    let reach = reach.wide_square();
+    match *corners {
+        [start, end] => is_near_edge(end - start, point - start, reach),
+        _ => is_near_polygon(corners, point, reach),
+    }
+}
+
+#[inline(never)]
+fn is_near_polygon(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
+    let (mut start, mut is_inside) = (corners[corners.len() - 1], true);
     for &end in corners {
-        let (edge, offset) = (end - start, point - start);
+        // What is nearest to an outside point is on an edge that it is in front of.
+        if (point - start).wide_cross(end - start) > 0 {
+            if is_near_edge(end - start, point - start, reach) {
+                return true;
+            }
+            is_inside = false;
+        }
         start = end;
-        // What is nearest to an outside point is on an edge that it is not behind.
-        let height = offset.wide_cross(edge);
-        if height < 0 {
-            continue;
-        }
-        let (along, square) = (offset.wide_dot(edge), edge.wide_square());
-        if height > 0 && (0..=square).contains(&along) {
-            return product(height, height) <= product(reach, square);
-        }
-        let corner = if along <= 0 { offset } else { offset - edge };
-        if (0..=square).contains(&along) || corner.wide_square() <= reach {
-            return true;
-        }
-        is_inside = false;
     }
     is_inside
+}
+
+#[inline(always)]
+fn is_near_edge(edge: Vec2, point: Vec2, reach: Fx) -> bool {
+    let height = point.wide_cross(edge).abs();
+    if height > reach.wide() * edge.length_bound().wide() {
+        return false;
+    }
+    let (along, square) = (point.wide_dot(edge), edge.wide_square());
+    if (0..square).contains(&along) {
+        return product(height, height) <= product(reach.wide_square(), square);
+    }
+    is_within((if along < 0 { point } else { point - edge }).wide_square(), reach)
 }
 
 /// What the edges of one segment or polygon show about another.

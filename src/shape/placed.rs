@@ -16,9 +16,18 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    #[inline(never)]
-    fn turned(shape: &Shape, facing: Angle) -> Self {
+    #[inline(always)]
+    pub(crate) fn set(&mut self, shape: &Shape, facing: Angle) {
         match shape.kind() {
+            ShapeKind::Point => *self = Self::Circle(Fx::ZERO),
+            ShapeKind::Circle { radius } if radius > Fx::ZERO => *self = Self::Circle(radius),
+            _ => self.set_turned(shape, facing),
+        }
+    }
+
+    #[inline(never)]
+    fn set_turned(&mut self, shape: &Shape, facing: Angle) {
+        *self = match shape.kind() {
             _ if shape.is_empty() => Self::Empty,
             ShapeKind::Sector { radius, arc, inner_radius }
                 if arc < FULL_ARC || inner_radius > Fx::ZERO =>
@@ -26,7 +35,7 @@ impl Form {
                 Self::Sector(Sector::new(radius, arc, inner_radius, facing))
             }
             _ => Self::Convex(shape.turned(facing)),
-        }
+        };
     }
 
     #[inline(always)]
@@ -122,15 +131,11 @@ impl Shape {
 
 impl PlacedShape {
     /// The position may be a caster's plus an offset: up to 2^24 * (1 + √2) on each axis.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(shape: &Shape, pose: Pose) -> Self {
-        match shape.kind() {
-            ShapeKind::Point => Self { pose, form: Form::Circle(Fx::ZERO) },
-            ShapeKind::Circle { radius } if radius > Fx::ZERO => {
-                Self { pose, form: Form::Circle(radius) }
-            }
-            _ => Self { pose, form: Form::turned(shape, pose.facing()) },
-        }
+        let mut placed = Self { pose, form: Form::Empty };
+        placed.form.set(shape, pose.facing());
+        placed
     }
 
     /// Where it stands.

@@ -3,7 +3,7 @@
 use super::{Hits, Hot, Screen, Sizing, Slot, World};
 use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
-use crate::narrow::{Pair, Path, Touch};
+use crate::narrow::{Pair, Path, Touch, is_within};
 use crate::shape::{Bounds, Form, Hull, PlacedShape};
 
 /// How a shape is swept.
@@ -39,7 +39,8 @@ impl<'a> Cast<'a> {
                 (bounds, self.shape.bounding_circle(bounds), None)
             }
         };
-        let sized = self.rule.has_body || self.motion.is_some_and(|motion| motion.moving_targets);
+        let moving_targets = self.motion.is_some_and(|motion| motion.moving_targets);
+        let sized = self.rule.has_body || moving_targets;
         let (factions, mut latest) = (self.screen.factions, Fx::ONE);
         world.store.each_index(
             factions,
@@ -48,6 +49,16 @@ impl<'a> Cast<'a> {
             |index, margin, all_round| {
                 let probe = Probe { centre, radius: radius + margin + world.tolerance, sized };
                 let circle = circle.filter(|_| all_round);
+                // The circle around a wall is mostly empty, so its bounds get a look first.
+                let near =
+                    (!all_round && !moving_targets && self.rule.circle.is_none()).then(|| {
+                        bounds
+                            .swept(self.motion.map_or(Vec2::ZERO, |motion| motion.by))
+                            .padded(world.tolerance)
+                    });
+                let is_near = |slot: Slot| {
+                    near.is_none_or(|near| near.overlaps(world.store.turned_bounds(slot)))
+                };
                 match &self.motion {
                     None => index.within(
                         factions,
@@ -55,7 +66,7 @@ impl<'a> Cast<'a> {
                         &bounds.padded(margin + world.tolerance),
                         &mut |batch| {
                             batch.keys().for_each(|_| trace());
-                            self.test_overlaps(world, batch, all_round, hits);
+                            self.test_overlaps(world, batch, all_round, is_near, hits);
                         },
                     ),
                     Some(motion) => index.along(
@@ -65,7 +76,14 @@ impl<'a> Cast<'a> {
                         &mut latest,
                         &mut |batch, latest| {
                             batch.keys().for_each(|_| trace());
-                            self.test_sweeps(world, batch, circle, motion, latest, hits);
+                            self.test_sweeps(
+                                world,
+                                batch.keys().filter(|&slot| is_near(slot)),
+                                circle,
+                                motion,
+                                latest,
+                                hits,
+                            );
                         },
                     ),
                 }
@@ -75,46 +93,55 @@ impl<'a> Cast<'a> {
 
     /// Each arm gets a loop of its own, in which the test shrinks to its case.
     #[inline(always)]
-    fn test_overlaps(&self, world: &World, batch: &Batch<'_>, all_round: bool, hits: &mut Hits) {
-        let (origin, rule, tolerance) = (self.shape.pose.position(), self.rule, world.tolerance);
+    fn test_overlaps(
+        &self,
+        world: &World,
+        batch: &Batch<'_>,
+        all_round: bool,
+        is_near: impl Fn(Slot) -> bool,
+        hits: &mut Hits,
+    ) {
+        let (rule, tolerance) = (self.rule, world.tolerance);
         match self.shape.form {
-            Form::Circle(radius) if all_round => self.keep(
-                world,
-                batch,
-                hits,
-                #[inline(always)]
-                |_, hot| {
-                    Pair::circles(origin, radius, hot.position, rule.round(hot.radius))
-                        .overlaps(tolerance)
-                },
-            ),
+            Form::Circle(radius) if all_round => {
+                let reach = radius + tolerance;
+                self.keep(
+                    world,
+                    batch,
+                    hits,
+                    #[inline(always)]
+                    move |_, hot, square| is_within(square, reach + rule.round(hot.radius)),
+                );
+            }
             _ if all_round => self.keep(
                 world,
                 batch,
                 hits,
                 #[inline(always)]
-                |_, hot| {
+                |_, hot, _| {
                     Pair::new(self.shape, Hull::circle(rule.round(hot.radius)), hot.position)
                         .overlaps(tolerance)
                 },
             ),
-            _ => self.keep(world, batch, hits, |slot, _| self.overlaps(world, slot)),
+            _ => self
+                .keep(world, batch, hits, |slot, _, _| is_near(slot) && self.overlaps(world, slot)),
         }
     }
 
-    #[inline(always)]
+    /// Keeps the units that pass the filter and `overlaps`, which is given their squared distance.
+    #[inline(never)]
     fn keep(
         &self,
         world: &World,
         batch: &Batch<'_>,
         hits: &mut Hits,
-        overlaps: impl Fn(Slot, &Hot) -> bool,
+        overlaps: impl Fn(Slot, &Hot, i128) -> bool,
     ) {
         let (units, origin) = (&world.store.hot[..], self.shape.pose.position());
         for slot in batch.keys() {
             let hot = &units[slot as usize];
             let square = (hot.position - origin).wide_square();
-            if self.screen.passes(world, slot, hot) && overlaps(slot, hot) {
+            if self.screen.passes(world, slot, hot) && overlaps(slot, hot, square) {
                 hits.push(square, hot.id, slot);
             }
         }
@@ -125,14 +152,14 @@ impl<'a> Cast<'a> {
     fn test_sweeps(
         &self,
         world: &World,
-        batch: &Batch<'_>,
+        slots: impl Iterator<Item = Slot>,
         circle: Option<Fx>,
         motion: &Motion,
         latest: &mut Fx,
         hits: &mut Hits,
     ) {
         let origin = self.shape.pose.position();
-        for slot in batch.keys() {
+        for slot in slots {
             let hot = &world.store.hot[slot as usize];
             if !self.screen.passes(world, slot, hot) {
                 continue;

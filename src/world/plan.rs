@@ -4,7 +4,7 @@ use super::{Cast, Faction, Hits, Motion, Nearest, Query, QueryKind, Screen, Worl
 use crate::error::Error;
 use crate::id::UnitId;
 use crate::math::Pose;
-use crate::shape::PlacedShape;
+use crate::shape::{Form, PlacedShape};
 
 /// A query with everything resolved.
 #[derive(Clone, Copy, Debug)]
@@ -87,11 +87,9 @@ impl World {
                 return Ok(action(&Plan::Nearest(nearest, pose)));
             }
         };
-        Ok(action(&Plan::Cast(Cast {
-            shape: &PlacedShape::new(shape, pose),
-            screen,
-            rule,
-            motion,
-        })))
+        // Built in place: a placed polygon is large, and a move would copy that much for a circle.
+        let mut placed = PlacedShape { pose, form: Form::Empty };
+        placed.form.set(shape, pose.facing());
+        Ok(action(&Plan::Cast(Cast { shape: &placed, screen, rule, motion })))
     }
 }

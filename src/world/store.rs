@@ -7,7 +7,7 @@ use super::{Cold, Hot, Sizing};
 use crate::broad::{Disc, Index};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
-use crate::shape::{Convex, Hull};
+use crate::shape::{Bounds, Convex, Hull};
 
 /// Where a unit is stored. It changes when another unit is removed, and never affects a result.
 pub(crate) type Slot = u32;
@@ -17,7 +17,8 @@ pub(crate) type Slot = u32;
 struct Turned {
     slot: Slot,
     convex: Convex,
-    /// The circle around it, from the unit's position.
+    /// The rectangle and the circle around it, from the unit's position.
+    bounds: Bounds,
     circle: Disc,
 }
 
@@ -157,13 +158,14 @@ impl Store {
             return self.round.insert(slot, group, self.position_disc(slot));
         };
         let convex = shape.turned(cold.facing);
-        let centre = convex.hull().bounds().centre();
+        let bounds = convex.hull().bounds();
+        let centre = bounds.centre();
         let circle = Disc { centre, radius: convex.hull().reach_from(centre) };
         if self.turned_at.len() <= slot as usize {
             self.turned_at.resize(slot as usize + 1, 0);
         }
         self.turned_at[slot as usize] = self.turned.len() as u32;
-        self.turned.push(Turned { slot, convex, circle });
+        self.turned.push(Turned { slot, convex, bounds, circle });
         self.anchors.insert(slot, group, self.position_disc(slot));
         self.hulls.insert(slot, group, self.hull_disc(slot));
     }
@@ -221,6 +223,12 @@ impl Store {
         anchors.tune(|slot| self.position_disc(slot), self.cell_size);
         hulls.tune(|slot| self.hull_disc(slot), self.cell_size);
         (self.round, self.anchors, self.hulls) = (round, anchors, hulls);
+    }
+
+    /// The bounds in the world of a body that is not round.
+    #[inline(always)]
+    pub(crate) fn turned_bounds(&self, slot: Slot) -> Bounds {
+        self.turned(slot).bounds.moved(self.hot[slot as usize].position)
     }
 
     /// The units whose bodies are not round.
