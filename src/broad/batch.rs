@@ -46,6 +46,11 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
+    pub(crate) fn count(&self) -> usize {
+        self.lanes.count_ones() as usize
+    }
+
+    #[inline(always)]
     pub(crate) fn keys(&self) -> impl Iterator<Item = u32> {
         super::ones(self.lanes).map(|at| self.keys[at / LANES % 8][at % LANES])
     }

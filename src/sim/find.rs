@@ -136,7 +136,7 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn find(&self, order: Order, blocks: bool, hits: &mut Hits, pending: &mut Vec<Pending>) {
         hits.begin(order, None);
-        self.cast.run(self.world, hits, || ());
+        self.cast.run(self.world, hits, |_| ());
         hits.finish();
         for found in &hits.found {
             let resting = || if blocks { self.resting_contact(found.slot) } else { None };
@@ -178,7 +178,7 @@ impl Finder<'_> {
         let mut explanation = Plan::Cast(self.cast).explain(self.world);
         let mut hits = Hits::new();
         hits.begin(Order::Id, None);
-        self.cast.run(self.world, &mut hits, || explanation.visited += 1);
+        self.cast.run(self.world, &mut hits, |count| explanation.visited += count);
         let (Some(leg), Some(motion)) = (self.leg, self.cast.motion) else { return explanation };
         explanation.motion = Some(leg.travel);
         for (verdict, slot) in explanation.verdicts.iter_mut().zip(self.world.slots_by_id()) {

@@ -91,7 +91,7 @@ impl World {
             let mut funnel =
                 Funnel { scene: self.len(), broad: hits.len(), filtered, ..Funnel::default() };
             hits.begin(query.order, query.limit);
-            plan.run(self, hits, || funnel.visited += 1);
+            plan.run(self, hits, |count| funnel.visited += count);
             Funnel { hit: hits.len(), ..funnel }
         })
     }

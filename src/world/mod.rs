@@ -12,6 +12,7 @@ mod nearest;
 mod plan;
 mod query;
 mod record;
+mod search;
 mod settings;
 mod sort;
 mod state;

@@ -14,13 +14,13 @@ pub(crate) enum Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// `trace` is called for each candidate that the index proposes.
+    /// `trace` is told how many candidates the index proposes.
     #[inline(always)]
-    pub(super) fn run(&self, world: &World, hits: &mut Hits, mut trace: impl FnMut()) {
+    pub(super) fn run(&self, world: &World, hits: &mut Hits, mut trace: impl FnMut(usize)) {
         match self {
             Self::Cast(cast) => cast.run(world, hits, trace),
             Self::Nearest(nearest, _) => nearest.run(world, hits, |_| {
-                trace();
+                trace(1);
                 true
             }),
         }
@@ -40,7 +40,7 @@ impl World {
         self.with_plan(
             query,
             #[inline(always)]
-            |plan| plan.run(self, hits, || ()),
+            |plan| plan.run(self, hits, |_| ()),
         )
     }
 
