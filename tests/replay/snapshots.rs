@@ -44,7 +44,7 @@ fn a_state_may_be_larger_than_a_chunk() {
 }
 
 #[test]
-#[ignore = "takes a gigabyte, and a minute without optimisation"]
+#[ignore = "takes a gigabyte, and minutes without optimisation"]
 fn a_million_units() {
     round_trip(1_000_000);
 }
