@@ -48,9 +48,7 @@ type Fact = (&'static str, String, String);
 #[derive(Serialize)]
 struct Happening {
     text: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     task: Option<Id>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     unit: Option<Id>,
 }
 

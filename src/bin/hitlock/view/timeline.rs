@@ -7,6 +7,7 @@ use hitlock::{Sim, Snapshot};
 use serde::Serialize;
 
 use super::Fault;
+use super::document::Id;
 use super::moment::{Choice, Moment};
 use super::source::Source;
 use crate::progress::Progress;
@@ -41,6 +42,8 @@ pub struct Survey {
 struct Desync {
     tick: u64,
     text: String,
+    task: Option<Id>,
+    unit: Option<Id>,
 }
 
 impl Timeline {
@@ -77,7 +80,9 @@ impl Timeline {
         }
         let desync = self.source.desync()?.map(|found| Desync {
             tick: found.tick(),
-            text: format!("Desync in {found}. From there on, this is what this machine computes."),
+            text: format!("Desync in {found}, recorded against computed. You see the latter."),
+            task: found.task().map(|id| Id(id.get())),
+            unit: found.unit().map(|id| Id(id.get())),
         });
         let damage = self.source.damage().map(ToString::to_string);
         Ok(Survey { first, last, event_ticks, desync, damage })

@@ -20,7 +20,7 @@ const [BROAD, NARROW] = [0, 2];
 const moved = ([x, y], [dx, dy]) => [x + dx, y + dy];
 
 /** @param {Mark} unit */
-export const nameOf = (unit) => unit.name ?? `#${unit.id}`;
+const nameOf = (unit) => unit.name ?? `#${unit.id}`;
 
 export class Board {
   camera = new Camera();
@@ -182,15 +182,11 @@ export class Board {
     if (units.length === 0) return;
     const { colour } = this.#styleOf(units[0]);
     const alpha = this.#isOut(units[0]) ? 0.2 : 0.55;
-    const dots = [];
-    for (const unit of units) {
-      const { path, reach } = this.session.frame.bodies[unit.body];
-      const size = Math.max(2, 1.7 * reach * this.camera.scale);
-      const [x, y] = this.camera.toScreen(unit.at);
-      if (size < 5) dots.push([x - size / 2, y - size / 2, size, size]);
-      else this.painter.shape(path, unit.at, { colour, alpha, fill: 0.25 });
-    }
-    this.painter.pixels(dots, colour, alpha);
+    /** @type {Point[][]} By body. */
+    const places = [];
+    for (const { body, at } of units) (places[body] ??= []).push(at);
+    const pen = { colour, alpha, fill: 0.25 };
+    places.forEach((all, body) => this.painter.stamp(this.session.frame.bodies[body], all, pen));
   }
 
   /** @param {Mark} unit */

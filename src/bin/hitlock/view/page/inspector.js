@@ -1,6 +1,5 @@
 // The funnel, the legend and the verdicts.
 
-import { nameOf } from "./board.js";
 import { element, fill, get, icon, make, say } from "./dom.js";
 
 /** @import { Board } from "./board.js" */
@@ -79,7 +78,13 @@ function showUnits(board) {
   const rows = found.slice(0, MOST_ROWS).map((unit) => {
     const { id, stage = -1, reason } = unit;
     const note = reason?.replaceAll("_", " ") ?? board.stages[stage]?.name ?? "";
-    return { id, stage, note, name: nameOf(unit), ariaPressed: String(id === view.selected) };
+    return {
+      id,
+      stage,
+      note,
+      name: `${unit.name ?? ""} #${id}`,
+      ariaPressed: String(id === view.selected),
+    };
   });
   const rest = found.length > MOST_ROWS ? [`and ${found.length - MOST_ROWS} more`] : [];
   fill(element("units"), [...rows, ...rest], (row) => {

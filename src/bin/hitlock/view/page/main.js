@@ -50,7 +50,7 @@ async function open(board, timeline, view) {
   await timeline.refresh();
   const { units, cast, focus } = session.frame;
   board.look((camera) => camera.fit(focus));
-  const furthest = Math.max(...new Set(units.map((unit) => unit.stage ?? 0)));
+  const furthest = units.reduce((most, unit) => Math.max(most, unit.stage ?? 0), 0);
   const example = units.find(({ id, stage }) => stage === furthest && id !== cast?.caster?.id);
   await session.select(example?.id ?? null);
 }

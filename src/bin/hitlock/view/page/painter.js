@@ -1,13 +1,15 @@
 // Drawing primitives. Positions are projected in doubles before the canvas, which has only floats,
 // sees them.
 
+import { Camera } from "./camera.js";
 import { contextOf } from "./dom.js";
 
-/** @import { Camera } from "./camera.js" */
 /** @import { Box, Point } from "./types.js" */
 /** @typedef {{colour: string, width?: number, dash?: number[], fill?: number, alpha?: number}} Pen */
 
 const MOST_CACHED_PATHS = 20000;
+const MOST_STAMP_PIXELS = 64;
+const LEAST_STAMPS = 20;
 
 export class Painter {
   /** @type {Map<string, Path2D>} */
@@ -58,6 +60,46 @@ export class Painter {
     const { scale } = this.camera;
     this.#place(this.camera.toScreen(at), scale, -scale);
     this.#paint(this.#path(path), pen, scale);
+  }
+
+  /**
+   * One body at many places. Copying a small image to the nearest pixel is far quicker than
+   * stroking a path.
+   * @param {{path: string, reach: number}} body
+   * @param {Point[]} places
+   * @param {Pen} pen
+   */
+  stamp({ path, reach }, places, pen) {
+    const { context, camera } = this;
+    const [ratio, pixels] = [this.#ratio, reach * camera.scale];
+    const side = 2 * Math.ceil((pixels + 1.5) * ratio);
+    if (pixels < 2) {
+      const size = Math.max(2, 1.7 * pixels);
+      const corners = places.map((at) => camera.toScreen(at).map((along) => along - size / 2));
+      return this.pixels(
+        corners.map(([x, y]) => [x, y, size, size]),
+        pen.colour,
+        pen.alpha ?? 1,
+      );
+    }
+    if (side > MOST_STAMP_PIXELS || places.length < LEAST_STAMPS) {
+      return places.forEach((at) => this.shape(path, at, pen));
+    }
+    const stamp = document.createElement("canvas");
+    const lens = Object.assign(new Camera(), {
+      width: side / ratio,
+      height: side / ratio,
+      scale: camera.scale,
+    });
+    const small = new Painter(stamp, lens);
+    small.clear("transparent");
+    small.shape(path, [0, 0], pen);
+    context.resetTransform();
+    context.globalAlpha = 1;
+    for (const at of places) {
+      const [x, y] = camera.toScreen(at);
+      context.drawImage(stamp, Math.round(x * ratio - side / 2), Math.round(y * ratio - side / 2));
+    }
   }
 
   /**

@@ -45,7 +45,10 @@ export class Timeline {
     element("play").onclick = () => (this.#playing ? this.pause() : this.#play());
     element("previous-event").onclick = () => this.#toEvent(this.#previous());
     element("next-event").onclick = () => this.#toEvent(this.#next());
-    element("to-desync").onclick = () => this.jump(this.overview.desync?.tick ?? 0);
+    element("to-desync").onclick = async () => {
+      const { desync } = this.overview;
+      if (desync && (await this.jump(desync.tick))) await this.#open(desync);
+    };
     element("leave-copy").onclick = () => this.jump(this.session.view.tick);
   }
 
@@ -97,9 +100,11 @@ export class Timeline {
   }
 
   /** @param {Happening} event */
-  async #open({ task = this.session.view.task ?? undefined, unit }) {
+  async #open({ task, unit }) {
     this.pause();
-    const chosen = this.session.change((view) => Object.assign(view, { task, copy: null }));
+    const chosen = this.session.change((view) =>
+      Object.assign(view, { task: task ?? view.task, copy: null }),
+    );
     await (unit ? reveal(this.board, unit) : chosen);
   }
 

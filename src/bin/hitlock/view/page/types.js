@@ -75,7 +75,7 @@
  */
 
 /** @typedef {{label: string, count: number, stage: number}} Step Keeps `stage` and later ones. */
-/** @typedef {{text: string, task?: string, unit?: string}} Happening */
+/** @typedef {{text: string, task: string | null, unit: string | null}} Happening */
 
 /**
  * @typedef {object} Frame
@@ -104,7 +104,7 @@
  * @property {number} first
  * @property {number} last
  * @property {number[]} event_ticks
- * @property {{tick: number, text: string} | null} desync
+ * @property {Happening & {tick: number} | null} desync
  * @property {string | null} damage Why a replay ends early.
  */
 

@@ -138,7 +138,8 @@ fn corner(discs: &[Disc], place: usize) -> (f64, f64) {
         heading(along) - ((from - to) / length).clamp(-1.0, 1.0).acos()
     };
     let start = normal(place + discs.len() - 1);
-    (start, (normal(place) - start).rem_euclid(TAU))
+    // At a nearly straight corner, noise must not make a full turn of none.
+    (start, (normal(place) - start + 1e-9).rem_euclid(TAU) - 1e-9)
 }
 
 fn heading([x, y]: Point) -> f64 {
