@@ -1,0 +1,198 @@
+// Starts `hitlock view` on a free port, and opens it in headless Chromium.
+
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+
+/** @import { Browser, Page } from "playwright-core" */
+
+const BINARY =
+  process.env.HITLOCK ?? fileURLToPath(new URL("../../target/debug/hitlock", import.meta.url));
+/** Left by `cargo test --test view`. */
+export const DESYNC = join(BINARY, "../../tmp/desync.hlr");
+const folder = mkdtempSync(join(tmpdir(), "hitlock-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+
+/**
+ * A path in a temporary folder, with a file at it if there is content.
+ * @param {string} name
+ * @param {string | Buffer} [content]
+ */
+export function file(name, content) {
+  const path = join(folder, name);
+  if (content !== undefined) writeFileSync(path, content);
+  return path;
+}
+
+/**
+ * Runs a command that must succeed.
+ * @param {string[]} args
+ */
+export function hitlock(...args) {
+  const { status, stdout, stderr } = spawnSync(BINARY, args, {
+    encoding: "utf8",
+    maxBuffer: 1 << 30,
+  });
+  assert.equal(status, 0, `hitlock ${args.join(" ")}\n${stdout}${stderr}`);
+  return stdout;
+}
+
+export function launch() {
+  const places = (process.env.PATH ?? "").split(delimiter);
+  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    places.map((place) => join(place, name)),
+  );
+  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  assert.ok(executablePath, "put chromium on PATH, or its path in CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** A page of the viewer, and what a user can do with it. */
+export class Viewer {
+  /** @type {string[]} Uncaught errors, and requests to anywhere but the viewer. */
+  faults = [];
+
+  /**
+   * @param {Browser} browser
+   * @param {string[]} args Of `hitlock view`.
+   * @param {(viewer: Viewer, page: Page) => Promise<void>} use
+   */
+  static async with(browser, args, use) {
+    const server = spawn(BINARY, ["view", "--no-open", ...args], {
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+    try {
+      let messages = "";
+      server.stderr.on("data", (text) => (messages += text));
+      const lines = createInterface({ input: server.stdout });
+      const [url] = await Promise.race([once(lines, "line"), once(server, "close")]);
+      assert.match(String(url), /^http:\/\/127\.0\.0\.1:\d+\/$/, messages);
+      const viewer = new Viewer(page, url);
+
+      await page.goto(url);
+      await page.waitForSelector("body[data-ready]");
+      await use(viewer, page);
+      assert.deepEqual(viewer.faults, []);
+    } finally {
+      server.kill();
+      await page.close();
+    }
+  }
+
+  /**
+   * @param {Page} page
+   * @param {string} url
+   */
+  constructor(page, url) {
+    this.page = page;
+    page.on("pageerror", (error) => this.faults.push(String(error)));
+    page.on(
+      "request",
+      (request) => request.url().startsWith(url) || this.faults.push(request.url()),
+    );
+  }
+
+  /** Waits until the engine has answered, and the answer is drawn. */
+  async settle() {
+    const paint = () => this.page.evaluate(() => new Promise(requestAnimationFrame));
+    await paint();
+    await this.page.waitForSelector('body[aria-busy="false"]');
+    await paint();
+  }
+
+  /**
+   * Where a point of the world is on the page.
+   * @param {number[]} point
+   * @returns {Promise<[number, number]>}
+   */
+  pixel(point) {
+    return this.page.locator("#canvas").evaluate((canvas, [x, y]) => {
+      const { left, top, width, height } = canvas.getBoundingClientRect();
+      const { x: cx, y: cy, scale } = canvas.dataset;
+      return [left + width / 2 + (x - cx) * scale, top + height / 2 - (y - cy) * scale];
+    }, point);
+  }
+
+  /**
+   * @param {number[]} from
+   * @param {number[]} to
+   * @param {() => Promise<void>} [check] Runs before the button is released.
+   */
+  async drag(from, to, check) {
+    const { mouse } = this.page;
+    await mouse.move(...(await this.pixel(from)));
+    await mouse.down();
+    await mouse.move(...(await this.pixel(to)), { steps: 6 });
+    await this.settle();
+    await check?.();
+    await mouse.up();
+  }
+
+  /**
+   * Types into a field, or chooses from a menu.
+   * @param {string} label
+   * @param {string} value
+   */
+  async set(label, value) {
+    const control = this.page.getByLabel(label, { exact: true });
+    if (await control.evaluate((it) => it instanceof HTMLSelectElement)) {
+      await control.selectOption(value);
+    } else {
+      await control.fill(value);
+      if ((await control.getAttribute("type")) !== "range") await control.press("Enter");
+    }
+    await this.settle();
+  }
+
+  /** @param {string | RegExp} name */
+  async press(name) {
+    await this.page.getByRole("button", { name }).click();
+    await this.settle();
+    await this.settle();
+  }
+
+  /** @param {string} selector */
+  text(selector) {
+    return this.page.locator(selector).innerText();
+  }
+
+  async funnel() {
+    return (await this.page.locator("#funnel b").allInnerTexts()).map(Number);
+  }
+
+  /** @param {string} label Of a fact about the selected unit, whose exact value is returned. */
+  fact(label) {
+    return this.page.locator(`#facts dt:text-is("${label}") + dd`).getAttribute("title");
+  }
+
+  /**
+   * The red, green and blue of the canvas at a point of the world.
+   * @param {number[]} point
+   */
+  async colour(point) {
+    const read = (canvas, [x, y]) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data].slice(0, 3);
+    };
+    return this.page.locator("#canvas").evaluate(read, await this.pixel(point));
+  }
+
+  /** Saves the scene, and returns the file's path. */
+  async save() {
+    const [download] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.press("Save as scene"),
+    ]);
+    const path = file(download.suggestedFilename());
+    await download.saveAs(path);
+    return path;
+  }
+}
