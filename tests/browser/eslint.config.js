@@ -21,9 +21,10 @@ export default [
       ],
     },
   },
+  { ignores: ["src/**"], languageOptions: { globals: globals.node } },
   { files: ["src/**/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["tests/**/*.js"],
-    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    languageOptions: { globals: globals.browser },
   },
 ];
