@@ -90,12 +90,17 @@ struct Track<'a> {
 /// A reader of any input.
 trait Ticks: Iterator<Item = Result<Tick, Error>> {
     fn stored(&self) -> Option<&Sim>;
+    fn is_edited(&self) -> bool;
     fn freeze_labels(&mut self);
 }
 
 impl<R: Read> Ticks for Reader<R> {
     fn stored(&self) -> Option<&Sim> {
         self.stored_state()
+    }
+
+    fn is_edited(&self) -> bool {
+        self.is_world_only()
     }
 
     fn freeze_labels(&mut self) {
@@ -190,7 +195,9 @@ fn find_parting(tracks: &mut [Track<'_>; 2]) -> Vec<Difference> {
         let checksum = of_checksums([a.checksum, b.checksum]);
         let state = checksum.as_ref().and_then(|_| state_difference(tracks, &ticks));
         let seeks_state = checksum.is_some() && state.is_none();
-        found.extend(state.or(checksum));
+        // In a replay of a world alone the state is the game's input, and so comes first.
+        let place = if tracks[0].reader.is_edited() { 0 } else { found.len() };
+        found.splice(place..place, state.or(checksum));
         if let (Some(left), Some(right)) = (a.game_checksum, b.game_checksum) {
             found.extend(Difference::of(
                 Part::GameChecksum,

@@ -143,7 +143,8 @@ impl Task {
 
     /// After each hit, a projectile waits for the end of the tick. It then homes on the nearest
     /// unit that it may hit within `range` of the one it did, and passes through all others.
-    /// It does so up to `jumps` times.
+    /// It does so up to `jumps` times. Its own [range](Self::with_range) and duration cover the
+    /// whole flight, jumps included.
     #[must_use]
     pub fn with_chain(self, jumps: u32, range: Fx) -> Self {
         Self { chain: Some(Chain { jumps, range }), ..self }
@@ -223,7 +224,11 @@ impl Task {
         check_size("turn_rate", self.turn_rate.unwrap_or_default())?;
         check_size("chain", self.chain.map_or(Fx::ZERO, |chain| chain.range))?;
         let ends = self.duration_ticks.is_some() || self.range.is_some() && velocity != Vec2::ZERO;
-        require(ends, "velocity", "a projectile needs a duration, or a range that it can reach")
+        require(
+            ends,
+            "velocity",
+            "a projectile needs a duration (which may be forever), or a range that it can reach",
+        )
     }
 
     /// Its shape after so many ticks of [growth](Self::with_growth): 0 in its first tick.

@@ -89,3 +89,22 @@ fn a_games_replay_has_shared_names_and_its_handlers_decisions() {
     hitlock(&["explain", &replay, "--task", "jab", "--tick", "1"]).exits(2).says("4 or 5");
     hitlock(&["explain", &replay, "--task", "5", "--tick", "1"]).exits(0).prints("declined");
 }
+
+#[test]
+fn a_replay_that_breaks_later_is_still_explained_but_exits_with_2() {
+    let (_folder, replay) = scratch("match.hlr");
+    hitlock(&["run", "tests/cases/task-last-tick.toml", "--record", &replay]).exits(0);
+    let bytes = fs::read(&replay).unwrap();
+    fs::write(&replay, &bytes[..bytes.len() - 5]).unwrap();
+    for (command, text) in [("explain", "hit"), ("repro", "expect")] {
+        let args = [command, &replay, "--task", "bolt", "--tick", "4", "--unit", "1"];
+        hitlock(&args).exits(2).prints(text).says("truncated");
+    }
+}
+
+#[test]
+fn a_query_with_a_position_is_pointed_to_its_offset() {
+    let (_folder, scene) = scratch("scene.toml");
+    fs::write(&scene, "[[query]]\nshape = { kind = \"point\" }\nposition = [1, 1]\n").unwrap();
+    hitlock(&["run", &scene]).exits(2).says("did you mean `offset`?");
+}

@@ -15,6 +15,9 @@ pub(super) type Read<T> = Result<T, SceneError>;
 /// What to say after an unknown word: the nearest known one, or else all of them.
 pub(super) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
     let word: String = word.chars().take(64).collect::<String>().to_lowercase();
+    if word == "position" && known.clone().any(|other| other == "offset") {
+        return "did you mean `offset`?".into();
+    }
     let distance = |other: &str| strsim::osa_distance(&word, &other.to_lowercase());
     match known.clone().min_by_key(|other| distance(other)) {
         Some(nearest) if distance(nearest) <= nearest.len().max(word.len()).div_ceil(3) => {

@@ -19,6 +19,7 @@ use self::moment::Moment;
 use crate::failure::Failure;
 use crate::names::Names;
 use crate::output::{self, Out, WARNING, printable};
+use crate::seek;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,7 +40,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
-    let moment = Moment::find(&args.replay, &args.task, args.tick, UnitId::new(args.unit))?;
+    let replay = super::open(&args.replay)?;
+    if replay.is_world_only() {
+        return Err(Failure::unusable("the replay has no tasks: it is of a world alone"));
+    }
+    let (tick, first) = (args.tick, replay.start().tick() + 1);
+    if tick < first {
+        return Err(Failure::unusable(format!(
+            "no task acts in tick {tick}: the first step is tick {first}"
+        )));
+    }
+    seek::at_tick(&args.replay, replay, Some(tick), |stop| {
+        print(args, Moment::find(stop, &args.task, UnitId::new(args.unit))?, out)
+    })
+}
+
+fn print(args: &Args, moment: Moment, out: &mut Out) -> Result<(), Failure> {
     let mut drafts = Draft::all(&moment).into_iter().filter(|draft| draft.holds(&moment));
     let text = drafts.find_map(|draft| {
         let scene = shrink::shrink(draft, &moment).to_named_scene(&moment)?;

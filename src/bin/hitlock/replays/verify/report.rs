@@ -66,8 +66,9 @@ impl Outcome {
             (None, None, ticks) => {
                 let (first, last) = ticks.unwrap_or_default();
                 format!(
-                    "ok, ticks {first} to {last}, checksum {:016x}",
-                    checksum.unwrap_or_default()
+                    "ok, ticks {first} to {last}, checksum {:016x}{}",
+                    checksum.unwrap_or_default(),
+                    if first == last { " (it holds no step)" } else { "" }
                 )
             }
         }
