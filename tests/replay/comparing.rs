@@ -185,3 +185,22 @@ fn a_late_joiner_is_compared_from_its_first_tick() {
     let found = compare(&host, &joiner);
     assert_eq!((found.tick(), parts(&found)), (None, vec![(0, Part::Length)]));
 }
+
+#[test]
+fn for_a_world_alone_the_state_comes_before_the_queries_that_it_changed() {
+    use hitlock::replay::{Options, WorldRecorder};
+    use hitlock::{Hits, Query, Unit, World, fx};
+
+    let record = |position| {
+        let mut world = World::new();
+        world.insert(CREEP, Unit::point()).unwrap();
+        let mut recorder = WorldRecorder::new(Vec::new(), &world, Options::new()).unwrap();
+        recorder.end_tick(&world, None).unwrap();
+        world.set_position(CREEP, position).unwrap();
+        recorder.query(&world, &Query::nearest(fx!(9)), &mut Hits::new()).unwrap();
+        recorder.end_tick(&world, None).unwrap();
+        recorder.finish().unwrap()
+    };
+    let found = parts(&compare(&record(vec2!(1, 0)), &record(vec2!(2, 0))));
+    assert_eq!(Vec::from_iter(found.iter().map(|(_, part)| *part)), [Part::State, Part::Query]);
+}

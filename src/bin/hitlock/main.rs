@@ -10,6 +10,7 @@ mod output;
 mod progress;
 mod replays;
 mod run;
+mod save;
 mod seek;
 mod table;
 mod view;

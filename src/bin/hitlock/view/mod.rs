@@ -137,19 +137,7 @@ fn write(path: &Path, svg: &str, input: Option<&Path>, out: &mut Out) -> Result<
     if real.is_some() && real == input.and_then(|input| fs::canonicalize(input).ok()) {
         return Err(refusal("it is the file that is being drawn".into()));
     }
-    replace(real.as_deref().unwrap_or(path), svg).map_err(|error| refusal(error.to_string()))
-}
-
-/// Writes beside the file and then renames, so that a failure leaves the old file as it was.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
-        return fs::write(path, text);
-    }
-    let draft = path.with_file_name(format!(".hitlock-{}.svg", std::process::id()));
-    let mut file = fs::File::create_new(&draft)?;
-    let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+    crate::save::replace(path, svg).map_err(|error| refusal(error.to_string()))
 }
 
 fn serve(

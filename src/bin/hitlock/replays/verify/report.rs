@@ -160,21 +160,10 @@ pub fn save_junit(path: &Path, outcomes: &[Outcome]) -> Result<(), Failure> {
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  \
          <testsuite name=\"hitlock verify\" {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
     );
-    replace(path, &text)
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| crate::save::replace(path, &text))
         .map_err(|error| Failure::unusable(format!("cannot write {}: {error}", path.display())))
-}
-
-/// Writes beside the file first, so that a failure leaves an earlier report as it was.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return fs::write(path, text);
-    }
-    let place = path.canonicalize().unwrap_or_else(|_| path.into());
-    place.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut partial = place.clone().into_os_string();
-    partial.push(format!(".partial-{}", std::process::id()));
-    let saved = fs::write(&partial, text).and_then(|()| fs::rename(&partial, &place));
-    saved.inspect_err(|_| _ = fs::remove_file(&partial))
 }
 
 /// XML cannot hold control characters, or the last two of the basic plane, in any form.
