@@ -259,7 +259,7 @@ fn text_reads_as_the_scene_reader_reads_it() -> Outcome {
     let task = "{ shape = { kind = 'sector', radius = 2, arc = 60 }, velocity = [4, 0], \
         duration = 'forever', chain = { jumps = 2, range = 5 } }";
     let scene =
-        hitlock::scene::Scene::parse(&format!("query = [{nearest}, {sweep}]\ntask = [{task}]"))?;
+        hitlock::scene::Scene::parse(format!("query = [{nearest}, {sweep}]\ntask = [{task}]"))?;
     assert_eq!(scene.queries()[0].query(), &from_toml(nearest)?);
     assert_eq!(scene.queries()[1].query(), &from_toml(sweep)?);
     assert_eq!(scene.tasks().next().unwrap().1.task(), &from_toml(task)?);
