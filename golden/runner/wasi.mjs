@@ -6,5 +6,12 @@ import { WASI } from "node:wasi";
 const args = process.argv.slice(2);
 const wasi = new WASI({ version: "preview1", args, preopens: { ".": "." }, returnOnExit: true });
 const module = await WebAssembly.compile(await readFile(args[0]));
-const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: wasi.wasiImport });
+// Debian's wasi-libc has no chmod, so a program that is linked with it imports one.
+const env = {
+  chmod() {
+    throw new Error("chmod is not available");
+  },
+};
+const imports = { env, wasi_snapshot_preview1: wasi.wasiImport };
+const instance = await WebAssembly.instantiate(module, imports);
 process.exitCode = wasi.start(instance);
