@@ -143,34 +143,37 @@ impl Hits {
         self.found.push(Found { key, id, slot, detail: 0 });
     }
 
-    /// Adds a hit. If that fills the limit, gives the last hit that is still wanted: any later in
-    /// the order can then be left out.
+    /// Adds a hit. If that fills the limit, gives the key and slot of the last hit that is still
+    /// wanted: any later in the order can then be left out.
     #[inline(always)]
-    pub(super) fn offer(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<&Found> {
-        let found = Found { key, id, slot, detail: self.details.len() as u32 };
-        if self.limit == 1 && self.order == Order::Distance {
-            match self.found.first_mut() {
-                Some(best) if (best.key, best.id) <= (key, id) => return None,
-                Some(best) => *best = found,
-                None => self.found.push(found),
-            }
-            return self.found.first();
+    pub(super) fn offer(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<(i128, Slot)> {
+        if self.limit != 1 || self.order != Order::Distance {
+            return self.offer_among_many(key, id, slot);
         }
-        self.offer_among_many(found)
+        let detail = self.details.len() as u32;
+        match self.found.first_mut() {
+            Some(best) if (best.key, best.id) <= (key, id) => return None,
+            Some(best) => *best = Found { key, id, slot, detail },
+            None => self.found.push(Found { key, id, slot, detail }),
+        }
+        Some((key, slot))
     }
 
     #[inline(never)]
-    fn offer_among_many(&mut self, found: Found) -> Option<&Found> {
-        self.found.push(found);
+    fn offer_among_many(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<(i128, Slot)> {
+        self.found.push(Found { key, id, slot, detail: self.details.len() as u32 });
         if self.found.len() / 2 < self.limit || self.order != Order::Distance {
             return None;
         }
         self.finish();
-        self.found.last().filter(|_| self.found.len() == self.limit)
+        self.found
+            .last()
+            .filter(|_| self.found.len() == self.limit)
+            .map(|last| (last.key, last.slot))
     }
 
     /// [`offer`](Self::offer) for a sweep. Gives the latest time that is still wanted.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer_contact(
         &mut self,
         contact: Contact,
@@ -178,7 +181,7 @@ impl Hits {
         id: UnitId,
         slot: Slot,
     ) -> Option<Fx> {
-        let latest = self.offer(contact.time.wide(), id, slot).map(|last| Fx::from_wide(last.key));
+        let latest = self.offer(contact.time.wide(), id, slot).map(|(key, _)| Fx::from_wide(key));
         self.details.push((contact, square));
         latest
     }

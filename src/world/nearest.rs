@@ -38,12 +38,12 @@ impl Nearest<'_> {
                     }
                     let (square, at_most) = self.measure(world, slot);
                     if self.out_of_range(world, square).is_none()
-                        && let Some(last) = hits.offer(square, hot.id, slot)
+                        && let Some((last, last_slot)) = hits.offer(square, hot.id, slot)
                     {
-                        *range = (*range).min(if last.slot == slot {
+                        *range = (*range).min(if last_slot == slot {
                             at_most
                         } else {
-                            signed_root(last.key)
+                            signed_root(last)
                         });
                     }
                 }
