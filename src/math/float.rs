@@ -1,4 +1,4 @@
-//! Conversions for renderers and importers: the only place where the library touches a float.
+//! Conversions for renderers and importers: the only place where the core touches a float.
 #![allow(clippy::disallowed_types, clippy::float_arithmetic)]
 
 use fixed::types::I32F32;

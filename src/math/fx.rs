@@ -78,6 +78,7 @@ impl Fx {
     ///
     /// # Panics
     /// If `text` is not a number that fits. In a constant, that is a compile error.
+    #[doc(hidden)]
     pub const fn literal(text: &str) -> Self {
         Self(I32F32::lit(text))
     }

@@ -1,6 +1,7 @@
 //! Exact tests between one placed shape and one placed body, for games with their own index.
 //!
-//! A [`World`](crate::World) calls the same code. Every pair of shape and body works.
+//! A [`World`](crate::World) calls the same code. Every pair of shape and body works. These
+//! functions always follow [`Rules::V1`](crate::Rules::V1).
 //!
 //! ```
 //! use hitlock::narrow::{self, Sweep};

@@ -3,8 +3,6 @@
 //! Text formats get the keys of scene files. Binary formats get no form that needs them to describe
 //! themselves, and there the order of fields and variants is the format: it never changes.
 
-// `sim` exports what a command holds only to these features.
-#[cfg(any(feature = "replay", feature = "scene"))]
 mod command;
 mod fx;
 mod mirror;

@@ -17,7 +17,7 @@ mod sync_test;
 mod task;
 mod turn;
 
-#[cfg(any(feature = "replay", feature = "scene"))]
+#[cfg(any(feature = "replay", feature = "scene", feature = "serde"))]
 pub(crate) use command::Action;
 pub use command::Command;
 pub use event::{Decision, EndReason, Event, ExitReason, Refusal, Strike};

@@ -134,6 +134,27 @@ impl Task {
         }
     }
 
+    /// The same task with another query, as when an ability that was loaded from data is aimed.
+    #[must_use]
+    pub fn with_query(self, query: Query) -> Self {
+        Self { query, ..self }
+    }
+
+    /// The same task with this [caster](Query::cast_by).
+    ///
+    /// ```
+    /// use hitlock::{Query, Shape, Task, UnitId};
+    ///
+    /// let jab = Task::new(Query::overlap(Shape::point())).with_delay_ticks(3);
+    /// let cast = jab.clone().cast_by(UnitId::new(7));
+    /// assert_eq!((cast.query().caster(), cast.delay_ticks()), (Some(UnitId::new(7)), 3));
+    /// ```
+    #[must_use]
+    pub fn cast_by(self, caster: UnitId) -> Self {
+        let query = self.query.clone().cast_by(caster);
+        self.with_query(query)
+    }
+
     /// Whether it is swept over each tick against the units' own motion, or tested only at the
     /// tick's end. By default only projectiles are swept. A dash is a swept task on a moving caster.
     #[must_use]
@@ -233,9 +254,10 @@ impl Task {
 
     /// Its shape after so many ticks of [growth](Self::with_growth): 0 in its first tick.
     pub fn shape_at(&self, age_ticks: u64) -> Shape {
-        // 56 + 64 bits.
-        let gain = (self.growth.wide() * i128::from(age_ticks))
-            .min(self.max_growth.unwrap_or(Fx::LIMIT).wide());
+        // 56 + 64 bits, even for a task that has not been checked.
+        let size = |value: Fx| value.clamp(Fx::ZERO, Fx::LIMIT).wide();
+        let gain = (size(self.growth) * i128::from(age_ticks))
+            .min(size(self.max_growth.unwrap_or(Fx::LIMIT)));
         self.query.shape().map_or(Shape::point(), |shape| shape.grown(Fx::from_wide(gain)))
     }
 

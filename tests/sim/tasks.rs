@@ -158,3 +158,10 @@ fn each_refusal_names_its_cause() {
         ]
     );
 }
+
+#[test]
+fn a_task_with_a_bad_growth_still_has_a_shape() {
+    let circle = hitlock::Shape::circle(hitlock::fx!(1)).unwrap();
+    let task = hitlock::Task::new(hitlock::Query::overlap(circle.clone()));
+    assert_eq!(task.with_growth(hitlock::Fx::MIN).shape_at(u64::MAX), circle);
+}

@@ -122,7 +122,7 @@ impl<'a> EventTable<'a> {
             Left("detail"),
         ];
         let mut table = Table::new(&columns);
-        table.fit(&[&scene.ticks().to_string(), "0.000", "refused", "", "unit 00000"]);
+        table.fit(&[scene.ticks().to_string().as_str(), "0.000", "refused", "", "unit 00000"]);
         for (_, task) in scene.tasks() {
             table.fit(&["", "", "", task.name()]);
         }
