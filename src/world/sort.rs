@@ -7,16 +7,20 @@ use wide::i32x4;
 
 use super::hits::Found;
 
-/// Sorts by `key` and then id, and drops any unit that is there twice.
+const MOST_BY_RANK: usize = 48;
+
+/// Sorts two or more hits by `key` and then id, and drops any unit that is there twice.
 #[inline(always)]
 pub(super) fn sort(
     found: &mut Vec<Found>,
     spare: &mut Vec<Found>,
     key: impl Fn(&Found) -> i128 + Copy,
 ) {
+    // All at once, so that a buffer which has sorted anything never needs more.
+    spare.resize(MOST_BY_RANK, found[0]);
     let is_done = match found.len() {
         3..=16 => by_rank::<4>(found, spare, key),
-        17..=48 => by_rank::<12>(found, spare, key),
+        17..=MOST_BY_RANK => by_rank::<{ MOST_BY_RANK / 4 }>(found, spare, key),
         _ => false,
     };
     if !is_done {
@@ -29,7 +33,7 @@ pub(super) fn sort(
 #[inline(always)]
 fn by_rank<const VECTORS: usize>(
     found: &mut [Found],
-    spare: &mut Vec<Found>,
+    spare: &mut [Found],
     key: impl Fn(&Found) -> i128,
 ) -> bool {
     let all_bits = found.iter().fold(0, |bits, found| bits | key(found).unsigned_abs());
@@ -43,9 +47,6 @@ fn by_rank<const VECTORS: usize>(
         for (rank, vector) in ranks.iter_mut().zip(vectors) {
             *rank -= vector.simd_gt(i32x4::splat(other));
         }
-    }
-    if spare.len() < found.len() {
-        spare.resize(4 * VECTORS, found[0]);
     }
     let mut taken = 0_u64;
     for (&rank, found) in ranks.map(i32x4::to_array).as_flattened().iter().zip(found.iter()) {
