@@ -1,25 +1,21 @@
 //! The search along a moving circle: a few columns at a time on the motion's longer axis, so that
 //! it can stop at the first hit.
 
-use wide::{i16x8, i32x4};
-
-use super::block::{Block, Circle, Strip, pairs};
-use super::cells::{CELL_BITS, CELL_STEPS, Cells, unpack};
+use super::block::{Circle, Strip};
+use super::cells::{CELL_BITS, CELL_STEPS, Cells};
 use super::grid::Grid;
 use super::{Batch, Probe, Visit};
 use crate::math::{Fx, Vec2};
 
 /// Steps added to the radius: one for its own rounding, √2 each for that of a centre and of the
-/// path's ends, one for a strip's origin and two for the 14-bit direction.
-const MARGIN: i64 = 7;
+/// path's ends, and two for a point on the path.
+const MARGIN: i64 = 6;
 /// The widest path, in steps, whose offsets within three columns fit the 16-bit test.
 const WIDEST: i64 = 9_000;
 
 /// The path in steps. Pairs are (major, other), where the major axis is the one it moves more on.
 struct Walk {
     is_steep: bool,
-    /// The start and the end, as (x, y).
-    ends: [[i64; 2]; 2],
     start: [i64; 2],
     /// 1 or -1, on the major axis.
     sign: i64,
@@ -27,10 +23,8 @@ struct Walk {
     length: i64,
     /// Steps on the other axis for each of those, times 2^62.
     slope: i64,
-    radius: i64,
     /// How far from the path a centre can be.
     width: i64,
-    sized: bool,
 }
 
 #[inline(always)]
@@ -40,9 +34,7 @@ fn swap_if(swap: bool, [a, b]: [i64; 2]) -> [i64; 2] {
 
 impl Walk {
     #[inline(always)]
-    fn new(grid: &Grid, probe: &Probe, motion: Vec2) -> Self {
-        let (start, end) = (grid.locate(probe.centre), grid.locate(probe.centre + motion));
-        let ends = [start, end];
+    fn new([start, end]: [[i64; 2]; 2], width: i64) -> Self {
         let by = [end[0] - start[0], end[1] - start[1]];
         let is_steep = by[1].abs() > by[0].abs();
         let [ahead, aside] = swap_if(is_steep, by);
@@ -52,10 +44,14 @@ impl Walk {
             ..0x10_0000 => ((aside << 40) / length.max(1)) << 22,
             _ => ((i128::from(aside) << 62) / i128::from(length)) as i64,
         };
-        let radius = grid.steps(probe.radius) + MARGIN;
-        let (start, sign, width) =
-            (swap_if(is_steep, start), ahead >> 63 | 1, radius + grid.reach(probe));
-        Self { is_steep, ends, start, sign, length, slope, radius, width, sized: probe.sized }
+        Self {
+            is_steep,
+            start: swap_if(is_steep, start),
+            sign: ahead >> 63 | 1,
+            length,
+            slope,
+            width,
+        }
     }
 
     /// Converts between (x, y) and (major, other).
@@ -95,110 +91,104 @@ impl Walk {
         [(middle(first) - half).max(0).min(end), (middle(last) + half).max(0).min(end)]
     }
 
-    /// The cells of those columns that this part comes near.
+    /// The cells of those columns that the path between two of its points comes near.
     #[inline(always)]
-    fn cells(&self, [first, last]: [i64; 2], part: [i64; 2]) -> Cells {
-        let (a, b) = (self.point(part[0])[1], self.point(part[1])[1]);
+    fn cells(&self, [first, last]: [i64; 2], [[_, a], [_, b]]: [[i64; 2]; 2]) -> Cells {
         let (bottom, top) =
             ((a.min(b) - self.width - 1) >> CELL_BITS, (a.max(b) + self.width + 1) >> CELL_BITS);
         Cells { low: self.swap([first.min(last), bottom]), high: self.swap([first.max(last), top]) }
     }
-
-    /// The 16-bit test for a part of the path.
-    #[inline(always)]
-    fn strip(&self, [from, to]: [i64; 2]) -> Strip {
-        let (forward, origin, end) =
-            ([self.sign << 14, self.slope >> 48], self.point(from), self.point(to));
-        let [x, y] = self.swap(forward);
-        Strip {
-            circle: Circle::new(self.swap(origin), self.radius, self.sized),
-            forward: pairs(x, y),
-            sideways: pairs(-y, x),
-            length: i16x8::splat(
-                Vec2::from_bits(1 << 14, forward[1]).length_bound().to_bits() as i16
-            ),
-            end: i32x4::splat(
-                ((end[0] - origin[0]) * forward[0] + (end[1] - origin[1]) * forward[1]) as i32,
-            ),
-        }
-    }
-
-    #[inline(always)]
-    fn lanes(&self, block: Block<'_>, strip: &Strip) -> u32 {
-        (if self.width > WIDEST { u32::MAX } else { block.crossed(strip) }) & block.used()
-    }
 }
 
-impl Grid {
-    #[inline]
-    pub(super) fn along(&self, probe: &Probe, motion: Vec2, latest: &mut Fx, visit: Visit<'_, '_>) {
-        let walk = Walk::new(self, probe, motion);
-        if walk.length + 2 * walk.width > 3 * CELL_STEPS {
-            return self.in_parts(&walk, latest, visit);
-        }
-        let [[ax, ay], [bx, by]] = walk.ends;
-        let cells = Cells::covering([ax.min(bx), ay.min(by)], [ax.max(bx), ay.max(by)], walk.width);
-        self.search_part(&walk, cells, [0, walk.length], latest, visit);
-    }
+/// A search in one grid, in steps.
+struct Search<'a> {
+    grid: &'a Grid,
+    radius: i64,
+    grain: i64,
+    /// How far from the path a centre can be.
+    width: i64,
+}
 
+impl Search<'_> {
+    /// Searches some cells for what is near the path between two points, and counts their blocks.
     #[inline(always)]
-    fn search_part(
+    fn part(
         &self,
-        walk: &Walk,
         cells: Cells,
-        part: [i64; 2],
+        [from, to]: [[i64; 2]; 2],
         latest: &mut Fx,
         visit: Visit<'_, '_>,
-    ) {
-        let (strip, mut batch) = (walk.strip(part), Batch::new());
-        self.blocks_in(
+    ) -> usize {
+        let circle = Circle::new(from, self.radius, self.grain);
+        let strip = Strip::new(circle, [to[0] - from[0], to[1] - from[1]]);
+        let everything = if self.width > WIDEST { u32::MAX } else { 0 };
+        let (mut batch, mut blocks) = (Batch::new(), 0);
+        self.grid.blocks_in(
             cells,
             #[inline(always)]
-            |block| batch.push(block, walk.lanes(block, &strip), |full| visit(full, latest)),
+            |block, fill| {
+                blocks += 1;
+                let lanes = (block.crossed(&strip) | everything) & fill.used();
+                batch.push(block, lanes, |full| visit(full, latest));
+            },
         );
         batch.flush(|rest| visit(rest, latest));
+        blocks
     }
 
     #[inline(never)]
-    fn in_parts(&self, walk: &Walk, latest: &mut Fx, visit: Visit<'_, '_>) {
+    fn in_parts(&self, ends: [[i64; 2]; 2], latest: &mut Fx, visit: Visit<'_, '_>) {
+        let (walk, extent) = (Walk::new(ends, self.width), self.grid.extent);
         // Columns count in the direction of the motion here.
         let (low, high) =
-            (walk.sign * walk.swap(self.extent.low)[0], walk.sign * walk.swap(self.extent.high)[0]);
+            (walk.sign * walk.swap(extent.low)[0], walk.sign * walk.swap(extent.high)[0]);
         let mut next = (walk.sign * walk.column(-walk.width)).max(low.min(high));
-        // Past this many parts, a scan of the blocks is cheaper.
-        let mut budget = self.headers.len() / 8 + 2;
+        let mut work = 0;
         loop {
             let end = walk.until(*latest);
             let left = (walk.sign * walk.column(end + walk.width)).min(low.max(high)) - next;
             if left < 0 {
                 return;
             }
-            if budget == 0 {
-                return self.scan_along(walk, next, latest, visit);
+            // By now it is cheaper to propose everything.
+            if work > self.grid.len / 2 + 32 {
+                return self.everything(latest, visit);
             }
             let last = next + if left <= 2 { left } else { 1 };
             let columns = [walk.sign * next, walk.sign * last];
-            let part = walk.part(columns, end);
-            self.search_part(walk, walk.cells(columns, part), part, latest, visit);
+            let [from, to] = walk.part(columns, end);
+            let (from, to) = (walk.point(from), walk.point(to));
+            let cells = walk.cells(columns, [from, to]);
+            work += 2 + self.part(cells, [walk.swap(from), walk.swap(to)], latest, visit);
             if left <= 2 {
                 return;
             }
-            (next, budget) = (last + 1, budget - 1);
+            next = last + 1;
         }
     }
 
-    /// The rest of a walk, from the column `next` on.
     #[inline(never)]
-    fn scan_along(&self, walk: &Walk, next: i64, latest: &mut Fx, visit: Visit<'_, '_>) {
+    fn everything(&self, latest: &mut Fx, visit: Visit<'_, '_>) {
         let mut batch = Batch::new();
-        for block in self.blocks() {
-            let cell = unpack(block.header.cell);
-            let columns = [walk.swap(cell)[0]; 2];
-            let part = walk.part(columns, walk.until(*latest));
-            if walk.sign * columns[0] >= next && walk.cells(columns, part).contains(cell) {
-                batch.push(block, walk.lanes(block, &walk.strip(part)), |full| visit(full, latest));
-            }
+        for (block, fill) in self.grid.filled() {
+            batch.push(block, fill.used(), |full| visit(full, latest));
         }
         batch.flush(|rest| visit(rest, latest));
+    }
+}
+
+impl Grid {
+    #[inline]
+    pub(super) fn along(&self, probe: &Probe, motion: Vec2, latest: &mut Fx, visit: Visit<'_, '_>) {
+        let radius = self.steps(probe.radius) + MARGIN;
+        let width = radius + self.reach(probe);
+        let search = Search { grid: self, radius, grain: self.grain(probe), width };
+        let ends @ [[ax, ay], [bx, by]] =
+            [self.locate(probe.centre), self.locate(probe.centre + motion)];
+        if (bx - ax).abs().max((by - ay).abs()) + 2 * width > 3 * CELL_STEPS {
+            return search.in_parts(ends, latest, visit);
+        }
+        let cells = Cells::covering([ax.min(bx), ay.min(by)], [ax.max(bx), ay.max(by)], width);
+        search.part(cells, ends, latest, visit);
     }
 }

@@ -1,11 +1,11 @@
 //! The candidates that a search hands over.
 
-use super::block::{Block, LANES};
+use super::block::{Block, Fill, LANES, SIZE_BITS};
 
 /// The chosen lanes of up to eight blocks, as an iterator over their keys. One loop over them all
 /// ends with one mispredicted branch, where a loop for each block would have eight.
 pub(crate) struct Batch<'a> {
-    keys: [&'a [u32; LANES]; 8],
+    labels: [&'a [u32; LANES]; 8],
     lanes: u64,
     len: usize,
 }
@@ -13,14 +13,14 @@ pub(crate) struct Batch<'a> {
 impl<'a> Batch<'a> {
     #[inline(always)]
     pub(super) const fn new() -> Self {
-        Self { keys: [&[0; LANES]; 8], lanes: 0, len: 0 }
+        Self { labels: [&[0; LANES]; 8], lanes: 0, len: 0 }
     }
 
     /// Four blocks, with eight bits of `lanes` for each.
     #[inline(always)]
-    pub(super) fn of_four(blocks: &[Block<'a>; 4], lanes: u32) -> Self {
+    pub(super) fn of_four(blocks: &[(&'a Block, Fill); 4], lanes: u32) -> Self {
         Self {
-            keys: core::array::from_fn(|i| &blocks[i % 4].lanes.keys),
+            labels: core::array::from_fn(|i| &blocks[i % 4].0.labels),
             lanes: lanes.into(),
             len: 4,
         }
@@ -28,8 +28,8 @@ impl<'a> Batch<'a> {
 
     /// Adds a block's lanes, and hands the batch over if that fills it.
     #[inline(always)]
-    pub(super) fn push(&mut self, block: Block<'a>, lanes: u32, visit: impl FnOnce(&mut Self)) {
-        self.keys[self.len % 8] = &block.lanes.keys;
+    pub(super) fn push(&mut self, block: &'a Block, lanes: u32, visit: impl FnOnce(&mut Self)) {
+        self.labels[self.len % 8] = &block.labels;
         self.lanes |= u64::from(lanes) << (self.len * LANES % 64);
         self.len += usize::from(lanes != 0);
         if self.len == 8 {
@@ -52,6 +52,6 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     pub(crate) fn keys(&self) -> impl Iterator<Item = u32> {
-        super::ones(self.lanes).map(|at| self.keys[at / LANES % 8][at % LANES])
+        super::ones(self.lanes).map(|at| self.labels[at / LANES % 8][at % LANES] >> SIZE_BITS)
     }
 }

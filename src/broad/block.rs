@@ -1,64 +1,73 @@
-//! Up to eight entries of one cell, laid out to be tested at once with 16-bit vector instructions.
+//! Up to eight entries in one cache line, laid out to be tested at once with 16-bit vector
+//! instructions.
 //!
 //! Coordinates are in a grid's steps and wrap at 16 bits. A difference is right as long as the
-//! true one fits, and each search makes sure of that before it relies on one.
+//! true one fits. A search makes sure that it does for every entry that matters, so a wrong one
+//! can only add a candidate.
 
 use wide::bytemuck::cast;
-use wide::{i16x8, i32x4, i32x8, u16x8};
+use wide::{i16x8, i32x4};
+
+use crate::math::Vec2;
 
 pub(super) const LANES: usize = 8;
 
 /// The low bits that [`Block::squares`] drops.
 pub(super) const SQUARE_BITS: u32 = 4;
 
-/// The number of the block that is always empty, and so also means "no block".
-pub(super) const NONE: u32 = 0;
+/// The low bits of a label, which hold the entry's size: its radius in the grid's grains, rounded
+/// down. The key has the others.
+pub(super) const SIZE_BITS: u32 = 6;
+pub(super) const SIZE_MASK: u32 = (1 << SIZE_BITS) - 1;
 
-/// A block's centres and keys: one cache line.
+/// One lane of a block.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub(super) centre: [i16; 2],
+    pub(super) label: u32,
+}
+
+impl Entry {
+    pub(super) fn key(self) -> u32 {
+        self.label >> SIZE_BITS
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
-pub(super) struct Lanes {
+pub(super) struct Block {
     pub(super) centres: [[i16; 2]; LANES],
-    pub(super) keys: [u32; LANES],
+    pub(super) labels: [u32; LANES],
 }
 
-/// The rest of a block, stored apart so that lookups and moves read as little as they can.
+/// How many lanes of a block are in use, and which block comes after it.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(32))]
-pub(super) struct Header {
-    pub(super) radii: [u16; LANES],
-    pub(super) cell: u64,
-    /// The first block of the next cell with the same hash, or the next free block.
-    pub(super) next: u32,
-    /// [`more`](Self::more) times 16, plus [`len`](Self::len).
-    fill: u32,
-}
+pub(super) struct Fill(u32);
 
-impl Header {
-    pub(super) fn new(cell: u64, next: u32, more: u32) -> Self {
-        Self { radii: [0; LANES], cell, next, fill: more << 4 }
+/// No block. The first block begins a bucket, so it never comes after another.
+pub(super) const NONE: usize = 0;
+
+impl Fill {
+    #[inline(always)]
+    pub(super) fn new(len: usize, next: usize) -> Self {
+        Self((next << 4 | len) as u32)
     }
 
     #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        self.fill as usize % 16
+    pub(super) fn len(self) -> usize {
+        self.0 as usize % 16
     }
 
-    /// The next block of this cell. Only the second block of a cell, or its only one, has room.
+    /// A bit for each lane in use.
     #[inline(always)]
-    pub(super) fn more(&self) -> u32 {
-        self.fill >> 4
+    pub(super) fn used(self) -> u32 {
+        (1 << self.len()) - 1
     }
 
-    pub(super) fn set(&mut self, len: usize, more: u32) {
-        self.fill = more << 4 | len as u32;
+    #[inline(always)]
+    pub(super) fn next(self) -> usize {
+        self.0 as usize >> 4
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Block<'a> {
-    pub(super) header: &'a Header,
-    pub(super) lanes: &'a Lanes,
 }
 
 /// A pair of numbers, four times over.
@@ -70,81 +79,103 @@ pub(super) fn pairs(x: i64, y: i64) -> i16x8 {
 /// A circle, in steps.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Circle {
-    pub(super) centre: i16x8,
-    radius: u16x8,
-    /// All ones if the lanes' radii count.
-    sized: u16x8,
+    centre: i16x8,
+    /// Paired with a zero, as a size is. It includes the grain that a size may lack.
+    radius: i16x8,
+    grain: i16x8,
 }
 
 impl Circle {
+    /// `grain` is the steps that a size of 1 stands for, or 0 to take the entries as points.
     #[inline(always)]
-    pub(super) fn new([x, y]: [i64; 2], radius: i64, sized: bool) -> Self {
-        let sized = u16x8::splat(u16::from(sized).wrapping_neg());
-        Self { centre: pairs(x, y), radius: u16x8::splat(radius as u16), sized }
+    pub(super) fn new([x, y]: [i64; 2], radius: i64, grain: i64) -> Self {
+        let padded = |steps: i64| cast(i32x4::splat(steps as i32));
+        Self { centre: pairs(x, y), radius: padded(radius + grain), grain: padded(grain) }
     }
 }
 
 /// A circle that moves.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Strip {
-    pub(super) circle: Circle,
-    /// The direction, whose longer part is 2^14, and the same turned by a quarter.
-    pub(super) forward: i16x8,
-    pub(super) sideways: i16x8,
-    /// At least the direction's length, in every lane.
-    pub(super) length: i16x8,
-    /// The dot product of the whole motion with the direction.
-    pub(super) end: i32x4,
+    circle: Circle,
+    /// The motion, and the same turned by a quarter.
+    forward: i16x8,
+    sideways: i16x8,
+    /// At least the motion's length, in every lane.
+    length: i16x8,
+    /// The motion's square.
+    end: i32x4,
 }
 
-impl Block<'_> {
-    /// A bit for each lane in use.
+impl Strip {
     #[inline(always)]
-    pub(super) fn used(self) -> u32 {
-        (1 << self.header.len()) - 1
+    pub(super) fn new(circle: Circle, [x, y]: [i64; 2]) -> Self {
+        // Without a direction, every entry would pass.
+        let x = x | i64::from(x | y == 0);
+        let [x, y] = [x, y].map(|steps| i64::from(steps as i16));
+        Self {
+            circle,
+            forward: pairs(x, y),
+            sideways: pairs(-y, x),
+            length: i16x8::splat(Vec2::from_bits(x, y).length_bound().to_bits() as i16),
+            end: i32x4::splat((x * x + y * y) as i32),
+        }
+    }
+}
+
+impl Block {
+    pub(super) fn get(&self, lane: usize) -> Entry {
+        Entry { centre: self.centres[lane], label: self.labels[lane] }
+    }
+
+    pub(super) fn set(&mut self, lane: usize, entry: Entry) {
+        (self.centres[lane], self.labels[lane]) = (entry.centre, entry.label);
     }
 
     /// The centres less another, as two vectors of four pairs.
     #[inline(always)]
-    fn offsets(self, centre: i16x8) -> [i16x8; 2] {
-        let [low, high]: [i16x8; 2] = cast(self.lanes.centres);
+    fn offsets(&self, centre: i16x8) -> [i16x8; 2] {
+        let [low, high]: [i16x8; 2] = cast(self.centres);
         // Without vector instructions, twice the square of i16::MIN would be an overflow.
         let floor = i16x8::splat(if cfg!(target_feature = "sse2") { i16::MIN } else { -i16::MAX });
         [(low - centre).max(floor), (high - centre).max(floor)]
     }
 
-    /// The sums of the radii, each paired with a zero.
+    /// At least the sums of the radii, each paired with a zero.
     #[inline(always)]
-    fn reaches(self, circle: &Circle) -> [i16x8; 2] {
-        cast(i32x8::from_u16x8((u16x8::from(self.header.radii) & circle.sized) + circle.radius))
+    fn reaches(&self, circle: &Circle) -> [i16x8; 2] {
+        let [low, high]: [i32x4; 2] = cast(self.labels);
+        let reach = |labels: i32x4| {
+            cast::<_, i16x8>(labels & i32x4::splat(SIZE_MASK as i32)) * circle.grain + circle.radius
+        };
+        [reach(low), reach(high)]
     }
 
     /// A bit for each lane, used or not, that touches the circle.
     #[inline(always)]
-    pub(super) fn touching(self, circle: &Circle) -> u32 {
+    pub(super) fn touching(&self, circle: &Circle) -> u32 {
         let (offsets, reaches) = (self.offsets(circle.centre), self.reaches(circle));
-        let is_out =
-            |i: usize| offsets[i].dot(offsets[i]).simd_gt(reaches[i].dot(reaches[i])).to_bitmask();
-        !(is_out(0) | is_out(1) << 4)
+        let is_out = |i: usize| offsets[i].dot(offsets[i]).simd_gt(reaches[i].dot(reaches[i]));
+        !bits([is_out(0), is_out(1)])
     }
 
     /// A bit for each lane, used or not, that touches the rectangle around the moving circle.
     #[inline(always)]
-    pub(super) fn crossed(self, strip: &Strip) -> u32 {
+    pub(super) fn crossed(&self, strip: &Strip) -> u32 {
         let (offsets, reaches) = (self.offsets(strip.circle.centre), self.reaches(&strip.circle));
         let is_out = |i: usize| {
             let reach = reaches[i].dot(strip.length);
             let (along, aside) = (offsets[i].dot(strip.forward), offsets[i].dot(strip.sideways));
             let beside = aside.simd_gt(reach) | (-reach).simd_gt(aside);
-            (beside | (-reach).simd_gt(along) | (along - strip.end).simd_gt(reach)).to_bitmask()
+            beside | (-reach).simd_gt(along) | (along - strip.end).simd_gt(reach)
         };
-        !(is_out(0) | is_out(1) << 4)
+        !bits([is_out(0), is_out(1)])
     }
 
-    /// Each lane's squared distance from a point, which must be within 2^14 steps, without its low
-    /// bits. It saturates, and is `i16::MAX` for a lane that is not in use.
+    /// Each lane's squared distance from a point, without its low bits. It saturates, and is
+    /// `i16::MAX` for a lane that is not in use.
     #[inline(always)]
-    pub(super) fn squares(self, point: i16x8) -> i16x8 {
+    pub(super) fn squares(&self, fill: Fill, point: i16x8) -> i16x8 {
         const FLOORS: [[i16; LANES]; 16] = {
             let mut floors = [[i16::MAX; LANES]; 16];
             let mut at = 0;
@@ -158,6 +189,12 @@ impl Block<'_> {
         };
         let [low, high] = self.offsets(point);
         let squares = cast([low.dot(low) >> SQUARE_BITS, high.dot(high) >> SQUARE_BITS]);
-        i16x8::from_i32x8_saturate(squares).max(i16x8::from(FLOORS[self.header.len()]))
+        i16x8::from_i32x8_saturate(squares).max(i16x8::from(FLOORS[fill.len()]))
     }
+}
+
+/// A bit for each of eight comparisons.
+#[inline(always)]
+fn bits([low, high]: [i32x4; 2]) -> u32 {
+    low.to_bitmask() | high.to_bitmask() << 4
 }

@@ -1,6 +1,5 @@
 //! Cell numbers, rectangles of cells, and a coarse map of which cells are in use.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
 /// A cell is 2^9 steps wide.
@@ -22,12 +21,12 @@ pub(super) fn unpack(cell: u64) -> [i64; 2] {
 /// A hash in the top bits. The halves of the factor are the two steps of the R2 sequence, which
 /// spreads any rectangle of cells almost evenly.
 #[inline(always)]
-pub(super) fn spread(cell: u64) -> u64 {
+fn spread(cell: u64) -> u64 {
     cell.wrapping_mul(0xc13f_a9a9_91e1_0da5)
 }
 
 /// A rectangle of cells, with both ends included.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Cells {
     pub(super) low: [i64; 2],
     pub(super) high: [i64; 2],
@@ -89,16 +88,23 @@ impl Cells {
 
 /// A bit for each cell in use, in hashed tiles of eight by eight, so that searches skip empty
 /// ground. Tiles that collide share their bits, and bits stay set until all are cleared.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Tiles {
     bits: Vec<u64>,
     shift: u32,
 }
 
 impl Tiles {
-    /// `len` is a power of two above 1.
-    pub(super) fn new(len: usize) -> Self {
-        Self { bits: vec![0; len], shift: 64 - len.ilog2() }
+    /// Clears it, and gives it this many tiles: a power of two above 1.
+    pub(super) fn reset(&mut self, len: usize) {
+        self.bits.clear();
+        self.bits.resize(len, 0);
+        self.shift = 64 - len.ilog2();
+    }
+
+    /// Roughly the number of cells in use.
+    pub(super) fn count(&self) -> usize {
+        self.bits.iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
     pub(super) fn clear(&mut self) {

@@ -1,61 +1,78 @@
-//! One hashed grid of centres: how points map to it, and how its cells are looked up.
+//! One grid of centres: how points map to cells and cells to buckets, and how those are read.
+//!
+//! The buckets tile the plane like bricks, so cells that share one lie far apart. A search reads a
+//! cell's bucket with no lookup, and the vector test drops what belongs to the other cells.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
-use super::block::{Block, Header, Lanes, NONE};
-use super::cells::{CELL_BITS, Cells, Tiles, pack, spread, unpack};
+use super::block::{Block, Entry, Fill, NONE};
+use super::cells::{CELL_BITS, Cells, Tiles};
 use super::{Probe, ones};
 use crate::math::{Fx, Vec2};
 
 /// Cells of 2^-5 and more number four times the valid range within 32 bits.
 pub(super) const SMALLEST_CELL: i64 = 1 << 27;
+/// With this many, the cells of a window never share a bucket.
+const FEWEST_BUCKETS: usize = 128;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
     /// Steps per ULP, times 2^64.
     scale: i64,
     /// At least the largest radius, in steps.
     pub(super) reach: i64,
+    /// The steps that an entry's size counts in: a power of two.
+    pub(super) grain: i64,
+    /// The buckets, a power of two, less one.
+    mask: usize,
+    /// How many buckets on the cell above is.
+    stride: i64,
+    /// Each bucket's first block, and then the blocks that full buckets go on in. Only the second
+    /// block of a bucket, or its only one, has room.
+    pub(super) blocks: Vec<Block>,
+    pub(super) fills: Vec<Fill>,
+    pub(super) tiles: Tiles,
     /// At least the cells in use.
     pub(super) extent: Cells,
-    pub(super) tiles: Tiles,
-    /// By hash, the first block of a cell. A power of two, and at most half full.
-    pub(super) heads: Vec<u32>,
-    pub(super) hash_shift: u32,
-    pub(super) headers: Vec<Header>,
-    pub(super) lanes: Vec<Lanes>,
-    pub(super) free: u32,
-    pub(super) cells_used: usize,
-    pub(super) blocks_used: usize,
+    /// The first of a chain of blocks that no bucket uses.
+    pub(super) free: usize,
+    /// The blocks in use that are not a bucket's first.
+    pub(super) spilled: usize,
+    pub(super) len: usize,
 }
 
 impl Grid {
-    pub(super) fn new() -> Self {
-        Self {
-            scale: 0,
-            reach: 0,
-            extent: Cells::EMPTY,
-            tiles: Tiles::new(4),
-            heads: vec![NONE; 16],
-            hash_shift: 60,
-            headers: vec![Header::default()],
-            lanes: vec![Lanes::default()],
-            free: NONE,
-            cells_used: 0,
-            blocks_used: 0,
-        }
+    /// Empties the grid, and gives it cells of about this many ULP and buckets for `len` entries.
+    pub(super) fn reset(&mut self, cell_size: i64, len: usize) {
+        self.scale = (u64::MAX / (cell_size.max(SMALLEST_CELL) >> CELL_BITS) as u64) as i64;
+        (self.reach, self.grain) = (0, 2);
+        self.clear(len);
     }
 
-    /// Empties the grid, keeping its memory, and gives it cells of about this many ULP.
-    pub(super) fn reset(&mut self, cell_size: i64) {
-        self.scale = (u64::MAX / (cell_size.max(SMALLEST_CELL) >> CELL_BITS) as u64) as i64;
-        (self.reach, self.extent, self.free) = (0, Cells::EMPTY, NONE);
-        (self.cells_used, self.blocks_used) = (0, 0);
-        self.heads.fill(NONE);
-        self.tiles.clear();
-        self.headers.truncate(1);
-        self.lanes.truncate(1);
+    /// Empties the grid, keeping its memory, and gives it buckets for `len` entries.
+    pub(super) fn clear(&mut self, len: usize) {
+        let buckets = (len * 2 / 5).next_power_of_two().max(FEWEST_BUCKETS);
+        // Near the root, so that the bricks are square. With these low bits, a row, a column and
+        // a diagonal each spread over a quarter of the buckets or more.
+        (self.mask, self.stride) = (buckets - 1, (buckets.isqrt() & !7 | 5) as i64);
+        (self.extent, self.free, self.spilled, self.len) = (Cells::EMPTY, NONE, 0, 0);
+        self.tiles.reset(buckets);
+        self.blocks.clear();
+        self.fills.clear();
+        self.reserve(buckets + buckets / 16);
+        self.blocks.resize(buckets, Block::default());
+        self.fills.resize(buckets, Fill::default());
+    }
+
+    pub(super) fn reserve(&mut self, blocks: usize) {
+        self.blocks.reserve_exact(blocks);
+        self.fills.reserve_exact(blocks);
+    }
+
+    /// Whether it needs more buckets.
+    #[inline]
+    pub(super) fn is_crowded(&self) -> bool {
+        self.len > 4 * self.mask
     }
 
     /// A length in steps, rounded down: 63 + 46 bits, less 64.
@@ -75,92 +92,91 @@ impl Grid {
         self.reach & -i64::from(probe.sized)
     }
 
+    /// The grain, or zero for a probe that takes entries as points.
     #[inline(always)]
-    pub(super) fn hash(&self, cell: u64) -> usize {
-        (spread(cell) >> self.hash_shift) as usize
+    pub(super) fn grain(&self, probe: &Probe) -> i64 {
+        self.grain & -i64::from(probe.sized)
+    }
+
+    /// The number of the first block of a cell's bucket.
+    #[inline(always)]
+    pub(super) fn bucket(&self, [x, y]: [i64; 2]) -> usize {
+        (x + y * self.stride) as usize & self.mask
     }
 
     #[inline(always)]
-    pub(super) fn block(&self, number: u32) -> Block<'_> {
+    pub(super) fn block(&self, number: usize) -> (&Block, Fill) {
         // The slice lets one bounds check serve both.
-        Block {
-            header: &self.headers[number as usize],
-            lanes: &self.lanes[..self.headers.len()][number as usize],
+        (&self.blocks[..self.fills.len()][number], self.fills[number])
+    }
+
+    /// Visits a block and those that come after it.
+    #[inline(always)]
+    pub(super) fn chain<'a>(&'a self, mut number: usize, mut visit: impl FnMut(&'a Block, Fill)) {
+        loop {
+            let (block, fill) = self.block(number);
+            visit(block, fill);
+            number = fill.next();
+            if number == NONE {
+                return;
+            }
         }
     }
 
     /// The blocks that have entries.
     #[inline]
-    pub(super) fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
-        let blocks =
-            self.headers.iter().zip(&self.lanes).map(|(header, lanes)| Block { header, lanes });
-        blocks.filter(|block| block.header.len() > 0)
+    pub(super) fn filled(&self) -> impl Iterator<Item = (&Block, Fill)> {
+        self.blocks.iter().zip(self.fills.iter().copied()).filter(|(_, fill)| fill.len() > 0)
     }
 
-    /// The first block of a cell, which is the empty block if the cell has no entries.
-    #[inline(always)]
-    pub(super) fn find(&self, cell: u64) -> u32 {
-        let mut at = self.heads[self.hash(cell)];
-        while self.headers[at as usize].cell != cell && at != NONE {
-            at = self.headers[at as usize].next;
-        }
-        at
-    }
-
-    /// Whether testing every block is less work than finding the right ones.
-    #[inline(always)]
-    pub(super) fn is_tiny(&self) -> bool {
-        self.headers.len() <= 4
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.filled().flat_map(|(block, fill)| (0..fill.len()).map(|lane| block.get(lane)))
     }
 
     /// Whether a scan of the blocks is less work than a look at each part of these cells.
     #[inline(always)]
     pub(super) fn takes_scan(&self, cells: Cells) -> bool {
-        cells.windows() > self.headers.len() as u64 / 4
+        cells.windows() > self.len as u64 / 8 + 4
     }
 
-    /// Visits the blocks of some cells.
+    /// Visits at least the blocks of some cells.
     #[inline(always)]
-    pub(super) fn blocks_in<'a>(&'a self, cells: Cells, mut visit: impl FnMut(Block<'a>)) {
+    pub(super) fn blocks_in<'a>(&'a self, cells: Cells, mut visit: impl FnMut(&'a Block, Fill)) {
         if ((cells.high[0] - cells.low[0]) | (cells.high[1] - cells.low[1])) as u64 >= 8 {
             return self.blocks_in_many(cells.and(self.extent), &mut visit);
         }
-        self.blocks_in_window(cells, visit);
-    }
-
-    /// Visits the blocks of some cells, up to eight by eight from their low corner.
-    #[inline(always)]
-    fn blocks_in_window<'a>(&'a self, cells: Cells, mut visit: impl FnMut(Block<'a>)) {
-        let corner = pack(cells.low);
-        for at in ones(self.tiles.window(cells.low) & cells.window_mask()) {
-            let mut number = self.find(corner.wrapping_add(pack([at as i64 % 8, at as i64 / 8])));
-            while number != NONE {
-                let block = self.block(number);
-                visit(block);
-                number = block.header.more();
-            }
+        let corner = self.bucket(cells.low);
+        for at in self.used_in_window(cells) {
+            self.chain((corner + at % 8 + at / 8 * self.stride as usize) & self.mask, &mut visit);
         }
     }
 
     #[inline(never)]
-    fn blocks_in_many<'a>(&'a self, cells: Cells, mut visit: impl FnMut(Block<'a>)) {
+    fn blocks_in_many<'a>(&'a self, cells: Cells, mut visit: impl FnMut(&'a Block, Fill)) {
+        if self.takes_scan(cells) {
+            return self.filled().for_each(|(block, fill)| visit(block, fill));
+        }
+        self.used_in(cells, |cell| self.chain(self.bucket(cell), &mut visit));
+    }
+
+    /// Visits at least those of some cells that are in use.
+    #[inline(always)]
+    pub(super) fn used_in(&self, cells: Cells, mut visit: impl FnMut([i64; 2])) {
         if cells.is_empty() {
             return;
         }
-        if self.takes_scan(cells) {
-            return self
-                .blocks()
-                .filter(|block| cells.contains(unpack(block.header.cell)))
-                .for_each(visit);
-        }
         for y in (cells.low[1]..cells.high[1] + 1).step_by(8) {
             for x in (cells.low[0]..cells.high[0] + 1).step_by(8) {
-                self.blocks_in_window(Cells { low: [x, y], ..cells }, &mut visit);
+                for at in self.used_in_window(Cells { low: [x, y], ..cells }) {
+                    visit([x + at as i64 % 8, y + at as i64 / 8]);
+                }
             }
         }
     }
 
-    pub(super) fn keys(&self) -> impl Iterator<Item = u32> {
-        self.blocks().flat_map(|block| &block.lanes.keys[..block.header.len()]).copied()
+    /// The same for up to eight by eight cells from the low corner, as row times eight plus column.
+    #[inline(always)]
+    fn used_in_window(&self, cells: Cells) -> impl Iterator<Item = usize> {
+        ones(self.tiles.window(cells.low) & cells.window_mask())
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::block::Entry;
 use super::edit::Spot;
 use super::grid::{Grid, SMALLEST_CELL};
 use super::{Disc, ones};
@@ -22,7 +23,7 @@ pub(super) struct Group {
     cell_size: i64,
     /// The largest radius of the first grid.
     small: i64,
-    /// The entries, cells and blocks when the cell size was chosen.
+    /// The entries, cells and spilled blocks when the cell size was chosen.
     tuned: [usize; 3],
     /// Entries that came, went or changed cell since the last check.
     pub(super) churn: usize,
@@ -42,28 +43,31 @@ impl Group {
         (((radius.to_bits() - 1) / self.small.max(SMALLEST_CELL / 2)).max(1).ilog2() / 2 + 1) as u8
     }
 
+    /// Gives a level an empty grid, with room for `len` entries.
+    fn open(&mut self, level: usize, len: usize) {
+        if self.grids.len() <= level {
+            self.grids.resize_with(level + 1, Grid::default);
+        }
+        self.levels |= 1 << level;
+        let twice_the_limit = self.small.max(SMALLEST_CELL / 2).saturating_mul(2 << (2 * level));
+        self.grids[level].reset(if level == 0 { self.cell_size } else { twice_the_limit }, len);
+    }
+
     pub(super) fn insert(&mut self, key: u32, disc: Disc) -> (u8, Spot) {
         let level = self.level(disc.radius);
-        if self.grids.len() <= usize::from(level) {
-            self.grids.resize_with(usize::from(level) + 1, Grid::new);
-        }
-        let grid = &mut self.grids[usize::from(level)];
         if self.levels & 1 << level == 0 {
-            self.levels |= 1 << level;
-            let twice_the_limit =
-                self.small.max(SMALLEST_CELL / 2).saturating_mul(2 << (2 * level));
-            grid.reset(if level == 0 { self.cell_size } else { twice_the_limit });
+            self.open(level.into(), 0);
         }
         self.len += 1;
         self.churn += 1;
-        (level, grid.insert(key, disc))
+        (level, self.grids[usize::from(level)].insert(key, disc))
     }
 
-    /// Gives the key of the entry that takes the spot.
+    /// Gives the key of the entry that takes its lane.
     pub(super) fn remove(&mut self, level: u8, spot: Spot) -> u32 {
         let grid = &mut self.grids[usize::from(level)];
         let filler = grid.remove(spot);
-        if grid.blocks_used == 0 {
+        if grid.len == 0 {
             self.levels &= !(1 << level);
         }
         self.len -= 1;
@@ -79,36 +83,46 @@ impl Group {
 
     fn usage(&self) -> [usize; 3] {
         self.active().fold([self.len, 0, 0], |[len, cells, blocks], grid| {
-            [len, cells + grid.cells_used, blocks + grid.blocks_used]
+            [len, cells + grid.tiles.count(), blocks + grid.spilled]
         })
     }
 
     /// Whether the cell size still suits the entries.
-    pub(super) fn check(&mut self) -> bool {
+    pub(super) fn check(&mut self, cell_of: impl Fn(u32) -> u64) -> bool {
         self.churn = 0;
-        self.grids.iter_mut().for_each(Grid::tighten);
+        ones(self.levels).for_each(|level| self.grids[level].tighten(&cell_of));
+        let ([len, cells, spilled], [old_len, old_cells, old_spilled]) = (self.usage(), self.tuned);
         let is_near =
             |now: usize, then: usize| now <= then + then / 4 + 2 && then <= now + now / 2 + 2;
-        self.tuned[0] > 0
-            && self.usage().into_iter().zip(self.tuned).all(|(now, then)| is_near(now, then))
+        // A crowd that gathers among strays leaves the number of cells much as it was.
+        let has_gathered = spilled > old_spilled + old_spilled / 4 + len / 32 + 2;
+        old_len > 0 && is_near(len, old_len) && is_near(cells, old_cells) && !has_gathered
     }
 
-    /// Empties the group into `keys` and chooses a cell size for them. The caller inserts them again.
+    /// Empties the group into `entries` and chooses a cell size for them. The caller inserts them again.
     pub(super) fn restart(
         &mut self,
-        keys: &mut Vec<u32>,
+        entries: &mut Vec<Entry>,
         disc: impl Fn(u32) -> Disc,
         hint: Option<Fx>,
     ) {
-        keys.clear();
-        keys.extend(self.active().flat_map(Grid::keys));
+        entries.clear();
+        entries.reserve(self.len);
+        entries.extend(self.active().flat_map(Grid::entries));
         (self.levels, self.len) = (0, 0);
-        let (spacing, radius) = survey(keys, disc);
+        let (spacing, radius) = survey(entries, &disc);
         // Small cells make a search look up many of them, and large ones blunt the 16-bit test.
         let automatic =
             if radius == 0 { spacing } else { spacing.clamp(radius, radius.saturating_mul(64)) };
         self.cell_size = hint.map_or(automatic, Fx::to_bits).clamp(SMALLEST_CELL, 1 << 59);
         self.small = (radius + radius / 2).max(self.cell_size / 2);
+        let mut counts = [0; 32];
+        for entry in entries {
+            counts[usize::from(self.level(disc(entry.key()).radius))] += 1;
+        }
+        for (level, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+            self.open(level, count);
+        }
     }
 
     pub(super) fn mark_tuned(&mut self) {
@@ -117,18 +131,18 @@ impl Group {
 }
 
 /// The width of a cell that holds three or four entries, and a radius that few entries exceed.
-fn survey(keys: &[u32], disc: impl Fn(u32) -> Disc) -> (i64, i64) {
-    let count = keys.len().min(SAMPLES);
+fn survey(entries: &[Entry], disc: impl Fn(u32) -> Disc) -> (i64, i64) {
+    let count = entries.len().min(SAMPLES);
     if count == 0 {
         return (0, 0);
     }
     let samples: [Disc; SAMPLES] = core::array::from_fn(|i| {
-        disc(keys[((i % count) as u64 * keys.len() as u64 / count as u64) as usize])
+        disc(entries[((i % count) as u64 * entries.len() as u64 / count as u64) as usize].key())
     });
     let mut nearest = [[1 << 58; NEIGHBOURS]; SAMPLES];
     let mut distances = [1 << 58; SAMPLES];
     let places = samples.map(|sample| [sample.centre.x.to_bits(), sample.centre.y.to_bits()]);
-    for other in keys.iter().map(|&key| disc(key).centre) {
+    for other in entries.iter().map(|entry| disc(entry.key()).centre) {
         for i in 0..count {
             let across = (other.x.to_bits() - places[i][0]).abs();
             if across < distances[i] {

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::block::Entry;
 use super::edit::Spot;
 use super::grid::Grid;
 use super::group::Group;
@@ -24,7 +25,7 @@ pub(crate) struct Index {
     /// A bit for each group that [`tune`](Self::tune) should look at.
     due: u64,
     places: Vec<Place>,
-    scratch: Vec<u32>,
+    scratch: Vec<Entry>,
 }
 
 impl Index {
@@ -38,30 +39,41 @@ impl Index {
         let (level, spot) = self.groups[usize::from(group)].insert(key, disc);
         self.places[key as usize] = Place { spot, group, level };
         self.note_change(group);
+        let grid = &mut self.groups[usize::from(group)].grids[usize::from(level)];
+        if grid.is_crowded() {
+            self.scratch.clear();
+            self.scratch.extend(grid.entries());
+            grid.clear(grid.len);
+            for &entry in &self.scratch {
+                let spot = &mut self.places[entry.key() as usize].spot;
+                *spot = grid.place(spot.cell, entry);
+            }
+        }
     }
 
     pub(crate) fn remove(&mut self, key: u32) {
         let Place { spot, group, level } = self.places[key as usize];
         let filler = self.groups[usize::from(group)].remove(level, spot);
-        self.places[filler as usize].spot = spot;
+        self.places[filler as usize].spot.lane = spot.lane;
         self.note_change(group);
     }
 
     #[inline(always)]
     pub(crate) fn set_centre(&mut self, key: u32, centre: Vec2) {
         let Place { spot, group, level } = self.places[key as usize];
-        if !self.groups[usize::from(group)].grids[usize::from(level)].nudge(spot, centre) {
-            self.change_cell(key, centre);
+        let cell = self.groups[usize::from(group)].grids[usize::from(level)].nudge(spot, centre);
+        if cell != spot.cell {
+            self.change_cell(key, cell);
         }
     }
 
     #[inline(never)]
-    fn change_cell(&mut self, key: u32, centre: Vec2) {
+    fn change_cell(&mut self, key: u32, cell: u64) {
         let Place { spot, group, level } = self.places[key as usize];
         let members = &mut self.groups[usize::from(group)];
-        let (new_spot, filler) = members.grids[usize::from(level)].transfer(spot, centre);
+        let (new_spot, filler) = members.grids[usize::from(level)].transfer(spot, cell);
         members.churn += 1;
-        self.places[filler as usize].spot = spot;
+        self.places[filler as usize].spot.lane = spot.lane;
         self.places[key as usize].spot = new_spot;
         self.note_change(group);
     }
@@ -71,7 +83,7 @@ impl Index {
         let Place { spot, group, level } = self.places[key as usize];
         let members = &mut self.groups[usize::from(group)];
         if members.level(disc.radius) == level {
-            members.grids[usize::from(level)].resize(spot, disc.radius);
+            members.grids[usize::from(level)].resize(key, spot, disc.radius);
             self.set_centre(key, disc.centre);
         } else {
             self.remove(key);
@@ -95,11 +107,11 @@ impl Index {
     pub(crate) fn tune(&mut self, disc: impl Fn(u32) -> Disc, cell_size: Option<Fx>) {
         for group in ones(core::mem::take(&mut self.due)) {
             let members = &mut self.groups[group];
-            if members.check() {
+            if members.check(|key| self.places[key as usize].spot.cell) {
                 continue;
             }
             members.restart(&mut self.scratch, &disc, cell_size);
-            for &key in &self.scratch {
+            for key in self.scratch.iter().map(|entry| entry.key()) {
                 let (level, spot) = members.insert(key, disc(key));
                 self.places[key as usize] = Place { spot, group: group as u8, level };
             }

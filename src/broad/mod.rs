@@ -1,8 +1,8 @@
 //! The spatial index. It only proposes candidates, so nothing here can change a result: every
-//! search proposes each entry that matters exactly once, and may propose others.
+//! search proposes each entry that matters. It may propose others too, and any more than once.
 //!
 //! An entry is a circle. Entries are split by group (faction) and then by size, and each part is a
-//! hashed grid of their centres whose cell size follows its density. docs/architecture.md has more.
+//! wrapping grid of their centres whose cell size follows its density. docs/architecture.md has more.
 
 mod along;
 mod batch;

@@ -2,8 +2,8 @@
 
 use wide::i16x8;
 
-use super::block::{Block, Circle, LANES, NONE, SQUARE_BITS, pairs};
-use super::cells::{CELL_BITS, CELL_STEPS, Cells, pack, unpack};
+use super::block::{Block, Circle, Fill, LANES, NONE, SQUARE_BITS, pairs};
+use super::cells::{CELL_BITS, CELL_STEPS, Cells};
 use super::grid::Grid;
 use super::within::{MARGIN, WIDEST};
 use super::{Batch, Probe, Visit};
@@ -36,51 +36,49 @@ impl<'a> Search<'a> {
         [self.centre[0] - CELL_STEPS / 2, self.centre[1] - CELL_STEPS / 2]
     }
 
-    /// The first blocks of those cells. Even far outside the valid range, their numbers fit a key.
+    /// The first blocks of those cells.
     #[inline(always)]
-    fn around(self) -> [Block<'a>; 4] {
+    fn around(self) -> [(&'a Block, Fill); 4] {
         let [x, y] = self.corner();
-        let low = pack([x >> CELL_BITS, y >> CELL_BITS]);
-        let first = |step: [i64; 2]| self.grid.block(self.grid.find(low.wrapping_add(pack(step))));
-        [first([0, 0]), first([1, 0]), first([0, 1]), first([1, 1])]
+        let (x, y) = (x >> CELL_BITS, y >> CELL_BITS);
+        let first = |cell: [i64; 2]| self.grid.block(self.grid.bucket(cell));
+        [first([x, y]), first([x + 1, y]), first([x, y + 1]), first([x + 1, y + 1])]
     }
 
+    /// Whether a cell can hold the centre of an entry that is in range.
     #[inline(always)]
-    fn lanes_in_range(self, block: Block<'_>, range: Fx) -> u32 {
-        if self.width(range) <= WIDEST {
-            return block.touching(&Circle::new(self.centre, self.radius(range), self.probe.sized))
-                & block.used();
-        }
-        let cell = unpack(block.header.cell);
-        let [x, y] = [0, 1].map(|axis| {
+    fn reaches(self, cell: [i64; 2], range: Fx) -> bool {
+        let gap = |axis: usize| {
             let middle = (cell[axis] << CELL_BITS) + CELL_STEPS / 2;
             i128::from(((middle - self.centre[axis]).abs() - CELL_STEPS / 2).max(0))
-        });
-        if x * x + y * y > i128::from(self.width(range)).pow(2) { 0 } else { block.used() }
+        };
+        gap(0).pow(2) + gap(1).pow(2) <= i128::from(self.width(range)).pow(2)
     }
 
-    /// Proposes the lanes in range, but for those in `done`.
+    /// Proposes those of some lanes that are in range.
     #[inline(always)]
-    fn propose(self, block: Block<'_>, done: u32, range: &mut Fx, visit: Visit<'_, '_>) {
-        let lanes = self.lanes_in_range(block, *range) & !done;
+    fn propose(self, block: &Block, mut lanes: u32, range: &mut Fx, visit: Visit<'_, '_>) {
+        if self.width(*range) <= WIDEST {
+            let grain = self.grid.grain(self.probe);
+            lanes &= block.touching(&Circle::new(self.centre, self.radius(*range), grain));
+        }
         if lanes != 0 {
-            visit(&Batch::of_four(&[block; 4], lanes), range);
+            visit(&Batch::of_four(&[(block, Fill::default()); 4], lanes), range);
         }
     }
 
-    #[inline(never)]
-    fn propose_all(self, range: &mut Fx, visit: Visit<'_, '_>) {
-        self.grid.blocks().for_each(|block| self.propose(block, 0, range, visit));
+    #[inline(always)]
+    fn propose_chain(self, first: usize, range: &mut Fx, visit: Visit<'_, '_>) {
+        self.grid.chain(first, |block, fill| self.propose(block, fill.used(), range, visit));
     }
 
     /// The rest of the four cells, of which the lanes `done` have been proposed.
     #[inline(never)]
     fn propose_rest(self, done: u32, range: &mut Fx, visit: Visit<'_, '_>) {
-        for (i, mut block) in self.around().into_iter().enumerate() {
-            self.propose(block, done >> (i * LANES), range, visit);
-            while block.header.more() != NONE {
-                block = self.grid.block(block.header.more());
-                self.propose(block, 0, range, visit);
+        for (i, (block, fill)) in self.around().into_iter().enumerate() {
+            self.propose(block, fill.used() & !(done >> (i * LANES)), range, visit);
+            if fill.next() != NONE {
+                self.propose_chain(fill.next(), range, visit);
             }
         }
     }
@@ -97,13 +95,15 @@ impl<'a> Search<'a> {
                 return;
             }
             let by = ((seen.high[0] - seen.low[0] + 1) / 2).max(3);
-            let grown =
-                Cells { low: seen.low.map(|at| at - by), high: seen.high.map(|at| at + by) };
-            // Once it takes a scan, that scan may as well be the last.
-            let next = if self.grid.takes_scan(grown.and(wanted)) { wanted } else { grown };
-            self.grid.blocks_in(next.and(wanted), |block| {
-                if !seen.contains(unpack(block.header.cell)) {
-                    self.propose(block, 0, range, visit);
+            let next = Cells { low: seen.low.map(|at| at - by), high: seen.high.map(|at| at + by) };
+            if self.grid.takes_scan(next.and(wanted)) {
+                let propose =
+                    |(block, fill): (_, Fill)| self.propose(block, fill.used(), range, visit);
+                return self.grid.filled().for_each(propose);
+            }
+            self.grid.used_in(next.and(wanted), |cell| {
+                if !seen.contains(cell) && self.reaches(cell, *range) {
+                    self.propose_chain(self.grid.bucket(cell), range, visit);
                 }
             });
             let wanted = Cells::covering(self.centre, self.centre, self.width(*range)).and(wanted);
@@ -118,8 +118,8 @@ impl<'a> Search<'a> {
 /// The lanes of the entry nearest to a point and of any that are nearly as near, its square of
 /// steps, and a square that no other entry is below.
 #[inline(always)]
-fn nearest_lanes(blocks: &[Block<'_>; 4], [x, y]: [i64; 2]) -> (u32, i64, i64) {
-    let of = |i: usize| blocks[i].squares(pairs(x, y));
+fn nearest_lanes(blocks: &[(&Block, Fill); 4], [x, y]: [i64; 2]) -> (u32, i64, i64) {
+    let of = |i: usize| blocks[i].0.squares(blocks[i].1, pairs(x, y));
     let squares = [of(0), of(1), of(2), of(3)];
     let least = squares[0].min(squares[1]).min(squares[2].min(squares[3])).reduce_min();
     // Enough over the least that the range which its entry leaves is most often within it.
@@ -141,11 +141,8 @@ impl Grid {
         visit: &mut impl FnMut(&Batch<'_>, &mut Fx),
     ) {
         let search = Search { grid: self, probe, centre: self.locate(probe.centre) };
-        if self.is_tiny() {
-            return search.propose_all(range, visit);
-        }
         let blocks = search.around();
-        let more = blocks.iter().fold(NONE, |more, block| more | block.header.more());
+        let more = blocks.iter().fold(NONE, |more, (_, fill)| more | fill.next());
         let (mut done, least, mut cleared) = nearest_lanes(&blocks, search.centre);
         let mut width = search.width(*range);
         if least <= width.min(WIDEST).pow(2) {
@@ -158,7 +155,7 @@ impl Grid {
         if (more == NONE) & (width <= CELL_STEPS / 2) & (width.min(CELL_STEPS).pow(2) < cleared) {
             return;
         }
-        let has_any = blocks.iter().any(|block| block.header.len() > 0);
+        let has_any = blocks.iter().any(|(_, fill)| fill.len() > 0);
         if more != NONE || has_any && width.min(WIDEST).pow(2) >= cleared {
             search.propose_rest(done, range, visit);
         }

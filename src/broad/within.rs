@@ -9,7 +9,7 @@ use crate::shape::Bounds;
 /// Steps added to a radius: one for its own rounding, and over √2 for that of two centres.
 pub(super) const MARGIN: i64 = 3;
 /// The widest search, in steps, whose offsets and squares fit the 16-bit test. A wider one takes
-/// whole cells, which are then small beside it.
+/// whole buckets, which are then small beside it.
 pub(super) const WIDEST: i64 = 22_000;
 
 impl Grid {
@@ -17,15 +17,14 @@ impl Grid {
     pub(super) fn within(&self, probe: &Probe, bounds: &Bounds, visit: &mut dyn FnMut(&Batch<'_>)) {
         let (radius, reach) = (self.steps(probe.radius) + MARGIN, self.reach(probe));
         let cells = Cells::covering(self.locate(bounds.min()), self.locate(bounds.max()), reach);
-        let circle = Circle::new(self.locate(probe.centre), radius, probe.sized);
-        // A wrapped offset belongs to an entry beyond the circle, so it can only add a candidate.
+        let circle = Circle::new(self.locate(probe.centre), radius, self.grain(probe));
         let everything = if radius + reach > WIDEST { u32::MAX } else { 0 };
         let mut batch = Batch::new();
         self.blocks_in(
             cells,
             #[inline(always)]
-            |block| {
-                batch.push(block, (block.touching(&circle) | everything) & block.used(), |full| {
+            |block, fill| {
+                batch.push(block, (block.touching(&circle) | everything) & fill.used(), |full| {
                     visit(full)
                 })
             },
