@@ -18,13 +18,6 @@ pub(super) fn unpack(cell: u64) -> [i64; 2] {
     [(cell as i64).wrapping_sub(y) >> 32, y]
 }
 
-/// A hash in the top bits. The halves of the factor are the two steps of the R2 sequence, which
-/// spreads any rectangle of cells almost evenly.
-#[inline(always)]
-fn spread(cell: u64) -> u64 {
-    cell.wrapping_mul(0xc13f_a9a9_91e1_0da5)
-}
-
 /// A rectangle of cells, with both ends included.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Cells {
@@ -86,50 +79,54 @@ impl Cells {
     }
 }
 
-/// A bit for each cell in use, in hashed tiles of eight by eight, so that searches skip empty
-/// ground. Tiles that collide share their bits, and bits stay set until all are cleared.
+/// A bit for each cell in use, so that searches skip empty ground. A byte is eight cells of a row,
+/// and the next byte those above. The map wraps around, and bits stay set until all are cleared.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tiles {
-    bits: Vec<u64>,
-    shift: u32,
+    bytes: Vec<u8>,
+    /// The bytes, a power of two, less one.
+    mask: usize,
+    /// How many bytes on the eight cells to the right are.
+    stride: i64,
 }
 
 impl Tiles {
-    /// Clears it, and gives it this many tiles: a power of two above 1.
-    pub(super) fn reset(&mut self, len: usize) {
-        self.bits.clear();
-        self.bits.resize(len, 0);
-        self.shift = 64 - len.ilog2();
+    /// Clears it, and gives it 64 cells for each of these buckets: a power of two.
+    pub(super) fn reset(&mut self, buckets: usize) {
+        (self.mask, self.stride) = (8 * buckets - 1, (8 * buckets.isqrt() + 13) as i64);
+        self.bytes.clear();
+        self.bytes.resize(8 * buckets, 0);
     }
 
     /// Roughly the number of cells in use.
     pub(super) fn count(&self) -> usize {
-        self.bits.iter().map(|bits| bits.count_ones() as usize).sum()
+        let words = self.bytes.as_chunks().0;
+        words.iter().map(|&word| u64::from_le_bytes(word).count_ones() as usize).sum()
     }
 
     pub(super) fn clear(&mut self) {
-        self.bits.fill(0);
+        self.bytes.fill(0);
     }
 
     #[inline(always)]
-    fn place(&self, tile: [i64; 2]) -> usize {
-        (spread(pack(tile)) >> self.shift) as usize
+    fn place(&self, [x, y]: [i64; 2]) -> usize {
+        ((x >> 3) * self.stride + y) as usize & self.mask
     }
 
-    pub(super) fn set(&mut self, [x, y]: [i64; 2]) {
-        let place = self.place([x >> 3, y >> 3]);
-        self.bits[place] |= 1 << (8 * (y & 7) + (x & 7));
+    pub(super) fn set(&mut self, cell: [i64; 2]) {
+        let place = self.place(cell);
+        self.bytes[place] |= 1 << (cell[0] & 7);
     }
 
-    /// The bits of the eight by eight cells from a corner on, a byte for each row.
+    /// The bits of the eight by eight cells from a corner on, a byte for each row. Where they
+    /// would pass the map's end, all are set.
     #[inline(always)]
     pub(super) fn window(&self, [x, y]: [i64; 2]) -> u64 {
-        let column = |right: i64| {
-            let tile =
-                |up: i64| u128::from(self.bits[self.place([(x >> 3) + right, (y >> 3) + up])]);
-            ((tile(1) << 64 | tile(0)) >> (8 * (y & 7))) as u64
+        let column = |x: i64| {
+            let rows = self.bytes.get(self.place([x, y])..).and_then(<[u8]>::first_chunk);
+            rows.map_or(u64::MAX, |&rows| u64::from_le_bytes(rows))
         };
         let from_left = ROWS * (0xff >> (x & 7));
-        (column(0) >> (x & 7)) & from_left | (column(1) << (8 - (x & 7))) & !from_left
+        (column(x) >> (x & 7)) & from_left | (column(x + 8) << (8 - (x & 7))) & !from_left
     }
 }

@@ -1,6 +1,7 @@
 //! Angles, in degrees.
 
 use core::fmt;
+use core::hint::select_unpredictable as select;
 use core::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 
 use super::{Fx, Vec2, trig};
@@ -56,14 +57,11 @@ impl Angle {
     pub fn direction(self) -> Vec2 {
         let bits = self.0.to_bits();
         let behind = bits.abs() > QUARTER;
-        let acute = if behind { HALF - bits.abs() } else { bits.abs() };
+        let acute = bits.abs().min(HALF - bits.abs());
         let (sin, cos) = trig::sin_cos(acute.min(QUARTER - acute));
-        let (x, y) = match acute.cmp(&EIGHTH) {
-            core::cmp::Ordering::Less => (cos, sin),
-            core::cmp::Ordering::Equal => (cos, cos),
-            core::cmp::Ordering::Greater => (sin, cos),
-        };
-        Vec2::from_bits(if behind { -x } else { x }, if bits < 0 { -y } else { y })
+        // On the diagonal, both are the cosine.
+        let (x, y) = (select(acute <= EIGHTH, cos, sin), select(acute < EIGHTH, sin, cos));
+        Vec2::from_bits(select(behind, -x, x), select(bits < 0, -y, y))
     }
 
     /// The direction of the vector (x, y). Zero for (0, 0).

@@ -70,6 +70,21 @@ pub(crate) fn direction(x: i64, y: i64, error: u32) -> Option<Vec2> {
     Some(Vec2::from_bits(part(x)?, part(y)?))
 }
 
+/// `value / √square`, rounded up, unless it is very near a whole number. The square is positive and
+/// below 2^126, and the result below 2^62 in size.
+#[inline]
+pub(crate) fn over_root(value: i128, square: i128) -> Option<i64> {
+    let shift = (square.leading_zeros() - 2) / 2;
+    let (size, root) = (value.unsigned_abs() << shift, (square << (2 * shift)).isqrt() as u128);
+    let whole = size / root;
+    // The true root is below `root + 1`, so the quotient is then strictly above `whole`.
+    (size > whole * (root + 1)).then_some(if value > 0 {
+        whole as i64 + 1
+    } else {
+        -(whole as i64)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,8 +12,8 @@ const DEGREES_PER_RADIAN: i128 = 4_128_596_020_240_314_225;
 
 /// A bound, in units of 2^-48, on how far CORDIC and the series can differ. CORDIC's 48 steps
 /// lose at most 80 to truncation, 51 through the gain, 48 through the table and 50 in the angle
-/// that is left over; the series loses under 2. This is over twice their sum.
-const DISAGREEMENT: i64 = 512;
+/// that is left over; the series loses under 2. Their sum is 231.
+const DISAGREEMENT: i64 = 256;
 
 /// Sine and cosine of 0 to 45 degrees.
 pub(super) fn sin_cos(degrees: i64) -> (i64, i64) {
@@ -24,7 +24,7 @@ pub(super) fn sin_cos(degrees: i64) -> (i64, i64) {
     // Away from a rounding boundary, any value within the bound rounds as CORDIC's does.
     let is_clear = |value: i64| ((value & 0xffff) - 0x8000).abs() > DISAGREEMENT;
     let (mut sin, mut cos) = by_series(radians);
-    if !(is_clear(sin) && is_clear(cos)) {
+    if !(is_clear(sin) & is_clear(cos)) {
         (sin, cos) = by_cordic(radians);
     }
     (to_ulps(sin), to_ulps(cos))
@@ -56,26 +56,39 @@ fn by_cordic(radians: i64) -> (i64, i64) {
     (sin.to_bits(), cos.to_bits())
 }
 
-/// Taylor's series in units of 2^-64. The first term left out is below 2^-49.
-fn by_series(radians: i64) -> (i64, i64) {
-    const INVERSE_FACTORIALS: [u64; 16] = {
-        let mut table = [u64::MAX; 16];
-        let mut n = 2;
-        while n < 16 {
-            table[n] = table[n - 1] / n as u64;
-            n += 1;
+/// The product of two numbers in units of 2^-64.
+const fn mul(a: u64, b: u64) -> u64 {
+    ((a as u128 * b as u128) >> 64) as u64
+}
+
+/// Sine and cosine at each 128th of a radian, in units of 2^-64, by twenty terms of Taylor's series.
+const TABLE: [(u64, u64); 101] = {
+    let mut table = [(0, 0); 101];
+    let mut row = 0;
+    while row < table.len() {
+        let x = (row as u64) << 57;
+        let (mut sin, mut cos, mut n) = (u64::MAX, u64::MAX, 20);
+        while n > 0 {
+            sin = u64::MAX - mul(mul(x, x), sin) / (n * (n + 1));
+            cos = u64::MAX - mul(mul(x, x), cos) / (n * (n - 1));
+            n -= 2;
         }
-        table
-    };
-    let mul = |a: u64, b: u64| ((u128::from(a) * u128::from(b)) >> 64) as u64;
-    let x = (radians as u64) << 16;
-    let square = mul(x, x);
-    let (mut sin, mut cos) = (0, 0);
-    for [even, odd] in INVERSE_FACTORIALS.as_chunks().0.iter().rev() {
-        cos = even - mul(square, cos);
-        sin = odd - mul(square, sin);
+        table[row] = (mul(x, sin), cos);
+        row += 1;
     }
-    ((mul(x, sin) >> 16) as i64, (cos >> 16) as i64)
+    table
+};
+
+/// The table's row, turned by what is left of the angle. The first term left out is below 2^-51.
+#[inline(always)]
+fn by_series(radians: i64) -> (i64, i64) {
+    let (sin, cos) = TABLE[(radians >> 41) as usize];
+    let rest = (radians as u64) << 23 >> 7;
+    let square = mul(rest, rest);
+    let fourth = mul(square, square);
+    let (rise, fall) = (rest - mul(rest, square / 6 - fourth / 120), square / 2 - fourth / 24);
+    let turned = [sin - mul(sin, fall) + mul(cos, rise), cos - mul(cos, fall) - mul(sin, rise)];
+    ((turned[0] >> 16) as i64, (turned[1] >> 16) as i64)
 }
 
 #[cfg(test)]
@@ -88,7 +101,7 @@ mod tests {
         for degrees in ends.chain((1..45 << 32).step_by(2_718_281)) {
             let radians = to_radians(degrees);
             let ((sin, cos), series) = (by_cordic(radians), by_series(radians));
-            assert!((sin - series.0).abs().max((cos - series.1).abs()) < DISAGREEMENT / 8);
+            assert!((sin - series.0).abs().max((cos - series.1).abs()) < DISAGREEMENT / 4);
             assert_eq!(sin_cos(degrees), (to_ulps(sin), to_ulps(cos)), "at {degrees}");
         }
     }

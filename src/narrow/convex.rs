@@ -199,17 +199,17 @@ pub(super) fn separation(shape: Hull<'_>, body: Target<'_>, motion: Vec2) -> Wit
         let foot = body.hull.points[pair.of_body];
         return Witness { value: pair.gap(), normal: direction_or(pair.apart, motion), foot };
     }
-    let mut best = Witness { value: Fx::MIN, normal: Vec2::X, foot: Vec2::ZERO };
-    for facing in facings(shape, body, Fx::ZERO) {
-        let gap = facing.gap();
-        if gap >= best.value {
-            let found = facing.witness(gap, shape, body);
-            if gap > best.value || found.preference(motion) < best.preference(motion) {
-                best = found;
-            }
-        }
-    }
-    best
+    let witness = |gap: Fx, facing: Facing| facing.witness(gap, shape, body);
+    let is_better = |(gap, facing): (Fx, Facing), (best_gap, best): (Fx, Facing)| {
+        let preference = |facing: Facing| witness(gap, facing).preference(motion);
+        gap > best_gap || gap == best_gap && preference(facing) < preference(best)
+    };
+    facings(shape, body, Fx::ZERO)
+        .map(|facing| (facing.gap(), facing))
+        .reduce(|best, next| if is_better(next, best) { next } else { best })
+        .map_or(Witness { value: Fx::MIN, normal: Vec2::X, foot: Vec2::ZERO }, |(gap, facing)| {
+            witness(gap, facing)
+        })
 }
 
 /// A quick test that rules out most of the walls near a sweep.

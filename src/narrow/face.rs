@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 
 use super::results::direction_or;
-use crate::math::{Fx, Root, Surd, Vec2};
+use crate::math::{Fx, Root, Surd, Vec2, estimate};
 use crate::shape::Hull;
 
 /// The outer tangent from one circle of a hull to the next. Its outward unit normal `n` is
@@ -121,6 +121,12 @@ impl Face {
 
     /// The signed distance of the circle from the face's line, rounded up.
     pub(super) fn gap(&self, probe: Probe) -> Fx {
+        if self.taper == Fx::ZERO
+            && let Some(height) =
+                estimate::over_root(probe.centre.wide_cross(self.edge), self.square)
+        {
+            return Fx::from_bits(height) - probe.radius;
+        }
         Fx::from_bits(self.root().ceil(self.height(probe.centre, probe.radius), self.scale()))
     }
 

@@ -19,6 +19,13 @@ pub(super) fn is_near(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
 
 #[inline(never)]
 fn is_near_polygon(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
+    if let Some(Slabs { edges, half }) = Slabs::of(corners) {
+        let heights = edges.map(|edge| (point.wide_cross(edge).abs() - half, edge));
+        match Split::widest(heights, reach) {
+            Split::Narrow => (),
+            clear => return clear == Split::None,
+        }
+    }
     let (mut start, mut is_inside) = (corners[corners.len() - 1], true);
     for &end in corners {
         // What is nearest to an outside point is on an edge that it is in front of.
@@ -56,6 +63,48 @@ pub(super) enum Split {
     Wide,
 }
 
+impl Split {
+    /// The widest of some edges' splits, from each one's height times its length. It has no branch.
+    #[inline(always)]
+    fn widest<const N: usize>(heights: [(i128, Vec2); N], reach: Fx) -> Self {
+        let (mut is_split, mut is_wide) = (false, false);
+        for (height, edge) in heights {
+            is_split |= height > 0;
+            is_wide |= height > reach.wide() * edge.length_bound().wide();
+        }
+        [Self::None, Self::Narrow, Self::Wide][usize::from(is_split) + usize::from(is_wide)]
+    }
+}
+
+/// A box around the origin, whose opposite edges can be tested as one.
+struct Slabs {
+    edges: [Vec2; 2],
+    /// Either edge's distance from the origin, times its length.
+    half: i128,
+}
+
+impl Slabs {
+    #[inline(always)]
+    fn of(corners: &[Vec2]) -> Option<Self> {
+        let &[a, b, c, d] = corners else { return None };
+        ([c, d] == [-a, -b]).then(|| Self { edges: [b - a, c - b], half: a.wide_cross(b) })
+    }
+
+    /// What the edges of the box and of a segment show. Heights are doubled, to spare a halving.
+    #[inline(always)]
+    fn split(&self, start: Vec2, end: Vec2, reach: Fx) -> Split {
+        let (middle, segment) = (start + end, end - start);
+        let spans = self.edges.map(|edge| segment.wide_cross(edge).abs());
+        let height = |edge: Vec2, span: i128| (middle.wide_cross(edge).abs() - span, edge);
+        let heights = [
+            height(self.edges[0], spans[0] + 2 * self.half),
+            height(self.edges[1], spans[1] + 2 * self.half),
+            height(segment, spans[0] + spans[1]),
+        ];
+        Split::widest(heights, reach + reach)
+    }
+}
+
 /// Looks for an edge of `corners` that splits off `others`, which stand at `offset` and move.
 #[inline(always)]
 pub(super) fn split(
@@ -85,11 +134,12 @@ pub(super) fn split(
 /// Whether two segments or polygons, the second at `offset`, are within `reach` of each other.
 #[inline(never)]
 pub(super) fn are_near(first: &[Vec2], second: &[Vec2], offset: Vec2, reach: Fx) -> bool {
-    let of_second = split(second, first, -offset, Vec2::ZERO, reach);
-    let widest = if of_second == Split::Wide {
-        of_second
-    } else {
-        of_second.max(split(first, second, offset, Vec2::ZERO, reach))
+    let widest = match (Slabs::of(first), second) {
+        (Some(slabs), &[start, end]) => slabs.split(start + offset, end + offset, reach),
+        _ => match split(second, first, -offset, Vec2::ZERO, reach) {
+            Split::Wide => Split::Wide,
+            found => found.max(split(first, second, offset, Vec2::ZERO, reach)),
+        },
     };
     let are_in_line =
         || matches!((first, second), (&[a, b], &[c, d]) if (b - a).wide_cross(d - c) == 0);

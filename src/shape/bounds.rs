@@ -32,6 +32,11 @@ impl Bounds {
     }
 
     #[inline]
+    pub(super) fn between(min: Vec2, max: Vec2) -> Self {
+        Self { min, max }
+    }
+
+    #[inline]
     pub(crate) fn around(centre: Vec2, radius: Fx) -> Self {
         Self { min: centre, max: centre }.padded(radius)
     }

@@ -50,8 +50,9 @@ impl<'a> Hull<'a> {
     /// The radius of a circle around `centre` that holds the hull.
     #[inline(always)]
     pub(crate) fn reach_from(&self, centre: Vec2) -> Fx {
-        let core = self.points.iter().map(|&point| (point - centre).length_bound());
-        core.fold(Fx::ZERO, Fx::max) + self.radius + self.taper.max(Fx::ZERO)
+        let corners = self.points.iter().map(|&point| point - centre);
+        let farthest = corners.max_by_key(|corner| corner.wide_square()).unwrap_or_default();
+        farthest.length_bound() + self.radius + self.taper.max(Fx::ZERO)
     }
 }
 

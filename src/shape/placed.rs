@@ -27,15 +27,16 @@ impl Form {
 
     #[inline(never)]
     fn set_turned(&mut self, shape: &Shape, facing: Angle) {
-        *self = match shape.kind() {
-            _ if shape.is_empty() => Self::Empty,
+        // Each arm assigns, so that none copies as much as the largest form.
+        match shape.kind() {
+            _ if shape.is_empty() => *self = Self::Empty,
             ShapeKind::Sector { radius, arc, inner_radius }
                 if arc < FULL_ARC || inner_radius > Fx::ZERO =>
             {
-                Self::Sector(Sector::new(radius, arc, inner_radius, facing))
+                *self = Self::Sector(Sector::new(radius, arc, inner_radius, facing));
             }
-            _ => Self::Convex(shape.turned(facing)),
-        };
+            _ => *self = Self::Convex(shape.turned(facing)),
+        }
     }
 
     #[inline(always)]
@@ -161,7 +162,10 @@ impl PlacedShape {
         match self.form.view() {
             View::Empty => (origin, Fx::ZERO),
             View::Convex(hull) => (bounds.centre(), hull.reach_from(bounds.centre() - origin)),
-            View::Sector(sector) => (origin, sector.radius + sector.slack()),
+            View::Sector(sector) => {
+                let (centre, radius) = sector.bounding_circle();
+                (origin + centre, radius)
+            }
         }
     }
 

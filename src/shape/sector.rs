@@ -1,6 +1,7 @@
 //! A sector once turned: the part of a ring inside a wedge, and its two straight edges.
 
 use core::cmp::Ordering;
+use core::hint::select_unpredictable;
 
 use super::spec::FULL_ARC;
 use super::{Bounds, Hull};
@@ -53,8 +54,8 @@ impl Sector {
         let Some(Wedge { sides: [right, left], opening, .. }) = self.wedge else { return true };
         match opening {
             Opening::Thin => cross(right).is_eq() && cross(right.perp()).is_le(),
-            Opening::Convex => cross(right).is_ge() && cross(left).is_le(),
-            Opening::Reflex => cross(right).is_ge() || cross(left).is_le(),
+            Opening::Convex => cross(right).is_ge() & cross(left).is_le(),
+            Opening::Reflex => cross(right).is_ge() | cross(left).is_le(),
         }
     }
 
@@ -72,13 +73,34 @@ impl Sector {
         Fx::from_bits((self.radius.to_bits() >> 32) + 2)
     }
 
+    /// The centre and radius of a circle that holds it.
+    #[inline(always)]
+    pub(super) fn bounding_circle(&self) -> (Vec2, Fx) {
+        let Some(Wedge { edges: [[_, right], [_, left]], opening: Opening::Convex, .. }) =
+            self.wedge
+        else {
+            return (Vec2::ZERO, self.radius + self.slack());
+        };
+        // From a point on the bisector, the apex or a corner is farthest. This one suits all arcs.
+        let inward = |sum: Fx| (sum.to_bits() * 5) >> 4;
+        let centre = Vec2::from_bits(inward(right.x + left.x), inward(right.y + left.y));
+        let reach = Hull::new(&[Vec2::ZERO, right, left], Fx::ZERO).reach_from(centre);
+        (centre, reach + Fx::from_bits(4 * self.slack().to_bits()))
+    }
+
     pub(super) fn bounds(&self) -> Bounds {
         let Some(wedge) = &self.wedge else { return Bounds::around(Vec2::ZERO, self.radius) };
-        let ahead = Vec2::new(self.radius, Fx::ZERO);
-        let tips =
-            [ahead, ahead.perp(), -ahead, -ahead.perp()].into_iter().filter(|&tip| self.faces(tip));
         let corners = Hull::new(wedge.edges.as_flattened(), self.slack()).bounds();
-        tips.map(|tip| Bounds::around(tip, Fx::ZERO)).fold(corners, Bounds::union)
+        let (min, max) = (corners.min(), corners.max());
+        // How far the arc goes along an axis, if the wedge covers that axis.
+        let tip = |cross: fn(Vec2) -> Fx, otherwise: Fx| {
+            let is_covered = self.faces_by(|side| cross(side).cmp(&Fx::ZERO));
+            select_unpredictable(is_covered, self.radius, otherwise).max(otherwise)
+        };
+        Bounds::between(
+            -Vec2::new(tip(|side| side.y, -min.x), tip(|side| -side.x, -min.y)),
+            Vec2::new(tip(|side| -side.y, max.x), tip(|side| side.x, max.y)),
+        )
     }
 }
 

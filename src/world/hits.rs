@@ -172,6 +172,12 @@ impl Hits {
             .map(|last| (last.key, last.slot))
     }
 
+    /// Whether a sweep's only hit is settled against a unit, since a lower id is hit at the start.
+    #[inline(always)]
+    pub(super) fn is_closed_to(&self, id: UnitId) -> bool {
+        self.limit == 1 && self.found.first().is_some_and(|best| (best.key == 0) & (best.id < id))
+    }
+
     /// [`offer`](Self::offer) for a sweep. Gives the latest time that is still wanted.
     #[inline(always)]
     pub(super) fn offer_contact(

@@ -120,7 +120,10 @@ impl Search<'_> {
         let origin = cast.shape.pose.position();
         for slot in batch.keys() {
             let hot = &world.store.hot[slot as usize];
-            if !cast.screen.passes(world, slot, hot) || self.is_clear_of(slot, motion.by) {
+            if hits.is_closed_to(hot.id)
+                || !cast.screen.passes(world, slot, hot)
+                || self.is_clear_of(slot, motion.by)
+            {
                 continue;
             }
             let path = Path { latest: *latest, ..motion.path(world, slot) };
