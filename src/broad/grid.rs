@@ -17,6 +17,7 @@ const FEWEST_BUCKETS: usize = 128;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
+    pub(super) cell_size: Fx,
     /// Steps per ULP, times 2^64.
     scale: i64,
     /// At least the largest radius, in steps.
@@ -44,7 +45,8 @@ pub(super) struct Grid {
 impl Grid {
     /// Empties the grid, and gives it cells of about this many ULP and buckets for `len` entries.
     pub(super) fn reset(&mut self, cell_size: i64, len: usize) {
-        self.scale = (u64::MAX / (cell_size.max(SMALLEST_CELL) >> CELL_BITS) as u64) as i64;
+        self.cell_size = Fx::from_bits(cell_size.max(SMALLEST_CELL));
+        self.scale = (u64::MAX / (self.cell_size.to_bits() >> CELL_BITS) as u64) as i64;
         (self.reach, self.grain) = (0, 2);
         self.clear(len);
     }

@@ -35,6 +35,12 @@ impl Group {
         ones(self.levels).map(|level| &self.grids[level])
     }
 
+    /// The first grid, if no other has entries.
+    #[inline(always)]
+    pub(super) fn only_grid(&self) -> Option<&Grid> {
+        self.grids.first().filter(|_| self.levels == 1)
+    }
+
     #[inline]
     pub(super) fn level(&self, radius: Fx) -> u8 {
         if radius.to_bits() <= self.small {

@@ -6,7 +6,7 @@ use super::block::Entry;
 use super::edit::Spot;
 use super::grid::Grid;
 use super::group::Group;
-use super::{Batch, Disc, Probe, Visit, ones};
+use super::{Batch, Disc, Probe, Visit, ones, only_one};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 
@@ -155,6 +155,13 @@ impl Index {
         visit: Visit<'_, '_>,
     ) {
         self.each_grid(groups, |grid| grid.along(probe, motion, latest, visit));
+    }
+
+    /// A quick look for the centre that is nearest to a point, if the groups have a single grid.
+    /// Gives a key and a distance: if that entry is truly within it, no other is as near.
+    #[inline(always)]
+    pub(crate) fn closest(&self, groups: u64, point: Vec2) -> Option<(u32, Fx)> {
+        self.groups.get(only_one(groups & self.occupied)?)?.only_grid()?.closest(point)
     }
 
     /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in order.

@@ -5,6 +5,7 @@
 //! wrapping grid of their centres whose cell size follows its density. docs/architecture.md has more.
 
 mod along;
+mod around;
 mod batch;
 mod block;
 mod cells;
@@ -48,4 +49,10 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
             lowest
         })
     })
+}
+
+/// The position of the set bit, if there is just one.
+#[inline(always)]
+fn only_one(bits: u64) -> Option<usize> {
+    (bits != 0 && bits & (bits - 1) == 0).then(|| bits.trailing_zeros() as usize)
 }

@@ -143,11 +143,16 @@ impl Hits {
         self.found.push(Found { key, id, slot, detail: 0 });
     }
 
+    #[inline(always)]
+    pub(super) fn wants_only_the_first(&self) -> bool {
+        self.limit == 1 && self.order == Order::Distance
+    }
+
     /// Adds a hit. If that fills the limit, gives the key and slot of the last hit that is still
     /// wanted: any later in the order can then be left out.
     #[inline(always)]
     pub(super) fn offer(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<(i128, Slot)> {
-        if self.limit != 1 || self.order != Order::Distance {
+        if !self.wants_only_the_first() {
             return self.offer_among_many(key, id, slot);
         }
         let detail = self.details.len() as u32;

@@ -19,13 +19,33 @@ pub(crate) struct Nearest<'a> {
 
 impl Nearest<'_> {
     /// Adds the hits to a buffer that has been begun. `is_wanted` is asked about each candidate.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn run(
         &self,
         world: &World,
         hits: &mut Hits,
         mut is_wanted: impl FnMut(Slot) -> bool,
     ) {
+        if self.rule.is_centre()
+            && hits.wants_only_the_first()
+            && let Some((slot, within)) = world.store.closest(self.screen.factions, self.origin)
+            && let hot = &world.store.hot[slot as usize]
+            && let square = (hot.position - self.origin).wide_square()
+            && square <= within.wide_square()
+            && is_wanted(slot)
+            && self.screen.passes(world, slot, hot)
+        {
+            match self.out_of_range(world, square) {
+                None => return hits.push(square, hot.id, slot),
+                Some(Reason::TooFar) => return,
+                Some(_) => (),
+            }
+        }
+        self.search(world, hits, is_wanted);
+    }
+
+    #[inline(never)]
+    fn search(&self, world: &World, hits: &mut Hits, mut is_wanted: impl FnMut(Slot) -> bool) {
         let (store, factions) = (&world.store, self.screen.factions);
         let mut range = self.range + world.tolerance;
         let mut test = inlined(
@@ -66,11 +86,7 @@ impl Nearest<'_> {
     pub(super) fn measure(&self, world: &World, slot: Slot) -> (i128, Fx) {
         let hot = &world.store.hot[slot as usize];
         let at = hot.position - self.origin;
-        if !self.rule.has_body && self.rule.circle == Some(Fx::ZERO) {
-            to_point(at)
-        } else {
-            self.measure_body(world, slot, at)
-        }
+        if self.rule.is_centre() { to_point(at) } else { self.measure_body(world, slot, at) }
     }
 
     #[inline(never)]

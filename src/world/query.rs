@@ -51,6 +51,12 @@ pub(crate) struct Sizing {
 }
 
 impl Sizing {
+    /// Whether it makes every unit a point.
+    #[inline(always)]
+    pub(crate) fn is_centre(self) -> bool {
+        !self.has_body && self.circle == Some(Fx::ZERO)
+    }
+
     /// The radius that it gives a round body.
     #[inline(always)]
     pub(crate) fn round(self, radius: Fx) -> Fx {

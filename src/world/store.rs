@@ -246,6 +246,12 @@ impl Store {
         (self.turned(slot).convex.hull(), rule.circle.map(Hull::circle))
     }
 
+    /// See [`Index::closest`].
+    #[inline(always)]
+    pub(crate) fn closest(&self, factions: u64, point: Vec2) -> Option<(Slot, Fx)> {
+        if self.anchors.has_any(factions) { None } else { self.round.closest(factions, point) }
+    }
+
     /// Calls `search` for each index that holds units of these factions as the rule sees them, with
     /// what to add to a probe's radius, and whether the rule makes all of its units round.
     /// If the rule has both a body and a circle, two of them can propose one unit.
