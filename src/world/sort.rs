@@ -17,9 +17,11 @@ pub(super) fn sort(
     key: impl Fn(&Found) -> i128 + Copy,
 ) {
     // All at once, so that a buffer which has sorted anything never needs more.
-    spare.resize(MOST_BY_RANK, found[0]);
+    if spare.is_empty() {
+        spare.resize(MOST_BY_RANK, found[0]);
+    }
     let is_done = match found.len() {
-        3..=16 => by_rank::<4>(found, spare, key),
+        2..=16 => by_rank::<4>(found, spare, key),
         17..=MOST_BY_RANK => by_rank::<{ MOST_BY_RANK / 4 }>(found, spare, key),
         _ => false,
     };
@@ -29,28 +31,32 @@ pub(super) fn sort(
     }
 }
 
-/// Sorts by the leading 30 bits of the keys, if those all differ, and says whether it did.
+/// Sorts by the first 31 bits in which the keys vary, if that parts them all, and says whether it did.
 #[inline(always)]
 fn by_rank<const VECTORS: usize>(
     found: &mut [Found],
     spare: &mut [Found],
     key: impl Fn(&Found) -> i128,
 ) -> bool {
-    let all_bits = found.iter().fold(0, |bits, found| bits | key(found).unsigned_abs());
-    let dropped = (128 - all_bits.leading_zeros()).saturating_sub(30);
-    let mut leading = [[0; 4]; VECTORS];
-    for (leading, found) in leading.as_flattened_mut().iter_mut().zip(found.iter()) {
-        *leading = (key(found) >> dropped) as i32;
-    }
-    let (vectors, mut ranks) = (leading.map(i32x4::from), [i32x4::ZERO; VECTORS]);
-    for &other in &leading.as_flattened()[..found.len()] {
-        for (rank, vector) in ranks.iter_mut().zip(vectors) {
-            *rank -= vector.simd_gt(i32x4::splat(other));
+    let (first, mut parts) = (key(&found[0]), [[i32::MAX; 4]; VECTORS]);
+    let mut take_parts = |dropped: u32| {
+        let mut varied = 0;
+        for (part, key) in parts.as_flattened_mut().iter_mut().zip(found.iter().map(&key)) {
+            // With its sign flipped, a key's bits are in its order.
+            *part = ((key ^ i128::MIN) >> dropped) as i32 & i32::MAX;
+            varied |= key ^ first;
         }
+        varied
+    };
+    let varied = take_parts(0);
+    if varied >> 31 != 0 {
+        take_parts(97 - varied.leading_zeros());
     }
-    let mut taken = 0_u64;
-    for (&rank, found) in ranks.map(i32x4::to_array).as_flattened().iter().zip(found.iter()) {
-        spare[rank as usize] = *found;
+    let (vectors, mut taken) = (parts.map(i32x4::from), 0_u64);
+    for (&part, found) in parts.as_flattened().iter().zip(found.iter()) {
+        let below = vectors.map(|vector| i32x4::splat(part).simd_gt(vector));
+        let rank = below.into_iter().fold(i32x4::ZERO, |sum, is| sum - is).reduce_add() as usize;
+        spare[rank] = *found;
         taken |= 1 << rank;
     }
     let len = found.len();
