@@ -65,8 +65,8 @@ impl<'a> Around<'a> {
     #[inline(always)]
     pub(super) fn front(&self, spread: u32) -> Front {
         let [x, y] = self.centre;
-        let of = |i: usize| self.blocks[i].0.squares(self.blocks[i].1, pairs(x, y));
-        let squares = [of(0), of(1), of(2), of(3)];
+        let ([a, b, c, d], centre) = (self.blocks, pairs(x, y));
+        let squares = [a.0.squares(a.1, centre), b.0.squares(b.1, centre), c.0.squares(c.1, centre), d.0.squares(d.1, centre)];
         let least = squares[0].min(squares[1]).min(squares[2].min(squares[3])).reduce_min();
         // Two distances are each off by under √2 steps, which adds 1.42√least + 2 to a square here.
         let cut = (i32::from(least) + i32::from(least >> spread) + 36).min(i16::MAX.into()) as i16;
