@@ -66,7 +66,12 @@ impl<'a> Around<'a> {
     pub(super) fn front(&self, spread: u32) -> Front {
         let [x, y] = self.centre;
         let ([a, b, c, d], centre) = (self.blocks, pairs(x, y));
-        let squares = [a.0.squares(a.1, centre), b.0.squares(b.1, centre), c.0.squares(c.1, centre), d.0.squares(d.1, centre)];
+        let squares = [
+            a.0.squares(a.1, centre),
+            b.0.squares(b.1, centre),
+            c.0.squares(c.1, centre),
+            d.0.squares(d.1, centre),
+        ];
         let least = squares[0].min(squares[1]).min(squares[2].min(squares[3])).reduce_min();
         // Two distances are each off by under √2 steps, which adds 1.42√least + 2 to a square here.
         let cut = (i32::from(least) + i32::from(least >> spread) + 36).min(i16::MAX.into()) as i16;

@@ -91,9 +91,9 @@ impl<const WORDS: usize> Record<WORDS> {
 
     #[inline]
     fn unit(&mut self, hot: &Hot, cold: &Cold) -> &mut Self {
-        let flags = u64::from(hot.faction.get())
-            | u64::from(hot.alive) << 8
-            | u64::from(hot.invulnerable) << 16;
+        let flags = u64::from(cold.faction.get())
+            | u64::from(hot.is_alive()) << 8
+            | u64::from(hot.is_invulnerable()) << 16;
         self.word(hot.id.get())
             .vector(hot.position)
             .fx(cold.facing.degrees())
@@ -103,7 +103,7 @@ impl<const WORDS: usize> Record<WORDS> {
             .fx(cold.height.low)
             .fx(cold.height.high)
             .word(cold.user)
-            .fx(hot.radius)
+            .fx(hot.radius())
     }
 
     fn filter(&mut self, filter: &Filter) -> &mut Self {

@@ -48,7 +48,7 @@ impl Sim {
     fn block(&mut self, pending: &Pending, strike: Strike, events: &mut Vec<Event>) {
         let (time, place, _) = pending.order;
         if self.scratch.turns[place].status == Status::Acting
-            && self.world.store.hot[pending.slot as usize].alive
+            && self.world.store.hot[pending.slot as usize].is_alive()
         {
             self.fly(place, time);
             self.end(place, EndReason::Blocked, time, Some(strike), events);
@@ -101,7 +101,7 @@ impl Sim {
             match handler(&strike, &self.world) {
                 Decision::Accept => {}
                 Decision::Decline => return Err((Stage::Task, Reason::Declined)),
-                Decision::Kill => self.world.store.hot[pending.slot as usize].alive = false,
+                Decision::Kill => self.world.store.hot[pending.slot as usize].kill(),
             }
             events.push(Event::Hit(strike));
         } else if self.memory.last(owner, strike.unit).is_none() {

@@ -81,7 +81,7 @@ fn begin(state: &mut TaskState, world: &World) -> Result<Turn, EndReason> {
     let Some(velocity) = task.velocity else { return Ok(turn) };
     let mut flight = state.flight.unwrap_or(Flight { pose, faction, range_left: task.range });
     let is_live =
-        |&slot: &Slot| world.store.hot[slot as usize].alive || task.query.filter.include_dead;
+        |&slot: &Slot| world.store.hot[slot as usize].is_alive() || task.query.filter.include_dead;
     match state.target.and_then(|id| world.store.find(id)).filter(is_live) {
         Some(slot) => {
             let offset = world.store.hot[slot as usize].position - pose.position();

@@ -118,7 +118,7 @@ impl Sim {
             let minds_death = !state.task().query.filter.include_dead;
             for mark in self.memory.of(state.owner()).iter_mut().filter(|mark| mark.tick != 0) {
                 let Some(slot) = world.store.find(mark.unit) else { continue };
-                let reason = match world.store.hot[slot as usize].alive {
+                let reason = match world.store.hot[slot as usize].is_alive() {
                     false if minds_death => ExitReason::Dead,
                     _ if mark.tick < self.tick => ExitReason::Left,
                     _ => continue,

@@ -95,7 +95,7 @@ impl TaskState {
 
     /// Whether a unit that passes its filter is a wall to it, and so never a hit.
     pub(super) fn is_blocked_by(&self, world: &World, slot: Slot) -> bool {
-        world.store.hot[slot as usize].alive
+        world.store.hot[slot as usize].is_alive()
             && world.store.cold[slot as usize].tags.intersects(self.task().blocked_by)
     }
 

@@ -219,20 +219,21 @@ impl<'a> Screen<'a> {
     /// Whether a unit of one of its factions passes. Most do, without a look at the rules.
     #[inline(always)]
     pub(crate) fn passes(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
-        (hot.alive & !hot.invulnerable & !self.is_detailed) || self.rejects(world, slot).is_none()
+        (hot.is_alive() & !hot.is_invulnerable() & !self.is_detailed)
+            || self.rejects(world, slot).is_none()
     }
 
     /// The first rule that a unit fails.
     #[inline(never)]
     pub(crate) fn rejects(&self, world: &World, slot: Slot) -> Option<Reason> {
         let hot = &world.store.hot[slot as usize];
-        if self.factions & hot.faction.bit() == 0
+        if self.factions & world.store.cold[slot as usize].faction.bit() == 0
             || self.is_detailed && self.rejects_as_caster(hot.id)
         {
             Some(Reason::Faction)
-        } else if !hot.alive && !self.filter.include_dead {
+        } else if !hot.is_alive() && !self.filter.include_dead {
             Some(Reason::Dead)
-        } else if hot.invulnerable && !self.filter.include_invulnerable {
+        } else if hot.is_invulnerable() && !self.filter.include_invulnerable {
             Some(Reason::Invulnerable)
         } else if self.is_detailed {
             self.rejects_in_detail(world, slot)

@@ -56,8 +56,8 @@ impl World {
     #[inline(always)]
     pub(crate) fn caster(&self, id: UnitId) -> Result<(Pose, Faction), Error> {
         let slot = self.store.find(id).ok_or(Error::MissingCaster { id })? as usize;
-        let hot = &self.store.hot[slot];
-        Ok((Pose::new(hot.position, self.store.cold[slot].facing), hot.faction))
+        let cold = &self.store.cold[slot];
+        Ok((Pose::new(self.store.hot[slot].position, cold.facing), cold.faction))
     }
 
     #[inline(always)]

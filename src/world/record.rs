@@ -8,22 +8,58 @@ use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
 use crate::shape::Shape;
 
-/// What every test of a unit reads.
+/// What every test of a unit reads: half a cache line, and never across two.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(32))]
 pub(crate) struct Hot {
     pub(crate) id: UnitId,
     pub(crate) position: Vec2,
+    /// The radius, above the flags.
+    packed: i64,
+}
+
+const DEAD: i64 = 1;
+const INVULNERABLE: i64 = 2;
+const ROUND: i64 = 4;
+const FLAG_BITS: u32 = 3;
+
+impl Hot {
     /// Zero unless the body is a circle.
-    pub(crate) radius: Fx,
-    pub(crate) faction: Faction,
-    pub(crate) alive: bool,
-    pub(crate) invulnerable: bool,
+    #[inline(always)]
+    pub(crate) fn radius(&self) -> Fx {
+        Fx::from_bits(self.packed >> FLAG_BITS)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_alive(&self) -> bool {
+        self.packed & DEAD == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_invulnerable(&self) -> bool {
+        self.packed & INVULNERABLE != 0
+    }
+
     /// Whether the body is a point or a circle.
-    pub(crate) is_round: bool,
+    #[inline(always)]
+    pub(crate) fn is_round(&self) -> bool {
+        self.packed & ROUND != 0
+    }
+
+    pub(crate) fn kill(&mut self) {
+        self.packed |= DEAD;
+    }
+
+    /// Whether the two differ in their positions at most.
+    #[inline(always)]
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.id, self.packed) == (other.id, other.packed)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Cold {
+    pub(crate) faction: Faction,
     pub(crate) facing: Angle,
     pub(crate) velocity: Vec2,
     pub(crate) tags: Tags,
@@ -48,24 +84,25 @@ impl Unit {
             height,
             user,
         } = self;
-        let hot =
-            Hot { id, position, radius, faction, alive, invulnerable, is_round: shape.is_none() };
-        (hot, Cold { facing, velocity, tags, height, user, shape })
+        let flag = |is_set: bool, flag: i64| i64::from(is_set) * flag;
+        let flags =
+            flag(!alive, DEAD) | flag(invulnerable, INVULNERABLE) | flag(shape.is_none(), ROUND);
+        let hot = Hot { id, position, packed: radius.to_bits() << FLAG_BITS | flags };
+        (hot, Cold { faction, facing, velocity, tags, height, user, shape })
     }
 
     #[inline]
     pub(crate) fn join(hot: &Hot, cold: &Cold) -> Self {
-        let Hot { position, radius, faction, alive, invulnerable, .. } = *hot;
-        let Cold { facing, velocity, tags, height, user, shape } = cold.clone();
+        let Cold { faction, facing, velocity, tags, height, user, shape } = cold.clone();
         Self {
-            body: Body { radius, shape },
-            position,
+            body: Body { radius: hot.radius(), shape },
+            position: hot.position,
             facing,
             velocity,
             faction,
             tags,
-            alive,
-            invulnerable,
+            alive: hot.is_alive(),
+            invulnerable: hot.is_invulnerable(),
             height,
             user,
         }

@@ -82,11 +82,11 @@ impl Search<'_> {
             Form::Circle(radius) if self.all_round => {
                 let reach = radius + tolerance;
                 self.keep(batch, hits, move |_, hot, square| {
-                    is_within(square, reach + rule.round(hot.radius))
+                    is_within(square, reach + rule.round(hot.radius()))
                 });
             }
             _ if self.all_round => self.keep(batch, hits, move |_, hot, _| {
-                Pair::new(shape, Hull::circle(rule.round(hot.radius)), hot.position)
+                Pair::new(shape, Hull::circle(rule.round(hot.radius())), hot.position)
                     .overlaps(tolerance)
             }),
             _ => self.keep(batch, hits, |slot, _, _| {
@@ -129,7 +129,7 @@ impl Search<'_> {
             let path = Path { latest: *latest, ..motion.path(world, slot) };
             let touch = match cast.shape.form {
                 Form::Circle(radius) if self.all_round => {
-                    Pair::circles(origin, radius, hot.position, cast.rule.round(hot.radius))
+                    Pair::circles(origin, radius, hot.position, cast.rule.round(hot.radius()))
                         .sweep(&path, world.tolerance)
                 }
                 _ => cast.touch(world, slot, &path),

@@ -80,9 +80,9 @@ impl Store {
     /// Gives a unit new values under the same id.
     pub(crate) fn replace(&mut self, slot: Slot, hot: Hot, cold: Cold) {
         let (old_hot, old_cold) = (&self.hot[slot as usize], &self.cold[slot as usize]);
-        let same_body = hot.is_round && old_hot.is_round
+        let same_body = hot.is_round() && old_hot.is_round()
             || (cold.facing, &cold.shape) == (old_cold.facing, &old_cold.shape);
-        let stays = same_body && hot.faction == old_hot.faction;
+        let stays = same_body && cold.faction == old_cold.faction;
         if !stays {
             self.unindex(slot);
         }
@@ -99,7 +99,7 @@ impl Store {
     pub(crate) fn set_position(&mut self, slot: Slot, position: Vec2) {
         let hot = &mut self.hot[slot as usize];
         hot.position = position;
-        if hot.is_round {
+        if hot.is_round() {
             self.round.set_centre(slot, position)
         } else {
             self.refresh(slot)
@@ -131,9 +131,7 @@ impl Store {
             } else if displaced(self, slot) {
                 (self.hot[slot], self.cold[slot]) = (*hot, cold.clone());
                 self.link(slot as Slot);
-            } else if (Hot { position: hot.position, ..self.hot[slot] }) != *hot
-                || self.cold[slot] != *cold
-            {
+            } else if !self.hot[slot].is_like(hot) || self.cold[slot] != *cold {
                 self.replace(slot as Slot, *hot, cold.clone());
             } else if self.hot[slot].position != hot.position {
                 self.set_position(slot as Slot, hot.position);
@@ -153,7 +151,8 @@ impl Store {
     }
 
     fn index(&mut self, slot: Slot) {
-        let (group, cold) = (self.hot[slot as usize].faction.get(), &self.cold[slot as usize]);
+        let cold = &self.cold[slot as usize];
+        let group = cold.faction.get();
         let Some(shape) = &cold.shape else {
             return self.round.insert(slot, group, self.position_disc(slot));
         };
@@ -171,7 +170,7 @@ impl Store {
     }
 
     fn unindex(&mut self, slot: Slot) {
-        if self.hot[slot as usize].is_round {
+        if self.hot[slot as usize].is_round() {
             return self.round.remove(slot);
         }
         self.anchors.remove(slot);
@@ -185,7 +184,7 @@ impl Store {
 
     /// Updates the entries of a unit whose position, radius or velocity changed.
     fn refresh(&mut self, slot: Slot) {
-        if self.hot[slot as usize].is_round {
+        if self.hot[slot as usize].is_round() {
             return self.round.set_disc(slot, self.position_disc(slot));
         }
         self.anchors.set_disc(slot, self.position_disc(slot));
@@ -195,7 +194,7 @@ impl Store {
     #[inline]
     fn position_disc(&self, slot: Slot) -> Disc {
         let (hot, cold) = (&self.hot[slot as usize], &self.cold[slot as usize]);
-        Disc { centre: hot.position, radius: hot.radius + cold.velocity.length_bound() }
+        Disc { centre: hot.position, radius: hot.radius() + cold.velocity.length_bound() }
     }
 
     fn hull_disc(&self, slot: Slot) -> Disc {
@@ -240,8 +239,8 @@ impl Store {
     #[inline(always)]
     pub(crate) fn seen_as(&self, slot: Slot, rule: Sizing) -> (Hull<'_>, Option<Hull<'_>>) {
         let hot = &self.hot[slot as usize];
-        if hot.is_round || !rule.has_body {
-            return (Hull::circle(rule.round(hot.radius)), None);
+        if hot.is_round() || !rule.has_body {
+            return (Hull::circle(rule.round(hot.radius())), None);
         }
         (self.turned(slot).convex.hull(), rule.circle.map(Hull::circle))
     }
