@@ -78,7 +78,9 @@ impl<'a> Search<'a> {
             if wanted.is_empty() {
                 return;
             }
-            let by = ((seen.high[0] - seen.low[0] + 1) / 2).max(3);
+            // One window at first, unless a little more ends the search.
+            let least = if self.width(*range) <= 5 * CELL_STEPS { 5 } else { 3 };
+            let by = ((seen.high[0] - seen.low[0] + 1) / 2).max(least);
             let next = Cells { low: seen.low.map(|at| at - by), high: seen.high.map(|at| at + by) };
             if self.grid.takes_scan(next.and(wanted)) {
                 let propose =

@@ -7,7 +7,7 @@ use wide::i32x4;
 
 use super::hits::Found;
 
-const MOST_BY_RANK: usize = 48;
+const MOST_BY_RANK: usize = 60;
 
 /// Sorts two or more hits by `key` and then id, and drops any unit that is there twice.
 #[inline(always)]
@@ -22,7 +22,8 @@ pub(super) fn sort(
     }
     let is_done = match found.len() {
         2..=16 => by_rank::<4>(found, spare, key),
-        17..=MOST_BY_RANK => by_rank::<{ MOST_BY_RANK / 4 }>(found, spare, key),
+        17..=32 => by_rank::<8>(found, spare, key),
+        33..=MOST_BY_RANK => by_rank::<{ MOST_BY_RANK / 4 }>(found, spare, key),
         _ => false,
     };
     if !is_done {
