@@ -91,6 +91,24 @@ mod tests {
     use crate::math::Rng;
 
     #[test]
+    fn a_quotient_by_a_root_is_the_least_whole_number_that_is_enough() {
+        let (mut rng, mut answers) = (Rng::new(3), 0);
+        for case in 0..20_000 {
+            let (side, size) = (rng.int(1..=1 << (case % 58)), rng.int(-(1 << 40)..=1 << 40));
+            let square = i128::from(side).pow(2) + i128::from(rng.int(0..=2));
+            let value = i128::from(side) * i128::from(size)
+                + i128::from(rng.int(-side..=side) >> (case % 61));
+            let Some(found) = over_root(value, square) else { continue };
+            let signed_square = |value: i128| ethnum::I256::from(value) * value.abs();
+            let is_enough =
+                |whole: i64| signed_square(whole.into()) * square >= signed_square(value);
+            assert!(is_enough(found) && !is_enough(found - 1), "{value} over the root of {square}");
+            answers += 1;
+        }
+        assert!(answers > 5_000, "{answers}");
+    }
+
+    #[test]
     fn roots_keep_their_bounds() {
         let mut rng = Rng::new(1);
         let table_ends = (128..=512_u128).flat_map(|step| [(step << 113) - 1, step << 113]);

@@ -8,3 +8,4 @@ mod index;
 mod invariance;
 mod layout;
 mod refusals;
+mod rounding;
