@@ -33,7 +33,9 @@ fn within(dice: &mut Dice, bits: u32) -> Vec2 {
 fn the_nearest_centre_in_a_crowd_is_the_true_one() {
     cases(20, |dice| {
         let units: Vec<_> = (0..200).map(|id| (id, within(dice, 36))).collect();
-        let world = world_of(Settings::new(), &units);
+        // From one unit in four cells to four in each.
+        let cell_size = Fx::from_bits(dice.int(1 << 32, 9 << 31));
+        let world = world_of(Settings::new().with_cell_size(cell_size), &units);
         for _ in 0..400 {
             // Half of the origins are all but as near to one unit as to its neighbour.
             let (_, one) = dice.pick(&units);
