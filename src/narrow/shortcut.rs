@@ -70,7 +70,9 @@ impl Split {
         let (mut is_split, mut is_wide) = (false, false);
         for (height, edge) in heights {
             is_split |= height > 0;
-            is_wide |= height > reach.wide() * edge.length_bound().wide();
+            // At least the edge's length, and at most an eighth more.
+            let (x, y) = (edge.x.to_bits().abs(), edge.y.to_bits().abs());
+            is_wide |= height > reach.wide() * i128::from(x + y - x.min(y) / 2);
         }
         [Self::None, Self::Narrow, Self::Wide][usize::from(is_split) + usize::from(is_wide)]
     }
@@ -87,7 +89,14 @@ impl Slabs {
     #[inline(always)]
     fn of(corners: &[Vec2]) -> Option<Self> {
         let &[a, b, c, d] = corners else { return None };
-        ([c, d] == [-a, -b]).then(|| Self { edges: [b - a, c - b], half: a.wide_cross(b) })
+        let sums = [
+            a.x.to_bits() + c.x.to_bits(),
+            a.y.to_bits() + c.y.to_bits(),
+            b.x.to_bits() + d.x.to_bits(),
+            b.y.to_bits() + d.y.to_bits(),
+        ];
+        (sums[0] | sums[1] | sums[2] | sums[3] == 0)
+            .then(|| Self { edges: [b - a, c - b], half: a.wide_cross(b) })
     }
 
     /// What the edges of the box and of a segment show. Heights are doubled, to spare a halving.

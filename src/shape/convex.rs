@@ -50,8 +50,11 @@ impl<'a> Hull<'a> {
     /// The radius of a circle around `centre` that holds the hull.
     #[inline(always)]
     pub(crate) fn reach_from(&self, centre: Vec2) -> Fx {
-        let corners = self.points.iter().map(|&point| point - centre);
-        let farthest = corners.max_by_key(|corner| corner.wide_square()).unwrap_or_default();
+        let mut farthest = Vec2::ZERO;
+        for corner in self.points.iter().map(|&point| point - centre) {
+            let is_farther = corner.wide_square() > farthest.wide_square();
+            farthest = core::hint::select_unpredictable(is_farther, corner, farthest);
+        }
         farthest.length_bound() + self.radius + self.taper.max(Fx::ZERO)
     }
 }

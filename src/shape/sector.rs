@@ -127,6 +127,12 @@ impl Wedge {
             Ordering::Less => Opening::Reflex,
             Ordering::Greater | Ordering::Equal => Opening::Convex,
         };
-        Some(Self { sides, edges: sides.map(|side| radii.map(|radius| side * radius)), opening })
+        Some(Self {
+            sides,
+            edges: sides.map(|side| {
+                radii.map(|radius| if radius == Fx::ZERO { Vec2::ZERO } else { side * radius })
+            }),
+            opening,
+        })
     }
 }
