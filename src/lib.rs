@@ -60,8 +60,8 @@ pub use math::{Angle, Fx, ParseFxError, Pose, Rng, Vec2};
 pub use narrow::Contact;
 pub use shape::{Bounds, Outline, PlacedBody, PlacedShape, Shape, ShapeKind};
 pub use sim::{
-    Command, Decision, EndReason, Event, ExitReason, Refusal, Sim, Snapshot, Strike, SyncError,
-    SyncTest, Task, TaskState,
+    Command, Decision, EndReason, Event, ExitReason, Preview, Refusal, Sim, Snapshot, Strike,
+    SyncError, SyncTest, Task, TaskState,
 };
 pub use world::{
     Explanation, Faction, Filter, Funnel, Height, Hit, HitIter, Hits, Order, Query, QueryKind,

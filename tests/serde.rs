@@ -167,7 +167,7 @@ fn full_task() -> Result<Task, hitlock::Error> {
         .with_required_tags(Tags::from_bits(10))
         .with_excluded_tags(Tags::from_bits(11))
         .with_excluded_units([13, 12].map(UnitId::new))
-        .with_dead(true)
+        .with_include_dead(true)
         .with_height(Height::new(ulp(0), ulp(1))?);
     let query = Query::ray(ulps(1, 0))
         .with_min_range(ulp(2))
@@ -227,7 +227,7 @@ fn filters_queries_and_tasks_are_pinned() -> Outcome {
     pin(start, &format!(r#"{{"start":{{"id":15,{json}}}}}"#), &format!("04 010f {hex}"));
 
     let nearest = Query::nearest(fx!(9)).with_min_range(fx!(1)).with_skip_separating(true);
-    let task = Task::new(nearest.with_filter(Filter::new().with_invulnerable(true)));
+    let task = Task::new(nearest.with_filter(Filter::new().with_include_invulnerable(true)));
     round_trip(&task.with_target_only(true).with_duration_ticks(Task::FOREVER));
     Ok(())
 }

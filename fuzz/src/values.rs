@@ -104,8 +104,8 @@ impl Input<'_> {
             2 => filter.with_required_tags(input.tags()),
             3 => filter.with_excluded_tags(input.tags()),
             4 => filter.with_excluded_units([input.unit_id(), input.unit_id()]),
-            5 => filter.with_dead(true),
-            6 => filter.with_invulnerable(true),
+            5 => filter.with_include_dead(true),
+            6 => filter.with_include_invulnerable(true),
             _ => filter.with_height(input.height()),
         })
     }

@@ -71,8 +71,8 @@ macro_rules! filter_record {
                     .with_required_tags(self.require_tags)
                     .with_excluded_tags(self.exclude_tags)
                     .with_excluded_units(self.exclude.iter().copied())
-                    .with_dead(self.include_dead)
-                    .with_invulnerable(self.include_invulnerable)
+                    .with_include_dead(self.include_dead)
+                    .with_include_invulnerable(self.include_invulnerable)
                     .with_height(self.height)
             }
         }

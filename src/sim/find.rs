@@ -58,8 +58,9 @@ impl Sim {
                 Finder { cast, world, leg: turn.leg.filter(|leg| swept && leg.is_cut()), place };
             finder.find(task.query.order, false, &mut scratch.hits, &mut scratch.pending);
             if task.blocked_by != Tags::NONE {
-                let walls =
-                    Filter::new().with_invulnerable(true).with_height(task.query.filter.height);
+                let walls = Filter::new()
+                    .with_include_invulnerable(true)
+                    .with_height(task.query.filter.height);
                 let screen = Screen::new(world, &walls, None, None).with_any_of(task.blocked_by);
                 let finder = Finder {
                     cast: Cast { screen, rule: TargetRadius::Body.sizing(), ..cast },

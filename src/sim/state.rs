@@ -111,16 +111,7 @@ impl Sim {
         self.scratch.explanation.take()
     }
 
-    /// For a debugger: the world and the tasks as the next step will have them once it has applied
-    /// these commands. Each unit's velocity is its real motion in that tick. This copies the whole
-    /// state, and changes nothing.
-    pub fn preview(&self, commands: &[Command]) -> (World, Vec<TaskState>) {
-        let mut copy = self.clone();
-        copy.begin_tick(commands, &mut Vec::new());
-        (copy.world, copy.tasks)
-    }
-
-    fn begin_tick(&mut self, commands: &[Command], events: &mut Vec<Event>) {
+    pub(super) fn begin_tick(&mut self, commands: &[Command], events: &mut Vec<Event>) {
         self.tick += 1;
         self.apply(commands, events);
         self.plan_motion();

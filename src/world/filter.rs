@@ -94,14 +94,14 @@ impl Filter {
     /// Whether dead units count too.
     #[must_use]
     #[inline]
-    pub fn with_dead(self, include_dead: bool) -> Self {
+    pub fn with_include_dead(self, include_dead: bool) -> Self {
         Self { include_dead, ..self }
     }
 
     /// Whether invulnerable units count too.
     #[must_use]
     #[inline]
-    pub fn with_invulnerable(self, include_invulnerable: bool) -> Self {
+    pub fn with_include_invulnerable(self, include_invulnerable: bool) -> Self {
         Self { include_invulnerable, ..self }
     }
 
@@ -138,12 +138,12 @@ impl Filter {
         self.exclude.as_deref().unwrap_or_default()
     }
 
-    /// See [`with_dead`](Self::with_dead).
+    /// See [`with_include_dead`](Self::with_include_dead).
     pub const fn includes_dead(&self) -> bool {
         self.include_dead
     }
 
-    /// See [`with_invulnerable`](Self::with_invulnerable).
+    /// See [`with_include_invulnerable`](Self::with_include_invulnerable).
     pub const fn includes_invulnerable(&self) -> bool {
         self.include_invulnerable
     }

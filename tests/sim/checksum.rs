@@ -102,8 +102,8 @@ fn queries() -> Vec<Query> {
         Filter::new().with_excluded_tags(Tags::bit(0)),
         Filter::new().with_excluded_units([1.into()]),
         Filter::new().with_excluded_units([2.into()]),
-        Filter::new().with_dead(true),
-        Filter::new().with_invulnerable(true),
+        Filter::new().with_include_dead(true),
+        Filter::new().with_include_invulnerable(true),
     ];
     filters.extend(heights().map(|height| Filter::new().with_height(height)));
     let targets = [Targets::Allies, Targets::Caster, Targets::Others, Targets::All];

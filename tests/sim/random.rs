@@ -191,8 +191,8 @@ impl Dice {
         let filter = self.maybe(10, filter, |it, _| it.with_required_tags(Tags::bit(0)));
         let filter = self.maybe(10, filter, |it, _| it.with_excluded_tags(Tags::bit(1)));
         self.maybe(10, filter, |it, dice| it.with_excluded_units([dice.unit_id(), dice.unit_id()]))
-            .with_dead(self.one_in(6))
-            .with_invulnerable(self.one_in(6))
+            .with_include_dead(self.one_in(6))
+            .with_include_invulnerable(self.one_in(6))
             .with_height(self.height())
     }
 

@@ -62,7 +62,7 @@ fn crowds_that_grow_migrate_and_die_agree_with_brute_force() {
 fn a_unit_that_barely_touches_is_found() {
     cases(30, |dice| {
         let game = Game::new(dice, 100);
-        let all = hitlock::Filter::new().with_dead(true).with_invulnerable(true);
+        let all = hitlock::Filter::new().with_include_dead(true).with_include_invulnerable(true);
         for _ in 0..30 {
             let (id, origin) = (game.model.any_id(dice).unwrap(), game.query(dice));
             let origin = in_range(game.world.pose_of(&origin).unwrap().position());

@@ -142,7 +142,9 @@ impl Layout {
 
     fn filter(&self, dice: &mut Dice, model: &Model, has_caster: bool) -> Filter {
         use Targets::{All, Allies, Caster, Enemies, Others};
-        let filter = Filter::new().with_dead(dice.one_in(3)).with_invulnerable(dice.one_in(3));
+        let filter = Filter::new()
+            .with_include_dead(dice.one_in(3))
+            .with_include_invulnerable(dice.one_in(3));
         let filter = match dice.int(0, 5) {
             0 => filter,
             1 => {

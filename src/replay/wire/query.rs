@@ -77,8 +77,8 @@ impl Wire for Filter {
         Ok(filter
             .with_required_tags(fields.nonzero()?)
             .with_excluded_tags(fields.nonzero()?)
-            .with_dead(fields.flag())
-            .with_invulnerable(fields.flag())
+            .with_include_dead(fields.flag())
+            .with_include_invulnerable(fields.flag())
             .with_height(fields.nonzero()?))
     }
 }

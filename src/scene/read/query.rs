@@ -81,9 +81,13 @@ fn filter(table: Table<'_>, names: &mut TagNames) -> Read<Filter> {
         table.set(filter, "exclude_tags", |v| tags(v, names), Filter::with_excluded_tags)?;
     let filter =
         table.set(filter, "exclude", |v| v.list(Value::id), Filter::with_excluded_units)?;
-    let filter = table.set(filter, "include_dead", Value::bool, Filter::with_dead)?;
-    let filter =
-        table.set(filter, "include_invulnerable", Value::bool, Filter::with_invulnerable)?;
+    let filter = table.set(filter, "include_dead", Value::bool, Filter::with_include_dead)?;
+    let filter = table.set(
+        filter,
+        "include_invulnerable",
+        Value::bool,
+        Filter::with_include_invulnerable,
+    )?;
     table.set(filter, "height", Value::height, Filter::with_height)
 }
 

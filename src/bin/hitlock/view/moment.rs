@@ -44,8 +44,10 @@ struct Sight {
 impl Moment {
     /// `before` is at the tick before, or for the first tick of a replay at that tick.
     pub fn new(source: &Source, before: &Sim, tick: u64, choice: Choice) -> Result<Self, Fault> {
-        let (world, mut acting) = before.preview(source.commands(tick));
-        acting.retain(|state| before.tick() < tick && state.first_tick() <= tick);
+        let preview = before.preview(source.commands(tick));
+        let is_acting = |state: &&TaskState| before.tick() < tick && state.first_tick() <= tick;
+        let acting: Vec<_> = preview.tasks().filter(is_acting).cloned().collect();
+        let world = preview.into_world();
         let record = source.record(tick).filter(|record| !record.queries().is_empty());
         let state = acting.iter().find(|state| Some(state.id()) == choice.task);
         let state = state.or(acting.first().filter(|_| record.is_none()));

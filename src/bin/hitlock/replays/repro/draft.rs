@@ -147,8 +147,10 @@ fn passing_over_the_spared(moment: &Moment) -> Task {
 
 /// A task that hits this unit, and no other, at the very start of the tick.
 fn earlier_hit(unit: UnitId) -> Task {
-    let filter =
-        Filter::new().with_targets(Targets::Caster).with_dead(true).with_invulnerable(true);
+    let filter = Filter::new()
+        .with_targets(Targets::Caster)
+        .with_include_dead(true)
+        .with_include_invulnerable(true);
     let query = Query::overlap(Shape::point()).cast_by(unit).with_filter(filter);
     Task::new(query.with_target_radius(TargetRadius::Fixed(Fx::ONE))).with_swept(true)
 }

@@ -45,8 +45,8 @@ const OF_FILTER: [Copier<Filter>; 8] = [
     |new, old| new.with_required_tags(old.required_tags()),
     |new, old| new.with_excluded_tags(old.excluded_tags()),
     |new, old| new.with_excluded_units(old.excluded_units().iter().copied()),
-    |new, old| new.with_dead(old.includes_dead()),
-    |new, old| new.with_invulnerable(old.includes_invulnerable()),
+    |new, old| new.with_include_dead(old.includes_dead()),
+    |new, old| new.with_include_invulnerable(old.includes_invulnerable()),
     |new, old| new.with_height(old.height()),
 ];
 
