@@ -92,11 +92,14 @@ fn a_failed_expect_exits_with_1_and_says_why() {
     );
     let hit = format!("[2, {}]", u64::MAX);
     piped(&["run", "-"], &format!("{SCENE}expect = [{hit}]")).exits(0);
-    for expect in [String::new(), hit.replace("[2", "[1"), format!("{hit}, {hit}")] {
+    for (expect, tick) in
+        [(String::new(), 2), (hit.replace("[2", "[1"), 1), (format!("{hit}, {hit}"), 2)]
+    {
         let scene = format!("{SCENE}expect = [{expect}]");
         piped(&["run", "-"], &scene)
             .exits(1)
-            .says(&format!("task \"bolt\": expected [{expect}], got [{hit}]"));
+            .says(&format!("task \"bolt\": expected [{expect}], got [{hit}]"))
+            .says(&format!("explain the task with --tick {tick} --unit {}", u64::MAX));
     }
 }
 

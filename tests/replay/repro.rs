@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use hitlock::replay::{Level, Reader};
+use hitlock::replay::{Level, Options, Reader, WorldRecorder};
 use hitlock::scene::Scene;
-use hitlock::{Command, Decision, Reason, Sim, TaskId, TaskState, Verdict};
+use hitlock::{
+    Command, Decision, Fx, Hits, Query, Reason, Sim, TargetRadius, TaskId, TaskState, Vec2,
+    Verdict, fx,
+};
 
-use crate::cli::piped;
+use crate::cli::{hitlock, piped};
 use crate::commands::Folder;
-use crate::matches::{Duel, options, random};
+use crate::matches::{CREEP, Duel, HERO, duel_world, options, random};
 
 #[test]
 fn a_hit_in_mid_flight_becomes_a_few_lines() {
@@ -83,4 +86,66 @@ fn every_kind_of_verdict_in_random_matches_recurs() {
         }
     }
     assert!(tried.len() >= 17, "{tried:?}");
+}
+
+#[test]
+fn every_verdict_of_the_golden_queries_recurs_in_a_few_units() {
+    let mut tried = BTreeMap::new();
+    for entry in std::fs::read_dir("golden").unwrap().map(|entry| entry.unwrap().path()) {
+        if entry.extension().is_none_or(|extension| extension != "hlr") {
+            continue;
+        }
+        let (replay, path) = (std::fs::read(&entry).unwrap(), entry.to_str().unwrap());
+        let mut reader = Reader::new(&replay[..]).unwrap();
+        let (start, tick) = (reader.start(), reader.next().unwrap().unwrap());
+        for (place, recorded) in tick.queries().iter().enumerate() {
+            let all = tick.explain_query(&mut start.clone(), &mut Vec::new(), place).unwrap();
+            for verdict in all.verdicts() {
+                let count =
+                    tried.entry(verdict.reason().map_or("hit", Reason::as_str)).or_insert(0);
+                *count += 1;
+                if *count > 2 {
+                    continue;
+                }
+                let (query, unit) = (format!("query-{}", place + 1), verdict.unit().to_string());
+                let ran =
+                    hitlock(&["repro", path, "--query", &query, "--tick", "0", "--unit", &unit]);
+                let text = ran.exits(0).stdout;
+                let scene = Scene::parse(&text).unwrap();
+                let own = scene.world().explain(scene.queries()[0].query(), verdict.unit());
+                assert_eq!(&own.unwrap(), verdict);
+                let crowd = recorded.query().limit().unwrap_or(0) as usize;
+                assert!(scene.world().len() <= 2 + crowd, "{text}");
+                piped(&["run", "-"], &text).exits(0);
+            }
+        }
+    }
+    assert!(tried.len() >= 12 && tried.contains_key("limit"), "{tried:?}");
+}
+
+#[test]
+fn a_game_with_only_queries_picks_one_by_name_or_place() {
+    let (mut world, mut hits) = (duel_world(), Hits::new());
+    let mut recorder = WorldRecorder::new(Vec::new(), &world, Options::new()).unwrap();
+    for x in [9, 3] {
+        world.set_position(CREEP, Vec2::new(x.into(), Fx::ZERO)).unwrap();
+        let query = Query::nearest(fx!(5)).cast_by(HERO).with_target_radius(TargetRadius::Center);
+        recorder.named_query("scan", &world, &query, &mut hits).unwrap();
+    }
+    recorder.end_tick(&world, None).unwrap();
+    let folder = Folder::with(&[("a.hlr", recorder.finish().unwrap())]);
+    let repro = |args: &str| folder.run(&format!("repro a.hlr {args}"));
+    repro("--query query-1 --tick 1 --unit 2").exits(0).prints("4 too far").prints("expect = []");
+    repro("--query query-2 --tick 1 --unit 2").exits(0).prints("# scan").prints("expect = [2]");
+    folder.run("explain a.hlr --query query-1 --tick 1 --unit 2").exits(0).prints("4 too far");
+    for (args, why) in [
+        ("--query scan --tick 1 --unit 2", "as query-1 or query-2"),
+        ("--query query-3 --tick 1 --unit 2", "try scan"),
+        ("--query scan --tick 0 --unit 2", "tick 0 has no queries"),
+        ("--query query-1 --tick 1 --unit 3", "no unit 3"),
+        ("--task scan --tick 1 --unit 2", "try --query"),
+        ("--tick 1 --unit 2", "--task"),
+    ] {
+        assert_eq!(repro(args).exits(2).says(why).stdout, "");
+    }
 }

@@ -1,6 +1,6 @@
 //! What to call units and tasks.
 
-use hitlock::replay::Labels;
+use hitlock::replay::{Labels, RecordedQuery};
 use hitlock::scene::{Scene, SceneTask};
 use hitlock::{TaskId, UnitId};
 
@@ -41,6 +41,11 @@ impl Names for Labels {
     fn of_task(&self, id: TaskId) -> Option<&str> {
         self.task(id)
     }
+}
+
+/// Its name, or without one `query-3` for the third of its tick.
+pub fn query_label(query: &RecordedQuery, place: usize) -> String {
+    query.name().map_or_else(|| format!("query-{}", place + 1), String::from)
 }
 
 /// The failure for a name that no query or task has. It lists the nearest that there are.

@@ -71,6 +71,31 @@ impl Stop {
         }
     }
 
+    /// The places and labels of this tick's queries, of which there is at least one: all of them,
+    /// those with this name, which many can share, or else the Nth for `query-N`.
+    pub fn queries_named(&self, name: Option<&str>) -> Result<Vec<(usize, String)>, Failure> {
+        let queries = self.tick.queries().iter().enumerate();
+        let all: Vec<_> =
+            queries.map(|(place, own)| (place, names::query_label(own, place))).collect();
+        if all.is_empty() {
+            let (number, hint) =
+                (self.tick.number(), "pick another with --tick, or a task with --task");
+            return Err(Failure::unusable(format!("tick {number} has no queries: {hint}")));
+        }
+        let Some(name) = name else { return Ok(all) };
+        let mut named: Vec<_> = all.iter().filter(|(_, own)| own == name).cloned().collect();
+        if named.is_empty() {
+            named.extend(
+                all.iter().find(|(place, _)| name == format!("query-{}", place + 1)).cloned(),
+            );
+        }
+        if named.is_empty() {
+            let known: BTreeSet<_> = all.iter().map(|(_, own)| own.as_str()).collect();
+            return Err(names::unknown("query", name, known.into_iter()));
+        }
+        Ok(named)
+    }
+
     /// The tasks in this tick that have this name, which many can share; or else the one with this id.
     pub fn tasks_named(&self, name: &str) -> Result<Vec<TaskId>, Failure> {
         let Self { tick, before, labels } = self;

@@ -6,7 +6,7 @@ use super::print::Printer;
 use super::{Args, end_of, idle};
 use crate::failure::Failure;
 use crate::input::Replay;
-use crate::names::{self, Names};
+use crate::names::Names;
 use crate::output::{self, Out, WARNING};
 use crate::seek::{self, Stop};
 
@@ -54,23 +54,9 @@ impl Stop {
         printer: &mut Printer<'_>,
         out: &mut Out,
     ) -> Result<(), Failure> {
-        let (queries, number) = (self.tick.queries(), self.tick.number());
-        let names: Vec<_> = (1..)
-            .zip(queries)
-            .map(|(count, query)| {
-                query.name().map_or_else(|| format!("query-{count}"), String::from)
-            })
-            .collect();
-        if names.is_empty() {
-            let hint = "pick another with --tick, or a task with --task";
-            return Err(Failure::unusable(format!("tick {number} has no queries: {hint}")));
-        }
-        if let Some(wanted) = wanted.filter(|wanted| names.iter().all(|name| name != wanted)) {
-            return Err(names::unknown("query", wanted, names.iter().map(String::as_str)));
-        }
-        let is_wanted = |(_, name): &(usize, &String)| wanted.is_none_or(|wanted| wanted == *name);
-        for (place, name) in names.iter().enumerate().filter(is_wanted) {
-            match self.tick.explain_query(&mut self.before.clone(), &mut Vec::new(), place) {
+        let number = self.tick.number();
+        for (place, name) in &self.queries_named(wanted)? {
+            match self.tick.explain_query(&mut self.before.clone(), &mut Vec::new(), *place) {
                 Some(explanation) => printer.print(out, "query", name, number, &explanation)?,
                 None => {
                     output::message(WARNING, "warning", &format!("query \"{name}\" was refused"))

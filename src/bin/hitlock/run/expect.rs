@@ -67,16 +67,29 @@ impl<'a> Checks<'a> {
             let (Some(expected), Some(got)) = (task.expect(), self.hits.get(&id)) else { continue };
             let show = |(tick, unit): &(u64, UnitId)| format!("[{tick}, {unit}]");
             if let Some(difference) = difference(expected, got, show) {
-                self.mismatches.push(format!("task \"{}\": {difference}", task.name()));
+                let hint = first_apart(expected, got).map_or_else(String::new, |(tick, unit)| {
+                    format!("; to see why, explain the task with --tick {tick} --unit {unit}")
+                });
+                self.mismatches.push(format!("task \"{}\": {difference}{hint}", task.name()));
             }
         }
         self.mismatches
     }
 }
 
+/// The earlier of the two hits at the place where the lists part.
+fn first_apart(expected: &[(u64, UnitId)], got: &[(u64, UnitId)]) -> Option<(u64, UnitId)> {
+    let common = common_start(expected, got);
+    expected.get(common).into_iter().chain(got.get(common)).copied().min_by_key(|hit| hit.0)
+}
+
+fn common_start<T: PartialEq>(expected: &[T], got: &[T]) -> usize {
+    expected.iter().zip(got).take_while(|(a, b)| a == b).count()
+}
+
 /// Both lists around the place where they part, if they do.
 fn difference<T: PartialEq>(expected: &[T], got: &[T], show: fn(&T) -> String) -> Option<String> {
-    let common = expected.iter().zip(got).take_while(|(a, b)| a == b).count();
+    let common = common_start(expected, got);
     let (start, end) = (common.saturating_sub(CONTEXT), common + CONTEXT);
     let excerpt = |list: &[T]| {
         let shown: Vec<_> = list[start..end.min(list.len())].iter().map(show).collect();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hitlock::replay::{RecordedQuery, Tick};
+use hitlock::replay::Tick;
 use hitlock::scene::{Scene, SceneQuery};
 use hitlock::{
     Error, Event, Explanation, Fx, PlacedShape, Query, Reason, Sim, Targets, TaskId, TaskState,
@@ -12,6 +12,7 @@ use hitlock::{
 use super::Fault;
 
 use super::source::Source;
+use crate::names::query_label;
 
 /// What to look at in a tick: the task if it acts, or else a recorded query or the first task.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,7 +70,7 @@ impl Moment {
         let queries = record.iter().flat_map(|record| record.queries()).enumerate();
         Ok(Self {
             still: still.into(),
-            queries: queries.map(|(place, query)| label(query, place)).collect(),
+            queries: queries.map(|(place, query)| query_label(query, place)).collect(),
             tasks: acting.iter().map(TaskState::id).collect(),
             task,
             explanation,
@@ -79,15 +80,11 @@ impl Moment {
     }
 }
 
-fn label(query: &RecordedQuery, place: usize) -> String {
-    query.name().map_or_else(|| format!("query-{}", place + 1), String::from)
-}
-
 /// The first query stands in for one that this tick lacks.
 fn of_query(record: &Tick, place: usize, sim: &mut Sim, events: &mut Vec<Event>) -> Option<Sight> {
     let place = if place < record.queries().len() { place } else { 0 };
     let (world, recorded) = (record.world_of_query(sim, events, place)?, &record.queries()[place]);
-    let entry = SceneQuery::new(label(recorded, place), recorded.query().clone());
+    let entry = SceneQuery::new(query_label(recorded, place), recorded.query().clone());
     let explanation = world.explain_all(recorded.query()).ok();
     Some(Sight { world, subject: Some(entry.with_expect(recorded.ids())).zip(explanation) })
 }

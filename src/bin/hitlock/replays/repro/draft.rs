@@ -9,7 +9,7 @@ use hitlock::{
 };
 
 use super::moment::Moment;
-use super::remake;
+use super::{naming, remake};
 use crate::names::Names;
 
 #[derive(Clone)]
@@ -112,18 +112,11 @@ impl Draft {
 
     /// The scene, with the replay's names and the hits to expect.
     pub fn to_named_scene(&self, moment: &Moment) -> Option<Scene> {
-        let (mut scene, labels) = (self.to_scene(moment)?, &moment.labels);
+        let (mut scene, filter) = (self.to_scene(moment)?, self.task.query().filter());
         let spawned = self.commands.iter().filter_map(Command::unit_id);
-        for id in self.units.iter().map(|(id, _)| *id).chain(spawned) {
-            labels.unit(id).into_iter().for_each(|name| scene.set_unit_name(id, name));
-        }
-        let filter = self.task.query().filter();
-        let of_task = filter.required_tags() | filter.excluded_tags() | self.task.blocked_by();
-        let used = self.units.iter().fold(of_task, |tags, (_, unit)| tags | unit.tags()).to_bits();
-        for number in 0..used.checked_ilog2().map_or(0, |highest| highest as u8 + 1) {
-            // A name that two tags have stays with the first.
-            _ = labels.tag(number).map(|name| scene.set_tag_name(number, name));
-        }
+        let ids = self.units.iter().map(|(id, _)| *id).chain(spawned);
+        let tags = filter.required_tags() | filter.excluded_tags() | self.task.blocked_by();
+        naming::lend(&moment.labels, &mut scene, ids, tags);
         let (id, entry) = scene.tasks().last()?;
         let entry = entry.clone().with_expect(hits(&scene, id));
         scene.insert_task(entry).ok()?;
