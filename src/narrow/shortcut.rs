@@ -70,7 +70,7 @@ impl Split {
         let (mut is_split, mut is_wide) = (false, false);
         for (height, edge) in heights {
             is_split |= height > 0;
-            // At least the edge's length, and at most an eighth more.
+            // At least the edge's length, and at most an eighth more: cheaper than `length_bound`.
             let (x, y) = (edge.x.to_bits().abs(), edge.y.to_bits().abs());
             is_wide |= height > reach.wide() * i128::from(x + y - x.min(y) / 2);
         }
@@ -89,6 +89,7 @@ impl Slabs {
     #[inline(always)]
     fn of(corners: &[Vec2]) -> Option<Self> {
         let &[a, b, c, d] = corners else { return None };
+        // Whether `[c, d] == [-a, -b]`, with one branch.
         let sums = [
             a.x.to_bits() + c.x.to_bits(),
             a.y.to_bits() + c.y.to_bits(),

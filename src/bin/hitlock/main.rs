@@ -14,6 +14,7 @@ mod save;
 mod seek;
 mod table;
 mod view;
+mod worlds;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -43,9 +43,14 @@ impl Names for Labels {
     }
 }
 
-/// Its name, or without one `query-3` for the third of its tick.
+/// Its name, or without one its place.
 pub fn query_label(query: &RecordedQuery, place: usize) -> String {
-    query.name().map_or_else(|| format!("query-{}", place + 1), String::from)
+    query.name().map_or_else(|| query_by_place(place), String::from)
+}
+
+/// `query-3` for the third query of a tick.
+pub fn query_by_place(place: usize) -> String {
+    format!("query-{}", place + 1)
 }
 
 /// The failure for a name that no query or task has. It lists the nearest that there are.

@@ -86,7 +86,7 @@ impl Stop {
         let mut named: Vec<_> = all.iter().filter(|(_, own)| own == name).cloned().collect();
         if named.is_empty() {
             named.extend(
-                all.iter().find(|(place, _)| name == format!("query-{}", place + 1)).cloned(),
+                all.iter().find(|(place, _)| name == names::query_by_place(*place)).cloned(),
             );
         }
         if named.is_empty() {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Fault;
+use crate::worlds;
 
 /// Keys to replace. A null removes its key.
 type Patch = Map<String, Value>;
@@ -143,11 +144,6 @@ fn with_settings(world: &World, settings: Settings) -> Result<World, Error> {
     if settings == world.settings() {
         return Ok(world.clone());
     }
-    let mut copy = World::with_settings(settings)?;
-    for (a, b) in (0..Faction::COUNT).flat_map(|a| (0..a).map(move |b| (a, b))) {
-        let (a, b) = (Faction::new(a), Faction::new(b));
-        copy.set_allied(a, b, world.are_allied(a, b))?;
-    }
-    world.units().try_for_each(|(id, unit)| copy.insert(id, unit))?;
-    Ok(copy)
+    let factions = (0..Faction::COUNT).map(Faction::new).collect();
+    worlds::copy(world, settings, &factions, world.units())
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use hitlock::scene::{Scene, SceneQuery};
-use hitlock::{Faction, Hits, Query, Reason, UnitId, Verdict, World};
+use hitlock::{Hits, Query, Reason, UnitId, Verdict, World};
 
 use super::naming;
 use crate::failure::Failure;
+use crate::names::query_by_place;
 use crate::seek::Stop;
+use crate::worlds;
 
 /// The disputed verdict, as the replay gives it.
 pub struct Dispute {
@@ -21,10 +23,10 @@ impl Dispute {
     pub fn find(stop: &Stop, name: &str, unit: UnitId) -> Result<Self, Failure> {
         let (mut named, number) = (stop.queries_named(Some(name))?, stop.tick.number());
         if let [(first, _), (second, _), ..] = named[..] {
-            let (first, second) = (first + 1, second + 1);
+            let (first, second) = (query_by_place(first), query_by_place(second));
             return Err(Failure::unusable(format!(
                 "several queries are named \"{name}\" in tick {number}: pick one by its place, \
-                 as query-{first} or query-{second}"
+                 as {first} or {second}"
             )));
         }
         let (place, name) = named.remove(0);
@@ -46,15 +48,10 @@ impl Dispute {
         }
         let ids: BTreeSet<_> =
             hits.ids().chain(self.query.caster()).chain([self.verdict.unit()]).collect();
-        let mut world = World::with_settings(self.world.settings())?;
-        let mut factions: BTreeSet<Faction> = filter.faction().into_iter().collect();
-        for (id, unit) in ids.iter().filter_map(|&id| Some((id, self.world.unit(id)?))) {
-            factions.insert(unit.faction());
-            world.insert(id, unit)?;
-        }
-        for (&a, &b) in factions.iter().flat_map(|a| factions.iter().map(move |b| (a, b))) {
-            world.set_allied(a, b, self.world.are_allied(a, b))?;
-        }
+        let units: Vec<_> = ids.iter().filter_map(|&id| Some((id, self.world.unit(id)?))).collect();
+        let factions =
+            units.iter().map(|(_, unit)| unit.faction()).chain(filter.faction()).collect();
+        let world = worlds::copy(&self.world, self.world.settings(), &factions, units)?;
         let excluded = filter.excluded_units().iter().copied().filter(|id| ids.contains(id));
         let query = self.query.clone().with_filter(filter.clone().with_excluded_units(excluded));
         world.query(&query, &mut hits)?;
