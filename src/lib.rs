@@ -28,6 +28,7 @@
 //! | `replay` | the module `replay`: recording, verifying and comparing; snapshots as bytes |
 //! | `scene` | the module `scene`: scene files in TOML and JSON |
 //! | `serde` | `Serialize` and `Deserialize` for the value types |
+//! | `debug` | the module `debug`: seeking in a replay, repro, timelines and pictures |
 //! | `mint` | conversions from [`Vec2`] to float vectors, for renderers |
 //! | `rayon` | `World::query_batch` |
 //! | `cli` | the `hitlock` command |
@@ -40,9 +41,12 @@ extern crate alloc;
 extern crate std;
 
 mod broad;
+#[cfg(feature = "debug")]
+pub mod debug;
 mod error;
 mod id;
 mod math;
+mod movement;
 pub mod narrow;
 #[cfg(feature = "replay")]
 pub mod replay;
@@ -56,18 +60,16 @@ mod world;
 
 pub use error::Error;
 pub use id::{TaskId, UnitId};
-pub use math::{Angle, Fx, ParseFxError, Pose, Rng, Vec2};
+pub use math::*;
+#[allow(unused_imports)]
+pub use movement::*;
 pub use narrow::Contact;
+#[cfg(feature = "serde")]
+#[allow(unused_imports)]
+pub use self::serde::*;
 pub use shape::{Bounds, Outline, PlacedBody, PlacedShape, Shape, ShapeKind};
-pub use sim::{
-    Command, Decision, EndReason, Event, ExitReason, Preview, Refusal, Sim, Snapshot, Strike,
-    SyncError, SyncTest, Task, TaskState,
-};
-pub use world::{
-    Explanation, Faction, Filter, Funnel, Height, Hit, HitIter, Hits, Order, Query, QueryKind,
-    Reason, Rules, Settings, Space, Stage, Tags, TargetRadius, Targets, Unit, UnitChange, Verdict,
-    World,
-};
+pub use sim::*;
+pub use world::*;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 11] =
-    ["math", "id", "error", "shape", "narrow", "broad", "world", "sim", "replay", "scene", "serde"];
+const LAYERS: [&str; 14] = [
+    "math", "id", "error", "shape", "fields", "narrow", "broad", "world", "movement", "sim", "serde",
+    "replay", "scene", "debug",
+];
 
 /// The text of each file, by its path under `src`.
 type Sources = BTreeMap<PathBuf, String>;

@@ -1,0 +1,1 @@
+//! What a debugger needs: seeking, repro, the timeline and the geometry of a picture.

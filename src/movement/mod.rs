@@ -1,0 +1,1 @@
+//! Moving bodies among walls and crowds: pure functions over a world.
