@@ -1,18 +1,11 @@
 //! The golden files, checked as on every other platform. Nothing here writes to golden/.
-#![cfg(all(feature = "replay", feature = "scene"))]
-
-#[path = "../golden/runner/src/game.rs"]
-mod game;
-#[path = "../golden/runner/src/golden.rs"]
-mod golden;
-#[path = "../golden/runner/src/tables.rs"]
-mod tables;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use hitlock::replay::Reader;
+use hitlock_golden as golden;
 use tempfile::TempDir;
 
 fn folder() -> PathBuf {

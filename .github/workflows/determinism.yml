@@ -28,7 +28,7 @@ jobs:
       - name: Verify golden/ and record it again, in debug and release
         run: |
           for profile in dev release; do
-            cargo run --locked --profile "$profile" --manifest-path golden/runner/Cargo.toml -- check golden | tee "$RUNNER_TEMP/report"
+            cargo run --locked --profile "$profile" -p hitlock-golden -- check golden | tee "$RUNNER_TEMP/report"
             grep -E '^digest [0-9a-f]{16}' "$RUNNER_TEMP/report" >>digest.txt
           done
       - uses: actions/upload-artifact@v4

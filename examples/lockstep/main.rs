@@ -6,6 +6,8 @@
 mod game;
 mod link;
 mod peer;
+#[cfg(test)]
+mod tests;
 
 use std::error::Error;
 use std::io::{self, BufRead, BufReader, Write};

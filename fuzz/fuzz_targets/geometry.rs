@@ -1,11 +1,9 @@
 //! The narrow phase against the tests' big-integer oracle.
 #![no_main]
 
-#[path = "../../tests/geometry/oracle.rs"]
-mod oracle;
-
 use hitlock::{Pose, Vec2, narrow};
 use hitlock_fuzz::Input;
+use test_support::oracle;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes);

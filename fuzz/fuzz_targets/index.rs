@@ -1,16 +1,10 @@
 //! A changing world's queries against the tests' brute force, which has no index.
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../tests/world/brute.rs"]
-mod brute;
-#[allow(dead_code)]
-#[path = "../../tests/geometry/dice.rs"]
-mod dice;
-
-use brute::Model;
 use hitlock::{Fx, Hits, Query, Rng, Unit, UnitId, Vec2, World};
 use hitlock_fuzz::Input;
+use test_support::brute::{self, Model};
+use test_support::dice;
 
 const MOST_UNITS: usize = 400;
 const MOST_CHANGES: usize = 40;

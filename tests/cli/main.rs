@@ -8,5 +8,6 @@ mod commands;
 mod demo;
 mod recording;
 mod spelling;
-mod support;
 mod terminal;
+
+use test_support::cli as support;

@@ -1,11 +1,9 @@
 //! The maths and the narrow phase, against independent references.
 
 mod big;
-mod dice;
 mod exact;
 mod normals;
 mod numbers;
-mod oracle;
 mod pairs;
 mod parry;
 mod rims;
@@ -13,3 +11,5 @@ mod shapes;
 mod symmetry;
 mod text;
 mod trig;
+
+use test_support::{dice, oracle};

@@ -19,12 +19,5 @@ mod rollback;
 mod snapshots;
 
 #[cfg(feature = "cli")]
-#[allow(dead_code)]
-#[path = "../cli/support.rs"]
-mod cli;
-#[allow(dead_code)]
-#[path = "../sim/random.rs"]
-mod random;
-#[allow(dead_code)]
-#[path = "../sim/seen.rs"]
-mod seen;
+use test_support::cli;
+use test_support::{random, seen};

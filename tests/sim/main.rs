@@ -7,7 +7,7 @@ mod guidance;
 mod model;
 mod naive;
 mod projectiles;
-mod random;
-mod seen;
 mod sync;
 mod tasks;
+
+use test_support::{random, seen};

@@ -1,11 +1,10 @@
 //! The world against brute force, and all that must not change its answers.
 
-mod brute;
-#[path = "../geometry/dice.rs"]
-mod dice;
 mod explain;
 mod index;
 mod invariance;
 mod layout;
 mod refusals;
 mod rounding;
+
+use test_support::{brute, dice};

@@ -1,14 +1,10 @@
 //! Checks the golden files on the platform that it runs on, and adds new ones.
 
-mod game;
-mod golden;
-mod tables;
-
 use std::path::Path;
 use std::process::ExitCode;
 
 fn check(folder: &str) -> Vec<String> {
-    match golden::check(Path::new(folder)) {
+    match hitlock_golden::check(Path::new(folder)) {
         Ok(report) => {
             println!("files {}\ndigest {:016x}", report.files, report.digest);
             report.faults
@@ -18,7 +14,7 @@ fn check(folder: &str) -> Vec<String> {
 }
 
 fn add(file: &str) -> Option<String> {
-    golden::add(Path::new(file)).err().map(|error| format!("{file}: {error}"))
+    hitlock_golden::add(Path::new(file)).err().map(|error| format!("{file}: {error}"))
 }
 
 fn main() -> ExitCode {

@@ -1,18 +1,11 @@
 //! The lockstep example's two peers play through GGRS, over sockets that delay and lose packets.
 //! They take turns on one thread, so a busy machine slows both alike.
 
-#[path = "../examples/lockstep/game.rs"]
-mod game;
-#[path = "../examples/lockstep/link.rs"]
-mod link;
-#[path = "../examples/lockstep/peer.rs"]
-mod peer;
-
 use std::time::{Duration, Instant};
 
-use game::{Game, Input};
-use link::Link;
-use peer::{INPUT_DELAY_TICKS, MATCH_TICKS, Outcome, Peer, TIME_LIMIT};
+use crate::game::{Game, Input};
+use crate::link::Link;
+use crate::peer::{INPUT_DELAY_TICKS, MATCH_TICKS, Outcome, Peer, TIME_LIMIT};
 
 fn play(fault_tick: Option<u64>) -> [Peer; 2] {
     let [first, second] = [0, 1].map(|seed| Link::bind(seed).unwrap());

@@ -3,7 +3,7 @@
 //! Two convex shapes are apart if some direction has every circle of their difference ahead of the
 //! origin, which is a question about arcs of directions. A sector meets what is left of a body once
 //! that is clipped to its wedge. A sweep is the hull of where it starts and ends, so no time is
-//! ever solved for. This file needs only `hitlock` and `num-bigint`, so that a fuzzer can use it.
+//! ever solved for.
 
 use std::cmp::Ordering;
 

@@ -1,4 +1,4 @@
-//! Seeded cases, and the numbers and shapes that they draw. The world's tests use them too.
+//! Seeded cases, and the numbers and shapes that they draw.
 
 use hitlock::{Angle, Fx, Rng, Shape, Vec2};
 use proptest::prelude::any;

@@ -1,5 +1,6 @@
 //! Running the built command, and the scenes of the repository.
 
+use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -9,7 +10,7 @@ use hitlock::{Event, Sim};
 use serde_json::Value;
 
 /// A scene with every key.
-pub const EVERYTHING: &str = include_str!("everything.toml");
+pub const EVERYTHING: &str = include_str!("../../cli/everything.toml");
 
 pub struct Ran {
     pub code: i32,
@@ -52,9 +53,20 @@ impl From<Output> for Ran {
     }
 }
 
+/// The root of the repository.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// Cargo names it to a running test from 1.94 on. Older ones build it a folder above the test.
+fn program() -> PathBuf {
+    let above = || env::current_exe().unwrap().parent().unwrap().with_file_name("hitlock");
+    env::var_os("CARGO_BIN_EXE_hitlock").map_or_else(above, PathBuf::from)
+}
+
 pub fn command(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hitlock"));
-    command.args(args).current_dir(env!("CARGO_MANIFEST_DIR"));
+    let mut command = Command::new(program());
+    command.args(args).current_dir(root());
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
@@ -72,7 +84,7 @@ pub fn piped(args: &[&str], scene: &str) -> Ran {
 }
 
 pub fn scene_files() -> Vec<PathBuf> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let root = root();
     let folders = ["tests/cases", "examples/scenes"].map(|folder| root.join(folder));
     let files = folders.iter().flat_map(|folder| folder.read_dir().unwrap());
     let mut files: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();

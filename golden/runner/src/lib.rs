@@ -1,5 +1,8 @@
 //! The files of a golden folder. A file's name says how it is made.
 
+mod game;
+mod tables;
+
 use std::fs;
 use std::path::Path;
 
@@ -7,8 +10,7 @@ use hitlock::replay::{Level, verify};
 use hitlock::scene::Scene;
 use twox_hash::XxHash3_64;
 
-use crate::game::{self, Result};
-use crate::tables;
+use crate::game::Result;
 
 const NAMES: &str = "name it SCENE.checksums.hlr, SCENE.keyframes.hlr, SCENE.changes.hlr, \
                      SCENE.world.hlr, SCENE.TICK.hls or TABLE.txt";

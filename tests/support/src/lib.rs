@@ -1,0 +1,9 @@
+//! What hitlock's test programs and fuzz targets share: random cases, references to judge answers
+//! by, and a way to run the command.
+
+pub mod brute;
+pub mod cli;
+pub mod dice;
+pub mod oracle;
+pub mod random;
+pub mod seen;
