@@ -7,6 +7,7 @@ mod cases;
 mod commands;
 mod demo;
 mod recording;
+mod slips;
 mod spelling;
 mod terminal;
 

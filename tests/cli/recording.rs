@@ -46,7 +46,7 @@ fn it_keeps_the_level_the_content_version_and_the_names() {
 fn it_harms_no_scene_and_says_when_it_cannot_write() {
     let (_folder, scene) = scratch("scene.toml");
     fs::write(&scene, EVERYTHING).unwrap();
-    hitlock(&["run", &scene, "--record", &scene]).exits(2).says("overwrite the scene");
+    hitlock(&["run", &scene, "--record", &scene]).exits(2).says("is a scene");
     hitlock(&["run", &scene, "--record", &format!("{scene}/a.hlr")]).exits(2).says("cannot record");
     hitlock(&["run", &scene, "--record-level", "changes"]).exits(2);
     assert_eq!(fs::read_to_string(&scene).unwrap(), EVERYTHING);

@@ -95,7 +95,8 @@ fn junit_reports_count_and_escape() {
     assert!(xml.contains("cut&#38;&#39;.hlr") && xml.contains(r#"<error type="truncated""#));
     assert_eq!(xml.matches("<failure type=\"mismatch\" message=\"desync at tick 7").count(), 2);
     // As `--junit *.hlr` would have it.
-    folder.run("verify --junit desync.hlr keyframes.hlr").exits(2).says("the report's name");
+    folder.run("verify --junit desync.hlr keyframes.hlr").exits(2).says("is a replay");
+    folder.run("verify --junit new.hlr keyframes.hlr").exits(2).says("the report's name");
     folder.run("verify desync.hlr").exits(1);
 }
 

@@ -21,7 +21,10 @@ fn only_its_own_host_is_answered() {
     for name in ["other.example", "localhost.example", "127.0.0.1.example", ""] {
         assert_eq!(status(&format!("Host: {name}:{port}\r\n")), 403, "{name}");
     }
-    assert_eq!(status(&format!("Host: localhost:{}\r\n", port ^ 1)), 403);
+    for forwarded in ["localhost:1", "127.0.0.1", "[::1]:8080"] {
+        assert_eq!(status(&format!("Host: {forwarded}\r\n")), 200, "{forwarded}");
+    }
+    assert_eq!(status("Host: localhost:1@other.example\r\n"), 403);
     assert_eq!(status(""), 403);
     assert_eq!(status(&format!("Host: localhost:{port}\r\nHost: other.example\r\n")), 400);
 }
@@ -43,6 +46,46 @@ fn only_its_own_origin_is_answered() {
     let preflight = viewer.request("OPTIONS /api/frame", "", "");
     assert_eq!(preflight.status, 405);
     assert!(!preflight.head.contains("Access-Control"));
+}
+
+#[test]
+fn a_forwarded_page_may_ask_but_no_page_of_another_port() {
+    let (viewer, _folder) = start();
+    let from = |origin: &str| {
+        let head = format!("Host: localhost:9000\r\nOrigin: {origin}\r\nContent-Length: 2");
+        let line = "POST /api/frame HTTP/1.1\r\nContent-Type: application/json";
+        viewer.send(&format!("{line}\r\n{head}\r\n\r\n{{}}")).status
+    };
+    assert_eq!(["http://localhost:9000", "http://localhost:9001"].map(from), [200, 403]);
+}
+
+#[test]
+fn head_is_answered_as_get_is_but_without_a_body() {
+    let (viewer, _folder) = start();
+    for path in ["/", "/main.js", "/nothing", "/api/frame"] {
+        let [get, head] =
+            ["GET", "HEAD"].map(|verb| viewer.request(&format!("{verb} {path}"), "", ""));
+        assert_eq!((head.head, &head.body[..]), (get.head, ""), "{path}");
+    }
+    assert!(viewer.request("PUT /", "", "").head.contains("Allow: GET, HEAD"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_browser_with_arguments_gets_the_address() {
+    use std::process::Stdio;
+    let folder = Folder::new();
+    std::fs::write(folder.path("browser.sh"), r#"echo "$@" > draft; mv draft opened"#).unwrap();
+    let mut command = folder.command(&["view"]);
+    command.env("BROWSER", "sh browser.sh --new-tab").stdout(Stdio::null()).stderr(Stdio::null());
+    let mut server = command.spawn().unwrap();
+    let opened = (0..600).find_map(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        std::fs::read_to_string(folder.path("opened")).ok()
+    });
+    server.kill().unwrap();
+    server.wait().unwrap();
+    assert!(opened.unwrap().starts_with("--new-tab http://127.0.0.1:"));
 }
 
 #[test]

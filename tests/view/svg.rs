@@ -85,15 +85,15 @@ fn a_failure_leaves_the_old_file() {
     let folder = Folder::with_scene(CLEAVE);
     let read = |name| fs::read_to_string(folder.path(name)).unwrap();
     let fails = |args: &[&str]| folder.fails(&[&["view", "scene.toml", "--svg"], args].concat());
-    fs::write(folder.path("old.svg"), "old").unwrap();
+    fs::write(folder.path("old.svg"), "<svg/>").unwrap();
     assert!(fails(&["old.svg", "--query", "cleve"]).contains("try cleave"));
     assert!(fails(&["old.svg", "--tick", "3"]).contains("there is no tick 3"));
     assert!(fails(&["nowhere/new.svg"]).contains("cannot write nowhere/new.svg"));
-    assert!(fails(&["./scene.toml"]).contains("the file that is being drawn"));
-    assert_eq!([read("old.svg"), read("scene.toml")], ["old", CLEAVE]);
+    assert!(fails(&["./scene.toml"]).contains("is a scene"));
+    assert_eq!([read("old.svg"), read("scene.toml")], ["<svg/>", CLEAVE]);
 
     folder.passes(&["view", "scene.toml", "--svg", "old.svg"]);
-    assert!(read("old.svg").starts_with("<svg"));
+    assert!(read("old.svg").starts_with("<svg xmlns"));
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
 }
 
@@ -101,11 +101,11 @@ fn a_failure_leaves_the_old_file() {
 #[test]
 fn a_write_that_fails_half_way_leaves_the_old_file() {
     let folder = Folder::with_scene(CLEAVE);
-    fs::write(folder.path("old.svg"), "old").unwrap();
+    fs::write(folder.path("old.svg"), "<svg/>").unwrap();
     let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" view scene.toml --svg old.svg"#;
     let mut shell = std::process::Command::new("sh");
     shell.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_hitlock")]);
     assert_eq!(shell.output().unwrap().status.code(), Some(2));
-    assert_eq!(fs::read_to_string(folder.path("old.svg")).unwrap(), "old");
+    assert_eq!(fs::read_to_string(folder.path("old.svg")).unwrap(), "<svg/>");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
 }

@@ -6,7 +6,31 @@ use hitlock::{Contact, Event, Funnel, Fx, Hit, TaskId, UnitId, Vec2, Verdict};
 use serde_json::{Value, json};
 
 use crate::names::Names;
-use crate::output::is_unprintable;
+use crate::output::{self, Out, WARNING, is_unprintable};
+
+/// The keys of ids, of lists of ids, and of the game's own 64-bit values.
+const ID_KEYS: &[&str] = &[
+    "blocker",
+    "caster",
+    "despawn",
+    "exclude",
+    "group",
+    "homing",
+    "id",
+    "pushed_by",
+    "removed_tasks",
+    "removed_units",
+    "stop",
+    "target",
+    "task",
+    "task_id",
+    "task_user",
+    "unit",
+    "unit_user",
+    "user",
+];
+/// Above it, a JavaScript number cannot tell an integer from its neighbour.
+const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
 /// A decimal string that parses back to the same bits.
 pub fn fx(number: Fx) -> Value {
@@ -88,7 +112,7 @@ pub fn verdict(query: &str, tick: u64, verdict: &Verdict) -> Value {
 }
 
 /// A value on one line. JSON lets some control characters through, and this escapes those too.
-pub fn text(value: &Value) -> String {
+fn text(value: &Value) -> String {
     let text = value.to_string();
     if !text.contains(is_unprintable) {
         return text;
@@ -97,44 +121,80 @@ pub fn text(value: &Value) -> String {
     text.chars().map(escape).collect()
 }
 
+fn quote_ids(value: &mut Value, is_id: bool) {
+    match value {
+        Value::Number(number) if is_id => *value = number.to_string().into(),
+        Value::Array(list) => list.iter_mut().for_each(|item| quote_ids(item, is_id)),
+        Value::Object(table) => {
+            table.iter_mut().for_each(|(key, item)| quote_ids(item, ID_KEYS.contains(&&key[..])));
+        }
+        _ => {}
+    }
+}
+
+fn has_large_id(value: &Value, key: &str) -> bool {
+    match value {
+        Value::Number(number) => number.as_u64() > Some(MAX_SAFE_INTEGER) && ID_KEYS.contains(&key),
+        Value::Array(list) => list.iter().any(|item| has_large_id(item, key)),
+        Value::Object(table) => table.iter().any(|(key, item)| has_large_id(item, key)),
+        _ => false,
+    }
+}
+
 /// One JSON object, written as it is made: a line for each field, and for each entry of a list.
 #[derive(Default)]
 pub struct Stream {
     has_fields: bool,
     /// Whether the list that is open, if one is, has entries.
     list: Option<bool>,
+    has_warned: bool,
 }
 
 impl Stream {
-    pub fn field(&mut self, out: &mut dyn Write, key: &str, value: &Value) -> io::Result<()> {
+    pub fn field(&mut self, out: &mut Out, key: &str, value: &Value) -> io::Result<()> {
         self.key(out, key)?;
-        out.write_all(text(value).as_bytes())
+        self.value(out, value)
     }
 
     /// Opens a list, which takes [entries](Self::entry) until the next field or the end.
-    pub fn list(&mut self, out: &mut dyn Write, key: &str) -> io::Result<()> {
+    pub fn list(&mut self, out: &mut Out, key: &str) -> io::Result<()> {
         self.key(out, key)?;
         self.list = Some(false);
         write!(out, "[")
     }
 
-    pub fn entry(&mut self, out: &mut dyn Write, value: &Value) -> io::Result<()> {
+    pub fn entry(&mut self, out: &mut Out, value: &Value) -> io::Result<()> {
         let comma = if self.list.replace(true) == Some(true) { "," } else { "" };
-        write!(out, "{comma}\n    {}", text(value))
+        write!(out, "{comma}\n    ")?;
+        self.value(out, value)
     }
 
-    pub fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn end(&mut self, out: &mut Out) -> io::Result<()> {
         self.close_list(out)?;
         writeln!(out, "{}}}", if self.has_fields { "\n" } else { "{" })
     }
 
-    fn key(&mut self, out: &mut dyn Write, key: &str) -> io::Result<()> {
+    fn value(&mut self, out: &mut Out, value: &Value) -> io::Result<()> {
+        if out.quotes_ids {
+            let mut quoted = value.clone();
+            quote_ids(&mut quoted, false);
+            return out.write_all(text(&quoted).as_bytes());
+        }
+        if !self.has_warned && has_large_id(value, "") {
+            self.has_warned = true;
+            let note = "JavaScript would misread an id in this output: --quote-ids prints strings";
+            output::message(WARNING, "note", note);
+        }
+        out.write_all(text(value).as_bytes())
+    }
+
+    fn key(&mut self, out: &mut Out, key: &str) -> io::Result<()> {
         self.close_list(out)?;
         let before = if std::mem::replace(&mut self.has_fields, true) { "," } else { "{" };
         write!(out, "{before}\n  \"{key}\": ")
     }
 
-    fn close_list(&mut self, out: &mut dyn Write) -> io::Result<()> {
+    fn close_list(&mut self, out: &mut Out) -> io::Result<()> {
         match self.list.take() {
             Some(true) => write!(out, "\n  ]"),
             Some(false) => write!(out, "]"),

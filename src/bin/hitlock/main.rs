@@ -34,6 +34,9 @@ use crate::output::Out;
 struct Cli {
     #[command(subcommand)]
     command: Action,
+    /// Print the ids in JSON as strings, since JavaScript misreads a number above 2^53
+    #[arg(long, global = true)]
+    quote_ids: bool,
 }
 
 #[derive(Subcommand)]
@@ -63,7 +66,8 @@ enum Action {
 }
 
 fn main() -> ExitCode {
-    let (command, mut out) = (Cli::parse().command, Out::new());
+    let Cli { command, quote_ids } = Cli::parse();
+    let mut out = Out::new(quote_ids);
     let outcome = dispatch(command, &mut out);
     match out.flush().map_err(Failure::from).and(outcome) {
         Ok(()) => ExitCode::SUCCESS,

@@ -20,14 +20,16 @@ pub struct Out {
     stream: BufWriter<Box<dyn Write>>,
     has_colour: bool,
     is_closed: bool,
+    /// Whether JSON has its ids as strings.
+    pub quotes_ids: bool,
 }
 
 impl Out {
-    pub fn new() -> Self {
+    pub fn new(quotes_ids: bool) -> Self {
         let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         let stream: Box<dyn Write> =
             if has_colour { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
-        Self { stream: BufWriter::new(stream), has_colour, is_closed: false }
+        Self { stream: BufWriter::new(stream), has_colour, is_closed: false, quotes_ids }
     }
 
     /// Whether nobody reads it any more, as after `| head`.

@@ -41,7 +41,7 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
         if args.json { Box::new(JsonReport::new(scene)) } else { Box::new(TextReport::new(scene)) };
     let sync_depth = args.sync_test.filter(|&depth| depth > 0);
     let mut sim = Sim::new(scene.world().clone());
-    let recording = Recording::begin(&args.record, &args.scene, scene, &sim)?;
+    let recording = Recording::begin(&args.record, scene, &sim)?;
     let sync_test = SyncTest::new(sync_depth.map_or(0, usize::from));
     let mut run =
         Run { scene, report, checks: Checks::new(scene), sync_depth, sync_test, recording };

@@ -1,6 +1,5 @@
 //! `run --record`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,6 +8,7 @@ use hitlock::scene::Scene;
 use hitlock::{Command, Event, Hits, Sim};
 
 use crate::failure::Failure;
+use crate::save::Kind;
 
 const LEVELS: [Level; 3] = [Level::Checksums, Level::Keyframes, Level::Changes];
 
@@ -39,21 +39,14 @@ pub struct Recording<'a> {
 
 impl<'a> Recording<'a> {
     /// Records tick 0 with its queries, if a recording is asked for.
-    pub fn begin(
-        args: &'a Args,
-        source: &Path,
-        scene: &Scene,
-        sim: &Sim,
-    ) -> Result<Option<Self>, Failure> {
+    pub fn begin(args: &'a Args, scene: &Scene, sim: &Sim) -> Result<Option<Self>, Failure> {
         let Some(path) = args.record.as_deref() else { return Ok(None) };
         if path == Path::new("-") {
             return Err(Failure::unusable(
                 "--record needs a file: standard output has the results",
             ));
         }
-        if matches!([path, source].map(fs::canonicalize), [Ok(a), Ok(b)] if a == b) {
-            return Err(Failure::unusable("--record would overwrite the scene: name another file"));
-        }
+        Kind::Replay.check_place(path)?;
         let options = Options::new()
             .with_level(args.record_level.unwrap_or_default())
             .with_content(scene.content())

@@ -13,8 +13,7 @@ mod timeline;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fs, thread};
+use std::thread;
 
 use hitlock::scene::{Scene, SceneQuery};
 
@@ -26,6 +25,7 @@ use self::source::Source;
 use crate::failure::Failure;
 use crate::names;
 use crate::output::{self, Out, PLAIN, STRONG, WARNING};
+use crate::save::Kind;
 
 /// Why a view cannot be shown. The page gets its text.
 type Fault = Box<dyn std::error::Error>;
@@ -64,6 +64,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
+    let picture = args.svg.as_deref().filter(|&path| path != Path::new("-"));
+    picture.into_iter().try_for_each(|path| Kind::Picture.check_place(path))?;
     let mut documents = match &args.file {
         Some(path) => {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into();
@@ -80,7 +82,7 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
         }
         return serve(args, documents, &view, out);
     };
-    write(path, &svg(&mut documents[0], &view)?, args.file.as_deref(), out)?;
+    write(path, &svg(&mut documents[0], &view)?, out)?;
     damage.map_or(Ok(()), |damage| Err(Failure::unusable(damage)))
 }
 
@@ -127,17 +129,12 @@ fn svg(document: &mut Document, view: &View) -> Result<String, Failure> {
     Ok(Svg::new(&shown.picture(), [&place, subject]).to_string())
 }
 
-fn write(path: &Path, svg: &str, input: Option<&Path>, out: &mut Out) -> Result<(), Failure> {
+fn write(path: &Path, svg: &str, out: &mut Out) -> Result<(), Failure> {
     if path == Path::new("-") {
         return Ok(out.write_all(svg.as_bytes())?);
     }
-    let refusal =
-        |why: String| Failure::unusable(format!("cannot write {}: {why}", path.display()));
-    let real = fs::canonicalize(path).ok();
-    if real.is_some() && real == input.and_then(|input| fs::canonicalize(input).ok()) {
-        return Err(refusal("it is the file that is being drawn".into()));
-    }
-    crate::save::replace(path, svg).map_err(|error| refusal(error.to_string()))
+    crate::save::replace(path, svg)
+        .map_err(|error| Failure::unusable(format!("cannot write {}: {error}", path.display())))
 }
 
 fn serve(
@@ -169,21 +166,8 @@ fn serve(
 
 /// On a thread, since some openers return only when the browser is closed.
 fn open_browser(url: String) {
-    let (program, words): (_, &[&str]) = match (env::var_os("BROWSER"), env::consts::OS) {
-        (Some(browser), _) if !browser.is_empty() => (browser, &[]),
-        (_, "macos") => ("open".into(), &[]),
-        (_, "windows") => ("rundll32".into(), &["url.dll,FileProtocolHandler"]),
-        _ => ("xdg-open".into(), &[]),
-    };
     thread::spawn(move || {
-        let mut command = Command::new(program);
-        command
-            .args(words)
-            .arg(url)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        if !command.status().is_ok_and(|status| status.success()) {
+        if webbrowser::open(&url).is_err() {
             output::message(WARNING, "warning", "cannot open a browser: open the address yourself");
         }
     });

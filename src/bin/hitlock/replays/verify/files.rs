@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use crate::failure::Failure;
+use crate::output::{self, WARNING};
 
 #[derive(Clone, Copy)]
 pub struct Shard {
@@ -68,12 +69,25 @@ fn search(root: &Path) -> Result<Vec<PathBuf>, Failure> {
             let path = entry.map_err(unreadable)?.path();
             if path.is_dir() {
                 folders.insert(path);
-            } else if is_replay(&path) && !is_resource_fork(&path) {
+            } else if is_replay(&path) && !is_resource_fork(&path) && !is_special(&path) {
                 found.push(path);
             }
         }
     }
     Ok(found)
+}
+
+/// A pipe or a device, whose reader could wait for ever. A broken link is none, and is reported.
+fn is_special(path: &Path) -> bool {
+    let is_special = path.metadata().is_ok_and(|found| !found.is_file());
+    if is_special {
+        output::message(
+            WARNING,
+            "warning",
+            &format!("{}: skipped, as it is no regular file", path.display()),
+        );
+    }
+    is_special
 }
 
 /// macOS puts a `._NAME` beside each file in an archive or on a foreign disk.

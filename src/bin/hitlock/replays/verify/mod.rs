@@ -19,6 +19,7 @@ use self::files::Shard;
 use self::report::{Outcome, Status, Tally};
 use crate::failure::Failure;
 use crate::output::{Out, PLAIN, count};
+use crate::save::Kind;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,6 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
+    args.junit.iter().try_for_each(|path| Kind::Report.check_place(path))?;
     if let Some(path) = args.junit.as_deref().filter(|path| files::is_replay(path)) {
         let path = path.display();
         return Err(Failure::unusable(format!("--junit takes the report's name, not {path}")));

@@ -35,14 +35,29 @@ pub enum Status {
 }
 
 pub struct Response {
-    pub status: Status,
-    pub media_type: &'static str,
-    pub body: Cow<'static, str>,
+    status: Status,
+    media_type: &'static str,
+    body: Cow<'static, str>,
+    /// The methods that would not have been refused.
+    allowed: Option<&'static str>,
+}
+
+impl Response {
+    pub fn ok(media_type: &'static str, body: impl Into<Cow<'static, str>>) -> Self {
+        Self { media_type, ..Status::Ok.because(body) }
+    }
+
+    pub fn allowing(methods: &'static str) -> Self {
+        Self {
+            allowed: Some(methods),
+            ..Status::MethodNotAllowed.because(format!("use {methods}"))
+        }
+    }
 }
 
 impl Status {
     pub fn because(self, why: impl Into<Cow<'static, str>>) -> Response {
-        Response { status: self, media_type: "text/plain", body: why.into() }
+        Response { status: self, media_type: "text/plain", body: why.into(), allowed: None }
     }
 }
 
@@ -69,11 +84,13 @@ pub struct Exchange {
     /// What has been read, but not yet used.
     buffer: Vec<u8>,
     deadline: Instant,
+    /// Unless the request is a HEAD.
+    wants_body: bool,
 }
 
 impl Exchange {
     pub fn new(stream: TcpStream) -> Self {
-        Self { stream, buffer: Vec::new(), deadline: Instant::now() + PATIENCE }
+        Self { stream, buffer: Vec::new(), deadline: Instant::now() + PATIENCE, wants_body: true }
     }
 
     /// `None` if nothing came: browsers open connections ahead of need.
@@ -84,6 +101,7 @@ impl Exchange {
         loop {
             if let Some((head, length)) = parse(&self.buffer)? {
                 self.buffer.drain(..length);
+                self.wants_body = head.method != "HEAD";
                 return Ok(Some(head));
             }
             self.read_more()?;
@@ -106,16 +124,19 @@ impl Exchange {
     }
 
     pub fn respond(mut self, response: &Response) -> io::Result<()> {
-        let Response { status, media_type, body } = response;
+        let Response { status, media_type, body, allowed } = response;
+        let allow = allowed.map(|methods| format!("Allow: {methods}\r\n")).unwrap_or_default();
         let head = format!(
-            "HTTP/1.1 {} \r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {}\r\n{FIXED_HEADERS}\r\n",
+            "HTTP/1.1 {} \r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {}\r\n{allow}{FIXED_HEADERS}\r\n",
             *status as u16,
             body.len(),
         );
         self.stream.set_nodelay(true)?;
         self.stream.set_write_timeout(Some(PATIENCE))?;
         self.stream.write_all(head.as_bytes())?;
-        self.stream.write_all(body.as_bytes())?;
+        if self.wants_body {
+            self.stream.write_all(body.as_bytes())?;
+        }
         self.stream.shutdown(Shutdown::Write)?;
         // Closing with bytes unread would reset the connection, and the refusal would be lost.
         self.deadline = Instant::now() + Duration::from_secs(1);

@@ -78,10 +78,12 @@ impl Server {
     }
 
     /// Host keeps out a site whose name has been pointed at loopback, and Origin any other page.
+    /// The port may be any, since a tunnel gives the page another.
     fn admit(&self, head: &Head) -> Result<(), Response> {
         let host = head.header("Host")?.unwrap_or_default().to_ascii_lowercase();
-        let (name, port) = host.split_once(':').unwrap_or((&host, "80"));
-        if !matches!(name, "127.0.0.1" | "localhost") || port != self.port.to_string() {
+        let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+        if !matches!(name.map_or(&host[..], |(name, _)| name), "127.0.0.1" | "localhost" | "[::1]")
+        {
             return Err(Status::Forbidden.because(format!("wrong Host: open {}", self.url())));
         }
         match head.header("Origin")? {
@@ -97,15 +99,15 @@ fn asset(head: &Head) -> Result<Response, Response> {
     let path = if head.path == "/" { "/index.html" } else { &head.path };
     let found = ASSETS.iter().find(|(own, ..)| *own == path);
     let &(_, media_type, text) = found.ok_or_else(|| Status::NotFound.because("no such page"))?;
-    if head.method != "GET" {
-        return Err(Status::MethodNotAllowed.because("use GET"));
+    if !matches!(&head.method[..], "GET" | "HEAD") {
+        return Err(Response::allowing("GET, HEAD"));
     }
-    Ok(Response { status: Status::Ok, media_type, body: text.into() })
+    Ok(Response::ok(media_type, text))
 }
 
 fn call(api: &Api, name: &str, head: &Head, exchange: &mut Exchange) -> Result<Response, Response> {
     if head.method != "POST" {
-        return Err(Status::MethodNotAllowed.because("use POST"));
+        return Err(Response::allowing("POST"));
     }
     // No other site can send this type without asking first, and asking is refused.
     let media_type = head.header("Content-Type")?.and_then(|value| value.split(';').next());
@@ -113,9 +115,7 @@ fn call(api: &Api, name: &str, head: &Head, exchange: &mut Exchange) -> Result<R
         return Err(Status::WrongType.because("send application/json"));
     }
     match api.call(name, exchange.body(head)?) {
-        Some(Ok(json)) => {
-            Ok(Response { status: Status::Ok, media_type: "application/json", body: json.into() })
-        }
+        Some(Ok(json)) => Ok(Response::ok("application/json", json)),
         Some(Err(refusal)) => Err(Status::Refused.because(refusal.to_string())),
         None => Err(Status::NotFound.because("no such call")),
     }

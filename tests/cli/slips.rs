@@ -1,0 +1,87 @@
+//! A slip of the hand costs no file, and no id is misread.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::{Ran, command};
+
+const SCENE: &str = r#"
+ticks = 2
+unit = [{ id = 9007199254740993, position = [0, 0] }, { id = 9007199254740995, faction = 1, position = [1, 0] }]
+query = [{ name = "q", caster = 9007199254740993, shape = { kind = "circle", radius = 2 }, exclude = [9007199254740997] }]
+task = [{ name = "t", caster = 9007199254740993, shape = { kind = "point" }, velocity = [0.6, 0], range = 5, homing = 9007199254740995 }]
+command = [{ tick = 2, despawn = 9007199254740993 }]
+"#;
+
+fn run(folder: &Path, args: &str) -> Ran {
+    let mut command = command(&Vec::from_iter(args.split(' ')));
+    command.current_dir(folder).stdin(File::open(folder.join("s.toml")).unwrap());
+    command.output().unwrap().into()
+}
+
+fn folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("s.toml"), SCENE).unwrap();
+    run(folder.path(), "run - --record m.hlr --record-level changes").exits(0);
+    folder
+}
+
+#[test]
+fn no_command_replaces_a_file_of_another_kind() {
+    let folder = folder();
+    let (run, path) = (|args: &str| run(folder.path(), args), |name| folder.path().join(name));
+    let writers = [("run - --record", "r"), ("view --svg", "p"), ("verify m.hlr --junit", "j")];
+    for (writer, own) in writers {
+        fs::write(path(own), "").unwrap();
+        run(&format!("{writer} {own}")).exits(0);
+    }
+    fs::write(path("notes"), "see <svg> and <testsuite>").unwrap();
+    fs::write(path("page"), "<!doctype html><html><svg>").unwrap();
+    for (writer, own) in writers {
+        for name in ["r", "p", "j", "s.toml", "notes", "page"] {
+            let before = fs::read(path(name)).unwrap();
+            run(&format!("{writer} {name}")).exits(if name == own { 0 } else { 2 });
+            assert!(name == own || fs::read(path(name)).unwrap() == before, "{writer} {name}");
+        }
+    }
+    run("view --svg m.hlr").says("m.hlr is a replay").says("`m.hlr --svg m.svg`");
+    run("run - --record s.toml").says("s.toml is a scene").says("`s.toml --record s.hlr`");
+    fs::write(path("p"), "\u{feff}<?xml version=\"1.0\"?>\n<!-- edited -->\n<svg/>").unwrap();
+    run("view --svg p").exits(0);
+}
+
+fn largest_number(value: &Value) -> Option<u64> {
+    match value {
+        Value::Array(list) => list.iter().filter_map(largest_number).max(),
+        Value::Object(table) => table.values().filter_map(largest_number).max(),
+        _ => value.as_u64(),
+    }
+}
+
+#[test]
+fn ids_are_quoted_on_request_and_a_large_one_mentions_that() {
+    let folder = folder();
+    let run = |args: &str| run(folder.path(), args);
+    fs::write(folder.path().join("other.toml"), SCENE.replace("[1, 0]", "[1, 1]")).unwrap();
+    run("run other.toml --record other.hlr").exits(0);
+    for args in ["run - --json", "explain - --json", "dump m.hlr", "diff m.hlr other.hlr --json"] {
+        let (bare, quoted) = (run(args).says("--quote-ids"), run(&format!("{args} --quote-ids")));
+        assert!(largest_number(&bare.json()) > Some(1 << 53), "{args}");
+        assert!(largest_number(&quoted.json()) < Some(100), "{}", quoted.stdout);
+        assert!(!quoted.stderr.contains("--quote-ids"));
+        assert_eq!(bare.stdout.replace('"', ""), quoted.stdout.replace('"', ""));
+    }
+    let event = &run("run - --json --quote-ids").json()["events"][0];
+    assert_eq!((&event["task_id"], &event["tick"]), (&"1".into(), &2.into()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_in_a_folder_is_not_waited_for() {
+    let folder = folder();
+    let made = std::process::Command::new("mkfifo").arg(folder.path().join("x.hlr")).status();
+    assert!(made.unwrap().success());
+    run(folder.path(), "verify .").exits(0).prints("1 replay: 1 ok").says("x.hlr: skipped");
+}
