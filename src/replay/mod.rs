@@ -16,38 +16,26 @@
 //! # Ok::<(), hitlock::replay::Error>(())
 //! ```
 
+mod compare;
 mod delta;
-mod describe;
-mod diff;
-mod difference;
 mod error;
-mod file;
 mod frame;
 mod labels;
-mod log;
-mod options;
 mod possible;
-mod reader;
-mod recorder;
+mod read;
+mod record;
 mod resume;
 mod snapshot;
 mod tick;
-mod value;
-mod verify;
 mod wire;
-mod world_recorder;
 
-pub use diff::{Diff, Side, diff};
-pub use difference::{Difference, Part};
+pub use compare::{Diff, Difference, Part, Side, Verification, diff, verify};
 pub use error::{Error, ErrorKind};
 pub use labels::Labels;
-pub use options::{Level, Options};
-pub use reader::Reader;
-pub use recorder::Recorder;
+pub use read::Reader;
+pub use record::{Level, Options, Recorder, WorldRecorder};
 pub use snapshot::{Rewrite, StoredShape};
 pub use tick::{RecordedQuery, Tick};
-pub use verify::{Verification, verify};
-pub use world_recorder::WorldRecorder;
 
 /// The version of the bytes that this build writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;

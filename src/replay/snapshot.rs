@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::delta::Delta;
 use super::error::ensure;
-use super::file::Partial;
 use super::frame::{END, FileKind, STATE, Sink, Source};
+use super::record::Partial;
 use super::wire::{End, decode, encode};
 use super::{Error, ErrorKind};
 use crate::id::{TaskId, UnitId};

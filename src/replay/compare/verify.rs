@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use std::io::Read;
 
 use super::difference::{of_checksums, of_items, of_lists, of_states};
-use super::{Difference, Error, Reader, RecordedQuery, Tick};
+use crate::replay::{Difference, Error, Reader, RecordedQuery, Tick};
 use crate::sim::{Event, Sim};
 use crate::world::Hits;
 

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-use super::delta::Delta;
-use super::error::ensure;
-use super::frame::{END, FileKind, Header, OPENING, STATE, Source, TICK, unexpected};
-use super::wire::{End, Opening, decode};
-use super::{Error, Labels, Level, Tick};
+use crate::replay::delta::Delta;
+use crate::replay::error::ensure;
+use crate::replay::frame::{END, FileKind, Header, OPENING, STATE, Source, TICK, unexpected};
+use crate::replay::wire::{End, Opening, decode};
+use crate::replay::{Error, Labels, Level, Tick};
 use crate::sim::{Event, Sim, Snapshot};
 use crate::world::Rules;
 
@@ -38,7 +38,7 @@ pub struct Reader<R = File> {
     /// `None` once all has been said.
     ahead: Option<Result<u8, Error>>,
     /// Labels can grow with the length of the match.
-    pub(super) gathers_labels: bool,
+    pub(crate) gathers_labels: bool,
 }
 
 impl Reader<File> {
@@ -85,7 +85,7 @@ impl<R: Read> Reader<R> {
         self.header.rules
     }
 
-    /// The game's own [content version](super::Options::with_content).
+    /// The game's own [content version](crate::replay::Options::with_content).
     pub const fn content(&self) -> u64 {
         self.header.content
     }
@@ -95,7 +95,7 @@ impl<R: Read> Reader<R> {
         if self.opening.world_only { Level::Changes } else { self.opening.level }
     }
 
-    /// Whether a [`WorldRecorder`](super::WorldRecorder) made it. It then has no commands or events.
+    /// Whether a [`WorldRecorder`](crate::replay::WorldRecorder) made it. It then has no commands or events.
     pub const fn is_world_only(&self) -> bool {
         self.opening.world_only
     }

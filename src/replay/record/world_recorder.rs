@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use super::delta::Delta;
 use super::log::Log;
-use super::{Error, Labels, Options, RecordedQuery, Tick};
+use crate::replay::delta::Delta;
+use crate::replay::{Error, Labels, Options, RecordedQuery, Tick};
 use crate::sim::Sim;
 use crate::world::{Hits, Query, World};
 
 /// Records a game that changes a [`World`] itself and only runs queries. It finds and stores what
-/// changed in each tick, so [`diff`](super::diff) can name any field, whatever the level.
+/// changed in each tick, so [`diff`](crate::replay::diff) can name any field, whatever the level.
 ///
 /// Change the world at any time. The recorder looks at all of it at a tick's first query and at
 /// its end, and in between whenever a change has altered the answer to a query.

@@ -7,11 +7,11 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::delta::Delta;
 use super::file::Partial;
-use super::frame::{END, FileKind, OPENING, STATE, Sink, TICK};
-use super::wire::{End, Opening, encode};
-use super::{Error, ErrorKind, Level, Options, Tick};
+use crate::replay::delta::Delta;
+use crate::replay::frame::{END, FileKind, OPENING, STATE, Sink, TICK};
+use crate::replay::wire::{End, Opening, encode};
+use crate::replay::{Error, ErrorKind, Level, Options, Tick};
 use crate::sim::{Sim, Snapshot};
 
 /// A file's passing name, and how to get its bytes onto the disk.

@@ -7,7 +7,7 @@ use std::io::Read;
 use super::difference::{of_checksums, of_lists, of_states};
 use super::value::{Describe, Value};
 use super::verify::check;
-use super::{Difference, Error, Part, Reader, Tick};
+use crate::replay::{Difference, Error, Part, Reader, Tick};
 use crate::sim::{Event, Sim};
 use crate::world::Hits;
 
@@ -66,7 +66,7 @@ impl Side {
         self.ticks.clone()
     }
 
-    /// Where this machine first disagrees with it, as [`verify`](super::verify) would say. It is
+    /// Where this machine first disagrees with it, as [`verify`](super::verify()) would say. It is
     /// simulated only as far as the comparison needs, which includes [`Diff::tick`].
     pub const fn mismatch(&self) -> Option<&Difference> {
         self.mismatch.as_ref()

@@ -5,15 +5,15 @@ use alloc::vec::Vec;
 
 use serde::{Serialize, Serializer};
 
-use super::delta::{Delta, TaskChange, unit_change};
-use super::labels::Named;
-use super::tick::RecordedHit;
 use super::value::{Describe, Value, map};
-use super::{Labels, RecordedQuery, Tick};
 use crate::broad::ones;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Vec2};
 use crate::narrow::Contact;
+use crate::replay::delta::{Delta, TaskChange, unit_change};
+use crate::replay::labels::Named;
+use crate::replay::tick::RecordedHit;
+use crate::replay::{Labels, RecordedQuery, Tick};
 use crate::shape::{Shape, ShapeKind};
 use crate::sim::{Action, Command, Decision, Event, Flight, Mark, Owner, Strike, Task};
 use crate::world::{

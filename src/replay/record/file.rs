@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 
 /// A file that is being written beside its place.
 #[derive(Clone, Debug)]
-pub(super) struct Partial {
-    pub(super) path: PathBuf,
+pub(crate) struct Partial {
+    pub(crate) path: PathBuf,
     place: PathBuf,
 }
 
 impl Partial {
     /// Opens `NAME.partial.EXT`. A device or pipe cannot be replaced, and is written directly.
-    pub(super) fn create(place: &Path) -> io::Result<(File, Option<Self>)> {
+    pub(crate) fn create(place: &Path) -> io::Result<(File, Option<Self>)> {
         let existing = fs::metadata(place).ok();
         if existing.as_ref().is_some_and(|found| !found.is_file()) {
             return Ok((File::options().write(true).open(place)?, None));
@@ -41,7 +41,7 @@ impl Partial {
     }
 
     /// Moves the file, which must have been synced, into its place.
-    pub(super) fn commit(&self) -> io::Result<()> {
+    pub(crate) fn commit(&self) -> io::Result<()> {
         if let Ok(replaced) = fs::metadata(&self.place) {
             // Not every system has permissions.
             _ = fs::set_permissions(&self.path, replaced.permissions());
@@ -50,7 +50,7 @@ impl Partial {
     }
 
     /// Removes a file that holds nothing of use. The error that led here is the one to report.
-    pub(super) fn discard(&self) {
+    pub(crate) fn discard(&self) {
         _ = fs::remove_file(&self.path);
     }
 }

@@ -4,11 +4,11 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use super::RecordedQuery;
-use super::delta::TaskChange;
 use super::describe::{bits, briefly};
 use super::value::{Describe, Value};
 use crate::id::{TaskId, UnitId};
+use crate::replay::RecordedQuery;
+use crate::replay::delta::TaskChange;
 use crate::sim::{Command, Decision, Event, Mark, Owner, Sim, TaskState};
 use crate::world::{World, words};
 
@@ -73,13 +73,13 @@ impl Difference {
         &self.field
     }
 
-    /// The value in the first replay; from [`verify`](super::verify), the recorded one.
+    /// The value in the first replay; from [`verify`](super::verify()), the recorded one.
     /// What is not there is `none`.
     pub fn left(&self) -> &str {
         &self.values[0]
     }
 
-    /// The value in the second replay; from [`verify`](super::verify), the one computed here.
+    /// The value in the second replay; from [`verify`](super::verify()), the one computed here.
     pub fn right(&self) -> &str {
         &self.values[1]
     }

@@ -24,7 +24,7 @@ pub(super) trait Describe {
 /// A map of `key: value`. Fields that are `None` are left out.
 macro_rules! map {
     ($($key:ident: $value:expr),* $(,)?) => {
-        $crate::replay::value::Value::map([$((stringify!($key), $value.describe())),*])
+        $crate::replay::compare::value::Value::map([$((stringify!($key), $value.describe())),*])
     };
 }
 pub(super) use map;

@@ -1,6 +1,6 @@
 //! What a recorder stores.
 
-use super::Labels;
+use crate::replay::Labels;
 use crate::world::words;
 
 words! {

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::log::Log;
-use super::{Error, Labels, Level, Options, RecordedQuery, Tick};
+use crate::replay::{Error, Labels, Level, Options, RecordedQuery, Tick};
 use crate::sim::{Command, Decision, Event, Sim, Snapshot, Strike};
 use crate::world::{Hits, Query, World};
 

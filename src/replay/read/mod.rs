@@ -1,0 +1,5 @@
+//! Reading a replay.
+
+mod reader;
+
+pub use reader::Reader;
