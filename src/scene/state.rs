@@ -77,12 +77,12 @@ impl Scene {
     }
 
     /// The scene as TOML, without the keys that have their default. Within the limits of a scene
-    /// file, it reads back to the same bits.
+    /// file, it reads back to the same bits. Numbers that a float would change are in strings.
     pub fn to_toml(&self) -> String {
         write::scene(self, Syntax::Toml)
     }
 
-    /// [`to_toml`](Self::to_toml), but as JSON. Numbers that a float would change are in strings.
+    /// [`to_toml`](Self::to_toml), but as JSON.
     pub fn to_json(&self) -> String {
         write::scene(self, Syntax::Json)
     }

@@ -2,6 +2,7 @@
 //! a map for every table at once, which is gigabytes for a million units.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::format;
 use std::iter::Peekable;
 use std::prelude::rust_2024::*;
@@ -16,7 +17,7 @@ use crate::scene::error::Excerpt;
 
 pub(super) fn parse(text: &str) -> Result<Tree<'_>, SceneError> {
     let tokens = Source::new(text).lex().peekable();
-    let mut parser = Parser { text, tokens, tree: Tree::new(text) };
+    let mut parser = Parser { text, tokens, tree: Tree::new(text), implied: BTreeSet::new() };
     let mut table = ROOT;
     loop {
         match parser.skip_lines() {
@@ -40,6 +41,8 @@ struct Parser<'s> {
     text: &'s str,
     tokens: Peekable<Lexer<'s>>,
     tree: Tree<'s>,
+    /// The tables that a longer header has made, and whose own header may still come.
+    implied: BTreeSet<NodeId>,
 }
 
 impl<'s> Parser<'s> {
@@ -99,7 +102,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Reads `a.b.c`, and opens or makes the tables `a` and `a.b`.
-    fn key(&mut self, mut table: NodeId) -> Result<Key<'s>, SceneError> {
+    fn key(&mut self, mut table: NodeId, is_header: bool) -> Result<Key<'s>, SceneError> {
         loop {
             self.skip_spaces();
             let offset = self.offset();
@@ -115,7 +118,11 @@ impl<'s> Parser<'s> {
             if !self.eat(Token::Dot) {
                 return Ok(key);
             }
+            let is_implied = is_header && self.tree.value(table).child(&key.name).is_none();
             table = self.open(&key, Kind::Table)?;
+            if is_implied {
+                self.implied.insert(table);
+            }
         }
     }
 
@@ -139,10 +146,12 @@ impl<'s> Parser<'s> {
     fn header(&mut self) -> Result<NodeId, SceneError> {
         self.tokens.next();
         let is_list = self.eat(Token::LeftSquareBracket);
-        let key = self.key(ROOT)?;
+        let key = self.key(ROOT, true)?;
         self.expect(Token::RightSquareBracket, key.table, if is_list { "`]]`" } else { "`]`" })?;
         if !is_list {
-            return self.push(&key, Kind::Table, "");
+            let found = self.tree.value(key.table).child(&key.name).map(|table| table.id);
+            let implied = found.and_then(|table| self.implied.take(&table));
+            return implied.map_or_else(|| self.push(&key, Kind::Table, ""), Ok);
         }
         self.expect(Token::RightSquareBracket, key.table, "`]]`")?;
         let list = self.open(&key, Kind::List)?;
@@ -150,7 +159,7 @@ impl<'s> Parser<'s> {
     }
 
     fn pair(&mut self, table: NodeId) -> Result<(), SceneError> {
-        let key = self.key(table)?;
+        let key = self.key(table, false)?;
         self.expect(Token::Equals, key.table, "`=` after the key")?;
         self.skip_spaces();
         self.value(&key)

@@ -7,10 +7,10 @@ use std::vec;
 use crate::scene::error::is_unprintable;
 use crate::{Angle, Faction, Fx, UnitId, Vec2};
 
-/// Above this, a tool that reads JSON numbers as floats would change a whole number.
-const JSON_EXACT: u64 = 1 << 53;
+/// Above this, a tool that reads numbers as floats would change a whole number.
+const FLOAT_EXACT: u64 = 1 << 53;
 /// Nor does a float keep more digits than these.
-const JSON_DIGITS: usize = 15;
+const FLOAT_DIGITS: usize = 15;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::scene) enum Syntax {
@@ -102,19 +102,12 @@ pub(super) struct Spelled<'a>(pub(super) &'a Item, pub(super) Syntax);
 impl Display for Spelled<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self(item, syntax) = *self;
-        let is_json = syntax == Syntax::Json;
         match item {
             Item::Bool(value) => value.fmt(f),
-            Item::Whole(value) => {
-                number(f, value, *value > if is_json { JSON_EXACT } else { i64::MAX as u64 })
-            }
+            Item::Whole(value) => number(f, value, *value > FLOAT_EXACT),
             Item::Fixed(value) => {
                 let text = value.to_string();
-                number(
-                    f,
-                    &text,
-                    is_json && text.bytes().filter(u8::is_ascii_digit).count() > JSON_DIGITS,
-                )
+                number(f, &text, text.bytes().filter(u8::is_ascii_digit).count() > FLOAT_DIGITS)
             }
             Item::Text(text) => string(f, text),
             Item::List(entries) => {
