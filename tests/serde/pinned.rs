@@ -1,5 +1,4 @@
-//! The `serde` and `mint` features.
-#![cfg(feature = "serde")]
+//! The forms of the release, spelled out, and what is refused.
 
 use std::fmt::Debug;
 
@@ -22,12 +21,12 @@ struct Document<T> {
     value: T,
 }
 
-fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
+pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
     toml::from_str(&format!("value = {text}")).map(|document: Document<T>| document.value)
 }
 
 #[track_caller]
-fn round_trip<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T) {
+pub fn round_trip<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T) {
     let json = serde_json::to_string(value).unwrap();
     assert_eq!(&serde_json::from_str::<T>(&json).unwrap(), value, "{json}");
     let toml = toml::to_string(&Document { value }).unwrap();
@@ -39,7 +38,7 @@ fn round_trip<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T) {
 
 /// Pins the JSON, and bincode's bytes with variable-width integers. Spaces in those are for the eye.
 #[track_caller]
-fn pin<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T, json: &str, hex: &str) {
+pub fn pin<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T, json: &str, hex: &str) {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     assert_eq!(serde_json::to_string(&value).unwrap(), squeezed(json));
     let bytes = encode_to_vec(&value, standard()).unwrap();
@@ -48,7 +47,7 @@ fn pin<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T, json: &str
 }
 
 #[track_caller]
-fn refused<T: DeserializeOwned + Debug>(text: &str, cause: &str) {
+pub fn refused<T: DeserializeOwned + Debug>(text: &str, cause: &str) {
     let error = from_toml::<T>(text).expect_err(text);
     assert!(error.message().contains(cause), "{text}: {}", error.message());
 }
@@ -129,7 +128,7 @@ fn shapes_are_pinned() -> Outcome {
     Ok(())
 }
 
-fn full_unit() -> Result<Unit, hitlock::Error> {
+pub fn full_unit() -> Result<Unit, hitlock::Error> {
     Ok(Unit::circle(ulp(1))?
         .at(ulps(2, 0))
         .with_facing(Angle::from_degrees(ulp(3)))
@@ -160,7 +159,7 @@ fn a_unit_is_pinned() -> Outcome {
 }
 
 /// It has every option, which no step would accept.
-fn full_task() -> Result<Task, hitlock::Error> {
+pub fn full_task() -> Result<Task, hitlock::Error> {
     let filter = Filter::new()
         .with_targets(Targets::Others)
         .with_faction(Faction::new(9))
