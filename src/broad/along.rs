@@ -147,7 +147,7 @@ impl Search<'_> {
         loop {
             let end = walk.until(*latest);
             let left = (walk.sign * walk.column(end + walk.width)).min(low.max(high)) - next;
-            if left < 0 {
+            if left < 0 || *latest < Fx::ZERO {
                 return;
             }
             // By now it is cheaper to propose everything.

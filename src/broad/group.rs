@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::block::Entry;
+use super::census::Census;
 use super::edit::Spot;
 use super::grid::{Grid, SMALLEST_CELL};
 use super::{Disc, ones};
@@ -20,6 +21,7 @@ pub(super) struct Group {
     /// A bit for each grid that has entries.
     levels: u64,
     pub(super) len: usize,
+    pub(super) census: Census,
     cell_size: i64,
     /// The largest radius of the first grid.
     small: i64,

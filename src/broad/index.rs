@@ -6,7 +6,7 @@ use super::block::Entry;
 use super::edit::Spot;
 use super::grid::Grid;
 use super::group::Group;
-use super::{Batch, Disc, Probe, Visit, ones, only_one};
+use super::{Batch, Disc, Probe, TagTest, Visit, ones, only_one};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 
@@ -29,13 +29,24 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn insert(&mut self, key: u32, group: u8, disc: Disc) {
+    pub(crate) fn insert(&mut self, key: u32, group: u8, tags: u64, disc: Disc) {
         if self.groups.len() <= usize::from(group) {
             self.groups.resize_with(usize::from(group) + 1, Group::default);
         }
         if self.places.len() <= key as usize {
             self.places.resize(key as usize + 1, Place::default());
         }
+        self.groups[usize::from(group)].census.add(tags);
+        self.attach(key, group, disc);
+    }
+
+    /// The tags must be those that the entry has.
+    pub(crate) fn remove(&mut self, key: u32, tags: u64) {
+        self.groups[usize::from(self.places[key as usize].group)].census.remove(tags);
+        self.detach(key);
+    }
+
+    fn attach(&mut self, key: u32, group: u8, disc: Disc) {
         let (level, spot) = self.groups[usize::from(group)].insert(key, disc);
         self.places[key as usize] = Place { spot, group, level };
         self.note_change(group);
@@ -51,7 +62,7 @@ impl Index {
         }
     }
 
-    pub(crate) fn remove(&mut self, key: u32) {
+    fn detach(&mut self, key: u32) {
         let Place { spot, group, level } = self.places[key as usize];
         let filler = self.groups[usize::from(group)].remove(level, spot);
         self.places[filler as usize].spot.lane = spot.lane;
@@ -86,8 +97,8 @@ impl Index {
             members.grids[usize::from(level)].resize(key, spot, disc.radius);
             self.set_centre(key, disc.centre);
         } else {
-            self.remove(key);
-            self.insert(key, group, disc);
+            self.detach(key);
+            self.attach(key, group, disc);
         }
     }
 
@@ -122,6 +133,17 @@ impl Index {
     #[inline]
     pub(crate) fn has_any(&self, groups: u64) -> bool {
         groups & self.occupied != 0
+    }
+
+    /// Those of some groups that may have an entry which passes a test.
+    #[inline]
+    pub(crate) fn select(&self, groups: u64, test: TagTest) -> u64 {
+        let groups = groups & self.occupied;
+        if test.passes_all() {
+            return groups;
+        }
+        let passing = ones(groups).filter(|&group| self.groups[group].census.may_pass(test));
+        passing.fold(0, |groups, group| groups | 1 << group)
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ mod around;
 mod batch;
 mod block;
 mod cells;
+mod census;
 mod edit;
 mod grid;
 mod group;
@@ -17,6 +18,7 @@ mod nearest;
 mod within;
 
 pub(crate) use batch::Batch;
+pub(crate) use census::TagTest;
 pub(crate) use index::Index;
 
 use crate::math::{Fx, Vec2};

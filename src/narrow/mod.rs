@@ -28,10 +28,12 @@ mod results;
 mod sector;
 mod sector_depth;
 mod sector_sweep;
+mod segment_body;
 mod shortcut;
 
 pub(crate) use pair::{Pair, Path, Target, Touch};
 pub use results::{Contact, Separation};
+pub(crate) use segment_body::hides;
 pub(crate) use shortcut::is_within;
 
 use crate::error::{Error, check_size, check_vector};

@@ -23,6 +23,15 @@ impl Target<'_> {
     pub(crate) fn distance(&self) -> Fx {
         convex::gap(Hull::circle(Fx::ZERO), *self)
     }
+
+    /// The time at which a point that moves from the shape's origin first touches it.
+    pub(crate) fn ray_time(&self, motion: Vec2, tolerance: Fx) -> Option<Fx> {
+        let point = Hull::circle(Fx::ZERO);
+        if convex::overlaps(point, *self, tolerance) {
+            return Some(Fx::ZERO);
+        }
+        convex::sweep(point, *self, motion, tolerance, Fx::ONE).map(|found| found.value)
+    }
 }
 
 /// The motion of a sweep.

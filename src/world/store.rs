@@ -22,11 +22,15 @@ struct Turned {
     circle: Disc,
 }
 
-/// An entry's radius includes its unit's speed, so sweeps find a moving target wherever it goes.
+/// An entry's radius includes a slack, so searches find a unit anywhere on its way.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Store {
     pub(crate) hot: Vec<Hot>,
     pub(crate) cold: Vec<Cold>,
+    /// By slot: at least the unit's speed, and after an advance the length of its motion.
+    slacks: Vec<Fx>,
+    /// At least the length of each motion of the latest advance.
+    pub(super) longest_motion: Fx,
     by_id: Lookup,
     turned: Vec<Turned>,
     /// By slot, the place in `turned` of each unit that has one.
@@ -45,6 +49,12 @@ fn reserve_one<T>(items: &mut Vec<T>) {
     if items.len() == items.capacity() {
         items.reserve_exact(items.len() / 4 + 16);
     }
+}
+
+/// Whether a slack covers a length, and is not so much wider that searches would feel it.
+#[inline]
+fn suits(slack: Fx, length: Fx, radius: Fx) -> bool {
+    (length <= slack) & (slack.to_bits() <= 2 * length.to_bits() + radius.to_bits() / 2)
 }
 
 impl Store {
@@ -82,32 +92,68 @@ impl Store {
         let (old_hot, old_cold) = (&self.hot[slot as usize], &self.cold[slot as usize]);
         let same_body = hot.is_round() && old_hot.is_round()
             || (cold.facing, &cold.shape) == (old_cold.facing, &old_cold.shape);
-        let stays = same_body && cold.faction == old_cold.faction;
+        let stays = same_body && (cold.faction, cold.tags) == (old_cold.faction, old_cold.tags);
+        let is_in_place = (hot.position, hot.radius()) == (old_hot.position, old_hot.radius());
+        let speed = cold.velocity.length_bound();
         if !stays {
             self.unindex(slot);
         }
         (self.hot[slot as usize], self.cold[slot as usize]) = (hot, cold);
-        if stays {
-            self.refresh(slot)
-        } else {
-            self.index(slot)
+        if !stays {
+            self.index(slot);
+        } else if !is_in_place || !suits(self.slack(slot), speed, hot.radius()) {
+            self.slacks[slot as usize] = speed;
+            self.refresh(slot);
         }
         self.tune();
     }
 
     #[inline(always)]
     pub(crate) fn set_position(&mut self, slot: Slot, position: Vec2) {
+        self.shift(slot, position);
+        self.tune();
+    }
+
+    #[inline(always)]
+    fn shift(&mut self, slot: Slot, position: Vec2) {
         let hot = &mut self.hot[slot as usize];
         hot.position = position;
-        if hot.is_round() {
-            self.round.set_centre(slot, position)
-        } else {
-            self.refresh(slot)
+        if hot.is_round() { self.round.set_centre(slot, position) } else { self.refresh(slot) }
+    }
+
+    /// Moves each unit by the motion in its slot, and leaves its slack wide enough for that.
+    pub(super) fn advance(&mut self, motions: &[Vec2]) {
+        self.longest_motion = Fx::ZERO;
+        for (slot, &motion) in motions.iter().enumerate() {
+            let slack = self.slacks[slot];
+            if motion == Vec2::ZERO && slack == Fx::ZERO {
+                continue;
+            }
+            let (hot, length) = (&mut self.hot[slot], motion.length_bound());
+            let position = hot.position + motion;
+            self.longest_motion = self.longest_motion.max(length);
+            if !suits(slack, length, hot.radius()) {
+                // With room to spare, since a unit in a crowd moves a little differently each tick.
+                let roomy = length + Fx::from_bits(length.to_bits() / 8);
+                self.slacks[slot] = roomy.max(self.cold[slot].velocity.length_bound());
+            }
+            if self.slacks[slot] != slack {
+                hot.position = position;
+                self.refresh(slot as Slot);
+            } else if motion != Vec2::ZERO {
+                self.shift(slot as Slot, position);
+            }
         }
         self.tune();
     }
 
+    #[inline]
+    pub(super) fn slack(&self, slot: Slot) -> Fx {
+        self.slacks[slot as usize]
+    }
+
     pub(crate) fn set_velocity(&mut self, slot: Slot, velocity: Vec2) {
+        self.slacks[slot as usize] = velocity.length_bound();
         self.cold[slot as usize].velocity = velocity;
         self.refresh(slot);
         self.tune();
@@ -152,9 +198,14 @@ impl Store {
 
     fn index(&mut self, slot: Slot) {
         let cold = &self.cold[slot as usize];
-        let group = cold.faction.get();
+        let (group, tags) = (cold.faction.get(), cold.tags.to_bits());
+        if self.slacks.len() <= slot as usize {
+            reserve_one(&mut self.slacks);
+            self.slacks.push(Fx::ZERO);
+        }
+        self.slacks[slot as usize] = cold.velocity.length_bound();
         let Some(shape) = &cold.shape else {
-            return self.round.insert(slot, group, self.position_disc(slot));
+            return self.round.insert(slot, group, tags, self.position_disc(slot));
         };
         let convex = shape.turned(cold.facing);
         let bounds = convex.hull().bounds();
@@ -165,16 +216,17 @@ impl Store {
         }
         self.turned_at[slot as usize] = self.turned.len() as u32;
         self.turned.push(Turned { slot, convex, bounds, circle });
-        self.anchors.insert(slot, group, self.position_disc(slot));
-        self.hulls.insert(slot, group, self.hull_disc(slot));
+        self.anchors.insert(slot, group, tags, self.position_disc(slot));
+        self.hulls.insert(slot, group, tags, self.hull_disc(slot));
     }
 
     fn unindex(&mut self, slot: Slot) {
+        let tags = self.cold[slot as usize].tags.to_bits();
         if self.hot[slot as usize].is_round() {
-            return self.round.remove(slot);
+            return self.round.remove(slot, tags);
         }
-        self.anchors.remove(slot);
-        self.hulls.remove(slot);
+        self.anchors.remove(slot, tags);
+        self.hulls.remove(slot, tags);
         let place = self.turned_at[slot as usize];
         self.turned.swap_remove(place as usize);
         if let Some(moved) = self.turned.get(place as usize) {
@@ -182,7 +234,7 @@ impl Store {
         }
     }
 
-    /// Updates the entries of a unit whose position, radius or velocity changed.
+    /// Updates the entries of a unit whose position, radius or slack changed.
     fn refresh(&mut self, slot: Slot) {
         if self.hot[slot as usize].is_round() {
             return self.round.set_disc(slot, self.position_disc(slot));
@@ -193,8 +245,8 @@ impl Store {
 
     #[inline]
     fn position_disc(&self, slot: Slot) -> Disc {
-        let (hot, cold) = (&self.hot[slot as usize], &self.cold[slot as usize]);
-        Disc { centre: hot.position, radius: hot.radius() + cold.velocity.length_bound() }
+        let hot = &self.hot[slot as usize];
+        Disc { centre: hot.position, radius: hot.radius() + self.slack(slot) }
     }
 
     fn hull_disc(&self, slot: Slot) -> Disc {

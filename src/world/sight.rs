@@ -1,0 +1,116 @@
+//! Lines of sight: which bodies stand between an origin and a unit.
+
+use super::{Among, Height, Moment, Slot, Tags, World};
+use crate::error::{Error, check_vector};
+use crate::id::UnitId;
+use crate::math::{Fx, Vec2};
+use crate::narrow::{Target, hides};
+
+/// What can be seen from one origin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sight {
+    origin: Vec2,
+    caster: Option<UnitId>,
+    tags: Tags,
+    height: Height,
+    /// The wall that hid the latest hidden unit, and so most likely hides the next one.
+    last_wall: Option<Slot>,
+}
+
+impl Sight {
+    /// Living bodies hide if they have any of the tags and share a height, but never the caster's.
+    #[inline]
+    pub(crate) const fn new(
+        origin: Vec2,
+        caster: Option<UnitId>,
+        tags: Tags,
+        height: Height,
+    ) -> Self {
+        Self { origin, caster, tags, height, last_wall: None }
+    }
+
+    /// Whether nothing hides a unit.
+    #[inline]
+    pub(crate) fn sees(&mut self, moment: Moment<'_>, slot: Slot) -> bool {
+        self.tags == Tags::NONE || self.reaches(moment, moment.position(slot), Some(slot))
+    }
+
+    /// Of the bodies that hide a unit, the one that the segment touches first.
+    pub(crate) fn hidden_by(&self, moment: Moment<'_>, slot: Slot) -> Option<Slot> {
+        let (world, to, mut first) = (moment.world, moment.position(slot), None);
+        self.each_wall(moment, to, |wall, latest| {
+            if wall != slot && self.is_hidden(moment, to, wall) {
+                let time = self.body(moment, wall).ray_time(to - self.origin, world.tolerance);
+                let found = (time.unwrap_or(Fx::ONE), world.get(wall).id(), wall);
+                *latest = first.insert(first.map_or(found, |first| found.min(first))).0;
+            }
+        });
+        first.map(|(_, _, wall)| wall)
+    }
+
+    fn reaches(&mut self, moment: Moment<'_>, to: Vec2, target: Option<Slot>) -> bool {
+        let is_hider = |wall: Slot| Some(wall) != target && self.is_hidden(moment, to, wall);
+        if self.last_wall.is_some_and(is_hider) {
+            return false;
+        }
+        let mut found = None;
+        self.each_wall(moment, to, |wall, latest| {
+            if is_hider(wall) {
+                (found, *latest) = (Some(wall), -Fx::ONE);
+            }
+        });
+        self.last_wall = found.or(self.last_wall);
+        found.is_none()
+    }
+
+    #[inline]
+    fn each_wall(&self, moment: Moment<'_>, to: Vec2, visit: impl FnMut(Slot, &mut Fx)) {
+        if self.tags != Tags::NONE {
+            let walls = Among::tagged(self.tags);
+            moment.world.each_along(walls, self.origin, Fx::ZERO, to - self.origin, visit);
+        }
+    }
+
+    #[inline]
+    fn body<'a>(&self, moment: Moment<'a>, wall: Slot) -> Target<'a> {
+        Target { hull: moment.world.hull(wall), at: moment.position(wall) - self.origin }
+    }
+
+    fn is_hidden(&self, moment: Moment<'_>, to: Vec2, wall: Slot) -> bool {
+        let unit = moment.world.get(wall);
+        unit.is_solid(self.tags, self.height)
+            && Some(unit.id()) != self.caster
+            && hides(self.body(moment, wall), to - self.origin, moment.world.tolerance)
+    }
+}
+
+impl World {
+    /// Whether one point can be seen from another: no living body that has any of the tags and
+    /// shares the height stands between them. Grazing a corner hides, and so does a seam between
+    /// flush tiles. A surface that the segment only leaves, at either end, does not.
+    ///
+    /// ```
+    /// use hitlock::{Height, Shape, Tags, Unit, UnitId, World, vec2};
+    ///
+    /// const WALL: Tags = Tags::bit(0);
+    /// let mut world = World::new();
+    /// world.insert(UnitId::new(1), Unit::new(Shape::rect(vec2!(1, 4))?)?.with_tags(WALL))?;
+    /// assert!(!world.is_clear(vec2!(-3, 0), vec2!(3, 0), WALL, Height::ANY)?);
+    /// assert!(world.is_clear(vec2!(-3, 0), vec2!(-1, 2), WALL, Height::ANY)?);
+    /// # Ok::<(), hitlock::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a point is out of range.
+    pub fn is_clear(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        tags: Tags,
+        height: Height,
+    ) -> Result<bool, Error> {
+        check_vector("from", from)?;
+        check_vector("to", to)?;
+        Ok(Sight::new(from, None, tags, height).reaches(self.now(), to, None))
+    }
+}

@@ -1,0 +1,150 @@
+//! Units by slot: how the rest of the crate reads a world without knowing its layout.
+
+use core::ops::Range;
+
+use super::{Cold, Faction, Height, Hot, Sizing, Slot, Tags, Unit, World, WorldState};
+use crate::id::UnitId;
+use crate::math::{Angle, Fx, Pose, Vec2};
+use crate::shape::{Bounds, Hull, Shape};
+
+/// A unit where it is stored. The accessors are those of [`Unit`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stored<'a> {
+    hot: &'a Hot,
+    cold: &'a Cold,
+}
+
+macro_rules! cold_fields {
+    ($($field:ident: $type:ty),*) => {
+        $(
+            #[inline]
+            pub(crate) fn $field(self) -> $type {
+                self.cold.$field
+            }
+        )*
+    };
+}
+
+impl<'a> Stored<'a> {
+    cold_fields!(
+        velocity: Vec2, facing: Angle, faction: Faction, tags: Tags, height: Height, user: u64
+    );
+
+    #[inline]
+    pub(crate) fn id(self) -> UnitId {
+        self.hot.id
+    }
+
+    #[inline]
+    pub(crate) fn position(self) -> Vec2 {
+        self.hot.position
+    }
+
+    #[inline]
+    pub(crate) fn pose(self) -> Pose {
+        Pose::new(self.position(), self.facing())
+    }
+
+    #[inline]
+    pub(crate) fn is_alive(self) -> bool {
+        self.hot.is_alive()
+    }
+
+    #[inline]
+    pub(crate) fn is_invulnerable(self) -> bool {
+        self.hot.is_invulnerable()
+    }
+
+    /// Whether the body is a point or a circle.
+    #[inline]
+    pub(crate) fn is_round(self) -> bool {
+        self.hot.is_round()
+    }
+
+    /// Zero unless the body is a circle.
+    #[inline]
+    pub(crate) fn radius(self) -> Fx {
+        self.hot.radius()
+    }
+
+    /// The body, unless it is round.
+    #[inline]
+    pub(crate) fn shape(self) -> Option<&'a Shape> {
+        self.cold.shape.as_deref()
+    }
+
+    /// Whether it stops what is at this height and is stopped by any of these tags.
+    #[inline]
+    pub(crate) fn is_solid(self, tags: Tags, height: Height) -> bool {
+        self.is_alive() && self.tags().intersects(tags) && self.height().overlaps(height)
+    }
+
+    #[inline]
+    pub(crate) fn to_unit(self) -> Unit {
+        Unit::join(self.hot, self.cold)
+    }
+}
+
+fn zipped<'a>(
+    hot: &'a [Hot],
+    cold: &'a [Cold],
+) -> impl ExactSizeIterator<Item = Stored<'a>> + Clone {
+    hot.iter().zip(cold).map(|(hot, cold)| Stored { hot, cold })
+}
+
+impl WorldState {
+    /// Its units, by slot.
+    pub(crate) fn stored(&self) -> impl ExactSizeIterator<Item = Stored<'_>> + Clone {
+        zipped(&self.hot, &self.cold)
+    }
+}
+
+impl World {
+    #[inline]
+    pub(crate) fn find(&self, id: UnitId) -> Option<Slot> {
+        self.store.find(id)
+    }
+
+    #[inline]
+    pub(crate) fn slots(&self) -> Range<Slot> {
+        0..self.len() as Slot
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, slot: Slot) -> Stored<'_> {
+        Stored { hot: &self.store.hot[slot as usize], cold: &self.store.cold[slot as usize] }
+    }
+
+    /// Its units, by slot.
+    pub(crate) fn stored(&self) -> impl ExactSizeIterator<Item = Stored<'_>> + Clone {
+        zipped(&self.store.hot, &self.store.cold)
+    }
+
+    /// A unit's body, turned to its facing and relative to its position.
+    #[inline]
+    pub(crate) fn hull(&self, slot: Slot) -> Hull<'_> {
+        self.store.seen_as(slot, Sizing::BODY).0
+    }
+
+    /// A unit as a target-radius rule sees it: one hull, or the union of two.
+    #[inline]
+    pub(crate) fn seen_as(&self, slot: Slot, rule: Sizing) -> (Hull<'_>, Option<Hull<'_>>) {
+        self.store.seen_as(slot, rule)
+    }
+
+    /// The bounds of a unit's body, in the world.
+    #[inline]
+    pub(crate) fn body_bounds(&self, slot: Slot) -> Bounds {
+        let hot = &self.store.hot[slot as usize];
+        if hot.is_round() {
+            Bounds::around(hot.position, hot.radius())
+        } else {
+            self.store.turned_bounds(slot)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn kill(&mut self, slot: Slot) {
+        self.store.hot[slot as usize].kill();
+    }
+}
