@@ -13,7 +13,7 @@ const ROCK: UnitId = UnitId::new(3);
 const WALL: Tags = Tags::bit(0);
 const WAVE_TICKS: u64 = 90;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 enum Ability {
     Hook,
     Cone,
@@ -21,24 +21,32 @@ enum Ability {
     Spin,
 }
 
-/// What one player does in one tick.
+const ABILITIES: [Ability; 4] = [Ability::Hook, Ability::Cone, Ability::Orb, Ability::Spin];
+
+/// What one player does in one tick. GGRS splits a packet evenly among its players, so every input
+/// must serialise to the same size: no `Option`, `Vec` or enum with data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     /// Where to walk, in hundreds of units.
-    goal: (i8, i8),
-    cast: Option<Ability>,
+    pub goal: (i8, i8),
+    /// The key pressed in this tick: 1 for the first ability, or 0 for none.
+    pub cast: u8,
 }
 
 impl Input {
     /// Stands in for a person: a new goal every second, and now and then an ability.
     pub fn scripted(player: usize, tick: u64) -> Self {
         let dice = |time: u64| Rng::new(2 * time + player as u64);
-        let mut walk = dice(tick / 30);
-        let abilities = [Ability::Hook, Ability::Cone, Ability::Orb, Ability::Spin];
+        let (mut walk, key) = (dice(tick / 30), dice(tick).int(1..=60) as u8);
         Self {
             goal: (walk.int(-4..=4) as i8, walk.int(-4..=4) as i8),
-            cast: abilities.get(dice(tick).int(0..=59) as usize).copied(),
+            cast: if usize::from(key) <= ABILITIES.len() { key } else { 0 },
         }
+    }
+
+    /// The other peer can send any byte.
+    fn ability(self) -> Option<Ability> {
+        ABILITIES.get(usize::from(self.cast).checked_sub(1)?).copied()
     }
 }
 
@@ -177,7 +185,7 @@ impl Game {
         let stride = way.with_length(way.length().min(fx!(10))).unwrap_or_default();
         commands.push(Command::move_to(hero, from + stride));
 
-        let Some(ability) = input.cast else { return Ok(()) };
+        let Some(ability) = input.ability() else { return Ok(()) };
         let mut hits = Hits::new();
         world.query(&Query::nearest(fx!(1300)).cast_by(hero), &mut hits)?;
         if let Some(target) = hits.ids().next().and_then(|id| world.position(id)) {

@@ -1,7 +1,7 @@
 //! Two processes play a MOBA fight through GGRS, over a bad connection on 127.0.0.1.
 //!
-//! `cargo run --example lockstep` starts both. Add `-- --desync` to plant a fault of one ULP in one
-//! of them, and see it reported.
+//! `cargo run --example lockstep` starts both, with rollback. After `--`, `--lockstep` makes them
+//! wait for each other's inputs instead, and `--desync` plants a fault of one ULP in one of them.
 
 mod game;
 mod link;
@@ -17,7 +17,7 @@ use std::{env, thread};
 
 use game::Game;
 use link::Link;
-use peer::{MATCH_TICKS, Outcome, Peer, TIME_LIMIT};
+use peer::{MATCH_TICKS, Mode, Outcome, Peer, TIME_LIMIT};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -26,13 +26,15 @@ const FRAME: Duration = Duration::from_millis(2);
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
+    let has = |flag| arguments.iter().any(|argument| argument == flag);
+    let mode = if has("--lockstep") { Mode::Lockstep } else { Mode::Rollback };
     let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => host(false),
-        ["--desync"] => host(true),
-        ["--player", "0"] => play(0, None),
-        ["--player", "1"] => play(1, None),
-        ["--player", "1", "--desync"] => play(1, Some(MATCH_TICKS / 2)),
-        _ => Err("usage: lockstep [--desync]".into()),
+        ["--player", "0", ..] => play(0, mode, None),
+        ["--player", "1", ..] => play(1, mode, has("--desync").then_some(MATCH_TICKS / 2)),
+        ref flags if flags.iter().all(|flag| ["--lockstep", "--desync"].contains(flag)) => {
+            host(flags)
+        }
+        _ => Err("usage: lockstep [--lockstep] [--desync]".into()),
     };
     result
         .inspect_err(|error| eprintln!("error: {error}"))
@@ -64,10 +66,9 @@ impl Process {
     }
 }
 
-fn host(plants_fault: bool) -> Fallible<()> {
-    let fault: &[&str] = if plants_fault { &["--desync"] } else { &[] };
-    let mut first = Process::start(&["--player", "0"])?;
-    let mut second = Process::start(&[&["--player", "1"], fault].concat())?;
+fn host(flags: &[&str]) -> Fallible<()> {
+    let mut first = Process::start(&[&["--player", "0"], flags].concat())?;
+    let mut second = Process::start(&[&["--player", "1"], flags].concat())?;
     let ports = [first.line()?, second.line()?];
     first.tell(&ports[1])?;
     second.tell(&ports[0])?;
@@ -86,11 +87,11 @@ fn host(plants_fault: bool) -> Fallible<()> {
     Ok(())
 }
 
-fn play(player: usize, fault_tick: Option<u64>) -> Fallible<()> {
+fn play(player: usize, mode: Mode, fault_tick: Option<u64>) -> Fallible<()> {
     let link = Link::bind(player as u64)?;
     println!("{}", link.port()?);
     let other_port = io::stdin().lines().next().ok_or("no port was given")??.parse()?;
-    let mut peer = Peer::new(player, Game { fault_tick, ..Game::new()? }, link, other_port)?;
+    let mut peer = Peer::new(player, mode, Game { fault_tick, ..Game::new()? }, link, other_port)?;
 
     let host = thread::spawn(|| io::copy(&mut io::stdin(), &mut io::sink()));
     let (start, mut has_reported) = (Instant::now(), false);
@@ -99,7 +100,7 @@ fn play(player: usize, fault_tick: Option<u64>) -> Fallible<()> {
             return Err("the match did not end in time".into());
         }
         peer.frame()?;
-        if let Some(Outcome { checksum, hits, kills }) = peer.outcome().filter(|_| !has_reported) {
+        if let Some(Outcome { checksum, hits, kills }) = peer.outcome.filter(|_| !has_reported) {
             let desync = peer.desync_tick.map(|tick| format!("desync at tick {tick}, "));
             println!(
                 "player {player}: {hits} hits, {kills} kills, {} rollbacks, {}checksum {checksum:032x}",

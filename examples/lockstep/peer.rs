@@ -5,23 +5,67 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use ggrs::{
-    Config, DesyncDetection, GgrsEvent, GgrsRequest, P2PSession, PlayerType, PredictRepeatLast,
+    Config, DesyncDetection, GgrsEvent, GgrsRequest, InputPredictor, P2PSession, PlayerType,
     SessionBuilder, SessionState,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Input, Saved};
 use crate::link::Link;
 
 pub const MATCH_TICKS: u64 = 1000;
-pub const INPUT_DELAY_TICKS: u64 = 2;
 /// The match takes a few seconds. This only ends one that is stuck.
 pub const TIME_LIMIT: Duration = Duration::from_secs(120);
 
-struct Types;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    /// Guesses the inputs that are late, and plays again when a guess was wrong.
+    Rollback,
+    /// Waits for all inputs of a tick.
+    Lockstep,
+}
+
+impl Mode {
+    /// Without guesses, the delay must cover the lag, or the game stutters.
+    pub fn input_delay_ticks(self) -> u64 {
+        match self {
+            Self::Rollback => 2,
+            Self::Lockstep => 8,
+        }
+    }
+
+    fn prediction_ticks(self) -> usize {
+        match self {
+            Self::Rollback => 8,
+            Self::Lockstep => 0,
+        }
+    }
+}
+
+/// What GGRS carries for one player and tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub input: Input,
+    /// In lockstep, the sender's checksum when it read the input. GGRS compares only states that it
+    /// saved, and in lockstep it saves none. With rollback this is 0, as the state may be a guess.
+    pub checksum: u128,
+}
+
+/// Guesses that a player walks on and casts nothing. `PredictRepeatLast` would cast again in every
+/// tick until the next input came.
+pub struct KeepWalking;
+
+impl InputPredictor<Turn> for KeepWalking {
+    fn predict(previous: Turn) -> Turn {
+        Turn { input: Input { cast: 0, ..previous.input }, ..previous }
+    }
+}
+
+pub struct Types;
 
 impl Config for Types {
-    type Input = Input;
-    type InputPredictor = PredictRepeatLast;
+    type Input = Turn;
+    type InputPredictor = KeepWalking;
     type State = Saved;
     type Address = SocketAddr;
 }
@@ -42,18 +86,27 @@ impl Outcome {
 
 pub struct Peer {
     player: usize,
+    mode: Mode,
     game: Game,
     session: P2PSession<Types>,
+    /// The tick whose input GGRS has been given.
+    input_tick: Option<u64>,
+    frames_to_skip: u32,
     /// It may rest on predicted inputs.
     latest_outcome: Option<Outcome>,
+    /// The outcome, once all inputs of the match are known. Keep calling [`frame`](Self::frame)
+    /// after that, since the other peer may still lack some.
+    pub outcome: Option<Outcome>,
     pub rollbacks: u32,
-    /// The first tick for which GGRS found that the checksums differ.
+    pub skipped_frames: u32,
+    /// The first tick at which the checksums were found to differ.
     pub desync_tick: Option<u64>,
 }
 
 impl Peer {
     pub fn new(
         player: usize,
+        mode: Mode,
         game: Game,
         link: Link,
         other_port: u16,
@@ -61,40 +114,67 @@ impl Peer {
         let other = SocketAddr::from((Ipv4Addr::LOCALHOST, other_port));
         let session = SessionBuilder::new()
             .with_fps(30)?
-            .with_input_delay(INPUT_DELAY_TICKS as usize)
+            .with_max_prediction_window(mode.prediction_ticks())
+            .with_input_delay(mode.input_delay_ticks() as usize)
             .with_desync_detection_mode(DesyncDetection::On { interval: 1 })
             .with_disconnect_timeout(TIME_LIMIT)
             .add_player(PlayerType::Local, player)?
             .add_player(PlayerType::Remote(other), 1 - player)?
             .start_p2p_session(link)?;
-        Ok(Self { player, game, session, latest_outcome: None, rollbacks: 0, desync_tick: None })
+        Ok(Self {
+            player,
+            mode,
+            game,
+            session,
+            input_tick: None,
+            frames_to_skip: 0,
+            latest_outcome: None,
+            outcome: None,
+            rollbacks: 0,
+            skipped_frames: 0,
+            desync_tick: None,
+        })
     }
 
-    /// The outcome, once all inputs of the match are known. Keep calling [`frame`](Self::frame)
-    /// after that, since the other peer may still lack some.
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.latest_outcome.filter(|_| self.session.confirmed_frame() >= MATCH_TICKS as i32)
-    }
-
-    /// One turn of the main loop: talks to the other peer, rolls back if it must, and plays a tick.
+    /// One turn of the main loop: talks to the other peer, rolls back if it must, and plays a tick
+    /// if it may.
     pub fn frame(&mut self) -> Result<(), Box<dyn Error>> {
         if self.session.current_state() != SessionState::Running {
             self.session.poll_remote_clients();
-            return Ok(());
+        } else if self.frames_to_skip > 0 {
+            self.frames_to_skip -= 1;
+            self.skipped_frames += 1;
+            self.session.poll_remote_clients();
+        } else {
+            self.advance()?;
         }
-        let input = Input::scripted(self.player, self.game.sim.tick());
-        self.session.add_local_input(self.player, input)?;
-        for request in self.session.advance_frame()? {
-            self.fulfil(request)?;
-        }
-        for event in self.session.events() {
+        for event in Vec::from_iter(self.session.events()) {
             match event {
-                GgrsEvent::DesyncDetected { frame, .. } => {
-                    self.desync_tick = Some(self.desync_tick.unwrap_or(u64::MAX).min(frame as u64));
-                }
+                GgrsEvent::DesyncDetected { frame, .. } => self.note_desync(frame as u64),
+                // A peer that stays ahead does all the rolling back, or all the stalling.
+                GgrsEvent::WaitRecommendation { skip_frames } => self.frames_to_skip = skip_frames,
                 GgrsEvent::Disconnected { .. } => return Err("the other peer is gone".into()),
                 _ => {}
             }
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self) -> Result<(), Box<dyn Error>> {
+        // GGRS sends a tick's first input, even if it then stalls. A key that was read during the
+        // stall would be lost.
+        let tick = self.game.sim.tick();
+        if self.input_tick.replace(tick) != Some(tick) {
+            let input = Input::scripted(self.player, tick);
+            let checksum = if self.mode == Mode::Lockstep { self.game.checksum() } else { 0 };
+            self.session.add_local_input(self.player, Turn { input, checksum })?;
+        }
+        for request in self.session.advance_frame()? {
+            self.fulfil(request)?;
+        }
+        // Only here has every input that has come also been played.
+        if self.session.confirmed_frame() >= MATCH_TICKS as i32 {
+            self.outcome = self.latest_outcome;
         }
         Ok(())
     }
@@ -109,12 +189,23 @@ impl Peer {
                 self.rollbacks += 1;
             }
             GgrsRequest::AdvanceFrame { inputs } => {
-                self.game.advance([inputs[0].0, inputs[1].0])?;
+                let turns = [inputs[0].0, inputs[1].0];
+                // All players have one delay, so these turns were made in the same tick.
+                if turns[0].checksum != turns[1].checksum {
+                    let delay_ticks = self.mode.input_delay_ticks();
+                    self.note_desync(self.game.sim.tick().saturating_sub(delay_ticks));
+                }
+                self.game.advance(turns.map(|turn| turn.input))?;
                 if self.game.sim.tick() == MATCH_TICKS {
                     self.latest_outcome = Some(Outcome::of(&self.game));
                 }
             }
         }
         Ok(())
+    }
+
+    /// Reports can come in any order.
+    fn note_desync(&mut self, tick: u64) {
+        self.desync_tick = Some(self.desync_tick.map_or(tick, |first| first.min(tick)));
     }
 }
