@@ -23,7 +23,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - name: Verify golden/ and record it again, in debug and release
         run: |
@@ -31,7 +31,7 @@ jobs:
             cargo run --locked --profile "$profile" -p hitlock-golden -- check golden | tee "$RUNNER_TEMP/report"
             grep -E '^digest [0-9a-f]{16}' "$RUNNER_TEMP/report" >>digest.txt
           done
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: digest-${{ matrix.os }}
           path: digest.txt
@@ -42,7 +42,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 5
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
       - name: All eight builds have one digest
         run: |
           grep . digest-*/digest.txt
