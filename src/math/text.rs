@@ -1,8 +1,11 @@
 //! Exact decimal text for [`Fx`].
 
+use alloc::format;
+use alloc::string::String;
 use core::fmt;
 use core::str::FromStr;
 
+use ethnum::U256;
 use fixed::types::I32F32;
 
 use super::Fx;
@@ -50,10 +53,57 @@ impl FromStr for Fx {
     }
 }
 
-/// Prints the shortest decimal that parses back to the same bits, unless a precision is given.
+/// Prints the shortest decimal that parses back to the same bits. With a precision, it rounds
+/// the exact value to so many places, as a float does.
 impl fmt::Display for Fx {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&I32F32::from(*self), f)
+        // `fixed` would stop too early beside a short decimal, and print 0.2 + 1 ULP as 0.2.
+        let size = self.to_bits().unsigned_abs();
+        if let Some(places) = f.precision() {
+            return f.pad_integral(*self >= Self::ZERO, "", &to_places(size, places));
+        }
+        let (fraction, places) = shortest_fraction(size as u32);
+        let mut text = [b'.'; 21];
+        let (whole, start) = (size >> 32, 9 - (size >> 32).max(1).ilog10() as usize);
+        write_digits(&mut text[start..10], whole);
+        write_digits(&mut text[11..11 + places], fraction);
+        let end = if places == 0 { 10 } else { 11 + places };
+        let text = str::from_utf8(&text[start..end]).map_err(|_| fmt::Error)?;
+        f.pad_integral(*self >= Self::ZERO, "", text)
+    }
+}
+
+/// The digits and the number of places of the shortest decimal within half a ULP of `bits / 2^32`.
+/// Ten places always do. Of several it is the nearest, with ties to even.
+fn shortest_fraction(bits: u32) -> (u64, usize) {
+    let (mut digits, mut rest, mut places, mut ulp) = (0, bits, 0, 1);
+    // In units of 2^-32 of the last place, `rest` is what is cut off and `ulp` is one ULP.
+    while 2 * u64::from(rest.min(rest.wrapping_neg())) >= ulp {
+        let tenfold = u64::from(rest) * 10;
+        (digits, rest) = (digits * 10 + (tenfold >> 32), tenfold as u32);
+        (places, ulp) = (places + 1, ulp * 10);
+    }
+    (digits + u64::from((rest, digits % 2) > (1 << 31, 0)), places)
+}
+
+/// `bits / 2^32` to so many places, with ties to even.
+fn to_places(bits: u64, places: usize) -> String {
+    // 32 places are exact. 64 + 107 bits.
+    let known = places.min(32);
+    let scaled = U256::from(bits) * 10_u128.pow(known as u32);
+    let (digits, rest) = (scaled >> 32_u32, scaled.as_u32());
+    let digits = digits + u128::from((rest, digits.as_u32() % 2) > (1 << 31, 0));
+    let mut text = format!("{digits:0width$}", width = known + 1);
+    if places > 0 {
+        text.insert(text.len() - known, '.');
+    }
+    text + &"0".repeat(places - known)
+}
+
+fn write_digits(slots: &mut [u8], mut number: u64) {
+    for slot in slots.iter_mut().rev() {
+        *slot = b'0' + (number % 10) as u8;
+        number /= 10;
     }
 }
 

@@ -11,11 +11,19 @@ use crate::dice::{Dice, cases, vector};
 
 const ONE: i64 = 1 << 32;
 
-/// Of any size, and often at a power of two or an end, where ties and overflows are.
+/// A short decimal as people type it, or what a sum or product of such leaves: a few ULP beside one.
+pub fn typed_fx(dice: &mut Dice) -> Fx {
+    let most = dice.pick(&[10, 100, 2000, 1_000_000]);
+    let typed: Fx = format!("{}e-{}", dice.int(-most, most), dice.int(0, 3)).parse().unwrap();
+    typed + Fx::from_bits(dice.pick(&[0, 0, 0, 0, -1, 1, -2, 2]))
+}
+
+/// Of any size. Often typed, or at a power of two or an end, where ties and overflows are.
 pub fn any_fx(dice: &mut Dice) -> Fx {
-    let bits = match dice.int(0, 5) {
+    let bits = match dice.int(0, 7) {
         0 => (dice.pick(&[-3_i64, -1, 1, 3]) << dice.int(0, 61)) + dice.pick(&[-1, 0, 0, 1]),
         1 => dice.pick(&[i64::MIN, i64::MIN + 1, -ONE, -1, 0, 1, ONE / 2, ONE, i64::MAX]),
+        2 | 3 => typed_fx(dice).to_bits(),
         _ => dice.int(i64::MIN, i64::MAX) >> dice.int(0, 63),
     };
     Fx::from_bits(bits)
@@ -32,9 +40,24 @@ fn expect(bits: BigInt, operation: impl FnOnce() -> Fx) {
     }
 }
 
+/// Half of them typed, such as 22.5 or 0.1 degrees.
+pub fn any_angle(dice: &mut Dice) -> Angle {
+    if dice.one_in(2) { Angle::from_degrees(typed_fx(dice)) } else { dice.angle() }
+}
+
+/// Often with both parts typed, or of one size: two parts drawn alone are nearly along an axis.
+pub fn any_vector(dice: &mut Dice) -> Vec2 {
+    let scale = dice.int(0, 56);
+    match dice.int(0, 2) {
+        0 => Vec2::new(typed_fx(dice), typed_fx(dice)),
+        1 => dice.vector(scale),
+        _ => Vec2::new(any_fx(dice), any_fx(dice)),
+    }
+}
+
 #[test]
 fn fx_gives_the_nearest_value() {
-    cases(3000, |dice| {
+    cases(4000, |dice| {
         let (a, b, t) = (any_fx(dice), any_fx(dice), any_fx(dice));
         let agree =
             |exact: BigInt, checked: Option<Fx>, saturating: Fx, plain: fn(Fx, Fx) -> Fx| {
@@ -64,13 +87,13 @@ fn fx_gives_the_nearest_value() {
 
 #[test]
 fn vec2_rounds_once() {
-    cases(1000, |dice| {
-        let [a, b] = [(); 2].map(|()| Vec2::new(any_fx(dice), any_fx(dice)));
+    cases(2000, |dice| {
+        let [a, b] = [(); 2].map(|()| any_vector(dice));
         let ([x, y], [u, v]) = ([a.x, a.y].map(big), [b.x, b.y].map(big));
         expect(nearest(&x * &u + &y * &v, ONE), || a.dot(b));
         expect(nearest(&x * &v - &y * &u, ONE), || a.cross(b));
         expect(nearest(fine_root(&x * &x + &y * &y), BigInt::from(1) << 256), || a.length());
-        let angle = dice.angle();
+        let angle = any_angle(dice);
         let (sin, cos) = (big(angle.sin_cos().0), big(angle.sin_cos().1));
         let turned = [&x * &cos - &y * &sin, &x * &sin + &y * &cos];
         if let [Some(x), Some(y)] = turned.map(|part| small(nearest(part, ONE))) {

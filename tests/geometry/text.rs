@@ -77,15 +77,88 @@ fn other_texts_are_not_numbers() {
     }
 }
 
+/// The value to so many places, with ties to even: its digits and its text.
+fn to_places(value: Fx, places: usize) -> (BigInt, String) {
+    let scaled = BigInt::from(value.to_bits().unsigned_abs()) * BigInt::from(10).pow(places as u32);
+    let (whole, rest) = scaled.div_mod_floor(&big(Fx::ONE));
+    let digits = &whole + u8::from((rest * 2, whole.is_odd()) > (big(Fx::ONE), false));
+    let mut text = format!("{digits:0width$}", width = places + 1);
+    if places > 0 {
+        text.insert(text.len() - places, '.');
+    }
+    if value < Fx::ZERO { (-digits, format!("-{text}")) } else { (digits, text) }
+}
+
+fn assert_shortest(value: Fx) {
+    let reads_back = |places| {
+        let (digits, text) = to_places(value, places);
+        (exact(&digits, -(places as i64)) == Ok(value)).then_some(text)
+    };
+    let text = value.to_string();
+    assert_eq!(Some(&text), (0..).find_map(reads_back).as_ref(), "{}", value.to_bits());
+    assert_eq!((text.parse(), Fx::literal(&text)), (Ok(value), value));
+}
+
 #[test]
 fn printing_gives_the_shortest_text_that_reads_back() {
+    cases(2000, |dice| assert_shortest(any_fx(dice)));
+    // These lie halfway between two decimals of ten places.
+    (0..64).for_each(|i| assert_shortest(Fx::from_bits((2 * i + 1) << 21)));
+    assert_eq!((fx!(0.1) + fx!(0.1)).to_string(), "0.2000000002");
+    assert_eq!(format!("{} {:?}", Fx::MIN, Fx::MAX), "-2147483648 2147483647.9999999998");
+}
+
+#[test]
+fn the_neighbours_of_every_short_decimal_print_as_themselves() {
+    let near = |thousandths: i64| {
+        let typed = exact(&thousandths.into(), -3).unwrap().to_bits();
+        (-2..=2).map(move |step| Fx::from_bits(typed + step))
+    };
+    let wholes = [-1000, 4_194_304_000, -2_147_483_647_000];
+    let far = wholes.into_iter().flat_map(|whole| (0..100).map(move |i| whole + i * 10));
+    (0..=1000).chain(far).flat_map(near).for_each(assert_shortest);
+    for digits in 0..100_000 {
+        let typed: Fx = format!("0.{digits:05}").parse().unwrap();
+        assert!(typed.to_string().len() <= 7, "{typed}");
+        for value in [typed - Fx::ULP, typed, typed + Fx::ULP] {
+            assert_eq!(value.to_string().parse(), Ok(value));
+        }
+    }
+}
+
+#[test]
+fn sums_and_products_of_typed_numbers_read_back() {
+    let tenths = || (1..100).map(|tenths| Fx::from_int(tenths) / fx!(10));
+    for (a, b) in tenths().flat_map(|a| tenths().map(move |b| (a, b))) {
+        for value in [a + b, a - b, a * b, a / b] {
+            assert_eq!(value.to_string().parse(), Ok(value), "from {a} and {b}");
+        }
+    }
+}
+
+#[test]
+fn a_precision_rounds_the_exact_value() {
     cases(2000, |dice| {
-        let value = any_fx(dice);
-        let text = value.to_string();
-        assert_eq!((text.parse(), Fx::literal(&text)), (Ok(value), value));
-        if let Some((_, decimals)) = text.split_once('.') {
-            assert_ne!(format!("{value:.*}", decimals.len() - 1).parse(), Ok(value), "{text}");
+        let (value, places) = (any_fx(dice), dice.pick(&[0, 1, 2, 3, 9, 10, 11, 20, 32, 40]));
+        assert_eq!(format!("{value:.places$}"), to_places(value, places).1);
+        if places < 10 {
+            let peer = fixed::types::I32F32::from(value);
+            assert_eq!(format!("{value:+012.places$}"), format!("{peer:+012.places$}"));
         }
     });
-    assert_eq!(format!("{} {:.2} {:>5}", fx!(0.1), fx!(-2.678), fx!(3)), "0.1 -2.68     3");
+    assert_eq!(format!("{:.10}", fx!(0.1) + fx!(0.1)), "0.2000000002");
+}
+
+#[test]
+fn flags_work_as_on_a_float() {
+    macro_rules! agree {
+        ($($format:literal)*) => {
+            for text in ["0", "3", "-3", "0.5", "-12.375", "1234567890.25"] {
+                let (value, float): (Fx, f64) = (text.parse().unwrap(), text.parse().unwrap());
+                $(assert_eq!(format!($format, value), format!($format, float));)*
+            }
+        };
+    }
+    agree!("{}" "{:+}" "{:#}" "{:9}" "{:<9}" "{:^9}" "{:é>9}" "{:09}" "{:+09}" "{:<09}" "{:+9.3}");
+    assert_eq!(format!("{:>5} {:5?}", hitlock::vec2!(0.1, -2), fx!(1)), "(  0.1,    -2)     1");
 }

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 
 use crate::big::big;
 use crate::dice::{cases, vector};
-use crate::numbers::any_fx;
+use crate::numbers::{any_angle, any_fx, any_vector};
 
 /// atan(1 / n), times 2^128.
 fn atan_of_inverse(n: u64) -> BigInt {
@@ -30,8 +30,8 @@ fn true_direction(degrees: i64) -> [BigInt; 2] {
 
 #[test]
 fn sine_and_cosine_are_within_0_51_ulp() {
-    cases(1000, |dice| {
-        let angle = dice.angle();
+    cases(2000, |dice| {
+        let angle = any_angle(dice);
         let (sin, cos) = angle.sin_cos();
         for (found, exact) in [cos, sin].into_iter().zip(true_direction(angle.degrees().to_bits()))
         {
@@ -43,8 +43,8 @@ fn sine_and_cosine_are_within_0_51_ulp() {
 
 #[test]
 fn the_arctangent_is_within_one_ulp() {
-    cases(600, |dice| {
-        let (x, y) = (any_fx(dice), any_fx(dice));
+    cases(1200, |dice| {
+        let Vec2 { x, y } = any_vector(dice);
         let found = Angle::atan2(y, x).degrees().to_bits();
         let [before, after] = [-1, 1].map(|step| {
             let [cos, sin] = true_direction(found + step);
@@ -59,7 +59,7 @@ fn the_arctangent_is_within_one_ulp() {
 fn mirrors_and_quarter_turns_are_exact() {
     let quarter = Angle::from_degrees(fx!(90));
     cases(2000, |dice| {
-        let angle = dice.angle();
+        let angle = any_angle(dice);
         let Vec2 { x, y } = angle.direction();
         assert_eq!((-angle).direction(), Vec2::new(x, -y));
         assert_eq!((quarter - angle).direction(), Vec2::new(y, x));
@@ -95,17 +95,22 @@ fn the_documented_procedure_gives_the_same_bits() {
         })
     };
     let round = |value: i128, by: i128| ((value + by / 2) / by) as i64;
-    cases(20_000, |dice| {
-        let degrees = (dice.int(1, (45 << 32) - 1) >> dice.pick(&[0, 0, 0, 10, 30])).max(1);
+    let check = |degrees: i64, large: i64| {
         let radians = round(i128::from(degrees) * 5_151_302_725_743_731_799, 1 << 52);
         let [x, y, _] = cordic([170_926_505_739_099, 0, radians], |[.., z]| z >= 0);
         let expected = vector(round(x.into(), 1 << 16), round(y.into(), 1 << 16));
         assert_eq!(Angle::from_degrees(Fx::from_bits(degrees)).direction(), expected);
 
-        let large = dice.int(degrees, 45 << 32);
         let ratio = round(i128::from(degrees) << 48, large.into());
         let [.., z] = cordic([1 << 48, ratio, 0], |[_, y, _]| y < 0);
         let expected = round(i128::from(z) * 4_128_596_020_240_314_225, 1 << 72);
         assert_eq!(vector(large, degrees).angle().degrees().to_bits(), expected);
+    };
+    cases(20_000, |dice| {
+        let degrees = (dice.int(1, (45 << 32) - 1) >> dice.pick(&[0, 0, 0, 10, 30])).max(1);
+        check(degrees, dice.int(degrees, 45 << 32));
     });
+    for hundredths in 1..4500 {
+        check((Fx::from_int(hundredths) / fx!(100)).to_bits(), 45 << 32);
+    }
 }
