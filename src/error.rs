@@ -45,9 +45,34 @@ pub enum Error {
     /// This build does not know a version of the rules.
     #[non_exhaustive]
     UnknownRules { version: u32, latest: u32 },
+    /// The world's rules are older than `version`, which brought `what`.
+    #[non_exhaustive]
+    NeedsRules { what: &'static str, version: u32 },
+    /// There is no spot within range where the unit would be clear of all that blocks it.
+    #[non_exhaustive]
+    NoRoom { id: UnitId },
 }
 
 impl Error {
+    /// A number for its kind that never changes. They count from 1, and stay below 100.
+    pub const fn code(&self) -> u32 {
+        match self {
+            Self::OutOfRange { .. } => 1,
+            Self::Negative { .. } => 2,
+            Self::Above { .. } => 3,
+            Self::TooMany { .. } => 4,
+            Self::Invalid { .. } => 5,
+            Self::UnknownUnit { .. } => 6,
+            Self::DuplicateUnit { .. } => 7,
+            Self::MissingCaster { .. } => 8,
+            Self::UnknownTask { .. } => 9,
+            Self::DuplicateTask { .. } => 10,
+            Self::UnknownRules { .. } => 11,
+            Self::NeedsRules { .. } => 12,
+            Self::NoRoom { .. } => 13,
+        }
+    }
+
     /// The key, as scene files spell it, of the value at fault.
     pub fn what(&self) -> &'static str {
         match self {
@@ -55,7 +80,9 @@ impl Error {
             | Self::Negative { what, .. }
             | Self::Above { what, .. }
             | Self::TooMany { what, .. }
-            | Self::Invalid { what, .. } => what,
+            | Self::Invalid { what, .. }
+            | Self::NeedsRules { what, .. } => what,
+            Self::NoRoom { .. } => "position",
             Self::MissingCaster { .. } => "caster",
             Self::UnknownRules { .. } => "rules",
             Self::UnknownUnit { .. }
@@ -87,6 +114,12 @@ impl fmt::Display for Error {
             Self::MissingCaster { id } => write!(f, "the caster is missing: there is no unit {id}"),
             Self::UnknownTask { id } => write!(f, "there is no task {id}"),
             Self::DuplicateTask { id } => write!(f, "duplicate id: there is a task {id} already"),
+            Self::NeedsRules { what, version } => write!(
+                f,
+                "{what}: it needs rules {version}: name them, as `rules = {version}` in a scene or \
+                 `World::with_rules(Rules::V{version})`"
+            ),
+            Self::NoRoom { id } => write!(f, "there is no room for unit {id} within that range"),
             Self::UnknownRules { version, latest } => write!(
                 f,
                 "rules version {version} is unknown: this build has versions up to {latest}"

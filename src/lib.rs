@@ -1,10 +1,10 @@
 //! Decides who is hit in a lockstep RTS or MOBA, with the same bits on every machine.
 //!
 //! ```
-//! use hitlock::{Faction, Hits, Query, Shape, Unit, UnitId, World, fx, vec2};
+//! use hitlock::{Faction, Hits, Query, Rules, Shape, Unit, UnitId, World, fx, vec2};
 //!
 //! let (hero, creep) = (UnitId::new(1), UnitId::new(2));
-//! let mut world = World::new();
+//! let mut world = World::with_rules(Rules::V2);
 //! world.insert(hero, Unit::circle(fx!(0.5))?)?;
 //! world.insert(creep, Unit::circle(fx!(0.5))?.at(vec2!(2, 0)).with_faction(Faction::new(1)))?;
 //!
@@ -44,6 +44,8 @@ mod broad;
 #[cfg(feature = "debug")]
 pub mod debug;
 mod error;
+mod fields;
+mod game;
 mod id;
 mod math;
 mod movement;
@@ -56,17 +58,19 @@ pub mod scene;
 mod serde;
 mod shape;
 mod sim;
+mod words;
 mod world;
 
+#[cfg(feature = "serde")]
+#[allow(unused_imports)]
+pub use self::serde::*;
 pub use error::Error;
+pub use game::*;
 pub use id::{TaskId, UnitId};
 pub use math::*;
 #[allow(unused_imports)]
 pub use movement::*;
 pub use narrow::Contact;
-#[cfg(feature = "serde")]
-#[allow(unused_imports)]
-pub use self::serde::*;
 pub use shape::{Bounds, Outline, PlacedBody, PlacedShape, Shape, ShapeKind};
 pub use sim::*;
 pub use world::*;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 14] = [
-    "math", "id", "error", "shape", "fields", "narrow", "broad", "world", "movement", "sim", "serde",
-    "replay", "scene", "debug",
+const LAYERS: [&str; 16] = [
+    "math", "id", "error", "words", "shape", "narrow", "broad", "world", "fields", "movement",
+    "game", "sim", "serde", "replay", "scene", "debug",
 ];
 
 /// The text of each file, by its path under `src`.
@@ -73,14 +73,18 @@ fn layer_of(file: &Path) -> &str {
 /// The module behind each name at the crate's root.
 fn owners(sources: &Sources) -> BTreeMap<String, String> {
     let mut owners = BTreeMap::from(LAYERS.map(|layer| (layer.into(), layer.into())));
-    let root = words(&sources[Path::new("lib.rs")]);
-    for item in root.split(|word| word == ";") {
-        let mut path = item.iter().skip_while(|word| *word != "use").skip(1);
-        let Some(layer) = path.find(|word| LAYERS.contains(&word.as_str())) else { continue };
-        let names = path.filter(|word| word.starts_with(char::is_alphabetic));
-        owners.extend(names.map(|name| (name.clone(), layer.clone())));
-    }
+    owners.extend(["UnitId", "TaskId"].map(|name| (name.into(), "id".into())));
     for (file, text) in sources {
+        // The root exports the types that each module declares `pub`, some of them by a macro.
+        for part in words(text).windows(3) {
+            let is_declared = part[0] == "pub" && ["struct", "enum"].contains(&part[1].as_str());
+            let by_macro = part[1].starts_with('"') && part[2] == "{";
+            let name = if is_declared { &part[2] } else { &part[0] };
+            let is_exported = !["replay", "scene", "debug"].contains(&layer_of(file));
+            if (is_declared || by_macro) && is_exported && name.starts_with(char::is_uppercase) {
+                owners.insert(name.clone(), layer_of(file).into());
+            }
+        }
         for exported in text.split("#[macro_export]").skip(1) {
             let name = words(exported).into_iter().skip_while(|word| word != "!").nth(1);
             owners.insert(name.unwrap(), layer_of(file).into());
@@ -158,7 +162,6 @@ fn each_module_uses_only_those_before_it() {
 #[test]
 fn a_planted_violation_is_found() {
     let mut sources = sources();
-    sources.retain(|file, _| layer_of(file) == "lib");
     for (code, name) in [
         ("use crate::world::World;", Some("world")),
         ("use crate::{math::{Fx, Vec2}, Error, Sim};", Some("Sim")),

@@ -1,5 +1,6 @@
 //! The named values that a game reports for one tick.
 
+use alloc::borrow::ToOwned;
 use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;

@@ -55,21 +55,23 @@ pub(super) struct TaskChange {
     pub(super) caster: Option<UnitId>,
     pub(super) target: Option<UnitId>,
     pub(super) flight: Option<Flight>,
+    pub(super) progress: crate::sim::Progress,
 }
 
 impl TaskChange {
     pub(super) fn new(old: Option<&TaskState>, new: &TaskState) -> Self {
-        let TaskState { id, spec, first_tick, hits, caster, target, flight } = new.clone();
+        let TaskState { id, spec, first_tick, hits, caster, target, flight, progress } =
+            new.clone();
         let spec = old.is_none_or(|old| old.spec != spec).then_some(spec);
-        Self { id, spec, first_tick, hits, caster, target, flight }
+        Self { id, spec, first_tick, hits, caster, target, flight, progress }
     }
 
     fn applied_to(&self, old: Option<&TaskState>) -> Result<TaskState, Error> {
-        let Self { id, spec, first_tick, hits, caster, target, flight } = self.clone();
+        let Self { id, spec, first_tick, hits, caster, target, flight, progress } = self.clone();
         let spec = spec.or_else(|| Some(old?.spec.clone()));
         let spec =
             spec.ok_or_else(|| Error::invalid(format_args!("task {id} is not described")))?;
-        Ok(TaskState { id, spec, first_tick, hits, caster, target, flight })
+        Ok(TaskState { id, spec, first_tick, hits, caster, target, flight, progress })
     }
 }
 
@@ -177,12 +179,7 @@ impl Delta {
 
 /// The fields of `new` that are not as in `old`.
 pub(super) fn unit_change(old: &Unit, new: Unit) -> UnitChange {
-    macro_rules! differing {
-        ($($field:ident),*) => {
-            UnitChange { $($field: (old.$field != new.$field).then_some(new.$field)),* }
-        };
-    }
-    differing!(body, position, facing, velocity, faction, tags, alive, invulnerable, height, user)
+    UnitChange::between(old, &new)
 }
 
 fn changed_units(old: &World, new: View<'_>) -> (Vec<UnitId>, Vec<(UnitId, UnitChange)>) {

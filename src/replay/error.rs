@@ -6,27 +6,27 @@ use alloc::sync::Arc;
 use core::fmt;
 use std::io;
 
-use crate::world::words;
+use crate::words::words;
 
 words! {
     /// What kind of [`Error`] it is. None of them is a desync.
-    ErrorKind {
+    ErrorKind "status" {
         /// The system failed to read or write.
-        Io = "io",
+        Io = 0 "io",
         /// It is some other kind of file.
-        WrongFile = "wrong_file",
+        WrongFile = 1 "wrong_file",
         /// It ends early. All before the cut can be used.
-        Truncated = "truncated",
+        Truncated = 2 "truncated",
         /// Its bytes do not match their checksums. All before the damage can be used.
-        Damaged = "damaged",
+        Damaged = 3 "damaged",
         /// Its checksums hold, but its content is impossible: a faulty tool wrote it.
-        Invalid = "invalid",
+        Invalid = 4 "invalid",
         /// Its format or rules version is newer than this build.
-        Newer = "newer",
+        Newer = 5 "newer",
         /// A snapshot is of another content version than was expected.
-        Content = "content",
+        Content = 6 "content",
         /// The calls to a recorder do not make a sequence of ticks.
-        Usage = "usage",
+        Usage = 7 "usage",
     }
 }
 

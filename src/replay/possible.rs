@@ -76,7 +76,7 @@ fn check_running(sim: &Sim, state: &TaskState, has_jumped: bool) -> Result<(), &
     let task = state.task();
     let is_there = |unit: Option<UnitId>| unit.is_none_or(|id| sim.world.contains(id));
     let most_hits = match task.chain {
-        Some(chain) => u64::from(chain.jumps),
+        Some((jumps, _)) => u64::from(jumps),
         None if task.aura || task.target_only => 0,
         None => COUNT_LIMIT - 1,
     };

@@ -28,6 +28,7 @@ impl Tick {
                         caster,
                         target,
                         flight: None,
+                        progress: Default::default(),
                     });
                 }
                 (Action::Despawn(id), Some(TaskState { caster, target, .. })) => {
@@ -64,7 +65,7 @@ fn resumed(state: &TaskState, tick: u64) -> Task {
     task.max_hits = task.max_hits.map(less_hits);
     task.homing = state.target;
     if let Some(chain) = &mut task.chain {
-        chain.jumps = less_hits(chain.jumps);
+        chain.0 = less_hits(chain.0);
         task.target_only |= state.hits > 0;
     }
     task.turn_rate = task.turn_rate.filter(|_| task.homing.is_some());

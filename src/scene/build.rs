@@ -140,13 +140,13 @@ fn check_caster(query: &Query, exists: impl Fn(UnitId) -> bool) -> Result<(), Er
 /// Only the values: whether an id is in use is for the simulation to say.
 fn check_command(action: &Action) -> Result<(), Error> {
     match action {
-        Action::Spawn(_, unit) => unit.check(),
-        Action::Set(_, change) => change.applied_to(Unit::point()).check(),
+        Action::Spawn(_, unit) => unit.check(crate::Rules::LATEST),
+        Action::Set(_, change) => change.applied_to(Unit::point()).check(crate::Rules::LATEST),
         Action::MoveTo(_, position) => check_vector("position", *position),
         Action::SetAllied(a, b, allied) => {
             require(*allied || a != b, "factions", "a faction cannot be its own enemy")
         }
         Action::Start(..) => require(false, "command", "add a task with insert_task"),
-        Action::Despawn(_) | Action::Stop(_) => Ok(()),
+        _ => Ok(()),
     }
 }

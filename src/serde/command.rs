@@ -41,6 +41,7 @@ impl Mirror<Command> for CommandKeys {
             Action::Set(id, change) => Self::Set(SetKeys::of(&(id, change))),
             Action::MoveTo(id, position) => Self::MoveTo { id, position },
             Action::Start(id, spec) => Self::Start(StartKeys::of(&(id, spec.task.clone())).into()),
+            Action::KnockBack(..) | Action::Place(..) | Action::Steer(..) => todo!(),
             Action::Stop(id) => Self::Stop(id),
             Action::SetAllied(a, b, allied) => {
                 Self::Alliance { factions: Pair([a, b]), allied: Some(allied) }

@@ -102,7 +102,7 @@ macro_rules! query_record {
             fn of_query(query: &Query) -> Self {
                 let Query {
                     ref kind, ref filter, caster, space, offset, rotation, target_radius, order,
-                    limit, min_range, moving_targets, skip_separating,
+                    limit, min_range, moving_targets, skip_separating, ..
                 } = *query;
                 let (sweep, range) = match *kind {
                     QueryKind::Overlap { .. } => (None, None),
@@ -130,7 +130,7 @@ macro_rules! query_record {
                     limit: self.limit.or(plain.limit),
                     filter: self.filter(),
                     caster, space, offset, rotation, target_radius, order, min_range,
-                    moving_targets, skip_separating,
+                    moving_targets, skip_separating, ..Query::nearest(Fx::ZERO)
                 })
             }
         }
@@ -166,11 +166,11 @@ macro_rules! task_record {
                 let Task {
                     ref query, delay_ticks: delay, duration_ticks, interval_ticks: interval, chain,
                     user, group, max_hits, aura, swept, velocity, range, blocked_by, homing,
-                    turn_rate, target_only, growth, max_growth,
+                    turn_rate, target_only, growth, max_growth, ..
                 } = *task;
                 Self {
                     duration: duration_ticks.map(Duration),
-                    chain: chain.map(|chain| Chain { jumps: chain.jumps, range: chain.range }),
+                    chain: chain.map(|(jumps, range)| Chain { jumps, range }),
                     delay, interval, user, group, max_hits, aura, swept, velocity, range,
                     blocked_by, homing, turn_rate, target_only, growth, max_growth,
                     ..Self::of_query(query)
@@ -188,7 +188,7 @@ macro_rules! task_record {
                     duration_ticks: self.duration.map(|duration| duration.0),
                     chain: None,
                     delay_ticks, interval_ticks, user, group, max_hits, aura, swept, velocity, range,
-                    blocked_by, homing, turn_rate, target_only, growth, max_growth,
+                    blocked_by, homing, turn_rate, target_only, growth, max_growth, ..Task::new(Query::nearest(Fx::ZERO))
                 };
                 Ok(match self.chain {
                     Some(Chain { jumps, range }) => task.with_chain(jumps, range),

@@ -39,7 +39,7 @@ macro_rules! unit_record {
             fn of_change(change: &UnitChange) -> Self {
                 let UnitChange {
                     ref body, position, facing, velocity, faction, tags, alive, invulnerable,
-                    height, user,
+                    height, user, ..
                 } = *change;
                 let radius = body.as_ref().filter(|body| body.shape.is_none()).map(|body| body.radius);
                 let shape = body.as_ref().and_then(|body| body.shape.as_deref().cloned());
@@ -56,7 +56,7 @@ macro_rules! unit_record {
                 } = self;
                 let change = UnitChange {
                     body: None,
-                    position, facing, velocity, faction, tags, alive, invulnerable, height, user,
+                    position, facing, velocity, faction, tags, alive, invulnerable, height, user, ..UnitChange::new()
                 };
                 match (self.radius, self.shape) {
                     (None, None) => Ok(change),
@@ -86,11 +86,5 @@ mirrors! {
 
 /// The least change that makes this unit of a plain point.
 pub(super) fn from_point(unit: &Unit) -> UnitChange {
-    let point = Unit::point();
-    macro_rules! differing {
-        ($($field:ident),*) => {
-            UnitChange { $($field: (unit.$field != point.$field).then(|| unit.$field.clone())),* }
-        };
-    }
-    differing!(body, position, facing, velocity, faction, tags, alive, invulnerable, height, user)
+    UnitChange::between(&Unit::point(), unit)
 }

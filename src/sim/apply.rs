@@ -63,6 +63,7 @@ impl Sim {
                 self.tasks.insert(free, TaskState::new(id, spec.clone(), self.tick));
                 self.scratch.started.push((id, place));
             }
+            Action::KnockBack(..) | Action::Place(..) | Action::Steer(..) => todo!(),
             Action::Stop(id) => self.stop(id, events)?,
             Action::SetAllied(a, b, allied) => self.world.set_allied(a, b, allied)?,
         }

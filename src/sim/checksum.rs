@@ -163,7 +163,7 @@ pub(super) fn of_task(task: &Task) -> u64 {
         .option(task.range, Record::fx);
     record.word(task.blocked_by.to_bits()).option(task.homing, |record, id| record.word(id.get()));
     record.option(task.turn_rate, Record::fx).word(task.target_only);
-    record.option(task.chain, |record, chain| record.word(chain.jumps).fx(chain.range));
+    record.option(task.chain, |record, (jumps, range)| record.word(jumps).fx(range));
     record.fx(task.growth).option(task.max_growth, Record::fx).digest()
 }
 

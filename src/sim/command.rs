@@ -4,9 +4,10 @@ use alloc::sync::Arc;
 
 use super::Task;
 use super::running::Spec;
+use crate::fields::Record;
 use crate::id::{TaskId, UnitId};
-use crate::math::Vec2;
-use crate::world::{Faction, Unit, UnitChange};
+use crate::math::{Fx, Vec2};
+use crate::world::{Faction, Rules, Unit, UnitChange};
 
 /// One change, applied at the start of a [step](crate::Sim::step). A command that cannot be
 /// applied changes nothing, and becomes an [`Event::Refused`](crate::Event::Refused).
@@ -22,6 +23,38 @@ pub(crate) enum Action {
     Start(TaskId, Arc<Spec>),
     Stop(TaskId),
     SetAllied(Faction, Faction, bool),
+    KnockBack(UnitId, Vec2),
+    /// With a position and a range.
+    Place(UnitId, Vec2, Fx),
+    /// With a velocity and a target.
+    Steer(TaskId, Option<Vec2>, Option<UnitId>),
+}
+
+/// What a [`Command`] does. Its constructors describe the fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum CommandKind<'a> {
+    #[non_exhaustive]
+    Spawn { id: UnitId, unit: &'a Unit },
+    #[non_exhaustive]
+    Despawn { id: UnitId },
+    #[non_exhaustive]
+    Set { id: UnitId, change: &'a UnitChange },
+    #[non_exhaustive]
+    MoveTo { id: UnitId, position: Vec2 },
+    #[non_exhaustive]
+    KnockBack { id: UnitId, position: Vec2 },
+    #[non_exhaustive]
+    Place { id: UnitId, position: Vec2, range: Fx },
+    #[non_exhaustive]
+    Start { id: TaskId, task: &'a Task },
+    #[non_exhaustive]
+    Stop { id: TaskId },
+    #[non_exhaustive]
+    Steer { id: TaskId, velocity: Option<Vec2>, homing: Option<UnitId> },
+    #[non_exhaustive]
+    SetAllied { factions: [Faction; 2], allied: bool },
 }
 
 impl Command {
@@ -41,9 +74,22 @@ impl Command {
     }
 
     /// Moves a unit to a point during this tick, in place of its velocity. The way is motion, which
-    /// swept tasks see. A later `move_to` or teleport in the same tick takes its place.
+    /// swept tasks see, and it slides along what [blocks](Unit::with_blocked_by) the unit. A later
+    /// `move_to`, knockback or teleport in the same tick takes its place.
     pub fn move_to(id: UnitId, position: Vec2) -> Self {
         Self(Action::MoveTo(id, position))
+    }
+
+    /// [`move_to`](Self::move_to) without sliding: the unit stops at the first body that blocks it,
+    /// with an [`Event::Bump`](crate::Event::Bump). It needs rules 2.
+    pub fn knock_back(id: UnitId, position: Vec2) -> Self {
+        Self(Action::KnockBack(id, position))
+    }
+
+    /// Teleports a round unit to the nearest spot, within `range` of `position`, where it overlaps
+    /// nothing that blocks it. Without one it is refused. It needs rules 2.
+    pub fn place(id: UnitId, position: Vec2, range: Fx) -> Self {
+        Self(Action::Place(id, position, range))
     }
 
     /// Starts a task, which acts in this same tick unless it has a delay. The id is free again
@@ -57,9 +103,48 @@ impl Command {
         Self(Action::Stop(id))
     }
 
+    /// Gives a projectile a new velocity, in the world's axes, or a new unit to home on, or both.
+    /// It needs rules 2.
+    pub fn steer(id: TaskId, velocity: Option<Vec2>, homing: Option<UnitId>) -> Self {
+        Self(Action::Steer(id, velocity, homing))
+    }
+
     /// See [`World::set_allied`](crate::World::set_allied).
     pub fn set_allied(a: Faction, b: Faction, allied: bool) -> Self {
         Self(Action::SetAllied(a, b, allied))
+    }
+
+    /// What it does.
+    pub fn kind(&self) -> CommandKind<'_> {
+        match self.0 {
+            Action::Spawn(id, ref unit) => CommandKind::Spawn { id, unit },
+            Action::Despawn(id) => CommandKind::Despawn { id },
+            Action::Set(id, ref change) => CommandKind::Set { id, change },
+            Action::MoveTo(id, position) => CommandKind::MoveTo { id, position },
+            Action::KnockBack(id, position) => CommandKind::KnockBack { id, position },
+            Action::Place(id, position, range) => CommandKind::Place { id, position, range },
+            Action::Start(id, ref spec) => CommandKind::Start { id, task: &spec.task },
+            Action::Stop(id) => CommandKind::Stop { id },
+            Action::Steer(id, velocity, homing) => CommandKind::Steer { id, velocity, homing },
+            Action::SetAllied(a, b, allied) => CommandKind::SetAllied { factions: [a, b], allied },
+        }
+    }
+
+    /// The key of anything in it that rules 1, and so format 1, lack.
+    pub(crate) fn needs_rules_2(&self) -> Option<&'static str> {
+        match &self.0 {
+            Action::Spawn(_, unit) => {
+                UnitChange::between(&Unit::point(), unit).newer_than(Rules::V1)
+            }
+            Action::Set(_, change) => change.newer_than(Rules::V1),
+            Action::Start(_, spec) => spec.task.needs_rules_2(),
+            Action::KnockBack(..) => Some("slide"),
+            Action::Place(..) => Some("place"),
+            Action::Steer(..) => Some("steer"),
+            Action::Despawn(_) | Action::MoveTo(..) | Action::Stop(_) | Action::SetAllied(..) => {
+                None
+            }
+        }
     }
 
     /// The unit that it is about, if any.
@@ -68,15 +153,17 @@ impl Command {
             Action::Spawn(id, _)
             | Action::Despawn(id)
             | Action::Set(id, _)
-            | Action::MoveTo(id, _) => Some(id),
-            Action::Start(..) | Action::Stop(_) | Action::SetAllied(..) => None,
+            | Action::MoveTo(id, _)
+            | Action::KnockBack(id, _)
+            | Action::Place(id, ..) => Some(id),
+            Action::Start(..) | Action::Stop(_) | Action::Steer(..) | Action::SetAllied(..) => None,
         }
     }
 
     /// The task that it is about, if any.
     pub const fn task_id(&self) -> Option<TaskId> {
         match self.0 {
-            Action::Start(id, _) | Action::Stop(id) => Some(id),
+            Action::Start(id, _) | Action::Stop(id) | Action::Steer(id, ..) => Some(id),
             _ => None,
         }
     }

@@ -40,7 +40,7 @@ impl Sim {
             caster: state.caster,
             unit: self.world.store.hot[slot].id,
             unit_user: self.world.store.cold[slot].user,
-            contact: pending.contact,
+            manner: pending.contact.into(),
         }
     }
 
@@ -61,7 +61,7 @@ impl Sim {
         let (state, turn) = (&self.tasks[pending.order.1], &self.scratch.turns[pending.order.1]);
         let hot = &self.world.store.hot[pending.slot as usize];
         if let Some(reason) =
-            state.screen(&self.world, turn.faction).rejects(&self.world, pending.slot)
+            state.sieve(&self.world, turn.faction).rejects(&self.world, pending.slot)
         {
             return Err((Stage::Filter, reason));
         }
@@ -126,7 +126,7 @@ impl Sim {
             _ if task.max_hits.is_some_and(|most| state.hits >= u64::from(most)) => {
                 (EndReason::MaxHits, Reason::MaxHits)
             }
-            Some(chain) if state.hits > u64::from(chain.jumps) => {
+            Some((jumps, _)) if state.hits > u64::from(jumps) => {
                 (EndReason::ChainEnd, Reason::Chained)
             }
             Some(_) => {

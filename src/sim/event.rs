@@ -1,135 +1,12 @@
-//! What a step reports, and what a game's handler can answer.
+//! What a step reports.
 
 use core::fmt;
 
+use super::{Bump, EndReason, ExitReason, Refusal, Strike};
 use crate::error::Error;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
-use crate::world::words;
-
-/// A task's contact with a unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Strike {
-    pub(crate) task: TaskId,
-    pub(crate) task_user: u64,
-    pub(crate) caster: Option<UnitId>,
-    pub(crate) unit: UnitId,
-    pub(crate) unit_user: u64,
-    pub(crate) contact: Option<Contact>,
-}
-
-impl Strike {
-    /// The task.
-    pub const fn task(&self) -> TaskId {
-        self.task
-    }
-
-    /// The task's [user value](crate::Task::with_user).
-    pub const fn task_user(&self) -> u64 {
-        self.task_user
-    }
-
-    /// The task's caster, unless it has none or that has been despawned.
-    pub const fn caster(&self) -> Option<UnitId> {
-        self.caster
-    }
-
-    /// The unit.
-    pub const fn unit(&self) -> UnitId {
-        self.unit
-    }
-
-    /// The unit's [user value](crate::Unit::with_user).
-    pub const fn unit_user(&self) -> u64 {
-        self.unit_user
-    }
-
-    /// When in the tick it happened, 0 to 1. For a task that is not swept, 1.
-    pub fn time(&self) -> Fx {
-        self.contact.map_or(Fx::ONE, |contact| contact.time)
-    }
-
-    /// For a swept task, and for any blocked one: the time, point and normal.
-    pub const fn contact(&self) -> Option<Contact> {
-        self.contact
-    }
-}
-
-words! {
-    /// What a game's handler makes of a hit.
-    Decision {
-        /// The hit lands.
-        Accept = "accept",
-        /// It is as if they had not touched: no event, no memory, no limit used. If they still
-        /// touch at the next tick, the handler is asked again.
-        Decline = "decline",
-        /// The hit lands and the unit is dead from now on, so later shots are not spent on it.
-        Kill = "kill",
-    }
-}
-
-words! {
-    /// Why a task ended.
-    EndReason {
-        /// Its duration ran out.
-        Duration = "duration",
-        /// It flew its range.
-        Range = "range",
-        /// It made all its hits.
-        MaxHits = "max_hits",
-        /// A unit with a blocking tag stopped it.
-        Blocked = "blocked",
-        /// It was due to act, and its caster was not in the world.
-        CasterMissing = "caster_missing",
-        /// A command stopped it.
-        Stopped = "stopped",
-        /// It was for one unit only, and hit it.
-        Arrived = "arrived",
-        /// It was for one unit only, and that is dead or gone.
-        TargetLost = "target_lost",
-        /// It had no jump left, or no unit to jump to.
-        ChainEnd = "chain_end",
-        /// It ended a tick beyond [`Fx::LIMIT`].
-        OutOfBounds = "out_of_bounds",
-    }
-}
-
-words! {
-    /// Why a unit is no longer in an aura.
-    ExitReason {
-        /// It is outside the shape, or the filter or the limit now leaves it out.
-        Left = "left",
-        /// It died.
-        Dead = "dead",
-        /// It was despawned.
-        Despawned = "despawned",
-        /// The aura ended.
-        Ended = "ended",
-    }
-}
-
-words! {
-    /// Why a command was refused.
-    Refusal {
-        /// No unit or task has its id.
-        UnknownId = "unknown_id",
-        /// A unit or task has its id already.
-        DuplicateId = "duplicate_id",
-        /// One of its values cannot be used.
-        BadValue = "bad_value",
-    }
-}
-
-impl Refusal {
-    pub(super) const fn of(error: &Error) -> Self {
-        match error {
-            Error::UnknownUnit { .. } | Error::UnknownTask { .. } => Self::UnknownId,
-            Error::DuplicateUnit { .. } | Error::DuplicateTask { .. } => Self::DuplicateId,
-            _ => Self::BadValue,
-        }
-    }
-}
 
 /// Something that happened in a step. A `time` is the part of the tick that had passed, and a
 /// `*_user` is the game's own value on the task or unit.
@@ -171,10 +48,15 @@ pub enum Event {
         reason: Refusal,
         error: Error,
     },
+    /// A projectile was reflected by a blocker, which is the strike's unit.
+    Bounce(Strike),
+    /// A knockback was stopped by a body.
+    Bump(Bump),
 }
 
 impl Event {
-    /// The word for its kind in JSON output: `hit`, `enter`, `exit`, `end` or `refused`.
+    /// The word for its kind in JSON output: `hit`, `enter`, `exit`, `end`, `refused`,
+    /// `bounce` or `bump`.
     pub const fn kind(&self) -> &'static str {
         match self {
             Self::Hit(_) => "hit",
@@ -182,6 +64,8 @@ impl Event {
             Self::Exit { .. } => "exit",
             Self::End { .. } => "end",
             Self::Refused { .. } => "refused",
+            Self::Bounce(_) => "bounce",
+            Self::Bump(_) => "bump",
         }
     }
 
@@ -190,31 +74,36 @@ impl Event {
         match *self {
             Self::Hit(Strike { task, .. })
             | Self::Enter(Strike { task, .. })
+            | Self::Bounce(Strike { task, .. })
             | Self::Exit { task, .. }
             | Self::End { task, .. } => Some(task),
             Self::Refused { task, .. } => task,
+            Self::Bump(_) => None,
         }
     }
 
-    /// The unit that it is about. For an end, that is the blocker.
+    /// The unit that it is about. For an end or a bounce, that is the blocker.
     pub fn unit(&self) -> Option<UnitId> {
         match *self {
             Self::Hit(Strike { unit, .. })
             | Self::Enter(Strike { unit, .. })
+            | Self::Bounce(Strike { unit, .. })
+            | Self::Bump(Bump { unit, .. })
             | Self::Exit { unit, .. } => Some(unit),
             Self::End { blocker, .. } => blocker.map(|strike| strike.unit),
             Self::Refused { unit, .. } => unit,
         }
     }
 
-    /// The [user value](crate::Task::with_user) of its task, unless it is a refusal.
+    /// The [user value](crate::Task::with_user) of its task, unless it has none or is a refusal.
     pub const fn task_user(&self) -> Option<u64> {
         match *self {
             Self::Hit(Strike { task_user, .. })
             | Self::Enter(Strike { task_user, .. })
+            | Self::Bounce(Strike { task_user, .. })
             | Self::Exit { task_user, .. }
             | Self::End { task_user, .. } => Some(task_user),
-            Self::Refused { .. } => None,
+            Self::Refused { .. } | Self::Bump(_) => None,
         }
     }
 
@@ -223,6 +112,8 @@ impl Event {
         match *self {
             Self::Hit(Strike { unit_user, .. })
             | Self::Enter(Strike { unit_user, .. })
+            | Self::Bounce(Strike { unit_user, .. })
+            | Self::Bump(Bump { unit_user, .. })
             | Self::Exit { unit_user, .. } => Some(unit_user),
             Self::End { blocker, .. } => blocker.map(|strike| strike.unit_user),
             Self::Refused { .. } => None,
@@ -232,18 +123,21 @@ impl Event {
     /// When in the tick it happened, 0 to 1. Commands are applied at 0.
     pub fn time(&self) -> Fx {
         match *self {
-            Self::Hit(strike) | Self::Enter(strike) => strike.time(),
+            Self::Hit(strike) | Self::Enter(strike) | Self::Bounce(strike) => strike.time(),
+            Self::Bump(bump) => bump.contact.time,
             Self::Exit { time, .. } | Self::End { time, .. } => time,
             Self::Refused { .. } => Fx::ZERO,
         }
     }
 
-    /// The time, point and normal of a swept hit, a swept enter or a block.
+    /// The time, point and normal of a swept hit, a swept enter, a block, a bounce or a bump.
     pub fn contact(&self) -> Option<Contact> {
         match *self {
-            Self::Hit(strike) | Self::Enter(strike) | Self::End { blocker: Some(strike), .. } => {
-                strike.contact
-            }
+            Self::Hit(strike)
+            | Self::Enter(strike)
+            | Self::Bounce(strike)
+            | Self::End { blocker: Some(strike), .. } => strike.contact(),
+            Self::Bump(bump) => Some(bump.contact),
             _ => None,
         }
     }
@@ -251,7 +145,7 @@ impl Event {
     /// The word for its reason in JSON output, if it has one.
     pub const fn reason(&self) -> Option<&'static str> {
         match self {
-            Self::Hit(_) | Self::Enter(_) => None,
+            Self::Hit(_) | Self::Enter(_) | Self::Bounce(_) | Self::Bump(_) => None,
             Self::Exit { reason, .. } => Some(reason.as_str()),
             Self::End { reason, .. } => Some(reason.as_str()),
             Self::Refused { reason, .. } => Some(reason.as_str()),
@@ -263,6 +157,15 @@ impl Event {
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Hit(strike @ Strike { task, unit, .. }) if strike.is_burst() => {
+                write!(f, "the burst of task {task} hit unit {unit}")
+            }
+            Self::Bounce(Strike { task, unit, .. }) => {
+                write!(f, "task {task} bounced off unit {unit}")
+            }
+            Self::Bump(Bump { unit, blocker, .. }) => {
+                write!(f, "unit {unit} bumped into unit {blocker}")
+            }
             Self::Hit(Strike { task, unit, .. }) => write!(f, "task {task} hit unit {unit}"),
             Self::Enter(Strike { task, unit, .. }) => write!(f, "unit {unit} entered task {task}"),
             Self::Exit { task, unit, reason, .. } => {

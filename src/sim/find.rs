@@ -10,7 +10,7 @@ use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::{Contact, Touch};
 use crate::shape::PlacedShape;
 use crate::world::{
-    Cast, Explanation, Filter, Hits, Motion, Order, Plan, Reason, Screen, Slot, Space, Stage, Tags,
+    Cast, Explanation, Filter, Hits, Motion, Order, Plan, Reason, Sieve, Slot, Space, Stage, Tags,
     TargetRadius, World,
 };
 
@@ -50,7 +50,7 @@ impl Sim {
             let shape = PlacedShape::new(&task.shape_at(self.tick - state.first_tick), pose);
             let cast = Cast {
                 shape: &shape,
-                screen: state.screen(world, turn.faction),
+                sieve: state.sieve(world, turn.faction),
                 rule: task.query.target_radius.sizing(),
                 motion,
             };
@@ -61,9 +61,9 @@ impl Sim {
                 let walls = Filter::new()
                     .with_include_invulnerable(true)
                     .with_height(task.query.filter.height);
-                let screen = Screen::new(world, &walls, None, None).with_any_of(task.blocked_by);
+                let sieve = Sieve::new(world, &walls, None, None).with_any_of(task.blocked_by);
                 let finder = Finder {
-                    cast: Cast { screen, rule: TargetRadius::Body.sizing(), ..cast },
+                    cast: Cast { sieve, rule: TargetRadius::Body.sizing(), ..cast },
                     ..finder
                 };
                 finder.find(Order::Distance, true, &mut scratch.hits, &mut scratch.pending);

@@ -98,9 +98,9 @@ impl Sim {
         let (state, world, hits) = (&self.tasks[place], &self.world, &mut self.scratch.hits);
         let nearest = Nearest {
             origin: world.store.hot[from as usize].position,
-            range: state.task().chain?.range,
+            range: state.task().chain?.1,
             min_range: None,
-            screen: state.screen(world, self.scratch.turns[place].faction),
+            sieve: state.sieve(world, self.scratch.turns[place].faction),
             rule: state.task().query.target_radius.sizing(),
         };
         hits.begin(Order::Distance, Some(1));

@@ -4,9 +4,10 @@ use alloc::sync::Arc;
 
 use super::memory::Owner;
 use super::{Task, checksum};
+use crate::fields::table;
 use crate::id::{TaskId, UnitId};
-use crate::math::{Fx, Pose};
-use crate::world::{Faction, Screen, Slot, World};
+use crate::math::{Angle, Fx, Pose, Vec2};
+use crate::world::{Faction, Sieve, Slot, World};
 
 /// A task, shared between its command, the simulation and snapshots, with what follows from it.
 #[derive(Debug, PartialEq, Eq)]
@@ -30,6 +31,34 @@ pub(crate) struct Flight {
     pub(crate) range_left: Option<Fx>,
 }
 
+/// What rules 2 add to a task's state. Under rules 1 it stays the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Progress {
+    /// That of the despawned caster, which a task in world space outlives.
+    pub(crate) kept_faction: Option<Faction>,
+    /// A projectile's speed, once it is no longer that of its task's velocity.
+    pub(crate) speed: Option<Fx>,
+    /// The direction that a `steer` has asked for, until the projectile next acts.
+    pub(crate) heading: Option<Angle>,
+    /// The bounces that it has made.
+    pub(crate) bounces: u32,
+    /// The tick in which it turned back to its caster.
+    pub(crate) turned_tick: Option<u64>,
+    /// Where its target stood when it was lost, if `on_lost` has a use for that.
+    pub(crate) lost_at: Option<Vec2>,
+}
+
+table! {
+    Progress {
+        kept_faction = "kept_faction" since V2;
+        speed = "speed" since V2;
+        heading = "heading" since V2;
+        bounces = "bounces" since V2;
+        turned_tick = "turned_tick" since V2;
+        lost_at = "lost_at" since V2;
+    }
+}
+
 /// A task in a simulation, waiting out its delay or running.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TaskState {
@@ -41,14 +70,24 @@ pub struct TaskState {
     pub(crate) caster: Option<UnitId>,
     pub(crate) target: Option<UnitId>,
     pub(crate) flight: Option<Flight>,
+    pub(crate) progress: Progress,
 }
 
 impl TaskState {
-    pub(super) fn new(id: TaskId, spec: Arc<Spec>, tick: u64) -> Self {
+    pub(crate) fn new(id: TaskId, spec: Arc<Spec>, tick: u64) -> Self {
         let Task { query, delay_ticks, homing, .. } = &spec.task;
         let (first_tick, caster, target) =
             (tick.saturating_add(*delay_ticks), query.caster, *homing);
-        Self { id, spec, first_tick, hits: 0, caster, target, flight: None }
+        Self {
+            id,
+            spec,
+            first_tick,
+            hits: 0,
+            caster,
+            target,
+            flight: None,
+            progress: Progress::default(),
+        }
     }
 
     /// Its id.
@@ -89,8 +128,8 @@ impl TaskState {
         }
     }
 
-    pub(super) fn screen(&self, world: &World, faction: Option<Faction>) -> Screen<'_> {
-        Screen::new(world, &self.task().query.filter, self.caster, faction)
+    pub(super) fn sieve(&self, world: &World, faction: Option<Faction>) -> Sieve<'_> {
+        Sieve::new(world, &self.task().query.filter, self.caster, faction)
     }
 
     /// Whether a unit that passes its filter is a wall to it, and so never a hit.

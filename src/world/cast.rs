@@ -1,6 +1,6 @@
 //! Overlaps and sweeps, resolved, and their exact tests against one unit.
 
-use super::{Screen, Sizing, Slot, World};
+use super::{Sieve, Sizing, Slot, World};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Pair, Path, Touch};
 use crate::shape::PlacedShape;
@@ -18,7 +18,7 @@ pub(crate) struct Motion {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cast<'a> {
     pub(crate) shape: &'a PlacedShape,
-    pub(crate) screen: Screen<'a>,
+    pub(crate) sieve: Sieve<'a>,
     pub(crate) rule: Sizing,
     pub(crate) motion: Option<Motion>,
 }

@@ -3,7 +3,7 @@
 use super::unit::Body;
 use super::{Faction, Height, Tags, Unit};
 use crate::error::Error;
-use crate::math::{Angle, Vec2};
+use crate::math::{Angle, Fx, Vec2};
 use crate::shape::Shape;
 
 /// New values for some of a unit's fields, for [`World::update`](crate::World::update) and
@@ -20,6 +20,8 @@ pub struct UnitChange {
     pub(crate) invulnerable: Option<bool>,
     pub(crate) height: Option<Height>,
     pub(crate) user: Option<u64>,
+    pub(crate) blocked_by: Option<Tags>,
+    pub(crate) mass: Option<Fx>,
 }
 
 macro_rules! setters {
@@ -31,7 +33,20 @@ macro_rules! setters {
                 pub fn $setter(self, $field: $type) -> Self {
                     Self { $field: Some($field), ..self }
                 }
+
+                #[doc = concat!("See [`", stringify!($setter), "`](Self::", stringify!($setter), ").")]
+                pub const fn $field(&self) -> Option<$type> {
+                    self.$field
+                }
             )*
+
+            /// The least change that makes `new` of `old`.
+            pub fn between(old: &Unit, new: &Unit) -> Self {
+                Self {
+                    body: (old.body != new.body).then(|| new.body.clone()),
+                    $($field: (old.$field != new.$field).then_some(new.$field)),*
+                }
+            }
 
             /// The unit with this change made.
             #[must_use]
@@ -61,12 +76,21 @@ setters! {
     with_height(height: Height);
     /// A new value of the game's own.
     with_user(user: u64);
+    /// New tags of the bodies that it cannot enter. It needs rules 2.
+    with_blocked_by(blocked_by: Tags);
+    /// A new mass, or with 0 none. It needs rules 2.
+    with_mass(mass: Fx);
 }
 
 impl UnitChange {
     /// A change of nothing.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// See [`with_shape`](Self::with_shape).
+    pub fn shape(&self) -> Option<Shape> {
+        self.body.as_ref().map(Body::to_shape)
     }
 
     /// A new body.

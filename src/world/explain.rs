@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::hits::signed_root;
 use super::{
-    Cast, Funnel, Hits, Motion, Nearest, Order, Plan, Query, Reason, Screen, Sizing, Slot, Stage,
+    Cast, Funnel, Hits, Motion, Nearest, Order, Plan, Query, Reason, Sieve, Sizing, Slot, Stage,
     Verdict, World,
 };
 use crate::broad::Probe;
@@ -86,7 +86,7 @@ impl World {
             let filtered = hits
                 .found
                 .iter()
-                .filter(|found| plan.screen().rejects(self, found.slot).is_none())
+                .filter(|found| plan.sieve().rejects(self, found.slot).is_none())
                 .count();
             let mut funnel =
                 Funnel { scene: self.len(), broad: hits.len(), filtered, ..Funnel::default() };
@@ -149,9 +149,9 @@ impl Plan<'_> {
         }
     }
 
-    fn screen(&self) -> &Screen<'_> {
+    fn sieve(&self) -> &Sieve<'_> {
         match self {
-            Self::Cast(Cast { screen, .. }) | Self::Nearest(Nearest { screen, .. }, _) => screen,
+            Self::Cast(Cast { sieve, .. }) | Self::Nearest(Nearest { sieve, .. }, _) => sieve,
         }
     }
 
@@ -219,7 +219,7 @@ impl Plan<'_> {
         };
         let (hot, pose, bounds) =
             (&world.store.hot[slot as usize], self.parts().0, self.unit_bounds(world, slot));
-        let (stage, reason) = match self.screen().rejects(world, slot) {
+        let (stage, reason) = match self.sieve().rejects(world, slot) {
             _ if !self.bounds().is_some_and(|own| own.overlaps(bounds)) => (Stage::Broad, miss),
             Some(reason) => (Stage::Filter, Some(reason)),
             None => (if miss.is_some() { Stage::Narrow } else { Stage::Hit }, miss),
@@ -237,6 +237,7 @@ impl Plan<'_> {
             angle,
             bounds,
             contact,
+            blocker: None,
         }
     }
 }

@@ -3,24 +3,38 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Faction, Height, Hot, Reason, Slot, Tags, World};
+use super::{Faction, Height, Tags};
 use crate::error::{Error, require};
 use crate::id::UnitId;
+use crate::words::words;
 
-/// Whom a query is meant for, as seen from its caster and faction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Targets {
-    /// Units of factions that are not allied. The default with a caster or a faction.
-    Enemies,
-    /// Units of the same and of allied factions, without the caster.
-    Allies,
-    /// The caster alone: `self` in scene files.
-    Caster,
-    /// Everyone but the caster.
-    Others,
-    /// Everyone. The default without a caster or a faction.
-    All,
+words! {
+    /// Whom a query is meant for, as seen from its caster and faction.
+    Targets "targets" {
+        /// Units of factions that are not allied. The default with a caster or a faction.
+        Enemies = 1 "enemies",
+        /// Units of the same and of allied factions, without the caster.
+        Allies = 2 "allies",
+        /// The caster alone: `self` in scene files.
+        Caster = 3 "self",
+        /// Everyone but the caster.
+        Others = 4 "others",
+        /// Everyone. The default without a caster or a faction.
+        All = 5 "all",
+    }
+}
+
+/// Sorted, distinct and not empty. Shared, so that cloning a filter never allocates.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct IdSet(pub(crate) Option<Arc<[UnitId]>>);
+
+impl FromIterator<UnitId> for IdSet {
+    fn from_iter<I: IntoIterator<Item = UnitId>>(ids: I) -> Self {
+        let mut ids: Vec<UnitId> = ids.into_iter().collect();
+        ids.sort_unstable();
+        ids.dedup();
+        Self((!ids.is_empty()).then(|| ids.into()))
+    }
 }
 
 /// Which units a query considers. By default: the living, vulnerable enemies of its caster, or
@@ -31,8 +45,8 @@ pub struct Filter {
     pub(crate) faction: Option<Faction>,
     pub(crate) require_tags: Tags,
     pub(crate) exclude_tags: Tags,
-    /// Sorted, distinct and not empty. Shared, so that cloning a filter never allocates.
-    exclude: Option<Arc<[UnitId]>>,
+    pub(crate) any_tags: Tags,
+    pub(crate) exclude: IdSet,
     pub(crate) include_dead: bool,
     pub(crate) include_invulnerable: bool,
     pub(crate) height: Height,
@@ -47,7 +61,8 @@ impl Filter {
             faction: None,
             require_tags: Tags::NONE,
             exclude_tags: Tags::NONE,
-            exclude: None,
+            any_tags: Tags::NONE,
+            exclude: IdSet(None),
             include_dead: false,
             include_invulnerable: false,
             height: Height::ANY,
@@ -75,6 +90,13 @@ impl Filter {
         Self { require_tags, ..self }
     }
 
+    /// Only units that have at least one of these tags. With none, it leaves out no unit.
+    #[must_use]
+    #[inline]
+    pub fn with_any_tags(self, any_tags: Tags) -> Self {
+        Self { any_tags, ..self }
+    }
+
     /// No unit that has any of these tags.
     #[must_use]
     #[inline]
@@ -85,10 +107,7 @@ impl Filter {
     /// None of these units, in place of any named before. It allocates.
     #[must_use]
     pub fn with_excluded_units(self, ids: impl IntoIterator<Item = UnitId>) -> Self {
-        let mut ids: Vec<UnitId> = ids.into_iter().collect();
-        ids.sort_unstable();
-        ids.dedup();
-        Self { exclude: (!ids.is_empty()).then(|| ids.into()), ..self }
+        Self { exclude: ids.into_iter().collect(), ..self }
     }
 
     /// Whether dead units count too.
@@ -127,6 +146,11 @@ impl Filter {
         self.require_tags
     }
 
+    /// See [`with_any_tags`](Self::with_any_tags).
+    pub const fn any_tags(&self) -> Tags {
+        self.any_tags
+    }
+
     /// See [`with_excluded_tags`](Self::with_excluded_tags).
     pub const fn excluded_tags(&self) -> Tags {
         self.exclude_tags
@@ -135,7 +159,7 @@ impl Filter {
     /// The ids of [`with_excluded_units`](Self::with_excluded_units), in order.
     #[inline]
     pub fn excluded_units(&self) -> &[UnitId] {
-        self.exclude.as_deref().unwrap_or_default()
+        self.exclude.0.as_deref().unwrap_or_default()
     }
 
     /// See [`with_include_dead`](Self::with_include_dead).
@@ -165,105 +189,6 @@ impl Filter {
                 require(has_caster, "targets", "targeting the caster needs a caster")
             }
             _ => Ok(()),
-        }
-    }
-}
-
-/// A filter with its caster and alliances looked up.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Screen<'a> {
-    filter: &'a Filter,
-    /// A bit for each faction that can pass.
-    pub(crate) factions: u64,
-    caster: Option<UnitId>,
-    targets: Targets,
-    /// If there are any, a unit needs one of them.
-    any_of: Tags,
-    /// Whether it looks at more than factions and flags.
-    is_detailed: bool,
-}
-
-impl<'a> Screen<'a> {
-    #[inline(always)]
-    pub(crate) fn new(
-        world: &World,
-        filter: &'a Filter,
-        caster: Option<UnitId>,
-        caster_faction: Option<Faction>,
-    ) -> Self {
-        let allies = filter
-            .faction
-            .or(caster_faction)
-            .map(|faction| world.allies[usize::from(faction.get()) % 64]);
-        let targets = filter.targets.unwrap_or(if allies.is_some() {
-            Targets::Enemies
-        } else {
-            Targets::All
-        });
-        let (factions, minds_caster) = match targets {
-            Targets::Enemies => (!allies.unwrap_or(0), false),
-            Targets::Allies => (allies.unwrap_or(0), caster.is_some()),
-            Targets::Caster | Targets::Others => (u64::MAX, true),
-            Targets::All => (u64::MAX, false),
-        };
-        let has_tags = filter.require_tags | filter.exclude_tags != Tags::NONE;
-        let is_detailed =
-            minds_caster | has_tags | filter.exclude.is_some() | (filter.height != Height::ANY);
-        Self { filter, factions, caster, targets, any_of: Tags::NONE, is_detailed }
-    }
-
-    pub(crate) const fn with_any_of(self, any_of: Tags) -> Self {
-        Self { any_of, is_detailed: true, ..self }
-    }
-
-    /// Whether a unit of one of its factions passes. Most do, without a look at the rules.
-    #[inline(always)]
-    pub(crate) fn passes(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
-        (hot.is_alive() & !hot.is_invulnerable() & !self.is_detailed)
-            || self.rejects(world, slot).is_none()
-    }
-
-    /// The first rule that a unit fails.
-    #[inline(never)]
-    pub(crate) fn rejects(&self, world: &World, slot: Slot) -> Option<Reason> {
-        let hot = &world.store.hot[slot as usize];
-        if self.factions & world.store.cold[slot as usize].faction.bit() == 0
-            || self.is_detailed && self.rejects_as_caster(hot.id)
-        {
-            Some(Reason::Faction)
-        } else if !hot.is_alive() && !self.filter.include_dead {
-            Some(Reason::Dead)
-        } else if hot.is_invulnerable() && !self.filter.include_invulnerable {
-            Some(Reason::Invulnerable)
-        } else if self.is_detailed {
-            self.rejects_in_detail(world, slot)
-        } else {
-            None
-        }
-    }
-
-    #[inline]
-    fn rejects_as_caster(&self, id: UnitId) -> bool {
-        match self.targets {
-            Targets::Allies | Targets::Others => self.caster == Some(id),
-            Targets::Caster => self.caster != Some(id),
-            Targets::Enemies | Targets::All => false,
-        }
-    }
-
-    fn rejects_in_detail(&self, world: &World, slot: Slot) -> Option<Reason> {
-        let (filter, cold) = (self.filter, &world.store.cold[slot as usize]);
-        let has_one = self.any_of == Tags::NONE || cold.tags.intersects(self.any_of);
-        if !has_one
-            || !cold.tags.contains(filter.require_tags)
-            || cold.tags.intersects(filter.exclude_tags)
-        {
-            Some(Reason::Tags)
-        } else if filter.excluded_units().binary_search(&world.store.hot[slot as usize].id).is_ok()
-        {
-            Some(Reason::Excluded)
-        } else {
-            (!cold.height.overlaps(filter.height)).then_some(Reason::Height)
         }
     }
 }

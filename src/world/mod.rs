@@ -1,5 +1,6 @@
 //! Units, and the queries that find them: all that a game with its own ECS needs.
 
+mod attributes;
 #[cfg(feature = "rayon")]
 mod batch;
 mod candidates;
@@ -11,41 +12,44 @@ mod hits;
 mod lookup;
 mod moment;
 mod nearest;
+mod options;
 mod plan;
 mod positions;
 mod query;
 mod record;
 mod search;
 mod settings;
+mod sieve;
 mod sight;
 mod sort;
 mod state;
 mod store;
 mod stored;
-mod traits;
 mod unit;
 mod verdict;
 
+pub use attributes::{Faction, Height, Tags};
 pub(crate) use candidates::Among;
 pub(crate) use cast::{Cast, Motion};
 pub use change::UnitChange;
 pub use explain::Explanation;
-pub(crate) use filter::Screen;
+pub(crate) use filter::IdSet;
 pub use filter::{Filter, Targets};
 pub use hits::{Hit, HitIter, Hits};
 pub(crate) use moment::Moment;
 pub(crate) use nearest::Nearest;
+pub(crate) use options::Sizing;
+pub use options::{Order, RangeFrom, Space, TargetRadius};
 pub(crate) use plan::Plan;
-pub(crate) use query::Sizing;
-pub use query::{Order, Query, QueryKind, Space, TargetRadius};
+pub use query::{Query, QueryKind};
 pub(crate) use record::{Cold, Hot};
 pub use settings::{Rules, Settings};
+pub(crate) use sieve::Sieve;
 pub(crate) use sight::Sight;
 pub use state::World;
 pub(crate) use state::{Alliances, WorldState};
 pub(crate) use store::Slot;
 pub(crate) use stored::Stored;
-pub use traits::{Faction, Height, Tags};
+pub(crate) use unit::Body;
 pub use unit::Unit;
-pub(crate) use verdict::words;
 pub use verdict::{Funnel, Reason, Stage, Verdict};

@@ -1,7 +1,7 @@
 //! The nearest units to a point.
 
 use super::hits::{signed_root, signed_square};
-use super::{Hits, Reason, Screen, Sizing, Slot, World};
+use super::{Hits, Reason, Sieve, Sizing, Slot, World};
 use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Target;
@@ -13,7 +13,7 @@ pub(crate) struct Nearest<'a> {
     pub(crate) origin: Vec2,
     pub(crate) range: Fx,
     pub(crate) min_range: Option<Fx>,
-    pub(crate) screen: Screen<'a>,
+    pub(crate) sieve: Sieve<'a>,
     pub(crate) rule: Sizing,
 }
 
@@ -28,12 +28,12 @@ impl Nearest<'_> {
     ) {
         if self.rule.is_centre()
             && hits.wants_only_the_first()
-            && let Some((slot, within)) = world.store.closest(self.screen.factions, self.origin)
+            && let Some((slot, within)) = world.store.closest(self.sieve.factions, self.origin)
             && let hot = &world.store.hot[slot as usize]
             && let square = (hot.position - self.origin).wide_square()
             && square <= within.wide_square()
             && is_wanted(slot)
-            && self.screen.passes(world, slot, hot)
+            && self.sieve.passes(world, slot, hot)
         {
             match self.out_of_range(world, square) {
                 None => return hits.push(square, hot.id, slot),
@@ -46,14 +46,14 @@ impl Nearest<'_> {
 
     #[inline(never)]
     fn search(&self, world: &World, hits: &mut Hits, mut is_wanted: impl FnMut(Slot) -> bool) {
-        let (store, factions) = (&world.store, self.screen.factions);
+        let (store, factions) = (&world.store, self.sieve.factions);
         let mut range = self.range + world.tolerance;
         let mut test = inlined(
             #[inline(always)]
             |batch, range| {
                 for slot in batch.keys() {
                     let hot = &store.hot[slot as usize];
-                    if !is_wanted(slot) || !self.screen.passes(world, slot, hot) {
+                    if !is_wanted(slot) || !self.sieve.passes(world, slot, hot) {
                         continue;
                     }
                     let (square, at_most) = self.measure(world, slot);

@@ -1,6 +1,6 @@
 //! Running a query: its caster and pose are resolved, and then it is a cast or a nearest search.
 
-use super::{Cast, Faction, Hits, Motion, Nearest, Query, QueryKind, Screen, World};
+use super::{Cast, Faction, Hits, Motion, Nearest, Query, QueryKind, Sieve, World};
 use crate::error::Error;
 use crate::id::UnitId;
 use crate::math::Pose;
@@ -61,10 +61,10 @@ impl World {
     }
 
     #[inline(always)]
-    fn resolve<'a>(&self, query: &'a Query) -> Result<(Pose, Screen<'a>), Error> {
+    fn resolve<'a>(&self, query: &'a Query) -> Result<(Pose, Sieve<'a>), Error> {
         query.check()?;
         let (pose, faction) = query.caster.map(|id| self.caster(id)).transpose()?.unzip();
-        Ok((query.pose_from(pose), Screen::new(self, &query.filter, query.caster, faction)))
+        Ok((query.pose_from(pose), Sieve::new(self, &query.filter, query.caster, faction)))
     }
 
     #[inline(always)]
@@ -73,7 +73,7 @@ impl World {
         query: &Query,
         action: impl FnOnce(&Plan<'_>) -> T,
     ) -> Result<T, Error> {
-        let (pose, screen) = self.resolve(query)?;
+        let (pose, sieve) = self.resolve(query)?;
         let rule = query.target_radius.sizing();
         let Query { min_range, moving_targets, skip_separating, .. } = *query;
         let (shape, motion) = match &query.kind {
@@ -83,13 +83,13 @@ impl World {
                 Some(Motion { by: motion.rotate(pose.facing()), moving_targets, skip_separating }),
             ),
             &QueryKind::Nearest { range } => {
-                let nearest = Nearest { origin: pose.position(), range, min_range, screen, rule };
+                let nearest = Nearest { origin: pose.position(), range, min_range, sieve, rule };
                 return Ok(action(&Plan::Nearest(nearest, pose)));
             }
         };
         // Built in place: a placed polygon is large, and a move would copy that much for a circle.
         let mut placed = PlacedShape { pose, form: Form::Empty };
         placed.form.set(shape, pose.facing());
-        Ok(action(&Plan::Cast(Cast { shape: &placed, screen, rule, motion })))
+        Ok(action(&Plan::Cast(Cast { shape: &placed, sieve, rule, motion })))
     }
 }

@@ -1,83 +1,10 @@
 //! A query as a value.
 
-use super::Filter;
+use super::{Filter, Order, RangeFrom, Space, Tags, TargetRadius};
 use crate::error::{Error, check_at_most, check_size, check_vector, require};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
-use crate::shape::Shape;
-
-/// What a query's offset and rotation are relative to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Space {
-    /// The caster's position and facing. The default with a caster.
-    Caster,
-    /// The world. A caster then gives only its faction.
-    World,
-}
-
-/// The order of hits, which applies before the limit. Ties go to the lower id.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Order {
-    /// By [`Hit::distance`](crate::Hit::distance), and for a sweep by the time of contact.
-    #[default]
-    Distance,
-    /// By id alone.
-    Id,
-}
-
-/// What a query takes each unit to be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TargetRadius {
-    /// Its body.
-    #[default]
-    Body,
-    /// Its position alone.
-    Center,
-    /// A circle of this radius at its position, whatever its body.
-    Fixed(Fx),
-    /// Its body together with a circle of this radius at its position.
-    AtLeast(Fx),
-}
-
-/// A [`TargetRadius`], taken apart.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sizing {
-    pub(crate) has_body: bool,
-    /// The circle at each unit's position.
-    pub(crate) circle: Option<Fx>,
-}
-
-impl Sizing {
-    /// Whether it makes every unit a point.
-    #[inline(always)]
-    pub(crate) fn is_centre(self) -> bool {
-        !self.has_body && self.circle == Some(Fx::ZERO)
-    }
-
-    /// The radius that it gives a round body.
-    #[inline(always)]
-    pub(crate) fn round(self, radius: Fx) -> Fx {
-        let bits =
-            (radius.to_bits() & -i64::from(self.has_body)).max(self.circle.map_or(0, Fx::to_bits));
-        Fx::from_bits(bits)
-    }
-}
-
-impl TargetRadius {
-    #[inline(always)]
-    pub(crate) const fn sizing(self) -> Sizing {
-        let (has_body, circle) = match self {
-            Self::Body => (true, None),
-            Self::Center => (false, Some(Fx::ZERO)),
-            Self::Fixed(radius) => (false, Some(radius)),
-            Self::AtLeast(radius) => (true, Some(radius)),
-        };
-        Sizing { has_body, circle }
-    }
-}
+use crate::shape::{Shape, ShapeKind};
 
 /// What a [`Query`] looks for. Its constructors describe the fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -122,6 +49,10 @@ pub struct Query {
     pub(crate) min_range: Option<Fx>,
     pub(crate) moving_targets: bool,
     pub(crate) skip_separating: bool,
+    pub(crate) occluded_by: Tags,
+    pub(crate) min_depth: Option<Fx>,
+    pub(crate) range_from: RangeFrom,
+    pub(crate) aim: Option<Vec2>,
 }
 
 impl Query {
@@ -140,6 +71,10 @@ impl Query {
             min_range: None,
             moving_targets: false,
             skip_separating: false,
+            occluded_by: Tags::NONE,
+            min_depth: None,
+            range_from: RangeFrom::Origin,
+            aim: None,
         }
     }
 
@@ -178,7 +113,8 @@ impl Query {
         self
     }
 
-    /// Puts its origin at a point of the world, even if it has a caster.
+    /// Puts its origin at a point of the world, even if it has a caster. That point is the offset,
+    /// so a later [`with_offset`](Self::with_offset) discards it.
     #[must_use]
     #[inline]
     pub const fn at(self, position: Vec2) -> Self {
@@ -201,11 +137,22 @@ impl Query {
         self
     }
 
-    /// How far it is turned: from the caster's facing, or without one from +x.
+    /// How far it is turned: from the caster's facing, or without one from +x. To face a point of
+    /// the world, use [`aimed_at`](Self::aimed_at).
     #[must_use]
     #[inline]
     pub const fn with_rotation(mut self, rotation: Angle) -> Self {
         self.rotation = rotation;
+        self
+    }
+
+    /// Turns it to face a point of the world from its origin, whichever way the caster faces. A
+    /// [rotation](Self::with_rotation) then counts from that direction, as for a fan of arrows.
+    /// A task aims when it acts, and a projectile when it is launched.
+    #[must_use]
+    #[inline]
+    pub const fn aimed_at(mut self, point: Vec2) -> Self {
+        self.aim = Some(point);
         self
     }
 
@@ -256,12 +203,38 @@ impl Query {
         self
     }
 
-    /// For a sweep: leaves out a unit that it starts on, unless it moves into that unit by more
-    /// than 2^-16. That lets a dash leave a wall, or slide along it.
+    /// For a sweep: leaves out a unit that it starts on and does not move into. That lets a dash
+    /// leave a wall, or slide along it.
     #[must_use]
     #[inline]
     pub const fn with_skip_separating(mut self, skip_separating: bool) -> Self {
         self.skip_separating = skip_separating;
+        self
+    }
+
+    /// For an overlap or a nearest query: misses each unit that a living body with one of these
+    /// tags hides from the origin. That applies before the limit.
+    #[must_use]
+    #[inline]
+    pub const fn with_occluded_by(mut self, walls: Tags) -> Self {
+        self.occluded_by = walls;
+        self
+    }
+
+    /// For an overlap: only units that it overlaps at least so deeply, so that buildings may stand
+    /// flush. A sector cannot have it.
+    #[must_use]
+    #[inline]
+    pub const fn with_min_depth(mut self, min_depth: Fx) -> Self {
+        self.min_depth = Some(min_depth);
+        self
+    }
+
+    /// For a nearest query: where its ranges and distances are measured from.
+    #[must_use]
+    #[inline]
+    pub const fn with_range_from(mut self, range_from: RangeFrom) -> Self {
+        self.range_from = range_from;
         self
     }
 
@@ -338,6 +311,26 @@ impl Query {
         self.skip_separating
     }
 
+    /// See [`aimed_at`](Self::aimed_at).
+    pub const fn aim(&self) -> Option<Vec2> {
+        self.aim
+    }
+
+    /// See [`with_occluded_by`](Self::with_occluded_by).
+    pub const fn occluded_by(&self) -> Tags {
+        self.occluded_by
+    }
+
+    /// See [`with_min_depth`](Self::with_min_depth).
+    pub const fn min_depth(&self) -> Option<Fx> {
+        self.min_depth
+    }
+
+    /// See [`with_range_from`](Self::with_range_from).
+    pub const fn range_from(&self) -> RangeFrom {
+        self.range_from
+    }
+
     /// Checks all that does not depend on a world, as running it does.
     ///
     /// # Errors
@@ -355,11 +348,22 @@ impl Query {
         self.filter.check(self.caster.is_some())?;
         if let QueryKind::Sweep { motion, .. } = self.kind {
             check_vector("sweep", motion)?;
+            let why = "a sweep meets walls as hits: sight is for overlaps and nearest queries";
+            require(self.occluded_by == Tags::NONE, "occluded_by", why)?;
         } else {
             require(!self.moving_targets, "moving_targets", "it needs a sweep")?;
             require(!self.skip_separating, "skip_separating", "it needs a sweep")?;
         }
+        if let Some(aim) = self.aim {
+            check_vector("aim", aim)?;
+        }
+        if let Some(min_depth) = self.min_depth {
+            self.check_depth(min_depth)?;
+        }
+        let is_from_body = self.range_from == RangeFrom::Body;
+        require(!is_from_body || self.caster.is_some(), "from", "a body needs a caster")?;
         let QueryKind::Nearest { range } = self.kind else {
+            require(!is_from_body, "from", "it needs a nearest query")?;
             return require(self.min_range.is_none(), "min_range", "it needs a nearest query");
         };
         check_size("range", range)?;
@@ -368,14 +372,25 @@ impl Query {
         check_at_most(("min_range", min_range), ("the range", range))
     }
 
+    fn check_depth(&self, min_depth: Fx) -> Result<(), Error> {
+        check_size("min_depth", min_depth)?;
+        let QueryKind::Overlap { shape } = &self.kind else {
+            return Err(Error::Invalid { what: "min_depth", why: "it needs an overlap query" });
+        };
+        let is_sector = matches!(shape.kind(), ShapeKind::Sector { .. });
+        require(!is_sector, "min_depth", "a sector has no depth: use a convex shape")
+    }
+
     /// Its pose, given that of its caster.
     #[inline(always)]
     pub(crate) fn pose_from(&self, caster: Option<Pose>) -> Pose {
-        match caster {
+        let (origin, forward) = match caster {
             Some(caster) if self.space() == Space::Caster => {
-                Pose::new(caster.to_world(self.offset), caster.facing() + self.rotation)
+                (caster.to_world(self.offset), caster.facing())
             }
-            _ => Pose::new(self.offset, self.rotation),
-        }
+            _ => (self.offset, Angle::ZERO),
+        };
+        let aim = self.aim.filter(|&aim| aim != origin);
+        Pose::new(origin, aim.map_or(forward, |aim| (aim - origin).angle()) + self.rotation)
     }
 }

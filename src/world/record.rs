@@ -65,6 +65,8 @@ pub(crate) struct Cold {
     pub(crate) tags: Tags,
     pub(crate) height: Height,
     pub(crate) user: u64,
+    pub(crate) blocked_by: Tags,
+    pub(crate) mass: Fx,
     /// The body, unless it is round.
     pub(crate) shape: Option<Arc<Shape>>,
 }
@@ -83,17 +85,20 @@ impl Unit {
             invulnerable,
             height,
             user,
+            blocked_by,
+            mass,
         } = self;
         let flag = |is_set: bool, flag: i64| i64::from(is_set) * flag;
         let flags =
             flag(!alive, DEAD) | flag(invulnerable, INVULNERABLE) | flag(shape.is_none(), ROUND);
         let hot = Hot { id, position, packed: radius.to_bits() << FLAG_BITS | flags };
-        (hot, Cold { faction, facing, velocity, tags, height, user, shape })
+        (hot, Cold { faction, facing, velocity, tags, height, user, blocked_by, mass, shape })
     }
 
     #[inline]
     pub(crate) fn join(hot: &Hot, cold: &Cold) -> Self {
-        let Cold { faction, facing, velocity, tags, height, user, shape } = cold.clone();
+        let Cold { faction, facing, velocity, tags, height, user, blocked_by, mass, shape } =
+            cold.clone();
         Self {
             body: Body { radius: hot.radius(), shape },
             position: hot.position,
@@ -105,6 +110,8 @@ impl Unit {
             invulnerable: hot.is_invulnerable(),
             height,
             user,
+            blocked_by,
+            mass,
         }
     }
 }

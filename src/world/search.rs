@@ -38,7 +38,7 @@ impl Cast<'_> {
                 Search { cast: self, world, bounds: bounds.padded(margin), probe, all_round };
             search.run(index, &mut latest, hits, &mut trace);
         };
-        world.store.each_index(self.screen.factions, self.rule, search_index);
+        world.store.each_index(self.sieve.factions, self.rule, search_index);
     }
 
     fn has_moving_targets(&self) -> bool {
@@ -49,7 +49,7 @@ impl Cast<'_> {
 impl Search<'_> {
     #[inline(always)]
     fn run(&self, index: &Index, latest: &mut Fx, hits: &mut Hits, trace: &mut impl FnMut(usize)) {
-        let factions = self.cast.screen.factions;
+        let factions = self.cast.sieve.factions;
         match &self.cast.motion {
             None => index.within(factions, &self.probe, &self.bounds, &mut |batch| {
                 trace(batch.count());
@@ -108,7 +108,7 @@ impl Search<'_> {
         for slot in batch.keys() {
             let hot = &units[slot as usize];
             let square = (hot.position - origin).wide_square();
-            if cast.screen.passes(world, slot, hot) && overlaps(slot, hot, square) {
+            if cast.sieve.passes(world, slot, hot) && overlaps(slot, hot, square) {
                 hits.push(square, hot.id, slot);
             }
         }
@@ -121,7 +121,7 @@ impl Search<'_> {
         for slot in batch.keys() {
             let hot = &world.store.hot[slot as usize];
             if hits.is_closed_to(hot.id)
-                || !cast.screen.passes(world, slot, hot)
+                || !cast.sieve.passes(world, slot, hot)
                 || self.is_clear_of(slot, motion.by)
             {
                 continue;

@@ -9,15 +9,22 @@ use crate::math::Fx;
 pub struct Rules(u32);
 
 impl Rules {
-    /// Version 1.
+    /// Version 1, which is what naming no version means.
     pub const V1: Self = Self(1);
-    /// The newest version of this build, and the default. Name a version instead if peers may
-    /// run different builds of hitlock.
-    pub const LATEST: Self = Self::V1;
+    /// Version 2: walls, crowds, and all of a task's options. New games should name this one.
+    pub const V2: Self = Self(2);
+    /// The newest version of this build. A game should name a version instead, so that updating
+    /// hitlock cannot change a match.
+    pub const LATEST: Self = Self::V2;
 
     /// The number of the version.
     pub const fn get(self) -> u32 {
         self.0
+    }
+
+    /// Refuses `what`, which came with rules 2, under rules 1.
+    pub(crate) fn allow(self, what: &'static str) -> Result<(), Error> {
+        if self >= Self::V2 { Ok(()) } else { Err(Error::NeedsRules { what, version: 2 }) }
     }
 }
 
@@ -43,9 +50,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The defaults: a tolerance of 2^-20, the latest rules and an automatic cell size.
+    /// The defaults: a tolerance of 2^-20, rules 1 and an automatic cell size.
     pub const fn new() -> Self {
-        Self { tolerance: Fx::from_bits(1 << 12), rules: Rules::LATEST, cell_size: None }
+        Self { tolerance: Fx::from_bits(1 << 12), rules: Rules::V1, cell_size: None }
     }
 
     /// The largest gap that counts as a hit. It may be 0. The default is there because typed

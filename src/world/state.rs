@@ -15,10 +15,10 @@ pub(crate) type Alliances = [u64; Faction::COUNT as usize];
 /// a query sees every earlier change.
 ///
 /// ```
-/// use hitlock::{Faction, Hits, Query, Shape, Unit, UnitId, World, fx, vec2};
+/// use hitlock::{Faction, Hits, Query, Rules, Shape, Unit, UnitId, World, fx, vec2};
 ///
 /// let (hero, creep) = (UnitId::new(1), UnitId::new(2));
-/// let mut world = World::new();
+/// let mut world = World::with_rules(Rules::V2);
 /// world.insert(hero, Unit::point())?;
 /// world.insert(creep, Unit::circle(fx!(1))?.at(vec2!(9, 0)).with_faction(Faction::new(1)))?;
 ///
@@ -66,7 +66,7 @@ impl World {
     /// The most units that a world holds: 2^26.
     pub const MAX_UNITS: usize = 1 << 26;
 
-    /// An empty world with the default [`Settings`].
+    /// An empty world with the default [`Settings`], and so under rules 1.
     pub fn new() -> Self {
         let Settings { tolerance, rules, .. } = Settings::new();
         Self {
@@ -75,6 +75,11 @@ impl World {
             allies: core::array::from_fn(|faction| 1 << faction),
             store: Store::default(),
         }
+    }
+
+    /// An empty world that plays by this version of the rules. New games name the newest.
+    pub fn with_rules(rules: Rules) -> Self {
+        Self { rules, ..Self::new() }
     }
 
     /// An empty world.
@@ -102,7 +107,7 @@ impl World {
         if self.contains(id) {
             return Err(Error::DuplicateUnit { id });
         }
-        unit.check()?;
+        unit.check(self.rules)?;
         check_count("unit", self.len() + 1, Self::MAX_UNITS)?;
         let (hot, cold) = unit.split(id);
         self.store.push(hot, cold);
@@ -137,7 +142,7 @@ impl World {
     pub fn update(&mut self, id: UnitId, change: &UnitChange) -> Result<(), Error> {
         let slot = self.slot(id)?;
         let unit = change.applied_to(self.unit_at(slot));
-        unit.check()?;
+        unit.check(self.rules)?;
         let (hot, cold) = unit.split(id);
         self.store.replace(slot, hot, cold);
         Ok(())

@@ -2,8 +2,8 @@
 
 use alloc::sync::Arc;
 
-use super::{Faction, Height, Tags};
-use crate::error::{Error, check_vector};
+use super::{Faction, Height, Rules, Tags};
+use crate::error::{Error, check_size, check_vector, require};
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Shape, ShapeKind};
 
@@ -50,6 +50,8 @@ pub struct Unit {
     pub(crate) invulnerable: bool,
     pub(crate) height: Height,
     pub(crate) user: u64,
+    pub(crate) blocked_by: Tags,
+    pub(crate) mass: Fx,
 }
 
 impl Unit {
@@ -66,6 +68,8 @@ impl Unit {
             invulnerable: false,
             height: Height::ANY,
             user: 0,
+            blocked_by: Tags::NONE,
+            mass: Fx::ZERO,
         }
     }
 
@@ -148,6 +152,20 @@ impl Unit {
         Self { user, ..self }
     }
 
+    /// The tags of the bodies that it cannot enter. A [`Sim`](crate::Sim) slides it along them.
+    /// It needs rules 2.
+    #[must_use]
+    pub fn with_blocked_by(self, blocked_by: Tags) -> Self {
+        Self { blocked_by, ..self }
+    }
+
+    /// Above 0, a round unit takes part in crowds: two that overlap push each other apart, and the
+    /// lighter gives way more. It needs rules 2.
+    #[must_use]
+    pub fn with_mass(self, mass: Fx) -> Self {
+        Self { mass, ..self }
+    }
+
     /// Its body.
     pub fn shape(&self) -> Shape {
         self.body.to_shape()
@@ -203,8 +221,27 @@ impl Unit {
         self.user
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    /// See [`with_blocked_by`](Self::with_blocked_by).
+    pub const fn blocked_by(&self) -> Tags {
+        self.blocked_by
+    }
+
+    /// See [`with_mass`](Self::with_mass).
+    pub const fn mass(&self) -> Fx {
+        self.mass
+    }
+
+    pub(crate) fn check(&self, rules: Rules) -> Result<(), Error> {
         check_vector("position", self.position)?;
-        check_vector("velocity", self.velocity)
+        check_vector("velocity", self.velocity)?;
+        if self.blocked_by != Tags::NONE {
+            rules.allow("blocked_by")?;
+        }
+        if self.mass == Fx::ZERO {
+            return Ok(());
+        }
+        rules.allow("mass")?;
+        check_size("mass", self.mass)?;
+        require(self.body.shape.is_none(), "mass", "only a point or a circle can be in a crowd")
     }
 }

@@ -6,95 +6,80 @@ use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
 use crate::narrow::Contact;
 use crate::shape::Bounds;
-
-/// Declares an enum whose variants print as the words that the JSON output uses.
-macro_rules! words {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $name {
-            $($(#[$doc])* $variant,)*
-        }
-
-        impl $name {
-            /// The word for it in JSON output.
-            pub const fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word,)*
-                }
-            }
-        }
-
-        impl core::fmt::Display for $name {
-            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                f.pad(self.as_str())
-            }
-        }
-    };
-}
-pub(crate) use words;
+use crate::words::words;
 
 words! {
     /// The stage that rejected a unit, or [`Stage::Hit`]. Earlier stages compare as less.
     #[derive(PartialOrd, Ord)]
-    Stage {
+    Stage "stage" {
         /// Its bounds do not overlap the query's.
-        Broad = "broad",
+        Broad = 0 "broad",
         /// The filter left it out.
-        Filter = "filter",
+        Filter = 1 "filter",
         /// The exact test failed.
-        Narrow = "narrow",
+        Narrow = 2 "narrow",
         /// A task touched it, but did not hit it.
-        Task = "task",
+        Task = 3 "task",
         /// Others came first and used up the limit.
-        Limit = "limit",
+        Limit = 4 "limit",
         /// It was hit.
-        Hit = "hit",
+        Hit = 5 "hit",
     }
 }
 
 words! {
     /// Why a unit was missed.
-    Reason {
+    Reason "reason" {
         /// It is not among the [`Targets`](crate::Targets).
-        Faction = "faction",
+        Faction = 0 "faction",
         /// It is dead.
-        Dead = "dead",
+        Dead = 1 "dead",
         /// It is invulnerable.
-        Invulnerable = "invulnerable",
-        /// It lacks a required tag or has an excluded one.
-        Tags = "tags",
+        Invulnerable = 2 "invulnerable",
+        /// It lacks a tag that it needs, or has an excluded one.
+        Tags = 3 "tags",
         /// Its id is excluded.
-        Excluded = "excluded",
+        Excluded = 4 "excluded",
         /// It shares no height with the query.
-        Height = "height",
+        Height = 5 "height",
         /// The shape has no size.
-        EmptyShape = "empty_shape",
+        EmptyShape = 6 "empty_shape",
         /// It is beyond the radius or the range, or a sweep ends short of it.
-        TooFar = "too_far",
+        TooFar = 7 "too_far",
         /// It is within the inner radius or the minimum range.
-        TooNear = "too_near",
+        TooNear = 8 "too_near",
         /// It is at the right distance, but in the wrong direction.
-        OutsideArc = "outside_arc",
+        OutsideArc = 9 "outside_arc",
         /// It is beside the shape or its path.
-        OutsideShape = "outside_shape",
+        OutsideShape = 10 "outside_shape",
         /// The sweep starts on it and does not move into it.
-        Separating = "separating",
+        Separating = 11 "separating",
         /// The limit was used up.
-        Limit = "limit",
+        Limit = 12 "limit",
         /// The task or its group has hit it before, and the interval has not passed.
-        Interval = "interval",
+        Interval = 13 "interval",
         /// The task had made all its hits.
-        MaxHits = "max_hits",
+        MaxHits = 14 "max_hits",
         /// The projectile was stopped, by this unit or before it.
-        Blocked = "blocked",
+        Blocked = 15 "blocked",
         /// The projectile can hit only the unit that it homes on.
-        NotTarget = "not_target",
+        NotTarget = 16 "not_target",
         /// The projectile had made a hit in this tick, and waits to jump.
-        Chained = "chained",
+        Chained = 17 "chained",
         /// The game's handler declined the hit.
-        Declined = "declined",
+        Declined = 18 "declined",
+        /// A body hides it from the shape's origin. [`Verdict::blocker`] names that body.
+        Occluded = 19 "occluded",
+        /// The shape overlaps it by less than the query's least depth.
+        TooShallow = 20 "too_shallow",
+        /// It dodged, as the game's handler decided.
+        Dodged = 21 "dodged",
+        /// The task's group had hit it before, so it stopped the shot and took no hit.
+        Shielded = 22 "shielded",
+        /// The game's handler had ended the task.
+        Stopped = 23 "stopped",
+        /// The task was between two pulses.
+        BetweenPulses = 24 "between_pulses",
     }
 }
 
@@ -163,6 +148,7 @@ pub struct Verdict {
     pub(crate) angle: Angle,
     pub(crate) bounds: Bounds,
     pub(crate) contact: Option<Contact>,
+    pub(crate) blocker: Option<UnitId>,
 }
 
 impl Verdict {
@@ -219,6 +205,11 @@ impl Verdict {
         self.contact
     }
 
+    /// The nearest body that hides the unit, or the one that stopped the projectile short of it.
+    pub const fn blocker(&self) -> Option<UnitId> {
+        self.blocker
+    }
+
     pub(crate) fn reject(&mut self, stage: Stage, reason: Reason) {
         (self.stage, self.reason) = (stage, Some(reason));
     }
@@ -265,10 +256,17 @@ impl fmt::Display for Verdict {
             Reason::NotTarget => (false, "the projectile is for another unit"),
             Reason::Chained => (false, "the projectile hit another unit first"),
             Reason::Declined => (false, "the game declined the hit"),
+            Reason::Occluded => (false, "hidden"),
+            Reason::TooShallow => (false, "not overlapped deeply enough"),
+            Reason::Dodged => (false, "dodged"),
+            Reason::Shielded => (false, "hit by the group before, and used up this shot"),
+            Reason::Stopped => (false, "the game had ended the task"),
+            Reason::BetweenPulses => (false, "the task was between pulses"),
         };
-        match self.gap.filter(|_| measured) {
-            Some(gap) => write!(f, "missed: {} {text}", Brief(gap)),
-            None => write!(f, "missed: {text}"),
+        match (self.gap.filter(|_| measured), self.blocker) {
+            (Some(gap), _) => write!(f, "missed: {} {text}", Brief(gap)),
+            (None, Some(blocker)) => write!(f, "missed: {text} by unit {blocker}"),
+            (None, None) => write!(f, "missed: {text}"),
         }
     }
 }

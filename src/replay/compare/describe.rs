@@ -120,7 +120,7 @@ describe! {
         swept: task.is_swept(), velocity: task.velocity, range: task.range,
         blocked_by: task.blocked_by, homing: task.homing, turn_rate: task.turn_rate,
         target_only: task.target_only,
-        chain: task.chain.map(|chain| map! { jumps: chain.jumps, range: chain.range }),
+        chain: task.chain.map(|(jumps, range)| map! { jumps: jumps, range: range }),
         growth: task.growth, max_growth: task.max_growth,
     });
     Command: |command| match &command.0 {
@@ -129,6 +129,7 @@ describe! {
         Action::Set(id, change) => map! { set: map! { id: id }.and(change.describe()) },
         Action::MoveTo(id, position) => map! { move_to: map! { id: id, position: position } },
         Action::Start(id, spec) => map! { start: map! { id: id }.and(spec.task.describe()) },
+        Action::KnockBack(..) | Action::Place(..) | Action::Steer(..) => todo!(),
         Action::Stop(id) => map! { stop: id },
         Action::SetAllied(a, b, allied) => map! { alliance: map! { factions: [a, b], allied: allied } },
     };
@@ -137,14 +138,15 @@ describe! {
     };
     Strike: |strike| map! {
         task_user: strike.task_user, unit_user: strike.unit_user, caster: strike.caster,
-        point: strike.contact.map(|contact| contact.point),
-        normal: strike.contact.map(|contact| contact.normal),
+        point: strike.contact().map(|contact| contact.point),
+        normal: strike.contact().map(|contact| contact.normal),
     };
     Event: |event| map! {
         kind: event.kind(), task: event.task(), unit: event.unit(), time: event.time(),
         reason: event.reason(),
     }.and(match event {
-        Event::Hit(strike) | Event::Enter(strike) => strike.describe(),
+        Event::Hit(strike) | Event::Enter(strike) | Event::Bounce(strike) => strike.describe(),
+        Event::Bump(bump) => map! { blocker: bump.blocker },
         Event::Exit { task_user, unit_user, .. } => map! { task_user: task_user, unit_user: unit_user },
         Event::End { task_user, position, blocker, .. } => {
             map! { task_user: task_user, position: position, blocker: blocker }

@@ -10,29 +10,30 @@ use crate::id::{TaskId, UnitId};
 use crate::replay::RecordedQuery;
 use crate::replay::delta::TaskChange;
 use crate::sim::{Command, Decision, Event, Mark, Owner, Sim, TaskState};
-use crate::world::{World, words};
+use crate::words::words;
+use crate::world::World;
 
 words! {
     /// The part of a replay that a [`Difference`] is in.
-    Part {
+    Part "part" {
         /// The rules or content version, or the kind of recording.
-        Header = "header",
+        Header = 0 "header",
         /// A command.
-        Command = "command",
+        Command = 1 "command",
         /// A handler's decision.
-        Decision = "decision",
+        Decision = 2 "decision",
         /// An event.
-        Event = "event",
+        Event = 3 "event",
         /// A one-off query, or its result.
-        Query = "query",
+        Query = 4 "query",
         /// A field of the state.
-        State = "state",
+        State = 5 "state",
         /// The checksum of the state.
-        Checksum = "checksum",
+        Checksum = 6 "checksum",
         /// The checksum of the game's own state.
-        GameChecksum = "game_checksum",
+        GameChecksum = 7 "game_checksum",
         /// The tick at which the replay begins or ends.
-        Length = "length",
+        Length = 8 "length",
     }
 }
 

@@ -1,20 +1,20 @@
 //! What a recorder stores.
 
 use crate::replay::Labels;
-use crate::world::words;
+use crate::words::words;
 
 words! {
     /// How much state a replay stores. Every level finds the tick of a desync; it takes stored
     /// state to name the unit and field as another machine computed them.
     #[derive(Default, PartialOrd, Ord)]
-    Level {
+    Level "level" {
         /// Only the first state.
-        Checksums = "checksums",
+        Checksums = 0 "checksums",
         /// Also the whole state at intervals, and at the end.
         #[default]
-        Keyframes = "keyframes",
+        Keyframes = 1 "keyframes",
         /// What changed in the state, at every tick.
-        Changes = "changes",
+        Changes = 2 "changes",
     }
 }
 

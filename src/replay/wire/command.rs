@@ -18,6 +18,7 @@ impl Wire for Command {
             Action::Set(id, change) => (2_u8, id, change).put(out),
             Action::MoveTo(id, position) => (3_u8, id, position).put(out),
             Action::Start(id, spec) => (4_u8, id, spec).put(out),
+            Action::KnockBack(..) | Action::Place(..) | Action::Steer(..) => todo!(),
             Action::Stop(id) => (5_u8, id).put(out),
             Action::SetAllied(a, b, allied) => (6_u8, a, b, allied).put(out),
         }

@@ -11,10 +11,10 @@ use crate::replay::Error;
 use crate::sim::{EndReason, Event, ExitReason, Refusal, Strike};
 
 codes!(ExitReason, "exit reason", { Left = 0, Dead = 1, Despawned = 2, Ended = 3 });
-codes!(Refusal, "refusal", { UnknownId = 0, DuplicateId = 1, BadValue = 2 });
+codes!(Refusal, "refusal", { UnknownId = 0, DuplicateId = 1, BadValue = 2, NoRoom = 3 });
 codes!(EndReason, "end reason", {
     Duration = 0, Range = 1, MaxHits = 2, Blocked = 3, CasterMissing = 4,
-    Stopped = 5, Arrived = 6, TargetLost = 7, ChainEnd = 8, OutOfBounds = 9,
+    Stopped = 5, Arrived = 6, TargetLost = 7, ChainEnd = 8, OutOfBounds = 9, Dodged = 10,
 });
 
 /// An error's text may change between builds, so only the refusal's reason is stored.
@@ -48,7 +48,7 @@ impl Wire for Strike {
             .nonzero(&self.task_user)
             .nonzero(&self.unit_user)
             .option(&self.caster)
-            .option(&self.contact);
+            .option(&self.contact());
     }
 
     fn take(input: &mut &[u8]) -> Result<Self, Error> {
@@ -60,7 +60,7 @@ impl Wire for Strike {
             task_user: fields.nonzero()?,
             unit_user: fields.nonzero()?,
             caster: fields.option()?,
-            contact: fields.option()?,
+            manner: fields.option::<Contact>()?.into(),
         })
     }
 }
@@ -69,6 +69,7 @@ impl Wire for Event {
     fn put(&self, out: &mut Vec<u8>) {
         match *self {
             Self::Hit(strike) => (0_u8, strike).put(out),
+            Self::Bounce(_) | Self::Bump(_) => todo!(),
             Self::Enter(strike) => (1_u8, strike).put(out),
             Self::Exit { task, task_user, unit, unit_user, time, reason } => {
                 (2_u8, (task, unit, time, reason)).put(out);

@@ -6,15 +6,12 @@ use alloc::vec::Vec;
 use super::codec::{PutFields, TakeFields, Wire, codes, stored_as, take, unknown};
 use crate::id::UnitId;
 use crate::replay::Error;
-use crate::sim::{Chain, Spec, Task};
+use crate::sim::{Spec, Task};
 use crate::world::{Filter, Order, Query, QueryKind, Space, TargetRadius, Targets};
 
 codes!(Space, "space", { Caster = 0, World = 1 });
 codes!(Order, "order", { Distance = 0, Id = 1 });
 codes!(Targets, "targets", { Enemies = 1, Allies = 2, Caster = 3, Others = 4, All = 5 });
-stored_as!(Chain, (u32, crate::Fx), |chain| (chain.jumps, chain.range), |(jumps, range)| {
-    Ok(Chain { jumps, range })
-});
 stored_as!(Arc<Spec>, Task, |spec| spec.task.clone(), |task| Ok(Spec::new(task)));
 
 impl Wire for TargetRadius {
@@ -116,6 +113,7 @@ impl Wire for Query {
             min_range: fields.option()?,
             moving_targets: fields.flag(),
             skip_separating: fields.flag(),
+            ..Self::nearest(crate::Fx::ZERO)
         })
     }
 }
@@ -165,6 +163,7 @@ impl Wire for Task {
             chain: fields.option()?,
             growth: fields.nonzero()?,
             max_growth: fields.option()?,
+            ..Self::new(Query::nearest(crate::Fx::ZERO))
         })
     }
 }

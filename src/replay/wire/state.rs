@@ -61,6 +61,7 @@ impl Wire for TaskChange {
             caster: fields.option()?,
             target: fields.option()?,
             flight: fields.option()?,
+            progress: Default::default(),
         })
     }
 }

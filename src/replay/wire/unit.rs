@@ -89,6 +89,7 @@ impl Wire for UnitChange {
             invulnerable: fields.option()?,
             height: fields.option()?,
             user: fields.option()?,
+            ..Self::new()
         })
     }
 }

@@ -50,6 +50,7 @@ pub(super) fn change(value: Value<'_>, scene: &mut Scene) -> Read<(UnitId, UnitC
         invulnerable: table.get("invulnerable", Value::bool)?,
         height: table.get("height", Value::height)?,
         user: table.get("user", Value::u64)?,
+        ..UnitChange::new()
     };
     let body = match table.one_of(&["radius", "shape"])? {
         Some(("radius", radius)) => table.check(Shape::circle(radius.fx()?))?,

@@ -58,6 +58,7 @@ impl<'a> Writer<'a> {
             invulnerable: other(unit.invulnerable, plain.invulnerable),
             height: other(unit.height, plain.height),
             user: other(unit.user, plain.user),
+            ..UnitChange::new()
         };
         self.change(id, self.scene.unit_name(id), &change)
     }
@@ -161,6 +162,7 @@ impl<'a> Writer<'a> {
             Action::Set(id, change) => fields.with("set", self.change(*id, None, change)),
             Action::MoveTo(id, position) => fields
                 .with("move_to", Fields::default().with("id", *id).with("position", *position)),
+            Action::KnockBack(..) | Action::Place(..) | Action::Steer(..) => todo!(),
             Action::Stop(id) => fields.maybe("stop", scene.task(*id).map(SceneTask::name)),
             Action::SetAllied(a, b, allied) => {
                 let alliance = Fields::default().with("factions", (*a, *b)).with("allied", *allied);

@@ -1,0 +1,88 @@
+//! One table of fields for each record. The checksum, the wire, the dump, serde and scene files
+//! all walk these tables, so a field that is listed here reaches every one of them.
+//!
+//! A row's position in its table is its number in stored data: add rows at the end, and move none.
+
+mod tables;
+mod value;
+
+pub(crate) use value::{Kind, Typed, Value, typed_words};
+
+use crate::error::Error;
+use crate::world::Rules;
+
+/// One row of a table.
+#[derive(Debug)]
+pub(crate) struct Field<R> {
+    /// As scene files spell it.
+    pub(crate) key: &'static str,
+    /// The first version of the rules that has it.
+    pub(crate) since: Rules,
+    pub(crate) kind: Kind,
+    /// Whether it can be unset. Otherwise its default is zero, false, empty or any height.
+    pub(crate) is_optional: bool,
+    /// Its value, unless it is unset.
+    pub(crate) value: fn(&R) -> Option<Value>,
+    /// Whether it is unset, or at its default.
+    pub(crate) is_default: fn(&R) -> bool,
+    /// Refuses a value of another kind, an unknown word, and a shape that cannot be a body.
+    pub(crate) set: fn(&mut R, Value) -> Result<(), Error>,
+}
+
+impl<R> Field<R> {
+    /// Its value, unless that is the default.
+    #[inline]
+    pub(crate) fn given(&self, record: &R) -> Option<Value> {
+        if (self.is_default)(record) { None } else { (self.value)(record) }
+    }
+}
+
+/// A struct that has a table.
+pub(crate) trait Record: Sized + 'static {
+    const FIELDS: &'static [Field<Self>];
+
+    /// The key of a field, its own or a part's, that is in use and that these rules lack.
+    fn newer_than(&self, rules: Rules) -> Option<&'static str> {
+        Self::FIELDS.iter().find_map(|field| match field.kind {
+            _ if field.since > rules && !(field.is_default)(self) => Some(field.key),
+            Kind::Filter => match field.given(self) {
+                Some(Value::Filter(filter)) => filter.newer_than(rules),
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+}
+
+/// The kind of the field that a closure picks, and whether it is optional.
+pub(crate) const fn kind_of<R, T: Typed>(_: fn(&R) -> &T) -> (Kind, bool) {
+    (T::KIND, T::IS_OPTIONAL)
+}
+
+/// Gives a struct its table, from rows of `field = "key" since RULES;`. Every other field of the
+/// struct must be named after `besides`, so that forgetting one does not compile.
+macro_rules! table {
+    (
+        $record:ident $(besides $($other:ident),+)? {
+            $($field:ident = $key:literal since $rules:ident;)*
+        }
+    ) => {
+        impl $crate::fields::Record for $record {
+            const FIELDS: &'static [$crate::fields::Field<Self>] = &[$($crate::fields::Field {
+                key: $key,
+                since: $crate::world::Rules::$rules,
+                kind: $crate::fields::kind_of(|record: &Self| &record.$field).0,
+                is_optional: $crate::fields::kind_of(|record: &Self| &record.$field).1,
+                value: |record| $crate::fields::Typed::to_value(&record.$field),
+                is_default: |record| $crate::fields::Typed::is_default(&record.$field),
+                set: |record, value| {
+                    record.$field = $crate::fields::Typed::from_value($key, value)?;
+                    Ok(())
+                },
+            }),*];
+        }
+
+        const _: fn($record) = |$record { $($($other: _,)+)? $($field: _),* }| ();
+    };
+}
+pub(crate) use table;

@@ -1,0 +1,124 @@
+//! What met what: a task and a unit, or a unit and a wall.
+
+use crate::id::{TaskId, UnitId};
+use crate::math::Fx;
+use crate::narrow::Contact;
+
+/// A task's contact with a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Strike {
+    pub(crate) task: TaskId,
+    pub(crate) task_user: u64,
+    pub(crate) caster: Option<UnitId>,
+    pub(crate) unit: UnitId,
+    pub(crate) unit_user: u64,
+    pub(crate) manner: Manner,
+}
+
+/// How a task met a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// They overlap at the end of the tick.
+    Resting,
+    Swept(Contact),
+    Burst {
+        time: Fx,
+        edge_distance: Fx,
+    },
+}
+
+impl From<Option<Contact>> for Manner {
+    fn from(contact: Option<Contact>) -> Self {
+        contact.map_or(Self::Resting, Self::Swept)
+    }
+}
+
+impl Strike {
+    /// The task.
+    pub const fn task(&self) -> TaskId {
+        self.task
+    }
+
+    /// The task's [user value](crate::Task::with_user).
+    pub const fn task_user(&self) -> u64 {
+        self.task_user
+    }
+
+    /// The task's caster, unless it has none or that has been despawned.
+    pub const fn caster(&self) -> Option<UnitId> {
+        self.caster
+    }
+
+    /// The unit.
+    pub const fn unit(&self) -> UnitId {
+        self.unit
+    }
+
+    /// The unit's [user value](crate::Unit::with_user).
+    pub const fn unit_user(&self) -> u64 {
+        self.unit_user
+    }
+
+    /// When in the tick it happened, 0 to 1. For a task that is not swept, 1.
+    pub fn time(&self) -> Fx {
+        match self.manner {
+            Manner::Resting => Fx::ONE,
+            Manner::Swept(Contact { time, .. }) | Manner::Burst { time, .. } => time,
+        }
+    }
+
+    /// For a swept task, and for any blocked one: the time, point and normal.
+    pub const fn contact(&self) -> Option<Contact> {
+        if let Manner::Swept(contact) = self.manner { Some(contact) } else { None }
+    }
+
+    /// Whether it is a hit of the task's [burst](crate::Task::with_burst).
+    pub const fn is_burst(&self) -> bool {
+        matches!(self.manner, Manner::Burst { .. })
+    }
+
+    /// For a hit of a burst, the signed distance from its origin to the unit's edge, for falloff.
+    pub const fn edge_distance(&self) -> Option<Fx> {
+        match self.manner {
+            Manner::Burst { edge_distance, .. } => Some(edge_distance),
+            _ => None,
+        }
+    }
+}
+
+/// The end of a [knockback](crate::Command::knock_back) against a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bump {
+    pub(crate) unit: UnitId,
+    pub(crate) unit_user: u64,
+    pub(crate) blocker: UnitId,
+    pub(crate) blocker_user: u64,
+    pub(crate) contact: Contact,
+}
+
+impl Bump {
+    /// The unit that was knocked back.
+    pub const fn unit(&self) -> UnitId {
+        self.unit
+    }
+
+    /// The unit's [user value](crate::Unit::with_user).
+    pub const fn unit_user(&self) -> u64 {
+        self.unit_user
+    }
+
+    /// The body that stopped it.
+    pub const fn blocker(&self) -> UnitId {
+        self.blocker
+    }
+
+    /// The blocker's [user value](crate::Unit::with_user).
+    pub const fn blocker_user(&self) -> u64 {
+        self.blocker_user
+    }
+
+    /// The part of the knockback that was done, the point on the blocker, and the normal from it.
+    pub const fn contact(&self) -> Contact {
+        self.contact
+    }
+}

@@ -1,0 +1,101 @@
+//! A task as a value.
+
+mod check;
+mod options;
+
+use alloc::sync::Arc;
+
+pub use options::{Blockers, OnLost, Task};
+
+use crate::id::UnitId;
+use crate::math::{Fx, Vec2};
+use crate::shape::Shape;
+use crate::world::Query;
+
+impl Task {
+    /// A duration that never runs out: the task lasts until it is stopped.
+    pub const FOREVER: u64 = u64::MAX;
+    /// The most times that a projectile bounces in one tick.
+    pub const MAX_BOUNCES_A_TICK: u32 = 32;
+
+    /// The same task with another query, as when an ability that was loaded from data is aimed.
+    #[must_use]
+    pub fn with_query(self, query: Query) -> Self {
+        Self { query, ..self }
+    }
+
+    /// The same task with this [caster](Query::cast_by).
+    ///
+    /// ```
+    /// use hitlock::{Query, Shape, Task, UnitId};
+    ///
+    /// let jab = Task::new(Query::overlap(Shape::point())).with_delay_ticks(3);
+    /// let cast = jab.clone().cast_by(UnitId::new(7));
+    /// assert_eq!((cast.query().caster(), cast.delay_ticks()), (Some(UnitId::new(7)), 3));
+    /// ```
+    #[must_use]
+    pub fn cast_by(self, caster: UnitId) -> Self {
+        Self { query: self.query.cast_by(caster), ..self }
+    }
+
+    /// After each hit, a projectile waits for the end of the tick. It then homes on the nearest
+    /// unit that it may hit within `range` of the one it did, and passes through all others.
+    /// It does so up to `jumps` times. Its own [range](Self::with_range) and duration cover the
+    /// whole flight, jumps included.
+    #[must_use]
+    pub fn with_chain(self, jumps: u32, range: Fx) -> Self {
+        Self { chain: Some((jumps, range)), ..self }
+    }
+
+    /// The same task, [aimed](Query::aimed_at) at a point of the world.
+    #[must_use]
+    pub fn aimed_at(self, point: Vec2) -> Self {
+        Self { query: self.query.aimed_at(point), ..self }
+    }
+
+    /// An overlap that is tested where the task is when it ends by its hits, a blocker, its range
+    /// or an arrival, against the units where they are at that time. Its hits land at once, as
+    /// [`Strike::is_burst`](crate::Strike::is_burst). Its pose and caster are the task's.
+    #[must_use]
+    pub fn with_burst(self, burst: Query) -> Self {
+        Self { burst: Some(Arc::new(burst)), ..self }
+    }
+
+    /// See [`with_burst`](Self::with_burst).
+    pub fn burst(&self) -> Option<&Query> {
+        self.burst.as_deref()
+    }
+
+    /// Its query.
+    pub const fn query(&self) -> &Query {
+        &self.query
+    }
+
+    /// See [`with_swept`](Self::with_swept).
+    pub fn is_swept(&self) -> bool {
+        self.swept.unwrap_or(self.velocity.is_some() || self.spin != Fx::ZERO)
+    }
+
+    /// The jumps and range of [`with_chain`](Self::with_chain).
+    pub fn chain(&self) -> Option<(u32, Fx)> {
+        self.chain
+    }
+
+    /// Its shape after so many ticks of [growth](Self::with_growth): 0 in its first tick.
+    pub fn shape_at(&self, age_ticks: u64) -> Shape {
+        self.query.shape().map_or(Shape::point(), |shape| shape.grown(self.gain_at(age_ticks)))
+    }
+
+    /// What each radius has gained by then.
+    pub(crate) fn gain_at(&self, age_ticks: u64) -> Fx {
+        // 56 + 64 bits, even for a task that has not been checked.
+        let size = |value: Fx| value.clamp(Fx::ZERO, Fx::LIMIT).wide();
+        let most = size(self.max_growth.unwrap_or(Fx::LIMIT));
+        Fx::from_wide((size(self.growth) * i128::from(age_ticks)).min(most))
+    }
+
+    /// The ticks that it acts for, unless something else ends it.
+    pub(crate) fn lifetime_ticks(&self) -> u64 {
+        self.duration_ticks.unwrap_or(if self.velocity.is_some() { Self::FOREVER } else { 1 })
+    }
+}

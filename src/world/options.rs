@@ -1,0 +1,90 @@
+//! The choices that a query offers.
+
+use crate::math::Fx;
+use crate::words::words;
+
+words! {
+    /// What a query's offset and rotation are relative to.
+    Space "space" {
+        /// The caster's position and facing. The default with a caster.
+        Caster = 0 "caster",
+        /// The world. A caster then gives only its faction.
+        World = 1 "world",
+    }
+}
+
+words! {
+    /// The order of hits, which applies before the limit. Ties go to the lower id.
+    #[derive(Default)]
+    Order "order" {
+        /// By [`Hit::distance`](crate::Hit::distance), and for a sweep by the time of contact.
+        #[default]
+        Distance = 0 "distance",
+        /// By id alone.
+        Id = 1 "id",
+    }
+}
+
+words! {
+    /// Where a nearest query measures its distances from.
+    #[derive(Default)]
+    RangeFrom "from" {
+        /// The query's origin.
+        #[default]
+        Origin = 0 "origin",
+        /// The edge of its caster's body, as weapon ranges do.
+        Body = 1 "body",
+    }
+}
+
+/// What a query takes each unit to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TargetRadius {
+    /// Its body.
+    #[default]
+    Body,
+    /// Its position alone.
+    Center,
+    /// A circle of this radius at its position, whatever its body.
+    Fixed(Fx),
+    /// Its body together with a circle of this radius at its position.
+    AtLeast(Fx),
+}
+
+/// A [`TargetRadius`], taken apart.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sizing {
+    pub(crate) has_body: bool,
+    /// The circle at each unit's position.
+    pub(crate) circle: Option<Fx>,
+}
+
+impl Sizing {
+    /// Whether it makes every unit a point.
+    #[inline(always)]
+    pub(crate) fn is_centre(self) -> bool {
+        !self.has_body && self.circle == Some(Fx::ZERO)
+    }
+
+    /// The radius that it gives a round body.
+    #[inline(always)]
+    pub(crate) fn round(self, radius: Fx) -> Fx {
+        let bits =
+            (radius.to_bits() & -i64::from(self.has_body)).max(self.circle.map_or(0, Fx::to_bits));
+        Fx::from_bits(bits)
+    }
+}
+
+impl TargetRadius {
+    #[inline(always)]
+    pub(crate) const fn sizing(self) -> Sizing {
+        let (has_body, circle) = match self {
+            Self::Body => (true, None),
+            Self::Center => (false, Some(Fx::ZERO)),
+            Self::Fixed(radius) => (false, Some(radius)),
+            Self::AtLeast(radius) => (true, Some(radius)),
+        };
+        Sizing { has_body, circle }
+    }
+}
