@@ -2,8 +2,9 @@
 
 use core::fmt;
 use core::hint::select_unpredictable as select;
-use core::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use super::round::{div_round, shift_round};
 use super::{Fx, Vec2, trig};
 
 const EIGHTH: i64 = 45 << 32;
@@ -75,6 +76,42 @@ impl Angle {
         let upper = if x < Fx::ZERO { HALF - acute } else { acute };
         Self::from_degrees(Fx::from_bits(if y < Fx::ZERO { -upper } else { upper }))
     }
+
+    /// The angle from -90 to 90 degrees that has this sine, within one ULP. A sine beyond ±1, as
+    /// rounding can leave, counts as ±1.
+    pub fn asin(sine: Fx) -> Self {
+        let sine = sine.clamp(-Fx::ONE, Fx::ONE);
+        // Both in units of 2^-62, so that the root's rounding does not show.
+        let cosine = (((1 << 64) - sine.wide_square()) << 60).isqrt();
+        Self::atan2(Fx::from_wide(sine.wide() << 30), Fx::from_wide(cosine))
+    }
+
+    /// The angle from 0 to 180 degrees that has this cosine, within one ULP. A cosine beyond ±1, as
+    /// the dot product of two rounded unit vectors can be, counts as ±1.
+    pub fn acos(cosine: Fx) -> Self {
+        Self(Fx::from_bits(QUARTER)) - Self::asin(cosine)
+    }
+
+    /// [`asin`](Self::asin), or `None` beyond ±1.
+    pub fn checked_asin(sine: Fx) -> Option<Self> {
+        (-Fx::ONE..=Fx::ONE).contains(&sine).then(|| Self::asin(sine))
+    }
+
+    /// [`acos`](Self::acos), or `None` beyond ±1.
+    pub fn checked_acos(cosine: Fx) -> Option<Self> {
+        (-Fx::ONE..=Fx::ONE).contains(&cosine).then(|| Self::acos(cosine))
+    }
+
+    /// The size of the turn, from 0 to 180 degrees. `(a - b).abs()` is the angle between two.
+    #[must_use]
+    #[inline]
+    pub const fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    fn from_wide(degrees: i128) -> Self {
+        Self::from_degrees(Fx::from_wide(degrees % i128::from(TURN)))
+    }
 }
 
 impl Add for Angle {
@@ -104,6 +141,28 @@ impl Neg for Angle {
     }
 }
 
+/// Scales the [degrees](Angle::degrees), so half of 270°, which is kept as -90°, is -45°. Whole turns
+/// are dropped from the rounded product, and it never overflows.
+impl Mul<Fx> for Angle {
+    type Output = Self;
+
+    fn mul(self, factor: Fx) -> Self {
+        // 40 + 63 bits.
+        Self::from_wide(shift_round(self.0.wide() * factor.wide(), 32))
+    }
+}
+
+/// Divides the [degrees](Angle::degrees). It panics only on division by zero.
+impl Div<Fx> for Angle {
+    type Output = Self;
+
+    #[track_caller]
+    fn div(self, divisor: Fx) -> Self {
+        assert!(divisor != Fx::ZERO, "Angle division by zero");
+        Self::from_wide(div_round(self.0.wide() << 32, divisor.wide()))
+    }
+}
+
 impl AddAssign for Angle {
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
@@ -113,6 +172,19 @@ impl AddAssign for Angle {
 impl SubAssign for Angle {
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
+    }
+}
+
+impl MulAssign<Fx> for Angle {
+    fn mul_assign(&mut self, factor: Fx) {
+        *self = *self * factor;
+    }
+}
+
+impl DivAssign<Fx> for Angle {
+    #[track_caller]
+    fn div_assign(&mut self, divisor: Fx) {
+        *self = *self / divisor;
     }
 }
 

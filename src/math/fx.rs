@@ -1,7 +1,9 @@
 //! The fixed-point number.
 
 use core::iter::Sum;
-use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use core::ops::{
+    Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,
+};
 
 use fixed::types::I32F32;
 
@@ -9,7 +11,7 @@ use super::round::{div_round, round_sqrt, shift_round};
 
 /// A fixed-point number with 32 whole and 32 fractional bits. One ULP is 2^-32.
 ///
-/// Every operation gives the representable value nearest to the true result, with ties away from
+/// Arithmetic gives the representable value nearest to the true result, with ties away from
 /// zero, so `(-a) * b == -(a * b)`. Overflow and division by zero panic in every build profile;
 /// the `checked_*` and `saturating_*` methods do not.
 ///
@@ -161,6 +163,24 @@ impl Fx {
         if other.to_bits() == 0 { None } else { Self::checked_from_wide(self.wide_div(other)) }
     }
 
+    /// The remainder, which is exact and has the sign of `self`, or `None` for division by zero.
+    #[inline]
+    pub const fn checked_rem(self, other: Self) -> Option<Self> {
+        match other.to_bits() {
+            0 => None,
+            bits => Some(Self::from_bits(self.to_bits().wrapping_rem(bits))),
+        }
+    }
+
+    /// The remainder that is never negative, or `None` for division by zero.
+    #[inline]
+    pub const fn checked_rem_euclid(self, other: Self) -> Option<Self> {
+        match other.to_bits() {
+            0 => None,
+            bits => Some(Self::from_bits(self.to_bits().wrapping_rem_euclid(bits))),
+        }
+    }
+
     /// The square root, or `None` for a negative number.
     pub const fn checked_sqrt(self) -> Option<Self> {
         if self.to_bits() < 0 {
@@ -215,6 +235,24 @@ impl Fx {
     #[track_caller]
     pub const fn abs(self) -> Self {
         Self::from_bits(self.to_bits().checked_abs().expect("Fx overflow"))
+    }
+
+    /// -1, 0 or 1, by the sign.
+    #[must_use]
+    #[inline]
+    pub const fn signum(self) -> Self {
+        Self::from_int(self.to_bits().signum() as i32)
+    }
+
+    /// The remainder that is never negative, as for a map that wraps round. `%` keeps the sign.
+    ///
+    /// # Panics
+    /// On division by zero.
+    #[must_use]
+    #[inline]
+    #[track_caller]
+    pub const fn rem_euclid(self, other: Self) -> Self {
+        self.checked_rem_euclid(other).expect("Fx division by zero")
     }
 
     /// The greatest whole number that is not above this one.
@@ -281,6 +319,7 @@ operator!(Add::add, AddAssign::add_assign, checked_add, "Fx overflow");
 operator!(Sub::sub, SubAssign::sub_assign, checked_sub, "Fx overflow");
 operator!(Mul::mul, MulAssign::mul_assign, checked_mul, "Fx overflow");
 operator!(Div::div, DivAssign::div_assign, checked_div, "Fx overflow or division by zero");
+operator!(Rem::rem, RemAssign::rem_assign, checked_rem, "Fx division by zero");
 
 impl Neg for Fx {
     type Output = Self;

@@ -92,4 +92,49 @@ impl Rng {
     pub fn chance(&mut self, probability: Fx) -> bool {
         Fx::from_bits(self.next_u32().into()) < probability
     }
+
+    /// Puts the items in a random order, each order equally likely.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.int(0..=last as i64) as usize);
+        }
+    }
+
+    /// The index of one weight, as likely as its share of their sum, or `None` if none is positive.
+    /// Weights are [`Fx`] or `i32`, and a negative one counts as zero.
+    ///
+    /// ```
+    /// let loot = [("gold", 70), ("potion", 30), ("crown", 0)];
+    /// let index = hitlock::Rng::new(7).weighted(loot.iter().map(|drop| drop.1)).unwrap();
+    /// assert_ne!(loot[index].0, "crown");
+    /// ```
+    pub fn weighted(
+        &mut self,
+        weights: impl IntoIterator<Item: Into<Fx>, IntoIter: Clone>,
+    ) -> Option<usize> {
+        self.wide_weighted(weights.into_iter().map(|weight| weight.into().wide().max(0) as u128))
+    }
+
+    /// [`weighted`](Self::weighted), for weights whose sum fits.
+    pub(crate) fn wide_weighted(
+        &mut self,
+        mut weights: impl Iterator<Item = u128> + Clone,
+    ) -> Option<usize> {
+        let (draw, mut sum) = (self.up_to(weights.clone().sum::<u128>().checked_sub(1)?), 0);
+        weights.position(|weight| {
+            sum += weight;
+            sum > draw
+        })
+    }
+
+    /// A whole number from 0 to `most`, each equally likely.
+    pub(crate) fn up_to(&mut self, most: u128) -> u128 {
+        let mask = u128::MAX.unbounded_shr(most.leading_zeros());
+        loop {
+            let draw = (u128::from(self.next_u64()) | u128::from(self.next_u64()) << 64) & mask;
+            if draw <= most {
+                return draw;
+            }
+        }
+    }
 }

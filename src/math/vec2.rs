@@ -1,7 +1,7 @@
 //! The plane vector.
 
 use core::fmt;
-use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use super::round::{round_sqrt, shift_round};
 use super::{Angle, Fx, Root, Surd, estimate};
@@ -242,6 +242,22 @@ impl SubAssign for Vec2 {
     #[track_caller]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
+    }
+}
+
+impl MulAssign<Fx> for Vec2 {
+    #[inline]
+    #[track_caller]
+    fn mul_assign(&mut self, factor: Fx) {
+        *self = *self * factor;
+    }
+}
+
+impl DivAssign<Fx> for Vec2 {
+    #[inline]
+    #[track_caller]
+    fn div_assign(&mut self, divisor: Fx) {
+        *self = *self / divisor;
     }
 }
 

@@ -4,6 +4,7 @@ mod bounds;
 mod convex;
 mod placed;
 mod polygon;
+mod sample;
 mod sector;
 mod spec;
 

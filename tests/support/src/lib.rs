@@ -1,6 +1,7 @@
 //! What hitlock's test programs and fuzz targets share: random cases, references to judge answers
 //! by, and a way to run the command.
 
+pub mod big;
 pub mod brute;
 pub mod cli;
 pub mod dice;

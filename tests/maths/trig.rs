@@ -56,6 +56,30 @@ fn the_arctangent_is_within_one_ulp() {
 }
 
 #[test]
+fn the_arcsine_and_arccosine_are_within_one_ulp() {
+    let check = |sine: Fx| {
+        let (asin, acos) = (Angle::asin(sine), Angle::acos(sine));
+        let [below, above] = [-1, 1].map(|step| true_direction(asin.degrees().to_bits() + step));
+        assert!((&below[1]..&above[1]).contains(&&(big(sine) << 96)), "at {sine}");
+        assert!(asin.abs().degrees() < fx!(90));
+        assert_eq!((asin.degrees() + acos.degrees(), Angle::asin(-sine)), (fx!(90), -asin));
+        assert_eq!(
+            (Angle::checked_asin(sine), Angle::checked_acos(sine)),
+            (Some(asin), Some(acos))
+        );
+    };
+    cases(1000, |dice| check(any_fx(dice) % Fx::ONE));
+    (1..100).for_each(|ulps| check(Fx::ONE - Fx::from_bits(ulps)));
+    for (cosine, degrees) in [(fx!(1), 0), (fx!(0.5), 60), (fx!(-0.5), 120), (fx!(-1), 180)] {
+        assert_eq!(Angle::checked_acos(cosine), Some(Angle::from_degrees(degrees.into())));
+    }
+    for beyond in [Fx::ONE + Fx::ULP, -Fx::ONE - Fx::ULP, Fx::MAX, Fx::MIN] {
+        assert_eq!(Angle::asin(beyond).degrees(), 90 * beyond.signum());
+        assert_eq!((Angle::checked_asin(beyond), Angle::checked_acos(beyond)), (None, None));
+    }
+}
+
+#[test]
 fn mirrors_and_quarter_turns_are_exact() {
     let quarter = Angle::from_degrees(fx!(90));
     cases(2000, |dice| {

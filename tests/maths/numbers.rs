@@ -9,7 +9,7 @@ use num_integer::Integer;
 use crate::big::{big, fine_root, nearest, small, with_length};
 use crate::dice::{Dice, cases, vector};
 
-const ONE: i64 = 1 << 32;
+pub const ONE: i64 = 1 << 32;
 
 /// A short decimal as people type it, or what a sum or product of such leaves: a few ULP beside one.
 pub fn typed_fx(dice: &mut Dice) -> Fx {
@@ -29,12 +29,12 @@ pub fn any_fx(dice: &mut Dice) -> Fx {
     Fx::from_bits(bits)
 }
 
-fn panics<T>(action: impl FnOnce() -> T + UnwindSafe) -> bool {
+pub fn panics<T>(action: impl FnOnce() -> T + UnwindSafe) -> bool {
     catch_unwind(action).is_err()
 }
 
 /// Runs the operation if its result fits. Panics are slow, so a list tests those.
-fn expect(bits: BigInt, operation: impl FnOnce() -> Fx) {
+pub fn expect(bits: BigInt, operation: impl FnOnce() -> Fx) {
     if let Some(expected) = small(bits) {
         assert_eq!(operation(), expected);
     }
