@@ -9,6 +9,7 @@ mod change;
 mod explain;
 mod filter;
 mod hits;
+mod journal;
 mod lookup;
 mod moment;
 mod nearest;
@@ -36,6 +37,8 @@ pub use explain::Explanation;
 pub(crate) use filter::IdSet;
 pub use filter::{Filter, Targets};
 pub use hits::{Hit, HitIter, Hits};
+#[cfg(feature = "replay")]
+pub(crate) use journal::JournalPosition;
 pub(crate) use moment::Moment;
 pub(crate) use nearest::Nearest;
 pub(crate) use options::Sizing;

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::journal::Journal;
 use super::lookup::Lookup;
 use super::{Cold, Hot, Sizing};
 use crate::broad::{Disc, Index};
@@ -32,6 +33,8 @@ pub(crate) struct Store {
     /// At least the length of each motion of the latest advance.
     pub(super) longest_motion: Fx,
     by_id: Lookup,
+    /// Every change to `hot` or `cold` must be noted here.
+    pub(crate) journal: Journal,
     turned: Vec<Turned>,
     /// By slot, the place in `turned` of each unit that has one.
     turned_at: Vec<u32>,
@@ -67,6 +70,8 @@ impl Store {
     pub(crate) fn push(&mut self, hot: Hot, cold: Cold) {
         reserve_one(&mut self.hot);
         reserve_one(&mut self.cold);
+        self.journal.fit(self.hot.len());
+        self.journal.note(hot.id);
         self.hot.push(hot);
         self.cold.push(cold);
         self.link(self.hot.len() as Slot - 1);
@@ -75,6 +80,7 @@ impl Store {
 
     pub(crate) fn remove(&mut self, slot: Slot) -> (Hot, Cold) {
         let last = self.hot.len() as Slot - 1;
+        self.journal.note(self.hot[slot as usize].id);
         self.unlink(last);
         if slot != last {
             self.unlink(slot);
@@ -95,6 +101,7 @@ impl Store {
         let stays = same_body && (cold.faction, cold.tags) == (old_cold.faction, old_cold.tags);
         let is_in_place = (hot.position, hot.radius()) == (old_hot.position, old_hot.radius());
         let speed = cold.velocity.length_bound();
+        self.journal.note(hot.id);
         if !stays {
             self.unindex(slot);
         }
@@ -110,6 +117,7 @@ impl Store {
 
     #[inline(always)]
     pub(crate) fn set_position(&mut self, slot: Slot, position: Vec2) {
+        self.journal.note(self.hot[slot as usize].id);
         self.shift(slot, position);
         self.tune();
     }
@@ -123,6 +131,7 @@ impl Store {
 
     /// Moves each unit by the motion in its slot, and leaves its slack wide enough for that.
     pub(super) fn advance(&mut self, motions: &[Vec2]) {
+        self.journal.note_all();
         self.longest_motion = Fx::ZERO;
         for (slot, &motion) in motions.iter().enumerate() {
             let slack = self.slacks[slot];
@@ -155,12 +164,14 @@ impl Store {
     pub(crate) fn set_velocity(&mut self, slot: Slot, velocity: Vec2) {
         self.slacks[slot as usize] = velocity.length_bound();
         self.cold[slot as usize].velocity = velocity;
+        self.journal.note(self.hot[slot as usize].id);
         self.refresh(slot);
         self.tune();
     }
 
     /// Makes the units these, in these slots. A unit that kept its slot only has its entry moved.
     pub(crate) fn restore(&mut self, hot: &[Hot], cold: &[Cold]) {
+        self.journal.note_all();
         let kept = self.hot.len().min(hot.len());
         let displaced =
             |store: &Self, slot: usize| slot >= kept || store.hot[slot].id != hot[slot].id;

@@ -145,6 +145,8 @@ impl World {
 
     #[inline]
     pub(crate) fn kill(&mut self, slot: Slot) {
-        self.store.hot[slot as usize].kill();
+        let hot = &mut self.store.hot[slot as usize];
+        hot.kill();
+        self.store.journal.note(hot.id);
     }
 }
