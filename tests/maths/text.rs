@@ -162,3 +162,17 @@ fn flags_work_as_on_a_float() {
     agree!("{}" "{:+}" "{:#}" "{:9}" "{:<9}" "{:^9}" "{:é>9}" "{:09}" "{:+09}" "{:<09}" "{:+9.3}");
     assert_eq!(format!("{:>5} {:5?}", hitlock::vec2!(0.1, -2), fx!(1)), "(  0.1,    -2)     1");
 }
+
+#[test]
+fn a_typed_float_converts_as_its_text_does() {
+    for digits in -2000..2000 {
+        for text in [-3, -1, 2].map(|power| format!("{digits}e{power}")) {
+            assert_eq!(Fx::from_f64(text.parse().unwrap()), text.parse().ok(), "{text}");
+        }
+    }
+    cases(2000, |dice| {
+        let value = any_fx(dice);
+        let exact = to_places(value, 32).1;
+        assert_eq!((Ok(value.to_f32()), Ok(value.to_f64())), (exact.parse(), exact.parse()));
+    });
+}

@@ -1,6 +1,7 @@
 //! The files of a golden folder. A file's name says how it is made.
 
 mod game;
+mod gameplay;
 mod tables;
 
 use std::fs;

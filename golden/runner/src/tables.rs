@@ -18,18 +18,24 @@ pub fn table(name: &str) -> Option<String> {
         "arithmetic" => arithmetic(&mut table),
         "rng" => rng(&mut table),
         "gaps" => gaps(&mut table),
+        "gameplay" => crate::gameplay::table(&mut table),
         _ => return None,
     }
     Some(table.text)
 }
 
-struct Table {
+pub(crate) struct Table {
     text: String,
     rng: Rng,
 }
 
 impl Table {
-    fn section(&mut self, title: &str, count: usize, mut row: impl FnMut(&mut Rng, i32) -> String) {
+    pub(crate) fn section(
+        &mut self,
+        title: &str,
+        count: usize,
+        mut row: impl FnMut(&mut Rng, i32) -> String,
+    ) {
         let rows: Vec<_> = (0..count).map(|i| row(&mut self.rng, i as i32) + "\n").collect();
         let (shown, hash) = (rows[..SHOWN].concat(), XxHash3_64::oneshot(rows.concat().as_bytes()));
         writeln!(self.text, "# {title}\n{shown}# XXH3 of all {count} rows: {hash:016x}\n").unwrap();
@@ -37,19 +43,19 @@ impl Table {
 }
 
 /// A number of up to `bits` bits and a sign, with every length equally likely.
-fn number(rng: &mut Rng, bits: i64) -> Fx {
+pub(crate) fn number(rng: &mut Rng, bits: i64) -> Fx {
     Fx::from_bits(rng.next_u64() as i64 >> rng.int(63 - bits..=63))
 }
 
-fn vector(rng: &mut Rng, bits: i64) -> Vec2 {
+pub(crate) fn vector(rng: &mut Rng, bits: i64) -> Vec2 {
     Vec2::new(number(rng, bits), number(rng, bits))
 }
 
-fn angle(rng: &mut Rng) -> Angle {
+pub(crate) fn angle(rng: &mut Rng) -> Angle {
     Angle::from_degrees(rng.fx(fx!(-180)..fx!(180)))
 }
 
-fn shown(value: Option<impl ToString>) -> String {
+pub(crate) fn shown(value: Option<impl ToString>) -> String {
     value.map_or("none".into(), |value| value.to_string())
 }
 
@@ -110,7 +116,7 @@ fn rng(table: &mut Table) {
 }
 
 /// The first five kinds can be bodies.
-fn shape(rng: &mut Rng, kind: i32, scale: Fx) -> (&'static str, Shape) {
+pub(crate) fn shape(rng: &mut Rng, kind: i32, scale: Fx) -> (&'static str, Shape) {
     let [a, b, c, d] = [(); 4].map(|()| rng.fx(fx!(0.25)..Fx::ONE) * scale);
     let (from, to, arc) = (Vec2::new(-a, b), Vec2::new(c, -d), rng.fx(Fx::ONE..fx!(360)));
     let (name, shape) = match kind {
