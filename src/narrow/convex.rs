@@ -1,6 +1,8 @@
 //! A convex shape against a body. Both are hulls of circles, so what is nearest, or touches first,
 //! is either a face of one and a circle of the other, or a circle of each.
 
+use core::cmp::Ordering;
+
 use super::crossing::Crossing;
 use super::face::{Face, Probe, faces};
 use super::pair::Target;
@@ -154,14 +156,19 @@ fn deciding_corners(shape: Hull<'_>, body: Target<'_>) -> Option<Corners> {
 
 #[inline(always)]
 fn is_outermost(hull: Hull<'_>, corner: usize, direction: Vec2) -> bool {
-    [hull.next(corner), hull.previous(corner)].into_iter().all(|other| {
-        let ahead = (hull.points[other] - hull.points[corner]).wide_dot(direction);
-        if hull.taper == Fx::ZERO {
-            return ahead <= 0;
-        }
-        let wider = hull.radius_at(other) - hull.radius_at(corner);
-        Surd::new(ahead, wider.wide()).sign(direction.wide_square()).is_le()
-    })
+    let neighbours = [hull.next(corner), hull.previous(corner)];
+    neighbours.into_iter().all(|other| rise(hull, [corner, other], direction).is_le())
+}
+
+/// Whether the second of two circles of a hull reaches farther in a direction than the first.
+#[inline(always)]
+fn rise(hull: Hull<'_>, [from, to]: [usize; 2], direction: Vec2) -> Ordering {
+    let ahead = (hull.points[to] - hull.points[from]).wide_dot(direction);
+    if hull.taper == Fx::ZERO {
+        return ahead.cmp(&0);
+    }
+    let wider = hull.radius_at(to) - hull.radius_at(from);
+    Surd::new(ahead, wider.wide()).sign(direction.wide_square())
 }
 
 #[inline(always)]
@@ -194,9 +201,29 @@ pub(super) fn gap(shape: Hull<'_>, body: Target<'_>) -> Fx {
     }
 }
 
-pub(super) fn separation(shape: Hull<'_>, body: Target<'_>, motion: Vec2) -> Witness {
+/// Where two deciding corners each end a face, and those face each other: the middle of the
+/// shared part.
+fn middle_of_level_faces(shape: Hull<'_>, body: Target<'_>, pair: Corners) -> Option<Vec2> {
+    let face_from = |hull: Hull<'_>, corner: usize, outward: Vec2| {
+        let is_level =
+            |&other: &usize| other != corner && rise(hull, [corner, other], outward).is_eq();
+        let other = [hull.next(corner), hull.previous(corner)].into_iter().find(is_level)?;
+        Some([hull.points[corner], hull.points[other]])
+    };
+    let of_body = face_from(body.hull, pair.of_body, pair.apart)?;
+    let of_shape = face_from(shape, pair.of_shape, -pair.apart)?;
+    Some(shared_middle(of_body, of_shape.map(|corner| corner - body.at)))
+}
+
+pub(super) fn separation(
+    shape: Hull<'_>,
+    body: Target<'_>,
+    motion: Vec2,
+    centres_faces: bool,
+) -> Witness {
     if let Some(pair) = deciding_corners(shape, body) {
-        let foot = body.hull.points[pair.of_body];
+        let middle = centres_faces.then(|| middle_of_level_faces(shape, body, pair)).flatten();
+        let foot = middle.unwrap_or(body.hull.points[pair.of_body]);
         return Witness { value: pair.gap(), normal: direction_or(pair.apart, motion), foot };
     }
     let witness = |gap: Fx, facing: Facing| facing.witness(gap, shape, body);

@@ -24,6 +24,11 @@ impl Target<'_> {
         convex::gap(Hull::circle(Fx::ZERO), *self)
     }
 
+    /// The signed distance from a hull at the shape's origin, rounded up.
+    pub(crate) fn gap_from(&self, hull: Hull<'_>) -> Fx {
+        convex::gap(hull, *self)
+    }
+
     /// The time at which a point that moves from the shape's origin first touches it.
     pub(crate) fn ray_time(&self, motion: Vec2, tolerance: Fx) -> Option<Fx> {
         let point = Hull::circle(Fx::ZERO);
@@ -72,6 +77,15 @@ impl Touch {
         }
     }
 
+    /// False if it starts in contact and either does not move inward, or by the start's gap and
+    /// normal ends at most 2^-16 deep. This is what `skip_separating` asks under rules 2.
+    #[inline]
+    pub(crate) fn leads_in(&self, path: &Path) -> bool {
+        let Self::Start(Separation { gap, normal, .. }) = *self else { return true };
+        let inward = -path.relative().wide_dot(normal);
+        inward > 0 && inward > (gap + SLIDE_SLOP).wide() << 32
+    }
+
     /// For a body of two parts: the deeper start or else the earlier contact, and `self` on a tie.
     pub(crate) fn or(self, other: Self) -> Self {
         core::cmp::min_by_key(self, other, |touch| match touch {
@@ -87,6 +101,8 @@ pub(crate) struct Pair<'a> {
     form: View<'a>,
     target: Target<'a>,
     position: Vec2,
+    /// Whether faces with level corners touch in their middle, as under rules 2, or at one end.
+    centres_faces: bool,
 }
 
 impl<'a> Pair<'a> {
@@ -96,14 +112,21 @@ impl<'a> Pair<'a> {
             form: shape.form.view(),
             target: Target { hull, at: position - shape.pose.position() },
             position,
+            centres_faces: false,
         }
+    }
+
+    /// The pair under rules 2, or else under rules 1.
+    #[inline]
+    pub(crate) fn under_rules_2(self, is_so: bool) -> Self {
+        Self { centres_faces: is_so, ..self }
     }
 
     /// The pair of two circles. Where this is inlined, the tests shrink to their circle case.
     #[inline(always)]
     pub(crate) fn circles(origin: Vec2, radius: Fx, position: Vec2, body_radius: Fx) -> Self {
         let target = Target { hull: Hull::circle(body_radius), at: position - origin };
-        Self { form: View::Convex(Hull::circle(radius)), target, position }
+        Self { form: View::Convex(Hull::circle(radius)), target, position, centres_faces: false }
     }
 
     #[inline(always)]
@@ -119,8 +142,12 @@ impl<'a> Pair<'a> {
     pub(crate) fn separation(&self, motion: Vec2) -> Option<Separation> {
         let found = match self.form {
             View::Empty => return None,
-            View::Convex(shape) => convex::separation(shape, self.target, motion),
-            View::Sector(shape) => sector::separation(shape, self.target, motion),
+            View::Convex(shape) => {
+                convex::separation(shape, self.target, motion, self.centres_faces)
+            }
+            View::Sector(shape) => {
+                sector::separation(shape, self.target, motion, self.centres_faces)
+            }
         };
         Some(Separation { gap: found.value, point: self.surface(&found), normal: found.normal })
     }

@@ -81,7 +81,12 @@ fn core(body: Target<'_>) -> Target<'_> {
     Target { hull: Hull::new(body.hull.points, Fx::ZERO), ..body }
 }
 
-pub(super) fn separation(sector: &Sector, body: Target<'_>, motion: Vec2) -> Witness {
+pub(super) fn separation(
+    sector: &Sector,
+    body: Target<'_>,
+    motion: Vec2,
+    centres_faces: bool,
+) -> Witness {
     let radius = body.hull.radius;
     if let [foot] = *body.hull.points {
         return Witness {
@@ -90,12 +95,14 @@ pub(super) fn separation(sector: &Sector, body: Target<'_>, motion: Vec2) -> Wit
         };
     }
     // No cheap push is known to be the shortest here, so the core counts as just touching.
-    let touching =
-        || Witness { value: -radius, ..convex::separation(Hull::circle(Fx::ZERO), body, motion) };
+    let touching = || Witness {
+        value: -radius,
+        ..convex::separation(Hull::circle(Fx::ZERO), body, motion, false)
+    };
     if overlaps(sector, core(body), Fx::ZERO) {
         return touching();
     }
-    let to_edges = sector.edges().map(|edge| convex::separation(edge, body, motion));
+    let to_edges = sector.edges().map(|edge| convex::separation(edge, body, motion, centres_faces));
     let to_faces = arc_facings(sector, body, Fx::ZERO)
         .map(|facing| facing.witness(facing.gap(), Hull::circle(sector.radius), body));
     let to_corners = body.hull.points.iter().flat_map(|&foot| {

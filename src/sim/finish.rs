@@ -96,13 +96,12 @@ impl Sim {
     /// The nearest unit to the one in `from` that a chain may hit in the next tick.
     fn next_link(&mut self, place: usize, from: Slot) -> Option<UnitId> {
         let (state, world, hits) = (&self.tasks[place], &self.world, &mut self.scratch.hits);
-        let nearest = Nearest {
-            origin: world.store.hot[from as usize].position,
-            range: state.task().chain?.1,
-            min_range: None,
-            sieve: state.sieve(world, self.scratch.turns[place].faction),
-            rule: state.task().query.target_radius.sizing(),
-        };
+        let nearest = Nearest::new(
+            world.store.hot[from as usize].position,
+            state.task().chain?.1,
+            state.sieve(world, self.scratch.turns[place].faction),
+            state.task().query.target_radius.sizing(),
+        );
         hits.begin(Order::Distance, Some(1));
         nearest.run(world, hits, |slot| {
             let last = self.memory.last(state.owner(), world.store.hot[slot as usize].id);

@@ -1,8 +1,8 @@
 //! Overlaps and sweeps, resolved, and their exact tests against one unit.
 
-use super::{Sieve, Sizing, Slot, World};
+use super::{Moment, Rules, Sieve, Sizing, Slot};
 use crate::math::{Fx, Vec2};
-use crate::narrow::{Pair, Path, Touch};
+use crate::narrow::{Contact, Pair, Path, Touch};
 use crate::shape::PlacedShape;
 
 /// How a shape is swept.
@@ -26,31 +26,70 @@ pub(crate) struct Cast<'a> {
 impl<'a> Cast<'a> {
     /// The shape against the unit as the target-radius rule sees it: one part, or two.
     #[inline(always)]
-    pub(crate) fn pairs(&self, world: &'a World, slot: Slot) -> (Pair<'a>, Option<Pair<'a>>) {
-        let (first, second) = world.store.seen_as(slot, self.rule);
-        let pair = |hull| Pair::new(self.shape, hull, world.store.hot[slot as usize].position);
+    pub(crate) fn pairs(
+        &self,
+        moment: impl Into<Moment<'a>>,
+        slot: Slot,
+    ) -> (Pair<'a>, Option<Pair<'a>>) {
+        let moment = moment.into();
+        let (first, second) = moment.world.seen_as(slot, self.rule);
+        let (position, is_newer) = (moment.position(slot), moment.world.rules >= Rules::V2);
+        let pair = |hull| Pair::new(self.shape, hull, position).under_rules_2(is_newer);
         (pair(first), second.map(pair))
     }
 
     #[inline(never)]
-    pub(crate) fn overlaps(&self, world: &World, slot: Slot) -> bool {
-        let (first, second) = self.pairs(world, slot);
-        first.overlaps(world.tolerance) || second.is_some_and(|pair| pair.overlaps(world.tolerance))
+    pub(crate) fn overlaps(&self, moment: impl Into<Moment<'a>>, slot: Slot) -> bool {
+        let moment = moment.into();
+        let ((first, second), tolerance) = (self.pairs(moment, slot), moment.world.tolerance);
+        first.overlaps(tolerance) || second.is_some_and(|pair| pair.overlaps(tolerance))
     }
 
     #[inline(never)]
-    pub(crate) fn touch(&self, world: &World, slot: Slot, path: &Path) -> Touch {
-        let (first, second) = self.pairs(world, slot);
-        let touch = first.sweep(path, world.tolerance);
-        second.map_or(touch, |pair| touch.or(pair.sweep(path, world.tolerance)))
+    pub(crate) fn touch(&self, moment: impl Into<Moment<'a>>, slot: Slot, path: &Path) -> Touch {
+        let moment = moment.into();
+        let ((first, second), tolerance) = (self.pairs(moment, slot), moment.world.tolerance);
+        let touch = first.sweep(path, tolerance);
+        second.map_or(touch, |pair| touch.or(pair.sweep(path, tolerance)))
     }
+
+    /// The least of a measure over the parts of a unit. `None` for an empty shape.
+    pub(crate) fn least(
+        &self,
+        moment: impl Into<Moment<'a>>,
+        slot: Slot,
+        measure: impl Fn(Pair<'_>) -> Option<Fx>,
+    ) -> Option<Fx> {
+        let (first, second) = self.pairs(moment, slot);
+        core::iter::once(first).chain(second).filter_map(measure).min()
+    }
+
+    pub(crate) fn is_as_deep_as(&self, moment: Moment<'a>, slot: Slot, min_depth: Fx) -> bool {
+        let gap = self.least(moment, slot, |pair| pair.gap());
+        gap.is_some_and(|gap| is_deep_enough(gap, min_depth, moment.world.tolerance))
+    }
+}
+
+/// The tolerance forgives typed decimals, but never so much that flush bodies would count.
+pub(super) fn is_deep_enough(gap: Fx, min_depth: Fx, tolerance: Fx) -> bool {
+    gap <= tolerance.min(Fx::from_bits(min_depth.to_bits() / 2)) - min_depth
 }
 
 impl Motion {
     #[inline]
-    pub(crate) fn path(&self, world: &World, slot: Slot) -> Path {
+    pub(crate) fn path<'a>(&self, moment: impl Into<Moment<'a>>, slot: Slot) -> Path {
         let body_motion =
-            if self.moving_targets { world.store.cold[slot as usize].velocity } else { Vec2::ZERO };
+            if self.moving_targets { moment.into().target_motion(slot) } else { Vec2::ZERO };
         Path { motion: self.by, body_motion, latest: Fx::ONE }
+    }
+
+    /// The contact that a touch counts as.
+    #[inline(always)]
+    pub(super) fn contact(&self, touch: Touch, path: &Path, rules: Rules) -> Option<Contact> {
+        match rules {
+            Rules::V1 => touch.contact(path, self.skip_separating),
+            _ if self.skip_separating && !touch.leads_in(path) => None,
+            _ => touch.contact(path, false),
+        }
     }
 }

@@ -2,17 +2,18 @@
 
 use alloc::vec::Vec;
 
+use super::cast::is_deep_enough;
 use super::hits::signed_root;
 use super::{
-    Cast, Funnel, Hits, Motion, Nearest, Order, Plan, Query, Reason, Sieve, Sizing, Slot, Stage,
-    Verdict, World,
+    Cast, Faction, Funnel, Hits, Moment, Motion, Nearest, Order, Plan, Query, Reason, Sieve, Sight,
+    Sizing, Slot, Stage, Verdict, World,
 };
 use crate::broad::Probe;
 use crate::error::Error;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
-use crate::narrow::{Contact, Pair, Touch};
-use crate::shape::{Bounds, Form, PlacedShape, Sector, View};
+use crate::narrow::{Contact, Touch};
+use crate::shape::{Bounds, Form, Hull, PlacedShape, Sector, View};
 
 /// All that one query did: its shape as tested, its funnel, and a verdict for every unit.
 #[derive(Clone, Debug)]
@@ -72,6 +73,35 @@ impl Explanation {
     pub(crate) fn place_of(&self, unit: UnitId) -> Option<usize> {
         self.verdicts.binary_search_by_key(&unit, Verdict::unit).ok()
     }
+
+    /// Turns each hit on a unit that is out of sight into a miss.
+    pub(crate) fn hide(&mut self, moment: Moment<'_>, sight: &Sight) {
+        self.verdicts.iter_mut().for_each(|verdict| verdict.hide(moment, sight));
+    }
+
+    /// Turns each hit that is not so deep into a miss.
+    pub(crate) fn require_depth(&mut self, world: &World, min_depth: Option<Fx>) {
+        self.verdicts.iter_mut().for_each(|verdict| verdict.require_depth(world, min_depth));
+    }
+}
+
+impl Verdict {
+    fn hide(&mut self, moment: Moment<'_>, sight: &Sight) {
+        let world = moment.world;
+        if self.is_hit()
+            && let Some(wall) = world.find(self.unit).and_then(|slot| sight.hidden_by(moment, slot))
+        {
+            self.reject(Stage::Narrow, Reason::Occluded);
+            self.blocker = Some(world.get(wall).id());
+        }
+    }
+
+    fn require_depth(&mut self, world: &World, min_depth: Option<Fx>) {
+        let is_shallow = |(gap, depth)| !is_deep_enough(gap, depth, world.tolerance);
+        if self.is_hit() && self.gap.zip(min_depth).is_some_and(is_shallow) {
+            self.reject(Stage::Narrow, Reason::TooShallow);
+        }
+    }
 }
 
 impl World {
@@ -81,17 +111,14 @@ impl World {
     /// As for [`query`](Self::query).
     pub fn query_traced(&self, query: &Query, hits: &mut Hits) -> Result<Funnel, Error> {
         hits.begin(Order::Id, None);
-        self.with_plan(query, |plan| {
+        self.now().with_plan(query, None, |plan| {
             plan.broad_candidates(self, hits);
-            let filtered = hits
-                .found
-                .iter()
-                .filter(|found| plan.sieve().rejects(self, found.slot).is_none())
-                .count();
+            let filtered =
+                hits.slots().filter(|&slot| plan.sieve().rejects(self, slot).is_none()).count();
             let mut funnel =
                 Funnel { scene: self.len(), broad: hits.len(), filtered, ..Funnel::default() };
             hits.begin(query.order, query.limit);
-            plan.run(self, hits, |count| funnel.visited += count);
+            plan.run(query, &self.now(), hits, |count| funnel.visited += count);
             Funnel { hit: hits.len(), ..funnel }
         })
     }
@@ -102,9 +129,13 @@ impl World {
     /// As for [`query`](Self::query), and if there is no such unit.
     pub fn explain(&self, query: &Query, unit: UnitId) -> Result<Verdict, Error> {
         let (slot, mut hits) = (self.slot(unit)?, Hits::new());
-        let mut verdict = self.with_plan(query, |plan| plan.verdict(self, slot))?;
+        let (mut verdict, pose) = self
+            .now()
+            .with_plan(query, None, |plan| (plan.verdict(self.now(), slot), plan.pose()))?;
+        verdict.require_depth(self, query.min_depth);
+        verdict.hide(self.now(), &query.sight(pose.position()));
         if verdict.is_hit() && query.limit.is_some() {
-            self.query(query, &mut hits)?;
+            self.now().query(query, &mut hits)?;
             if !hits.ids().any(|id| id == unit) {
                 verdict.reject(Stage::Limit, Reason::Limit);
             }
@@ -117,9 +148,31 @@ impl World {
     /// # Errors
     /// As for [`query`](Self::query).
     pub fn explain_all(&self, query: &Query) -> Result<Explanation, Error> {
-        let mut explanation = self.with_plan(query, |plan| plan.explain(self))?;
+        self.now().explain_all(query)
+    }
+}
+
+impl Moment<'_> {
+    /// The twin of [`query`](Self::query).
+    pub(crate) fn explain_all(self, query: &Query) -> Result<Explanation, Error> {
+        self.explain_all_as(query, None)
+    }
+
+    /// The twin of [`query_as`](Self::query_as).
+    pub(crate) fn explain_all_as(
+        self,
+        query: &Query,
+        faction: Option<Faction>,
+    ) -> Result<Explanation, Error> {
         let mut hits = Hits::new();
-        explanation.visited = self.query_traced(query, &mut hits)?.visited;
+        hits.begin(query.order, query.limit);
+        let mut explanation = self.with_plan(query, faction, |plan| {
+            let mut explanation = plan.explain(self);
+            plan.run(query, &self, &mut hits, |count| explanation.visited += count);
+            explanation
+        })?;
+        explanation.require_depth(self.world, query.min_depth);
+        explanation.hide(self, &query.sight(explanation.pose.position()));
         let mut kept: Vec<UnitId> = hits.ids().collect();
         kept.sort_unstable();
         for verdict in &mut explanation.verdicts {
@@ -161,16 +214,18 @@ impl Plan<'_> {
             Self::Cast(cast) => {
                 Some(cast.shape.bounds().swept(cast.motion.map_or(Vec2::ZERO, |motion| motion.by)))
             }
-            Self::Nearest(nearest, _) => Some(Bounds::around(nearest.origin, nearest.range)),
+            Self::Nearest(Nearest { origin, from, range, .. }, _) => {
+                Some(from.unwrap_or(Hull::circle(Fx::ZERO)).bounds().moved(*origin).padded(*range))
+            }
         }
     }
 
-    fn unit_bounds(&self, world: &World, slot: Slot) -> Bounds {
-        let (_, rule, motion) = self.parts();
+    fn unit_bounds(&self, moment: Moment<'_>, slot: Slot) -> Bounds {
+        let (world, (_, rule, motion)) = (moment.world, self.parts());
         let (first, second) = world.store.seen_as(slot, rule);
         let local = second.iter().fold(first.bounds(), |bounds, hull| bounds.union(hull.bounds()));
-        let motion = motion.map_or(Vec2::ZERO, |motion| motion.path(world, slot).body_motion);
-        local.moved(world.store.hot[slot as usize].position).padded(world.tolerance).swept(motion)
+        let motion = motion.map_or(Vec2::ZERO, |motion| motion.path(moment, slot).body_motion);
+        local.moved(moment.position(slot)).padded(world.tolerance).swept(motion)
     }
 
     /// Fills `found` with the units, of any faction, whose bounds overlap the query's.
@@ -179,7 +234,7 @@ impl Plan<'_> {
         // A corner of a unit's bounds can lie outside its entry's circle, so only the cells count.
         let probe = Probe { centre: bounds.centre(), radius: Fx::MAX, sized: true };
         let mut offer = |slot: Slot| {
-            if self.unit_bounds(world, slot).overlaps(bounds) {
+            if self.unit_bounds(world.now(), slot).overlaps(bounds) {
                 found.push(0, world.store.hot[slot as usize].id, slot);
             }
         };
@@ -196,43 +251,44 @@ impl Plan<'_> {
     }
 
     /// The verdict on every unit, before any limit.
-    pub(crate) fn explain(&self, world: &World) -> Explanation {
-        let (pose, _, motion) = self.parts();
+    pub(crate) fn explain<'a>(&self, moment: impl Into<Moment<'a>>) -> Explanation {
+        let (moment, (pose, _, motion)) = (moment.into(), self.parts());
         Explanation {
             pose,
             shape: if let Self::Cast(cast) = self { Some(cast.shape.clone()) } else { None },
             motion: motion.map(|motion| motion.by),
             bounds: self.bounds(),
             visited: 0,
-            verdicts: world
+            verdicts: moment
+                .world
                 .slots_by_id()
                 .into_iter()
-                .map(|slot| self.verdict(world, slot))
+                .map(|slot| self.verdict(moment, slot))
                 .collect(),
         }
     }
 
-    fn verdict(&self, world: &World, slot: Slot) -> Verdict {
+    fn verdict(&self, moment: Moment<'_>, slot: Slot) -> Verdict {
         let Finding { miss, gap, contact, square } = match self {
-            Self::Cast(cast) => cast.examine(world, slot),
-            Self::Nearest(nearest, _) => nearest.examine(world, slot),
+            Self::Cast(cast) => cast.examine(moment, slot),
+            Self::Nearest(nearest, _) => nearest.examine(moment, slot),
         };
-        let (hot, pose, bounds) =
-            (&world.store.hot[slot as usize], self.parts().0, self.unit_bounds(world, slot));
-        let (stage, reason) = match self.sieve().rejects(world, slot) {
+        let (position, pose, bounds) =
+            (moment.position(slot), self.pose(), self.unit_bounds(moment, slot));
+        let (stage, reason) = match self.sieve().rejects(moment.world, slot) {
             _ if !self.bounds().is_some_and(|own| own.overlaps(bounds)) => (Stage::Broad, miss),
             Some(reason) => (Stage::Filter, Some(reason)),
             None => (if miss.is_some() { Stage::Narrow } else { Stage::Hit }, miss),
         };
-        let offset = hot.position - pose.position();
+        let offset = position - pose.position();
         let angle = if offset == Vec2::ZERO { Angle::ZERO } else { offset.angle() - pose.facing() };
         let distance = signed_root(square.unwrap_or(offset.wide_square()));
         Verdict {
-            unit: hot.id,
+            unit: moment.world.get(slot).id(),
             stage,
             reason,
             gap,
-            local: pose.to_local(hot.position),
+            local: pose.to_local(position),
             distance,
             angle,
             bounds,
@@ -243,13 +299,13 @@ impl Plan<'_> {
 }
 
 impl Nearest<'_> {
-    fn examine(&self, world: &World, slot: Slot) -> Finding {
-        let square = self.measure(world, slot).0;
+    fn examine(&self, moment: Moment<'_>, slot: Slot) -> Finding {
+        let square = self.measure(moment, slot);
         let [up, down] =
             [signed_root(square), Fx::from_wide(square.signum() * square.abs().isqrt())];
         let gap = self.min_range.map_or(Fx::MIN, |min| min - down).max(up - self.range);
         Finding {
-            miss: self.out_of_range(world, square),
+            miss: self.out_of_range(moment.world.tolerance, square),
             gap: Some(gap),
             contact: None,
             square: Some(square),
@@ -258,34 +314,23 @@ impl Nearest<'_> {
 }
 
 impl Cast<'_> {
-    /// The least of a measure over the parts of a unit. `None` for an empty shape.
-    pub(crate) fn least(
-        &self,
-        world: &World,
-        slot: Slot,
-        measure: impl Fn(Pair<'_>) -> Option<Fx>,
-    ) -> Option<Fx> {
-        let (first, second) = self.pairs(world, slot);
-        core::iter::once(first).chain(second).filter_map(measure).min()
-    }
-
-    fn examine(&self, world: &World, slot: Slot) -> Finding {
-        let Some(start_gap) = self.least(world, slot, |pair| pair.gap()) else {
+    fn examine(&self, moment: Moment<'_>, slot: Slot) -> Finding {
+        let Some(start_gap) = self.least(moment, slot, |pair| pair.gap()) else {
             return Finding { miss: Some(Reason::EmptyShape), ..Finding::default() };
         };
         let Some(motion) = self.motion else {
-            let miss = (!self.overlaps(world, slot)).then(|| self.where_outside(world, slot));
+            let miss = (!self.overlaps(moment, slot)).then(|| self.where_outside(moment, slot));
             return Finding { miss, gap: Some(start_gap), ..Finding::default() };
         };
-        let path = motion.path(world, slot);
-        let touch = self.touch(world, slot, &path);
-        let contact = touch.contact(&path, motion.skip_separating);
-        let gap = self.least(world, slot, |pair| pair.closest_approach(path.relative()));
+        let path = motion.path(moment, slot);
+        let touch = self.touch(moment, slot, &path);
+        let contact = motion.contact(touch, &path, moment.world.rules);
+        let gap = self.least(moment, slot, |pair| pair.closest_approach(path.relative()));
         let miss = contact.is_none().then(|| match touch {
             Touch::Start(_) => Reason::Separating,
-            _ if path.relative() == Vec2::ZERO => self.where_outside(world, slot),
+            _ if path.relative() == Vec2::ZERO => self.where_outside(moment, slot),
             _ if gap < Some(start_gap)
-                && gap == self.least(world, slot, |pair| pair.after(path.relative()).gap()) =>
+                && gap == self.least(moment, slot, |pair| pair.after(path.relative()).gap()) =>
             {
                 Reason::TooFar
             }
@@ -295,13 +340,13 @@ impl Cast<'_> {
     }
 
     /// On which side of the shape a unit is that does not overlap it.
-    fn where_outside(&self, world: &World, slot: Slot) -> Reason {
+    fn where_outside(&self, moment: Moment<'_>, slot: Slot) -> Reason {
         match self.shape.form.view() {
             View::Sector(sector) => {
                 let touches_ring = |inner_radius: Fx| {
                     let form = Form::Sector(Sector { inner_radius, wedge: None, ..*sector });
                     Cast { shape: &PlacedShape { pose: self.shape.pose, form }, ..*self }
-                        .overlaps(world, slot)
+                        .overlaps(moment, slot)
                 };
                 match (touches_ring(Fx::ZERO), touches_ring(sector.inner_radius)) {
                     (false, _) => Reason::TooFar,

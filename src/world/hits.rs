@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::sort::sort;
+use super::sort::{Found, sort};
 use super::{Order, Slot};
 use crate::id::UnitId;
 use crate::math::{Fx, ceil_sqrt};
@@ -15,6 +15,7 @@ pub struct Hit {
     id: UnitId,
     square: i128,
     contact: Option<Contact>,
+    edge_distance: Option<Fx>,
 }
 
 impl Hit {
@@ -31,6 +32,14 @@ impl Hit {
         signed_root(self.square)
     }
 
+    /// The distance from the query's origin to the unit's body, whatever the target radius, rounded
+    /// up. It is negative inside the body, and for a sweep it is measured at the start.
+    /// `None` unless the buffer was made [with edge distances](Hits::with_edge_distances).
+    #[inline]
+    pub const fn edge_distance(&self) -> Option<Fx> {
+        self.edge_distance
+    }
+
     /// For a sweep: the time, point and normal.
     #[inline]
     pub const fn contact(&self) -> Option<Contact> {
@@ -40,11 +49,14 @@ impl Hit {
 
 impl fmt::Debug for Hit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Hit")
-            .field("id", &self.id)
+        let mut hit = f.debug_struct("Hit");
+        hit.field("id", &self.id)
             .field("distance", &self.distance())
-            .field("contact", &self.contact)
-            .finish()
+            .field("contact", &self.contact);
+        if let Some(edge_distance) = &self.edge_distance {
+            hit.field("edge_distance", edge_distance);
+        }
+        hit.finish()
     }
 }
 
@@ -59,16 +71,6 @@ pub(super) fn signed_root(square: i128) -> Fx {
     Fx::from_wide(square.signum() * ceil_sqrt(square.unsigned_abs()) as i128)
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Found {
-    /// A signed square of a distance, or a sweep's time.
-    pub(crate) key: i128,
-    pub(crate) id: UnitId,
-    pub(crate) slot: Slot,
-    /// For a sweep, the place of its details.
-    detail: u32,
-}
-
 /// The hits of a query, in order. Each query clears it, and allocates only if it must grow.
 #[derive(Clone, Default)]
 pub struct Hits {
@@ -77,6 +79,8 @@ pub struct Hits {
     spare: Vec<Found>,
     /// For a sweep, each hit's contact and squared distance.
     details: Vec<(Contact, i128)>,
+    /// In order, each hit's edge distance, if the buffer is to have them.
+    edge_distances: Option<Vec<Fx>>,
     order: Order,
     limit: usize,
 }
@@ -85,6 +89,24 @@ impl Hits {
     /// An empty buffer.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// An empty buffer whose hits also give their [edge distances](Hit::edge_distance), as for
+    /// damage that falls off. Other buffers are spared that work.
+    ///
+    /// ```
+    /// use hitlock::{Hits, Query, Rules, Shape, Unit, UnitId, World, fx, vec2};
+    ///
+    /// let mut world = World::with_rules(Rules::V2);
+    /// world.insert(UnitId::new(1), Unit::circle(fx!(2))?.at(vec2!(3, 4)))?;
+    /// let mut hits = Hits::with_edge_distances();
+    /// world.query(&Query::overlap(Shape::circle(fx!(4))?), &mut hits)?;
+    /// let hit = hits.first().unwrap();
+    /// assert_eq!((hit.distance(), hit.edge_distance()), (fx!(5), Some(fx!(3))));
+    /// # Ok::<(), hitlock::Error>(())
+    /// ```
+    pub fn with_edge_distances() -> Self {
+        Self { edge_distances: Some(Vec::new()), ..Self::default() }
     }
 
     /// The number of hits.
@@ -102,7 +124,8 @@ impl Hits {
     /// The hit at a place in the order.
     #[inline]
     pub fn get(&self, index: usize) -> Option<Hit> {
-        self.found.get(index).map(|found| self.hit(found))
+        let edge_distance = self.edge_distances.as_ref().and_then(|all| all.get(index).copied());
+        self.found.get(index).map(|found| Hit { edge_distance, ..self.hit(found) })
     }
 
     /// The first hit.
@@ -114,7 +137,7 @@ impl Hits {
     /// The hits.
     #[inline]
     pub fn iter(&self) -> HitIter<'_> {
-        HitIter { hits: self, rest: self.found.iter() }
+        HitIter { hits: self, rest: 0..self.len() }
     }
 
     /// The ids of the units that were hit.
@@ -124,10 +147,17 @@ impl Hits {
     }
 
     #[inline]
+    pub(crate) fn slots(&self) -> impl ExactSizeIterator<Item = Slot> + Clone {
+        self.found.iter().map(|found| found.slot)
+    }
+
+    #[inline]
     pub(crate) fn hit(&self, found: &Found) -> Hit {
         match self.details.get(found.detail as usize) {
-            Some(&(contact, square)) => Hit { id: found.id, square, contact: Some(contact) },
-            None => Hit { id: found.id, square: found.key, contact: None },
+            Some(&(contact, square)) => {
+                Hit { id: found.id, square, contact: Some(contact), edge_distance: None }
+            }
+            None => Hit { id: found.id, square: found.key, contact: None, edge_distance: None },
         }
     }
 
@@ -206,6 +236,32 @@ impl Hits {
         self.found.truncate(self.limit);
     }
 
+    /// Orders the hits, and keeps the first that are wanted, up to the limit. No more are asked about.
+    pub(crate) fn keep_first(&mut self, mut is_wanted: impl FnMut(Slot) -> bool) {
+        if self.found.len() > 1 {
+            self.sort();
+        }
+        let mut room = self.limit;
+        self.found.retain(|found| {
+            let is_kept = room > 0 && is_wanted(found.slot);
+            room -= usize::from(is_kept);
+            is_kept
+        });
+    }
+
+    #[inline]
+    pub(super) fn has_edge_distances(&self) -> bool {
+        self.edge_distances.is_some()
+    }
+
+    #[inline(never)]
+    pub(super) fn measure_edges(&mut self, measure: impl Fn(Slot) -> Fx) {
+        if let Some(distances) = &mut self.edge_distances {
+            distances.clear();
+            distances.extend(self.found.iter().map(|found| measure(found.slot)));
+        }
+    }
+
     fn sort(&mut self) {
         match self.order {
             Order::Distance => sort(&mut self.found, &mut self.spare, |found| found.key),
@@ -242,7 +298,7 @@ impl<'a> IntoIterator for &'a Hits {
 #[derive(Clone, Debug)]
 pub struct HitIter<'a> {
     hits: &'a Hits,
-    rest: core::slice::Iter<'a, Found>,
+    rest: core::ops::Range<usize>,
 }
 
 impl Iterator for HitIter<'_> {
@@ -250,7 +306,7 @@ impl Iterator for HitIter<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Hit> {
-        self.rest.next().map(|found| self.hits.hit(found))
+        self.hits.get(self.rest.next()?)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

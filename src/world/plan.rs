@@ -1,9 +1,12 @@
 //! Running a query: its caster and pose are resolved, and then it is a cast or a nearest search.
 
-use super::{Cast, Faction, Hits, Motion, Nearest, Query, QueryKind, Sieve, World};
+use super::{
+    Cast, Faction, Hits, Moment, Motion, Nearest, Query, QueryKind, RangeFrom, Sieve, Sight, Tags,
+    World,
+};
 use crate::error::Error;
 use crate::id::UnitId;
-use crate::math::Pose;
+use crate::math::{Pose, Vec2};
 use crate::shape::{Form, PlacedShape};
 
 /// A query with everything resolved.
@@ -14,17 +17,62 @@ pub(crate) enum Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// `trace` is told how many candidates the index proposes.
-    #[inline(always)]
-    pub(super) fn run(&self, world: &World, hits: &mut Hits, mut trace: impl FnMut(usize)) {
+    #[inline]
+    pub(super) fn pose(&self) -> Pose {
         match self {
-            Self::Cast(cast) => cast.run(world, hits, trace),
-            Self::Nearest(nearest, _) => nearest.run(world, hits, |_| {
-                trace(1);
-                true
-            }),
+            Self::Cast(cast) => cast.shape.pose,
+            Self::Nearest(_, pose) => *pose,
         }
-        hits.finish();
+    }
+
+    /// Fills a buffer that has been begun. `trace` is told how many candidates the index proposes.
+    #[inline(always)]
+    pub(super) fn run(
+        &self,
+        query: &Query,
+        moment: &Moment<'_>,
+        hits: &mut Hits,
+        trace: impl FnMut(usize),
+    ) {
+        let is_plain = query.occluded_by == Tags::NONE;
+        match self {
+            Self::Cast(cast) => {
+                cast.run(*moment, hits, trace);
+                if is_plain && query.min_depth.is_none() {
+                    hits.finish();
+                } else {
+                    keep_deep_and_seen(cast, query, *moment, hits);
+                }
+            }
+            Self::Nearest(nearest, _) => {
+                if is_plain {
+                    nearest.search(moment, hits, |_| true, trace);
+                } else {
+                    let mut sight = query.sight(nearest.origin);
+                    nearest.search(moment, hits, |slot| sight.sees(*moment, slot), trace);
+                }
+                hits.finish();
+            }
+        }
+        if hits.has_edge_distances() {
+            hits.measure_edges(|slot| moment.edge_distance(self.pose().position(), slot));
+        }
+    }
+}
+
+#[inline(never)]
+fn keep_deep_and_seen(cast: &Cast<'_>, query: &Query, moment: Moment<'_>, hits: &mut Hits) {
+    let mut sight = query.sight(cast.shape.pose.position());
+    hits.keep_first(|slot| {
+        query.min_depth.is_none_or(|depth| cast.is_as_deep_as(moment, slot, depth))
+            && sight.sees(moment, slot)
+    });
+}
+
+impl Query {
+    #[inline]
+    pub(crate) const fn sight(&self, origin: Vec2) -> Sight {
+        Sight::new(origin, self.caster, self.occluded_by, self.filter.height)
     }
 }
 
@@ -36,12 +84,7 @@ impl World {
     // Inlined, so that the checks of a query that is built on the spot fold away.
     #[inline(always)]
     pub fn query(&self, query: &Query, hits: &mut Hits) -> Result<(), Error> {
-        hits.begin(query.order, query.limit);
-        self.with_plan(
-            query,
-            #[inline(always)]
-            |plan| plan.run(self, hits, |_| ()),
-        )
+        self.now().run(query, None, hits)
     }
 
     /// The pose at which a query is tested. Give it to [`Shape::place`](crate::Shape::place) to
@@ -50,30 +93,62 @@ impl World {
     /// # Errors
     /// As for [`query`](Self::query).
     pub fn pose_of(&self, query: &Query) -> Result<Pose, Error> {
-        Ok(self.resolve(query)?.0)
+        self.now().with_plan(query, None, |plan| plan.pose())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn caster(&self, id: UnitId) -> Result<(Pose, Faction), Error> {
-        let slot = self.store.find(id).ok_or(Error::MissingCaster { id })? as usize;
-        let cold = &self.store.cold[slot];
-        Ok((Pose::new(self.store.hot[slot].position, cold.facing), cold.faction))
+        let unit = self.get(self.find(id).ok_or(Error::MissingCaster { id })?);
+        Ok((unit.pose(), unit.faction()))
+    }
+}
+
+impl Moment<'_> {
+    /// [`World::query`], against the units where they stand at this moment.
+    pub(crate) fn query(self, query: &Query, hits: &mut Hits) -> Result<(), Error> {
+        self.query_as(query, None, hits)
+    }
+
+    /// The same, but a faction stands in for the caster's, which then need not exist. Such a query
+    /// is placed in the world's space.
+    pub(crate) fn query_as(
+        self,
+        query: &Query,
+        faction: Option<Faction>,
+        hits: &mut Hits,
+    ) -> Result<(), Error> {
+        self.run(query, faction, hits)
     }
 
     #[inline(always)]
-    fn resolve<'a>(&self, query: &'a Query) -> Result<(Pose, Sieve<'a>), Error> {
-        query.check()?;
-        let (pose, faction) = query.caster.map(|id| self.caster(id)).transpose()?.unzip();
-        Ok((query.pose_from(pose), Sieve::new(self, &query.filter, query.caster, faction)))
+    fn run(self, query: &Query, faction: Option<Faction>, hits: &mut Hits) -> Result<(), Error> {
+        hits.begin(query.order, query.limit);
+        self.with_plan(
+            query,
+            faction,
+            #[inline(always)]
+            |plan| plan.run(query, &self, hits, |_| ()),
+        )
     }
 
     #[inline(always)]
     pub(super) fn with_plan<T>(
-        &self,
+        self,
         query: &Query,
+        faction: Option<Faction>,
         action: impl FnOnce(&Plan<'_>) -> T,
     ) -> Result<T, Error> {
-        let (pose, sieve) = self.resolve(query)?;
+        query.check()?;
+        let world = self.world;
+        let caster = match query.caster {
+            Some(id) if faction.is_none() => {
+                Some(world.find(id).ok_or(Error::MissingCaster { id })?)
+            }
+            _ => None,
+        };
+        let pose = query.pose_from(caster.map(|slot| self.pose(slot)));
+        let faction = caster.map_or(faction, |slot| Some(world.get(slot).faction()));
+        let sieve = Sieve::new(world, &query.filter, query.caster, faction);
         let rule = query.target_radius.sizing();
         let Query { min_range, moving_targets, skip_separating, .. } = *query;
         let (shape, motion) = match &query.kind {
@@ -83,7 +158,11 @@ impl World {
                 Some(Motion { by: motion.rotate(pose.facing()), moving_targets, skip_separating }),
             ),
             &QueryKind::Nearest { range } => {
-                let nearest = Nearest { origin: pose.position(), range, min_range, sieve, rule };
+                let from = caster
+                    .filter(|_| query.range_from == RangeFrom::Body)
+                    .map(|slot| world.hull(slot));
+                let nearest =
+                    Nearest { origin: pose.position(), from, range, min_range, sieve, rule };
                 return Ok(action(&Plan::Nearest(nearest, pose)));
             }
         };

@@ -1,6 +1,6 @@
 //! Running a cast: candidates from the indexes, through the filter and the exact tests, to hits.
 
-use super::{Cast, Hits, Hot, Motion, Slot, World};
+use super::{Cast, Hits, Hot, Moment, Motion, Slot};
 use crate::broad::{Batch, Index, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Pair, Path, is_within};
@@ -9,7 +9,7 @@ use crate::shape::{Bounds, Form, Hull};
 /// A cast against the units of one index.
 struct Search<'a> {
     cast: &'a Cast<'a>,
-    world: &'a World,
+    moment: &'a Moment<'a>,
     /// The shape's bounds at its start, with the tolerance and any circle of the target radius.
     bounds: Bounds,
     probe: Probe,
@@ -19,9 +19,19 @@ struct Search<'a> {
 
 impl Cast<'_> {
     /// Adds the hits to a buffer that has been begun. `trace` is told how many candidates there are.
+    #[inline]
+    pub(crate) fn run<'a>(
+        &self,
+        moment: impl Into<Moment<'a>>,
+        hits: &mut Hits,
+        trace: impl FnMut(usize),
+    ) {
+        self.search(&moment.into(), hits, trace);
+    }
+
     #[inline(never)]
-    pub(crate) fn run(&self, world: &World, hits: &mut Hits, mut trace: impl FnMut(usize)) {
-        let origin = self.shape.pose.position();
+    fn search(&self, moment: &Moment<'_>, hits: &mut Hits, mut trace: impl FnMut(usize)) {
+        let (world, origin) = (moment.world, self.shape.pose.position());
         let (bounds, (centre, radius)) = match self.shape.form {
             Form::Empty => return,
             Form::Circle(radius) => (Bounds::around(origin, radius), (origin, radius)),
@@ -30,12 +40,14 @@ impl Cast<'_> {
                 (bounds, self.shape.bounding_circle(bounds))
             }
         };
-        let (sized, mut latest) = (self.rule.has_body || self.has_moving_targets(), Fx::ONE);
+        let sized = self.rule.has_body || self.has_moving_targets() || !moment.is_now();
+        let overrun = if self.has_moving_targets() { moment.overrun() } else { Fx::ZERO };
+        let mut latest = Fx::ONE;
         let search_index = |index: &Index, circle: Fx, all_round: bool| {
-            let margin = circle + world.tolerance;
+            let margin = circle + world.tolerance + overrun;
             let probe = Probe { centre, radius: radius + margin, sized };
             let search =
-                Search { cast: self, world, bounds: bounds.padded(margin), probe, all_round };
+                Search { cast: self, moment, bounds: bounds.padded(margin), probe, all_round };
             search.run(index, &mut latest, hits, &mut trace);
         };
         world.store.each_index(self.sieve.factions, self.rule, search_index);
@@ -49,7 +61,7 @@ impl Cast<'_> {
 impl Search<'_> {
     #[inline(always)]
     fn run(&self, index: &Index, latest: &mut Fx, hits: &mut Hits, trace: &mut impl FnMut(usize)) {
-        let factions = self.cast.sieve.factions;
+        let factions = self.cast.sieve.groups_in(index);
         match &self.cast.motion {
             None => index.within(factions, &self.probe, &self.bounds, &mut |batch| {
                 trace(batch.count());
@@ -69,46 +81,51 @@ impl Search<'_> {
     #[inline(always)]
     fn is_clear_of(&self, slot: Slot, motion: Vec2) -> bool {
         let has_only_body = !self.all_round && self.cast.rule.circle.is_none();
-        has_only_body
-            && !self.cast.has_moving_targets()
-            && !self.bounds.swept(motion).overlaps(self.world.store.turned_bounds(slot))
+        has_only_body && {
+            let store = &self.moment.world.store;
+            let stays = self.moment.is_now() && !self.cast.has_moving_targets();
+            let slack = if stays { Fx::ZERO } else { store.slack(slot) };
+            !self.bounds.swept(motion).overlaps(store.turned_bounds(slot).padded(slack))
+        }
     }
 
     /// Each arm gets a loop of its own, in which the test shrinks to its case.
     #[inline(always)]
     fn test_overlaps(&self, batch: &Batch<'_>, hits: &mut Hits) {
-        let (Cast { shape, rule, .. }, tolerance) = (*self.cast, self.world.tolerance);
+        let (Cast { shape, rule, .. }, tolerance) = (*self.cast, self.moment.world.tolerance);
         match shape.form {
             Form::Circle(radius) if self.all_round => {
                 let reach = radius + tolerance;
-                self.keep(batch, hits, move |_, hot, square| {
+                self.keep(batch, hits, move |_, hot, _, square| {
                     is_within(square, reach + rule.round(hot.radius()))
                 });
             }
-            _ if self.all_round => self.keep(batch, hits, move |_, hot, _| {
-                Pair::new(shape, Hull::circle(rule.round(hot.radius())), hot.position)
+            _ if self.all_round => self.keep(batch, hits, move |_, hot, position, _| {
+                Pair::new(shape, Hull::circle(rule.round(hot.radius())), position)
                     .overlaps(tolerance)
             }),
-            _ => self.keep(batch, hits, |slot, _, _| {
-                !self.is_clear_of(slot, Vec2::ZERO) && self.cast.overlaps(self.world, slot)
+            _ => self.keep(batch, hits, |slot, _, _, _| {
+                !self.is_clear_of(slot, Vec2::ZERO) && self.cast.overlaps(*self.moment, slot)
             }),
         }
     }
 
-    /// Keeps the units that pass the filter and `overlaps`, which is given their squared distance.
+    /// Keeps the units that pass the filter and `overlaps`, which is given where they stand and
+    /// their squared distance.
     #[inline(never)]
     fn keep(
         &self,
         batch: &Batch<'_>,
         hits: &mut Hits,
-        overlaps: impl Fn(Slot, &Hot, i128) -> bool,
+        overlaps: impl Fn(Slot, &Hot, Vec2, i128) -> bool,
     ) {
-        let Self { cast, world, .. } = *self;
+        let (cast, moment, world) = (self.cast, *self.moment, self.moment.world);
         let (units, origin) = (&world.store.hot[..], cast.shape.pose.position());
         for slot in batch.keys() {
             let hot = &units[slot as usize];
-            let square = (hot.position - origin).wide_square();
-            if cast.sieve.passes(world, slot, hot) && overlaps(slot, hot, square) {
+            let position = moment.rewound(slot, hot.position);
+            let square = (position - origin).wide_square();
+            if cast.sieve.passes(world, slot, hot) && overlaps(slot, hot, position, square) {
                 hits.push(square, hot.id, slot);
             }
         }
@@ -116,7 +133,7 @@ impl Search<'_> {
 
     #[inline(always)]
     fn test_sweeps(&self, batch: &Batch<'_>, motion: &Motion, latest: &mut Fx, hits: &mut Hits) {
-        let Self { cast, world, .. } = *self;
+        let (cast, moment, world) = (self.cast, *self.moment, self.moment.world);
         let origin = cast.shape.pose.position();
         for slot in batch.keys() {
             let hot = &world.store.hot[slot as usize];
@@ -126,16 +143,17 @@ impl Search<'_> {
             {
                 continue;
             }
-            let path = Path { latest: *latest, ..motion.path(world, slot) };
+            let position = moment.rewound(slot, hot.position);
+            let path = Path { latest: *latest, ..motion.path(moment, slot) };
             let touch = match cast.shape.form {
                 Form::Circle(radius) if self.all_round => {
-                    Pair::circles(origin, radius, hot.position, cast.rule.round(hot.radius()))
+                    Pair::circles(origin, radius, position, cast.rule.round(hot.radius()))
                         .sweep(&path, world.tolerance)
                 }
-                _ => cast.touch(world, slot, &path),
+                _ => cast.touch(moment, slot, &path),
             };
-            if let Some(contact) = touch.contact(&path, motion.skip_separating) {
-                let square = (hot.position - origin).wide_square();
+            if let Some(contact) = motion.contact(touch, &path, world.rules) {
+                let square = (position - origin).wide_square();
                 *latest = hits.offer_contact(contact, square, hot.id, slot).unwrap_or(*latest);
             }
         }

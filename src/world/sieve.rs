@@ -1,6 +1,7 @@
 //! A filter at work: with its caster and alliances looked up, it tests one unit after another.
 
 use super::{Faction, Filter, Height, Hot, Reason, Slot, Tags, Targets, World};
+use crate::broad::{Index, TagTest};
 use crate::id::UnitId;
 
 /// A filter with its caster and alliances looked up.
@@ -48,6 +49,17 @@ impl<'a> Sieve<'a> {
 
     pub(crate) const fn with_any_of(self, any_of: Tags) -> Self {
         Self { any_of, is_detailed: true, ..self }
+    }
+
+    /// The groups of an index that may hold a unit which passes.
+    #[inline(always)]
+    pub(super) fn groups_in(&self, index: &Index) -> u64 {
+        if !self.is_detailed {
+            return self.factions;
+        }
+        let [any, required, excluded] =
+            [self.any_of, self.filter.require_tags, self.filter.exclude_tags].map(Tags::to_bits);
+        index.select(self.factions, TagTest { any, required, excluded })
     }
 
     /// Whether a unit of one of its factions passes. Most do, without a look at the rules.

@@ -5,7 +5,19 @@ use alloc::vec::Vec;
 
 use wide::i32x4;
 
-use super::hits::Found;
+use super::Slot;
+use crate::id::UnitId;
+
+/// A hit, as it is sorted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Found {
+    /// A signed square of a distance, or a sweep's time.
+    pub(crate) key: i128,
+    pub(crate) id: UnitId,
+    pub(crate) slot: Slot,
+    /// For a sweep, the index of its details.
+    pub(super) detail: u32,
+}
 
 const MOST_BY_RANK: usize = 60;
 

@@ -30,6 +30,8 @@ impl<'a> Stored<'a> {
         velocity: Vec2, facing: Angle, faction: Faction, tags: Tags, height: Height, user: u64
     );
 
+    cold_fields!(blocked_by: Tags, mass: Fx);
+
     #[inline]
     pub(crate) fn id(self) -> UnitId {
         self.hot.id
