@@ -7,6 +7,7 @@ use core::fmt;
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::buffered::{hides_binary, read_text};
 use crate::math::Fx;
 
 /// 2^19. An `Fx` needs ten decimal places, and from here on floats lie more than 10^-10 apart.
@@ -25,17 +26,32 @@ impl Serialize for Fx {
 
 /// Text may have `"1.5"`, `2` or `1.5`. A float is read as its shortest decimal, and is refused from
 /// ±524288 on, where it may have lost bits.
+///
+/// Inside a tagged, untagged or flattened type, a binary format needs [`Exact`](crate::Exact).
 impl<'de> Deserialize<'de> for Fx {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         if input.is_human_readable() {
-            input.deserialize_any(Decimal)
+            read_text(input, |input| {
+                input.deserialize_any(Decimal { may_be_bits: hides_binary::<D> })
+            })
         } else {
             i64::deserialize(input).map(Self::from_bits)
         }
     }
 }
 
-struct Decimal;
+struct Decimal {
+    may_be_bits: fn() -> bool,
+}
+
+impl Decimal {
+    fn whole<E: Error>(self, number: i128) -> Result<Fx, E> {
+        if number != 0 && (self.may_be_bits)() {
+            return Err(E::custom(format_args!("{number} may be a whole number, or its bits")));
+        }
+        self.visit_str(&number.to_string())
+    }
+}
 
 impl Visitor<'_> for Decimal {
     type Value = Fx;
@@ -49,11 +65,11 @@ impl Visitor<'_> for Decimal {
     }
 
     fn visit_i64<E: Error>(self, number: i64) -> Result<Fx, E> {
-        self.visit_str(&number.to_string())
+        self.whole(number.into())
     }
 
     fn visit_u64<E: Error>(self, number: u64) -> Result<Fx, E> {
-        self.visit_str(&number.to_string())
+        self.whole(number.into())
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Fx, E> {

@@ -7,8 +7,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::Error;
 
-pub(super) const NO_ID: Error = Error::Invalid { what: "id", why: "the command needs one" };
-
 /// A form in which a `T` is written.
 pub(super) trait Mirror<T>: Sized {
     fn of(value: &T) -> Self;
@@ -17,24 +15,8 @@ pub(super) trait Mirror<T>: Sized {
     fn build(self) -> Result<T, Error>;
 }
 
-/// Leads a record in binary formats, which have no keys, so that a later one can have more fields.
-#[derive(Serialize, Deserialize)]
-pub(super) enum Layout<R> {
-    V1(R),
-}
-
-impl<T, R: Mirror<T>> Mirror<T> for Layout<R> {
-    fn of(value: &T) -> Self {
-        Self::V1(R::of(value))
-    }
-
-    fn build(self) -> Result<T, Error> {
-        let Self::V1(record) = self;
-        record.build()
-    }
-}
-
 /// Exactly two values. Asked for a tuple, TOML would drop a third without a word.
+#[derive(Clone)]
 pub(super) struct Pair<T>(pub(super) [T; 2]);
 
 impl<T: Serialize> Serialize for Pair<T> {
@@ -73,7 +55,7 @@ macro_rules! mirrored {
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
                 let built = if input.is_human_readable() {
-                    <$text>::deserialize(input)?.build()
+                    $crate::serde::buffered::read_text(input, <$text>::deserialize)?.build()
                 } else {
                     <$binary>::deserialize(input)?.build()
                 };
@@ -99,30 +81,4 @@ macro_rules! mirrors {
     )*};
 }
 
-/// A struct of optional keys. Text leaves out those at their default. Binary formats go by
-/// position and need them all, which rules out `skip_serializing_if` and `flatten`.
-macro_rules! record {
-    ($name:ident $label:literal { $($key:ident: $type:ty,)* }) => {
-        #[derive(Default, serde::Deserialize)]
-        #[serde(rename = $label, expecting = $label, default, deny_unknown_fields)]
-        pub(super) struct $name {
-            $($key: $type,)*
-        }
-
-        impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-                use serde::ser::SerializeStruct;
-
-                let (keeps_all, plain) = (!out.is_human_readable(), Self::default());
-                let count = 0 $(+ usize::from(keeps_all || self.$key != plain.$key))*;
-                let mut out = out.serialize_struct($label, count)?;
-                $(if keeps_all || self.$key != plain.$key {
-                    out.serialize_field(stringify!($key), &self.$key)?;
-                })*
-                out.end()
-            }
-        }
-    };
-}
-
-pub(super) use {mirrored, mirrors, record};
+pub(super) use {mirrored, mirrors};

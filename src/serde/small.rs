@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::mirror::{Mirror, Pair, mirrored, mirrors};
 use crate::error::Error;
 use crate::math::{Angle, Fx, Pose, Rng, Vec2};
-use crate::world::{Faction, Height, Tags};
+use crate::world::{Faction, Tags};
 
 mirrored! {
     /// `[x, y]`.
@@ -31,10 +31,6 @@ mirrored! {
     /// Its number.
     Faction as u64, u8
 }
-mirrored! {
-    /// `[low, high]` or `"any"`. In binary formats, an optional pair.
-    Height as HeightText, Option<(Fx, Fx)>
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Pose", expecting = "Pose", deny_unknown_fields)]
@@ -42,19 +38,6 @@ struct PoseKeys {
     position: Vec2,
     #[serde(default)]
     facing: Angle,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "a height is \"any\" or two numbers, as in [0, \"1.5\"]")]
-enum HeightText {
-    Word(Any),
-    Ends(Pair<Fx>),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Any {
-    Any,
 }
 
 mirrors! {
@@ -67,13 +50,4 @@ mirrors! {
     Pose as PoseKeys:
         |pose| PoseKeys { position: pose.position(), facing: pose.facing() },
         |keys| Ok(Pose::new(keys.position, keys.facing));
-    Height as Option<(Fx, Fx)>:
-        |height| height.ends(),
-        |ends| ends.map_or(Ok(Height::ANY), |(low, high)| Height::new(low, high));
-    Height as HeightText:
-        |height| height.ends().map_or(Self::Word(Any::Any), |ends| Self::Ends(Pair(ends.into()))),
-        |text| match text {
-            Self::Word(Any::Any) => Ok(Height::ANY),
-            Self::Ends(Pair([low, high])) => Height::new(low, high),
-        };
 }

@@ -3,5 +3,6 @@
 
 mod formats;
 mod pinned;
+mod places;
 mod released;
 mod samples;

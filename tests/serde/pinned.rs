@@ -301,7 +301,7 @@ fn bad_bytes_are_refused() -> Outcome {
     assert!(error::<Faction>(&[64]).contains("over the limit of 63"));
     assert!(error::<Shape>(&[1, 1]).contains("is negative"));
     assert!(error::<Height>(&[1, 2, 0]).contains("above its upper end"));
-    assert!(error::<Unit>(&[1; 40]).contains("variant index"), "a later layout");
+    assert!(error::<Unit>(&[2; 40]).contains("variant index"), "a later layout");
     let endless_polygon = [5, 0xfd, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0];
     assert!(error::<Shape>(&endless_polygon).contains("UnexpectedEnd"));
     let bytes = encode_to_vec(Command::start(TaskId::new(1), full_task()?), standard())?;

@@ -12,7 +12,7 @@ pub type Cases = Vec<(&'static str, Box<dyn Case>)>;
 
 macro_rules! cases {
     ($($name:literal: $value:expr,)*) => {
-        vec![$(($name, Box::new($value) as Box<dyn Case>)),*]
+        vec![$(($name, Box::new($value) as Box<dyn crate::formats::Case>)),*]
     };
 }
 pub(crate) use cases;
