@@ -6,9 +6,10 @@ use std::prelude::rust_2024::*;
 use super::names::TagNames;
 use super::state::id_at;
 use super::{Scene, SceneError, SceneQuery, SceneTask};
-use crate::error::{check_count, check_vector, require};
+use crate::error::{check_count, check_size, check_vector, require};
+use crate::fields::Record;
 use crate::sim::Action;
-use crate::{Command, Error, Query, Tags, TaskId, Unit, UnitId, World};
+use crate::{Command, Error, Query, Rules, Tags, TaskId, Unit, UnitId, Vec2, World};
 
 impl Scene {
     /// Sets the game's own version of its content.
@@ -26,19 +27,26 @@ impl Scene {
         Ok(())
     }
 
-    /// Replaces the world at tick 0.
+    /// Replaces the world at tick 0. A unit that goes takes its `expect` with it.
     ///
     /// # Errors
-    /// If that would leave a query or a task without its caster.
+    /// If that would leave a query or a task without its caster, or if the scene needs later rules.
     pub fn set_world(&mut self, world: World) -> Result<(), SceneError> {
+        let exists = |id| world.contains(id) || self.spawned.contains(&id);
+        let rules = world.settings().rules();
         for entry in self.queries() {
             check_caster(entry.query(), |id| world.contains(id))?;
+            check_rules(entry.query().newer_than(rules), rules)?;
         }
         for (_, entry) in self.tasks() {
-            check_caster(entry.task().query(), |id| {
-                world.contains(id) || self.spawned.contains(&id)
-            })?;
+            check_caster(entry.task().query(), exists)?;
+            check_rules(entry.task().needs_rules_2(), rules)?;
         }
+        for (_, command) in &self.commands {
+            check_rules(command.needs_rules_2(), rules)?;
+        }
+        check_rules(self.unit_expects.keys().any(|&id| exists(id)).then_some("expect"), rules)?;
+        self.unit_expects.retain(|&id, _| exists(id));
         self.world = world;
         Ok(())
     }
@@ -46,6 +54,23 @@ impl Scene {
     /// Names a unit. Many can have the same name.
     pub fn set_unit_name(&mut self, id: UnitId, name: &str) {
         self.unit_names.insert(id, name.into());
+    }
+
+    /// Sets where a unit should stand after the last tick, or with `None` leaves that unchecked.
+    ///
+    /// # Errors
+    /// Under rules 1, if the position is out of range, or if the unit is neither in the world nor
+    /// spawned by a command that has been added.
+    pub fn set_unit_expect(
+        &mut self,
+        id: UnitId,
+        position: Option<Vec2>,
+    ) -> Result<(), SceneError> {
+        match position {
+            Some(position) => self.put_unit_expect(id, position)?,
+            None => drop(self.unit_expects.remove(&id)),
+        }
+        Ok(())
     }
 
     /// Names the tag with this number. Tags without a name are written as `tag-0` and so on.
@@ -70,7 +95,8 @@ impl Scene {
     /// Adds a query, or replaces the one of its name.
     ///
     /// # Errors
-    /// If the query fails [its check](Query::check), or its caster is not in the world.
+    /// If the query fails [its check](Query::check), needs later rules, or has a caster that is
+    /// not in the world.
     pub fn insert_query(&mut self, query: SceneQuery) -> Result<(), SceneError> {
         Ok(self.put_query(query)?)
     }
@@ -78,8 +104,9 @@ impl Scene {
     /// Adds a task, or replaces the one of its name. Gives its id.
     ///
     /// # Errors
-    /// If the task fails [its check](crate::Task::check), if its start is 0 or past the limit, or
-    /// if its caster is neither in the world nor spawned by a command that has been added.
+    /// If the task fails [its check](crate::Task::check), needs later rules, starts at 0 or past
+    /// the limit, or has a caster that is neither in the world nor spawned by a command that has
+    /// been added.
     pub fn insert_task(&mut self, task: SceneTask) -> Result<TaskId, SceneError> {
         check_tick("start", task.start_tick())?;
         Ok(self.put_task(task)?)
@@ -88,17 +115,38 @@ impl Scene {
     /// Adds a command after the others of its tick.
     ///
     /// # Errors
-    /// If the tick is 0 or past the limit, if a value is out of range, if it stops a task that the
-    /// scene does not have, or if it starts one: use [`insert_task`](Self::insert_task) for that.
+    /// If the tick is 0 or past the limit, if a value is out of range, if it needs later rules, if
+    /// it stops or steers a task that the scene does not have, or if it starts one: use
+    /// [`insert_task`](Self::insert_task) for that.
     pub fn push_command(&mut self, tick: u64, command: Command) -> Result<(), SceneError> {
         check_tick("tick", tick)?;
-        if let Action::Stop(id) = command.0 {
+        if let Action::Stop(id) | Action::Steer(id, ..) = command.0 {
             self.task(id).ok_or(Error::UnknownTask { id })?;
         }
         Ok(self.put_command(tick, command)?)
     }
 
+    fn rules(&self) -> Rules {
+        self.world.settings().rules()
+    }
+
+    /// Whether a unit is in the world, or is spawned later.
+    pub(super) fn ever_has(&self, id: UnitId) -> bool {
+        self.world.contains(id) || self.spawned.contains(&id)
+    }
+
+    pub(super) fn put_unit_expect(&mut self, id: UnitId, position: Vec2) -> Result<(), Error> {
+        self.rules().allow("expect")?;
+        check_vector("expect", position)?;
+        if !self.ever_has(id) {
+            return Err(Error::UnknownUnit { id });
+        }
+        self.unit_expects.insert(id, position);
+        Ok(())
+    }
+
     pub(super) fn put_query(&mut self, entry: SceneQuery) -> Result<(), Error> {
+        check_rules(entry.query().newer_than(self.rules()), self.rules())?;
         entry.query().check()?;
         check_caster(entry.query(), |id| self.world.contains(id))?;
         self.queries.insert(entry.name().into(), entry);
@@ -106,16 +154,17 @@ impl Scene {
     }
 
     pub(super) fn put_task(&mut self, entry: SceneTask) -> Result<TaskId, Error> {
+        check_rules(entry.task().needs_rules_2(), self.rules())?;
         entry.task().check()?;
-        check_caster(entry.task().query(), |id| {
-            self.world.contains(id) || self.spawned.contains(&id)
-        })?;
+        check_caster(entry.task().query(), |id| self.ever_has(id))?;
         self.schedule.take();
         Ok(id_at(self.tasks.insert(entry.name().into(), entry)))
     }
 
     pub(super) fn put_command(&mut self, tick: u64, command: Command) -> Result<(), Error> {
-        check_command(&command.0)?;
+        let is_start = matches!(command.0, Action::Start(..));
+        require(!is_start, "command", "add a task with insert_task")?;
+        check_command(&command, self.rules())?;
         if let Action::Spawn(id, _) = command.0 {
             self.spawned.insert(id);
         }
@@ -137,16 +186,32 @@ fn check_caster(query: &Query, exists: impl Fn(UnitId) -> bool) -> Result<(), Er
     query.caster().filter(|&id| !exists(id)).map_or(Ok(()), |id| Err(Error::MissingCaster { id }))
 }
 
+/// `key` is one that is in use and that rules 1 lack, if there is any.
+fn check_rules(key: Option<&'static str>, rules: Rules) -> Result<(), Error> {
+    key.map_or(Ok(()), |key| rules.allow(key))
+}
+
 /// Only the values: whether an id is in use is for the simulation to say.
-fn check_command(action: &Action) -> Result<(), Error> {
-    match action {
-        Action::Spawn(_, unit) => unit.check(crate::Rules::LATEST),
-        Action::Set(_, change) => change.applied_to(Unit::point()).check(crate::Rules::LATEST),
-        Action::MoveTo(_, position) => check_vector("position", *position),
-        Action::SetAllied(a, b, allied) => {
-            require(*allied || a != b, "factions", "a faction cannot be its own enemy")
+pub(super) fn check_command(command: &Command, rules: Rules) -> Result<(), Error> {
+    check_rules(command.needs_rules_2(), rules)?;
+    match command.0 {
+        Action::Spawn(_, ref unit) => unit.check(rules),
+        Action::Set(_, ref change) => change.applied_to(Unit::point()).check(rules),
+        Action::MoveTo(_, position) | Action::KnockBack(_, position) => {
+            check_vector("position", position)
         }
-        Action::Start(..) => require(false, "command", "add a task with insert_task"),
-        _ => Ok(()),
+        Action::Place(_, position, range) => {
+            check_vector("position", position).and(check_size("range", range))
+        }
+        Action::Steer(_, velocity, homing) => {
+            let is_given = velocity.is_some() || homing.is_some();
+            require(is_given, "steer", "give it a `velocity`, a `homing`, or both")?;
+            check_vector("velocity", velocity.unwrap_or_default())
+        }
+        Action::SetAllied(a, b, allied) => {
+            require(allied || a != b, "factions", "a faction cannot be its own enemy")
+        }
+        Action::Start(_, ref spec) => spec.task.check(),
+        Action::Despawn(_) | Action::Stop(_) => Ok(()),
     }
 }

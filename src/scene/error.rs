@@ -1,6 +1,7 @@
 //! Why a scene cannot be read or built.
 
 use std::fmt::{self, Write};
+use std::format;
 use std::path::{Path, PathBuf};
 use std::prelude::rust_2024::*;
 
@@ -109,5 +110,26 @@ impl fmt::Display for Excerpt<'_> {
             if is_unprintable(c) { write!(f, "{}", c.escape_default())? } else { f.write_char(c)? }
         }
         chars.next().map_or(Ok(()), |_| f.write_char('…'))
+    }
+}
+
+/// What to say after an unknown word: the nearest known one, or else all of them.
+pub(super) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    let word: String = word.chars().take(64).collect::<String>().to_lowercase();
+    if word == "position" && known.clone().any(|other| other == "offset") {
+        return "did you mean `offset`?".into();
+    }
+    let distance = |other: &str| strsim::osa_distance(&word, &other.to_lowercase());
+    match known.clone().min_by_key(|other| distance(other)) {
+        Some(nearest) if distance(nearest) <= nearest.len().max(word.len()).div_ceil(3) => {
+            format!("did you mean `{}`?", Excerpt(nearest))
+        }
+        Some(nearest) => {
+            let related = |other: &&str| word.len() > 2 && other.contains(&word);
+            let nearest = known.clone().find(related).unwrap_or(nearest);
+            let all: Vec<_> = known.take(64).map(|word| Excerpt(word).to_string()).collect();
+            format!("the closest is `{}`, out of {}", Excerpt(nearest), all.join(", "))
+        }
+        None => "there are none".into(),
     }
 }

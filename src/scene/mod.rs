@@ -1,4 +1,5 @@
-//! Scene files: units, named queries, tasks and commands, as TOML or JSON.
+//! Scene files: units, named queries, tasks and commands, as TOML or JSON. [`parse_task`] and its
+//! like read single values in the same spelling.
 //!
 //! ```
 //! use hitlock::scene::Scene;
@@ -6,6 +7,7 @@
 //!
 //! let scene = Scene::parse(
 //!     r#"
+//!     rules = 2
 //!     ticks = 5
 //!     unit = [{ id = 1, position = [9.5, 0], radius = 0.25 }]
 //!     task = [{ name = "bolt", shape = { kind = "point" }, velocity = [3, 0], range = 10 }]
@@ -27,9 +29,10 @@ mod read;
 mod schedule;
 mod state;
 mod syntax;
-mod words;
+mod warnings;
 mod write;
 
 pub use entry::{SceneQuery, SceneTask};
 pub use error::SceneError;
+pub use read::{parse_abilities, parse_command, parse_query, parse_task, parse_unit};
 pub use state::Scene;

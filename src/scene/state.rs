@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use super::names::{Named, TagNames};
 use super::write::Syntax;
 use super::{SceneError, SceneQuery, SceneTask, read, schedule, syntax, write};
-use crate::{Command, TaskId, UnitId, World};
+use crate::{Command, Fx, TaskId, UnitId, Vec2, World};
 
 /// A world at tick 0, the queries to ask of it, and the tasks and commands of its ticks.
 ///
@@ -27,6 +27,7 @@ pub struct Scene {
     pub(super) commands: Vec<(u64, Command)>,
     pub(super) spawned: BTreeSet<UnitId>,
     pub(super) unit_names: BTreeMap<UnitId, Box<str>>,
+    pub(super) unit_expects: BTreeMap<UnitId, Vec2>,
     pub(super) tag_names: TagNames,
     pub(super) group_names: BTreeMap<u64, String>,
     /// Worked out when first needed, and dropped when a task or command is added.
@@ -40,6 +41,8 @@ impl Scene {
     pub const MAX_UNITS: usize = 2_000_000;
     /// The last tick that a scene can name.
     pub const MAX_TICKS: u64 = 10_000_000;
+    /// How far a unit may end from where it is [expected](Self::unit_expects): 2^-10.
+    pub const EXPECT_MARGIN: Fx = Fx::from_bits(1 << 22);
 
     /// A scene of this world, with no queries and no ticks.
     pub fn new(world: World) -> Self {
@@ -52,6 +55,7 @@ impl Scene {
             commands: Vec::new(),
             spawned: BTreeSet::new(),
             unit_names: BTreeMap::new(),
+            unit_expects: BTreeMap::new(),
             tag_names: TagNames::default(),
             group_names: BTreeMap::new(),
             schedule: OnceLock::new(),
@@ -147,6 +151,11 @@ impl Scene {
         self.unit_names.iter().map(|(&id, name)| (id, &**name))
     }
 
+    /// The units that have an `expect`, by id, and where each should stand after the last tick.
+    pub fn unit_expects(&self) -> impl ExactSizeIterator<Item = (UnitId, Vec2)> + Clone {
+        self.unit_expects.iter().map(|(&id, &position)| (id, position))
+    }
+
     /// The names of the tags: the first is that of [`Tags::bit(0)`](crate::Tags::bit).
     pub fn tag_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.tag_names.0.iter().map(String::as_str)
@@ -157,7 +166,7 @@ pub(super) const fn id_at(place: usize) -> TaskId {
     TaskId::new(place as u64 + 1)
 }
 
-fn check_size(bytes: u64) -> Result<(), SceneError> {
+pub(super) fn check_size(bytes: u64) -> Result<(), SceneError> {
     if bytes > Scene::MAX_BYTES as u64 {
         let limit = Scene::MAX_BYTES >> 20;
         return Err(SceneError::new(format!("the file is larger than the limit of {limit} MiB")));

@@ -1,6 +1,9 @@
 //! From a tree of keys and values to a checked scene.
 
+mod alone;
 mod command;
+mod fields;
+mod grid;
 mod number;
 mod query;
 mod shape;
@@ -12,12 +15,14 @@ use std::collections::BTreeSet;
 use std::format;
 use std::prelude::rust_2024::*;
 
+pub use self::alone::{parse_abilities, parse_command, parse_query, parse_task, parse_unit};
+use self::fields::Reader;
 use self::value::{Read, Table};
 use super::error::Excerpt;
 use super::names::{Named, TagNames, free_name};
 use super::syntax::Value;
 use super::{Scene, SceneError};
-use crate::{Rules, Settings, Tags, World};
+use crate::{Rules, Settings, World};
 
 const VERSION: u64 = 1;
 
@@ -31,6 +36,7 @@ const KEYS: &[&str] = &[
     "allies",
     "tags",
     "unit",
+    "grid",
     "query",
     "task",
     "command",
@@ -39,26 +45,33 @@ const KEYS: &[&str] = &[
 pub(super) fn scene(root: Value<'_>) -> Read<Scene> {
     // First, since a newer version may well have keys that this one does not.
     Table(root).get("version", version)?;
-    let top = root.table(&[KEYS])?;
+    let top = root.table(KEYS.iter().copied())?;
     if root.len() == 0 {
         return Err(SceneError::new("the scene is empty: it has no keys"));
     }
     let mut scene = Scene::new(world(top)?);
     scene.content = top.get("content", Value::u64)?.unwrap_or(0);
     scene.ticks = top.get("ticks", |ticks| ticks.whole_in(0..=Scene::MAX_TICKS))?.unwrap_or(0);
-    top.get("tags", |names| tags(names, &mut scene.tag_names))?;
+    let rules = scene.world.settings().rules();
+    let mut reader = Reader { rules, tag_names: TagNames::default(), adds_tags: true };
+    top.get("tags", |names| reader.tags(names))?;
     for value in top.tables("unit")? {
-        unit::add(value, &mut scene)?;
+        reader.add_unit(value, &mut scene)?;
+    }
+    reader.allow(top, "grid", Rules::V2)?;
+    for value in top.tables("grid")? {
+        reader.add_grid(value, &mut scene)?;
     }
     for (name, value) in named(top, "query")?.entries {
-        query::add(name, value, &mut scene)?;
+        reader.add_query(name, value, &mut scene)?;
     }
     // Commands name tasks, and tasks are cast by units that commands spawn.
     let tasks = named(top, "task")?;
     for value in top.tables("command")? {
-        command::add(value, &tasks, &mut scene)?;
+        reader.add_command(value, &tasks, &mut scene)?;
     }
-    task::add_all(tasks.entries, &mut scene)?;
+    reader.add_tasks(tasks.entries, &mut scene)?;
+    scene.tag_names = reader.tag_names;
     Ok(scene)
 }
 
@@ -71,10 +84,13 @@ fn version(value: Value<'_>) -> Read<()> {
     }
 }
 
+fn rules(top: Table<'_>) -> Read<Option<Rules>> {
+    top.get("rules", |rules| top.check(Rules::try_from(rules.u32()?)))
+}
+
 fn world(top: Table<'_>) -> Read<World> {
     // Not the latest rules: a file means the same to every build.
-    let rules = top.get("rules", |rules| top.check(Rules::try_from(rules.u32()?)))?;
-    let settings = Settings::new().with_rules(rules.unwrap_or(Rules::V1));
+    let settings = Settings::new().with_rules(rules(top)?.unwrap_or(Rules::V1));
     let settings = top.set(settings, "tolerance", Value::fx, Settings::with_tolerance)?;
     let settings = top.set(settings, "cell_size", Value::fx, Settings::with_cell_size)?;
     let mut world = top.check(World::with_settings(settings))?;
@@ -107,20 +123,4 @@ fn named<'t>(top: Table<'t>, kind: &str) -> Read<Named<(String, Value<'t>)>> {
         named.insert(name.clone(), (name, value));
     }
     Ok(named)
-}
-
-fn tags(value: Value<'_>, names: &mut TagNames) -> Read<Tags> {
-    let mut add = |tags: Tags, name: Value<'_>| match names.intern(name.string()?) {
-        Some(tag) => Ok(tags | tag),
-        None => Err(name.error(format!("there are more tags than the limit of {}", TagNames::MAX))),
-    };
-    if value.is_scalar() {
-        add(Tags::NONE, value)
-    } else {
-        value.entries()?.try_fold(Tags::NONE, add)
-    }
-}
-
-fn tick(value: Value<'_>) -> Read<u64> {
-    value.whole_in(1..=Scene::MAX_TICKS)
 }

@@ -32,8 +32,10 @@ pub(super) fn shape(value: Value<'_>) -> Read<Shape> {
     if value.kind() != Kind::Table {
         return Err(value.expected("a shape, like { kind = \"circle\", radius = 1 }"));
     }
-    let (keys, build) = value.table(&[ANY_KIND])?.need("kind", |kind| kind.word(KINDS))?;
-    let table = value.table(&[&["kind"], keys])?;
+    let (keys, build) = value
+        .table(ANY_KIND.iter().copied())?
+        .need("kind", |kind| kind.word(KINDS.iter().copied()))?;
+    let table = value.table(["kind"].iter().chain(keys).copied())?;
     table.check(build(table)?)
 }
 

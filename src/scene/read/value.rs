@@ -5,33 +5,12 @@ use std::ops::RangeInclusive;
 use std::prelude::rust_2024::*;
 
 use super::number::{self, NotWhole};
-use crate::scene::SceneError;
-use crate::scene::error::Excerpt;
+use crate::scene::error::{Excerpt, suggestion};
 use crate::scene::syntax::{Kind, Value};
+use crate::scene::{Scene, SceneError};
 use crate::{Angle, Error, Faction, Fx, Height, ParseFxError, UnitId, Vec2};
 
 pub(super) type Read<T> = Result<T, SceneError>;
-
-/// What to say after an unknown word: the nearest known one, or else all of them.
-pub(super) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
-    let word: String = word.chars().take(64).collect::<String>().to_lowercase();
-    if word == "position" && known.clone().any(|other| other == "offset") {
-        return "did you mean `offset`?".into();
-    }
-    let distance = |other: &str| strsim::osa_distance(&word, &other.to_lowercase());
-    match known.clone().min_by_key(|other| distance(other)) {
-        Some(nearest) if distance(nearest) <= nearest.len().max(word.len()).div_ceil(3) => {
-            format!("did you mean `{}`?", Excerpt(nearest))
-        }
-        Some(nearest) => {
-            let related = |other: &&str| word.len() > 2 && other.contains(&word);
-            let nearest = known.clone().find(related).unwrap_or(nearest);
-            let all: Vec<_> = known.take(40).map(|word| Excerpt(word).to_string()).collect();
-            format!("the closest is `{}`, out of {}", Excerpt(nearest), all.join(", "))
-        }
-        None => "there are none".into(),
-    }
-}
 
 impl<'t> Value<'t> {
     pub(super) fn expected(self, what: &str) -> SceneError {
@@ -86,6 +65,10 @@ impl<'t> Value<'t> {
         Ok(self.whole_in(0..=u32::MAX.into())? as u32)
     }
 
+    pub(super) fn tick(self) -> Read<u64> {
+        self.whole_in(1..=Scene::MAX_TICKS)
+    }
+
     pub(super) fn id(self) -> Read<UnitId> {
         self.u64().map(UnitId::new)
     }
@@ -116,11 +99,14 @@ impl<'t> Value<'t> {
     }
 
     /// The meaning of one of some words.
-    pub(super) fn word<T: Copy>(self, words: &[(&str, T)]) -> Read<T> {
-        let text = self.string()?;
-        let found = words.iter().find(|(word, _)| self.is_word(word));
-        found.map(|&(_, meaning)| meaning).ok_or_else(|| {
-            let hint = suggestion(text, words.iter().map(|&(word, _)| word));
+    pub(super) fn word<T>(
+        self,
+        words: impl IntoIterator<Item = (&'static str, T), IntoIter: Clone>,
+    ) -> Read<T> {
+        let (text, words) = (self.string()?, words.into_iter());
+        let found = words.clone().find(|(word, _)| self.is_word(word));
+        found.map(|(_, meaning)| meaning).ok_or_else(|| {
+            let hint = suggestion(text, words.map(|(word, _)| word));
             self.error(format!("unknown word \"{}\": {hint}", Excerpt(text)))
         })
     }
@@ -159,12 +145,15 @@ impl<'t> Value<'t> {
     }
 
     /// A table whose keys are all among these, and come once each.
-    pub(super) fn table(self, keys: &[&[&str]]) -> Read<Table<'t>> {
+    pub(super) fn table(
+        self,
+        keys: impl IntoIterator<Item = &'static str, IntoIter: Clone>,
+    ) -> Read<Table<'t>> {
         if self.kind() != Kind::Table {
             return Err(self.expected("a table of keys and values"));
         }
-        let known = keys.iter().flat_map(|keys| keys.iter().copied());
-        let mut seen = 0_u64; // no table has 64 known keys
+        let known = keys.into_iter();
+        let mut seen = 0_u128; // no table has 128 known keys
         for child in self.children() {
             let key = child.key();
             let Some(index) = known.clone().position(|known| known.eq_ignore_ascii_case(key))

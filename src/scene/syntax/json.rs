@@ -19,7 +19,7 @@ pub(super) fn is_json(text: &str) -> bool {
 pub(super) fn parse(text: &str) -> Result<Tree<'_>, SceneError> {
     let root: &RawValue = serde_json::from_str(text).map_err(|error| syntax(text, 0, &error))?;
     if !root.get().starts_with('{') {
-        return Err(SceneError::new("a JSON scene is one object, like {\"unit\": []}").at(text, 0));
+        return Err(SceneError::new("the JSON must be one object, like {\"unit\": []}").at(text, 0));
     }
     let mut builder = Builder { text, tree: Tree::new(text), failure: None };
     builder.fill(ROOT, root.get())?;

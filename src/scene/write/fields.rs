@@ -1,25 +1,28 @@
 //! The keys and values of each part of a scene.
 
+use std::collections::BTreeMap;
 use std::prelude::rust_2024::*;
 
 use super::item::{Fields, Item};
+use crate::fields::{Kind, Record, Value};
 use crate::scene::names::TagNames;
-use crate::scene::words::{ORDERS, SPACES, TARGETS, word_for};
 use crate::scene::{Scene, SceneQuery, SceneTask};
 use crate::sim::Action;
 use crate::{
-    Angle, Command, Faction, Filter, Fx, Height, Query, QueryKind, Rules, Settings, Shape,
-    ShapeKind, Tags, TargetRadius, Task, Unit, UnitChange, UnitId, Vec2,
+    Command, Faction, Fx, Height, Query, QueryKind, Rules, Settings, Shape, ShapeKind, Tags,
+    TargetRadius, Task, Unit, UnitChange, UnitId, Vec2,
 };
 
 pub(super) struct Writer<'a> {
     scene: &'a Scene,
     tag_names: TagNames,
+    /// Those that are still to be written: each goes with the first unit of its id.
+    unit_expects: BTreeMap<UnitId, Vec2>,
 }
 
 impl<'a> Writer<'a> {
     pub(super) fn new(scene: &'a Scene) -> Self {
-        Self { scene, tag_names: scene.tag_names.clone() }
+        Self { scene, tag_names: scene.tag_names.clone(), unit_expects: scene.unit_expects.clone() }
     }
 
     pub(super) fn top(&self) -> Fields {
@@ -42,56 +45,73 @@ impl<'a> Writer<'a> {
         self.tag_names.of(tags).collect()
     }
 
-    pub(super) fn unit(&mut self, id: UnitId, unit: &Unit) -> Fields {
-        fn other<T: PartialEq>(value: T, default: T) -> Option<T> {
-            (value != default).then_some(value)
-        }
-        let plain = Unit::point();
-        let change = UnitChange {
-            body: other(unit.body.clone(), plain.body),
-            position: Some(unit.position),
-            facing: other(unit.facing, plain.facing),
-            velocity: other(unit.velocity, plain.velocity),
-            faction: other(unit.faction, plain.faction),
-            tags: other(unit.tags, plain.tags),
-            alive: other(unit.alive, plain.alive),
-            invulnerable: other(unit.invulnerable, plain.invulnerable),
-            height: other(unit.height, plain.height),
-            user: other(unit.user, plain.user),
-            ..UnitChange::new()
+    /// Adds the fields of a record's table that are not at their default, and that `keeps` keeps.
+    fn record<R: Record>(
+        &mut self,
+        fields: Fields,
+        record: &R,
+        keeps: impl Fn(&str) -> bool,
+    ) -> Fields {
+        R::FIELDS.iter().filter(|field| keeps(field.key)).fold(fields, |fields, field| match field
+            .given(record)
+        {
+            Some(value) => self.field(fields, field.key, field.kind, value),
+            None => fields,
+        })
+    }
+
+    fn field(&mut self, fields: Fields, key: &'static str, kind: Kind, value: Value) -> Fields {
+        let item = match value {
+            Value::Flag(value) => value.into(),
+            Value::Count(value) => value.into(),
+            Value::Number(Task::FOREVER) if key == "duration" => "forever".into(),
+            Value::Number(id) if key == "group" => {
+                self.scene.group_names.get(&id).cloned().map_or(Item::Whole(id), Item::Text)
+            }
+            Value::Number(value) => value.into(),
+            Value::Fx(value) => value.into(),
+            Value::Angle(value) => value.into(),
+            Value::Vec2(value) => value.into(),
+            Value::Unit(value) => value.into(),
+            Value::Units(ids) => ids.as_deref().unwrap_or_default().iter().copied().collect(),
+            Value::Faction(value) => value.into(),
+            Value::Tags(tags) => self.tags(tags),
+            Value::Height(value) => height(value),
+            Value::Word(code) => word(kind, code).into(),
+            Value::TargetRadius(rule) => target_radius(rule),
+            Value::Body(body) => match body.kind() {
+                ShapeKind::Point => return fields.with("radius", Fx::ZERO),
+                ShapeKind::Circle { radius } => return fields.with("radius", radius),
+                _ => shape(&body).into(),
+            },
+            Value::Chain((jumps, range)) => {
+                Fields::default().with("jumps", jumps).with("range", range).into()
+            }
+            Value::Filter(filter) => return self.record(fields, &filter, |_| true),
+            Value::Query(query) => self.query_keys(Fields::default(), &query).into(),
         };
-        self.change(id, self.scene.unit_name(id), &change)
+        fields.with(key, item)
+    }
+
+    pub(super) fn unit(&mut self, id: UnitId, unit: &Unit) -> Fields {
+        let change = UnitChange::between(&Unit::point(), unit).at(unit.position());
+        let fields = self.change(id, self.scene.unit_name(id), &change);
+        fields.maybe("expect", self.unit_expects.remove(&id))
     }
 
     fn change(&mut self, id: UnitId, name: Option<&str>, change: &UnitChange) -> Fields {
-        let body = change.body.as_ref();
-        Fields::default()
-            .with("id", id)
-            .maybe("name", name)
-            .maybe("position", change.position)
-            .maybe("facing", change.facing)
-            .maybe("velocity", change.velocity)
-            .maybe("radius", body.filter(|body| body.shape.is_none()).map(|body| body.radius))
-            .maybe("shape", body.and_then(|body| body.shape.as_deref()).map(shape))
-            .maybe("faction", change.faction)
-            .maybe("tags", change.tags.map(|tags| self.tags(tags)))
-            .maybe("alive", change.alive)
-            .maybe("invulnerable", change.invulnerable)
-            .maybe("height", change.height.map(height))
-            .maybe("user", change.user)
+        let fields = Fields::default().with("id", id).maybe("name", name);
+        self.record(fields.maybe("position", change.position), change, |key| key != "position")
     }
 
     pub(super) fn query(&mut self, entry: &SceneQuery) -> Fields {
-        let query = entry.query();
-        self.shared(entry.name(), query)
-            .unless("moving_targets", query.has_moving_targets(), false)
-            .unless("skip_separating", query.skips_separating(), false)
+        self.query_keys(Fields::default().with("name", entry.name()), entry.query())
             .maybe("expect", entry.expect().map(|ids| ids.iter().copied().collect::<Item>()))
     }
 
-    /// What queries and tasks both have.
-    fn shared(&mut self, name: &str, query: &Query) -> Fields {
-        let fields = Fields::default().with("name", name).maybe("caster", query.caster());
+    fn query_keys(&mut self, fields: Fields, query: &Query) -> Fields {
+        let is_within_nearest = |key: &str| ["min_range", "from"].contains(&key);
+        let fields = fields.maybe("caster", query.caster());
         let (fields, default_limit) = match query.kind() {
             QueryKind::Overlap { shape: form } => (fields.with("shape", shape(form)), None),
             QueryKind::Sweep { shape: form, motion } => {
@@ -99,73 +119,41 @@ impl<'a> Writer<'a> {
             }
             QueryKind::Nearest { range } => {
                 let nearest = Fields::default().with("range", *range);
-                (fields.with("nearest", nearest.maybe("min_range", query.min_range())), Some(1))
+                (fields.with("nearest", self.record(nearest, query, is_within_nearest)), Some(1))
             }
         };
-        let default_space = if query.caster().is_some() { "caster" } else { "world" };
-        let fields = fields
-            .unless("space", word_for(SPACES, &query.space()), default_space)
-            .unless("offset", query.offset(), Vec2::ZERO)
-            .unless("rotation", query.rotation(), Angle::ZERO);
-        self.filter(fields, query.filter())
-            .maybe("target_radius", target_radius(query.target_radius()))
-            .unless("order", word_for(ORDERS, &query.order()), "distance")
-            .maybe("limit", query.limit().filter(|_| query.limit() != default_limit))
-    }
-
-    fn filter(&mut self, fields: Fields, filter: &Filter) -> Fields {
-        fields
-            .maybe("targets", filter.targets().map(|targets| word_for(TARGETS, &targets)))
-            .maybe("faction", filter.faction())
-            .list("require_tags", self.tags(filter.required_tags()))
-            .list("exclude_tags", self.tags(filter.excluded_tags()))
-            .list("exclude", filter.excluded_units().iter().copied().collect())
-            .unless("include_dead", filter.includes_dead(), false)
-            .unless("include_invulnerable", filter.includes_invulnerable(), false)
-            .maybe("height", filter.height().ends())
+        self.record(fields, query, |key| match key {
+            "caster" => false,
+            "limit" => query.limit() != default_limit,
+            _ => !is_within_nearest(key),
+        })
     }
 
     pub(super) fn task(&mut self, entry: &SceneTask) -> Fields {
-        let task = entry.task();
-        let duration =
-            |ticks| if ticks == Task::FOREVER { "forever".into() } else { Item::Whole(ticks) };
-        let group =
-            |id| self.scene.group_names.get(&id).cloned().map_or(Item::Whole(id), Item::Text);
-        let group = task.group().map(group);
-        let chain = |(jumps, range)| Fields::default().with("jumps", jumps).with("range", range);
-        self.shared(entry.name(), task.query())
-            .unless("user", task.user(), 0)
-            .unless("start", entry.start_tick(), 1)
-            .maybe("duration", task.duration_ticks().map(duration))
-            .maybe("interval", task.interval_ticks())
-            .maybe("group", group)
-            .maybe("max_hits", task.max_hits())
-            .unless("aura", task.is_aura(), false)
-            .unless("swept", task.is_swept(), task.velocity().is_some())
-            .maybe("velocity", task.velocity())
-            .maybe("range", task.range())
-            .list("blocked_by", self.tags(task.blocked_by()))
-            .maybe("homing", task.homing())
-            .maybe("turn_rate", task.turn_rate())
-            .unless("target_only", task.is_target_only(), false)
-            .maybe("chain", task.chain().map(chain))
-            .unless("growth", task.growth(), Fx::ZERO)
-            .maybe("max_growth", task.max_growth())
+        let fields =
+            self.query_keys(Fields::default().with("name", entry.name()), entry.task().query());
+        self.record(fields.unless("start", entry.start_tick(), 1), entry.task(), |_| true)
             .maybe("expect", entry.expect().map(|hits| hits.iter().copied().collect::<Item>()))
     }
 
     pub(super) fn command(&mut self, tick: u64, command: &Command) -> Fields {
         let (scene, fields) = (self.scene, Fields::default().with("tick", tick));
-        match &command.0 {
-            Action::Spawn(id, unit) => fields.with("spawn", self.unit(*id, unit)),
-            Action::Despawn(id) => fields.with("despawn", *id),
-            Action::Set(id, change) => fields.with("set", self.change(*id, None, change)),
-            Action::MoveTo(id, position) => fields
-                .with("move_to", Fields::default().with("id", *id).with("position", *position)),
-            Action::KnockBack(..) | Action::Place(..) | Action::Steer(..) => todo!(),
-            Action::Stop(id) => fields.maybe("stop", scene.task(*id).map(SceneTask::name)),
+        let task_name = |id| scene.task(id).map(SceneTask::name);
+        let goal = |id, position| Fields::default().with("id", id).with("position", position);
+        match command.0 {
+            Action::Spawn(id, ref unit) => fields.with("spawn", self.unit(id, unit)),
+            Action::Despawn(id) => fields.with("despawn", id),
+            Action::Set(id, ref change) => fields.with("set", self.change(id, None, change)),
+            Action::MoveTo(id, to) => fields.with("move_to", goal(id, to)),
+            Action::KnockBack(id, to) => fields.with("move_to", goal(id, to).with("slide", false)),
+            Action::Place(id, to, range) => fields.with("place", goal(id, to).with("range", range)),
+            Action::Stop(id) => fields.maybe("stop", task_name(id)),
+            Action::Steer(id, velocity, homing) => {
+                let steer = Fields::default().maybe("task", task_name(id));
+                fields.with("steer", steer.maybe("velocity", velocity).maybe("homing", homing))
+            }
             Action::SetAllied(a, b, allied) => {
-                let alliance = Fields::default().with("factions", (*a, *b)).with("allied", *allied);
+                let alliance = Fields::default().with("factions", (a, b)).with("allied", allied);
                 fields.with("alliance", alliance)
             }
             Action::Start(..) => unreachable!("a scene keeps its tasks apart from its commands"),
@@ -173,16 +161,21 @@ impl<'a> Writer<'a> {
     }
 }
 
+fn word(kind: Kind, code: u8) -> &'static str {
+    let Kind::Word(words) = kind else { return "" };
+    words.iter().find(|word| word.0 == code).map_or("", |word| word.1)
+}
+
 fn height(height: Height) -> Item {
     height.ends().map_or_else(|| "any".into(), Item::from)
 }
 
-fn target_radius(rule: TargetRadius) -> Option<Item> {
+fn target_radius(rule: TargetRadius) -> Item {
     match rule {
-        TargetRadius::Body => None,
-        TargetRadius::Center => Some("center".into()),
-        TargetRadius::Fixed(radius) => Some(Fields::default().with("fixed", radius).into()),
-        TargetRadius::AtLeast(radius) => Some(Fields::default().with("at_least", radius).into()),
+        TargetRadius::Body => "body".into(),
+        TargetRadius::Center => "center".into(),
+        TargetRadius::Fixed(radius) => Fields::default().with("fixed", radius).into(),
+        TargetRadius::AtLeast(radius) => Fields::default().with("at_least", radius).into(),
     }
 }
 

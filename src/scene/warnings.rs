@@ -1,0 +1,104 @@
+//! What a scene allows, but its author can hardly have meant.
+
+use std::format;
+use std::prelude::rust_2024::*;
+
+use super::Scene;
+use super::error::{Excerpt, suggestion};
+use super::names::TagNames;
+use crate::fields::{Record, Value};
+use crate::sim::Action;
+use crate::{Tags, UnitId};
+
+impl Scene {
+    /// A sentence for each tag that is asked for but that no unit ever has, and for each homing on
+    /// a unit that never exists. Both are usually slips. The wording may change.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut lint = Lint::new(self);
+        for (id, unit) in self.world.units() {
+            lint.tags(&|| format!("unit {id}"), "blocked_by", unit.blocked_by());
+        }
+        for entry in self.queries() {
+            lint.record(&|| format!("query \"{}\"", Excerpt(entry.name())), entry.query());
+        }
+        for (_, entry) in self.tasks() {
+            let owner = || format!("task \"{}\"", Excerpt(entry.name()));
+            lint.record(&owner, entry.task().query());
+            lint.record(&owner, entry.task());
+            lint.homing(&owner, entry.task().homing());
+        }
+        for (tick, command) in &self.commands {
+            let owner = || format!("a command of tick {tick}");
+            match &command.0 {
+                Action::Spawn(_, unit) => lint.tags(&owner, "blocked_by", unit.blocked_by()),
+                Action::Set(_, change) => lint.record(&owner, change),
+                Action::Steer(_, _, homing) => lint.homing(&owner, *homing),
+                _ => {}
+            }
+        }
+        lint.warnings
+    }
+}
+
+/// Says whose key it is.
+type Owner<'a> = &'a dyn Fn() -> String;
+
+struct Lint<'a> {
+    scene: &'a Scene,
+    names: TagNames,
+    /// The tags that some unit has at some time.
+    held: Tags,
+    reported: Tags,
+    warnings: Vec<String>,
+}
+
+impl<'a> Lint<'a> {
+    fn new(scene: &'a Scene) -> Self {
+        let later = scene.commands.iter().filter_map(|(_, command)| match &command.0 {
+            Action::Spawn(_, unit) => Some(unit.tags()),
+            Action::Set(_, change) => change.tags(),
+            _ => None,
+        });
+        let held = scene.world.units().map(|(_, unit)| unit.tags()).chain(later);
+        let (held, mut names) = (held.fold(Tags::NONE, Tags::union), scene.tag_names.clone());
+        names.cover(Tags::from_bits(u64::MAX));
+        Self { scene, names, held, reported: Tags::NONE, warnings: Vec::new() }
+    }
+
+    fn record<R: Record>(&mut self, owner: Owner<'_>, record: &R) {
+        for field in R::FIELDS {
+            match field.given(record) {
+                Some(Value::Tags(tags)) => self.tags(owner, field.key, tags),
+                Some(Value::Filter(filter)) => self.record(owner, &filter),
+                Some(Value::Query(query)) => {
+                    self.record(&|| format!("the {} of {}", field.key, owner()), &*query);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn tags(&mut self, owner: Owner<'_>, key: &str, tags: Tags) {
+        let missing = tags.without(self.held | self.reported);
+        if missing == Tags::NONE {
+            return;
+        }
+        self.reported |= missing;
+        let held: Vec<_> = self.names.of(self.held).collect();
+        for name in self.names.of(missing) {
+            let hint = match held[..] {
+                [] => "no unit has any".into(),
+                _ => suggestion(name, held.iter().copied()),
+            };
+            let (owner, name) = (owner(), Excerpt(name));
+            self.warnings
+                .push(format!("{owner}: {key}: no unit ever has the tag \"{name}\": {hint}"));
+        }
+    }
+
+    fn homing(&mut self, owner: Owner<'_>, target: Option<UnitId>) {
+        if let Some(id) = target.filter(|&id| !self.scene.ever_has(id)) {
+            self.warnings.push(format!("{}: homing: there is never a unit {id}", owner()));
+        }
+    }
+}
