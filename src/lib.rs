@@ -68,7 +68,6 @@ pub use error::Error;
 pub use game::*;
 pub use id::{TaskId, UnitId};
 pub use math::*;
-#[allow(unused_imports)]
 pub use movement::*;
 pub use narrow::Contact;
 pub use shape::{Bounds, Outline, PlacedBody, PlacedShape, Shape, ShapeKind};

@@ -5,8 +5,8 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::Error;
 use super::error::ensure;
-use super::{Error, possible};
 use crate::error::check_size;
 use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
@@ -136,7 +136,7 @@ impl Delta {
         marks.extend(self.marks.iter().map(|mark| (mark.key(), *mark)));
         (sim.tasks, sim.memory.marks) =
             (tasks.into_values().collect(), marks.into_values().collect());
-        possible::check(sim)
+        sim.check_state().map_err(Error::invalid)
     }
 
     pub(super) fn apply_to_world(&self, world: &mut World) -> Result<(), crate::Error> {

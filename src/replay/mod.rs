@@ -21,7 +21,6 @@ mod delta;
 mod error;
 mod frame;
 mod labels;
-mod possible;
 mod read;
 mod record;
 mod resume;

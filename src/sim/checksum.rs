@@ -1,22 +1,49 @@
 //! The checksum of the logical state. docs/replay-format.md specifies the words.
 //!
 //! Each unit, task and mark is a record of 64-bit little-endian words, hashed with XXH3. Their
-//! digests are summed, so the order in which they are stored cannot matter. A later feature adds
-//! words to the end of a record only when it is used, which leaves old checksums as they are.
+//! digests are summed, so the order in which they are stored cannot matter. The fields of rules 1
+//! have fixed positions. A later field follows them only when it is in use, behind a tag of its own.
 
 use twox_hash::XxHash3_64;
 
 use super::memory::{Mark, Owner};
-use super::running::Flight;
+use super::projectile::Flight;
+use super::running::Progress;
 use super::{Sim, Snapshot, Task, TaskState};
+use crate::fields::{self, Value};
+use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::shape::{Shape, ShapeKind};
 use crate::world::{
-    Alliances, Cold, Filter, Hot, Order, Query, Rules, Space, TargetRadius, Targets, World,
+    Alliances, Filter, Order, Query, Rules, Space, Stored, TargetRadius, UnitChange, World,
 };
 
-/// Words enough for the longest record: a task with a polygon.
-const LONGEST: usize = 96;
+/// The most words of rules 1 in a record: those of a task with a polygon.
+const FIXED: usize = 96;
+/// Words enough for any record.
+const LONGEST: usize =
+    FIXED + tagged_room::<Filter>() + tagged_room::<Query>() + tagged_room::<Task>();
+const PROGRESS: usize = 16 + tagged_room::<Progress>();
+
+/// The most words that the later fields of a table can take: a tag and two words each.
+const fn tagged_room<R: fields::Record>() -> usize {
+    let (mut row, mut room) = (0, 0);
+    while row < R::FIELDS.len() {
+        room += 3 * (R::FIELDS[row].since.get() > 1) as usize;
+        row += 1;
+    }
+    room
+}
+
+/// The number of each table, which is the high half of its fields' tags.
+#[derive(Clone, Copy)]
+enum Table {
+    Filter = 1,
+    Query = 2,
+    Task = 3,
+    Unit = 4,
+    Progress = 5,
+}
 
 struct Record<const WORDS: usize> {
     words: [[u8; 8]; WORDS],
@@ -70,6 +97,63 @@ impl<const WORDS: usize> Record<WORDS> {
         self.word(digests.len() as u64).word(digests.fold(0, u64::wrapping_add))
     }
 
+    /// Each field that is later than rules 1 and in use.
+    #[inline]
+    fn tagged<R: fields::Record>(&mut self, table: Table, record: &R) -> &mut Self {
+        for (row, field) in
+            R::FIELDS.iter().enumerate().filter(|(_, field)| field.since > Rules::V1)
+        {
+            if let Some(value) = field.given(record) {
+                self.word((table as u64) << 32 | row as u64).value(&value);
+            }
+        }
+        self
+    }
+
+    /// At most two words.
+    fn value(&mut self, value: &Value) -> &mut Self {
+        match *value {
+            Value::Flag(flag) => self.word(flag),
+            Value::Count(count) => self.word(count),
+            Value::Number(number) => self.word(number),
+            Value::Fx(value) => self.fx(value),
+            Value::Angle(angle) => self.fx(angle.degrees()),
+            Value::Vec2(vector) => self.vector(vector),
+            Value::Unit(id) => self.word(id.get()),
+            Value::Units(ref ids) => self.ids(ids.as_deref().unwrap_or_default()),
+            Value::Faction(faction) => self.word(faction.get()),
+            Value::Tags(tags) => self.word(tags.to_bits()),
+            Value::Height(height) => self.fx(height.low).fx(height.high),
+            Value::Word(code) => self.word(code),
+            Value::TargetRadius(rule) => self.target_radius(rule),
+            Value::Chain((jumps, range)) => self.word(jumps).fx(range),
+            Value::Body(ref shape) => self.word(Record::<LONGEST>::new().shape(shape).digest()),
+            Value::Filter(ref filter) => self.word(
+                Record::<LONGEST>::new().filter(filter).tagged(Table::Filter, filter).digest(),
+            ),
+            Value::Query(ref query) => {
+                self.word(Record::<LONGEST>::new().query(query).tagged_query(query).digest())
+            }
+        }
+    }
+
+    fn tagged_query(&mut self, query: &Query) -> &mut Self {
+        self.tagged(Table::Filter, &query.filter).tagged(Table::Query, query)
+    }
+
+    fn ids(&mut self, ids: &[UnitId]) -> &mut Self {
+        self.set(ids.iter().map(|id| Record::<1>::new().word(id.get()).digest()))
+    }
+
+    fn target_radius(&mut self, rule: TargetRadius) -> &mut Self {
+        match rule {
+            TargetRadius::Body => self.word(0_u8),
+            TargetRadius::Center => self.word(1_u8),
+            TargetRadius::Fixed(radius) => self.word(2_u8).fx(radius),
+            TargetRadius::AtLeast(radius) => self.word(3_u8).fx(radius),
+        }
+    }
+
     fn shape(&mut self, shape: &Shape) -> &mut Self {
         match shape.kind() {
             ShapeKind::Point => self.word(0_u8),
@@ -90,36 +174,30 @@ impl<const WORDS: usize> Record<WORDS> {
     }
 
     #[inline]
-    fn unit(&mut self, hot: &Hot, cold: &Cold) -> &mut Self {
-        let flags = u64::from(cold.faction.get())
-            | u64::from(hot.is_alive()) << 8
-            | u64::from(hot.is_invulnerable()) << 16;
-        self.word(hot.id.get())
-            .vector(hot.position)
-            .fx(cold.facing.degrees())
-            .vector(cold.velocity)
-            .word(flags);
-        self.word(cold.tags.to_bits())
-            .fx(cold.height.low)
-            .fx(cold.height.high)
-            .word(cold.user)
-            .fx(hot.radius())
+    fn unit(&mut self, unit: Stored<'_>) -> &mut Self {
+        let flags = u64::from(unit.faction().get())
+            | u64::from(unit.is_alive()) << 8
+            | u64::from(unit.is_invulnerable()) << 16;
+        self.word(unit.id().get()).vector(unit.position()).fx(unit.facing().degrees());
+        self.vector(unit.velocity()).word(flags).word(unit.tags().to_bits());
+        self.fx(unit.height().low).fx(unit.height().high).word(unit.user()).fx(unit.radius())
+    }
+
+    /// [`tagged`](Self::tagged) by hand, since units are many.
+    #[inline]
+    fn tagged_unit(&mut self, unit: Stored<'_>) -> &mut Self {
+        let later = [(10, unit.blocked_by().to_bits()), (11, unit.mass().to_bits() as u64)];
+        for (row, word) in later.into_iter().filter(|&(_, word)| word != 0) {
+            self.word((Table::Unit as u64) << 32 | row).word(word);
+        }
+        self
     }
 
     fn filter(&mut self, filter: &Filter) -> &mut Self {
-        self.word(match filter.targets {
-            None => 0_u8,
-            Some(Targets::Enemies) => 1,
-            Some(Targets::Allies) => 2,
-            Some(Targets::Caster) => 3,
-            Some(Targets::Others) => 4,
-            Some(Targets::All) => 5,
-        });
+        self.word(filter.targets.map_or(0, |targets| targets.code()));
         self.option(filter.faction, |record, faction| record.word(faction.get()));
         self.word(filter.require_tags.to_bits()).word(filter.exclude_tags.to_bits());
-        self.set(
-            filter.excluded_units().iter().map(|id| Record::<1>::new().word(id.get()).digest()),
-        );
+        self.ids(filter.excluded_units());
         self.word(filter.include_dead)
             .word(filter.include_invulnerable)
             .fx(filter.height.low)
@@ -131,21 +209,17 @@ impl<const WORDS: usize> Record<WORDS> {
         self.option(query.caster, |record, id| record.word(id.get()))
             .word(query.space() == Space::World);
         self.vector(query.offset).fx(query.rotation.degrees()).filter(&query.filter);
-        match query.target_radius {
-            TargetRadius::Body => self.word(0_u8),
-            TargetRadius::Center => self.word(1_u8),
-            TargetRadius::Fixed(radius) => self.word(2_u8).fx(radius),
-            TargetRadius::AtLeast(radius) => self.word(3_u8).fx(radius),
-        };
+        self.target_radius(query.target_radius);
         self.word(query.order == Order::Id).option(query.limit, Self::word)
     }
 }
 
 #[inline]
-fn of_unit((hot, cold): (&Hot, &Cold)) -> u64 {
-    match &cold.shape {
-        None => Record::<12>::new().unit(hot, cold).digest(),
-        Some(shape) => Record::<LONGEST>::new().unit(hot, cold).shape(shape).digest(),
+fn of_unit(unit: Stored<'_>) -> u64 {
+    const _: () = assert!(tagged_room::<UnitChange>() == 6, "add the new field to `tagged_unit`");
+    match unit.shape() {
+        None => Record::<16>::new().unit(unit).tagged_unit(unit).digest(),
+        Some(shape) => Record::<52>::new().unit(unit).shape(shape).tagged_unit(unit).digest(),
     }
 }
 
@@ -164,11 +238,12 @@ pub(super) fn of_task(task: &Task) -> u64 {
     record.word(task.blocked_by.to_bits()).option(task.homing, |record, id| record.word(id.get()));
     record.option(task.turn_rate, Record::fx).word(task.target_only);
     record.option(task.chain, |record, (jumps, range)| record.word(jumps).fx(range));
-    record.fx(task.growth).option(task.max_growth, Record::fx).digest()
+    record.fx(task.growth).option(task.max_growth, Record::fx);
+    record.tagged_query(&task.query).tagged(Table::Task, task).digest()
 }
 
 fn of_task_state(state: &TaskState) -> u64 {
-    let mut record = Record::<16>::new();
+    let mut record = Record::<PROGRESS>::new();
     record.word(state.id.get()).word(state.spec.digest).word(state.first_tick).word(state.hits);
     for unit in [state.caster, state.target] {
         record.option(unit, |record, id| record.word(id.get()));
@@ -179,7 +254,7 @@ fn of_task_state(state: &TaskState) -> u64 {
             .option(faction, |record, faction| record.word(faction.get()))
             .option(range_left, Record::fx)
     });
-    record.digest()
+    record.tagged(Table::Progress, &state.progress).digest()
 }
 
 fn of_mark(mark: &Mark) -> u64 {
@@ -190,11 +265,9 @@ fn of_mark(mark: &Mark) -> u64 {
     Record::<4>::new().word(is_group).word(owner).word(mark.unit.get()).word(mark.tick).digest()
 }
 
-/// The parts of a world: its settings and alliances, and its units.
-type WorldParts<'a> = (Rules, Fx, &'a Alliances, &'a [Hot], &'a [Cold]);
-
-fn of_state(
-    (rules, tolerance, allies, hot, cold): WorldParts<'_>,
+fn of_state<'a>(
+    (rules, tolerance, allies): (Rules, Fx, &Alliances),
+    units: impl ExactSizeIterator<Item = Stored<'a>>,
     tick: u64,
     tasks: &[TaskState],
     marks: &[Mark],
@@ -204,7 +277,7 @@ fn of_state(
         .iter()
         .fold(record.word(rules.get()).word(tick).fx(tolerance), |record, &row| record.word(row));
     record
-        .set(hot.iter().zip(cold).map(of_unit))
+        .set(units.map(of_unit))
         .set(tasks.iter().map(of_task_state))
         .set(marks.iter().map(of_mark));
     record.digest()
@@ -214,11 +287,11 @@ impl World {
     /// A 64-bit digest of the units, alliances and settings, to compare between peers. It is the
     /// [checksum](Sim::checksum) of a new simulation of this world.
     pub fn checksum(&self) -> u64 {
-        of_state(self.parts(), 0, &[], &[])
+        of_state(self.parts(), self.stored(), 0, &[], &[])
     }
 
-    fn parts(&self) -> WorldParts<'_> {
-        (self.rules, self.tolerance, &self.allies, &self.store.hot, &self.store.cold)
+    fn parts(&self) -> (Rules, Fx, &Alliances) {
+        (self.rules, self.tolerance, &self.allies)
     }
 }
 
@@ -226,7 +299,13 @@ impl Sim {
     /// A 64-bit digest of the whole state, to compare between peers. It is the same on every
     /// machine, whatever the order of insertion. It detects desyncs, not cheating.
     pub fn checksum(&self) -> u64 {
-        of_state(self.world.parts(), self.tick, &self.tasks, &self.memory.marks)
+        of_state(
+            self.world.parts(),
+            self.world.stored(),
+            self.tick,
+            &self.tasks,
+            &self.memory.marks,
+        )
     }
 }
 
@@ -235,7 +314,8 @@ impl Snapshot {
     pub fn checksum(&self) -> u64 {
         let world = &self.world;
         of_state(
-            (world.rules, world.tolerance, &world.allies, &world.hot, &world.cold),
+            (world.rules, world.tolerance, &world.allies),
+            world.stored(),
             self.tick,
             &self.tasks,
             &self.marks,

@@ -2,7 +2,9 @@
 //! is saved with one copy and never allocates once it is warm.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
+use super::scratch_map::ScratchMap;
 use crate::id::{TaskId, UnitId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +18,7 @@ pub(crate) struct Mark {
     pub(crate) owner: Owner,
     pub(crate) unit: UnitId,
     /// The tick of the last hit, or the last tick in the aura. Zero, which is no step's tick, for
-    /// a blank that lasts until the end of the step.
+    /// one that is forgotten and waits to be swept away.
     pub(crate) tick: u64,
 }
 
@@ -25,62 +27,147 @@ impl Mark {
         (self.owner, self.unit)
     }
 
-    pub(super) fn last(&self) -> Option<u64> {
+    fn last(&self) -> Option<u64> {
         (self.tick != 0).then_some(self.tick)
     }
+}
+
+/// One task's way into the marks of one owner, while contacts are delivered.
+#[derive(Clone, Debug)]
+pub(super) struct Recall {
+    owner: Owner,
+    /// The owner's marks from earlier ticks.
+    old: Range<usize>,
+    /// Whether a unit can be asked about again after it is marked: in a group, or after a bounce.
+    can_repeat: bool,
+    /// The last of the new marks that were made through this.
+    newest: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memory {
     /// By owner, then unit.
     pub(crate) marks: Vec<Mark>,
-    blanks: Vec<Mark>,
+    /// This tick's, each with the one made before it through the same [`Recall`].
+    new: Vec<(Mark, Option<usize>)>,
+    /// Where in `new` the marks are that can be asked for.
+    new_at: ScratchMap<usize>,
+    has_forgotten: bool,
+    released: Vec<UnitId>,
+}
+
+fn new_key(owner: Owner, unit: UnitId) -> [u64; 3] {
+    match owner {
+        Owner::Task(id) => [0, id.get(), unit.get()],
+        Owner::Group(group) => [1, group, unit.get()],
+    }
+}
+
+impl Recall {
+    /// For an owner that has no marks from earlier ticks.
+    pub(super) const fn blank(owner: Owner, can_repeat: bool) -> Self {
+        Self { owner, old: 0..0, can_repeat, newest: None }
+    }
 }
 
 impl Memory {
-    fn place_of(&self, key: (Owner, UnitId)) -> Option<usize> {
-        self.marks.binary_search_by_key(&key, Mark::key).ok()
-    }
-
-    pub(super) fn last(&self, owner: Owner, unit: UnitId) -> Option<u64> {
-        self.marks[self.place_of((owner, unit))?].last()
-    }
-
-    /// Notes a hit, which [`make_room`](Self::make_room) must have allowed for.
-    pub(super) fn note(&mut self, owner: Owner, unit: UnitId, tick: u64) {
-        let place = self.place_of((owner, unit)).expect("each contact has a mark or a blank");
-        self.marks[place].tick = tick;
-    }
-
-    pub(super) fn of(&mut self, owner: Owner) -> &mut [Mark] {
+    fn range_of(&self, owner: Owner) -> Range<usize> {
         let start = self.marks.partition_point(|mark| mark.owner < owner);
-        let len = self.marks[start..].partition_point(|mark| mark.owner == owner);
-        &mut self.marks[start..start + len]
+        // Most owners have few marks, so the end is looked for nearby first.
+        let rest = &self.marks[start..];
+        let mut reach = 1;
+        while rest.get(reach - 1).is_some_and(|mark| mark.owner == owner) {
+            reach *= 4;
+        }
+        start..start + rest[..reach.min(rest.len())].partition_point(|mark| mark.owner == owner)
     }
 
-    /// Adds a blank for each key that has no mark, all in one merge.
-    pub(super) fn make_room(&mut self, keys: impl Iterator<Item = (Owner, UnitId)>) {
-        let mut blanks = core::mem::take(&mut self.blanks);
-        blanks.extend(keys.filter(|&key| self.place_of(key).is_none()).map(|(owner, unit)| Mark {
-            owner,
-            unit,
-            tick: 0,
-        }));
-        blanks.sort_unstable_by_key(Mark::key);
-        blanks.dedup();
+    pub(super) fn recall(&self, owner: Owner, can_repeat: bool) -> Recall {
+        Recall { old: self.range_of(owner), ..Recall::blank(owner, can_repeat) }
+    }
+
+    #[inline]
+    fn old_index(&self, recall: &Recall, unit: UnitId) -> Option<usize> {
+        let found = self.marks[recall.old.clone()].binary_search_by_key(&unit, |mark| mark.unit);
+        found.ok().map(|index| recall.old.start + index)
+    }
+
+    #[inline]
+    fn new_index(&self, recall: &Recall, unit: UnitId) -> Option<usize> {
+        recall.can_repeat.then(|| self.new_at.get(new_key(recall.owner, unit)))?.copied()
+    }
+
+    /// The tick of a unit's mark.
+    #[inline]
+    pub(super) fn last(&self, recall: &Recall, unit: UnitId) -> Option<u64> {
+        match self.old_index(recall, unit) {
+            Some(index) => self.marks[index].last(),
+            None => self.new[self.new_index(recall, unit)?].0.last(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn mark(&mut self, recall: &mut Recall, unit: UnitId, tick: u64) {
+        if let Some(index) = self.old_index(recall, unit) {
+            self.marks[index].tick = tick;
+        } else if self.new_index(recall, unit).is_none() {
+            if recall.can_repeat {
+                self.new_at.or_insert(new_key(recall.owner, unit), self.new.len());
+            }
+            let before = recall.newest.replace(self.new.len());
+            self.new.push((Mark { owner: recall.owner, unit, tick }, before));
+        }
+    }
+
+    /// Forgets all marks of an owner that a recall knows of, and gives their units, by id.
+    pub(super) fn release(&mut self, recall: &Recall) -> &[UnitId] {
+        self.released.clear();
+        let mut forget = |mark: &mut Mark| {
+            self.released.extend(mark.last().map(|_| mark.unit));
+            mark.tick = 0;
+        };
+        self.marks[recall.old.clone()].iter_mut().for_each(&mut forget);
+        let mut next = recall.newest;
+        while let Some((mark, before)) = next.map(|index| &mut self.new[index]) {
+            forget(mark);
+            next = *before;
+        }
+        self.has_forgotten |= !recall.old.is_empty();
+        self.released.sort_unstable();
+        &self.released
+    }
+
+    /// Forgets those of an owner's marks, from before this tick's [merge](Self::merge) or after it,
+    /// that `is_stale` picks. It sees them by unit.
+    pub(super) fn forget(&mut self, owner: Owner, mut is_stale: impl FnMut(&Mark) -> bool) {
+        let range = self.range_of(owner);
+        for mark in self.marks[range].iter_mut().filter(|mark| mark.tick != 0) {
+            if is_stale(mark) {
+                (mark.tick, self.has_forgotten) = (0, true);
+            }
+        }
+    }
+
+    /// Moves the new marks into the list. Every [`Recall`] is then out of date.
+    pub(super) fn merge(&mut self) {
+        self.new_at.clear();
+        self.new.retain(|(mark, _)| mark.tick != 0);
+        self.new.sort_unstable_by_key(|(mark, _)| mark.key());
         let mut old = self.marks.len();
-        self.marks.extend_from_slice(&blanks);
-        while let Some(blank) = blanks.pop() {
-            while old > 0 && self.marks[old - 1].key() > blank.key() {
-                self.marks[old + blanks.len()] = self.marks[old - 1];
+        self.marks.extend(self.new.iter().map(|&(mark, _)| mark));
+        while let Some((mark, _)) = self.new.pop() {
+            while old > 0 && self.marks[old - 1].key() > mark.key() {
+                self.marks[old + self.new.len()] = self.marks[old - 1];
                 old -= 1;
             }
-            self.marks[old + blanks.len()] = blank;
+            self.marks[old + self.new.len()] = mark;
         }
-        self.blanks = blanks;
     }
 
-    pub(super) fn drop_blanks(&mut self) {
-        self.marks.retain(|mark| mark.tick != 0);
+    /// Takes the forgotten marks out of the list.
+    pub(super) fn sweep(&mut self) {
+        if core::mem::take(&mut self.has_forgotten) {
+            self.marks.retain(|mark| mark.tick != 0);
+        }
     }
 }

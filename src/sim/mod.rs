@@ -1,40 +1,47 @@
 //! The tick simulation: commands, tasks, events, snapshots and checksums.
 
-mod apply;
 mod checksum;
 mod command;
-mod deliver;
+mod context;
 mod event;
-mod find;
-mod finish;
-mod flight;
+#[cfg(feature = "replay")]
+mod invariants;
 mod memory;
-mod movement;
 mod preview;
+mod projectile;
 mod reasons;
+#[cfg(feature = "replay")]
+mod resume;
 mod running;
+mod scratch_map;
 mod snapshot;
 mod state;
 mod strike;
+mod stroke;
 mod sync_test;
 mod task;
-mod turn;
+mod tick;
 
 #[cfg(any(feature = "replay", feature = "scene", feature = "serde"))]
 pub(crate) use command::Action;
 pub use command::{Command, CommandKind};
+pub use context::Context;
 pub use event::Event;
-pub use preview::Preview;
+pub use preview::{Course, Preview};
 pub use reasons::{Decision, EndReason, ExitReason, Refusal};
 pub use running::TaskState;
 pub use snapshot::Snapshot;
 pub use state::Sim;
-pub(crate) use strike::Manner;
 pub use strike::{Bump, Strike};
 pub use sync_test::{SyncError, SyncTest};
 pub use task::{Blockers, OnLost, Task};
 #[cfg(feature = "replay")]
 pub(crate) use {
+    context::Act,
     memory::{Mark, Owner},
-    running::{Flight, Progress, Spec},
+    projectile::Flight,
+    running::{Progress, Spec},
+    state::of_hits,
+    strike::Manner,
+    tick::Account,
 };

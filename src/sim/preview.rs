@@ -3,36 +3,81 @@
 use alloc::vec::Vec;
 
 use super::{Command, Sim, TaskState};
+use crate::id::UnitId;
+use crate::math::Vec2;
+use crate::movement::Meeting;
 use crate::world::World;
 
 /// A simulation part of the way into a tick: its commands are applied, and nothing has moved or
 /// been hit. See [`Sim::preview`].
 #[derive(Clone, Debug)]
-pub struct Preview(Sim);
+pub struct Preview {
+    sim: Sim,
+    /// The world with each unit's own velocity.
+    unmoved: World,
+}
+
+/// Why a unit ends a tick where it does. See [`Preview::course`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Course {
+    wish: Vec2,
+    motion: Vec2,
+    meetings: Vec<Meeting>,
+}
+
+impl Course {
+    /// The motion that its velocity, `move_to` or knockback asks for.
+    pub const fn wish(&self) -> Vec2 {
+        self.wish
+    }
+
+    /// The motion that it makes.
+    pub const fn motion(&self) -> Vec2 {
+        self.motion
+    }
+
+    /// The units that push it, and the bodies that it slides along or is stopped by.
+    pub fn meetings(&self) -> &[Meeting] {
+        &self.meetings
+    }
+}
 
 impl Sim {
     /// The state as the next step will have it once it has applied these commands. This copies the
     /// whole state, and changes nothing.
     pub fn preview(&self, commands: &[Command]) -> Preview {
         let mut copy = self.clone();
-        copy.begin_tick(commands, &mut Vec::new());
-        Preview(copy)
+        copy.begin(commands);
+        let unmoved = copy.world.clone();
+        for (slot, &motion) in copy.world.slots().zip(&copy.scratch.moves.motions) {
+            copy.world.store.set_velocity(slot, motion);
+        }
+        Preview { sim: copy, unmoved }
     }
 }
 
 impl Preview {
     /// The world. Each unit's velocity is its real motion in this tick.
     pub fn world(&self) -> &World {
-        self.0.world()
+        self.sim.world()
     }
 
     /// The same, to keep.
     pub fn into_world(self) -> World {
-        self.0.world
+        self.sim.world
+    }
+
+    /// How a unit moves in this tick, and what it meets. `None` if there is no such unit.
+    pub fn course(&self, unit: UnitId) -> Option<Course> {
+        let (slot, mut moves) = (self.unmoved.find(unit)?, self.sim.scratch.moves.clone());
+        moves.wish(&self.unmoved);
+        let (wish, is_knocked) = (moves.motions[slot as usize], moves.knocked.contains(&slot));
+        let (motion, meetings) = moves.mover.meetings(&self.unmoved, slot, wish, is_knocked);
+        Some(Course { wish, motion, meetings })
     }
 
     /// The tasks, by id.
     pub fn tasks(&self) -> impl ExactSizeIterator<Item = &TaskState> + DoubleEndedIterator + Clone {
-        self.0.tasks()
+        self.sim.tasks()
     }
 }

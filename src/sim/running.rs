@@ -3,11 +3,13 @@
 use alloc::sync::Arc;
 
 use super::memory::Owner;
-use super::{Task, checksum};
+use super::projectile::Flight;
+use super::stroke::Stroke;
+use super::{EndReason, Event, ExitReason, Strike, Task, checksum};
 use crate::fields::table;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Pose, Vec2};
-use crate::world::{Faction, Sieve, Slot, World};
+use crate::world::{Faction, Moment, Sieve, Sight, Slot, Space, World};
 
 /// A task, shared between its command, the simulation and snapshots, with what follows from it.
 #[derive(Debug, PartialEq, Eq)]
@@ -20,15 +22,6 @@ impl Spec {
     pub(crate) fn new(task: Task) -> Arc<Self> {
         Arc::new(Self { digest: checksum::of_task(&task), task })
     }
-}
-
-/// A projectile that has been launched.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Flight {
-    pub(crate) pose: Pose,
-    /// Its caster's, at the launch.
-    pub(crate) faction: Option<Faction>,
-    pub(crate) range_left: Option<Fx>,
 }
 
 /// What rules 2 add to a task's state. Under rules 1 it stays the default.
@@ -115,27 +108,47 @@ impl TaskState {
         self.target
     }
 
-    /// Its pose, and its caster's faction. `None` if it needs a caster that is not there.
-    pub(super) fn stand(&self, world: &World) -> Option<(Pose, Option<Faction>)> {
+    /// Where a projectile is, once it has been launched.
+    pub fn position(&self) -> Option<Vec2> {
+        self.flight.map(|flight| flight.pose.position())
+    }
+
+    /// A launched projectile's motion per tick, in the world's axes, as it left the last tick.
+    pub fn velocity(&self) -> Option<Vec2> {
+        self.flight.map(|flight| self.local_velocity().rotate(flight.pose.facing()))
+    }
+
+    /// The times that a projectile has bounced.
+    pub const fn bounces(&self) -> u32 {
+        self.progress.bounces
+    }
+
+    /// Where it stands at a moment. `None` if it needs a caster that is not there.
+    #[inline]
+    pub(super) fn stand(&self, moment: Moment<'_>) -> Option<Stand> {
         let query = &self.task().query;
-        match (self.flight, query.caster) {
-            (Some(flight), _) => Some((flight.pose, flight.faction)),
-            (None, None) => Some((query.pose_from(None), None)),
-            (None, Some(_)) => {
-                let (pose, faction) = world.caster(self.caster?).ok()?;
-                Some((query.pose_from(Some(pose)), Some(faction)))
-            }
+        if let Some(flight) = self.flight {
+            return Some(Stand { pose: flight.pose, faction: flight.faction, followed: None });
         }
+        let faction = self.progress.kept_faction;
+        if query.caster.is_none() || faction.is_some() {
+            return Some(Stand { pose: query.pose_from(None), faction, followed: None });
+        }
+        let slot = moment.world.find(self.caster?)?;
+        Some(Stand {
+            pose: query.pose_from(Some(moment.pose(slot))),
+            faction: Some(moment.world.get(slot).faction()),
+            followed: (query.space() == Space::Caster).then_some(slot),
+        })
     }
 
     pub(super) fn sieve(&self, world: &World, faction: Option<Faction>) -> Sieve<'_> {
         Sieve::new(world, &self.task().query.filter, self.caster, faction)
     }
 
-    /// Whether a unit that passes its filter is a wall to it, and so never a hit.
-    pub(super) fn is_blocked_by(&self, world: &World, slot: Slot) -> bool {
-        world.store.hot[slot as usize].is_alive()
-            && world.store.cold[slot as usize].tags.intersects(self.task().blocked_by)
+    pub(super) fn sight(&self, origin: Vec2) -> Sight {
+        let query = &self.task().query;
+        Sight::new(origin, self.caster, query.occluded_by, query.filter.height)
     }
 
     /// Whose memory it uses.
@@ -148,10 +161,55 @@ impl TaskState {
         self.task().target_only || self.task().chain.is_some() && self.hits > 0
     }
 
+    pub(super) fn is_last_tick(&self, tick: u64) -> bool {
+        tick - self.first_tick + 1 >= self.task().lifetime_ticks()
+    }
+
+    /// Whether it looks for hits in a tick.
+    pub(super) fn is_pulsing(&self, tick: u64) -> bool {
+        self.task().pulse_ticks.is_none_or(|pulse| (tick - self.first_tick).is_multiple_of(pulse))
+    }
+
+    /// Whether a unit that it has hit can ever be [due](Self::is_due).
+    pub(super) fn can_hit_again(&self) -> bool {
+        self.task().interval_ticks.is_some()
+            || self.task().pulse_ticks.is_some()
+            || self.is_returning()
+    }
+
     /// Whether it may hit, in `tick`, a unit that was last hit in `last`.
+    #[inline]
     pub(super) fn is_due(&self, last: Option<u64>, tick: u64) -> bool {
-        last.is_none_or(|last| {
-            self.task().interval_ticks.is_some_and(|interval| tick - last >= interval)
-        })
+        let Some(last) = last else { return true };
+        let interval = self.task().interval_ticks.or(self.task().pulse_ticks.map(|_| 1));
+        interval.is_some_and(|interval| tick - last >= interval)
+            || self.progress.turned_tick.is_some_and(|turned| last <= turned && turned < tick)
+    }
+
+    pub(super) fn exit(&self, unit: UnitId, unit_user: u64, time: Fx, reason: ExitReason) -> Event {
+        Event::Exit { task: self.id, task_user: self.task().user, unit, unit_user, time, reason }
+    }
+
+    pub(super) fn end(&self, reason: EndReason, time: Fx, blocker: Option<Strike>) -> Event {
+        let (task, task_user, position) = (self.id, self.task().user, self.position());
+        Event::End { task, task_user, time, reason, position, blocker }
+    }
+}
+
+/// Where a task stands, before any spin, and for whom.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stand {
+    pub(super) pose: Pose,
+    /// Its caster's.
+    pub(super) faction: Option<Faction>,
+    /// The caster that it moves with.
+    pub(super) followed: Option<Slot>,
+}
+
+impl Stand {
+    /// The stroke of a task that stays there.
+    pub(super) fn stroke(&self, moment: Moment<'_>) -> Stroke {
+        let pivot = self.followed.map_or(self.pose.position(), |slot| moment.position(slot));
+        Stroke { pose: self.pose, arm: self.pose.position() - pivot, ..Stroke::default() }
     }
 }

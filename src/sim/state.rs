@@ -1,20 +1,23 @@
-//! The simulation, and the order of one step.
+//! The simulation, and the ways to step it.
 
 use alloc::vec::Vec;
 
 use super::memory::Memory;
-use super::turn::Scratch;
-use super::{Command, Decision, Event, Strike, TaskState};
+use super::tick::Scratch;
+use super::{Command, Context, Decision, Event, Strike, TaskState};
+use crate::error::Error;
 use crate::id::TaskId;
+use crate::math::Fx;
 use crate::shape::PlacedShape;
 use crate::world::{Explanation, World};
 
 /// A world that moves tick by tick, with the tasks that run in it.
 ///
 /// ```
-/// use hitlock::{Command, Event, Query, Shape, Sim, Task, TaskId, Unit, UnitId, World, fx, vec2};
+/// use hitlock::{Command, Event, Query, Rules, Shape, Sim, Task, TaskId, Unit, UnitId, World};
+/// use hitlock::{fx, vec2};
 ///
-/// let mut world = World::new();
+/// let mut world = World::with_rules(Rules::V2);
 /// world.insert(UnitId::new(1), Unit::circle(fx!(1))?.at(vec2!(6, 0)))?;
 /// let mut sim = Sim::new(world);
 ///
@@ -59,25 +62,23 @@ impl Sim {
 
     /// One task, if it is running or waiting.
     pub fn task(&self, id: TaskId) -> Option<&TaskState> {
-        self.place_of(id).ok().map(|place| &self.tasks[place])
+        self.tasks.binary_search_by_key(&id, TaskState::id).ok().map(|index| &self.tasks[index])
     }
 
     /// A task's shape as it stands now, for drawing. `None` if it has ended or its caster is gone.
     pub fn task_shape(&self, id: TaskId) -> Option<PlacedShape> {
         let state = self.task(id)?;
-        let shape = state.task().shape_at(self.tick.saturating_sub(state.first_tick));
-        Some(PlacedShape::new(&shape, state.stand(&self.world)?.0))
-    }
-
-    pub(super) fn place_of(&self, id: TaskId) -> Result<usize, usize> {
-        self.tasks.binary_search_by_key(&id, TaskState::id)
+        let (task, now) = (state.task(), self.world.now());
+        let ticks_done = self.tick.saturating_add(1).saturating_sub(state.first_tick);
+        let pose = state.stand(now)?.stroke(now).pose_at(Fx::ZERO, task.spun(ticks_done, Fx::ZERO));
+        Some(PlacedShape::new(&task.shape_at(ticks_done.saturating_sub(1)), pose))
     }
 
     /// Takes one step: applies the commands in order, moves the units, finds each task's contacts
     /// and delivers them by time, then task id, then the task's own order. `events` is cleared and
     /// filled with what happened.
     ///
-    /// The events come in that order too. Last, task by task, come the exits from auras and the
+    /// The events come in that order too, with the bumps of knockbacks after the commands'. Last, task by task, come the exits from auras and the
     /// ends that no contact caused: so a projectile's end by range can follow a later hit.
     pub fn step(&mut self, commands: &[Command], events: &mut Vec<Event>) {
         self.step_with(commands, events, |_, _| Decision::Accept);
@@ -89,9 +90,9 @@ impl Sim {
         &mut self,
         commands: &[Command],
         events: &mut Vec<Event>,
-        mut handler: impl FnMut(&Strike, &World) -> Decision,
+        handler: impl FnMut(&Strike, &World) -> Decision,
     ) {
-        self.advance(commands, events, &mut handler);
+        self.play(commands, events, &mut of_hits(handler), None);
     }
 
     /// [`step_with`](Self::step_with), which also says why one task did or did not hit each unit.
@@ -105,32 +106,50 @@ impl Sim {
         handler: impl FnMut(&Strike, &World) -> Decision,
         task: TaskId,
     ) -> Option<Explanation> {
-        self.scratch.watched = Some(task);
-        self.step_with(commands, events, handler);
-        self.scratch.watched = None;
-        self.scratch.explanation.take()
+        let account = self.play(commands, events, &mut of_hits(handler), Some(task));
+        account.map(|account| account.explanation)
     }
 
-    pub(super) fn begin_tick(&mut self, commands: &[Command], events: &mut Vec<Event>) {
-        self.tick += 1;
-        self.apply(commands, events);
-        self.plan_motion();
-    }
-
-    fn advance(
+    /// [`step`](Self::step), with a handler that gets a [`Context`] for each hit, and for each
+    /// blocker that a projectile reaches. Through it the game can query the world as it is at that
+    /// time, kill any unit, end any task, and let a unit dodge.
+    ///
+    /// # Errors
+    /// Under rules 1, which have no such handler. No step is then taken.
+    pub fn step_with_context(
         &mut self,
         commands: &[Command],
         events: &mut Vec<Event>,
-        handler: &mut dyn FnMut(&Strike, &World) -> Decision,
-    ) {
-        events.clear();
-        self.begin_tick(commands, events);
-        // Finding contacts changes nothing, so sweeps can run before the units have moved.
-        self.begin_turns(events);
-        self.find_contacts(true);
-        self.move_units();
-        self.find_contacts(false);
-        self.deliver(events, handler);
-        self.finish_turns(events);
+        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
+    ) -> Result<(), Error> {
+        self.world.rules.allow("handler")?;
+        self.play(commands, events, &mut handler, None);
+        Ok(())
+    }
+
+    /// [`step_explained`](Self::step_explained), with the handler of
+    /// [`step_with_context`](Self::step_with_context).
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn step_explained_with_context(
+        &mut self,
+        commands: &[Command],
+        events: &mut Vec<Event>,
+        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
+        task: TaskId,
+    ) -> Result<Option<Explanation>, Error> {
+        self.world.rules.allow("handler")?;
+        Ok(self.play(commands, events, &mut handler, Some(task)).map(|account| account.explanation))
+    }
+}
+
+/// A handler of hits alone, as one that gets a context.
+pub(crate) fn of_hits(
+    mut handler: impl FnMut(&Strike, &World) -> Decision,
+) -> impl FnMut(&mut Context<'_>) -> Decision {
+    move |context| match context.is_blocker() {
+        true => Decision::Accept,
+        false => handler(context.strike(), context.world()),
     }
 }

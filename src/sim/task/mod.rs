@@ -10,7 +10,7 @@ pub use options::{Blockers, OnLost, Task};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::shape::Shape;
-use crate::world::Query;
+use crate::world::{Query, Tags};
 
 impl Task {
     /// A duration that never runs out: the task lasts until it is stopped.
@@ -92,6 +92,11 @@ impl Task {
         let size = |value: Fx| value.clamp(Fx::ZERO, Fx::LIMIT).wide();
         let most = size(self.max_growth.unwrap_or(Fx::LIMIT));
         Fx::from_wide((size(self.growth) * i128::from(age_ticks)).min(most))
+    }
+
+    /// Whether walls hide units from its own shape. A projectile's sight is for its chain.
+    pub(crate) fn has_sight(&self) -> bool {
+        self.query.occluded_by != Tags::NONE && self.velocity.is_none()
     }
 
     /// The ticks that it acts for, unless something else ends it.

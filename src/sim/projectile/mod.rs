@@ -1,0 +1,11 @@
+//! Projectiles: their state, where they head, how far they get, and what walls do to them.
+
+mod flight;
+mod guidance;
+mod leg;
+mod walls;
+
+pub(crate) use flight::Flight;
+pub(super) use guidance::Guide;
+pub(super) use leg::Leg;
+pub(super) use walls::{Approach, Impact, Touching, Walls};

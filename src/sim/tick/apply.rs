@@ -1,0 +1,225 @@
+//! The first step: the commands.
+
+use alloc::vec::Vec;
+
+use super::Tick;
+use super::motion::Order;
+use crate::error::{Error, check_size, check_vector, require};
+use crate::id::{TaskId, UnitId};
+use crate::math::{Fx, Vec2};
+use crate::sim::command::Action;
+use crate::sim::memory::Owner;
+use crate::sim::scratch_map::ScratchMap;
+use crate::sim::{Command, EndReason, Event, ExitReason, Refusal, TaskState};
+use crate::world::{Faction, Rules, Space};
+
+/// A unit that was despawned.
+#[derive(Clone, Copy, Debug)]
+struct Gone {
+    unit: UnitId,
+    /// The command's number in the step's list.
+    command: usize,
+    position: Vec2,
+    faction: Faction,
+}
+
+/// The despawns of one tick. Their ids may be in use again by the end of its commands.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Despawns {
+    gone: Vec<Gone>,
+    /// The user value of the first unit to go under each id.
+    users: ScratchMap<u64>,
+    /// The tasks started in this tick, with their commands' numbers.
+    started: Vec<(TaskId, usize)>,
+    /// The same for those that were given a new target.
+    steered: Vec<(TaskId, usize)>,
+}
+
+impl Despawns {
+    fn user_of(&self, unit: UnitId) -> Option<u64> {
+        self.users.get([unit.get(), 0, 0]).copied()
+    }
+
+    /// The despawn of the unit that had an id at the command numbered `since`. `gone` must be sorted.
+    fn of(&self, unit: Option<UnitId>, since: usize) -> Option<&Gone> {
+        let unit = unit?;
+        let first = self.gone.partition_point(|gone| (gone.unit, gone.command) < (unit, since));
+        self.gone.get(first).filter(|gone| gone.unit == unit)
+    }
+}
+
+impl Tick<'_> {
+    pub(super) fn apply_commands(&mut self, commands: &[Command]) {
+        let Despawns { gone, users, started, steered } = &mut self.scratch.despawns;
+        gone.clear();
+        users.clear();
+        started.clear();
+        steered.clear();
+        self.scratch.moves.clear();
+        self.scratch.roster.open(self.tasks);
+        for (number, command) in commands.iter().enumerate() {
+            if let Err(error) = self.apply(number, command) {
+                let (task, unit, reason) =
+                    (command.task_id(), command.unit_id(), Refusal::of(&error));
+                self.events.push(Event::Refused { command: number, task, unit, reason, error });
+            }
+        }
+        self.scratch.roster.close(self.tasks);
+        if !self.scratch.despawns.gone.is_empty() {
+            self.forget_despawned();
+        }
+        self.memory.sweep();
+    }
+
+    #[inline]
+    fn apply(&mut self, number: usize, command: &Command) -> Result<(), Error> {
+        if self.world.rules < Rules::V2
+            && let Some(what) = command.needs_rules_2()
+        {
+            self.world.rules.allow(what)?;
+        }
+        match command.0 {
+            Action::Spawn(id, ref unit) => self.world.insert(id, unit.clone())?,
+            Action::Despawn(id) => self.despawn(id, number)?,
+            Action::Set(id, ref change) => {
+                self.world.update(id, change)?;
+                if change.position.is_some() {
+                    self.scratch.moves.cancel(id);
+                }
+            }
+            Action::MoveTo(id, to) => self.order_move(id, to, Order::Slide(to))?,
+            Action::KnockBack(id, to) => self.order_move(id, to, Order::KnockBack(to))?,
+            Action::Place(id, position, range) => self.place(id, position, range)?,
+            Action::Start(id, ref spec) => {
+                if self.scratch.roster.find(self.tasks, id).is_some() {
+                    return Err(Error::DuplicateTask { id });
+                }
+                spec.task.check()?;
+                self.scratch
+                    .roster
+                    .start(self.tasks, TaskState::new(id, spec.clone(), self.number));
+                self.scratch.despawns.started.push((id, number));
+            }
+            Action::Stop(id) => self.stop(self.live_task(id)?),
+            Action::Steer(id, velocity, homing) => {
+                let index = self.live_task(id)?;
+                self.steer(index, number, velocity, homing)?;
+            }
+            Action::SetAllied(a, b, allied) => self.world.set_allied(a, b, allied)?,
+        }
+        Ok(())
+    }
+
+    fn live_task(&self, id: TaskId) -> Result<usize, Error> {
+        self.scratch.roster.find(self.tasks, id).ok_or(Error::UnknownTask { id })
+    }
+
+    fn despawn(&mut self, id: UnitId, command: usize) -> Result<(), Error> {
+        let (unit, despawns) = (self.world.remove(id)?, &mut self.scratch.despawns);
+        despawns.users.or_insert([id.get(), 0, 0], unit.user);
+        despawns.gone.push(Gone {
+            unit: id,
+            command,
+            position: unit.position,
+            faction: unit.faction,
+        });
+        self.scratch.moves.cancel(id);
+        Ok(())
+    }
+
+    #[inline]
+    fn order_move(&mut self, id: UnitId, to: Vec2, order: Order) -> Result<(), Error> {
+        let from = self.world.position(id).ok_or(Error::UnknownUnit { id })?;
+        check_vector("position", to)?;
+        check_vector("move_to", to - from)?;
+        self.scratch.moves.order(id, order);
+        Ok(())
+    }
+
+    fn place(&mut self, id: UnitId, position: Vec2, range: Fx) -> Result<(), Error> {
+        let slot = self.world.slot(id)?;
+        check_vector("position", position)?;
+        check_size("range", range)?;
+        require(
+            self.world.get(slot).is_round(),
+            "place",
+            "only a point or a circle can be placed",
+        )?;
+        let spot = self.scratch.moves.mover.room(self.world, slot, position, range);
+        self.world.set_position(id, spot.ok_or(Error::NoRoom { id })?)?;
+        self.scratch.moves.cancel(id);
+        Ok(())
+    }
+
+    fn steer(
+        &mut self,
+        index: usize,
+        command: usize,
+        velocity: Option<Vec2>,
+        homing: Option<UnitId>,
+    ) -> Result<(), Error> {
+        self.tasks[index].steer(self.world, velocity, homing)?;
+        if homing.is_some() {
+            self.scratch.despawns.steered.push((self.tasks[index].id, command));
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self, index: usize) {
+        let state = &self.tasks[index];
+        if state.first_tick < self.number {
+            // An aura must first let go of the members that earlier commands have despawned.
+            self.release_despawned(index);
+            let recall = self.memory.recall(Owner::Task(self.tasks[index].id), false);
+            self.release(index, &recall, Fx::ZERO);
+        }
+        self.events.push(self.tasks[index].end(EndReason::Stopped, Fx::ZERO, None));
+        if let Some(group) = self.scratch.roster.stop(self.tasks, index) {
+            self.memory.forget(Owner::Group(group), |_| true);
+        }
+    }
+
+    /// Makes every task forget the units that were despawned.
+    fn forget_despawned(&mut self) {
+        let despawns = &mut self.scratch.despawns;
+        despawns.gone.sort_unstable_by_key(|gone| (gone.unit, gone.command));
+        despawns.started.sort_unstable();
+        despawns.steered.sort_unstable();
+        for index in 0..self.tasks.len() {
+            self.release_despawned(index);
+            let (state, despawns) = (&mut self.tasks[index], &self.scratch.despawns);
+            let started = last_command(&despawns.started, state.id);
+            if let Some(gone) = despawns.of(state.caster, started) {
+                let outlives = self.world.rules >= Rules::V2
+                    && state.flight.is_none()
+                    && state.task().query.space() == Space::World;
+                (state.caster, state.progress.kept_faction) =
+                    (None, outlives.then_some(gone.faction));
+            }
+            let aimed = started.max(last_command(&despawns.steered, state.id));
+            if let Some(gone) = despawns.of(state.target, aimed) {
+                let lost_at = state.task().on_lost.map(|_| gone.position);
+                (state.target, state.progress.lost_at) = (None, lost_at);
+            }
+        }
+        self.memory.marks.retain(|mark| self.scratch.despawns.user_of(mark.unit).is_none());
+    }
+
+    fn release_despawned(&mut self, index: usize) {
+        let (state, despawns) = (&self.tasks[index], &self.scratch.despawns);
+        if state.task().aura && !despawns.gone.is_empty() {
+            self.memory.forget(state.owner(), |mark| {
+                let user = despawns.user_of(mark.unit);
+                let exit = |user| state.exit(mark.unit, user, Fx::ZERO, ExitReason::Despawned);
+                self.events.extend(user.map(exit));
+                user.is_some()
+            });
+        }
+    }
+}
+
+/// The number of a task's last command in a sorted list, or 0 without one.
+fn last_command(commands: &[(TaskId, usize)], task: TaskId) -> usize {
+    let last = commands[..commands.partition_point(|&(id, _)| id <= task)].last();
+    last.filter(|(id, _)| *id == task).map_or(0, |&(_, command)| command)
+}

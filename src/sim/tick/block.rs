@@ -1,0 +1,122 @@
+//! Delivering a projectile's contact with a wall: it goes by, bounces, turns back or ends.
+
+use alloc::vec::Vec;
+
+use super::Tick;
+use super::queue::{Pending, Role};
+use super::turn::Status;
+use crate::math::{Fx, Pose, Vec2};
+use crate::narrow::Contact;
+use crate::sim::projectile::{Approach, Impact, Leg, Touching};
+use crate::sim::strike::Manner;
+use crate::sim::stroke::{Blade, Body, Rule, Span, Stroke};
+use crate::sim::{EndReason, Event, Task};
+use crate::world::{Rules, Sizing, Slot};
+
+/// The walls around a shot, kept for its other contacts of the same time.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Around {
+    /// The task's index and the time.
+    of: Option<(usize, Fx)>,
+    walls: Vec<Touching>,
+}
+
+impl Around {
+    pub(super) fn forget(&mut self) {
+        self.of = None;
+    }
+}
+
+impl Tick<'_> {
+    pub(super) fn block(&mut self, index: usize, pending: &Pending) {
+        let (slot, time) = (pending.slot, pending.time());
+        // A wall that was killed earlier in the tick stops nothing.
+        let Some(contact) = pending.contact.filter(|_| self.world.get(slot).is_alive()) else {
+            return;
+        };
+        let is_plain = self.world.rules < Rules::V2 || pending.role == Role::Muzzle;
+        let plain = Impact { normal: contact.normal, rebound: None };
+        let Some(Impact { normal, rebound }) =
+            (if is_plain { Some(plain) } else { self.impact(index, slot, contact) })
+        else {
+            return;
+        };
+        self.scratch.around.forget();
+        let strike = self.strike(index, slot, Manner::Swept(Contact { normal, ..contact }));
+        if self.world.rules >= Rules::V2 && self.ask(strike, slot, true).is_err() {
+            return;
+        }
+        if pending.role == Role::Muzzle {
+            self.stop_in_the_muzzle(index, pending);
+        }
+        self.fly(index, time);
+        self.watch_blocker(index, strike.unit);
+        let state = &mut self.tasks[index];
+        match rebound.filter(|_| state.progress.bounces < state.task().bounces) {
+            Some(rebound) => {
+                self.events.push(Event::Bounce(strike));
+                self.bounce(index, rebound, time);
+            }
+            None if state.turns_back() => {
+                state.turn_back(self.number);
+                self.scratch.turns[index].status = Status::Halted;
+            }
+            None => self.end(index, EndReason::Blocked, time, Some(strike)),
+        }
+    }
+
+    fn impact(&mut self, index: usize, slot: Slot, contact: Contact) -> Option<Impact> {
+        let pose = self.tasks[index].flight?.pose;
+        let mut around = core::mem::take(&mut self.scratch.around);
+        let (state, turn, world) = (&self.tasks[index], &self.scratch.turns[index], &*self.world);
+        let motions = &self.scratch.moves.motions;
+        let (mut blade, mut time) = (self.search(index).blade, contact.time);
+        let mut is_certain = false;
+        if blade.rule == Rule::Resting {
+            // It is stopped by a wall that it ends on, unless it also started on it and may leave.
+            let stroke = Stroke { pose, ..Stroke::default() };
+            blade = Blade::new(state.task(), self.number - state.first_tick, stroke, world.rules);
+            let body = Body::new(world, motions, slot, Sizing::BODY, Span::default());
+            is_certain =
+                !body.pairs(world, &blade.placed).any(|pair| pair.overlaps(world.tolerance));
+            time = Fx::ZERO;
+        }
+        let velocity = state.local_velocity().rotate(pose.facing());
+        let approach = Approach::new((world, motions), &blade, velocity, time);
+        if around.of.replace((index, time)) != Some((index, time)) {
+            approach.look_around(&state.walls(world, turn.faction), &mut around.walls);
+        }
+        let impact = match is_certain {
+            true => Some(Impact { normal: contact.normal, rebound: None }),
+            false => approach.impact(slot, contact, &around.walls),
+        };
+        self.scratch.around = around;
+        impact
+    }
+
+    /// Puts a projectile where the way from its caster to its muzzle meets a wall.
+    fn stop_in_the_muzzle(&mut self, index: usize, pending: &Pending) {
+        let muzzle = self.search(index).muzzle();
+        if let (Some((from, way)), Some(flight)) = (muzzle, &mut self.tasks[index].flight) {
+            let along = Fx::from_bits(pending.rank.0 as i64);
+            flight.pose = Pose::new(from + way * along, flight.pose.facing());
+            self.scratch.turns[index].leg = None;
+        }
+    }
+
+    fn bounce(&mut self, index: usize, rebound: Vec2, time: Fx) {
+        let (state, turn) = (&mut self.tasks[index], &mut self.scratch.turns[index]);
+        state.progress.bounces += 1;
+        turn.bounces += 1;
+        if rebound != Vec2::ZERO {
+            state.head(rebound.angle());
+        }
+        let is_spent = time == Fx::ONE || turn.bounces == Task::MAX_BOUNCES_A_TICK;
+        let Some(flight) = state.flight.filter(|_| !is_spent) else {
+            return turn.status = Status::Halted;
+        };
+        let span = Span { start: time };
+        turn.launch(&flight, Leg::new(&flight, state.local_velocity(), span, None), span, true);
+        self.search_next_stroke(index);
+    }
+}

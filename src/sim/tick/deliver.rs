@@ -1,0 +1,243 @@
+//! The fourth step: delivering the contacts, by time and then by task.
+
+use core::cmp::Reverse;
+
+use super::Tick;
+use super::queue::{Pending, Role};
+use super::turn::Status;
+use crate::math::Fx;
+use crate::sim::context::Act;
+use crate::sim::strike::Manner;
+use crate::sim::{Context, Decision, EndReason, Event, Strike};
+use crate::world::{Reason, Sight, Slot, Stage, Tags};
+
+/// Why a contact is no hit.
+pub(super) type Miss = (Stage, Reason);
+
+impl Tick<'_> {
+    pub(super) fn deliver_contacts(&mut self) {
+        self.scratch.around.forget();
+        for index in 0..self.tasks.len() {
+            self.schedule(index);
+        }
+        while let Some(Reverse((time, index))) = self.scratch.queues.due.pop() {
+            self.serve(index, time);
+            self.schedule(index);
+        }
+        // Most contacts come at the very end, where the order of the tasks is all that counts.
+        for index in 0..self.tasks.len() {
+            self.serve(index, Fx::ONE);
+        }
+    }
+
+    fn schedule(&mut self, index: usize) {
+        if let Some(time) = self.peek(index).map(Pending::time).filter(|&time| time < Fx::ONE) {
+            self.scratch.queues.due.push(Reverse((time, index)));
+        }
+    }
+
+    /// A task's next contact, if it still has a use for one.
+    #[inline]
+    fn peek(&mut self, index: usize) -> Option<&Pending> {
+        let turn = &self.scratch.turns[index];
+        if turn.status != Status::Acting && !self.watch.is_on(index) {
+            return None;
+        }
+        let mut queue = turn.queue;
+        if queue.next == queue.end {
+            let room = queue.cut_at?.saturating_mul(8);
+            let last = self.scratch.queues.lanes[queue.lane].pending[queue.end - 1].rank;
+            self.search_again(index, Some(last), room);
+            queue = self.scratch.turns[index].queue;
+        }
+        self.scratch.queues.lanes[queue.lane].pending[..queue.end].get(queue.next)
+    }
+
+    /// Delivers a task's contacts of one time.
+    fn serve(&mut self, index: usize, time: Fx) {
+        while let Some(&pending) = self.peek(index).filter(|pending| pending.time() == time) {
+            self.scratch.turns[index].queue.next += 1;
+            match pending.role {
+                Role::Hit => {
+                    let outcome =
+                        self.admit(index, &pending).and_then(|()| self.land(index, &pending));
+                    self.watch_outcome(index, &pending, outcome);
+                }
+                _ if self.scratch.turns[index].status != Status::Acting => {}
+                Role::Muzzle | Role::Block => self.block(index, &pending),
+                Role::Landing => {
+                    let ending = self.scratch.turns[index].leg.and_then(|leg| leg.ending);
+                    self.end(index, ending.unwrap_or(EndReason::Range), time, None);
+                }
+            }
+            self.obey_stops(time);
+        }
+    }
+
+    pub(super) fn strike(&self, index: usize, slot: Slot, manner: Manner) -> Strike {
+        let (state, unit) = (&self.tasks[index], self.world.get(slot));
+        let (task, task_user, caster) = (state.id, state.task().user, state.caster);
+        Strike { task, task_user, caster, unit: unit.id(), unit_user: unit.user(), manner }
+    }
+
+    /// Asks the handler, and makes a kill. The error is why it will not have the contact.
+    #[inline]
+    pub(super) fn ask(&mut self, strike: Strike, slot: Slot, is_blocker: bool) -> Result<(), Miss> {
+        let scratch = &mut *self.scratch;
+        scratch.acts.clear();
+        let decision = (self.handler)(&mut Context {
+            strike,
+            is_blocker,
+            world: self.world,
+            motions: &scratch.moves.motions,
+            tasks: self.tasks,
+            has_ended: &scratch.has_ended,
+            acts: &mut scratch.acts,
+        });
+        let mut refusal = Reason::Declined;
+        for act in &scratch.acts {
+            match *act {
+                Act::End(task) => scratch.stops.push(task),
+                Act::Dodge => refusal = Reason::Dodged,
+                Act::Kill(_) => {}
+            }
+        }
+        match decision {
+            Decision::Accept => {}
+            Decision::Decline => return Err((Stage::Task, refusal)),
+            Decision::Kill => self.world.kill(slot),
+        }
+        Ok(())
+    }
+
+    /// Ends the tasks that the handler has named.
+    #[inline]
+    pub(super) fn obey_stops(&mut self, time: Fx) {
+        for next in 0..self.scratch.stops.len() {
+            let id = self.scratch.stops[next];
+            let index = self.tasks.partition_point(|state| state.id < id);
+            if !self.scratch.has_ended[index] {
+                self.end(index, EndReason::Stopped, time, None);
+            }
+        }
+        self.scratch.stops.clear();
+    }
+
+    /// Whether a contact is still a hit, after all that has been delivered before it.
+    #[inline]
+    fn admit(&self, index: usize, pending: &Pending) -> Result<(), Miss> {
+        let (state, turn, world) = (&self.tasks[index], &self.scratch.turns[index], &*self.world);
+        let (task, unit) = (state.task(), world.get(pending.slot));
+        let marks = if task.shielding { &turn.own } else { turn.recall() };
+        match turn.status {
+            // Of all that the filter looks at, only this can change within a tick.
+            _ if !unit.is_alive() && !task.query.filter.include_dead => {
+                Err((Stage::Filter, Reason::Dead))
+            }
+            _ if task.blocked_by != Tags::NONE
+                && state.walls(world, turn.faction).has(world, pending.slot) =>
+            {
+                Err((Stage::Task, Reason::Blocked))
+            }
+            _ if !task.aura && !state.is_due(self.memory.last(marks, unit.id()), self.number) => {
+                Err((Stage::Task, Reason::Interval))
+            }
+            Status::Ended(Reason::MaxHits) => Err((Stage::Limit, Reason::MaxHits)),
+            Status::Ended(reason) => Err((Stage::Task, reason)),
+            Status::Chained(..) => Err((Stage::Task, Reason::Chained)),
+            Status::Halted => Err((Stage::Task, Reason::Blocked)),
+            _ if state.is_for_one() && state.target != Some(unit.id()) => {
+                Err((Stage::Task, Reason::NotTarget))
+            }
+            _ if turn.is_full(state) && !self.watch.is_on(index) => {
+                Err((Stage::Limit, Reason::Limit))
+            }
+            _ if task.has_sight() && !self.sees(index, pending) => {
+                Err((Stage::Narrow, Reason::Occluded))
+            }
+            _ if turn.is_full(state) => Err((Stage::Limit, Reason::Limit)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The sight from a task's origin at a time.
+    pub(super) fn sight(&self, index: usize, time: Fx) -> Sight {
+        let state = &self.tasks[index];
+        state.sight(self.pose_at(index, time).position())
+    }
+
+    fn sees(&self, index: usize, pending: &Pending) -> bool {
+        let moment = self.world.at(&self.scratch.moves.motions, pending.time());
+        self.sight(index, pending.time()).sees(moment, pending.slot)
+    }
+
+    #[inline]
+    fn land(&mut self, index: usize, pending: &Pending) -> Result<(), Miss> {
+        let strike = self.strike(index, pending.slot, pending.contact.into());
+        let (state, turn) = (&self.tasks[index], &mut self.scratch.turns[index]);
+        if state.task().aura {
+            let last = self.memory.last(&turn.own, strike.unit);
+            self.events.extend(last.is_none().then_some(Event::Enter(strike)));
+            turn.count += u32::from(last != Some(self.number));
+            self.memory.mark(&mut turn.own, strike.unit, self.number);
+            return Ok(());
+        }
+        let is_shielded = state.task().shielding
+            && !state.is_due(self.memory.last(turn.recall(), strike.unit), self.number);
+        let outcome = if is_shielded {
+            Err((Stage::Task, Reason::Shielded))
+        } else {
+            self.ask(strike, pending.slot, false)
+        };
+        match outcome {
+            Err((_, Reason::Declined)) => return outcome,
+            Err(_) => {}
+            Ok(()) => self.events.push(Event::Hit(strike)),
+        }
+        self.remember(index, &strike, outcome.is_ok());
+        if outcome != Err((Stage::Task, Reason::Dodged)) {
+            self.spend(index, pending);
+        } else if self.tasks[index].is_for_one() {
+            self.end(index, EndReason::Dodged, pending.time(), None);
+        }
+        outcome
+    }
+
+    #[inline]
+    fn remember(&mut self, index: usize, strike: &Strike, is_hit: bool) {
+        let (state, turn) = (&mut self.tasks[index], &mut self.scratch.turns[index]);
+        state.target.take_if(|target| *target == strike.unit);
+        let task = state.task();
+        if let Some(shared) = turn.shared.as_mut().filter(|_| is_hit || !task.shielding) {
+            self.memory.mark(shared, strike.unit, self.number);
+        }
+        // In its last tick, a task meets no unit again unless it bounces.
+        let meets_again = task.bounces > 0 || !state.is_last_tick(self.number);
+        if meets_again && (turn.shared.is_none() || task.shielding) {
+            self.memory.mark(&mut turn.own, strike.unit, self.number);
+        }
+    }
+
+    /// What a hit does to its task.
+    #[inline]
+    fn spend(&mut self, index: usize, pending: &Pending) {
+        let (state, time) = (&mut self.tasks[index], pending.time());
+        state.hits += 1;
+        self.scratch.turns[index].count += 1;
+        let task = state.task();
+        match task.chain {
+            _ if task.max_hits.is_some_and(|most| state.hits >= u64::from(most)) => {
+                self.end(index, EndReason::MaxHits, time, None);
+            }
+            Some((jumps, _)) if state.hits > u64::from(jumps) => {
+                self.end(index, EndReason::ChainEnd, time, None);
+            }
+            Some(_) => {
+                self.fly(index, time);
+                self.scratch.turns[index].status = Status::Chained(pending.slot, time);
+            }
+            None if task.target_only => self.end(index, EndReason::Arrived, time, None),
+            None => {}
+        }
+    }
+}

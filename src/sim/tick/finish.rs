@@ -1,0 +1,173 @@
+//! The fifth step: projectiles fly on, chains jump, auras let go and tasks end.
+
+use super::Tick;
+use super::turn::Status;
+use crate::error::check_vector;
+use crate::math::{Fx, Pose};
+use crate::sim::memory::{Owner, Recall};
+use crate::sim::projectile::Guide;
+use crate::sim::{EndReason, ExitReason, Strike};
+use crate::world::Reason;
+
+impl Tick<'_> {
+    pub(super) fn finish_turns(&mut self) {
+        self.memory.merge();
+        self.is_merged = true;
+        for index in 0..self.tasks.len() {
+            if let Some((reason, time)) = self.finish_turn(index) {
+                self.end(index, reason, time, None);
+                self.obey_stops(time);
+            }
+        }
+        let (mut has_ended, mut lost_member) = (self.scratch.has_ended.iter(), false);
+        self.tasks.retain(|state| {
+            let has_ended = has_ended.next() == Some(&true);
+            lost_member |= has_ended && state.task().group.is_some();
+            !has_ended
+        });
+        if lost_member {
+            self.forget_empty_groups();
+        }
+        self.memory.sweep();
+    }
+
+    /// Gives the reason and time if the task ends.
+    fn finish_turn(&mut self, index: usize) -> Option<(EndReason, Fx)> {
+        let (status, leg) = (self.scratch.turns[index].status, self.scratch.turns[index].leg);
+        let stop = match (status, leg) {
+            (Status::Waiting | Status::Ended(_), _) => return None,
+            (Status::Chained(_, time), _) => time,
+            // A projectile that is not swept hits at time 1, and must not end before that.
+            (_, Some(leg)) if self.tasks[index].task().is_swept() => leg.stop_time(),
+            _ => Fx::ONE,
+        };
+        self.fly(index, stop);
+        let state = &mut self.tasks[index];
+        let is_out_of_range =
+            state.flight.is_some_and(|flight| flight.range_left == Some(Fx::ZERO));
+        let has_arrived = leg.is_some_and(|leg| leg.ending == Some(EndReason::Arrived));
+        if state.turns_back() && (is_out_of_range || has_arrived) {
+            state.turn_back(self.number);
+        }
+        self.forget_stale(index);
+        if let Status::Chained(slot, _) = status {
+            let (moment, hits) = (self.world.now(), &mut self.scratch.hits);
+            let mut guide = Guide { moment, memory: self.memory, tick: self.number + 1, hits };
+            let state = &mut self.tasks[index];
+            state.target = guide.next_link(state, moment.position(slot), Some(slot));
+            state.progress.lost_at = None;
+            if state.target.is_none() {
+                return Some((EndReason::ChainEnd, stop));
+            }
+        }
+        let state = &self.tasks[index];
+        let flies_on = state.progress.turned_tick == Some(self.number);
+        match state.flight {
+            _ if has_arrived && !flies_on => Some((EndReason::Arrived, stop)),
+            _ if is_out_of_range && !flies_on => Some((EndReason::Range, stop)),
+            _ if state.is_last_tick(self.number) => Some((EndReason::Duration, Fx::ONE)),
+            Some(flight) if check_vector("position", flight.pose.position()).is_err() => {
+                Some((EndReason::OutOfBounds, Fx::ONE))
+            }
+            _ => None,
+        }
+    }
+
+    /// Takes a projectile to where it is at a time of this tick, and leaves it there.
+    pub(super) fn fly(&mut self, index: usize, time: Fx) {
+        if let Some(leg) = self.scratch.turns[index].leg.take() {
+            self.tasks[index].fly(&leg, time);
+        }
+    }
+
+    /// A task's pose at a time of this tick. A projectile must have flown there.
+    pub(super) fn pose_at(&self, index: usize, time: Fx) -> Pose {
+        let (state, stroke) = (&self.tasks[index], &self.scratch.turns[index].stroke);
+        let spun = state.task().spun(self.number - state.first_tick, time);
+        match state.flight {
+            Some(flight) => Pose::new(flight.pose.position(), flight.pose.facing() + spun),
+            None => stroke.pose_at(time, spun),
+        }
+    }
+
+    /// Lets go of the units that have left an aura, and of a task's own hits that are due again.
+    fn forget_stale(&mut self, index: usize) {
+        let (state, world, number) = (&self.tasks[index], &*self.world, self.number);
+        let (task, owner) = (state.task(), Owner::Task(state.id));
+        if task.aura {
+            self.memory.forget(owner, |mark| {
+                let Some(unit) = world.find(mark.unit).map(|slot| world.get(slot)) else {
+                    return false;
+                };
+                let reason = match unit.is_alive() {
+                    false if !task.query.filter.include_dead => ExitReason::Dead,
+                    _ if mark.tick < number => ExitReason::Left,
+                    _ => return false,
+                };
+                self.events.push(state.exit(mark.unit, unit.user(), Fx::ONE, reason));
+                true
+            });
+        } else if state.can_hit_again() {
+            self.memory.forget(owner, |mark| state.is_due(Some(mark.tick), number + 1));
+        }
+    }
+
+    /// Ends a task at a time of this tick: its burst, the exits from its aura, and the event.
+    pub(super) fn end(
+        &mut self,
+        index: usize,
+        reason: EndReason,
+        time: Fx,
+        blocker: Option<Strike>,
+    ) {
+        self.fly(index, time);
+        self.scratch.has_ended[index] = true;
+        self.scratch.turns[index].status = Status::Ended(match reason {
+            EndReason::MaxHits => Reason::MaxHits,
+            EndReason::Blocked => Reason::Blocked,
+            EndReason::ChainEnd => Reason::Chained,
+            EndReason::Stopped => Reason::Stopped,
+            _ => Reason::NotTarget,
+        });
+        let goes_off = matches!(
+            reason,
+            EndReason::MaxHits | EndReason::Blocked | EndReason::Range | EndReason::Arrived
+        );
+        if goes_off && self.tasks[index].task().burst.is_some() {
+            self.burst(index, time);
+        }
+        let state = &self.tasks[index];
+        let is_brief =
+            state.task().lifetime_ticks() == 1 && !state.task().aura && state.task().bounces == 0;
+        if !is_brief {
+            let recall = match self.is_merged {
+                true => self.memory.recall(Owner::Task(state.id), false),
+                false => self.scratch.turns[index].own.clone(),
+            };
+            self.release(index, &recall, time);
+        }
+        self.events.push(self.tasks[index].end(reason, time, blocker));
+    }
+
+    /// Clears a task's own memory, with an exit for each unit in its aura.
+    pub(super) fn release(&mut self, index: usize, recall: &Recall, time: Fx) {
+        let (state, members) = (&self.tasks[index], self.memory.release(recall));
+        if state.task().aura {
+            let units = members.iter().filter_map(|&id| Some(self.world.get(self.world.find(id)?)));
+            let exits =
+                units.map(|unit| state.exit(unit.id(), unit.user(), time, ExitReason::Ended));
+            self.events.extend(exits);
+        }
+    }
+
+    fn forget_empty_groups(&mut self) {
+        let groups = &mut self.scratch.groups;
+        groups.clear();
+        groups.extend(self.tasks.iter().filter_map(|state| state.task().group));
+        groups.sort_unstable();
+        self.memory.marks.retain(|mark| match mark.owner {
+            Owner::Group(group) => groups.binary_search(&group).is_ok(),
+            Owner::Task(_) => true,
+        });
+    }
+}

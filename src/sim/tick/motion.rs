@@ -1,0 +1,103 @@
+//! The second step: each unit's one straight motion.
+
+use alloc::vec::Vec;
+
+use super::Tick;
+use crate::id::UnitId;
+use crate::math::{Fx, Vec2};
+use crate::movement::{Mover, Stop};
+use crate::sim::{Bump, Event};
+use crate::world::{Rules, Slot, World};
+
+/// What a command says of a unit's motion.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Order {
+    Slide(Vec2),
+    KnockBack(Vec2),
+    /// It was teleported, so an earlier order is void.
+    ByVelocity,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::sim) struct Moves {
+    orders: Vec<(UnitId, Order)>,
+    /// By slot.
+    pub(in crate::sim) motions: Vec<Vec2>,
+    /// The units that stop at their first contact, by slot.
+    pub(in crate::sim) knocked: Vec<Slot>,
+    /// For each unit, whether its last order is a knockback. Empty if no order is.
+    is_knocked: Vec<bool>,
+    pub(in crate::sim) mover: Mover,
+    stops: Vec<Stop>,
+}
+
+impl Moves {
+    pub(super) fn clear(&mut self) {
+        self.orders.clear();
+    }
+
+    #[inline]
+    pub(super) fn order(&mut self, unit: UnitId, order: Order) {
+        self.orders.push((unit, order));
+    }
+
+    pub(super) fn cancel(&mut self, unit: UnitId) {
+        if !self.orders.is_empty() {
+            self.order(unit, Order::ByVelocity);
+        }
+    }
+
+    /// Makes each motion what the unit would do if nothing were in its way.
+    pub(in crate::sim) fn wish(&mut self, world: &World) {
+        let by_velocity = |position: Vec2, velocity: Vec2| {
+            let (to, limit) = (position + velocity, Fx::LIMIT);
+            Vec2::new(to.x.clamp(-limit, limit), to.y.clamp(-limit, limit)) - position
+        };
+        self.motions.clear();
+        self.motions
+            .extend(world.stored().map(|unit| by_velocity(unit.position(), unit.velocity())));
+        self.is_knocked.clear();
+        for &(id, order) in &self.orders {
+            let Some(slot) = world.find(id) else { continue };
+            let (unit, is_knock) = (world.get(slot), matches!(order, Order::KnockBack(_)));
+            self.motions[slot as usize] = match order {
+                Order::Slide(to) | Order::KnockBack(to) => to - unit.position(),
+                Order::ByVelocity => by_velocity(unit.position(), unit.velocity()),
+            };
+            if is_knock || !self.is_knocked.is_empty() {
+                self.is_knocked.resize(world.len(), false);
+                self.is_knocked[slot as usize] = is_knock;
+            }
+        }
+        self.knocked.clear();
+        self.knocked
+            .extend((0..).zip(&self.is_knocked).filter(|(_, is)| **is).map(|(slot, _)| slot));
+    }
+}
+
+impl Tick<'_> {
+    pub(super) fn move_units(&mut self) {
+        self.plan_motions();
+        self.world.advance(&self.scratch.moves.motions);
+    }
+
+    pub(super) fn plan_motions(&mut self) {
+        let (world, moves) = (&*self.world, &mut self.scratch.moves);
+        moves.wish(world);
+        if world.rules < Rules::V2 {
+            return;
+        }
+        moves.mover.resolve(world, &mut moves.motions, &moves.knocked, &mut moves.stops);
+        moves.stops.sort_unstable_by_key(|stop| world.get(stop.slot).id());
+        self.events.extend(moves.stops.iter().map(|stop| {
+            let [unit, blocker] = [stop.slot, stop.blocker].map(|slot| world.get(slot));
+            Event::Bump(Bump {
+                unit: unit.id(),
+                unit_user: unit.user(),
+                blocker: blocker.id(),
+                blocker_user: blocker.user(),
+                contact: stop.contact,
+            })
+        }));
+    }
+}

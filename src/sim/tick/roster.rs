@@ -1,0 +1,97 @@
+//! The list of tasks while commands start and stop them. Each change takes constant time or one
+//! binary search, and the list is put back in order once, after the last.
+
+use alloc::vec::Vec;
+
+use crate::id::TaskId;
+use crate::sim::TaskState;
+use crate::sim::scratch_map::ScratchMap;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Roster {
+    /// So many tasks at the front are in order.
+    sorted: usize,
+    /// The index of each of the others.
+    unsorted: ScratchMap<usize>,
+    /// A stopped task keeps its index until the end, and its id can start there again.
+    is_stopped: Vec<bool>,
+    /// For each group: its tasks, and whether it has been empty. Counted when one is first stopped.
+    groups: ScratchMap<(usize, bool)>,
+    spare: Vec<TaskState>,
+}
+
+const fn key(number: u64) -> [u64; 3] {
+    [number, 0, 0]
+}
+
+impl Roster {
+    pub(super) fn open(&mut self, tasks: &[TaskState]) {
+        self.sorted = tasks.len();
+        self.unsorted.clear();
+        self.groups.clear();
+        self.is_stopped.clear();
+        self.is_stopped.resize(tasks.len(), false);
+    }
+
+    fn index_of(&self, tasks: &[TaskState], id: TaskId) -> Option<usize> {
+        let sorted = &tasks[..self.sorted];
+        // Games count their ids up, so a new one is most often beyond the last.
+        let is_within = sorted.last().is_some_and(|last| id <= last.id);
+        let found = is_within.then(|| sorted.binary_search_by_key(&id, TaskState::id).ok());
+        found.flatten().or_else(|| self.unsorted.get(key(id.get())).copied())
+    }
+
+    /// The index of a task that is running or waiting.
+    pub(super) fn find(&self, tasks: &[TaskState], id: TaskId) -> Option<usize> {
+        self.index_of(tasks, id).filter(|&index| !self.is_stopped[index])
+    }
+
+    /// Adds a task whose id is free.
+    pub(super) fn start(&mut self, tasks: &mut Vec<TaskState>, state: TaskState) {
+        if let Some(group) = state.task().group.filter(|_| !self.groups.is_empty()) {
+            self.groups.or_insert(key(group), (0, false)).0 += 1;
+        }
+        if let Some(index) = self.index_of(tasks, state.id) {
+            (tasks[index], self.is_stopped[index]) = (state, false);
+            return;
+        }
+        if self.sorted == tasks.len() && tasks.last().is_none_or(|last| last.id < state.id) {
+            self.sorted += 1;
+        } else {
+            self.unsorted.or_insert(key(state.id.get()), tasks.len());
+        }
+        tasks.push(state);
+        self.is_stopped.push(false);
+    }
+
+    /// Stops a task, and gives its group if that is now empty for the first time in this tick.
+    pub(super) fn stop(&mut self, tasks: &[TaskState], index: usize) -> Option<u64> {
+        let group = tasks[index].task().group;
+        if group.is_some() && self.groups.is_empty() {
+            let live = tasks.iter().zip(&self.is_stopped).filter(|&(_, &is_stopped)| !is_stopped);
+            for group in live.filter_map(|(state, _)| state.task().group) {
+                self.groups.or_insert(key(group), (0, false)).0 += 1;
+            }
+        }
+        self.is_stopped[index] = true;
+        let (members, has_been_empty) = self.groups.or_insert(key(group?), (1, false));
+        *members -= 1;
+        group.filter(|_| *members == 0 && !core::mem::replace(has_been_empty, true))
+    }
+
+    /// Takes out the stopped tasks, and merges in those that were started out of order.
+    pub(super) fn close(&mut self, tasks: &mut Vec<TaskState>) {
+        let mut old = self.is_stopped[..self.sorted].iter().filter(|&&is| !is).count();
+        let mut is_stopped = self.is_stopped.iter();
+        tasks.retain(|_| is_stopped.next() == Some(&false));
+        self.spare.extend_from_slice(&tasks[old..]);
+        self.spare.sort_unstable_by_key(TaskState::id);
+        while let Some(state) = self.spare.pop() {
+            while old > 0 && tasks[old - 1].id > state.id {
+                tasks.swap(old - 1, old + self.spare.len());
+                old -= 1;
+            }
+            tasks[old + self.spare.len()] = state;
+        }
+    }
+}
