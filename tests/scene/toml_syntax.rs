@@ -47,3 +47,16 @@ fn a_round_trip_through_another_tool_changes_no_bit() {
     let rewritten = scene.to_toml().parse::<toml::Table>().unwrap().to_string();
     assert!(Scene::parse(rewritten).unwrap().world().units().eq(scene.world().units()));
 }
+
+#[test]
+fn the_leniencies_of_the_manual_stay() {
+    let clean = "unit = [{ id = 7, position = [0.5, 5], facing = -1, alive = false }]";
+    for text in [
+        "unit = [{ id = 007, position = [.5, 5.], facing = −1, alive = FALSE }]",
+        "unit = { id = 7, position = [0.5, 5] }\nunit.facing = -1\nunit.alive = 'false'",
+        "unit = []\n[[unit]]\nid = 7\nposition = [0.5, 5]\nfacing = -1\nalive = false",
+    ] {
+        assert!(text.parse::<toml::Table>().is_err());
+        assert_eq!(Scene::parse(text).unwrap().to_toml(), Scene::parse(clean).unwrap().to_toml());
+    }
+}

@@ -2,7 +2,10 @@
 #![cfg(feature = "serde")]
 
 mod formats;
+mod later;
+mod named;
 mod pinned;
 mod places;
 mod released;
+mod results;
 mod samples;

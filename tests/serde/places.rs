@@ -6,7 +6,7 @@ use crate::formats::{Format, Place, everywhere};
 use crate::samples::{self, Cases, cases};
 
 fn all() -> Cases {
-    samples::released().unwrap()
+    samples::released().unwrap().into_iter().chain(samples::later().unwrap()).collect()
 }
 
 #[test]

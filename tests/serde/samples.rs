@@ -1,8 +1,9 @@
-//! Values of every type that the release could send.
+//! Values of every type that can be sent.
 
 use hitlock::{
-    Angle, Command, Error, Faction, Filter, Fx, Height, Order, Pose, Query, Rng, Shape, Space,
-    Tags, TargetRadius, Targets, Task, TaskId, Unit, UnitChange, UnitId, fx, vec2,
+    Angle, Blockers, Command, Error, Faction, Filter, Fx, Height, OnLost, Order, Pose, Query,
+    RangeFrom, Rng, Shape, Space, Tags, TargetRadius, Targets, Task, TaskId, Unit, UnitChange,
+    UnitId, Vec2, fx, vec2,
 };
 
 use crate::formats::Case;
@@ -64,5 +65,52 @@ pub fn released() -> Result<Cases, Error> {
         "start": Command::start(task, aura),
         "stop": Command::stop(task),
         "alliance": Command::set_allied(Faction::new(3), Faction::new(4), false),
+    })
+}
+
+/// It has every option of rules 2, which no step would accept.
+pub fn later_task() -> Result<Task, Error> {
+    let burst = Query::overlap(Shape::circle(fx!(0.25))?).with_occluded_by(Tags::bit(1));
+    let query = Query::nearest(fx!(2))
+        .with_range_from(RangeFrom::Body)
+        .with_filter(Filter::new().with_any_tags(Tags::bit(0)))
+        .with_min_depth(fx!(0.125))
+        .aimed_at(vec2!(0.25, 3));
+    Ok(full_task()?
+        .with_query(query)
+        .with_on_lost(OnLost::LastPosition)
+        .with_bounces(2)
+        .with_returns(true)
+        .with_acceleration(fx!(-0.25))
+        .with_max_speed(fx!(4))
+        .with_curve(fx!(5))
+        .with_spin(fx!(6))
+        .with_pulse_ticks(7)
+        .with_shielding(true)
+        .with_blockers(Blockers::Allies)
+        .with_burst(burst))
+}
+
+pub fn later() -> Result<Cases, Error> {
+    let (unit, task) = (UnitId::new(7), TaskId::new(9));
+    let walker = full_unit()?.with_blocked_by(Tags::bit(2)).with_mass(fx!(0.25));
+    let reset = UnitChange::new().with_height(Height::ANY).with_blocked_by(Tags::NONE);
+    let point = || Task::new(Query::overlap(Shape::point()));
+    Ok(cases! {
+        "walker": walker.clone(),
+        "later-reset": reset.clone(),
+        "any-tags": Filter::new().with_any_tags(Tags::bit(63)),
+        "from-body": Query::nearest(fx!(0)).with_range_from(RangeFrom::Body),
+        "later-query": later_task()?.query().clone(),
+        "later-task": later_task()?,
+        "plain-burst": point().with_burst(Query::overlap(Shape::point())),
+        "on-lost": point().with_on_lost(OnLost::End),
+        "later-spawn": Command::spawn(unit, walker),
+        "later-set": Command::set(unit, reset),
+        "later-start": Command::start(task, later_task()?),
+        "knock-back": Command::knock_back(unit, Vec2::ZERO),
+        "place": Command::place(unit, vec2!(0.25, 0), fx!(3)),
+        "steer": Command::steer(task, Some(vec2!(0.25, 0)), None),
+        "steer-at": Command::steer(task, None, Some(unit)),
     })
 }

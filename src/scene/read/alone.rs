@@ -5,7 +5,7 @@ use std::prelude::rust_2024::*;
 
 use super::fields::Reader;
 use super::value::{Read, Table};
-use super::{named, rules};
+use super::{named, rules, task};
 use crate::error::check_count;
 use crate::scene::SceneError;
 use crate::scene::build::check_command;
@@ -129,16 +129,16 @@ fn tag_names(tags: &[&str]) -> Read<TagNames> {
 impl Reader {
     fn ability(&mut self, value: Value<'_>, own: &[&'static str]) -> Read<Task> {
         let task = self.task(value, own, &[])?;
-        Table(value).check(check_as_cast(task.clone().cast_by(ANYONE))).map(|()| task)
+        task::checked(task.clone().cast_by(ANYONE), Table(value), check_as_cast)?;
+        Ok(task)
     }
 }
 
 /// Gives the task a target or a group only if it asks for one, since some options allow none.
 fn check_as_cast(task: Task) -> Result<(), Error> {
+    let can_home = task.velocity().is_some() && task.homing().is_none();
     match task.check() {
-        Err(Error::Invalid { why, .. })
-            if why.contains("needs homing") && task.homing().is_none() =>
-        {
+        Err(Error::Invalid { why, .. }) if can_home && why.contains("needs homing") => {
             check_as_cast(task.with_homing(ANYONE))
         }
         Err(Error::Invalid { what: "shielding", .. }) if task.group().is_none() => {

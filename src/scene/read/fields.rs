@@ -92,7 +92,7 @@ impl Reader {
 
     fn tag(&mut self, value: Value<'_>) -> Read<Tags> {
         let (name, names) = (value.string()?, &mut self.tag_names);
-        if !self.adds_tags && names.bit(name).is_none() {
+        if !self.adds_tags && (name.is_empty() || names.bit(name).is_none()) {
             let hint =
                 suggestion(name, names.0.iter().map(String::as_str).filter(|it| !it.is_empty()));
             return Err(value.error(format!("unknown tag \"{}\": {hint}", Excerpt(name))));

@@ -8,7 +8,7 @@ use super::value::{Read, Table};
 use super::{number, query, shape};
 use crate::scene::syntax::{Kind, Value};
 use crate::scene::{Scene, SceneTask};
-use crate::{Query, Task, UnitId};
+use crate::{Error, Query, Task, UnitId};
 
 impl Reader {
     pub(super) fn add_tasks(
@@ -26,6 +26,7 @@ impl Reader {
             let entry = SceneTask::new(name, task, table.get("start", Value::tick)?.unwrap_or(1));
             let entry =
                 table.set(entry, "expect", |hits| hits.list(hit), SceneTask::with_expect)?;
+            checked(entry.task().clone(), table, |task| task.check())?;
             table.check(scene.put_task(entry))?;
         }
         scene.group_names =
@@ -48,6 +49,16 @@ impl Reader {
         let query = self.fill(Query::overlap(table.need("shape", shape::shape)?), table, &[])?;
         self.fill(Task::new(query), table, besides)
     }
+}
+
+/// Checks a task. Its burst has keys of the same names, so this finds out whose the fault is.
+pub(super) fn checked(
+    task: Task,
+    table: Table<'_>,
+    check: fn(Task) -> Result<(), Error>,
+) -> Read<()> {
+    table.check(check(task.clone().without_burst()))?;
+    table.value("burst").map_or(Ok(()), |burst| Table(burst).check(check(task)))
 }
 
 fn hit(value: Value<'_>) -> Read<(u64, UnitId)> {
