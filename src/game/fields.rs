@@ -3,6 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::borrow::ToOwned;
 use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -14,8 +15,13 @@ use crate::id::UnitId;
 /// A value and whose it is: a unit's, or the match's.
 pub(crate) type Entry = (Option<UnitId>, GameValue);
 
-/// A field that differs between two reports: whose it is, its name, and its value in each.
-pub(crate) type Disagreement<'a> = (Option<UnitId>, &'a str, [Option<GameValue>; 2]);
+/// A field that differs between two reports, with its value in each in words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Disagreement {
+    pub(crate) unit: Option<UnitId>,
+    pub(crate) name: String,
+    pub(crate) values: [String; 2],
+}
 
 /// A game's own state as named values, for the match and for each unit. With it, a desync has a
 /// name: "tick 120, creep 480, hp: 61 against 60".
@@ -165,7 +171,7 @@ impl GameFields {
     }
 
     /// The first field that differs, in the order of [`iter`](Self::iter).
-    pub(crate) fn first_difference<'a>(&'a self, other: &'a Self) -> Option<Disagreement<'a>> {
+    pub(crate) fn first_difference(&self, other: &Self) -> Option<Disagreement> {
         let names = self.names.keys().chain(other.names.keys().filter(|name| !self.has(name)));
         let differences = names.filter_map(|name| {
             let (left, right) = (self.column(name), other.column(name));
@@ -176,7 +182,8 @@ impl GameFields {
                 entries.map(|own| own.filter(|own| own.0 == owner).map(|own| own.1.clone()));
             Some((owner, &**name, values))
         });
-        differences.min_by_key(|&(owner, name, _)| (owner, name))
+        let (unit, name, values) = differences.min_by_key(|&(owner, name, _)| (owner, name))?;
+        Some(Disagreement { unit, name: name.into(), values: GameValue::in_words(values) })
     }
 
     /// One name's values, by owner.

@@ -3,7 +3,9 @@
 mod fields;
 mod value;
 
+pub(crate) use fields::Disagreement;
 #[cfg(feature = "replay")]
 pub(crate) use fields::Entry;
 pub use fields::{GameFields, Reporter};
 pub use value::GameValue;
+pub(crate) use value::Printable;

@@ -1,8 +1,9 @@
 //! One value of a game's own.
 
-use alloc::string::String;
+use alloc::format;
+use alloc::string::{String, ToString};
 use alloc::sync::Arc;
-use core::fmt;
+use core::fmt::{self, Write};
 
 use twox_hash::XxHash3_64;
 
@@ -34,6 +35,30 @@ impl GameValue {
             Self::Vec2(vector) => [2, vector.x.to_bits() as u64, vector.y.to_bits() as u64],
             Self::Text(text) => [3, XxHash3_64::oneshot(text.as_bytes()), 0],
         }
+    }
+
+    /// Two values that differ, in words that differ.
+    pub(super) fn in_words(values: [Option<Self>; 2]) -> [String; 2] {
+        let are_mixed = matches!(
+            values,
+            [Some(Self::Int(_)), Some(Self::Fx(_))] | [Some(Self::Fx(_)), Some(Self::Int(_))]
+        );
+        values.map(|value| match value {
+            Some(Self::Fx(number)) if are_mixed => format!("{number} (Fx)"),
+            Some(value) => value.to_string(),
+            None => "none".into(),
+        })
+    }
+}
+
+/// A game's name, with its control characters escaped.
+pub(crate) struct Printable<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|letter| {
+            if letter.is_control() { letter.escape_default().fmt(f) } else { f.write_char(letter) }
+        })
     }
 }
 

@@ -10,40 +10,8 @@ use super::error::ensure;
 use crate::error::check_size;
 use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
-use crate::sim::{Flight, Mark, Owner, Sim, Snapshot, Spec, TaskState};
-use crate::world::{Alliances, Cold, Faction, Hot, Rules, Unit, UnitChange, World};
-
-/// The parts of a state, wherever it is kept.
-#[derive(Clone, Copy)]
-pub(super) struct View<'a> {
-    tolerance: Fx,
-    allies: &'a Alliances,
-    hot: &'a [Hot],
-    cold: &'a [Cold],
-    tasks: &'a [TaskState],
-    marks: &'a [Mark],
-}
-
-impl<'a> From<&'a World> for View<'a> {
-    fn from(world: &'a World) -> Self {
-        let (hot, cold) = (&world.store.hot, &world.store.cold);
-        Self {
-            tolerance: world.tolerance,
-            allies: &world.allies,
-            hot,
-            cold,
-            tasks: &[],
-            marks: &[],
-        }
-    }
-}
-
-impl<'a> From<&'a Snapshot> for View<'a> {
-    fn from(Snapshot { world, tasks, marks, .. }: &'a Snapshot) -> Self {
-        let (hot, cold) = (&world.hot, &world.cold);
-        Self { tolerance: world.tolerance, allies: &world.allies, hot, cold, tasks, marks }
-    }
-}
+use crate::sim::{Flight, Mark, Owner, Progress, Sim, Snapshot, Spec, TaskState};
+use crate::world::{Alliances, Faction, Rules, Stored, Unit, UnitChange, World};
 
 /// A task's state, without the task itself if that is as before.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +23,7 @@ pub(super) struct TaskChange {
     pub(super) caster: Option<UnitId>,
     pub(super) target: Option<UnitId>,
     pub(super) flight: Option<Flight>,
-    pub(super) progress: crate::sim::Progress,
+    pub(super) progress: Progress,
 }
 
 impl TaskChange {
@@ -89,30 +57,41 @@ pub(super) struct Delta {
 }
 
 impl Delta {
-    pub(super) fn whole<'a>(state: impl Into<View<'a>>) -> Self {
-        let state = state.into();
-        Self { tolerance: Some(state.tolerance), ..Self::between(&Sim::default(), state) }
+    pub(super) fn whole(state: &Snapshot) -> Self {
+        Self { tolerance: Some(state.world.tolerance), ..Self::between(&Sim::default(), state) }
     }
 
-    pub(super) fn between<'a>(old: &Sim, new: impl Into<View<'a>>) -> Self {
-        let new = new.into();
-        let (removed_units, units) = changed_units(&old.world, new);
-        let (removed_tasks, tasks) = changed(&old.tasks, new.tasks, TaskState::id, TaskChange::new);
+    pub(super) fn between(old: &Sim, new: &Snapshot) -> Self {
+        let (removed_units, units) = changed_units(&old.world, new.world.stored());
+        let (removed_tasks, tasks) =
+            changed(&old.tasks, &new.tasks, TaskState::id, TaskChange::new);
         let (removed_marks, marks) =
-            changed(&old.memory.marks, new.marks, Mark::key, |_, new| *new);
-        let allies = (0..Faction::COUNT).map(Faction::new).zip(*new.allies);
-        Self {
-            tolerance: (old.world.tolerance != new.tolerance).then_some(new.tolerance),
-            allies: allies
-                .filter(|&(of, row)| old.world.allies[usize::from(of.get())] != row)
-                .collect(),
-            removed_units,
-            units,
-            removed_tasks,
-            tasks,
-            removed_marks,
-            marks,
+            changed(&old.memory.marks, &new.marks, Mark::key, |_, new| *new);
+        let settings = Self::of_settings(&old.world, new.world.tolerance, &new.world.allies);
+        Self { removed_units, units, removed_tasks, tasks, removed_marks, marks, ..settings }
+    }
+
+    /// `suspects` are the only units that may differ, by id; without them, any may.
+    pub(super) fn of_worlds(old: &World, new: &World, suspects: Option<&[UnitId]>) -> Self {
+        let (removed_units, units) = match suspects {
+            Some(ids) => changed_among(old, new, ids),
+            None => changed_units(old, new.stored()),
+        };
+        Self { removed_units, units, ..Self::of_settings(old, new.tolerance, &new.allies) }
+    }
+
+    fn of_settings(old: &World, tolerance: Fx, allies: &Alliances) -> Self {
+        let mut change = Self {
+            tolerance: (old.tolerance != tolerance).then_some(tolerance),
+            ..Self::default()
+        };
+        if old.allies != *allies {
+            let rows = (0..Faction::COUNT).map(Faction::new).zip(*allies);
+            change
+                .allies
+                .extend(rows.filter(|&(of, row)| old.allies[usize::from(of.get())] != row));
         }
+        change
     }
 
     /// The simulation that a whole state describes.
@@ -177,28 +156,38 @@ impl Delta {
     }
 }
 
-/// The fields of `new` that are not as in `old`.
-pub(super) fn unit_change(old: &Unit, new: Unit) -> UnitChange {
-    UnitChange::between(old, &new)
+/// The units that are gone, and those that are new or different.
+type UnitChanges = (Vec<UnitId>, Vec<(UnitId, UnitChange)>);
+
+fn unit_change(old: Option<Stored<'_>>, new: Stored<'_>) -> Option<(UnitId, UnitChange)> {
+    (old != Some(new)).then(|| {
+        let old = old.map_or(Unit::point(), Stored::to_unit);
+        (new.id(), UnitChange::between(&old, &new.to_unit()))
+    })
 }
 
-fn changed_units(old: &World, new: View<'_>) -> (Vec<UnitId>, Vec<(UnitId, UnitChange)>) {
-    let (store, mut units) = (&old.store, Vec::new());
+fn changed_units<'a>(old: &World, new: impl Iterator<Item = Stored<'a>>) -> UnitChanges {
     let mut is_kept = vec![false; old.len()];
-    for (hot, cold) in new.hot.iter().zip(new.cold) {
-        let before = store.find(hot.id).map(|slot| {
-            is_kept[slot as usize] = true;
-            (&store.hot[slot as usize], &store.cold[slot as usize])
-        });
-        if before != Some((hot, cold)) {
-            let before = before.map_or(Unit::point(), |(hot, cold)| Unit::join(hot, cold));
-            units.push((hot.id, unit_change(&before, Unit::join(hot, cold))));
-        }
-    }
-    let gone = store.hot.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept);
-    let mut removed: Vec<UnitId> = gone.map(|(hot, _)| hot.id).collect();
+    let changes = new.filter_map(|unit| {
+        let slot = old.find(unit.id()).inspect(|&slot| is_kept[slot as usize] = true);
+        unit_change(slot.map(|slot| old.get(slot)), unit)
+    });
+    let mut units: Vec<_> = changes.collect();
+    let gone = old.stored().zip(is_kept).filter(|(_, is_kept)| !is_kept);
+    let mut removed: Vec<UnitId> = gone.map(|(unit, _)| unit.id()).collect();
     removed.sort_unstable();
     units.sort_unstable_by_key(|(id, _)| *id);
+    (removed, units)
+}
+
+fn changed_among(old: &World, new: &World, ids: &[UnitId]) -> UnitChanges {
+    let (mut removed, mut units) = (Vec::new(), Vec::with_capacity(ids.len()));
+    for &id in ids {
+        match [old, new].map(|world| world.find(id).map(|slot| world.get(slot))) {
+            [old, Some(new)] => units.extend(unit_change(old, new)),
+            [old, None] => removed.extend(old.map(Stored::id)),
+        }
+    }
     (removed, units)
 }
 

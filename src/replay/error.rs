@@ -25,7 +25,7 @@ words! {
         Newer = 5 "newer",
         /// A snapshot is of another content version than was expected.
         Content = 6 "content",
-        /// The calls to a recorder do not make a sequence of ticks.
+        /// The calls do not make a sequence of ticks, or ask for what this replay cannot have.
         Usage = 7 "usage",
     }
 }
@@ -46,6 +46,10 @@ impl Error {
 
     pub(super) fn invalid(why: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Invalid, format!("invalid: {why}"))
+    }
+
+    pub(super) fn usage(why: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Usage, why.to_string())
     }
 
     pub(super) fn after(self, last_good_tick: Option<u64>) -> Self {

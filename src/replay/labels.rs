@@ -5,11 +5,24 @@ use alloc::string::String;
 
 use crate::id::{TaskId, UnitId};
 
+/// So many names of what is gone are kept, since ids may be used again under the same name.
+const SPARE_NAMES: usize = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Named {
-    Unit,
-    Task,
-    Tag,
+    Unit = 0,
+    Task = 1,
+    Tag = 2,
+}
+
+impl Named {
+    pub(super) const fn code(self) -> u8 {
+        self as u8
+    }
+
+    pub(super) fn from_code(code: u8) -> Option<Self> {
+        [Self::Unit, Self::Task, Self::Tag].into_iter().find(|kind| kind.code() == code)
+    }
 }
 
 /// Names for units, tasks and tags, which tools show beside the numbers. They affect no result,
@@ -64,6 +77,18 @@ impl Labels {
     /// The tasks that have names, by id.
     pub fn tasks(&self) -> impl Iterator<Item = (TaskId, &str)> {
         self.all(Named::Task).map(|(number, name)| (TaskId::new(number), name))
+    }
+
+    /// Adds the names of another set, which replace its own.
+    pub fn extend(&mut self, other: &Self) {
+        self.0.extend(other.0.iter().map(|(key, name)| (*key, name.clone())));
+    }
+
+    /// Forgets the units and tasks that are gone, once they far outnumber the `present` ones.
+    pub(super) fn prune(&mut self, present: usize, is_present: impl Fn(Named, u64) -> bool) {
+        if self.0.len() > 2 * present + SPARE_NAMES {
+            self.0.retain(|&(kind, number), _| kind == Named::Tag || is_present(kind, number));
+        }
     }
 
     pub(super) fn all(&self, kind: Named) -> impl Iterator<Item = (u64, &str)> {

@@ -7,9 +7,8 @@ use std::path::Path;
 
 use super::delta::Delta;
 use super::error::ensure;
-use super::frame::{END, FileKind, STATE, Sink, Source};
 use super::record::Partial;
-use super::wire::{End, decode, encode};
+use super::wire::{END, End, FileKind, Format, Keyframe, Output, STATE, Sink, Source, decode};
 use super::{Error, ErrorKind};
 use crate::id::{TaskId, UnitId};
 use crate::shape::Shape;
@@ -77,9 +76,9 @@ impl Snapshot {
     /// the order in which units were added.
     ///
     /// ```
-    /// use hitlock::{Sim, Snapshot};
+    /// use hitlock::{Rules, Sim, Snapshot, World};
     ///
-    /// let bytes = Sim::default().snapshot().to_bytes(7);
+    /// let bytes = Sim::new(World::with_rules(Rules::V2)).snapshot().to_bytes(7);
     /// let sim = Sim::from(&Snapshot::from_bytes(&bytes, 7)?);
     /// assert!(Snapshot::from_bytes(&bytes, 8).is_err());
     /// # Ok::<(), hitlock::replay::Error>(())
@@ -134,8 +133,9 @@ impl Snapshot {
 
     fn write<W: Write>(&self, output: W, content: u64) -> io::Result<W> {
         let mut sink = Sink::new(output, FileKind::Snapshot, self.world.rules, content)?;
-        sink.send(STATE, &encode(&(self.tick, Delta::whole(self))))?;
-        sink.send(END, &encode(&End { last_tick: self.tick, keyframe: None }))?;
+        let mut out = Output::new(Format::of(self.world.rules));
+        sink.send(STATE, out.encode(&Keyframe::new(self.tick, Delta::whole(self))))?;
+        sink.send(END, out.encode(&End { last_tick: self.tick, keyframe: None }))?;
         Ok(sink.output)
     }
 }
@@ -143,8 +143,8 @@ impl Snapshot {
 /// The state and its content version.
 fn read(bytes: &[u8]) -> Result<(Sim, u64), Error> {
     let (mut source, header) = Source::new(bytes, FileKind::Snapshot)?;
-    let (tick, state): (u64, Delta) = decode(source.expect(STATE)?)?;
-    let end: End = decode(source.expect(END)?)?;
+    let Keyframe { tick, state, .. } = decode(header.format, source.expect(STATE)?)?;
+    let end: End = decode(header.format, source.expect(END)?)?;
     ensure(end.last_tick == tick && end.keyframe.is_none(), "its end is not its own")?;
     source.expect_no_more()?;
     Ok((state.to_sim(header.rules, tick)?, header.content))

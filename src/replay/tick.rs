@@ -1,15 +1,17 @@
-//! One recorded tick, and playing it again.
+//! One recorded tick.
 
-use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::Labels;
 use super::delta::Delta;
+use super::field_changes::FieldChange;
+use super::rulings::Ruling;
 use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
 use crate::narrow::Contact;
-use crate::sim::{Command, Decision, Event, Sim, Strike};
-use crate::world::{Explanation, Hits, Query, World};
+use crate::sim::{Command, Decision, Event, Sim};
+use crate::world::{Hits, Query, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct RecordedHit {
@@ -26,7 +28,7 @@ pub struct RecordedQuery {
     pub(super) phase: u64,
     pub(super) is_refused: bool,
     pub(super) hits: Vec<RecordedHit>,
-    pub(super) name: Option<String>,
+    pub(super) name: Option<Arc<str>>,
 }
 
 impl RecordedQuery {
@@ -64,6 +66,11 @@ impl RecordedQuery {
         self.is_refused
     }
 
+    /// Whether it came after the tick's step, or after an edit of a world.
+    pub const fn follows_step(&self) -> bool {
+        self.phase > 0
+    }
+
     /// The units that it found, in order.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = UnitId> {
         self.hits.iter().map(|hit| hit.id)
@@ -80,24 +87,21 @@ pub struct Tick {
     pub(super) is_first: bool,
     pub(super) world_only: bool,
     pub(super) checksum: u64,
-    pub(super) game_checksum: Option<u64>,
+    /// The game's checksum is the sum of these two.
+    pub(super) own_checksum: Option<u64>,
+    pub(super) fields_checksum: Option<u64>,
+    /// By player.
+    pub(super) inputs: Vec<(u32, Vec<u8>)>,
     pub(super) commands: Vec<Command>,
-    pub(super) decisions: Vec<(TaskId, UnitId, Decision)>,
+    pub(super) rulings: Vec<Ruling>,
     pub(super) events: Vec<Event>,
     /// What a game without a simulation did to its world.
     pub(super) edits: Vec<Delta>,
     pub(super) queries: Vec<RecordedQuery>,
     pub(super) changes: Option<Delta>,
     pub(super) keyframe: Option<Delta>,
+    pub(super) field_changes: Vec<FieldChange>,
     pub(super) labels: Labels,
-}
-
-/// What playing a tick gives, besides its events.
-#[derive(Default)]
-pub(super) struct Played {
-    /// The recorded decisions that were asked for.
-    pub(super) decided: usize,
-    explanation: Option<Explanation>,
 }
 
 impl Tick {
@@ -107,16 +111,29 @@ impl Tick {
             is_first: false,
             world_only: false,
             checksum: 0,
-            game_checksum: None,
+            own_checksum: None,
+            fields_checksum: None,
+            inputs: Vec::new(),
             commands: Vec::new(),
-            decisions: Vec::new(),
+            rulings: Vec::new(),
             events: Vec::new(),
             edits: Vec::new(),
             queries: Vec::new(),
             changes: None,
             keyframe: None,
+            field_changes: Vec::new(),
             labels: Labels::new(),
         }
+    }
+
+    /// A blank tick that has the room of its longest lists.
+    pub(super) fn emptied(self) -> Self {
+        let Self { mut commands, mut events, mut edits, mut queries, .. } = self;
+        commands.clear();
+        events.clear();
+        edits.clear();
+        queries.clear();
+        Self { commands, events, edits, queries, ..Self::blank() }
     }
 
     /// The [tick](Sim::tick) that the simulation is at after it.
@@ -129,9 +146,24 @@ impl Tick {
         self.checksum
     }
 
-    /// The checksum of the game's own state, if it gave one.
+    /// The checksum of the game's own state: the one that it gave, plus
+    /// [that of its fields](crate::GameFields::checksum) modulo 2^64. `None` with neither.
     pub const fn game_checksum(&self) -> Option<u64> {
-        self.game_checksum
+        match (self.own_checksum, self.fields_checksum) {
+            (Some(own), Some(fields)) => Some(own.wrapping_add(fields)),
+            (one, None) | (None, one) => one,
+        }
+    }
+
+    /// Each player that has an [input](super::Recorder::input) in it, in order, with its bytes.
+    pub fn inputs(&self) -> impl ExactSizeIterator<Item = (u32, &[u8])> {
+        self.inputs.iter().map(|(player, bytes)| (*player, &bytes[..]))
+    }
+
+    /// One player's input.
+    pub fn input(&self, player: u32) -> Option<&[u8]> {
+        let index = self.inputs.binary_search_by_key(&player, |input| input.0).ok()?;
+        Some(&self.inputs[index].1)
     }
 
     /// Its commands, with those that were refused.
@@ -139,9 +171,9 @@ impl Tick {
         &self.commands
     }
 
-    /// What the game's handler decided, in order, on each hit that it did not simply accept.
+    /// What the game's handler decided, in order, on each contact that it did not simply accept.
     pub fn decisions(&self) -> impl ExactSizeIterator<Item = (TaskId, UnitId, Decision)> {
-        self.decisions.iter().copied()
+        self.rulings.iter().map(|ruling| (ruling.task, ruling.unit, ruling.decision))
     }
 
     /// Its events as recorded. A refusal has its reason, but only a stand-in for its `error`.
@@ -154,55 +186,15 @@ impl Tick {
         &self.queries
     }
 
-    /// Takes a simulation through this tick, with the recorded commands and decisions, and fills
-    /// `events` with what this machine computes. Begin with [`Reader::start`](super::Reader::start),
-    /// and play each tick in turn.
-    pub fn play(&self, sim: &mut Sim, events: &mut Vec<Event>) {
-        self.run(sim, events, None, |_, _| ());
+    /// The names that were added in it.
+    pub const fn labels(&self) -> &Labels {
+        &self.labels
     }
 
-    /// [`play`](Self::play), which also [explains](Sim::step_explained) a task, if that acts.
-    pub fn explain_task(
-        &self,
-        sim: &mut Sim,
-        events: &mut Vec<Event>,
-        task: TaskId,
-    ) -> Option<Explanation> {
-        self.run(sim, events, Some(task), |_, _| ()).explanation
-    }
-
-    /// [`play`](Self::play), which also explains the query at a place in [`queries`](Self::queries),
-    /// on the world that it saw. `None` if there is no such query, or it is refused.
-    pub fn explain_query(
-        &self,
-        sim: &mut Sim,
-        events: &mut Vec<Event>,
-        place: usize,
-    ) -> Option<Explanation> {
-        let mut explanation = None;
-        self.run(sim, events, None, |own, world| {
-            if own == place {
-                explanation = world.explain_all(&self.queries[place].query).ok();
-            }
-        });
-        explanation
-    }
-
-    /// [`play`](Self::play), which also copies the world that the query at a place in
-    /// [`queries`](Self::queries) saw. `None` if there is no such query.
-    pub fn world_of_query(
-        &self,
-        sim: &mut Sim,
-        events: &mut Vec<Event>,
-        place: usize,
-    ) -> Option<World> {
-        let mut seen = None;
-        self.run(sim, events, None, |own, world| {
-            if own == place {
-                seen = Some(world.clone());
-            }
-        });
-        seen
+    /// The same tick with other commands, to see what they would have done.
+    #[cfg(feature = "debug")]
+    pub(crate) fn with_commands(&self, commands: Vec<Command>) -> Self {
+        Self { commands, ..self.clone() }
     }
 
     /// The number of times that it changes the state.
@@ -212,50 +204,5 @@ impl Tick {
 
     pub(super) fn checksum_of(&self, sim: &Sim) -> u64 {
         if self.world_only { sim.world.checksum() } else { sim.checksum() }
-    }
-
-    /// Plays it, and calls `ask` with each query's place when its turn comes.
-    pub(super) fn run(
-        &self,
-        sim: &mut Sim,
-        events: &mut Vec<Event>,
-        watched: Option<TaskId>,
-        mut ask: impl FnMut(usize, &World),
-    ) -> Played {
-        events.clear();
-        let (mut played, mut queries) =
-            (Played::default(), self.queries.iter().enumerate().peekable());
-        for phase in 0..=self.phases() {
-            if phase > 0 && self.world_only {
-                // The reader has checked it, so it can fail only on a world out of turn.
-                _ = self.edits[phase as usize - 1].apply_to_world(&mut sim.world);
-            } else if phase > 0 {
-                played = self.step(sim, events, watched);
-            }
-            while let Some((place, _)) = queries.next_if(|(_, query)| query.phase == phase) {
-                ask(place, &sim.world);
-            }
-        }
-        if self.world_only && !self.is_first {
-            sim.tick += 1;
-        }
-        played
-    }
-
-    fn step(&self, sim: &mut Sim, events: &mut Vec<Event>, watched: Option<TaskId>) -> Played {
-        let mut decisions = self.decisions.iter().peekable();
-        let handler = |strike: &Strike, _: &World| {
-            decisions
-                .next_if(|&&(task, unit, _)| (task, unit) == (strike.task, strike.unit))
-                .map_or(Decision::Accept, |&(_, _, decision)| decision)
-        };
-        let explanation = match watched {
-            Some(task) => sim.step_explained(&self.commands, events, handler, task),
-            None => {
-                sim.step_with(&self.commands, events, handler);
-                None
-            }
-        };
-        Played { decided: self.decisions.len() - decisions.len(), explanation }
     }
 }

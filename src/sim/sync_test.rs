@@ -1,21 +1,25 @@
 //! A check, on one machine, that rolling back and playing again changes nothing.
 
+use alloc::boxed::Box;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::fmt;
 
 use super::{Command, Event, Sim, Snapshot};
+use crate::game::{Disagreement, GameFields, Printable};
+use crate::id::UnitId;
 
 /// Plays each tick, then rolls back some ticks, plays them again and compares.
 ///
 /// For commands alone, use [`step`](Self::step). To test a whole game, use
 /// [`step_game`](Self::step_game), where `G` is the game's own state and `I` one tick's input:
-/// that finds state which the game forgot to save.
+/// that finds state which the game forgot to save, and [names it](Self::with_fields).
 ///
 /// ```
-/// use hitlock::{Sim, SyncTest};
+/// use hitlock::{Rules, Sim, SyncTest, World};
 ///
-/// let (mut sim, mut test, mut events) = (Sim::default(), SyncTest::new(8), Vec::new());
+/// let mut sim = Sim::new(World::with_rules(Rules::V2));
+/// let (mut test, mut events) = (SyncTest::new(8), Vec::new());
 /// for _ in 0..100 {
 ///     test.step(&mut sim, &[], &mut events)?;
 /// }
@@ -26,6 +30,7 @@ pub struct SyncTest<G = (), I = Vec<Command>> {
     depth_ticks: usize,
     frames: VecDeque<Frame<G, I>>,
     replayed: Vec<Event>,
+    report: Option<fn(&G, &mut GameFields)>,
 }
 
 /// One tick as it was first played.
@@ -35,6 +40,7 @@ struct Frame<G, I> {
     input: I,
     events: Vec<Event>,
     after: (u64, G),
+    fields: GameFields,
 }
 
 /// A tick that came out differently when it was played again.
@@ -43,6 +49,7 @@ pub struct SyncError {
     tick: u64,
     rolled_back_to: u64,
     part: &'static str,
+    field: Option<Box<Disagreement>>,
 }
 
 impl SyncError {
@@ -50,12 +57,31 @@ impl SyncError {
     pub const fn tick(&self) -> u64 {
         self.tick
     }
+
+    /// The name of the first of the [game's fields](SyncTest::with_fields) that differed.
+    pub fn field(&self) -> Option<&str> {
+        self.field.as_ref().map(|field| &field.name[..])
+    }
+
+    /// The unit that has that field, unless it is the match's.
+    pub fn unit(&self) -> Option<UnitId> {
+        self.field.as_ref()?.unit
+    }
 }
 
 impl fmt::Display for SyncError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { tick, rolled_back_to, part } = self;
-        write!(f, "desync at tick {tick}: {part} changed after a rollback to tick {rolled_back_to}")
+        let Self { tick, rolled_back_to, part, field } = self;
+        write!(
+            f,
+            "desync at tick {tick}: {part} changed after a rollback to tick {rolled_back_to}"
+        )?;
+        let Some(Disagreement { unit, name, values: [first, second] }) = field.as_deref() else {
+            return Ok(());
+        };
+        write!(f, "; tick {tick}")?;
+        unit.map_or(Ok(()), |id| write!(f, ", unit {id}"))?;
+        write!(f, ", {}: {first} against {second}", Printable(name))
     }
 }
 
@@ -64,14 +90,35 @@ impl core::error::Error for SyncError {}
 impl<G: Clone + PartialEq, I> SyncTest<G, I> {
     /// A test that rolls back `depth_ticks` at every tick. It keeps that many snapshots.
     pub const fn new(depth_ticks: usize) -> Self {
-        Self { depth_ticks, frames: VecDeque::new(), replayed: Vec::new() }
+        Self { depth_ticks, frames: VecDeque::new(), replayed: Vec::new(), report: None }
+    }
+
+    /// Also compares the fields that `report` sets after each play of a tick, so that an error
+    /// names the one that differs, with its first value against its second.
+    ///
+    /// ```
+    /// # #[derive(Clone, PartialEq)] struct Game { score: u32 }
+    /// let test = hitlock::SyncTest::<Game, ()>::new(8).with_fields(|game, fields| {
+    ///     fields.game().set("score", game.score);
+    /// });
+    /// ```
+    #[must_use]
+    pub fn with_fields(self, report: fn(&G, &mut GameFields)) -> Self {
+        // The ticks so far were not reported, and could not be compared.
+        Self { report: Some(report), frames: VecDeque::new(), ..self }
+    }
+
+    fn fields(&self, game: &G) -> GameFields {
+        let mut fields = GameFields::new();
+        self.report.inspect(|report| report(game, &mut fields));
+        fields
     }
 
     /// Plays one tick by calling `play`, which must take one step of the simulation into the
     /// events that it is given. Then it rolls back and calls `play` again for each tick.
     ///
     /// # Errors
-    /// If the events, the checksum or the game's state differ. Both states are then those of the
+    /// If the events, the checksum, the game's state or its fields differ. Both states are then those of the
     /// second play of the tick that differed.
     pub fn step_game(
         &mut self,
@@ -95,6 +142,7 @@ impl<G: Clone + PartialEq, I> SyncTest<G, I> {
             input,
             events: events.clone(),
             after: (sim.checksum(), game.clone()),
+            fields: self.fields(game),
         });
 
         let (snapshot, saved_game) = &self.frames[0].before;
@@ -102,16 +150,18 @@ impl<G: Clone + PartialEq, I> SyncTest<G, I> {
         game.clone_from(saved_game);
         for frame in &self.frames {
             play(sim, game, &frame.input, &mut self.replayed);
+            let field = frame.fields.first_difference(&self.fields(game)).map(Box::new);
             let parts = [
                 ("the events", self.replayed == frame.events),
                 ("the checksum", sim.checksum() == frame.after.0),
-                ("the game's state", *game == frame.after.1),
+                ("the game's state", *game == frame.after.1 && field.is_none()),
             ];
             if let Some((part, _)) = parts.into_iter().find(|(_, same)| !same) {
                 return Err(SyncError {
                     tick: frame.before.0.tick + 1,
                     rolled_back_to: snapshot.tick,
                     part,
+                    field,
                 });
             }
         }

@@ -102,7 +102,7 @@ fn newer_versions_are_refused_with_both_values() {
         file.header[at] = 9;
         let error = Reader::new(&file.seal()[..]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Newer);
-        let text = format!("{what} version is 9, and this build reads up to 1");
+        let text = format!("{what} version is 9, and this build reads up to 2");
         assert!(error.to_string().contains(&text), "{error}");
         file.header[at] = 0;
         assert_eq!(Reader::new(&file.seal()[..]).unwrap_err().kind(), ErrorKind::Invalid);

@@ -7,19 +7,19 @@ use serde::{Serialize, Serializer};
 
 use super::value::{Describe, Value, map};
 use crate::broad::ones;
+use crate::game::{GameFields, GameValue};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Vec2};
 use crate::narrow::Contact;
-use crate::replay::delta::{Delta, TaskChange, unit_change};
+use crate::replay::delta::{Delta, TaskChange};
+use crate::replay::field_changes::FieldChange;
 use crate::replay::labels::Named;
+use crate::replay::rulings::Ruling;
 use crate::replay::tick::RecordedHit;
 use crate::replay::{Labels, RecordedQuery, Tick};
 use crate::shape::{Shape, ShapeKind};
-use crate::sim::{Action, Command, Decision, Event, Flight, Mark, Owner, Strike, Task};
-use crate::world::{
-    Faction, Filter, Height, Order, Query, QueryKind, Space, Tags, TargetRadius, Targets, Unit,
-    UnitChange,
-};
+use crate::sim::{Act, Action, Command, Event, Flight, Mark, Owner, Strike};
+use crate::world::{Faction, Height, QueryKind, Tags, TargetRadius, Unit, UnitChange};
 
 macro_rules! describe {
     ($($type:ty: $describe:expr;)*) => {$(
@@ -70,83 +70,71 @@ describe! {
         }
         ShapeKind::Polygon { points } => map! { kind: "polygon", points: points },
     };
-    Unit: |unit| map! {
-        position: unit.position, facing: unit.facing, velocity: unit.velocity, shape: unit.shape(),
-        faction: unit.faction, tags: unit.tags, alive: unit.alive, invulnerable: unit.invulnerable,
-        height: unit.height, user: unit.user,
-    };
-    UnitChange: |unit| map! {
-        position: unit.position, facing: unit.facing, velocity: unit.velocity,
-        shape: unit.body.as_ref().map(|body| body.to_shape()),
-        faction: unit.faction, tags: unit.tags, alive: unit.alive, invulnerable: unit.invulnerable,
-        height: unit.height, user: unit.user,
-    };
     (UnitId, UnitChange): |(id, change)| map! { id: id }.and(change.describe());
-    Targets: |targets| match targets {
-        Targets::Enemies => "enemies",
-        Targets::Allies => "allies",
-        Targets::Caster => "self",
-        Targets::Others => "others",
-        Targets::All => "all",
-    }.describe();
     TargetRadius: |rule| match rule {
         TargetRadius::Body => "body".describe(),
         TargetRadius::Center => "center".describe(),
         TargetRadius::Fixed(radius) => map! { fixed: radius },
         TargetRadius::AtLeast(radius) => map! { at_least: radius },
     };
-    Filter: |filter| map! {
-        targets: filter.targets, faction: filter.faction, require_tags: filter.require_tags,
-        exclude_tags: filter.exclude_tags, exclude: filter.excluded_units(),
-        include_dead: filter.include_dead, include_invulnerable: filter.include_invulnerable,
-        height: filter.height,
-    };
     QueryKind: |kind| match kind {
         QueryKind::Overlap { shape } => map! { shape: shape },
         QueryKind::Sweep { shape, motion } => map! { shape: shape, sweep: motion },
         QueryKind::Nearest { range } => map! { nearest: map! { range: range } },
     };
-    Space: |space| match space { Space::Caster => "caster", Space::World => "world" }.describe();
-    Order: |order| match order { Order::Distance => "distance", Order::Id => "id" }.describe();
-    Query: |query| query.kind.describe().and(map! {
-        min_range: query.min_range, caster: query.caster, space: query.space(), offset: query.offset,
-        rotation: query.rotation, target_radius: query.target_radius, order: query.order,
-        limit: query.limit, moving_targets: query.moving_targets,
-        skip_separating: query.skip_separating,
-    }).and(query.filter.describe());
-    Task: |task| task.query.describe().and(map! {
-        user: task.user, delay: task.delay_ticks, duration: task.duration_ticks,
-        interval: task.interval_ticks, group: task.group, max_hits: task.max_hits, aura: task.aura,
-        swept: task.is_swept(), velocity: task.velocity, range: task.range,
-        blocked_by: task.blocked_by, homing: task.homing, turn_rate: task.turn_rate,
-        target_only: task.target_only,
-        chain: task.chain.map(|(jumps, range)| map! { jumps: jumps, range: range }),
-        growth: task.growth, max_growth: task.max_growth,
-    });
     Command: |command| match &command.0 {
         Action::Spawn(id, unit) => map! { spawn: map! { id: id }.and(unit.describe()) },
         Action::Despawn(id) => map! { despawn: id },
         Action::Set(id, change) => map! { set: map! { id: id }.and(change.describe()) },
         Action::MoveTo(id, position) => map! { move_to: map! { id: id, position: position } },
         Action::Start(id, spec) => map! { start: map! { id: id }.and(spec.task.describe()) },
-        Action::KnockBack(..) | Action::Place(..) | Action::Steer(..) => todo!(),
+        Action::KnockBack(id, position) => {
+            map! { move_to: map! { id: id, position: position, slide: false } }
+        }
+        Action::Place(id, position, range) => {
+            map! { place: map! { id: id, position: position, range: range } }
+        }
+        Action::Steer(task, velocity, homing) => {
+            map! { steer: map! { task: task, velocity: velocity, homing: homing } }
+        }
         Action::Stop(id) => map! { stop: id },
         Action::SetAllied(a, b, allied) => map! { alliance: map! { factions: [a, b], allied: allied } },
     };
-    (TaskId, UnitId, Decision): |(task, unit, decision)| {
-        map! { task: task, unit: unit, decision: decision.as_str() }
+    Act: |act| match act {
+        Act::Kill(unit) => map! { kill: unit },
+        Act::End(task) => map! { end_task: task },
+        Act::Dodge => map! { dodge: true },
+    };
+    Ruling: |ruling| map! {
+        task: ruling.task, unit: ruling.unit, decision: ruling.decision.as_str(),
+        blocker: ruling.is_blocker.then_some(true), passed: (ruling.passed > 0).then_some(ruling.passed),
+        acts: some(&ruling.acts),
+    };
+    (u32, Vec<u8>): |(player, bytes)| map! { player: player, bytes: Value::bytes(bytes) };
+    GameValue: |value| match value {
+        GameValue::Int(number) => map! { kind: "int", value: integer(*number) },
+        GameValue::Fx(number) => map! { kind: "fx", value: number },
+        GameValue::Vec2(vector) => map! { kind: "vec", value: vector },
+        GameValue::Text(text) => map! { kind: "text", value: text.as_ref() },
+    };
+    GameFields: |fields| {
+        Value::List(fields.iter().map(|(unit, name, value)| game_field(unit, name, Some(value))).collect())
     };
     Strike: |strike| map! {
         task_user: strike.task_user, unit_user: strike.unit_user, caster: strike.caster,
         point: strike.contact().map(|contact| contact.point),
         normal: strike.contact().map(|contact| contact.normal),
+        burst: strike.is_burst().then_some(true), edge_distance: strike.edge_distance(),
     };
     Event: |event| map! {
         kind: event.kind(), task: event.task(), unit: event.unit(), time: event.time(),
         reason: event.reason(),
     }.and(match event {
         Event::Hit(strike) | Event::Enter(strike) | Event::Bounce(strike) => strike.describe(),
-        Event::Bump(bump) => map! { blocker: bump.blocker },
+        Event::Bump(bump) => map! {
+            unit_user: bump.unit_user, blocker: bump.blocker, blocker_user: bump.blocker_user,
+            point: bump.contact.point, normal: bump.contact.normal,
+        },
         Event::Exit { task_user, unit_user, .. } => map! { task_user: task_user, unit_user: unit_user },
         Event::End { task_user, position, blocker, .. } => {
             map! { task_user: task_user, position: position, blocker: blocker }
@@ -155,7 +143,7 @@ describe! {
     });
     RecordedHit: |hit| map! { id: hit.id, distance: hit.distance }.and(hit.contact.describe());
     RecordedQuery: |record| map! {
-        name: record.name, phase: record.phase, query: record.query, refused: record.is_refused,
+        name: record.name(), phase: record.phase, query: record.query, refused: record.is_refused,
         hits: record.hits,
     };
     Flight: |flight| map! {
@@ -165,7 +153,7 @@ describe! {
     TaskChange: |state| map! {
         id: state.id, task: state.spec.as_ref().map(|spec| &spec.task), first_tick: state.first_tick,
         hits: state.hits, caster: state.caster, target: state.target, flight: state.flight,
-    };
+    }.and(state.progress.describe());
     (Owner, UnitId): |(owner, unit)| match owner {
         Owner::Task(id) => map! { task: id, unit: unit },
         Owner::Group(group) => map! { group: group, unit: unit },
@@ -190,13 +178,15 @@ describe! {
     );
     Tick: |tick| Value::map([
         ("tick", tick.number.describe()),
+        ("inputs", some(&tick.inputs)),
         ("commands", tick.commands.describe()),
-        ("decisions", tick.decisions.describe()),
+        ("decisions", tick.rulings.describe()),
         ("events", tick.events.describe()),
         ("edits", some(&tick.edits)),
         ("queries", tick.queries.describe()),
         ("checksum", Value::hex(tick.checksum)),
-        ("game_checksum", tick.game_checksum.map_or(Value::None, Value::hex)),
+        ("game_checksum", tick.game_checksum().map_or(Value::None, Value::hex)),
+        ("game_changes", game_changes(&tick.field_changes)),
         ("changes", tick.changes.describe()),
         ("state", tick.keyframe.describe()),
         ("labels", (!tick.labels.0.is_empty()).then_some(&tick.labels).describe()),
@@ -205,7 +195,34 @@ describe! {
 
 /// A unit in few words: what sets it apart from a plain point.
 pub(super) fn briefly(unit: Unit) -> Value {
-    unit_change(&Unit::point(), unit.clone()).at(unit.position).describe()
+    UnitChange::between(&Unit::point(), &unit).at(unit.position).describe()
+}
+
+/// As text if JavaScript would misread it.
+fn integer(number: i128) -> Value {
+    let is_safe = number.unsigned_abs() < 1 << 53;
+    if is_safe { Value::Signed(number as i64) } else { Value::Text(number.to_string()) }
+}
+
+fn game_field(unit: Option<UnitId>, name: &str, value: Option<&GameValue>) -> Value {
+    map! { unit: unit, name: name }.and(value.map_or(map! { removed: true }, GameValue::describe))
+}
+
+/// By name, and then by unit.
+fn game_changes(changes: &[FieldChange]) -> Value {
+    let fields = changes.iter().flat_map(|FieldChange { name, removed, set }| {
+        let removed = removed.iter().map(|&unit| game_field(unit, name, None));
+        removed.chain(set.iter().map(|(unit, value)| game_field(*unit, name, Some(value))))
+    });
+    some(&fields.collect::<Vec<_>>())
+}
+
+/// As `hitlock dump` prints them: a list of `unit` (unless it is the match's), `name`, `kind` and
+/// `value`.
+impl Serialize for GameFields {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.describe().serialize(serializer)
+    }
 }
 
 impl Serialize for Tick {

@@ -4,9 +4,12 @@ use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 use std::io::Read;
 
-use super::difference::{of_checksums, of_lists, of_states};
+use super::lists::{of_inputs, of_lists, of_queries};
+use super::states::{of_checksums, of_game_checksums, of_game_fields, of_states};
 use super::value::{Describe, Value};
 use super::verify::check;
+use crate::game::GameFields;
+use crate::replay::wire::Format;
 use crate::replay::{Difference, Error, Part, Reader, Tick};
 use crate::sim::{Event, Sim};
 use crate::world::Hits;
@@ -84,12 +87,15 @@ struct Track<'a> {
     sim: Sim,
     events: Vec<Event>,
     hits: Hits,
+    /// Whether it has held any so far. A spectator's replay may not.
+    has_inputs: bool,
     side: Side,
 }
 
 /// A reader of any input.
 trait Ticks: Iterator<Item = Result<Tick, Error>> {
     fn stored(&self) -> Option<&Sim>;
+    fn fields(&self) -> Option<&GameFields>;
     fn is_edited(&self) -> bool;
     fn freeze_labels(&mut self);
 }
@@ -97,6 +103,10 @@ trait Ticks: Iterator<Item = Result<Tick, Error>> {
 impl<R: Read> Ticks for Reader<R> {
     fn stored(&self) -> Option<&Sim> {
         self.stored_state()
+    }
+
+    fn fields(&self) -> Option<&GameFields> {
+        self.game_fields()
     }
 
     fn is_edited(&self) -> bool {
@@ -115,6 +125,7 @@ impl<'a> Track<'a> {
             reader,
             events: Vec::new(),
             hits: Hits::new(),
+            has_inputs: false,
             side: Side::default(),
         }
     }
@@ -123,6 +134,7 @@ impl<'a> Track<'a> {
         let tick = self.reader.next()?.map_err(|error| self.side.error = Some(error)).ok()?;
         let first = self.side.ticks.as_ref().map_or(tick.number, |ticks| *ticks.start());
         self.side.ticks = Some(first..=tick.number);
+        self.has_inputs |= !tick.inputs.is_empty();
         Some(tick)
     }
 
@@ -130,7 +142,7 @@ impl<'a> Track<'a> {
         let tick = self.read()?;
         let found =
             check(&tick, self.reader.stored(), &mut self.sim, &mut self.events, &mut self.hits);
-        self.side.mismatch = self.side.mismatch.take().or(found.map(|found| found.at(tick.number)));
+        self.side.mismatch = self.side.mismatch.take().or(found);
         Some(tick)
     }
 
@@ -161,20 +173,26 @@ pub fn diff<A: Read, B: Read>(left: &mut Reader<A>, right: &mut Reader<B>) -> Di
         .collect();
     let parting = find_parting(&mut tracks);
     let tick = parting.first().map(Difference::tick);
-    let sides = tracks.map(Track::finish);
+    let mut sides = tracks.map(Track::finish);
     differences.extend(if tick.is_some() {
         parting
     } else {
         of_lengths(&sides).into_iter().collect()
     });
+    if left.format().min(right.format()) > 1 {
+        let named = |found: Difference| found.named(left.labels()).named(right.labels());
+        differences = differences.into_iter().map(named).collect();
+        sides.iter_mut().for_each(|side| side.mismatch = side.mismatch.take().map(named));
+    }
     Diff { tick, differences, sides }
 }
 
-fn header<R: Read>(reader: &Reader<R>) -> [(&'static str, Value); 3] {
+fn header<R: Read>(reader: &Reader<R>) -> [(&'static str, Value); 4] {
     [
         ("rules", reader.rules().get().describe()),
         ("content", reader.content().describe()),
         ("world_only", reader.is_world_only().describe()),
+        ("game_header", Value::bytes(reader.game_header())),
     ]
 }
 
@@ -191,20 +209,16 @@ fn find_parting(tracks: &mut [Track<'_>; 2]) -> Vec<Difference> {
     while let Some(ticks) = next_pair(tracks) {
         let [a, b] = &ticks;
         // A late joiner has the state of its first tick, but not the step that led there.
-        let mut found = if a.is_first == b.is_first { of_records(a, b) } else { Vec::new() };
+        let mut found =
+            if a.is_first == b.is_first { of_records(tracks, a, b) } else { Vec::new() };
         let checksum = of_checksums([a.checksum, b.checksum]);
         let state = checksum.as_ref().and_then(|_| state_difference(tracks, &ticks));
         let seeks_state = checksum.is_some() && state.is_none();
         // In a replay of a world alone the state is the game's input, and so comes first.
-        let place = if tracks[0].reader.is_edited() { 0 } else { found.len() };
+        let inputs = found.iter().take_while(|found| found.part() == Part::Input).count();
+        let place = if tracks[0].reader.is_edited() { inputs } else { found.len() };
         found.splice(place..place, state.or(checksum));
-        if let (Some(left), Some(right)) = (a.game_checksum, b.game_checksum) {
-            found.extend(Difference::of(
-                Part::GameChecksum,
-                "game_checksum",
-                [left, right].map(Value::hex),
-            ));
-        }
+        found.extend(game_difference(tracks, &ticks));
         if !found.is_empty() {
             tracks.iter_mut().for_each(|track| track.reader.freeze_labels());
             found.iter_mut().for_each(|difference| difference.tick = a.number);
@@ -215,14 +229,26 @@ fn find_parting(tracks: &mut [Track<'_>; 2]) -> Vec<Difference> {
     Vec::new()
 }
 
-fn of_records(a: &Tick, b: &Tick) -> Vec<Difference> {
+fn of_records([left, right]: &[Track<'_>; 2], a: &Tick, b: &Tick) -> Vec<Difference> {
+    let format = Format::of(left.sim.world.rules.min(right.sim.world.rules));
     let lists = [
-        of_lists(&a.commands, &b.commands),
-        of_lists(&a.decisions, &b.decisions),
-        of_lists(&a.events, &b.events),
-        of_lists(&a.queries, &b.queries),
+        of_inputs([&a.inputs, &b.inputs]).filter(|_| left.has_inputs && right.has_inputs),
+        of_lists(format, [&a.commands, &b.commands]),
+        of_lists(format, [&a.rulings, &b.rulings]),
+        of_lists(format, [&a.events, &b.events]),
+        of_queries(format, [&a.queries, &b.queries]),
     ];
     lists.into_iter().flatten().collect()
+}
+
+/// What only one side reports is not compared.
+fn game_difference(tracks: &[Track<'_>; 2], [a, b]: &[Tick; 2]) -> Option<Difference> {
+    let unequal =
+        |left: Option<u64>, right: Option<u64>| of_game_checksums([Some(left?), Some(right?)]);
+    let field = || of_game_fields([tracks[0].reader.fields()?, tracks[1].reader.fields()?]);
+    field()
+        .or_else(|| unequal(a.fields_checksum, b.fields_checksum))
+        .or_else(|| unequal(a.own_checksum, b.own_checksum))
 }
 
 fn state_difference(tracks: &[Track<'_>; 2], [a, b]: &[Tick; 2]) -> Option<Difference> {

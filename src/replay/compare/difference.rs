@@ -1,22 +1,19 @@
-//! Finding the first field in which two states, or two lists of a tick, differ.
+//! One field that has two values.
 
 use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use super::describe::{bits, briefly};
-use super::value::{Describe, Value};
+use super::value::Value;
+use crate::game::Printable;
 use crate::id::{TaskId, UnitId};
-use crate::replay::RecordedQuery;
-use crate::replay::delta::TaskChange;
-use crate::sim::{Command, Decision, Event, Mark, Owner, Sim, TaskState};
+use crate::replay::{Labels, RecordedQuery};
 use crate::words::words;
-use crate::world::World;
 
 words! {
     /// The part of a replay that a [`Difference`] is in.
     Part "part" {
-        /// The rules or content version, or the kind of recording.
+        /// The rules or content version, the kind of recording, or the game's header.
         Header = 0 "header",
         /// A command.
         Command = 1 "command",
@@ -34,18 +31,35 @@ words! {
         GameChecksum = 7 "game_checksum",
         /// The tick at which the replay begins or ends.
         Length = 8 "length",
+        /// A player's input.
+        Input = 9 "input",
+        /// One of the [game's fields](crate::GameFields).
+        GameField = 10 "game_field",
     }
 }
 
-/// One field that has two values. It prints as a sentence, whose wording may change.
+/// One field that has two values. It prints as a sentence, whose wording may change:
+/// `tick 120, creep 480, hp: 61 against 60`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
     pub(super) tick: u64,
     part: Part,
     unit: Option<UnitId>,
     task: Option<TaskId>,
+    query: Option<AboutQuery>,
+    is_named: bool,
+    unit_name: Option<String>,
+    task_name: Option<String>,
     field: String,
     values: [String; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct AboutQuery {
+    place: usize,
+    name: Option<String>,
+    caster: Option<UnitId>,
+    caster_name: Option<String>,
 }
 
 impl Difference {
@@ -69,7 +83,28 @@ impl Difference {
         self.task
     }
 
-    /// The field, by the keys of a dump: such as `position`, or `events[2].time`.
+    /// The label of its unit. A difference in format 1 has none.
+    pub fn unit_name(&self) -> Option<&str> {
+        self.unit_name.as_deref()
+    }
+
+    /// The label of its task. A difference in format 1 has none.
+    pub fn task_name(&self) -> Option<&str> {
+        self.task_name.as_deref()
+    }
+
+    /// The name of the query that it is about, if that has one.
+    pub fn query(&self) -> Option<&str> {
+        self.query.as_ref()?.name.as_deref()
+    }
+
+    /// That query's place in its tick: in the first replay, unless only the second has it.
+    pub fn query_place(&self) -> Option<usize> {
+        self.query.as_ref().map(|query| query.place)
+    }
+
+    /// The field, by the keys of a dump or the game's own name: such as `position`, `event.time`
+    /// or `hp`. In format 1 an item of a list has its place, as in `events[2].time`.
     pub fn field(&self) -> &str {
         &self.field
     }
@@ -89,168 +124,77 @@ impl Difference {
     pub(super) fn of(part: Part, name: &str, [left, right]: [Value; 2]) -> Option<Self> {
         let (path, values) = left.first_difference(&right)?;
         let field = format!("{name}{path}").trim_start_matches('.').into();
-        Some(Self {
-            tick: 0,
-            part,
-            unit: None,
-            task: None,
-            field,
-            values: values.map(Value::to_string),
-        })
+        Some(Self::new(part, field, values.map(Value::to_string)))
     }
 
-    pub(super) fn at(self, tick: u64) -> Self {
+    pub(super) const fn new(part: Part, field: String, values: [String; 2]) -> Self {
+        let (unit, task, query, unit_name, task_name) = (None, None, None, None, None);
+        Self {
+            tick: 0,
+            part,
+            unit,
+            task,
+            query,
+            is_named: false,
+            unit_name,
+            task_name,
+            field,
+            values,
+        }
+    }
+
+    pub(crate) fn at(self, tick: u64) -> Self {
         Self { tick, ..self }
     }
 
-    fn about(self, (task, unit): Subject) -> Self {
+    pub(super) fn about(self, (task, unit): Subject) -> Self {
         Self { task, unit, ..self }
+    }
+
+    pub(super) fn in_query(self, place: usize, query: &RecordedQuery) -> Self {
+        let (name, caster) = (query.name().map(String::from), query.query.caster);
+        Self { query: Some(AboutQuery { place, name, caster, caster_name: None }), ..self }
+    }
+
+    /// Takes the names that it still lacks. That is for format 2.
+    pub(crate) fn named(mut self, labels: &Labels) -> Self {
+        let of_unit = |id: Option<UnitId>| labels.unit(id?).map(String::from);
+        self.unit_name = self.unit_name.or_else(|| of_unit(self.unit));
+        self.task_name = self.task_name.or_else(|| labels.task(self.task?).map(String::from));
+        if let Some(query) = &mut self.query {
+            query.caster_name = query.caster_name.take().or_else(|| of_unit(query.caster));
+        }
+        Self { is_named: true, ..self }
     }
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "tick {}", self.tick)?;
-        self.task.map_or(Ok(()), |id| write!(f, ", task {id}"))?;
-        self.unit.map_or(Ok(()), |id| write!(f, ", unit {id}"))?;
-        write!(f, ", {}: {} against {}", self.field, self.left(), self.right())
-    }
-}
-
-type Subject = (Option<TaskId>, Option<UnitId>);
-
-/// An item of one of a tick's lists.
-pub(super) trait Item: Describe + PartialEq {
-    const PART: Part;
-    const LIST: &str;
-
-    fn subject(&self, other: Option<&Self>) -> Subject;
-
-    fn compared(&self) -> Value {
-        self.describe()
-    }
-}
-
-impl Item for Command {
-    const PART: Part = Part::Command;
-    const LIST: &str = "commands";
-
-    fn subject(&self, _: Option<&Self>) -> Subject {
-        (self.task_id(), self.unit_id())
-    }
-}
-
-impl Item for (TaskId, UnitId, Decision) {
-    const PART: Part = Part::Decision;
-    const LIST: &str = "decisions";
-
-    fn subject(&self, _: Option<&Self>) -> Subject {
-        (Some(self.0), Some(self.1))
-    }
-}
-
-impl Item for Event {
-    const PART: Part = Part::Event;
-    const LIST: &str = "events";
-
-    fn subject(&self, other: Option<&Self>) -> Subject {
-        (self.task(), self.unit().or_else(|| other?.unit()))
-    }
-}
-
-impl Item for RecordedQuery {
-    const PART: Part = Part::Query;
-    const LIST: &str = "queries";
-
-    fn subject(&self, other: Option<&Self>) -> Subject {
-        let Some(other) = other.filter(|other| other.query == self.query) else {
-            return (None, None);
+        let unit = |f: &mut fmt::Formatter<'_>, id: UnitId, name: Option<&str>| {
+            write!(f, "{} {id}", Printable(name.unwrap_or("unit")))
         };
-        let same = self.hits.iter().zip(&other.hits).take_while(|(a, b)| a == b).count();
-        (None, self.hits.get(same).or(other.hits.get(same)).map(|hit| hit.id))
-    }
-
-    fn compared(&self) -> Value {
-        Self { name: None, phase: 0, ..self.clone() }.describe()
-    }
-}
-
-pub(super) fn of_items<T: Item>(place: usize, items: [Option<&T>; 2]) -> Option<Difference> {
-    let subject = match items {
-        [left, right] if left == right => return None,
-        [Some(item), other] | [other, Some(item)] => item.subject(other),
-        [None, None] => return None,
-    };
-    let values = items.map(|item| item.map_or(Value::None, T::compared));
-    Some(Difference::of(T::PART, &format!("{}[{place}]", T::LIST), values)?.about(subject))
-}
-
-pub(super) fn of_lists<T: Item>(left: &[T], right: &[T]) -> Option<Difference> {
-    (0..left.len().max(right.len()))
-        .find_map(|place| of_items(place, [left.get(place), right.get(place)]))
-}
-
-pub(super) fn of_checksums(checksums: [u64; 2]) -> Option<Difference> {
-    Difference::of(Part::Checksum, "checksum", checksums.map(Value::hex))
-}
-
-/// The first difference: in the settings, then by unit, by task and by mark.
-pub(super) fn of_states(sims: [&Sim; 2]) -> Option<Difference> {
-    let worlds = sims.map(Sim::world);
-    Difference::of(Part::State, "tolerance", worlds.map(|world| world.tolerance.describe()))
-        .or_else(|| of_alliances(worlds))
-        .or_else(|| of_units(worlds))
-        .or_else(|| of_tasks(sims))
-        .or_else(|| of_marks(sims))
-}
-
-fn of_alliances(worlds: [&World; 2]) -> Option<Difference> {
-    let faction = worlds[0].allies.iter().zip(worlds[1].allies).position(|(a, b)| *a != b)?;
-    let rows = worlds.map(|world| bits(world.allies[faction]));
-    Difference::of(Part::State, &format!("allies[{faction}]"), rows)
-}
-
-fn of_units(worlds: [&World; 2]) -> Option<Difference> {
-    let ids = worlds.iter().flat_map(|world| &world.store.hot).map(|hot| hot.id);
-    let id = ids.filter(|&id| worlds[0].unit(id) != worlds[1].unit(id)).min()?;
-    let difference = match worlds.map(|world| world.unit(id)) {
-        [Some(left), Some(right)] => {
-            Difference::of(Part::State, "", [left.describe(), right.describe()])
+        if let Some(query) = self.query.as_ref().filter(|_| self.is_named) {
+            match &query.name {
+                Some(name) => write!(f, ", query {}", Printable(name))?,
+                None => write!(f, ", query-{}", query.place + 1)?,
+            }
+            if let Some(caster) = query.caster {
+                f.write_str(" of ")?;
+                unit(f, caster, query.caster_name.as_deref())?;
+            }
         }
-        units => {
-            Difference::of(Part::State, "unit", units.map(|unit| unit.map_or(Value::None, briefly)))
+        match (self.task, self.task_name()) {
+            (Some(id), Some(name)) => write!(f, ", task {} ({id})", Printable(name))?,
+            (Some(id), None) => write!(f, ", task {id}")?,
+            (None, _) => {}
         }
-    };
-    Some(difference?.about((None, Some(id))))
+        if let Some(id) = self.unit {
+            f.write_str(", ")?;
+            unit(f, id, self.unit_name())?;
+        }
+        write!(f, ", {}: {} against {}", Printable(&self.field), self.left(), self.right())
+    }
 }
 
-fn of_tasks(sims: [&Sim; 2]) -> Option<Difference> {
-    let ids = sims.iter().flat_map(|sim| &sim.tasks).map(TaskState::id);
-    let differences = ids.filter(|&id| sims[0].task(id) != sims[1].task(id)).filter_map(|id| {
-        let states = sims.map(|sim| sim.task(id));
-        let in_both = states.iter().all(Option::is_some);
-        // Of a task that only one side has, the progress says enough.
-        let values = states.map(|state| {
-            state.map(|own| TaskChange::new(state.filter(|_| !in_both), own)).describe()
-        });
-        Some(
-            Difference::of(Part::State, if in_both { "" } else { "task" }, values)?
-                .about((Some(id), None)),
-        )
-    });
-    differences.min_by_key(Difference::task)
-}
-
-fn of_marks(sims: [&Sim; 2]) -> Option<Difference> {
-    let lists = sims.map(|sim| &sim.memory.marks);
-    let same = lists[0].iter().zip(lists[1]).take_while(|(a, b)| a == b).count();
-    let marks = lists.map(|marks| marks.get(same));
-    let key = marks.into_iter().flatten().map(Mark::key).min()?;
-    let ticks =
-        marks.map(|mark| mark.filter(|mark| mark.key() == key).map(|mark| mark.tick).describe());
-    let (task, name) = match key.0 {
-        Owner::Task(id) => (Some(id), "last_hit".into()),
-        Owner::Group(group) => (None, format!("group[{group}].last_hit")),
-    };
-    Some(Difference::of(Part::State, &name, ticks)?.about((task, Some(key.1))))
-}
+pub(super) type Subject = (Option<TaskId>, Option<UnitId>);

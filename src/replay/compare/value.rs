@@ -12,6 +12,7 @@ pub(super) enum Value {
     None,
     Flag(bool),
     Number(u64),
+    Signed(i64),
     Text(String),
     List(Vec<Value>),
     Map(Vec<(&'static str, Value)>),
@@ -38,10 +39,19 @@ impl Value {
         Self::Text(format!("{checksum:016x}"))
     }
 
-    /// This map, followed by the fields of another.
+    /// Two hexadecimal digits for each.
+    pub(super) fn bytes(bytes: &[u8]) -> Self {
+        Self::Text(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
+    /// This map, followed by the fields of another that it does not have.
     pub(super) fn and(mut self, more: Self) -> Self {
         if let (Self::Map(fields), Self::Map(more)) = (&mut self, more) {
-            fields.extend(more);
+            for field in more {
+                if fields.iter().all(|own| own.0 != field.0) {
+                    fields.push(field);
+                }
+            }
         }
         self
     }
@@ -79,6 +89,7 @@ impl fmt::Display for Value {
             Self::None => f.write_str("none"),
             Self::Flag(flag) => flag.fmt(f),
             Self::Number(number) => number.fmt(f),
+            Self::Signed(number) => number.fmt(f),
             Self::Text(text) => f.write_str(text),
             Self::List(items) => {
                 write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
@@ -97,6 +108,7 @@ impl Serialize for Value {
             Self::None => serializer.serialize_none(),
             Self::Flag(flag) => serializer.serialize_bool(*flag),
             Self::Number(number) => serializer.serialize_u64(*number),
+            Self::Signed(number) => serializer.serialize_i64(*number),
             Self::Text(text) => serializer.serialize_str(text),
             Self::List(items) => serializer.collect_seq(items),
             Self::Map(fields) => {

@@ -3,8 +3,11 @@
 use alloc::vec::Vec;
 use std::io::Read;
 
-use super::difference::{of_checksums, of_items, of_lists, of_states};
-use crate::replay::{Difference, Error, Reader, RecordedQuery, Tick};
+use super::Difference;
+use super::lists::{of_lists, of_query};
+use super::states::{of_checksums, of_game_checksums, of_states};
+use crate::replay::wire::Format;
+use crate::replay::{Error, Reader, RecordedQuery, Tick};
 use crate::sim::{Event, Sim};
 use crate::world::Hits;
 
@@ -54,48 +57,96 @@ impl Verification {
 /// Simulates a replay again, and compares each query, decision, event, stored state and checksum.
 /// It takes memory in proportion to the state, however long the match.
 pub fn verify(replay: impl Read) -> Verification {
-    let mut reader = match Reader::new(replay) {
-        Ok(reader) => reader,
+    let mut verifier = match Reader::new(replay) {
+        Ok(reader) => Verifier::new(reader),
         Err(error) => return Verification { error: Some(error), ..Verification::default() },
     };
-    reader.gathers_labels = false;
-    let (mut sim, mut events, mut hits) = (reader.start(), Vec::new(), Hits::new());
-    let mut found = Verification { first_tick: Some(sim.tick), ..Verification::default() };
-    while let Some(tick) = reader.next() {
-        match tick {
-            Err(error) => found.error = Some(error),
-            Ok(_) if found.mismatch.is_some() => {}
-            Ok(tick) => match check(&tick, reader.stored_state(), &mut sim, &mut events, &mut hits)
-            {
-                Some(mismatch) => found.mismatch = Some(mismatch.at(tick.number)),
-                None => found.matched = Some((tick.number, tick.checksum)),
-            },
-        }
+    while let Some(tick) = verifier.next() {
+        verifier.pass(tick.number, tick.checksum);
     }
-    found
+    verifier.finish()
+}
+
+/// A replay that is being read, and played beside its record.
+#[derive(Debug)]
+pub(super) struct Verifier<R> {
+    pub(super) reader: Reader<R>,
+    pub(super) sim: Sim,
+    events: Vec<Event>,
+    hits: Hits,
+    found: Verification,
+}
+
+impl<R: Read> Verifier<R> {
+    pub(super) fn new(mut reader: Reader<R>) -> Self {
+        reader.gathers_labels = reader.format() > 1;
+        let sim = reader.start();
+        let found = Verification { first_tick: Some(sim.tick), ..Verification::default() };
+        Self { reader, sim, events: Vec::new(), hits: Hits::new(), found }
+    }
+
+    pub(super) const fn is_ok(&self) -> bool {
+        self.found.is_ok()
+    }
+
+    /// The next tick, if this machine computes all that it and those before it recorded.
+    pub(super) fn next(&mut self) -> Option<Tick> {
+        if !self.is_ok() {
+            return None;
+        }
+        self.reader.prune_labels(Some(&self.sim));
+        let tick = self.reader.next()?.map_err(|error| self.found.error = Some(error)).ok()?;
+        let Self { reader, sim, events, hits, .. } = self;
+        let found = check(&tick, reader.stored_state(), sim, events, hits).or_else(|| {
+            of_game_checksums([tick.fields_checksum, Some(reader.game_fields()?.checksum())])
+        });
+        found.map(|mismatch| self.reject(tick.number, mismatch)).is_none().then_some(tick)
+    }
+
+    pub(super) fn pass(&mut self, tick: u64, checksum: u64) {
+        self.found.matched = Some((tick, checksum));
+    }
+
+    pub(super) fn reject(&mut self, tick: u64, mismatch: Difference) {
+        let mismatch = mismatch.at(tick);
+        let is_named = self.reader.format() > 1;
+        self.found.mismatch =
+            Some(if is_named { mismatch.named(self.reader.labels()) } else { mismatch });
+    }
+
+    pub(super) fn fail(&mut self, error: Error) {
+        self.found.error = Some(error.after(self.found.last_tick()));
+    }
+
+    /// Reads the rest, since a replay can both have a mismatch and be cut or damaged.
+    pub(super) fn finish(mut self) -> Verification {
+        self.reader.gathers_labels = false;
+        let error = self.found.error.or_else(|| self.reader.find_map(Result::err));
+        Verification { error, ..self.found }
+    }
 }
 
 /// Plays a tick, and gives the first thing in it that comes out differently.
-pub(super) fn check(
+pub(crate) fn check(
     tick: &Tick,
     stored: Option<&Sim>,
     sim: &mut Sim,
     events: &mut Vec<Event>,
     hits: &mut Hits,
 ) -> Option<Difference> {
-    let (mut early, mut late) = (None, None);
+    let (format, mut early, mut late) = (Format::of(sim.world.rules), None, None);
     let played = tick.run(sim, events, None, |place, world| {
         let recorded = &tick.queries[place];
         let (own, _) = RecordedQuery::run(world, &recorded.query, hits);
         let first = if recorded.phase == 0 { &mut early } else { &mut late };
         if first.is_none() && (own.is_refused, &own.hits) != (recorded.is_refused, &recorded.hits) {
-            *first = of_items(place, [Some(recorded), Some(&own)]);
+            *first = of_query(format, place, [Some(recorded), Some(&own)]);
         }
     });
-    early
-        .or_else(|| of_lists(&tick.events, events))
-        .or_else(|| of_lists(&tick.decisions, &tick.decisions[..played.decided]))
+    let found = early
+        .or_else(|| of_lists(format, [&tick.events, events]))
+        .or_else(|| of_lists(format, [&tick.rulings, &played.rulings]))
         .or_else(|| of_states([stored?, sim]))
-        .or_else(|| of_checksums([tick.checksum, tick.checksum_of(sim)]))
-        .or(late)
+        .or_else(|| of_checksums([tick.checksum, tick.checksum_of(sim)]));
+    Some(found.or(late)?.at(tick.number))
 }

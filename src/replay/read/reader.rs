@@ -1,16 +1,26 @@
 //! Reading a replay, tick by tick.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::path::Path;
 
+use super::seek::Index;
+use crate::game::GameFields;
+use crate::id::{TaskId, UnitId};
 use crate::replay::delta::Delta;
 use crate::replay::error::ensure;
-use crate::replay::frame::{END, FileKind, Header, OPENING, STATE, Source, TICK, unexpected};
-use crate::replay::wire::{End, Opening, decode};
+use crate::replay::field_changes::FieldChange;
+use crate::replay::labels::Named;
+use crate::replay::wire::{
+    END, End, FileKind, Format, Header, Keyframe, OPENING, Opening, Recent, STATE, Source, TICK,
+    decode,
+};
 use crate::replay::{Error, Labels, Level, Tick};
 use crate::sim::{Event, Sim, Snapshot};
 use crate::world::Rules;
+
+/// The tick of a stored state that is not to be used. No state has it.
+pub(super) const NO_TICK: u64 = u64::MAX;
 
 /// Reads a replay as an iterator of [`Tick`]s, and checks every byte. It simulates nothing.
 ///
@@ -27,18 +37,31 @@ use crate::world::Rules;
 /// ```
 #[derive(Debug)]
 pub struct Reader<R = File> {
-    source: Source<BufReader<R>>,
-    header: Header,
-    opening: Opening,
-    start: Snapshot,
+    pub(super) source: Source<R>,
+    pub(super) header: Header,
+    pub(super) opening: Opening,
+    pub(super) start: Snapshot,
     /// The latest state that the replay stores.
-    stored: Sim,
-    last_tick: Option<u64>,
-    /// The tag of the message that has been read ahead, since the end holds the last tick's state.
+    pub(super) stored: Sim,
+    pub(super) thread: Thread,
+    /// The tag of the message that has been read ahead, since a tick's state may follow it.
     /// `None` once all has been said.
-    ahead: Option<Result<u8, Error>>,
+    pub(super) ahead: Option<Result<u8, Error>>,
+    pub(super) labels: Labels,
     /// Labels can grow with the length of the match.
     pub(crate) gathers_labels: bool,
+    pub(super) index: Index,
+}
+
+/// What the next tick is read against, beside the stored state.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Thread {
+    pub(super) last_tick: Option<u64>,
+    recent: Recent,
+    /// As they were last reported.
+    fields: GameFields,
+    /// Whether that was in the last tick.
+    has_fields: bool,
 }
 
 impl Reader<File> {
@@ -57,27 +80,29 @@ impl<R: Read> Reader<R> {
     /// # Errors
     /// If it is no replay, is newer than this build, or cannot be read that far.
     pub fn new(input: R) -> Result<Self, Error> {
-        let (mut source, header) = Source::new(BufReader::new(input), FileKind::Replay)?;
-        let opening: Opening = decode(source.expect(OPENING)?)?;
-        let (tick, state): (u64, Delta) = decode(source.expect(STATE)?)?;
-        let stored = state.to_sim(header.rules, tick)?;
-        ensure(!opening.world_only || stored.tasks.is_empty(), "a world alone has no tasks")?;
-        let (start, ahead) = (stored.snapshot(), Some(source.receive()));
-        Ok(Self {
+        let (mut source, header) = Source::new(input, FileKind::Replay)?;
+        let opening: Opening = decode(header.format, source.expect(OPENING)?)?;
+        source.expect(STATE)?;
+        let mut reader = Self {
+            index: Index::new(source.position),
             source,
             header,
+            labels: opening.labels.clone(),
             opening,
-            start,
-            stored,
-            last_tick: None,
-            ahead,
+            start: Snapshot::new(),
+            stored: Sim::default(),
+            thread: Thread::default(),
+            ahead: None,
             gathers_labels: true,
-        })
+        };
+        reader.read_keyframe()?;
+        (reader.start, reader.ahead) = (reader.stored.snapshot(), Some(reader.source.receive()));
+        Ok(reader)
     }
 
     /// The version of its bytes.
     pub const fn format(&self) -> u32 {
-        self.header.format
+        self.header.format as u32
     }
 
     /// The rules that it was played by.
@@ -102,7 +127,12 @@ impl<R: Read> Reader<R> {
 
     /// The names given so far.
     pub const fn labels(&self) -> &Labels {
-        &self.opening.labels
+        &self.labels
+    }
+
+    /// The game's own [header](crate::replay::Options::with_game_header). It may be empty.
+    pub fn game_header(&self) -> &[u8] {
+        &self.opening.game_header
     }
 
     /// A new simulation in the first state, to [play](Tick::play) the ticks on.
@@ -112,33 +142,61 @@ impl<R: Read> Reader<R> {
 
     /// The state after the tick just read, as the recording machine had it, if that is stored.
     pub fn stored_state(&self) -> Option<&Sim> {
-        (Some(self.stored.tick) == self.last_tick).then_some(&self.stored)
+        (Some(self.stored.tick) == self.thread.last_tick).then_some(&self.stored)
     }
 
-    fn read_tick(&mut self) -> Result<Tick, Error> {
+    /// The game's fields after the tick just read, if it reported them and they are stored.
+    pub fn game_fields(&self) -> Option<&GameFields> {
+        self.thread.has_fields.then_some(&self.thread.fields)
+    }
+
+    /// Keeps the names from growing with the match: forgets those of what is no longer in `sim`,
+    /// or without one in the stored state.
+    pub(crate) fn prune_labels(&mut self, sim: Option<&Sim>) {
+        let (first, sim) = (&self.opening.labels.0, sim.unwrap_or(&self.stored));
+        self.labels.prune(first.len() + sim.world.len() + sim.tasks.len(), |kind, number| {
+            first.contains_key(&(kind, number))
+                || kind == Named::Unit && sim.world.contains(UnitId::new(number))
+                || kind == Named::Task && sim.task(TaskId::new(number)).is_some()
+        });
+    }
+
+    /// Takes up the state in the message at hand, as if nothing had come before it.
+    pub(super) fn read_keyframe(&mut self) -> Result<Keyframe, Error> {
+        let keyframe: Keyframe = decode(self.header.format, &self.source.message)?;
+        let stored = keyframe.state.to_sim(self.header.rules, keyframe.tick)?;
+        ensure(!self.opening.world_only || stored.tasks.is_empty(), "a world alone has no tasks")?;
+        let (recent, mut fields) = (Recent::at(self.header.format, &keyframe)?, GameFields::new());
+        FieldChange::apply_all(&keyframe.game_fields, &mut fields)?;
+        (self.stored, self.thread.recent, self.thread.fields) = (stored, recent, fields);
+        Ok(keyframe)
+    }
+
+    pub(super) fn read_tick(&mut self) -> Result<Tick, Error> {
+        let Thread { last_tick, recent, has_fields, .. } = &mut self.thread;
+        *has_fields = false;
         let mut tick = Tick {
-            number: self.last_tick.map_or(self.start.tick, |last| last + 1),
-            is_first: self.last_tick.is_none(),
+            number: last_tick.map_or(self.start.tick, |last| last + 1),
+            is_first: last_tick.is_none(),
             world_only: self.opening.world_only,
-            ..decode(&self.source.message)?
+            ..recent.decode(self.header.format, &self.source.message)?
         };
-        check_parts(&tick, self.opening.level)?;
-        self.store(&tick).inspect_err(|_| self.stored.tick = u64::MAX)?;
-        self.last_tick = Some(tick.number);
+        check_parts(&tick, self.level())?;
+        self.store(&tick).inspect_err(|_| self.stored.tick = NO_TICK)?;
+        self.thread.last_tick = Some(tick.number);
+        self.thread.has_fields = tick.fields_checksum.is_some() && self.level() != Level::Checksums;
         if self.gathers_labels {
-            self.opening.labels.0.extend(tick.labels.0.clone());
+            self.labels.extend(&tick.labels);
         }
         if tick.is_first {
             tick.keyframe = Some(Delta::whole(&self.start));
         }
-        self.ahead = match self.source.receive() {
-            Ok(END) => self.read_end(&mut tick).err().map(Err),
-            other => Some(other),
-        };
+        self.ahead = self.read_ahead(&mut tick).transpose();
         Ok(tick)
     }
 
     fn store(&mut self, tick: &Tick) -> Result<(), Error> {
+        FieldChange::apply_all(&tick.field_changes, &mut self.thread.fields)?;
         if let Some(keyframe) = &tick.keyframe {
             self.stored = keyframe.to_sim(self.header.rules, tick.number)?;
         } else if tick.world_only || tick.changes.is_some() {
@@ -151,8 +209,37 @@ impl<R: Read> Reader<R> {
         ensure(!tick.world_only || self.stored.tasks.is_empty(), "a world alone has no tasks")
     }
 
+    /// Reads the state that may follow a tick, and gives the tag after it unless that is the end's.
+    fn read_ahead(&mut self, tick: &mut Tick) -> Result<Option<u8>, Error> {
+        let mut tag = self.source.receive()?;
+        if tag == STATE && self.header.format == Format::Two {
+            ensure(
+                !tick.is_first && self.level() != Level::Checksums,
+                "a keyframe is out of place",
+            )?;
+            tick.keyframe = Some(self.read_later_keyframe(tick.number)?);
+            tag = self.source.receive()?;
+        }
+        if tag == END { self.read_end(tick).map(|()| None) } else { Ok(Some(tag)) }
+    }
+
+    /// A reader that seeks must find in it what one that reads on has pieced together.
+    fn read_later_keyframe(&mut self, tick: u64) -> Result<Delta, Error> {
+        let checksums = |reader: &Self| {
+            let state = (reader.level() == Level::Changes).then(|| reader.stored.checksum());
+            (reader.stored.tick, state, reader.thread.fields.checksum())
+        };
+        let (_, state, fields) = checksums(self);
+        let keyframe = self.read_keyframe()?;
+        if checksums(self) != (tick, state, fields) {
+            (self.stored.tick, self.thread.has_fields) = (NO_TICK, false);
+            return Err(Error::invalid("a keyframe does not agree with the ticks before it"));
+        }
+        Ok(keyframe.state)
+    }
+
     fn read_end(&mut self, last: &mut Tick) -> Result<(), Error> {
-        let End { last_tick, keyframe } = decode(&self.source.message)?;
+        let End { last_tick, keyframe } = decode(self.header.format, &self.source.message)?;
         ensure(last_tick == last.number, format_args!("its end is that of tick {last_tick}"))?;
         if let Some(keyframe) = keyframe {
             ensure(self.stored_state().is_none(), "the last state is stored twice")?;
@@ -169,21 +256,22 @@ impl<R: Read> Iterator for Reader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let tick = self.ahead.take()?.and_then(|tag| match tag {
             TICK => self.read_tick(),
-            other => Err(unexpected(other)),
+            other => Err(self.source.unexpected(other)),
         });
-        Some(tick.map_err(|error| error.after(self.last_tick)))
+        Some(tick.map_err(|error| error.after(self.thread.last_tick)))
     }
 }
 
 /// Checks that a tick has the parts that its place in this kind of replay calls for.
 fn check_parts(tick: &Tick, level: Level) -> Result<(), Error> {
     let is_step = !tick.is_first && !tick.world_only;
-    let has_step =
-        !(tick.commands.is_empty() && tick.decisions.is_empty() && tick.events.is_empty());
+    let has_step = !(tick.commands.is_empty() && tick.rulings.is_empty() && tick.events.is_empty());
     let fits = (is_step || !has_step)
         && (tick.edits.is_empty() || tick.world_only && !tick.is_first)
         && tick.changes.is_some() == (is_step && level == Level::Changes)
-        && (tick.keyframe.is_none() || is_step && level == Level::Keyframes);
+        && (tick.keyframe.is_none() || is_step && level == Level::Keyframes)
+        && (tick.field_changes.is_empty()
+            || tick.fields_checksum.is_some() && level != Level::Checksums);
     ensure(fits, "a tick's parts do not suit this kind of replay")?;
     let is_stray = |event: &Event| matches!(event, Event::Refused { command, .. } if *command >= tick.commands.len());
     ensure(!tick.events.iter().any(is_stray), "a refusal is of no command")?;

@@ -1,19 +1,22 @@
 //! What a recorder stores.
 
-use crate::replay::Labels;
+use alloc::vec::Vec;
+
+use crate::replay::{Error, Labels};
 use crate::words::words;
+use crate::world::Rules;
 
 words! {
     /// How much state a replay stores. Every level finds the tick of a desync; it takes stored
     /// state to name the unit and field as another machine computed them.
     #[derive(Default, PartialOrd, Ord)]
     Level "level" {
-        /// Only the first state.
+        /// Only the first state. A reader can seek only by playing from there.
         Checksums = 0 "checksums",
-        /// Also the whole state at intervals, and at the end.
+        /// Also the whole state at intervals and at the end, and each change in the game's fields.
         #[default]
         Keyframes = 1 "keyframes",
-        /// What changed in the state, at every tick.
+        /// Also what changed in the state, at every tick.
         Changes = 2 "changes",
     }
 }
@@ -26,13 +29,21 @@ pub struct Options {
     pub(super) content: u64,
     pub(super) rollback: bool,
     pub(super) labels: Labels,
+    pub(super) game_header: Vec<u8>,
 }
 
 impl Options {
     /// The defaults: a keyframe every 100 ticks, content version 0, no rollback and no labels.
     pub fn new() -> Self {
         let (level, labels) = (Level::default(), Labels::new());
-        Self { level, keyframe_ticks: 100, content: 0, rollback: false, labels }
+        Self {
+            level,
+            keyframe_ticks: 100,
+            content: 0,
+            rollback: false,
+            labels,
+            game_header: Vec::new(),
+        }
     }
 
     /// How much state is stored.
@@ -41,8 +52,8 @@ impl Options {
         Self { level, ..self }
     }
 
-    /// At [`Level::Keyframes`], stores the state at each multiple of this tick; with 0, only at
-    /// the end. Give all peers the same value.
+    /// Stores the state at each multiple of this tick, unless the level is [`Level::Checksums`];
+    /// with 0, only at the end. Give all peers the same value.
     #[must_use]
     pub fn with_keyframe_ticks(self, keyframe_ticks: u64) -> Self {
         Self { keyframe_ticks, ..self }
@@ -66,6 +77,21 @@ impl Options {
     #[must_use]
     pub fn with_labels(self, labels: Labels) -> Self {
         Self { labels, ..self }
+    }
+
+    /// What the game needs to begin this match again, such as its map and seed, in bytes of its
+    /// own. A [reader](crate::replay::Reader::game_header) gives them back. It needs rules 2.
+    #[must_use]
+    pub fn with_game_header(self, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { game_header: bytes.into(), ..self }
+    }
+
+    pub(super) fn check(&self, rules: Rules) -> Result<(), Error> {
+        if self.game_header.is_empty() {
+            Ok(())
+        } else {
+            rules.allow("game_header").map_err(Error::usage)
+        }
     }
 }
 

@@ -5,9 +5,12 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
+use super::draft::set_input;
 use super::log::Log;
-use crate::replay::{Error, Labels, Level, Options, RecordedQuery, Tick};
-use crate::sim::{Command, Decision, Event, Sim, Snapshot, Strike};
+use crate::game::GameFields;
+use crate::replay::rulings::Minutes;
+use crate::replay::{Error, Labels, Level, Options, RecordedQuery};
+use crate::sim::{Command, Context, Decision, Event, Sim, Strike, of_hits};
 use crate::world::{Hits, Query, World};
 
 /// Records a [`Sim`]: step and query it through the recorder, and then [`finish`](Self::finish).
@@ -24,9 +27,9 @@ use crate::world::{Hits, Query, World};
 ///
 /// ```
 /// use hitlock::replay::{Options, Recorder, verify};
-/// use hitlock::{Command, Sim, Unit, UnitId};
+/// use hitlock::{Command, Rules, Sim, Unit, UnitId, World};
 ///
-/// let (mut sim, mut events) = (Sim::default(), Vec::new());
+/// let (mut sim, mut events) = (Sim::new(World::with_rules(Rules::V2)), Vec::new());
 /// let mut recorder = Recorder::new(Vec::new(), &sim, Options::new().with_rollback(true))?;
 /// let saved = sim.snapshot();
 /// recorder.step(&mut sim, &[], &mut events)?; // a prediction
@@ -43,11 +46,13 @@ use crate::world::{Hits, Query, World};
 #[must_use = "a replay that is not finished is truncated"]
 pub struct Recorder<W = File> {
     log: Log<W>,
-    /// The tick that is being recorded. Its number is that of the state that it has reached.
-    open: Tick,
+    /// The tick of the state that the open tick has reached.
+    tick: u64,
     /// Whether the open tick has had its step, or needs none.
     has_stepped: bool,
-    state: Option<Snapshot>,
+    /// Those that are not yet a tick's.
+    inputs: Vec<(u32, Vec<u8>)>,
+    minutes: Minutes,
 }
 
 impl Recorder<File> {
@@ -55,9 +60,9 @@ impl Recorder<File> {
     /// as `match.partial-2.hlr` if that exists: so a crash leaves its replay, and harms no other.
     ///
     /// # Errors
-    /// If the file cannot be written.
+    /// If the file cannot be written, or an option needs rules 2.
     pub fn create(path: impl AsRef<Path>, sim: &Sim, options: Options) -> Result<Self, Error> {
-        Self::begin(Log::create(path.as_ref(), sim.snapshot(), options, false)?, sim)
+        Ok(Self::begin(Log::create(path.as_ref(), sim.snapshot(), options, false)?, sim))
     }
 }
 
@@ -65,20 +70,15 @@ impl<W: Write> Recorder<W> {
     /// Records to any writer, from the simulation's present tick on.
     ///
     /// # Errors
-    /// If the writer fails.
+    /// If the writer fails, or an option needs rules 2.
     pub fn new(output: W, sim: &Sim, options: Options) -> Result<Self, Error> {
-        Self::begin(Log::new(output, sim.snapshot(), options, false)?, sim)
+        Ok(Self::begin(Log::new(output, sim.snapshot(), options, false)?, sim))
     }
 
-    fn begin(log: Log<W>, sim: &Sim) -> Result<Self, Error> {
-        let open =
-            Tick { number: sim.tick, is_first: true, checksum: sim.checksum(), ..Tick::blank() };
-        let mut recorder = Self { log, open, has_stepped: true, state: None };
-        if recorder.log.options.rollback {
-            // Queries that come before the first step must be rolled back with it.
-            recorder.end_tick(None)?;
-        }
-        Ok(recorder)
+    fn begin(mut log: Log<W>, sim: &Sim) -> Self {
+        (log.open.tick.is_first, log.open.tick.checksum) = (true, sim.checksum());
+        let minutes = Minutes::default();
+        Self { log, tick: sim.tick, has_stepped: true, inputs: Vec::new(), minutes }
     }
 
     /// Where a [created](Self::create) file is until it is finished.
@@ -109,30 +109,35 @@ impl<W: Write> Recorder<W> {
         sim: &mut Sim,
         commands: &[Command],
         events: &mut Vec<Event>,
-        mut handler: impl FnMut(&Strike, &World) -> Decision,
+        handler: impl FnMut(&Strike, &World) -> Decision,
     ) -> Result<(), Error> {
-        self.close();
-        self.follow(sim);
-        if let Err(error) = self.log.rewind(sim.tick) {
-            self.open = Tick::blank();
-            sim.step_with(commands, events, handler);
-            return Err(error);
-        }
-        let mut decisions = Vec::new();
-        sim.step_with(commands, events, |strike, world| {
-            let decision = handler(strike, world);
-            if decision != Decision::Accept {
-                decisions.push((strike.task, strike.unit, decision));
-            }
-            decision
-        });
-        let open = &mut self.open;
-        (open.number, open.checksum) = (sim.tick, sim.checksum());
-        (open.commands, open.decisions, open.events) =
-            (commands.to_vec(), decisions, events.clone());
-        self.state = (self.log.options.level != Level::Checksums).then(|| sim.snapshot());
-        self.has_stepped = true;
-        Ok(())
+        self.record(sim, commands, events, of_hits(handler))
+    }
+
+    /// [`Sim::step_with_context`], recorded with all that the handler decides and does, so that the
+    /// replay verifies without the game. The handler's queries are not recorded.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step). Under rules 1 no step is taken, and the recording goes on.
+    pub fn step_with_context(
+        &mut self,
+        sim: &mut Sim,
+        commands: &[Command],
+        events: &mut Vec<Event>,
+        handler: impl FnMut(&mut Context<'_>) -> Decision,
+    ) -> Result<(), Error> {
+        sim.world.rules.allow("handler").map_err(Error::usage)?;
+        self.record(sim, commands, events, handler)
+    }
+
+    /// Stores a player's input, in bytes of the game's own, so that a match can be
+    /// [played back](crate::replay::Playback) through the game's code. It belongs to the next step;
+    /// or, if [`end_tick`](Self::end_tick) comes first, to the tick that ends.
+    ///
+    /// # Errors
+    /// Under rules 1. The recording goes on without it.
+    pub fn input(&mut self, player: u32, bytes: &[u8]) -> Result<(), Error> {
+        self.log.allow("input").map(|()| set_input(&mut self.inputs, player, bytes.into()))
     }
 
     /// [`World::query`] on the simulation's world, recorded with its result. It may come before
@@ -160,7 +165,7 @@ impl<W: Write> Recorder<W> {
 
     /// Adds names, as for a unit or task that is new in this tick.
     pub fn add_labels(&mut self, labels: Labels) {
-        self.open.labels.0.extend(labels.0);
+        self.log.open.tick.labels.0.extend(labels.0);
     }
 
     /// Ends the tick, with a checksum of the game's own state if it has one. Queries from here on
@@ -170,12 +175,30 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If the recording has stopped, or there has been no step since the last tick ended.
     pub fn end_tick(&mut self, game_checksum: Option<u64>) -> Result<(), Error> {
-        if !self.has_stepped {
-            return Err(self.log.refuse("a tick was ended without a step".into()));
+        self.end_tick_with(game_checksum, &GameFields::new())
+    }
+
+    /// [`end_tick`](Self::end_tick), with the game's own state as named fields. They enter its
+    /// checksum, and are stored as changes unless the level is [`Level::Checksums`].
+    ///
+    /// # Errors
+    /// As for `end_tick`. Under rules 1 fields are refused, and the tick stays open.
+    pub fn end_tick_with(
+        &mut self,
+        game_checksum: Option<u64>,
+        fields: &GameFields,
+    ) -> Result<(), Error> {
+        if !fields.is_empty() {
+            self.log.allow("game_fields")?;
         }
-        self.open.game_checksum = game_checksum;
-        self.close();
-        self.log.status()
+        if !core::mem::take(&mut self.has_stepped) {
+            return Err(self.log.refuse("a tick was ended without a step"));
+        }
+        for (player, bytes) in self.inputs.drain(..) {
+            set_input(&mut self.log.open.tick.inputs, player, bytes);
+        }
+        self.log.report(game_checksum, fields);
+        self.log.push()
     }
 
     /// With rollback: writes the ticks that have ended, up to and including this one.
@@ -205,25 +228,66 @@ impl<W: Write> Recorder<W> {
     ) -> Result<(), crate::Error> {
         self.follow(sim);
         let (record, result) = RecordedQuery::run(&sim.world, query, hits);
-        let phase = u64::from(self.has_stepped && !self.open.is_first);
-        self.open.queries.push(RecordedQuery { phase, name: name.map(Into::into), ..record });
+        let phase = u64::from(self.has_stepped && !self.log.open.tick.is_first);
+        self.log.open.add_query(name, phase, record);
         result
+    }
+
+    fn record(
+        &mut self,
+        sim: &mut Sim,
+        commands: &[Command],
+        events: &mut Vec<Event>,
+        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
+    ) -> Result<(), Error> {
+        self.close();
+        self.follow(sim);
+        let status = self.log.rewind(sim.tick).map(drop);
+        let mut noted = |context: &mut Context<'_>| {
+            let decision = handler(context);
+            self.minutes.note(context, decision);
+            decision
+        };
+        sim.play(commands, events, &mut noted, None);
+        let (rulings, inputs) = (self.minutes.close(), core::mem::take(&mut self.inputs));
+        status.inspect_err(|_| self.log.discard())?;
+        (self.tick, self.has_stepped) = (sim.tick, true);
+        let open = &mut self.log.open;
+        (open.tick.checksum, open.tick.rulings, open.tick.inputs) =
+            (sim.checksum(), rulings, inputs);
+        open.tick.commands.extend_from_slice(commands);
+        open.tick.events.extend_from_slice(events);
+        // Any tick may be the last, whose state is stored.
+        open.has_state = self.log.writer.level != Level::Checksums;
+        if open.has_state {
+            sim.save(&mut open.state);
+        }
+        Ok(())
     }
 
     /// If the simulation has been restored, what was asked of the state that it left is void.
     fn follow(&mut self, sim: &Sim) {
-        if self.open.number != sim.tick {
+        if self.tick != sim.tick {
             self.close();
-            self.open.number = sim.tick;
-            self.open.queries.clear();
+            self.tick = sim.tick;
+            self.log.open.tick.queries.clear();
         }
     }
 
-    /// Hands over the open tick, if it has had its step. The log keeps any failure.
+    /// Ends the open tick, if it has had its step. The log keeps any failure.
     fn close(&mut self) {
-        if core::mem::take(&mut self.has_stepped) {
-            let next = Tick { number: self.open.number, ..Tick::blank() };
-            _ = self.log.push(core::mem::replace(&mut self.open, next), self.state.take());
+        if !core::mem::take(&mut self.has_stepped) {
+            return;
+        }
+        let open = &mut self.log.open.tick;
+        if self.log.rollback && open.is_first {
+            // The game has not ended this tick, so what came before its first step is rolled
+            // back with that.
+            let later = (core::mem::take(&mut open.queries), core::mem::take(&mut open.labels));
+            _ = self.log.push();
+            (self.log.open.tick.queries, self.log.open.tick.labels) = later;
+        } else {
+            _ = self.log.push();
         }
     }
 }

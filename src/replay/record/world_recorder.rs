@@ -4,23 +4,25 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
+use super::draft::set_input;
 use super::log::Log;
-use crate::replay::delta::Delta;
-use crate::replay::{Error, Labels, Options, RecordedQuery, Tick};
-use crate::sim::Sim;
+use super::mirror::Mirror;
+use crate::game::GameFields;
+use crate::replay::wire::Format;
+use crate::replay::{Error, Labels, Options, RecordedQuery};
 use crate::world::{Hits, Query, World};
 
 /// Records a game that changes a [`World`] itself and only runs queries. It finds and stores what
 /// changed in each tick, so [`diff`](crate::replay::diff) can name any field, whatever the level.
 ///
-/// Change the world at any time. The recorder looks at all of it at a tick's first query and at
-/// its end, and in between whenever a change has altered the answer to a query.
+/// Change the world at any time. The recorder finds the changes before each query, and when the
+/// tick ends, at a cost that follows their number.
 ///
 /// ```
 /// use hitlock::replay::{Options, WorldRecorder, verify};
-/// use hitlock::{Hits, Query, Unit, UnitId, World, fx, vec2};
+/// use hitlock::{Hits, Query, Rules, Unit, UnitId, World, fx, vec2};
 ///
-/// let (mut world, mut hits) = (World::new(), Hits::new());
+/// let (mut world, mut hits) = (World::with_rules(Rules::V2), Hits::new());
 /// let mut recorder = WorldRecorder::new(Vec::new(), &world, Options::new())?;
 /// world.insert(UnitId::new(1), Unit::point().at(vec2!(3, 4)))?;
 /// recorder.query(&world, &Query::nearest(fx!(5)), &mut hits)?;
@@ -32,9 +34,7 @@ use crate::world::{Hits, Query, World};
 #[must_use = "a replay that is not finished is truncated"]
 pub struct WorldRecorder<W = File> {
     log: Log<W>,
-    open: Tick,
-    /// The world as a reader will have it.
-    mirror: Sim,
+    mirror: Mirror,
     mirror_hits: Hits,
 }
 
@@ -42,10 +42,10 @@ impl WorldRecorder<File> {
     /// Records to a file, as [`Recorder::create`](super::Recorder::create) does.
     ///
     /// # Errors
-    /// If the file cannot be written.
+    /// If the file cannot be written, or an option needs rules 2.
     pub fn create(path: impl AsRef<Path>, world: &World, options: Options) -> Result<Self, Error> {
-        let mirror = Sim::new(world.clone());
-        Self::begin(Log::create(path.as_ref(), mirror.snapshot(), options, true)?, mirror)
+        let mirror = Mirror::new(world);
+        Self::begin(Log::create(path.as_ref(), mirror.sim.snapshot(), options, true)?, mirror)
     }
 }
 
@@ -53,15 +53,15 @@ impl<W: Write> WorldRecorder<W> {
     /// Records to any writer. The world as it is now is tick 0.
     ///
     /// # Errors
-    /// If the writer fails.
+    /// If the writer fails, or an option needs rules 2.
     pub fn new(output: W, world: &World, options: Options) -> Result<Self, Error> {
-        let mirror = Sim::new(world.clone());
-        Self::begin(Log::new(output, mirror.snapshot(), options, true)?, mirror)
+        let mirror = Mirror::new(world);
+        Self::begin(Log::new(output, mirror.sim.snapshot(), options, true)?, mirror)
     }
 
-    fn begin(mut log: Log<W>, mirror: Sim) -> Result<Self, Error> {
-        log.push(Tick { checksum: mirror.checksum(), ..Tick::blank() }, None)?;
-        Ok(Self { log, open: Tick::blank(), mirror, mirror_hits: Hits::new() })
+    fn begin(mut log: Log<W>, mirror: Mirror) -> Result<Self, Error> {
+        log.open.tick.checksum = mirror.sim.checksum();
+        log.push().map(|()| Self { log, mirror, mirror_hits: Hits::new() })
     }
 
     /// Where a [created](Self::create) file is until it is finished.
@@ -96,9 +96,19 @@ impl<W: Write> WorldRecorder<W> {
         self.ask(Some(name), world, query, hits)
     }
 
+    /// Stores a player's input for this tick, as [`Recorder::input`](super::Recorder::input) does.
+    ///
+    /// # Errors
+    /// Under rules 1. The recording goes on without it.
+    pub fn input(&mut self, player: u32, bytes: &[u8]) -> Result<(), Error> {
+        self.log.allow("input")?;
+        set_input(&mut self.log.open.tick.inputs, player, bytes.into());
+        Ok(())
+    }
+
     /// Adds names, as for a unit that is new in this tick.
     pub fn add_labels(&mut self, labels: Labels) {
-        self.open.labels.0.extend(labels.0);
+        self.log.open.tick.labels.0.extend(labels.0);
     }
 
     /// Ends the tick, with a checksum of the game's own state if it has one. Without rollback it
@@ -107,13 +117,32 @@ impl<W: Write> WorldRecorder<W> {
     /// # Errors
     /// If writing has failed, or the world has other rules than it began with.
     pub fn end_tick(&mut self, world: &World, game_checksum: Option<u64>) -> Result<(), Error> {
-        self.catch_up(world);
-        let open = core::mem::replace(&mut self.open, Tick::blank());
-        if world.rules != self.mirror.world.rules {
-            return Err(self.log.refuse("the rules version changed during the recording".into()));
+        self.end_tick_with(world, game_checksum, &GameFields::new())
+    }
+
+    /// [`end_tick`](Self::end_tick), with the game's own state as named fields. They enter its
+    /// checksum, and are stored as changes.
+    ///
+    /// # Errors
+    /// As for `end_tick`. Under rules 1 fields are refused, and the tick stays open.
+    pub fn end_tick_with(
+        &mut self,
+        world: &World,
+        game_checksum: Option<u64>,
+        fields: &GameFields,
+    ) -> Result<(), Error> {
+        if !fields.is_empty() {
+            self.log.allow("game_fields")?;
         }
-        let state = self.log.options.rollback.then(|| self.mirror.snapshot());
-        self.log.push(Tick { checksum: world.checksum(), game_checksum, ..open }, state)
+        self.catch_up(world).inspect_err(|_| self.log.discard())?;
+        self.log.report(game_checksum, fields);
+        let has_state = self.log.rollback || self.log.writer.is_keyframe(self.log.next_tick());
+        let open = &mut self.log.open;
+        (open.tick.checksum, open.has_state) = (world.checksum(), has_state);
+        if has_state {
+            self.mirror.sim.save(&mut open.state);
+        }
+        self.log.push()
     }
 
     /// [With rollback](Options::with_rollback): forgets all since the end of this tick. Call it
@@ -123,11 +152,11 @@ impl<W: Write> WorldRecorder<W> {
     /// If the recording has stopped, has no rollback, has not come to that tick or has written a
     /// later one.
     pub fn rewind(&mut self, tick: u64) -> Result<(), Error> {
-        if !self.log.options.rollback {
-            return Err(self.log.refuse("only a recording with rollback can be rewound".into()));
+        if !self.log.rollback {
+            return Err(self.log.refuse("only a recording with rollback can be rewound"));
         }
         self.mirror.restore(self.log.rewind(tick)?);
-        self.open = Tick::blank();
+        self.log.discard();
         Ok(())
     }
 
@@ -156,23 +185,35 @@ impl<W: Write> WorldRecorder<W> {
         hits: &mut Hits,
     ) -> Result<(), crate::Error> {
         let (record, result) = RecordedQuery::run(world, query, hits);
-        // Asking twice is far cheaper than comparing every unit for every query.
-        if self.open.queries.is_empty()
-            || self.mirror.world.query(query, &mut self.mirror_hits) != result
-            || self.mirror_hits != *hits
-        {
-            self.catch_up(world);
+        if self.is_edit_due(world, query, hits, &result) {
+            // The log keeps any failure.
+            _ = self.catch_up(world);
         }
-        let phase = self.open.edits.len() as u64;
-        self.open.queries.push(RecordedQuery { phase, name: name.map(Into::into), ..record });
+        let phase = self.log.open.tick.edits.len() as u64;
+        self.log.open.add_query(name, phase, record);
         result
     }
 
-    fn catch_up(&mut self, world: &World) {
-        let edit = Delta::between(&self.mirror, world);
-        if edit != Delta::default() {
-            edit.apply_to_world(&mut self.mirror.world).expect("it comes from a valid world");
-            self.open.edits.push(edit);
+    /// Format 1 has an edit before a tick's first query, and before each whose answer it alters.
+    fn is_edit_due(
+        &mut self,
+        world: &World,
+        query: &Query,
+        hits: &Hits,
+        result: &Result<(), crate::Error>,
+    ) -> bool {
+        self.log.writer.format() == Format::Two
+            || self.log.open.tick.queries.is_empty()
+            || self.mirror.may_differ(world)
+                && (self.mirror.sim.world.query(query, &mut self.mirror_hits) != *result
+                    || self.mirror_hits != *hits)
+    }
+
+    fn catch_up(&mut self, world: &World) -> Result<(), Error> {
+        if world.rules != self.mirror.sim.world.rules {
+            return Err(self.log.refuse("the rules version changed during the recording"));
         }
+        self.log.open.tick.edits.extend(self.mirror.catch_up(world));
+        Ok(())
     }
 }

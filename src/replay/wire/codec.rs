@@ -1,84 +1,172 @@
-//! Numbers, lists and optional fields. Only this file knows of bincode.
+//! Writing and reading a message: lists, tuples and codes.
 
+use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::fmt;
 
-use bincode::config::{self, Config};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use crate::replay::Error;
 use crate::replay::error::ensure;
+use crate::replay::{Error, ErrorKind};
+use crate::world::Rules;
 
-/// bincode sees only records of a fixed size. Lists are read item by item, so that no stored
-/// length is ever an amount to allocate.
-const LONGEST_RECORD: usize = 64;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    One = 1,
+    Two = 2,
+}
 
-fn config() -> impl Config {
-    config::standard().with_little_endian().with_fixed_int_encoding().with_limit::<LONGEST_RECORD>()
+impl Format {
+    /// The format that a match under these rules is recorded in.
+    pub(crate) fn of(rules: Rules) -> Self {
+        if rules == Rules::V1 { Self::One } else { Self::Two }
+    }
+
+    /// Refuses what this build has no meaning for. Format 2 grows, so there it is a newer build's.
+    pub(crate) fn unknown(self, what: impl fmt::Display) -> Error {
+        match self {
+            Self::One => Error::invalid(what),
+            Self::Two => Error::new(ErrorKind::Newer, format!("{what}: use a newer hitlock")),
+        }
+    }
+}
+
+/// A message that is being written.
+#[derive(Debug)]
+pub(crate) struct Output {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) format: Format,
+    /// The first thing that format 1 has no bytes for. The message is then void.
+    pub(crate) unfit: Option<&'static str>,
+}
+
+impl Output {
+    pub(crate) const fn new(format: Format) -> Self {
+        Self { bytes: Vec::new(), format, unfit: None }
+    }
+
+    /// Begins again, with one value.
+    pub(crate) fn encode(&mut self, value: &impl Wire) -> &[u8] {
+        self.bytes.clear();
+        value.put(self);
+        &self.bytes
+    }
+
+    /// Notes that `what` is being written, which came with format 2.
+    pub(super) fn needs_format_2(&mut self, what: &'static str) {
+        if self.format == Format::One {
+            self.unfit.get_or_insert(what);
+        }
+    }
+
+    pub(super) fn list<T>(&mut self, items: &[T], mut put: impl FnMut(&T, &mut Self)) {
+        (items.len() as u64).put(self);
+        items.iter().for_each(|item| put(item, self));
+    }
+}
+
+/// The rest of a message that is being read.
+#[derive(Debug)]
+pub(crate) struct Input<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(super) format: Format,
+}
+
+impl<'a> Input<'a> {
+    /// Reads a whole message.
+    pub(super) fn read<T>(
+        format: Format,
+        bytes: &'a [u8],
+        take: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut input = Self { bytes, format };
+        let value = take(&mut input)?;
+        ensure(input.bytes.is_empty(), "a message has bytes left over").map(|()| value)
+    }
+
+    pub(super) fn take<T: Wire>(&mut self) -> Result<T, Error> {
+        T::take(self)
+    }
+
+    pub(super) fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+        let split = self.bytes.split_first_chunk();
+        let (head, rest) = split.ok_or_else(|| Error::invalid("a record is incomplete"))?;
+        self.bytes = rest;
+        Ok(*head)
+    }
+
+    /// The count of a list, each of whose items takes a byte or more.
+    pub(super) fn count(&mut self) -> Result<usize, Error> {
+        let count: u64 = self.take()?;
+        ensure(count <= self.bytes.len() as u64, "a list is longer than its message")?;
+        Ok(count as usize)
+    }
+
+    /// Item by item, so that no stored count is ever an amount to allocate.
+    pub(super) fn list<T>(
+        &mut self,
+        mut take: impl FnMut(&mut Self) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        (0..self.count()?).map(|_| take(self)).collect()
+    }
+
+    /// A list in which each call of `take` reads a byte or more, and adds an item or more.
+    pub(super) fn runs<T>(
+        &mut self,
+        mut take: impl FnMut(&mut Self, &mut Vec<T>) -> Result<(), Error>,
+    ) -> Result<Vec<T>, Error> {
+        let (count, mut items) = (self.take::<u64>()?, Vec::new());
+        while (items.len() as u64) < count {
+            take(self, &mut items)?;
+        }
+        ensure(items.len() as u64 == count, "a run goes on after its list").map(|()| items)
+    }
+
+    fn slice(&mut self) -> Result<&'a [u8], Error> {
+        let len = self.count()?;
+        let slice;
+        (slice, self.bytes) = self.bytes.split_at(len);
+        Ok(slice)
+    }
+
+    fn text(&mut self) -> Result<&'a str, Error> {
+        str::from_utf8(self.slice()?).map_err(|_| Error::invalid("a name is not UTF-8"))
+    }
+
+    /// A code, of which format 1 has so many.
+    pub(super) fn code(&mut self, what: &str, in_format_1: u8) -> Result<u8, Error> {
+        match self.take()? {
+            code if code >= in_format_1 && self.format == Format::One => {
+                Err(self.unknown(what, code))
+            }
+            code => Ok(code),
+        }
+    }
+
+    pub(super) fn unknown(&self, what: &str, code: u8) -> Error {
+        self.format.unknown(format_args!("this build knows no {what} with the code {code}"))
+    }
 }
 
 /// What has bytes in a message. Each value takes at least one.
-pub(in crate::replay) trait Wire: Sized {
-    fn put(&self, out: &mut Vec<u8>);
-    fn take(input: &mut &[u8]) -> Result<Self, Error>;
+pub(crate) trait Wire: Sized {
+    fn put(&self, out: &mut Output);
+    fn take(input: &mut Input<'_>) -> Result<Self, Error>;
 }
 
-pub(in crate::replay) fn encode(value: &impl Wire) -> Vec<u8> {
-    let mut out = Vec::new();
-    value.put(&mut out);
-    out
+pub(crate) fn decode<T: Wire>(format: Format, message: &[u8]) -> Result<T, Error> {
+    Input::read(format, message, T::take)
 }
-
-pub(in crate::replay) fn decode<T: Wire>(mut message: &[u8]) -> Result<T, Error> {
-    let value = T::take(&mut message)?;
-    ensure(message.is_empty(), "a message has bytes left over")?;
-    Ok(value)
-}
-
-pub(super) fn take<T: Wire>(input: &mut &[u8]) -> Result<T, Error> {
-    T::take(input)
-}
-
-pub(super) fn put_record<T: Serialize>(record: &T, out: &mut Vec<u8>) {
-    const { assert!(size_of::<T>() <= LONGEST_RECORD, "it could not be read back") };
-    bincode::serde::encode_into_std_write(record, out, config()).expect("numbers fit in a vector");
-}
-
-pub(super) fn take_record<T: DeserializeOwned>(input: &mut &[u8]) -> Result<T, Error> {
-    let (record, len) = bincode::serde::decode_from_slice(input, config())
-        .map_err(|_| Error::invalid("a record is incomplete, or has a flag that is not 0 or 1"))?;
-    *input = &input[len..];
-    Ok(record)
-}
-
-pub(super) fn unknown(what: &str, code: u8) -> Error {
-    Error::invalid(format_args!("this build knows no {what} with the code {code}"))
-}
-
-macro_rules! numbers {
-    ($($type:ty),*) => {$(
-        impl Wire for $type {
-            fn put(&self, out: &mut Vec<u8>) {
-                put_record(self, out);
-            }
-
-            fn take(input: &mut &[u8]) -> Result<Self, Error> {
-                take_record(input)
-            }
-        }
-    )*};
-}
-numbers!(bool, u8, u16, u32, u64, i64);
 
 macro_rules! tuple {
-    ($($type:ident $place:tt),*) => {
+    ($($type:ident $index:tt),*) => {
         impl<$($type: Wire),*> Wire for ($($type,)*) {
-            fn put(&self, out: &mut Vec<u8>) {
-                $(self.$place.put(out);)*
+            #[inline]
+            fn put(&self, out: &mut Output) {
+                $(self.$index.put(out);)*
             }
 
-            fn take(input: &mut &[u8]) -> Result<Self, Error> {
+            fn take(input: &mut Input<'_>) -> Result<Self, Error> {
                 Ok(($($type::take(input)?,)*))
             }
         }
@@ -91,127 +179,65 @@ tuple!(A 0, B 1, C 2, D 3);
 /// Gives a type the bytes of a plainer one, with a conversion each way.
 macro_rules! stored_as {
     ($type:ty, $plain:ty, $to:expr, $from:expr) => {
-        impl $crate::replay::wire::Wire for $type {
-            fn put(&self, out: &mut alloc::vec::Vec<u8>) {
+        impl $crate::replay::wire::codec::Wire for $type {
+            #[inline]
+            fn put(&self, out: &mut $crate::replay::wire::Output) {
                 let to: fn(&Self) -> $plain = $to;
                 to(self).put(out);
             }
 
-            fn take(input: &mut &[u8]) -> Result<Self, $crate::replay::Error> {
+            fn take(
+                input: &mut $crate::replay::wire::codec::Input<'_>,
+            ) -> Result<Self, $crate::replay::Error> {
                 let from: fn($plain) -> Result<Self, $crate::replay::Error> = $from;
-                from(<$plain>::take(input)?)
+                from(input.take()?)
             }
         }
     };
 }
 pub(super) use stored_as;
 
-/// Stores an enum as one byte. The codes are spelled out, so that reordering it changes nothing.
+/// Stores an enum of words by its numbers, of which format 1 has those below the one given.
 macro_rules! codes {
-    ($type:ident, $what:literal, { $($variant:ident = $code:literal),* $(,)? }) => {
-        $crate::replay::wire::codec::stored_as!(
-            $type,
-            u8,
-            |value| match value { $($type::$variant => $code),* },
-            |code| match code {
-                $($code => Ok($type::$variant),)*
-                _ => Err($crate::replay::wire::codec::unknown($what, code)),
+    ($type:ty, $what:literal, $in_format_1:literal) => {
+        impl $crate::replay::wire::codec::Wire for $type {
+            fn put(&self, out: &mut $crate::replay::wire::Output) {
+                out.bytes.push(self.code());
             }
-        );
+
+            fn take(
+                input: &mut $crate::replay::wire::codec::Input<'_>,
+            ) -> Result<Self, $crate::replay::Error> {
+                let code = input.code($what, $in_format_1)?;
+                Self::from_code(code).ok_or_else(|| input.unknown($what, code))
+            }
+        }
     };
 }
 pub(super) use codes;
 
 impl<T: Wire> Wire for Vec<T> {
-    fn put(&self, out: &mut Vec<u8>) {
-        (self.len() as u64).put(out);
-        self.iter().for_each(|item| item.put(out));
+    fn put(&self, out: &mut Output) {
+        out.list(self, T::put);
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self, Error> {
-        let len = u64::take(input)?;
-        ensure(len <= input.len() as u64, "a list is longer than its message")?;
-        let mut items = Vec::new();
-        for _ in 0..len {
-            items.push(T::take(input)?);
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        input.list(T::take)
+    }
+}
+
+macro_rules! texts {
+    ($($type:ty),*) => {$(
+        impl Wire for $type {
+            fn put(&self, out: &mut Output) {
+                (self.len() as u64).put(out);
+                out.bytes.extend_from_slice(self.as_bytes());
+            }
+
+            fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+                input.text().map(Self::from)
+            }
         }
-        Ok(items)
-    }
+    )*};
 }
-
-stored_as!(String, Vec<u8>, |text| text.as_bytes().to_vec(), |bytes| {
-    String::from_utf8(bytes).map_err(|_| Error::invalid("a name is not UTF-8"))
-});
-
-/// Writes a mask, and after it the fields that are present. Each call takes the next bit.
-pub(super) struct PutFields<'a> {
-    out: &'a mut Vec<u8>,
-    mask_at: usize,
-    bit: usize,
-}
-
-impl<'a> PutFields<'a> {
-    pub(super) fn new(out: &'a mut Vec<u8>) -> Self {
-        let mask_at = out.len();
-        0_u32.put(out);
-        Self { out, mask_at, bit: 0 }
-    }
-
-    /// A field that is only its bit.
-    pub(super) fn flag(&mut self, is_set: bool) -> &mut Self {
-        self.out[self.mask_at + self.bit / 8] |= u8::from(is_set) << (self.bit % 8);
-        self.bit += 1;
-        self
-    }
-
-    pub(super) fn when(&mut self, is_present: bool, value: &impl Wire) -> &mut Self {
-        if is_present {
-            value.put(self.out);
-        }
-        self.flag(is_present)
-    }
-
-    pub(super) fn option(&mut self, value: &Option<impl Wire>) -> &mut Self {
-        match value {
-            Some(value) => self.when(true, value),
-            None => self.flag(false),
-        }
-    }
-
-    /// A field that is left out when it is zero or empty.
-    pub(super) fn nonzero<T: Wire + Default + PartialEq>(&mut self, value: &T) -> &mut Self {
-        self.when(*value != T::default(), value)
-    }
-}
-
-/// Reads what [`PutFields`] wrote.
-pub(super) struct TakeFields<'a, 'b> {
-    input: &'a mut &'b [u8],
-    mask: u32,
-}
-
-impl<'a, 'b> TakeFields<'a, 'b> {
-    /// `known` is the number of fields that `what` has.
-    pub(super) fn new(input: &'a mut &'b [u8], what: &str, known: u32) -> Result<Self, Error> {
-        let mask = u32::take(input)?;
-        ensure(
-            mask >> known == 0,
-            format_args!("{what} has a field that this build does not know"),
-        )?;
-        Ok(Self { input, mask })
-    }
-
-    pub(super) fn flag(&mut self) -> bool {
-        let is_set = self.mask & 1 == 1;
-        self.mask >>= 1;
-        is_set
-    }
-
-    pub(super) fn option<T: Wire>(&mut self) -> Result<Option<T>, Error> {
-        self.flag().then(|| T::take(self.input)).transpose()
-    }
-
-    pub(super) fn nonzero<T: Wire + Default>(&mut self) -> Result<T, Error> {
-        Ok(self.option()?.unwrap_or_default())
-    }
-}
+texts!(String, Arc<str>);

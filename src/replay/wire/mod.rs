@@ -1,15 +1,25 @@
-//! The records inside messages. Every byte here is promised: docs/replay-format.md specifies them.
+//! The bytes. Every one is promised: docs/replay-format.md specifies them.
 //!
-//! A record is a few plain numbers in a fixed order. A later version grows in two ways, neither of
-//! which moves an old byte: a new value of a kind byte, or a new bit in a mask of optional fields.
+//! Both formats have the same records. Format 1 spells their numbers at full width; format 2 spells
+//! them short, and tells a tick's moves and queries by what came before. It grows in two ways,
+//! neither of which moves an old byte: a new code, or a new bit in a mask of optional fields.
 
+mod asked;
 mod codec;
 mod command;
 mod event;
-mod query;
+mod frame;
+mod game;
+mod mask;
+mod message;
+mod motions;
+mod numbers;
 mod state;
+mod tables;
 mod tick;
-mod unit;
+mod values;
 
-pub(super) use codec::{Wire, decode, encode};
-pub(super) use tick::{End, Opening};
+pub(super) use codec::{Format, Output, decode};
+pub(super) use frame::{END, FileKind, Header, OPENING, Position, STATE, Sink, Source, TICK};
+pub(super) use message::{End, Keyframe, Opening};
+pub(super) use tick::{Recent, Sections};

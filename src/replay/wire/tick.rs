@@ -1,131 +1,126 @@
-//! The messages of a replay.
+//! A tick's message. Its number and role follow from its place in the file.
 
-use alloc::collections::BTreeMap;
-use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::codec::{PutFields, TakeFields, Wire, codes, stored_as, take};
-use crate::replay::delta::Delta;
-use crate::replay::labels::Named;
-use crate::replay::tick::RecordedHit;
-use crate::replay::{Error, Labels, Level, RecordedQuery, Tick};
+use super::asked::{put_queries, take_queries};
+use super::codec::{Format, Input, Output, Wire};
+use super::command::{put_commands, take_commands};
+use super::mask::{PutFields, TakeFields};
+use super::message::Keyframe;
+use super::motions::Motions;
+use super::numbers::Checksum;
+use super::state::{put_change, take_change};
+use crate::replay::error::ensure;
+use crate::replay::{Error, RecordedQuery, Tick};
 
-codes!(Level, "level", { Checksums = 0, Keyframes = 1, Changes = 2 });
-codes!(Named, "label", { Unit = 0, Task = 1, Tag = 2 });
-stored_as!(
-    Labels,
-    Vec<((Named, u64), String)>,
-    |labels| labels.0.clone().into_iter().collect(),
-    |names| Ok(Labels(BTreeMap::from_iter(names)))
-);
-
-/// A replay's first message.
-#[derive(Debug)]
-pub(in crate::replay) struct Opening {
-    pub(in crate::replay) level: Level,
-    pub(in crate::replay) world_only: bool,
-    pub(in crate::replay) labels: Labels,
+/// What format 2 tells a tick by: the ticks since the last keyframe. It stays empty in format 1.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Recent {
+    commands: Motions,
+    state: Motions,
+    /// Those of the last tick that had any.
+    queries: Vec<RecordedQuery>,
 }
 
-impl Wire for Opening {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.level.put(out);
-        PutFields::new(out).flag(self.world_only).nonzero(&self.labels);
+impl Recent {
+    pub(crate) fn at(format: Format, keyframe: &Keyframe) -> Result<Self, Error> {
+        if format == Format::One {
+            return Ok(Self::default());
+        }
+        let units = keyframe.state.units.iter();
+        let positions = units.map(|(id, unit)| (*id, unit.position.unwrap_or_default()));
+        let [commands, state] =
+            keyframe.habits.each_ref().map(|habits| Motions::new(positions.clone(), habits));
+        Ok(Self { commands: commands?, state: state?, queries: Vec::new() })
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self, Error> {
-        let level = take(input)?;
-        let mut fields = TakeFields::new(input, "the opening", 2)?;
-        Ok(Self { level, world_only: fields.flag(), labels: fields.nonzero()? })
-    }
-}
-
-/// A file's last message.
-#[derive(Debug)]
-pub(in crate::replay) struct End {
-    pub(in crate::replay) last_tick: u64,
-    /// The state at the last tick.
-    pub(in crate::replay) keyframe: Option<Delta>,
-}
-
-impl Wire for End {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.last_tick.put(out);
-        PutFields::new(out).option(&self.keyframe);
+    /// Adds to a keyframe what it keeps, and forgets the rest, as a reader will.
+    pub(crate) fn restart(&mut self, format: Format, keyframe: &mut Keyframe) {
+        let ids = keyframe.state.units.iter().map(|(id, _)| *id);
+        keyframe.habits = [&self.commands, &self.state].map(|motions| motions.habits(ids.clone()));
+        *self = Self::at(format, keyframe).expect("the habits are those of its units");
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self, Error> {
-        let last_tick = take(input)?;
-        Ok(Self { last_tick, keyframe: TakeFields::new(input, "the end", 1)?.option()? })
-    }
-}
-
-impl Wire for RecordedHit {
-    fn put(&self, out: &mut Vec<u8>) {
-        (self.id, self.distance).put(out);
-        PutFields::new(out).option(&self.contact);
-    }
-
-    fn take(input: &mut &[u8]) -> Result<Self, Error> {
-        let (id, distance) = take(input)?;
-        Ok(Self { id, distance, contact: TakeFields::new(input, "a query's hit", 1)?.option()? })
-    }
-}
-
-impl Wire for RecordedQuery {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.query.put(out);
+    /// Writes a tick, and takes its queries.
+    pub(crate) fn encode(&mut self, tick: &mut Tick, out: &mut Output) {
+        let Self { commands, state, queries } = self;
+        [&mut *commands, state].into_iter().for_each(Motions::begin_round);
+        out.encode(&Checksum(tick.checksum));
         PutFields::new(out)
-            .nonzero(&self.phase)
-            .flag(self.is_refused)
-            .nonzero(&self.hits)
-            .option(&self.name);
+            .option(&tick.own_checksum.map(Checksum))
+            .with(!tick.commands.is_empty(), |out| put_commands(commands, &tick.commands, out))
+            .nonzero(&tick.rulings)
+            .nonzero(&tick.events)
+            .with(!tick.edits.is_empty(), |out| {
+                out.list(&tick.edits, |edit, out| put_change(state, edit, out));
+            })
+            .with(!tick.queries.is_empty(), |out| match out.format {
+                Format::One => tick.queries.put(out),
+                Format::Two => put_queries(queries, &tick.queries, out),
+            })
+            .with(tick.changes.is_some(), |out| {
+                tick.changes.iter().for_each(|changes| put_change(state, changes, out));
+            })
+            .option(&tick.keyframe)
+            .nonzero(&tick.labels)
+            .nonzero(&tick.inputs)
+            .option(&tick.fields_checksum.map(Checksum))
+            .nonzero(&tick.field_changes);
+        if out.format == Format::Two && !tick.queries.is_empty() {
+            core::mem::swap(queries, &mut tick.queries);
+        }
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self, Error> {
-        let query = take(input)?;
-        let mut fields = TakeFields::new(input, "a recorded query", 4)?;
-        Ok(Self {
-            query,
-            phase: fields.nonzero()?,
-            is_refused: fields.flag(),
-            hits: fields.nonzero()?,
-            name: fields.option()?,
-        })
-    }
-}
-
-/// Its number and role follow from its place in the file.
-impl Wire for Tick {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.checksum.put(out);
-        PutFields::new(out)
-            .option(&self.game_checksum)
-            .nonzero(&self.commands)
-            .nonzero(&self.decisions)
-            .nonzero(&self.events)
-            .nonzero(&self.edits)
-            .nonzero(&self.queries)
-            .option(&self.changes)
-            .option(&self.keyframe)
-            .nonzero(&self.labels);
+    /// After an error it must not be used.
+    pub(crate) fn decode(&mut self, format: Format, message: &[u8]) -> Result<Tick, Error> {
+        [&mut self.commands, &mut self.state].into_iter().for_each(Motions::begin_round);
+        let tick = Input::read(format, message, |input| self.take(input))?;
+        if format == Format::Two && !tick.queries.is_empty() {
+            self.queries.clone_from(&tick.queries);
+        }
+        ensure(format == Format::One || tick.keyframe.is_none(), "a keyframe is inside a tick")?;
+        let is_sorted = tick.inputs.is_sorted_by(|a, b| a.0 < b.0);
+        ensure(is_sorted, "the inputs are out of order, or one is there twice").map(|()| tick)
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self, Error> {
-        let checksum = take(input)?;
-        let mut fields = TakeFields::new(input, "a tick", 9)?;
-        Ok(Self {
+    fn take(&mut self, input: &mut Input<'_>) -> Result<Tick, Error> {
+        let Self { commands, state, queries } = self;
+        let Checksum(checksum) = input.take()?;
+        let mut fields = TakeFields::new(input, "a tick", [9, 12])?;
+        let take_queries = |input: &mut Input<'_>| match input.format {
+            Format::One => input.take(),
+            Format::Two => take_queries(queries, input),
+        };
+        Ok(Tick {
             checksum,
-            game_checksum: fields.option()?,
-            commands: fields.nonzero()?,
-            decisions: fields.nonzero()?,
+            own_checksum: fields.option()?.map(|Checksum(own)| own),
+            commands: fields.with(|input| take_commands(commands, input))?.unwrap_or_default(),
+            rulings: fields.nonzero()?,
             events: fields.nonzero()?,
-            edits: fields.nonzero()?,
-            queries: fields.nonzero()?,
-            changes: fields.option()?,
+            edits: fields
+                .with(|input| input.list(|input| take_change(state, input)))?
+                .unwrap_or_default(),
+            queries: fields.with(take_queries)?.unwrap_or_default(),
+            changes: fields.with(|input| take_change(state, input))?,
             keyframe: fields.option()?,
             labels: fields.nonzero()?,
-            ..Self::blank()
+            inputs: fields.nonzero()?,
+            fields_checksum: fields.option()?.map(|Checksum(own)| own),
+            field_changes: fields.nonzero()?,
+            ..Tick::blank()
         })
+    }
+}
+
+/// What a tick of format 1 has, as its mask tells.
+pub(crate) struct Sections {
+    pub(crate) has_keyframe: bool,
+    pub(crate) has_labels: bool,
+}
+
+impl Sections {
+    pub(crate) fn of(message: &[u8]) -> Result<Self, Error> {
+        let (_, mask): (Checksum, u32) = Input { bytes: message, format: Format::One }.take()?;
+        Ok(Self { has_keyframe: mask >> 7 & 1 == 1, has_labels: mask >> 8 & 1 == 1 })
     }
 }

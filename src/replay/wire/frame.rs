@@ -2,24 +2,24 @@
 
 use alloc::format;
 use alloc::vec::Vec;
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 
 use twox_hash::XxHash3_64;
 
-use super::error::ensure;
-use super::wire::{decode, encode};
-use super::{Error, ErrorKind, FORMAT_VERSION};
+use super::codec::{Format, Output, decode};
+use crate::replay::error::ensure;
+use crate::replay::{Error, ErrorKind, FORMAT_VERSION};
 use crate::world::Rules;
 
-pub(super) const OPENING: u8 = b'O';
-pub(super) const STATE: u8 = b'S';
-pub(super) const TICK: u8 = b'T';
-pub(super) const END: u8 = b'E';
+pub(crate) const OPENING: u8 = b'O';
+pub(crate) const STATE: u8 = b'S';
+pub(crate) const TICK: u8 = b'T';
+pub(crate) const END: u8 = b'E';
 
 const LONGEST_PAYLOAD: usize = u16::MAX as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum FileKind {
+pub(crate) enum FileKind {
     Replay,
     Snapshot,
 }
@@ -48,10 +48,10 @@ impl FileKind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Header {
-    pub(super) format: u32,
-    pub(super) rules: Rules,
-    pub(super) content: u64,
+pub(crate) struct Header {
+    pub(crate) format: Format,
+    pub(crate) rules: Rules,
+    pub(crate) content: u64,
 }
 
 fn hash(seed: u64, bytes: &[u8]) -> u64 {
@@ -65,22 +65,23 @@ fn head_check(chain: u64, head: &[u8]) -> [u8; 4] {
 }
 
 #[derive(Debug)]
-pub(super) struct Sink<W> {
-    pub(super) output: W,
+pub(crate) struct Sink<W> {
+    pub(crate) output: W,
     /// The latest checksum, which seeds the next.
     chain: u64,
     chunk: Vec<u8>,
 }
 
 impl<W: Write> Sink<W> {
-    pub(super) fn new(
+    pub(crate) fn new(
         mut output: W,
         kind: FileKind,
         rules: Rules,
         content: u64,
     ) -> io::Result<Self> {
         let mut header = kind.magic().to_vec();
-        header.extend(encode(&(FORMAT_VERSION, rules.get(), content)));
+        let versions = (Format::of(rules) as u32, rules.get(), content);
+        header.extend(Output::new(Format::One).encode(&versions));
         let chain = hash(0, &header);
         header.extend(chain.to_le_bytes());
         output.write_all(&header)?;
@@ -88,7 +89,7 @@ impl<W: Write> Sink<W> {
     }
 
     /// Writes a message and flushes it.
-    pub(super) fn send(&mut self, tag: u8, mut message: &[u8]) -> io::Result<()> {
+    pub(crate) fn send(&mut self, tag: u8, mut message: &[u8]) -> io::Result<()> {
         loop {
             let (payload, rest) = message.split_at(message.len().min(LONGEST_PAYLOAD));
             let [low, high] = (payload.len() as u16).to_le_bytes();
@@ -107,21 +108,38 @@ impl<W: Write> Sink<W> {
     }
 }
 
+/// Where a message begins, with the checksum that its own is chained to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Position {
+    offset: u64,
+    chain: u64,
+}
+
 #[derive(Debug)]
-pub(super) struct Source<R> {
-    input: R,
+pub(crate) struct Source<R> {
+    input: BufReader<R>,
+    format: Format,
     chain: u64,
     /// The bytes that have been read.
     offset: u64,
     chunk: Vec<u8>,
     /// The latest message. It grows only by bytes that have passed their checksum.
-    pub(super) message: Vec<u8>,
+    pub(crate) message: Vec<u8>,
+    /// Where it began.
+    pub(crate) position: Position,
 }
 
 impl<R: Read> Source<R> {
-    pub(super) fn new(input: R, kind: FileKind) -> Result<(Self, Header), Error> {
-        let mut source =
-            Self { input, chain: 0, offset: 0, chunk: Vec::new(), message: Vec::new() };
+    pub(crate) fn new(input: R, kind: FileKind) -> Result<(Self, Header), Error> {
+        let mut source = Self {
+            input: BufReader::new(input),
+            format: Format::One,
+            chain: 0,
+            offset: 0,
+            chunk: Vec::new(),
+            message: Vec::new(),
+            position: Position::default(),
+        };
         let is_whole = source.fill(32)?;
         let (magic, rest) = source.chunk.split_at(source.chunk.len().min(8));
         let has_magic = kind.magic().starts_with(magic);
@@ -135,16 +153,21 @@ impl<R: Read> Source<R> {
             (false, false) => return Err(wrong_file(kind, magic)),
             _ => return Err(damaged("the header", 0)),
         }
-        let (format, rules, content) = decode(versions)?;
+        let (format, rules, content) = decode(Format::One, versions)?;
         check_version("format", format, FORMAT_VERSION)?;
         check_version("rules", rules, Rules::LATEST.get())?;
         let rules = Rules::try_from(rules).map_err(Error::invalid)?;
-        Ok((source, Header { format, rules, content }))
+        source.format = Format::of(rules);
+        let why = format_args!("format {format} does not hold rules {}", rules.get());
+        ensure(format == source.format as u32, why)?;
+        let header = Header { format: source.format, rules, content };
+        Ok((source, header))
     }
 
     /// Reads the next message that must be understood, and gives its tag.
-    pub(super) fn receive(&mut self) -> Result<u8, Error> {
+    pub(crate) fn receive(&mut self) -> Result<u8, Error> {
         self.message.clear();
+        self.position = Position { offset: self.offset, chain: self.chain };
         let mut unfinished = None;
         loop {
             let (tag, has_more) = self.read_chunk()?;
@@ -160,14 +183,22 @@ impl<R: Read> Source<R> {
     }
 
     /// The next message, which must have this tag.
-    pub(super) fn expect(&mut self, tag: u8) -> Result<&[u8], Error> {
+    pub(crate) fn expect(&mut self, tag: u8) -> Result<&[u8], Error> {
         match self.receive()? {
             found if found == tag => Ok(&self.message),
-            found => Err(unexpected(found)),
+            found => Err(self.unexpected(found)),
         }
     }
 
-    pub(super) fn expect_no_more(&mut self) -> Result<(), Error> {
+    pub(crate) fn unexpected(&self, tag: u8) -> Error {
+        let why = format!("a chunk tagged '{}' is unknown or out of place", tag.escape_ascii());
+        match tag {
+            OPENING | STATE | TICK | END => Error::invalid(why),
+            _ => self.format.unknown(why),
+        }
+    }
+
+    pub(crate) fn expect_no_more(&mut self) -> Result<(), Error> {
         let end = self.offset;
         if self.fill(1)? {
             let message = format!("damaged: more bytes follow its end, at byte {end}");
@@ -185,7 +216,7 @@ impl<R: Read> Source<R> {
         if head_check(self.chain, &self.chunk[..4]) != self.chunk[4..] {
             return Err(damaged("the chunk", start));
         }
-        let (tag, more, len): (u8, u8, u16) = decode(&self.chunk[..4])?;
+        let (tag, more, len): (u8, u8, u16) = decode(Format::One, &self.chunk[..4])?;
         if !self.fill(u64::from(len) + 8)? {
             return Err(self.truncated());
         }
@@ -194,15 +225,18 @@ impl<R: Read> Source<R> {
         if self.chain.to_le_bytes() != stored {
             return Err(damaged("the chunk", start));
         }
-        ensure(more < 2, "a chunk has flags that this build does not know")?;
+        if more > 1 {
+            return Err(self.format.unknown("a chunk has flags that this build does not know"));
+        }
         Ok((tag, more == 1))
     }
 
     /// Adds so many bytes to the chunk, and tells whether they were all there.
     fn fill(&mut self, len: u64) -> io::Result<bool> {
-        let read = self.input.by_ref().take(len).read_to_end(&mut self.chunk)? as u64;
-        self.offset += read;
-        Ok(read == len)
+        let before = self.chunk.len();
+        let read = self.input.by_ref().take(len).read_to_end(&mut self.chunk);
+        self.offset += (self.chunk.len() - before) as u64;
+        Ok(read? as u64 == len)
     }
 
     fn truncated(&self) -> Error {
@@ -210,11 +244,13 @@ impl<R: Read> Source<R> {
     }
 }
 
-pub(super) fn unexpected(tag: u8) -> Error {
-    Error::invalid(format_args!(
-        "a chunk tagged '{}' is unknown or out of place",
-        tag.escape_ascii()
-    ))
+impl<R: Read + Seek> Source<R> {
+    /// Goes to a message, to [receive](Self::receive) it. The replay need not begin its input.
+    pub(crate) fn go_to(&mut self, Position { offset, chain }: Position) -> io::Result<()> {
+        self.input.seek_relative(offset.wrapping_sub(self.offset) as i64)?;
+        (self.offset, self.chain) = (offset, chain);
+        Ok(())
+    }
 }
 
 fn damaged(what: &str, offset: u64) -> Error {

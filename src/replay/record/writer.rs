@@ -1,0 +1,138 @@
+//! Writing the ticks that are final, with as much state as the level asks for.
+
+use core::mem;
+use std::io::Write;
+
+use super::draft::Draft;
+use super::{Level, Options};
+use crate::game::GameFields;
+use crate::replay::delta::Delta;
+use crate::replay::field_changes::FieldChange;
+use crate::replay::labels::Named;
+use crate::replay::wire::{
+    END, End, FileKind, Format, Keyframe, OPENING, Opening, Output, Recent, STATE, Sink, TICK,
+};
+use crate::replay::{Error, Labels};
+use crate::sim::{Sim, Snapshot};
+
+#[derive(Debug)]
+pub(super) struct Writer<W> {
+    pub(super) sink: Sink<W>,
+    out: Output,
+    recent: Recent,
+    /// A world alone stores its changes, whatever the level that its opening names.
+    pub(super) level: Level,
+    keyframe_ticks: u64,
+    world_only: bool,
+    pub(super) first_tick: u64,
+    /// The number of the first tick that is not written.
+    pub(super) next_tick: u64,
+    /// The state at the last tick that came with one.
+    pub(super) state: Snapshot,
+    /// The same state, for a simulation at [`Level::Changes`], in a form that can be searched.
+    mirror: Sim,
+    /// As they were last reported.
+    fields: GameFields,
+    /// The names from ticks, which keyframes repeat.
+    labels: Labels,
+}
+
+impl<W: Write> Writer<W> {
+    pub(super) fn new(
+        output: W,
+        start: Snapshot,
+        options: Options,
+        world_only: bool,
+    ) -> Result<Self, Error> {
+        let Options { level, keyframe_ticks, content, labels, game_header, .. } = options;
+        let mut out = Output::new(Format::of(start.world.rules));
+        let mut sink = Sink::new(output, FileKind::Replay, start.world.rules, content)?;
+        sink.send(OPENING, out.encode(&Opening { level, world_only, labels, game_header }))?;
+        let has_mirror = level == Level::Changes && !world_only;
+        let mut writer = Self {
+            sink,
+            out,
+            recent: Recent::default(),
+            level: if world_only { Level::Changes } else { level },
+            keyframe_ticks,
+            world_only,
+            first_tick: start.tick,
+            next_tick: start.tick,
+            mirror: if has_mirror { Sim::from(&start) } else { Sim::default() },
+            state: start,
+            fields: GameFields::new(),
+            labels: Labels::new(),
+        };
+        writer.write_keyframe(writer.first_tick).map(|()| writer)
+    }
+
+    pub(super) const fn format(&self) -> Format {
+        self.out.format
+    }
+
+    fn has_keyframes(&self) -> bool {
+        self.level == Level::Keyframes
+            || self.level == Level::Changes && self.format() == Format::Two
+    }
+
+    pub(super) fn is_keyframe(&self, tick: u64) -> bool {
+        self.has_keyframes() && tick > self.first_tick && tick.is_multiple_of(self.keyframe_ticks)
+    }
+
+    /// Leaves in the draft only what is of no more use.
+    pub(super) fn write(&mut self, draft: &mut Draft) -> Result<(), Error> {
+        let is_keyframe = self.is_keyframe(self.next_tick);
+        self.add_changes(draft);
+        let tick = &mut draft.tick;
+        if self.format() == Format::One {
+            tick.keyframe = is_keyframe.then(|| Delta::whole(&self.state));
+        } else if self.has_keyframes() && self.keyframe_ticks > 0 {
+            self.labels.extend(&tick.labels);
+        }
+        self.recent.encode(tick, &mut self.out);
+        if let Some(what) = self.out.unfit {
+            self.state.world.rules.allow(what).map_err(Error::usage)?;
+        }
+        self.sink.send(TICK, &self.out.bytes)?;
+        self.next_tick += 1;
+        if is_keyframe && self.format() == Format::Two {
+            self.write_keyframe(self.next_tick - 1)?;
+        }
+        Ok(())
+    }
+
+    fn add_changes(&mut self, Draft { tick, state, has_state, fields }: &mut Draft) {
+        if *has_state {
+            if self.level == Level::Changes && !self.world_only {
+                tick.changes = Some(Delta::between(&self.mirror, state));
+                self.mirror.restore(state);
+            }
+            mem::swap(&mut self.state, state);
+        }
+        if tick.fields_checksum.is_some() && self.level != Level::Checksums {
+            tick.field_changes = FieldChange::between(&self.fields, fields);
+            mem::swap(&mut self.fields, fields);
+        }
+    }
+
+    fn write_keyframe(&mut self, tick: u64) -> Result<(), Error> {
+        let state = Delta::whole(&self.state);
+        self.labels.prune(state.units.len() + state.tasks.len(), |kind, number| match kind {
+            Named::Unit => state.units.binary_search_by_key(&number, |unit| unit.0.get()).is_ok(),
+            _ => state.tasks.binary_search_by_key(&number, |task| task.id.get()).is_ok(),
+        });
+        let game_fields = FieldChange::between(&GameFields::new(), &self.fields);
+        let mut keyframe =
+            Keyframe { game_fields, labels: self.labels.clone(), ..Keyframe::new(tick, state) };
+        self.recent.restart(self.format(), &mut keyframe);
+        Ok(self.sink.send(STATE, self.out.encode(&keyframe))?)
+    }
+
+    pub(super) fn end(&mut self) -> Result<(), Error> {
+        let last_tick = self.next_tick - 1;
+        let is_stored = last_tick == self.first_tick || self.is_keyframe(last_tick);
+        let keyframe =
+            (self.level == Level::Keyframes && !is_stored).then(|| Delta::whole(&self.state));
+        Ok(self.sink.send(END, self.out.encode(&End { last_tick, keyframe }))?)
+    }
+}

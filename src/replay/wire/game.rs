@@ -1,0 +1,81 @@
+//! What is the game's own: its fields.
+
+use super::codec::{Input, Output, Wire};
+use super::mask::{PutFields, TakeFields};
+use crate::game::GameValue;
+use crate::id::UnitId;
+use crate::replay::Error;
+use crate::replay::field_changes::FieldChange;
+
+impl Wire for GameValue {
+    fn put(&self, out: &mut Output) {
+        match self {
+            Self::Int(number) => {
+                0_u8.put(out);
+                out.signed(*number);
+            }
+            Self::Fx(number) => (1_u8, *number).put(out),
+            Self::Vec2(vector) => (2_u8, *vector).put(out),
+            Self::Text(text) => (3_u8, text.clone()).put(out),
+        }
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        Ok(match input.take()? {
+            0 => Self::Int(input.signed()?),
+            1 => Self::Fx(input.take()?),
+            2 => Self::Vec2(input.take()?),
+            3 => Self::Text(input.take()?),
+            code => return Err(input.unknown("game value", code)),
+        })
+    }
+}
+
+/// The owners in a list ascend, so each is stored as the number of those left out before it. The
+/// match is owner 0, and a unit is its id plus 1.
+#[derive(Default)]
+struct Owners {
+    next: u128,
+}
+
+impl Owners {
+    fn put(&mut self, owner: Option<UnitId>, out: &mut Output) {
+        let number = owner.map_or(0, |id| u128::from(id.get()) + 1);
+        out.short(number - self.next);
+        self.next = number + 1;
+    }
+
+    fn take(&mut self, input: &mut Input<'_>) -> Result<Option<UnitId>, Error> {
+        let number = self.next.saturating_add(input.short()?);
+        let id = number.checked_sub(1).map(u64::try_from).transpose();
+        let id = id.map_err(|_| Error::invalid("a field's unit is beyond the last id"))?;
+        self.next = number + 1;
+        Ok(id.map(UnitId::new))
+    }
+}
+
+impl Wire for FieldChange {
+    fn put(&self, out: &mut Output) {
+        self.name.put(out);
+        let (mut removed, mut set) = (Owners::default(), Owners::default());
+        PutFields::new(out)
+            .with(!self.removed.is_empty(), |out| {
+                out.list(&self.removed, |owner, out| removed.put(*owner, out));
+            })
+            .with(!self.set.is_empty(), |out| {
+                out.list(&self.set, |(owner, value), out| {
+                    set.put(*owner, out);
+                    value.put(out);
+                });
+            });
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        let name = input.take()?;
+        let (mut removed, mut set) = (Owners::default(), Owners::default());
+        let mut fields = TakeFields::new(input, "a game's field", [2; 2])?;
+        let removed = fields.with(|input| input.list(|input| removed.take(input)))?;
+        let set = fields.with(|input| input.list(|input| Ok((set.take(input)?, input.take()?))))?;
+        Ok(Self { name, removed: removed.unwrap_or_default(), set: set.unwrap_or_default() })
+    }
+}

@@ -1,0 +1,113 @@
+//! Optional fields: a mask, and after it the fields whose bits are set.
+
+use super::codec::{Format, Input, Output, Wire};
+use crate::replay::Error;
+
+/// Each call takes the next bit. The mask is written when this is dropped.
+pub(super) struct PutFields<'a> {
+    out: &'a mut Output,
+    start: usize,
+    mask: u64,
+    bit: u32,
+}
+
+impl<'a> PutFields<'a> {
+    #[inline]
+    pub(super) fn new(out: &'a mut Output) -> Self {
+        let start = out.bytes.len();
+        0_u32.put(out);
+        Self { out, start, mask: 0, bit: 0 }
+    }
+
+    /// A field that is only its bit.
+    #[inline]
+    pub(super) fn flag(&mut self, is_set: bool) -> &mut Self {
+        self.mask |= u64::from(is_set) << self.bit;
+        self.bit += 1;
+        self
+    }
+
+    #[inline]
+    pub(super) fn with(&mut self, is_present: bool, put: impl FnOnce(&mut Output)) -> &mut Self {
+        if is_present {
+            put(self.out);
+        }
+        self.flag(is_present)
+    }
+
+    #[inline]
+    pub(super) fn option(&mut self, value: &Option<impl Wire>) -> &mut Self {
+        self.with(value.is_some(), |out| value.iter().for_each(|value| value.put(out)))
+    }
+
+    /// A field that is left out when it is zero or empty.
+    #[inline]
+    pub(super) fn nonzero<T: Wire + Default + PartialEq>(&mut self, value: &T) -> &mut Self {
+        self.with(*value != T::default(), |out| value.put(out))
+    }
+}
+
+impl Drop for PutFields<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        let Self { ref mut out, start, mask, .. } = *self;
+        match out.format {
+            Format::One => out.bytes[start..][..4].copy_from_slice(&(mask as u32).to_le_bytes()),
+            Format::Two if mask < 0x80 => out.bytes[start] = mask as u8,
+            Format::Two => {
+                // It has outgrown its one byte.
+                let end = out.bytes.len();
+                out.short((mask >> 7).into());
+                let more = out.bytes.len() - end;
+                out.bytes[start] = mask as u8 | 0x80;
+                out.bytes[start + 1..].rotate_right(more);
+            }
+        }
+    }
+}
+
+/// Reads what [`PutFields`] wrote.
+pub(super) struct TakeFields<'a, 'b> {
+    input: &'a mut Input<'b>,
+    mask: u128,
+}
+
+impl<'a, 'b> TakeFields<'a, 'b> {
+    /// `known` is the number of fields that `what` has in formats 1 and 2.
+    pub(super) fn new(
+        input: &'a mut Input<'b>,
+        what: &str,
+        known: [u32; 2],
+    ) -> Result<Self, Error> {
+        let (mask, known) = match input.format {
+            Format::One => (input.take::<u32>()?.into(), known[0]),
+            Format::Two => (input.short()?, known[1]),
+        };
+        if mask >> known != 0 {
+            let why = format_args!("{what} has a field that this build does not know");
+            return Err(input.format.unknown(why));
+        }
+        Ok(Self { input, mask })
+    }
+
+    pub(super) fn flag(&mut self) -> bool {
+        let is_set = self.mask & 1 == 1;
+        self.mask >>= 1;
+        is_set
+    }
+
+    pub(super) fn with<T>(
+        &mut self,
+        take: impl FnOnce(&mut Input<'b>) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        self.flag().then(|| take(self.input)).transpose()
+    }
+
+    pub(super) fn option<T: Wire>(&mut self) -> Result<Option<T>, Error> {
+        self.with(T::take)
+    }
+
+    pub(super) fn nonzero<T: Wire + Default>(&mut self) -> Result<T, Error> {
+        Ok(self.option()?.unwrap_or_default())
+    }
+}

@@ -1,0 +1,297 @@
+//! Format 2's moves. Armies march in the same order from tick to tick, and mostly straight on, so
+//! a move is told by where the replay last put its unit, how that moved, and which unit came next.
+
+use alloc::vec::Vec;
+
+use hashbrown::HashTable;
+
+use super::codec::{Input, Output, Wire};
+use super::numbers::{minus, plus};
+use crate::id::UnitId;
+use crate::math::{Fx, Vec2};
+use crate::replay::Error;
+use crate::replay::error::ensure;
+
+/// One move, with these flags added. The bytes below it are the codes of other commands.
+pub(super) const MOVE: u8 = 0x38;
+const HAS_ID: u8 = 1;
+const HAS_MOTION: u8 = 2;
+const IS_PACKED: u8 = 4;
+/// From 1 to 64 moves, all as foreseen.
+const RUN: u8 = 0x40;
+/// The same motion as before, by the unit whose id is from 1 to 128 above the latest.
+const SKIP: u8 = 0x80;
+
+/// Two such numbers take 9 bytes, and hold any motion from -8 to under 8.
+const PACKED_BITS: u32 = 36;
+
+#[derive(Clone, Copy, Debug)]
+struct Track {
+    id: UnitId,
+    position: Vec2,
+    motion: Vec2,
+    /// The unit that last moved after it.
+    next: UnitId,
+    /// The round in which it last moved. A run may name it once in a round, so that a few bytes
+    /// cannot stand for more moves than there are units.
+    round: u64,
+}
+
+impl Track {
+    const fn new(id: UnitId, position: Vec2) -> Self {
+        Self { id, position, motion: Vec2::ZERO, next: successor(id), round: 0 }
+    }
+}
+
+const fn successor(id: UnitId) -> UnitId {
+    UnitId::new(id.get().wrapping_add(1))
+}
+
+#[inline]
+fn hash(id: UnitId) -> u64 {
+    let product = u128::from(id.get()) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// What a keyframe keeps of [`Motions`], beside the units' positions.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Habits {
+    latest: u64,
+    /// By id: each motion and next unit that is not as a new unit's.
+    units: Vec<(UnitId, Vec2, UnitId)>,
+}
+
+impl Wire for Habits {
+    fn put(&self, out: &mut Output) {
+        self.latest.put(out);
+        let mut before = 0;
+        out.list(&self.units, |&(id, motion, next), out| {
+            out.step(core::mem::replace(&mut before, id.get()), id.get());
+            motion.put(out);
+            out.step(id.get(), next.get());
+        });
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        let (latest, mut id) = (input.take()?, 0);
+        let units = input.list(|input| {
+            id = input.step(id)?;
+            Ok((UnitId::new(id), input.take()?, UnitId::new(input.step(id)?)))
+        })?;
+        Ok(Self { latest, units })
+    }
+}
+
+/// What writer and reader both remember of the moves so far.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Motions {
+    tracks: Vec<Track>,
+    by_id: HashTable<usize>,
+    /// The id of the unit that moved last, and where its track was.
+    latest: u64,
+    latest_index: usize,
+    round: u64,
+    /// Where the writer's last byte is, if that is a run.
+    run: Option<usize>,
+}
+
+impl Motions {
+    pub(super) fn new(
+        units: impl Iterator<Item = (UnitId, Vec2)>,
+        habits: &Habits,
+    ) -> Result<Self, Error> {
+        let mut motions = Self { latest: habits.latest, ..Self::default() };
+        units.for_each(|(id, position)| motions.add(id, position));
+        for &(id, motion, next) in &habits.units {
+            let index = motions.expect(id)?;
+            (motions.tracks[index].motion, motions.tracks[index].next) = (motion, next);
+        }
+        Ok(motions)
+    }
+
+    /// For these units, which ascend.
+    pub(super) fn habits(&self, units: impl Iterator<Item = UnitId>) -> Habits {
+        let tracks = units.filter_map(|id| Some(&self.tracks[self.find(id)?]));
+        let unusual =
+            tracks.filter(|own| own.motion != Vec2::ZERO || own.next != successor(own.id));
+        let units = unusual.map(|own| (own.id, own.motion, own.next)).collect();
+        Habits { latest: self.latest, units }
+    }
+
+    /// Each tick is a round.
+    pub(super) fn begin_round(&mut self) {
+        self.round += 1;
+        self.run = None;
+    }
+
+    /// Begins to follow a unit, unless it does already.
+    pub(super) fn add(&mut self, id: UnitId, position: Vec2) {
+        if self.find(id).is_none() {
+            let tracks = &mut self.tracks;
+            tracks.push(Track::new(id, position));
+            self.by_id.insert_unique(hash(id), tracks.len() - 1, |&index| hash(tracks[index].id));
+        }
+    }
+
+    pub(super) fn remove(&mut self, id: UnitId) {
+        let tracks = &mut self.tracks;
+        let Ok(entry) = self.by_id.find_entry(hash(id), |&index| tracks[index].id == id) else {
+            return;
+        };
+        let (index, _) = entry.remove();
+        tracks.swap_remove(index);
+        if let Some(moved) = tracks.get(index)
+            && let Some(entry) = self.by_id.find_mut(hash(moved.id), |&old| old == tracks.len())
+        {
+            *entry = index;
+        }
+    }
+
+    pub(super) fn teleport(&mut self, id: UnitId, position: Vec2) {
+        if let Some(index) = self.find(id) {
+            self.tracks[index].position = position;
+        }
+    }
+
+    pub(super) fn follows(&self, id: UnitId) -> bool {
+        self.find(id).is_some()
+    }
+
+    /// Writes a move, unless it does not follow that unit.
+    #[inline]
+    pub(super) fn put(&mut self, id: UnitId, to: Vec2, out: &mut Output) -> bool {
+        let Some(index) = self.find_near(id, self.latest_index + 1) else { return false };
+        let Track { position, motion: before, round, .. } = self.tracks[index];
+        let motion = Vec2::new(minus(to.x, position.x), minus(to.y, position.y));
+        let is_foreseen = id == self.foreseen();
+        if is_foreseen && motion == before && round != self.round {
+            self.put_run(out);
+        } else {
+            self.put_alone((!is_foreseen).then_some(id), (motion != before).then_some(motion), out);
+        }
+        self.advance(index, motion);
+        true
+    }
+
+    #[inline]
+    fn put_run(&mut self, out: &mut Output) {
+        match self.run {
+            Some(at) if at + 1 == out.bytes.len() && out.bytes[at] < SKIP - 1 => out.bytes[at] += 1,
+            _ => {
+                self.run = Some(out.bytes.len());
+                out.bytes.push(RUN);
+            }
+        }
+    }
+
+    fn put_alone(&self, id: Option<UnitId>, motion: Option<Vec2>, out: &mut Output) {
+        let skipped = id.map(|id| id.get().wrapping_sub(self.latest).wrapping_sub(1));
+        if let (Some(skipped @ 0..128), None) = (skipped, motion) {
+            return out.bytes.push(SKIP + skipped as u8);
+        }
+        let head = out.bytes.len();
+        out.bytes.push(MOVE);
+        if let Some(id) = id {
+            out.bytes[head] |= HAS_ID;
+            out.step(self.latest, id.get());
+        }
+        let Some(motion) = motion else { return };
+        out.bytes[head] |= HAS_MOTION;
+        if let Some(bytes) = pack(motion) {
+            out.bytes[head] |= IS_PACKED;
+            out.bytes.extend(bytes);
+        } else {
+            motion.put(out);
+        }
+    }
+
+    /// Reads one move, or a run.
+    pub(super) fn take(
+        &mut self,
+        input: &mut Input<'_>,
+        mut found: impl FnMut(UnitId, Vec2),
+    ) -> Result<(), Error> {
+        let head = input.take()?;
+        let (id, motion) = match head {
+            ..MOVE => return Err(input.unknown("move", head)),
+            SKIP.. => (UnitId::new(self.latest.wrapping_add(u64::from(head - SKIP) + 1)), None),
+            RUN.. => return (RUN..=head).try_for_each(|_| self.take_foreseen(&mut found)),
+            _ => {
+                let id = (head & HAS_ID != 0).then(|| input.step(self.latest)).transpose()?;
+                let motion = match head & (HAS_MOTION | IS_PACKED) {
+                    0 => None,
+                    HAS_MOTION => Some(input.take()?),
+                    IS_PACKED => return Err(input.unknown("move", head)),
+                    _ => Some(unpack(input.array()?)),
+                };
+                (id.map_or_else(|| self.foreseen(), UnitId::new), motion)
+            }
+        };
+        let index = self.expect(id)?;
+        found(id, self.advance(index, motion.unwrap_or(self.tracks[index].motion)));
+        Ok(())
+    }
+
+    fn take_foreseen(&mut self, found: &mut impl FnMut(UnitId, Vec2)) -> Result<(), Error> {
+        let index = self.expect(self.foreseen())?;
+        let Track { id, motion, round, .. } = self.tracks[index];
+        ensure(round != self.round, "a run moves a unit that has moved in this tick")?;
+        found(id, self.advance(index, motion));
+        Ok(())
+    }
+
+    #[inline]
+    fn foreseen(&self) -> UnitId {
+        let latest = UnitId::new(self.latest);
+        let index = self.find_near(latest, self.latest_index);
+        index.map_or(successor(latest), |index| self.tracks[index].next)
+    }
+
+    /// Gives the new position.
+    #[inline]
+    fn advance(&mut self, index: usize, motion: Vec2) -> Vec2 {
+        let track = &mut self.tracks[index];
+        let (id, from) = (track.id, track.position);
+        let to = Vec2::new(plus(from.x, motion.x), plus(from.y, motion.y));
+        (track.position, track.motion, track.round) = (to, motion, self.round);
+        if let Some(latest) = self.find_near(UnitId::new(self.latest), self.latest_index) {
+            self.tracks[latest].next = id;
+        }
+        (self.latest, self.latest_index) = (id.get(), index);
+        to
+    }
+
+    #[inline]
+    fn find_near(&self, id: UnitId, guess: usize) -> Option<usize> {
+        if self.tracks.get(guess).is_some_and(|track| track.id == id) {
+            return Some(guess);
+        }
+        self.find(id)
+    }
+
+    fn find(&self, id: UnitId) -> Option<usize> {
+        self.by_id.find(hash(id), |&index| self.tracks[index].id == id).copied()
+    }
+
+    fn expect(&self, id: UnitId) -> Result<usize, Error> {
+        let index = self.find_near(id, self.latest_index + 1);
+        index.ok_or_else(|| Error::invalid(format_args!("unit {id} moves, but has no position")))
+    }
+}
+
+/// `None` if it does not fit, or if a round number makes a plain vector as short.
+fn pack(motion: Vec2) -> Option<[u8; 9]> {
+    let [x, y] = [motion.x, motion.y].map(|part| {
+        let (bits, spare) = (part.to_bits(), 64 - PACKED_BITS);
+        let fits = bits << spare >> spare == bits && bits.trailing_zeros() < 24;
+        fits.then_some(u128::from((bits << spare) as u64 >> spare))
+    });
+    (x? | y? << PACKED_BITS).to_le_bytes().first_chunk().copied()
+}
+
+fn unpack(bytes: [u8; 9]) -> Vec2 {
+    let both = bytes.iter().rev().fold(0, |both, &byte| both << 8 | u128::from(byte));
+    let spare = 64 - PACKED_BITS;
+    let [x, y] = [both, both >> PACKED_BITS].map(|part| (part as i64) << spare >> spare);
+    Vec2::new(Fx::from_bits(x), Fx::from_bits(y))
+}

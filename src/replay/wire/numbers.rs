@@ -1,0 +1,177 @@
+//! Numbers: at full width in format 1, and short in format 2. Only this file knows of bincode.
+
+use bincode::config::{self, Config};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::codec::{Format, Input, Output, Wire, stored_as};
+use crate::math::Fx;
+use crate::replay::Error;
+use crate::replay::error::ensure;
+
+/// bincode sees only single numbers.
+fn config() -> impl Config {
+    config::standard().with_little_endian().with_fixed_int_encoding().with_limit::<8>()
+}
+
+/// So many low bits are zero in a multiple of 1/256, as many typed numbers are.
+const ROUND_BITS: u32 = 24;
+
+/// 0, -1, 1, -2 and so on become 0, 1, 2, 3.
+#[inline]
+const fn zigzag(number: i128) -> u128 {
+    (number << 1 ^ number >> 127) as u128
+}
+
+const fn unzigzag(number: u128) -> i128 {
+    (number >> 1) as i128 ^ -((number & 1) as i128)
+}
+
+fn narrow<T: TryFrom<U>, U>(number: U) -> Result<T, Error> {
+    T::try_from(number).map_err(|_| Error::invalid("a number is too large for its field"))
+}
+
+impl Output {
+    fn full(&mut self, number: impl Serialize) {
+        bincode::serde::encode_into_std_write(number, &mut self.bytes, config())
+            .expect("numbers fit in a vector");
+    }
+
+    /// Seven bits in each byte, the lowest first. The high bit says that more follow.
+    #[inline]
+    pub(super) fn short(&mut self, mut number: u128) {
+        while number >= 0x80 {
+            self.bytes.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.bytes.push(number as u8);
+    }
+
+    #[inline]
+    pub(super) fn signed(&mut self, number: i128) {
+        self.short(zigzag(number));
+    }
+
+    /// A number as its distance from another, modulo 2^64.
+    #[inline]
+    pub(super) fn step(&mut self, from: u64, to: u64) {
+        self.signed((to.wrapping_sub(from) as i64).into());
+    }
+}
+
+impl Input<'_> {
+    fn full<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
+        let (number, len) = bincode::serde::decode_from_slice(self.bytes, config())
+            .map_err(|_| Error::invalid("a record is incomplete"))?;
+        self.bytes = &self.bytes[len..];
+        Ok(number)
+    }
+
+    pub(super) fn short(&mut self) -> Result<u128, Error> {
+        let (mut number, mut shift) = (0, 0);
+        loop {
+            let [byte] = self.array()?;
+            ensure(shift < 126 || byte < 4, "a number is too large for its field")?;
+            number |= u128::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(number);
+            }
+            shift += 7;
+        }
+    }
+
+    pub(super) fn signed(&mut self) -> Result<i128, Error> {
+        self.short().map(unzigzag)
+    }
+
+    pub(super) fn step(&mut self, from: u64) -> Result<u64, Error> {
+        Ok(from.wrapping_add_signed(narrow(self.signed()?)?))
+    }
+}
+
+impl Wire for u8 {
+    #[inline]
+    fn put(&self, out: &mut Output) {
+        out.bytes.push(*self);
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        input.array().map(|[byte]| byte)
+    }
+}
+
+stored_as!(bool, u8, |flag| u8::from(*flag), |byte| {
+    ensure(byte < 2, "a flag is not 0 or 1").map(|()| byte == 1)
+});
+
+macro_rules! unsigned {
+    ($($type:ty),*) => {$(
+        impl Wire for $type {
+            #[inline]
+            fn put(&self, out: &mut Output) {
+                match out.format {
+                    Format::One => out.full(self),
+                    Format::Two => out.short((*self).into()),
+                }
+            }
+
+            fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+                match input.format {
+                    Format::One => input.full(),
+                    Format::Two => narrow(input.short()?),
+                }
+            }
+        }
+    )*};
+}
+unsigned!(u16, u32, u64);
+
+impl Wire for Fx {
+    #[inline]
+    fn put(&self, out: &mut Output) {
+        let bits = self.to_bits();
+        match out.format {
+            Format::One => out.full(bits),
+            Format::Two if bits.trailing_zeros() >= ROUND_BITS => {
+                out.short(zigzag((bits >> ROUND_BITS).into()) << 1);
+            }
+            Format::Two => out.short(zigzag(bits.into()) << 1 | 1),
+        }
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        if input.format == Format::One {
+            return input.full().map(Self::from_bits);
+        }
+        let stored = input.short()?;
+        let number: i64 = narrow(unzigzag(stored >> 1))?;
+        let shift = if stored & 1 == 0 { ROUND_BITS } else { 0 };
+        narrow(i128::from(number) << shift).map(Self::from_bits)
+    }
+}
+
+/// A number that would not get shorter, and so is at full width in both formats.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Checksum(pub(super) u64);
+
+impl Wire for Checksum {
+    fn put(&self, out: &mut Output) {
+        out.bytes.extend(self.0.to_le_bytes());
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        input.array().map(u64::from_le_bytes).map(Self)
+    }
+}
+
+/// `to - from`, modulo 2^64 in the bits, since a refused value may be any.
+#[inline]
+pub(super) const fn minus(to: Fx, from: Fx) -> Fx {
+    Fx::from_bits(to.to_bits().wrapping_sub(from.to_bits()))
+}
+
+/// The inverse of [`minus`].
+#[inline]
+pub(super) const fn plus(from: Fx, by: Fx) -> Fx {
+    Fx::from_bits(from.to_bits().wrapping_add(by.to_bits()))
+}

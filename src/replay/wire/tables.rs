@@ -1,0 +1,143 @@
+//! Filters, queries, units and tasks, by their tables: a row's position is its bit in the mask.
+//! They are stored as they were given, since one that was refused must be refused again.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::codec::{Input, Output, Wire};
+use super::mask::{PutFields, TakeFields};
+use crate::fields::{Field, Kind, Record, Value};
+use crate::id::UnitId;
+use crate::replay::Error;
+use crate::shape::Shape;
+use crate::sim::{Progress, Spec, Task};
+use crate::world::{Filter, Query, QueryKind, Rules, UnitChange};
+
+/// A flag that cannot be unset is only its bit.
+fn is_bare<R>(field: &Field<R>) -> bool {
+    field.kind == Kind::Flag && !field.is_optional
+}
+
+fn put_record<R: Record>(record: &R, out: &mut Output) {
+    let mut fields = PutFields::new(out);
+    for field in R::FIELDS {
+        fields.with(!(field.is_default)(record), |out| {
+            if field.since > Rules::V1 {
+                out.needs_format_2(field.key);
+            }
+            if let Some(value) = (field.value)(record).filter(|_| !is_bare(field)) {
+                put_value(value, out);
+            }
+        });
+    }
+}
+
+/// `record` has every default.
+fn take_record<R: Record>(mut record: R, what: &str, input: &mut Input<'_>) -> Result<R, Error> {
+    let in_format_1 = R::FIELDS.iter().take_while(|field| field.since == Rules::V1).count();
+    let mut fields = TakeFields::new(input, what, [in_format_1 as u32, R::FIELDS.len() as u32])?;
+    for field in R::FIELDS {
+        fields.with(|input| {
+            let value = if is_bare(field) { Value::Flag(true) } else { take_value(field, input)? };
+            (field.set)(&mut record, value).map_err(Error::invalid)
+        })?;
+    }
+    Ok(record)
+}
+
+fn put_value(value: Value, out: &mut Output) {
+    match value {
+        Value::Flag(flag) => flag.put(out),
+        Value::Count(count) => count.put(out),
+        Value::Number(number) => number.put(out),
+        Value::Fx(number) => number.put(out),
+        Value::Angle(angle) => angle.put(out),
+        Value::Vec2(vector) => vector.put(out),
+        Value::Unit(id) => id.put(out),
+        Value::Units(ids) => out.list(ids.as_deref().unwrap_or_default(), UnitId::put),
+        Value::Faction(faction) => faction.put(out),
+        Value::Tags(tags) => tags.put(out),
+        Value::Height(height) => height.put(out),
+        Value::Word(code) => code.put(out),
+        Value::TargetRadius(rule) => rule.put(out),
+        Value::Body(shape) => shape.put(out),
+        Value::Chain(chain) => chain.put(out),
+        Value::Filter(filter) => filter.put(out),
+        Value::Query(query) => query.put(out),
+    }
+}
+
+fn take_value<R>(field: &Field<R>, input: &mut Input<'_>) -> Result<Value, Error> {
+    Ok(match field.kind {
+        Kind::Flag => Value::Flag(input.take()?),
+        Kind::Count => Value::Count(input.take()?),
+        Kind::Number => Value::Number(input.take()?),
+        Kind::Fx => Value::Fx(input.take()?),
+        Kind::Angle => Value::Angle(input.take()?),
+        Kind::Vec2 => Value::Vec2(input.take()?),
+        Kind::Unit => Value::Unit(input.take()?),
+        Kind::Units => Value::Units(Some(input.take::<Vec<UnitId>>()?.into())),
+        Kind::Faction => Value::Faction(input.take()?),
+        Kind::Tags => Value::Tags(input.take()?),
+        Kind::Height => Value::Height(input.take()?),
+        Kind::Word(words) => match input.take()? {
+            code if words.iter().any(|&(known, _)| known == code) => Value::Word(code),
+            code => return Err(input.unknown(field.key, code)),
+        },
+        Kind::TargetRadius => Value::TargetRadius(input.take()?),
+        Kind::Body => Value::Body(input.take()?),
+        Kind::Chain => Value::Chain(input.take()?),
+        Kind::Filter => Value::Filter(input.take()?),
+        Kind::Query => Value::Query(Arc::new(input.take()?)),
+    })
+}
+
+macro_rules! by_table {
+    ($($type:ty: $what:literal),*) => {$(
+        impl Wire for $type {
+            fn put(&self, out: &mut Output) {
+                put_record(self, out);
+            }
+
+            fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+                take_record(Self::default(), $what, input)
+            }
+        }
+    )*};
+}
+
+// A whole unit is stored as its change from a plain point. Its position and velocity are checked
+// only when it enters a world, since a refused command may hold any.
+by_table!(Filter: "a filter", UnitChange: "a unit", Progress: "a task's progress");
+
+impl Wire for Query {
+    fn put(&self, out: &mut Output) {
+        match self.kind.clone() {
+            QueryKind::Overlap { shape } => (0_u8, shape).put(out),
+            QueryKind::Sweep { shape, motion } => (1_u8, shape, motion).put(out),
+            QueryKind::Nearest { range } => (2_u8, range).put(out),
+        }
+        put_record(self, out);
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        let kind = match input.take()? {
+            0 => QueryKind::Overlap { shape: input.take()? },
+            1 => QueryKind::Sweep { shape: input.take()?, motion: input.take()? },
+            2 => QueryKind::Nearest { range: input.take()? },
+            code => return Err(input.unknown("query", code)),
+        };
+        take_record(Self { kind, ..Self::overlap(Shape::point()) }, "a query", input)
+    }
+}
+
+impl Wire for Arc<Spec> {
+    fn put(&self, out: &mut Output) {
+        self.task.query.put(out);
+        put_record(&self.task, out);
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        take_record(Task::new(input.take()?), "a task", input).map(Spec::new)
+    }
+}

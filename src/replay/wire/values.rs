@@ -1,0 +1,85 @@
+//! The small values, and shapes.
+
+use alloc::vec::Vec;
+
+use super::codec::{Input, Output, Wire, stored_as};
+use crate::id::{TaskId, UnitId};
+use crate::math::{Angle, Fx, Vec2};
+use crate::narrow::Contact;
+use crate::replay::Error;
+use crate::replay::error::ensure;
+use crate::shape::{Shape, ShapeKind};
+use crate::world::{Faction, Height, Tags, TargetRadius};
+
+stored_as!(Vec2, (Fx, Fx), |value| (value.x, value.y), |(x, y)| Ok(Vec2::new(x, y)));
+stored_as!(UnitId, u64, |id| id.get(), |number| Ok(UnitId::new(number)));
+stored_as!(TaskId, u64, |id| id.get(), |number| Ok(TaskId::new(number)));
+stored_as!(Tags, u64, |tags| tags.to_bits(), |bits| Ok(Tags::from_bits(bits)));
+stored_as!(Faction, u8, |faction| faction.get(), |number| {
+    Faction::try_from(u64::from(number)).map_err(Error::invalid)
+});
+stored_as!(Angle, Fx, |angle| angle.degrees(), |degrees| {
+    let angle = Angle::from_degrees(degrees);
+    ensure(angle.degrees() == degrees, "an angle is beyond a half turn").map(|()| angle)
+});
+stored_as!(Height, (Fx, Fx), |height| (height.low, height.high), |ends| match ends {
+    _ if ends == (Fx::MIN, Fx::MAX) => Ok(Height::ANY),
+    (low, high) => Height::new(low, high).map_err(Error::invalid),
+});
+stored_as!(
+    Contact,
+    (Fx, Vec2, Vec2),
+    |contact| (contact.time, contact.point, contact.normal),
+    |(time, point, normal)| Ok(Contact { time, point, normal })
+);
+
+impl Wire for Shape {
+    fn put(&self, out: &mut Output) {
+        match self.kind() {
+            ShapeKind::Point => 0_u8.put(out),
+            ShapeKind::Circle { radius } => (1_u8, radius).put(out),
+            ShapeKind::Sector { radius, arc, inner_radius } => {
+                (2_u8, radius, arc, inner_radius).put(out);
+            }
+            ShapeKind::Box { half_extents } => (3_u8, half_extents).put(out),
+            ShapeKind::Capsule { from, to, radius, end_radius } => {
+                (4_u8, (from, to, radius, end_radius)).put(out);
+            }
+            ShapeKind::Polygon { points } => (5_u8, points.to_vec()).put(out),
+        }
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        match input.take()? {
+            0 => Ok(Self::point()),
+            1 => Self::circle(input.take()?),
+            2 => Self::ring_sector(input.take()?, input.take()?, input.take()?),
+            3 => Self::rect(input.take()?),
+            4 => Self::tapered_capsule(input.take()?, input.take()?, input.take()?, input.take()?),
+            5 => Self::polygon(&input.take::<Vec<Vec2>>()?),
+            code => return Err(input.unknown("shape", code)),
+        }
+        .map_err(Error::invalid)
+    }
+}
+
+impl Wire for TargetRadius {
+    fn put(&self, out: &mut Output) {
+        match *self {
+            Self::Body => 0_u8.put(out),
+            Self::Center => 1_u8.put(out),
+            Self::Fixed(radius) => (2_u8, radius).put(out),
+            Self::AtLeast(radius) => (3_u8, radius).put(out),
+        }
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        Ok(match input.take()? {
+            0 => Self::Body,
+            1 => Self::Center,
+            2 => Self::Fixed(input.take()?),
+            3 => Self::AtLeast(input.take()?),
+            code => return Err(input.unknown("target radius", code)),
+        })
+    }
+}
