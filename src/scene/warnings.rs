@@ -11,8 +11,9 @@ use crate::sim::Action;
 use crate::{Tags, UnitId};
 
 impl Scene {
-    /// A sentence for each tag that is asked for but that no unit ever has, and for each homing on
-    /// a unit that never exists. Both are usually slips. The wording may change.
+    /// A sentence for each tag that is asked for but that no unit ever has, for each homing on a
+    /// unit that never exists, and for tags that differ only by the spaces or stops around them.
+    /// These are usually slips. The wording may change.
     pub fn warnings(&self) -> Vec<String> {
         let mut lint = Lint::new(self);
         for (id, unit) in self.world.units() {
@@ -36,6 +37,7 @@ impl Scene {
                 _ => {}
             }
         }
+        lint.twin_tags();
         lint.warnings
     }
 }
@@ -93,6 +95,19 @@ impl<'a> Lint<'a> {
             let (owner, name) = (owner(), Excerpt(name));
             self.warnings
                 .push(format!("{owner}: {key}: no unit ever has the tag \"{name}\": {hint}"));
+        }
+    }
+
+    fn twin_tags(&mut self) {
+        let is_stray = |c: char| c.is_whitespace() || ['.', ','].contains(&c);
+        let names: Vec<_> = self.names.of(self.held).collect();
+        for (count, name) in names.iter().enumerate() {
+            let bare = name.trim_matches(is_stray);
+            let is_twin = |other: &&&str| other.trim_matches(is_stray).eq_ignore_ascii_case(bare);
+            if let Some(twin) = names[..count].iter().find(is_twin) {
+                let (twin, name) = (Excerpt(twin), Excerpt(name));
+                self.warnings.push(format!("\"{twin}\" and \"{name}\" are two different tags"));
+            }
         }
     }
 

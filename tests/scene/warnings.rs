@@ -57,3 +57,9 @@ fn what_comes_later_counts() {
 fn a_name_cannot_steer_a_terminal() {
     assert!(warnings("blocked_by = \"\\u001b[2J\"")[0].contains("\\u{1b}[2J"));
 }
+
+#[test]
+fn a_stray_space_in_a_tag_is_reported() {
+    let text = "[[unit]]\nid = 2\nposition = 0\ntags = ' Wall '";
+    assert_eq!(warnings(text), ["\"wall\" and \" Wall \" are two different tags"]);
+}
