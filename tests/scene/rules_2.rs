@@ -2,8 +2,8 @@
 
 use hitlock::scene::{Scene, SceneQuery, SceneTask};
 use hitlock::{
-    Blockers, Command, Error, Filter, OnLost, Query, RangeFrom, Rules, Shape, Tags, Task, TaskId,
-    Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Blockers, Command, Error, Filter, OnLost, Query, RangeFrom, Rules, Shape, Sim, Tags, Task,
+    TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 
 use crate::is_refused;
@@ -189,6 +189,22 @@ fn an_expect_goes_with_its_unit() {
     let mut scene = Scene::parse(format!("rules = 2\n{UNIT}expect = [1, 2]")).unwrap();
     scene.set_world(World::with_rules(Rules::V2)).unwrap();
     assert_eq!(scene.unit_expects().len(), 0);
+}
+
+#[test]
+fn units_end_where_the_cases_expect_them() {
+    let cases =
+        [include_str!("../cases/wall-crowd.toml"), include_str!("../cases/wall-moving.toml")];
+    for (text, count) in cases.into_iter().zip([2, 4]) {
+        let scene = Scene::parse(text).unwrap();
+        let (mut sim, mut events) = (Sim::new(scene.world().clone()), Vec::new());
+        (1..=scene.ticks()).for_each(|tick| sim.step(scene.commands(tick), &mut events));
+        assert_eq!(scene.unit_expects().len(), count);
+        for (id, expected) in scene.unit_expects() {
+            let position = sim.world().position(id).unwrap();
+            assert!((position - expected).length() <= Scene::EXPECT_MARGIN, "{id}: {position:?}");
+        }
+    }
 }
 
 /// The message for an unknown key lists the known ones.
