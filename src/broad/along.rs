@@ -12,6 +12,10 @@ use crate::math::{Fx, Vec2};
 const MARGIN: i64 = 6;
 /// The widest path, in steps, whose offsets within three columns fit the 16-bit test.
 const WIDEST: i64 = 9_000;
+/// A path near no more cells in use than this is searched in one part.
+const MOST_AT_ONCE: u32 = 12;
+/// The fewest columns that are worth a look at the regions.
+const SHORTEST_LEAP: i64 = 6;
 
 /// The path in steps. Pairs are (major, other), where the major axis is the one it moves more on.
 struct Walk {
@@ -100,6 +104,13 @@ impl Walk {
     }
 }
 
+/// Says whether the search goes on.
+#[inline(always)]
+fn hand_over(batch: &Batch<'_>, latest: &mut Fx, visit: Visit<'_, '_>) -> bool {
+    visit(batch, latest);
+    *latest >= Fx::ZERO
+}
+
 /// A search in one grid, in steps.
 struct Search<'a> {
     grid: &'a Grid,
@@ -123,16 +134,16 @@ impl Search<'_> {
         let strip = Strip::new(circle, [to[0] - from[0], to[1] - from[1]]);
         let everything = if self.width > WIDEST { u32::MAX } else { 0 };
         let (mut batch, mut blocks) = (Batch::new(), 0);
-        self.grid.blocks_in(
+        self.grid.lanes_in(
             cells,
             #[inline(always)]
-            |block, fill| {
+            |block, lanes| {
                 blocks += 1;
-                let lanes = (block.crossed(&strip) | everything) & fill.used();
-                batch.push(block, lanes, |full| visit(full, latest));
+                let lanes = (block.crossed(&strip) | everything) & lanes;
+                batch.push(block, lanes, |full| hand_over(full, latest, visit))
             },
         );
-        batch.flush(|rest| visit(rest, latest));
+        batch.flush(|rest| hand_over(rest, latest, visit));
         blocks
     }
 
@@ -143,7 +154,8 @@ impl Search<'_> {
         let (low, high) =
             (walk.sign * walk.swap(extent.low)[0], walk.sign * walk.swap(extent.high)[0]);
         let mut next = (walk.sign * walk.column(-walk.width)).max(low.min(high));
-        let mut work = 0;
+        // Over empty ground, it leaps twice as many columns each time.
+        let (mut work, mut leap) = (0, 0);
         loop {
             let end = walk.until(*latest);
             let left = (walk.sign * walk.column(end + walk.width)).min(low.max(high)) - next;
@@ -151,16 +163,34 @@ impl Search<'_> {
                 return;
             }
             // By now it is cheaper to propose everything.
-            if work > self.grid.len / 2 + 32 {
+            if work > 2 * self.grid.len + 32 {
                 return self.everything(latest, visit);
             }
-            let last = next + if left <= 2 { left } else { 1 };
+            let leaps = leap.min(left) >= SHORTEST_LEAP;
+            let last = next
+                + if leaps {
+                    leap.min(left)
+                } else if left <= 2 {
+                    left
+                } else {
+                    1
+                };
             let columns = [walk.sign * next, walk.sign * last];
             let [from, to] = walk.part(columns, end);
             let (from, to) = (walk.point(from), walk.point(to));
             let cells = walk.cells(columns, [from, to]);
-            work += 2 + self.part(cells, [walk.swap(from), walk.swap(to)], latest, visit);
-            if left <= 2 {
+            work += 2;
+            if !leaps {
+                let blocks = self.part(cells, [walk.swap(from), walk.swap(to)], latest, visit);
+                (work, leap) =
+                    (work + blocks, if blocks == 0 { leap + SHORTEST_LEAP / 2 } else { 0 });
+            } else if self.grid.regions.covering(cells.and(extent)).used == 0 {
+                leap *= 2;
+            } else {
+                leap = leap.min(left) / 4;
+                continue;
+            }
+            if last == next + left {
                 return;
             }
             next = last + 1;
@@ -171,9 +201,11 @@ impl Search<'_> {
     fn everything(&self, latest: &mut Fx, visit: Visit<'_, '_>) {
         let mut batch = Batch::new();
         for (block, fill) in self.grid.filled() {
-            batch.push(block, fill.used(), |full| visit(full, latest));
+            if !batch.push(block, fill.used(), |full| hand_over(full, latest, visit)) {
+                return;
+            }
         }
-        batch.flush(|rest| visit(rest, latest));
+        batch.flush(|rest| hand_over(rest, latest, visit));
     }
 }
 
@@ -185,10 +217,13 @@ impl Grid {
         let search = Search { grid: self, radius, grain: self.grain(probe), width };
         let ends @ [[ax, ay], [bx, by]] =
             [self.locate(probe.centre), self.locate(probe.centre + motion)];
-        if (bx - ax).abs().max((by - ay).abs()) + 2 * width > 3 * CELL_STEPS {
-            return search.in_parts(ends, latest, visit);
-        }
         let cells = Cells::covering([ax.min(bx), ay.min(by)], [ax.max(bx), ay.max(by)], width);
-        search.part(cells, ends, latest, visit);
+        match cells.fits_window().then(|| self.used_in_window(cells)) {
+            Some(0) => (),
+            Some(used) if used.count_ones() <= MOST_AT_ONCE => {
+                _ = search.part(cells, ends, latest, visit)
+            }
+            _ => search.in_parts(ends, latest, visit),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The candidates that a search hands over.
 
-use super::block::{Block, Fill, LANES, SIZE_BITS};
+use super::block::{Block, LANES, SIZE_BITS};
 
 /// The chosen lanes of up to eight blocks, as an iterator over their keys. One loop over them all
 /// ends with one mispredicted branch, where a loop for each block would have eight.
@@ -16,33 +16,26 @@ impl<'a> Batch<'a> {
         Self { labels: [&[0; LANES]; 8], lanes: 0, len: 0 }
     }
 
-    /// Four blocks, with eight bits of `lanes` for each.
+    /// Adds a block's lanes, and hands the batch over if that fills it. `visit` says whether the
+    /// search goes on, and so does this.
     #[inline(always)]
-    pub(super) fn of_four(blocks: &[(&'a Block, Fill); 4], lanes: u32) -> Self {
-        Self {
-            labels: core::array::from_fn(|i| &blocks[i % 4].0.labels),
-            lanes: lanes.into(),
-            len: 4,
-        }
-    }
-
-    /// Adds a block's lanes, and hands the batch over if that fills it.
-    #[inline(always)]
-    pub(super) fn push(&mut self, block: &'a Block, lanes: u32, visit: impl FnOnce(&mut Self)) {
+    pub(super) fn push(
+        &mut self,
+        block: &'a Block,
+        lanes: u32,
+        visit: impl FnOnce(&Self) -> bool,
+    ) -> bool {
         self.labels[self.len % 8] = &block.labels;
         self.lanes |= u64::from(lanes) << (self.len * LANES % 64);
         self.len += usize::from(lanes != 0);
-        if self.len == 8 {
-            self.flush(visit);
-        }
+        self.len < 8 || self.flush(visit)
     }
 
     #[inline(always)]
-    pub(super) fn flush(&mut self, visit: impl FnOnce(&mut Self)) {
-        if self.lanes != 0 {
-            visit(self);
-        }
+    pub(super) fn flush(&mut self, visit: impl FnOnce(&Self) -> bool) -> bool {
+        let goes_on = self.lanes == 0 || visit(self);
         (self.lanes, self.len) = (0, 0);
+        goes_on
     }
 
     #[inline(always)]

@@ -8,12 +8,13 @@
 use wide::bytemuck::cast;
 use wide::{i16x8, i32x4};
 
+use super::cells::{CELL_BITS, CELL_STEPS};
 use crate::math::Vec2;
 
 pub(super) const LANES: usize = 8;
 
 /// The low bits that [`Block::squares`] drops.
-pub(super) const SQUARE_BITS: u32 = 4;
+pub(super) const SQUARE_BITS: u32 = 6;
 
 /// The low bits of a label, which hold the entry's size: its radius in the grid's grains, rounded
 /// down. The key has the others.
@@ -91,6 +92,12 @@ impl Circle {
     pub(super) fn new([x, y]: [i64; 2], radius: i64, grain: i64) -> Self {
         let padded = |steps: i64| cast(i32x4::splat(steps as i32));
         Self { centre: pairs(x, y), radius: padded(radius + grain), grain: padded(grain) }
+    }
+
+    /// It holds the centres of one cell, and so few of the other cells that share its bucket.
+    #[inline]
+    pub(super) fn around_cell(cell: [i64; 2]) -> Self {
+        Self::new(cell.map(|at| (at << CELL_BITS) + CELL_STEPS / 2), CELL_STEPS * 3 / 4, 0)
     }
 }
 

@@ -53,11 +53,19 @@ impl Cells {
         (self.low[0] > self.high[0]) | (self.low[1] > self.high[1])
     }
 
-    /// How many windows of eight by eight cells it takes to cover them.
+    /// Whether they fit one window of eight by eight, and there are some.
     #[inline(always)]
-    pub(super) fn windows(self) -> u64 {
-        let along = |axis: usize| ((self.high[axis] - self.low[axis] + 8).max(0) / 8) as u64;
-        along(0).saturating_mul(along(1))
+    pub(super) fn fits_window(self) -> bool {
+        (((self.high[0] - self.low[0]) | (self.high[1] - self.low[1])) as u64) < 8
+    }
+
+    /// The regions of a level that hold them.
+    #[inline]
+    pub(super) fn coarser(self, level: u32) -> Self {
+        Self {
+            low: self.low.map(|at| at >> (3 * level)),
+            high: self.high.map(|at| at >> (3 * level)),
+        }
     }
 
     #[inline(always)]
@@ -71,6 +79,16 @@ impl Cells {
         self.high = [self.high[0].max(x), self.high[1].max(y)];
     }
 
+    /// Its cells in the window at any corner.
+    #[inline]
+    pub(super) fn mask_from(self, corner: [i64; 2]) -> u64 {
+        let inside = self.and(Self { low: corner, high: corner.map(|at| at + 7) });
+        if inside.is_empty() {
+            return 0;
+        }
+        inside.window_mask() << ((inside.low[1] - corner[1]) * 8 + inside.low[0] - corner[0])
+    }
+
     /// Its cells, of which there must be some, in the window at its low corner.
     #[inline(always)]
     pub(super) fn window_mask(self) -> u64 {
@@ -79,7 +97,7 @@ impl Cells {
     }
 }
 
-/// A bit for each cell in use, so that searches skip empty ground. A byte is eight cells of a row,
+/// A bit for each cell in use, so that short searches skip empty ground. A byte is eight cells of a row,
 /// and the next byte those above. The map wraps around, and bits stay set until all are cleared.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tiles {
@@ -109,13 +127,13 @@ impl Tiles {
     }
 
     #[inline(always)]
-    fn place(&self, [x, y]: [i64; 2]) -> usize {
+    fn byte_of(&self, [x, y]: [i64; 2]) -> usize {
         ((x >> 3) * self.stride + y) as usize & self.mask
     }
 
     pub(super) fn set(&mut self, cell: [i64; 2]) {
-        let place = self.place(cell);
-        self.bytes[place] |= 1 << (cell[0] & 7);
+        let byte = self.byte_of(cell);
+        self.bytes[byte] |= 1 << (cell[0] & 7);
     }
 
     /// The bits of the eight by eight cells from a corner on, a byte for each row. Where they
@@ -123,7 +141,7 @@ impl Tiles {
     #[inline(always)]
     pub(super) fn window(&self, [x, y]: [i64; 2]) -> u64 {
         let column = |x: i64| {
-            let rows = self.bytes.get(self.place([x, y])..).and_then(<[u8]>::first_chunk);
+            let rows = self.bytes.get(self.byte_of([x, y])..).and_then(<[u8]>::first_chunk);
             rows.map_or(u64::MAX, |&rows| u64::from_le_bytes(rows))
         };
         let from_left = ROWS * (0xff >> (x & 7));

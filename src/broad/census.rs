@@ -11,15 +11,8 @@ pub(crate) struct TagTest {
     pub(crate) excluded: u64,
 }
 
-impl TagTest {
-    #[inline]
-    pub(crate) fn passes_all(self) -> bool {
-        self.any | self.required | self.excluded == 0
-    }
-}
-
 #[derive(Clone, Debug)]
-pub(super) struct Census {
+pub(crate) struct Census {
     /// For each tag, the entries that have it.
     counts: [u32; 64],
     len: u32,
@@ -35,14 +28,14 @@ impl Default for Census {
 }
 
 impl Census {
-    pub(super) fn add(&mut self, tags: u64) {
+    pub(crate) fn add(&mut self, tags: u64) {
         ones(tags).for_each(|tag| self.counts[tag] += 1);
         self.of_every = if self.len == 0 { tags } else { self.of_every & tags };
         self.of_some |= tags;
         self.len += 1;
     }
 
-    pub(super) fn remove(&mut self, tags: u64) {
+    pub(crate) fn remove(&mut self, tags: u64) {
         ones(tags).for_each(|tag| self.counts[tag] -= 1);
         self.len -= 1;
         for tag in ones(self.of_some) {
@@ -53,8 +46,9 @@ impl Census {
 
     /// False only if every entry fails the test.
     #[inline]
-    pub(super) fn may_pass(&self, test: TagTest) -> bool {
-        (test.any == 0 || test.any & self.of_some != 0)
+    pub(crate) fn may_pass(&self, test: TagTest) -> bool {
+        (self.len > 0)
+            & (test.any == 0 || test.any & self.of_some != 0)
             & (test.required & !self.of_some == 0)
             & (test.excluded & self.of_every == 0)
     }

@@ -23,22 +23,33 @@ impl Spot {
 }
 
 impl Grid {
-    /// Shrinks the extent and the tiles to the cells in use.
+    /// Shrinks the extent, the tiles and the regions to the cells in use.
     pub(super) fn tighten(&mut self, cell_of: impl Fn(u32) -> u64) {
         let (mut extent, mut tiles) = (Cells::EMPTY, core::mem::take(&mut self.tiles));
+        let mut regions = core::mem::take(&mut self.regions);
         tiles.clear();
+        regions.clear();
+        let mut last = None;
         self.entries().map(|entry| unpack(cell_of(entry.key()))).for_each(|cell| {
-            extent.include(cell);
-            tiles.set(cell);
+            // The entries of a cell mostly lie side by side.
+            if last.replace(cell) != Some(cell) {
+                extent.include(cell);
+                tiles.set(cell);
+                regions.set(cell);
+            }
         });
-        (self.extent, self.tiles) = (extent, tiles);
+        (self.extent, self.tiles, self.regions) = (extent, tiles, regions);
+        self.measure_ground();
     }
 
     /// The label for a key and a radius, which the reach and the grain then allow for.
     #[inline]
     fn admit(&mut self, key: u32, radius: Fx) -> u32 {
         let steps = self.steps(radius);
-        self.reach = self.reach.max(steps + 1);
+        if steps >= self.reach {
+            self.reach = steps + 1;
+            self.measure_ground();
+        }
         while steps >= self.grain << SIZE_BITS {
             self.double_grain();
         }
@@ -62,7 +73,7 @@ impl Grid {
 
     pub(super) fn insert(&mut self, key: u32, disc: Disc) -> Spot {
         let (label, (cell, centre)) = (self.admit(key, disc.radius), self.address(disc.centre));
-        self.place(cell, Entry { centre, label })
+        self.put(cell, Entry { centre, label })
     }
 
     #[inline]
@@ -85,11 +96,15 @@ impl Grid {
         let (block, lane) = spot.split();
         let entry = self.blocks[block].get(lane);
         let filler = self.remove(spot);
-        (self.place(cell, entry), filler)
+        (self.put(cell, entry), filler)
     }
 
-    pub(super) fn place(&mut self, cell: u64, entry: Entry) -> Spot {
-        self.extent.include(unpack(cell));
+    pub(super) fn put(&mut self, cell: u64, entry: Entry) -> Spot {
+        if !self.extent.contains(unpack(cell)) {
+            self.extent.include(unpack(cell));
+            self.measure_ground();
+        }
+        self.regions.set(unpack(cell));
         self.tiles.set(unpack(cell));
         self.len += 1;
         let first = self.bucket(unpack(cell));

@@ -5,10 +5,12 @@
 
 use alloc::vec::Vec;
 
-use super::block::{Block, Entry, Fill, NONE};
+use super::block::{Block, Circle, Entry, Fill, NONE};
 use super::cells::{CELL_BITS, Cells, Tiles};
+use super::regions::Regions;
 use super::{Probe, ones};
 use crate::math::{Fx, Vec2};
+use crate::shape::Bounds;
 
 /// Cells of 2^-5 and more number four times the valid range within 32 bits.
 pub(super) const SMALLEST_CELL: i64 = 1 << 27;
@@ -33,13 +35,20 @@ pub(super) struct Grid {
     pub(super) blocks: Vec<Block>,
     pub(super) fills: Vec<Fill>,
     pub(super) tiles: Tiles,
-    /// At least the cells in use.
+    pub(super) regions: Regions,
+    /// At least the cells in use,
     pub(super) extent: Cells,
+    /// and the ground that their entries can cover.
+    pub(super) ground: Option<Bounds>,
     /// The first of a chain of blocks that no bucket uses.
     pub(super) free: usize,
     /// The blocks in use that are not a bucket's first.
     pub(super) spilled: usize,
     pub(super) len: usize,
+}
+
+fn buckets_for(len: usize) -> usize {
+    (len * 2 / 5).next_power_of_two().max(FEWEST_BUCKETS)
 }
 
 impl Grid {
@@ -53,12 +62,13 @@ impl Grid {
 
     /// Empties the grid, keeping its memory, and gives it buckets for `len` entries.
     pub(super) fn clear(&mut self, len: usize) {
-        let buckets = (len * 2 / 5).next_power_of_two().max(FEWEST_BUCKETS);
+        let buckets = buckets_for(len);
         // Near the root, so that the bricks are square. With these low bits, a row, a column and
         // a diagonal each spread over a quarter of the buckets or more.
         (self.mask, self.stride) = (buckets - 1, (buckets.isqrt() & !7 | 5) as i64);
         (self.extent, self.free, self.spilled, self.len) = (Cells::EMPTY, NONE, 0, 0);
         self.tiles.reset(buckets);
+        self.regions.clear();
         self.blocks.clear();
         self.fills.clear();
         self.reserve(buckets + buckets / 16);
@@ -75,6 +85,24 @@ impl Grid {
     #[inline]
     pub(super) fn is_crowded(&self) -> bool {
         self.len > 4 * self.mask
+    }
+
+    /// Whether it has about the buckets that it would be given now.
+    pub(super) fn is_well_sized(&self) -> bool {
+        (buckets_for(self.len * 7 / 8)..=buckets_for(self.len * 2)).contains(&(self.mask + 1))
+    }
+
+    /// Must follow each change of the extent or the reach.
+    #[cold]
+    pub(super) fn measure_ground(&mut self) {
+        // The inverse of `steps`, with a cell to spare for rounding: 42 + 64 bits.
+        let length = |cell: i64, reach: i64| {
+            let steps = i128::from((cell << CELL_BITS) + reach);
+            Fx::from_bits(((steps << 64) / i128::from(self.scale)).clamp(-1 << 62, 1 << 62) as i64)
+        };
+        let [left, bottom] = self.extent.low.map(|at| length(at - 1, -self.reach));
+        let [right, top] = self.extent.high.map(|at| length(at + 2, self.reach));
+        self.ground = Some(Bounds::between(Vec2::new(left, bottom), Vec2::new(right, top)));
     }
 
     /// A length in steps, rounded down: 63 + 46 bits, less 64.
@@ -112,15 +140,21 @@ impl Grid {
         (&self.blocks[..self.fills.len()][number], self.fills[number])
     }
 
-    /// Visits a block and those that come after it.
+    /// Visits a block and those that come after it, while `visit` says to go on. So does this.
     #[inline(always)]
-    pub(super) fn chain<'a>(&'a self, mut number: usize, mut visit: impl FnMut(&'a Block, Fill)) {
+    pub(super) fn chain<'a>(
+        &'a self,
+        mut number: usize,
+        mut visit: impl FnMut(&'a Block, Fill) -> bool,
+    ) -> bool {
         loop {
             let (block, fill) = self.block(number);
-            visit(block, fill);
+            if !visit(block, fill) {
+                return false;
+            }
             number = fill.next();
             if number == NONE {
-                return;
+                return true;
             }
         }
     }
@@ -135,50 +169,50 @@ impl Grid {
         self.filled().flat_map(|(block, fill)| (0..fill.len()).map(|lane| block.get(lane)))
     }
 
-    /// Whether a scan of the blocks is less work than a look at each part of these cells.
+    /// Visits at least the entries of some cells, as lanes of blocks, like [`chain`](Self::chain).
     #[inline(always)]
-    pub(super) fn takes_scan(&self, cells: Cells) -> bool {
-        cells.windows() > self.len as u64 / 8 + 4
-    }
-
-    /// Visits at least the blocks of some cells.
-    #[inline(always)]
-    pub(super) fn blocks_in<'a>(&'a self, cells: Cells, mut visit: impl FnMut(&'a Block, Fill)) {
-        if ((cells.high[0] - cells.low[0]) | (cells.high[1] - cells.low[1])) as u64 >= 8 {
-            return self.blocks_in_many(cells.and(self.extent), &mut visit);
+    pub(super) fn lanes_in<'a>(
+        &'a self,
+        cells: Cells,
+        mut visit: impl FnMut(&'a Block, u32) -> bool,
+    ) -> bool {
+        if !cells.fits_window() {
+            return self.lanes_in_many(cells.and(self.extent), &mut visit);
         }
         let corner = self.bucket(cells.low);
-        for at in self.used_in_window(cells) {
-            self.chain((corner + at % 8 + at / 8 * self.stride as usize) & self.mask, &mut visit);
+        for at in ones(self.used_in_window(cells)) {
+            let bucket = (corner + at % 8 + at / 8 * self.stride as usize) & self.mask;
+            if !self.chain(
+                bucket,
+                #[inline(always)]
+                |block, fill| visit(block, fill.used()),
+            ) {
+                return false;
+            }
         }
+        true
     }
 
     #[inline(never)]
-    fn blocks_in_many<'a>(&'a self, cells: Cells, mut visit: impl FnMut(&'a Block, Fill)) {
-        if self.takes_scan(cells) {
-            return self.filled().for_each(|(block, fill)| visit(block, fill));
+    fn lanes_in_many<'a>(
+        &'a self,
+        cells: Cells,
+        mut visit: impl FnMut(&'a Block, u32) -> bool,
+    ) -> bool {
+        if cells == self.extent {
+            return self.filled().all(|(block, fill)| visit(block, fill.used()));
         }
-        self.used_in(cells, |cell| self.chain(self.bucket(cell), &mut visit));
+        self.regions.each_in(cells, &mut |cell| {
+            let own = Circle::around_cell(cell);
+            self.chain(self.bucket(cell), |block, fill| {
+                visit(block, fill.used() & block.touching(&own))
+            })
+        })
     }
 
-    /// Visits at least those of some cells that are in use.
+    /// For cells that fit a window: at least those in use, at their row times eight plus column.
     #[inline(always)]
-    pub(super) fn used_in(&self, cells: Cells, mut visit: impl FnMut([i64; 2])) {
-        if cells.is_empty() {
-            return;
-        }
-        for y in (cells.low[1]..cells.high[1] + 1).step_by(8) {
-            for x in (cells.low[0]..cells.high[0] + 1).step_by(8) {
-                for at in self.used_in_window(Cells { low: [x, y], ..cells }) {
-                    visit([x + at as i64 % 8, y + at as i64 / 8]);
-                }
-            }
-        }
-    }
-
-    /// The same for up to eight by eight cells from the low corner, as row times eight plus column.
-    #[inline(always)]
-    fn used_in_window(&self, cells: Cells) -> impl Iterator<Item = usize> {
-        ones(self.tiles.window(cells.low) & cells.window_mask())
+    pub(super) fn used_in_window(&self, cells: Cells) -> u64 {
+        self.tiles.window(cells.low) & cells.window_mask()
     }
 }

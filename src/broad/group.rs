@@ -6,13 +6,9 @@ use super::block::Entry;
 use super::census::Census;
 use super::edit::Spot;
 use super::grid::{Grid, SMALLEST_CELL};
+use super::survey::survey;
 use super::{Disc, ones};
 use crate::math::Fx;
-
-/// How many entries are sampled to judge density and size.
-const SAMPLES: usize = 31;
-/// Density is judged by the distance to the nearest this many entries, the sample itself included.
-const NEIGHBOURS: usize = 9;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Group {
@@ -33,14 +29,8 @@ pub(super) struct Group {
 
 impl Group {
     #[inline]
-    pub(super) fn active(&self) -> impl Iterator<Item = &Grid> {
+    pub(super) fn active(&self) -> impl Iterator<Item = &Grid> + Clone {
         ones(self.levels).map(|level| &self.grids[level])
-    }
-
-    /// The first grid, if no other has entries.
-    #[inline(always)]
-    pub(super) fn only_grid(&self) -> Option<&Grid> {
-        self.grids.first().filter(|_| self.levels == 1)
     }
 
     #[inline]
@@ -107,23 +97,35 @@ impl Group {
         old_len > 0 && is_near(len, old_len) && is_near(cells, old_cells) && !has_gathered
     }
 
-    /// Empties the group into `entries` and chooses a cell size for them. The caller inserts them again.
+    /// The cell size and the largest radius of the first grid that suit the entries, unless the
+    /// grids are near enough to those.
+    pub(super) fn better_sizes(
+        &self,
+        disc: &dyn Fn(u32) -> Disc,
+        hint: Option<Fx>,
+    ) -> Option<[i64; 2]> {
+        let (spacing, radius) = survey(self.active(), self.len, disc);
+        // Small cells make a search look up many of them, and large ones blunt the 16-bit test.
+        let automatic =
+            if radius == 0 { spacing } else { spacing.clamp(radius, radius.saturating_mul(64)) };
+        let cell_size = hint.map_or(automatic, Fx::to_bits).clamp(SMALLEST_CELL, 1 << 59);
+        let small = (radius + radius / 2).max(cell_size / 2);
+        let is_near = |new: i64, old: i64| (new - old).abs() <= new / 8;
+        let suits = is_near(cell_size, self.cell_size) && is_near(small, self.small);
+        (!suits || !self.active().all(Grid::is_well_sized)).then_some([cell_size, small])
+    }
+
+    /// Empties the group into `entries` and takes new sizes. The caller inserts the entries again.
     pub(super) fn restart(
         &mut self,
         entries: &mut Vec<Entry>,
-        disc: impl Fn(u32) -> Disc,
-        hint: Option<Fx>,
+        disc: &dyn Fn(u32) -> Disc,
+        sizes: [i64; 2],
     ) {
         entries.clear();
         entries.reserve(self.len);
         entries.extend(self.active().flat_map(Grid::entries));
-        (self.levels, self.len) = (0, 0);
-        let (spacing, radius) = survey(entries, &disc);
-        // Small cells make a search look up many of them, and large ones blunt the 16-bit test.
-        let automatic =
-            if radius == 0 { spacing } else { spacing.clamp(radius, radius.saturating_mul(64)) };
-        self.cell_size = hint.map_or(automatic, Fx::to_bits).clamp(SMALLEST_CELL, 1 << 59);
-        self.small = (radius + radius / 2).max(self.cell_size / 2);
+        (self.levels, self.len, [self.cell_size, self.small]) = (0, 0, sizes);
         let mut counts = [0; 32];
         for entry in entries {
             counts[usize::from(self.level(disc(entry.key()).radius))] += 1;
@@ -136,38 +138,4 @@ impl Group {
     pub(super) fn mark_tuned(&mut self) {
         (self.tuned, self.churn) = (self.usage(), 0);
     }
-}
-
-/// The width of a cell that holds three or four entries, and a radius that few entries exceed.
-fn survey(entries: &[Entry], disc: impl Fn(u32) -> Disc) -> (i64, i64) {
-    let count = entries.len().min(SAMPLES);
-    if count == 0 {
-        return (0, 0);
-    }
-    let samples: [Disc; SAMPLES] = core::array::from_fn(|i| {
-        disc(entries[((i % count) as u64 * entries.len() as u64 / count as u64) as usize].key())
-    });
-    let mut nearest = [[1 << 58; NEIGHBOURS]; SAMPLES];
-    let mut distances = [1 << 58; SAMPLES];
-    let places = samples.map(|sample| [sample.centre.x.to_bits(), sample.centre.y.to_bits()]);
-    for other in entries.iter().map(|entry| disc(entry.key()).centre) {
-        for i in 0..count {
-            let across = (other.x.to_bits() - places[i][0]).abs();
-            if across < distances[i] {
-                let mut distance = across.max((other.y.to_bits() - places[i][1]).abs());
-                if distance < distances[i] {
-                    for known in &mut nearest[i] {
-                        (*known, distance) = (distance.min(*known), distance.max(*known));
-                    }
-                    distances[i] = nearest[i][NEIGHBOURS - 1];
-                }
-            }
-        }
-    }
-    let mut radii = samples.map(|sample| sample.radius.to_bits());
-    distances[..count].sort_unstable();
-    radii[..count].sort_unstable();
-    // A square twice that distance wide holds eight others. A crowd among many strays sets a cap.
-    let typical = distances[count / 2] + distances[count / 2] / 3;
-    (typical.min(distances[count / 10].saturating_mul(8)), radii[count * 7 / 8])
 }

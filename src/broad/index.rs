@@ -6,12 +6,12 @@ use super::block::Entry;
 use super::edit::Spot;
 use super::grid::Grid;
 use super::group::Group;
-use super::{Batch, Disc, Probe, TagTest, Visit, ones, only_one};
+use super::{Batch, Disc, Probe, TagTest, Visit, ones};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Place {
+struct Address {
     spot: Spot,
     group: u8,
     level: u8,
@@ -24,7 +24,7 @@ pub(crate) struct Index {
     occupied: u64,
     /// A bit for each group that [`tune`](Self::tune) should look at.
     due: u64,
-    places: Vec<Place>,
+    addresses: Vec<Address>,
     scratch: Vec<Entry>,
 }
 
@@ -33,8 +33,8 @@ impl Index {
         if self.groups.len() <= usize::from(group) {
             self.groups.resize_with(usize::from(group) + 1, Group::default);
         }
-        if self.places.len() <= key as usize {
-            self.places.resize(key as usize + 1, Place::default());
+        if self.addresses.len() <= key as usize {
+            self.addresses.resize(key as usize + 1, Address::default());
         }
         self.groups[usize::from(group)].census.add(tags);
         self.attach(key, group, disc);
@@ -42,13 +42,13 @@ impl Index {
 
     /// The tags must be those that the entry has.
     pub(crate) fn remove(&mut self, key: u32, tags: u64) {
-        self.groups[usize::from(self.places[key as usize].group)].census.remove(tags);
+        self.groups[usize::from(self.addresses[key as usize].group)].census.remove(tags);
         self.detach(key);
     }
 
     fn attach(&mut self, key: u32, group: u8, disc: Disc) {
         let (level, spot) = self.groups[usize::from(group)].insert(key, disc);
-        self.places[key as usize] = Place { spot, group, level };
+        self.addresses[key as usize] = Address { spot, group, level };
         self.note_change(group);
         let grid = &mut self.groups[usize::from(group)].grids[usize::from(level)];
         if grid.is_crowded() {
@@ -56,22 +56,22 @@ impl Index {
             self.scratch.extend(grid.entries());
             grid.clear(grid.len);
             for &entry in &self.scratch {
-                let spot = &mut self.places[entry.key() as usize].spot;
-                *spot = grid.place(spot.cell, entry);
+                let spot = &mut self.addresses[entry.key() as usize].spot;
+                *spot = grid.put(spot.cell, entry);
             }
         }
     }
 
     fn detach(&mut self, key: u32) {
-        let Place { spot, group, level } = self.places[key as usize];
+        let Address { spot, group, level } = self.addresses[key as usize];
         let filler = self.groups[usize::from(group)].remove(level, spot);
-        self.places[filler as usize].spot.lane = spot.lane;
+        self.addresses[filler as usize].spot.lane = spot.lane;
         self.note_change(group);
     }
 
     #[inline(always)]
     pub(crate) fn set_centre(&mut self, key: u32, centre: Vec2) {
-        let Place { spot, group, level } = self.places[key as usize];
+        let Address { spot, group, level } = self.addresses[key as usize];
         let cell = self.groups[usize::from(group)].grids[usize::from(level)].nudge(spot, centre);
         if cell != spot.cell {
             self.change_cell(key, cell);
@@ -80,18 +80,18 @@ impl Index {
 
     #[inline(never)]
     fn change_cell(&mut self, key: u32, cell: u64) {
-        let Place { spot, group, level } = self.places[key as usize];
+        let Address { spot, group, level } = self.addresses[key as usize];
         let members = &mut self.groups[usize::from(group)];
         let (new_spot, filler) = members.grids[usize::from(level)].transfer(spot, cell);
         members.churn += 1;
-        self.places[filler as usize].spot.lane = spot.lane;
-        self.places[key as usize].spot = new_spot;
+        self.addresses[filler as usize].spot.lane = spot.lane;
+        self.addresses[key as usize].spot = new_spot;
         self.note_change(group);
     }
 
     #[inline]
     pub(crate) fn set_disc(&mut self, key: u32, disc: Disc) {
-        let Place { spot, group, level } = self.places[key as usize];
+        let Address { spot, group, level } = self.addresses[key as usize];
         let members = &mut self.groups[usize::from(group)];
         if members.level(disc.radius) == level {
             members.grids[usize::from(level)].resize(key, spot, disc.radius);
@@ -115,90 +115,101 @@ impl Index {
 
     /// Rebuilds the groups whose density has changed. A group is due only after changes to a
     /// quarter of its entries, so the cost of a change stays constant on average.
-    pub(crate) fn tune(&mut self, disc: impl Fn(u32) -> Disc, cell_size: Option<Fx>) {
+    pub(crate) fn tune(&mut self, disc: &dyn Fn(u32) -> Disc, cell_size: Option<Fx>) {
         for group in ones(core::mem::take(&mut self.due)) {
             let members = &mut self.groups[group];
-            if members.check(|key| self.places[key as usize].spot.cell) {
+            if members.check(|key| self.addresses[key as usize].spot.cell) {
                 continue;
             }
-            members.restart(&mut self.scratch, &disc, cell_size);
-            for key in self.scratch.iter().map(|entry| entry.key()) {
-                let (level, spot) = members.insert(key, disc(key));
-                self.places[key as usize] = Place { spot, group: group as u8, level };
+            if let Some(sizes) = members.better_sizes(disc, cell_size) {
+                members.restart(&mut self.scratch, disc, sizes);
+                for key in self.scratch.iter().map(|entry| entry.key()) {
+                    let (level, spot) = members.insert(key, disc(key));
+                    self.addresses[key as usize] = Address { spot, group: group as u8, level };
+                }
             }
             members.mark_tuned();
         }
     }
 
+    /// Those of some groups that have entries. Every search must be given only such groups.
     #[inline]
-    pub(crate) fn has_any(&self, groups: u64) -> bool {
-        groups & self.occupied != 0
+    pub(crate) fn occupied(&self, groups: u64) -> u64 {
+        groups & self.occupied
     }
 
-    /// Those of some groups that may have an entry which passes a test.
+    /// Those of some occupied groups that may have an entry which passes a test.
     #[inline]
     pub(crate) fn select(&self, groups: u64, test: TagTest) -> u64 {
-        let groups = groups & self.occupied;
-        if test.passes_all() {
-            return groups;
-        }
         let passing = ones(groups).filter(|&group| self.groups[group].census.may_pass(test));
         passing.fold(0, |groups, group| groups | 1 << group)
     }
 
+    /// Searches the grids that may have an entry in some bounds, while `search` says to go on.
     #[inline(always)]
-    fn each_grid(&self, groups: u64, mut search: impl FnMut(&Grid)) {
-        for group in ones(groups & self.occupied) {
+    fn each_grid(
+        &self,
+        groups: u64,
+        bounds: &Bounds,
+        mut search: impl FnMut(&Grid) -> bool,
+    ) -> bool {
+        for group in ones(groups) {
             for grid in self.groups[group].active() {
-                search(grid);
+                if grid.ground.is_some_and(|ground| ground.overlaps(*bounds)) && !search(grid) {
+                    return false;
+                }
             }
         }
+        true
     }
 
-    /// Proposes the entries that touch both the probe and `bounds`.
+    /// Proposes the entries that touch both the probe and `bounds`, while `visit` says to go on.
+    /// So does this.
     pub(crate) fn within(
         &self,
         groups: u64,
         probe: &Probe,
         bounds: &Bounds,
-        visit: &mut dyn FnMut(&Batch<'_>),
-    ) {
-        self.each_grid(groups, |grid| grid.within(probe, bounds, visit));
+        visit: &mut dyn FnMut(&Batch<'_>) -> bool,
+    ) -> bool {
+        self.each_grid(groups, bounds, |grid| grid.within(probe, bounds, visit))
     }
 
-    /// Proposes the entries that the probe touches on its way, up to the time `latest`, roughly
-    /// in order.
+    /// Proposes the entries that touch `bounds`, and that the probe touches on its way up to the
+    /// time `latest`, roughly in order.
     pub(crate) fn along(
         &self,
         groups: u64,
-        probe: &Probe,
+        (probe, bounds): (&Probe, &Bounds),
         motion: Vec2,
         latest: &mut Fx,
         visit: Visit<'_, '_>,
     ) {
-        self.each_grid(groups, |grid| grid.along(probe, motion, latest, visit));
+        self.each_grid(groups, bounds, |grid| {
+            grid.along(probe, motion, latest, visit);
+            *latest >= Fx::ZERO
+        });
     }
 
-    /// A quick look for the centre that is nearest to a point, if the groups have a single grid.
-    /// Gives a key and a distance: if that entry is truly within it, no other is as near.
-    #[inline(always)]
-    pub(crate) fn closest(&self, groups: u64, point: Vec2) -> Option<(u32, Fx)> {
-        self.groups.get(only_one(groups & self.occupied)?)?.only_grid()?.closest(point)
-    }
-
-    /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in order.
+    /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in
+    /// order. `visit` may lower the range.
     #[inline(always)]
     pub(crate) fn nearest(
         &self,
         groups: u64,
         probe: &Probe,
         range: &mut Fx,
-        visit: &mut impl FnMut(&Batch<'_>, &mut Fx),
+        visit: &mut impl FnMut(u32, &mut Fx),
     ) {
+        let bounds = Bounds::around(probe.centre, (*range + probe.radius).max(Fx::ZERO));
         self.each_grid(
             groups,
+            &bounds,
             #[inline(always)]
-            |grid| grid.nearest(probe, range, visit),
+            |grid| {
+                grid.nearest(probe, range, visit);
+                true
+            },
         );
     }
 }

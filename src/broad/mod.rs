@@ -5,20 +5,22 @@
 //! wrapping grid of their centres whose cell size follows its density. docs/architecture.md has more.
 
 mod along;
-mod around;
 mod batch;
 mod block;
 mod cells;
 mod census;
 mod edit;
+mod four_cells;
 mod grid;
 mod group;
 mod index;
 mod nearest;
+mod regions;
+mod survey;
 mod within;
 
 pub(crate) use batch::Batch;
-pub(crate) use census::TagTest;
+pub(crate) use census::{Census, TagTest};
 pub(crate) use index::Index;
 
 use crate::math::{Fx, Vec2};
@@ -38,12 +40,12 @@ pub(crate) struct Probe {
     pub(crate) sized: bool,
 }
 
-/// Takes a search's candidates, and may lower the time or range that is still wanted.
+/// Takes a sweep's candidates, and may lower the time that is still wanted. Below zero, none is.
 pub(crate) type Visit<'a, 'v> = &'a mut (dyn FnMut(&Batch<'_>, &mut Fx) + 'v);
 
 /// The positions of the set bits, from the lowest.
 #[inline(always)]
-pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
     core::iter::from_fn(move || {
         (bits != 0).then(|| {
             let lowest = bits.trailing_zeros() as usize;
@@ -53,8 +55,9 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The position of the set bit, if there is just one.
-#[inline(always)]
-fn only_one(bits: u64) -> Option<usize> {
-    (bits != 0 && bits & (bits - 1) == 0).then(|| bits.trailing_zeros() as usize)
+/// Folded, since a hash table uses both the lowest and the highest bits.
+#[inline]
+pub(crate) fn hash(key: u64) -> u64 {
+    let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
 }

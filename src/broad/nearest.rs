@@ -1,12 +1,20 @@
-//! The search outwards from a point, which shrinks as it finds entries.
+//! The search outwards from a point, which shrinks as it finds entries: four cells, then three
+//! rings around them, and then the tree of regions.
 
-use super::around::{Around, Front};
-use super::block::{Block, Circle, Fill, LANES, NONE};
+use super::block::{Block, Circle, Fill, NONE};
 use super::cells::{CELL_BITS, CELL_STEPS, Cells};
+use super::four_cells::FourCells;
 use super::grid::Grid;
+use super::regions::Window;
 use super::within::{MARGIN, WIDEST};
-use super::{Batch, Probe, Visit};
+use super::{Probe, ones};
 use crate::math::Fx;
+
+/// Takes a candidate, and may lower the range that is still wanted.
+type Visit<'a> = &'a mut dyn FnMut(u32, &mut Fx);
+
+/// The rings of a window around its middle four cells, from the inside.
+const RINGS: [u64; 3] = [0x0000_3c24_243c_0000, 0x007e_4242_4242_7e00, 0xff81_8181_8181_81ff];
 
 /// A search in one grid.
 #[derive(Clone, Copy)]
@@ -16,7 +24,7 @@ struct Search<'a> {
     centre: [i64; 2],
 }
 
-impl<'a> Search<'a> {
+impl Search<'_> {
     /// The radius, in steps, that an entry must touch to be in range.
     #[inline(always)]
     fn radius(self, range: Fx) -> i64 {
@@ -29,75 +37,107 @@ impl<'a> Search<'a> {
         self.radius(range) + self.grid.reach(self.probe)
     }
 
-    /// Whether a cell can hold the centre of an entry that is in range.
-    #[inline(always)]
-    fn reaches(self, cell: [i64; 2], range: Fx) -> bool {
-        let gap = |axis: usize| {
-            let middle = (cell[axis] << CELL_BITS) + CELL_STEPS / 2;
-            i128::from(((middle - self.centre[axis]).abs() - CELL_STEPS / 2).max(0))
-        };
-        gap(0).pow(2) + gap(1).pow(2) <= i128::from(self.width(range)).pow(2)
+    /// The cells that can hold such a centre.
+    #[inline]
+    fn wanted(self, range: Fx) -> Cells {
+        Cells::covering(self.centre, self.centre, self.width(range)).and(self.grid.extent)
     }
 
-    /// Proposes those of some lanes that are in range.
-    #[inline(always)]
-    fn propose(self, block: &Block, mut lanes: u32, range: &mut Fx, visit: Visit<'_, '_>) {
-        if self.width(*range) <= WIDEST {
-            let grain = self.grid.grain(self.probe);
-            lanes &= block.touching(&Circle::new(self.centre, self.radius(*range), grain));
+    /// A circle that the entries of a cell touch if they are in range.
+    #[inline]
+    fn circle(self, cell: [i64; 2], range: Fx) -> Circle {
+        if self.width(range) > WIDEST {
+            return Circle::around_cell(cell);
         }
-        if lanes != 0 {
-            visit(&Batch::of_four(&[(block, Fill::default()); 4], lanes), range);
-        }
+        Circle::new(self.centre, self.radius(range), self.grid.grain(self.probe))
     }
 
-    #[inline(always)]
-    fn propose_chain(self, first: usize, range: &mut Fx, visit: Visit<'_, '_>) {
-        self.grid.chain(first, |block, fill| self.propose(block, fill.used(), range, visit));
+    /// Proposes the entries of a cell that are in range, from one of its blocks on.
+    #[inline]
+    fn propose(self, cell: [i64; 2], first: usize, range: &mut Fx, visit: Visit<'_>) {
+        self.grid.chain(first, |block: &Block, fill: Fill| {
+            for lane in ones((block.touching(&self.circle(cell, *range)) & fill.used()).into()) {
+                visit(block.get(lane).key(), range);
+            }
+            true
+        });
     }
 
-    /// The rest of the four cells, of which the lanes `done` have been proposed.
+    /// The blocks of the four cells that come after their first ones.
     #[inline(never)]
-    fn propose_rest(self, done: u32, range: &mut Fx, visit: Visit<'_, '_>) {
-        for (i, (block, fill)) in Around::new(self.grid, self.centre).blocks.into_iter().enumerate()
-        {
-            self.propose(block, fill.used() & !(done >> (i * LANES)), range, visit);
-            if fill.next() != NONE {
-                self.propose_chain(fill.next(), range, visit);
+    fn propose_spilled(self, range: &mut Fx, visit: Visit<'_>) {
+        let [x, y] = FourCells::cells(self.centre).low;
+        for cell in [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]] {
+            let next = self.grid.block(self.grid.bucket(cell)).1.next();
+            if next != NONE {
+                self.propose(cell, next, range, visit);
             }
         }
     }
 
-    /// Squares of growing size around the four cells, until they hold all that is in range.
+    /// All that is beyond the four cells.
     #[inline(never)]
-    fn widen(self, range: &mut Fx, visit: Visit<'_, '_>) {
-        let mut seen = Around::cells(self.centre);
-        loop {
-            let wanted =
-                Cells::covering(self.centre, self.centre, self.width(*range)).and(self.grid.extent);
-            if wanted.is_empty() {
-                return;
+    fn widen(self, range: &mut Fx, visit: Visit<'_>) {
+        let low = FourCells::cells(self.centre).low.map(|at| at - 3);
+        let (near, mut wanted) = (Cells { low, high: low.map(|at| at + 7) }, self.wanted(*range));
+        let mut window =
+            Window { level: 0, low, used: self.grid.tiles.window(low) & wanted.mask_from(low) };
+        for ring in RINGS {
+            let before = *range;
+            for cell in ones(window.used & ring).map(|bit| window.region(bit)) {
+                self.propose(cell, self.grid.bucket(cell), range, visit);
             }
-            // One window at first, unless a little more ends the search.
-            let least = if self.width(*range) <= 5 * CELL_STEPS { 5 } else { 3 };
-            let by = ((seen.high[0] - seen.low[0] + 1) / 2).max(least);
-            let next = Cells { low: seen.low.map(|at| at - by), high: seen.high.map(|at| at + by) };
-            if self.grid.takes_scan(next.and(wanted)) {
-                let propose =
-                    |(block, fill): (_, Fill)| self.propose(block, fill.used(), range, visit);
-                return self.grid.filled().for_each(propose);
+            if *range != before {
+                wanted = self.wanted(*range);
+                window.used &= wanted.mask_from(low);
             }
-            self.grid.used_in(next.and(wanted), |cell| {
-                if !seen.contains(cell) && self.reaches(cell, *range) {
-                    self.propose_chain(self.grid.bucket(cell), range, visit);
+        }
+        if near.and(wanted) != wanted {
+            self.descend(self.grid.regions.covering(wanted), near, range, visit);
+        }
+    }
+
+    /// Searches the regions of a window that are in range, but not the cells that were `seen`.
+    /// It starts with the nearest region, and looks for the nearest again whenever the range shrinks.
+    fn descend(self, window: Window, seen: Cells, range: &mut Fx, visit: Visit<'_>) {
+        let (mut left, mut sorted_for) = (window.used, None);
+        while left != 0 {
+            let mut bit = left.trailing_zeros() as usize;
+            if sorted_for.replace(*range) != Some(*range) {
+                (left, bit) = self.in_range(Window { used: left, ..window }, *range);
+                if left == 0 {
+                    return;
                 }
-            });
-            let wanted = Cells::covering(self.centre, self.centre, self.width(*range)).and(wanted);
-            if next.and(wanted) == wanted {
-                return;
             }
-            seen = next;
+            left &= !(1 << bit);
+            let region = window.region(bit);
+            if window.level > 0 {
+                let parts = self.grid.regions.parts(window.level, region, self.grid.extent);
+                self.descend(parts, seen, range, visit);
+            } else if !seen.contains(region) {
+                self.propose(region, self.grid.bucket(region), range, visit);
+            }
         }
+    }
+
+    /// The bits of the regions that can hold a centre in range, and the nearest of them.
+    fn in_range(self, window: Window, range: Fx) -> (u64, usize) {
+        let (width, size) = (self.width(range), CELL_STEPS << (3 * window.level));
+        // Distances drop enough bits for the sum of two squares to fit.
+        let dropped = width.ilog2().saturating_sub(29);
+        let square = |axis: usize, offset: usize| {
+            let start = (window.low[axis] + offset as i64) << (CELL_BITS + 3 * window.level);
+            let gap = (start - self.centre[axis]).max(self.centre[axis] - start - size).max(0);
+            (gap >> dropped).min(1 << 30).pow(2)
+        };
+        let (limit, mut kept, mut nearest) =
+            ((width >> dropped).pow(2) + 2 * (width >> dropped) + 1, 0, (i64::MAX, 0));
+        for bit in ones(window.used) {
+            let square = square(0, bit % 8) + square(1, bit / 8);
+            kept |= u64::from(square <= limit) << bit;
+            nearest = if square < nearest.0 { (square, bit) } else { nearest };
+        }
+        (kept, nearest.1)
     }
 }
 
@@ -107,26 +147,24 @@ impl Grid {
         &self,
         probe: &Probe,
         range: &mut Fx,
-        visit: &mut impl FnMut(&Batch<'_>, &mut Fx),
+        visit: &mut impl FnMut(u32, &mut Fx),
     ) {
         let search = Search { grid: self, probe, centre: self.locate(probe.centre) };
-        let around = Around::new(self, search.centre);
-        let mut width = search.width(*range);
-        if !around.is_empty() {
-            // Wide enough that the range which the nearest entry leaves is most often within the cut.
-            let Front { mut lanes, least, mut cut } = around.front(3);
-            if least <= width.min(WIDEST).pow(2) {
-                visit(&Batch::of_four(&around.blocks, lanes), range);
+        let (four, mut width) = (FourCells::new(self, search.centre), search.width(*range));
+        if !four.is_empty() {
+            let mut queue = four.queue();
+            while let lanes @ 1.. = queue.take(width) {
+                for lane in ones(lanes.into()) {
+                    visit(four.key(lane), range);
+                }
                 width = search.width(*range);
-            } else {
-                (lanes, cut) = (0, least);
             }
-            if around.has_more() | (width.min(WIDEST).pow(2) >= cut) {
-                search.propose_rest(lanes, range, visit);
+            if four.has_more() {
+                search.propose_spilled(range, visit);
                 width = search.width(*range);
             }
         }
-        if width > around.inset() {
+        if width > four.inset() {
             search.widen(range, visit);
         }
     }

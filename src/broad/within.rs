@@ -14,21 +14,25 @@ pub(super) const WIDEST: i64 = 22_000;
 
 impl Grid {
     #[inline]
-    pub(super) fn within(&self, probe: &Probe, bounds: &Bounds, visit: &mut dyn FnMut(&Batch<'_>)) {
+    pub(super) fn within(
+        &self,
+        probe: &Probe,
+        bounds: &Bounds,
+        visit: &mut dyn FnMut(&Batch<'_>) -> bool,
+    ) -> bool {
         let (radius, reach) = (self.steps(probe.radius) + MARGIN, self.reach(probe));
         let cells = Cells::covering(self.locate(bounds.min()), self.locate(bounds.max()), reach);
         let circle = Circle::new(self.locate(probe.centre), radius, self.grain(probe));
         let everything = if radius + reach > WIDEST { u32::MAX } else { 0 };
         let mut batch = Batch::new();
-        self.blocks_in(
+        let goes_on = self.lanes_in(
             cells,
             #[inline(always)]
-            |block, fill| {
-                batch.push(block, (block.touching(&circle) | everything) & fill.used(), |full| {
-                    visit(full)
-                })
+            |block, lanes| {
+                batch
+                    .push(block, (block.touching(&circle) | everything) & lanes, |full| visit(full))
             },
         );
-        batch.flush(|rest| visit(rest));
+        goes_on && batch.flush(|rest| visit(rest))
     }
 }

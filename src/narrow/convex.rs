@@ -8,7 +8,7 @@ use super::face::{Face, Probe, faces};
 use super::pair::Target;
 use super::results::{Witness, direction_or};
 use super::shortcut::{self, Split};
-use crate::math::{Fx, Surd, Vec2, ceil_sqrt, product, wide_div_round};
+use crate::math::{Fx, Surd, Vec2, product, wide_div_round};
 use crate::shape::Hull;
 
 /// A face of the shape or of the body, and the circles of the other that are nearest to it.
@@ -125,7 +125,7 @@ impl Corners {
 
     #[inline]
     fn gap(&self) -> Fx {
-        Fx::from_wide(ceil_sqrt(self.apart.wide_square() as u128) as i128) - self.radius
+        shortcut::distance(self.apart.wide_square()) - self.radius
     }
 }
 

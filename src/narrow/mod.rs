@@ -34,7 +34,7 @@ mod shortcut;
 pub(crate) use pair::{Pair, Path, Target, Touch};
 pub use results::{Contact, Separation};
 pub(crate) use segment_body::hides;
-pub(crate) use shortcut::is_within;
+pub(crate) use shortcut::{distance, is_within};
 
 use crate::error::{Error, check_size, check_vector};
 use crate::math::{Fx, Vec2};

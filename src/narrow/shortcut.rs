@@ -1,11 +1,20 @@
 //! Quicker ways to the same bits, for the commonest pairs. Tests hold them to the general code.
 
-use crate::math::{Fx, Vec2, estimate, product};
+use crate::math::{Fx, Vec2, ceil_sqrt, estimate, product};
 
 /// Whether two points whose distance has this square are within `reach` of each other.
 #[inline(always)]
 pub(crate) fn is_within(square: i128, reach: Fx) -> bool {
     square <= reach.wide_square()
+}
+
+/// The distance with this square, which is below 2^122, rounded up.
+#[inline(always)]
+pub(crate) fn distance(square: i128) -> Fx {
+    let below = Fx::from_bits(estimate::root(square as u128 | 1));
+    let up = below + Fx::ULP;
+    let is_right = (below.wide_square() < square) & (square <= up.wide_square());
+    if is_right { up } else { Fx::from_bits(ceil_sqrt(square as u128) as i64) }
 }
 
 /// Whether a point is within `reach` of a segment or polygon.

@@ -32,7 +32,7 @@ impl Bounds {
     }
 
     #[inline]
-    pub(super) fn between(min: Vec2, max: Vec2) -> Self {
+    pub(crate) fn between(min: Vec2, max: Vec2) -> Self {
         Self { min, max }
     }
 

@@ -6,7 +6,7 @@ use crate::math::{Fx, Vec2};
 
 /// The hull of equal circles around the corners of a point, a segment or a polygon. Only a
 /// segment can taper, and then neither of its circles lies inside the other.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Hull<'a> {
     /// Distinct, counter-clockwise and no three in line.
     pub(crate) points: &'a [Vec2],

@@ -3,8 +3,11 @@
 //! Each search allows for the tolerance, and for a unit being anywhere on the way that it came or
 //! that its velocity takes it. It may propose a unit more than once, and proposes the dead too.
 
+use core::ops::ControlFlow;
+
+use super::indexes::Source;
 use super::{Sizing, Slot, Tags, World};
-use crate::broad::{Batch, Index, Probe, TagTest};
+use crate::broad::{Batch, Probe, TagTest};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 
@@ -28,6 +31,13 @@ impl Among {
     }
 }
 
+fn to_the_end(mut visit: impl FnMut(Slot)) -> impl FnMut(Slot) -> ControlFlow<()> {
+    move |slot| {
+        visit(slot);
+        ControlFlow::Continue(())
+    }
+}
+
 impl Sizing {
     pub(crate) const BODY: Self = Self { has_body: true, circle: None };
 }
@@ -42,12 +52,35 @@ impl World {
         radius: Fx,
         visit: impl FnMut(Slot),
     ) {
+        self.try_each_near(among, centre, radius, to_the_end(visit));
+    }
+
+    /// The same, until `visit` breaks.
+    #[inline]
+    pub(crate) fn try_each_near(
+        &self,
+        among: Among,
+        centre: Vec2,
+        radius: Fx,
+        visit: impl FnMut(Slot) -> ControlFlow<()>,
+    ) {
         self.each_within(among, (centre, radius), Bounds::around(centre, radius), visit);
     }
 
     /// Proposes the units that may touch a rectangle.
     #[inline]
     pub(crate) fn each_in(&self, among: Among, bounds: Bounds, visit: impl FnMut(Slot)) {
+        self.try_each_in(among, bounds, to_the_end(visit));
+    }
+
+    /// The same, until `visit` breaks.
+    #[inline]
+    pub(crate) fn try_each_in(
+        &self,
+        among: Among,
+        bounds: Bounds,
+        visit: impl FnMut(Slot) -> ControlFlow<()>,
+    ) {
         // The centre is rounded, so either corner can be the farther.
         let radius = (bounds.max() - bounds.centre()).length_bound() + Fx::from_bits(2);
         self.each_within(among, (bounds.centre(), radius), bounds, visit);
@@ -65,18 +98,24 @@ impl World {
         mut visit: impl FnMut(Slot, &mut Fx),
     ) {
         let mut latest = Fx::ONE;
-        self.each_index_among(among, |index, groups, margin| {
-            let probe = Probe { centre, radius: radius + margin, sized: true };
+        self.each_source(among, |source| {
+            let probe = Probe { centre, radius: radius + source.margin, sized: true };
             let bounds = Bounds::around(centre, probe.radius).swept(motion);
             let mut propose = |batch: &Batch<'_>, latest: &mut Fx| {
                 for slot in batch.keys() {
-                    if *latest >= Fx::ZERO && self.is_candidate(among, slot, &bounds) {
+                    if *latest >= Fx::ZERO && self.is_candidate(among, source, slot, &bounds) {
                         visit(slot, latest);
                     }
                 }
             };
             if latest >= Fx::ZERO {
-                index.along(groups, &probe, motion, &mut latest, &mut propose);
+                source.index.along(
+                    source.groups,
+                    (&probe, &bounds),
+                    motion,
+                    &mut latest,
+                    &mut propose,
+                );
             }
         });
     }
@@ -87,40 +126,37 @@ impl World {
         among: Among,
         (centre, radius): (Vec2, Fx),
         bounds: Bounds,
-        mut visit: impl FnMut(Slot),
+        mut visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
-        self.each_index_among(among, |index, groups, margin| {
-            let probe = Probe { centre, radius: radius + margin, sized: true };
-            let bounds = bounds.padded(margin);
-            index.within(groups, &probe, &bounds, &mut |batch| {
-                batch
-                    .keys()
-                    .filter(|&slot| self.is_candidate(among, slot, &bounds))
-                    .for_each(&mut visit);
-            });
+        let mut goes_on = true;
+        self.each_source(among, |source| {
+            let probe = Probe { centre, radius: radius + source.margin, sized: true };
+            let bounds = bounds.padded(source.margin);
+            let mut propose = |batch: &Batch<'_>| {
+                batch.keys().all(|slot| {
+                    !self.is_candidate(among, source, slot, &bounds) || visit(slot).is_continue()
+                })
+            };
+            goes_on = goes_on && source.index.within(source.groups, &probe, &bounds, &mut propose);
         });
     }
 
-    /// Calls `search` with each index, the groups to search in it, and what to add to a radius.
+    /// The margins include the tolerance.
     #[inline]
-    fn each_index_among(&self, among: Among, mut search: impl FnMut(&Index, u64, Fx)) {
-        let test = TagTest { any: among.any_tags.to_bits(), ..TagTest::default() };
-        self.store.each_index(among.factions, among.rule, |index, margin, _| {
-            let groups = index.select(among.factions, test);
-            if groups != 0 {
-                search(index, groups, margin + self.tolerance);
-            }
+    fn each_source(&self, among: Among, mut search: impl FnMut(Source<'_>)) {
+        let any = among.any_tags.to_bits();
+        let test = (any != 0).then_some(TagTest { any, ..TagTest::default() });
+        self.store.indexes.each_source(among.factions, test, among.rule, |source| {
+            search(Source { margin: source.margin + self.tolerance, ..source });
         });
     }
 
     /// The circle around a wall is mostly empty, so its bounds get a look too.
     #[inline]
-    fn is_candidate(&self, among: Among, slot: Slot, bounds: &Bounds) -> bool {
-        let store = &self.store;
-        (store.hot[slot as usize].is_round()
-            || among.rule.circle.is_some()
-            || store.turned_bounds(slot).padded(store.slack(slot)).overlaps(*bounds))
-            && (among.any_tags == Tags::NONE
-                || store.cold[slot as usize].tags.intersects(among.any_tags))
+    fn is_candidate(&self, among: Among, source: Source<'_>, slot: Slot, bounds: &Bounds) -> bool {
+        let is_near =
+            || self.body_bounds(slot).padded(self.store.indexes.slack(slot)).overlaps(*bounds);
+        (source.all_round || among.rule.circle.is_some() || is_near())
+            && (among.any_tags == Tags::NONE || self.get(slot).tags().intersects(among.any_tags))
     }
 }

@@ -222,7 +222,7 @@ impl Plan<'_> {
 
     fn unit_bounds(&self, moment: Moment<'_>, slot: Slot) -> Bounds {
         let (world, (_, rule, motion)) = (moment.world, self.parts());
-        let (first, second) = world.store.seen_as(slot, rule);
+        let (first, second) = world.seen_as(slot, rule);
         let local = second.iter().fold(first.bounds(), |bounds, hull| bounds.union(hull.bounds()));
         let motion = motion.map_or(Vec2::ZERO, |motion| motion.path(moment, slot).body_motion);
         local.moved(moment.position(slot)).padded(world.tolerance).swept(motion)
@@ -239,13 +239,16 @@ impl Plan<'_> {
             }
         };
         let rule = self.parts().1;
-        world.store.each_index(u64::MAX, rule, |index, margin, _| {
-            let bounds = bounds.padded(margin + world.tolerance);
-            index.within(u64::MAX, &probe, &bounds, &mut |batch| batch.keys().for_each(&mut offer));
+        world.store.indexes.each_source(u64::MAX, None, rule, |source| {
+            let bounds = bounds.padded(source.margin + world.tolerance);
+            source.index.within(source.groups, &probe, &bounds, &mut |batch| {
+                batch.keys().for_each(&mut offer);
+                true
+            });
         });
         // The bounds around a wall and the circle at its position span ground that no entry covers.
         if rule.has_body && rule.circle.is_some() {
-            world.store.turned_slots().for_each(offer);
+            world.slots().filter(|&slot| !world.get(slot).is_round()).for_each(offer);
         }
         found.finish();
     }

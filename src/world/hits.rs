@@ -6,8 +6,11 @@ use core::fmt;
 use super::sort::{Found, sort};
 use super::{Order, Slot};
 use crate::id::UnitId;
-use crate::math::{Fx, ceil_sqrt};
-use crate::narrow::Contact;
+use crate::math::Fx;
+use crate::narrow::{Contact, distance};
+
+/// Up to this limit, hits that come roughly in order are kept in order as they come.
+const MOST_KEPT_SORTED: usize = 32;
 
 /// One unit that a query found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,7 +71,7 @@ pub(super) fn signed_square(distance: Fx) -> i128 {
 
 #[inline]
 pub(super) fn signed_root(square: i128) -> Fx {
-    Fx::from_wide(square.signum() * ceil_sqrt(square.unsigned_abs()) as i128)
+    if square < 0 { -distance(-square) } else { distance(square) }
 }
 
 /// The hits of a query, in order. Each query clears it, and allocates only if it must grow.
@@ -196,11 +199,21 @@ impl Hits {
 
     #[inline(never)]
     fn offer_among_many(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<(i128, Slot)> {
-        self.found.push(Found { key, id, slot, detail: self.details.len() as u32 });
-        if self.found.len() / 2 < self.limit || self.order != Order::Distance {
-            return None;
+        let found = Found { key, id, slot, detail: self.details.len() as u32 };
+        if self.limit <= MOST_KEPT_SORTED && self.order == Order::Distance {
+            let before = self.found.iter().rposition(|other| (other.key, other.id) <= (key, id));
+            if before.is_some_and(|index| self.found[index].id == id) {
+                return None;
+            }
+            self.found.insert(before.map_or(0, |index| index + 1), found);
+            self.found.truncate(self.limit);
+        } else {
+            self.found.push(found);
+            if self.found.len() / 2 < self.limit || self.order != Order::Distance {
+                return None;
+            }
+            self.finish();
         }
-        self.finish();
         self.found
             .last()
             .filter(|_| self.found.len() == self.limit)

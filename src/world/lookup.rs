@@ -15,11 +15,9 @@ pub(super) struct Lookup {
     guesses: Vec<Slot>,
 }
 
-// Folded, since the table uses both the lowest and the highest bits.
 #[inline]
 fn hash(id: UnitId) -> u64 {
-    let product = u128::from(id.get()) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
+    crate::broad::hash(id.get())
 }
 
 impl Lookup {

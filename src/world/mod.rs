@@ -8,10 +8,14 @@ mod cast;
 mod change;
 mod explain;
 mod filter;
+mod fixtures;
 mod hits;
+mod indexes;
 mod journal;
 mod lookup;
 mod moment;
+#[cfg(test)]
+mod moment_tests;
 mod nearest;
 mod options;
 mod plan;
@@ -22,10 +26,12 @@ mod search;
 mod settings;
 mod sieve;
 mod sight;
+mod slot_set;
 mod sort;
 mod state;
 mod store;
 mod stored;
+mod turned;
 mod unit;
 mod verdict;
 

@@ -80,7 +80,11 @@ impl Moment<'_> {
     /// How far a moving target goes.
     #[inline]
     pub(super) fn target_motion(self, slot: Slot) -> Vec2 {
-        if self.retraces { self.motions[slot as usize] } else { self.world.get(slot).velocity() }
+        if self.retraces {
+            self.motions.get(slot as usize).copied().unwrap_or_default()
+        } else {
+            self.world.get(slot).velocity()
+        }
     }
 
     /// How far a moving target can get beyond its entry, which covers its motion or its velocity

@@ -2,10 +2,10 @@
 
 use super::hits::{signed_root, signed_square};
 use super::{Hits, Moment, Reason, Sieve, Sizing, Slot};
-use crate::broad::{Batch, Probe};
+use crate::broad::Probe;
 use crate::math::{Fx, Vec2};
-use crate::narrow::Target;
-use crate::shape::Hull;
+use crate::narrow::{Target, distance};
+use crate::shape::{Bounds, Hull};
 
 /// A nearest query with everything resolved.
 #[derive(Clone, Copy, Debug)]
@@ -48,29 +48,66 @@ impl<'a> Nearest<'a> {
     ) {
         let world = moment.world;
         let mut range = self.range + world.tolerance;
-        let mut test = |batch: &Batch<'_>, range: &mut Fx| {
-            trace(batch.count());
-            for slot in batch.keys() {
-                let hot = &world.store.hot[slot as usize];
-                if !self.sieve.passes(world, slot, hot) {
-                    continue;
-                }
-                let square = self.measure(*moment, slot);
-                if square <= signed_square(*range)
-                    && self.out_of_range(world.tolerance, square).is_none()
-                    && is_wanted(slot)
-                    && let Some((last, _)) = hits.offer(square, hot.id, slot)
-                {
-                    *range = (*range).min(signed_root(last));
-                }
-            }
-        };
         let reach = self.from.map_or(Fx::ZERO, |hull| hull.reach_from(Vec2::ZERO));
+        let is_round = self.from.is_none_or(|hull| hull.points == [Vec2::ZERO]);
         let sized = self.rule.has_body || !moment.is_now();
-        world.store.each_index(self.sieve.factions, self.rule, |index, circle, _| {
-            let probe = Probe { centre: self.origin, radius: circle + reach, sized };
-            index.nearest(self.sieve.groups_in(index), &probe, &mut range, &mut test);
-        });
+        world.store.indexes.each_source(
+            self.sieve.factions,
+            self.sieve.tag_test(),
+            self.rule,
+            #[inline(always)]
+            |source| {
+                let probe = Probe { centre: self.origin, radius: source.margin + reach, sized };
+                let are_round = source.all_round && is_round;
+                source.index.nearest(
+                    source.groups,
+                    &probe,
+                    &mut range,
+                    &mut inlined(
+                        #[inline(always)]
+                        |slot, range| {
+                            trace(1);
+                            let hot = &world.store.hot[slot as usize];
+                            let found = if are_round {
+                                let at = moment.rewound(slot, hot.position) - self.origin;
+                                between_circles(at, self.rule.round(hot.radius()) + reach, *range)
+                            } else {
+                                self.between_hulls(moment, slot, reach, *range)
+                            };
+                            if let Some((square, at_most)) = found
+                                && self.sieve.passes(world, slot, hot)
+                                && !self.is_too_near(world.tolerance, square)
+                                && is_wanted(slot)
+                                && let Some((last, last_slot)) = hits.offer(square, hot.id, slot)
+                            {
+                                *range = (*range).min(if last_slot == slot {
+                                    at_most
+                                } else {
+                                    signed_root(last)
+                                });
+                            }
+                        },
+                    ),
+                );
+            },
+        );
+    }
+
+    /// As [`between_circles`], for any bodies. `reach` is that of the body at the origin.
+    #[inline(never)]
+    fn between_hulls(
+        &self,
+        moment: &Moment<'_>,
+        slot: Slot,
+        reach: Fx,
+        range: Fx,
+    ) -> Option<(i128, Fx)> {
+        if self.rule.circle.is_none() && moment.is_now() {
+            let around = Bounds::around(self.origin, (range + reach).max(Fx::ZERO));
+            around.overlaps(moment.world.body_bounds(slot)).then_some(())?;
+        }
+        let square = self.measure(*moment, slot);
+        (square <= signed_square(range)).then(|| (square, signed_root(square)))
     }
 
     /// The signed square of a unit's distance. It is exact between two points, and otherwise that
@@ -88,13 +125,33 @@ impl<'a> Nearest<'a> {
         second.map(measure).into_iter().fold(measure(first), Ord::min)
     }
 
-    #[inline(always)]
     pub(super) fn out_of_range(&self, tolerance: Fx, square: i128) -> Option<Reason> {
         if square > (self.range + tolerance).wide_square() {
             return Some(Reason::TooFar);
         }
-        self.min_range
-            .filter(|&min| square < signed_square(min - tolerance))
-            .map(|_| Reason::TooNear)
+        self.is_too_near(tolerance, square).then_some(Reason::TooNear)
     }
+
+    #[inline]
+    fn is_too_near(&self, tolerance: Fx, square: i128) -> bool {
+        self.min_range.is_some_and(|min| square < signed_square(min - tolerance))
+    }
+}
+
+/// If two circles with this sum of radii are within the range: what [`Nearest::measure`] gives,
+/// and at least their distance. That bound needs no root, so the search need not wait for one.
+#[inline(always)]
+fn between_circles(at: Vec2, radii: Fx, range: Fx) -> Option<(i128, Fx)> {
+    let (square, reach) = (at.wide_square(), range + radii);
+    if reach < Fx::ZERO || square > reach.wide_square() {
+        return None;
+    }
+    let square = if radii == Fx::ZERO { square } else { signed_square(distance(square) - radii) };
+    Some((square, at.length_bound() - radii))
+}
+
+/// A closure can have an attribute only where it is an argument.
+#[inline(always)]
+fn inlined<F: FnMut(Slot, &mut Fx)>(visit: F) -> F {
+    visit
 }

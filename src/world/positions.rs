@@ -35,7 +35,11 @@ impl World {
             self.slot(id)?;
             check_vector("position", position)?;
         }
-        ids.iter().zip(positions).try_for_each(|(&id, &position)| self.set_position(id, position))
+        for (&id, &position) in ids.iter().zip(positions) {
+            self.store.shift(self.slot(id)?, position);
+        }
+        self.store.tune();
+        Ok(())
     }
 
     /// Writes where each unit stands to the same index of `positions`.

@@ -1,6 +1,7 @@
 //! A unit as a world stores it: split by how often queries read each field.
 
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 use super::unit::Body;
 use super::{Faction, Height, Tags, Unit};
@@ -69,6 +70,26 @@ pub(crate) struct Cold {
     pub(crate) mass: Fx,
     /// The body, unless it is round.
     pub(crate) shape: Option<Arc<Shape>>,
+}
+
+impl Cold {
+    /// Whether walls or crowds can change its motion.
+    pub(super) fn is_mover(&self) -> bool {
+        self.blocked_by != Tags::NONE || self.mass > Fx::ZERO
+    }
+
+    /// Makes a list equal to another. Most bodies are the same ones as at the last save, and to
+    /// clone one is an atomic operation.
+    pub(super) fn copy_all(into: &mut Vec<Self>, from: &[Self]) {
+        into.truncate(from.len());
+        let identity = |cold: &Self| cold.shape.as_ref().map(Arc::as_ptr);
+        for (old, new) in into.iter_mut().zip(from) {
+            let shape =
+                if identity(old) == identity(new) { old.shape.take() } else { new.shape.clone() };
+            *old = Self { shape, ..*new };
+        }
+        into.extend_from_slice(&from[into.len()..]);
+    }
 }
 
 impl Unit {

@@ -1,7 +1,8 @@
 //! Running a cast: candidates from the indexes, through the filter and the exact tests, to hits.
 
+use super::indexes::Source;
 use super::{Cast, Hits, Hot, Moment, Motion, Slot};
-use crate::broad::{Batch, Index, Probe};
+use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Pair, Path, is_within};
 use crate::shape::{Bounds, Form, Hull};
@@ -43,14 +44,19 @@ impl Cast<'_> {
         let sized = self.rule.has_body || self.has_moving_targets() || !moment.is_now();
         let overrun = if self.has_moving_targets() { moment.overrun() } else { Fx::ZERO };
         let mut latest = Fx::ONE;
-        let search_index = |index: &Index, circle: Fx, all_round: bool| {
-            let margin = circle + world.tolerance + overrun;
+        let search_index = |source: Source<'_>| {
+            let (margin, all_round) = (source.margin + world.tolerance + overrun, source.all_round);
             let probe = Probe { centre, radius: radius + margin, sized };
             let search =
                 Search { cast: self, moment, bounds: bounds.padded(margin), probe, all_round };
-            search.run(index, &mut latest, hits, &mut trace);
+            search.run(source, &mut latest, hits, &mut trace);
         };
-        world.store.each_index(self.sieve.factions, self.rule, search_index);
+        world.store.indexes.each_source(
+            self.sieve.factions,
+            self.sieve.tag_test(),
+            self.rule,
+            search_index,
+        );
     }
 
     fn has_moving_targets(&self) -> bool {
@@ -60,19 +66,32 @@ impl Cast<'_> {
 
 impl Search<'_> {
     #[inline(always)]
-    fn run(&self, index: &Index, latest: &mut Fx, hits: &mut Hits, trace: &mut impl FnMut(usize)) {
-        let factions = self.cast.sieve.groups_in(index);
+    fn run(
+        &self,
+        source: Source<'_>,
+        latest: &mut Fx,
+        hits: &mut Hits,
+        trace: &mut impl FnMut(usize),
+    ) {
+        let Source { index, groups, .. } = source;
         match &self.cast.motion {
-            None => index.within(factions, &self.probe, &self.bounds, &mut |batch| {
-                trace(batch.count());
-                self.test_overlaps(batch, hits);
-            }),
-            Some(motion) => {
-                index.along(factions, &self.probe, motion.by, latest, &mut |batch, latest| {
+            None => {
+                _ = index.within(groups, &self.probe, &self.bounds, &mut |batch| {
                     trace(batch.count());
-                    self.test_sweeps(batch, motion, latest, hits);
+                    self.test_overlaps(batch, hits);
+                    true
                 })
             }
+            Some(motion) => index.along(
+                groups,
+                (&self.probe, &self.bounds.swept(motion.by)),
+                motion.by,
+                latest,
+                &mut |batch, latest| {
+                    trace(batch.count());
+                    self.test_sweeps(batch, motion, latest, hits);
+                },
+            ),
         }
     }
 
@@ -82,10 +101,10 @@ impl Search<'_> {
     fn is_clear_of(&self, slot: Slot, motion: Vec2) -> bool {
         let has_only_body = !self.all_round && self.cast.rule.circle.is_none();
         has_only_body && {
-            let store = &self.moment.world.store;
+            let world = self.moment.world;
             let stays = self.moment.is_now() && !self.cast.has_moving_targets();
-            let slack = if stays { Fx::ZERO } else { store.slack(slot) };
-            !self.bounds.swept(motion).overlaps(store.turned_bounds(slot).padded(slack))
+            let slack = if stays { Fx::ZERO } else { world.store.indexes.slack(slot) };
+            !self.bounds.swept(motion).overlaps(world.body_bounds(slot).padded(slack))
         }
     }
 

@@ -1,7 +1,7 @@
 //! A filter at work: with its caster and alliances looked up, it tests one unit after another.
 
 use super::{Faction, Filter, Height, Hot, Reason, Slot, Tags, Targets, World};
-use crate::broad::{Index, TagTest};
+use crate::broad::TagTest;
 use crate::id::UnitId;
 
 /// A filter with its caster and alliances looked up.
@@ -51,15 +51,14 @@ impl<'a> Sieve<'a> {
         Self { any_of, is_detailed: true, ..self }
     }
 
-    /// The groups of an index that may hold a unit which passes.
+    /// What it asks of a unit's tags, unless that is plainly nothing.
     #[inline(always)]
-    pub(super) fn groups_in(&self, index: &Index) -> u64 {
-        if !self.is_detailed {
-            return self.factions;
-        }
-        let [any, required, excluded] =
-            [self.any_of, self.filter.require_tags, self.filter.exclude_tags].map(Tags::to_bits);
-        index.select(self.factions, TagTest { any, required, excluded })
+    pub(super) fn tag_test(&self) -> Option<TagTest> {
+        self.is_detailed.then(|| TagTest {
+            any: self.any_of.to_bits(),
+            required: self.filter.require_tags.to_bits(),
+            excluded: self.filter.exclude_tags.to_bits(),
+        })
     }
 
     /// Whether a unit of one of its factions passes. Most do, without a look at the rules.

@@ -221,7 +221,7 @@ impl World {
     pub(crate) fn save_state(&self, state: &mut WorldState) {
         (state.tolerance, state.rules, state.allies) = (self.tolerance, self.rules, self.allies);
         state.hot.clone_from(&self.store.hot);
-        state.cold.clone_from(&self.store.cold);
+        Cold::copy_all(&mut state.cold, &self.store.cold);
     }
 
     pub(crate) fn restore_state(&mut self, state: &WorldState) {

@@ -112,6 +112,11 @@ impl World {
         0..self.len() as Slot
     }
 
+    /// In order, the slots of the units with a `blocked_by` or a mass, living or dead.
+    pub(crate) fn movers(&self) -> impl Iterator<Item = Slot> {
+        self.store.movers.iter()
+    }
+
     #[inline]
     pub(crate) fn get(&self, slot: Slot) -> Stored<'_> {
         Stored { hot: &self.store.hot[slot as usize], cold: &self.store.cold[slot as usize] }
@@ -125,13 +130,17 @@ impl World {
     /// A unit's body, turned to its facing and relative to its position.
     #[inline]
     pub(crate) fn hull(&self, slot: Slot) -> Hull<'_> {
-        self.store.seen_as(slot, Sizing::BODY).0
+        self.seen_as(slot, Sizing::BODY).0
     }
 
     /// A unit as a target-radius rule sees it: one hull, or the union of two.
     #[inline]
     pub(crate) fn seen_as(&self, slot: Slot, rule: Sizing) -> (Hull<'_>, Option<Hull<'_>>) {
-        self.store.seen_as(slot, rule)
+        let hot = &self.store.hot[slot as usize];
+        if hot.is_round() || !rule.has_body {
+            return (Hull::circle(rule.round(hot.radius())), None);
+        }
+        (self.store.indexes.turned(slot).convex.hull(), rule.circle.map(Hull::circle))
     }
 
     /// The bounds of a unit's body, in the world.
@@ -141,7 +150,7 @@ impl World {
         if hot.is_round() {
             Bounds::around(hot.position, hot.radius())
         } else {
-            self.store.turned_bounds(slot)
+            self.store.indexes.turned(slot).bounds.moved(hot.position)
         }
     }
 

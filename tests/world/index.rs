@@ -2,7 +2,10 @@
 
 use std::cell::Cell;
 
-use hitlock::{Fx, Hits, Query, Settings, Shape, TargetRadius, Unit, UnitId, Vec2, World};
+use hitlock::{
+    Filter, Fx, Hits, Query, Settings, Shape, Tags, TargetRadius, Unit, UnitId, Vec2, World, fx,
+    vec2,
+};
 
 use crate::brute::{ask, rows};
 use crate::dice::{Dice, cases, in_range};
@@ -62,7 +65,7 @@ fn crowds_that_grow_migrate_and_die_agree_with_brute_force() {
 fn a_unit_that_barely_touches_is_found() {
     cases(30, |dice| {
         let game = Game::new(dice, 100);
-        let all = hitlock::Filter::new().with_include_dead(true).with_include_invulnerable(true);
+        let all = Filter::new().with_include_dead(true).with_include_invulnerable(true);
         for _ in 0..30 {
             let (id, origin) = (game.model.any_id(dice).unwrap(), game.query(dice));
             let origin = in_range(game.world.pose_of(&origin).unwrap().position());
@@ -117,4 +120,62 @@ fn a_query_beside_a_tall_column_of_units_ends() {
         let found = ask(&world, &strip.clone().at(Vec2::new(x.into(), Fx::ZERO)));
         assert_eq!(found.len(), if x == 1 { 2 } else { 0 });
     }
+}
+
+/// How many entries the index proposes, for a query that must hit something.
+fn visited(world: &World, query: &Query) -> usize {
+    let funnel = world.query_traced(query, &mut Hits::new()).unwrap();
+    assert!(funnel.hit() > 0, "{query:?}");
+    funnel.visited()
+}
+
+fn world_of(units: impl IntoIterator<Item = Unit>) -> World {
+    let mut world = World::new();
+    (0..).zip(units).for_each(|(id, unit)| world.insert(UnitId::new(id), unit).unwrap());
+    world
+}
+
+/// Points two apart, in rows of 30.
+fn camp(corner: Vec2, count: i32) -> impl Iterator<Item = Unit> {
+    (0..count).map(move |i| {
+        Unit::point().at(corner + Vec2::new((i % 30 * 2).into(), (i / 30 * 2).into()))
+    })
+}
+
+#[test]
+fn long_searches_skip_the_ground_between_bases() {
+    let corners = [vec2!(0, 0), vec2!(9000, 300), vec2!(-700, 12000), vec2!(16000000, -16000000)];
+    let world = world_of(corners.into_iter().flat_map(|corner| camp(corner, 900)));
+    let from = vec2!(4000, 5000);
+    assert!(visited(&world, &Query::nearest(Fx::LIMIT).at(from)) < 100);
+    let shot = Query::sweep(Shape::circle(Fx::ONE).unwrap(), vec2!(5010, -4690)).at(from);
+    assert!(visited(&world, &shot) < 100);
+}
+
+#[test]
+fn units_parked_on_one_spot_do_not_slow_the_rest() {
+    let parked = (0..400).map(|_| Unit::point().at(vec2!(-9999, -9999)));
+    let world = world_of(parked.chain(camp(Vec2::ZERO, 900)));
+    assert!(
+        visited(&world, &Query::overlap(Shape::circle(fx!(3)).unwrap()).at(vec2!(20, 20))) < 20
+    );
+    assert!(visited(&world, &Query::nearest(fx!(50)).at(vec2!(20.5, 20))) < 5);
+}
+
+#[test]
+fn a_search_by_tags_skips_soldiers_of_the_same_faction_as_the_walls() {
+    let (wall, soldier) = (Tags::bit(0), Tags::bit(1));
+    let walls = [Shape::circle(fx!(0.1)), Shape::rect(vec2!(0.1, 0.1))];
+    let walls =
+        walls.map(|shape| Unit::new(shape.unwrap()).unwrap().at(vec2!(21, 21)).with_tags(wall));
+    let mut world =
+        world_of(camp(Vec2::ZERO, 900).map(|unit| unit.with_tags(soldier)).chain(walls));
+    for id in (0..900).map(UnitId::new) {
+        world.set_position(id, world.position(id).unwrap() + vec2!(0.1, 0)).unwrap();
+    }
+    let blast = Query::overlap(Shape::circle(fx!(20)).unwrap()).at(vec2!(20, 20));
+    assert_eq!(visited(&world, &blast.clone().with_filter(Filter::new().with_any_tags(wall))), 2);
+    // A wall that moves is still found.
+    world.set_position(UnitId::new(900), vec2!(25, 25)).unwrap();
+    assert_eq!(ask(&world, &blast.with_filter(Filter::new().with_required_tags(wall))).len(), 2);
 }

@@ -157,7 +157,8 @@ impl Layout {
             0 => filter.with_required_tags(tags(dice)),
             1 => filter.with_excluded_tags(tags(dice)),
             2 => filter.with_height(height(dice)),
-            3 => filter.with_excluded_units((0..20).filter_map(|_| model.any_id(dice))),
+            3 => filter.with_any_tags(tags(dice)),
+            4 => filter.with_excluded_units((0..20).filter_map(|_| model.any_id(dice))),
             _ => filter,
         }
     }

@@ -61,6 +61,7 @@ impl Model {
             && (!unit.is_invulnerable() || filter.includes_invulnerable())
             && filter.required_tags().to_bits() & !unit.tags().to_bits() == 0
             && filter.excluded_tags().to_bits() & unit.tags().to_bits() == 0
+            && (filter.any_tags().to_bits() == 0 || filter.any_tags().intersects(unit.tags()))
             && !filter.excluded_units().contains(&id)
             && heights.is_none_or(|(a, b)| a.0.max(b.0) <= a.1.min(b.1))
     }

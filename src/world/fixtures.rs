@@ -1,0 +1,64 @@
+//! Second entries for the round units that look like walls, so that a search for the tags of
+//! trees or towers skips the soldiers of the same faction unseen.
+
+use alloc::vec::Vec;
+
+use super::slot_set::SlotSet;
+use super::{Cold, Slot, Tags};
+use crate::broad::{Census, Disc, Index, TagTest, ones};
+use crate::math::Vec2;
+
+/// A fixture is a round unit with tags that has not moved, and has nothing that would move it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Fixtures {
+    pub(super) index: Index,
+    slots: SlotSet,
+    /// By faction, the tags of the round units that are no fixtures.
+    others: Vec<Census>,
+}
+
+impl Fixtures {
+    pub(super) fn insert(&mut self, slot: Slot, cold: &Cold, disc: Disc) {
+        if cold.tags == Tags::NONE || cold.velocity != Vec2::ZERO || cold.is_mover() {
+            return self.others_of(cold).add(cold.tags.to_bits());
+        }
+        self.slots.set(slot, true);
+        self.index.insert(slot, cold.faction.get(), cold.tags.to_bits(), disc);
+    }
+
+    pub(super) fn remove(&mut self, slot: Slot, cold: &Cold) {
+        if !self.contains(slot) {
+            return self.others_of(cold).remove(cold.tags.to_bits());
+        }
+        self.slots.set(slot, false);
+        self.index.remove(slot, cold.tags.to_bits());
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, slot: Slot) -> bool {
+        self.slots.contains(slot)
+    }
+
+    /// For a fixture that moves after all.
+    #[cold]
+    pub(super) fn release(&mut self, slot: Slot, cold: &Cold) {
+        self.remove(slot, cold);
+        self.others_of(cold).add(cold.tags.to_bits());
+    }
+
+    /// Those of some factions in which only fixtures can pass a test.
+    #[inline]
+    pub(super) fn sufficient(&self, factions: u64, test: TagTest) -> u64 {
+        let is_enough =
+            |&faction: &usize| self.others.get(faction).is_none_or(|others| !others.may_pass(test));
+        ones(factions).filter(is_enough).fold(0, |found, faction| found | 1 << faction)
+    }
+
+    fn others_of(&mut self, cold: &Cold) -> &mut Census {
+        let faction = usize::from(cold.faction.get());
+        if self.others.len() <= faction {
+            self.others.resize_with(faction + 1, Census::default);
+        }
+        &mut self.others[faction]
+    }
+}

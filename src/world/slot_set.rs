@@ -1,0 +1,34 @@
+//! A set of slots, a bit each.
+
+use alloc::vec::Vec;
+
+use super::Slot;
+use crate::broad::ones;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct SlotSet {
+    words: Vec<u64>,
+}
+
+impl SlotSet {
+    pub(super) fn set(&mut self, slot: Slot, is_member: bool) {
+        let (word, bit) = (slot as usize / 64, slot % 64);
+        if is_member && self.words.len() <= word {
+            self.words.resize(word + 1, 0);
+        }
+        if let Some(word) = self.words.get_mut(word) {
+            *word = *word & !(1 << bit) | u64::from(is_member) << bit;
+        }
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, slot: Slot) -> bool {
+        self.words.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 != 0)
+    }
+
+    /// In ascending order.
+    pub(super) fn iter(&self) -> impl Iterator<Item = Slot> {
+        let words = self.words.iter().enumerate();
+        words.flat_map(|(i, &word)| ones(word).map(move |bit| (i * 64 + bit) as Slot))
+    }
+}
