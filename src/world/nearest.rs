@@ -139,15 +139,15 @@ impl<'a> Nearest<'a> {
 }
 
 /// If two circles with this sum of radii are within the range: what [`Nearest::measure`] gives,
-/// and at least their distance. That bound needs no root, so the search need not wait for one.
+/// and their distance, rounded up.
 #[inline(always)]
 fn between_circles(at: Vec2, radii: Fx, range: Fx) -> Option<(i128, Fx)> {
     let (square, reach) = (at.wide_square(), range + radii);
     if reach < Fx::ZERO || square > reach.wide_square() {
         return None;
     }
-    let square = if radii == Fx::ZERO { square } else { signed_square(distance(square) - radii) };
-    Some((square, at.length_bound() - radii))
+    let gap = distance(square) - radii;
+    Some((if radii == Fx::ZERO { square } else { signed_square(gap) }, gap))
 }
 
 /// A closure can have an attribute only where it is an argument.
