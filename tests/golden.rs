@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use hitlock::replay::Reader;
+use hitlock::scene::Scene;
+use hitlock::{EndReason, Event, Hits, Rules, Sim};
 use hitlock_golden as golden;
 use tempfile::TempDir;
 
@@ -13,12 +15,13 @@ fn folder() -> PathBuf {
 }
 
 fn paths() -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path())
+    golden::paths(&folder()).unwrap().into_iter()
 }
 
 fn copy_of(names: &[&str]) -> TempDir {
     let copy = TempDir::new().unwrap();
     for name in names {
+        fs::create_dir_all(copy.path().join(name).parent().unwrap()).unwrap();
         fs::copy(folder().join(name), copy.path().join(name)).unwrap();
     }
     copy
@@ -40,29 +43,98 @@ fn assert_fault(copy: &TempDir, words: &str) {
 fn every_file_verifies_and_is_made_again_byte_for_byte() {
     let report = golden::check(&folder()).unwrap();
     assert_eq!(report.faults, [""; 0]);
-    assert!(report.files >= 23, "golden files are never removed");
+    assert!(report.files >= 41, "golden files are never removed");
     assert!(paths().map(|path| path.metadata().unwrap().len()).sum::<u64>() < 2_000_000);
+}
+
+/// The levels, events, reasons, decisions and extras in the replays of one rules version.
+fn words_in_replays(rules: Rules) -> BTreeSet<&'static str> {
+    let mut seen = BTreeSet::new();
+    for path in paths().filter(|path| path.extension().is_some_and(|end| end == "hlr")) {
+        let mut reader = Reader::open(path).unwrap();
+        if reader.start().world().settings().rules() != rules {
+            continue;
+        }
+        seen.insert(if reader.is_world_only() { "world" } else { reader.level().as_str() });
+        while let Some(tick) = reader.next().transpose().unwrap() {
+            seen.extend(tick.decisions().map(|(_, _, decision)| decision.as_str()));
+            seen.extend(tick.events().iter().map(|event| event.reason().unwrap_or(event.kind())));
+            let is_burst = |event: &Event| matches!(event, Event::Hit(strike) if strike.is_burst());
+            let extras = [
+                ("no_answer", tick.queries().iter().any(|query| query.is_refused())),
+                ("burst", tick.events().iter().any(is_burst)),
+                ("inputs", tick.inputs().len() > 0),
+                ("fields", reader.game_fields().is_some_and(|fields| !fields.is_empty())),
+            ];
+            seen.extend(extras.into_iter().filter_map(|(word, holds)| holds.then_some(word)));
+        }
+    }
+    seen
 }
 
 #[test]
 fn the_replays_hold_every_level_event_reason_and_decision() {
-    let mut seen = BTreeSet::new();
-    for path in paths().filter(|path| path.extension().is_some_and(|end| end == "hlr")) {
-        let reader = Reader::open(path).unwrap();
-        seen.insert(if reader.is_world_only() { "world" } else { reader.level().as_str() });
-        for tick in reader.map(Result::unwrap) {
-            seen.extend(tick.decisions().map(|(_, _, decision)| decision.as_str()));
-            seen.extend(tick.events().iter().map(|event| event.reason().unwrap_or(event.kind())));
-            seen.extend(
-                tick.queries().iter().any(|query| query.is_refused()).then_some("no_answer"),
-            );
-        }
-    }
     let wanted = "world checksums keyframes changes decline kill no_answer hit enter \
                   left dead despawned ended unknown_id duplicate_id bad_value \
                   duration range max_hits blocked caster_missing stopped arrived target_lost \
                   chain_end out_of_bounds";
-    assert_eq!(seen, wanted.split(' ').collect());
+    let wanted = BTreeSet::from_iter(wanted.split(' '));
+    assert_eq!(words_in_replays(Rules::V1), wanted);
+
+    let added = "accept bounce bump burst dodged no_room inputs fields".split(' ');
+    let wanted =
+        wanted.into_iter().chain(added).chain(EndReason::ALL.iter().map(|end| end.as_str()));
+    assert_eq!(words_in_replays(Rules::V2), wanted.collect());
+}
+
+/// For each query and task, its name and all that it gave.
+fn results(scene: &Scene) -> Vec<(String, String)> {
+    let (mut sim, mut events, mut all) = (Sim::new(scene.world().clone()), Vec::new(), Vec::new());
+    for tick in 1..=scene.ticks() {
+        sim.step(scene.commands(tick), &mut events);
+        all.extend(events.iter().map(|event| (tick, event.clone())));
+    }
+    let queries = scene.queries().iter().map(|entry| {
+        let mut hits = Hits::new();
+        scene.world().query(entry.query(), &mut hits).unwrap();
+        let contacts = Vec::from_iter(hits.iter().map(|hit| hit.contact()));
+        (entry.name().into(), format!("{contacts:?}"))
+    });
+    let tasks = scene.tasks().map(|(id, entry)| {
+        let own = all.iter().filter(|(_, event)| event.task() == Some(id));
+        (entry.name().into(), format!("{:?}", Vec::from_iter(own)))
+    });
+    queries.chain(tasks).collect()
+}
+
+#[test]
+fn each_case_of_the_corrections_tells_the_rules_apart() {
+    let text = fs::read_to_string(folder().join("rules-2/corrections.toml")).unwrap();
+    let [old, new] = [text.replace("rules = 2", "rules = 1"), text]
+        .map(|text| results(&Scene::parse(text).unwrap()));
+    assert_eq!(new.len(), 15);
+    for ((name, old), (_, new)) in old.iter().zip(&new) {
+        assert_eq!(old == new, name.starts_with("still"), "{name}: {old}\n{new}");
+    }
+}
+
+#[test]
+fn remaking_writes_all_unreleased_files_or_none_and_no_other() {
+    let names = ["rng.txt", "rules-2/sight.checksums.hlr", "rules-2/walls.world.hlr"];
+    let copy = copy_of(&[&names[..], &["rules-2/sight.toml", "rules-2/walls.toml"]].concat());
+    let paths = names.map(|name| copy.path().join(name));
+    let read = || paths.each_ref().map(|path| fs::read(path).unwrap());
+    let [_, sight, walls] = read();
+    paths.iter().for_each(|path| fs::write(path, "").unwrap());
+
+    let scene = copy.path().join("rules-2/walls.toml");
+    edit(&scene, "expect = [7, 100]", "expect = [7.01, 100]");
+    assert!(golden::remake(copy.path()).unwrap_err().to_string().contains("unit 11 ended"));
+    assert!(read().iter().all(Vec::is_empty));
+
+    edit(&scene, "expect = [7.01, 100]", "expect = [7, 100]");
+    assert_eq!(golden::remake(copy.path()).unwrap(), paths[1..]);
+    assert_eq!(read(), [Vec::new(), sight, walls]);
 }
 
 #[test]

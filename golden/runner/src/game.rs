@@ -5,50 +5,28 @@ use std::error::Error;
 
 use hitlock::replay::{Labels, Level, Options, Recorder, WorldRecorder};
 use hitlock::scene::Scene;
-use hitlock::{Decision, Event, Hits, Sim, Snapshot, Strike, TaskId, UnitId};
+use hitlock::{Event, Hits, Sim, Snapshot, TaskId};
+
+use crate::handler::{Wounds, has_context};
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-/// A unit dies at as many hits as its `user` value, unless that is 0. A task's hits are declined
-/// before the tick in its own.
-#[derive(Clone, Default)]
-struct Wounds(BTreeMap<UnitId, u64>);
-
-impl Wounds {
-    fn decide(&mut self, tick: u64, strike: &Strike) -> Decision {
-        if tick < strike.task_user() {
-            return Decision::Decline;
-        }
-        let wounds = self.0.entry(strike.unit()).or_default();
-        *wounds += 1;
-        if *wounds == strike.unit_user() {
-            *wounds = 0;
-            return Decision::Kill;
-        }
-        Decision::Accept
-    }
-
-    fn checksum(&self) -> u64 {
-        self.0.values().fold(0, |sum, wounds| sum.wrapping_mul(31).wrapping_add(*wounds))
-    }
-
-    /// Plays the next tick, unrecorded.
-    fn step(&mut self, scene: &Scene, sim: &mut Sim) -> Vec<Event> {
-        let (tick, mut events) = (sim.tick() + 1, Vec::new());
-        sim.step_with(scene.commands(tick), &mut events, |strike, _| self.decide(tick, strike));
-        events
-    }
-}
 
 fn options(scene: &Scene) -> Options {
     let labels =
         scene.tasks().fold(Labels::new(), |all, (id, task)| all.with_task(id, task.name()));
     let labels = (0..).zip(scene.tag_names()).fold(labels, |all, (n, tag)| all.with_tag(n, tag));
     let keyframe_ticks = (scene.ticks() / 8).max(4);
-    Options::new()
+    let options = Options::new()
         .with_content(scene.content())
         .with_labels(labels)
-        .with_keyframe_ticks(keyframe_ticks)
+        .with_keyframe_ticks(keyframe_ticks);
+    if has_context(scene) { options.with_game_header(*b"golden\0\xff") } else { options }
+}
+
+/// Stands in for a tick's inputs: bytes that change in every tick, and a player who often has none.
+fn inputs(tick: u64) -> impl Iterator<Item = (u32, Vec<u8>)> {
+    let rare = tick.is_multiple_of(3).then(|| (70_000, vec![0xa5; (tick % 4) as usize]));
+    [(0, (tick as u16).to_le_bytes().to_vec())].into_iter().chain(rare)
 }
 
 /// The scene's replay. Its queries are asked after every tick; a refusal is recorded like a result.
@@ -57,14 +35,25 @@ pub fn record(scene: &Scene, level: Level) -> Result<Vec<u8>> {
     let (mut events, mut hits) = (Vec::new(), Hits::new());
     let mut recorder = Recorder::new(Vec::new(), &sim, options(scene).with_level(level))?;
     for tick in 0..=scene.ticks() {
-        if tick > 0 {
-            let handler = |strike: &Strike, _: &_| wounds.decide(tick, strike);
-            recorder.step_with(&mut sim, scene.commands(tick), &mut events, handler)?;
+        let commands = scene.commands(tick);
+        if tick > 0 && has_context(scene) {
+            inputs(tick).try_for_each(|(player, bytes)| recorder.input(player, &bytes))?;
+            recorder.step_with_context(&mut sim, commands, &mut events, |context| {
+                wounds.react(scene, tick, context)
+            })?;
+        } else if tick > 0 {
+            recorder.step_with(&mut sim, commands, &mut events, |strike, _| {
+                wounds.decide(tick, strike)
+            })?;
         }
         for entry in scene.queries() {
             _ = recorder.named_query(entry.name(), &sim, entry.query(), &mut hits);
         }
-        recorder.end_tick(Some(wounds.checksum()))?;
+        if has_context(scene) {
+            recorder.end_tick_with(Some(wounds.checksum()), &wounds.fields(tick))?;
+        } else {
+            recorder.end_tick(Some(wounds.checksum()))?;
+        }
     }
     Ok(recorder.finish()?)
 }
@@ -78,7 +67,12 @@ pub fn record_world(scene: &Scene) -> Result<Vec<u8>> {
         for entry in scene.queries() {
             _ = recorder.query(sim.world(), entry.query(), &mut Hits::new());
         }
-        recorder.end_tick(sim.world(), None)?;
+        if has_context(scene) {
+            inputs(sim.tick()).try_for_each(|(player, bytes)| recorder.input(player, &bytes))?;
+            recorder.end_tick_with(sim.world(), None, &wounds.fields(sim.tick()))?;
+        } else {
+            recorder.end_tick(sim.world(), None)?;
+        }
     }
     Ok(recorder.finish()?)
 }
@@ -131,6 +125,12 @@ pub fn check_expects(scene: &Scene) -> Result<()> {
         let found = made.remove(&id).unwrap_or_default();
         if entry.expect().is_some_and(|expected| expected != found) {
             return Err(format!("task {} hit {found:?}", entry.name()).into());
+        }
+    }
+    for (id, expected) in scene.unit_expects() {
+        let found = sim.world().position(id);
+        if !found.is_some_and(|found| found.is_within(expected, Scene::EXPECT_MARGIN)) {
+            return Err(format!("unit {id} ended at {found:?}").into());
         }
     }
     Ok(())

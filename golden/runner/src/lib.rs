@@ -2,10 +2,11 @@
 
 mod game;
 mod gameplay;
+mod handler;
 mod tables;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hitlock::replay::{Level, verify};
 use hitlock::scene::Scene;
@@ -15,6 +16,9 @@ use crate::game::Result;
 
 const NAMES: &str = "name it SCENE.checksums.hlr, SCENE.keyframes.hlr, SCENE.changes.hlr, \
                      SCENE.world.hlr, SCENE.TICK.hls or TABLE.txt";
+
+/// The subfolder of the rules that may still change. Their release sets this to `None`.
+const UNRELEASED: Option<&str> = Some("rules-2");
 
 /// What checking a folder found.
 pub struct Report {
@@ -67,11 +71,23 @@ fn check_file(path: &Path, digest: &mut u64) -> Result<()> {
     Ok(())
 }
 
+/// What is in a folder and in its `rules-N` subfolders, in one order on every platform.
+pub fn paths(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        match name_parts(&path)[..] {
+            [name] if name.starts_with("rules-") => found.extend(paths(&path)?),
+            _ => found.push(path),
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
 /// Checks every replay, snapshot and table, and that each scene has a replay. It writes nothing.
 pub fn check(folder: &Path) -> Result<Report> {
-    let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
-    let mut paths = entries.collect::<Result<Vec<_>>>()?;
-    paths.sort();
+    let paths = paths(folder)?;
     let (mut files, mut digest, mut faults) = (0, 0, Vec::new());
     for path in &paths {
         let result = match name_parts(path)[..] {
@@ -80,7 +96,8 @@ pub fn check(folder: &Path) -> Result<Report> {
                 check_file(path, &mut digest)
             }
             [scene, .., "toml"] => {
-                let mut names = paths.iter().map(|other| name_parts(other));
+                let beside = paths.iter().filter(|other| other.parent() == path.parent());
+                let mut names = beside.map(|other| name_parts(other));
                 let has_replay =
                     names.any(|name| matches!(name[..], [own, _, "hlr"] if own == scene));
                 if has_replay { Ok(()) } else { Err("it has no replay".into()) }
@@ -101,4 +118,20 @@ pub fn add(path: &Path) -> Result<()> {
         return Err("it exists, and golden files are never replaced".into());
     }
     Ok(fs::write(path, make(path)?)?)
+}
+
+/// Makes the files of the unreleased rules again, and gives those that changed. If one cannot be
+/// made, none is written.
+pub fn remake(folder: &Path) -> Result<Vec<PathBuf>> {
+    let unreleased = folder.join(UNRELEASED.ok_or("all rules have been released")?);
+    let mut changed = Vec::new();
+    for path in paths(&unreleased)? {
+        if matches!(name_parts(&path)[..], [.., "hlr" | "hls" | "txt"]) {
+            let made = make(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+            if made != fs::read(&path)? {
+                changed.push((path, made));
+            }
+        }
+    }
+    changed.into_iter().map(|(path, made)| Ok(fs::write(&path, made).map(|()| path)?)).collect()
 }
