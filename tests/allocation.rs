@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use std::hint::black_box;
 
 use hitlock::{
-    Angle, Command, Decision, Event, Faction, Filter, Fx, Hits, Query, Rng, Shape, Sim, Snapshot,
-    Tags, TargetRadius, Task, Unit, UnitChange, UnitId, Vec2, fx, vec2,
+    Angle, Command, Decision, Event, Faction, Filter, Fx, Hits, Query, Rng, Rules, Shape, Sim,
+    Snapshot, Tags, TargetRadius, Task, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 
 thread_local! {
@@ -54,8 +54,9 @@ struct Brawl {
 
 impl Brawl {
     /// It begins with a fiercer spell than any that follows, which grows every buffer.
-    fn warm() -> Self {
-        let mut brawl = Self { sim: Sim::default(), rng: Rng::new(1), events: Vec::new() };
+    fn warm(rules: Rules) -> Self {
+        let mut brawl =
+            Self { sim: Sim::new(World::with_rules(rules)), rng: Rng::new(1), events: Vec::new() };
         let mut first: Vec<_> = (1..=UNITS).map(|id| brawl.spawn(id)).collect();
         // These two last the whole match, and meet unit after unit.
         let all = Task::new(Query::overlap(Shape::circle(fx!(20)).unwrap()));
@@ -68,6 +69,10 @@ impl Brawl {
             brawl.step(&commands);
         }
         brawl
+    }
+
+    fn has_rules_2(&self) -> bool {
+        self.sim.world().settings().rules() == Rules::V2
     }
 
     fn place(&mut self) -> Vec2 {
@@ -86,6 +91,8 @@ impl Brawl {
         };
         let unit = Unit::new(body.unwrap()).unwrap().at(self.place()).with_tags(tags);
         let unit = unit.with_velocity(self.place() / fx!(200));
+        let is_soldier = self.has_rules_2() && id % 6 > 1;
+        let unit = if is_soldier { unit.with_blocked_by(WALL).with_mass(Fx::ONE) } else { unit };
         Command::spawn(id.into(), unit.with_faction(Faction::new((id / 6 % 2) as u8)))
     }
 
@@ -97,7 +104,8 @@ impl Brawl {
         };
         let bolt = task(Shape::circle(fx!(0.5))).with_velocity(vec2!(3, 0)).with_range(fx!(25));
         let lasting = task(Shape::circle(fx!(6))).with_duration_ticks(8);
-        match self.rng.int(0..=7) {
+        let burst = Query::overlap(Shape::circle(fx!(4)).unwrap()).with_occluded_by(WALL);
+        match self.rng.int(0..=if self.has_rules_2() { 11 } else { 7 }) {
             0 => task(Shape::sector(fx!(9), fx!(140))).with_delay_ticks(2),
             1 => task(Shape::polygon(&[vec2!(0, 0), vec2!(9, -3), vec2!(9, 3)])).with_swept(true),
             2 => lasting.with_aura(true),
@@ -105,7 +113,11 @@ impl Brawl {
             4 => bolt.with_blocked_by(WALL).with_growth(fx!(0.1)),
             5 => bolt.with_homing(other).with_target_only(true),
             6 => bolt.with_chain(4, fx!(12)),
-            _ => bolt.with_max_hits(1),
+            7 => bolt.with_max_hits(1),
+            8 => bolt.with_blocked_by(WALL).with_bounces(3).with_burst(burst),
+            9 => bolt.with_returns(true).with_acceleration(fx!(0.1)).with_curve(fx!(3)),
+            10 => task(Shape::rect(vec2!(4, 0.2))).with_spin(fx!(50)).with_duration_ticks(3),
+            _ => lasting.with_pulse_ticks(3).with_group(3).with_shielding(true).with_max_hits(9),
         }
     }
 
@@ -120,6 +132,11 @@ impl Brawl {
                 Command::move_to(self.any_unit(), self.place()),
                 Command::start((16 * tick + number).into(), self.task()),
             ]);
+        }
+        if self.has_rules_2() {
+            commands.push(Command::knock_back(self.any_unit(), self.place()));
+            commands.push(Command::place(self.any_unit(), self.place(), fx!(3)));
+            commands.push(Command::steer((16 * tick - 16).into(), Some(vec2!(0, 3)), None));
         }
         commands.push(Command::stop((16 * tick - 14 - tick % 3).into()));
         commands
@@ -143,7 +160,7 @@ fn the_counter_counts() {
 
 #[test]
 fn a_warm_query_allocates_nothing() {
-    let (mut brawl, mut hits, mut found) = (Brawl::warm(), Hits::new(), 0);
+    let (mut brawl, mut hits, mut found) = (Brawl::warm(Rules::V2), Hits::new(), 0);
     let everyone = Query::sweep(Shape::circle(fx!(99)).unwrap(), Vec2::X);
     let rule = TargetRadius::AtLeast(fx!(1));
     brawl.sim.world().query(&everyone.with_target_radius(rule), &mut hits).unwrap();
@@ -170,7 +187,14 @@ fn a_warm_query_allocates_nothing() {
 
 #[test]
 fn a_warm_step_allocates_nothing() {
-    let (mut brawl, mut kinds) = (Brawl::warm(), BTreeSet::new());
+    // All but `out_of_bounds` and two of the refusals.
+    assert_eq!(kinds_of_warm_steps(Rules::V1).len(), 16);
+    let kinds = kinds_of_warm_steps(Rules::V2);
+    assert!(kinds.contains(&("bounce", None)) && kinds.contains(&("bump", None)), "{kinds:?}");
+}
+
+fn kinds_of_warm_steps(rules: Rules) -> BTreeSet<(&'static str, Option<&'static str>)> {
+    let (mut brawl, mut kinds) = (Brawl::warm(rules), BTreeSet::new());
     let (start, rng) = (brawl.sim.snapshot(), brawl.rng.clone());
     let mut allocating_steps = || {
         brawl.sim.restore(&start);
@@ -186,13 +210,12 @@ fn a_warm_step_allocates_nothing() {
     // A buffer still grows when the fight sets a new record, as for the cells that it fills.
     assert!(allocating_steps() <= 5);
     assert_eq!(allocating_steps(), 0);
-    // All but `out_of_bounds` and two of the refusals.
-    assert_eq!(kinds.len(), 16, "{kinds:?}");
+    kinds
 }
 
 #[test]
 fn a_warm_rollback_allocates_nothing() {
-    let (mut brawl, mut saved) = (Brawl::warm(), Snapshot::new());
+    let (mut brawl, mut saved) = (Brawl::warm(Rules::V2), Snapshot::new());
     // Grows the snapshot, with a state that is larger than those to come.
     for round in 0..60 {
         let commands = if round < 4 { brawl.commands(8) } else { brawl.commands(1) };
@@ -220,7 +243,7 @@ fn a_warm_rollback_allocates_nothing() {
 #[test]
 fn memory_is_flat_over_a_long_match() {
     let before = LIVE_BYTES.get();
-    let mut brawl = Brawl::warm();
+    let mut brawl = Brawl::warm(Rules::V2);
     let mut peak = |ticks: u32| {
         let mut live_after_tick = |_| {
             let commands = brawl.commands(1);
@@ -232,4 +255,32 @@ fn memory_is_flat_over_a_long_match() {
     let (early, late) = (peak(500), peak(3000));
     // Less than a byte for each of the 9,000 units and tasks that came and went.
     assert!(late - early < 8000, "{early} bytes, then {late}");
+}
+
+#[test]
+fn memory_follows_the_hits_and_not_the_contacts() {
+    let mut world = World::new();
+    for id in 0..2000 {
+        let position = Vec2::new(Fx::from_int(id % 50), Fx::from_int(id / 50));
+        world.insert((id as u64).into(), Unit::point().at(position)).unwrap();
+    }
+    let all = Query::overlap(Shape::circle(fx!(99)).unwrap());
+    let lasting = Task::new(all.clone()).with_duration_ticks(9);
+    let tasks = [
+        Task::new(all.with_limit(1)),
+        lasting.clone().with_max_hits(1).with_swept(true),
+        lasting.with_group(1),
+    ];
+    for task in tasks {
+        let commands: Vec<_> = (0..100).map(|id| Command::start(id.into(), task.clone())).collect();
+        let (mut sim, mut events) = (Sim::new(world.clone()), Vec::with_capacity(4096));
+        let before = LIVE_BYTES.get();
+        sim.step(&commands, &mut events);
+        // The buffers keep their peak. There are 200,000 contacts.
+        let bytes = LIVE_BYTES.get() - before;
+        assert!(
+            events.len() >= 200 && bytes < if task.group().is_some() { 4_000_000 } else { 800_000 },
+            "{bytes}"
+        );
+    }
 }

@@ -1,13 +1,19 @@
 //! The tick simulation, against a brute-force model and against values worked out by hand.
 
 mod arena;
+mod bounces;
 mod checksum;
+mod corrections;
 mod edge;
 mod guidance;
+mod handler;
 mod model;
 mod naive;
+mod options;
+mod oracles;
 mod projectiles;
 mod sync;
 mod tasks;
+mod wild;
 
 use test_support::{random, seen};

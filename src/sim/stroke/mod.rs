@@ -113,6 +113,15 @@ impl<'a> Blade<'a> {
         Self { task, age_ticks, stroke, rule, gains, placed }
     }
 
+    /// A blade that rests, as a rigid one that comes there from a point.
+    pub(super) fn swept_from(mut self, start: Vec2) -> Self {
+        let end = self.placed.pose;
+        self.placed.pose = Pose::new(start, end.facing());
+        let motion = end.position() - start;
+        let pose = Pose::new(start, self.stroke.pose.facing());
+        Self { stroke: Stroke { pose, motion, ..self.stroke }, rule: Rule::Rigid, ..self }
+    }
+
     /// Its pose at a time of the tick.
     pub(super) fn pose_at(&self, time: Fx) -> Pose {
         match self.rule {

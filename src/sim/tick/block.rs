@@ -9,7 +9,7 @@ use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::Contact;
 use crate::sim::projectile::{Approach, Impact, Leg, Touching};
 use crate::sim::strike::Manner;
-use crate::sim::stroke::{Blade, Body, Rule, Span, Stroke};
+use crate::sim::stroke::{Blade, Body, Rule, Span};
 use crate::sim::{EndReason, Event, Task};
 use crate::world::{Rules, Sizing, Slot};
 
@@ -66,32 +66,26 @@ impl Tick<'_> {
     }
 
     fn impact(&mut self, index: usize, slot: Slot, contact: Contact) -> Option<Impact> {
-        let pose = self.tasks[index].flight?.pose;
-        let mut around = core::mem::take(&mut self.scratch.around);
-        let (state, turn, world) = (&self.tasks[index], &self.scratch.turns[index], &*self.world);
-        let motions = &self.scratch.moves.motions;
-        let (mut blade, mut time) = (self.search(index).blade, contact.time);
-        let mut is_certain = false;
+        let (state, world, stroke) =
+            (&self.tasks[index], &*self.world, self.scratch.turns[index].stroke);
+        let (pose, motions) = (state.flight?.pose, &self.scratch.moves.motions);
+        let mut blade =
+            Blade::new(state.task(), self.number - state.first_tick, stroke, world.rules);
+        let mut met = contact;
         if blade.rule == Rule::Resting {
-            // It is stopped by a wall that it ends on, unless it also started on it and may leave.
-            let stroke = Stroke { pose, ..Stroke::default() };
-            blade = Blade::new(state.task(), self.number - state.first_tick, stroke, world.rules);
-            let body = Body::new(world, motions, slot, Sizing::BODY, Span::default());
-            is_certain =
-                !body.pairs(world, &blade.placed).any(|pair| pair.overlaps(world.tolerance));
-            time = Fx::ZERO;
+            // A wall that it ends on stops it if that wall would stop it when swept.
+            blade = blade.swept_from(pose.position());
+            let body = Body::new(world, motions, slot, Sizing::BODY, stroke.span);
+            met = blade.touch(world, body).unwrap_or(contact);
         }
         let velocity = state.local_velocity().rotate(pose.facing());
-        let approach = Approach::new((world, motions), &blade, velocity, time);
-        if around.of.replace((index, time)) != Some((index, time)) {
-            approach.look_around(&state.walls(world, turn.faction), &mut around.walls);
+        let around = &mut self.scratch.around;
+        let approach = Approach::new((world, motions), &blade, velocity, met.time);
+        if around.of.replace((index, met.time)) != Some((index, met.time)) {
+            let walls = state.walls(world, self.scratch.turns[index].faction);
+            approach.look_around(&walls, &mut around.walls);
         }
-        let impact = match is_certain {
-            true => Some(Impact { normal: contact.normal, rebound: None }),
-            false => approach.impact(slot, contact, &around.walls),
-        };
-        self.scratch.around = around;
-        impact
+        approach.impact(slot, met, &around.walls)
     }
 
     /// Puts a projectile where the way from its caster to its muzzle meets a wall.

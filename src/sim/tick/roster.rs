@@ -95,3 +95,30 @@ impl Roster {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::running::Spec;
+    use crate::{Query, Shape, Task};
+
+    /// Moving the others for each start or stop would make a step quadratic.
+    #[test]
+    fn no_start_or_stop_moves_another_task() {
+        let spec = Spec::new(Task::new(Query::overlap(Shape::point())).with_group(1));
+        let state = |id: u64| TaskState::new(id.into(), spec.clone(), 1);
+        let ids =
+            |tasks: &[TaskState]| tasks.iter().map(|state| state.id.get()).collect::<Vec<_>>();
+        let (mut roster, mut tasks) = (Roster::default(), [10, 20, 30].map(state).to_vec());
+        roster.open(&tasks);
+        [25, 5, 40].into_iter().for_each(|id| roster.start(&mut tasks, state(id)));
+        for id in [10, 25, 20] {
+            let index = roster.find(&tasks, id.into()).unwrap();
+            assert_eq!((roster.stop(&tasks, index), roster.find(&tasks, id.into())), (None, None));
+        }
+        roster.start(&mut tasks, state(20));
+        assert_eq!(ids(&tasks), [10, 20, 30, 25, 5, 40]);
+        roster.close(&mut tasks);
+        assert_eq!(ids(&tasks), [5, 20, 30, 40]);
+    }
+}

@@ -8,3 +8,4 @@ pub mod dice;
 pub mod oracle;
 pub mod random;
 pub mod seen;
+pub mod wild;

@@ -9,7 +9,7 @@ use crate::seen::{Blow, Order};
 
 const UNIT_IDS: i64 = 16;
 const TASK_IDS: i64 = 14;
-const WALL: Tags = Tags::bit(63);
+pub const WALL: Tags = Tags::bit(63);
 
 pub struct Dice {
     rng: Rng,
@@ -81,29 +81,34 @@ impl Dice {
         self.rng.int(0..=most as i64) as u64
     }
 
-    fn one_in(&mut self, times: u64) -> bool {
+    pub(crate) fn one_in(&mut self, times: u64) -> bool {
         self.up_to(times - 1) == 0
     }
 
     /// Applies `change` one time in `times`.
-    fn maybe<T>(&mut self, times: u64, value: T, change: impl FnOnce(T, &mut Self) -> T) -> T {
+    pub(crate) fn maybe<T>(
+        &mut self,
+        times: u64,
+        value: T,
+        change: impl FnOnce(T, &mut Self) -> T,
+    ) -> T {
         if self.one_in(times) { change(value, self) } else { value }
     }
 
-    fn number(&mut self, low: i32, high: i32) -> Fx {
+    pub(crate) fn number(&mut self, low: i32, high: i32) -> Fx {
         let value = self.rng.fx(Fx::from_int(low)..Fx::from_int(high));
         if self.is_coarse { (value + value).round() * fx!(0.5) } else { value }
     }
 
-    fn size(&mut self, most: i32) -> Fx {
+    pub(crate) fn size(&mut self, most: i32) -> Fx {
         self.number(0, most) + fx!(0.5)
     }
 
-    fn vector(&mut self, most: i32) -> Vec2 {
+    pub(crate) fn vector(&mut self, most: i32) -> Vec2 {
         Vec2::new(self.number(-most, most), self.number(-most, most))
     }
 
-    fn place(&mut self) -> Vec2 {
+    pub(crate) fn place(&mut self) -> Vec2 {
         self.centre + self.vector(8)
     }
 
@@ -112,11 +117,11 @@ impl Dice {
         Angle::from_degrees(fx!(90) * if self.is_coarse { quarters.floor() } else { quarters })
     }
 
-    fn unit_id(&mut self) -> UnitId {
+    pub(crate) fn unit_id(&mut self) -> UnitId {
         UnitId::new(self.rng.int(1..=UNIT_IDS) as u64)
     }
 
-    fn task_id(&mut self) -> TaskId {
+    pub(crate) fn task_id(&mut self) -> TaskId {
         TaskId::new(self.rng.int(1..=TASK_IDS) as u64)
     }
 
@@ -145,7 +150,7 @@ impl Dice {
         .unwrap()
     }
 
-    fn shape(&mut self, most: i32) -> Shape {
+    pub(crate) fn shape(&mut self, most: i32) -> Shape {
         let size = self.size(most);
         match self.up_to(11) {
             0 => Shape::sector(size, fx!(30) * self.size(11)),
@@ -182,7 +187,7 @@ impl Dice {
         }
     }
 
-    fn filter(&mut self) -> Filter {
+    pub(crate) fn filter(&mut self) -> Filter {
         use Targets::{All, Allies, Caster, Enemies, Others};
         let filter = self.maybe(3, Filter::new(), |filter, dice| {
             filter.with_targets([Enemies, Allies, Caster, Others, All][dice.up_to(4) as usize])
