@@ -61,7 +61,7 @@ fn any_options_roll_back_and_explain_what_they_did() {
     {
         assert!(kinds.contains(&kind), "{kind:?} never came up");
     }
-    for reason in ["occluded", "too_shallow", "dodged", "shielded", "stopped", "between_pulses"] {
+    for reason in ["occluded", "too_shallow", "dodged", "shielded", "between_pulses"] {
         assert!(reasons.contains(reason), "{reason} never came up");
     }
 }

@@ -27,6 +27,8 @@ impl Tick<'_> {
         // Most contacts come at the very end, where the order of the tasks is all that counts.
         for index in 0..self.tasks.len() {
             self.serve(index, Fx::ONE);
+            let queue = &mut self.scratch.turns[index].queue;
+            self.scratch.queues.lanes[queue.lane].reclaim(queue);
         }
     }
 

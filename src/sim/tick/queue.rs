@@ -66,6 +66,16 @@ pub(super) struct Lane {
     ranks: Vec<(Rank, usize)>,
 }
 
+impl Lane {
+    /// Empties a queue, and takes its room back if no other has come after it.
+    pub(super) fn reclaim(&mut self, queue: &mut Queue) {
+        if queue.end == self.pending.len() && queue.start < queue.end {
+            self.pending.truncate(queue.start);
+        }
+        *queue = Queue { lane: queue.lane, ..Queue::default() };
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queues {
     pub(super) lanes: Vec<Lane>,

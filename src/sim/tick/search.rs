@@ -74,11 +74,7 @@ impl Tick<'_> {
     pub(super) fn search_again(&mut self, index: usize, after: Option<Rank>, room: usize) {
         let number = self.scratch.turns[index].queue.lane;
         let mut lane = core::mem::take(&mut self.scratch.queues.lanes[number]);
-        // A queue that is used up gives its room back, if no other has come after it.
-        let old = self.scratch.turns[index].queue;
-        if old.end == lane.pending.len() {
-            lane.pending.truncate(old.start);
-        }
+        lane.reclaim(&mut self.scratch.turns[index].queue);
         let queue = self.search(index).queue(&mut lane, number, after, room);
         (self.scratch.turns[index].queue, self.scratch.queues.lanes[number]) = (queue, lane);
     }
@@ -147,8 +143,7 @@ impl<'a> Search<'a> {
         let (state, Stage { world, memory, tick, .. }) = (self.state, self.stage);
         let (task, sieve) = (state.task(), state.sieve(world, self.turn.faction));
         let sizing = task.query.target_radius.sizing();
-        // A sweep costs more than a look at the memory.
-        let skips_marked = !wants_all && !task.aura && !task.shielding && task.is_swept();
+        let skips_marked = !wants_all && !task.aura && !task.shielding;
         let is_due =
             |slot| state.is_due(memory.last(self.turn.recall(), world.get(slot).id()), tick);
         if state.is_for_one() && !wants_all {
