@@ -1,9 +1,10 @@
-//! A changing world's queries against the tests' brute force, which has no index.
+//! A changing world's queries against the tests' brute force, which has no index, and against a
+//! world that is built afresh.
 #![no_main]
 
-use hitlock::{Fx, Hits, Query, Rng, Unit, UnitId, Vec2, World};
+use hitlock::{Fx, Hits, Query, RangeFrom, Rng, Rules, Tags, Unit, UnitId, Vec2, World};
 use hitlock_fuzz::Input;
-use test_support::brute::{self, Model};
+use test_support::brute::{self, Model, Row};
 use test_support::dice;
 
 const MOST_UNITS: usize = 400;
@@ -18,6 +19,14 @@ struct Both {
 fn near(rng: &mut Rng, centre: Vec2, spread: Vec2) -> Vec2 {
     let [x, y] = [spread.x, spread.y].map(|part| rng.fx(-part.abs()..part.abs() + Fx::ULP));
     dice::in_range(dice::in_range(centre) + Vec2::new(x, y))
+}
+
+/// Whether the brute force knows all that a query asks for.
+fn is_modelled(query: &Query, rules: Rules) -> bool {
+    (query.aim(), query.min_depth()) == (None, None)
+        && (query.occluded_by(), query.filter().any_tags()) == (Tags::NONE, Tags::NONE)
+        && query.range_from() == RangeFrom::Origin
+        && (rules == Rules::V1 || !query.skips_separating())
 }
 
 impl Both {
@@ -74,14 +83,37 @@ impl Both {
         }
     }
 
+    /// The same units, in the opposite order and in one cell.
+    fn afresh(&self) -> World {
+        let settings = self.world.settings().with_cell_size(Fx::LIMIT);
+        let mut world = World::with_settings(settings).unwrap();
+        for (id, unit) in self.model.units.iter().rev() {
+            world.insert(*id, unit.clone()).unwrap();
+        }
+        for (&(a, b), &allied) in &self.model.allied {
+            world.set_allied(a, b, allied).unwrap();
+        }
+        world
+    }
+
     fn compare(&self, query: &Query) {
         let mut hits = Hits::new();
         if self.world.query(query, &mut hits).is_err() {
             let has_caster = query.caster().is_none_or(|id| self.model.units.contains_key(&id));
             return assert!(hits.is_empty() && (query.check().is_err() || !has_caster));
         }
-        if let Some(rows) = self.model.answer(query) {
-            assert_eq!(brute::rows(&hits), rows, "{query:?}");
+        let rules = self.world.settings().rules();
+        if !is_modelled(query, rules) {
+            assert_eq!(brute::rows(&hits), brute::ask(&self.afresh(), query), "{query:?}");
+        } else if let Some(rows) = self.model.answer(query) {
+            // Rules 2 move some points of contact.
+            let seen = |(id, distance, contact): Row| {
+                let point = contact.filter(|_| rules == Rules::V1).map(|at| at.point());
+                (id, distance, contact.map(|at| (at.time(), at.normal())), point)
+            };
+            let [found, rows] =
+                [brute::rows(&hits), rows].map(|rows| Vec::from_iter(rows.into_iter().map(seen)));
+            assert_eq!(found, rows, "{query:?}");
         }
         // Explaining takes each unit's exact gap, which is slow.
         if self.world.len() <= 24 {
@@ -97,6 +129,8 @@ impl Both {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes);
     let settings = input.settings();
+    // Queries take the new options under any rules, and units refuse them under rules 1.
+    input.rules = input.pick(&[settings.rules(), Rules::V2]);
     let model = Model::new(settings.tolerance());
     let mut both = Both { model, world: World::with_settings(settings).unwrap() };
     for _ in 0..MOST_CHANGES {

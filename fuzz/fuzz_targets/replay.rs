@@ -1,9 +1,15 @@
-//! Any bytes as a replay: reading, playing, explaining, verifying and comparing it.
+//! Any bytes as a replay: reading, playing, seeking, explaining, verifying and comparing it.
 #![no_main]
+
+use std::io::Cursor;
 
 use hitlock::replay::{Reader, diff, verify};
 
-const OTHER: &[u8] = include_bytes!("../../golden/auras.changes.hlr");
+/// One of each format.
+const OTHERS: [&[u8]; 2] = [
+    include_bytes!("../../golden/auras.changes.hlr"),
+    include_bytes!("../../golden/rules-2/context.changes.hlr"),
+];
 
 /// Plays every tick that decodes, which verifying does not once it has found a mismatch.
 fn play(mut reader: Reader<&[u8]>) -> bool {
@@ -29,10 +35,19 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let is_whole = play(reader);
     assert_eq!(is_whole, found.error().is_none());
 
+    // Forwards, back, and past the end.
+    let mut reader = Reader::new(Cursor::new(bytes)).unwrap();
+    let first = reader.start().tick();
+    for tick in [6, 2, 1 << 40].map(|later| first.saturating_add(later)) {
+        if let Ok(sim) = reader.seek(tick) {
+            assert!(tick - sim.tick() <= 1);
+        }
+    }
+
     let against = |other| diff(&mut Reader::new(bytes).unwrap(), &mut Reader::new(other).unwrap());
     if bytes.len().is_multiple_of(4) {
         assert_eq!(against(bytes).is_same(), is_whole);
-    } else if against(OTHER).is_same() {
+    } else if against(OTHERS[bytes.len() % 2]).is_same() {
         assert!(is_whole);
     }
 });

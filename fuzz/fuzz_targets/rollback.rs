@@ -2,10 +2,12 @@
 #![no_main]
 
 use std::collections::BTreeSet;
+use std::io::Cursor;
 
-use hitlock::replay::{Level, Options, Recorder, verify};
+use hitlock::replay::{Level, Options, Reader, Recorder, verify};
 use hitlock::{
-    Command, Decision, Event, Fx, Settings, Sim, Snapshot, Strike, TaskId, UnitId, World,
+    Command, Context, Decision, Event, Fx, GameFields, Hits, Query, Settings, Sim, Snapshot,
+    Strike, TaskId, UnitId, World,
 };
 use hitlock_fuzz::Input;
 
@@ -15,38 +17,92 @@ struct Tick {
     commands: Vec<Command>,
     /// Two bits for each of four classes of hit.
     decisions: u8,
+    /// With this, the handler takes a context.
+    acts: Option<Acts>,
+}
+
+/// What a handler does through its context.
+struct Acts {
+    /// Two bits for each class of hit again.
+    choices: u8,
+    victims: Query,
+    task: TaskId,
+}
+
+fn class(choices: u8, strike: &Strike) -> u8 {
+    choices >> ((strike.unit().get() ^ strike.task().get()) % 4 * 2) & 3
 }
 
 impl Tick {
     fn new(input: &mut Input<'_>) -> Self {
-        Self { commands: input.commands(), decisions: input.byte() }
+        let (commands, decisions) = (input.commands(), input.byte());
+        let acts = (input.choice(1, 1) == 1).then(|| Acts {
+            choices: input.byte(),
+            victims: input.query(),
+            task: TaskId::new(input.count()),
+        });
+        Self { commands, decisions, acts }
     }
 
     fn decide(&self, strike: &Strike) -> Decision {
-        match self.decisions >> ((strike.unit().get() ^ strike.task().get()) % 4 * 2) & 3 {
+        match class(self.decisions, strike) {
             2 => Decision::Decline,
             3 => Decision::Kill,
             _ => Decision::Accept,
         }
     }
 
+    fn react(&self, acts: &Acts, context: &mut Context<'_>) -> Decision {
+        match class(acts.choices, context.strike()) {
+            1 => return context.dodge(),
+            2 => _ = context.end_task(acts.task),
+            3 => {
+                let mut hits = Hits::new();
+                _ = context.query(&acts.victims, &mut hits);
+                hits.ids().for_each(|id| context.kill(id).unwrap());
+            }
+            _ => {}
+        }
+        self.decide(context.strike())
+    }
+
     fn play(&self, sim: &mut Sim) -> (Vec<Event>, u64) {
-        let mut events = Vec::new();
-        sim.step_with(&self.commands, &mut events, |strike, _| self.decide(strike));
+        let (commands, mut events) = (&self.commands, Vec::new());
+        match &self.acts {
+            Some(acts) => sim
+                .step_with_context(commands, &mut events, |context| self.react(acts, context))
+                .unwrap(),
+            None => sim.step_with(commands, &mut events, |strike, _| self.decide(strike)),
+        }
         (events, sim.checksum())
     }
 
     fn record(&self, sim: &mut Sim, recorder: &mut Recorder<Vec<u8>>) -> (Vec<Event>, u64) {
-        let mut events = Vec::new();
-        recorder
-            .step_with(sim, &self.commands, &mut events, |strike, _| self.decide(strike))
-            .unwrap();
+        let (commands, mut events) = (&self.commands, Vec::new());
+        if let Some(acts) = &self.acts {
+            let mut fields = GameFields::new();
+            fields.unit(UnitId::new(acts.task.get())).set("choices", i64::from(acts.choices));
+            recorder.input(acts.choices.into(), &[self.decisions]).unwrap();
+            let handler = |context: &mut Context<'_>| self.react(acts, context);
+            recorder.step_with_context(sim, commands, &mut events, handler).unwrap();
+            recorder.named_query("victims", sim, &acts.victims, &mut Hits::new()).ok();
+            recorder.end_tick_with(None, &fields).unwrap();
+        } else {
+            recorder
+                .step_with(sim, commands, &mut events, |strike, _| self.decide(strike))
+                .unwrap();
+        }
         (events, sim.checksum())
     }
 
     fn play_explained(&self, sim: &mut Sim, task: TaskId) -> (Vec<Event>, u64) {
-        let mut events = Vec::new();
-        sim.step_explained(&self.commands, &mut events, |strike, _| self.decide(strike), task);
+        let (commands, mut events) = (&self.commands, Vec::new());
+        if let Some(acts) = &self.acts {
+            let handler = |context: &mut Context<'_>| self.react(acts, context);
+            sim.step_explained_with_context(commands, &mut events, handler, task).unwrap();
+        } else {
+            sim.step_explained(commands, &mut events, |strike, _| self.decide(strike), task);
+        }
         (events, sim.checksum())
     }
 }
@@ -72,7 +128,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes);
     let settings = input.settings();
     let start = |settings| Sim::new(World::with_settings(settings).unwrap());
-    let mut straight = start(Settings::new().with_tolerance(settings.tolerance()));
+    let mut straight =
+        start(Settings::new().with_rules(input.rules).with_tolerance(settings.tolerance()));
     let mut rolling = start(settings);
     let mut history: Vec<(Snapshot, Tick, (Vec<Event>, u64))> = Vec::new();
     let mut inside = BTreeSet::new();
@@ -107,6 +164,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     assert!(straight.world().units().eq(rolling.world().units()));
     assert!(straight.tasks().eq(rolling.tasks()));
-    let found = verify(&recorder.finish().unwrap()[..]);
+    let replay = recorder.finish().unwrap();
+    let found = verify(&replay[..]);
     assert!(found.is_ok() && found.checksum() == Some(rolling.checksum()), "{found:?}");
+    let mut reader = Reader::new(Cursor::new(replay)).unwrap();
+    for (before, ..) in history.iter().rev().step_by(5) {
+        assert_eq!(reader.seek(before.tick() + 1).unwrap().checksum(), before.checksum(), "sought");
+    }
 });

@@ -33,6 +33,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let again = Scene::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
     assert!(scene.world().units().eq(again.world().units()), "{text}");
     assert_eq!(scene.queries(), again.queries(), "{text}");
+    assert!(scene.unit_expects().eq(again.unit_expects()), "{text}");
+    assert_eq!(scene.world().settings(), again.world().settings(), "{text}");
     assert!(scene.tasks().eq(again.tasks()), "{text}");
     assert_eq!(play(&scene), play(&again), "{text}");
 });

@@ -2,6 +2,7 @@
 
 mod frames;
 mod input;
+mod tasks;
 mod values;
 
 pub use frames::mutate_file;

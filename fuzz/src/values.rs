@@ -1,8 +1,8 @@
-//! Shapes, units, queries, tasks and commands from the fuzzer's bytes.
+//! Shapes, units and queries from the fuzzer's bytes.
 
 use hitlock::{
-    Command, Faction, Filter, Fx, Height, Order, Query, Settings, Shape, Space, Tags, TargetRadius,
-    Targets, Task, TaskId, Unit, UnitChange, UnitId, Vec2,
+    Faction, Filter, Fx, Height, Order, Query, RangeFrom, Settings, Shape, Space, Tags,
+    TargetRadius, Targets, Unit, UnitChange, UnitId, Vec2,
 };
 
 use crate::Input;
@@ -17,7 +17,7 @@ impl Input<'_> {
         Faction::new(self.pick(&[0, 1, 1, 2, 63]))
     }
 
-    fn tags(&mut self) -> Tags {
+    pub(crate) fn tags(&mut self) -> Tags {
         Tags::from_bits(u64::from(self.below(8)).rotate_right(1))
     }
 
@@ -26,7 +26,7 @@ impl Input<'_> {
     }
 
     pub fn settings(&mut self) -> Settings {
-        let settings = Settings::new().with_tolerance(self.tolerance());
+        let settings = Settings::new().with_rules(self.rules).with_tolerance(self.tolerance());
         if self.flag() { settings.with_cell_size(self.size().max(Fx::ULP)) } else { settings }
     }
 
@@ -71,12 +71,12 @@ impl Input<'_> {
     }
 
     /// Applies up to `most - 1` options to a value.
-    fn options<T>(&mut self, value: T, most: u8, option: fn(&mut Self, T) -> T) -> T {
+    pub(crate) fn options<T>(&mut self, value: T, most: u8, option: fn(&mut Self, T) -> T) -> T {
         (0..self.below(most)).fold(value, |value, _| option(self, value))
     }
 
     pub fn change(&mut self) -> UnitChange {
-        self.options(UnitChange::new(), 4, |input, change| match input.below(10) {
+        self.options(UnitChange::new(), 4, |input, change| match input.choice(10, 4) {
             0 => change.with_velocity(input.wild_vector()),
             1 => change.with_faction(input.faction()),
             2 => change.with_facing(input.angle()),
@@ -86,7 +86,9 @@ impl Input<'_> {
             6 => change.with_alive(input.flag()),
             7 => change.with_invulnerable(input.flag()),
             8 => change.with_height(input.height()),
-            _ => change.with_user(input.count()),
+            9 => change.with_user(input.count()),
+            10 | 11 => change.with_blocked_by(input.tags()),
+            _ => change.with_mass(input.size()),
         })
     }
 
@@ -96,9 +98,9 @@ impl Input<'_> {
         self.change().applied_to(unit)
     }
 
-    fn filter(&mut self) -> Filter {
+    pub(crate) fn filter(&mut self) -> Filter {
         use Targets::{All, Allies, Caster, Enemies, Others};
-        self.options(Filter::new(), 4, |input, filter| match input.below(8) {
+        self.options(Filter::new(), 4, |input, filter| match input.choice(8, 1) {
             0 => filter.with_targets(input.pick(&[All, Others, Enemies, Allies, Caster])),
             1 => filter.with_faction(input.faction()),
             2 => filter.with_required_tags(input.tags()),
@@ -106,7 +108,8 @@ impl Input<'_> {
             4 => filter.with_excluded_units([input.unit_id(), input.unit_id()]),
             5 => filter.with_include_dead(true),
             6 => filter.with_include_invulnerable(true),
-            _ => filter.with_height(input.height()),
+            7 => filter.with_height(input.height()),
+            _ => filter.with_any_tags(input.tags()),
         })
     }
 
@@ -118,8 +121,8 @@ impl Input<'_> {
         }
     }
 
-    fn aimed(&mut self, query: Query) -> Query {
-        self.options(query, 6, |input, query| match input.below(8) {
+    pub(crate) fn aimed(&mut self, query: Query) -> Query {
+        self.options(query, 6, |input, query| match input.choice(8, 4) {
             0 => query.with_offset(input.wild_vector()),
             1 => query.cast_by(input.unit_id()),
             2 => query.with_rotation(input.angle()),
@@ -127,7 +130,11 @@ impl Input<'_> {
             4 => query.with_filter(input.filter()),
             5 => query.with_target_radius(input.target_radius()),
             6 => query.with_order(Order::Id),
-            _ => query.with_space(input.pick(&[Space::World, Space::Caster])),
+            7 => query.with_space(input.pick(&[Space::World, Space::Caster])),
+            8 => query.with_occluded_by(input.tags()),
+            9 => query.aimed_at(input.wild_vector()),
+            10 => query.with_min_depth(input.size()),
+            _ => query.cast_by(input.unit_id()).with_range_from(RangeFrom::Body),
         })
     }
 
@@ -141,53 +148,5 @@ impl Input<'_> {
             _ => Query::nearest(self.size()).with_min_range(self.size()),
         };
         self.aimed(query)
-    }
-
-    fn projectile(&mut self, task: Task) -> Task {
-        let task = task.with_velocity(self.wild_vector());
-        let task = if self.flag() {
-            task.with_duration_ticks(self.count())
-        } else {
-            task.with_range(self.size())
-        };
-        self.options(task, 4, |input, task| match input.below(5) {
-            0 => task.with_homing(input.unit_id()),
-            1 => task.with_chain(input.count() as u32, input.size()),
-            2 => task.with_blocked_by(input.tags()),
-            3 => task.with_turn_rate(input.degrees()),
-            _ => task.with_homing(input.unit_id()).with_target_only(true),
-        })
-    }
-
-    fn task(&mut self) -> Task {
-        let query = Query::overlap(self.shape());
-        let task = Task::new(self.aimed(query));
-        let task = if self.flag() { self.projectile(task) } else { task };
-        self.options(task, 5, |input, task| match input.below(10) {
-            0 => task.with_duration_ticks(input.count()),
-            1 => task.with_interval_ticks(input.count()),
-            2 => task.with_group(input.count() % 2),
-            3 => task.with_max_hits(input.count() as u32),
-            4 => task.with_aura(true),
-            5 => task.with_swept(input.flag()),
-            6 => task.with_delay_ticks(input.count()),
-            7 => task.with_growth(input.size()),
-            8 => task.with_max_growth(input.size()),
-            _ => task.with_user(input.count()),
-        })
-    }
-
-    /// One tick's commands, some of which will be refused.
-    pub fn commands(&mut self) -> Vec<Command> {
-        let command = |input: &mut Self| match input.below(10) {
-            0 | 1 => Command::spawn(input.unit_id(), input.unit()),
-            2..=4 => Command::start(TaskId::new(input.count()), input.task()),
-            5 => Command::set(input.unit_id(), input.change()),
-            6 => Command::move_to(input.unit_id(), input.wild_vector()),
-            7 => Command::despawn(input.unit_id()),
-            8 => Command::stop(TaskId::new(input.count())),
-            _ => Command::set_allied(input.faction(), input.faction(), input.flag()),
-        };
-        (0..self.below(6)).map(|_| command(self)).collect()
     }
 }
