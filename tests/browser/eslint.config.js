@@ -4,7 +4,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/target/"] },
+  { ignores: ["**/target/", "bindings/"] },
   js.configs.recommended,
   {
     rules: {

@@ -1,4 +1,4 @@
-// Starts `hitlock view` on a free port, and opens it in headless Chromium.
+// Starts `hitlock view` on a free port, and opens it in headless Chromium. Files for the tests.
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
@@ -15,8 +15,8 @@ import { chromium } from "playwright-core";
 
 const BINARY =
   process.env.HITLOCK ?? fileURLToPath(new URL("../../target/debug/hitlock", import.meta.url));
-/** Left by `cargo test --test view`. */
-export const DESYNC = join(BINARY, "../../tmp/desync.hlr");
+/** @param {string} name Of a replay that `cargo test --test view` leaves, as no command can make it. */
+export const planted = (name) => join(BINARY, `../../tmp/${name}.hlr`);
 const folder = mkdtempSync(join(tmpdir(), "hitlock-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 
@@ -44,14 +44,61 @@ export function hitlock(...args) {
   return stdout;
 }
 
-export function launch() {
+/**
+ * @param {string} name
+ * @param {object} content
+ */
+export const scene = (name, content) => file(`${name}.json`, JSON.stringify(content));
+
+/** @param {string} name A recording of this example scene. */
+export function example(name) {
+  const source = fileURLToPath(new URL(`../../examples/scenes/${name}.toml`, import.meta.url));
+  hitlock("run", source, "--record", file(`${name}.hlr`));
+  return file(`${name}.hlr`);
+}
+
+/** @param {string} path The ids that the first query, or else the tasks, hit in a scene that passes. */
+export function hitsOf(path) {
+  const { queries, events } = JSON.parse(hitlock("run", path, "--json"));
+  const hits = events.filter(({ kind }) => kind === "hit").map(({ unit }) => unit);
+  return queries[0]?.hits.map(({ id }) => id) ?? hits;
+}
+
+/** @param {"chromium" | "firefox"} browser */
+export function programOf(browser) {
+  const names = {
+    chromium: ["chromium", "chromium-browser", "google-chrome"],
+    firefox: ["firefox-esr", "firefox"],
+  }[browser];
   const places = (process.env.PATH ?? "").split(delimiter);
-  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    places.map((place) => join(place, name)),
-  );
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  assert.ok(executablePath, "put chromium on PATH, or its path in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const candidates = names.flatMap((name) => places.map((place) => join(place, name)));
+  const path = process.env[browser.toUpperCase()] ?? candidates.find(existsSync);
+  assert.ok(path, `put ${browser} on PATH, or its path in ${browser.toUpperCase()}`);
+  return path;
+}
+
+export const CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic"];
+
+export const launch = () =>
+  chromium.launch({ executablePath: programOf("chromium"), args: CHROMIUM_FLAGS });
+
+/**
+ * @param {string[]} args Of `hitlock view`.
+ * @returns {Promise<{url: string, stop: () => Promise<unknown>}>}
+ */
+export async function serve(args) {
+  const server = spawn(BINARY, ["view", "--no-open", ...args], {
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const closed = once(server, "close");
+  let messages = "";
+  server.stderr.on("data", (text) => (messages += text));
+  const [url] = await Promise.race([
+    once(createInterface({ input: server.stdout }), "line"),
+    closed,
+  ]);
+  assert.match(String(url), /^http:\/\/127\.0\.0\.1:\d+\/$/, messages);
+  return { url, stop: () => (server.kill(), closed) };
 }
 
 /** A page of the viewer, and what a user can do with it. */
@@ -65,24 +112,16 @@ export class Viewer {
    * @param {(viewer: Viewer, page: Page) => Promise<void>} use
    */
   static async with(browser, args, use) {
-    const server = spawn(BINARY, ["view", "--no-open", ...args], {
-      stdio: ["ignore", "pipe", "pipe"],
-    });
+    const server = await serve(args);
     const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
     try {
-      let messages = "";
-      server.stderr.on("data", (text) => (messages += text));
-      const lines = createInterface({ input: server.stdout });
-      const [url] = await Promise.race([once(lines, "line"), once(server, "close")]);
-      assert.match(String(url), /^http:\/\/127\.0\.0\.1:\d+\/$/, messages);
-      const viewer = new Viewer(page, url);
-
-      await page.goto(url);
-      await page.waitForSelector("body[data-ready]");
+      const viewer = Object.assign(new Viewer(page, server.url), { server });
+      await page.goto(server.url);
+      await viewer.ready();
       await use(viewer, page);
       assert.deepEqual(viewer.faults, []);
     } finally {
-      server.kill();
+      await server.stop();
       await page.close();
     }
   }
@@ -98,6 +137,28 @@ export class Viewer {
       "request",
       (request) => request.url().startsWith(url) || this.faults.push(request.url()),
     );
+  }
+
+  async ready() {
+    await this.page.waitForSelector("body[data-ready]");
+    await this.settle();
+  }
+
+  /** @param {string} label */
+  value(label) {
+    return this.page.getByLabel(label, { exact: true }).inputValue();
+  }
+
+  /** @param {string} sought Finds a unit, and opens its fields. */
+  async select(sought) {
+    await this.set("Find", sought);
+    await this.page.locator("#unit-editor").evaluate((details) => (details.open = true));
+  }
+
+  /** @param {string} label Of a query or a task, as the menu has it. */
+  async show(label) {
+    await this.page.selectOption("#subject", { label });
+    await this.settle();
   }
 
   /** Waits until the engine has answered, and the answer is drawn. */
@@ -154,7 +215,7 @@ export class Viewer {
 
   /** @param {string | RegExp} name */
   async press(name) {
-    await this.page.getByRole("button", { name }).click();
+    await this.page.getByRole("button", { name, exact: true }).click();
     await this.settle();
     await this.settle();
   }

@@ -5,19 +5,9 @@ import { readFileSync } from "node:fs";
 import { after, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { DESYNC, file, hitlock, launch, Viewer } from "./harness.js";
+import { file, hitlock, hitsOf, launch, scene, Viewer } from "./harness.js";
 
 const browser = await launch();
-
-/**
- * @param {string} name
- * @param {object} content
- */
-const scene = (name, content) => file(`${name}.json`, JSON.stringify(content));
-
-/** @param {string} path The ids that the first query of a scene hits, if the scene passes. */
-const hitsOf = (path) =>
-  JSON.parse(hitlock("run", path, "--json")).queries[0].hits.map(({ id }) => id);
 
 const cleave = scene("cleave", {
   unit: [
@@ -43,7 +33,10 @@ describe("the page", { timeout: 600_000 }, () => {
         assert.ok(Math.abs((await viewer.fact("Gap")) - ((y - x) / Math.SQRT2 - 0.5)) < 1e-6);
       });
       assert.deepEqual(await viewer.funnel(), [3, 2, 1, 0]);
-      assert.match(await viewer.text("#expectation"), /differ/);
+      assert.match(
+        await viewer.text("#expectation"),
+        /differ from those expected\. No longer hit: unit 2\.$/,
+      );
       await viewer.drag([-2, 5], [5, -1]);
       const saved = await viewer.save();
       assert.match(readFileSync(saved, "utf8"), /expect = \[3\]/);
@@ -217,12 +210,4 @@ describe("the page", { timeout: 600_000 }, () => {
       assert.equal(await page.isVisible("#to-desync"), false);
     });
   });
-
-  it("a replay jumps to its first desync", () =>
-    Viewer.with(browser, [DESYNC], async (viewer, page) => {
-      assert.equal(await page.isVisible("#desync"), false);
-      await viewer.press("First desync");
-      assert.equal(await page.inputValue("#tick"), "7");
-      assert.match(await viewer.text("#desync"), /tick 7/);
-    }));
 });

@@ -10,5 +10,6 @@ mod recording;
 mod slips;
 mod spelling;
 mod terminal;
+mod walls;
 
 use test_support::cli as support;

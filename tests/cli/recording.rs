@@ -67,7 +67,7 @@ fn a_replay_is_explained_like_its_scene() {
     explain(&replay, "--task 1 --tick 2").exits(0).prints("task rifle, tick 2");
     explain(&replay, "--task rifle --tick 33").exits(2).says("ends with tick 32");
     explain(&replay, "--task shock-wave --tick 9").exits(2).says("starts in tick 10");
-    explain(&replay, "--task dart --tick 20").exits(2).says("not running");
+    explain(&replay, "--task dart --tick 20").exits(2).says("it ended in tick");
     explain(&replay, "--task drat --tick 9").exits(2).says("dart");
     hitlock(&["run", &replay]).exits(2).says("hitlock verify");
     let bytes = fs::read(&replay).unwrap();

@@ -61,16 +61,15 @@ fn largest_number(value: &Value) -> Option<u64> {
 }
 
 #[test]
-fn ids_are_quoted_on_request_and_a_large_one_mentions_that() {
+fn ids_are_quoted_on_request() {
     let folder = folder();
     let run = |args: &str| run(folder.path(), args);
     fs::write(folder.path().join("other.toml"), SCENE.replace("[1, 0]", "[1, 1]")).unwrap();
     run("run other.toml --record other.hlr").exits(0);
     for args in ["run - --json", "explain - --json", "dump m.hlr", "diff m.hlr other.hlr --json"] {
-        let (bare, quoted) = (run(args).says("--quote-ids"), run(&format!("{args} --quote-ids")));
+        let (bare, quoted) = (run(args), run(&format!("{args} --quote-ids")));
         assert!(largest_number(&bare.json()) > Some(1 << 53), "{args}");
         assert!(largest_number(&quoted.json()) < Some(100), "{}", quoted.stdout);
-        assert!(!quoted.stderr.contains("--quote-ids"));
         assert_eq!(bare.stdout.replace('"', ""), quoted.stdout.replace('"', ""));
     }
     let event = &run("run - --json --quote-ids").json()["events"][0];

@@ -8,13 +8,14 @@ use crate::{CLEAVE, Folder};
 #[test]
 fn the_built_in_scenes_give_what_they_expect() {
     let folder = Folder::new();
-    for scene in ["normal", "boundary", "failure"] {
+    for scene in ["normal", "boundary", "failure", "walls"] {
         let path =
             format!("{}/src/bin/hitlock/view/scenes/{scene}.toml", env!("CARGO_MANIFEST_DIR"));
         folder.passes(&["run", &path]);
+        assert!(std::fs::read_to_string(path).unwrap().contains("\nrules = 2\n"));
     }
     let catalog = Viewer::start(&folder, &[]).ask("catalog", &json!({}));
-    assert_eq!(catalog["documents"], json!(["normal", "boundary", "failure"]));
+    assert_eq!(catalog["documents"], json!(["normal", "boundary", "failure", "walls"]));
 }
 
 #[test]

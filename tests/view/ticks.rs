@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use hitlock::replay::{Options, Recorder, WorldRecorder};
+use hitlock::replay::{Options, WorldRecorder};
 use hitlock::scene::Scene;
-use hitlock::{Hits, Query, Shape, Sim, Unit, UnitId, World, fx, vec2};
+use hitlock::{Hits, Query, Shape, Unit, UnitId, World, fx, vec2};
 use serde_json::{Value, json};
 
 use crate::Folder;
@@ -12,7 +12,7 @@ use crate::client::{Viewer, hits};
 use crate::svg::stages;
 
 /// Tasks of every kind, among units that move, teleport, come and go.
-const SKIRMISH: &str = r#"
+pub const SKIRMISH: &str = r#"
 ticks = 12
 unit = [
   { id = 1, name = "hero", position = [0, 0], facing = 10, velocity = [0.25, 0], radius = 0.5 },
@@ -38,7 +38,7 @@ task = [
 ]
 "#;
 
-fn recorded() -> Folder {
+pub fn recorded() -> Folder {
     let folder = Folder::with_scene(SKIRMISH);
     folder.passes(&["run", "scene.toml", "--record", "match.hlr"]);
     folder
@@ -64,8 +64,11 @@ fn a_tick_and_its_saved_copy_hit_whom_the_run_hit() {
                 assert_eq!(hits(&viewer.ask("frame", &view)), expected, "{file} {view}");
                 view["copy"] = json!({});
                 let saved = Scene::parse(viewer.save(&view)).unwrap();
-                let mut ids: Vec<_> =
-                    saved.queries()[0].expect().unwrap().iter().map(UnitId::to_string).collect();
+                let mut ids: Vec<_> = saved
+                    .tasks()
+                    .flat_map(|(_, it)| it.expect().unwrap())
+                    .map(|hit| hit.1.to_string())
+                    .collect();
                 ids.sort();
                 assert_eq!(ids, expected, "{file} {view}");
                 seen += expected.len();
@@ -93,7 +96,11 @@ fn a_tick_of_a_replay_is_drawn() {
     let svg = folder.passes(&[&args[..], &["bolt"]].concat());
     assert!(stages(&svg).contains(&(6, "task")), "the wall shields it: {:?}", stages(&svg));
     assert!(svg.contains(">hero<"));
-    assert!(folder.fails(&[&args[..], &["blink"]].concat()).contains("acts in tick 6"));
+    assert!(
+        folder
+            .fails(&[&args[..], &["blink"]].concat())
+            .contains("does not act in tick 6: it starts in tick 9")
+    );
 }
 
 #[test]
@@ -127,36 +134,4 @@ fn a_query_of_a_game_without_a_simulation_sees_the_world_of_its_time() {
     assert_eq!((hits(&far), hits(&near)), (vec![], vec!["1"]));
     let svg = folder.passes(&["view", "ecs.hlr", "--svg", "-", "--tick", "1", "--query", "near"]);
     assert_eq!(stages(&svg), [(1, "hit")]);
-}
-
-/// The browser test opens the file that this leaves, since no command can make one.
-#[test]
-fn the_first_desync_is_found() {
-    let scene = Scene::parse(SKIRMISH).unwrap();
-    let (mut sim, mut events) = (Sim::new(scene.world().clone()), Vec::new());
-    let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
-    for tick in 1..=12 {
-        if tick == 7 {
-            sim = nudged(&scene, 6);
-        }
-        recorder.step(&mut sim, scene.commands(tick), &mut events).unwrap();
-    }
-    let folder = Folder::new();
-    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/desync.hlr");
-    fs::write(path, recorder.finish().unwrap()).unwrap();
-    let overview = Viewer::start(&folder, &[path]).ask("overview", &json!({}));
-    assert_eq!(overview["desync"]["tick"], 7);
-    assert_eq!(
-        Viewer::start(&recorded(), &["match.hlr"]).ask("overview", &json!({}))["desync"],
-        Value::Null
-    );
-}
-
-/// The scene after some ticks, on a machine that has one unit elsewhere.
-fn nudged(scene: &Scene, ticks: u64) -> Sim {
-    let mut world = scene.world().clone();
-    world.set_position(UnitId::new(6), vec2!(14, 2.5)).unwrap();
-    let mut sim = Sim::new(world);
-    (1..=ticks).for_each(|tick| sim.step(scene.commands(tick), &mut Vec::new()));
-    sim
 }

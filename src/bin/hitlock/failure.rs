@@ -1,6 +1,6 @@
 //! How a command fails, and the exit code that says so.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
 use std::process::ExitCode;
 
@@ -31,6 +31,12 @@ impl Failure {
     }
 }
 
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
 /// For writes to [`Out`](output::Out). An error of any other file should name that file.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
@@ -46,6 +52,12 @@ impl From<SceneError> for Failure {
 
 impl From<hitlock::Error> for Failure {
     fn from(error: hitlock::Error) -> Self {
+        Self::unusable(error)
+    }
+}
+
+impl From<hitlock::debug::Error> for Failure {
+    fn from(error: hitlock::debug::Error) -> Self {
         Self::unusable(error)
     }
 }

@@ -6,7 +6,7 @@ use hitlock::{Contact, Event, Funnel, Fx, Hit, TaskId, UnitId, Vec2, Verdict};
 use serde_json::{Value, json};
 
 use crate::names::Names;
-use crate::output::{self, Out, WARNING, is_unprintable};
+use crate::output::{Out, is_unprintable};
 
 /// The keys of ids, of lists of ids, and of the game's own 64-bit values.
 const ID_KEYS: &[&str] = &[
@@ -29,8 +29,6 @@ const ID_KEYS: &[&str] = &[
     "unit_user",
     "user",
 ];
-/// Above it, a JavaScript number cannot tell an integer from its neighbour.
-const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
 /// A decimal string that parses back to the same bits.
 pub fn fx(number: Fx) -> Value {
@@ -90,11 +88,16 @@ pub fn event(tick: u64, event: &Event, names: &dyn Names) -> Value {
         Event::Refused { error, .. } => error.to_string().into(),
         _ => Value::Null,
     };
+    let edge_distance = if let Event::Hit(strike) = event { strike.edge_distance() } else { None };
+    value["burst"] = matches!(event, Event::Hit(strike) if strike.is_burst()).into();
+    value["edge_distance"] = edge_distance.map(fx).into();
+    value["blocker"] =
+        if let Event::Bump(bump) = event { bump.blocker().get().into() } else { Value::Null };
     value
 }
 
 /// `query` names the query or task.
-pub fn verdict(query: &str, tick: u64, verdict: &Verdict) -> Value {
+pub fn verdict(query: &str, tick: u64, verdict: &Verdict, is_burst: bool) -> Value {
     let mut value = json!({
         "query": query,
         "tick": tick,
@@ -108,6 +111,8 @@ pub fn verdict(query: &str, tick: u64, verdict: &Verdict) -> Value {
         "time": verdict.contact().map(|contact| fx(contact.time())),
     });
     add_place(&mut value, verdict.contact());
+    value["burst"] = is_burst.into();
+    value["blocker"] = verdict.blocker().map(UnitId::get).into();
     value
 }
 
@@ -132,28 +137,18 @@ fn quote_ids(value: &mut Value, is_id: bool) {
     }
 }
 
-fn has_large_id(value: &Value, key: &str) -> bool {
-    match value {
-        Value::Number(number) => number.as_u64() > Some(MAX_SAFE_INTEGER) && ID_KEYS.contains(&key),
-        Value::Array(list) => list.iter().any(|item| has_large_id(item, key)),
-        Value::Object(table) => table.iter().any(|(key, item)| has_large_id(item, key)),
-        _ => false,
-    }
-}
-
 /// One JSON object, written as it is made: a line for each field, and for each entry of a list.
 #[derive(Default)]
 pub struct Stream {
     has_fields: bool,
     /// Whether the list that is open, if one is, has entries.
     list: Option<bool>,
-    has_warned: bool,
 }
 
 impl Stream {
     pub fn field(&mut self, out: &mut Out, key: &str, value: &Value) -> io::Result<()> {
         self.key(out, key)?;
-        self.value(out, value)
+        Self::value(out, value)
     }
 
     /// Opens a list, which takes [entries](Self::entry) until the next field or the end.
@@ -166,7 +161,7 @@ impl Stream {
     pub fn entry(&mut self, out: &mut Out, value: &Value) -> io::Result<()> {
         let comma = if self.list.replace(true) == Some(true) { "," } else { "" };
         write!(out, "{comma}\n    ")?;
-        self.value(out, value)
+        Self::value(out, value)
     }
 
     pub fn end(&mut self, out: &mut Out) -> io::Result<()> {
@@ -174,16 +169,11 @@ impl Stream {
         writeln!(out, "{}}}", if self.has_fields { "\n" } else { "{" })
     }
 
-    fn value(&mut self, out: &mut Out, value: &Value) -> io::Result<()> {
+    fn value(out: &mut Out, value: &Value) -> io::Result<()> {
         if out.quotes_ids {
             let mut quoted = value.clone();
             quote_ids(&mut quoted, false);
             return out.write_all(text(&quoted).as_bytes());
-        }
-        if !self.has_warned && has_large_id(value, "") {
-            self.has_warned = true;
-            let note = "JavaScript would misread an id in this output: --quote-ids prints strings";
-            output::message(WARNING, "note", note);
         }
         out.write_all(text(value).as_bytes())
     }

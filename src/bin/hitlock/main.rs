@@ -5,16 +5,16 @@ mod explain;
 mod failure;
 mod input;
 mod json;
+mod moves;
 mod names;
 mod output;
 mod progress;
 mod replays;
 mod run;
 mod save;
-mod seek;
+mod subject;
 mod table;
 mod view;
-mod worlds;
 
 use std::io::Write;
 use std::process::ExitCode;

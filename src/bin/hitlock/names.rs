@@ -1,8 +1,9 @@
 //! What to call units and tasks.
 
-use hitlock::replay::{Labels, RecordedQuery};
+use hitlock::debug::Look;
+use hitlock::replay::Labels;
 use hitlock::scene::{Scene, SceneTask};
-use hitlock::{TaskId, UnitId};
+use hitlock::{TaskId, UnitId, Verdict};
 
 use crate::failure::Failure;
 
@@ -15,6 +16,15 @@ pub trait Names {
     /// `creep 7`, or without a name `unit 7`.
     fn unit_label(&self, id: UnitId) -> String {
         format!("{} {id}", self.of_unit(id).unwrap_or("unit"))
+    }
+
+    /// A verdict's sentence, with the name of any wall that is in the way.
+    fn sentence(&self, verdict: &Verdict, look: &Look) -> String {
+        let name =
+            |text: String, wall| text.replace(&format!("unit {wall}"), &self.unit_label(wall));
+        let text = verdict.blocker().into_iter().fold(verdict.to_string(), name);
+        let burst = if look.is_by_burst(verdict.unit()) { " (the burst)" } else { "" };
+        text + burst
     }
 
     /// Its name, or without one `task-3`.
@@ -41,16 +51,6 @@ impl Names for Labels {
     fn of_task(&self, id: TaskId) -> Option<&str> {
         self.task(id)
     }
-}
-
-/// Its name, or without one its place.
-pub fn query_label(query: &RecordedQuery, place: usize) -> String {
-    query.name().map_or_else(|| query_by_place(place), String::from)
-}
-
-/// `query-3` for the third query of a tick.
-pub fn query_by_place(place: usize) -> String {
-    format!("query-{}", place + 1)
 }
 
 /// The failure for a name that no query or task has. It lists the nearest that there are.

@@ -72,7 +72,7 @@ pub(super) struct Blade<'a> {
 
 impl Task {
     /// How far it has spun by a time of one of its ticks.
-    pub(super) fn spun(&self, age_ticks: u64, time: Fx) -> Angle {
+    pub(crate) fn spun(&self, age_ticks: u64, time: Fx) -> Angle {
         if self.spin == Fx::ZERO {
             return Angle::ZERO;
         }

@@ -1,17 +1,18 @@
-//! `hitlock explain`: the verdict on each unit, of a query or of a task in one tick.
+//! `hitlock explain`: the verdict on each unit, of a query or of a task in one tick, and what
+//! a unit's move met.
 
 mod print;
-mod replay;
-mod scene;
 
-use std::fmt::Display;
 use std::path::PathBuf;
 
-use hitlock::{EndReason, Event, TaskId};
+use hitlock::UnitId;
+use hitlock::debug::{Moment, Subject, Timeline};
 
+use self::print::Printer;
 use crate::failure::Failure;
-use crate::input::{self, Input};
-use crate::output::Out;
+use crate::names::Names;
+use crate::output::{self, Out, WARNING};
+use crate::{input, moves, subject};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,28 +27,60 @@ pub struct Args {
     /// The tick in which to look at the task, or at a replay's queries
     #[arg(long, value_name = "N")]
     tick: Option<u64>,
-    /// Only this unit
+    /// Only this unit. With --tick, also what its move met
     #[arg(long, value_name = "ID")]
     unit: Option<u64>,
-    /// Print JSON in place of tables
+    /// Print JSON in place of tables. For JavaScript, add --quote-ids
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
-    match input::open(&args.file)? {
-        Input::Scene(scene) => scene::explain(args, &scene, out),
-        Input::Replay(replay) => replay::explain(args, *replay, out),
-    }
-}
-
-fn idle(name: &str, tick: u64, why: impl Display) -> Failure {
-    Failure::unusable(format!("task \"{name}\" does not act in tick {tick}: {why}"))
-}
-
-fn end_of(id: TaskId, events: &[Event]) -> Option<EndReason> {
-    events.iter().find_map(|event| match *event {
-        Event::End { task, reason, .. } if task == id => Some(reason),
-        _ => None,
+    input::at_tick(&args.file, args.tick, |timeline, moment| {
+        let mut printer = Printer::new(args, moment);
+        let is_open = args.task.is_none() && args.query.is_none();
+        let course = args.unit.and_then(|id| moment.course(UnitId::new(id)));
+        let is_of_move = is_open && moment.queries().is_empty() && course.is_some();
+        if let Some(name) = &args.task {
+            let (id, look) = subject::task(timeline, moment, name)?;
+            let name = moment.labels().task_label(id);
+            printer.print(out, "task", &name, &look)?;
+        } else if !is_of_move {
+            queries(args, timeline, moment, &mut printer, out)?;
+        }
+        Ok(printer.finish(out, course.filter(|course| is_of_move || moves::is_hindered(course)))?)
     })
+}
+
+fn queries(
+    args: &Args,
+    timeline: &Timeline,
+    moment: &Moment,
+    printer: &mut Printer<'_>,
+    out: &mut Out,
+) -> Result<(), Failure> {
+    let refusal = |why: &str| Err(Failure::unusable(why));
+    let places = match (&args.query, timeline.scene(), moment.queries().len()) {
+        (None, _, 0) if args.unit.is_some_and(|id| moment.unit(UnitId::new(id)).is_none()) => {
+            return Err(printer.no_unit());
+        }
+        (_, Some(_), _) if moment.tick() > 0 => {
+            return refusal("a scene's queries run on tick 0: add --task, or --unit for a move");
+        }
+        (Some(name), ..) => subject::queries(moment, name)?,
+        (None, Some(scene), 0) if scene.tasks().len() > 0 => {
+            return refusal("the scene has only tasks: pick one with --task and --tick");
+        }
+        (None, None, 0) => return Err(subject::no_queries(moment.tick())),
+        (None, _, count) => (0..count).collect(),
+    };
+    for place in places {
+        let (name, look) =
+            (moment.queries()[place].name(), moment.look(Some(Subject::Query(place))));
+        match look.explanation() {
+            Some(_) => printer.print(out, "query", name, &look)?,
+            None => output::message(WARNING, "warning", &format!("query \"{name}\" was refused")),
+        }
+    }
+    Ok(())
 }

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::io;
 
-use hitlock::{Explanation, UnitId, Verdict};
+use hitlock::debug::{Look, Moment};
+use hitlock::{Course, UnitId, Verdict};
 
 use super::Args;
 use crate::failure::Failure;
 use crate::json::{self, Stream};
+use crate::moves;
 use crate::names::Names;
 use crate::output::{GOOD, Out, PLAIN, STRONG, brief, brief_point};
 use crate::run::text::funnel_text;
@@ -15,7 +17,7 @@ use crate::table::Column::{Left, Right};
 use crate::table::Table;
 
 pub struct Printer<'a> {
-    names: &'a dyn Names,
+    moment: &'a Moment,
     unit: Option<UnitId>,
     is_json: bool,
     /// Opened with the first verdict, so that a failure before it prints nothing.
@@ -23,8 +25,8 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(args: &Args, names: &'a dyn Names) -> Self {
-        Self { names, unit: args.unit.map(UnitId::new), is_json: args.json, stream: None }
+    pub fn new(args: &Args, moment: &'a Moment) -> Self {
+        Self { moment, unit: args.unit.map(UnitId::new), is_json: args.json, stream: None }
     }
 
     /// `kind` is `query` or `task`.
@@ -33,19 +35,24 @@ impl<'a> Printer<'a> {
         out: &mut Out,
         kind: &str,
         name: &str,
-        tick: u64,
-        explanation: &Explanation,
+        look: &Look,
     ) -> Result<(), Failure> {
+        let (tick, Some(explanation)) = (self.moment.tick(), look.explanation()) else {
+            return Ok(());
+        };
         let verdicts = match self.unit {
-            Some(id) => std::slice::from_ref(explanation.verdict(id).ok_or_else(|| {
-                Failure::unusable(format!("there is no unit {id} in tick {tick}"))
-            })?),
+            Some(id) => {
+                std::slice::from_ref(explanation.verdict(id).ok_or_else(|| self.no_unit())?)
+            }
             None => explanation.verdicts(),
         };
         if self.is_json {
             let stream = self.stream(out)?;
             for verdict in verdicts {
-                stream.entry(out, &json::verdict(name, tick, verdict))?;
+                stream.entry(
+                    out,
+                    &json::verdict(name, tick, verdict, look.is_by_burst(verdict.unit())),
+                )?;
             }
             return Ok(());
         }
@@ -57,8 +64,13 @@ impl<'a> Printer<'a> {
         out.line(STRONG, format!("{title}: {}", funnel_text(explanation.funnel())))?;
         let mut verdicts: Vec<_> = verdicts.iter().collect();
         verdicts.sort_by_key(|verdict| (Reverse(verdict.stage()), verdict.gap()));
-        print_verdicts(out, self.names, &verdicts)?;
+        print_verdicts(out, self.moment.labels(), look, &verdicts)?;
         Ok(out.line(PLAIN, "")?)
+    }
+
+    pub fn no_unit(&self) -> Failure {
+        let id = self.unit.map(UnitId::get).unwrap_or_default();
+        Failure::unusable(format!("there is no unit {id} in tick {}", self.moment.tick()))
     }
 
     fn stream(&mut self, out: &mut Out) -> io::Result<&mut Stream> {
@@ -70,15 +82,40 @@ impl<'a> Printer<'a> {
         Ok(stream)
     }
 
-    pub fn finish(mut self, out: &mut Out) -> io::Result<()> {
-        if self.is_json { self.stream(out)?.end(out) } else { Ok(()) }
+    /// Ends with the move of the unit that was asked for, if there is one to tell.
+    pub fn finish(mut self, out: &mut Out, course: Option<Course>) -> io::Result<()> {
+        let (names, tick, course) =
+            (self.moment.labels(), self.moment.tick(), self.unit.zip(course));
+        if !self.is_json {
+            return course.map_or(Ok(()), |(id, course)| {
+                out.line(
+                    STRONG,
+                    format!(
+                        "{}, tick {tick}: {}",
+                        names.unit_label(id),
+                        moves::sentence(&course, names)
+                    ),
+                )
+            });
+        }
+        let start = self.unit.and_then(|id| self.moment.unit(id));
+        let stream = self.stream(out)?;
+        if let Some(((id, course), start)) = course.zip(start) {
+            stream.field(out, "move", &moves::json(tick, id, start.position(), &course))?;
+        }
+        stream.end(out)
     }
 }
 
-fn print_verdicts(out: &mut Out, names: &dyn Names, verdicts: &[&Verdict]) -> io::Result<()> {
+fn print_verdicts(
+    out: &mut Out,
+    names: &dyn Names,
+    look: &Look,
+    verdicts: &[&Verdict],
+) -> io::Result<()> {
     let row = |verdict: &&Verdict| {
         let cells = vec![
-            format!("{} {verdict}", names.unit_label(verdict.unit())),
+            format!("{} {}", names.unit_label(verdict.unit()), names.sentence(verdict, look)),
             verdict.stage().to_string(),
             verdict.reason().map(|reason| reason.to_string()).unwrap_or_default(),
             verdict.gap().map(brief).unwrap_or_default(),

@@ -46,6 +46,9 @@ fn difference_json(difference: &Difference, keys: [&str; 2]) -> Value {
         "field": difference.field(),
         keys[0]: difference.left(),
         keys[1]: difference.right(),
+        "unit_name": difference.unit_name(),
+        "task_name": difference.task_name(),
+        "query": difference.query(),
     })
 }
 

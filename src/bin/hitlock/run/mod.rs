@@ -1,6 +1,5 @@
 //! `hitlock run`: a scene's queries, then its ticks.
 
-mod expect;
 mod record;
 mod report;
 pub mod text;
@@ -8,10 +7,10 @@ pub mod text;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use hitlock::debug::Checks;
 use hitlock::scene::Scene;
 use hitlock::{Command, Event, Hits, Sim, SyncError, SyncTest};
 
-use self::expect::Checks;
 use self::record::Recording;
 use self::report::{JsonReport, Outcome, Report};
 use self::text::TextReport;
@@ -24,7 +23,7 @@ use crate::progress::Progress;
 pub struct Args {
     /// A TOML or JSON scene, or - for standard input
     scene: PathBuf,
-    /// Print JSON in place of tables
+    /// Print JSON in place of tables. For JavaScript, add --quote-ids
     #[arg(long)]
     json: bool,
     /// At every tick, roll back N ticks, play them again and compare
@@ -37,6 +36,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     let scene = &input::scene(&args.scene)?;
     warn_of_late_tasks(scene);
+    scene.warnings().iter().for_each(|text| output::message(WARNING, "warning", text));
     let report: Box<dyn Report> =
         if args.json { Box::new(JsonReport::new(scene)) } else { Box::new(TextReport::new(scene)) };
     let sync_depth = args.sync_test.filter(|&depth| depth > 0);
@@ -101,8 +101,8 @@ impl Run<'_> {
             if shows_now {
                 progress.hide();
             }
+            self.checks.events(sim.tick(), &events);
             for event in &events {
-                self.checks.event(sim.tick(), event);
                 self.report.event(out, sim.tick(), event)?;
             }
             if shows_now {
@@ -141,7 +141,7 @@ impl Run<'_> {
         out: &mut Out,
     ) -> Result<(), Failure> {
         let expects = self.checks.total();
-        let mismatches = self.checks.finish(desync.is_none());
+        let mismatches = self.checks.finish(sim);
         let outcome = Outcome { sim, expects, mismatches, sync_depth: self.sync_depth, desync };
         self.report.finish(out, &outcome)?;
         out.flush()?;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hitlock::replay::{self, Labels, Level, Options, Recorder};
+use hitlock::debug::labels_of;
+use hitlock::replay::{self, Level, Options, Recorder};
 use hitlock::scene::Scene;
 use hitlock::{Command, Event, Hits, Sim};
 
@@ -50,7 +51,7 @@ impl<'a> Recording<'a> {
         let options = Options::new()
             .with_level(args.record_level.unwrap_or_default())
             .with_content(scene.content())
-            .with_labels(labels(scene));
+            .with_labels(labels_of(scene));
         let mut recorder =
             Recorder::create(path, sim, options).map_err(|error| failure(path, &error))?;
         let mut hits = Hits::new();
@@ -76,13 +77,4 @@ impl<'a> Recording<'a> {
 
 fn failure(path: &Path, error: &replay::Error) -> Failure {
     Failure::unusable(format!("cannot record to {}: {error}", path.display()))
-}
-
-fn labels(scene: &Scene) -> Labels {
-    let labels =
-        scene.unit_names().fold(Labels::new(), |labels, (id, name)| labels.with_unit(id, name));
-    let labels = scene.tasks().fold(labels, |labels, (id, task)| labels.with_task(id, task.name()));
-    (0..)
-        .zip(scene.tag_names())
-        .fold(labels, |labels, (number, name)| labels.with_tag(number, name))
 }

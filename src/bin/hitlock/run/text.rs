@@ -143,7 +143,7 @@ impl<'a> EventTable<'a> {
             event.kind().into(),
             event.task().map(|id| self.scene.task_label(id)).unwrap_or_default(),
             event.unit().map(|id| self.scene.unit_label(id)).unwrap_or_default(),
-            detail(event),
+            detail(event, self.scene),
         ];
         let style = match event {
             Event::Hit(_) => GOOD,
@@ -154,9 +154,19 @@ impl<'a> EventTable<'a> {
     }
 }
 
-fn detail(event: &Event) -> String {
+fn detail(event: &Event, names: &dyn Names) -> String {
     match (event, event.reason(), event.contact()) {
         (Event::Refused { error, .. }, ..) => error.to_string(),
+        (Event::Bump(bump), ..) => {
+            format!(
+                "into {}, at {}",
+                names.unit_label(bump.blocker()),
+                brief_point(bump.contact().point())
+            )
+        }
+        (Event::Hit(strike), ..) if strike.is_burst() => {
+            format!("burst, {} from its edge", brief(strike.edge_distance().unwrap_or_default()))
+        }
         (_, None, Some(contact)) => format!("at {}", brief_point(contact.point())),
         (Event::End { position: Some(position), reason, .. }, ..) => {
             format!("{reason}, at {}", brief_point(*position))

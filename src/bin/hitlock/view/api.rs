@@ -1,92 +1,104 @@
 //! The page's questions and the engine's answers, both in JSON.
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use hitlock::Fx;
+use hitlock::debug::{Picture, Rim, with_expectations};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Fault;
-use super::document::{Document, View};
+use super::document::Chosen;
 use super::frame::Frame;
-use super::picture::Rect;
-use super::picture::rim::Rim;
-use super::picture::style::{PALETTE, STAGES};
-use super::save::with_expectations;
+use super::request::View;
+use super::shelf::Shelf;
 
 pub struct Api {
-    documents: Vec<Mutex<Document>>,
-    catalog: Value,
+    shelf: Mutex<Shelf>,
+    /// What the page opens on, for as long as the files stay as they were.
+    start: View,
 }
 
 #[derive(Deserialize)]
 struct RimRequest {
     view: View,
     radius: String,
-    window: Rect,
+    window: [f64; 4],
 }
 
 impl Api {
-    /// The page opens on `start`.
-    pub fn new(documents: Vec<Document>, start: &View) -> Self {
-        let names: Vec<_> = documents.iter().map(|document| &document.name).collect();
-        let start = json!({ "tick": start.tick, "query": start.query, "task": start.task });
-        let catalog =
-            json!({ "documents": names, "stages": STAGES, "palette": PALETTE, "start": start });
-        Self { documents: documents.into_iter().map(Mutex::new).collect(), catalog }
+    pub fn new(shelf: Shelf, start: View) -> Self {
+        Self {
+            start: View { edition: Some(shelf.edition.clone()), ..start },
+            shelf: Mutex::new(shelf),
+        }
     }
 
     /// `None` if there is no such call.
     pub fn call(&self, name: &str, body: &[u8]) -> Option<Result<String, Fault>> {
+        let shelf = &mut *self.shelf.lock().unwrap_or_else(PoisonError::into_inner);
         Some(match name {
-            "catalog" => Ok(self.catalog.to_string()),
-            "frame" => answer(body, |view| self.frame(view)),
-            "overview" => answer(body, |view| self.overview(view)),
-            "rim" => answer(body, |request| self.rim(request)),
-            "save" => answer(body, |view| self.save(view)),
+            "catalog" => self.catalog(shelf).map(|catalog| catalog.to_string()),
+            "frame" => answer(body, |view| Frame::new(shelf, view)),
+            "overview" => answer(body, |view| overview(shelf, view)),
+            "rim" => answer(body, |request| rim(shelf, request)),
+            "save" => answer(body, |view| save(shelf, view)),
             _ => return None,
         })
     }
 
-    fn document(&self, view: &View) -> Result<MutexGuard<'_, Document>, Fault> {
-        let document = self.documents.get(view.document);
-        let document = document.ok_or_else(|| Fault::from("there is no such scene"))?;
-        Ok(document.lock().unwrap_or_else(PoisonError::into_inner))
+    /// A page asks for it as it loads, so that is when the files are read again.
+    fn catalog(&self, shelf: &mut Shelf) -> Result<Value, Fault> {
+        shelf.refresh().map_err(|failure| failure.to_string())?;
+        let is_first = self.start.edition.as_ref() == Some(&shelf.edition);
+        let mut catalog = json!(Picture::styles());
+        catalog["edition"] = json!(shelf.edition);
+        catalog["documents"] = shelf.documents.iter().map(|document| &document.name[..]).collect();
+        catalog["peers"] = shelf.has_peers().into();
+        catalog["start"] = json!(if is_first { self.start.clone() } else { shelf.start() });
+        Ok(catalog)
     }
+}
 
-    fn frame(&self, view: &View) -> Result<Frame, Fault> {
-        let mut document = self.document(view)?;
-        Frame::new(&document.show(view)?, view, document.source().names())
-    }
+fn overview(shelf: &mut Shelf, view: &View) -> Result<Value, Fault> {
+    let document = shelf.document(view)?;
+    let survey = document.timeline.survey()?;
+    let mut overview = json!({
+        "about": document.about,
+        "first": survey.ticks().start(),
+        "last": survey.ticks().end(),
+        "event_ticks": survey.event_ticks(),
+        "damage": survey.damage().map(ToString::to_string),
+    });
+    overview["desync"] = json!(shelf.desyncs[view.document]);
+    Ok(overview)
+}
 
-    fn overview(&self, view: &View) -> Result<Value, Fault> {
-        let mut document = self.document(view)?;
-        let mut overview = json!(document.timeline(&view.edits)?.survey()?);
-        overview["about"] = document.about.as_str().into();
-        Ok(overview)
-    }
+fn rim(shelf: &mut Shelf, RimRequest { view, radius, window }: &RimRequest) -> Result<Rim, Fault> {
+    let refusal = |error: &dyn std::error::Error| Fault::from(format!("rim map: {error}"));
+    let radius: Fx = radius.trim().parse().map_err(|error| refusal(&error))?;
+    shelf.show(view)?.look.rim(radius, *window).map_err(|error| refusal(&error))
+}
 
-    fn rim(&self, RimRequest { view, radius, window }: &RimRequest) -> Result<Rim, Fault> {
-        let refusal = |error: &dyn std::error::Error| Fault::from(format!("rim map: {error}"));
-        let radius: Fx = radius.trim().parse().map_err(|error| refusal(&error))?;
-        let shown = self.document(view)?.show(view)?;
-        let Some(subject) = shown.subject() else { return Ok(Rim::default()) };
-        Rim::new(shown.scene.world(), subject, radius, *window).map_err(|error| refusal(&error))
-    }
-
-    /// A tick of a scene is saved as the whole scene, unless its copy has been edited.
-    fn save(&self, view: &View) -> Result<Value, Fault> {
-        let mut document = self.document(view)?;
-        let shown = document.show(view)?;
-        let stem = Path::new(&document.name).file_stem().unwrap_or_default().to_string_lossy();
-        let (scene, name) = match document.source().scene().filter(|_| view.copy.is_none()) {
-            Some(scene) => (scene, format!("{stem}-saved.toml")),
-            None => (&shown.scene, format!("{stem}-tick-{}.toml", view.tick)),
+/// A tick of a scene is saved as the whole scene, unless its copy has been edited.
+fn save(shelf: &mut Shelf, view: &View) -> Result<Value, Fault> {
+    let shown = shelf.show(view)?;
+    let document = shelf.document(view)?;
+    let stem = Path::new(&document.name).file_stem().unwrap_or_default().to_string_lossy();
+    let (scene, name) =
+        match document.timeline.scene().filter(|_| view.copy.is_none() || !shown.is_copy) {
+            Some(scene) => (with_expectations(scene)?, format!("{stem}-saved.toml")),
+            None => {
+                let subject = shown.subject.as_ref().and_then(Chosen::subject);
+                (
+                    document.timeline.excerpt(&shown.moment, subject)?,
+                    format!("{stem}-tick-{}.toml", view.tick),
+                )
+            }
         };
-        Ok(json!({ "name": name, "text": with_expectations(scene)?.to_toml() }))
-    }
+    Ok(json!({ "name": name, "text": scene.to_toml() }))
 }
 
 fn answer<Q: DeserializeOwned, A: Serialize>(

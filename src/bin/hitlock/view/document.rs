@@ -1,131 +1,124 @@
-//! A file that is open, and what a view of it shows. The page holds the view, edits and all, so
-//! tabs do not disturb each other; all that is kept here is a cache.
+//! A file that is open, and what a view of it shows. All that is kept here is a cache.
 
 use std::sync::Arc;
 
-use hitlock::scene::{Scene, SceneQuery};
-use hitlock::{Explanation, TaskId};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use hitlock::TaskId;
+use hitlock::debug::{Look, Moment, Subject, Timeline};
+use hitlock::scene::Scene;
+use serde::Serialize;
 
 use super::Fault;
 use super::edit::Edits;
-use super::moment::{Choice, Moment};
-use super::picture::{Picture, Subject};
-use super::source::Source;
-use super::timeline::Timeline;
-
-/// An id. It travels as a string, since JavaScript's numbers cannot hold them all.
-#[derive(Clone, Copy)]
-pub struct Id(pub u64);
-
-impl Serialize for Id {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Id {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct View {
-    pub document: usize,
-    pub tick: u64,
-    pub query: usize,
-    pub task: Option<Id>,
-    pub selected: Option<Id>,
-    /// Of a scene file.
-    pub edits: Edits,
-    /// Of the still copy of a tick.
-    pub copy: Option<Edits>,
-}
+use super::request::{Id, View};
+use super::tables::Tables;
+use crate::names::Names;
 
 pub struct Document {
     pub name: String,
     pub about: String,
-    /// The scene without edits. `None` for a replay.
-    original: Option<Arc<Scene>>,
+    /// The scene without edits, once there have been any.
+    original: Option<Scene>,
     edits: Edits,
-    /// Of the source with those edits.
-    timeline: Timeline,
+    /// Of the file with those edits.
+    pub timeline: Timeline,
+    /// The tick that was asked for last.
+    moment: Option<Arc<Moment>>,
 }
 
 /// What a view comes to.
 pub struct Shown {
-    pub scene: Arc<Scene>,
-    query: usize,
-    pub explanation: Option<Explanation>,
-    /// Unless it is the start of a scene.
-    pub moment: Option<Arc<Moment>>,
+    pub moment: Arc<Moment>,
+    pub subject: Option<Chosen>,
+    pub look: Look,
+    /// Whether an edit goes to a copy of the tick, and not to the scene.
+    pub is_copy: bool,
+    pub tables: Tables,
+}
+
+/// The subject, which stays the same even in a tick that it has no part in.
+#[derive(Serialize)]
+pub struct Chosen {
+    kind: &'static str,
+    pub name: String,
+    pub task: Option<Id>,
+    pub place: Option<usize>,
+    /// Why it does nothing.
+    note: Option<String>,
+}
+
+impl Chosen {
+    pub fn subject(&self) -> Option<Subject> {
+        self.task.map(|Id(id)| Subject::Task(TaskId::new(id))).or(self.place.map(Subject::Query))
+    }
 }
 
 impl Document {
-    pub fn new(name: String, about: String, source: Source) -> Self {
-        let original = source.scene().cloned();
-        Self { name, about, original, edits: Edits::default(), timeline: Timeline::new(source) }
+    pub fn new(name: String, about: String, timeline: Timeline) -> Self {
+        Self { name, about, original: None, edits: Edits::default(), timeline, moment: None }
     }
 
-    pub fn source(&self) -> &Source {
-        &self.timeline.source
-    }
-
-    pub fn timeline(&mut self, edits: &Edits) -> Result<&mut Timeline, Fault> {
+    pub fn edit(&mut self, edits: &Edits) -> Result<(), Fault> {
         if *edits != self.edits {
-            let refusal = || Fault::from("a replay cannot be edited, only a copy of a tick");
-            let scene = edits.applied_to(self.original.as_ref().ok_or_else(refusal)?)?;
-            self.timeline = Timeline::new(Source::Scene(Arc::new(scene)));
-            self.edits = edits.clone();
+            let scene =
+                self.timeline.scene().ok_or("a replay cannot be edited, only a copy of a tick")?;
+            let edited = edits.applied_to(self.original.get_or_insert_with(|| scene.clone()))?;
+            (self.timeline, self.edits, self.moment) =
+                (Timeline::of_scene(edited), edits.clone(), None);
         }
-        Ok(&mut self.timeline)
+        Ok(())
+    }
+
+    pub fn moment(&mut self, tick: u64) -> Result<Arc<Moment>, Fault> {
+        let moment = match self.moment.take().filter(|moment| moment.tick() == tick) {
+            Some(moment) => moment,
+            None => self.timeline.moment(tick)?.into(),
+        };
+        Ok(Arc::clone(self.moment.insert(moment)))
     }
 
     pub fn show(&mut self, view: &View) -> Result<Shown, Fault> {
-        let timeline = self.timeline(&view.edits)?;
-        if let Some(scene) = timeline.source.scene().filter(|_| view.tick == 0) {
-            return Shown::of_query(Arc::clone(scene), view.query, None);
+        let mut moment = self.moment(view.tick)?;
+        let is_copy = view.tick > 0 || self.timeline.scene().is_none();
+        let mut tables = Tables::of(&moment);
+        if let Some(edits) = view.copy.as_ref().filter(|_| is_copy) {
+            moment = edits.played_on(&moment, &mut tables)?.into();
         }
-        let task = view.task.map(|Id(id)| TaskId::new(id));
-        let moment = timeline.moment(view.tick, Choice { task, query: view.query })?;
-        match &view.copy {
-            Some(edits) => {
-                Shown::of_query(edits.applied_to(&moment.still)?.into(), 0, Some(moment))
-            }
-            None => Ok(Shown {
-                scene: Arc::clone(&moment.still),
-                query: 0,
-                explanation: moment.explanation.clone(),
-                moment: Some(moment),
-            }),
+        let mut subject = choose(view, &moment);
+        let look = moment.look(subject.as_ref().and_then(Chosen::subject));
+        if let Some(chosen) = subject.as_mut().filter(|_| look.explanation().is_none()) {
+            let why = match (chosen.task, chosen.place) {
+                (Some(Id(id)), _) => self.timeline.why_idle(&moment, TaskId::new(id)),
+                (None, Some(_)) => "is refused, as its caster is not there".into(),
+                (None, None) => format!("is not asked in tick {}", view.tick),
+            };
+            chosen.note = Some(format!("{} {why}.", chosen.name));
         }
+        Ok(Shown { moment, subject, look, is_copy, tables })
     }
 }
 
-impl Shown {
-    fn of_query(
-        scene: Arc<Scene>,
-        query: usize,
-        moment: Option<Arc<Moment>>,
-    ) -> Result<Self, Fault> {
-        let explain = |entry: &SceneQuery| scene.world().explain_all(entry.query());
-        let explanation = scene.queries().get(query).map(explain).transpose()?;
-        Ok(Self { scene, query, explanation, moment })
-    }
-
-    pub fn entry(&self) -> Option<&SceneQuery> {
-        self.scene.queries().get(self.query)
-    }
-
-    pub fn subject(&self) -> Option<Subject<'_>> {
-        Some(Subject { query: self.entry()?.query(), explanation: self.explanation.as_ref()? })
-    }
-
-    pub fn picture(&self) -> Picture {
-        let name = |id| self.scene.unit_name(id).map(String::from);
-        Picture::new(self.scene.world(), self.subject(), name)
-            .with_others(self.moment.iter().flat_map(|moment| &moment.others))
+fn choose(view: &View, moment: &Moment) -> Option<Chosen> {
+    let task = |id: TaskId| {
+        let name = moment.labels().task_label(id);
+        Chosen { kind: "task", name, task: Some(id.into()), place: None, note: None }
+    };
+    let query = |name: &str, place| Chosen {
+        kind: "query",
+        name: name.into(),
+        task: None,
+        place,
+        note: None,
+    };
+    let all = moment.queries();
+    let mut places =
+        [view.query].into_iter().chain(0..all.len()).filter(|&place| place < all.len());
+    match (view.task, &view.query_name) {
+        (Some(Id(id)), _) => Some(task(TaskId::new(id))),
+        _ if view.bare => None,
+        (None, Some(name)) => Some(query(name, places.find(|&place| all[place].name() == name))),
+        (None, None) => {
+            let first = places.next().map(|place| query(all[place].name(), Some(place)));
+            first.or_else(|| moment.tasks().next().map(task))
+        }
     }
 }

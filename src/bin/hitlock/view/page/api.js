@@ -1,6 +1,11 @@
 // Requests to the engine.
 
-import { say } from "./dom.js";
+import { report } from "./errors.js";
+
+const REFUSED = 422;
+
+/** The engine has read a request, and found a value in it wrong. */
+export class Refusal extends Error {}
 
 /**
  * @param {string} name
@@ -15,13 +20,9 @@ export async function ask(name, body) {
   }).catch(() => {
     throw new Error("hitlock does not answer. Is `hitlock view` still running?");
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok)
+    throw new (response.status === REFUSED ? Refusal : Error)(await response.text());
   return response.json();
-}
-
-/** @param {unknown} error */
-export function report(error) {
-  say("error", error instanceof Error ? error.message : String(error));
 }
 
 /**

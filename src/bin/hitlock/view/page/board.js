@@ -4,7 +4,7 @@ import { Camera } from "./camera.js";
 import { circle, Painter } from "./painter.js";
 
 /** @import { Session } from "./session.js" */
-/** @import { Cast, Catalog, Mark, Point, Rim, StageStyle } from "./types.js" */
+/** @import { Cast, Catalog, Mark, Point, Rim, StageStyle, Trace } from "./types.js" */
 
 const HANDLE_PIXELS = 64;
 const MOST_LABELS = 40;
@@ -41,6 +41,7 @@ export class Board {
     this.canvas = canvas;
     this.session = session;
     this.stages = catalog.stages;
+    this.traces = catalog.traces;
     this.palette = catalog.palette;
     this.painter = new Painter(canvas, this.camera);
     /** @type {Omit<StageStyle, "name" | "label">} For a unit with no verdict yet. */
@@ -109,6 +110,7 @@ export class Board {
     for (const other of frame.others) this.#cast(other, 0.45);
     if (frame.cast) this.#subject(frame.cast);
     for (const unit of seen) if (!isPlain(unit)) this.#unit(unit);
+    for (const trace of frame.traces) this.#trace(trace);
     const selected = frame.units.find((unit) => unit.id === view.selected);
     if (selected) this.#selection(selected);
     this.#handle();
@@ -168,6 +170,13 @@ export class Board {
     }
     painter.shape(path, at, { ...pen, width: 1.6, fill: 0.14 });
     painter.glyph(circle(2), at, { ...pen, fill: 1 });
+  }
+
+  /** @param {Trace} trace */
+  #trace({ style, at, path }) {
+    const { colour, dash, width, fill, glyph } = this.traces[style];
+    if (path) this.painter.shape(path, at, { colour, dash, width, fill });
+    if (glyph) this.painter.glyph(glyph, at, { colour, width: 1.7 });
   }
 
   /** @param {Cast} cast */

@@ -59,6 +59,22 @@ export class Camera {
     this.scale = limited(Math.min(this.width / (right - left), this.height / (top - bottom)));
   }
 
+  /** @param {Box} box Pans, if need be, so that it is well inside, or if too large at least seen. */
+  keep([left, bottom, right, top]) {
+    /** @type {(centre: number, pixels: number, low: number, high: number) => number} */
+    const along = (centre, pixels, low, high) => {
+      const half = pixels / this.scale / 2;
+      const isLost = high < centre - half || low > centre + half;
+      if (isLost) return (low + high) / 2;
+      const room = 0.8 * half;
+      return high - low > 2 * room ? centre : Math.min(Math.max(centre, high - room), low + room);
+    };
+    [this.x, this.y] = [
+      along(this.x, this.width, left, right),
+      along(this.y, this.height, bottom, top),
+    ];
+  }
+
   /**
    * Moves so that a point of the world is at a pixel.
    * @param {Point} point

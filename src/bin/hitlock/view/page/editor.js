@@ -1,53 +1,21 @@
-// Which keys of a query and of a unit can be edited.
+// Which keys of a query, a task and a unit can be edited.
 
 import { element } from "./dom.js";
 import { showFields } from "./fields.js";
+import { kindOf, KINDS, Sizes, sizesOf, tableOf } from "./kinds.js";
+import { ANY_SUBJECT, Editor } from "./session.js";
 
 /** @import { Field } from "./fields.js" */
-/** @import { Session } from "./session.js" */
+/** @import { Key } from "./kinds.js" */
+/** @import { Outcome, Session } from "./session.js" */
 /** @import { Table, Value } from "./types.js" */
-/** @typedef {[key: string, label: string, type: Field["type"], hint?: string]} Key */
 
-/** @type {Record<string, {start: Table, keys: Key[]}>} */
-const KINDS = {
-  point: { start: {}, keys: [] },
-  circle: { start: { radius: "4" }, keys: [["radius", "Radius", "text"]] },
-  sector: {
-    start: { radius: "6", arc: "90" },
-    keys: [
-      ["radius", "Radius", "text"],
-      ["arc", "Arc", "text"],
-      ["inner_radius", "Inner radius", "text", "0"],
-    ],
-  },
-  box: { start: { half_extents: ["4", "2"] }, keys: [["half_extents", "Half extents", "list"]] },
-  capsule: {
-    start: { from: ["0", "0"], to: ["6", "0"], radius: "1" },
-    keys: [
-      ["from", "From", "list"],
-      ["to", "To", "list"],
-      ["radius", "Radius", "text"],
-      ["end_radius", "End radius", "text", "the radius"],
-    ],
-  },
-  polygon: {
-    start: {
-      points: [
-        ["0", "0"],
-        ["6", "-3"],
-        ["6", "3"],
-      ],
-    },
-    keys: [["points", "Points", "points", "x, y; x, y; x, y"]],
-  },
-  nearest: {
-    start: { range: "6" },
-    keys: [
-      ["range", "Range", "text"],
-      ["min_range", "Least range", "text", "none"],
-    ],
-  },
-};
+/**
+ * @typedef {object} Memory What a subject had before a menu took it away.
+ * @property {Sizes} sizes
+ * @property {Table} sweep
+ * @property {Value} ruleRadius
+ */
 
 /** @type {Key[]} */
 const POSE = [
@@ -57,19 +25,31 @@ const POSE = [
 
 /** @type {Key[]} */
 const SWEEP = [
+  ["sweep", "Sweep", "list", "none"],
   ["moving_targets", "Targets move", "flag"],
   ["skip_separating", "Skip separating", "flag"],
 ];
+
+/** @type {Key[]} */
+const TASK = [
+  ["max_hits", "Most hits", "text", "none"],
+  ["interval", "Interval", "text", "never"],
+];
+
+/** @type {Key[]} */
+const FLIGHT = [["blocked_by", "Blocked by", "list", "none"]];
 
 /** @type {Key[]} */
 const FILTER = [
   ["targets", "Targets", ["", "enemies", "allies", "self", "others", "all"]],
   ["faction", "As faction", "text", "the caster's"],
   ["require_tags", "Require tags", "list", "none"],
+  ["any_tags", "Any of tags", "list", "none"],
   ["exclude_tags", "Exclude tags", "list", "none"],
   ["exclude", "Exclude ids", "list", "none"],
+  ["occluded_by", "Hidden by", "list", "none"],
   ["height", "Height", "list", "any"],
-  ["limit", "Limit", "text", "default"],
+  ["limit", "Limit", "text", "none"],
   ["include_dead", "Dead too", "flag"],
   ["include_invulnerable", "Invulnerable too", "flag"],
 ];
@@ -81,22 +61,19 @@ const UNIT = [
   ["velocity", "Velocity", "list", "0, 0"],
   ["faction", "Faction", "text", "0"],
   ["tags", "Tags", "list", "none"],
+  ["blocked_by", "Stopped by", "list", "none"],
+  ["mass", "Mass", "text", "0"],
   ["height", "Unit height", "list", "any"],
   ["invulnerable", "Invulnerable", "flag"],
 ];
 
+const OF_RULES_2 = ["Any of tags", "Hidden by", "Stopped by", "Mass"];
 const NO_SWEEP = { sweep: null, moving_targets: null, skip_separating: null };
-
-/**
- * @param {Value | undefined} value
- * @returns {Table}
- */
-const tableOf = (value) => (value instanceof Object && !Array.isArray(value) ? value : {});
 
 /**
  * @param {Key[]} keys
  * @param {Table} table
- * @param {(keys: Table) => Promise<boolean>} edit
+ * @param {(keys: Table) => Outcome} edit
  * @returns {Field[]}
  */
 function fieldsOf(keys, table, edit) {
@@ -106,50 +83,67 @@ function fieldsOf(keys, table, edit) {
 }
 
 /**
- * @param {Session} session
  * @param {Table} query
+ * @param {string} kind
+ * @param {Memory} memory
+ * @returns {Table} The keys that give a query another kind of shape.
+ */
+function turned(query, kind, memory) {
+  const sizes = memory.sizes.turn(query, kind);
+  if (kind !== "nearest") {
+    return { ...(query.nearest ? memory.sweep : {}), nearest: null, shape: { ...sizes, kind } };
+  }
+  memory.sweep = Object.fromEntries(SWEEP.map(([key]) => [key, query[key] ?? null]));
+  return { nearest: sizes, shape: null, ...NO_SWEEP };
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Table} query
+ * @param {Memory} memory
  * @returns {Field[]}
  */
-function shapeFields(session, query) {
-  const kind = query.nearest ? "nearest" : String(tableOf(query.shape).kind);
-  const setKind = (/** @type {Value} */ chosen) => {
-    const { start } = KINDS[String(chosen)];
-    if (chosen === "nearest")
-      return session.editQuery({ nearest: start, shape: null, ...NO_SWEEP });
-    return session.editQuery({ nearest: null, shape: { kind: chosen, ...start } });
-  };
-  const holder = query.nearest ? "nearest" : "shape";
+function shapeFields(editor, query, memory) {
+  const isTask = editor.frame.subject?.kind === "task";
+  const kinds = Object.keys(KINDS).filter((kind) => !(isTask && kind === "nearest"));
+  const setKind = (/** @type {Value} */ kind) =>
+    editor.subject((now) => turned(now, String(kind), memory));
   const editSizes = (/** @type {Table} */ keys) =>
-    session.editQuery((now) => ({ [holder]: { ...tableOf(now[holder]), ...keys } }));
-  const edit = (/** @type {Table} */ keys) =>
-    session.editQuery(keys.sweep === null ? NO_SWEEP : keys);
+    editor.subject((now) => ({
+      [now.nearest ? "nearest" : "shape"]: { ...sizesOf(now), ...keys },
+    }));
+  const edit = (/** @type {Table} */ keys) => editor.subject(keys.sweep === null ? NO_SWEEP : keys);
+  const ofQuery = query.nearest ? [] : SWEEP.slice(0, query.sweep ? undefined : 1);
+  const ofTask = [...(query.aura ? [] : TASK), ...(query.velocity ? FLIGHT : [])];
   return [
-    { label: "Kind", type: Object.keys(KINDS), value: kind, set: setKind },
-    ...fieldsOf(KINDS[kind].keys, tableOf(query[holder]), editSizes),
-    ...fieldsOf(POSE, query, edit),
-    ...fieldsOf(query.nearest ? [] : [["sweep", "Sweep", "list", "none"]], query, edit),
-    ...fieldsOf(query.sweep ? SWEEP : [], query, edit),
+    { label: "Kind", type: kinds, value: kindOf(query), set: setKind },
+    ...fieldsOf(KINDS[kindOf(query)], sizesOf(query), editSizes),
+    ...fieldsOf([...POSE, ...(isTask ? ofTask : ofQuery)], query, edit),
   ];
 }
 
 /**
- * @param {Session} session
+ * @param {Editor} editor
  * @param {Table} query
+ * @param {Memory} memory
  * @returns {Field[]}
  */
-function touchFields(session, query) {
+function touchFields(editor, query, memory) {
   const [rule, size] = Object.entries(tableOf(query.target_radius))[0] ?? [
     query.target_radius ?? "body",
   ];
+  memory.ruleRadius = size ?? memory.ruleRadius;
   const setRule = (/** @type {Value} */ chosen) => {
     const isWord = chosen === "body" || chosen === "center";
-    return session.editQuery({ target_radius: isWord ? chosen : { [String(chosen)]: "1" } });
+    return editor.subject((now) => {
+      const radius = Object.values(tableOf(now.target_radius))[0] ?? memory.ruleRadius;
+      return { target_radius: isWord ? chosen : { [String(chosen)]: radius } };
+    });
   };
   const setSize = (/** @type {Table} */ { size }) =>
-    session.editQuery((now) => ({
-      target_radius: { [Object.keys(tableOf(now.target_radius))[0]]: size },
-    }));
-  const setTop = (/** @type {Table} */ keys) => session.edit(({ top }) => Object.assign(top, keys));
+    editor.subject({ target_radius: { [String(rule)]: size } });
+  const setTop = (/** @type {Table} */ keys) => editor.edit(({ top }) => Object.assign(top, keys));
+  const { tolerance } = editor.frame;
   return [
     {
       label: "Target radius",
@@ -158,47 +152,71 @@ function touchFields(session, query) {
       set: setRule,
     },
     ...fieldsOf(size === undefined ? [] : [["size", "Rule's radius", "text"]], { size }, setSize),
-    ...fieldsOf(
-      [["tolerance", "Tolerance", "text", "2^-20"]],
-      { tolerance: session.frame.tolerance },
-      setTop,
-    ),
+    ...fieldsOf([["tolerance", "Tolerance", "text", "2^-20"]], { tolerance }, setTop),
   ];
 }
 
 /**
- * @param {Session} session
+ * @param {Editor} editor
+ * @param {Table} query
+ */
+function filterFields(editor, query) {
+  const fields = fieldsOf(FILTER, query, (keys) => editor.subject(keys));
+  return fields.map((it) => (it.label === "Limit" && query.nearest ? { ...it, hint: "1" } : it));
+}
+
+/**
+ * @param {Editor} editor
+ * @param {string} id
  * @param {Table} unit
  * @returns {Field[]}
  */
-function unitFields(session, unit) {
-  const edit = (/** @type {Table} */ keys) => session.editUnit(session.view.selected ?? "", keys);
+function unitFields(editor, id, unit) {
+  const edit = (/** @type {Table} */ keys) => editor.unit(id, keys);
+  const setRadius = (/** @type {Table} */ { radius }) =>
+    edit(radius === null ? { radius: undefined, shape: undefined } : { radius, shape: null });
   return [
-    ...fieldsOf([["radius", "Body radius", "text", "as drawn"]], unit, (keys) =>
-      edit({ ...keys, shape: null }),
-    ),
+    ...fieldsOf([["radius", "Body radius", "text", "as in the file"]], unit, setRadius),
     ...fieldsOf(UNIT, unit, edit),
     { ...fieldsOf([["alive", "Alive", "flag"]], unit, edit)[0], initial: true },
   ];
 }
 
 /** @param {Session} session */
-export function attachEditor(session) {
-  element("add-query").addEventListener("click", () => {
-    const shape = { kind: "circle", ...KINDS.circle.start };
-    session.editQuery({ name: "query", shape, caster: session.frame.detail?.id ?? null });
+function addQuery(session) {
+  const { queries, detail } = session.frame;
+  let name = "query";
+  while (queries.includes(name)) name += "+";
+  const shape = { kind: "circle", radius: "4" };
+  new Editor(session).edit((edits, view) => {
+    edits.queries[queries.length] = { name, shape, caster: detail?.table ? detail.id : null };
+    Object.assign(view, ANY_SUBJECT, { query: queries.length });
   });
+}
+
+/** @param {Session} session */
+export function attachEditor(session) {
+  /** @type {Record<string, Memory>} By owner. */
+  const memories = {};
+  element("add-query").addEventListener("click", () => addQuery(session));
   session.listeners.push(() => {
-    const { query, detail } = session.frame;
+    const editor = new Editor(session);
+    const { query, detail, subject, rules } = session.frame;
+    /** @type {(id: string, owner: string, fields: Field[]) => void} */
+    const show = (id, owner, fields) => {
+      const offered = fields.filter(({ label }) => rules > 1 || !OF_RULES_2.includes(label));
+      showFields(element(id), owner, offered);
+    };
+    const ofUnit = detail?.table ? unitFields(editor, detail.id, detail.table) : [];
+    show("unit-fields", `${editor.key} ${detail?.id}`, ofUnit);
+    const owner = `${editor.key} ${subject?.task} ${subject?.place}`;
+    const memory = (memories[owner] ??= { sizes: new Sizes(), sweep: {}, ruleRadius: "1" });
+    show("shape-fields", owner, query ? shapeFields(editor, query, memory) : []);
+    show("touch-fields", owner, query ? touchFields(editor, query, memory) : []);
+    show("filter-fields", owner, query ? filterFields(editor, query) : []);
     element("no-query").hidden = query !== null;
+    element("no-query-text").textContent = subject?.note ?? "Nothing is cast here.";
     element("query-fields").hidden = query === null;
-    if (detail) showFields(element("unit-fields"), unitFields(session, detail.table));
-    if (!query) return;
-    showFields(element("shape-fields"), shapeFields(session, query));
-    showFields(element("touch-fields"), touchFields(session, query));
-    showFields(
-      element("filter-fields"),
-      fieldsOf(FILTER, query, (keys) => session.editQuery(keys)),
-    );
+    element("unit-editor").hidden = ofUnit.length === 0;
   });
 }

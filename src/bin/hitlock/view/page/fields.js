@@ -1,7 +1,10 @@
 // Labelled controls for the keys of a scene. They only split text; the engine reads the numbers.
 
-import { fill, make } from "./dom.js";
+import { Refusal } from "./api.js";
+import { make } from "./dom.js";
+import { complain, PASSING } from "./errors.js";
 
+/** @import { Outcome } from "./session.js" */
 /** @import { Value } from "./types.js" */
 
 /**
@@ -9,8 +12,8 @@ import { fill, make } from "./dom.js";
  * @property {string} label
  * @property {"text" | "list" | "points" | "flag" | string[]} type A list of words is a menu.
  * @property {Value | undefined} value
- * @property {(value: Value) => Promise<boolean>} set
- * @property {string} [hint] What an empty field means.
+ * @property {(value: Value) => Outcome} set
+ * @property {string} [hint] What an empty field means. It may be typed too.
  * @property {boolean} [initial] The default of a flag.
  */
 
@@ -39,47 +42,133 @@ function read(type, text) {
   return type === "list" ? split(",") : text.trim();
 }
 
-/** @param {Field} field */
-function control({ type, hint, set }) {
-  if (Array.isArray(type)) {
-    const options = type.map((word) => make("option", { value: word }, word || "default"));
-    const select = make("select", {}, ...options);
-    select.addEventListener("change", async () => {
-      if (!(await set(select.value || null))) select.value = select.dataset.accepted ?? "";
+/** A control. It lasts while its label is on show, and so keeps the focus. */
+class Row {
+  /** @type {Field | null} As it was when the typing began, for that is what the text is meant for. */
+  #typedFor = null;
+  #unanswered = 0;
+  #isRefused = false;
+  #owner = "";
+
+  /** @param {Field} field */
+  constructor(field) {
+    this.field = field;
+    this.control = make(Array.isArray(field.type) ? "select" : "input", { ariaLabel: field.label });
+    this.element = make("label", { className: "field" }, field.label, this.control);
+    /** @type {HTMLElement} */
+    const control = this.control;
+    control.spellcheck = false;
+    if (field.type === "flag") control.setAttribute("type", "checkbox");
+    control.addEventListener("input", () => (this.#typedFor ??= this.field));
+    control.addEventListener("change", () => this.#commit());
+    control.addEventListener("blur", () => this.#commit());
+    control.addEventListener("keydown", ({ key }) => {
+      if (key === "Enter") this.#commit();
+      if (key === "Escape") this.revert();
     });
-    return select;
   }
-  const input = make("input", { placeholder: hint ?? "", spellcheck: false });
-  if (type === "flag") input.type = "checkbox";
-  input.addEventListener("input", () => (input.dataset.typing = "true"));
-  input.addEventListener("blur", () => delete input.dataset.typing);
-  input.addEventListener("change", async () => {
-    delete input.dataset.typing;
-    const accepted = await set(type === "flag" ? input.checked : read(type, input.value));
-    input.ariaInvalid = String(!accepted);
-  });
-  return input;
+
+  /**
+   * @param {Field} field
+   * @param {string} owner
+   */
+  update(field, owner) {
+    if (owner !== this.#owner) this.leave();
+    else if (spell(field.value) !== spell(this.field.value)) this.#forgive();
+    [this.field, this.#owner] = [field, owner];
+    this.#show();
+  }
+
+  /** Sends what is being typed to the thing that it was typed for, which is going out of view. */
+  leave() {
+    this.#commit();
+    this.#forgive();
+    this.#owner = "";
+  }
+
+  /** Drops text that is not in force. */
+  revert() {
+    this.#typedFor = null;
+    this.#forgive();
+    this.#show();
+  }
+
+  #forgive() {
+    if (this.#isRefused) complain(this.control, null);
+    this.#isRefused = false;
+  }
+
+  /** @param {Field} field */
+  #value({ type, hint, value }) {
+    const { control } = this;
+    if (type === "flag" && control instanceof HTMLInputElement) return control.checked;
+    const text = control.value.trim();
+    // A tag may be called "none".
+    const isHint = text.toLowerCase() === hint?.toLowerCase() && text !== spell(value);
+    return isHint ? null : read(type, text);
+  }
+
+  async #commit() {
+    const [field, owner] = [this.#typedFor, this.#owner];
+    if (!field) return;
+    this.#typedFor = null;
+    this.#unanswered += 1;
+    const error = await field.set(this.#value(field));
+    this.#unanswered -= 1;
+    this.#forgive();
+    const isText = !Array.isArray(field.type) && field.type !== "flag";
+    if (error instanceof Refusal && isText && owner === this.#owner) {
+      this.#isRefused = true;
+      complain(PASSING, null);
+      complain(this.control, `${field.label} is unchanged: ${error.message}`);
+    }
+    this.#show();
+  }
+
+  #show() {
+    const { control } = this;
+    const { type, value, hint, initial } = this.field;
+    if (this.#typedFor || this.#unanswered > 0 || this.#isRefused) return;
+    if (Array.isArray(type) && type.length !== control.childElementCount) {
+      control.replaceChildren(
+        ...type.map((word) => make("option", { value: word }, word || "default")),
+      );
+    }
+    if (type === "flag") Object.assign(control, { checked: Boolean(value ?? initial) });
+    else if (control.value !== spell(value)) control.value = spell(value);
+    control.setAttribute("placeholder", hint ?? "");
+  }
 }
 
+/** @type {Map<HTMLElement, Map<string, Row>>} By parent and label. */
+const groups = new Map();
+
 /**
- * Shows fields. The controls stay while their labels do, so `set` must not hold on to a frame.
  * @param {HTMLElement} parent
+ * @param {string} owner Tells the thing that the fields are of from any other.
  * @param {Field[]} fields
  */
-export function showFields(parent, fields) {
-  const labels = fields.map((field) => field.label);
-  fill(parent, labels, (label, index) => {
-    const made = Object.assign(control(fields[index]), { ariaLabel: label });
-    return make("label", { className: "field" }, label, made);
+export function showFields(parent, owner, fields) {
+  const old = groups.get(parent) ?? new Map();
+  const hadFocus = parent.contains(document.activeElement);
+  const rows = new Map(
+    fields.map((field) => [field.label, old.get(field.label) ?? new Row(field)]),
+  );
+  groups.set(parent, rows);
+  for (const [label, row] of old) {
+    if (rows.has(label)) continue;
+    row.leave();
+    row.element.remove();
+  }
+  fields.forEach((field, place) => {
+    const row = rows.get(field.label);
+    row.update(field, owner);
+    const there = parent.children[place] ?? null;
+    if (there !== row.element) parent.insertBefore(row.element, there);
   });
-  parent.querySelectorAll("input, select").forEach((input, index) => {
-    const { type, value, initial } = fields[index];
-    if (input instanceof HTMLSelectElement) {
-      input.value = input.dataset.accepted = spell(value);
-    } else if (input instanceof HTMLInputElement) {
-      if (type === "flag") input.checked = Boolean(value ?? initial);
-      else if (!input.dataset.typing) input.value = spell(value);
-      input.ariaInvalid = "false";
-    }
-  });
+  if (hadFocus && !parent.contains(document.activeElement)) [...rows.values()][0]?.control.focus();
+}
+
+export function revertFields() {
+  for (const rows of groups.values()) rows.forEach((row) => row.revert());
 }

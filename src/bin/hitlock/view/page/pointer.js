@@ -1,5 +1,8 @@
 // Dragging, turning, panning and zooming, by pointer and by keyboard.
 
+import { plus } from "./decimal.js";
+import { Editor } from "./session.js";
+
 /** @import { Board } from "./board.js" */
 /** @import { Mark, Point } from "./types.js" */
 /** @typedef {(pixel: Point, event: PointerEvent) => void} Drag */
@@ -9,6 +12,8 @@ const GRAB_PIXELS = 10;
 const SLIP_PIXELS = 3;
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+/** Stands for one press of a key, with its repeats. */
+let keystroke = {};
 
 /**
  * @param {Point} a
@@ -23,11 +28,11 @@ const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 const pixelOf = (event) => [event.offsetX, event.offsetY];
 
 /**
- * The unit under the pointer. Of several, that with the nearest centre.
+ * The units under the pointer, from that with the nearest centre.
  * @param {Board} board
  * @param {Point} pixel
  */
-function unitAt({ camera, session: { frame }, painter: { context } }, pixel) {
+function unitsAt({ camera, session: { frame }, painter: { context } }, pixel) {
   const point = camera.toWorld(pixel);
   context.resetTransform();
   const covers = (/** @type {Mark} */ { at, body }) => {
@@ -37,10 +42,7 @@ function unitAt({ camera, session: { frame }, painter: { context } }, pixel) {
     const local = [point[0] - at[0], point[1] - at[1]];
     return distance < reach && context.isPointInPath(new Path2D(path), local[0], local[1]);
   };
-  return frame.units
-    .filter(covers)
-    .sort((a, b) => apart(a.at, point) - apart(b.at, point))
-    .at(0);
+  return frame.units.filter(covers).sort((a, b) => apart(a.at, point) - apart(b.at, point));
 }
 
 /**
@@ -49,14 +51,14 @@ function unitAt({ camera, session: { frame }, painter: { context } }, pixel) {
  * @returns {Drag}
  */
 function turning({ camera, session }, pivot) {
-  const caster = session.frame.cast?.caster;
+  const [caster, editor] = [session.frame.cast?.caster, new Editor(session, {})];
   return (pixel, event) => {
     const [x, y] = camera.toWorld(pixel);
     const step = event.shiftKey ? 15 : 0.5;
     const degrees = (Math.atan2(y - pivot[1], x - pivot[0]) * 180) / Math.PI;
     const angle = String(Math.round(degrees / step) * step);
-    if (caster) session.editUnit(caster.id, { facing: angle });
-    else session.editQuery({ rotation: angle });
+    if (caster) editor.unit(caster.id, { facing: angle });
+    else editor.subject({ rotation: angle });
   };
 }
 
@@ -64,14 +66,19 @@ function turning({ camera, session }, pivot) {
  * @param {Board} board
  * @param {Point} from Where the thing is.
  * @param {Point} grabbed The pixel at which it was taken.
- * @param {(position: string[]) => unknown} put
+ * @param {(move: (exact: string[]) => string[]) => unknown} put
  * @returns {Drag}
  */
 function moving({ camera }, from, grabbed, put) {
   const start = camera.toWorld(grabbed);
+  /** @type {string[] | undefined} */
+  let first;
   return (pixel) => {
     const [x, y] = camera.toWorld(pixel);
-    put(camera.spell([from[0] + x - start[0], from[1] + y - start[1]]));
+    const to = camera.spell([from[0] + x - start[0], from[1] + y - start[1]]);
+    // A coordinate that the pointer has not changed keeps all its digits.
+    const isStill = (/** @type {number} */ axis) => Math.abs(pixel[axis] - grabbed[axis]) < 1;
+    put((exact) => (first ??= exact).map((old, axis) => (isStill(axis) ? old : to[axis])));
   };
 }
 
@@ -88,14 +95,19 @@ function grip(board, pixel) {
   if (handle && isNear(handle.knob)) {
     return { cursor: "crosshair", drag: turning(board, handle.pivot) };
   }
-  const { cast } = session.frame;
-  if (cast && !cast.caster && isNear(cast.at)) {
-    const drag = moving(board, cast.at, pixel, (offset) => session.editQuery({ offset }));
+  const { cast, query } = session.frame;
+  const editor = new Editor(session, {});
+  // Of units on one spot, the selected one is taken.
+  const units = unitsAt(board, pixel);
+  const selected = units.find(({ id, at }) => id === session.view.selected && isNear(at));
+  if (cast && !cast.caster && isNear(cast.at) && !selected) {
+    const exact = Array.isArray(query?.offset) ? query.offset.map(String) : ["0", "0"];
+    const drag = moving(board, cast.at, pixel, (move) => editor.subject({ offset: move(exact) }));
     return { cursor: "move", drag };
   }
-  const unit = unitAt(board, pixel);
+  const unit = selected ?? units.at(0);
   if (!unit) return { cursor: "grab", drag: panning(board, pixel) };
-  const drag = moving(board, unit.at, pixel, (position) => session.editUnit(unit.id, { position }));
+  const drag = moving(board, unit.at, pixel, (move) => editor.move(unit.id, move));
   return { cursor: "move", drag, unit: unit.id };
 }
 
@@ -120,12 +132,10 @@ function press(board, event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (arrow && unit) {
     const step = camera.roundLength(event.shiftKey ? 20 : 2);
-    // From the edit, not the frame: key repeats can outrun the answers.
-    session.edit((edits) => {
-      const edit = (edits.units[unit.id] ??= {});
-      const [x, y] = Array.isArray(edit.position) ? edit.position.map(Number) : unit.at;
-      edit.position = camera.spell([x + arrow[0] * step, y + arrow[1] * step]);
-    });
+    if (!event.repeat) keystroke = {};
+    const nudge = (/** @type {string[]} */ at) =>
+      at.map((old, axis) => plus(old, arrow[axis] * step));
+    new Editor(session, keystroke).move(unit.id, nudge);
   } else if (arrow) {
     const step = 40 / camera.scale;
     board.look(() =>
@@ -134,7 +144,7 @@ function press(board, event) {
   } else if (["+", "=", "-"].includes(event.key)) {
     board.look(() => camera.zoom(event.key === "-" ? 0.8 : 1.25));
   } else if (event.key === "Escape") {
-    session.select(null);
+    session.go({ selected: null });
   } else {
     return;
   }
@@ -144,14 +154,26 @@ function press(board, event) {
 /** @param {Board} board */
 export function attachPointer(board) {
   const { canvas, session } = board;
-  /** @type {{drag: Drag, from: Point, moved: boolean} | null} */
+  /** @type {{drag: Drag, from: Point, moved: boolean, selected: string | null} | null} */
   let held = null;
+  /** @type {Point} */
+  let clicked = [NaN, NaN];
   canvas.addEventListener("pointerdown", (event) => {
+    // A touch does not take the focus by itself, and a field must send its text first.
+    canvas.focus({ preventScroll: true });
     const from = pixelOf(event);
     const taken = event.button === 0 ? grip(board, from) : { drag: panning(board, from) };
-    if ("unit" in taken && taken.unit) session.select(taken.unit);
-    held = { drag: taken.drag, from, moved: false };
+    held = { drag: taken.drag, from, moved: false, selected: session.view.selected };
+    if ("unit" in taken && taken.unit) session.go({ selected: taken.unit });
     canvas.setPointerCapture(event.pointerId);
+  });
+  // A click selects, even under the knob, and each further one goes on to the next unit there.
+  canvas.addEventListener("pointerup", (event) => {
+    if (!held || held.moved || event.button !== 0) return;
+    const ids = unitsAt(board, held.from).map(({ id }) => id);
+    const last = apart(clicked, held.from) < GRAB_PIXELS ? ids.indexOf(held.selected ?? "") : -1;
+    clicked = held.from;
+    if (ids.length > 0) session.go({ selected: ids[(last + 1) % ids.length] });
   });
   canvas.addEventListener("pointermove", (event) => {
     const pixel = pixelOf(event);

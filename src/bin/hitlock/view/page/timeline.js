@@ -2,10 +2,12 @@
 
 import { ask, coalesced } from "./api.js";
 import { contextOf, element, fill, get, make, say } from "./dom.js";
-import { reveal } from "./inspector.js";
+import { report } from "./errors.js";
+import { ANY_SUBJECT, copyKey, requestOf } from "./session.js";
+import { reveal } from "./units.js";
 
 /** @import { Board } from "./board.js" */
-/** @import { Happening, Overview } from "./types.js" */
+/** @import { Desync, Happening, Overview, View } from "./types.js" */
 
 const TICK_MILLISECONDS = 100;
 /** Edits change the events, but simulating again can wait for a pause in a drag. */
@@ -16,14 +18,16 @@ export class Timeline {
   overview = { about: "", first: 0, last: 0, event_ticks: [], desync: null, damage: null };
   /** @type {object | null} Stands for one run of `#play`. */
   #playing = null;
-  #edits = "";
+  #surveyed = { document: -1, edits: "" };
   #timer = 0;
   #scrubbing = 0;
+  #isTyping = false;
   #scrub = get("scrub", HTMLInputElement);
   #tick = get("tick", HTMLInputElement);
 
   refresh = coalesced(async () => {
-    this.overview = /** @type {Overview} */ (await ask("overview", this.session.view));
+    this.#surveyed = this.#source();
+    this.overview = /** @type {Overview} */ (await ask("overview", requestOf(this.session.view)));
     this.#drawMarks();
     this.#show();
   });
@@ -37,19 +41,31 @@ export class Timeline {
       this.#scrubbing += 1;
       await this.jump(this.#scrub.valueAsNumber);
       this.#scrubbing -= 1;
+      this.#show();
     });
+    this.#tick.addEventListener("input", () => (this.#isTyping = true));
+    this.#tick.addEventListener("blur", () => (this.#isTyping = false));
     this.#tick.addEventListener("change", () => {
-      if (/^\s*\d+\s*$/.test(this.#tick.value)) this.jump(Number(this.#tick.value));
-      else say("error", "A tick is a whole number.");
+      this.#isTyping = false;
+      if (/^\s*\d+\s*$/.test(this.#tick.value)) return this.jump(Number(this.#tick.value));
+      report("A tick is a whole number.");
+      this.#show();
     });
+    // An edit belongs to the tick that it was begun in.
+    for (const id of ["editor", "unit-editor", "tick"]) {
+      element(id).addEventListener("focusin", () => this.pause());
+    }
     element("play").onclick = () => (this.#playing ? this.pause() : this.#play());
     element("previous-event").onclick = () => this.#toEvent(this.#previous());
     element("next-event").onclick = () => this.#toEvent(this.#next());
-    element("to-desync").onclick = async () => {
+    element("to-desync").onclick = () => {
       const { desync } = this.overview;
-      if (desync && (await this.jump(desync.tick))) await this.#open(desync);
+      if (desync) this.#open(desync, { tick: desync.tick, selected: null });
     };
-    element("leave-copy").onclick = () => this.jump(this.session.view.tick);
+    element("leave-copy").onclick = () => {
+      const key = copyKey(this.session.view);
+      this.session.change((view) => delete view.book[key]);
+    };
   }
 
   /** @param {number} tick */
@@ -66,20 +82,21 @@ export class Timeline {
   /** @param {number} wanted */
   #go(wanted) {
     const tick = Math.min(Math.max(wanted, this.overview.first), this.overview.last);
-    return this.session.change((view) => Object.assign(view, { tick, copy: null }));
+    return this.session.go({ tick });
   }
 
   async #play() {
     const run = (this.#playing = {});
     const { session } = this;
+    const { past } = session.state;
     say("play", "Pause");
     let tick = session.view.tick < this.overview.last ? session.view.tick + 1 : this.overview.first;
     for (; this.#playing === run; tick += 1) {
       const rest = new Promise((resolve) => setTimeout(resolve, TICK_MILLISECONDS));
-      const accepted = await this.#go(tick);
+      const error = await this.#go(tick);
       await rest;
       await session.settled();
-      const isOver = !accepted || tick >= this.overview.last || session.view.copy;
+      const isOver = error || tick >= this.overview.last || session.state.past !== past;
       if (isOver && this.#playing === run) this.pause();
     }
   }
@@ -92,30 +109,54 @@ export class Timeline {
     return this.overview.event_ticks.find((tick) => tick > this.session.view.tick);
   }
 
-  /** @param {number | undefined} tick */
+  /** @param {number | undefined} tick Opens the subject's own event there, or else the first. */
   async #toEvent(tick) {
-    if (tick === undefined || !(await this.jump(tick))) return;
-    const [event] = this.session.frame.events;
+    if (tick === undefined || (await this.jump(tick))) return;
+    const { events, subject } = this.session.frame;
+    const isOwn = (/** @type {Happening} */ { task, query }) =>
+      task === subject?.task && query === subject?.place;
+    const event = events.find(isOwn) ?? events.at(0);
     if (event) await this.#open(event);
   }
 
-  /** @param {Happening} event */
-  async #open({ task, unit }) {
+  /**
+   * @param {Happening} event
+   * @param {Partial<View>} [place]
+   */
+  async #open({ task, query, unit }, place) {
     this.pause();
-    const chosen = this.session.change((view) =>
-      Object.assign(view, { task: task ?? view.task, copy: null }),
-    );
+    const subject = { ...ANY_SUBJECT, task, query: query ?? 0, bare: !task && query === null };
+    const chosen = this.session.go({ ...subject, ...place });
     await (unit ? reveal(this.board, unit) : chosen);
   }
 
+  #source() {
+    const { document, book } = this.session.view;
+    return { document, edits: JSON.stringify(book[document] ?? null) };
+  }
+
   #follow() {
-    const edits = JSON.stringify(this.session.view.edits);
-    if (edits !== this.#edits && this.overview.last > 0) {
-      clearTimeout(this.#timer);
+    const { document, edits } = this.#source();
+    clearTimeout(this.#timer);
+    if (document !== this.#surveyed.document) {
+      this.pause();
+      this.refresh();
+    } else if (edits !== this.#surveyed.edits && this.overview.last > 0) {
       this.#timer = setTimeout(this.refresh, REST_MILLISECONDS);
     }
-    this.#edits = edits;
     this.#show();
+  }
+
+  /** @param {Desync | null} desync */
+  #showDesync(desync) {
+    const { tick } = this.session.view;
+    element("to-desync").hidden = !desync;
+    say("desync", desync && tick >= desync.tick ? desync.text : null);
+    element("sides-section").hidden = desync?.tick !== tick;
+    const rows = desync ? [["", ...desync.sides], ...desync.rows] : [];
+    fill(element("sides"), rows, (cells, row) =>
+      make("tr", {}, ...cells.map((text, column) => make(row * column ? "td" : "th", {}, text))),
+    );
   }
 
   #show() {
@@ -126,15 +167,14 @@ export class Timeline {
     element("timeline").hidden = first === last;
     Object.assign(this.#scrub, { min: first, max: last });
     // An answer to an earlier position must not pull the thumb from under the pointer.
-    if (this.#scrubbing <= 1) this.#scrub.value = String(view.tick);
-    this.#tick.value = String(view.tick);
+    if (this.#scrubbing === 0) this.#scrub.value = String(view.tick);
+    if (!this.#isTyping) this.#tick.value = String(view.tick);
     say("last-tick", `of ${last}`);
     get("previous-event", HTMLButtonElement).disabled = this.#previous() === undefined;
     get("next-event", HTMLButtonElement).disabled = this.#next() === undefined;
-    element("to-desync").hidden = !desync;
-    say("desync", desync && view.tick >= desync.tick ? desync.text : null);
-    element("copy").hidden = !view.copy;
-    say("copy-text", `You are editing a copy of tick ${view.tick}.`);
+    this.#showDesync(desync);
+    element("copy").hidden = !view.book[copyKey(view)];
+    say("copy-text", `You are editing a copy of tick ${view.tick}. Later ticks do not change.`);
     element("events-section").hidden = frame.events.length === 0;
     const shown = frame.events.length < frame.event_count ? `${frame.events.length} of ` : "";
     say("events-title", `Events in this tick: ${shown}${frame.event_count}`);

@@ -3,25 +3,56 @@
 
 /** @typedef {[number, number]} Point */
 /** @typedef {[number, number, number, number]} Box Least x and y, then greatest. */
-/** @typedef {string | boolean | null | unknown[] | Table} Value Part of a scene. */
+/** @typedef {string | boolean | null | undefined | unknown[] | Table} Value Part of a scene. */
 /** @typedef {{[key: string]: Value}} Table A table of a scene. In an edit, null removes a key. */
 
 /**
  * @typedef {object} Edits
  * @property {Record<string, Table>} units By id.
  * @property {Record<number, Table>} queries By place in the file.
+ * @property {Record<string, Table>} tasks By id. Only in the copy of a tick.
  * @property {Table} top
  */
 
 /**
- * @typedef {object} View All that the server needs to make a frame.
+ * @typedef {object} Choice What to show: a task, no subject at all, or else a query.
+ * @property {string | null} task
+ * @property {boolean} bare
+ * @property {number} query Its place, which counts only while the name there is `query_name`.
+ * @property {string | null} query_name
+ */
+
+/**
+ * @typedef {object} Place
+ * @property {string} edition Of the files that this page was opened on.
  * @property {number} document
  * @property {number} tick
- * @property {number} query
- * @property {string | null} task
  * @property {string | null} selected
- * @property {Edits} edits Of the scene file.
- * @property {Edits | null} copy Of a copy of this tick.
+ * @property {Record<string, Edits>} book All edits: of scene 0 as `0`, of its tick 5 as `0@5`.
+ */
+
+/** @typedef {Choice & Place} View All that the server needs to make a frame. */
+
+/**
+ * @typedef {object} TraceStyle
+ * @property {string} label
+ * @property {string} colour
+ * @property {string} glyph A path in pixels, at the trace's origin.
+ * @property {string} icon For the legend.
+ * @property {number[]} dash
+ * @property {number} width
+ * @property {number} fill
+ */
+
+/** @typedef {{style: number, at: Point, path: string}} Trace A sight line, a slide, a burst. */
+
+/**
+ * @typedef {object} Subject
+ * @property {"query" | "task"} kind
+ * @property {string} name
+ * @property {string | null} task
+ * @property {number | null} place Of a query that this tick has.
+ * @property {string | null} note Why it does nothing in this tick.
  */
 
 /**
@@ -36,7 +67,11 @@
 
 /**
  * @typedef {object} Catalog
+ * @property {string} edition
  * @property {string[]} documents
+ * @property {boolean} peers Whether they are two replays of one match.
+ * @property {Partial<View>} start
+ * @property {TraceStyle[]} traces
  * @property {StageStyle[]} stages
  * @property {Record<"ground" | "grid" | "text" | "soft" | "shape" | "rim", string>} palette
  */
@@ -69,13 +104,16 @@
 /**
  * @typedef {object} Detail The selected unit.
  * @property {string} id
+ * @property {string | null} name
  * @property {string} sentence
+ * @property {string | null} course What its move met.
  * @property {[string, string, string][]} facts Label, short value, exact value.
- * @property {Table} table
+ * @property {Table | null} table Null if it is not there.
  */
 
 /** @typedef {{label: string, count: number, stage: number}} Step Keeps `stage` and later ones. */
-/** @typedef {{text: string, task: string | null, unit: string | null}} Happening */
+/** @typedef {{text: string, task: string | null, query: number | null, unit: string | null}} Happening */
+/** @typedef {Happening & {tick: number, sides: string[], rows: string[][]}} Desync */
 
 /**
  * @typedef {object} Frame
@@ -83,16 +121,20 @@
  * @property {Mark[]} units
  * @property {Cast | null} cast
  * @property {Cast[]} others The other tasks of this tick.
+ * @property {Trace[]} traces
  * @property {Step[]} funnel
  * @property {Box} focus
  * @property {Box} extent
  * @property {Detail | null} detail
- * @property {Table | null} query
+ * @property {Subject | null} subject
+ * @property {Table | null} query The keys of the subject, be it a query or a task.
+ * @property {"position" | "end_position"} position_key Where in the tick the units are shown.
+ * @property {number} rules
+ * @property {boolean} stale Whether the file has changed since it was read.
  * @property {string} tolerance
  * @property {string | null} expectation
  * @property {boolean} recorded Whether an edit has to go to a copy.
  * @property {string[]} queries
- * @property {string | null} task
  * @property {[string, string][]} tasks Id and name.
  * @property {Happening[]} events
  * @property {number} event_count
@@ -104,7 +146,7 @@
  * @property {number} first
  * @property {number} last
  * @property {number[]} event_ticks
- * @property {Happening & {tick: number} | null} desync
+ * @property {Desync | null} desync
  * @property {string | null} damage Why a replay ends early.
  */
 

@@ -24,8 +24,9 @@ macro_rules! assets {
 const ASSETS: &[(&str, &str, &str)] = &assets! {
     "text/html": "index.html";
     "text/css": "style.css";
-    "text/javascript": "api.js" "board.js" "camera.js" "dom.js" "editor.js" "fields.js"
-        "inspector.js" "main.js" "painter.js" "pointer.js" "rim.js" "session.js" "timeline.js";
+    "text/javascript": "address.js" "api.js" "board.js" "camera.js" "decimal.js" "dom.js" "editor.js"
+        "errors.js" "fields.js" "follow.js" "inspector.js" "kinds.js" "main.js" "painter.js"
+        "pointer.js" "rim.js" "session.js" "timeline.js" "toolbar.js" "units.js";
 };
 
 pub struct Server {

@@ -1,0 +1,174 @@
+//! The files that are open, as they were when they were last read.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use hitlock::debug::{Picture, Timeline};
+use hitlock::replay::{self, Diff, Reader};
+use hitlock::scene::Scene;
+
+use super::Fault;
+use super::desync::{self, Desync};
+use super::document::{Document, Shown};
+use super::request::View;
+use crate::failure::Failure;
+use crate::input;
+use crate::progress::Progress;
+
+/// Their leading comments are their lessons.
+const LESSONS: [(&str, &str); 4] = [
+    ("normal", include_str!("scenes/normal.toml")),
+    ("boundary", include_str!("scenes/boundary.toml")),
+    ("failure", include_str!("scenes/failure.toml")),
+    ("walls", include_str!("scenes/walls.toml")),
+];
+const HINT: &str = "Drag a unit to move it, the blue knob to turn the shape, and the ground to pan. \
+    Scroll to zoom.";
+
+/// A file's length and time of change.
+type Stamp = Option<(u64, SystemTime)>;
+
+pub struct Shelf {
+    paths: Vec<PathBuf>,
+    stamps: Vec<Stamp>,
+    /// Tells this reading of the files from any other, by any server.
+    pub edition: String,
+    pub documents: Vec<Document>,
+    /// Where two replays part, or else each one's desync from this machine.
+    pub desyncs: Vec<Option<Desync>>,
+    diff: Option<Diff>,
+}
+
+impl Shelf {
+    /// Without paths, the lessons.
+    pub fn open(paths: Vec<PathBuf>) -> Result<Self, Failure> {
+        let stamps = stamps(&paths);
+        let mut documents: Vec<_> = match paths.len() {
+            0 => LESSONS.into_iter().map(lesson).collect::<Result<_, _>>()?,
+            count => paths.iter().map(|path| read(path, count > 1)).collect::<Result<_, _>>()?,
+        };
+        let diff = match &paths[..] {
+            [a, b] => {
+                let open = |path| Reader::open(path).map_err(|error| input::unusable(path, error));
+                Some(replay::diff(&mut open(a)?, &mut open(b)?))
+            }
+            _ => None,
+        };
+        let desyncs = match diff.as_ref().and_then(|diff| desync::between(diff, &mut documents)) {
+            Some(parting) => vec![Some(parting); 2],
+            None => documents.iter_mut().map(desync::within).collect(),
+        };
+        let edition = format!("{:016x}", RandomState::new().hash_one(SystemTime::now()));
+        Ok(Self { paths, stamps, edition, documents, desyncs, diff })
+    }
+
+    pub fn is_stale(&self) -> bool {
+        stamps(&self.paths) != self.stamps
+    }
+
+    /// Reads the files again if they have changed. If they cannot be read, all stays as it was.
+    pub fn refresh(&mut self) -> Result<(), Failure> {
+        if self.is_stale() {
+            *self = Self::open(self.paths.clone())?;
+        }
+        Ok(())
+    }
+
+    pub const fn has_peers(&self) -> bool {
+        self.diff.is_some()
+    }
+
+    /// The first tick, or where two replays part.
+    pub fn start(&self) -> View {
+        let parting = self.desyncs[0].as_ref().filter(|_| self.has_peers());
+        let tick = self.documents[0].timeline.first_tick();
+        parting.map_or(View { tick, ..View::default() }, Desync::view)
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings: Vec<_> =
+            self.desyncs.iter().flatten().map(|it| it.text.clone()).collect();
+        warnings.dedup();
+        if self.diff.as_ref().is_some_and(|diff| diff.tick().is_none()) {
+            warnings.push("the replays differ in no tick that both have".into());
+        }
+        let scenes = self.documents.iter().filter_map(|document| document.timeline.scene());
+        warnings.extend(scenes.flat_map(Scene::warnings));
+        warnings
+    }
+
+    /// Why a replay ends early.
+    pub fn damage(&mut self) -> Option<String> {
+        self.paths.iter().zip(&mut self.documents).find_map(|(path, document)| {
+            document.timeline.scene().is_none().then_some(())?;
+            Some(format!("{}: {}", path.display(), document.timeline.survey().ok()?.damage()?))
+        })
+    }
+
+    pub fn document(&mut self, view: &View) -> Result<&mut Document, Fault> {
+        if view.edition.as_ref().is_some_and(|edition| *edition != self.edition) {
+            return Err(
+                "this page shows a file that the viewer no longer has open: reload it".into()
+            );
+        }
+        let document = self.documents.get_mut(view.document).ok_or("there is no such scene")?;
+        document.edit(&view.edits)?;
+        Ok(document)
+    }
+
+    pub fn show(&mut self, view: &View) -> Result<Shown, Fault> {
+        let shown = self.document(view)?.show(view);
+        // A replay is read as it is needed, so one that is written over looks damaged.
+        shown.map_err(|error| match error.downcast_ref::<hitlock::debug::Error>() {
+            Some(own) if own.replay_error().is_some() && self.is_stale() => {
+                "the replay has changed on disk: reload the page".into()
+            }
+            _ => error,
+        })
+    }
+
+    /// With the units that the peer, or else the recording machine, has differently.
+    pub fn picture(&mut self, view: &View, shown: &Shown) -> Picture {
+        let (picture, own) = (shown.look.picture(), &shown.moment);
+        let peer =
+            self.has_peers().then(|| self.documents[1 - view.document].moment(view.tick).ok());
+        let other = peer.flatten().unwrap_or_else(|| own.clone());
+        match other
+            .recorded_world()
+            .filter(|_| view.copy.is_none() && (own.is_desynced() || self.has_peers()))
+        {
+            Some(world) => picture.with_differences(own.after().world(), world),
+            None => picture,
+        }
+    }
+}
+
+fn stamps(paths: &[PathBuf]) -> Vec<Stamp> {
+    let stamp = |path: &PathBuf| {
+        let found = path.metadata().ok().filter(|_| input::is_file(path))?;
+        Some((found.len(), found.modified().ok()?))
+    };
+    paths.iter().map(stamp).collect()
+}
+
+fn lesson((name, text): (&str, &str)) -> Result<Document, Failure> {
+    let about: Vec<_> = text.lines().map_while(|line| line.strip_prefix("# ")).collect();
+    Ok(Document::new(name.into(), about.join(" "), Timeline::of_scene(Scene::parse(text)?)))
+}
+
+/// Two peers' files may well have one name, so they go by their paths.
+fn read(path: &Path, is_peer: bool) -> Result<Document, Failure> {
+    let mut timeline = input::timeline(path)?;
+    match timeline.scene() {
+        Some(_) if is_peer => return Err(input::unusable(path, "two files must both be replays")),
+        Some(_) => {}
+        None if !input::is_file(path) => {
+            return Err(input::unusable(path, "the viewer needs a replay in a file"));
+        }
+        None => Progress::during(&mut timeline, None, |timeline| timeline.survey().map(drop))
+            .map_err(|error| input::unusable(path, error))?,
+    }
+    let name = path.file_name().filter(|_| !is_peer).unwrap_or(path.as_os_str());
+    Ok(Document::new(name.to_string_lossy().into(), HINT.into(), timeline))
+}

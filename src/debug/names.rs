@@ -1,0 +1,54 @@
+//! Names, from a scene to labels and back.
+
+use super::prelude::*;
+use crate::replay::Labels;
+use crate::scene::Scene;
+use crate::{Sim, Tags, TaskId, UnitId};
+
+/// The names of a scene's units, tasks and tags, as for a recording of it.
+pub fn labels_of(scene: &Scene) -> Labels {
+    let labels =
+        scene.unit_names().fold(Labels::new(), |labels, (id, name)| labels.with_unit(id, name));
+    let labels = scene.tasks().fold(labels, |labels, (id, task)| labels.with_task(id, task.name()));
+    (0..).zip(scene.tag_names()).fold(labels, |labels, (bit, name)| labels.with_tag(bit, name))
+}
+
+/// Its name, or without one `task-3`.
+pub(super) fn task_name(labels: &Labels, id: TaskId) -> String {
+    labels.task(id).map_or_else(|| format!("task-{id}"), String::from)
+}
+
+/// `creep 7`, or without a name `unit 7`.
+pub(super) fn unit_label(name: Option<&str>, id: UnitId) -> String {
+    format!("{} {id}", name.unwrap_or("unit"))
+}
+
+/// Names these units, and the tags as far as the last of `tags` or of the scene's units.
+pub(super) fn lend(
+    labels: &Labels,
+    scene: &mut Scene,
+    ids: impl Iterator<Item = UnitId>,
+    tags: Tags,
+) {
+    for id in ids {
+        labels.unit(id).into_iter().for_each(|name| scene.set_unit_name(id, name));
+    }
+    let units = scene.world().units();
+    let used = units.fold(tags, |tags, (_, unit)| tags | unit.tags() | unit.blocked_by()).to_bits();
+    for number in 0..used.checked_ilog2().map_or(0, |highest| highest as u8 + 1) {
+        // A name that two tags have stays with the first.
+        _ = labels.tag(number).map(|name| scene.set_tag_name(number, name));
+    }
+}
+
+/// The labels, less those of units and tasks that are gone and that `opening` does not name.
+pub(super) fn still_in_use(labels: &Labels, opening: &Labels, sim: &Sim) -> Labels {
+    let units =
+        labels.units().filter(|&(id, _)| sim.world().contains(id) || opening.unit(id).is_some());
+    let tasks =
+        labels.tasks().filter(|&(id, _)| sim.task(id).is_some() || opening.task(id).is_some());
+    let tags = (0..64).filter_map(|bit| Some((bit, labels.tag(bit)?)));
+    let kept = units.fold(Labels::new(), |kept, (id, name)| kept.with_unit(id, name));
+    let kept = tasks.fold(kept, |kept, (id, name)| kept.with_task(id, name));
+    tags.fold(kept, |kept, (bit, name)| kept.with_tag(bit, name))
+}

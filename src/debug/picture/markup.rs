@@ -1,0 +1,84 @@
+//! The few SVG elements that a picture is made of.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use super::path::Point;
+use super::style::{PALETTE, StageStyle};
+use crate::debug::prelude::*;
+
+pub const DOT: &str = "M2.5 0A2.5 2.5 0 0 1-2.5 0A2.5 2.5 0 0 1 2.5 0Z";
+pub const CENTRED: &str = r#" text-anchor="middle""#;
+pub const BOUNDS: Pen<'static> = Pen { dash: &[7.0, 5.0], ..Pen::of(PALETTE.soft) };
+pub const CONTACT: Pen<'static> = Pen { fill: 1.0, ..Pen::of("#ffffff") };
+
+/// Lengths are in pixels.
+#[derive(Clone, Copy)]
+pub struct Pen<'a> {
+    pub colour: &'a str,
+    pub width: f64,
+    pub dash: &'a [f64],
+    pub fill: f64,
+    pub opacity: f64,
+}
+
+impl<'a> Pen<'a> {
+    pub const fn of(colour: &'a str) -> Self {
+        Self { colour, width: 1.0, dash: &[], fill: 0.0, opacity: 1.0 }
+    }
+
+    pub const fn body(style: &StageStyle) -> Self {
+        Self { width: 1.4, dash: style.dash, fill: style.fill, ..Self::of(style.colour) }
+    }
+
+    /// For a path of which one unit is `scale` pixels.
+    pub fn attributes(self, scale: f64) -> String {
+        let Self { colour, width, dash, fill, opacity } = self;
+        let length = |pixels: &f64| ((pixels / scale) as f32).to_string();
+        let mut text = format!(r#"stroke="{colour}" stroke-width="{}""#, length(&width));
+        let _ = write!(text, r#" fill="{colour}" fill-opacity="{fill}" opacity="{opacity}""#);
+        if !dash.is_empty() {
+            let lengths: Vec<String> = dash.iter().map(length).collect();
+            let _ = write!(text, r#" stroke-dasharray="{}""#, lengths.join(" "));
+        }
+        text
+    }
+}
+
+/// A path in pixels.
+pub fn glyph(f: &mut Formatter<'_>, path: &str, [x, y]: Point, pen: Pen<'_>) -> fmt::Result {
+    let pen = pen.attributes(1.0);
+    writeln!(f, r#"<path d="{path}" transform="translate({x:.2} {y:.2})" {pen}/>"#)
+}
+
+/// `content` is markup: what comes from a file goes through [`Text`].
+pub fn text(
+    f: &mut Formatter<'_>,
+    content: impl Display,
+    [x, y]: Point,
+    colour: &str,
+    attributes: &str,
+) -> fmt::Result {
+    writeln!(f, r#"<text x="{x:.1}" y="{y:.1}" fill="{colour}"{attributes}>{content}</text>"#)
+}
+
+/// Any text as XML character data, cut to so many characters.
+pub struct Text<'a>(pub &'a str, pub usize);
+
+impl Display for Text<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut chars = self.0.chars();
+        for c in chars.by_ref().take(self.1) {
+            match c {
+                '<' => f.write_str("&lt;")?,
+                '>' => f.write_str("&gt;")?,
+                '&' => f.write_str("&amp;")?,
+                // XML has no way to write these.
+                _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => {
+                    f.write_char(char::REPLACEMENT_CHARACTER)?;
+                }
+                _ => f.write_char(c)?,
+            }
+        }
+        chars.next().map_or(Ok(()), |_| f.write_char('…'))
+    }
+}

@@ -1,0 +1,303 @@
+//! What is drawn of a look: the engine's outlines, bounds and verdicts, in floats.
+#![allow(clippy::disallowed_types, clippy::float_arithmetic)] // nothing here feeds a result
+
+mod lines;
+mod markup;
+mod path;
+mod rim;
+mod style;
+mod svg;
+mod traces;
+
+use std::collections::HashMap;
+
+pub use lines::Line;
+use path::{Figure, Path, Point, add};
+pub use rim::Rim;
+use serde::Serialize;
+pub use style::Role;
+use traces::Trace;
+
+use super::Look;
+use super::prelude::*;
+use crate::{
+    Angle, Bounds, Explanation, Fx, PlacedShape, Pose, Query, QueryKind, Reason, Shape, ShapeKind,
+    Space, Stage, TargetRadius, Unit, UnitId, Vec2, Verdict, World,
+};
+
+/// Least x and y, then greatest.
+type Rect = [f64; 4];
+
+/// A query or a task, with what the engine made of it.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    query: &'a Query,
+    explanation: &'a Explanation,
+}
+
+/// A [`Look`] in floats, to draw as [lines](Self::lines) or as [SVG](Self::to_svg).
+///
+/// It serialises for the viewer's page, in a form that may change.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Picture {
+    bodies: Vec<Body>,
+    units: Vec<Mark>,
+    cast: Option<Cast>,
+    others: Vec<Cast>,
+    traces: Vec<Trace>,
+    funnel: Vec<Step>,
+    /// The subject and the units around it.
+    focus: Rect,
+    extent: Rect,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Body {
+    path: Path,
+    reach: f64,
+}
+
+/// A unit. Ids are text, since JavaScript's numbers cannot hold them all.
+#[derive(Clone, Debug, Serialize)]
+struct Mark {
+    #[serde(serialize_with = "as_text")]
+    id: UnitId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    at: Point,
+    body: usize,
+    /// The radius that the target-radius rule gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    circle: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    motion: Option<Point>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stage: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    /// Only for a candidate: the others are many, and far away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<Rect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    contact: Option<Point>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Cast {
+    at: Point,
+    facing: f64,
+    path: Path,
+    motion: Option<Point>,
+    swept: Option<Path>,
+    bounds: Option<Rect>,
+    caster: Option<Caster>,
+}
+
+/// The unit that a shape follows.
+#[derive(Clone, Debug, Serialize)]
+struct Caster {
+    id: String,
+    at: Point,
+    facing: f64,
+}
+
+/// A step of the funnel, which keeps the units of `stage` and later ones.
+#[derive(Clone, Debug, Serialize)]
+struct Step {
+    label: &'static str,
+    count: usize,
+    stage: usize,
+}
+
+impl Look {
+    /// What to draw of it.
+    pub fn picture(&self) -> Picture {
+        let (mut picture, subject) = (Picture::default(), self.subject());
+        let mut places = HashMap::new();
+        for (id, unit) in self.world.units() {
+            let body = *places.entry(look_of(&unit)).or_insert_with_key(|(shape, facing)| {
+                picture.bodies.push(Body::new(shape, *facing));
+                picture.bodies.len() - 1
+            });
+            let name = self.labels.unit(id).map(String::from);
+            picture.units.push(Mark::new(id, &unit, name, body, self));
+        }
+        let cast = |shape: &PlacedShape| Cast::new(&shape.outline().into(), shape.pose(), None);
+        picture.others = self.others.iter().map(cast).collect();
+        picture.cast = subject.map(|subject| Cast::of(subject, self));
+        picture.traces = traces::of(self);
+        picture.funnel = subject.map(|subject| funnel(subject.explanation)).unwrap_or_default();
+        picture.frame();
+        picture
+    }
+
+    fn subject(&self) -> Option<Subject<'_>> {
+        self.seen.as_ref().map(|(query, explanation)| Subject { query, explanation })
+    }
+}
+
+impl Picture {
+    /// Adds an outline of each unit of `other` that `own` lacks or has differently, as for two
+    /// machines' worlds after one tick.
+    #[must_use]
+    pub fn with_differences(mut self, own: &World, other: &World) -> Self {
+        self.traces.extend(traces::of_differences(own, other));
+        self
+    }
+
+    /// The least x and y, then the greatest, of the subject and the units around it.
+    pub const fn focus(&self) -> [f64; 4] {
+        self.focus
+    }
+
+    /// A standalone SVG file, with the funnel and a legend.
+    pub fn to_svg(&self, title: &str, subtitle: &str) -> String {
+        svg::Svg::new(self, [subtitle, title]).to_string()
+    }
+
+    /// The colours and signs that a serialised picture refers to, in a form that may change.
+    pub fn styles() -> impl Serialize {
+        style::STYLES
+    }
+
+    fn frame(&mut self) {
+        /// So few units are all part of the story, near or not.
+        const FEW: usize = 16;
+        let of_unit = |mark: &Mark| around(mark.at, self.bodies[mark.body].reach);
+        let of_cast = self.cast.iter().flat_map(|cast| {
+            let caster = cast.caster.as_ref().map(|caster| around(caster.at, 0.0));
+            [Some(around(cast.at, 0.0)), cast.bounds, caster].into_iter().flatten()
+        });
+        let of_cast = of_cast.chain(self.traces.iter().filter_map(|trace| trace.bounds));
+        let extent = of_cast.clone().chain(self.units.iter().map(of_unit)).reduce(union);
+        let near = self.units.iter().filter_map(|mark| mark.bounds);
+        let focus = of_cast.chain(near).reduce(union);
+        self.extent = padded(extent.unwrap_or_default(), 0.08);
+        self.focus = match focus.map(|focus| padded(focus, 0.25)) {
+            Some(focus) if self.units.len() > FEW || span(self.extent) > 12.0 * span(focus) => {
+                focus
+            }
+            _ => self.extent,
+        };
+    }
+}
+
+/// What decides how a body looks. Round ones look the same at any facing, and so share a path.
+fn look_of(unit: &Unit) -> (Shape, Angle) {
+    let shape = unit.shape();
+    let is_round = matches!(shape.kind(), ShapeKind::Point | ShapeKind::Circle { .. });
+    (shape, if is_round { Angle::ZERO } else { unit.facing() })
+}
+
+impl Body {
+    fn new(shape: &Shape, facing: Angle) -> Self {
+        let placed = shape.place_body(Pose::new(Vec2::ZERO, facing));
+        let figure = placed.map_or(Figure::Hull(Vec::new()), |body| body.outline().into());
+        Self { path: figure.path(), reach: figure.reach() }
+    }
+}
+
+impl Mark {
+    fn new(id: UnitId, unit: &Unit, name: Option<String>, body: usize, look: &Look) -> Self {
+        let (subject, verdict) = (look.subject(), look.verdict(id));
+        let candidate = verdict.filter(|verdict| verdict.stage() > Stage::Broad);
+        let moves = subject.is_some_and(|subject| subject.query.has_moving_targets());
+        let circle = subject.and_then(|subject| match subject.query.target_radius() {
+            TargetRadius::Fixed(radius) | TargetRadius::AtLeast(radius) => Some(radius.to_f64()),
+            _ => None,
+        });
+        Self {
+            id,
+            name,
+            at: unit.position().to_f64(),
+            body,
+            circle,
+            motion: Some(unit.velocity().to_f64()).filter(|&by| moves && by != [0.0; 2]),
+            stage: verdict.map(|verdict| style::rank(verdict.stage())),
+            reason: verdict.and_then(Verdict::reason).map(Reason::as_str),
+            bounds: candidate.map(|verdict| rect(verdict.bounds())),
+            contact: candidate
+                .filter(|verdict| verdict.stage() > Stage::Narrow)
+                .and_then(Verdict::contact)
+                .map(|contact| contact.point().to_f64()),
+        }
+    }
+}
+
+impl Cast {
+    fn new(figure: &Figure, pose: Pose, motion: Option<Point>) -> Self {
+        Self {
+            at: pose.position().to_f64(),
+            facing: pose.facing().degrees().to_f64(),
+            path: figure.path(),
+            motion,
+            swept: motion.map(|motion| figure.swept(motion)),
+            bounds: None,
+            caster: None,
+        }
+    }
+
+    fn of(Subject { query, explanation }: Subject<'_>, look: &Look) -> Self {
+        let figure = match (explanation.shape(), query.kind()) {
+            (Some(shape), _) => shape.outline().into(),
+            (None, QueryKind::Nearest { range, .. }) => {
+                Figure::ring(range.to_f64(), query.min_range().unwrap_or(Fx::ZERO).to_f64())
+            }
+            (None, _) => Figure::Hull(Vec::new()),
+        };
+        let followed = query.caster().filter(|_| query.space() == Space::Caster);
+        let caster = followed.and_then(|id| {
+            let unit = look.world.unit(id)?;
+            let facing = unit.facing().degrees().to_f64();
+            Some(Caster { id: id.to_string(), at: unit.position().to_f64(), facing })
+        });
+        // Up to the first bounce. What comes after is among the traces.
+        let motion = look.way.legs.first().map(|leg| leg.1).or(explanation.motion());
+        let motion = motion.map(Vec2::to_f64);
+        let bounds = explanation.bounds().map(rect);
+        Self { bounds, caster, ..Self::new(&figure, explanation.pose(), motion) }
+    }
+}
+
+fn funnel(explanation: &Explanation) -> Vec<Step> {
+    let counts = explanation.funnel();
+    let step = |label, count, stage| Step { label, count, stage: style::rank(stage) };
+    let verdicts = explanation.verdicts().iter();
+    let touched = verdicts.filter(|verdict| verdict.stage() > Stage::Narrow).count();
+    let mut steps = vec![
+        step("in the scene", counts.scene(), Stage::Broad),
+        step("in the bounds", counts.broad(), Stage::Filter),
+        step("pass the filter", counts.filtered(), Stage::Narrow),
+    ];
+    steps.extend((touched != counts.hit()).then(|| step("touched", touched, Stage::Task)));
+    steps.push(step("hit", counts.hit(), Stage::Hit));
+    steps
+}
+
+fn as_text<S: serde::Serializer>(id: &UnitId, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(id)
+}
+
+fn rect(bounds: Bounds) -> Rect {
+    let ([left, bottom], [right, top]) = (bounds.min().to_f64(), bounds.max().to_f64());
+    [left, bottom, right, top]
+}
+
+fn around(centre: Point, reach: f64) -> Rect {
+    let ([left, bottom], [right, top]) = (add(centre, [-reach; 2]), add(centre, [reach; 2]));
+    [left, bottom, right, top]
+}
+
+fn union(a: Rect, b: Rect) -> Rect {
+    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
+}
+
+fn span([left, bottom, right, top]: Rect) -> f64 {
+    (right - left).max(top - bottom)
+}
+
+/// With a margin of a part of its longer side, or of one unit around a mere point.
+fn padded(rect: Rect, part: f64) -> Rect {
+    let margin = if span(rect) > 1e-5 { span(rect) * part } else { 1.0 };
+    [rect[0] - margin, rect[1] - margin, rect[2] + margin, rect[3] + margin]
+}

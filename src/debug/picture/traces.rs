@@ -1,0 +1,112 @@
+//! The marks of walls and of abilities: sight lines, slides and bumps, bounces, spins and bursts.
+
+use serde::Serialize;
+
+use super::path::{Figure, Path, Point};
+use super::{Rect, Role, rect};
+use crate::debug::Look;
+use crate::debug::courses::Detour;
+use crate::debug::prelude::*;
+use crate::{Event, Explanation, PlacedShape, Reason, Tags, Unit, UnitId, Vec2, World};
+
+/// Of sight lines, and of the units that two worlds differ in.
+const MOST_DRAWN: usize = 500;
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Trace {
+    #[serde(rename = "style")]
+    pub(super) role: Role,
+    pub(super) at: Point,
+    pub(super) path: Path,
+    /// If it is a part of the subject, and so must be in the frame.
+    #[serde(skip)]
+    pub(super) bounds: Option<Rect>,
+}
+
+impl Trace {
+    fn sign(role: Role, at: Vec2) -> Self {
+        Self { role, at: at.to_f64(), path: Path::default(), bounds: None }
+    }
+
+    fn line(role: Role, from: Vec2, to: Vec2) -> Self {
+        Self { path: Path::through([(to - from).to_f64()]), ..Self::sign(role, from) }
+    }
+
+    fn body(role: Role, unit: &Unit) -> Option<Self> {
+        let path = Figure::from(unit.shape().place_body(unit.pose()).ok()?.outline()).path();
+        Some(Self { path, ..Self::sign(role, unit.position()) })
+    }
+
+    fn shape(role: Role, shape: &PlacedShape) -> Self {
+        let (path, bounds) = (Figure::from(shape.outline()).path(), Some(rect(shape.bounds())));
+        Self { path, bounds, ..Self::sign(role, shape.pose().position()) }
+    }
+}
+
+pub(super) fn of(look: &Look) -> Vec<Trace> {
+    let mut traces: Vec<_> = look.detours.iter().flat_map(of_detour).collect();
+    if let Some((query, explanation)) = &look.seen {
+        traces.extend(of_sight(look, explanation, query.occluded_by() != Tags::NONE, false));
+        traces.extend(look.way.turn.iter().map(|shape| Trace::shape(Role::Spin, shape)));
+        for (shape, motion) in look.way.legs.iter().skip(1) {
+            let (start, end) = (shape.pose().position(), shape.pose().position() + *motion);
+            traces.push(Trace::line(Role::Rebound, start, end));
+            let bounds = Some(rect(shape.bounds().swept(*motion)));
+            traces.push(Trace { at: end.to_f64(), bounds, ..Trace::shape(Role::Rebound, shape) });
+        }
+        if let Some(burst) = look.burst() {
+            traces.extend(burst.shape().map(|shape| Trace::shape(Role::Burst, shape)));
+            traces.extend(of_sight(look, burst, false, true));
+        }
+    }
+    traces.extend(look.events.iter().filter_map(|event| {
+        let role = match event {
+            Event::Bounce(_) => Role::Bounce,
+            Event::Bump(_) | Event::End { .. } => Role::Bump,
+            _ => return None,
+        };
+        Some(Trace::sign(role, event.contact()?.point()))
+    }));
+    traces
+}
+
+fn of_detour(Detour { start, wish, end, touches }: &Detour) -> impl Iterator<Item = Trace> {
+    [Trace::line(Role::Wish, *start, *start + *wish), Trace::line(Role::Slide, *start, *end)]
+        .into_iter()
+        .chain(touches.iter().map(|&point| Trace::sign(Role::Touch, point)))
+}
+
+/// A line to each unit that is hidden, with its wall; with `clear`, to each that is hit too.
+fn of_sight(look: &Look, explanation: &Explanation, clear: bool, of_burst: bool) -> Vec<Trace> {
+    let (pose, mut walls) = (explanation.pose(), Vec::<UnitId>::new());
+    let lines = explanation
+        .verdicts()
+        .iter()
+        .filter(|it| look.is_by_burst(it.unit()) == of_burst)
+        .filter_map(|verdict| {
+            let role = match verdict.reason() {
+                Some(Reason::Occluded) => Role::Hidden,
+                None if clear => Role::Sight,
+                _ => return None,
+            };
+            walls.extend(verdict.blocker());
+            // A burst meets the units where they are at its own time.
+            let unit = if of_burst {
+                pose.to_world(verdict.local())
+            } else {
+                look.world.position(verdict.unit())?
+            };
+            Some(Trace::line(role, pose.position(), unit))
+        });
+    let mut traces: Vec<_> = lines.take(MOST_DRAWN).collect();
+    walls.sort_unstable();
+    walls.dedup();
+    traces
+        .extend(walls.into_iter().filter_map(|id| Trace::body(Role::Wall, &look.world.unit(id)?)));
+    traces
+}
+
+pub(super) fn of_differences(own: &World, other: &World) -> impl Iterator<Item = Trace> {
+    let differing = other.units().filter(|(id, unit)| own.unit(*id).as_ref() != Some(unit));
+    differing.take(MOST_DRAWN).filter_map(|(_, unit)| Trace::body(Role::Other, &unit))
+}

@@ -1,0 +1,243 @@
+//! A scene in the making.
+
+use std::collections::BTreeSet;
+
+use super::claim::{Case, Claim, is_by_handler};
+use super::query::{allies_of, tags_of, world_of};
+use crate::debug::prelude::*;
+use crate::debug::{Moment, Subject, names, with_expectations};
+use crate::scene::{Scene, SceneTask};
+use crate::{
+    Command, CommandKind, Event, Faction, Filter, Fx, Query, Reason, Rules, Shape, Tags,
+    TargetRadius, Targets, Task, TaskId, Unit, UnitChange, UnitId,
+};
+
+#[derive(Clone)]
+pub(super) struct Draft {
+    pub(super) units: Vec<(UnitId, Unit)>,
+    pub(super) allies: Vec<(Faction, Faction)>,
+    /// With their ticks.
+    pub(super) commands: Vec<(u64, Command)>,
+    /// It starts in tick 1.
+    pub(super) task: Option<Task>,
+    pub(super) ticks: u64,
+}
+
+/// The units that the game's handler has kept from a task's hits, in any tick so far.
+#[derive(Default)]
+pub(super) struct Spared(BTreeSet<UnitId>);
+
+impl Draft {
+    /// The world before a tick, with no tick yet.
+    pub(super) fn beginning(moment: &Moment, task: Option<Task>) -> Self {
+        let world = moment.before.world();
+        Self {
+            units: world.units().collect(),
+            allies: allies_of(world),
+            commands: Vec::new(),
+            task,
+            ticks: 0,
+        }
+    }
+
+    /// Adds a tick, with its commands for units and those that steer `steered`.
+    pub(super) fn add_tick(&mut self, moment: &Moment, steered: Option<TaskId>) {
+        self.ticks += 1;
+        let commands = moment.script.applied(moment.events()).filter(|own| match own.kind() {
+            CommandKind::Steer { id, .. } => Some(id) == steered,
+            _ => own.task_id().is_none(),
+        });
+        self.commands.extend(commands.map(|command| (self.ticks, command.clone())));
+    }
+
+    /// Lets those that the handler killed in the tick just added be dead from the next.
+    pub(super) fn bury(&mut self, moment: &Moment) {
+        self.commands.extend(killed(moment).map(|id| (self.ticks + 1, death(id))));
+    }
+
+    /// Makes those that the handler spared in the tick just added invulnerable for that tick. One
+    /// that dodged stays so for as long as the task remembers it.
+    pub(super) fn spare(
+        &mut self,
+        ever: &mut Spared,
+        moment: &Moment,
+        task: TaskId,
+        but: Option<UnitId>,
+    ) {
+        let mut decisions = moment.record().into_iter().flat_map(|record| record.decisions());
+        if ever.0.is_empty() && !decisions.any(|(own, ..)| own == task) {
+            return;
+        }
+        let look = moment.look(Some(Subject::Task(task)));
+        for verdict in look.explanation().iter().flat_map(|all| all.verdicts()) {
+            let id = verdict.unit();
+            let is_remembered = verdict.reason() == Some(Reason::Interval) && ever.0.contains(&id);
+            if (is_by_handler(verdict) || is_remembered) && Some(id) != but {
+                let set = |is| Command::set(id, UnitChange::new().with_invulnerable(is));
+                self.commands.extend([(self.ticks, set(true)), (self.ticks + 1, set(false))]);
+                ever.0.insert(id);
+            }
+        }
+    }
+
+    /// The whole tick with the task alone. What the handler did is put in a few ways.
+    pub(super) fn of_one_tick(case: &Case<'_>) -> Vec<Self> {
+        let (moment, mut whole) = (case.moment, Self::beginning(case.moment, None));
+        whole.add_tick(moment, None);
+        let Some((id, explanation)) = case.task else { return vec![whole] };
+        let Some(task) = moment.state_of(id).map(|state| state.resumed(moment.tick())) else {
+            return Vec::new();
+        };
+        let task = whole.with_a_caster(passing_over_the_spared(task, case));
+        // Walls that died in this tick may have done so before or after they were reached.
+        let own = moment.events().iter().filter(|event| event.task() == Some(id));
+        let met = own.filter(|event| matches!(event, Event::End { .. } | Event::Bounce(_)));
+        let met: BTreeSet<_> =
+            met.filter_map(Event::unit).chain(task.homing()).chain(case.unit()).collect();
+        let walls: Vec<_> = killed(moment).filter(|id| !met.contains(id)).collect();
+        let is_dead = case.reason() == Some(Reason::Dead);
+        let variant = |task: &Task, dead: &[UnitId]| {
+            let mut draft = Self { task: Some(task.clone()), ..whole.clone() };
+            let dead = dead.iter().copied().chain(case.unit().filter(|_| is_dead));
+            draft.commands.extend(dead.map(|id| (1, death(id))));
+            draft
+        };
+        // A target that is dead from the start would not be steered at.
+        let pose = explanation.pose();
+        let query = Query { aim: None, ..task.query().clone() }
+            .at(pose.position())
+            .with_rotation(pose.facing());
+        let unguided = Task { on_lost: None, target_only: false, ..task.clone() }
+            .without_homing()
+            .without_turn_rate()
+            .without_chain()
+            .with_query(query);
+        // The handler may have let it through a wall.
+        let mut through = variant(&task, &[]);
+        let stops = |id: &UnitId, unit: &Unit| {
+            unit.tags().intersects(task.blocked_by()) && !met.contains(id)
+        };
+        through.units.retain(|(id, unit)| !stops(id, unit) || Some(*id) == task.query().caster());
+        vec![variant(&task, &[]), variant(&task, &walls), variant(&unguided, &[]), through]
+    }
+
+    /// A projectile for its caster alone hits nobody once that is gone, but cannot start so.
+    fn with_a_caster(&mut self, task: Task) -> Task {
+        if task.query().caster().is_some()
+            || task.query().filter().targets() != Some(Targets::Caster)
+        {
+            return task;
+        }
+        let taken: BTreeSet<_> = self.ids().collect();
+        let free = (0..u64::MAX).map(UnitId::new).find(|id| !taken.contains(id));
+        let id = free.expect("there are more ids than units");
+        self.units.push((id, Unit::point().with_invulnerable(true)));
+        task.cast_by(id)
+    }
+
+    /// Of its units, and of those that its commands name.
+    pub(super) fn ids(&self) -> impl Iterator<Item = UnitId> {
+        let ordered = self.commands.iter().filter_map(|(_, command)| command.unit_id());
+        self.units.iter().map(|(id, _)| *id).chain(ordered)
+    }
+
+    /// About what it costs to try, in units built.
+    pub(super) fn cost(&self) -> usize {
+        16 + self.units.len() * (1 + self.ticks as usize / 16) + self.commands.len()
+    }
+
+    pub(super) fn holds(&self, case: &Case<'_>) -> bool {
+        self.to_scene(case).is_some_and(|scene| case.recurs_in(&scene))
+    }
+
+    /// `None` if it is not a valid scene.
+    fn to_scene(&self, case: &Case<'_>) -> Option<Scene> {
+        let settings = case.moment.before.world().settings();
+        let mut scene =
+            Scene::new(world_of(settings, self.units.iter().cloned(), &self.allies).ok()?);
+        scene.set_ticks(self.ticks).ok()?;
+        for (tick, command) in self
+            .commands
+            .iter()
+            .filter(|(tick, own)| own.task_id().is_none() && *tick <= self.ticks)
+        {
+            scene.push_command(*tick, command.clone()).ok()?;
+        }
+        let (Some(mut task), Some((id, _))) = (self.task.clone(), case.task) else {
+            return Some(scene);
+        };
+        let name = names::task_name(&case.moment.labels, id);
+        if self.ticks == 1 && matches!(case.reason(), Some(Reason::Interval | Reason::Shielded)) {
+            task = task.with_group(1);
+            let earlier =
+                SceneTask::new(format!("{name} (its earlier hit)"), earlier_hit(case.unit()?), 1);
+            scene.insert_task(earlier).ok()?;
+        }
+        let id = scene.insert_task(SceneTask::new(name, task, 1)).ok()?;
+        for (tick, command) in &self.commands {
+            if let CommandKind::Steer { velocity, homing, .. } = command.kind() {
+                scene.push_command(*tick, Command::steer(id, velocity, homing)).ok()?;
+            }
+        }
+        Some(scene)
+    }
+
+    /// The scene, with its source's names and with what to expect.
+    pub(super) fn to_named_scene(&self, case: &Case<'_>) -> Option<Scene> {
+        let mut scene = self.to_scene(case)?;
+        let tags = self.task.iter().fold(Tags::NONE, |_, task| {
+            tags_of(task.query()) | task.blocked_by() | task.burst().map_or(Tags::NONE, tags_of)
+        });
+        let tags = self.commands.iter().fold(tags, |tags, (_, command)| match command.kind() {
+            CommandKind::Spawn { unit, .. } => tags | unit.tags() | unit.blocked_by(),
+            _ => tags,
+        });
+        names::lend(&case.moment.labels, &mut scene, self.ids(), tags);
+        if let Claim::Move(unit, _) = case.claim
+            && scene.world().settings().rules() > Rules::V1
+            && scene.world().contains(unit)
+        {
+            scene.set_unit_expect(unit, case.moment.after().world().position(unit)).ok()?;
+        }
+        with_expectations(&scene).ok()
+    }
+}
+
+fn killed(moment: &Moment) -> impl Iterator<Item = UnitId> {
+    let was_alive = |id: &UnitId| moment.start().unit(*id).is_some_and(|unit| unit.is_alive());
+    moment
+        .after()
+        .world()
+        .units()
+        .filter(|(_, unit)| !unit.is_alive())
+        .map(|(id, _)| id)
+        .filter(was_alive)
+}
+
+fn death(id: UnitId) -> Command {
+    Command::set(id, UnitChange::new().with_alive(false))
+}
+
+/// The task, without the other units that it touched but that used up none of its hits.
+fn passing_over_the_spared(task: Task, case: &Case<'_>) -> Task {
+    let verdicts = case.task.iter().flat_map(|(_, all)| all.verdicts());
+    let spared = verdicts.filter(|verdict| {
+        let is_spared =
+            matches!(verdict.reason(), Some(Reason::Interval | Reason::Dead | Reason::Shielded));
+        (is_spared || is_by_handler(verdict)) && Some(verdict.unit()) != case.unit()
+    });
+    let (query, filter) = (task.query().clone(), task.query().filter());
+    let excluded = filter.excluded_units().iter().copied().chain(spared.map(|own| own.unit()));
+    let query = query.with_filter(filter.clone().with_excluded_units(excluded));
+    task.with_query(query)
+}
+
+/// A task of group 1 that hits this unit, and no other, at the very start of the tick.
+fn earlier_hit(unit: UnitId) -> Task {
+    let filter = Filter::new()
+        .with_targets(Targets::Caster)
+        .with_include_dead(true)
+        .with_include_invulnerable(true);
+    let query = Query::overlap(Shape::point()).cast_by(unit).with_filter(filter);
+    Task::new(query.with_target_radius(TargetRadius::Fixed(Fx::ONE))).with_swept(true).with_group(1)
+}

@@ -1,0 +1,111 @@
+//! One verdict, or one unit's move, as a small scene.
+//!
+//! A few drafts are made of the moment. The first that bears out the claim when it is run is then
+//! shrunk, for as long as it still does.
+
+mod claim;
+mod draft;
+mod query;
+mod shrink;
+
+use self::claim::{Case, Claim};
+use self::draft::{Draft, Spared};
+use super::prelude::*;
+use super::{Error, Moment, Subject, Timeline};
+use crate::UnitId;
+use crate::scene::Scene;
+
+/// A task that has run for longer is reproduced in one tick or not at all.
+const MOST_TICKS: u64 = 10_000;
+
+impl Timeline {
+    /// A small scene in which the subject gives the same verdict on a unit, to the bit, in the
+    /// last tick. Without a subject, one in which the unit makes the same move. It has the names
+    /// and the rules of its source, and expects what happens in it.
+    ///
+    /// A scene has no handler, so a hit that the game declined, dodged or forestalled lands there.
+    ///
+    /// # Errors
+    /// If the subject does not act, the unit is not there, or no such scene is found.
+    pub fn repro(
+        &mut self,
+        moment: &Moment,
+        subject: Option<Subject>,
+        unit: UnitId,
+    ) -> Result<Scene, Error> {
+        let absent = || Error::new(format!("there is no unit {unit} in tick {}", moment.tick()));
+        let Some(subject) = subject else {
+            let course = moment.course(unit).ok_or_else(absent)?;
+            return self.search(&Case { moment, task: None, claim: Claim::Move(unit, course) });
+        };
+        let look = moment.look(Some(subject));
+        let explanation = look.explanation().ok_or_else(|| idle(moment, subject))?;
+        let verdict = explanation.verdict(unit).ok_or_else(absent)?;
+        match subject {
+            Subject::Query(place) => query::repro(&look, &moment.queries()[place], verdict),
+            Subject::Task(id) => self.search(&Case {
+                moment,
+                task: Some((id, explanation)),
+                claim: Claim::Verdict(unit),
+            }),
+        }
+    }
+
+    /// A scene with all of a tick's units, in which the subject alone hits whom it hits there.
+    ///
+    /// # Errors
+    /// If no such scene is found.
+    pub fn excerpt(&mut self, moment: &Moment, subject: Option<Subject>) -> Result<Scene, Error> {
+        let look = moment.look(subject);
+        match subject.zip(look.explanation()) {
+            Some((Subject::Task(id), explanation)) => {
+                self.search(&Case { moment, task: Some((id, explanation)), claim: Claim::Hits })
+            }
+            Some((Subject::Query(place), _)) => query::whole(&look, Some(&moment.queries()[place])),
+            None => query::whole(&look, None),
+        }
+    }
+
+    fn search(&mut self, case: &Case<'_>) -> Result<Scene, Error> {
+        let finish = |draft: Draft| {
+            let draft = Some(draft).filter(|draft| draft.holds(case))?;
+            let is_whole = matches!(case.claim, Claim::Hits);
+            let scene =
+                if is_whole { draft } else { shrink::shrink(draft, case) }.to_named_scene(case)?;
+            // What is checked is the very text that will be saved.
+            case.recurs_in(&Scene::parse(scene.to_toml()).ok()?).then_some(scene)
+        };
+        let found = Draft::of_one_tick(case).into_iter().find_map(finish);
+        found.or_else(|| finish(self.life_of(case)?)).ok_or_else(|| Error::new(case.failure()))
+    }
+
+    /// The task from its first tick, for what no fresh task can stand in for, such as a way back.
+    fn life_of(&mut self, case: &Case<'_>) -> Option<Draft> {
+        let (id, last) = (case.task?.0, case.moment.tick());
+        let first = case.moment.state_of(id)?.first_tick();
+        if case.moment.is_edited || first == last || last - first > MOST_TICKS {
+            return None;
+        }
+        let start = self.moment(first).ok()?;
+        let mut draft =
+            Draft::beginning(&start, start.state_of(id)?.task().clone().with_delay_ticks(0).into());
+        let mut spared = Spared::default();
+        for tick in first..last {
+            let moment = self.moment(tick).ok()?;
+            draft.add_tick(&moment, Some(id));
+            draft.spare(&mut spared, &moment, id, None);
+            draft.bury(&moment);
+        }
+        draft.add_tick(case.moment, Some(id));
+        draft.spare(&mut spared, case.moment, id, case.unit());
+        Some(draft)
+    }
+}
+
+fn idle(moment: &Moment, subject: Subject) -> Error {
+    let what = match subject {
+        Subject::Query(_) => "query",
+        Subject::Task(_) => "task",
+    };
+    Error::new(format!("the {what} does not act in tick {}", moment.tick()))
+}

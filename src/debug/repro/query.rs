@@ -1,0 +1,70 @@
+//! A query's verdict on one unit. That depends on few others, so there is no search.
+
+use std::collections::BTreeSet;
+
+use crate::debug::prelude::*;
+use crate::debug::{Error, Look, names, with_expectations};
+use crate::scene::{Scene, SceneQuery};
+use crate::{Faction, Query, Reason, Settings, Tags, Unit, UnitId, Verdict, World};
+
+/// The query, its caster, the unit, any wall that hides it, and any hits that left it no room.
+pub(super) fn repro(look: &Look, entry: &SceneQuery, verdict: &Verdict) -> Result<Scene, Error> {
+    let (query, filter) = (entry.query(), entry.query().filter());
+    let verdicts = look.explanation().into_iter().flat_map(|all| all.verdicts());
+    let ahead = verdicts.filter(|own| own.is_hit() && verdict.reason() == Some(Reason::Limit));
+    let ids: BTreeSet<_> = ahead
+        .chain([verdict])
+        .map(Verdict::unit)
+        .chain(query.caster())
+        .chain(verdict.blocker())
+        .collect();
+    let units: Vec<_> = ids.iter().filter_map(|&id| Some((id, look.world.unit(id)?))).collect();
+    let factions: BTreeSet<_> =
+        units.iter().map(|(_, unit)| unit.faction()).chain(filter.faction()).collect();
+    let mut allies = allies_of(&look.world);
+    allies.retain(|(a, b)| factions.contains(a) && factions.contains(b));
+    let world = world_of(look.world.settings(), units, &allies)?;
+    let excluded = filter.excluded_units().iter().copied().filter(|id| ids.contains(id));
+    let query = query.clone().with_filter(filter.clone().with_excluded_units(excluded));
+    let scene = named(world, look, Some(&SceneQuery::new(entry.name(), query)))?;
+    // What is checked is the very text that will be saved.
+    let read = Scene::parse(scene.to_toml())?;
+    let own = read.world().explain(read.queries()[0].query(), verdict.unit())?;
+    let failure = || Error::new(format!("no scene was found that gives this verdict ({verdict})"));
+    (own == *verdict).then_some(scene).ok_or_else(failure)
+}
+
+/// All the units of a look, and its query.
+pub(super) fn whole(look: &Look, entry: Option<&SceneQuery>) -> Result<Scene, Error> {
+    named(look.world.clone(), look, entry)
+}
+
+fn named(world: World, look: &Look, entry: Option<&SceneQuery>) -> Result<Scene, Error> {
+    let ids: Vec<_> = world.units().map(|(id, _)| id).collect();
+    let (mut scene, tags) = (Scene::new(world), entry.map_or(Tags::NONE, |it| tags_of(it.query())));
+    entry.into_iter().try_for_each(|entry| scene.insert_query(entry.clone()))?;
+    names::lend(&look.labels, &mut scene, ids.into_iter(), tags);
+    with_expectations(&scene)
+}
+
+pub(super) fn tags_of(query: &Query) -> Tags {
+    let filter = query.filter();
+    filter.required_tags() | filter.excluded_tags() | filter.any_tags() | query.occluded_by()
+}
+
+pub(super) fn allies_of(world: &World) -> Vec<(Faction, Faction)> {
+    let factions = || (0..Faction::COUNT).map(Faction::new);
+    let pairs = factions().flat_map(|a| factions().map(move |b| (a, b)));
+    pairs.filter(|&(a, b)| a < b && world.are_allied(a, b)).collect()
+}
+
+pub(super) fn world_of(
+    settings: Settings,
+    units: impl IntoIterator<Item = (UnitId, Unit)>,
+    allies: &[(Faction, Faction)],
+) -> Result<World, crate::Error> {
+    let mut world = World::with_settings(settings)?;
+    units.into_iter().try_for_each(|(id, unit)| world.insert(id, unit))?;
+    allies.iter().try_for_each(|&(a, b)| world.set_allied(a, b, true))?;
+    Ok(world)
+}

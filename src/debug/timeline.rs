@@ -1,0 +1,318 @@
+//! Going to any tick of a scene or a replay.
+
+use std::fmt;
+use std::io::{Read, Seek};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::checkpoints::{Checkpoint, Checkpoints, bytes_of};
+use super::lives::{Lives, Who};
+use super::prelude::*;
+use super::source::{Input, Script, Source};
+use super::{Error, Moment, labels_of, names};
+use crate::replay::{self, Difference, Labels, Reader};
+use crate::scene::Scene;
+use crate::{Event, Hits, Sim, TaskId, UnitId};
+
+const DEFAULT_BYTES: usize = 256 << 20;
+/// About what a label takes.
+const LABEL_BYTES: usize = 96;
+
+/// A scene or a replay that can be looked at in any order of ticks.
+///
+/// It plays the ticks itself, so it shows what this machine computes. A replay is read as it is
+/// needed: memory does not grow with its length, but a jump in a longer one plays more ticks.
+pub struct Timeline {
+    source: Source,
+    first_tick: u64,
+    /// The tick that `sim` and the reader stand before. `None` after an error, or the end.
+    next: Option<u64>,
+    sim: Sim,
+    events: Vec<Event>,
+    opening: Arc<Labels>,
+    labels: Arc<Labels>,
+    /// About how many more labels there are than in the opening.
+    later_labels: usize,
+    checkpoints: Checkpoints,
+    lives: Lives,
+    survey: Option<Survey>,
+    progress: Box<dyn FnMut(u64) + Send>,
+}
+
+/// What one pass over all ticks finds.
+#[derive(Clone, Debug)]
+pub struct Survey {
+    ticks: RangeInclusive<u64>,
+    event_ticks: Vec<u64>,
+    desync: Option<Difference>,
+    damage: Option<replay::Error>,
+}
+
+impl Survey {
+    /// The ticks that can be looked at.
+    pub fn ticks(&self) -> RangeInclusive<u64> {
+        self.ticks.clone()
+    }
+
+    /// Those with an event, or with a recorded query that hit.
+    pub fn event_ticks(&self) -> &[u64] {
+        &self.event_ticks
+    }
+
+    /// The first thing that this machine computes differently, as [`replay::verify`] finds it.
+    pub const fn desync(&self) -> Option<&Difference> {
+        self.desync.as_ref()
+    }
+
+    /// Why a replay ends early.
+    pub const fn damage(&self) -> Option<&replay::Error> {
+        self.damage.as_ref()
+    }
+}
+
+impl Timeline {
+    /// The ticks of a scene. Its queries are those of tick 0.
+    pub fn of_scene(scene: impl Into<Arc<Scene>>) -> Self {
+        let scene = scene.into();
+        Self::new(Sim::new(scene.world().clone()), labels_of(&scene), Source::Scene(scene))
+    }
+
+    /// The ticks of a replay. It seeks only to go back, so going forwards works on a pipe too.
+    ///
+    /// # Errors
+    /// As for [`Reader::new`].
+    pub fn of_replay(input: impl Read + Seek + Send + 'static) -> Result<Self, Error> {
+        let mut reader = Reader::new(Box::new(input) as Box<dyn Input>)?;
+        reader.gathers_labels = false;
+        Ok(Self::new(reader.start(), reader.labels().clone(), Source::Replay(reader.into())))
+    }
+
+    fn new(sim: Sim, labels: Labels, source: Source) -> Self {
+        let (first_tick, labels) = (sim.tick(), Arc::new(labels));
+        let mut timeline = Self {
+            source,
+            first_tick,
+            next: Some(first_tick),
+            sim,
+            events: Vec::new(),
+            opening: Arc::clone(&labels),
+            labels,
+            later_labels: 0,
+            checkpoints: Checkpoints::new(first_tick, DEFAULT_BYTES),
+            lives: Lives::default(),
+            survey: None,
+            progress: Box::new(drop),
+        };
+        timeline.keep(first_tick);
+        timeline
+    }
+
+    /// About the most that it keeps to make jumps quick: 256 MiB by default. A few copies of the
+    /// state come on top.
+    #[must_use]
+    pub fn with_cache_bytes(mut self, bytes: usize) -> Self {
+        self.checkpoints.most_bytes = bytes;
+        self
+    }
+
+    /// Calls `progress` with the number of each tick that it plays from now on.
+    pub fn set_progress(&mut self, progress: impl FnMut(u64) + Send + 'static) {
+        self.progress = Box::new(progress);
+    }
+
+    /// The scene, unless it is of a replay.
+    pub fn scene(&self) -> Option<&Scene> {
+        if let Source::Scene(scene) = &self.source { Some(scene) } else { None }
+    }
+
+    /// The tick of its first state, in which no task acts.
+    pub const fn first_tick(&self) -> u64 {
+        self.first_tick
+    }
+
+    /// One tick.
+    ///
+    /// # Errors
+    /// If there is no such tick, or a replay cannot be read that far.
+    pub fn moment(&mut self, tick: u64) -> Result<Moment, Error> {
+        let last = self.scene().map(Scene::ticks);
+        let last = last.or(self.survey.as_ref().map(|survey| *survey.ticks.end()));
+        if tick < self.first_tick {
+            return Err(self.absent(tick, "starts at", self.first_tick));
+        } else if let Some(last) = last.filter(|&last| last < tick) {
+            return Err(self.absent(tick, "ends with", last));
+        }
+        for now in self.rewind(tick)?..tick {
+            let script = self.script(now, tick)?;
+            self.play(now, &script);
+        }
+        let script = self.script(tick, tick)?;
+        let (before, queries) = (self.sim.clone(), self.source.queries(&script));
+        self.play(tick, &script);
+        let mut moment = Moment::of(tick, before, script, Arc::clone(&self.labels), queries);
+        if let (Source::Replay(reader), Some(record)) = (&self.source, moment.script.record()) {
+            let own = if reader.is_world_only() {
+                self.sim.world().checksum()
+            } else {
+                self.sim.checksum()
+            };
+            moment.is_desynced = own != record.checksum();
+            let stored = reader.stored_state().filter(|_| moment.is_desynced);
+            moment.stored = stored.map(|sim| sim.world().clone());
+        }
+        Ok(moment)
+    }
+
+    /// Plays all ticks, the first time that it is called, and compares a replay with its record.
+    ///
+    /// # Errors
+    /// If not even the first tick can be read.
+    pub fn survey(&mut self) -> Result<&Survey, Error> {
+        let survey = match self.survey.take() {
+            Some(survey) => survey,
+            None => self.run_through()?,
+        };
+        Ok(self.survey.insert(survey))
+    }
+
+    /// Reads the rest of a replay without playing it.
+    ///
+    /// # Errors
+    /// If it is cut short or damaged.
+    pub fn finish(self) -> Result<(), Error> {
+        let Source::Replay(mut reader) = self.source else { return Ok(()) };
+        reader.try_for_each(|tick| tick.map(drop))?;
+        self.survey.and_then(|survey| survey.damage).map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// Why a task does not act in a tick, in words such as `ended in tick 5 (range)`.
+    pub fn why_idle(&self, moment: &Moment, task: TaskId) -> String {
+        let (now, running) = (moment.tick(), moment.after().task(task));
+        let planned = self.scene().and_then(|scene| scene.task(task)).map(|it| it.start_tick());
+        let known = self.lives.why_missing(Who::Task(task), now).filter(|_| running.is_none());
+        match running.map(|state| state.first_tick()).or(planned.filter(|_| known.is_none())) {
+            Some(start) if start > now => format!("starts in tick {start}"),
+            _ if running.is_some() => "is running, but tests nothing in this tick".into(),
+            _ => known.unwrap_or_else(|| "is not running".into()),
+        }
+    }
+
+    /// Why a unit is not there in a tick, in words such as `was despawned in tick 5`.
+    pub fn why_absent(&self, moment: &Moment, unit: UnitId) -> String {
+        let known = self.lives.why_missing(Who::Unit(unit), moment.tick());
+        known.unwrap_or_else(|| "is not in this tick".into())
+    }
+
+    fn absent(&self, tick: u64, verb: &str, end: u64) -> Error {
+        Error::new(format!("there is no tick {tick}: the {} {verb} tick {end}", self.source.noun()))
+    }
+
+    /// Goes to the nearest known state before a tick, and gives the tick that comes next.
+    fn rewind(&mut self, tick: u64) -> Result<u64, Error> {
+        let from = self.checkpoints.before(tick).expect("the first checkpoint is never dropped");
+        if let Some(next) = self.next.take().filter(|next| (from.tick..=tick).contains(next)) {
+            return Ok(next);
+        }
+        if let (Source::Replay(reader), Some(bookmark)) = (&mut self.source, &from.bookmark) {
+            reader.go_to(bookmark)?;
+        }
+        self.sim.restore(&from.snapshot);
+        self.labels = Arc::clone(&from.labels);
+        self.later_labels = count(&self.labels).saturating_sub(count(&self.opening));
+        Ok(from.tick)
+    }
+
+    fn keep(&mut self, tick: u64) {
+        let bookmark = match &self.source {
+            Source::Replay(reader) => Some(reader.bookmark()),
+            Source::Scene(_) => None,
+        };
+        // A bookmark may hold a stored state, and the game's fields.
+        let states = if bookmark.is_some() { 3 } else { 1 };
+        let labels = if self.later_labels > 0 { count(&self.labels) } else { 0 };
+        let bytes = states * bytes_of(&self.sim) + LABEL_BYTES * labels;
+        let (snapshot, labels) = (self.sim.snapshot(), Arc::clone(&self.labels));
+        self.checkpoints.keep(Checkpoint { tick, snapshot, labels, bookmark, bytes });
+    }
+
+    /// Reads the next tick, on the way to `goal`.
+    fn read(&mut self, tick: u64, goal: u64) -> Result<Option<Script>, Error> {
+        self.next = None;
+        if self.checkpoints.is_due(tick, goal) {
+            self.keep(tick);
+        }
+        let script = self.source.read(tick, self.first_tick)?;
+        let given = script.as_ref().and_then(Script::record).map(|record| record.labels());
+        if let Some(given) = given.filter(|given| **given != Labels::new()) {
+            self.learn(given);
+        }
+        Ok(script)
+    }
+
+    fn script(&mut self, tick: u64, goal: u64) -> Result<Script, Error> {
+        self.read(tick, goal)?.ok_or_else(|| self.absent(goal, "ends with", tick.saturating_sub(1)))
+    }
+
+    /// A game may name every shot, so the names of what is gone are dropped now and then.
+    fn learn(&mut self, given: &Labels) {
+        let in_use = self.sim.world().len() + self.sim.tasks().len();
+        if self.later_labels > 2 * in_use + self.checkpoints.most_bytes / 256 / LABEL_BYTES {
+            self.labels = names::still_in_use(&self.labels, &self.opening, &self.sim).into();
+            self.later_labels = in_use;
+        }
+        self.later_labels += count(given).max(1);
+        Arc::make_mut(&mut self.labels).extend(given);
+    }
+
+    fn play(&mut self, tick: u64, script: &Script) {
+        script.play(&mut self.sim, &mut self.events);
+        self.played(tick, script);
+    }
+
+    fn played(&mut self, tick: u64, script: &Script) {
+        self.lives.note(tick, script, &self.events, self.checkpoints.most_bytes / 16);
+        self.next = tick.checked_add(1);
+        (self.progress)(tick);
+    }
+
+    fn run_through(&mut self) -> Result<Survey, Error> {
+        let (first, mut hits) = (self.rewind(self.first_tick)?, Hits::new());
+        let mut survey =
+            Survey { ticks: first..=first, event_ticks: Vec::new(), desync: None, damage: None };
+        for tick in first..=u64::MAX {
+            let script = match self.read(tick, u64::MAX) {
+                Ok(Some(script)) => script,
+                Err(error) if tick == first => return Err(error),
+                end => {
+                    survey.damage = end.err().and_then(|error| error.replay_error().cloned());
+                    break;
+                }
+            };
+            let (sim, events) = (&mut self.sim, &mut self.events);
+            match (&self.source, script.record()) {
+                (Source::Replay(reader), Some(record)) if survey.desync.is_none() => {
+                    survey.desync =
+                        replay::check(record, reader.stored_state(), sim, events, &mut hits);
+                }
+                _ => script.play(sim, events),
+            }
+            self.played(tick, &script);
+            let mut queries = script.record().into_iter().flat_map(|record| record.queries());
+            if !self.events.is_empty() || queries.any(|query| query.ids().len() > 0) {
+                survey.event_ticks.push(tick);
+            }
+            survey.ticks = first..=tick;
+        }
+        Ok(survey)
+    }
+}
+
+fn count(labels: &Labels) -> usize {
+    labels.units().count() + labels.tasks().count()
+}
+
+impl fmt::Debug for Timeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Timeline").field("next", &self.next).finish_non_exhaustive()
+    }
+}

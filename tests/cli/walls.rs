@@ -1,0 +1,84 @@
+//! `run`, `explain` and `repro` under rules 2.
+
+use serde_json::json;
+
+use crate::support::{Ran, hitlock, piped};
+
+const LESSON: &str = "src/bin/hitlock/view/scenes/walls.toml";
+
+/// Runs a command on the lesson and on its recording, which must print the same.
+fn on_both(args: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    let replay = folder.path().join("walls.hlr");
+    hitlock(&["run", LESSON, "--record", replay.to_str().unwrap()]).exits(0);
+    let [of_scene, of_replay] = [LESSON, replay.to_str().unwrap()]
+        .map(|file| hitlock(&Vec::from_iter(args.split(' ').chain([file]))).exits(0));
+    assert_eq!(of_scene.stdout.replace("the scene:", "the replay:"), of_replay.stdout);
+    of_replay
+}
+
+#[test]
+fn run_prints_bumps_bounces_and_bursts() {
+    hitlock(&["run", LESSON])
+        .exits(0)
+        .prints("into wall 2, at (3.7, ")
+        .prints("bounce")
+        .prints("burst, ");
+    let ran = hitlock(&["run", LESSON, "--json"]).json();
+    let events = ran["events"].as_array().unwrap();
+    let [bump, bounce, hit] =
+        ["bump", "bounce", "hit"].map(|kind| events.iter().find(|it| it["kind"] == kind).unwrap());
+    assert_eq!([&bump["unit"], &bump["blocker"], &bounce["unit"]], [6, 2, 2]);
+    assert_eq!(bump["normal"], json!(["-1", "0"]));
+    assert!(hit["burst"] == true && hit["edge_distance"].is_string() && bounce["burst"] == false);
+}
+
+#[test]
+fn run_checks_where_a_unit_ends_and_prints_the_warnings() {
+    let scene = |expect: &str, rest: &str| {
+        let unit = format!(
+            "{{ id = 1, name = \"imp\", position = 0, velocity = [1, 0], expect = {expect} }}"
+        );
+        piped(&["run", "-"], &format!("rules = 2\nticks = 2\nunit = [{unit}]\n{rest}"))
+    };
+    scene("[2.0009, 0]", "").exits(0).prints("1 of 1 expect held");
+    scene("[2.001, 0]", "")
+        .exits(1)
+        .says("imp 1: expected [2.001, 0], got [2, 0], which is 0.001 away");
+    scene("[1, 0]", "command = [{ tick = 2, despawn = 1 }]").exits(1).says("it is not there");
+    let query = r#"query = [{ shape = { kind = "point" }, occluded_by = "wal" }]"#;
+    scene("[2, 0]", query).exits(0).says("warning").says("wal");
+}
+
+#[test]
+fn explain_names_the_wall_that_hides_or_stops_a_unit() {
+    on_both("explain --unit 3").prints("sapper 3 missed: hidden by wall 2");
+    assert_eq!(on_both("explain --unit 3 --json").json()["verdicts"][0]["blocker"], 2);
+    on_both("explain --tick 2 --unit 6")
+        .prints("brute 6, tick 2: moved (2.5, ")
+        .prints("it met wall 2 at (3.7, ");
+    on_both("explain --tick 1 --unit 5").prints("moved (-1.5, -0.9) freely");
+    let slide = &on_both("explain --tick 3 --unit 5 --task grenade --json").json()["move"];
+    assert_eq!([&slide["wish"], &slide["met"][0]["unit"]], [&json!(["-1.5", "-0.9"]), &json!(2)]);
+    on_both("explain --tick 3 --unit 7 --task grenade").prints("(the burst)");
+    hitlock(&["explain", LESSON, "--tick", "2", "--unit", "99"]).exits(2).says("no unit 99");
+}
+
+#[test]
+fn repro_keeps_the_rules_and_the_wall() {
+    for (args, lines) in [
+        ("--query blast --tick 0 --unit 3", "occluded_by = [\"wall\"]"),
+        ("--task grenade --tick 3 --unit 7", "bounces = 1"),
+        ("--tick 2 --unit 6", "slide = false"),
+    ] {
+        let ran = on_both(&format!("repro {args}"))
+            .prints("rules = 2")
+            .prints(lines)
+            .prints("name = \"wall\"");
+        assert!(ran.stdout.matches("[[unit]]").count() <= 3, "{}", ran.stdout);
+        piped(&["run", "-"], &ran.stdout).exits(0).prints("held");
+    }
+    let old =
+        hitlock(&["repro", "golden/melee.keyframes.hlr", "--tick", "1", "--unit", "1"]).exits(0);
+    assert!(!old.stdout.contains("rules = 2"), "{}", old.stdout);
+}

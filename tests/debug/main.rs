@@ -1,0 +1,7 @@
+//! The debugger's library: timelines, edited ticks, pictures and small scenes.
+#![cfg(feature = "debug")]
+
+mod growth;
+mod looks;
+mod melee;
+mod repro;

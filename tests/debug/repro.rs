@@ -1,0 +1,115 @@
+//! Small scenes give what their source gave, for every option and reason of rules 2.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hitlock::debug::{Checks, Subject, Timeline};
+use hitlock::replay::Level;
+use hitlock::scene::Scene;
+use hitlock::{Decision, Explanation, Reason, Rules, Sim, TaskId, UnitId};
+
+use crate::melee::{self, TICKS};
+
+/// Plays a scene from its text, holds it to its expects, and explains its last task's last tick.
+fn run(scene: &Scene) -> (Sim, Option<Explanation>) {
+    let scene = Scene::parse(scene.to_json()).unwrap();
+    assert_eq!(scene.world().settings().rules(), Rules::V2);
+    let (mut sim, mut events) = (Sim::new(scene.world().clone()), Vec::new());
+    let (mut checks, last, mut explanation) =
+        (Checks::new(&scene), TaskId::new(scene.tasks().len() as u64), None);
+    for tick in 1..=scene.ticks() {
+        explanation =
+            sim.step_explained(scene.commands(tick), &mut events, |_, _| Decision::Accept, last);
+        checks.events(tick, &events);
+    }
+    assert!(checks.total() > 0 && checks.finish(&sim).is_empty());
+    (sim, explanation)
+}
+
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("HITLOCK_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+#[test]
+fn every_kind_of_verdict_of_every_task_recurs() {
+    let (mut reasons, mut failures) = (BTreeSet::new(), Vec::new());
+    for seed in seeds(2) {
+        let mut timeline = melee::replay(&melee::scene(seed), Level::Checksums);
+        let mut cases = BTreeMap::new();
+        for tick in 1..=TICKS {
+            let moment = timeline.moment(tick).unwrap();
+            for task in moment.tasks() {
+                let look = moment.look(Some(Subject::Task(task)));
+                for verdict in look.explanation().iter().flat_map(|all| all.verdicts()) {
+                    let kind = (
+                        task,
+                        verdict.reason().map_or("hit", Reason::as_str),
+                        look.is_by_burst(verdict.unit()),
+                    );
+                    cases.insert(kind, (tick, verdict.clone()));
+                }
+            }
+        }
+        for ((task, reason, _), (tick, verdict)) in cases {
+            let moment = timeline.moment(tick).unwrap();
+            let Ok(scene) = timeline.repro(&moment, Some(Subject::Task(task)), verdict.unit())
+            else {
+                failures.push(format!(
+                    "seed {seed}, tick {tick}, task {task}, unit {}: {verdict}",
+                    verdict.unit()
+                ));
+                continue;
+            };
+            let own = run(&scene).1.unwrap().verdict(verdict.unit()).unwrap().clone();
+            if ["declined", "dodged", "stopped"].contains(&reason) {
+                assert!(own.is_hit() && own.gap() == verdict.gap(), "{own} for {verdict}");
+            } else {
+                assert_eq!(own, verdict);
+            }
+            reasons.insert(reason);
+        }
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+    for reason in ["occluded", "too_shallow", "dodged", "shielded", "stopped", "between_pulses"] {
+        assert!(reasons.contains(reason), "{reason}");
+    }
+}
+
+#[test]
+fn an_excerpt_hits_whom_the_tick_hit() {
+    let hits = |all: &Explanation| {
+        Vec::from_iter(all.verdicts().iter().filter(|it| it.is_hit()).map(|it| it.unit()))
+    };
+    let mut failures = Vec::new();
+    for seed in seeds(1) {
+        let mut timeline = melee::replay(&melee::scene(seed), Level::Checksums);
+        for tick in 1..=TICKS {
+            let moment = timeline.moment(tick).unwrap();
+            for subject in moment.tasks().map(Subject::Task) {
+                let Some(expected) = moment.look(Some(subject)).explanation().map(hits) else {
+                    continue;
+                };
+                match timeline.excerpt(&moment, Some(subject)) {
+                    Ok(scene) => assert_eq!(hits(&run(&scene).1.unwrap()), expected),
+                    Err(_) => failures.push((seed, tick, subject)),
+                }
+            }
+        }
+    }
+    assert_eq!(failures, []);
+}
+
+#[test]
+fn a_move_recurs_among_those_that_it_met() {
+    let (mut timeline, mut kinds) = (Timeline::of_scene(melee::scene(3)), BTreeSet::new());
+    for (tick, unit) in (1..=6).flat_map(|tick| (4..=14).map(move |id| (tick, UnitId::new(id)))) {
+        let moment = timeline.moment(tick).unwrap();
+        let course = moment.course(unit).unwrap();
+        if !course.meetings().is_empty() {
+            let scene = timeline.repro(&moment, None, unit).unwrap();
+            assert_eq!(run(&scene).0.world().position(unit), moment.after().world().position(unit));
+            assert_eq!(scene.world().len(), 1 + course.meetings().len(), "{}", scene.to_toml());
+            kinds.extend(course.meetings().iter().map(|meeting| meeting.is_push()));
+        }
+    }
+    assert_eq!(kinds.len(), 2);
+}

@@ -1,0 +1,131 @@
+//! Replays that only a game can make: with a planted desync, or of a world alone. The browser tests
+//! open the files that these leave.
+
+use std::fs;
+
+use hitlock::replay::{Level, Options, Recorder, WorldRecorder};
+use hitlock::scene::Scene;
+use hitlock::{GameFields, Hits, Query, Rules, Shape, Sim, Unit, UnitId, World, fx, vec2};
+use serde_json::{Value, json};
+
+use crate::Folder;
+use crate::client::Viewer;
+use crate::ticks::{SKIRMISH, recorded};
+
+fn leave(name: &str, bytes: Vec<u8>) -> String {
+    let path = format!("{}/{name}.hlr", env!("CARGO_TARGET_TMPDIR"));
+    fs::write(&path, bytes).unwrap();
+    path
+}
+
+fn overview(paths: &[&str]) -> Value {
+    Viewer::start(&Folder::new(), paths).ask("overview", &json!({}))
+}
+
+fn pair(rules: Rules) -> World {
+    let mut world = World::with_rules(rules);
+    for (id, x) in [(1, fx!(1)), (2, fx!(5))] {
+        world.insert(UnitId::new(id), Unit::point().at(hitlock::Vec2::new(x, fx!(0)))).unwrap();
+    }
+    world
+}
+
+fn nova(radius: i32) -> Query {
+    Query::overlap(Shape::circle(radius.into()).unwrap())
+}
+
+#[test]
+fn a_desync_of_a_unit_is_found_and_the_terminal_is_told() {
+    let scene = Scene::parse(SKIRMISH).unwrap();
+    let mut world = scene.world().clone();
+    world.set_position(UnitId::new(6), vec2!(14, 2.5)).unwrap();
+    let (mut sim, mut nudged) = (Sim::new(scene.world().clone()), Sim::new(world));
+    let mut recorder =
+        Recorder::new(Vec::new(), &sim, Options::new().with_level(Level::Changes)).unwrap();
+    for tick in 1..=12 {
+        if tick == 7 {
+            sim = nudged.clone();
+        }
+        nudged.step(scene.commands(tick), &mut Vec::new());
+        recorder.step(&mut sim, scene.commands(tick), &mut Vec::new()).unwrap();
+    }
+    let path = leave("state", recorder.finish().unwrap());
+    let desync = &overview(&[&path])["desync"];
+    assert_eq!(
+        [&desync["tick"], &desync["unit"], &desync["task"]],
+        [&json!(7), &json!("6"), &Value::Null]
+    );
+    let drawn = Folder::new().run(&["view", &path, "--svg", "-", "--tick", "7"]);
+    assert!(
+        String::from_utf8(drawn.stderr).unwrap().contains("desyncs in tick 7, unit 6, position")
+    );
+    assert!(String::from_utf8(drawn.stdout).unwrap().contains("As the other side has it"));
+
+    let folder = recorded();
+    assert!(folder.run(&["view", "match.hlr", "--svg", "-"]).stderr.is_empty());
+    assert_eq!(
+        Viewer::start(&folder, &["match.hlr"]).ask("overview", &json!({}))["desync"],
+        Value::Null
+    );
+}
+
+#[test]
+fn a_desync_of_a_query_names_that_query() {
+    let (mut sim, mut hits) = (Sim::new(pair(Rules::V1)), Hits::new());
+    let mut world = pair(Rules::V1);
+    world.set_position(UnitId::new(2), vec2!(50, 0)).unwrap();
+    let (mut recorder, mut faulty) =
+        (Recorder::new(Vec::new(), &sim, Options::new()).unwrap(), Sim::new(world));
+    for tick in 1..=3 {
+        recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
+        faulty.step(&[], &mut Vec::new());
+        recorder.named_query("near", &sim, &nova(2), &mut hits).unwrap();
+        recorder
+            .named_query("far", if tick == 2 { &faulty } else { &sim }, &nova(9), &mut hits)
+            .unwrap();
+    }
+    let desync = &overview(&[&leave("query", recorder.finish().unwrap())])["desync"];
+    assert_eq!([&desync["tick"], &desync["query"]], [2, 1]);
+    assert_eq!(desync["rows"][1], json!(["Its hits", "1", "1; 2"]));
+}
+
+#[test]
+fn two_peers_part_in_a_field_of_the_game() {
+    let [a, b] = [("peer-a", 61), ("peer-b", 60)].map(|(name, wounded)| {
+        let mut sim = Sim::new(pair(Rules::V2));
+        let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+        for tick in 1..=5 {
+            recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
+            let mut fields = GameFields::new();
+            fields.unit(UnitId::new(2)).set("hp", if tick < 3 { 100 } else { wounded });
+            recorder.end_tick_with(None, &fields).unwrap();
+        }
+        leave(name, recorder.finish().unwrap())
+    });
+    let desync = &overview(&[&a, &b])["desync"];
+    assert_eq!(desync["tick"], 3);
+    assert!(
+        desync["rows"].as_array().unwrap().contains(&json!(["unit 2, hp", "61", "60"])),
+        "{desync}"
+    );
+    let folder = Folder::with_scene(SKIRMISH);
+    assert!(
+        folder.fails(&["view", &a, "scene.toml", "--svg", "-"]).contains("must both be replays")
+    );
+}
+
+#[test]
+fn the_events_of_a_world_alone_are_its_hits() {
+    let (mut world, mut hits) = (pair(Rules::V1), Hits::new());
+    world.remove(UnitId::new(1)).unwrap();
+    let mut recorder = WorldRecorder::new(Vec::new(), &world, Options::new()).unwrap();
+    for tick in 1..=6 {
+        world
+            .set_position(UnitId::new(2), if tick == 4 { vec2!(2, 0) } else { vec2!(5, 0) })
+            .unwrap();
+        recorder.named_query("tiny", &world, &nova(1), &mut hits).unwrap();
+        recorder.named_query("near", &world, &nova(3), &mut hits).unwrap();
+        recorder.end_tick(&world, None).unwrap();
+    }
+    assert_eq!(overview(&[&leave("world", recorder.finish().unwrap())])["event_ticks"], json!([4]));
+}
