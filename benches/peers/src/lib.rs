@@ -2,7 +2,9 @@
 
 pub mod chart;
 pub mod check;
+pub mod clock;
 pub mod engine;
+pub mod game;
 pub mod report;
 pub mod run;
 pub mod scene;

@@ -20,7 +20,7 @@ fn command() -> Command {
             .help("Print JSON instead of a table"),
         Arg::new("chart").long("chart").value_name("FILE").help("Also draw the ticks, as SVG"),
         names("scene")
-            .value_parser(Kind::ALL.map(Kind::name))
+            .value_parser([&["match"], &Kind::ALL.map(Kind::name)[..]].concat())
             .help("Run only this scene (repeatable)"),
         names("engine").value_parser(engines).help("Run only this engine (repeatable)"),
         Arg::new("ticks")
@@ -46,7 +46,37 @@ fn plan(arguments: &ArgMatches) -> Vec<(Kind, Vec<&'static Entrant>)> {
     rounds.filter(|(_, entrants)| !entrants.is_empty()).collect()
 }
 
+fn play_match(ticks: u32) {
+    use hitlock_peers::{clock::Clock, game::*};
+    let mut director = Director::new([5, 4]);
+    let (mut player, mut last) = (exact::Hitlock::new(&director.walls()), Outcome::default());
+    let mut clock = Clock::after(WARM_UP_TICKS);
+    for tick in 0..WARM_UP_TICKS + ticks {
+        let orders = director.orders(&last);
+        last = player.play(&orders, &mut clock);
+        clock.end_tick();
+        if tick % 10 == 0 {
+            let (spawns, courses) = (orders.recruits.len(), orders.courses.len());
+            let (shots, events) = (last.flying.len(), last.touches.len());
+            let targets = last.targets.iter().flatten().count();
+            eprintln!(
+                "{tick}: {spawns} spawns, {courses} courses, {shots} shots, {events} events, {targets} targets"
+            );
+        }
+    }
+    for row in clock.rows("match", "hitlock", &[]) {
+        println!("{:<10}mean {:.3} ms, worst {:.3}", row.phase, row.mean, row.worst);
+    }
+    println!("checksum {:016x}", last.checksum);
+}
+
 fn run(arguments: &ArgMatches) -> Result<(), String> {
+    if arguments.get_one::<String>("scene").is_some_and(|scene| scene == "match") {
+        let ticks = arguments.get_one("ticks").copied().unwrap_or(300);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build();
+        pool.map_err(|cause| cause.to_string())?.install(|| play_match(ticks));
+        return Ok(());
+    }
     let plan = plan(arguments);
     if plan.is_empty() {
         let message = "none of the chosen engines plays any of the chosen scenes";

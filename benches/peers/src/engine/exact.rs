@@ -1,21 +1,26 @@
 //! hitlock, through its public API and with its default settings. Each query is built inside the timing.
 
 use hitlock::{
-    Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Shape, TargetRadius, Targets, UnitId,
-    Vec2, World,
+    Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Rules, Shape, Tags, TargetRadius,
+    Targets, UnitId, Vec2, World,
 };
 
 use super::Engine;
-use crate::scene::{self, Area, Body, Spread, Xy};
+use crate::scene::{self, Area, Block, Body, Spread, Xy};
 
-const VALID: &str = "the scenes keep within hitlock's range";
+pub const WALL: Tags = Tags::bit(0);
+pub const VALID: &str = "the scenes keep within hitlock's range";
 
-fn fx(value: f64) -> Fx {
+pub fn fx(value: f64) -> Fx {
     Fx::from_f64(value).expect(VALID)
 }
 
-fn vec2([x, y]: Xy) -> Vec2 {
+pub fn vec2([x, y]: Xy) -> Vec2 {
     Vec2::new(fx(x), fx(y))
+}
+
+pub fn xy(vector: Vec2) -> Xy {
+    [vector.x.to_f64(), vector.y.to_f64()]
 }
 
 fn angle(degrees: f64) -> Angle {
@@ -24,7 +29,7 @@ fn angle(degrees: f64) -> Angle {
 
 /// The world of a scene's units.
 pub fn world(units: &[scene::Unit]) -> World {
-    let mut world = World::new();
+    let mut world = World::with_rules(Rules::V2);
     for (unit, id) in units.iter().zip(0..) {
         let shape = match unit.body {
             Body::Circle { radius } => Shape::circle(fx(radius)),
@@ -38,6 +43,17 @@ pub fn world(units: &[scene::Unit]) -> World {
         world
             .insert(UnitId::new(id), placed.with_faction(Faction::new(unit.faction)))
             .expect(VALID);
+    }
+    world
+}
+
+/// A world of walls, in a faction of their own, with ids from 0.
+pub fn walled(walls: &[Block]) -> World {
+    let mut world = World::with_rules(Rules::V2);
+    for (wall, id) in walls.iter().zip(0..) {
+        let body = Shape::rect(vec2(wall.half_extents)).and_then(hitlock::Unit::new).expect(VALID);
+        let body = body.at(vec2(wall.centre)).with_faction(Faction::new(scene::WALLS));
+        world.insert(UnitId::new(id), body.with_tags(WALL)).expect(VALID);
     }
     world
 }

@@ -4,7 +4,12 @@ use super::Xy;
 
 const STEPS_PER_UNIT: f64 = 65_536.0;
 
-pub(super) struct Dice(fastrand::Rng);
+/// The nearest multiple of 2^-16.
+pub(crate) fn on_lattice(value: f64) -> f64 {
+    (value * STEPS_PER_UNIT).round() / STEPS_PER_UNIT
+}
+
+pub(crate) struct Dice(fastrand::Rng);
 
 impl Dice {
     pub fn new(seed: u64) -> Self {

@@ -8,8 +8,11 @@ mod layout;
 mod script;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
+pub(crate) use dice::{Dice, on_lattice};
 pub use script::Scene;
+pub use tiles::{Block, Tiles};
 
 /// A position, a size or a motion, as `[x, y]`.
 pub type Xy = [f64; 2];
