@@ -125,17 +125,21 @@ impl Search<'_> {
     #[inline(always)]
     fn part(
         &self,
-        cells: Cells,
+        (cells, used): (Cells, Option<u64>),
         [from, to]: [[i64; 2]; 2],
         latest: &mut Fx,
         visit: Visit<'_, '_>,
     ) -> usize {
+        if used == Some(0) {
+            return 0;
+        }
         let circle = Circle::new(from, self.radius, self.grain);
         let strip = Strip::new(circle, [to[0] - from[0], to[1] - from[1]]);
         let everything = if self.width > WIDEST { u32::MAX } else { 0 };
         let (mut batch, mut blocks) = (Batch::new(), 0);
         self.grid.lanes_in(
             cells,
+            used,
             #[inline(always)]
             |block, lanes| {
                 blocks += 1;
@@ -181,7 +185,12 @@ impl Search<'_> {
             let cells = walk.cells(columns, [from, to]);
             work += 2;
             if !leaps {
-                let blocks = self.part(cells, [walk.swap(from), walk.swap(to)], latest, visit);
+                let blocks = self.part(
+                    (cells, self.grid.used_in(cells)),
+                    [walk.swap(from), walk.swap(to)],
+                    latest,
+                    visit,
+                );
                 (work, leap) =
                     (work + blocks, if blocks == 0 { leap + SHORTEST_LEAP / 2 } else { 0 });
             } else if self.grid.regions.covering(cells.and(extent)).used == 0 {
@@ -218,12 +227,12 @@ impl Grid {
         let ends @ [[ax, ay], [bx, by]] =
             [self.locate(probe.centre), self.locate(probe.centre + motion)];
         let cells = Cells::covering([ax.min(bx), ay.min(by)], [ax.max(bx), ay.max(by)], width);
-        match cells.fits_window().then(|| self.used_in_window(cells)) {
-            Some(0) => (),
-            Some(used) if used.count_ones() <= MOST_AT_ONCE => {
-                _ = search.part(cells, ends, latest, visit)
-            }
-            _ => search.in_parts(ends, latest, visit),
+        let used = self.used_in(cells);
+        let is_short = (bx - ax).abs().max((by - ay).abs()) + 2 * width <= 3 * CELL_STEPS;
+        if is_short || used.is_some_and(|used| used.count_ones() <= MOST_AT_ONCE) {
+            search.part((cells, used), ends, latest, visit);
+        } else {
+            search.in_parts(ends, latest, visit);
         }
     }
 }

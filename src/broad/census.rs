@@ -1,5 +1,7 @@
 //! Which tags the entries of each group have, so that a search can skip whole groups.
 
+use alloc::vec::Vec;
+
 use super::ones;
 
 /// What a search asks of an entry's tags, each a bit.
@@ -11,45 +13,78 @@ pub(crate) struct TagTest {
     pub(crate) excluded: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Census {
-    /// For each tag, the entries that have it.
-    counts: [u32; 64],
-    len: u32,
-    /// The tags that some entry has, and those that every entry has.
-    of_some: u64,
-    of_every: u64,
+    groups: Vec<Counts>,
+    /// By tag.
+    holders: Vec<Holders>,
+    /// A bit for each group that has entries.
+    occupied: u64,
 }
 
-impl Default for Census {
-    fn default() -> Self {
-        Self { counts: [0; 64], len: 0, of_some: 0, of_every: 0 }
-    }
+#[derive(Clone, Debug)]
+struct Counts {
+    len: u32,
+    /// The tags that some entry has, and for each tag how many do.
+    tags: u64,
+    by_tag: [u32; 64],
+}
+
+/// A bit for each group in which some entry has a tag, and for each in which every entry does.
+#[derive(Clone, Copy, Debug, Default)]
+struct Holders {
+    some: u64,
+    every: u64,
+}
+
+fn with_bit(bits: u64, bit: usize, is_set: bool) -> u64 {
+    bits & !(1 << bit) | u64::from(is_set) << bit
 }
 
 impl Census {
-    pub(crate) fn add(&mut self, tags: u64) {
-        ones(tags).for_each(|tag| self.counts[tag] += 1);
-        self.of_every = if self.len == 0 { tags } else { self.of_every & tags };
-        self.of_some |= tags;
-        self.len += 1;
+    pub(crate) fn add(&mut self, group: u8, tags: u64) {
+        if self.groups.len() <= usize::from(group) {
+            self.groups.resize(usize::from(group) + 1, Counts { len: 0, tags: 0, by_tag: [0; 64] });
+            self.holders.resize(64, Holders::default());
+        }
+        self.count(group.into(), tags, 1);
     }
 
-    pub(crate) fn remove(&mut self, tags: u64) {
-        ones(tags).for_each(|tag| self.counts[tag] -= 1);
-        self.len -= 1;
-        for tag in ones(self.of_some) {
-            self.of_some &= !(u64::from(self.counts[tag] == 0) << tag);
-            self.of_every |= u64::from(self.counts[tag] == self.len) << tag;
+    pub(crate) fn remove(&mut self, group: u8, tags: u64) {
+        self.count(group.into(), tags, -1);
+    }
+
+    fn count(&mut self, group: usize, tags: u64, change: i32) {
+        let counts = &mut self.groups[group];
+        counts.len = counts.len.wrapping_add_signed(change);
+        self.occupied = with_bit(self.occupied, group, counts.len > 0);
+        for tag in ones(counts.tags | tags) {
+            let count = counts.by_tag[tag].wrapping_add_signed(change * (tags >> tag & 1) as i32);
+            (counts.by_tag[tag], counts.tags) = (count, with_bit(counts.tags, tag, count > 0));
+            let Holders { some, every } = &mut self.holders[tag];
+            *some = with_bit(*some, group, count > 0);
+            *every = with_bit(*every, group, count > 0 && count == counts.len);
         }
     }
 
-    /// False only if every entry fails the test.
+    /// Those of some groups that have entries.
     #[inline]
-    pub(crate) fn may_pass(&self, test: TagTest) -> bool {
-        (self.len > 0)
-            & (test.any == 0 || test.any & self.of_some != 0)
-            & (test.required & !self.of_some == 0)
-            & (test.excluded & self.of_every == 0)
+    pub(crate) fn occupied(&self, groups: u64) -> u64 {
+        groups & self.occupied
+    }
+
+    /// Those of some groups that may have an entry which passes a test.
+    #[inline]
+    pub(crate) fn select(&self, groups: u64, test: TagTest) -> u64 {
+        let (mut groups, Some(holders)) = (self.occupied(groups), self.holders.first_chunk::<64>())
+        else {
+            return 0;
+        };
+        if test.any != 0 {
+            groups &= ones(test.any).fold(0, |some, tag| some | holders[tag].some);
+        }
+        ones(test.required).for_each(|tag| groups &= holders[tag].some);
+        ones(test.excluded).for_each(|tag| groups &= !holders[tag].every);
+        groups
     }
 }

@@ -18,7 +18,7 @@ pub(super) const SMALLEST_CELL: i64 = 1 << 27;
 const FEWEST_BUCKETS: usize = 128;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub(super) cell_size: Fx,
     /// Steps per ULP, times 2^64.
     scale: i64,
@@ -170,17 +170,19 @@ impl Grid {
     }
 
     /// Visits at least the entries of some cells, as lanes of blocks, like [`chain`](Self::chain).
+    /// `used` is what [`used_in`](Self::used_in) gave for them.
     #[inline(always)]
     pub(super) fn lanes_in<'a>(
         &'a self,
         cells: Cells,
+        used: Option<u64>,
         mut visit: impl FnMut(&'a Block, u32) -> bool,
     ) -> bool {
-        if !cells.fits_window() {
+        let Some(used) = used else {
             return self.lanes_in_many(cells.and(self.extent), &mut visit);
-        }
+        };
         let corner = self.bucket(cells.low);
-        for at in ones(self.used_in_window(cells)) {
+        for at in ones(used) {
             let bucket = (corner + at % 8 + at / 8 * self.stride as usize) & self.mask;
             if !self.chain(
                 bucket,
@@ -210,9 +212,13 @@ impl Grid {
         })
     }
 
-    /// For cells that fit a window: at least those in use, at their row times eight plus column.
+    /// If some cells fit a window: at least those in use, at their row times eight plus column.
     #[inline(always)]
-    pub(super) fn used_in_window(&self, cells: Cells) -> u64 {
-        self.tiles.window(cells.low) & cells.window_mask()
+    pub(super) fn used_in(&self, cells: Cells) -> Option<u64> {
+        if cells.fits_window() {
+            Some(self.tiles.window(cells.low) & cells.window_mask())
+        } else {
+            None
+        }
     }
 }

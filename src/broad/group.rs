@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use super::block::Entry;
-use super::census::Census;
 use super::edit::Spot;
 use super::grid::{Grid, SMALLEST_CELL};
 use super::survey::survey;
@@ -17,7 +16,6 @@ pub(super) struct Group {
     /// A bit for each grid that has entries.
     levels: u64,
     pub(super) len: usize,
-    pub(super) census: Census,
     cell_size: i64,
     /// The largest radius of the first grid.
     small: i64,
@@ -31,6 +29,12 @@ impl Group {
     #[inline]
     pub(super) fn active(&self) -> impl Iterator<Item = &Grid> + Clone {
         ones(self.levels).map(|level| &self.grids[level])
+    }
+
+    /// The first grid, if no other has entries.
+    #[inline]
+    pub(super) fn only_grid(&self) -> Option<&Grid> {
+        self.grids.first().filter(|_| self.levels == 1)
     }
 
     #[inline]
@@ -110,7 +114,7 @@ impl Group {
             if radius == 0 { spacing } else { spacing.clamp(radius, radius.saturating_mul(64)) };
         let cell_size = hint.map_or(automatic, Fx::to_bits).clamp(SMALLEST_CELL, 1 << 59);
         let small = (radius + radius / 2).max(cell_size / 2);
-        let is_near = |new: i64, old: i64| (new - old).abs() <= new / 8;
+        let is_near = |new: i64, old: i64| (new - old).abs() <= new / 12;
         let suits = is_near(cell_size, self.cell_size) && is_near(small, self.small);
         (!suits || !self.active().all(Grid::is_well_sized)).then_some([cell_size, small])
     }

@@ -6,7 +6,7 @@ use super::block::Entry;
 use super::edit::Spot;
 use super::grid::Grid;
 use super::group::Group;
-use super::{Batch, Disc, Probe, TagTest, Visit, ones};
+use super::{Batch, Census, Disc, Probe, Visit, ones};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 
@@ -20,8 +20,8 @@ struct Address {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Index {
     groups: Vec<Group>,
-    /// A bit for each group that has entries.
-    occupied: u64,
+    /// A search must be given only groups that this knows to have entries.
+    pub(crate) census: Census,
     /// A bit for each group that [`tune`](Self::tune) should look at.
     due: u64,
     addresses: Vec<Address>,
@@ -36,13 +36,13 @@ impl Index {
         if self.addresses.len() <= key as usize {
             self.addresses.resize(key as usize + 1, Address::default());
         }
-        self.groups[usize::from(group)].census.add(tags);
+        self.census.add(group, tags);
         self.attach(key, group, disc);
     }
 
     /// The tags must be those that the entry has.
     pub(crate) fn remove(&mut self, key: u32, tags: u64) {
-        self.groups[usize::from(self.addresses[key as usize].group)].census.remove(tags);
+        self.census.remove(self.addresses[key as usize].group, tags);
         self.detach(key);
     }
 
@@ -104,7 +104,6 @@ impl Index {
 
     fn note_change(&mut self, group: u8) {
         let members = &self.groups[usize::from(group)];
-        self.occupied = self.occupied & !(1 << group) | u64::from(members.len > 0) << group;
         self.due |= u64::from(members.is_due()) << group;
     }
 
@@ -114,9 +113,11 @@ impl Index {
     }
 
     /// Rebuilds the groups whose density has changed. A group is due only after changes to a
-    /// quarter of its entries, so the cost of a change stays constant on average.
+    /// quarter of its entries, so the cost of a change stays constant on average. After one
+    /// rebuild the others stay due, so that no tick pays for them all.
     pub(crate) fn tune(&mut self, disc: &dyn Fn(u32) -> Disc, cell_size: Option<Fx>) {
-        for group in ones(core::mem::take(&mut self.due)) {
+        for group in ones(self.due) {
+            self.due &= !(1 << group);
             let members = &mut self.groups[group];
             if members.check(|key| self.addresses[key as usize].spot.cell) {
                 continue;
@@ -128,21 +129,8 @@ impl Index {
                     self.addresses[key as usize] = Address { spot, group: group as u8, level };
                 }
             }
-            members.mark_tuned();
+            return members.mark_tuned();
         }
-    }
-
-    /// Those of some groups that have entries. Every search must be given only such groups.
-    #[inline]
-    pub(crate) fn occupied(&self, groups: u64) -> u64 {
-        groups & self.occupied
-    }
-
-    /// Those of some occupied groups that may have an entry which passes a test.
-    #[inline]
-    pub(crate) fn select(&self, groups: u64, test: TagTest) -> u64 {
-        let passing = ones(groups).filter(|&group| self.groups[group].census.may_pass(test));
-        passing.fold(0, |groups, group| groups | 1 << group)
     }
 
     /// Searches the grids that may have an entry in some bounds, while `search` says to go on.
@@ -150,12 +138,16 @@ impl Index {
     fn each_grid(
         &self,
         groups: u64,
-        bounds: &Bounds,
+        bounds: impl FnOnce() -> Bounds,
         mut search: impl FnMut(&Grid) -> bool,
     ) -> bool {
+        // Among many factions most are far away. One alone is most likely near.
+        let bounds = (groups & groups.wrapping_sub(1) != 0).then(bounds);
         for group in ones(groups) {
             for grid in self.groups[group].active() {
-                if grid.ground.is_some_and(|ground| ground.overlaps(*bounds)) && !search(grid) {
+                let is_near =
+                    |bounds: &Bounds| grid.ground.is_some_and(|ground| ground.overlaps(*bounds));
+                if bounds.as_ref().is_none_or(is_near) && !search(grid) {
                     return false;
                 }
             }
@@ -172,23 +164,31 @@ impl Index {
         bounds: &Bounds,
         visit: &mut dyn FnMut(&Batch<'_>) -> bool,
     ) -> bool {
-        self.each_grid(groups, bounds, |grid| grid.within(probe, bounds, visit))
+        self.each_grid(groups, || *bounds, |grid| grid.within(probe, bounds, visit))
     }
 
-    /// Proposes the entries that touch `bounds`, and that the probe touches on its way up to the
-    /// time `latest`, roughly in order.
+    /// Proposes the entries that the probe touches on its way, up to the time `latest`, roughly
+    /// in order.
     pub(crate) fn along(
         &self,
         groups: u64,
-        (probe, bounds): (&Probe, &Bounds),
+        probe: &Probe,
         motion: Vec2,
         latest: &mut Fx,
         visit: Visit<'_, '_>,
     ) {
+        let bounds = || Bounds::around(probe.centre, probe.radius).swept(motion);
         self.each_grid(groups, bounds, |grid| {
             grid.along(probe, motion, latest, visit);
             *latest >= Fx::ZERO
         });
+    }
+
+    /// The grid that holds all the entries of some groups, if there is one.
+    #[inline]
+    pub(crate) fn only_grid(&self, groups: u64) -> Option<&Grid> {
+        let is_one = groups & groups.wrapping_sub(1) == 0;
+        self.groups.get(groups.trailing_zeros() as usize).filter(|_| is_one)?.only_grid()
     }
 
     /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in
@@ -201,10 +201,10 @@ impl Index {
         range: &mut Fx,
         visit: &mut impl FnMut(u32, &mut Fx),
     ) {
-        let bounds = Bounds::around(probe.centre, (*range + probe.radius).max(Fx::ZERO));
+        let radius = *range + probe.radius;
         self.each_grid(
             groups,
-            &bounds,
+            || Bounds::around(probe.centre, radius.max(Fx::ZERO)),
             #[inline(always)]
             |grid| {
                 grid.nearest(probe, range, visit);

@@ -21,6 +21,7 @@ mod within;
 
 pub(crate) use batch::Batch;
 pub(crate) use census::{Census, TagTest};
+pub(crate) use grid::Grid;
 pub(crate) use index::Index;
 
 use crate::math::{Fx, Vec2};

@@ -92,7 +92,7 @@ impl Search<'_> {
                 window.used &= wanted.mask_from(low);
             }
         }
-        if near.and(wanted) != wanted {
+        if near.and(wanted) != wanted && !wanted.is_empty() {
             self.descend(self.grid.regions.covering(wanted), near, range, visit);
         }
     }
@@ -101,6 +101,9 @@ impl Search<'_> {
     /// It starts with the nearest region, and looks for the nearest again whenever the range shrinks.
     fn descend(self, window: Window, seen: Cells, range: &mut Fx, visit: Visit<'_>) {
         let (mut left, mut sorted_for) = (window.used, None);
+        if window.level == 0 {
+            left &= !seen.mask_from(window.low);
+        }
         while left != 0 {
             let mut bit = left.trailing_zeros() as usize;
             if sorted_for.replace(*range) != Some(*range) {
@@ -114,7 +117,7 @@ impl Search<'_> {
             if window.level > 0 {
                 let parts = self.grid.regions.parts(window.level, region, self.grid.extent);
                 self.descend(parts, seen, range, visit);
-            } else if !seen.contains(region) {
+            } else {
                 self.propose(region, self.grid.bucket(region), range, visit);
             }
         }
@@ -125,15 +128,16 @@ impl Search<'_> {
         let (width, size) = (self.width(range), CELL_STEPS << (3 * window.level));
         // Distances drop enough bits for the sum of two squares to fit.
         let dropped = width.ilog2().saturating_sub(29);
-        let square = |axis: usize, offset: usize| {
-            let start = (window.low[axis] + offset as i64) << (CELL_BITS + 3 * window.level);
-            let gap = (start - self.centre[axis]).max(self.centre[axis] - start - size).max(0);
-            (gap >> dropped).min(1 << 30).pow(2)
-        };
-        let (limit, mut kept, mut nearest) =
-            ((width >> dropped).pow(2) + 2 * (width >> dropped) + 1, 0, (i64::MAX, 0));
+        let [across, up]: [[i64; 8]; 2] = [0, 1].map(|axis| {
+            let first = (window.low[axis] << (CELL_BITS + 3 * window.level)) - self.centre[axis];
+            core::array::from_fn(|offset| {
+                let start = first + offset as i64 * size;
+                (start.max(-start - size).max(0) >> dropped).min(1 << 30).pow(2)
+            })
+        });
+        let (limit, mut kept, mut nearest) = (((width >> dropped) + 1).pow(2), 0, (i64::MAX, 0));
         for bit in ones(window.used) {
-            let square = square(0, bit % 8) + square(1, bit / 8);
+            let square = across[bit % 8] + up[bit / 8 % 8];
             kept |= u64::from(square <= limit) << bit;
             nearest = if square < nearest.0 { (square, bit) } else { nearest };
         }
@@ -142,8 +146,9 @@ impl Search<'_> {
 }
 
 impl Grid {
+    /// See [`Index::nearest`](super::Index::nearest).
     #[inline(always)]
-    pub(super) fn nearest(
+    pub(crate) fn nearest(
         &self,
         probe: &Probe,
         range: &mut Fx,

@@ -28,7 +28,7 @@ pub(super) fn survey<'a>(
     let apart = &distances[distances[..count].partition_point(|&distance| distance == 0)..count];
     let Some(&median) = apart.get(apart.len() / 2) else { return (0, radii[count * 7 / 8]) };
     // A circle of that radius holds eight others. A crowd among many strays sets a cap.
-    ((median + median / 6).min(apart[apart.len() / 10].saturating_mul(7)), radii[count * 7 / 8])
+    ((median + median / 9).min(apart[apart.len() / 10].saturating_mul(7)), radii[count * 7 / 8])
 }
 
 /// About the radius of a circle around a sample that holds [`NEIGHBOURS`] centres.

@@ -22,11 +22,16 @@ impl Grid {
     ) -> bool {
         let (radius, reach) = (self.steps(probe.radius) + MARGIN, self.reach(probe));
         let cells = Cells::covering(self.locate(bounds.min()), self.locate(bounds.max()), reach);
+        let used = self.used_in(cells);
+        if used == Some(0) {
+            return true;
+        }
         let circle = Circle::new(self.locate(probe.centre), radius, self.grain(probe));
         let everything = if radius + reach > WIDEST { u32::MAX } else { 0 };
         let mut batch = Batch::new();
         let goes_on = self.lanes_in(
             cells,
+            used,
             #[inline(always)]
             |block, lanes| {
                 batch

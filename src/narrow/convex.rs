@@ -3,11 +3,13 @@
 
 use core::cmp::Ordering;
 
+use super::circle_aligned_box::{AlignedBox, FaceEntry};
+use super::circle_circle;
 use super::crossing::Crossing;
 use super::face::{Face, Probe, faces};
-use super::pair::Target;
+use super::polygon_proximity::{Split, are_near, is_near, split};
 use super::results::{Witness, direction_or};
-use super::shortcut::{self, Split};
+use super::target::Target;
 use crate::math::{Fx, Surd, Vec2, product, wide_div_round};
 use crate::shape::Hull;
 
@@ -120,12 +122,12 @@ impl Corners {
 
     #[inline(always)]
     fn is_within(&self, tolerance: Fx) -> bool {
-        shortcut::is_within(self.apart.wide_square(), self.radius + tolerance)
+        circle_circle::is_within(self.apart.wide_square(), self.radius + tolerance)
     }
 
     #[inline]
     fn gap(&self) -> Fx {
-        shortcut::distance(self.apart.wide_square()) - self.radius
+        circle_circle::distance(self.apart.wide_square()) - self.radius
     }
 }
 
@@ -176,13 +178,11 @@ pub(super) fn overlaps(shape: Hull<'_>, body: Target<'_>, tolerance: Fx) -> bool
     let reach = shape.radius + body.hull.radius + tolerance;
     match (shape.points, body.hull.points) {
         ([_], [_]) => Corners::new(shape, 0, body, 0).is_within(tolerance),
-        (&[centre], corners) => shortcut::is_near(corners, centre - body.at, reach),
+        (&[centre], corners) => is_near(corners, centre - body.at, reach),
         (corners, &[centre]) if shape.taper == Fx::ZERO => {
-            shortcut::is_near(corners, body.at + centre, reach)
+            is_near(corners, body.at + centre, reach)
         }
-        (own, corners) if shape.taper == Fx::ZERO => {
-            shortcut::are_near(own, corners, body.at, reach)
-        }
+        (own, corners) if shape.taper == Fx::ZERO => are_near(own, corners, body.at, reach),
         _ => hulls_overlap(shape, body, tolerance),
     }
 }
@@ -195,6 +195,9 @@ fn hulls_overlap(shape: Hull<'_>, body: Target<'_>, tolerance: Fx) -> bool {
 
 /// The signed distance, rounded up.
 pub(super) fn gap(shape: Hull<'_>, body: Target<'_>) -> Fx {
+    if let (&[centre], Some(aligned)) = (shape.points, AlignedBox::of(body.hull.points)) {
+        return aligned.gap(centre - body.at) - shape.radius - body.hull.radius;
+    }
     match deciding_corners(shape, body) {
         Some(pair) => pair.gap(),
         None => facings(shape, body, Fx::ZERO).map(|facing| facing.gap()).fold(Fx::MIN, Fx::max),
@@ -244,7 +247,7 @@ pub(super) fn separation(
 pub(super) fn stays_apart(shape: Hull<'_>, body: Target<'_>, motion: Vec2, tolerance: Fx) -> bool {
     let reach = shape.radius + shape.taper.max(Fx::ZERO) + body.hull.radius + tolerance;
     body.hull.points.len() > 1
-        && shortcut::split(body.hull.points, shape.points, -body.at, motion, reach) == Split::Wide
+        && split(body.hull.points, shape.points, -body.at, motion, reach) == Split::Wide
 }
 
 /// The first contact of a shape that does not overlap the body at the start.
@@ -257,7 +260,8 @@ pub(super) fn sweep(
     latest: Fx,
 ) -> Option<Witness> {
     if let Some(pair) = only_corners(shape, body)
-        && let Some(found) = shortcut::entry(pair.apart, motion, pair.radius + tolerance, latest)
+        && let Some(found) =
+            circle_circle::entry(pair.apart, motion, pair.radius + tolerance, latest)
     {
         let (value, normal) = found?;
         return Some(Witness { value, normal, foot: body.hull.points[0] });
@@ -273,9 +277,13 @@ fn sweep_hulls(
     tolerance: Fx,
     latest: Fx,
 ) -> Option<Witness> {
-    let solve = |pair: Corners| {
-        Some((pair, Crossing::inward(pair.apart, motion, pair.radius + tolerance)?.solve()))
-    };
+    if let (&[centre], Some(aligned)) = (shape.points, AlignedBox::of(body.hull.points)) {
+        match aligned.entry(centre - body.at, motion, shape.radius + body.hull.radius + tolerance) {
+            FaceEntry::Never => return None,
+            FaceEntry::At(found) => return Some(found),
+            FaceEntry::NotOnAFace => return sweep_corners(shape, body, motion, tolerance, latest),
+        }
+    }
     for facing in facings(shape, body, tolerance).filter(Facing::is_clear) {
         if facing.is_clear_after(motion) {
             return None;
@@ -284,6 +292,46 @@ fn sweep_hulls(
             return Some(found);
         }
     }
+    sweep_corners(shape, body, motion, tolerance, latest)
+}
+
+/// The first contact of two corners. Estimates settle it, unless one is in doubt or two tie.
+fn sweep_corners(
+    shape: Hull<'_>,
+    body: Target<'_>,
+    motion: Vec2,
+    tolerance: Fx,
+    latest: Fx,
+) -> Option<Witness> {
+    let mut first: Option<Witness> = None;
+    for pair in all_corners(shape, body) {
+        let (reach, until) = (pair.radius + tolerance, first.map_or(latest, |first| first.value));
+        // Most pass wide of each other.
+        if motion.wide_cross(pair.apart).abs() > reach.wide() * motion.length_bound().wide() {
+            continue;
+        }
+        match circle_circle::entry(pair.apart, motion, reach, until) {
+            Some(None) => (),
+            Some(Some((value, normal))) if first.is_none() || value < until => {
+                first = Some(Witness { value, normal, foot: body.hull.points[pair.of_body] });
+            }
+            _ => return solve_corners(shape, body, motion, tolerance, latest),
+        }
+    }
+    first
+}
+
+#[inline(never)]
+fn solve_corners(
+    shape: Hull<'_>,
+    body: Target<'_>,
+    motion: Vec2,
+    tolerance: Fx,
+    latest: Fx,
+) -> Option<Witness> {
+    let solve = |pair: Corners| {
+        Some((pair, Crossing::inward(pair.apart, motion, pair.radius + tolerance)?.solve()))
+    };
     let (pair, first) =
         all_corners(shape, body).filter_map(solve).min_by_key(|(pair, solved)| {
             let then = pair.apart + motion * solved.time;

@@ -121,6 +121,11 @@ impl Face {
 
     /// The signed distance of the circle from the face's line, rounded up.
     pub(super) fn gap(&self, probe: Probe) -> Fx {
+        // Along an axis the height is a whole number, which an estimate always doubts.
+        if self.taper == Fx::ZERO && (self.edge.x == Fx::ZERO || self.edge.y == Fx::ZERO) {
+            let [x, y] = [self.edge.x, self.edge.y].map(|part| part.to_bits().signum());
+            return Fx::from_wide(probe.centre.wide_cross(Vec2::from_bits(x, y))) - probe.radius;
+        }
         if self.taper == Fx::ZERO
             && let Some(height) =
                 estimate::over_root(probe.centre.wide_cross(self.edge), self.square)

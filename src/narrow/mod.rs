@@ -20,21 +20,26 @@
 // The bit budget of every file here: in ULP, each edge and motion is below 2^58, and each sum of
 // radii and difference of two points is below 2^60. So dot and cross products stay below 2^120.
 
+mod circle_aligned_box;
+mod circle_circle;
 mod convex;
 mod crossing;
 mod face;
 mod pair;
+mod point_ring;
+mod polygon_proximity;
 mod results;
 mod sector;
 mod sector_depth;
 mod sector_sweep;
 mod segment_body;
-mod shortcut;
+mod target;
 
-pub(crate) use pair::{Pair, Path, Target, Touch};
+pub(crate) use circle_circle::{distance, is_within};
+pub(crate) use pair::{Pair, Path, Touch};
 pub use results::{Contact, Separation};
 pub(crate) use segment_body::hides;
-pub(crate) use shortcut::{distance, is_within};
+pub(crate) use target::Target;
 
 use crate::error::{Error, check_size, check_vector};
 use crate::math::{Fx, Vec2};

@@ -1,6 +1,7 @@
 //! One shape and one body: picks the test for the pair, and takes its results to the world.
 
 use super::results::{Contact, Separation, Witness};
+use super::target::Target;
 use super::{convex, sector, sector_sweep};
 use crate::math::{Fx, Vec2};
 use crate::shape::{Hull, PlacedShape, View};
@@ -9,19 +10,16 @@ use crate::shape::{Hull, PlacedShape, View};
 /// A rounded tangent points inward half of the time.
 const SLIDE_SLOP: Fx = Fx::from_bits(1 << 16);
 
-/// A body as a shape sees it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Target<'a> {
-    /// Never tapered.
-    pub(crate) hull: Hull<'a>,
-    /// Its position, from the shape's origin.
-    pub(crate) at: Vec2,
-}
-
 impl Target<'_> {
     /// The signed distance from the shape's origin, rounded up.
     pub(crate) fn distance(&self) -> Fx {
         convex::gap(Hull::circle(Fx::ZERO), *self)
+    }
+
+    /// Whether [`distance`](Self::distance) is at most `reach`, which is not negative.
+    #[inline]
+    pub(crate) fn is_within(&self, reach: Fx) -> bool {
+        convex::overlaps(Hull::circle(Fx::ZERO), *self, reach)
     }
 
     /// The signed distance from a hull at the shape's origin, rounded up.

@@ -1,7 +1,7 @@
 //! The signed distance between a sector and a circle, with the true depth of an overlap.
 
+use super::point_ring::{is_in_band, to_arcs};
 use super::results::{Witness, direction_or};
-use super::sector::{is_in_band, to_arcs};
 use crate::math::{Fx, Root, Surd, Vec2};
 use crate::shape::{Sector, Wedge};
 

@@ -2,9 +2,9 @@
 
 use super::convex::{self, body_facings};
 use super::crossing::Crossing;
-use super::pair::Target;
+use super::point_ring::band;
 use super::results::{Witness, direction_or};
-use super::sector::band;
+use super::target::Target;
 use crate::math::{Fx, Surd, Vec2, product};
 use crate::shape::{Hull, Sector};
 

@@ -1,7 +1,9 @@
 //! Whether a body stands between two points.
 
-use super::pair::Target;
-use super::shortcut::{are_near, is_near, is_within};
+use super::circle_aligned_box::AlignedBox;
+use super::circle_circle::is_within;
+use super::polygon_proximity::{are_near, is_near};
+use super::target::Target;
 use crate::math::{Fx, Surd, Vec2};
 use crate::shape::Hull;
 
@@ -11,7 +13,14 @@ use crate::shape::Hull;
 pub(crate) fn hides(body: Target<'_>, to: Vec2, tolerance: Fx) -> bool {
     let (Target { hull, at }, reach) = (body, body.hull.radius + tolerance);
     let ends = [-at, to - at];
-    let touches = to != Vec2::ZERO
+    let is_plain = AlignedBox::of(hull.points).and_then(|aligned| aligned.is_crossed(ends, reach));
+    is_plain.unwrap_or_else(|| hull_hides(hull, ends, tolerance))
+}
+
+#[inline(never)]
+fn hull_hides(hull: Hull<'_>, ends: [Vec2; 2], tolerance: Fx) -> bool {
+    let reach = hull.radius + tolerance;
+    let touches = ends[0] != ends[1]
         && match *hull.points {
             [centre] => is_near(&ends, centre, reach),
             _ => are_near(hull.points, &ends, Vec2::ZERO, reach),

@@ -6,7 +6,7 @@
 use core::ops::ControlFlow;
 
 use super::indexes::Source;
-use super::{Sizing, Slot, Tags, World};
+use super::{Sieve, Sizing, Slot, Tags, World};
 use crate::broad::{Batch, Probe, TagTest};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
@@ -22,12 +22,15 @@ pub(crate) struct Among {
 }
 
 impl Among {
-    /// Every body.
-    pub(crate) const ALL: Self = Self::tagged(Tags::NONE);
-
     /// The bodies with any of these tags.
     pub(crate) const fn tagged(any_tags: Tags) -> Self {
         Self { factions: u64::MAX, any_tags, rule: Sizing::BODY }
+    }
+
+    #[inline]
+    fn test(self) -> Option<TagTest> {
+        let any = self.any_tags.to_bits();
+        (any != 0).then_some(TagTest { any, ..TagTest::default() })
     }
 }
 
@@ -36,10 +39,6 @@ fn to_the_end(mut visit: impl FnMut(Slot)) -> impl FnMut(Slot) -> ControlFlow<()
         visit(slot);
         ControlFlow::Continue(())
     }
-}
-
-impl Sizing {
-    pub(crate) const BODY: Self = Self { has_body: true, circle: None };
 }
 
 impl World {
@@ -64,7 +63,12 @@ impl World {
         radius: Fx,
         visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
-        self.each_within(among, (centre, radius), Bounds::around(centre, radius), visit);
+        self.each_within(
+            (among, among.test()),
+            (centre, radius),
+            Bounds::around(centre, radius),
+            visit,
+        );
     }
 
     /// Proposes the units that may touch a rectangle.
@@ -83,7 +87,7 @@ impl World {
     ) {
         // The centre is rounded, so either corner can be the farther.
         let radius = (bounds.max() - bounds.centre()).length_bound() + Fx::from_bits(2);
-        self.each_within(among, (bounds.centre(), radius), bounds, visit);
+        self.each_within((among, among.test()), (bounds.centre(), radius), bounds, visit);
     }
 
     /// Proposes the units that a moving disc may touch, roughly in order, up to a time that `visit`
@@ -95,13 +99,54 @@ impl World {
         centre: Vec2,
         radius: Fx,
         motion: Vec2,
+        visit: impl FnMut(Slot, &mut Fx),
+    ) {
+        self.each_on_path((among, among.test()), (centre, radius), motion, visit);
+    }
+
+    /// Proposes the units that pass a sieve, and that a disc may touch while it moves or stands.
+    #[inline]
+    pub(crate) fn each_passing(
+        &self,
+        sieve: &Sieve<'_>,
+        rule: Sizing,
+        (centre, radius): (Vec2, Fx),
+        motion: Vec2,
+        mut visit: impl FnMut(Slot),
+    ) {
+        let among =
+            (Among { factions: sieve.factions, any_tags: Tags::NONE, rule }, sieve.tag_test());
+        let mut offer = |slot: Slot| {
+            if sieve.passes(self, slot, &self.store.hot[slot as usize]) {
+                visit(slot);
+            }
+        };
+        if motion == Vec2::ZERO {
+            self.each_within(
+                among,
+                (centre, radius),
+                Bounds::around(centre, radius),
+                to_the_end(offer),
+            );
+        } else {
+            self.each_on_path(among, (centre, radius), motion, |slot, _| offer(slot));
+        }
+    }
+
+    #[inline]
+    fn each_on_path(
+        &self,
+        (among, test): (Among, Option<TagTest>),
+        (centre, radius): (Vec2, Fx),
+        motion: Vec2,
         mut visit: impl FnMut(Slot, &mut Fx),
     ) {
         let mut latest = Fx::ONE;
-        self.each_source(among, |source| {
-            let probe = Probe { centre, radius: radius + source.margin, sized: true };
-            let bounds = Bounds::around(centre, probe.radius).swept(motion);
+        self.store.indexes.each_source(among.factions, test, among.rule, |source| {
+            let probe =
+                Probe { centre, radius: radius + source.margin + self.tolerance, sized: true };
             let mut propose = |batch: &Batch<'_>, latest: &mut Fx| {
+                let bounds = Bounds::around(centre, probe.radius).swept(motion);
                 for slot in batch.keys() {
                     if *latest >= Fx::ZERO && self.is_candidate(among, source, slot, &bounds) {
                         visit(slot, latest);
@@ -109,13 +154,7 @@ impl World {
                 }
             };
             if latest >= Fx::ZERO {
-                source.index.along(
-                    source.groups,
-                    (&probe, &bounds),
-                    motion,
-                    &mut latest,
-                    &mut propose,
-                );
+                source.index.along(source.groups, &probe, motion, &mut latest, &mut propose);
             }
         });
     }
@@ -123,31 +162,22 @@ impl World {
     #[inline]
     fn each_within(
         &self,
-        among: Among,
+        (among, test): (Among, Option<TagTest>),
         (centre, radius): (Vec2, Fx),
         bounds: Bounds,
         mut visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
         let mut goes_on = true;
-        self.each_source(among, |source| {
-            let probe = Probe { centre, radius: radius + source.margin, sized: true };
-            let bounds = bounds.padded(source.margin);
+        self.store.indexes.each_source(among.factions, test, among.rule, |source| {
+            let margin = source.margin + self.tolerance;
+            let probe = Probe { centre, radius: radius + margin, sized: true };
+            let bounds = bounds.padded(margin);
             let mut propose = |batch: &Batch<'_>| {
                 batch.keys().all(|slot| {
                     !self.is_candidate(among, source, slot, &bounds) || visit(slot).is_continue()
                 })
             };
             goes_on = goes_on && source.index.within(source.groups, &probe, &bounds, &mut propose);
-        });
-    }
-
-    /// The margins include the tolerance.
-    #[inline]
-    fn each_source(&self, among: Among, mut search: impl FnMut(Source<'_>)) {
-        let any = among.any_tags.to_bits();
-        let test = (any != 0).then_some(TagTest { any, ..TagTest::default() });
-        self.store.indexes.each_source(among.factions, test, among.rule, |source| {
-            search(Source { margin: source.margin + self.tolerance, ..source });
         });
     }
 

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::{Contact, Touch};
-use crate::shape::{Bounds, Form, Hull, PlacedShape, Sector, View};
+use crate::shape::{Bounds, Form, PlacedShape, Sector, View};
 
 /// All that one query did: its shape as tested, its funnel, and a verdict for every unit.
 #[derive(Clone, Debug)]
@@ -67,16 +67,10 @@ impl Explanation {
 
     /// The verdict on one unit.
     pub fn verdict(&self, unit: UnitId) -> Option<&Verdict> {
-        self.place_of(unit).map(|place| &self.verdicts[place])
-    }
-
-    pub(crate) fn place_of(&self, unit: UnitId) -> Option<usize> {
-        self.verdicts.binary_search_by_key(&unit, Verdict::unit).ok()
-    }
-
-    /// Turns each hit on a unit that is out of sight into a miss.
-    pub(crate) fn hide(&mut self, moment: Moment<'_>, sight: &Sight) {
-        self.verdicts.iter_mut().for_each(|verdict| verdict.hide(moment, sight));
+        self.verdicts
+            .binary_search_by_key(&unit, Verdict::unit)
+            .ok()
+            .map(|index| &self.verdicts[index])
     }
 
     /// Turns each hit that is not so deep into a miss.
@@ -171,11 +165,12 @@ impl Moment<'_> {
             plan.run(query, &self, &mut hits, |count| explanation.visited += count);
             explanation
         })?;
-        explanation.require_depth(self.world, query.min_depth);
-        explanation.hide(self, &query.sight(explanation.pose.position()));
+        let sight = query.sight(explanation.pose.position());
         let mut kept: Vec<UnitId> = hits.ids().collect();
         kept.sort_unstable();
         for verdict in &mut explanation.verdicts {
+            verdict.require_depth(self.world, query.min_depth);
+            verdict.hide(self, &sight);
             if verdict.is_hit() && kept.binary_search(&verdict.unit).is_err() {
                 verdict.reject(Stage::Limit, Reason::Limit);
             }
@@ -208,14 +203,14 @@ impl Plan<'_> {
         }
     }
 
-    fn bounds(&self) -> Option<Bounds> {
+    fn bounds(&self, world: &World) -> Option<Bounds> {
         match self {
             Self::Cast(cast) if matches!(cast.shape.form, Form::Empty) => None,
             Self::Cast(cast) => {
                 Some(cast.shape.bounds().swept(cast.motion.map_or(Vec2::ZERO, |motion| motion.by)))
             }
-            Self::Nearest(Nearest { origin, from, range, .. }, _) => {
-                Some(from.unwrap_or(Hull::circle(Fx::ZERO)).bounds().moved(*origin).padded(*range))
+            Self::Nearest(nearest, _) => {
+                Some(nearest.own_hull(world).bounds().moved(nearest.origin).padded(nearest.range))
             }
         }
     }
@@ -230,7 +225,7 @@ impl Plan<'_> {
 
     /// Fills `found` with the units, of any faction, whose bounds overlap the query's.
     fn broad_candidates(&self, world: &World, found: &mut Hits) {
-        let Some(bounds) = self.bounds() else { return };
+        let Some(bounds) = self.bounds(world) else { return };
         // A corner of a unit's bounds can lie outside its entry's circle, so only the cells count.
         let probe = Probe { centre: bounds.centre(), radius: Fx::MAX, sized: true };
         let mut offer = |slot: Slot| {
@@ -260,7 +255,7 @@ impl Plan<'_> {
             pose,
             shape: if let Self::Cast(cast) = self { Some(cast.shape.clone()) } else { None },
             motion: motion.map(|motion| motion.by),
-            bounds: self.bounds(),
+            bounds: self.bounds(moment.world),
             visited: 0,
             verdicts: moment
                 .world
@@ -279,7 +274,9 @@ impl Plan<'_> {
         let (position, pose, bounds) =
             (moment.position(slot), self.pose(), self.unit_bounds(moment, slot));
         let (stage, reason) = match self.sieve().rejects(moment.world, slot) {
-            _ if !self.bounds().is_some_and(|own| own.overlaps(bounds)) => (Stage::Broad, miss),
+            _ if !self.bounds(moment.world).is_some_and(|own| own.overlaps(bounds)) => {
+                (Stage::Broad, miss)
+            }
             Some(reason) => (Stage::Filter, Some(reason)),
             None => (if miss.is_some() { Stage::Narrow } else { Stage::Hit }, miss),
         };

@@ -1,11 +1,9 @@
 //! Second entries for the round units that look like walls, so that a search for the tags of
 //! trees or towers skips the soldiers of the same faction unseen.
 
-use alloc::vec::Vec;
-
 use super::slot_set::SlotSet;
 use super::{Cold, Slot, Tags};
-use crate::broad::{Census, Disc, Index, TagTest, ones};
+use crate::broad::{Census, Disc, Index, TagTest};
 use crate::math::Vec2;
 
 /// A fixture is a round unit with tags that has not moved, and has nothing that would move it.
@@ -13,14 +11,14 @@ use crate::math::Vec2;
 pub(super) struct Fixtures {
     pub(super) index: Index,
     slots: SlotSet,
-    /// By faction, the tags of the round units that are no fixtures.
-    others: Vec<Census>,
+    /// The tags of the round units that are no fixtures.
+    others: Census,
 }
 
 impl Fixtures {
     pub(super) fn insert(&mut self, slot: Slot, cold: &Cold, disc: Disc) {
         if cold.tags == Tags::NONE || cold.velocity != Vec2::ZERO || cold.is_mover() {
-            return self.others_of(cold).add(cold.tags.to_bits());
+            return self.others.add(cold.faction.get(), cold.tags.to_bits());
         }
         self.slots.set(slot, true);
         self.index.insert(slot, cold.faction.get(), cold.tags.to_bits(), disc);
@@ -28,7 +26,7 @@ impl Fixtures {
 
     pub(super) fn remove(&mut self, slot: Slot, cold: &Cold) {
         if !self.contains(slot) {
-            return self.others_of(cold).remove(cold.tags.to_bits());
+            return self.others.remove(cold.faction.get(), cold.tags.to_bits());
         }
         self.slots.set(slot, false);
         self.index.remove(slot, cold.tags.to_bits());
@@ -43,22 +41,12 @@ impl Fixtures {
     #[cold]
     pub(super) fn release(&mut self, slot: Slot, cold: &Cold) {
         self.remove(slot, cold);
-        self.others_of(cold).add(cold.tags.to_bits());
+        self.others.add(cold.faction.get(), cold.tags.to_bits());
     }
 
     /// Those of some factions in which only fixtures can pass a test.
     #[inline]
     pub(super) fn sufficient(&self, factions: u64, test: TagTest) -> u64 {
-        let is_enough =
-            |&faction: &usize| self.others.get(faction).is_none_or(|others| !others.may_pass(test));
-        ones(factions).filter(is_enough).fold(0, |found, faction| found | 1 << faction)
-    }
-
-    fn others_of(&mut self, cold: &Cold) -> &mut Census {
-        let faction = usize::from(cold.faction.get());
-        if self.others.len() <= faction {
-            self.others.resize_with(faction + 1, Census::default);
-        }
-        &mut self.others[faction]
+        factions & !self.others.select(factions, test)
     }
 }

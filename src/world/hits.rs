@@ -185,9 +185,20 @@ impl Hits {
     /// wanted: any later in the order can then be left out.
     #[inline(always)]
     pub(super) fn offer(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<(i128, Slot)> {
-        if !self.wants_only_the_first() {
-            return self.offer_among_many(key, id, slot);
+        if self.wants_only_the_first() {
+            self.offer_first(key, id, slot)
+        } else {
+            self.offer_among_many(key, id, slot)
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn offer_first(
+        &mut self,
+        key: i128,
+        id: UnitId,
+        slot: Slot,
+    ) -> Option<(i128, Slot)> {
         let detail = self.details.len() as u32;
         match self.found.first_mut() {
             Some(best) if (best.key, best.id) <= (key, id) => return None,

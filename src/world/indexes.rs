@@ -1,11 +1,12 @@
 //! The entries that stand for each unit in the spatial indexes, and which of those a search needs.
 
 use alloc::vec::Vec;
+use core::mem::take;
 
 use super::fixtures::Fixtures;
 use super::turned::{Turned, TurnedBodies};
 use super::{Cold, Hot, Sizing, Slot};
-use crate::broad::{Disc, Index, TagTest};
+use crate::broad::{Disc, Grid, Index, TagTest};
 use crate::math::Fx;
 
 /// An entry's radius includes a slack, so searches find a unit anywhere on its way.
@@ -131,6 +132,13 @@ impl Indexes {
         self.hulls.tune(&|slot| discs.around_hull(slot, &units[slot as usize]), cell_size);
     }
 
+    /// The grid that holds all the units of some factions, if they are round and there is one.
+    #[inline]
+    pub(super) fn only_grid(&self, factions: u64) -> Option<&Grid> {
+        let are_round = self.hulls.census.occupied(factions) == 0;
+        self.round.only_grid(self.round.census.occupied(factions)).filter(|_| are_round)
+    }
+
     /// Calls `search` for each index that may hold units of these factions and tags, as the rule
     /// sees them. If the rule has both a body and a circle, two of them can propose one unit.
     #[inline(always)]
@@ -141,17 +149,19 @@ impl Indexes {
         rule: Sizing,
         mut search: impl FnMut(Source<'_>),
     ) {
-        let [mut round, mut turned] =
-            [&self.round, &self.hulls].map(|index| index.occupied(factions));
+        let (mut round, mut turned) =
+            (self.round.census.occupied(factions), self.hulls.census.occupied(factions));
         let mut fixed = 0;
         if let Some(test) = test {
-            (round, turned) = (self.round.select(round, test), self.hulls.select(turned, test));
-            fixed = self.fixtures.sufficient(round, test);
-            round &= !fixed;
+            (round, turned) =
+                (self.round.census.select(round, test), self.hulls.census.select(turned, test));
+            if round != 0 {
+                fixed = self.fixtures.sufficient(round, test);
+                round &= !fixed;
+            }
         }
-        let mut hulls = if rule.has_body { turned } else { 0 };
-        let mut anchors = if rule.circle.is_some() { turned } else { 0 };
         let circle = rule.circle.unwrap_or_default();
+        let (mut wants_hulls, mut wants_anchors) = (rule.has_body, rule.circle.is_some());
         // A loop, so that the search is compiled once.
         let mut source =
             Source { index: &self.round, groups: round, margin: circle, all_round: true };
@@ -159,13 +169,22 @@ impl Indexes {
             if source.groups != 0 {
                 search(source);
             }
-            let (index, groups, margin, all_round) = match (fixed, hulls, anchors) {
-                (0, 0, 0) => return,
-                (0, 0, _) => (&self.anchors, &mut anchors, circle, !rule.has_body),
-                (0, ..) => (&self.hulls, &mut hulls, Fx::ZERO, false),
-                _ => (&self.fixtures.index, &mut fixed, circle, true),
+            source = if fixed | turned == 0 {
+                return;
+            } else if fixed != 0 {
+                Source { index: &self.fixtures.index, groups: take(&mut fixed), ..source }
+            } else if take(&mut wants_hulls) {
+                Source { index: &self.hulls, groups: turned, margin: Fx::ZERO, all_round: false }
+            } else if take(&mut wants_anchors) {
+                Source {
+                    index: &self.anchors,
+                    groups: turned,
+                    margin: circle,
+                    all_round: !rule.has_body,
+                }
+            } else {
+                return;
             };
-            source = Source { index, groups: core::mem::take(groups), margin, all_round };
         }
     }
 }

@@ -50,6 +50,10 @@ impl<'a> From<&'a World> for Moment<'a> {
     }
 }
 
+fn on_the_way(end: Vec2, motion: Vec2, time: Fx) -> Vec2 {
+    if time == Fx::ZERO { end - motion } else { end - motion + motion * time }
+}
+
 impl Moment<'_> {
     /// Whether each unit stands where it is stored.
     #[inline]
@@ -63,13 +67,9 @@ impl Moment<'_> {
     }
 
     /// Where a unit stands that is stored at `end`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn rewound(self, slot: Slot, end: Vec2) -> Vec2 {
-        match self.motions.get(slot as usize) {
-            None => end,
-            Some(&motion) if self.retraces => end - motion,
-            Some(&motion) => end - motion + motion * self.time,
-        }
+        self.motions.get(slot as usize).map_or(end, |&motion| on_the_way(end, motion, self.time))
     }
 
     #[inline]

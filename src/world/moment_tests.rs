@@ -140,11 +140,11 @@ fn candidates_hold_every_unit_that_is_touched_on_its_way() {
 fn a_search_in_a_pile_stops_when_it_is_told_to() {
     let (mut world, mut visits) = (World::new(), 0);
     (0..999).for_each(|id| world.insert(UnitId::new(id), Unit::point()).unwrap());
-    world.try_each_near(Among::ALL, Vec2::ZERO, Fx::ONE, |_| {
+    world.try_each_near(Among::tagged(Tags::NONE), Vec2::ZERO, Fx::ONE, |_| {
         visits += 1;
         ControlFlow::Break(())
     });
-    world.each_along(Among::ALL, -Vec2::X, Fx::ONE, Vec2::X, |_, latest| {
+    world.each_along(Among::tagged(Tags::NONE), -Vec2::X, Fx::ONE, Vec2::X, |_, latest| {
         (visits, *latest) = (visits + 1, -Fx::ULP)
     });
     assert_eq!(visits, 2);

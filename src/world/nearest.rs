@@ -1,8 +1,8 @@
 //! The nearest units to a point.
 
 use super::hits::{signed_root, signed_square};
-use super::{Hits, Moment, Reason, Sieve, Sizing, Slot};
-use crate::broad::Probe;
+use super::{Hits, Moment, Reason, Sieve, Sizing, Slot, World};
+use crate::broad::{Grid, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Target, distance};
 use crate::shape::{Bounds, Hull};
@@ -11,8 +11,8 @@ use crate::shape::{Bounds, Hull};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nearest<'a> {
     pub(super) origin: Vec2,
-    /// The body at the origin that distances are measured from, if not a point.
-    pub(super) from: Option<Hull<'a>>,
+    /// The unit whose body, put at the origin, distances are measured from.
+    pub(super) from: Option<Slot>,
     pub(super) range: Fx,
     pub(super) min_range: Option<Fx>,
     pub(super) sieve: Sieve<'a>,
@@ -37,6 +37,45 @@ impl<'a> Nearest<'a> {
         self.search(&moment.into(), hits, is_wanted, |_| ());
     }
 
+    /// [`search`](Self::search) with every unit wanted. Most often that is from a point, for one of
+    /// an army of round units, which takes less work to set up.
+    #[inline(always)]
+    pub(super) fn search_plainly(
+        &self,
+        moment: &Moment<'_>,
+        hits: &mut Hits,
+        trace: impl FnMut(usize),
+    ) {
+        let is_simple = self.from.is_none() & self.min_range.is_none() & moment.is_now();
+        match moment.world.store.indexes.only_grid(self.sieve.factions) {
+            Some(grid) if is_simple && hits.wants_only_the_first() => {
+                self.first_in(grid, moment.world, hits, trace)
+            }
+            _ => self.search(moment, hits, |_| true, trace),
+        }
+    }
+
+    #[inline(never)]
+    fn first_in(&self, grid: &Grid, world: &World, hits: &mut Hits, mut trace: impl FnMut(usize)) {
+        let radius = self.rule.circle.unwrap_or_default();
+        let probe = Probe { centre: self.origin, radius, sized: self.rule.has_body };
+        let mut offer = inlined(
+            #[inline(always)]
+            move |slot, range| {
+                trace(1);
+                let hot = &world.store.hot[slot as usize];
+                let (at, radius) = (hot.position - self.origin, self.rule.round(hot.radius()));
+                if let Some((square, gap)) = between_circles(at, radius, *range)
+                    && self.sieve.passes(world, slot, hot)
+                {
+                    hits.offer_first(square, hot.id, slot);
+                    *range = gap;
+                }
+            },
+        );
+        grid.nearest(&probe, &mut (self.range + world.tolerance), &mut offer);
+    }
+
     /// `trace` is told how many candidates there are.
     #[inline(never)]
     pub(super) fn search(
@@ -48,8 +87,7 @@ impl<'a> Nearest<'a> {
     ) {
         let world = moment.world;
         let mut range = self.range + world.tolerance;
-        let reach = self.from.map_or(Fx::ZERO, |hull| hull.reach_from(Vec2::ZERO));
-        let is_round = self.from.is_none_or(|hull| hull.points == [Vec2::ZERO]);
+        let (reach, is_round) = self.from.map_or((Fx::ZERO, true), |slot| own_reach(world, slot));
         let sized = self.rule.has_body || !moment.is_now();
         world.store.indexes.each_source(
             self.sieve.factions,
@@ -110,11 +148,16 @@ impl<'a> Nearest<'a> {
         (square <= signed_square(range)).then(|| (square, signed_root(square)))
     }
 
+    #[inline]
+    pub(super) fn own_hull<'w>(&self, world: &'w World) -> Hull<'w> {
+        self.from.map_or(Hull::circle(Fx::ZERO), |slot| world.hull(slot))
+    }
+
     /// The signed square of a unit's distance. It is exact between two points, and otherwise that
     /// of the distance once rounded up.
     pub(super) fn measure(&self, moment: Moment<'_>, slot: Slot) -> i128 {
         let at = moment.position(slot) - self.origin;
-        let from = self.from.unwrap_or(Hull::circle(Fx::ZERO));
+        let from = self.own_hull(moment.world);
         let measure = |hull: Hull<'_>| match (from.points, hull.points) {
             (&[own], &[point]) if from.radius + hull.radius == Fx::ZERO => {
                 (at + point - own).wide_square()
@@ -135,6 +178,17 @@ impl<'a> Nearest<'a> {
     #[inline]
     fn is_too_near(&self, tolerance: Fx, square: i128) -> bool {
         self.min_range.is_some_and(|min| square < signed_square(min - tolerance))
+    }
+}
+
+/// How far a unit's body reaches from its position, and whether it is round.
+#[inline(never)]
+fn own_reach(world: &World, slot: Slot) -> (Fx, bool) {
+    let unit = world.get(slot);
+    if unit.is_round() {
+        (unit.radius(), true)
+    } else {
+        (world.hull(slot).reach_from(Vec2::ZERO), false)
     }
 }
 

@@ -61,11 +61,7 @@ pub(crate) struct Sizing {
 }
 
 impl Sizing {
-    /// Whether it makes every unit a point.
-    #[inline(always)]
-    pub(crate) fn is_centre(self) -> bool {
-        !self.has_body && self.circle == Some(Fx::ZERO)
-    }
+    pub(crate) const BODY: Self = Self { has_body: true, circle: None };
 
     /// The radius that it gives a round body.
     #[inline(always)]

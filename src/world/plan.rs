@@ -5,7 +5,6 @@ use super::{
     World,
 };
 use crate::error::Error;
-use crate::id::UnitId;
 use crate::math::{Pose, Vec2};
 use crate::shape::{Form, PlacedShape};
 
@@ -46,7 +45,7 @@ impl Plan<'_> {
             }
             Self::Nearest(nearest, _) => {
                 if is_plain {
-                    nearest.search(moment, hits, |_| true, trace);
+                    nearest.search_plainly(moment, hits, trace);
                 } else {
                     let mut sight = query.sight(nearest.origin);
                     nearest.search(moment, hits, |slot| sight.sees(*moment, slot), trace);
@@ -94,12 +93,6 @@ impl World {
     /// As for [`query`](Self::query).
     pub fn pose_of(&self, query: &Query) -> Result<Pose, Error> {
         self.now().with_plan(query, None, |plan| plan.pose())
-    }
-
-    #[inline]
-    pub(crate) fn caster(&self, id: UnitId) -> Result<(Pose, Faction), Error> {
-        let unit = self.get(self.find(id).ok_or(Error::MissingCaster { id })?);
-        Ok((unit.pose(), unit.faction()))
     }
 }
 
@@ -158,9 +151,7 @@ impl Moment<'_> {
                 Some(Motion { by: motion.rotate(pose.facing()), moving_targets, skip_separating }),
             ),
             &QueryKind::Nearest { range } => {
-                let from = caster
-                    .filter(|_| query.range_from == RangeFrom::Body)
-                    .map(|slot| world.hull(slot));
+                let from = caster.filter(|_| query.range_from == RangeFrom::Body);
                 let nearest =
                     Nearest { origin: pose.position(), from, range, min_range, sieve, rule };
                 return Ok(action(&Plan::Nearest(nearest, pose)));

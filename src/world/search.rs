@@ -4,7 +4,7 @@ use super::indexes::Source;
 use super::{Cast, Hits, Hot, Moment, Motion, Slot};
 use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
-use crate::narrow::{Pair, Path, is_within};
+use crate::narrow::{Pair, Path, Target, is_within};
 use crate::shape::{Bounds, Form, Hull};
 
 /// A cast against the units of one index.
@@ -82,16 +82,12 @@ impl Search<'_> {
                     true
                 })
             }
-            Some(motion) => index.along(
-                groups,
-                (&self.probe, &self.bounds.swept(motion.by)),
-                motion.by,
-                latest,
-                &mut |batch, latest| {
+            Some(motion) => {
+                index.along(groups, &self.probe, motion.by, latest, &mut |batch, latest| {
                     trace(batch.count());
                     self.test_sweeps(batch, motion, latest, hits);
-                },
-            ),
+                })
+            }
         }
     }
 
@@ -123,6 +119,15 @@ impl Search<'_> {
                 Pair::new(shape, Hull::circle(rule.round(hot.radius())), position)
                     .overlaps(tolerance)
             }),
+            Form::Circle(radius) if rule.circle.is_none() => {
+                self.keep(batch, hits, |slot, _, position, _| {
+                    let body = Target {
+                        hull: self.moment.world.hull(slot),
+                        at: position - shape.pose.position(),
+                    };
+                    body.is_within(radius + tolerance)
+                })
+            }
             _ => self.keep(batch, hits, |slot, _, _, _| {
                 !self.is_clear_of(slot, Vec2::ZERO) && self.cast.overlaps(*self.moment, slot)
             }),

@@ -12,8 +12,6 @@ pub(crate) struct Sieve<'a> {
     pub(crate) factions: u64,
     caster: Option<UnitId>,
     targets: Targets,
-    /// If there are any, a unit needs one of them.
-    any_of: Tags,
     /// Whether it looks at more than factions and flags.
     is_detailed: bool,
 }
@@ -44,18 +42,14 @@ impl<'a> Sieve<'a> {
         let has_tags = filter.require_tags | filter.exclude_tags | filter.any_tags != Tags::NONE;
         let is_detailed =
             minds_caster | has_tags | filter.exclude.0.is_some() | (filter.height != Height::ANY);
-        Self { filter, factions, caster, targets, any_of: filter.any_tags, is_detailed }
-    }
-
-    pub(crate) const fn with_any_of(self, any_of: Tags) -> Self {
-        Self { any_of, is_detailed: true, ..self }
+        Self { filter, factions, caster, targets, is_detailed }
     }
 
     /// What it asks of a unit's tags, unless that is plainly nothing.
     #[inline(always)]
     pub(super) fn tag_test(&self) -> Option<TagTest> {
         self.is_detailed.then(|| TagTest {
-            any: self.any_of.to_bits(),
+            any: self.filter.any_tags.to_bits(),
             required: self.filter.require_tags.to_bits(),
             excluded: self.filter.exclude_tags.to_bits(),
         })
@@ -98,7 +92,7 @@ impl<'a> Sieve<'a> {
 
     fn rejects_in_detail(&self, world: &World, slot: Slot) -> Option<Reason> {
         let (filter, cold) = (self.filter, &world.store.cold[slot as usize]);
-        let has_one = self.any_of == Tags::NONE || cold.tags.intersects(self.any_of);
+        let has_one = filter.any_tags == Tags::NONE || cold.tags.intersects(filter.any_tags);
         if !has_one
             || !cold.tags.contains(filter.require_tags)
             || cold.tags.intersects(filter.exclude_tags)

@@ -62,6 +62,18 @@ fn boundary(pair: &Pair, mut far: Vec2, test: impl Fn(&Pair) -> bool) -> Option<
     Some([near, far].map(|by| pair.with_body_moved(by)))
 }
 
+/// Tiles have closed forms of their own, and shots run along their faces and into their corners.
+#[test]
+fn a_circle_against_a_box_along_the_axes() {
+    cases(1200, |dice| {
+        let (scale, kind) = (dice.pick(&[3, 33, 33, 54]), dice.int(0, 1));
+        let mut pair = Pair::new(dice, [kind, 2], [scale, scale, scale + 1]);
+        let quarters = Angle::from_degrees((dice.int(0, 3) as i32 * 90).into());
+        pair.body_pose = Pose::new(pair.body_pose.position(), quarters);
+        check(&pair);
+    });
+}
+
 #[test]
 fn one_ulp_either_side_of_touching() {
     each_pair(6, any_scale, |dice, pair| {
