@@ -31,13 +31,13 @@ struct Walk {
     width: i64,
 }
 
-#[inline(always)]
+#[inline]
 fn swap_if(swap: bool, [a, b]: [i64; 2]) -> [i64; 2] {
     [core::hint::select_unpredictable(swap, b, a), core::hint::select_unpredictable(swap, a, b)]
 }
 
 impl Walk {
-    #[inline(always)]
+    #[inline]
     fn new([start, end]: [[i64; 2]; 2], width: i64) -> Self {
         let by = [end[0] - start[0], end[1] - start[1]];
         let is_steep = by[1].abs() > by[0].abs();
@@ -59,13 +59,13 @@ impl Walk {
     }
 
     /// Converts between (x, y) and (major, other).
-    #[inline(always)]
+    #[inline]
     fn swap(&self, pair: [i64; 2]) -> [i64; 2] {
         swap_if(self.is_steep, pair)
     }
 
     /// The point after `done` steps.
-    #[inline(always)]
+    #[inline]
     fn point(&self, done: i64) -> [i64; 2] {
         [
             self.start[0] + self.sign * done,
@@ -74,20 +74,20 @@ impl Walk {
     }
 
     /// The steps to go until a time, rounded up with room for the rounding of that time.
-    #[inline(always)]
+    #[inline]
     fn until(&self, time: Fx) -> i64 {
         self.length
             .min(((i128::from(self.length) * i128::from(time.to_bits() + 1)) >> 32) as i64 + 1)
     }
 
     /// The column that is `done` steps on.
-    #[inline(always)]
+    #[inline]
     fn column(&self, done: i64) -> i64 {
         (self.start[0] + self.sign * done) >> CELL_BITS
     }
 
     /// The part of the path, `end` steps long, that comes near some columns.
-    #[inline(always)]
+    #[inline]
     fn part(&self, [first, last]: [i64; 2], end: i64) -> [i64; 2] {
         let middle =
             |column: i64| self.sign * ((column << CELL_BITS) + CELL_STEPS / 2 - self.start[0]);
@@ -96,7 +96,7 @@ impl Walk {
     }
 
     /// The cells of those columns that the path between two of its points comes near.
-    #[inline(always)]
+    #[inline]
     fn cells(&self, [first, last]: [i64; 2], [[_, a], [_, b]]: [[i64; 2]; 2]) -> Cells {
         let (bottom, top) =
             ((a.min(b) - self.width - 1) >> CELL_BITS, (a.max(b) + self.width + 1) >> CELL_BITS);
@@ -105,7 +105,7 @@ impl Walk {
 }
 
 /// Says whether the search goes on.
-#[inline(always)]
+#[inline]
 fn hand_over(batch: &Batch<'_>, latest: &mut Fx, visit: Visit<'_, '_>) -> bool {
     visit(batch, latest);
     *latest >= Fx::ZERO
@@ -122,7 +122,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Searches some cells for what is near the path between two points, and counts their blocks.
-    #[inline(always)]
+    #[inline]
     fn part(
         &self,
         (cells, used): (Cells, Option<u64>),
@@ -137,16 +137,11 @@ impl Search<'_> {
         let strip = Strip::new(circle, [to[0] - from[0], to[1] - from[1]]);
         let everything = if self.width > WIDEST { u32::MAX } else { 0 };
         let (mut batch, mut blocks) = (Batch::new(), 0);
-        self.grid.lanes_in(
-            cells,
-            used,
-            #[inline(always)]
-            |block, lanes| {
-                blocks += 1;
-                let lanes = (block.crossed(&strip) | everything) & lanes;
-                batch.push(block, lanes, |full| hand_over(full, latest, visit))
-            },
-        );
+        self.grid.lanes_in(cells, used, |block, lanes| {
+            blocks += 1;
+            let lanes = (block.crossed(&strip) | everything) & lanes;
+            batch.push(block, lanes, |full| hand_over(full, latest, visit))
+        });
         batch.flush(|rest| hand_over(rest, latest, visit));
         blocks
     }

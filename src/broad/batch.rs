@@ -11,14 +11,14 @@ pub(crate) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    #[inline(always)]
+    #[inline]
     pub(super) const fn new() -> Self {
         Self { labels: [&[0; LANES]; 8], lanes: 0, len: 0 }
     }
 
     /// Adds a block's lanes, and hands the batch over if that fills it. `visit` says whether the
     /// search goes on, and so does this.
-    #[inline(always)]
+    #[inline]
     pub(super) fn push(
         &mut self,
         block: &'a Block,
@@ -31,19 +31,19 @@ impl<'a> Batch<'a> {
         self.len < 8 || self.flush(visit)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn flush(&mut self, visit: impl FnOnce(&Self) -> bool) -> bool {
         let goes_on = self.lanes == 0 || visit(self);
         (self.lanes, self.len) = (0, 0);
         goes_on
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn count(&self) -> usize {
         self.lanes.count_ones() as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn keys(&self) -> impl Iterator<Item = u32> {
         super::ones(self.lanes).map(|at| self.labels[at / LANES % 8][at % LANES] >> SIZE_BITS)
     }

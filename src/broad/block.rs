@@ -49,30 +49,30 @@ pub(super) struct Fill(u32);
 pub(super) const NONE: usize = 0;
 
 impl Fill {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(len: usize, next: usize) -> Self {
         Self((next << 4 | len) as u32)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn len(self) -> usize {
         self.0 as usize % 16
     }
 
     /// A bit for each lane in use.
-    #[inline(always)]
+    #[inline]
     pub(super) fn used(self) -> u32 {
         (1 << self.len()) - 1
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn next(self) -> usize {
         self.0 as usize >> 4
     }
 }
 
 /// A pair of numbers, four times over.
-#[inline(always)]
+#[inline]
 pub(super) fn pairs(x: i64, y: i64) -> i16x8 {
     cast(i32x4::splat(cast([x as i16, y as i16])))
 }
@@ -88,7 +88,7 @@ pub(super) struct Circle {
 
 impl Circle {
     /// `grain` is the steps that a size of 1 stands for, or 0 to take the entries as points.
-    #[inline(always)]
+    #[inline]
     pub(super) fn new([x, y]: [i64; 2], radius: i64, grain: i64) -> Self {
         let padded = |steps: i64| cast(i32x4::splat(steps as i32));
         Self { centre: pairs(x, y), radius: padded(radius + grain), grain: padded(grain) }
@@ -115,7 +115,7 @@ pub(super) struct Strip {
 }
 
 impl Strip {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(circle: Circle, [x, y]: [i64; 2]) -> Self {
         // Without a direction, every entry would pass.
         let x = x | i64::from(x | y == 0);
@@ -140,7 +140,7 @@ impl Block {
     }
 
     /// The centres less another, as two vectors of four pairs.
-    #[inline(always)]
+    #[inline]
     fn offsets(&self, centre: i16x8) -> [i16x8; 2] {
         let [low, high]: [i16x8; 2] = cast(self.centres);
         // Without vector instructions, twice the square of i16::MIN would be an overflow.
@@ -149,7 +149,7 @@ impl Block {
     }
 
     /// At least the sums of the radii, each paired with a zero.
-    #[inline(always)]
+    #[inline]
     fn reaches(&self, circle: &Circle) -> [i16x8; 2] {
         let [low, high]: [i32x4; 2] = cast(self.labels);
         let reach = |labels: i32x4| {
@@ -159,7 +159,7 @@ impl Block {
     }
 
     /// A bit for each lane, used or not, that touches the circle.
-    #[inline(always)]
+    #[inline]
     pub(super) fn touching(&self, circle: &Circle) -> u32 {
         let (offsets, reaches) = (self.offsets(circle.centre), self.reaches(circle));
         let is_out = |i: usize| offsets[i].dot(offsets[i]).simd_gt(reaches[i].dot(reaches[i]));
@@ -167,7 +167,7 @@ impl Block {
     }
 
     /// A bit for each lane, used or not, that touches the rectangle around the moving circle.
-    #[inline(always)]
+    #[inline]
     pub(super) fn crossed(&self, strip: &Strip) -> u32 {
         let (offsets, reaches) = (self.offsets(strip.circle.centre), self.reaches(&strip.circle));
         let is_out = |i: usize| {
@@ -181,7 +181,7 @@ impl Block {
 
     /// Each lane's squared distance from a point, without its low bits. It saturates, and is
     /// `i16::MAX` for a lane that is not in use.
-    #[inline(always)]
+    #[inline]
     pub(super) fn squares(&self, fill: Fill, point: i16x8) -> i16x8 {
         const FLOORS: [[i16; LANES]; 16] = {
             let mut floors = [[i16::MAX; LANES]; 16];
@@ -201,7 +201,7 @@ impl Block {
 }
 
 /// A bit for each of eight comparisons.
-#[inline(always)]
+#[inline]
 fn bits([low, high]: [i32x4; 2]) -> u32 {
     low.to_bitmask() | high.to_bitmask() << 4
 }

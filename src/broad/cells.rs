@@ -7,12 +7,12 @@ pub(super) const CELL_BITS: u32 = 9;
 pub(super) const CELL_STEPS: i64 = 1 << CELL_BITS;
 
 /// Two numbers of 32 bits in one, such that neighbours differ by a constant.
-#[inline(always)]
+#[inline]
 pub(super) fn pack([x, y]: [i64; 2]) -> u64 {
     (x << 32).wrapping_add(y) as u64
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn unpack(cell: u64) -> [i64; 2] {
     let y = i64::from(cell as i32);
     [(cell as i64).wrapping_sub(y) >> 32, y]
@@ -32,7 +32,7 @@ impl Cells {
     pub(super) const EMPTY: Self = Self { low: [1 << 32; 2], high: [-(1 << 32); 2] };
 
     /// The cells that hold the steps from `low` to `high`, and `margin` more on each side.
-    #[inline(always)]
+    #[inline]
     pub(super) fn covering(low: [i64; 2], high: [i64; 2], margin: i64) -> Self {
         Self {
             low: [(low[0] - margin) >> CELL_BITS, (low[1] - margin) >> CELL_BITS],
@@ -40,7 +40,7 @@ impl Cells {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn and(self, other: Self) -> Self {
         Self {
             low: [self.low[0].max(other.low[0]), self.low[1].max(other.low[1])],
@@ -48,13 +48,13 @@ impl Cells {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_empty(self) -> bool {
         (self.low[0] > self.high[0]) | (self.low[1] > self.high[1])
     }
 
     /// Whether they fit one window of eight by eight, and there are some.
-    #[inline(always)]
+    #[inline]
     pub(super) fn fits_window(self) -> bool {
         (((self.high[0] - self.low[0]) | (self.high[1] - self.low[1])) as u64) < 8
     }
@@ -68,7 +68,7 @@ impl Cells {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn contains(self, [x, y]: [i64; 2]) -> bool {
         (self.low[0] <= x) & (x <= self.high[0]) & (self.low[1] <= y) & (y <= self.high[1])
     }
@@ -90,7 +90,7 @@ impl Cells {
     }
 
     /// Its cells, of which there must be some, in the window at its low corner.
-    #[inline(always)]
+    #[inline]
     pub(super) fn window_mask(self) -> u64 {
         let spare = |axis: usize| (7 - (self.high[axis] - self.low[axis])).max(0);
         (ROWS * (0xff >> spare(0))) & (u64::MAX >> (8 * spare(1)))
@@ -126,7 +126,7 @@ impl Tiles {
         self.bytes.fill(0);
     }
 
-    #[inline(always)]
+    #[inline]
     fn byte_of(&self, [x, y]: [i64; 2]) -> usize {
         ((x >> 3) * self.stride + y) as usize & self.mask
     }
@@ -138,7 +138,7 @@ impl Tiles {
 
     /// The bits of the eight by eight cells from a corner on, a byte for each row. Where they
     /// would pass the map's end, all are set.
-    #[inline(always)]
+    #[inline]
     pub(super) fn window(&self, [x, y]: [i64; 2]) -> u64 {
         let column = |x: i64| {
             let rows = self.bytes.get(self.byte_of([x, y])..).and_then(<[u8]>::first_chunk);

@@ -13,6 +13,14 @@ pub(crate) struct TagTest {
     pub(crate) excluded: u64,
 }
 
+impl TagTest {
+    #[inline]
+    pub(crate) fn passes(self, tags: u64) -> bool {
+        ((self.any == 0) | (tags & self.any != 0))
+            & (!tags & self.required | tags & self.excluded == 0)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Census {
     groups: Vec<Counts>,

@@ -16,7 +16,7 @@ pub(super) struct Spot {
 }
 
 impl Spot {
-    #[inline(always)]
+    #[inline]
     fn split(self) -> (usize, usize) {
         (self.lane as usize / LANES, self.lane as usize % LANES)
     }
@@ -65,7 +65,7 @@ impl Grid {
     }
 
     /// A point's cell, and its coordinates as an entry has them.
-    #[inline(always)]
+    #[inline]
     fn address(&self, point: Vec2) -> (u64, [i16; 2]) {
         let [x, y] = self.locate(point);
         (pack([x >> CELL_BITS, y >> CELL_BITS]), [x as i16, y as i16])
@@ -83,7 +83,7 @@ impl Grid {
     }
 
     /// Moves an entry, and gives its cell. If that is a new one, a transfer must follow.
-    #[inline(always)]
+    #[inline]
     pub(super) fn nudge(&mut self, spot: Spot, centre: Vec2) -> u64 {
         let ((cell, centre), (block, lane)) = (self.address(centre), spot.split());
         self.blocks[block].centres[lane] = centre;

@@ -18,13 +18,13 @@ pub(super) struct FourCells<'a> {
 pub(super) struct Queue([i16x8; 4]);
 
 impl<'a> FourCells<'a> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn cells(centre: [i64; 2]) -> Cells {
         let low = centre.map(|at| (at - CELL_STEPS / 2) >> CELL_BITS);
         Cells { low, high: low.map(|at| at + 1) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(grid: &'a Grid, centre: [i64; 2]) -> Self {
         let [x, y] = Self::cells(centre).low;
         let first = |cell: [i64; 2]| grid.block(grid.bucket(cell));
@@ -33,25 +33,25 @@ impl<'a> FourCells<'a> {
     }
 
     /// Whether any cell has more than its first block.
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_more(&self) -> bool {
         self.blocks.iter().fold(NONE, |more, (_, fill)| more | fill.next()) != NONE
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.blocks.iter().fold(0, |any, (_, fill)| any | fill.len()) == 0
     }
 
     /// The steps from the centre to the nearest edge of the four cells: at least half a cell.
-    #[inline(always)]
+    #[inline]
     pub(super) fn inset(&self) -> i64 {
         let [x, y] = self.centre.map(|at| at & (CELL_STEPS - 1));
         let to_edge = |at: i64| at.max(CELL_STEPS - 1 - at);
         to_edge(x).min(to_edge(y))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn queue(&self) -> Queue {
         let ([a, b, c, d], centre) = (self.blocks, pairs(self.centre[0], self.centre[1]));
         let squares = |(block, fill): (&Block, Fill)| block.squares(fill, centre);
@@ -59,7 +59,7 @@ impl<'a> FourCells<'a> {
     }
 
     /// The key in one of the lanes that a [`Queue`] gives.
-    #[inline(always)]
+    #[inline]
     pub(super) fn key(&self, lane: usize) -> u32 {
         self.blocks[lane / LANES % 4].0.get(lane % LANES).key()
     }
@@ -68,7 +68,7 @@ impl<'a> FourCells<'a> {
 impl Queue {
     /// Takes out the nearest entries, if they are within `width` steps. Gives their lanes, eight
     /// bits for each block.
-    #[inline(always)]
+    #[inline]
     pub(super) fn take(&mut self, width: i64) -> u32 {
         // No entry of the four cells is this far away, and the square of this is below i16::MAX.
         const BEYOND: i64 = 5 * CELL_STEPS / 2;

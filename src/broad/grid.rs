@@ -106,42 +106,42 @@ impl Grid {
     }
 
     /// A length in steps, rounded down: 63 + 46 bits, less 64.
-    #[inline(always)]
+    #[inline]
     pub(super) fn steps(&self, length: Fx) -> i64 {
         ((length.wide() * i128::from(self.scale)) >> 64) as i64
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn locate(&self, point: Vec2) -> [i64; 2] {
         [self.steps(point.x), self.steps(point.y)]
     }
 
     /// How much farther than its radius a probe must look, in steps, to find every centre.
-    #[inline(always)]
+    #[inline]
     pub(super) fn reach(&self, probe: &Probe) -> i64 {
         self.reach & -i64::from(probe.sized)
     }
 
     /// The grain, or zero for a probe that takes entries as points.
-    #[inline(always)]
+    #[inline]
     pub(super) fn grain(&self, probe: &Probe) -> i64 {
         self.grain & -i64::from(probe.sized)
     }
 
     /// The number of the first block of a cell's bucket.
-    #[inline(always)]
+    #[inline]
     pub(super) fn bucket(&self, [x, y]: [i64; 2]) -> usize {
         (x + y * self.stride) as usize & self.mask
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn block(&self, number: usize) -> (&Block, Fill) {
         // The slice lets one bounds check serve both.
         (&self.blocks[..self.fills.len()][number], self.fills[number])
     }
 
     /// Visits a block and those that come after it, while `visit` says to go on. So does this.
-    #[inline(always)]
+    #[inline]
     pub(super) fn chain<'a>(
         &'a self,
         mut number: usize,
@@ -171,7 +171,7 @@ impl Grid {
 
     /// Visits at least the entries of some cells, as lanes of blocks, like [`chain`](Self::chain).
     /// `used` is what [`used_in`](Self::used_in) gave for them.
-    #[inline(always)]
+    #[inline]
     pub(super) fn lanes_in<'a>(
         &'a self,
         cells: Cells,
@@ -184,11 +184,7 @@ impl Grid {
         let corner = self.bucket(cells.low);
         for at in ones(used) {
             let bucket = (corner + at % 8 + at / 8 * self.stride as usize) & self.mask;
-            if !self.chain(
-                bucket,
-                #[inline(always)]
-                |block, fill| visit(block, fill.used()),
-            ) {
+            if !self.chain(bucket, |block, fill| visit(block, fill.used())) {
                 return false;
             }
         }
@@ -213,7 +209,7 @@ impl Grid {
     }
 
     /// If some cells fit a window: at least those in use, at their row times eight plus column.
-    #[inline(always)]
+    #[inline]
     pub(super) fn used_in(&self, cells: Cells) -> Option<u64> {
         if cells.fits_window() {
             Some(self.tiles.window(cells.low) & cells.window_mask())

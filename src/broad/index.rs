@@ -69,7 +69,7 @@ impl Index {
         self.note_change(group);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set_centre(&mut self, key: u32, centre: Vec2) {
         let Address { spot, group, level } = self.addresses[key as usize];
         let cell = self.groups[usize::from(group)].grids[usize::from(level)].nudge(spot, centre);
@@ -134,7 +134,7 @@ impl Index {
     }
 
     /// Searches the grids that may have an entry in some bounds, while `search` says to go on.
-    #[inline(always)]
+    #[inline]
     fn each_grid(
         &self,
         groups: u64,
@@ -193,7 +193,7 @@ impl Index {
 
     /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in
     /// order. `visit` may lower the range.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn nearest(
         &self,
         groups: u64,
@@ -205,7 +205,6 @@ impl Index {
         self.each_grid(
             groups,
             || Bounds::around(probe.centre, radius.max(Fx::ZERO)),
-            #[inline(always)]
             |grid| {
                 grid.nearest(probe, range, visit);
                 true

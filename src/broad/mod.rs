@@ -45,7 +45,7 @@ pub(crate) struct Probe {
 pub(crate) type Visit<'a, 'v> = &'a mut (dyn FnMut(&Batch<'_>, &mut Fx) + 'v);
 
 /// The positions of the set bits, from the lowest.
-#[inline(always)]
+#[inline]
 pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
     core::iter::from_fn(move || {
         (bits != 0).then(|| {

@@ -26,13 +26,13 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// The radius, in steps, that an entry must touch to be in range.
-    #[inline(always)]
+    #[inline]
     fn radius(self, range: Fx) -> i64 {
         self.grid.steps(range + self.probe.radius).max(0) + MARGIN
     }
 
     /// How far away, in steps, the centre of such an entry can be.
-    #[inline(always)]
+    #[inline]
     fn width(self, range: Fx) -> i64 {
         self.radius(range) + self.grid.reach(self.probe)
     }
@@ -147,7 +147,7 @@ impl Search<'_> {
 
 impl Grid {
     /// See [`Index::nearest`](super::Index::nearest).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn nearest(
         &self,
         probe: &Probe,

@@ -29,15 +29,9 @@ impl Grid {
         let circle = Circle::new(self.locate(probe.centre), radius, self.grain(probe));
         let everything = if radius + reach > WIDEST { u32::MAX } else { 0 };
         let mut batch = Batch::new();
-        let goes_on = self.lanes_in(
-            cells,
-            used,
-            #[inline(always)]
-            |block, lanes| {
-                batch
-                    .push(block, (block.touching(&circle) | everything) & lanes, |full| visit(full))
-            },
-        );
+        let goes_on = self.lanes_in(cells, used, |block, lanes| {
+            batch.push(block, (block.touching(&circle) | everything) & lanes, |full| visit(full))
+        });
         goes_on && batch.flush(|rest| visit(rest))
     }
 }

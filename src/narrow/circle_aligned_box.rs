@@ -19,18 +19,18 @@ pub(super) enum FaceEntry {
     NotOnAFace,
 }
 
-#[inline(always)]
+#[inline]
 fn parts(vector: Vec2) -> [i64; 2] {
     [vector.x.to_bits(), vector.y.to_bits()]
 }
 
-#[inline(always)]
+#[inline]
 fn times(a: i64, b: i64) -> i128 {
     i128::from(a) * i128::from(b)
 }
 
 impl AlignedBox {
-    #[inline(always)]
+    #[inline]
     pub(super) fn of(corners: &[Vec2]) -> Option<Self> {
         let &[a, b, c, d] = corners else { return None };
         let [a, b, c, d] = [parts(a), parts(b), parts(c), parts(d)];
@@ -40,13 +40,13 @@ impl AlignedBox {
     }
 
     /// How far a point is outside each pair of sides.
-    #[inline(always)]
+    #[inline]
     fn beyond(self, point: Vec2) -> [i64; 2] {
         let [x, y] = parts(point);
         [x.abs() - self.half[0], y.abs() - self.half[1]]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_near(self, point: Vec2, reach: Fx) -> bool {
         let [x, y] = self.beyond(point);
         is_within(Vec2::from_bits(x.max(0), y.max(0)).wide_square(), reach)

@@ -3,13 +3,13 @@
 use crate::math::{Fx, Vec2, ceil_sqrt, estimate};
 
 /// Whether two points whose distance has this square are within `reach` of each other.
-#[inline(always)]
+#[inline]
 pub(crate) fn is_within(square: i128, reach: Fx) -> bool {
     square <= reach.wide_square()
 }
 
 /// The distance with this square, which is below 2^122, rounded up.
-#[inline(always)]
+#[inline]
 pub(crate) fn distance(square: i128) -> Fx {
     let guess = estimate::root(square as u128 | 1);
     let up = guess + i64::from(i128::from(guess).pow(2) < square);
@@ -23,7 +23,7 @@ const GUARD_BITS: u32 = 24;
 /// For a point that starts outside a circle around the origin: the time and the direction at which
 /// it goes in, or `Some(None)` if it has not by the time `latest`. It works in 64 bits, and gives
 /// `None` unless its error bounds show that the exact crossing rounds the same way.
-#[inline(always)]
+#[inline]
 pub(super) fn entry(
     start: Vec2,
     motion: Vec2,

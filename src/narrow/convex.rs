@@ -46,13 +46,13 @@ fn facings(shape: Hull<'_>, body: Target<'_>, margin: Fx) -> impl Iterator<Item 
 }
 
 impl Facing {
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_clear(&self) -> bool {
         self.face.clears(self.probes[0])
     }
 
     /// Whether it is clear once the shape has moved.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_clear_after(&self, motion: Vec2) -> bool {
         self.face.clears(self.probes[0].moved(self.signed(motion)))
     }
@@ -114,13 +114,13 @@ struct Corners {
 }
 
 impl Corners {
-    #[inline(always)]
+    #[inline]
     fn new(shape: Hull<'_>, of_shape: usize, body: Target<'_>, of_body: usize) -> Self {
         let apart = shape.points[of_shape] - body.hull.points[of_body] - body.at;
         Self { of_shape, of_body, apart, radius: shape.radius_at(of_shape) + body.hull.radius }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_within(&self, tolerance: Fx) -> bool {
         circle_circle::is_within(self.apart.wide_square(), self.radius + tolerance)
     }
@@ -138,7 +138,7 @@ fn all_corners(shape: Hull<'_>, body: Target<'_>) -> impl Iterator<Item = Corner
     (0..shape.points.len()).flat_map(with_body)
 }
 
-#[inline(always)]
+#[inline]
 fn only_corners(shape: Hull<'_>, body: Target<'_>) -> Option<Corners> {
     (shape.points.len() == 1 && body.hull.points.len() == 1)
         .then(|| Corners::new(shape, 0, body, 0))
@@ -156,14 +156,14 @@ fn deciding_corners(shape: Hull<'_>, body: Target<'_>) -> Option<Corners> {
     })
 }
 
-#[inline(always)]
+#[inline]
 fn is_outermost(hull: Hull<'_>, corner: usize, direction: Vec2) -> bool {
     let neighbours = [hull.next(corner), hull.previous(corner)];
     neighbours.into_iter().all(|other| rise(hull, [corner, other], direction).is_le())
 }
 
 /// Whether the second of two circles of a hull reaches farther in a direction than the first.
-#[inline(always)]
+#[inline]
 fn rise(hull: Hull<'_>, [from, to]: [usize; 2], direction: Vec2) -> Ordering {
     let ahead = (hull.points[to] - hull.points[from]).wide_dot(direction);
     if hull.taper == Fx::ZERO {
@@ -173,7 +173,7 @@ fn rise(hull: Hull<'_>, [from, to]: [usize; 2], direction: Vec2) -> Ordering {
     Surd::new(ahead, wider.wide()).sign(direction.wide_square())
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn overlaps(shape: Hull<'_>, body: Target<'_>, tolerance: Fx) -> bool {
     let reach = shape.radius + body.hull.radius + tolerance;
     match (shape.points, body.hull.points) {
@@ -243,7 +243,7 @@ pub(super) fn separation(
 }
 
 /// A quick test that rules out most of the walls near a sweep.
-#[inline(always)]
+#[inline]
 pub(super) fn stays_apart(shape: Hull<'_>, body: Target<'_>, motion: Vec2, tolerance: Fx) -> bool {
     let reach = shape.radius + shape.taper.max(Fx::ZERO) + body.hull.radius + tolerance;
     body.hull.points.len() > 1
@@ -251,7 +251,7 @@ pub(super) fn stays_apart(shape: Hull<'_>, body: Target<'_>, motion: Vec2, toler
 }
 
 /// The first contact of a shape that does not overlap the body at the start.
-#[inline(always)]
+#[inline]
 pub(super) fn sweep(
     shape: Hull<'_>,
     body: Target<'_>,

@@ -39,16 +39,13 @@ impl Probe {
 #[inline]
 pub(super) fn faces(hull: Hull<'_>) -> impl Iterator<Item = Face> {
     let count = if hull.points.len() == 1 { 0 } else { hull.points.len() };
-    (0..count).map(
-        #[inline(always)]
-        move |first| {
-            let (second, radius) = (hull.next(first), hull.radius_at(first));
-            let (start, taper) = (hull.points[first], hull.radius_at(second) - radius);
-            let edge = hull.points[second] - start;
-            let square = edge.wide_square() - taper.wide_square();
-            Face { corners: [first, second], edge, start, radius, taper, square }
-        },
-    )
+    (0..count).map(move |first| {
+        let (second, radius) = (hull.next(first), hull.radius_at(first));
+        let (start, taper) = (hull.points[first], hull.radius_at(second) - radius);
+        let edge = hull.points[second] - start;
+        let square = edge.wide_square() - taper.wide_square();
+        Face { corners: [first, second], edge, start, radius, taper, square }
+    })
 }
 
 impl Face {
@@ -71,7 +68,7 @@ impl Face {
     }
 
     /// The sign of `n · point - radius`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn side(&self, point: Vec2, radius: Fx) -> Ordering {
         if self.taper == Fx::ZERO {
             // The root lies between the edge's longer part and the sum of its parts.
@@ -93,7 +90,7 @@ impl Face {
 
     /// The circles of `other`, which stands at `offset`, that reach farthest towards the face,
     /// with `margin` added: the first and the last along it, which differ only if it is parallel.
-    #[inline(always)]
+    #[inline]
     pub(super) fn nearest(&self, other: Hull<'_>, offset: Vec2, margin: Fx) -> [Probe; 2] {
         let mut ends = [0, 0];
         for corner in 1..other.points.len() {
@@ -114,7 +111,7 @@ impl Face {
     }
 
     /// Whether the circle is wholly outside the face's line.
-    #[inline(always)]
+    #[inline]
     pub(super) fn clears(&self, probe: Probe) -> bool {
         self.side(probe.centre, probe.radius).is_gt()
     }

@@ -1,6 +1,8 @@
 //! One shape and one body: picks the test for the pair, and takes its results to the world.
 
-use super::results::{Contact, Separation, Witness};
+use super::circle_circle::{distance, entry, is_within};
+use super::crossing::Crossing;
+use super::results::{Contact, Separation, Witness, direction_or};
 use super::target::Target;
 use super::{convex, sector, sector_sweep};
 use crate::math::{Fx, Vec2};
@@ -63,7 +65,31 @@ pub(crate) enum Touch {
 }
 
 impl Touch {
-    #[inline(always)]
+    /// [`Pair::sweep`] for a circle at `origin` and a round body at `position`.
+    #[inline]
+    pub(crate) fn of_circles(
+        (origin, radius): (Vec2, Fx),
+        (position, body_radius): (Vec2, Fx),
+        path: &Path,
+        tolerance: Fx,
+    ) -> Self {
+        let (apart, motion, radii) = (origin - position, path.relative(), radius + body_radius);
+        if is_within(apart.wide_square(), radii + tolerance) {
+            let (gap, normal) =
+                (distance(apart.wide_square()) - radii, direction_or(apart, motion));
+            return Self::Start(Separation { gap, point: position + normal * body_radius, normal });
+        }
+        let found = entry(apart, motion, radii + tolerance, path.latest).unwrap_or_else(|| {
+            let solved = Crossing::inward(apart, motion, radii + tolerance)?.solve();
+            Some((solved.time, solved.direction())).filter(|_| solved.time <= path.latest)
+        });
+        found.map_or(Self::Never, |(time, normal)| {
+            let point = position + normal * body_radius + path.body_motion * time;
+            Self::Later(Contact { time, point, normal })
+        })
+    }
+
+    #[inline]
     pub(crate) fn contact(self, path: &Path, skip_separating: bool) -> Option<Contact> {
         match self {
             Self::Never => None,
@@ -104,7 +130,7 @@ pub(crate) struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(shape: &'a PlacedShape, hull: Hull<'a>, position: Vec2) -> Self {
         Self {
             form: shape.form.view(),
@@ -120,14 +146,7 @@ impl<'a> Pair<'a> {
         Self { centres_faces: is_so, ..self }
     }
 
-    /// The pair of two circles. Where this is inlined, the tests shrink to their circle case.
-    #[inline(always)]
-    pub(crate) fn circles(origin: Vec2, radius: Fx, position: Vec2, body_radius: Fx) -> Self {
-        let target = Target { hull: Hull::circle(body_radius), at: position - origin };
-        Self { form: View::Convex(Hull::circle(radius)), target, position, centres_faces: false }
-    }
-
-    #[inline(always)]
+    #[inline]
     pub(crate) fn overlaps(&self, tolerance: Fx) -> bool {
         match self.form {
             View::Empty => false,
@@ -186,7 +205,7 @@ impl<'a> Pair<'a> {
         Some(Fx::from_bits(high))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn sweep(&self, path: &Path, tolerance: Fx) -> Touch {
         let motion = path.relative();
         if let View::Convex(shape) = self.form
@@ -210,7 +229,7 @@ impl<'a> Pair<'a> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn surface(&self, found: &Witness) -> Vec2 {
         self.position + found.foot + found.normal * self.target.hull.radius
     }

@@ -5,7 +5,7 @@ use crate::math::{Fx, Vec2, ceil_sqrt};
 use crate::shape::Sector;
 
 /// Whether a point is in the wedge, and within `reach` of the ring.
-#[inline(always)]
+#[inline]
 pub(super) fn is_in_band(sector: &Sector, point: Vec2, reach: Fx) -> bool {
     let [near, far] = band(sector, reach);
     (near.wide_square()..=far.wide_square()).contains(&point.wide_square()) && sector.faces(point)

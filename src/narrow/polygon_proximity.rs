@@ -5,7 +5,7 @@ use super::circle_circle::is_within;
 use crate::math::{Fx, Vec2, product};
 
 /// Whether a point is within `reach` of a segment or polygon.
-#[inline(always)]
+#[inline]
 pub(super) fn is_near(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
     match *corners {
         [start, end] => is_near_edge(end - start, point - start, reach),
@@ -39,7 +39,7 @@ fn is_near_polygon(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
     is_inside
 }
 
-#[inline(always)]
+#[inline]
 fn is_near_edge(edge: Vec2, point: Vec2, reach: Fx) -> bool {
     let height = point.wide_cross(edge).abs();
     if height > reach.wide() * edge.length_bound().wide() {
@@ -64,7 +64,7 @@ pub(super) enum Split {
 
 impl Split {
     /// The widest of some edges' splits, from each one's height times its length. It has no branch.
-    #[inline(always)]
+    #[inline]
     fn widest<const N: usize>(heights: [(i128, Vec2); N], reach: Fx) -> Self {
         let (mut is_split, mut is_wide) = (false, false);
         for (height, edge) in heights {
@@ -85,7 +85,7 @@ struct Slabs {
 }
 
 impl Slabs {
-    #[inline(always)]
+    #[inline]
     fn of(corners: &[Vec2]) -> Option<Self> {
         let &[a, b, c, d] = corners else { return None };
         // Whether `[c, d] == [-a, -b]`, with one branch.
@@ -100,7 +100,7 @@ impl Slabs {
     }
 
     /// What the edges of the box and of a segment show. Heights are doubled, to spare a halving.
-    #[inline(always)]
+    #[inline]
     fn split(&self, start: Vec2, end: Vec2, reach: Fx) -> Split {
         let (middle, segment) = (start + end, end - start);
         let spans = self.edges.map(|edge| segment.wide_cross(edge).abs());
@@ -115,7 +115,7 @@ impl Slabs {
 }
 
 /// Looks for an edge of `corners` that splits off `others`, which stand at `offset` and move.
-#[inline(always)]
+#[inline]
 pub(super) fn split(
     corners: &[Vec2],
     others: &[Vec2],

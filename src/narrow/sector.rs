@@ -11,7 +11,7 @@ use super::target::Target;
 use crate::math::{Fx, Vec2};
 use crate::shape::{Hull, Sector};
 
-#[inline(always)]
+#[inline]
 pub(super) fn overlaps(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
     let [centre] = *body.hull.points else { return overlaps_hull(sector, body, tolerance) };
     is_in_band(sector, body.at + centre, body.hull.radius + tolerance)
@@ -27,15 +27,12 @@ fn overlaps_hull(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
             || faces_overlap(sector, body, tolerance))
 }
 
-#[inline(always)]
+#[inline]
 fn edges_overlap(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
-    sector.wedge.as_ref().is_some_and(
-        #[inline(always)]
-        |wedge| {
-            convex::overlaps(wedge.edge(0), body, tolerance)
-                || convex::overlaps(wedge.edge(1), body, tolerance)
-        },
-    )
+    sector.wedge.as_ref().is_some_and(|wedge| {
+        convex::overlaps(wedge.edge(0), body, tolerance)
+            || convex::overlaps(wedge.edge(1), body, tolerance)
+    })
 }
 
 /// What a body's corners and the straight edges miss: a face that passes close to the outer arc

@@ -26,29 +26,29 @@ impl<'a> Hull<'a> {
         Self::new(&[Vec2::ZERO], radius)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn radius_at(&self, corner: usize) -> Fx {
         if corner == 1 { self.radius + self.taper } else { self.radius }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn next(&self, corner: usize) -> usize {
         if corner + 1 == self.points.len() { 0 } else { corner + 1 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn previous(&self, corner: usize) -> usize {
         corner.checked_sub(1).unwrap_or(self.points.len() - 1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn bounds(&self) -> Bounds {
         let around = |corner: usize| Bounds::around(self.points[corner], self.radius_at(corner));
         (1..self.points.len()).map(around).fold(around(0), Bounds::union)
     }
 
     /// The radius of a circle around `centre` that holds the hull.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn reach_from(&self, centre: Vec2) -> Fx {
         let mut farthest = Vec2::ZERO;
         for corner in self.points.iter().map(|&point| point - centre) {
@@ -89,7 +89,7 @@ impl Convex {
         Self::new(&[if taper > Fx::ZERO { to } else { from }], radius.max(end_radius), Fx::ZERO)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn rect(half: Vec2, direction: Vec2) -> Self {
         let (front, back) = (half.turn(direction), Vec2::new(-half.x, half.y).turn(direction));
         let corners = [front, back, -front, -back];

@@ -16,7 +16,7 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&mut self, shape: &Shape, facing: Angle) {
         match shape.kind() {
             ShapeKind::Point => *self = Self::Circle(Fx::ZERO),
@@ -39,7 +39,7 @@ impl Form {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn view(&self) -> View<'_> {
         match self {
             Self::Empty => View::Empty,
@@ -113,7 +113,7 @@ impl Shape {
     }
 
     /// The convex shape at a facing. For a sector, which is not one, its circle.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn turned(&self, facing: Angle) -> Convex {
         match self.kind() {
             ShapeKind::Point => Convex::circle(Fx::ZERO),
@@ -156,7 +156,7 @@ impl PlacedShape {
     }
 
     /// The centre and radius of a circle in the world that holds the shape.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn bounding_circle(&self, bounds: Bounds) -> (Vec2, Fx) {
         let origin = self.pose.position();
         match self.form.view() {

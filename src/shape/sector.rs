@@ -43,13 +43,13 @@ impl Sector {
     }
 
     /// Whether the wedge covers the direction of `point`. It covers the apex.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn faces(&self, point: Vec2) -> bool {
         self.faces_by(|side| side.wide_cross(point).cmp(&0))
     }
 
     /// [`faces`](Self::faces), for a point known by the sign of any vector's cross product with it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn faces_by(&self, cross: impl Fn(Vec2) -> Ordering) -> bool {
         let Some(Wedge { sides: [right, left], opening, .. }) = self.wedge else { return true };
         match opening {
@@ -74,7 +74,7 @@ impl Sector {
     }
 
     /// The centre and radius of a circle that holds it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn bounding_circle(&self) -> (Vec2, Fx) {
         let Some(Wedge { edges: [[_, right], [_, left]], opening: Opening::Convex, .. }) =
             self.wedge
@@ -106,7 +106,7 @@ impl Sector {
 
 impl Wedge {
     /// A straight edge. One whose corners round together is a point.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn edge(&self, side: usize) -> Hull<'_> {
         let edge = &self.edges[side];
         Hull::new(&edge[usize::from(edge[0] == edge[1])..], Fx::ZERO)

@@ -6,7 +6,7 @@ use super::{Hits, Query, World};
 use crate::error::{Error, require};
 
 impl World {
-    /// Runs each query into the buffer at the same place, in parallel. The results are those of
+    /// Runs each query into the buffer at the same index, in parallel. The results are those of
     /// [`query`](Self::query), whatever the number of threads.
     ///
     /// # Errors

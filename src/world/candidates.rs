@@ -104,9 +104,9 @@ impl World {
         self.each_on_path((among, among.test()), (centre, radius), motion, visit);
     }
 
-    /// Proposes the units that pass a sieve, and that a disc may touch while it moves or stands.
+    /// Proposes the units that a sieve admits, and that a disc may touch while it moves or stands.
     #[inline]
-    pub(crate) fn each_passing(
+    pub(crate) fn each_admitted(
         &self,
         sieve: &Sieve<'_>,
         rule: Sizing,
@@ -117,7 +117,7 @@ impl World {
         let among =
             (Among { factions: sieve.factions, any_tags: Tags::NONE, rule }, sieve.tag_test());
         let mut offer = |slot: Slot| {
-            if sieve.passes(self, slot, &self.store.hot[slot as usize]) {
+            if sieve.admits_member(self, slot, &self.store.hot[slot as usize]) {
                 visit(slot);
             }
         };

@@ -25,7 +25,7 @@ pub(crate) struct Cast<'a> {
 
 impl<'a> Cast<'a> {
     /// The shape against the unit as the target-radius rule sees it: one part, or two.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pairs(
         &self,
         moment: impl Into<Moment<'a>>,
@@ -84,7 +84,7 @@ impl Motion {
     }
 
     /// The contact that a touch counts as.
-    #[inline(always)]
+    #[inline]
     pub(super) fn contact(&self, touch: Touch, path: &Path, rules: Rules) -> Option<Contact> {
         match rules {
             Rules::V1 => touch.contact(path, self.skip_separating),

@@ -107,8 +107,7 @@ impl World {
         hits.begin(Order::Id, None);
         self.now().with_plan(query, None, |plan| {
             plan.broad_candidates(self, hits);
-            let filtered =
-                hits.slots().filter(|&slot| plan.sieve().rejects(self, slot).is_none()).count();
+            let filtered = hits.slots().filter(|&slot| plan.sieve().admits(self, slot)).count();
             let mut funnel =
                 Funnel { scene: self.len(), broad: hits.len(), filtered, ..Funnel::default() };
             hits.begin(query.order, query.limit);

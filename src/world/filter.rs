@@ -177,7 +177,7 @@ impl Filter {
         self.height
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn check(&self, has_caster: bool) -> Result<(), Error> {
         match self.targets {
             Some(Targets::Enemies | Targets::Allies) => require(

@@ -124,7 +124,7 @@ impl Hits {
         self.found.is_empty()
     }
 
-    /// The hit at a place in the order.
+    /// The hit at an index of the order.
     #[inline]
     pub fn get(&self, index: usize) -> Option<Hit> {
         let edge_distance = self.edge_distances.as_ref().and_then(|all| all.get(index).copied());
@@ -164,26 +164,26 @@ impl Hits {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn begin(&mut self, order: Order, limit: Option<u32>) {
         self.found.clear();
         self.details.clear();
         (self.order, self.limit) = (order, limit.map_or(usize::MAX, |limit| limit as usize));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, key: i128, id: UnitId, slot: Slot) {
         self.found.push(Found { key, id, slot, detail: 0 });
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn wants_only_the_first(&self) -> bool {
         self.limit == 1 && self.order == Order::Distance
     }
 
     /// Adds a hit. If that fills the limit, gives the key and slot of the last hit that is still
     /// wanted: any later in the order can then be left out.
-    #[inline(always)]
+    #[inline]
     pub(super) fn offer(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<(i128, Slot)> {
         if self.wants_only_the_first() {
             self.offer_first(key, id, slot)
@@ -192,7 +192,7 @@ impl Hits {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn offer_first(
         &mut self,
         key: i128,
@@ -232,13 +232,13 @@ impl Hits {
     }
 
     /// Whether a sweep's only hit is settled against a unit, since a lower id is hit at the start.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_closed_to(&self, id: UnitId) -> bool {
         self.limit == 1 && self.found.first().is_some_and(|best| (best.key == 0) & (best.id < id))
     }
 
     /// [`offer`](Self::offer) for a sweep. Gives the latest time that is still wanted.
-    #[inline(always)]
+    #[inline]
     pub(super) fn offer_contact(
         &mut self,
         contact: Contact,
@@ -252,7 +252,7 @@ impl Hits {
     }
 
     /// Orders the hits, drops any that was proposed twice, and applies the limit.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn finish(&mut self) {
         if self.found.len() > 1 {
             self.sort();

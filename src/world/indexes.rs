@@ -83,7 +83,7 @@ impl Indexes {
     }
 
     /// Follows a unit's position, and nothing else. `cold` is by slot, and seldom read.
-    #[inline(always)]
+    #[inline]
     pub(super) fn follow(&mut self, slot: Slot, hot: &Hot, cold: &[Cold]) {
         if hot.is_round() && !self.fixtures.contains(slot) {
             self.round.set_centre(slot, hot.position);
@@ -141,7 +141,7 @@ impl Indexes {
 
     /// Calls `search` for each index that may hold units of these factions and tags, as the rule
     /// sees them. If the rule has both a body and a circle, two of them can propose one unit.
-    #[inline(always)]
+    #[inline]
     pub(super) fn each_source(
         &self,
         factions: u64,

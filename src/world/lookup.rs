@@ -21,12 +21,12 @@ fn hash(id: UnitId) -> u64 {
 }
 
 impl Lookup {
-    #[inline(always)]
+    #[inline]
     fn guess_at(&self, id: UnitId) -> usize {
         id.get() as usize & self.guesses.len().wrapping_sub(1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn find(&self, id: UnitId, units: &[Hot]) -> Option<Slot> {
         let guess = *self.guesses.get(self.guess_at(id))?;
         if units.get(guess as usize).is_some_and(|hot| hot.id == id) {

@@ -67,7 +67,7 @@ impl Moment<'_> {
     }
 
     /// Where a unit stands that is stored at `end`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn rewound(self, slot: Slot, end: Vec2) -> Vec2 {
         self.motions.get(slot as usize).map_or(end, |&motion| on_the_way(end, motion, self.time))
     }

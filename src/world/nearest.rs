@@ -39,7 +39,7 @@ impl<'a> Nearest<'a> {
 
     /// [`search`](Self::search) with every unit wanted. Most often that is from a point, for one of
     /// an army of round units, which takes less work to set up.
-    #[inline(always)]
+    #[inline]
     pub(super) fn search_plainly(
         &self,
         moment: &Moment<'_>,
@@ -66,7 +66,7 @@ impl<'a> Nearest<'a> {
                 let hot = &world.store.hot[slot as usize];
                 let (at, radius) = (hot.position - self.origin, self.rule.round(hot.radius()));
                 if let Some((square, gap)) = between_circles(at, radius, *range)
-                    && self.sieve.passes(world, slot, hot)
+                    && self.sieve.admits_member(world, slot, hot)
                 {
                     hits.offer_first(square, hot.id, slot);
                     *range = gap;
@@ -113,7 +113,7 @@ impl<'a> Nearest<'a> {
                                 self.between_hulls(moment, slot, reach, *range)
                             };
                             if let Some((square, at_most)) = found
-                                && self.sieve.passes(world, slot, hot)
+                                && self.sieve.admits_member(world, slot, hot)
                                 && !self.is_too_near(world.tolerance, square)
                                 && is_wanted(slot)
                                 && let Some((last, last_slot)) = hits.offer(square, hot.id, slot)
@@ -194,7 +194,7 @@ fn own_reach(world: &World, slot: Slot) -> (Fx, bool) {
 
 /// If two circles with this sum of radii are within the range: what [`Nearest::measure`] gives,
 /// and their distance, rounded up.
-#[inline(always)]
+#[inline]
 fn between_circles(at: Vec2, radii: Fx, range: Fx) -> Option<(i128, Fx)> {
     let (square, reach) = (at.wide_square(), range + radii);
     if reach < Fx::ZERO || square > reach.wide_square() {
@@ -205,7 +205,7 @@ fn between_circles(at: Vec2, radii: Fx, range: Fx) -> Option<(i128, Fx)> {
 }
 
 /// A closure can have an attribute only where it is an argument.
-#[inline(always)]
+#[inline]
 fn inlined<F: FnMut(Slot, &mut Fx)>(visit: F) -> F {
     visit
 }

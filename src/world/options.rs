@@ -64,7 +64,7 @@ impl Sizing {
     pub(crate) const BODY: Self = Self { has_body: true, circle: None };
 
     /// The radius that it gives a round body.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn round(self, radius: Fx) -> Fx {
         let bits =
             (radius.to_bits() & -i64::from(self.has_body)).max(self.circle.map_or(0, Fx::to_bits));
@@ -73,7 +73,7 @@ impl Sizing {
 }
 
 impl TargetRadius {
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn sizing(self) -> Sizing {
         let (has_body, circle) = match self {
             Self::Body => (true, None),

@@ -25,7 +25,7 @@ impl Plan<'_> {
     }
 
     /// Fills a buffer that has been begun. `trace` is told how many candidates the index proposes.
-    #[inline(always)]
+    #[inline]
     pub(super) fn run(
         &self,
         query: &Query,
@@ -81,7 +81,7 @@ impl World {
     /// # Errors
     /// If the query fails its [check](Query::check) or its caster is missing. `hits` is then empty.
     // Inlined, so that the checks of a query that is built on the spot fold away.
-    #[inline(always)]
+    #[inline]
     pub fn query(&self, query: &Query, hits: &mut Hits) -> Result<(), Error> {
         self.now().run(query, None, hits)
     }
@@ -113,18 +113,13 @@ impl Moment<'_> {
         self.run(query, faction, hits)
     }
 
-    #[inline(always)]
+    #[inline]
     fn run(self, query: &Query, faction: Option<Faction>, hits: &mut Hits) -> Result<(), Error> {
         hits.begin(query.order, query.limit);
-        self.with_plan(
-            query,
-            faction,
-            #[inline(always)]
-            |plan| plan.run(query, &self, hits, |_| ()),
-        )
+        self.with_plan(query, faction, |plan| plan.run(query, &self, hits, |_| ()))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn with_plan<T>(
         self,
         query: &Query,

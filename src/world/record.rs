@@ -26,23 +26,23 @@ const FLAG_BITS: u32 = 3;
 
 impl Hot {
     /// Zero unless the body is a circle.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn radius(&self) -> Fx {
         Fx::from_bits(self.packed >> FLAG_BITS)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_alive(&self) -> bool {
         self.packed & DEAD == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_invulnerable(&self) -> bool {
         self.packed & INVULNERABLE != 0
     }
 
     /// Whether the body is a point or a circle.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_round(&self) -> bool {
         self.packed & ROUND != 0
     }
@@ -52,7 +52,7 @@ impl Hot {
     }
 
     /// Whether the two differ in their positions at most.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_like(&self, other: &Self) -> bool {
         (self.id, self.packed) == (other.id, other.packed)
     }

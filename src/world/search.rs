@@ -4,7 +4,7 @@ use super::indexes::Source;
 use super::{Cast, Hits, Hot, Moment, Motion, Slot};
 use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
-use crate::narrow::{Pair, Path, Target, is_within};
+use crate::narrow::{Pair, Path, Target, Touch, is_within};
 use crate::shape::{Bounds, Form, Hull};
 
 /// A cast against the units of one index.
@@ -65,7 +65,7 @@ impl Cast<'_> {
 }
 
 impl Search<'_> {
-    #[inline(always)]
+    #[inline]
     fn run(
         &self,
         source: Source<'_>,
@@ -93,7 +93,7 @@ impl Search<'_> {
 
     /// The circle around a wall is mostly empty, so where its bounds are all that counts, they get
     /// a look before its edges.
-    #[inline(always)]
+    #[inline]
     fn is_clear_of(&self, slot: Slot, motion: Vec2) -> bool {
         let has_only_body = !self.all_round && self.cast.rule.circle.is_none();
         has_only_body && {
@@ -105,7 +105,7 @@ impl Search<'_> {
     }
 
     /// Each arm gets a loop of its own, in which the test shrinks to its case.
-    #[inline(always)]
+    #[inline]
     fn test_overlaps(&self, batch: &Batch<'_>, hits: &mut Hits) {
         let (Cast { shape, rule, .. }, tolerance) = (*self.cast, self.moment.world.tolerance);
         match shape.form {
@@ -149,20 +149,20 @@ impl Search<'_> {
             let hot = &units[slot as usize];
             let position = moment.rewound(slot, hot.position);
             let square = (position - origin).wide_square();
-            if cast.sieve.passes(world, slot, hot) && overlaps(slot, hot, position, square) {
+            if cast.sieve.admits_member(world, slot, hot) && overlaps(slot, hot, position, square) {
                 hits.push(square, hot.id, slot);
             }
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn test_sweeps(&self, batch: &Batch<'_>, motion: &Motion, latest: &mut Fx, hits: &mut Hits) {
         let (cast, moment, world) = (self.cast, *self.moment, self.moment.world);
         let origin = cast.shape.pose.position();
         for slot in batch.keys() {
             let hot = &world.store.hot[slot as usize];
             if hits.is_closed_to(hot.id)
-                || !cast.sieve.passes(world, slot, hot)
+                || !cast.sieve.admits_member(world, slot, hot)
                 || self.is_clear_of(slot, motion.by)
             {
                 continue;
@@ -171,8 +171,8 @@ impl Search<'_> {
             let path = Path { latest: *latest, ..motion.path(moment, slot) };
             let touch = match cast.shape.form {
                 Form::Circle(radius) if self.all_round => {
-                    Pair::circles(origin, radius, position, cast.rule.round(hot.radius()))
-                        .sweep(&path, world.tolerance)
+                    let body = (position, cast.rule.round(hot.radius()));
+                    Touch::of_circles((origin, radius), body, &path, world.tolerance)
                 }
                 _ => cast.touch(moment, slot, &path),
             };

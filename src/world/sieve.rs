@@ -1,6 +1,6 @@
 //! A filter at work: with its caster and alliances looked up, it tests one unit after another.
 
-use super::{Faction, Filter, Height, Hot, Reason, Slot, Tags, Targets, World};
+use super::{Cold, Faction, Filter, Height, Hot, Reason, Slot, Targets, World};
 use crate::broad::TagTest;
 use crate::id::UnitId;
 
@@ -12,12 +12,14 @@ pub(crate) struct Sieve<'a> {
     pub(crate) factions: u64,
     caster: Option<UnitId>,
     targets: Targets,
-    /// Whether it looks at more than factions and flags.
+    /// Whether it looks at tags,
+    has_tags: bool,
+    /// and whether at ids or heights.
     is_detailed: bool,
 }
 
 impl<'a> Sieve<'a> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(
         world: &World,
         filter: &'a Filter,
@@ -39,67 +41,66 @@ impl<'a> Sieve<'a> {
             Targets::Caster | Targets::Others => (u64::MAX, true),
             Targets::All => (u64::MAX, false),
         };
-        let has_tags = filter.require_tags | filter.exclude_tags | filter.any_tags != Tags::NONE;
+        let has_tags = (filter.require_tags | filter.exclude_tags | filter.any_tags).to_bits() != 0;
         let is_detailed =
-            minds_caster | has_tags | filter.exclude.0.is_some() | (filter.height != Height::ANY);
-        Self { filter, factions, caster, targets, is_detailed }
+            minds_caster | filter.exclude.0.is_some() | (filter.height != Height::ANY);
+        Self { filter, factions, caster, targets, has_tags, is_detailed }
     }
 
-    /// What it asks of a unit's tags, unless that is plainly nothing.
-    #[inline(always)]
+    /// What it asks of a unit's tags, unless that is nothing.
+    #[inline]
     pub(super) fn tag_test(&self) -> Option<TagTest> {
-        self.is_detailed.then(|| TagTest {
+        self.has_tags.then(|| TagTest {
             any: self.filter.any_tags.to_bits(),
             required: self.filter.require_tags.to_bits(),
             excluded: self.filter.exclude_tags.to_bits(),
         })
     }
 
-    /// Whether a unit of one of its factions passes. Most do, without a look at the rules.
-    #[inline(always)]
-    pub(crate) fn passes(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
-        (hot.is_alive() & !hot.is_invulnerable() & !self.is_detailed)
-            || self.rejects(world, slot).is_none()
+    /// Whether a unit passes.
+    #[inline]
+    pub(crate) fn admits(&self, world: &World, slot: Slot) -> bool {
+        self.factions & world.store.cold[slot as usize].faction.bit() != 0
+            && self.admits_member(world, slot, &world.store.hot[slot as usize])
+    }
+
+    /// Whether a unit of one of its factions passes.
+    #[inline]
+    pub(super) fn admits_member(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
+        let cold = || &world.store.cold[slot as usize];
+        if hot.is_alive() & !hot.is_invulnerable() & !self.is_detailed {
+            self.tag_test().is_none_or(|test| test.passes(cold().tags.to_bits()))
+        } else {
+            self.rejects_member(hot, cold()).is_none()
+        }
     }
 
     /// The first rule that a unit fails.
-    #[inline(never)]
     pub(crate) fn rejects(&self, world: &World, slot: Slot) -> Option<Reason> {
-        let hot = &world.store.hot[slot as usize];
-        if self.factions & world.store.cold[slot as usize].faction.bit() == 0
-            || self.is_detailed && self.rejects_as_caster(hot.id)
-        {
+        let cold = &world.store.cold[slot as usize];
+        if self.factions & cold.faction.bit() == 0 {
+            return Some(Reason::Faction);
+        }
+        self.rejects_member(&world.store.hot[slot as usize], cold)
+    }
+
+    #[inline(never)]
+    fn rejects_member(&self, hot: &Hot, cold: &Cold) -> Option<Reason> {
+        let filter = self.filter;
+        let is_targeted = match self.targets {
+            Targets::Allies | Targets::Others => self.caster != Some(hot.id),
+            Targets::Caster => self.caster == Some(hot.id),
+            Targets::Enemies | Targets::All => true,
+        };
+        if !is_targeted {
             Some(Reason::Faction)
-        } else if !hot.is_alive() && !self.filter.include_dead {
+        } else if !hot.is_alive() && !filter.include_dead {
             Some(Reason::Dead)
-        } else if hot.is_invulnerable() && !self.filter.include_invulnerable {
+        } else if hot.is_invulnerable() && !filter.include_invulnerable {
             Some(Reason::Invulnerable)
-        } else if self.is_detailed {
-            self.rejects_in_detail(world, slot)
-        } else {
-            None
-        }
-    }
-
-    #[inline]
-    fn rejects_as_caster(&self, id: UnitId) -> bool {
-        match self.targets {
-            Targets::Allies | Targets::Others => self.caster == Some(id),
-            Targets::Caster => self.caster != Some(id),
-            Targets::Enemies | Targets::All => false,
-        }
-    }
-
-    fn rejects_in_detail(&self, world: &World, slot: Slot) -> Option<Reason> {
-        let (filter, cold) = (self.filter, &world.store.cold[slot as usize]);
-        let has_one = filter.any_tags == Tags::NONE || cold.tags.intersects(filter.any_tags);
-        if !has_one
-            || !cold.tags.contains(filter.require_tags)
-            || cold.tags.intersects(filter.exclude_tags)
-        {
+        } else if self.tag_test().is_some_and(|test| !test.passes(cold.tags.to_bits())) {
             Some(Reason::Tags)
-        } else if filter.excluded_units().binary_search(&world.store.hot[slot as usize].id).is_ok()
-        {
+        } else if filter.excluded_units().binary_search(&hot.id).is_ok() {
             Some(Reason::Excluded)
         } else {
             (!cold.height.overlaps(filter.height)).then_some(Reason::Height)

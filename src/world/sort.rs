@@ -22,7 +22,7 @@ pub(crate) struct Found {
 const MOST_BY_RANK: usize = 60;
 
 /// Sorts two or more hits by `key` and then id, and drops any unit that is there twice.
-#[inline(always)]
+#[inline]
 pub(super) fn sort(
     found: &mut Vec<Found>,
     spare: &mut Vec<Found>,
@@ -45,7 +45,7 @@ pub(super) fn sort(
 }
 
 /// Sorts by the first 31 bits in which the keys vary, if that parts them all, and says whether it did.
-#[inline(always)]
+#[inline]
 fn by_rank<const VECTORS: usize>(
     found: &mut [Found],
     spare: &mut [Found],

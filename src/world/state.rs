@@ -127,7 +127,7 @@ impl World {
     ///
     /// # Errors
     /// If there is no such unit, or the position is out of range.
-    #[inline(always)]
+    #[inline]
     pub fn set_position(&mut self, id: UnitId, position: Vec2) -> Result<(), Error> {
         let slot = self.slot(id)?;
         check_vector("position", position)?;
@@ -208,7 +208,7 @@ impl World {
         slots
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn slot(&self, id: UnitId) -> Result<Slot, Error> {
         self.store.find(id).ok_or(Error::UnknownUnit { id })
     }

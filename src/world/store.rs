@@ -41,7 +41,7 @@ fn suits(slack: Fx, length: Fx, radius: Fx) -> bool {
 }
 
 impl Store {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn find(&self, id: UnitId) -> Option<Slot> {
         self.by_id.find(id, &self.hot)
     }
@@ -95,7 +95,7 @@ impl Store {
     }
 
     /// A [`tune`](Self::tune) should follow, but one will do for many moves.
-    #[inline(always)]
+    #[inline]
     pub(super) fn shift(&mut self, slot: Slot, position: Vec2) {
         let hot = &mut self.hot[slot as usize];
         self.journal.note(hot.id);
@@ -103,7 +103,7 @@ impl Store {
         self.indexes.follow(slot, hot, &self.cold);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set_position(&mut self, slot: Slot, position: Vec2) {
         self.shift(slot, position);
         self.tune();

@@ -10,7 +10,10 @@ fn every_expect_holds_with_and_without_a_sync_test() {
         let scene = Scene::load(&file).unwrap();
         assert!(scene.queries().iter().all(|query| query.expect().is_some()), "{file:?}");
         assert!(scene.tasks().all(|(_, task)| task.expect().is_some()), "{file:?}");
-        let (file, expects) = (file.to_str().unwrap(), scene.queries().len() + scene.tasks().len() + scene.unit_expects().len());
+        let (file, expects) = (
+            file.to_str().unwrap(),
+            scene.queries().len() + scene.tasks().len() + scene.unit_expects().len(),
+        );
         hitlock(&["run", file]).exits(0).prints(&format!("{expects} of {expects} expect"));
         let plain = hitlock(&["run", file, "--json"]).exits(0);
         assert_eq!(plain.stderr, "");
