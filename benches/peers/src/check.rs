@@ -12,6 +12,9 @@ use crate::scene::{Kind, Sweep};
 /// Box2D stops a shape cast 0.005 deep, which is 2% of the smallest radius, and more at a slant.
 const STOP_TOLERANCE: f64 = 0.1;
 
+/// A tick's answers, for each of [`PHASES`].
+pub type Answers = [Vec<Answer>; PHASES.len()];
+
 /// What one query found.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Answer {
@@ -97,7 +100,7 @@ pub struct Agreement(BTreeMap<(usize, [&'static str; 2]), Tally>);
 
 impl Agreement {
     /// Adds one tick: each named engine's answers, by phase.
-    pub fn add(&mut self, names: &[&'static str], answers: &[[Vec<Answer>; 4]]) {
+    pub fn add(&mut self, names: &[&'static str], answers: &[Answers]) {
         for second in 0..names.len() {
             for first in 0..second {
                 for (phase, (a, b)) in answers[first].iter().zip(&answers[second]).enumerate() {
@@ -142,7 +145,8 @@ mod tests {
     fn judge(right: Answer, wrong: Answer, faults: usize) -> Result<(), String> {
         let mut faulty = vec![right; 10_000];
         faulty[..faults].fill(wrong);
-        let answers = [vec![right; 10_000], faulty].map(|found| [vec![], found, vec![], vec![]]);
+        let answers =
+            [vec![right; 10_000], faulty].map(|found| [vec![], found, vec![], vec![], vec![]]);
         let mut agreement = Agreement::default();
         agreement.add(&["sound", "faulty"], &answers);
         agreement.verdict(Kind::Battle)

@@ -1,6 +1,16 @@
 //! Times the phases of ticks, and sums up the samples.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
+
+use cpu_time::ThreadTime;
+
+static IS_CPU_TIME: AtomicBool = AtomicBool::new(false);
+
+/// Makes clocks count the time that their thread runs, which other programs disturb less.
+pub fn use_cpu_time() {
+    IS_CPU_TIME.store(true, Relaxed);
+}
 
 /// The phase that stands for all of a tick's phases together.
 pub const TICK: &str = "tick";
@@ -23,6 +33,7 @@ pub struct Row {
 #[derive(Default)]
 pub struct Clock {
     warm_up_ticks: u32,
+    is_cpu_time: bool,
     /// For each phase, a sample for each tick, the current one included.
     phases: Vec<(&'static str, Vec<f64>)>,
     ticks: usize,
@@ -31,6 +42,11 @@ pub struct Clock {
 impl Clock {
     /// A clock that ignores its first ticks, in which buffers grow and indexes settle.
     pub fn after(warm_up_ticks: u32) -> Self {
+        Self { is_cpu_time: IS_CPU_TIME.load(Relaxed), ..Self::wall_after(warm_up_ticks) }
+    }
+
+    /// The same for work on other threads, which only real time can measure.
+    pub fn wall_after(warm_up_ticks: u32) -> Self {
         Self { warm_up_ticks, ..Self::default() }
     }
 
@@ -39,7 +55,7 @@ impl Clock {
         if self.warm_up_ticks > 0 {
             return work();
         }
-        let ms = timed(&mut work);
+        let ms = timed(&mut work, self.is_cpu_time);
         let known = self.phases.iter().position(|(name, _)| *name == phase);
         let place = known.unwrap_or_else(|| {
             self.phases.push((phase, Vec::new()));
@@ -82,10 +98,10 @@ impl Clock {
 
 /// Never inlined, so that a profiler can be told to count only what is timed.
 #[inline(never)]
-fn timed(work: &mut dyn FnMut()) -> f64 {
-    let start = Instant::now();
+fn timed(work: &mut dyn FnMut(), is_cpu_time: bool) -> f64 {
+    let (cpu, wall) = (is_cpu_time.then(ThreadTime::now), Instant::now());
     work();
-    start.elapsed().as_secs_f64() * 1000.0
+    cpu.map_or_else(|| wall.elapsed(), |cpu| cpu.elapsed()).as_secs_f64() * 1000.0
 }
 
 fn summary(
@@ -114,9 +130,9 @@ mod tests {
     fn a_rare_stall_shows_in_all_but_the_median() {
         let stalls = [vec![1.0; 197], vec![51.0, 151.0, 101.0]].concat();
         let clock = Clock {
-            warm_up_ticks: 0,
             phases: vec![("steady", vec![2.0; 200]), ("rebuild", stalls)],
             ticks: 200,
+            ..Clock::default()
         };
         let Row { phase, mean, median, p99, worst, .. } = clock.rows("", "", &[])[2];
         assert_eq!((phase, mean, median, p99, worst), (TICK, 4.5, 3.0, 53.0, 153.0));

@@ -5,6 +5,8 @@ pub mod check;
 pub mod clock;
 pub mod engine;
 pub mod game;
+pub mod heap;
+pub mod plan;
 pub mod report;
 pub mod run;
 pub mod scene;

@@ -1,99 +1,222 @@
-//! The figures as a table or as JSON.
+//! The figures of one or more runs, as Markdown tables or as JSON.
+//!
+//! A figure is the median of the runs' figures. A ratio is taken within each run.
 
 use serde_json::{Value, json};
 
-use crate::run::{PHASES, Timing};
+use crate::clock::{Row, TICK, median};
+use crate::solo::{BASELINE, MEASURES, WORK};
 
 const SUBJECT: &str = "hitlock";
-const PEERS: [&str; 2] = ["parry2d", "box2d"];
-const GRID: &str = "f32-grid";
-const COLUMNS: [&str; 5] = [PHASES[0], PHASES[1], PHASES[2], PHASES[3], "tick"];
+const PEERS: [&str; 3] = ["parry2d", "rapier2d", "box2d"];
 
-fn figures(timing: &Timing) -> [Option<f64>; 5] {
-    let [update, overlap, sweep, nearest] = timing.phases_ms;
-    [update, overlap, sweep, nearest, Some(timing.tick_ms())]
-}
+/// Runs that have the same rows, in the same order. There is at least one.
+pub struct Runs(pub Vec<Vec<Row>>);
 
-/// A list of `{"scene", "phase", "engine", "ms"}`.
-pub fn json(timings: &[Timing]) -> String {
-    let records = timings.iter().flat_map(|timing| {
-        COLUMNS.into_iter().zip(figures(timing)).filter_map(|(phase, ms)| {
-            let (scene, engine) = (timing.scene.name(), timing.engine);
-            Some(json!({ "scene": scene, "phase": phase, "engine": engine, "ms": ms? }))
-        })
-    });
-    format!("{:#}\n", records.collect::<Value>())
-}
+impl Runs {
+    /// Each row, with the medians of its figures.
+    pub fn rows(&self) -> Vec<Row> {
+        let merged = |(place, row): (usize, &Row)| {
+            let of = |figure: &dyn Fn(&Row) -> f64| {
+                median(&mut self.0.iter().map(|run| figure(&run[place])).collect::<Vec<_>>())
+            };
+            let notes = row.notes.iter().enumerate();
+            Row {
+                mean: of(&|row| row.mean),
+                median: of(&|row| row.median),
+                p99: of(&|row| row.p99),
+                worst: of(&|row| row.worst),
+                notes: notes.map(|(at, note)| (note.0, of(&|row| row.notes[at].1))).collect(),
+                ..*row
+            }
+        };
+        self.0[0].iter().enumerate().map(merged).collect()
+    }
 
-/// A block of rows for each scene, with hitlock's ratios if it ran.
-pub fn table(timings: &[Timing]) -> String {
-    let mut text = row("scene", "median ms", COLUMNS.map(|name| Some(name.to_owned())));
-    for block in timings.chunk_by(|a, b| a.scene == b.scene) {
-        text += "\n";
-        for timing in block {
-            let cells = figures(timing).map(|ms| Some(format!("{:.4}", ms?)));
-            text += &row(timing.scene.name(), timing.engine, cells);
+    /// A list of `{"scene", "phase", "engine", "ms"}`, in which `ms` is the median tick's. The other
+    /// figures and the notes are further keys.
+    pub fn json(&self) -> String {
+        let record = |row: Row| {
+            let mut record = json!({
+                "scene": row.scene, "phase": row.phase, "engine": row.engine, "ms": row.median,
+                "mean_ms": row.mean, "p99_ms": row.p99, "worst_ms": row.worst,
+            });
+            for (name, value) in row.notes {
+                record[name.to_lowercase().replace(' ', "_")] = value.into();
+            }
+            record
+        };
+        format!("{:#}\n", self.rows().into_iter().map(record).collect::<Value>())
+    }
+
+    /// The tables that have rows, each under a line that says what it holds.
+    pub fn markdown(&self) -> String {
+        let rows = self.rows();
+        let is_own = |row: &&Row| MEASURES.iter().any(|measure| measure.name == row.scene);
+        let shared: Vec<_> = rows.iter().filter(|row| !is_own(row)).collect();
+        let (ticks, phases): (Vec<_>, Vec<_>) = shared.iter().partition(|row| row.phase == TICK);
+        let tables = [
+            ("Whole ticks, in ms:", self.ticks(&ticks)),
+            ("The mean of each phase, in ms:", self.phases(&phases)),
+            ("hitlock against itself, with the median of each side in ms:", self.own(&rows)),
+        ];
+        let filled = tables.into_iter().filter(|(_, lines)| lines.len() > 1);
+        let texts: Vec<_> =
+            filled.map(|(title, lines)| format!("{title}\n\n{}", table(&lines))).collect();
+        texts.join("\n")
+    }
+
+    fn ticks(&self, ticks: &[&Row]) -> Vec<Vec<String>> {
+        let line = |row: &&Row| {
+            let ratio = self.ratio(|run| {
+                let mean = |engine| Some(find(run, row.scene, TICK, engine)?.mean);
+                Some(mean(row.engine)? / mean(SUBJECT).filter(|_| row.engine != SUBJECT)?)
+            });
+            let figures = [row.mean, row.median, row.p99, row.worst].map(figure);
+            [&[code(row.scene), row.engine.into()], &figures[..], &[ratio, notes(row)]].concat()
+        };
+        let head =
+            ["Scene", "Engine", "Mean", "Median", "99%", "Worst", "Mean / hitlock's", "Notes"];
+        [head.map(String::from).into()].into_iter().chain(ticks.iter().map(line)).collect()
+    }
+
+    fn phases(&self, phases: &[&Row]) -> Vec<Vec<String>> {
+        let engines = distinct(phases.iter().map(|row| row.engine));
+        let line = |(scene, phase)| {
+            let means = engines.iter().map(|engine| {
+                let row = find(phases.iter().copied(), scene, phase, engine);
+                row.map(|row| figure(row.mean)).unwrap_or_default()
+            });
+            let ratio = self.ratio(|run| {
+                let mean = |engine| Some(find(run, scene, phase, engine)?.mean);
+                Some(PEERS.into_iter().filter_map(mean).reduce(f64::min)? / mean(SUBJECT)?)
+            });
+            [code(scene), phase.into()].into_iter().chain(means).chain([ratio]).collect()
+        };
+        let head = [&["Scene", "Phase"], &engines[..], &["Faster peer / hitlock"]].concat();
+        let lines = distinct(phases.iter().map(|row| (row.scene, row.phase))).into_iter().map(line);
+        [head.into_iter().map(String::from).collect()].into_iter().chain(lines).collect()
+    }
+
+    fn own(&self, rows: &[Row]) -> Vec<Vec<String>> {
+        let lines = MEASURES.iter().filter_map(|measure| {
+            let sides = |rows| {
+                let side = |phase| find(rows, measure.name, phase, SUBJECT);
+                side(WORK).zip(side(BASELINE))
+            };
+            let (work, baseline) = sides(rows)?;
+            let ratio = self.ratio(|run| sides(run).map(|(a, b)| a.median / b.median));
+            let [first, second] = [work.median, baseline.median].map(figure);
+            Some(vec![code(measure.name), measure.about.into(), first, second, ratio, notes(work)])
+        });
+        let head = ["Measure", "Work / baseline", "Work", "Baseline", "Ratio", "Notes"];
+        [head.map(String::from).into()].into_iter().chain(lines).collect()
+    }
+
+    /// The median of the runs' ratios, and their range.
+    fn ratio<'a>(&'a self, of: impl Fn(&'a [Row]) -> Option<f64>) -> String {
+        let Some(mut ratios) = self.0.iter().map(|run| of(run)).collect::<Option<Vec<_>>>() else {
+            return String::new();
+        };
+        let middle = median(&mut ratios);
+        match ratios[..] {
+            [least, .., most] => format!("{middle:.2} ({least:.2}–{most:.2})"),
+            _ => format!("{middle:.2}"),
         }
-        let (own, peer, grid) =
-            (fastest(block, &[SUBJECT]), fastest(block, &PEERS), fastest(block, &[GRID]));
-        text += &ratios("faster peer / hitlock", peer, own);
-        text += &ratios("hitlock / f32-grid", own, grid);
     }
-    text
 }
 
-/// The least figure of the named engines, column by column.
-fn fastest(block: &[Timing], engines: &[&str]) -> [Option<f64>; 5] {
-    std::array::from_fn(|column| {
-        let named = block.iter().filter(|timing| engines.contains(&timing.engine));
-        named.filter_map(|timing| figures(timing)[column]).reduce(f64::min)
-    })
+fn find<'a>(
+    rows: impl IntoIterator<Item = &'a Row>,
+    scene: &str,
+    phase: &str,
+    engine: &str,
+) -> Option<&'a Row> {
+    rows.into_iter().find(|row| (row.scene, row.phase, row.engine) == (scene, phase, engine))
 }
 
-fn ratios(label: &str, above: [Option<f64>; 5], below: [Option<f64>; 5]) -> String {
-    let cells =
-        std::array::from_fn(|column| Some(format!("{:.2}x", above[column]? / below[column]?)));
-    if cells.iter().all(Option::is_none) {
-        return String::new();
+/// In the order of first appearance.
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in items {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
     }
-    row("", label, cells)
+    seen
 }
 
-fn row(scene: &str, label: &str, cells: [Option<String>; 5]) -> String {
-    let cells = cells.map(|cell| format!("{:>10}", cell.as_deref().unwrap_or("-")));
-    format!("{scene:<13}{label:<22}{}\n", cells.concat())
+fn code(name: &str) -> String {
+    format!("`{name}`")
+}
+
+/// Three significant digits, or a whole number.
+fn figure(value: f64) -> String {
+    let decimals = if value.fract() == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
+    format!("{value:.*}", decimals as usize)
+}
+
+fn notes(row: &Row) -> String {
+    let notes: Vec<_> =
+        row.notes.iter().map(|(name, value)| format!("{name} {}", figure(*value))).collect();
+    notes.join(", ")
+}
+
+/// The first line is the head. Columns line up, so that a terminal shows the table well too.
+fn table(lines: &[Vec<String>]) -> String {
+    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
+    let widths: Vec<_> = (0..lines[0].len()).filter_map(width).collect();
+    let rule: Vec<_> = widths.iter().map(|&width| "-".repeat(width)).collect();
+    let text = |line: &Vec<String>| {
+        let cells: Vec<_> =
+            line.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        format!("| {} |\n", cells.join(" | "))
+    };
+    [&lines[0], &rule].into_iter().chain(&lines[1..]).map(text).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Kind;
 
-    fn timing(engine: &'static str, update: f64, sweep: f64) -> Timing {
-        Timing { scene: Kind::LongRays, engine, phases_ms: [Some(update), None, Some(sweep), None] }
+    fn row(phase: &'static str, engine: &'static str, mean: f64) -> Row {
+        Row {
+            scene: "battle",
+            phase,
+            engine,
+            mean,
+            median: 1.5,
+            p99: 7.0,
+            worst: 9.0,
+            notes: vec![],
+        }
     }
 
     #[test]
-    fn ratios_take_the_faster_peer_of_each_column() {
-        let timings = [
-            timing("parry2d", 2.0, 8.0),
-            timing("box2d", 5.0, 3.0),
-            timing("f32-grid", 0.5, 2.0),
-            timing("hitlock", 1.0, 1.0),
-        ];
-        let text = table(&timings).split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(text.contains("faster peer / hitlock 2.00x - 3.00x - 4.00x"));
-        assert!(text.contains("hitlock / f32-grid 2.00x - 0.50x - 0.80x"));
-        assert!(!table(&timings[..3]).contains("hitlock"));
+    fn ratios_take_the_faster_peer_of_each_run() {
+        let run = |own, parry, box2d| {
+            let engines = [("hitlock", own), ("parry2d", parry), ("box2d", box2d), ("loop", 1.0)];
+            engines.map(|(engine, mean)| row("sweep", engine, mean)).into()
+        };
+        let text =
+            Runs(vec![run(1.0, 2.0, 5.0), run(2.0, 9.0, 6.0), run(4.0, 16.0, 20.0)]).markdown();
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(
+            text.ends_with("| `battle` | sweep | 2 | 9 | 6 | 1 | 3.00 (2.00–4.00) |"),
+            "{text}"
+        );
     }
 
     #[test]
-    fn json_lists_the_phases_played_and_their_sum() {
-        let record = |phase, ms| json!({ "scene": "long-rays", "phase": phase, "engine": "box2d", "ms": ms });
-        let parsed: Value = serde_json::from_str(&json(&[timing("box2d", 5.0, 3.0)])).unwrap();
+    fn json_gives_the_median_as_ms() {
+        let tick = Row { notes: vec![("peak MiB", 3.0)], ..row(TICK, "box2d", 2.0) };
+        let expected = json!([{
+            "scene": "battle", "phase": "tick", "engine": "box2d",
+            "ms": 1.5, "mean_ms": 2.0, "p99_ms": 7.0, "worst_ms": 9.0, "peak_mib": 3.0,
+        }]);
         assert_eq!(
-            parsed,
-            json!([record("update", 5.0), record("sweep", 3.0), record("tick", 8.0)])
+            serde_json::from_str::<Value>(&Runs(vec![vec![tick]]).json()).unwrap(),
+            expected
         );
     }
 }

@@ -45,14 +45,13 @@ impl Engine for Blind {
 fn the_engines_agree_on_rotated_shapes() {
     let plays = |entrant: &&Entrant| entrant.scenes.contains(&Kind::Moba);
     let entrants: Vec<_> = ENTRANTS.iter().filter(plays).collect();
-    let timings = measure(Kind::Moba, &entrants, 10).unwrap();
-    assert!(timings.len() >= 2);
-    assert!(timings.iter().flat_map(|timing| timing.phases_ms).all(|ms| ms.is_some()));
+    let rows = measure(Kind::Moba, &entrants, 10).unwrap();
+    assert_eq!(rows.len(), 3 * 5);
 }
 
 #[test]
 fn an_engine_that_finds_nothing_fails_the_run() {
     let outcome = measure(Kind::Moba, &[&ENTRANTS[0], &Entrant::of::<Blind>()], 1);
-    let message = outcome.err().expect("the check should fail");
+    let message = outcome.expect_err("the check should fail");
     assert!(message.starts_with("moba overlap") && message.contains("blind 0"), "{message}");
 }

@@ -1,4 +1,7 @@
-//! hitlock, through its public API and with its default settings. Each query is built inside the timing.
+//! hitlock, through its public API and with its default settings. Each query is built inside the timing,
+//! and hidden from the optimiser, which could not fold its checks away for a caller from C.
+
+use std::hint::black_box;
 
 use hitlock::{
     Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Rules, Shape, Tags, TargetRadius,
@@ -150,6 +153,7 @@ pub struct Nearest {
     other_army: Faction,
     origin: Vec2,
     range: Fx,
+    rule: TargetRadius,
 }
 
 impl From<scene::Nearest> for Nearest {
@@ -158,6 +162,7 @@ impl From<scene::Nearest> for Nearest {
             other_army: Faction::new(1 - query.faction),
             origin: vec2(query.origin),
             range: fx(query.range),
+            rule: if query.is_by_body { TargetRadius::Body } else { TargetRadius::Center },
         }
     }
 }
@@ -168,7 +173,7 @@ impl Nearest {
         Query::nearest(self.range)
             .at(self.origin)
             .with_filter(Filter::new().with_faction(self.other_army).with_targets(Targets::Allies))
-            .with_target_radius(TargetRadius::Center)
+            .with_target_radius(self.rule)
     }
 }
 
@@ -180,7 +185,7 @@ pub struct Hitlock {
 impl Hitlock {
     #[inline(always)]
     fn run(&mut self, query: &Query) -> &Hits {
-        self.world.query(query, &mut self.hits).expect(VALID);
+        self.world.query(black_box(query), &mut self.hits).expect(VALID);
         &self.hits
     }
 }

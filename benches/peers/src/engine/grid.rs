@@ -80,12 +80,13 @@ impl Grid {
     }
 
     fn closest_within(&self, query: &single::Nearest, range: f32) -> Option<u32> {
-        let (low, high) = (query.origin - range, query.origin + range);
-        let (mut least, mut closest) = (range * range, u32::MAX);
+        let reach = range + self.largest_radius;
+        let (low, high) = (query.origin - reach, query.origin + reach);
+        let (mut least, mut closest) = (range, u32::MAX);
         self.cells.scan(query.enemy, low, high, |entry| {
-            let squared = entry.position.distance_squared(query.origin);
-            if squared < least {
-                (least, closest) = (squared, entry.id);
+            let gap = entry.position.distance(query.origin) - entry.radius;
+            if gap < least {
+                (least, closest) = (gap, entry.id);
             }
         });
         (closest != u32::MAX).then_some(closest)
@@ -198,7 +199,7 @@ impl Engine for Grid {
 
     fn nearest(&mut self, query: &Self::Nearest) -> Option<u32> {
         // The nine cells around a unit nearly always hold its answer.
-        self.closest_within(query, query.range.min(CELL))
+        self.closest_within(query, query.range.min(CELL - self.largest_radius))
             .or_else(|| self.closest_within(query, query.range))
     }
 

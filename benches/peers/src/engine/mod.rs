@@ -1,20 +1,29 @@
 //! The engines under test.
 
+#[cfg(feature = "peers")]
 mod box2d;
 pub(crate) mod exact;
+#[cfg(feature = "peers")]
 mod grid;
+#[cfg(feature = "peers")]
 mod parry;
+mod plain;
+#[cfg(feature = "peers")]
 mod single;
 
-use crate::run::Entrant;
+use crate::run::{Entrant, PHASES};
 use crate::scene::{self, Kind, Spread, Unit};
 
 /// Every engine, in the order of the report.
 pub const ENTRANTS: &[Entrant] = &[
     Entrant::of::<exact::Hitlock>(),
+    #[cfg(feature = "peers")]
     Entrant::of::<parry::Parry>(),
+    #[cfg(feature = "peers")]
     Entrant::of::<box2d::Box2d>(),
+    #[cfg(feature = "peers")]
     Entrant::of::<grid::Grid>(),
+    Entrant::of::<plain::Loop>(),
 ];
 
 /// A spatial index with its narrow phase. The `From` conversions and `new` are not timed.
@@ -25,6 +34,8 @@ pub trait Engine: 'static {
     const SPREAD: Spread;
     /// The scenes that the engine plays.
     const SCENES: &[Kind] = &Kind::ALL;
+    /// The phases that it plays. Without all of them it has no figure for a tick.
+    const PHASES: &[&str] = &PHASES;
 
     type Move: From<scene::Move>;
     type Overlap: From<scene::Overlap>;

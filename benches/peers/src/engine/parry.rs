@@ -286,12 +286,21 @@ impl Engine for Parry {
     }
 
     fn nearest(&mut self, query: &Self::Nearest) -> Option<u32> {
-        let hot = &self.bodies.hot;
-        let found = self.trees[query.enemy].find_best(
-            query.range * query.range,
-            |node, _| gap_squared(query.origin, node.mins(), node.maxs()),
-            |id, _| Some(hot[id as usize].position.distance_squared(query.origin)),
-        );
+        let (tree, origin, limit) = (&self.trees[query.enemy], query.origin, query.range.powi(2));
+        let hot = |id: u32| self.bodies.hot[id as usize];
+        let found = if query.is_by_body {
+            tree.find_best(
+                limit,
+                |node, _| single::signed_gap_squared(origin, node.mins(), node.maxs()),
+                |id, _| Some(single::body_gap_squared(hot(id).position - origin, hot(id).radius)),
+            )
+        } else {
+            tree.find_best(
+                limit,
+                |node, _| gap_squared(origin, node.mins(), node.maxs()),
+                |id, _| Some(hot(id).position.distance_squared(origin)),
+            )
+        };
         found.map(|(id, _)| id)
     }
 

@@ -86,6 +86,7 @@ pub struct Nearest {
     pub enemy: usize,
     pub origin: Vec2,
     pub range: f32,
+    pub is_by_body: bool,
 }
 
 impl From<scene::Nearest> for Nearest {
@@ -94,6 +95,7 @@ impl From<scene::Nearest> for Nearest {
             enemy: enemy_of(query.faction),
             origin: vec2(query.origin),
             range: query.range as f32,
+            is_by_body: query.is_by_body,
         }
     }
 }
@@ -125,6 +127,19 @@ pub fn circles_touch(offset: Vec2, radii: f32) -> bool {
 pub fn gap_squared(point: Vec2, low: Vec2, high: Vec2) -> f32 {
     let outside = (low - point).max(point - high).max(Vec2::ZERO);
     outside.length_squared()
+}
+
+/// The same, but negative inside: no body in the box has a lower [`body_gap_squared`].
+pub fn signed_gap_squared(point: Vec2, low: Vec2, high: Vec2) -> f32 {
+    let beyond = (low - point).max(point - high);
+    let inside = if beyond.x > beyond.y { beyond.x } else { beyond.y };
+    if inside < 0.0 { -inside * inside } else { beyond.max(Vec2::ZERO).length_squared() }
+}
+
+/// The squared distance to a circle at `offset`, negative inside it.
+pub fn body_gap_squared(offset: Vec2, radius: f32) -> f32 {
+    let gap = offset.length() - radius;
+    gap * gap.abs()
 }
 
 /// A sector as eight points, the most that Box2D allows: the apex, then the arc.

@@ -8,9 +8,11 @@ pub mod exact;
 
 pub use director::Director;
 
-use crate::clock::Clock;
+use crate::clock::{Clock, Row};
 use crate::scene::Xy;
 
+/// The columns and rows of fronts in the full match: 10,000 soldiers.
+pub const FRONTS: [usize; 2] = [5, 4];
 /// How far from its centre a soldier sees an enemy's body.
 pub const SIGHT: f64 = 9.0;
 pub const SHOT_RADIUS: f64 = 0.125;
@@ -101,3 +103,15 @@ pub trait Player {
 
 /// Played before the clock starts: by then the first shots have landed.
 pub const WARM_UP_TICKS: u32 = 20;
+
+/// Times `ticks` ticks of a match on so many columns and rows of fronts.
+pub fn measure(fronts: [usize; 2], ticks: u32) -> Vec<Row> {
+    let mut director = Director::new(fronts);
+    let (mut player, mut last) = (exact::Hitlock::new(&director.walls()), Outcome::default());
+    let mut clock = Clock::after(WARM_UP_TICKS);
+    for _ in 0..WARM_UP_TICKS + ticks {
+        last = player.play(&director.orders(&last), &mut clock);
+        clock.end_tick();
+    }
+    clock.rows("match", "hitlock", &[("checksum", (last.checksum % 1_000_000) as f64)])
+}

@@ -1,6 +1,6 @@
 //! Who stands where, and how they walk.
 
-use super::{Body, Kind, Spread, Unit, WALLS, Xy, dice::Dice};
+use super::{Body, Kind, Spread, Tiles, Unit, WALLS, Xy, dice::Dice};
 
 /// Half the side of the `battle` map.
 pub(super) const BATTLE_REACH: f64 = 128.0;
@@ -21,7 +21,7 @@ const fn field(centre: Xy, reach: f64) -> Field {
 
 const BATTLEFIELD: Field = field(CENTRE, BATTLE_REACH);
 
-/// A unit that keeps its course until it bounces off the edge of its field.
+/// A unit that keeps its course until it bounces off a wall or the edge of its field.
 pub(super) struct Walker {
     pub unit: Unit,
     velocity: Xy,
@@ -33,10 +33,17 @@ impl Walker {
         self.velocity != [0.0; 2]
     }
 
-    pub fn step(&mut self) {
+    pub fn step(&mut self, tiles: Option<&Tiles>) {
         for axis in 0..2 {
-            let next = self.unit.position[axis] + self.velocity[axis];
-            if (next - self.field.centre[axis]).abs() > self.field.reach {
+            let mut next = self.unit.position;
+            next[axis] += self.velocity[axis];
+            if let (Some(tiles), Body::Circle { radius }) = (tiles, self.unit.body)
+                && tiles.depth(next, radius) > 0.0
+            {
+                self.velocity[axis] = -self.velocity[axis];
+                continue;
+            }
+            if (next[axis] - self.field.centre[axis]).abs() > self.field.reach {
                 self.velocity[axis] = -self.velocity[axis];
             }
             self.unit.position[axis] += self.velocity[axis];
@@ -44,24 +51,32 @@ impl Walker {
     }
 }
 
-pub(super) fn populate(kind: Kind, spread: Spread, dice: &mut Dice) -> Vec<Walker> {
-    let mut map = Map { dice, walkers: Vec::new() };
+pub(super) fn populate(
+    kind: Kind,
+    spread: Spread,
+    dice: &mut Dice,
+) -> (Vec<Walker>, Option<Tiles>) {
+    let mut map = Map { dice, walkers: Vec::new(), tiles: None };
     match kind {
         Kind::Battle | Kind::Interleaved | Kind::LongRays => map.battle(BATTLE_UNITS, BATTLEFIELD),
         // 128 times the square root of ten keeps the density.
         Kind::Battle100k => map.battle(10 * BATTLE_UNITS, field(CENTRE, 404.75)),
+        Kind::Battle1k => map.battle(BATTLE_UNITS / 10, field(CENTRE, 40.5)),
         Kind::Moba => map.moba(),
         Kind::Clumped => map.clumped(),
         Kind::Giants => map.giants(),
         Kind::Sparse => map.sparse(spread),
         Kind::Static => map.mostly_still(),
+        Kind::Bases => map.bases(),
+        Kind::Tiles => map.tiled(),
     }
-    map.walkers
+    (map.walkers, map.tiles)
 }
 
 struct Map<'a> {
     dice: &'a mut Dice,
     walkers: Vec<Walker>,
+    tiles: Option<Tiles>,
 }
 
 impl Map<'_> {
@@ -110,6 +125,34 @@ impl Map<'_> {
             self.soldier(camps[usize::from(self.next_army())], BATTLE_SPEED);
         }
         self.battle(100, field(CENTRE, 1024.0));
+    }
+
+    /// The armies' bases alternate around the rim of the map. A twelfth of each is out fighting.
+    fn bases(&mut self) {
+        let rim = [[[-1, -1], [1, -1], [1, 1], [-1, 1]], [[0, -1], [1, 0], [0, 1], [-1, 0]]];
+        for _ in 0..BATTLE_UNITS - 800 {
+            let place = self.dice.pick(&rim[usize::from(self.next_army())]);
+            self.soldier(field(place.map(|at| f64::from(at) * 1000.0), 40.0), BATTLE_SPEED);
+        }
+        for _ in 0..4 {
+            let skirmish = field(self.dice.around(CENTRE, 400.0), 16.0);
+            self.battle(200, skirmish);
+        }
+    }
+
+    fn tiled(&mut self) {
+        let (tiles, side) = (Tiles::standard(self.dice), 2.0 * BATTLE_REACH);
+        let map = field([BATTLE_REACH; 2], BATTLE_REACH);
+        self.battle(BATTLE_UNITS, map);
+        for Walker { unit, .. } in &mut self.walkers {
+            unit.position = tiles.open_spot([0.0; 2], [side; 2], 1.0, self.dice);
+        }
+        for tile in tiles.each() {
+            let body = Body::Box { half_extents: tile.half_extents };
+            let unit = Unit { faction: WALLS, body, position: tile.centre, facing: 0.0 };
+            self.walkers.push(Walker { unit, velocity: [0.0; 2], field: map });
+        }
+        self.tiles = Some(tiles);
     }
 
     fn giants(&mut self) {

@@ -27,6 +27,8 @@ pub enum Kind {
     Battle,
     /// Ten times `Battle`, at the same density.
     Battle100k,
+    /// A tenth of `Battle`, for rollbacks. It is not among [`ALL`](Self::ALL).
+    Battle1k,
     /// 300 units and 200 walls, with rotated queries.
     Moba,
     /// Two dense armies meeting on a mostly empty map.
@@ -41,11 +43,15 @@ pub enum Kind {
     Interleaved,
     /// `Battle`'s units, swept from corner to corner.
     LongRays,
+    /// The armies in eight bases far apart, with searches across the whole map.
+    Bases,
+    /// `Battle` on 256 x 256 tiles, of which each wall is a body.
+    Tiles,
 }
 
 impl Kind {
     /// Every scene, in the order of the report.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Battle,
         Self::Battle100k,
         Self::Moba,
@@ -55,6 +61,8 @@ impl Kind {
         Self::Static,
         Self::Interleaved,
         Self::LongRays,
+        Self::Bases,
+        Self::Tiles,
     ];
 
     /// The name in reports and on the command line.
@@ -62,6 +70,7 @@ impl Kind {
         match self {
             Self::Battle => "battle",
             Self::Battle100k => "battle-100k",
+            Self::Battle1k => "battle-1k",
             Self::Moba => "moba",
             Self::Clumped => "clumped",
             Self::Giants => "giants",
@@ -69,17 +78,18 @@ impl Kind {
             Self::Static => "static",
             Self::Interleaved => "interleaved",
             Self::LongRays => "long-rays",
+            Self::Bases => "bases",
+            Self::Tiles => "tiles",
         }
     }
 
     /// How many ticks are timed by default: fewer where a tick is slow.
     pub fn ticks(self) -> u32 {
         match self {
-            Self::Battle100k => 40,
-            Self::Sparse => 100,
-            Self::Moba => 2000,
-            Self::Battle | Self::LongRays => 400,
-            Self::Clumped | Self::Giants | Self::Static | Self::Interleaved => 200,
+            Self::Battle100k => 15,
+            Self::Moba => 500,
+            Self::Battle => 200,
+            _ => 100,
         }
     }
 }
@@ -158,12 +168,15 @@ pub struct Sweep {
     pub facing: Option<f64>,
 }
 
-/// Asks for the closest centre of the other army, never a wall, within `range`.
+/// Asks for the closest unit of the other army, never a wall, within `range`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Nearest {
     pub faction: u8,
     pub origin: Xy,
     pub range: f64,
+    /// Whether distances are to bodies, and negative inside one, or to centres. With the first,
+    /// the armies are all circles.
+    pub is_by_body: bool,
 }
 
 /// The queries of one phase.
@@ -181,4 +194,6 @@ pub struct Tick {
     pub overlap: Batch<Overlap>,
     pub sweep: Batch<Sweep>,
     pub nearest: Batch<Nearest>,
+    /// With a range that covers the map.
+    pub far: Batch<Nearest>,
 }

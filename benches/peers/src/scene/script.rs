@@ -2,7 +2,7 @@
 
 use super::dice::Dice;
 use super::layout::{BATTLE_REACH, Walker, populate};
-use super::{Area, Batch, Kind, Move, Nearest, Overlap, Spread, Sweep, Tick, Unit, WALLS};
+use super::{Area, Batch, Kind, Move, Nearest, Overlap, Spread, Sweep, Tick, Tiles, Unit, WALLS};
 
 const SEED: u64 = 1;
 const SHOT_RADIUS: f64 = 0.25;
@@ -12,6 +12,7 @@ pub struct Scene {
     kind: Kind,
     dice: Dice,
     walkers: Vec<Walker>,
+    tiles: Option<Tiles>,
     /// Everyone but the walls.
     casters: Vec<u32>,
 }
@@ -20,11 +21,11 @@ impl Scene {
     /// The scene before its first tick.
     pub fn new(kind: Kind, spread: Spread) -> Self {
         let mut dice = Dice::new(SEED);
-        let walkers = populate(kind, spread, &mut dice);
+        let (walkers, tiles) = populate(kind, spread, &mut dice);
         let casters = (0..walkers.len() as u32)
             .filter(|&id| walkers[id as usize].unit.faction != WALLS)
             .collect();
-        Self { kind, dice, walkers, casters }
+        Self { kind, dice, walkers, tiles, casters }
     }
 
     /// The units as they stand now, by id.
@@ -36,6 +37,7 @@ impl Scene {
     pub fn next_tick(&mut self) -> Tick {
         let (overlaps, sweeps) = match self.kind {
             Kind::Battle100k => (20_000, 20_000),
+            Kind::Battle1k => (200, 200),
             Kind::Sparse => (4000, 4000),
             Kind::Moba => (300, 300),
             Kind::LongRays => (0, 2000),
@@ -47,11 +49,13 @@ impl Scene {
             Kind::LongRays => Vec::new(),
             _ => self.casters.clone(),
         };
+        let scouts = self.draw(if self.kind == Kind::Bases { 200 } else { 0 });
         Tick {
             update,
             overlap: self.batch(&overlappers, Self::overlap),
             sweep: self.batch(&sweepers, Self::sweep),
             nearest: self.batch(&seekers, Self::nearest),
+            far: self.batch(&scouts, |scene, at| Nearest { range: 3000.0, ..scene.nearest(at) }),
         }
     }
 
@@ -71,7 +75,7 @@ impl Scene {
 
     fn step(&mut self, id: u32) -> Move {
         let walker = &mut self.walkers[id as usize];
-        walker.step();
+        walker.step(self.tiles.as_ref());
         let to = walker.unit.position;
         Move { id, to }
     }
@@ -146,6 +150,10 @@ impl Scene {
             faction: caster.faction,
             origin: caster.position,
             range: if self.kind == Kind::Moba { 700.0 } else { 8.0 },
+            is_by_body: !matches!(
+                self.kind,
+                Kind::Moba | Kind::Clumped | Kind::Giants | Kind::Sparse
+            ),
         }
     }
 }

@@ -36,6 +36,11 @@ impl Tiles {
         tiles
     }
 
+    /// 256 x 256 tiles, a quarter of them walls.
+    pub(crate) fn standard(dice: &mut Dice) -> Self {
+        Self::new([256; 2], 0.25, dice)
+    }
+
     /// Returns how many tiles were open before.
     fn fill_ellipse(&mut self, centre: Xy, radii: Xy) -> usize {
         let mut filled = 0;

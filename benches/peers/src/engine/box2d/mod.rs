@@ -141,8 +141,22 @@ impl Engine for Box2d {
     }
 
     fn nearest(&mut self, query: &Self::Nearest) -> Option<u32> {
-        let centre = |id: u32| self.bodies[id as usize].position;
-        self.trees[query.enemy].closest(query.origin, query.range, centre)
+        let (tree, origin, limit) =
+            (&mut self.trees[query.enemy], query.origin, query.range.powi(2));
+        let body = |id: u32| &self.bodies[id as usize];
+        if query.is_by_body {
+            tree.least(
+                limit,
+                |node| single::signed_gap_squared(origin, node.low, node.high),
+                |id, _| single::body_gap_squared(body(id).position - origin, body(id).radius()),
+            )
+        } else {
+            tree.least(
+                limit,
+                |node| single::gap_squared(origin, node.low, node.high),
+                |id, _| body(id).position.distance_squared(origin),
+            )
+        }
     }
 
     fn time(contact: &Contact) -> f64 {

@@ -116,6 +116,11 @@ impl Body {
         Self { position, outline }
     }
 
+    /// 0 unless it is a circle.
+    pub fn radius(&self) -> f32 {
+        if let Outline::Circle(radius) = self.outline { radius } else { 0.0 }
+    }
+
     fn pose(&self) -> Pose {
         Pose {
             position: self.position,

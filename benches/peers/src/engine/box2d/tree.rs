@@ -6,7 +6,7 @@ use std::slice;
 use boxdd_sys::ffi;
 
 use super::{from_b2, to_b2};
-use crate::engine::single::{Vec2, gap_squared};
+use crate::engine::single::Vec2;
 
 const CATEGORY: u64 = 1;
 
@@ -44,7 +44,7 @@ pub struct Proxy(c_int);
 
 pub struct Tree {
     raw: ffi::b2DynamicTree,
-    /// For `closest`: nodes still to visit, with their squared distances.
+    /// For `least`: nodes still to visit, with their bounds on the cost.
     stack: Vec<(i32, f32)>,
 }
 
@@ -114,13 +114,13 @@ impl Tree {
         }
     }
 
-    /// The id whose centre is closest to `point`. Box2D has no such query, but its nodes are
-    /// public, so this walks them, nearer child first.
-    pub fn closest(
+    /// The id of the least `cost` below `limit`. Box2D has no such query, but its nodes are public,
+    /// so this walks them, the child of the lower `bound` first. `cost` also gets the least so far.
+    pub fn least(
         &mut self,
-        point: Vec2,
-        range: f32,
-        centre: impl Fn(u32) -> Vec2,
+        limit: f32,
+        bound: impl Fn(Bounds) -> f32,
+        mut cost: impl FnMut(u32, f32) -> f32,
     ) -> Option<u32> {
         if self.raw.proxyCount == 0 {
             return None;
@@ -128,11 +128,8 @@ impl Tree {
         // SAFETY: Box2D zeroes its whole pool of nodes, and nothing changes it during this call.
         let nodes =
             unsafe { slice::from_raw_parts(self.raw.nodes, self.raw.nodeCapacity as usize) };
-        let rate = |index: i32| {
-            let bounds = Bounds::from(nodes[index as usize].aabb);
-            (index, gap_squared(point, bounds.low, bounds.high))
-        };
-        let (mut least, mut closest) = (range * range, None);
+        let rate = |index: i32| (index, bound(nodes[index as usize].aabb.into()));
+        let (mut least, mut closest) = (limit, None);
         let mut next = Some(rate(self.raw.root));
         while let Some((index, gap)) = next.take().or_else(|| self.stack.pop()) {
             if gap >= least {
@@ -140,7 +137,7 @@ impl Tree {
             }
             match contents(&nodes[index as usize]) {
                 Contents::Leaf(id) => {
-                    let squared = centre(id).distance_squared(point);
+                    let squared = cost(id, least);
                     if squared < least {
                         (least, closest) = (squared, Some(id));
                     }

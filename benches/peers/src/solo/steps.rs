@@ -1,0 +1,175 @@
+//! The measures of whole steps.
+
+use std::hint::black_box;
+
+use hitlock::{Command, Event, Faction, Filter, Hits, Query, Shape, Sim, Snapshot, Task, TaskId};
+
+use super::queries::{ask, overlaps, sweeps};
+use super::{BASELINE, Timed, WARM_UP_ROUNDS, WORK, two_threads};
+use crate::clock::Clock;
+use crate::engine::exact::{self, Move, VALID, fx, vec2};
+use crate::game::{self, Director, Outcome, Player};
+use crate::scene::{Kind, Scene, Spread, Sweep, Tick};
+
+const ROLLBACK_TICKS: usize = 8;
+
+/// A scene through a `Sim`: its moves are commands, and its overlaps and sweeps tasks of one tick.
+struct Battle {
+    scene: Scene,
+    last_task: u64,
+}
+
+impl Battle {
+    fn of(kind: Kind) -> (Self, Sim) {
+        let scene = Scene::new(kind, Spread::Full);
+        let sim = Sim::new(exact::world(&scene.units()));
+        (Self { scene, last_task: 0 }, sim)
+    }
+
+    fn next(&mut self) -> (Tick, Vec<Command>) {
+        let tick = self.scene.next_tick();
+        let moves = tick.update.iter().copied().map(Move::from);
+        let mut commands: Vec<_> = moves.map(|Move(id, to)| Command::move_to(id, to)).collect();
+        let blasts = overlaps(&tick).into_iter().map(Task::new);
+        for task in blasts.chain(tick.sweep.queries.iter().map(shot)) {
+            self.last_task += 1;
+            commands.push(Command::start(TaskId::new(self.last_task), task));
+        }
+        (tick, commands)
+    }
+}
+
+fn shot(sweep: &Sweep) -> Task {
+    let query =
+        Query::overlap(Shape::circle(fx(sweep.radius)).expect(VALID)).at(vec2(sweep.origin));
+    let query = query.with_filter(Filter::new().with_faction(Faction::new(sweep.faction)));
+    Task::new(query).with_velocity(vec2(sweep.motion)).with_duration_ticks(1).with_max_hits(1)
+}
+
+/// A `Sim`, and the commands for each of its ticks.
+fn battle(kind: Kind) -> (Sim, impl FnMut() -> Vec<Command>) {
+    let (mut battle, sim) = Battle::of(kind);
+    (sim, move || battle.next().1)
+}
+
+/// The same for a match that is under way.
+fn game(fronts: [usize; 2]) -> (Sim, impl FnMut() -> Vec<Command>) {
+    let mut director = Director::new(fronts);
+    let (mut player, mut last) = (game::exact::Hitlock::new(&director.walls()), Outcome::default());
+    let mut sim = player.sim.clone();
+    let mut next = move || {
+        last = player.play(&director.orders(&last), &mut Clock::after(1));
+        player.commands.clone()
+    };
+    (0..game::WARM_UP_TICKS).for_each(|_| sim.step(&next(), &mut Vec::new()));
+    (sim, next)
+}
+
+pub fn against_queries(rounds: u32) -> Timed {
+    let (mut battle, mut sim) = Battle::of(Kind::Battle);
+    let (mut world, mut hits, mut events) = (sim.world().clone(), Hits::new(), Vec::new());
+    let mut clock = Clock::after(WARM_UP_ROUNDS);
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        let (tick, commands) = battle.next();
+        clock.time(WORK, || sim.step(black_box(&commands), &mut events));
+        let moves: Vec<_> = tick.update.iter().copied().map(Move::from).collect();
+        let (queries, mut found) = ([overlaps(&tick), sweeps(&tick)].concat(), 0);
+        clock.time(BASELINE, || {
+            moves.iter().for_each(|&Move(id, to)| world.set_position(id, to).expect(VALID));
+            found = ask(&world, &queries, &mut hits);
+        });
+        clock.end_tick();
+        // A shot meets the units as they move, and a sweep as they stand.
+        let struck = events.iter().filter(|event| matches!(event, Event::Hit(_))).count();
+        assert!(struck.abs_diff(found) < found / 100, "a step hit {struck}, its queries {found}");
+    }
+    Timed(clock, vec![("events", events.len() as f64)])
+}
+
+pub fn scale(rounds: u32) -> Timed {
+    let sizes = [(WORK, Kind::Battle100k), (BASELINE, Kind::Battle)];
+    let mut sides = sizes.map(|(phase, kind)| (phase, Battle::of(kind), Vec::new()));
+    let mut clock = Clock::after(WARM_UP_ROUNDS);
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        for (phase, (battle, sim), events) in &mut sides {
+            let (_, commands) = battle.next();
+            clock.time(phase, || sim.step(black_box(&commands), events));
+        }
+        clock.end_tick();
+    }
+    Timed(clock, Vec::new())
+}
+
+pub fn rollback_battle(rounds: u32) -> Timed {
+    rollback(battle(Kind::Battle1k), rounds)
+}
+
+pub fn rollback_match(rounds: u32) -> Timed {
+    rollback(game([2, 1]), rounds)
+}
+
+/// Each round plays new ticks, and then takes them back and plays them again as a rollback does.
+fn rollback((mut sim, mut next): (Sim, impl FnMut() -> Vec<Command>), rounds: u32) -> Timed {
+    let (mut start, mut saved) = (Snapshot::new(), [(); ROLLBACK_TICKS].map(|()| Snapshot::new()));
+    let (mut clock, mut events) = (Clock::after(WARM_UP_ROUNDS), Vec::new());
+    // A twin takes the steps alone, so that they do not warm the caches for the rollback.
+    let mut twin = sim.clone();
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        let ticks = [(); ROLLBACK_TICKS].map(|()| next());
+        sim.save(&mut start);
+        ticks.iter().for_each(|commands| sim.step(commands, &mut events));
+        clock.time(BASELINE, || ticks.iter().for_each(|commands| twin.step(commands, &mut events)));
+        clock.time(WORK, || {
+            sim.restore(&start);
+            for (commands, snapshot) in ticks.iter().zip(&mut saved) {
+                sim.step(commands, &mut events);
+                sim.save(snapshot);
+                black_box(sim.checksum());
+            }
+        });
+        clock.end_tick();
+    }
+    assert_eq!(sim.checksum(), twin.checksum(), "a rollback changed the game");
+    Timed(clock, Vec::new())
+}
+
+/// Each restore takes back a tick in which every unit moved.
+pub fn snapshot(rounds: u32) -> Timed {
+    let (mut sim, mut next) = battle(Kind::Battle);
+    let (mut snapshot, mut events) = (Snapshot::new(), Vec::new());
+    let mut clock = Clock::after(WARM_UP_ROUNDS);
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        let commands = next();
+        clock.time(WORK, || sim.save(&mut snapshot));
+        clock.time(BASELINE, || sim.step(&commands, &mut events));
+        clock.time(WORK, || {
+            sim.restore(&snapshot);
+            black_box(sim.checksum());
+        });
+        sim.step(&commands, &mut events);
+        clock.end_tick();
+    }
+    Timed(clock, Vec::new())
+}
+
+pub fn threads_battle(rounds: u32) -> Timed {
+    threads(battle(Kind::Battle), rounds)
+}
+
+pub fn threads_match(rounds: u32) -> Timed {
+    threads(game(game::FRONTS), rounds)
+}
+
+fn threads((mut one, mut next): (Sim, impl FnMut() -> Vec<Command>), rounds: u32) -> Timed {
+    let (mut two, pool) = (one.clone(), two_threads());
+    let (mut clock, mut events) = (Clock::wall_after(WARM_UP_ROUNDS), [Vec::new(), Vec::new()]);
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        let commands = next();
+        clock.time(WORK, || one.step(&commands, &mut events[0]));
+        clock.time(BASELINE, || pool.install(|| two.step(&commands, &mut events[1])));
+        clock.end_tick();
+        let is_same = events[0] == events[1] && one.checksum() == two.checksum();
+        assert!(is_same, "two threads played another game than one");
+    }
+    Timed(clock, Vec::new())
+}
