@@ -83,7 +83,7 @@ describe("the subject", { timeout: 600_000 }, () => {
     return Viewer.with(browser, [path, "--tick", "2"], async (viewer) => {
       for (const tick of ["3", "5"]) {
         await viewer.set("Tick", tick);
-        assert.match(await viewer.text("#no-query"), /^seeker ended in tick 3 \(target_lost\)/);
+        assert.match(await viewer.text("#no-query-text"), /^seeker ended in tick 3 \(target_lost\)/);
         assert.equal(await viewer.text("#verdict"), "imp 1 was despawned in tick 3.");
       }
     });
