@@ -14,6 +14,7 @@ const MOST_UNITS_SEARCHED: usize = 50_000;
 /// A move that walls or a crowd have changed, for drawing.
 #[derive(Clone, Debug)]
 pub(super) struct Detour {
+    pub(super) unit: UnitId,
     pub(super) start: Vec2,
     pub(super) wish: Vec2,
     pub(super) end: Vec2,
@@ -40,12 +41,18 @@ impl Moment {
             (own.blocked_by() != Tags::NONE || own.mass() > Fx::ZERO).then_some(())?;
             let wish = orders.get(&own.id()).map_or(own.velocity(), |order| order.motion);
             let (start, end) = (world.position(own.id())?, own.position());
-            (end - start != wish)
-                .then(|| (own.id(), Detour { start, wish, end, touches: Vec::new() }))
+            (end - start != wish).then(|| Detour {
+                unit: own.id(),
+                start,
+                wish,
+                end,
+                touches: Vec::new(),
+            })
         });
-        let with_touches = |(place, (id, mut detour)): (usize, (UnitId, Detour))| {
-            if let Some(course) =
-                (place * world.len() < MOST_UNITS_SEARCHED).then(|| self.course(id)).flatten()
+        let with_touches = |(place, mut detour): (usize, Detour)| {
+            if let Some(course) = (place * world.len() < MOST_UNITS_SEARCHED)
+                .then(|| self.course(detour.unit))
+                .flatten()
             {
                 let walls = course.meetings().iter().filter(|meeting| !meeting.is_push());
                 detour.touches.extend(walls.map(|meeting| meeting.contact().point()));

@@ -2,7 +2,8 @@
 //!
 //! A [`Timeline`] goes to any tick of a scene or a replay. A [`Moment`] is one tick, of a timeline or
 //! of a running game. A [`Look`] is what one task or query did in it, and a [`Picture`] is that as
-//! lines to draw. [`Checks`] holds a scene to what it expects.
+//! lines to draw. An [`Exposure`] gathers many ticks in one picture. [`Checks`] holds a scene to
+//! what it expects.
 //!
 //! ```
 //! use hitlock::debug::{Subject, Timeline};
@@ -53,7 +54,7 @@ pub use expect::{Checks, with_expectations};
 pub use look::{Look, Subject};
 pub use moment::Moment;
 pub use names::labels_of;
-pub use picture::{Line, Picture, Rim, Role};
+pub use picture::{Exposure, Line, Picture, Rim, Role};
 pub use timeline::{Survey, Timeline};
 
 /// What a module of `std` would have without asking.

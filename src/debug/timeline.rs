@@ -12,7 +12,7 @@ use super::source::{Input, Script, Source};
 use super::{Error, Moment, labels_of, names};
 use crate::replay::{self, Difference, Labels, Reader};
 use crate::scene::Scene;
-use crate::{Event, Hits, Sim, TaskId, UnitId};
+use crate::{Event, Hits, Sim, TaskId, TaskState, UnitId};
 
 const DEFAULT_BYTES: usize = 256 << 20;
 /// About what a label takes.
@@ -173,6 +173,27 @@ impl Timeline {
             None => self.run_through()?,
         };
         Ok(self.survey.insert(survey))
+    }
+
+    /// The first task that `is_sought`, and the first tick in which it is its turn.
+    ///
+    /// # Errors
+    /// If a replay cannot be read that far.
+    pub fn first_turn(
+        &mut self,
+        is_sought: impl Fn(TaskId, &Labels) -> bool,
+    ) -> Result<Option<(TaskId, u64)>, Error> {
+        for tick in self.rewind(self.first_tick)?..=u64::MAX {
+            let Some(script) = self.read(tick, u64::MAX)? else { break };
+            self.play(tick, &script);
+            let running = self.sim.tasks().filter(|own| own.first_tick() <= tick);
+            let mut ids =
+                running.map(TaskState::id).chain(self.events.iter().filter_map(Event::task));
+            if let Some(id) = ids.find(|&id| script.has_step() && is_sought(id, &self.labels)) {
+                return Ok(Some((id, tick)));
+            }
+        }
+        Ok(None)
     }
 
     /// Reads the rest of a replay without playing it.

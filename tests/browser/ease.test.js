@@ -135,9 +135,14 @@ describe("the page", { timeout: 600_000 }, () => {
       assert.match(await viewer.text("#legend"), /The way it went[^]*Stopped here/);
       await viewer.press("Next event");
       assert.match(await viewer.text("#legend"), /Bounce[^]*Burst/);
+      assert.equal(await viewer.text("#course"), "The shot bounced off it.");
       await viewer.select("grunt");
       assert.match(await viewer.text("#verdict"), /^hit.*\(the burst\)$/);
+      await viewer.set("Bounces", "0");
+      assert.match(await viewer.text("#events"), /grenade: end wall 2 \(blocked\)/);
       await viewer.press("Next event");
       assert.match(await viewer.text("#legend"), /Its turn/);
+      await viewer.set("Spin", "10");
+      assert.doesNotMatch(await viewer.text("#events"), /hit thief/);
     }));
 });

@@ -83,7 +83,10 @@ describe("the subject", { timeout: 600_000 }, () => {
     return Viewer.with(browser, [path, "--tick", "2"], async (viewer) => {
       for (const tick of ["3", "5"]) {
         await viewer.set("Tick", tick);
-        assert.match(await viewer.text("#no-query-text"), /^seeker ended in tick 3 \(target_lost\)/);
+        assert.match(
+          await viewer.text("#no-query-text"),
+          /^seeker ended in tick 3 \(target_lost\)/,
+        );
         assert.equal(await viewer.text("#verdict"), "imp 1 was despawned in tick 3.");
       }
     });
@@ -101,6 +104,17 @@ describe("a desync", { timeout: 600_000 }, () => {
       assert.equal(await viewer.text("#judge"), "Against query far");
       assert.match(await viewer.text("#expectation"), /differ from those recorded/);
       assert.ok((await rows(page)).includes("Its hits\t1\t1; 2"), await rows(page));
+    }));
+
+  it("opens on the task that differs, with both sides' events", () =>
+    Viewer.with(browser, [planted("task")], async (viewer, page) => {
+      await viewer.press("First desync");
+      assert.equal(await viewer.value("Showing"), "task 2");
+      const events = (await rows(page)).find((row) => row.startsWith("Its events")).split("\t");
+      assert.deepEqual(
+        events.map((side) => side.includes("hit unit 2")),
+        [false, false, true],
+      );
     }));
 
   it("of a unit alone opens on no task", () =>
@@ -122,6 +136,7 @@ describe("a desync", { timeout: 600_000 }, () => {
         (await rows(page)).some((row) => /unit 2, hp\t61\t60$/.test(row)),
         await rows(page),
       );
+      assert.equal((await rows(page))[0], "\tpeer-a.hlr\tpeer-b.hlr");
       await page.selectOption("#document", { index: 1 });
       await viewer.settle();
       assert.equal(await page.inputValue("#tick"), "3");

@@ -48,6 +48,9 @@ fn run_checks_where_a_unit_ends_and_prints_the_warnings() {
     scene("[1, 0]", "command = [{ tick = 2, despawn = 1 }]").exits(1).says("it is not there");
     let query = r#"query = [{ shape = { kind = "point" }, occluded_by = "wal" }]"#;
     scene("[2, 0]", query).exits(0).says("warning").says("wal");
+    let shot =
+        r#"task = [{ shape = { kind = "point" }, velocity = [1, 0], range = 1, homing = 7 }]"#;
+    scene("[2, 0]", shot).exits(0).says("warning").says("there is never a unit 7");
 }
 
 #[test]

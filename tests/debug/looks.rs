@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use hitlock::debug::{Look, Moment, Role, Subject, Timeline};
+use hitlock::debug::{Exposure, Look, Moment, Picture, Role, Subject, Timeline};
 use hitlock::replay::{Labels, Level, Options, Recorder};
 use hitlock::scene::Scene;
 use hitlock::{
@@ -86,8 +86,12 @@ fn an_edited_task_remembers_its_hits_and_a_bad_edit_changes_nothing() {
 }
 
 fn points(look: &Look, role: Role) -> Vec<Vec<[f64; 2]>> {
+    points_in(&look.picture(), role)
+}
+
+fn points_in(picture: &Picture, role: Role) -> Vec<Vec<[f64; 2]>> {
     let round = |point: &[f64; 2]| point.map(|along| (along * 1000.0).round() / 1000.0);
-    let lines = look.picture().lines();
+    let lines = picture.lines();
     lines
         .iter()
         .filter(|line| line.role() == role)
@@ -146,4 +150,32 @@ fn slides_bounces_bursts_sight_and_spins_are_drawn_where_they_are() {
     assert!(points(&shell, Role::Wall)[0].contains(&[4.0, 50.0]));
     let turn = points(&sword, Role::Spin);
     assert!(turn.len() == 8 && turn[7].contains(&[0.0, 2.1]), "{turn:?}");
+}
+
+#[test]
+fn an_exposure_has_the_whole_path_of_a_shot_and_of_a_unit() {
+    let scene = r#"rules = 2
+        ticks = 6
+        unit = [
+          { id = 1, position = [5, 0], tags = "wall", invulnerable = true, shape = { kind = "box", half_extents = [1, 50] } },
+          { id = 2, position = [0, 20], velocity = [2, 1], radius = 1, blocked_by = "wall" },
+          { id = 3, position = [0, 11], shape = { kind = "box", half_extents = [0.5, 5] } },
+        ]
+        command = [{ tick = 4, set = { id = 2, position = [9, 30], velocity = [0, 0] } }]
+        task = [{ shape = { kind = "point" }, start = 2, velocity = [3, 3], duration = 5, blocked_by = "wall", bounces = 1, max_hits = 1 }]"#;
+    let mut timeline = Timeline::of_scene(Scene::parse(scene).unwrap());
+    let (id, first) = timeline.first_turn(|_, _| true).unwrap().unwrap();
+    assert_eq!((first, timeline.first_turn(|own, _| own != id).unwrap()), (2, None));
+    let mut both = [Exposure::of_task(id), Exposure::of_unit(UnitId::new(2))];
+    for moment in (0..=6).map(|tick| timeline.moment(tick).unwrap()) {
+        both.iter_mut().for_each(|exposure| exposure.add(&moment));
+    }
+    let [shot, walker] = both.map(|exposure| exposure.picture());
+    let flight = &points_in(&shot, Role::Flight)[0];
+    assert_eq!(flight[..], [[0.0, 0.0], [3.0, 3.0], [4.0, 4.0], [2.0, 6.0], [0.5, 7.5]]);
+    assert_eq!(points_in(&shot, Role::Contact), [[[0.5, 7.5]]]);
+    assert!(shot.to_svg("", "").contains(">tick 4<"));
+    let walk = &points_in(&walker, Role::Slide)[0];
+    assert_eq!(walk[..], [[0.0, 20.0], [2.0, 21.0], [3.0, 22.0], [3.0, 23.0]]);
+    assert_eq!(points_in(&walker, Role::Teleport)[0], [[3.0, 23.0], [9.0, 30.0]]);
 }

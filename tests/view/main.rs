@@ -4,6 +4,7 @@
 mod client;
 mod edits;
 mod guards;
+mod options;
 mod planted;
 mod svg;
 mod ticks;

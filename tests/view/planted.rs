@@ -5,7 +5,10 @@ use std::fs;
 
 use hitlock::replay::{Level, Options, Recorder, WorldRecorder};
 use hitlock::scene::Scene;
-use hitlock::{GameFields, Hits, Query, Rules, Shape, Sim, Unit, UnitId, World, fx, vec2};
+use hitlock::{
+    Command, GameFields, Hits, Query, Rules, Shape, Sim, Task, TaskId, Unit, UnitId, World, fx,
+    vec2,
+};
 use serde_json::{Value, json};
 
 use crate::Folder;
@@ -87,6 +90,20 @@ fn a_desync_of_a_query_names_that_query() {
     let desync = &overview(&[&leave("query", recorder.finish().unwrap())])["desync"];
     assert_eq!([&desync["tick"], &desync["query"]], [2, 1]);
     assert_eq!(desync["rows"][1], json!(["Its hits", "1", "1; 2"]));
+}
+
+#[test]
+fn a_desync_of_a_task_names_that_task() {
+    let mut world = pair(Rules::V2);
+    let (mut sim, mut events) = (Sim::new(world.clone()), Vec::new());
+    let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+    world.set_position(UnitId::new(2), vec2!(50, 0)).unwrap();
+    sim = Sim::new(world);
+    let novas = [(1, 2), (2, 9)]
+        .map(|(id, radius)| Command::start(TaskId::new(id), Task::new(nova(radius))));
+    recorder.step(&mut sim, &novas, &mut events).unwrap();
+    let desync = &overview(&[&leave("task", recorder.finish().unwrap())])["desync"];
+    assert_eq!([&desync["tick"], &desync["task"]], [&json!(1), &json!("2")]);
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn each_unit_has_the_stage_that_explain_gives() {
     let first = folder.passes(&["view", "scene.toml", "--svg", "-"]);
     let expected = [(1, "filter"), (2, "hit"), (3, "limit"), (4, "narrow"), (5, "broad")];
     assert_eq!(stages(&first), expected);
-    for text in ["5</tspan> in the scene", "1</tspan> hit", "Filtered out", ">0.5 units<"] {
+    for text in ["5</tspan> in the scene", "1</tspan> hit", "Filtered out", ">1 unit<"] {
         assert!(first.contains(text), "{text}");
     }
 

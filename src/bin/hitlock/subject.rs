@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use hitlock::TaskId;
 use hitlock::debug::{Look, Moment, Subject, Timeline};
+use hitlock::replay::Labels;
 
 use crate::failure::Failure;
 use crate::names::{self, Names};
@@ -61,6 +62,22 @@ pub fn task(timeline: &Timeline, moment: &Moment, name: &str) -> Result<(TaskId,
     Ok((id, look))
 }
 
+/// The first task with this name or id, and its first tick.
+pub fn first_turn(timeline: &mut Timeline, name: &str) -> Result<(TaskId, u64), Failure> {
+    let by_id = id_in(name);
+    let is_sought = |id, labels: &Labels| labels.task(id) == Some(name) || by_id == Some(id);
+    if let Some(found) = timeline.first_turn(is_sought)? {
+        return Ok(found);
+    }
+    task_id(&timeline.moment(timeline.first_tick())?, name)?;
+    Err(Failure::unusable(format!("task \"{name}\" acts in no tick")))
+}
+
+/// `3` or `task-3`.
+fn id_in(name: &str) -> Option<TaskId> {
+    name.strip_prefix("task-").unwrap_or(name).parse().ok().map(TaskId::new)
+}
+
 /// Of the tasks that share a name, that whose turn it is, or else the latest.
 fn task_id(moment: &Moment, name: &str) -> Result<TaskId, Failure> {
     let labels = moment.labels();
@@ -72,8 +89,7 @@ fn task_id(moment: &Moment, name: &str) -> Result<TaskId, Failure> {
         )));
     }
     let idle = || labels.tasks().filter(|&(_, own)| own == name).map(|(id, _)| id).last();
-    let by_id = || name.strip_prefix("task-").unwrap_or(name).parse().ok().map(TaskId::new);
-    named.first().copied().or_else(idle).or_else(by_id).ok_or_else(|| {
+    named.first().copied().or_else(idle).or_else(|| id_in(name)).ok_or_else(|| {
         let ids = moment.tasks().chain(labels.tasks().map(|(id, _)| id));
         let known: BTreeSet<String> = ids.map(|id| labels.task_label(id)).collect();
         names::unknown("task", name, known.iter().map(String::as_str))

@@ -21,7 +21,7 @@ impl Line {
         self.role
     }
 
-    /// The unit whose body, motion or contact it is.
+    /// The unit whose body, move, contact or line of sight it is.
     pub const fn unit(&self) -> Option<UnitId> {
         self.unit
     }
@@ -50,9 +50,9 @@ impl Picture {
         self.units.iter().for_each(|mark| lines.unit(mark, &self.bodies[mark.body].path));
         for trace in &self.traces {
             let style = style::of_trace(trace.role);
-            lines.path(trace.role, None, style.colour, &trace.path, trace.at);
+            lines.path(trace.role, trace.unit, style.colour, &trace.path, trace.at);
             if !style.glyph.is_empty() {
-                lines.path(trace.role, None, style.colour, &Path::through([]), trace.at);
+                lines.path(trace.role, trace.unit, style.colour, &Path::through([]), trace.at);
             }
         }
         lines.0

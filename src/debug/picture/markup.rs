@@ -7,7 +7,9 @@ use super::style::{PALETTE, StageStyle};
 use crate::debug::prelude::*;
 
 pub const DOT: &str = "M2.5 0A2.5 2.5 0 0 1-2.5 0A2.5 2.5 0 0 1 2.5 0Z";
-pub const CENTRED: &str = r#" text-anchor="middle""#;
+/// Centred, with a halo that keeps it legible over lines.
+pub const LABEL: &str =
+    r##" text-anchor="middle" stroke="#10141b" stroke-width="3" paint-order="stroke""##;
 pub const BOUNDS: Pen<'static> = Pen { dash: &[7.0, 5.0], ..Pen::of(PALETTE.soft) };
 pub const CONTACT: Pen<'static> = Pen { fill: 1.0, ..Pen::of("#ffffff") };
 

@@ -1,6 +1,7 @@
 //! What is drawn of a look: the engine's outlines, bounds and verdicts, in floats.
 #![allow(clippy::disallowed_types, clippy::float_arithmetic)] // nothing here feeds a result
 
+mod exposure;
 mod lines;
 mod markup;
 mod path;
@@ -11,6 +12,7 @@ mod traces;
 
 use std::collections::HashMap;
 
+pub use exposure::Exposure;
 pub use lines::Line;
 use path::{Figure, Path, Point, add};
 pub use rim::Rim;
@@ -55,6 +57,8 @@ pub struct Picture {
 struct Body {
     path: Path,
     reach: f64,
+    /// How far it reaches below its position, which is where its label goes.
+    depth: f64,
 }
 
 /// A unit. Ids are text, since JavaScript's numbers cannot hold them all.
@@ -80,6 +84,9 @@ struct Mark {
     bounds: Option<Rect>,
     #[serde(skip_serializing_if = "Option::is_none")]
     contact: Option<Point>,
+    /// What a label says in place of the reason.
+    #[serde(skip)]
+    note: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -126,7 +133,9 @@ impl Look {
         picture.others = self.others.iter().map(cast).collect();
         picture.cast = subject.map(|subject| Cast::of(subject, self));
         picture.traces = traces::of(self);
-        picture.funnel = subject.map(|subject| funnel(subject.explanation)).unwrap_or_default();
+        if let Some(subject) = subject {
+            picture.funnel = funnel(subject.explanation.verdicts().iter().map(Verdict::stage));
+        }
         picture.frame();
         picture
     }
@@ -193,7 +202,7 @@ impl Body {
     fn new(shape: &Shape, facing: Angle) -> Self {
         let placed = shape.place_body(Pose::new(Vec2::ZERO, facing));
         let figure = placed.map_or(Figure::Hull(Vec::new()), |body| body.outline().into());
-        Self { path: figure.path(), reach: figure.reach() }
+        Self { path: figure.path(), reach: figure.reach(), depth: figure.depth() }
     }
 }
 
@@ -220,6 +229,7 @@ impl Mark {
                 .filter(|verdict| verdict.stage() > Stage::Narrow)
                 .and_then(Verdict::contact)
                 .map(|contact| contact.point().to_f64()),
+            note: None,
         }
     }
 }
@@ -254,23 +264,31 @@ impl Cast {
         // Up to the first bounce. What comes after is among the traces.
         let motion = look.way.legs.first().map(|leg| leg.1).or(explanation.motion());
         let motion = motion.map(Vec2::to_f64);
-        let bounds = explanation.bounds().map(rect);
+        // The bounds are those of the first piece, which would mislead about the rest.
+        let is_plain = look.way.legs.is_empty() && look.way.turn.is_empty();
+        let bounds = explanation.bounds().filter(|_| is_plain).map(rect);
         Self { bounds, caster, ..Self::new(&figure, explanation.pose(), motion) }
     }
 }
 
-fn funnel(explanation: &Explanation) -> Vec<Step> {
-    let counts = explanation.funnel();
-    let step = |label, count, stage| Step { label, count, stage: style::rank(stage) };
-    let verdicts = explanation.verdicts().iter();
-    let touched = verdicts.filter(|verdict| verdict.stage() > Stage::Narrow).count();
-    let mut steps = vec![
-        step("in the scene", counts.scene(), Stage::Broad),
-        step("in the bounds", counts.broad(), Stage::Filter),
-        step("pass the filter", counts.filtered(), Stage::Narrow),
-    ];
-    steps.extend((touched != counts.hit()).then(|| step("touched", touched, Stage::Task)));
-    steps.push(step("hit", counts.hit(), Stage::Hit));
+fn funnel(stages: impl Iterator<Item = Stage> + Clone) -> Vec<Step> {
+    let step = |(label, least)| {
+        let count = stages.clone().filter(|&stage| stage >= least).count();
+        Step { label, count, stage: style::rank(least) }
+    };
+    let mut steps = Vec::from(
+        [
+            ("in the scene", Stage::Broad),
+            ("in the bounds", Stage::Filter),
+            ("pass the filter", Stage::Narrow),
+            ("touched", Stage::Task),
+            ("hit", Stage::Hit),
+        ]
+        .map(step),
+    );
+    if steps[3].count == steps[4].count {
+        steps.remove(3);
+    }
     steps
 }
 

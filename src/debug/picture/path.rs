@@ -63,6 +63,16 @@ impl Figure {
         }
     }
 
+    /// How far it reaches below its origin. A part of a ring counts as the whole.
+    pub fn depth(&self) -> f64 {
+        match self {
+            Self::Hull(discs) => {
+                discs.iter().map(|&([_, y], radius)| radius - y).fold(0.0, f64::max)
+            }
+            Self::Ring { radius, .. } => *radius,
+        }
+    }
+
     pub fn path(&self) -> Path {
         let mut pen = Path::default();
         self.trace(&mut pen, [0.0; 2]);
@@ -153,6 +163,10 @@ pub fn add(a: Point, b: Point) -> Point {
     [a[0] + b[0], a[1] + b[1]]
 }
 
+pub fn sub(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
 fn on_rim((centre, radius): Disc, angle: f64) -> Point {
     add(centre, [radius * angle.cos(), radius * angle.sin()])
 }
@@ -162,7 +176,7 @@ fn tidy(value: f64) -> f64 {
     (value * 1e10).round() / 1e10 + 0.0
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Piece {
     Move(Point),
     Line(Point),
@@ -171,7 +185,7 @@ enum Piece {
     Close,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
     pieces: Vec<Piece>,
     is_down: bool,
@@ -183,6 +197,18 @@ impl Path {
         let mut path = Self::default();
         [[0.0; 2]].into_iter().chain(points).for_each(|point| path.line(point));
         path
+    }
+
+    /// Adds another path, moved to `origin`.
+    pub fn append(&mut self, other: &Self, origin: Point) {
+        self.pieces.extend(other.pieces.iter().map(|&piece| match piece {
+            Piece::Move(to) => Piece::Move(add(origin, to)),
+            Piece::Line(to) => Piece::Line(add(origin, to)),
+            Piece::Arc((centre, radius), start, turn) => {
+                Piece::Arc((add(origin, centre), radius), start, turn)
+            }
+            Piece::Close => Piece::Close,
+        }));
     }
 
     fn line(&mut self, to: Point) {

@@ -44,6 +44,16 @@ pub enum Role {
     Burst,
     /// A unit as [another world](super::Picture::with_differences) has it.
     Other,
+    /// The path of a task, in an [`Exposure`](super::Exposure).
+    Flight,
+    /// The ground that it covered, in pieces that overlap.
+    Covered,
+    /// Its shape in a later tick.
+    Later,
+    /// A unit where it began.
+    Earlier,
+    /// A unit's jump.
+    Teleport,
 }
 
 /// As its place in [`TRACES`], since only those are sent to the page.
@@ -168,6 +178,7 @@ pub fn of_stage(rank: Option<usize>) -> &'static StageStyle {
 pub struct TraceStyle {
     #[serde(skip)]
     pub role: Role,
+    /// Empty if a legend needs none.
     pub label: &'static str,
     pub colour: &'static str,
     /// A path in pixels, drawn at the trace's origin.
@@ -206,7 +217,7 @@ const RED: &str = "#ff6b6b";
 const CYAN: &str = "#6fe3e8";
 const GOLD: &str = "#ffc94d";
 
-pub const TRACES: [TraceStyle; 12] = [
+pub const TRACES: [TraceStyle; 17] = [
     stroke(Role::Sight, "In sight", PALETTE.rim, &[]),
     stroke(Role::Hidden, "Sight is cut", RED, &[5.0, 4.0]),
     area(0.3, stroke(Role::Wall, "The wall that hides it", RED, &[])),
@@ -219,6 +230,11 @@ pub const TRACES: [TraceStyle; 12] = [
     TraceStyle { width: 0.6, ..area(0.05, stroke(Role::Spin, "Its turn", PALETTE.shape, &[])) },
     area(0.12, stroke(Role::Burst, "Burst", GOLD, &[])),
     area(0.0, stroke(Role::Other, "As the other side has it", RED, &[3.0, 3.0])),
+    TraceStyle { width: 1.6, ..stroke(Role::Flight, "Its path", PALETTE.shape, &[]) },
+    TraceStyle { width: 0.0, ..area(0.14, stroke(Role::Covered, "", PALETTE.shape, &[])) },
+    area(0.0, stroke(Role::Later, "The shape, later", PALETTE.shape, &[4.0, 3.0])),
+    area(0.0, stroke(Role::Earlier, "Where it began", CYAN, &[3.0, 3.0])),
+    stroke(Role::Teleport, "Teleport", CYAN, &[7.0, 4.0]),
 ];
 
 pub fn of_trace(role: Role) -> &'static TraceStyle {

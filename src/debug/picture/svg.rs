@@ -2,17 +2,19 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::markup::{BOUNDS, CENTRED, CONTACT, DOT, Pen, Text, glyph, text};
+use super::markup::{BOUNDS, CONTACT, DOT, LABEL, Pen, Text, glyph, text};
 use super::path::{Figure, Point, add};
 use super::style::{self, PALETTE, STAGES, TRACES};
 use super::{Cast, Mark, Picture, Rect, Trace, around};
+use crate::Stage;
 use crate::debug::prelude::*;
 
-const WIDTH: f64 = 1100.0;
-const HEIGHT: f64 = 700.0;
-/// The map is at the left; the funnel and the legend take the rest.
-const MAP_WIDTH: f64 = 840.0;
-const PANEL: f64 = MAP_WIDTH + 24.0;
+const WIDTH: f64 = 900.0;
+/// The map is as high as its subject needs, between the heading and the legend.
+const MAP_HEIGHTS: [f64; 2] = [170.0, 520.0];
+const HEADING_HEIGHT: f64 = 56.0;
+const LEGEND_ROW: f64 = 22.0;
+const MARGIN: f64 = 16.0;
 const MOST_LABELS: usize = 40;
 /// About what a character of a label takes, in pixels.
 const LETTER: f64 = 6.8;
@@ -25,19 +27,30 @@ pub struct Svg<'a> {
     centre: Point,
     /// Pixels for one unit.
     scale: f64,
+    map_height: f64,
+    /// The units on the map, those that got furthest last.
+    seen: Vec<&'a Mark>,
 }
+
+/// An entry of the legend: its label, outline, pen and sign.
+type Entry = (&'static str, &'static str, Pen<'static>, &'static str);
 
 impl<'a> Svg<'a> {
     pub fn new(picture: &'a Picture, heading: [&'a str; 2]) -> Self {
-        let [left, bottom, right, top] = picture.focus;
-        let scale = (MAP_WIDTH / (right - left)).min(HEIGHT / (top - bottom));
-        Self { picture, heading, centre: [left.midpoint(right), bottom.midpoint(top)], scale }
+        let ([left, bottom, right, top], [least, most]) = (picture.focus, MAP_HEIGHTS);
+        let scale = (WIDTH / (right - left)).min(most / (top - bottom));
+        let map_height = (scale * (top - bottom)).max(least).round();
+        let centre = [left.midpoint(right), bottom.midpoint(top)];
+        let mut svg = Self { picture, heading, centre, scale, map_height, seen: Vec::new() };
+        svg.seen = picture.units.iter().filter(|mark| svg.sees(mark)).collect();
+        svg.seen.sort_by_key(|mark| mark.stage);
+        svg
     }
 
     fn pixel(&self, [x, y]: Point) -> Point {
         [
-            MAP_WIDTH / 2.0 + (x - self.centre[0]) * self.scale,
-            HEIGHT / 2.0 - (y - self.centre[1]) * self.scale,
+            WIDTH / 2.0 + (x - self.centre[0]) * self.scale,
+            self.map_height / 2.0 - (y - self.centre[1]) * self.scale,
         ]
     }
 
@@ -46,9 +59,12 @@ impl<'a> Svg<'a> {
     }
 
     fn sees(&self, mark: &Mark) -> bool {
-        let [left, bottom, right, top] = mark.bounds.unwrap_or(around(mark.at, self.reach(mark)));
+        self.shows(mark.bounds.unwrap_or(around(mark.at, self.reach(mark))))
+    }
+
+    fn shows(&self, [left, bottom, right, top]: Rect) -> bool {
         let ([left, top], [right, bottom]) = (self.pixel([left, top]), self.pixel([right, bottom]));
-        right >= 0.0 && left <= MAP_WIDTH && bottom >= 0.0 && top <= HEIGHT
+        right >= 0.0 && left <= WIDTH && bottom >= 0.0 && top <= self.map_height
     }
 
     /// The least length of 1, 2 or 5 times a power of ten that covers 40 pixels.
@@ -87,8 +103,8 @@ impl<'a> Svg<'a> {
         let gap = self.grid_step() * self.scale;
         let [x, y] = self.pixel([0.0; 2]).map(|origin| origin.rem_euclid(gap));
         let mut path = String::new();
-        for along in (0..=(MAP_WIDTH / gap) as u32).map(|line| f64::from(line) * gap) {
-            write!(path, "M{:.1} 0V{HEIGHT}M0 {:.1}H{MAP_WIDTH}", x + along, y + along)?;
+        for along in (0..=(WIDTH / gap) as u32).map(|line| f64::from(line) * gap) {
+            write!(path, "M{:.1} 0V{WIDTH}M0 {:.1}H{WIDTH}", x + along, y + along)?;
         }
         glyph(f, &path, [0.0; 2], Pen::of(PALETTE.grid))
     }
@@ -140,19 +156,44 @@ impl<'a> Svg<'a> {
         }
     }
 
-    /// Names the units that got furthest, and leaves out a label that would cover another.
-    fn labels(&self, f: &mut Formatter<'_>, seen: &[&Mark]) -> fmt::Result {
-        let matters = |mark: &&&Mark| seen.len() <= MOST_LABELS || mark.name.is_some();
-        let mut taken: Vec<[f64; 3]> = Vec::new();
-        for mark in seen.iter().rev().filter(matters).take(MOST_LABELS) {
-            let (name, note) = (name_of(mark), mark.reason.unwrap_or("").replace('_', " "));
+    /// Names the units that got furthest. A label goes below its unit, or else above, or is left out.
+    fn labels(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let matters = |mark: &&&Mark| self.seen.len() <= MOST_LABELS || mark.name.is_some();
+        let (mut taken, mut bystanders) = (Vec::<Rect>::new(), Vec::new());
+        for mark in self.seen.iter().rev().filter(matters).take(MOST_LABELS) {
+            let is_candidate = mark.stage > Some(style::rank(Stage::Broad));
+            let reason = mark.reason.filter(|_| is_candidate).unwrap_or("").replace('_', " ");
+            let (name, note) = (name_of(mark), mark.note.clone().unwrap_or(reason));
+            // The tiles of a wall need one label between them.
+            let body = &self.picture.bodies[mark.body];
+            let [x, y] = self.pixel(mark.at);
+            let is_beside = |(other, at): &(String, Point)| {
+                *other == name && (at[0] - x).hypot(at[1] - y) < 2.0 * body.reach * self.scale
+            };
+            if mark.stage < Some(style::rank(Stage::Narrow)) {
+                let is_repeat = bystanders.iter().any(is_beside);
+                bystanders.push((name.clone(), [x, y]));
+                if is_repeat {
+                    continue;
+                }
+            }
             let half = name.chars().count().min(28).max(note.len()) as f64 * LETTER / 2.0;
-            let below = (self.reach(mark) * self.scale).max(6.0) + 15.0;
-            let [x, y] = add(self.pixel(mark.at), [0.0, below]);
-            if taken.iter().all(|it| (it[0] - x).abs() > it[2] + half || (it[1] - y).abs() > 26.0) {
-                taken.push([x, y, half]);
-                text(f, Text(&name, 28), [x, y], PALETTE.text, CENTRED)?;
-                text(f, note, [x, y + 13.0], style::of_stage(mark.stage).colour, CENTRED)?;
+            let height = if note.is_empty() { 14.0 } else { 27.0 };
+            let clear = (body.depth.max(mark.circle.unwrap_or(0.0)) * self.scale).max(6.0) + 3.0;
+            let x = x.clamp(half + 4.0, WIDTH - half - 4.0);
+            let is_free = |own: &Rect| {
+                let is_apart = |it: &Rect| {
+                    it[2] < own[0] || own[2] < it[0] || it[3] < own[1] || own[3] < it[1]
+                };
+                own[1] > 0.0 && own[3] < self.map_height && taken.iter().all(is_apart)
+            };
+            let places = [y + clear, y - clear - height, y + 9.0];
+            let boxes = places.map(|top| [x - half, top, x + half, top + height]);
+            let Some(place) = boxes.into_iter().find(is_free) else { continue };
+            taken.push(place);
+            text(f, Text(&name, 28), [x, place[1] + 11.0], PALETTE.text, LABEL)?;
+            if !note.is_empty() {
+                text(f, note, [x, place[1] + 24.0], style::of_stage(mark.stage).colour, LABEL)?;
             }
         }
         Ok(())
@@ -160,102 +201,108 @@ impl<'a> Svg<'a> {
 
     fn scale_bar(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let step = self.grid_step();
-        let bar = format!("M0-5V0H{:.2}V-5", step * self.scale);
-        glyph(f, &bar, [PANEL, HEIGHT - 24.0], Pen::of(PALETTE.soft))?;
-        let length = format_args!("{step} unit{}", if step == 1.0 { "" } else { "s" });
-        text(f, length, [PANEL + step * self.scale + 10.0, HEIGHT - 23.0], PALETTE.soft, "")
+        let (length, y) = (step * self.scale, self.map_height - 10.0);
+        let x = WIDTH - MARGIN - length;
+        glyph(f, &format!("M0-5V0H{length:.2}V-5"), [x, y], Pen::of(PALETTE.soft))?;
+        let words = format_args!("{step} unit{}", if step == 1.0 { "" } else { "s" });
+        text(f, words, [x + length / 2.0, y - 7.0], PALETTE.soft, LABEL)
     }
 
-    fn funnel(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let most = self.picture.units.len().max(1) as f64;
-        for (row, step) in (0..).zip(&self.picture.funnel) {
-            let y = 108.0 + 42.0 * f64::from(row);
-            let count =
-                format_args!(r#"<tspan font-size="17" font-weight="bold">{}</tspan>"#, step.count);
-            text(f, format_args!("{count} {}", step.label), [PANEL, y], PALETTE.text, "")?;
+    fn heading(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let [file, subject] = self.heading;
+        let bold = r#" font-size="16" font-weight="bold""#;
+        text(f, Text(subject, 26), [MARGIN, 25.0], PALETTE.text, bold)?;
+        text(f, Text(file, 42), [MARGIN, 43.0], PALETTE.soft, "")?;
+        let (steps, most) = (&self.picture.funnel, self.picture.units.len().max(1) as f64);
+        let mut right = WIDTH - MARGIN;
+        for step in steps.iter().rev() {
+            let letters = step.label.len() as f64 + 1.5 * step.count.to_string().len() as f64;
+            let width = LETTER * letters.max(8.0);
+            let count = format_args!("<tspan{bold}>{}</tspan> {}", step.count, step.label);
+            text(f, count, [right - width, 27.0], PALETTE.text, "")?;
             let colour = if step.stage + 1 == STAGES.len() { PALETTE.rim } else { PALETTE.shape };
-            for (part, colour) in [(1.0, PALETTE.grid), (step.count as f64 / most, colour)] {
-                let bar = format!("M0 0H{:.1}", (part * (WIDTH - PANEL - 24.0)).ceil());
-                glyph(f, &bar, [PANEL, y + 11.0], Pen { width: 6.0, ..Pen::of(colour) })?;
+            for (part, colour) in [(1.0, PALETTE.ground), (step.count as f64 / most, colour)] {
+                let bar = format!("M0 0H{:.1}", (part * width).ceil());
+                glyph(f, &bar, [right - width, 38.0], Pen { width: 5.0, ..Pen::of(colour) })?;
             }
+            right -= width + 18.0;
         }
         Ok(())
     }
 
-    fn legend(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        const RING: &str = "M10 0A10 10 0 0 1-10 0A10 10 0 0 1 10 0Z";
-        const SQUARE: &str = "M-10-9H10V9H-10Z";
-        let stages = STAGES.iter().rev().map(|it| (it.label, RING, Pen::body(it), it.glyph));
+    /// What the map has, each with its place below that.
+    fn legend(&self) -> Vec<(Entry, Point)> {
+        const RING: &str = "M8 0A8 8 0 0 1-8 0A8 8 0 0 1 8 0Z";
+        const SQUARE: &str = "M-7-7H7V7H-7Z";
+        let Picture { cast, traces, .. } = self.picture;
+        let stages = STAGES.iter().enumerate().rev();
+        let stages = stages.filter(|(rank, _)| self.seen.iter().any(|it| it.stage == Some(*rank)));
+        let stages = stages.map(|(_, it)| (it.label, RING, Pen::body(it), it.glyph));
+        let shape = Pen { fill: 0.14, ..Pen::of(PALETTE.shape) };
+        let has_contact = self.seen.iter().any(|mark| mark.contact.is_some());
         let rest = [
-            ("The shape, as tested", SQUARE, Pen { fill: 0.14, ..Pen::of(PALETTE.shape) }, ""),
-            ("Broad-phase bounds", SQUARE, BOUNDS, ""),
-            ("Point of contact", DOT, CONTACT, ""),
+            cast.as_ref().map(|_| ("The shape", SQUARE, shape, "")),
+            cast.as_ref().and_then(|it| it.bounds).map(|_| ("Its bounds", SQUARE, BOUNDS, "")),
+            has_contact.then_some(("Contact", DOT, CONTACT, "")),
         ];
-        let used =
-            TRACES.iter().filter(|it| self.picture.traces.iter().any(|own| own.role == it.role));
+        let is_shown = |trace: &&Trace| {
+            let points = trace.path.flattened(trace.at).concat();
+            points.into_iter().chain([trace.at]).any(|point| self.shows(around(point, 0.0)))
+        };
+        let shown: Vec<_> = traces.iter().filter(is_shown).collect();
+        let used = TRACES.iter().filter(|it| shown.iter().any(|own| own.role == it.role));
         let traces = used.map(|it| (it.label, "", Pen::of(it.colour), it.icon));
-        let rows: Vec<_> = stages.chain(rest).chain(traces).collect();
-        let pitch = (310.0 / rows.len() as f64).min(31.0);
-        for (row, (label, outline, pen, sign)) in (0..).zip(rows) {
-            let at = [PANEL + 10.0, 330.0 + pitch * f64::from(row)];
-            glyph(f, outline, at, pen)?;
-            glyph(f, sign, at, Pen { width: 1.7, ..Pen::of(pen.colour) })?;
-            text(f, label, add(at, [22.0, 4.0]), PALETTE.soft, "")?;
-        }
-        Ok(())
+        let entries = stages.chain(rest.into_iter().flatten()).chain(traces);
+        let mut next = [MARGIN, LEGEND_ROW - 4.0];
+        let place = |entry: Entry| {
+            let width = 34.0 + 0.94 * LETTER * entry.0.len() as f64;
+            let at = if next[0] + width > WIDTH { [MARGIN, next[1] + LEGEND_ROW] } else { next };
+            next = add(at, [width, 0.0]);
+            (entry, at)
+        };
+        entries.filter(|entry| !entry.0.is_empty()).map(place).collect()
     }
 
     fn map(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, r#"<svg width="{MAP_WIDTH}" height="{HEIGHT}">"#)?;
+        let size = format_args!(r#"width="{WIDTH}" height="{}""#, self.map_height);
+        writeln!(
+            f,
+            r#"<svg y="{HEADING_HEIGHT}" {size}><rect {size} fill="{}"/>"#,
+            PALETTE.ground
+        )?;
         self.grid(f)?;
         self.picture.others.iter().try_for_each(|cast| self.cast(f, cast, 0.45))?;
         self.picture.cast.iter().try_for_each(|cast| self.cast(f, cast, 1.0))?;
-        let mut seen: Vec<&Mark> =
-            self.picture.units.iter().filter(|mark| self.sees(mark)).collect();
-        seen.sort_by_key(|mark| mark.stage);
-        seen.iter().try_for_each(|mark| self.unit(f, mark))?;
+        self.seen.iter().try_for_each(|mark| self.unit(f, mark))?;
         self.picture.traces.iter().try_for_each(|trace| self.trace(f, trace))?;
-        self.labels(f, &seen)?;
-        writeln!(f, "</svg>")?;
-        match self.picture.units.len() - seen.len() {
-            0 => Ok(()),
-            rest => text(
-                f,
-                format_args!("{rest} outside the picture"),
-                [PANEL, HEIGHT - 50.0],
-                PALETTE.soft,
-                "",
-            ),
+        self.labels(f)?;
+        self.scale_bar(f)?;
+        if let rest @ 1.. = self.picture.units.len() - self.seen.len() {
+            let at = [MARGIN, self.map_height - 10.0];
+            text(f, format_args!("{rest} outside the picture"), at, PALETTE.soft, "")?;
         }
+        writeln!(f, "</svg>")
     }
 }
 
 impl Display for Svg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let [file, subject] = self.heading;
-        write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" "#)?;
-        write!(f, r#"width="{WIDTH}" height="{HEIGHT}" stroke-linejoin="round" "#)?;
+        let ([file, subject], legend) = (self.heading, self.legend());
+        let foot = HEADING_HEIGHT + self.map_height;
+        let height = foot + legend.last().map_or(0.0, |(_, [_, y])| y + LEGEND_ROW - 4.0);
+        write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" "#)?;
+        write!(f, r#"width="{WIDTH}" height="{height}" stroke-linejoin="round" "#)?;
         writeln!(f, r#"font-family="system-ui, sans-serif" font-size="12">"#)?;
         writeln!(f, "<title>{}: {}</title>", Text(file, usize::MAX), Text(subject, usize::MAX))?;
-        writeln!(f, r#"<rect width="{WIDTH}" height="{HEIGHT}" fill="{}"/>"#, PALETTE.ground)?;
+        writeln!(f, r#"<rect width="{WIDTH}" height="{height}" fill="{}"/>"#, PALETTE.grid)?;
+        self.heading(f)?;
         self.map(f)?;
-        glyph(
-            f,
-            &format!("M0 0V{HEIGHT}"),
-            [MAP_WIDTH, 0.0],
-            Pen { opacity: 0.3, ..Pen::of(PALETTE.soft) },
-        )?;
-        text(
-            f,
-            Text(subject, 24),
-            [PANEL, 40.0],
-            PALETTE.text,
-            r#" font-size="15" font-weight="bold""#,
-        )?;
-        text(f, Text(file, 32), [PANEL, 61.0], PALETTE.soft, "")?;
-        self.funnel(f)?;
-        self.legend(f)?;
-        self.scale_bar(f)?;
+        for ((label, outline, pen, sign), at) in legend {
+            let at = add(at, [8.0, foot]);
+            glyph(f, outline, at, pen)?;
+            glyph(f, sign, at, Pen { width: 1.7, ..Pen::of(pen.colour) })?;
+            text(f, label, add(at, [14.0, 4.0]), PALETTE.soft, "")?;
+        }
         writeln!(f, "</svg>")
     }
 }

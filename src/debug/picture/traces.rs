@@ -10,9 +10,9 @@ use crate::debug::prelude::*;
 use crate::{Event, Explanation, PlacedShape, Reason, Tags, Unit, UnitId, Vec2, World};
 
 /// Of sight lines, and of the units that two worlds differ in.
-const MOST_DRAWN: usize = 500;
+pub(super) const MOST_DRAWN: usize = 500;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct Trace {
     #[serde(rename = "style")]
     pub(super) role: Role,
@@ -21,11 +21,18 @@ pub(super) struct Trace {
     /// If it is a part of the subject, and so must be in the frame.
     #[serde(skip)]
     pub(super) bounds: Option<Rect>,
+    /// The unit whose move it is, or that the line of sight goes to.
+    #[serde(skip)]
+    pub(super) unit: Option<UnitId>,
 }
 
 impl Trace {
+    pub(super) const fn of_path(role: Role, at: Point, path: Path) -> Self {
+        Self { role, at, path, bounds: None, unit: None }
+    }
+
     fn sign(role: Role, at: Vec2) -> Self {
-        Self { role, at: at.to_f64(), path: Path::default(), bounds: None }
+        Self::of_path(role, at.to_f64(), Path::default())
     }
 
     fn line(role: Role, from: Vec2, to: Vec2) -> Self {
@@ -37,7 +44,7 @@ impl Trace {
         Some(Self { path, ..Self::sign(role, unit.position()) })
     }
 
-    fn shape(role: Role, shape: &PlacedShape) -> Self {
+    pub(super) fn shape(role: Role, shape: &PlacedShape) -> Self {
         let (path, bounds) = (Figure::from(shape.outline()).path(), Some(rect(shape.bounds())));
         Self { path, bounds, ..Self::sign(role, shape.pose().position()) }
     }
@@ -65,15 +72,17 @@ pub(super) fn of(look: &Look) -> Vec<Trace> {
             Event::Bump(_) | Event::End { .. } => Role::Bump,
             _ => return None,
         };
-        Some(Trace::sign(role, event.contact()?.point()))
+        let unit = event.unit().filter(|_| event.task().is_none());
+        Some(Trace { unit, ..Trace::sign(role, event.contact()?.point()) })
     }));
     traces
 }
 
-fn of_detour(Detour { start, wish, end, touches }: &Detour) -> impl Iterator<Item = Trace> {
+fn of_detour(Detour { unit, start, wish, end, touches }: &Detour) -> impl Iterator<Item = Trace> {
     [Trace::line(Role::Wish, *start, *start + *wish), Trace::line(Role::Slide, *start, *end)]
         .into_iter()
         .chain(touches.iter().map(|&point| Trace::sign(Role::Touch, point)))
+        .map(|trace| Trace { unit: Some(*unit), ..trace })
 }
 
 /// A line to each unit that is hidden, with its wall; with `clear`, to each that is hit too.
@@ -96,7 +105,7 @@ fn of_sight(look: &Look, explanation: &Explanation, clear: bool, of_burst: bool)
             } else {
                 look.world.position(verdict.unit())?
             };
-            Some(Trace::line(role, pose.position(), unit))
+            Some(Trace { unit: Some(verdict.unit()), ..Trace::line(role, pose.position(), unit) })
         });
     let mut traces: Vec<_> = lines.take(MOST_DRAWN).collect();
     walls.sort_unstable();

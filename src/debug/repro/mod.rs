@@ -83,7 +83,10 @@ impl Timeline {
     fn life_of(&mut self, case: &Case<'_>) -> Option<Draft> {
         let (id, last) = (case.task?.0, case.moment.tick());
         let first = case.moment.state_of(id)?.first_tick();
-        if case.moment.is_edited || first == last || last - first > MOST_TICKS {
+        // Edits of units are commands, which the scene keeps. One of the task would be lost.
+        let is_remade =
+            case.moment.is_edited && self.moment(last).ok()?.task(id) != case.moment.task(id);
+        if is_remade || first == last || last - first > MOST_TICKS {
             return None;
         }
         let start = self.moment(first).ok()?;

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use hitlock::debug::{Look, Timeline};
 use hitlock::scene::SceneQuery;
 use hitlock::{
-    Explanation, Fx, Hits, Outline, Query, Reason, ShapeKind, Stage, Unit, UnitId, Vec2, Verdict,
+    EndReason, Event, Explanation, Fx, Hits, Outline, Query, Reason, ShapeKind, Stage, Unit,
+    UnitId, Vec2, Verdict,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -64,6 +65,14 @@ impl Card {
             card.sentence = names.sentence(verdict, look);
             card.facts.extend(measures(verdict, gap(verdict, of_burst.unwrap_or(all), &seen)));
         }
+        let task = shown.subject.as_ref().and_then(|subject| subject.task);
+        let own = moment.events().iter().filter(|it| it.task().map(Id::from) == task);
+        let met = own.filter(|event| event.unit() == Some(id)).find_map(|event| match event {
+            Event::Bounce(_) => Some("The shot bounced off it."),
+            Event::End { reason: EndReason::Blocked, .. } => Some("It stopped the shot."),
+            _ => None,
+        });
+        card.course = met.map(String::from).or(card.course);
         // Its own velocity, and not the motion that a task sees in place of that.
         let mut table = tables
             .unit(id, moment.unit(id).filter(|_| course.is_some()).unwrap_or(seen.clone()))?;

@@ -9,6 +9,7 @@ mod frame;
 mod request;
 mod serve;
 mod shelf;
+mod svg;
 mod tables;
 
 use std::io::Write;
@@ -39,9 +40,12 @@ pub struct Args {
     /// The query to show, in place of the first
     #[arg(long, value_name = "NAME", conflicts_with = "task")]
     query: Option<String>,
-    /// The task to show, in place of the first that acts in the tick
-    #[arg(long, value_name = "NAME", requires = "tick")]
+    /// The task to show, in place of the first that acts. Without --tick, --svg draws its whole path
+    #[arg(long, value_name = "NAME")]
     task: Option<String>,
+    /// The unit to select. With no --query, --task or --tick, --svg draws its whole path
+    #[arg(long, value_name = "ID")]
+    unit: Option<u64>,
     /// The tick to show
     #[arg(long, value_name = "N")]
     tick: Option<u64>,
@@ -63,18 +67,27 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
         shelf.damage().iter().for_each(|text| output::message(WARNING, "warning", text));
         return serve(args, Api::new(shelf, view), out);
     };
-    write(path, &svg(&mut shelf, &view).map_err(Failure::unusable)?, out)?;
+    let is_whole =
+        args.tick.is_none() && args.query.is_none() && (args.task.is_some() || args.unit.is_some());
+    let draw = if is_whole { svg::of_whole_path } else { svg::of_tick };
+    write(path, &draw(&mut shelf, &view).map_err(Failure::unusable)?, out)?;
     shelf.damage().map_or(Ok(()), |damage| Err(Failure::unusable(damage)))
 }
 
 /// The view that the options ask for.
 fn chosen(args: &Args, shelf: &mut Shelf) -> Result<View, Failure> {
-    if args.tick.is_none() && args.query.is_none() {
-        return Ok(shelf.start());
-    }
+    let (start, selected) = (shelf.start(), args.unit.map(Id));
     let timeline = &mut shelf.documents[0].timeline;
+    match (args.tick, &args.query, &args.task) {
+        (None, None, None) => return Ok(View { selected: selected.or(start.selected), ..start }),
+        (None, _, Some(name)) => {
+            let (id, tick) = subject::first_turn(timeline, name)?;
+            return Ok(View { tick, task: Some(id.into()), selected, ..View::default() });
+        }
+        _ => {}
+    }
     let moment = timeline.moment(args.tick.unwrap_or(timeline.first_tick()))?;
-    let mut view = View { tick: moment.tick(), ..View::default() };
+    let mut view = View { tick: moment.tick(), selected, ..View::default() };
     if let Some(name) = &args.query {
         view.query = subject::queries(&moment, name)?[0];
     }
@@ -82,15 +95,6 @@ fn chosen(args: &Args, shelf: &mut Shelf) -> Result<View, Failure> {
         view.task = Some(Id(subject::task(timeline, &moment, name)?.0.get()));
     }
     Ok(view)
-}
-
-fn svg(shelf: &mut Shelf, view: &View) -> Result<String, Fault> {
-    let shown = shelf.show(view)?;
-    let (subject, file) = (shown.subject.as_ref(), &shelf.documents[0].name);
-    let place = if shown.is_copy { format!("tick {} of {file}", view.tick) } else { file.clone() };
-    Ok(shelf
-        .picture(view, &shown)
-        .to_svg(subject.map_or("No query or task", |it| &it.name), &place))
 }
 
 fn write(path: &Path, svg: &str, out: &mut Out) -> Result<(), Failure> {

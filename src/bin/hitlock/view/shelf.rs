@@ -26,6 +26,9 @@ const LESSONS: [(&str, &str); 4] = [
 const HINT: &str = "Drag a unit to move it, the blue knob to turn the shape, and the ground to pan. \
     Scroll to zoom.";
 
+/// For quick jumps in a long replay. Two peers have half each.
+const CACHE_BYTES: usize = 256 << 20;
+
 /// A file's length and time of change.
 type Stamp = Option<(u64, SystemTime)>;
 
@@ -46,7 +49,7 @@ impl Shelf {
         let stamps = stamps(&paths);
         let mut documents: Vec<_> = match paths.len() {
             0 => LESSONS.into_iter().map(lesson).collect::<Result<_, _>>()?,
-            count => paths.iter().map(|path| read(path, count > 1)).collect::<Result<_, _>>()?,
+            _ => paths.iter().map(|path| read(path, &paths)).collect::<Result<_, _>>()?,
         };
         let diff = match &paths[..] {
             [a, b] => {
@@ -157,9 +160,10 @@ fn lesson((name, text): (&str, &str)) -> Result<Document, Failure> {
     Ok(Document::new(name.into(), about.join(" "), Timeline::of_scene(Scene::parse(text)?)))
 }
 
-/// Two peers' files may well have one name, so they go by their paths.
-fn read(path: &Path, is_peer: bool) -> Result<Document, Failure> {
-    let mut timeline = input::timeline(path)?;
+/// Two peers' files may well have one name, so each goes by its path from the folder of `all`.
+fn read(path: &Path, all: &[PathBuf]) -> Result<Document, Failure> {
+    let is_peer = all.len() > 1;
+    let mut timeline = input::timeline(path)?.with_cache_bytes(CACHE_BYTES >> u8::from(is_peer));
     match timeline.scene() {
         Some(_) if is_peer => return Err(input::unusable(path, "two files must both be replays")),
         Some(_) => {}
@@ -169,6 +173,7 @@ fn read(path: &Path, is_peer: bool) -> Result<Document, Failure> {
         None => Progress::during(&mut timeline, None, |timeline| timeline.survey().map(drop))
             .map_err(|error| input::unusable(path, error))?,
     }
-    let name = path.file_name().filter(|_| !is_peer).unwrap_or(path.as_os_str());
+    let folder = path.ancestors().skip(1).find(|up| all.iter().all(|own| own.starts_with(up)));
+    let name = folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
     Ok(Document::new(name.to_string_lossy().into(), HINT.into(), timeline))
 }

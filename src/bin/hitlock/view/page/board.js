@@ -7,6 +7,8 @@ import { circle, Painter } from "./painter.js";
 /** @import { Cast, Catalog, Mark, Point, Rim, StageStyle, Trace } from "./types.js" */
 
 const HANDLE_PIXELS = 64;
+/** A selected body that reaches further is outlined, and not ringed. */
+const MOST_RING_PIXELS = 40;
 const MOST_LABELS = 40;
 /** With more units than this on screen, those that were never proposed are drawn more simply. */
 const CROWD = 400;
@@ -53,6 +55,8 @@ export class Board {
   /** @param {(camera: Camera) => void} move */
   look(move) {
     const { camera, canvas } = this;
+    // A narrower window still shows the same ground.
+    if (camera.width > 1 && canvas.clientWidth) camera.zoom(canvas.clientWidth / camera.width);
     Object.assign(camera, { width: canvas.clientWidth || 1, height: canvas.clientHeight || 1 });
     move(camera);
     Object.assign(canvas.dataset, { x: camera.x, y: camera.y, scale: camera.scale });
@@ -222,8 +226,13 @@ export class Board {
     const colour = this.palette.text;
     if (cast) this.painter.line([cast.at, unit.at], { colour, dash: [2, 4], alpha: 0.6 });
     if (unit.bounds) this.painter.box(unit.bounds, { colour, alpha: 0.35, dash: [3, 3] });
+    const { path, reach } = this.session.frame.bodies[unit.body];
+    const isSmall = reach * this.camera.scale < MOST_RING_PIXELS;
     const radius = Math.max(this.#reach(unit), 5 / this.camera.scale) + 4 / this.camera.scale;
-    this.painter.shape(circle(radius), unit.at, { colour, width: 1.5 });
+    this.painter.shape(isSmall ? circle(radius) : path, unit.at, {
+      colour,
+      width: isSmall ? 1.5 : 2.5,
+    });
   }
 
   #handle() {
@@ -250,8 +259,9 @@ export class Board {
     const taken = [];
     for (const unit of [...(selected ? [selected] : []), ...named.slice(0, MOST_LABELS)]) {
       const name = nameOf(unit).replace(/^(.{27}).{2,}$/su, "$1…");
+      const depth = Math.max(this.session.frame.bodies[unit.body].depth, unit.circle ?? 0);
       const [x, centre] = camera.toScreen(unit.at);
-      const y = centre + Math.max(this.#reach(unit) * camera.scale, 6) + 16;
+      const y = centre + Math.max(depth * camera.scale, 6) + 16;
       const half = painter.context.measureText(name).width / 2;
       if (taken.some(([tx, ty, th]) => Math.abs(tx - x) < th + half && Math.abs(ty - y) < 13))
         continue;

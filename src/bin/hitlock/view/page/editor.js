@@ -34,10 +34,17 @@ const SWEEP = [
 const TASK = [
   ["max_hits", "Most hits", "text", "none"],
   ["interval", "Interval", "text", "never"],
+  ["spin", "Spin", "text", "0"],
 ];
 
 /** @type {Key[]} */
-const FLIGHT = [["blocked_by", "Blocked by", "list", "none"]];
+const FLIGHT = [
+  ["blocked_by", "Blocked by", "list", "none"],
+  ["bounces", "Bounces", "text", "0"],
+];
+
+/** @type {Key[]} */
+const DEPTH = [["min_depth", "Least depth", "text", "none"]];
 
 /** @type {Key[]} */
 const FILTER = [
@@ -67,7 +74,15 @@ const UNIT = [
   ["invulnerable", "Invulnerable", "flag"],
 ];
 
-const OF_RULES_2 = ["Any of tags", "Hidden by", "Stopped by", "Mass"];
+const OF_RULES_2 = [
+  "Any of tags",
+  "Hidden by",
+  "Stopped by",
+  "Mass",
+  "Bounces",
+  "Spin",
+  "Least depth",
+];
 const NO_SWEEP = { sweep: null, moving_targets: null, skip_separating: null };
 
 /**
@@ -143,7 +158,8 @@ function touchFields(editor, query, memory) {
   const setSize = (/** @type {Table} */ { size }) =>
     editor.subject({ target_radius: { [String(rule)]: size } });
   const setTop = (/** @type {Table} */ keys) => editor.edit(({ top }) => Object.assign(top, keys));
-  const { tolerance } = editor.frame;
+  const { tolerance, cast } = editor.frame;
+  const isOverlap = !query.nearest && !cast?.motion;
   return [
     {
       label: "Target radius",
@@ -152,6 +168,7 @@ function touchFields(editor, query, memory) {
       set: setRule,
     },
     ...fieldsOf(size === undefined ? [] : [["size", "Rule's radius", "text"]], { size }, setSize),
+    ...fieldsOf(isOverlap ? DEPTH : [], query, (keys) => editor.subject(keys)),
     ...fieldsOf([["tolerance", "Tolerance", "text", "2^-20"]], { tolerance }, setTop),
   ];
 }

@@ -28,9 +28,12 @@ function showFunnel(board, show) {
 export function showLegend({ stages, traces, rim, palette, session: { frame } }) {
   const used = new Set(frame.units.map((unit) => unit.stage));
   const isRare = (/** @type {string} */ name) => name === "task" || name === "limit";
+  const isListed = (/** @type {{name: string}} */ { name }, /** @type {number} */ index) =>
+    used.has(index) || (frame.cast !== null && !isRare(name));
+  const corners = "M-6-2V-5H-3M3-5H6V-2M6 2V5H3M-3 5H-6V2";
   const entries = [
-    ...stages.filter(({ name }, index) => used.has(index) || !isRare(name)).reverse(),
-    { label: "Bounds", colour: palette.soft, glyph: "M-6-2V-5H-3M3-5H6V-2M6 2V5H3M-3 5H-6V2" },
+    ...stages.filter(isListed).reverse(),
+    ...(frame.cast?.bounds ? [{ label: "Bounds", colour: palette.soft, glyph: corners }] : []),
     ...traces
       .filter((_, style) => frame.traces.some((trace) => trace.style === style))
       .map(({ label, colour, icon }) => ({ label, colour, glyph: icon })),

@@ -117,7 +117,7 @@
 
 /**
  * @typedef {object} Frame
- * @property {{path: string, reach: number}[]} bodies
+ * @property {{path: string, reach: number, depth: number}[]} bodies
  * @property {Mark[]} units
  * @property {Cast | null} cast
  * @property {Cast[]} others The other tasks of this tick.
