@@ -11,13 +11,20 @@ use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
 use crate::narrow::Contact;
 use crate::sim::{Command, Decision, Event, Sim};
-use crate::world::{Hits, Query, World};
+use crate::world::{Hit, Hits, Query};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct RecordedHit {
     pub(super) id: UnitId,
     pub(super) distance: Fx,
     pub(super) contact: Option<Contact>,
+}
+
+impl RecordedHit {
+    #[inline]
+    pub(super) fn new(hit: Hit) -> Self {
+        Self { id: hit.id(), distance: hit.distance(), contact: hit.contact() }
+    }
 }
 
 /// A one-off query, with what it found.
@@ -32,23 +39,10 @@ pub struct RecordedQuery {
 }
 
 impl RecordedQuery {
-    /// Runs a query, and gives its record beside its own result.
-    pub(super) fn run(
-        world: &World,
-        query: &Query,
-        hits: &mut Hits,
-    ) -> (Self, Result<(), crate::Error>) {
-        let result = world.query(query, hits);
-        let hits = hits
-            .iter()
-            .map(|hit| RecordedHit {
-                id: hit.id(),
-                distance: hit.distance(),
-                contact: hit.contact(),
-            })
-            .collect();
-        let is_refused = result.is_err();
-        (Self { query: query.clone(), phase: 0, is_refused, hits, name: None }, result)
+    /// With no name or phase.
+    pub(super) fn new(query: &Query, is_refused: bool, hits: &Hits) -> Self {
+        let hits = hits.iter().map(RecordedHit::new).collect();
+        Self { query: query.clone(), phase: 0, is_refused, hits, name: None }
     }
 
     /// The query.
@@ -124,16 +118,6 @@ impl Tick {
             field_changes: Vec::new(),
             labels: Labels::new(),
         }
-    }
-
-    /// A blank tick that has the room of its longest lists.
-    pub(super) fn emptied(self) -> Self {
-        let Self { mut commands, mut events, mut edits, mut queries, .. } = self;
-        commands.clear();
-        events.clear();
-        edits.clear();
-        queries.clear();
-        Self { commands, events, edits, queries, ..Self::blank() }
     }
 
     /// The [tick](Sim::tick) that the simulation is at after it.

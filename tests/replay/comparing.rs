@@ -1,15 +1,13 @@
 //! `verify` on altered traces, and `diff`.
 
-use hitlock::replay::{Diff, Difference, ErrorKind, Level, Part, Reader, Recorder, diff, verify};
+use hitlock::replay::{Diff, Difference, ErrorKind, Level, Part, Recorder, verify};
 use hitlock::{Command, Fx, Sim, UnitChange, vec2};
 
 use crate::bytes::{File, ONE, le, swap};
-use crate::matches::{BOLT, CREEP, Duel, HERO, LEVELS, options, random, random_tick, ticks};
+use crate::matches::{
+    BOLT, CREEP, Duel, HERO, LEVELS, compare, options, random, random_tick, ticks,
+};
 use crate::random::Dice;
-
-fn compare(a: &[u8], b: &[u8]) -> Diff {
-    diff(&mut Reader::new(a).unwrap(), &mut Reader::new(b).unwrap())
-}
 
 fn parts(diff: &Diff) -> Vec<(u64, Part)> {
     diff.differences().iter().map(|difference| (difference.tick(), difference.part())).collect()

@@ -1,14 +1,20 @@
 //! Replays and snapshots: against bytes built from the specification, and against random matches.
 #![cfg(feature = "replay")]
 
+mod army;
+mod brawl;
 mod bytes;
 #[cfg(feature = "cli")]
 mod commands;
 mod comparing;
+mod costs;
 mod damage;
 mod files;
 mod format;
+mod format2;
+mod game;
 mod impossible;
+mod keys;
 mod matches;
 mod memory;
 mod peers;
@@ -16,6 +22,7 @@ mod recording;
 #[cfg(feature = "cli")]
 mod repro;
 mod rollback;
+mod seeking;
 mod snapshots;
 
 #[cfg(feature = "cli")]

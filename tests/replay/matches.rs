@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use hitlock::replay::{Labels, Level, Options, Reader, Recorder, Tick};
+use hitlock::replay::{Diff, Labels, Level, Options, Reader, Recorder, Tick, diff};
 use hitlock::{
-    Command, Event, Faction, Fx, Hits, Query, Shape, Sim, Task, TaskId, Unit, UnitChange, UnitId,
-    Vec2, World, fx, vec2,
+    Command, Event, Faction, Fx, Hits, Query, Rules, Shape, Sim, Task, TaskId, Unit, UnitChange,
+    UnitId, Vec2, World, fx, vec2,
 };
 
 use crate::random::{Dice, decide};
@@ -18,6 +18,10 @@ pub const BOLT: TaskId = TaskId::new(1);
 
 pub fn options(level: Level) -> Options {
     Options::new().with_level(level).with_keyframe_ticks(5)
+}
+
+pub fn compare(a: &[u8], b: &[u8]) -> Diff {
+    diff(&mut Reader::new(a).unwrap(), &mut Reader::new(b).unwrap())
 }
 
 pub fn ticks(replay: &[u8]) -> Vec<Tick> {
@@ -54,6 +58,12 @@ pub fn duel_world() -> World {
     world.insert(HERO, Unit::point()).unwrap();
     let creep = Unit::circle(fx!(0.5)).unwrap().at(vec2!(10, 0)).with_faction(Faction::new(1));
     world.insert(CREEP, creep).unwrap();
+    world
+}
+
+pub fn under_rules_2(old: &World) -> World {
+    let mut world = World::with_rules(Rules::V2);
+    old.units().for_each(|(id, unit)| world.insert(id, unit).unwrap());
     world
 }
 

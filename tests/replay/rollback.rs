@@ -3,7 +3,8 @@
 use hitlock::replay::{ErrorKind, Level, Options, Recorder, WorldRecorder, verify};
 use hitlock::{Fx, Hits, Query, Rng, Sim, Vec2, World, fx};
 
-use crate::matches::{CREEP, HERO, LEVELS, duel_world, options, random, random_tick};
+use crate::brawl;
+use crate::matches::{CREEP, HERO, LEVELS, duel_world, options, random, random_tick, ticks};
 use crate::random::Dice;
 
 #[test]
@@ -25,6 +26,47 @@ fn mispredicted_ticks_leave_no_trace() {
         random_tick(seed + 18, &mut recorder, &mut sim);
         assert!(recorder.finish().unwrap() == random(seed, 23, options(level)), "seed {seed}");
     }
+}
+
+#[test]
+fn nor_do_their_moves_inputs_and_fields_in_format_2() {
+    for (seed, level) in (0..6).zip(LEVELS.into_iter().cycle()) {
+        let (mut sim, mut rng) = (brawl::sim(), Rng::new(seed));
+        let mut recorder =
+            Recorder::new(Vec::new(), &sim, options(level).with_rollback(true)).unwrap();
+        for tick in 1..=23 {
+            let saved = sim.snapshot();
+            for _ in 0..rng.int(0..=3) {
+                brawl::tick(seed + 18, &mut recorder, &mut sim);
+            }
+            sim.restore(&saved);
+            brawl::tick(seed, &mut recorder, &mut sim);
+            recorder.confirm(tick - rng.int(0..=1) as u64).unwrap();
+        }
+        recorder.confirm(23).unwrap();
+        let mut plain = brawl::sim();
+        let mut other = Recorder::new(Vec::new(), &plain, options(level)).unwrap();
+        other.end_tick(None).unwrap();
+        (0..23).for_each(|_| _ = brawl::tick(seed, &mut other, &mut plain));
+        assert!(recorder.finish().unwrap() == other.finish().unwrap(), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_first_tick_can_be_ended_as_without_rollback() {
+    let [plain, rolled] = [false, true].map(|rollback| {
+        let mut sim = Sim::new(duel_world());
+        let mut recorder =
+            Recorder::new(Vec::new(), &sim, Options::new().with_rollback(rollback)).unwrap();
+        recorder.query(&sim, &Query::nearest(fx!(20)), &mut Hits::new()).unwrap();
+        recorder.end_tick(Some(7)).unwrap();
+        recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
+        recorder.end_tick(Some(8)).unwrap();
+        recorder.confirm(1).unwrap();
+        recorder.finish().unwrap()
+    });
+    assert_eq!(plain, rolled);
+    assert_eq!(ticks(&rolled)[0].game_checksum(), Some(7));
 }
 
 #[test]

@@ -152,13 +152,13 @@ pub(super) fn of_query(
     place: usize,
     queries: [Option<&RecordedQuery>; 2],
 ) -> Option<Difference> {
-    let by_hit = match (format, queries) {
-        (Format::Two, [Some(left), Some(right)]) if left.query == right.query => {
-            of_hits(left, right)
-        }
-        _ => None,
-    };
-    let difference = by_hit.or_else(|| of_items(format, place, queries))?;
+    let difference = match (format, queries) {
+        (Format::Two, [Some(left), Some(right)]) => (left.query == right.query)
+            .then(|| of_hits(left, right))
+            .flatten()
+            .or_else(|| Difference::of(Part::Query, "", [left.compared(), right.compared()])),
+        _ => of_items(format, place, queries),
+    }?;
     Some(difference.in_query(place, queries[0].or(queries[1])?))
 }
 

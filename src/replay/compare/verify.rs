@@ -137,7 +137,8 @@ pub(crate) fn check(
     let (format, mut early, mut late) = (Format::of(sim.world.rules), None, None);
     let played = tick.run(sim, events, None, |place, world| {
         let recorded = &tick.queries[place];
-        let (own, _) = RecordedQuery::run(world, &recorded.query, hits);
+        let is_refused = world.query(&recorded.query, hits).is_err();
+        let own = RecordedQuery::new(&recorded.query, is_refused, hits);
         let first = if recorded.phase == 0 { &mut early } else { &mut late };
         if first.is_none() && (own.is_refused, &own.hits) != (recorded.is_refused, &recorded.hits) {
             *first = of_query(format, place, [Some(recorded), Some(&own)]);

@@ -1,16 +1,19 @@
 //! A tick that is not written yet.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::mem;
 
 use crate::game::GameFields;
-use crate::replay::{RecordedQuery, Tick};
+use crate::replay::Tick;
+use crate::replay::wire::Lists;
 use crate::sim::Snapshot;
 
 /// Drafts are used again and again, so that a tick allocates little.
 #[derive(Debug)]
 pub(super) struct Draft {
+    /// Without what is in `lists`.
     pub(super) tick: Tick,
+    pub(super) lists: Lists,
     /// The state after the tick, if `has_state`.
     pub(super) state: Snapshot,
     pub(super) has_state: bool,
@@ -20,26 +23,19 @@ pub(super) struct Draft {
 
 impl Default for Draft {
     fn default() -> Self {
-        Self {
-            tick: Tick::blank(),
-            state: Snapshot::new(),
-            has_state: false,
-            fields: GameFields::new(),
-        }
+        let (tick, lists, state) = (Tick::blank(), Lists::default(), Snapshot::new());
+        Self { tick, lists, state, has_state: false, fields: GameFields::new() }
     }
 }
 
 impl Draft {
-    pub(super) fn emptied(self) -> Self {
-        Self { tick: self.tick.emptied(), has_state: false, ..self }
-    }
-
-    pub(super) fn add_query(&mut self, name: Option<&str>, phase: u64, query: RecordedQuery) {
-        let name = name.map(|name| {
-            let mut lately = self.tick.queries.iter().rev().take(8).flat_map(|own| &own.name);
-            lately.find(|known| ***known == *name).cloned().unwrap_or_else(|| Arc::from(name))
-        });
-        self.tick.queries.push(RecordedQuery { phase, name, ..query });
+    pub(super) fn clear(&mut self) {
+        self.tick.events = mem::replace(&mut self.tick, Tick::blank()).events;
+        self.tick.events.clear();
+        self.lists.orders.set(&[]);
+        self.lists.edits.clear();
+        self.lists.questions.clear();
+        self.has_state = false;
     }
 }
 

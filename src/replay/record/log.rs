@@ -129,17 +129,15 @@ impl<W: Write> Log<W> {
         Ok(self.waiting.back().map_or(&self.writer.state, |draft| &draft.state))
     }
 
-    /// Forgets the open tick.
-    pub(super) fn discard(&mut self) {
-        self.open = core::mem::take(&mut self.open).emptied();
-    }
-
     /// Ends the open tick. Without rollback it is written at once, and so is the first.
     pub(super) fn push(&mut self) -> Result<(), Error> {
-        self.status().inspect_err(|_| self.discard())?;
-        let next = self.spare.pop().unwrap_or_default().emptied();
-        self.waiting.push_back(core::mem::replace(&mut self.open, next));
-        self.confirm(if self.rollback { self.writer.first_tick } else { u64::MAX })
+        self.status().inspect_err(|_| self.open.clear())?;
+        self.waiting.push_back(core::mem::take(&mut self.open));
+        let status = self.confirm(if self.rollback { self.writer.first_tick } else { u64::MAX });
+        // The latest that was written, whose memory is still in the cache.
+        self.open = self.spare.pop().unwrap_or_default();
+        self.open.clear();
+        status
     }
 
     pub(super) fn confirm(&mut self, through: u64) -> Result<(), Error> {

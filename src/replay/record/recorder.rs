@@ -1,6 +1,7 @@
 //! Recording a simulation.
 
 use alloc::vec::Vec;
+use core::mem;
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
@@ -8,10 +9,11 @@ use std::path::Path;
 use super::draft::set_input;
 use super::log::Log;
 use crate::game::GameFields;
+use crate::id::TaskId;
 use crate::replay::rulings::Minutes;
-use crate::replay::{Error, Labels, Level, Options, RecordedQuery};
+use crate::replay::{Error, Labels, Level, Options};
 use crate::sim::{Command, Context, Decision, Event, Sim, Strike, of_hits};
-use crate::world::{Hits, Query, World};
+use crate::world::{Explanation, Hits, Query, World};
 
 /// Records a [`Sim`]: step and query it through the recorder, and then [`finish`](Self::finish).
 ///
@@ -111,7 +113,7 @@ impl<W: Write> Recorder<W> {
         events: &mut Vec<Event>,
         handler: impl FnMut(&Strike, &World) -> Decision,
     ) -> Result<(), Error> {
-        self.record(sim, commands, events, of_hits(handler))
+        self.record(sim, commands, events, of_hits(handler), None).map(drop)
     }
 
     /// [`Sim::step_with_context`], recorded with all that the handler decides and does, so that the
@@ -127,7 +129,37 @@ impl<W: Write> Recorder<W> {
         handler: impl FnMut(&mut Context<'_>) -> Decision,
     ) -> Result<(), Error> {
         sim.world.rules.allow("handler").map_err(Error::usage)?;
-        self.record(sim, commands, events, handler)
+        self.record(sim, commands, events, handler, None).map(drop)
+    }
+
+    /// [`Sim::step_explained_with_context`], recorded.
+    ///
+    /// # Errors
+    /// As for [`step_with_context`](Self::step_with_context).
+    pub fn step_explained_with_context(
+        &mut self,
+        sim: &mut Sim,
+        commands: &[Command],
+        events: &mut Vec<Event>,
+        handler: impl FnMut(&mut Context<'_>) -> Decision,
+        task: TaskId,
+    ) -> Result<Option<Explanation>, Error> {
+        sim.world.rules.allow("handler").map_err(Error::usage)?;
+        self.record(sim, commands, events, handler, Some(task))
+    }
+
+    /// Forgets the step just taken and the queries since, for a game that restores the simulation
+    /// because its handler failed. It needs no rollback, and does nothing once the tick has ended.
+    pub fn cancel_step(&mut self) {
+        let open = &mut self.log.open;
+        if !self.has_stepped || open.tick.is_first {
+            return;
+        }
+        // The next step replaces the rest.
+        open.lists.questions.keep_phase_0();
+        let later = mem::replace(&mut self.inputs, mem::take(&mut open.tick.inputs));
+        later.into_iter().for_each(|(player, bytes)| set_input(&mut self.inputs, player, bytes));
+        (self.tick, self.has_stepped) = (self.tick - 1, false);
     }
 
     /// Stores a player's input, in bytes of the game's own, so that a match can be
@@ -191,7 +223,7 @@ impl<W: Write> Recorder<W> {
         if !fields.is_empty() {
             self.log.allow("game_fields")?;
         }
-        if !core::mem::take(&mut self.has_stepped) {
+        if !mem::take(&mut self.has_stepped) {
             return Err(self.log.refuse("a tick was ended without a step"));
         }
         for (player, bytes) in self.inputs.drain(..) {
@@ -227,9 +259,9 @@ impl<W: Write> Recorder<W> {
         hits: &mut Hits,
     ) -> Result<(), crate::Error> {
         self.follow(sim);
-        let (record, result) = RecordedQuery::run(&sim.world, query, hits);
+        let result = sim.world.query(query, hits);
         let phase = u64::from(self.has_stepped && !self.log.open.tick.is_first);
-        self.log.open.add_query(name, phase, record);
+        self.log.open.lists.questions.add(name, phase, query, result.is_err(), hits);
         result
     }
 
@@ -239,7 +271,8 @@ impl<W: Write> Recorder<W> {
         commands: &[Command],
         events: &mut Vec<Event>,
         mut handler: impl FnMut(&mut Context<'_>) -> Decision,
-    ) -> Result<(), Error> {
+        watched: Option<TaskId>,
+    ) -> Result<Option<Explanation>, Error> {
         self.close();
         self.follow(sim);
         let status = self.log.rewind(sim.tick).map(drop);
@@ -248,21 +281,21 @@ impl<W: Write> Recorder<W> {
             self.minutes.note(context, decision);
             decision
         };
-        sim.play(commands, events, &mut noted, None);
-        let (rulings, inputs) = (self.minutes.close(), core::mem::take(&mut self.inputs));
-        status.inspect_err(|_| self.log.discard())?;
+        let account = sim.play(commands, events, &mut noted, watched);
+        let (rulings, inputs) = (self.minutes.close(), mem::take(&mut self.inputs));
+        status.inspect_err(|_| self.log.open.clear())?;
         (self.tick, self.has_stepped) = (sim.tick, true);
         let open = &mut self.log.open;
         (open.tick.checksum, open.tick.rulings, open.tick.inputs) =
             (sim.checksum(), rulings, inputs);
-        open.tick.commands.extend_from_slice(commands);
-        open.tick.events.extend_from_slice(events);
+        open.lists.orders.set(commands);
+        open.tick.events.clone_from(events);
         // Any tick may be the last, whose state is stored.
         open.has_state = self.log.writer.level != Level::Checksums;
         if open.has_state {
             sim.save(&mut open.state);
         }
-        Ok(())
+        Ok(account.map(|account| account.explanation))
     }
 
     /// If the simulation has been restored, what was asked of the state that it left is void.
@@ -270,22 +303,22 @@ impl<W: Write> Recorder<W> {
         if self.tick != sim.tick {
             self.close();
             self.tick = sim.tick;
-            self.log.open.tick.queries.clear();
+            self.log.open.lists.questions.clear();
         }
     }
 
     /// Ends the open tick, if it has had its step. The log keeps any failure.
     fn close(&mut self) {
-        if !core::mem::take(&mut self.has_stepped) {
+        if !mem::take(&mut self.has_stepped) {
             return;
         }
-        let open = &mut self.log.open.tick;
-        if self.log.rollback && open.is_first {
+        let open = &mut self.log.open;
+        if self.log.rollback && open.tick.is_first {
             // The game has not ended this tick, so what came before its first step is rolled
             // back with that.
-            let later = (core::mem::take(&mut open.queries), core::mem::take(&mut open.labels));
+            let later = (mem::take(&mut open.lists.questions), mem::take(&mut open.tick.labels));
             _ = self.log.push();
-            (self.log.open.tick.queries, self.log.open.tick.labels) = later;
+            (self.log.open.lists.questions, self.log.open.tick.labels) = later;
         } else {
             _ = self.log.push();
         }

@@ -9,7 +9,7 @@ use super::log::Log;
 use super::mirror::Mirror;
 use crate::game::GameFields;
 use crate::replay::wire::Format;
-use crate::replay::{Error, Labels, Options, RecordedQuery};
+use crate::replay::{Error, Labels, Options};
 use crate::world::{Hits, Query, World};
 
 /// Records a game that changes a [`World`] itself and only runs queries. It finds and stores what
@@ -134,7 +134,7 @@ impl<W: Write> WorldRecorder<W> {
         if !fields.is_empty() {
             self.log.allow("game_fields")?;
         }
-        self.catch_up(world).inspect_err(|_| self.log.discard())?;
+        self.catch_up(world).inspect_err(|_| self.log.open.clear())?;
         self.log.report(game_checksum, fields);
         let has_state = self.log.rollback || self.log.writer.is_keyframe(self.log.next_tick());
         let open = &mut self.log.open;
@@ -156,7 +156,7 @@ impl<W: Write> WorldRecorder<W> {
             return Err(self.log.refuse("only a recording with rollback can be rewound"));
         }
         self.mirror.restore(self.log.rewind(tick)?);
-        self.log.discard();
+        self.log.open.clear();
         Ok(())
     }
 
@@ -184,13 +184,13 @@ impl<W: Write> WorldRecorder<W> {
         query: &Query,
         hits: &mut Hits,
     ) -> Result<(), crate::Error> {
-        let (record, result) = RecordedQuery::run(world, query, hits);
+        let result = world.query(query, hits);
         if self.is_edit_due(world, query, hits, &result) {
             // The log keeps any failure.
             _ = self.catch_up(world);
         }
-        let phase = self.log.open.tick.edits.len() as u64;
-        self.log.open.add_query(name, phase, record);
+        let phase = self.log.open.lists.edits.len() as u64;
+        self.log.open.lists.questions.add(name, phase, query, result.is_err(), hits);
         result
     }
 
@@ -203,7 +203,7 @@ impl<W: Write> WorldRecorder<W> {
         result: &Result<(), crate::Error>,
     ) -> bool {
         self.log.writer.format() == Format::Two
-            || self.log.open.tick.queries.is_empty()
+            || self.log.open.lists.questions.is_empty()
             || self.mirror.may_differ(world)
                 && (self.mirror.sim.world.query(query, &mut self.mirror_hits) != *result
                     || self.mirror_hits != *hits)
@@ -213,7 +213,7 @@ impl<W: Write> WorldRecorder<W> {
         if world.rules != self.mirror.sim.world.rules {
             return Err(self.log.refuse("the rules version changed during the recording"));
         }
-        self.log.open.tick.edits.extend(self.mirror.catch_up(world));
+        self.log.open.lists.edits.extend(self.mirror.catch_up(world));
         Ok(())
     }
 }

@@ -83,13 +83,13 @@ impl<W: Write> Writer<W> {
     pub(super) fn write(&mut self, draft: &mut Draft) -> Result<(), Error> {
         let is_keyframe = self.is_keyframe(self.next_tick);
         self.add_changes(draft);
-        let tick = &mut draft.tick;
+        let Draft { tick, lists, .. } = draft;
         if self.format() == Format::One {
             tick.keyframe = is_keyframe.then(|| Delta::whole(&self.state));
         } else if self.has_keyframes() && self.keyframe_ticks > 0 {
             self.labels.extend(&tick.labels);
         }
-        self.recent.encode(tick, &mut self.out);
+        self.recent.encode(tick, lists, &mut self.out);
         if let Some(what) = self.out.unfit {
             self.state.world.rules.allow(what).map_err(Error::usage)?;
         }
@@ -101,7 +101,7 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
-    fn add_changes(&mut self, Draft { tick, state, has_state, fields }: &mut Draft) {
+    fn add_changes(&mut self, Draft { tick, state, has_state, fields, .. }: &mut Draft) {
         if *has_state {
             if self.level == Level::Changes && !self.world_only {
                 tick.changes = Some(Delta::between(&self.mirror, state));

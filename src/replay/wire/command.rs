@@ -5,6 +5,8 @@ use alloc::vec::Vec;
 use super::codec::{Format, Input, Output, Wire, codes};
 use super::mask::{PutFields, TakeFields};
 use super::motions::{MOVE, Motions};
+use crate::id::UnitId;
+use crate::math::Vec2;
 use crate::replay::Error;
 use crate::replay::rulings::Ruling;
 use crate::sim::{Act, Action, Command, Decision};
@@ -74,17 +76,52 @@ fn follow(motions: &mut Motions, command: &Command) {
     }
 }
 
-pub(super) fn put_commands(motions: &mut Motions, commands: &[Command], out: &mut Output) {
-    if out.format == Format::One {
-        return out.list(commands, Command::put);
-    }
-    out.list(commands, |command, out| match command.0 {
-        Action::MoveTo(id, to) if motions.put(id, to, out) => {}
-        _ => {
-            command.put(out);
-            follow(motions, command);
+/// A copy of a tick's commands, to be written. Most are moves, which need a fraction of the room
+/// of a [`Command`].
+#[derive(Debug, Default)]
+pub(crate) struct Orders {
+    moves: Vec<(UnitId, Vec2)>,
+    /// Each with the number of moves before it.
+    others: Vec<(usize, Command)>,
+}
+
+impl Orders {
+    pub(crate) fn set(&mut self, commands: &[Command]) {
+        self.moves.clear();
+        self.others.clear();
+        for command in commands {
+            match command.0 {
+                Action::MoveTo(id, to) => self.moves.push((id, to)),
+                _ => self.others.push((self.moves.len(), command.clone())),
+            }
         }
-    });
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.moves.len() + self.others.len()
+    }
+
+    pub(super) fn put(&self, motions: &mut Motions, out: &mut Output) {
+        (self.len() as u64).put(out);
+        let mut done = 0;
+        for (moves_before, command) in &self.others {
+            put_moves(motions, &self.moves[done..*moves_before], out);
+            done = *moves_before;
+            command.put(out);
+            if out.format == Format::Two {
+                follow(motions, command);
+            }
+        }
+        put_moves(motions, &self.moves[done..], out);
+    }
+}
+
+fn put_moves(motions: &mut Motions, moves: &[(UnitId, Vec2)], out: &mut Output) {
+    for &(id, to) in moves {
+        if out.format == Format::One || !motions.put(id, to, out) {
+            Command::move_to(id, to).put(out);
+        }
+    }
 }
 
 pub(super) fn take_commands(

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use hashbrown::HashTable;
 
 use super::codec::{Input, Output, Wire};
-use super::numbers::{minus, plus};
+use super::numbers::{is_round, moved, offset};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::replay::Error;
@@ -15,8 +15,10 @@ use crate::replay::error::ensure;
 /// One move, with these flags added. The bytes below it are the codes of other commands.
 pub(super) const MOVE: u8 = 0x38;
 const HAS_ID: u8 = 1;
-const HAS_MOTION: u8 = 2;
-const IS_PACKED: u8 = 4;
+/// How its motion is told. With none of these, it is as before.
+const PLAIN: u8 = 2;
+const NUDGED: u8 = 4;
+const PACKED: u8 = 6;
 /// From 1 to 64 moves, all as foreseen.
 const RUN: u8 = 0x40;
 /// The same motion as before, by the unit whose id is from 1 to 128 above the latest.
@@ -24,6 +26,9 @@ const SKIP: u8 = 0x80;
 
 /// Two such numbers take 9 bytes, and hold any motion from -8 to under 8.
 const PACKED_BITS: u32 = 36;
+/// A change of motion below this takes 4 bytes for each number. A unit that heads for a goal, and
+/// rounds a little differently in each tick, takes 1.
+const NUDGE_LIMIT: u64 = 1 << 26;
 
 #[derive(Clone, Copy, Debug)]
 struct Track {
@@ -97,10 +102,12 @@ pub(super) struct Motions {
 
 impl Motions {
     pub(super) fn new(
-        units: impl Iterator<Item = (UnitId, Vec2)>,
+        units: impl ExactSizeIterator<Item = (UnitId, Vec2)>,
         habits: &Habits,
     ) -> Result<Self, Error> {
-        let mut motions = Self { latest: habits.latest, ..Self::default() };
+        let (tracks, by_id) =
+            (Vec::with_capacity(units.len()), HashTable::with_capacity(units.len()));
+        let mut motions = Self { tracks, by_id, latest: habits.latest, ..Self::default() };
         units.for_each(|(id, position)| motions.add(id, position));
         for &(id, motion, next) in &habits.units {
             let index = motions.expect(id)?;
@@ -162,12 +169,12 @@ impl Motions {
     pub(super) fn put(&mut self, id: UnitId, to: Vec2, out: &mut Output) -> bool {
         let Some(index) = self.find_near(id, self.latest_index + 1) else { return false };
         let Track { position, motion: before, round, .. } = self.tracks[index];
-        let motion = Vec2::new(minus(to.x, position.x), minus(to.y, position.y));
+        let motion = offset(position, to);
         let is_foreseen = id == self.foreseen();
         if is_foreseen && motion == before && round != self.round {
             self.put_run(out);
         } else {
-            self.put_alone((!is_foreseen).then_some(id), (motion != before).then_some(motion), out);
+            self.put_alone((!is_foreseen).then_some(id), before, motion, out);
         }
         self.advance(index, motion);
         true
@@ -184,9 +191,9 @@ impl Motions {
         }
     }
 
-    fn put_alone(&self, id: Option<UnitId>, motion: Option<Vec2>, out: &mut Output) {
+    fn put_alone(&self, id: Option<UnitId>, before: Vec2, motion: Vec2, out: &mut Output) {
         let skipped = id.map(|id| id.get().wrapping_sub(self.latest).wrapping_sub(1));
-        if let (Some(skipped @ 0..128), None) = (skipped, motion) {
+        if let (Some(skipped @ 0..128), true) = (skipped, motion == before) {
             return out.bytes.push(SKIP + skipped as u8);
         }
         let head = out.bytes.len();
@@ -195,12 +202,18 @@ impl Motions {
             out.bytes[head] |= HAS_ID;
             out.step(self.latest, id.get());
         }
-        let Some(motion) = motion else { return };
-        out.bytes[head] |= HAS_MOTION;
-        if let Some(bytes) = pack(motion) {
-            out.bytes[head] |= IS_PACKED;
+        if motion == before {
+            return;
+        }
+        let nudge = offset(before, motion);
+        if [nudge.x, nudge.y].iter().all(|part| part.to_bits().unsigned_abs() < NUDGE_LIMIT) {
+            out.bytes[head] |= NUDGED;
+            nudge.put(out);
+        } else if let Some(bytes) = pack(motion) {
+            out.bytes[head] |= PACKED;
             out.bytes.extend(bytes);
         } else {
+            out.bytes[head] |= PLAIN;
             motion.put(out);
         }
     }
@@ -212,23 +225,21 @@ impl Motions {
         mut found: impl FnMut(UnitId, Vec2),
     ) -> Result<(), Error> {
         let head = input.take()?;
-        let (id, motion) = match head {
+        let (id, told) = match head {
             ..MOVE => return Err(input.unknown("move", head)),
-            SKIP.. => (UnitId::new(self.latest.wrapping_add(u64::from(head - SKIP) + 1)), None),
+            SKIP.. => (self.latest.wrapping_add(u64::from(head - SKIP) + 1), 0),
             RUN.. => return (RUN..=head).try_for_each(|_| self.take_foreseen(&mut found)),
-            _ => {
-                let id = (head & HAS_ID != 0).then(|| input.step(self.latest)).transpose()?;
-                let motion = match head & (HAS_MOTION | IS_PACKED) {
-                    0 => None,
-                    HAS_MOTION => Some(input.take()?),
-                    IS_PACKED => return Err(input.unknown("move", head)),
-                    _ => Some(unpack(input.array()?)),
-                };
-                (id.map_or_else(|| self.foreseen(), UnitId::new), motion)
-            }
+            _ if head & HAS_ID == 0 => (self.foreseen().get(), head & PACKED),
+            _ => (input.step(self.latest)?, head & PACKED),
         };
-        let index = self.expect(id)?;
-        found(id, self.advance(index, motion.unwrap_or(self.tracks[index].motion)));
+        let index = self.expect(UnitId::new(id))?;
+        let motion = match told {
+            PLAIN => input.take()?,
+            NUDGED => moved(self.tracks[index].motion, input.take()?),
+            PACKED => unpack(input.array()?),
+            _ => self.tracks[index].motion,
+        };
+        found(UnitId::new(id), self.advance(index, motion));
         Ok(())
     }
 
@@ -252,7 +263,7 @@ impl Motions {
     fn advance(&mut self, index: usize, motion: Vec2) -> Vec2 {
         let track = &mut self.tracks[index];
         let (id, from) = (track.id, track.position);
-        let to = Vec2::new(plus(from.x, motion.x), plus(from.y, motion.y));
+        let to = moved(from, motion);
         (track.position, track.motion, track.round) = (to, motion, self.round);
         if let Some(latest) = self.find_near(UnitId::new(self.latest), self.latest_index) {
             self.tracks[latest].next = id;
@@ -283,7 +294,7 @@ impl Motions {
 fn pack(motion: Vec2) -> Option<[u8; 9]> {
     let [x, y] = [motion.x, motion.y].map(|part| {
         let (bits, spare) = (part.to_bits(), 64 - PACKED_BITS);
-        let fits = bits << spare >> spare == bits && bits.trailing_zeros() < 24;
+        let fits = bits << spare >> spare == bits && !is_round(part);
         fits.then_some(u128::from((bits << spare) as u64 >> spare))
     });
     (x? | y? << PACKED_BITS).to_le_bytes().first_chunk().copied()

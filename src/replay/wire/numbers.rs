@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::codec::{Format, Input, Output, Wire, stored_as};
-use crate::math::Fx;
+use crate::math::{Fx, Vec2};
 use crate::replay::Error;
 use crate::replay::error::ensure;
 
@@ -16,6 +16,11 @@ fn config() -> impl Config {
 
 /// So many low bits are zero in a multiple of 1/256, as many typed numbers are.
 const ROUND_BITS: u32 = 24;
+
+#[inline]
+pub(super) const fn is_round(number: Fx) -> bool {
+    number.to_bits().trailing_zeros() >= ROUND_BITS
+}
 
 /// 0, -1, 1, -2 and so on become 0, 1, 2, 3.
 #[inline]
@@ -132,7 +137,7 @@ impl Wire for Fx {
         let bits = self.to_bits();
         match out.format {
             Format::One => out.full(bits),
-            Format::Two if bits.trailing_zeros() >= ROUND_BITS => {
+            Format::Two if is_round(*self) => {
                 out.short(zigzag((bits >> ROUND_BITS).into()) << 1);
             }
             Format::Two => out.short(zigzag(bits.into()) << 1 | 1),
@@ -174,4 +179,16 @@ pub(super) const fn minus(to: Fx, from: Fx) -> Fx {
 #[inline]
 pub(super) const fn plus(from: Fx, by: Fx) -> Fx {
     Fx::from_bits(from.to_bits().wrapping_add(by.to_bits()))
+}
+
+/// [`minus`] for vectors.
+#[inline]
+pub(super) const fn offset(from: Vec2, to: Vec2) -> Vec2 {
+    Vec2::new(minus(to.x, from.x), minus(to.y, from.y))
+}
+
+/// [`plus`] for vectors.
+#[inline]
+pub(super) const fn moved(from: Vec2, by: Vec2) -> Vec2 {
+    Vec2::new(plus(from.x, by.x), plus(from.y, by.y))
 }

@@ -1,5 +1,6 @@
 //! States, and changes to them.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::codec::{Format, Input, Output, Wire, stored_as};
@@ -147,6 +148,26 @@ pub(super) fn put_change(motions: &mut Motions, change: &Delta, out: &mut Output
     }
     put_state(change, &rest, out);
     follow(motions, &change.removed_units, &rest);
+}
+
+/// What a game did to its world between two queries. Often that is to move one unit, which needs a
+/// fraction of the room of a [`Delta`].
+#[derive(Debug)]
+pub(crate) enum Edit {
+    Move(UnitId, Vec2),
+    Other(Box<Delta>),
+}
+
+pub(super) fn put_edits(motions: &mut Motions, edits: &[Edit], out: &mut Output) {
+    let mut one_move = Delta::default();
+    out.list(edits, |edit, out| match edit {
+        Edit::Move(id, to) => {
+            one_move.units.clear();
+            one_move.units.push((*id, UnitChange::new().at(*to)));
+            put_change(motions, &one_move, out);
+        }
+        Edit::Other(change) => put_change(motions, change, out),
+    });
 }
 
 pub(super) fn take_change(motions: &mut Motions, input: &mut Input<'_>) -> Result<Delta, Error> {

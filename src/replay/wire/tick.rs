@@ -2,24 +2,34 @@
 
 use alloc::vec::Vec;
 
-use super::asked::{put_queries, take_queries};
-use super::codec::{Format, Input, Output, Wire};
-use super::command::{put_commands, take_commands};
+use super::asked::take_queries;
+use super::codec::{Format, Input, Output};
+use super::command::{Orders, take_commands};
 use super::mask::{PutFields, TakeFields};
 use super::message::Keyframe;
 use super::motions::Motions;
 use super::numbers::Checksum;
-use super::state::{put_change, take_change};
+use super::questions::Questions;
+use super::state::{Edit, put_change, put_edits, take_change};
 use crate::replay::error::ensure;
 use crate::replay::{Error, RecordedQuery, Tick};
+
+/// A tick's long lists, in the forms that are quick to note and to write.
+#[derive(Debug, Default)]
+pub(crate) struct Lists {
+    pub(crate) orders: Orders,
+    pub(crate) edits: Vec<Edit>,
+    pub(crate) questions: Questions,
+}
 
 /// What format 2 tells a tick by: the ticks since the last keyframe. It stays empty in format 1.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Recent {
     commands: Motions,
     state: Motions,
-    /// Those of the last tick that had any.
+    /// Those of the last tick that had any: a reader's, and a writer's.
     queries: Vec<RecordedQuery>,
+    questions: Questions,
 }
 
 impl Recent {
@@ -31,7 +41,7 @@ impl Recent {
         let positions = units.map(|(id, unit)| (*id, unit.position.unwrap_or_default()));
         let [commands, state] =
             keyframe.habits.each_ref().map(|habits| Motions::new(positions.clone(), habits));
-        Ok(Self { commands: commands?, state: state?, queries: Vec::new() })
+        Ok(Self { commands: commands?, state: state?, ..Self::default() })
     }
 
     /// Adds to a keyframe what it keeps, and forgets the rest, as a reader will.
@@ -41,23 +51,19 @@ impl Recent {
         *self = Self::at(format, keyframe).expect("the habits are those of its units");
     }
 
-    /// Writes a tick, and takes its queries.
-    pub(crate) fn encode(&mut self, tick: &mut Tick, out: &mut Output) {
-        let Self { commands, state, queries } = self;
+    /// Writes a tick with these lists in place of its own, and swaps the questions for older ones.
+    pub(crate) fn encode(&mut self, tick: &Tick, lists: &mut Lists, out: &mut Output) {
+        let Self { commands, state, questions: earlier, .. } = self;
+        let Lists { orders, edits, questions } = lists;
         [&mut *commands, state].into_iter().for_each(Motions::begin_round);
         out.encode(&Checksum(tick.checksum));
         PutFields::new(out)
             .option(&tick.own_checksum.map(Checksum))
-            .with(!tick.commands.is_empty(), |out| put_commands(commands, &tick.commands, out))
+            .with(orders.len() > 0, |out| orders.put(commands, out))
             .nonzero(&tick.rulings)
             .nonzero(&tick.events)
-            .with(!tick.edits.is_empty(), |out| {
-                out.list(&tick.edits, |edit, out| put_change(state, edit, out));
-            })
-            .with(!tick.queries.is_empty(), |out| match out.format {
-                Format::One => tick.queries.put(out),
-                Format::Two => put_queries(queries, &tick.queries, out),
-            })
+            .with(!edits.is_empty(), |out| put_edits(state, edits, out))
+            .with(!questions.is_empty(), |out| questions.put(earlier, out))
             .with(tick.changes.is_some(), |out| {
                 tick.changes.iter().for_each(|changes| put_change(state, changes, out));
             })
@@ -66,8 +72,8 @@ impl Recent {
             .nonzero(&tick.inputs)
             .option(&tick.fields_checksum.map(Checksum))
             .nonzero(&tick.field_changes);
-        if out.format == Format::Two && !tick.queries.is_empty() {
-            core::mem::swap(queries, &mut tick.queries);
+        if out.format == Format::Two && !questions.is_empty() {
+            core::mem::swap(earlier, questions);
         }
     }
 
@@ -84,13 +90,9 @@ impl Recent {
     }
 
     fn take(&mut self, input: &mut Input<'_>) -> Result<Tick, Error> {
-        let Self { commands, state, queries } = self;
+        let Self { commands, state, queries, .. } = self;
         let Checksum(checksum) = input.take()?;
         let mut fields = TakeFields::new(input, "a tick", [9, 12])?;
-        let take_queries = |input: &mut Input<'_>| match input.format {
-            Format::One => input.take(),
-            Format::Two => take_queries(queries, input),
-        };
         Ok(Tick {
             checksum,
             own_checksum: fields.option()?.map(|Checksum(own)| own),
@@ -100,7 +102,7 @@ impl Recent {
             edits: fields
                 .with(|input| input.list(|input| take_change(state, input)))?
                 .unwrap_or_default(),
-            queries: fields.with(take_queries)?.unwrap_or_default(),
+            queries: fields.with(|input| take_queries(queries, input))?.unwrap_or_default(),
             changes: fields.with(|input| take_change(state, input))?,
             keyframe: fields.option()?,
             labels: fields.nonzero()?,

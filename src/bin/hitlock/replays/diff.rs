@@ -34,7 +34,7 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     if args.json {
         print_json(out, &diff, sides)?
     } else {
-        print_text(out, &diff, sides, a.labels())?
+        print_text(out, &diff, sides, (a.format().min(b.format()) == 1).then(|| a.labels()))?
     }
     out.flush()?;
     let mut errors = sides.iter().filter_map(|(path, side)| Some((path, side.error()?)));
@@ -77,7 +77,13 @@ fn side_json(path: &Path, side: &Side) -> Value {
     })
 }
 
-fn print_text(out: &mut Out, diff: &Diff, sides: Sides<'_>, labels: &Labels) -> io::Result<()> {
+/// `labels` are for format 1, whose differences carry no names.
+fn print_text(
+    out: &mut Out,
+    diff: &Diff,
+    sides: Sides<'_>,
+    labels: Option<&Labels>,
+) -> io::Result<()> {
     match (diff.tick(), common_ticks(diff)) {
         (Some(tick), _) => out.line(BAD, format!("The replays part at tick {tick}."))?,
         (None, Some((first, last))) => {
@@ -87,7 +93,10 @@ fn print_text(out: &mut Out, diff: &Diff, sides: Sides<'_>, labels: &Labels) -> 
     }
     for difference in diff.differences() {
         out.line(PLAIN, "")?;
-        out.line(STRONG, title(difference, labels))?;
+        out.line(
+            STRONG,
+            labels.map_or_else(|| sentence(difference), |own| title(difference, own)),
+        )?;
         for ((path, _), value) in sides.iter().zip([difference.left(), difference.right()]) {
             out.line(PLAIN, format!("  {}: {value}", path.display()))?;
         }
@@ -111,6 +120,13 @@ fn common_ticks(diff: &Diff) -> Option<(u64, u64)> {
     Some((*a.start().max(b.start()), *a.end().min(b.end()))).filter(|(first, last)| first <= last)
 }
 
+/// As `tick 120, creep 480, hp: 61 against 60`. Long values are left to the lines below it.
+fn sentence(difference: &Difference) -> String {
+    let (whole, values) =
+        (difference.to_string(), format!(": {} against {}", difference.left(), difference.right()));
+    whole.strip_suffix(&values).filter(|_| values.len() > 72).unwrap_or(&whole).into()
+}
+
 /// As `tick 4, task bolt, creep 7: events[0].time`.
 fn title(difference: &Difference, labels: &Labels) -> String {
     if matches!(difference.part(), Part::Header | Part::Length) {
@@ -129,7 +145,11 @@ fn advice(diff: &Diff, tick: u64) -> Option<String> {
     let find = |part| diff.differences().iter().find(|difference| difference.part() == part);
     if find(Part::Checksum).is_none() {
         let is_the_game = diff.differences().len() == 1 && find(Part::GameChecksum).is_some();
-        return is_the_game.then(|| "Only the game's own state differs.".into());
+        return is_the_game.then(|| {
+            "Only the game's own state differs. To name the field, report it with `end_tick_with` \
+             (rules 2), at a level that stores state."
+                .into()
+        });
     }
     let known = match find(Part::State) {
         Some(later) => format!("Both states are next known at tick {}", later.tick()),

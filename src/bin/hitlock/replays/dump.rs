@@ -39,13 +39,24 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     ] {
         stream.field(out, key, &value)?;
     }
+    if !reader.game_header().is_empty() {
+        let digits = reader.game_header().iter().map(|byte| format!("{byte:02x}"));
+        stream.field(out, "game_header", &digits.collect::<String>().into())?;
+    }
     stream.list(out, "ticks")?;
-    let mut failure = None;
+    let (mut failure, mut has_shown_fields) = (None, false);
     while !out.is_closed()
         && let Some(tick) = reader.next()
     {
         match tick {
-            Ok(tick) if wanted.contains(&tick.number()) => stream.entry(out, &json!(tick))?,
+            Ok(tick) if wanted.contains(&tick.number()) => {
+                let mut entry = json!(tick);
+                // Once in full, so that the changes that follow can be read from any `--from`.
+                if let Some(fields) = reader.game_fields().filter(|_| !has_shown_fields) {
+                    (entry["game_fields"], has_shown_fields) = (json!(fields), true);
+                }
+                stream.entry(out, &entry)?;
+            }
             Ok(_) => {}
             Err(error) => failure = Some(error),
         }
