@@ -44,3 +44,7 @@ pub use tick::{RecordedQuery, Tick};
 /// The newest version of the bytes that this build reads and writes. A match under rules 1 is
 /// recorded in format 1.
 pub const FORMAT_VERSION: u32 = 2;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/replays.md")]
+struct Manual;
