@@ -64,6 +64,8 @@ impl Tolerance {
             (Kind::Moba, "overlap") => (0.005, 0.03),
             // Box2D's sine and cosine are approximate.
             (Kind::Moba, "sweep") => (0.002, 0.002),
+            // Box2D's slop moves the stop of a sweep that grazes a box, and here most meet one.
+            (Kind::Tiles, "sweep") => (0.001, 0.005),
             _ => (0.0005, 0.001),
         };
         Self { hits, answers }

@@ -3,10 +3,10 @@
 use crate::clock::Row;
 use crate::engine::ENTRANTS;
 use crate::scene::Kind;
-use crate::{game, run, solo};
+use crate::{game, run, solo, walk};
 
 /// Every engine of any scene.
-pub const ENGINES: [&str; 5] = ["hitlock", "parry2d", "box2d", "f32-grid", "loop"];
+pub const ENGINES: [&str; 6] = ["hitlock", "parry2d", "rapier2d", "box2d", "f32-grid", "loop"];
 
 /// A scene or a measure, with the engines that are to play it and for how long.
 pub struct Job {
@@ -18,13 +18,21 @@ pub struct Job {
 
 enum Work {
     Match,
+    Walk(walk::Walls),
     Queries(Kind),
     Solo(&'static solo::Measure),
 }
 
 /// In the order of the report.
 pub fn jobs() -> Vec<Job> {
-    let game = Job { name: "match", engines: vec!["hitlock"], ticks: 200, work: Work::Match };
+    let engines = game::ENTRANTS.iter().map(|entrant| entrant.0).collect();
+    let game = Job { name: "match", engines, ticks: 200, work: Work::Match };
+    let walks = walk::Walls::ALL.map(|walls| Job {
+        name: walls.scene(),
+        engines: walk::engines(),
+        ticks: 50,
+        work: Work::Walk(walls),
+    });
     let scenes = Kind::ALL.map(|kind| {
         let entrants = ENTRANTS.iter().filter(|entrant| entrant.scenes.contains(&kind));
         let engines = entrants.map(|entrant| entrant.name).collect();
@@ -36,7 +44,7 @@ pub fn jobs() -> Vec<Job> {
         ticks: it.rounds,
         work: Work::Solo(it),
     });
-    [game].into_iter().chain(scenes).chain(measures).collect()
+    [game].into_iter().chain(walks).chain(scenes).chain(measures).collect()
 }
 
 impl Job {
@@ -44,7 +52,11 @@ impl Job {
     /// Says which engines disagree, and on what.
     pub fn run(&self) -> Result<Vec<Row>, String> {
         match self.work {
-            Work::Match => Ok(game::measure(game::FRONTS, self.ticks)),
+            Work::Match => {
+                let entrants = game::ENTRANTS.iter().filter(|it| self.engines.contains(&it.0));
+                game::measure(game::FRONTS, &entrants.copied().collect::<Vec<_>>(), self.ticks)
+            }
+            Work::Walk(walls) => walk::measure(walls, 10_000, &self.engines, self.ticks),
             Work::Queries(kind) => {
                 let entrants = ENTRANTS.iter().filter(|it| self.engines.contains(&it.name));
                 run::measure(kind, &entrants.collect::<Vec<_>>(), self.ticks)

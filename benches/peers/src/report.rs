@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::clock::{Row, TICK, median};
 use crate::solo::{BASELINE, MEASURES, WORK};
+use crate::walk::Walls;
 
 const SUBJECT: &str = "hitlock";
 const PEERS: [&str; 3] = ["parry2d", "rapier2d", "box2d"];
@@ -52,18 +53,34 @@ impl Runs {
     /// The tables that have rows, each under a line that says what it holds.
     pub fn markdown(&self) -> String {
         let rows = self.rows();
-        let is_own = |row: &&Row| MEASURES.iter().any(|measure| measure.name == row.scene);
-        let shared: Vec<_> = rows.iter().filter(|row| !is_own(row)).collect();
-        let (ticks, phases): (Vec<_>, Vec<_>) = shared.iter().partition(|row| row.phase == TICK);
-        let tables = [
-            ("Whole ticks, in ms:", self.ticks(&ticks)),
-            ("The mean of each phase, in ms:", self.phases(&phases)),
-            ("hitlock against itself, with the median of each side in ms:", self.own(&rows)),
-        ];
+        let mut tables = Vec::new();
+        for block in rows.chunk_by(|a, b| section(a) == section(b)) {
+            let Some(name) = section(&block[0]) else {
+                tables.push((
+                    "hitlock against itself: the median of each side".into(),
+                    self.own(block),
+                ));
+                continue;
+            };
+            let (ticks, phases): (Vec<_>, Vec<_>) = block.iter().partition(|row| row.phase == TICK);
+            tables.push((format!("{name}: whole ticks"), self.ticks(&ticks)));
+            if phases.iter().any(|row| row.phase != phases[0].phase) {
+                tables.push((format!("{name}: the mean of each phase"), self.phases(&phases)));
+            }
+        }
         let filled = tables.into_iter().filter(|(_, lines)| lines.len() > 1);
-        let texts: Vec<_> =
-            filled.map(|(title, lines)| format!("{title}\n\n{}", table(&lines))).collect();
-        texts.join("\n")
+        let text = |(title, lines): (String, Vec<_>)| {
+            format!(
+                "{title}, in ms.
+
+{}",
+                table(&lines)
+            )
+        };
+        filled.map(text).collect::<Vec<_>>().join(
+            "
+",
+        )
     }
 
     fn ticks(&self, ticks: &[&Row]) -> Vec<Vec<String>> {
@@ -126,6 +143,16 @@ impl Runs {
     }
 }
 
+/// The scenes that share their tables with a row's, unless it is one of hitlock's own measures.
+fn section(row: &Row) -> Option<&'static str> {
+    match row.scene {
+        "match" => Some("The match"),
+        scene if Walls::ALL.map(Walls::scene).contains(&scene) => Some("Walking"),
+        scene if MEASURES.iter().any(|measure| measure.name == scene) => None,
+        _ => Some("Plain queries"),
+    }
+}
+
 fn find<'a>(
     rows: impl IntoIterator<Item = &'a Row>,
     scene: &str,
@@ -150,9 +177,9 @@ fn code(name: &str) -> String {
     format!("`{name}`")
 }
 
-/// Three significant digits, or a whole number.
+/// At least three significant digits.
 fn figure(value: f64) -> String {
-    let decimals = if value.fract() == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
+    let decimals = if value == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
     format!("{value:.*}", decimals as usize)
 }
 
@@ -196,13 +223,14 @@ mod tests {
     fn ratios_take_the_faster_peer_of_each_run() {
         let run = |own, parry, box2d| {
             let engines = [("hitlock", own), ("parry2d", parry), ("box2d", box2d), ("loop", 1.0)];
-            engines.map(|(engine, mean)| row("sweep", engine, mean)).into()
+            let sweeps = engines.map(|(engine, mean)| row("sweep", engine, mean));
+            [&[row("update", "hitlock", 1.0)], &sweeps[..]].concat()
         };
         let text =
             Runs(vec![run(1.0, 2.0, 5.0), run(2.0, 9.0, 6.0), run(4.0, 16.0, 20.0)]).markdown();
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(
-            text.ends_with("| `battle` | sweep | 2 | 9 | 6 | 1 | 3.00 (2.00–4.00) |"),
+            text.ends_with("| `battle` | sweep | 2.00 | 9.00 | 6.00 | 1.00 | 3.00 (2.00–4.00) |"),
             "{text}"
         );
     }

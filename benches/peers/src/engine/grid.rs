@@ -4,7 +4,7 @@
 use std::slice;
 
 use super::Engine;
-use super::single::{self, Contact, Vec2, circles_touch, vec2};
+use super::single::{self, Contact, Vec2, circles_touch, time_of_entry, vec2};
 use crate::scene::{Area, Body, Kind, Spread, Unit};
 
 const CELL: f32 = 4.0;
@@ -109,17 +109,6 @@ fn entry((unit, id): (&Unit, u32)) -> Entry {
         unreachable!("the grid's scenes hold only circles");
     };
     Entry { position: vec2(unit.position), radius: radius as f32, id }
-}
-
-/// When a point that starts at `offset` from a circle's centre first lies in the circle.
-fn time_of_entry(offset: Vec2, motion: Vec2, radius: f32) -> Option<f32> {
-    let (a, b) = (motion.length_squared(), offset.dot(motion));
-    let c = offset.length_squared() - radius * radius;
-    if c <= 0.0 {
-        return Some(0.0);
-    }
-    let discriminant = b * b - a * c;
-    (discriminant >= 0.0 && b < 0.0).then(|| (-b - discriminant.sqrt()) / a)
 }
 
 impl Engine for Grid {

@@ -1,15 +1,15 @@
 //! The engines under test.
 
 #[cfg(feature = "peers")]
-mod box2d;
+pub(crate) mod box2d;
 pub(crate) mod exact;
 #[cfg(feature = "peers")]
 mod grid;
 #[cfg(feature = "peers")]
-mod parry;
+pub(crate) mod parry;
 mod plain;
 #[cfg(feature = "peers")]
-mod single;
+pub(crate) mod single;
 
 use crate::run::{Entrant, PHASES};
 use crate::scene::{self, Kind, Spread, Unit};

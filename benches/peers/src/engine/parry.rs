@@ -10,7 +10,7 @@ use super::Engine;
 use super::single::{self, Contact, Vec2, circles_touch, gap_squared, radians, targets, vec2};
 use crate::scene::{self, Body, Spread, Unit};
 
-const SUPPORTED: &str = "parry handles every pair of convex shapes";
+pub const SUPPORTED: &str = "parry handles every pair of convex shapes";
 
 /// With few movers the trees decay slowly, and are repaired only this often.
 const QUIET_UPKEEP_TICKS: u32 = 16;
@@ -187,6 +187,13 @@ impl Parry {
     }
 }
 
+/// With one pass the tree decays; more than two, or a rebuild, gain nothing in `battle`.
+pub fn tidy(tree: &mut Bvh, workspace: &mut BvhWorkspace) {
+    tree.optimize_incremental(workspace);
+    tree.optimize_incremental(workspace);
+    tree.refit(workspace);
+}
+
 /// When a moving circle's bounds enter a node's: a slab test with the division hoisted.
 fn time_of_entry(node: &BvhNode, query: &single::Sweep, inverse_motion: Vec2) -> f32 {
     let low = (node.mins() - query.origin - query.radius) * inverse_motion;
@@ -238,10 +245,7 @@ impl Engine for Parry {
     fn tidy(&mut self) {
         // The armies' trees only: walls never move.
         for (tree, workspace) in self.trees.iter_mut().zip(&mut self.workspaces) {
-            // With one pass the tree decays; more than two, or a rebuild, gain nothing in `battle`.
-            tree.optimize_incremental(workspace);
-            tree.optimize_incremental(workspace);
-            tree.refit(workspace);
+            tidy(tree, workspace);
         }
     }
 

@@ -10,6 +10,10 @@ pub fn vec2([x, y]: Xy) -> Vec2 {
     Vec2::new(x as f32, y as f32)
 }
 
+pub fn xy(vector: Vec2) -> Xy {
+    [vector.x.into(), vector.y.into()]
+}
+
 pub fn radians(degrees: f64) -> f32 {
     degrees.to_radians() as f32
 }
@@ -121,6 +125,17 @@ impl Contact {
 /// Whether two circles touch.
 pub fn circles_touch(offset: Vec2, radii: f32) -> bool {
     offset.length_squared() <= radii * radii
+}
+
+/// When a point that starts at `offset` from a circle's centre first lies in the circle.
+pub fn time_of_entry(offset: Vec2, motion: Vec2, radius: f32) -> Option<f32> {
+    let (a, b) = (motion.length_squared(), offset.dot(motion));
+    let c = offset.length_squared() - radius * radius;
+    if c <= 0.0 {
+        return Some(0.0);
+    }
+    let discriminant = b * b - a * c;
+    (discriminant >= 0.0 && b < 0.0).then(|| (-b - discriminant.sqrt()) / a)
 }
 
 /// The squared distance from a point to a bounding box.

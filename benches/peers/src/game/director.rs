@@ -1,7 +1,7 @@
 //! The rules of the match: who marches where, shoots at whom, and dies.
 
 use super::{Blow, Effect, Orders, Outcome, Recruit, Shot};
-use crate::scene::{Block, Dice, Tiles, Xy, on_lattice};
+use crate::scene::{Block, Dice, Tiles, Xy, distance, on_lattice};
 
 /// Each front is a square of this side, on which two armies meet along the middle.
 const FRONT_SIDE: usize = 56;
@@ -103,11 +103,7 @@ impl Director {
         self.tiles.merged()
     }
 
-    pub fn tiles(&self) -> &Tiles {
-        &self.tiles
-    }
-
-    pub fn radius(&self, seat: usize) -> f64 {
+    fn radius(&self, seat: usize) -> f64 {
         self.soldiers[seat].class.radius
     }
 
@@ -142,7 +138,7 @@ impl Director {
         let side = if faction == 0 { -1.0 } else { 1.0 };
         let [a, b] = if is_first { [0.5, 13.0] } else { [8.0, 20.0] }.map(|x| front[0] + side * x);
         let (low, high) = ([a.min(b), front[1] - 26.0], [a.max(b), front[1] + 26.0]);
-        let position = self.tiles.open_spot(low, high, class.radius, &mut self.dice);
+        let position = self.tiles.open_spot_within(low, high, class.radius, &mut self.dice);
         let share = if is_first { self.dice.between(0.1, 1.0) } else { 1.0 };
         self.soldiers[seat as usize] = Soldier {
             class,
@@ -208,10 +204,6 @@ impl Director {
             }
         }
     }
-}
-
-fn distance(a: Xy, b: Xy) -> f64 {
-    ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()
 }
 
 /// A vector of some length from one point towards another.

@@ -168,13 +168,12 @@ impl Player for Hitlock {
         clock.time("step", || self.step(black_box(&orders)));
         clock.time("target", || self.find_targets(sight));
         clock.time("checksum", || checksum = self.sim.checksum());
-        let shots = self.sim.tasks().filter(|state| state.task().velocity().is_some());
         let seat = |id| self.sim.world().unit(id).expect(VALID).user() as u32;
         Outcome {
             positions: self.positions.iter().copied().map(xy).collect(),
             targets: self.targets.iter().map(|target| target.map(seat)).collect(),
             touches: self.touches.clone(),
-            flying: shots.map(|state| state.id().get()).collect(),
+            tasks: self.sim.tasks().len(),
             checksum,
         }
     }

@@ -3,13 +3,18 @@
 //! A director, which is not timed, gives orders and keeps the hit points. Each engine moves the
 //! soldiers, flies the shots, finds the hits and the targets, and takes a checksum.
 
+mod check;
 mod director;
 pub mod exact;
+#[cfg(feature = "peers")]
+mod float;
 
 pub use director::Director;
 
 use crate::clock::{Clock, Row};
-use crate::scene::Xy;
+use crate::run::turns;
+use crate::scene::{Block, Xy};
+use check::Likeness;
 
 /// The columns and rows of fronts in the full match: 10,000 soldiers.
 pub const FRONTS: [usize; 2] = [5, 4];
@@ -87,31 +92,71 @@ pub struct Outcome {
     /// By seat, the seat of the nearest enemy in sight.
     pub targets: Vec<Option<u32>>,
     pub touches: Vec<Touch>,
-    /// The shots that fly on, in rising order.
-    pub flying: Vec<u64>,
+    /// How many shots and auras live on.
+    pub tasks: usize,
     pub checksum: u64,
 }
 
 /// An engine's side of the game.
 pub trait Player {
-    /// Plays a tick. Only converting the orders and the outcome is left off the clock.
+    /// Plays a tick. Only converting numbers and the outcome is left off the clock.
     fn play(&mut self, orders: &Orders, clock: &mut Clock) -> Outcome;
 
-    /// Takes the positions and shots of another engine's outcome for the tick just played.
+    /// Takes the positions of another engine's outcome for the tick just played.
     fn follow(&mut self, leader: &Outcome);
 }
 
 /// Played before the clock starts: by then the first shots have landed.
 pub const WARM_UP_TICKS: u32 = 20;
 
-/// Times `ticks` ticks of a match on so many columns and rows of fronts.
-pub fn measure(fronts: [usize; 2], ticks: u32) -> Vec<Row> {
+/// An engine's name, and how it starts on a map.
+pub type Entrant = (&'static str, fn(&[Block]) -> Box<dyn Player>);
+
+/// hitlock comes first, since it can follow no other.
+pub const ENTRANTS: &[Entrant] = &[
+    ("hitlock", |walls| Box::new(exact::Hitlock::new(walls))),
+    #[cfg(feature = "peers")]
+    ("parry2d", |walls| Box::new(float::Game::<float::parry::Parry>::new(walls))),
+    #[cfg(feature = "peers")]
+    ("box2d", |walls| Box::new(float::Game::<float::box2d::Box2d>::new(walls))),
+];
+
+/// Times `ticks` ticks of a match on so many columns and rows of fronts. The director sees the first
+/// engine's outcome, and the others start each tick from its positions, so that all play one match.
+///
+/// # Errors
+/// Says which engine's results differ from the first's, if by more than rounding explains.
+pub fn measure(fronts: [usize; 2], entrants: &[Entrant], ticks: u32) -> Result<Vec<Row>, String> {
     let mut director = Director::new(fronts);
-    let (mut player, mut last) = (exact::Hitlock::new(&director.walls()), Outcome::default());
-    let mut clock = Clock::after(WARM_UP_TICKS);
-    for _ in 0..WARM_UP_TICKS + ticks {
-        last = player.play(&director.orders(&last), &mut clock);
-        clock.end_tick();
+    let mut players: Vec<_> = entrants.iter().map(|(_, start)| start(&director.walls())).collect();
+    let mut clocks: Vec<_> = entrants.iter().map(|_| Clock::after(WARM_UP_TICKS)).collect();
+    let mut outcomes = vec![Outcome::default(); entrants.len()];
+    let mut likenesses = vec![Likeness::default(); entrants.len()];
+    let mut load = [("tasks", 0.0), ("events", 0.0), ("deaths", 0.0)];
+    for tick in 0..WARM_UP_TICKS + ticks {
+        let orders = director.orders(&outcomes[0]);
+        for index in turns(tick, players.len()) {
+            outcomes[index] = players[index].play(&orders, &mut clocks[index]);
+            clocks[index].end_tick();
+        }
+        for index in 1..players.len() {
+            likenesses[index].add(&outcomes[0], &outcomes[index]);
+            players[index].follow(&outcomes[0]);
+        }
+        if tick >= WARM_UP_TICKS {
+            let counts = [outcomes[0].tasks, outcomes[0].touches.len(), orders.recruits.len()];
+            load.iter_mut()
+                .zip(counts)
+                .for_each(|(sum, count)| sum.1 += count as f64 / f64::from(ticks));
+        }
     }
-    clock.rows("match", "hitlock", &[("checksum", (last.checksum % 1_000_000) as f64)])
+    // Enough of it to show that a change of code or flags left the match as it was.
+    let digits = [("checksum", (outcomes[0].checksum % 1_000_000) as f64)];
+    let mut rows = clocks[0].rows("match", entrants[0].0, &[&load[..], &digits].concat());
+    for (((name, _), clock), likeness) in entrants.iter().zip(clocks).zip(likenesses).skip(1) {
+        let fault = |cause| format!("match: between {} and {name}, {cause}", entrants[0].0);
+        let unlike = likeness.verdict().map_err(fault)?;
+        rows.extend(clock.rows("match", name, &[("percent unlike", 100.0 * unlike)]));
+    }
+    Ok(rows)
 }

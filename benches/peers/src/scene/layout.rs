@@ -141,11 +141,11 @@ impl Map<'_> {
     }
 
     fn tiled(&mut self) {
-        let (tiles, side) = (Tiles::standard(self.dice), 2.0 * BATTLE_REACH);
+        let tiles = Tiles::standard(self.dice);
         let map = field([BATTLE_REACH; 2], BATTLE_REACH);
         self.battle(BATTLE_UNITS, map);
         for Walker { unit, .. } in &mut self.walkers {
-            unit.position = tiles.open_spot([0.0; 2], [side; 2], 1.0, self.dice);
+            unit.position = tiles.open_spot(1.0, self.dice);
         }
         for tile in tiles.each() {
             let body = Body::Box { half_extents: tile.half_extents };

@@ -17,6 +17,10 @@ pub use tiles::{Block, Tiles};
 /// A position, a size or a motion, as `[x, y]`.
 pub type Xy = [f64; 2];
 
+pub(crate) fn distance(a: Xy, b: Xy) -> f64 {
+    ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()
+}
+
 /// The faction of walls. The two armies are 0 and 1.
 pub const WALLS: u8 = 2;
 
@@ -86,7 +90,7 @@ impl Kind {
     /// How many ticks are timed by default: fewer where a tick is slow.
     pub fn ticks(self) -> u32 {
         match self {
-            Self::Battle100k => 15,
+            Self::Battle100k => 10,
             Self::Moba => 500,
             Self::Battle => 200,
             _ => 100,

@@ -75,8 +75,13 @@ impl Tiles {
         radius - gaps.fold(radius + 1.0, f64::min)
     }
 
-    /// A point from `low` to `high` where a circle is well clear of the walls.
-    pub(crate) fn open_spot(&self, low: Xy, high: Xy, radius: f64, dice: &mut Dice) -> Xy {
+    /// A point where a circle is well clear of the walls.
+    pub(crate) fn open_spot(&self, radius: f64, dice: &mut Dice) -> Xy {
+        self.open_spot_within([0.0; 2], self.size.map(|side| side as f64), radius, dice)
+    }
+
+    /// The same from `low` to `high`.
+    pub(crate) fn open_spot_within(&self, low: Xy, high: Xy, radius: f64, dice: &mut Dice) -> Xy {
         loop {
             let spot = [0, 1].map(|axis| dice.between(low[axis], high[axis]));
             if self.depth(spot, radius) < -0.0625 {

@@ -1,7 +1,7 @@
 //! Box2D: a dynamic tree per faction, with fat bounds, and no physics world around them.
 
-mod narrow;
-mod tree;
+pub mod narrow;
+pub mod tree;
 
 use boxdd_sys::ffi;
 
@@ -14,11 +14,11 @@ use tree::{Bounds, Proxy, Tree};
 /// How many ticks of motion a leaf's bounds hold. Of 1, 5, 13 and 31, this gave the best `battle` tick.
 const FAT_TICKS: u32 = 5;
 
-fn to_b2(Vec2 { x, y }: Vec2) -> ffi::b2Vec2 {
+pub fn to_b2(Vec2 { x, y }: Vec2) -> ffi::b2Vec2 {
     ffi::b2Vec2 { x, y }
 }
 
-fn from_b2(ffi::b2Vec2 { x, y }: ffi::b2Vec2) -> Vec2 {
+pub fn from_b2(ffi::b2Vec2 { x, y }: ffi::b2Vec2) -> Vec2 {
     Vec2::new(x, y)
 }
 
@@ -86,10 +86,7 @@ impl Engine for Box2d {
             let ticks_left = FAT_TICKS - 1 - self.ticks.wrapping_add(step.id) % FAT_TICKS;
             // The 1% keeps rounding from ending them a tick early.
             let ahead = velocity * (ticks_left as f32 * 1.01);
-            leaf.fat = Bounds {
-                low: tight.low + ahead.min(Vec2::ZERO),
-                high: tight.high + ahead.max(Vec2::ZERO),
-            };
+            leaf.fat = tight.swept(ahead);
             self.trees[usize::from(leaf.faction)].enlarge(leaf.proxy, leaf.fat);
         }
     }
@@ -141,20 +138,19 @@ impl Engine for Box2d {
     }
 
     fn nearest(&mut self, query: &Self::Nearest) -> Option<u32> {
-        let (tree, origin, limit) =
-            (&mut self.trees[query.enemy], query.origin, query.range.powi(2));
+        let (tree, origin, limit) = (&self.trees[query.enemy], query.origin, query.range.powi(2));
         let body = |id: u32| &self.bodies[id as usize];
         if query.is_by_body {
             tree.least(
                 limit,
                 |node| single::signed_gap_squared(origin, node.low, node.high),
-                |id, _| single::body_gap_squared(body(id).position - origin, body(id).radius()),
+                |id| single::body_gap_squared(body(id).position - origin, body(id).radius()),
             )
         } else {
             tree.least(
                 limit,
                 |node| single::gap_squared(origin, node.low, node.high),
-                |id, _| body(id).position.distance_squared(origin),
+                |id| body(id).position.distance_squared(origin),
             )
         }
     }

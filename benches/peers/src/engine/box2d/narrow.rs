@@ -7,7 +7,7 @@ use boxdd_sys::ffi::{self, b2Capsule, b2Circle, b2Polygon};
 use super::tree::Bounds;
 use super::{from_b2, to_b2};
 use crate::engine::single::{self, Contact, Vec2, circles_touch, radians, vec2};
-use crate::scene::{self, Unit};
+use crate::scene::{self, Block, Unit};
 
 /// The direction of an angle, by Box2D's own trigonometry.
 pub fn direction(radians: f32) -> Vec2 {
@@ -200,6 +200,42 @@ impl Body {
             normal: pose.direction.rotate(from_b2(output.normal)),
         })
     }
+}
+
+/// A box, in the frame of the world.
+pub struct Wall(pub b2Polygon);
+
+impl Wall {
+    pub fn new(block: &Block) -> Self {
+        let (half, at) = (vec2(block.half_extents), transform(vec2(block.centre), Vec2::X));
+        Self(unsafe { ffi::b2MakeOffsetBox(half.x, half.y, at.p, at.q) })
+    }
+
+    /// Without the margin that Box2D adds for contacts.
+    pub fn bounds(&self) -> Bounds {
+        Bounds { low: from_b2(self.0.vertices[0]), high: from_b2(self.0.vertices[2]) }
+    }
+
+    pub fn stops_ray(&self, origin: Vec2, motion: Vec2) -> bool {
+        unsafe { ffi::b2RayCastPolygon(&self.0, &whole_ray(origin, motion)) }.hit
+    }
+
+    /// How deep a circle is in it, and the way out.
+    pub fn depth(&self, centre: Vec2, radius: f32) -> Option<(f32, Vec2)> {
+        let (circle, at) = (circle(Vec2::ZERO, radius), transform(centre, Vec2::X));
+        let manifold = unsafe { ffi::b2CollidePolygonAndCircle(&self.0, &circle, at) };
+        touching(manifold).then(|| (-manifold.points[0].separation, from_b2(manifold.normal)))
+    }
+
+    /// When a moving circle meets it.
+    pub fn cast(&self, centre: Vec2, radius: f32, motion: Vec2) -> Option<f32> {
+        let output = cast_at_polygon(&self.0, &whole_ray(centre, motion), radius);
+        output.hit.then_some(output.fraction)
+    }
+}
+
+fn whole_ray(origin: Vec2, motion: Vec2) -> ffi::b2RayCastInput {
+    ffi::b2RayCastInput { origin: to_b2(origin), translation: to_b2(motion), maxFraction: 1.0 }
 }
 
 fn cast_at_polygon(

@@ -1,0 +1,249 @@
+//! The match as a studio would write it over a float library: the same rules as hitlock's, in
+//! arrays by seat, with closed forms between circles.
+
+pub mod box2d;
+pub mod parry;
+mod tasks;
+
+use twox_hash::XxHash3_64;
+
+use super::{Orders, Outcome, Player, SIGHT};
+use crate::clock::Clock;
+use crate::engine::single::{Vec2, body_gap_squared, vec2, xy};
+use crate::scene::Block;
+use tasks::Tasks;
+
+/// How often a soldier is pushed out of the wall that it is deepest in, at most.
+const WALL_PASSES: usize = 4;
+/// An overlap or an error that does not matter.
+const SLOP: f32 = 0.0005;
+
+/// What a library gives the game: a tree for each army and one for the walls, and tests on boxes.
+pub trait Library {
+    fn new(walls: &[Block]) -> Self;
+
+    /// Puts a soldier, new or not, at any place. Queries see it at once.
+    fn place(&mut self, seat: u32, centre: Vec2, radius: f32);
+
+    /// Notes a soldier's step, which ended at `centre`. Queries see it after `tidy`.
+    fn shift(&mut self, seat: u32, centre: Vec2, radius: f32, motion: Vec2);
+
+    fn tidy(&mut self);
+
+    /// Visits each two soldiers whose bounds overlap, once.
+    fn each_pair(&mut self, visit: impl FnMut(u32, u32));
+
+    /// Visits the soldiers of an army whose bounds come within `reach` of `centre` on each axis.
+    fn each_soldier(&self, army: usize, centre: Vec2, reach: Vec2, visit: impl FnMut(u32));
+
+    /// The same for walls.
+    fn each_wall(&self, centre: Vec2, reach: Vec2, visit: impl FnMut(u32));
+
+    /// The soldier of the least `cost` below `limit`. A cost is at least the signed square of the gap.
+    fn nearest(
+        &self,
+        army: usize,
+        from: Vec2,
+        limit: f32,
+        cost: impl Fn(u32) -> f32,
+    ) -> Option<u32>;
+
+    /// Whether no wall lies on a segment.
+    fn is_clear(&self, from: Vec2, to: Vec2) -> bool;
+
+    /// How deep a circle is in a wall, and the way out.
+    fn depth(&self, wall: u32, centre: Vec2, radius: f32) -> Option<(f32, Vec2)>;
+
+    /// When a moving circle meets a wall.
+    fn cast(&self, wall: u32, centre: Vec2, radius: f32, motion: Vec2) -> Option<f32>;
+}
+
+fn army_of(seat: u32) -> usize {
+    seat as usize % 2
+}
+
+#[derive(Clone, Copy, Default)]
+struct Soldier {
+    position: Vec2,
+    radius: f32,
+    mass: f32,
+    /// That of the last tick.
+    motion: Vec2,
+    velocity: Vec2,
+}
+
+/// The soldiers and walls, for the tasks to search.
+struct Field<L> {
+    library: L,
+    soldiers: Vec<Soldier>,
+    ids: Vec<u64>,
+    /// The longest motion of the last tick, on each axis.
+    greatest_motion: Vec2,
+}
+
+/// What a crowd does to one soldier, summed as hitlock does it.
+#[derive(Clone, Copy, Default)]
+struct Push {
+    sum: Vec2,
+    shares: f32,
+    greatest_share: f32,
+}
+
+impl Push {
+    fn add(&mut self, parting: Vec2, share: f32) {
+        self.sum += parting * share;
+        self.shares += share;
+        self.greatest_share = self.greatest_share.max(share);
+    }
+
+    fn total(self) -> Vec2 {
+        self.sum / (1.0 + (self.shares - self.greatest_share) / 2.0)
+    }
+}
+
+pub struct Game<L> {
+    field: Field<L>,
+    tasks: Tasks,
+    targets: Vec<Option<u32>>,
+    pushes: Vec<Push>,
+    walls: Vec<u32>,
+    state: Vec<u8>,
+}
+
+impl<L: Library> Game<L> {
+    pub fn new(walls: &[Block]) -> Self {
+        let (library, greatest_motion) = (L::new(walls), Vec2::ZERO);
+        Self {
+            field: Field { library, soldiers: Vec::new(), ids: Vec::new(), greatest_motion },
+            tasks: Tasks::default(),
+            targets: Vec::new(),
+            pushes: Vec::new(),
+            walls: Vec::new(),
+            state: Vec::new(),
+        }
+    }
+
+    fn step(&mut self, orders: &Orders) {
+        let Field { library, soldiers, ids, .. } = &mut self.field;
+        for recruit in &orders.recruits {
+            let (seat, position) = (recruit.seat as usize, vec2(recruit.position));
+            let (radius, mass) = (recruit.radius as f32, recruit.mass as f32);
+            soldiers.resize(soldiers.len().max(seat + 1), Soldier::default());
+            ids.resize(soldiers.len(), 0);
+            soldiers[seat] = Soldier { position, radius, mass, ..Soldier::default() };
+            ids[seat] = recruit.id;
+            library.place(recruit.seat, position, radius);
+        }
+        for &(seat, velocity) in &orders.courses {
+            soldiers[seat as usize].velocity = vec2(velocity);
+        }
+        self.tasks.start(orders, &self.field);
+        self.jostle();
+        self.advance();
+        self.tasks.run(orders, &self.field);
+    }
+
+    fn jostle(&mut self) {
+        let (soldiers, pushes) = (&self.field.soldiers, &mut self.pushes);
+        pushes.clear();
+        pushes.resize(soldiers.len(), Push::default());
+        self.field.library.each_pair(|first, second| {
+            let (a, b) = (&soldiers[first as usize], &soldiers[second as usize]);
+            let (apart, reach) = (a.position - b.position, a.radius + b.radius);
+            if apart.length_squared() < reach * reach {
+                let parting = apart.normalize_or(Vec2::X) * reach - apart;
+                let share = b.mass / (a.mass + b.mass);
+                pushes[first as usize].add(parting, share);
+                pushes[second as usize].add(-parting, 1.0 - share);
+            }
+        });
+    }
+
+    /// Steps are short and walls thick, so a soldier just steps and is pushed out. That costs less
+    /// than the casts of a character controller, and does not keep a fast unit from passing a wall.
+    fn advance(&mut self) {
+        let Field { library, soldiers, greatest_motion, .. } = &mut self.field;
+        *greatest_motion = Vec2::ZERO;
+        for ((soldier, push), seat) in soldiers.iter_mut().zip(&self.pushes).zip(0..) {
+            let wish = soldier.velocity + push.total();
+            soldier.motion = Vec2::ZERO;
+            if wish == Vec2::ZERO {
+                continue;
+            }
+            let (mut end, radius) = (soldier.position + wish, soldier.radius);
+            self.walls.clear();
+            library.each_wall(end, wish.abs() + radius, |wall| self.walls.push(wall));
+            for _ in 0..WALL_PASSES {
+                let depths = self.walls.iter().filter_map(|&wall| library.depth(wall, end, radius));
+                match depths.max_by(|a, b| a.0.total_cmp(&b.0)) {
+                    Some((depth, way_out)) if depth > SLOP => end += way_out * depth,
+                    _ => break,
+                }
+            }
+            (soldier.motion, soldier.position) = (end - soldier.position, end);
+            *greatest_motion = greatest_motion.max(soldier.motion.abs());
+            library.shift(seat, end, radius, soldier.motion);
+        }
+        library.tidy();
+    }
+
+    /// The nearest enemy is mostly in sight, so that one ray settles it.
+    fn find_targets(&mut self) {
+        let Field { library, soldiers, .. } = &self.field;
+        let limit = (SIGHT * SIGHT) as f32;
+        self.targets.clear();
+        self.targets.extend(soldiers.iter().zip(0..).map(|(&Soldier { position, .. }, seat)| {
+            let (enemy, of) = (1 - army_of(seat), |seat: u32| &soldiers[seat as usize]);
+            let gap = |seat| body_gap_squared(of(seat).position - position, of(seat).radius);
+            let is_seen = |seat| library.is_clear(position, of(seat).position);
+            let nearest = library.nearest(enemy, position, limit, gap)?;
+            if is_seen(nearest) {
+                return Some(nearest);
+            }
+            let gap_if_seen =
+                |seat| if seat != nearest && is_seen(seat) { gap(seat) } else { limit };
+            library.nearest(enemy, position, limit, gap_if_seen)
+        }));
+    }
+
+    fn checksum(&mut self) -> u64 {
+        self.state.clear();
+        for (soldier, id) in self.field.soldiers.iter().zip(&self.field.ids) {
+            let Soldier { position, velocity, radius, mass, .. } = *soldier;
+            self.state.extend_from_slice(&id.to_le_bytes());
+            write(&mut self.state, [position.x, position.y, velocity.x, velocity.y, radius, mass]);
+        }
+        self.tasks.write(&mut self.state);
+        XxHash3_64::oneshot(&self.state)
+    }
+}
+
+fn write<const N: usize>(state: &mut Vec<u8>, numbers: [f32; N]) {
+    state.extend_from_slice(numbers.map(f32::to_le_bytes).as_flattened());
+}
+
+impl<L: Library> Player for Game<L> {
+    fn play(&mut self, orders: &Orders, clock: &mut Clock) -> Outcome {
+        let mut checksum = 0;
+        clock.time("step", || self.step(orders));
+        clock.time("target", || self.find_targets());
+        clock.time("checksum", || checksum = self.checksum());
+        Outcome {
+            positions: self.field.soldiers.iter().map(|soldier| xy(soldier.position)).collect(),
+            targets: self.targets.clone(),
+            touches: self.tasks.touches.clone(),
+            tasks: self.tasks.count(),
+            checksum,
+        }
+    }
+
+    fn follow(&mut self, leader: &Outcome) {
+        let Field { library, soldiers, .. } = &mut self.field;
+        for ((soldier, &position), seat) in soldiers.iter_mut().zip(&leader.positions).zip(0..) {
+            let own = std::mem::replace(&mut soldier.position, vec2(position));
+            if own.distance(soldier.position) > 2.0 * SLOP {
+                library.place(seat, soldier.position, soldier.radius);
+            }
+        }
+    }
+}
