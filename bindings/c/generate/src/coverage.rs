@@ -1,0 +1,131 @@
+//! Whether the library offers all that the core does. Serde knows the core's keys, from the same
+//! tables that its checksums and files are made by.
+
+use hitlock::replay::ErrorKind;
+use hitlock::{Command, Query, Task, Unit};
+use serde::de::value::Error;
+use serde::de::{DeserializeOwned, Error as _, Visitor};
+use serde::{Deserializer, forward_to_deserialize_any};
+
+use crate::Result;
+use crate::model::{Model, items, name_of};
+
+/// Keys that the library spells in another way.
+const RENAMED: &[(&str, &str)] = &[("alive", "dead"), ("alliance", "set_allied")];
+
+pub(crate) fn check(model: &Model) -> Result {
+    let fields = |names: &[&str]| -> Vec<&str> {
+        let structs = model.structs.iter().filter(|own| names.contains(&own.name.as_str()));
+        structs.flat_map(|own| &own.fields).map(|field| field.name.as_str()).collect()
+    };
+    // A unit's `radius` is short for a round shape.
+    let of_unit = |name| [fields(&[name]), vec!["radius"]].concat();
+    let commands = model.functions.iter().filter_map(|name| name.strip_prefix("hl_commands_"));
+    covers::<Unit>("UnitDef", &of_unit("UnitDef"))?;
+    covers::<hitlock::UnitChange>("UnitChange", &of_unit("UnitChange"))?;
+    covers::<Query>("QueryDef", &fields(&["QueryDef"]))?;
+    covers::<Task>("TaskDef", &fields(&["TaskDef", "QueryDef"]))?;
+    covers::<Command>("Commands", &commands.collect::<Vec<_>>())?;
+    covers_variants(model, "EventKind", "Event")?;
+    covers_variants(model, "ShapeKind", "ShapeKind")?;
+    covers_variants(model, "TargetRadius", "TargetRadius")?;
+    covers_variants(model, "Status", "Error")?;
+    // The rest are arguments of functions.
+    let with = |name, rest: &[&'static str]| [&fields(&[name]), rest].concat();
+    covers_setters("WorldDef", &with("WorldDef", &["rules"]), "Settings")?;
+    covers_setters("RecorderDef", &with("RecorderDef", &["labels", "game_header"]), "Options")?;
+    covers_setters("WalkerDef", &fields(&["WalkerDef"]), "Walker")?;
+    let statuses =
+        model.enums.iter().filter(|own| own.name == "Status").flat_map(|own| &own.variants);
+    let has =
+        |kind: &&ErrorKind| statuses.clone().any(|own| own.number == 100 + u32::from(kind.code()));
+    ErrorKind::ALL
+        .iter()
+        .find(|kind| !has(kind))
+        .map_or(Ok(()), |kind| lacks("Status", kind.as_str()))
+}
+
+fn lacks(what: &str, key: &str) -> Result {
+    Err(format!("the core has `{key}`, which the C library's {what} lacks").into())
+}
+
+fn covers<T: DeserializeOwned>(what: &str, offered: &[&str]) -> Result {
+    let mut keys: &[&str] = &[];
+    _ = T::deserialize(Probe(&mut keys));
+    if keys.is_empty() {
+        return Err(format!("serde named no keys for {what}").into());
+    }
+    let own = |key| RENAMED.iter().find(|&&(core, _)| core == key).map_or(key, |&(_, own)| own);
+    keys.iter().find(|&&key| !offered.contains(&own(key))).map_or(Ok(()), |key| lacks(what, key))
+}
+
+/// For the enums that serde does not list.
+fn covers_variants(model: &Model, what: &str, name: &str) -> Result {
+    let offered = model.enums.iter().filter(|own| own.name == what).flat_map(|own| &own.variants);
+    for item in items("src", &format!("pub enum {name}"))? {
+        if let syn::Item::Enum(item) = item
+            && item.ident == name
+        {
+            let mut names = item.variants.iter().map(|variant| variant.ident.to_string());
+            let missing = names.find(|name| !offered.clone().any(|own| own.name == *name));
+            return missing.map_or(Ok(()), |name| lacks(what, &name));
+        }
+    }
+    Err(format!("the core has no enum {name}").into())
+}
+
+/// For the types that have no keys: each `with_*` is an option.
+fn covers_setters(what: &str, offered: &[&str], name: &str) -> Result {
+    let mut keys = Vec::new();
+    for item in items("src", &format!("impl {name} "))? {
+        if let syn::Item::Impl(item) = item
+            && name_of(&item.self_ty) == name
+        {
+            keys.extend(item.items.iter().filter_map(|member| match member {
+                syn::ImplItem::Fn(own) if matches!(own.vis, syn::Visibility::Public(_)) => {
+                    own.sig.ident.to_string().strip_prefix("with_").map(str::to_owned)
+                }
+                _ => None,
+            }));
+        }
+    }
+    if keys.is_empty() {
+        return Err(format!("the core has no setters for {name}").into());
+    }
+    keys.iter().find(|key| !offered.contains(&key.as_str())).map_or(Ok(()), |key| lacks(what, key))
+}
+
+/// Notes the names that a type asks for, and gives it nothing.
+struct Probe<'a>(&'a mut &'static [&'static str]);
+
+impl<'de> Deserializer<'de> for Probe<'_> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> std::result::Result<V::Value, Error> {
+        Err(Error::custom("a probe has no values"))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> std::result::Result<V::Value, Error> {
+        *self.0 = names;
+        self.deserialize_any(visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> std::result::Result<V::Value, Error> {
+        self.deserialize_struct(name, names, visitor)
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map identifier ignored_any
+    }
+}

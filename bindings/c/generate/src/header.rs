@@ -1,0 +1,63 @@
+//! The C header.
+
+use cbindgen::{
+    Builder, Config, DocumentationStyle, ItemType, Language, Layout, RenameRule, Style,
+};
+use heck::ToShoutySnakeCase;
+
+use crate::Result;
+use crate::model::{Enum, Model, SOURCE};
+
+pub(crate) fn generate(model: &Model) -> Result<String> {
+    let mut config = Config::default();
+    config.language = Language::C;
+    config.style = Style::Both;
+    config.cpp_compat = true;
+    config.usize_is_size_t = true;
+    config.no_includes = true;
+    config.sys_includes = ["stddef.h", "stdint.h"].map(Into::into).into();
+    config.header = Some(include_str!("intro.h").trim_end().into());
+    config.include_guard = Some("HITLOCK_H".into());
+    config.documentation_style = DocumentationStyle::Cxx;
+    config.line_length = 100;
+    config.tab_width = 4;
+    config.function.args = Layout::Auto;
+    config.export.prefix = Some("hl_".into());
+    config.export.mangle.remove_underscores = true;
+    config.export.mangle.rename_types = RenameRule::PascalCase;
+    config.export.item_types =
+        vec![ItemType::Structs, ItemType::Typedefs, ItemType::OpaqueItems, ItemType::Functions];
+    let builder = Builder::new().with_config(config).with_src(format!("{SOURCE}/lib.rs"));
+    let mut bytes = Vec::new();
+    builder.generate()?.write(&mut bytes);
+
+    let mut text: String = String::from_utf8(bytes)?.lines().map(without_tags).collect();
+    for zero in ["Default", "None"] {
+        text = text.replace(&format!("/// 0 is {zero}. "), "/// ");
+    }
+    for own in &model.enums {
+        let alias = format!("typedef uint32_t hl_{};\n", own.name);
+        text = text.replace(&alias, &format!("{alias}{}", constants(own)));
+    }
+    let end = "#endif  /* HITLOCK_H */";
+    Ok(text.replace(end, &format!("#include \"hitlock_inline.h\"\n\n{end}")))
+}
+
+/// Only a struct's declaration says `struct`.
+fn without_tags(line: &str) -> String {
+    let declares = match line.split([' ', ';']).collect::<Vec<_>>()[..] {
+        ["typedef", "struct", tag, name, ..] => name == "{" || name == tag,
+        _ => false,
+    };
+    if declares { format!("{line}\n") } else { line.replace("struct hl_", "hl_") + "\n" }
+}
+
+/// The type stays a plain integer, so that a wrong or newer value is no undefined behaviour.
+fn constants(own: &Enum) -> String {
+    let mut text = String::from("enum {\n");
+    for variant in &own.variants {
+        let name = own.prefix() + &variant.name.to_shouty_snake_case();
+        text += &format!("    /// {}\n    {name} = {},\n", variant.doc, variant.number);
+    }
+    text + "};\n"
+}
