@@ -1,0 +1,71 @@
+//! The functions and methods whose arguments and results are plain values.
+
+pub mod context;
+pub mod edits;
+pub mod maths;
+pub mod queries;
+pub mod recorder;
+pub mod replay;
+pub mod rng;
+pub mod sim;
+pub mod snapshot;
+pub mod tools;
+
+use crate::input::{Items, Value};
+
+/// A call's name, and its arguments.
+pub fn open<'a>(bytes: &'a [u8], tag_names: &'a [String]) -> (&'a [u8], Items<'a>) {
+    let mut items = arguments(bytes, tag_names);
+    (items.take_one().text().unwrap_or_default().as_bytes(), items)
+}
+
+pub fn arguments<'a>(bytes: &'a [u8], tag_names: &'a [String]) -> Items<'a> {
+    Value::list(bytes, tag_names).items().expect("it is a list")
+}
+
+/// Declares a module's `run` and `describe`. A call crosses as `Group.name` and its arguments, all
+/// of which are read before its body can change anything.
+macro_rules! calls {
+    (
+        $(#[doc = $group_doc:literal])*
+        $group:ident($($this:ident: $this_type:ty),*);
+        $(
+            $(#[doc = $doc:literal])*
+            fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block
+        )*
+    ) => {
+        /// `None` if the call is another group's.
+        pub fn run(
+            $($this: $this_type,)*
+            bytes: &[u8],
+            tag_names: &[String],
+        ) -> $crate::fault::Result<Option<$crate::output::Reply>> {
+            #[allow(unused_mut, unused_variables)] // a group may have no arguments
+            let (name, mut arguments) = $crate::calls::open(bytes, tag_names);
+            let Some(name) = name.strip_prefix(concat!(stringify!($group), ".").as_bytes()) else {
+                return Ok(None);
+            };
+            $(if name == stringify!($name).as_bytes() {
+                $(let $argument: $type =
+                    $crate::input::In::read_as(stringify!($argument), arguments.take_one())?;)*
+                let result: $result = $body;
+                return Ok(Some($crate::output::reply(&result, tag_names)));
+            })*
+            Ok(None)
+        }
+
+        pub fn describe() -> $crate::describe::Group {
+            $crate::describe::Group {
+                name: stringify!($group),
+                doc: &[$($group_doc),*],
+                functions: vec![$($crate::describe::Function {
+                    name: stringify!($name),
+                    doc: &[$($doc),*],
+                    parameters: vec![$(<$type as $crate::input::In>::describe_as(stringify!($argument), &[])),*],
+                    returns: <$result as $crate::output::Out>::ts(),
+                }),*],
+            }
+        }
+    };
+}
+pub(crate) use calls;

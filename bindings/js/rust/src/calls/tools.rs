@@ -1,0 +1,60 @@
+//! Definitions from text, and checks of replays.
+
+use hitlock::replay::{self, Diff, Reader, Verification};
+use hitlock::{Command, Query, Task, Unit, scene};
+
+use super::calls;
+use crate::input::{Bytes, In, TagNames, Value};
+use crate::output::{ByName, Definition};
+
+calls! {
+    /// Functions that the package exports one by one.
+    tools();
+
+    /// Reads a file of abilities, in TOML or JSON: a `[[task]]` with a `name` for each. `tags` are
+    /// the world's, and the tasks have them as bits. Spread one into a `start`, with an id and a caster.
+    fn parse_abilities(text: Text, tags: Option<TagNames>) -> ByName<Definition<Task>> {
+        let abilities = scene::parse_abilities(text.0, &names(&tags))?;
+        ByName(abilities.into_iter().map(|(name, task)| (name, Definition(task))).collect())
+    }
+    /// Reads the keys of one task, in TOML or JSON.
+    fn parse_task(text: Text, tags: Option<TagNames>) -> Definition<Task> {
+        Definition(scene::parse_task(text.0, &names(&tags))?)
+    }
+    /// Reads the keys of one query, in TOML or JSON.
+    fn parse_query(text: Text, tags: Option<TagNames>) -> Definition<Query> {
+        Definition(scene::parse_query(text.0, &names(&tags))?)
+    }
+    /// Reads the keys of one unit, in TOML or JSON.
+    fn parse_unit(text: Text, tags: Option<TagNames>) -> Definition<Unit> {
+        Definition(scene::parse_unit(text.0, &names(&tags))?)
+    }
+    /// Reads one command, in TOML or JSON.
+    fn parse_command(text: Text, tags: Option<TagNames>) -> Definition<Command> {
+        Definition(scene::parse_command(text.0, &names(&tags))?)
+    }
+    /// Plays a replay again and compares every tick. A broken file is a result, not an exception.
+    fn verify(replay: Bytes) -> Verification { replay::verify(&replay.0[..]) }
+    /// Finds the first tick at which two peers' replays differ, and what differs in it.
+    fn diff(left: Bytes, right: Bytes) -> Diff {
+        replay::diff(&mut Reader::new(&left.0[..])?, &mut Reader::new(&right.0[..])?)
+    }
+}
+
+fn names(tags: &Option<TagNames>) -> Vec<&str> {
+    tags.iter().flat_map(|tags| &tags.0).map(String::as_str).collect()
+}
+
+/// A string, or a file's bytes.
+struct Text(Vec<u8>);
+
+impl In for Text {
+    fn ts() -> String {
+        format!("string | {}", Bytes::ts())
+    }
+
+    fn read(value: Value<'_>) -> crate::fault::Result<Self> {
+        let bytes = value.text().map(str::as_bytes).or(value.bytes());
+        bytes.map_or_else(|| value.refuse("a string or a Uint8Array"), |it| Ok(Self(it.into())))
+    }
+}

@@ -1,0 +1,255 @@
+//! What wasm-bindgen exports: the objects that own memory, and a way into each table of calls.
+
+use std::io::Cursor;
+
+use hitlock::replay::StoredShape;
+use hitlock::{Rng, Shape, Sim, Snapshot, World};
+use wasm_bindgen::prelude::*;
+
+use crate::calls::maths::{angle, fx, pair, pose, vec2};
+use crate::calls::queries::Buffers;
+use crate::calls::{arguments, edits, queries, recorder, replay, rng, sim, snapshot, tools};
+use crate::fault::{Fault, Result, note_panic};
+use crate::handler::Handler;
+use crate::input::arguments::{LoadOptions, RecordOptions, Settings};
+use crate::input::commands::Commands;
+use crate::input::{Bytes, In};
+use crate::output::{Reply, reply};
+use crate::recording::{OfSim, OfWorld, SimLog, WorldLog};
+use crate::simulation::Simulation;
+
+pub fn known(reply: Option<Reply>) -> Result<Reply> {
+    reply.ok_or_else(|| {
+        Fault::argument("the JavaScript and the WebAssembly are of different builds")
+    })
+}
+
+/// The reply of the first group that has the call.
+macro_rules! first_of {
+    ($($run:expr),*) => {{
+        $(if let Some(reply) = $run? {
+            return Ok(reply);
+        })*
+        known(None)
+    }};
+}
+
+fn only<T: In>(name: &str, bytes: &[u8]) -> Result<T> {
+    T::read_as(name, arguments(bytes, &[]).take_one())
+}
+
+/// Also says whether the game asked for rollback.
+fn record_options(
+    is_recording: bool,
+    bytes: &[u8],
+    tag_names: &[String],
+) -> Result<(hitlock::replay::Options, bool)> {
+    if is_recording {
+        return Err(Fault::usage("it has a recorder already: finish that first"));
+    }
+    let options: RecordOptions = only("options", bytes)?;
+    let has_rollback = options.rollback.unwrap_or_default();
+    Ok((options.build(tag_names), has_rollback))
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| note_panic(&panic.to_string())));
+}
+
+#[wasm_bindgen]
+pub fn call(call: &[u8]) -> Result<Reply> {
+    first_of!(
+        fx::run(call, &[]),
+        vec2::run(call, &[]),
+        angle::run(call, &[]),
+        pose::run(call, &[]),
+        pair::run(call, &[]),
+        tools::run(call, &[])
+    )
+}
+
+/// The state of the generator of a seed.
+#[wasm_bindgen]
+pub fn seed(bytes: &[u8]) -> Result<u64> {
+    Ok(Rng::new(only("seed", bytes)?).to_bits())
+}
+
+/// JavaScript keeps a generator's state, which then needs no freeing.
+#[wasm_bindgen]
+pub fn draw(state: &mut [u64], call: &[u8]) -> Result<Reply> {
+    let mut generator = Rng::from_bits(state[0]);
+    let reply = known(rng::run(&mut generator, call, &[])?)?;
+    state[0] = generator.to_bits();
+    Ok(reply)
+}
+
+#[wasm_bindgen]
+pub struct RawWorld {
+    world: World,
+    tag_names: Vec<String>,
+    buffers: Buffers,
+    log: Option<WorldLog>,
+}
+
+#[wasm_bindgen]
+impl RawWorld {
+    pub fn create(bytes: &[u8]) -> Result<Self> {
+        let Settings { rules, tags, tolerance, cell_size } = only("settings", bytes)?;
+        let settings = hitlock::Settings::new().with_rules(rules);
+        let settings = tolerance.into_iter().fold(settings, hitlock::Settings::with_tolerance);
+        let settings = cell_size.into_iter().fold(settings, hitlock::Settings::with_cell_size);
+        let (world, tag_names) =
+            (World::with_settings(settings)?, tags.map(|it| it.0).unwrap_or_default());
+        Ok(Self { world, tag_names, buffers: Buffers::default(), log: None })
+    }
+
+    pub fn call(&mut self, call: &[u8]) -> Result<Reply> {
+        let Self { world, tag_names, buffers, log } = self;
+        first_of!(
+            queries::run(world, buffers, call, tag_names),
+            edits::run(world, call, tag_names),
+            recorder::run(&mut OfWorld(log, world), &mut buffers.full_hits, call, tag_names)
+        )
+    }
+
+    pub fn simulate(&self) -> RawSim {
+        RawSim(Simulation::new(Sim::new(self.world.clone()), self.tag_names.clone()))
+    }
+
+    pub fn record(&mut self, bytes: &[u8]) -> Result<()> {
+        let (options, has_rollback) = record_options(self.log.is_some(), bytes, &self.tag_names)?;
+        self.log = Some(WorldLog::new(&self.world, options, has_rollback)?);
+        Ok(())
+    }
+}
+
+#[wasm_bindgen]
+pub struct RawSim(Simulation);
+
+#[wasm_bindgen]
+impl RawSim {
+    pub fn call(&mut self, call: &[u8]) -> Result<Reply> {
+        let Simulation { sim, tag_names, buffers, log, .. } = &mut self.0;
+        first_of!(
+            queries::run(sim.world(), buffers, call, tag_names),
+            sim::run(sim, call, tag_names),
+            recorder::run(&mut OfSim(log, sim), &mut buffers.full_hits, call, tag_names)
+        )
+    }
+
+    pub fn tick(&self) -> f64 {
+        self.0.sim.tick() as f64
+    }
+
+    /// The arguments are the commands, and a task to explain.
+    pub fn step(&mut self, bytes: &[u8], handler: Option<Handler>) -> Result<Option<Reply>> {
+        let mut arguments = arguments(bytes, &self.0.tag_names);
+        let commands = Commands::read_as("commands", arguments.take_one())?;
+        let explain = arguments.next().map(|task| In::read_as("task", task)).transpose()?;
+        self.0.step(&commands, handler.as_ref(), explain)
+    }
+
+    pub fn snapshot(&self) -> RawSnapshot {
+        RawSnapshot { snapshot: self.0.sim.snapshot(), tag_names: self.0.tag_names.clone() }
+    }
+
+    pub fn save(&self, into: &mut RawSnapshot) {
+        self.0.sim.save(&mut into.snapshot);
+        into.tag_names.clone_from(&self.0.tag_names);
+    }
+
+    pub fn restore(&mut self, from: &RawSnapshot) -> Result<()> {
+        self.0.log.iter().try_for_each(|log| log.admit(&from.snapshot))?;
+        self.0.sim.restore(&from.snapshot);
+        Ok(())
+    }
+
+    pub fn record(&mut self, bytes: &[u8]) -> Result<()> {
+        let Simulation { sim, tag_names, log, .. } = &mut self.0;
+        let (options, has_rollback) = record_options(log.is_some(), bytes, tag_names)?;
+        *log = Some(SimLog::new(sim, options, has_rollback)?);
+        Ok(())
+    }
+}
+
+#[wasm_bindgen]
+pub struct RawSnapshot {
+    snapshot: Snapshot,
+    tag_names: Vec<String>,
+}
+
+#[wasm_bindgen]
+impl RawSnapshot {
+    /// What a migration is asked about. The arguments are the bytes and the options.
+    pub fn stored_shapes(bytes: &[u8]) -> Result<Reply> {
+        let mut arguments = arguments(bytes, &[]);
+        let Bytes(bytes) = In::read_as("bytes", arguments.take_one())?;
+        let LoadOptions { content, .. } = In::read_as("options", arguments.take_one())?;
+        let mut all = Vec::new();
+        Snapshot::from_bytes_migrating(&bytes, content.unwrap_or(0), |stored| {
+            all.push(stored.clone());
+            stored.shape().clone()
+        })?;
+        Ok(reply(&all, &[]))
+    }
+
+    /// After those two arguments, a migration's answers may follow.
+    pub fn load(bytes: &[u8]) -> Result<Self> {
+        let mut arguments = arguments(bytes, &[]);
+        let Bytes(bytes) = In::read_as("bytes", arguments.take_one())?;
+        let LoadOptions { content, tags } = In::read_as("options", arguments.take_one())?;
+        let content = content.unwrap_or(0);
+        let snapshot = match Option::<Vec<Option<Shape>>>::read_as("migrate", arguments.take_one())?
+        {
+            None => Snapshot::from_bytes(&bytes, content)?,
+            Some(shapes) => {
+                let mut shapes = shapes.into_iter();
+                let migrate = |stored: &StoredShape| {
+                    shapes.next().flatten().unwrap_or_else(|| stored.shape().clone())
+                };
+                Snapshot::from_bytes_migrating(&bytes, content, migrate)?.0
+            }
+        };
+        Ok(Self { snapshot, tag_names: tags.map(|it| it.0).unwrap_or_default() })
+    }
+
+    pub fn call(&self, call: &[u8]) -> Result<Reply> {
+        known(snapshot::run(&self.snapshot, call, &[])?)
+    }
+
+    pub fn tick(&self) -> f64 {
+        self.snapshot.tick() as f64
+    }
+
+    pub fn simulate(&self) -> RawSim {
+        RawSim(Simulation::new(Sim::from(&self.snapshot), self.tag_names.clone()))
+    }
+}
+
+#[wasm_bindgen]
+pub struct RawReplay(replay::Reader);
+
+#[wasm_bindgen]
+impl RawReplay {
+    pub fn open(bytes: &[u8]) -> Result<Self> {
+        Ok(Self(replay::Reader::new(Cursor::new(only::<Bytes>("bytes", bytes)?.0))?))
+    }
+
+    pub fn call(&mut self, call: &[u8]) -> Result<Reply> {
+        known(replay::run(&mut self.0, call, &[])?)
+    }
+
+    pub fn start(&self) -> RawSnapshot {
+        self.named(&self.0.start())
+    }
+
+    pub fn seek(&mut self, bytes: &[u8]) -> Result<RawSnapshot> {
+        let sim = self.0.seek(only("tick", bytes)?)?;
+        Ok(self.named(&sim))
+    }
+
+    fn named(&self, sim: &Sim) -> RawSnapshot {
+        RawSnapshot { snapshot: sim.snapshot(), tag_names: replay::tag_names(&self.0) }
+    }
+}

@@ -1,0 +1,253 @@
+//! The other objects that calls take.
+
+use hitlock::replay::{self, Level};
+use hitlock::{
+    Angle, Fx, GameFields, GameValue, Height, Query, Rules, Shape, Tags, TaskId, UnitChange,
+    UnitId, Vec2,
+};
+
+use super::definitions::Body;
+use super::{Bytes, In, TagNames, Value, records};
+use crate::fault::{BAD_ARGUMENT, Fault, Result, SHORT_BUFFER};
+
+records! {
+    /// What a world is made with.
+    Settings {
+        /// The version of the rules. Name 2, unless you must match an older game.
+        rules: Rules,
+        /// Up to 64 names. The first is bit 0, and so on.
+        tags: Option<TagNames>,
+        /// The largest gap that is a hit. By default 2^-20.
+        tolerance: Option<Fx>,
+        /// A hint for the index. It changes no result.
+        cell_size: Option<Fx>,
+    }
+    /// A position and a facing.
+    Pose {
+        position: Option<Vec2>,
+        facing: Option<Angle>,
+    }
+    /// A shape at a pose.
+    Placed [pose: Pose] {
+        shape: Shape,
+    }
+    /// How two shapes move against each other.
+    PairSweep {
+        /// The shape's, in the world's axes.
+        motion: Vec2,
+        body_motion: Option<Vec2>,
+        skip_separating: Option<bool>,
+    }
+    /// A body to move among walls, which need not be a unit.
+    Walker [body: Body, pose: Pose] {
+        blocked_by: Tags,
+        height: Option<Height>,
+        /// The unit that it stands for, which does not block it.
+        ignoring: Option<UnitId>,
+    }
+    /// One query, asked once for each entry of the lists that are given.
+    Batch {
+        query: Query,
+        casters: Option<Vec<UnitId>>,
+        offsets: Option<Vectors>,
+        rotations: Option<Vec<Angle>>,
+        aims: Option<Vectors>,
+    }
+    /// What to work out for each hit, besides its id.
+    Details {
+        distances: Option<bool>,
+        edge_distances: Option<bool>,
+        /// For sweeps: times, points and normals.
+        contacts: Option<bool>,
+    }
+    /// A map of square cells. Blocked ones become as few flush boxes as rows allow.
+    Grid [keys: UnitChange] {
+        /// The first box's. The others count up from it.
+        first_id: UnitId,
+        /// The corner of cell (0, 0) with the least x and y.
+        origin: Option<Vec2>,
+        cell_size: Fx,
+        columns: u32,
+        /// Row by row, from the least y up. A cell is blocked unless it is 0.
+        cells: Vec<u32>,
+    }
+    /// How a snapshot's bytes are read.
+    LoadOptions {
+        /// The game's own version, which must be the one that it was saved with. By default 0.
+        content: Option<u64>,
+        /// The names of the tags, which the bytes lack, for a `Sim` that is made of it.
+        tags: Option<TagNames>,
+    }
+    /// What a recorder stores.
+    RecordOptions {
+        /// By default `"keyframes"`.
+        level: Option<Level>,
+        /// The state is stored at each multiple of this tick. By default 100.
+        keyframe_ticks: Option<u64>,
+        /// The game's own version of its units and abilities.
+        content: Option<u64>,
+        /// Holds each tick back until it is confirmed, so that it can be played again.
+        rollback: Option<bool>,
+        labels: Option<Labels>,
+        /// What the game needs to begin this match again, such as its map and seed.
+        game_header: Option<Bytes>,
+    }
+    /// Names for tools to show.
+    Labels {
+        units: Option<ById<String>>,
+        tasks: Option<ById<String>>,
+    }
+    /// The game's own state at the end of a tick, so that a desync in it is found too.
+    GameState {
+        checksum: Option<u64>,
+        /// Named values of the whole game.
+        game: Option<Fields>,
+        /// Named values of each unit.
+        units: Option<ById<Fields>>,
+    }
+}
+
+/// `[x0, y0, x1, y1, ...]`.
+pub struct Vectors(pub Vec<Vec2>);
+
+impl In for Vectors {
+    fn ts() -> String {
+        "Vectors".into()
+    }
+
+    fn read(value: Value<'_>) -> Result<Self> {
+        let numbers = Vec::<Fx>::read(value)?;
+        let (pairs, []) = numbers.as_chunks() else {
+            return Err(Fault::new(SHORT_BUFFER, "the last x has no y"));
+        };
+        Ok(Self(pairs.iter().map(|&[x, y]| Vec2::new(x, y)).collect()))
+    }
+}
+
+/// Refuses a list that is given and has another length.
+pub fn one_each<T>(name: &str, list: Option<&[T]>, count: usize) -> Result<()> {
+    let Some(length) = list.map(<[T]>::len).filter(|&length| length != count) else {
+        return Ok(());
+    };
+    let code = if length < count { SHORT_BUFFER } else { BAD_ARGUMENT };
+    Err(Fault::new(code, format_args!("there are {length}, and {count} are needed")).within(name))
+}
+
+/// An object whose keys are ids.
+pub struct ById<T>(Vec<(u64, T)>);
+
+impl<T: In> In for ById<T> {
+    fn ts() -> String {
+        format!("Readonly<Record<number, {}>>", T::ts())
+    }
+
+    fn read(value: Value<'_>) -> Result<Self> {
+        let entry = |(key, value)| {
+            let key = String::from_utf8_lossy(key);
+            let id = key.parse().map_err(|_| Fault::argument("this key is no id").within(&key))?;
+            Ok((id, T::read_as(&key, value)?))
+        };
+        value.entries()?.map(entry).collect::<Result<_>>().map(Self)
+    }
+}
+
+pub struct Fields(Vec<(String, GameValue)>);
+
+impl In for Fields {
+    fn ts() -> String {
+        "Readonly<Record<string, number | bigint | boolean | string | Vector>>".into()
+    }
+
+    fn read(value: Value<'_>) -> Result<Self> {
+        let entry = |(key, value)| {
+            let key = String::from_utf8_lossy(key).into_owned();
+            game_value(value).map_err(|fault| fault.within(&key)).map(|value| (key, value))
+        };
+        value.entries()?.map(entry).collect::<Result<_>>().map(Self)
+    }
+}
+
+/// JavaScript has one kind of number, so a whole one is an integer, and any other an `Fx`.
+fn game_value(value: Value<'_>) -> Result<GameValue> {
+    Ok(match (value.text(), value.flag(), value.bigint(), value.number()) {
+        (Some(text), ..) => text.into(),
+        (_, Some(flag), ..) => flag.into(),
+        (_, _, Some(whole), _) => GameValue::Int(whole),
+        (.., Some(number)) if number.fract() == 0.0 => i64::read(value)?.into(),
+        (.., Some(_)) => Fx::read(value)?.into(),
+        _ => Vec2::read(value)?.into(),
+    })
+}
+
+impl GameState {
+    pub fn fields(self) -> GameFields {
+        let mut all = GameFields::new();
+        for (name, value) in self.game.into_iter().flat_map(|fields| fields.0) {
+            all.game().set(&name, value);
+        }
+        for (id, fields) in self.units.into_iter().flat_map(|units| units.0) {
+            for (name, value) in fields.0 {
+                all.unit(UnitId::new(id)).set(&name, value);
+            }
+        }
+        all
+    }
+}
+
+impl Labels {
+    pub fn build(self) -> replay::Labels {
+        let [units, tasks] = [self.units, self.tasks].map(|it| it.into_iter().flat_map(|it| it.0));
+        let labels =
+            units.fold(replay::Labels::new(), |all, (id, name)| all.with_unit(id.into(), name));
+        tasks.fold(labels, |all, (id, name)| all.with_task(TaskId::new(id), name))
+    }
+}
+
+impl RecordOptions {
+    pub fn build(self, tag_names: &[String]) -> replay::Options {
+        let tags = (0..).zip(tag_names).filter(|(_, name)| !name.is_empty());
+        let labels = self.labels.map(Labels::build).unwrap_or_default();
+        let options = replay::Options::new()
+            .with_level(self.level.unwrap_or_default())
+            .with_content(self.content.unwrap_or_default())
+            .with_rollback(self.rollback.unwrap_or_default())
+            .with_labels(tags.fold(labels, |labels, (bit, name)| labels.with_tag(bit, name)))
+            .with_game_header(self.game_header.map(|bytes| bytes.0).unwrap_or_default());
+        self.keyframe_ticks.into_iter().fold(options, replay::Options::with_keyframe_ticks)
+    }
+}
+
+impl Pose {
+    pub fn build(&self) -> hitlock::Pose {
+        hitlock::Pose::new(self.position.unwrap_or_default(), self.facing.unwrap_or_default())
+    }
+}
+
+impl Walker {
+    pub fn build(self) -> Result<hitlock::Walker> {
+        let (shape, pose) = (self.body.shape()?.unwrap_or(Shape::point()), self.pose.build());
+        let walker = hitlock::Walker::new(shape, self.blocked_by)?.at(pose.position());
+        let walker =
+            walker.with_facing(pose.facing()).with_height(self.height.unwrap_or(Height::ANY));
+        Ok(self.ignoring.into_iter().fold(walker, hitlock::Walker::ignoring))
+    }
+}
+
+impl Batch {
+    pub fn queries(self) -> Result<impl Iterator<Item = Query>> {
+        let Self { query, casters, offsets, rotations, aims } = self;
+        let (offsets, aims) = (offsets.map(|it| it.0), aims.map(|it| it.0));
+        let count = (casters.as_ref().map(Vec::len).or(offsets.as_ref().map(Vec::len)))
+            .or(rotations.as_ref().map(Vec::len).or(aims.as_ref().map(Vec::len)))
+            .ok_or_else(|| Fault::argument("give `casters`, `offsets`, `rotations` or `aims`"))?;
+        one_each("offsets", offsets.as_deref(), count)?;
+        one_each("rotations", rotations.as_deref(), count)?;
+        one_each("aims", aims.as_deref(), count)?;
+        Ok((0..count).map(move |index| {
+            let query = casters.iter().fold(query.clone(), |it, all| it.cast_by(all[index]));
+            let query = offsets.iter().fold(query, |it, all| it.with_offset(all[index]));
+            let query = rotations.iter().fold(query, |it, all| it.with_rotation(all[index]));
+            aims.iter().fold(query, |it, all| it.aimed_at(all[index]))
+        }))
+    }
+}

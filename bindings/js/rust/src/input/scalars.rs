@@ -1,0 +1,219 @@
+//! Numbers, words, lists and the other small values.
+
+use hitlock::replay::Level;
+use hitlock::{
+    Angle, Blockers, Faction, Fx, Height, OnLost, Order, RangeFrom, Rules, Space, Tags,
+    TargetRadius, Targets, TaskId, UnitId, Vec2,
+};
+
+use super::{In, Value, excerpt};
+use crate::fault::{Fault, Result};
+use crate::tape::MAX_SAFE;
+
+pub struct Bytes(pub Vec<u8>);
+
+/// A game's names for its tags, by bit.
+pub struct TagNames(pub Vec<String>);
+
+/// An object, or else the other.
+pub enum Either<O, T> {
+    Object(O),
+    Other(T),
+}
+
+macro_rules! scalars {
+    ($($type:ty as $ts:literal = |$value:ident| $read:expr;)*) => {$(
+        impl In for $type {
+            fn ts() -> String {
+                $ts.into()
+            }
+
+            #[inline]
+            fn read($value: Value<'_>) -> Result<Self> {
+                $read
+            }
+        }
+    )*};
+}
+
+scalars! {
+    bool as "boolean" = |value| value.flag().map_or_else(|| value.refuse("true or false"), Ok);
+    String as "string" = |value| value.text().map_or_else(|| value.refuse("a string"), |it| Ok(it.into()));
+    i32 as "number" = |value| whole(value, "a whole number of 32 bits");
+    u32 as "number" = |value| whole(value, "a whole number from 0 to 2^32 - 1");
+    i64 as "Whole" = |value| whole(value, "a safe integer, or a bigint of 64 bits");
+    u64 as "Whole" = |value| whole(value, "a safe integer from 0 up, or a bigint of 64 bits");
+    UnitId as "Whole" = |value| u64::read(value).map(Self::new);
+    TaskId as "Whole" = |value| u64::read(value).map(Self::new);
+    Faction as "number" = |value| Ok(u64::read(value)?.try_into()?);
+    Rules as "1 | 2" = |value| Ok(whole::<u32>(value, "a version of the rules, such as 2")?.try_into()?);
+    Fx as "Fixed" = |value| fx(value).map_or_else(|| value.refuse("a number between ±2^31"), Ok);
+    Angle as "Fixed" = |value| Fx::read(value).map(Self::from_degrees);
+    Vec2 as "Vector" = |value| <[Fx; 2]>::read(value).map(|[x, y]| Self::new(x, y));
+    Tags as "Tags" = |value| tags(value);
+    TagNames as "readonly string[]" = |value| tag_names(value);
+    Bytes as "Uint8Array | ArrayBuffer" = |value| {
+        value.bytes().map_or_else(|| value.refuse("a Uint8Array"), |bytes| Ok(Self(bytes.into())))
+    };
+    Height as "Vector | \"any\"" = |value| match value.text() {
+        Some("any") => Ok(Self::ANY),
+        _ => <[Fx; 2]>::read(value).and_then(|[low, high]| Ok(Self::new(low, high)?)),
+    };
+    TargetRadius as "\"body\" | \"center\" | { fixed: Fixed } | { at_least: Fixed }" = |value| {
+        target_radius(value)
+    };
+}
+
+macro_rules! words {
+    ($($type:ident),*) => {$(
+        impl In for $type {
+            fn ts() -> String {
+                stringify!($type).into()
+            }
+
+            fn read(value: Value<'_>) -> Result<Self> {
+                value.text().and_then(|word| word.parse().ok()).map_or_else(|| {
+                    let words: Vec<_> = Self::ALL.iter().map(|word| word.as_str()).collect();
+                    value.refuse(&format!("one of {words:?}"))
+                }, Ok)
+            }
+        }
+    )*};
+}
+
+words!(Space, Order, Targets, RangeFrom, OnLost, Blockers, Level);
+
+fn whole<T: TryFrom<i128>>(value: Value<'_>, expected: &str) -> Result<T> {
+    let is_safe = |number: &f64| number.trunc() == *number && number.abs() <= MAX_SAFE as f64;
+    let number = value.number().filter(is_safe).map(|number| i128::from(number as i64));
+    let whole = number.or_else(|| value.bigint()).and_then(|whole| whole.try_into().ok());
+    whole.map_or_else(|| value.refuse(expected), Ok)
+}
+
+#[inline]
+fn fx(value: Value<'_>) -> Option<Fx> {
+    if let Some(number) = value.number() {
+        // `Fx::from_f64`, in three instructions: scaling by a power of two is exact.
+        let (bits, end) = ((number * (1_u64 << 32) as f64).round_ties_even(), (1_u64 << 63) as f64);
+        return (-end..end).contains(&bits).then(|| Fx::from_bits(bits as i64));
+    }
+    match value.bigint() {
+        Some(bits) => bits.try_into().ok().map(Fx::from_bits),
+        None => value.text()?.parse().ok(),
+    }
+}
+
+fn tags(value: Value<'_>) -> Result<Tags> {
+    match (value.text(), value.items()) {
+        (Some(name), _) => tag(name, value.tag_names),
+        (_, Some(mut names)) => names.try_fold(Tags::NONE, |tags, name| {
+            let Some(text) = name.text() else { return name.refuse("the name of a tag") };
+            Ok(tags | tag(text, value.tag_names)?)
+        }),
+        _ => whole(value, "the name of a tag, a list of names, or their bits").map(Tags::from_bits),
+    }
+}
+
+/// `#5` is bit 5, as results spell a tag that has no name.
+fn tag(name: &str, known: &[String]) -> Result<Tags> {
+    let named = known.iter().position(|other| !name.is_empty() && other.eq_ignore_ascii_case(name));
+    match named.or_else(|| name.strip_prefix('#')?.parse().ok()) {
+        Some(bit @ 0..64) => Ok(Tags::from_bits(1 << bit)),
+        _ => Err(Fault::argument(format_args!(
+            "unknown tag {}: the `tags` that were named are {known:?}",
+            excerpt(name.as_bytes())
+        ))),
+    }
+}
+
+fn tag_names(value: Value<'_>) -> Result<TagNames> {
+    let names = Vec::<String>::read(value)?;
+    if names.len() > 64 {
+        return value.refuse("at most 64 names");
+    }
+    for (bit, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+        if name.starts_with('#')
+            || names[..bit].iter().any(|other| other.eq_ignore_ascii_case(name))
+        {
+            let name = excerpt(name.as_bytes());
+            return Err(Fault::argument(format_args!("{name} comes twice, or starts with #")));
+        }
+    }
+    Ok(TagNames(names))
+}
+
+fn target_radius(value: Value<'_>) -> Result<TargetRadius> {
+    let entries = || value.entries().map(|mut all| (all.next(), all.next()));
+    match (value.text(), value.is_table().then(entries).transpose()?) {
+        (Some("body"), _) => Ok(TargetRadius::Body),
+        (Some("center"), _) => Ok(TargetRadius::Center),
+        (_, Some((Some((b"fixed", radius)), None))) => Fx::read(radius).map(TargetRadius::Fixed),
+        (_, Some((Some((b"at_least", radius)), None))) => {
+            Fx::read(radius).map(TargetRadius::AtLeast)
+        }
+        _ => value.refuse("\"body\", \"center\", { fixed } or { at_least }"),
+    }
+}
+
+impl<T: In> In for Option<T> {
+    const IS_OPTIONAL: bool = true;
+
+    fn ts() -> String {
+        T::ts()
+    }
+
+    fn read(value: Value<'_>) -> Result<Self> {
+        if value.is_none() { Ok(None) } else { T::read(value).map(Some) }
+    }
+}
+
+impl<T: In> In for Vec<T> {
+    fn ts() -> String {
+        format!("ArrayLike<{}>", T::ts())
+    }
+
+    fn read(value: Value<'_>) -> Result<Self> {
+        if let Some(bytes) = value.bytes() {
+            return Self::read(Value::list(&numbers_of(bytes), value.tag_names));
+        }
+        let Some(items) = value.items() else { return value.refuse("a list") };
+        items.enumerate().map(|(index, item)| T::read(item).map_err(|it| it.at(index))).collect()
+    }
+}
+
+/// A `Uint8Array` crosses as bytes, even where it is a list of small ids.
+fn numbers_of(bytes: &[u8]) -> Vec<u8> {
+    let number = |&byte| [crate::tape::NUMBER].into_iter().chain(f64::from(byte).to_le_bytes());
+    bytes.iter().flat_map(number).collect()
+}
+
+impl<T: In> In for [T; 2] {
+    fn ts() -> String {
+        format!("readonly [{0}, {0}]", T::ts())
+    }
+
+    #[inline]
+    fn read(value: Value<'_>) -> Result<Self> {
+        match value.items().map(|mut items| [items.next(), items.next(), items.next()]) {
+            Some([Some(first), Some(second), None]) => Ok([
+                T::read(first).map_err(|fault| fault.at(0))?,
+                T::read(second).map_err(|fault| fault.at(1))?,
+            ]),
+            _ => value.refuse("a list of two"),
+        }
+    }
+}
+
+impl<O: In, T: In> In for Either<O, T> {
+    fn ts() -> String {
+        format!("{} | {}", O::ts(), T::ts())
+    }
+
+    fn read(value: Value<'_>) -> Result<Self> {
+        if value.is_table() {
+            O::read(value).map(Self::Object)
+        } else {
+            T::read(value).map(Self::Other)
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! The WebAssembly half of the JavaScript package.
+//!
+//! Arguments and results cross as [bytes](tape), so a call costs one crossing however much it
+//! carries. The tables in `input`, `output` and `calls` read and write those bytes, and also
+//! [describe](describe) themselves, from which `examples/types` writes the TypeScript.
+#![forbid(unsafe_code)]
+
+mod calls;
+pub mod describe;
+mod exports;
+mod fault;
+mod handler;
+mod input;
+mod output;
+mod recording;
+mod simulation;
+mod tape;

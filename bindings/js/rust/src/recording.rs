@@ -1,0 +1,236 @@
+//! Recorders that refuse wrong use and go on, where the engine's own would stop for good.
+
+use std::collections::VecDeque;
+
+use hitlock::replay::{Labels, Options, Recorder, WorldRecorder};
+use hitlock::{GameFields, Hits, Query, Rules, Sim, Snapshot, World};
+
+use crate::fault::{FREED, Fault, Result};
+
+/// A recorder together with what it records.
+pub trait Recording {
+    fn input(&mut self, player: u32, bytes: Vec<u8>) -> Result<()>;
+    fn query(&mut self, name: Option<&str>, query: &Query, hits: &mut Hits) -> Result<()>;
+    fn add_labels(&mut self, labels: Labels);
+    fn end_tick(&mut self, checksum: Option<u64>, fields: &GameFields) -> Result<()>;
+    fn confirm(&mut self, tick: u64) -> Result<()>;
+    fn rewind(&mut self, tick: u64) -> Result<()>;
+    fn finish(&mut self) -> Result<Vec<u8>>;
+}
+
+fn finished() -> Fault {
+    Fault::new(FREED, "the recorder has finished")
+}
+
+/// The ticks that a recording can go on from.
+struct Span {
+    has_rollback: bool,
+    /// The last that is final.
+    confirmed: u64,
+    latest: u64,
+}
+
+impl Span {
+    fn admit(&self, tick: u64) -> Result<()> {
+        let Self { has_rollback, confirmed, latest } = *self;
+        let why = match tick {
+            _ if !has_rollback => "record with `rollback: true`".into(),
+            _ if tick < confirmed => format!("tick {confirmed} is confirmed"),
+            _ if tick > latest => format!("it has only reached tick {latest}"),
+            _ => return Ok(()),
+        };
+        Err(Fault::usage(format_args!("the recording cannot go on from tick {tick}: {why}")))
+    }
+}
+
+/// The engine's recorder always has rollback, since a step whose handler fails is taken back.
+pub struct SimLog {
+    pub recorder: Recorder<Vec<u8>>,
+    span: Span,
+    /// Whether the latest tick has yet to end.
+    is_open: bool,
+    /// Kept until their step has succeeded.
+    inputs: Vec<(u32, Vec<u8>)>,
+    /// With rollback, the tick and checksum of each state in the span.
+    states: VecDeque<(u64, u64)>,
+}
+
+impl SimLog {
+    pub fn new(sim: &Sim, options: Options, has_rollback: bool) -> Result<Self> {
+        let recorder = Recorder::new(Vec::new(), sim, options.with_rollback(true))?;
+        let span = Span { has_rollback, confirmed: sim.tick(), latest: sim.tick() };
+        let states = [(sim.tick(), sim.checksum())].into();
+        Ok(Self { recorder, span, is_open: true, inputs: Vec::new(), states })
+    }
+
+    pub fn hand_inputs(&mut self) -> Result<()> {
+        Ok(self
+            .inputs
+            .iter()
+            .try_for_each(|(player, bytes)| self.recorder.input(*player, bytes))?)
+    }
+
+    pub fn stepped(&mut self, sim: &Sim) -> Result<()> {
+        let tick = sim.tick();
+        (self.span.latest, self.is_open) = (tick, true);
+        self.inputs.clear();
+        if !self.span.has_rollback {
+            return self.confirm(tick);
+        }
+        self.states.truncate(self.states.partition_point(|state| state.0 < tick));
+        self.states.drain(..self.states.partition_point(|state| state.0 < self.span.confirmed));
+        self.states.push_back((tick, sim.checksum()));
+        Ok(())
+    }
+
+    /// The step after `tick` has been recorded, and will be replaced by the next.
+    pub fn step_failed(&mut self, tick: u64) -> Result<()> {
+        (self.span.latest, self.is_open) = (tick, false);
+        Ok(self.recorder.end_tick(None)?)
+    }
+
+    /// Whether the simulation may be restored to this.
+    pub fn admit(&self, snapshot: &Snapshot) -> Result<()> {
+        self.span.admit(snapshot.tick())?;
+        match self.states.binary_search(&(snapshot.tick(), snapshot.checksum())) {
+            Ok(_) => Ok(()),
+            Err(_) => Err(Fault::usage("the recording never had this state, or has replaced it")),
+        }
+    }
+
+    fn confirm(&mut self, tick: u64) -> Result<()> {
+        let ended = self.span.latest.saturating_sub(self.is_open.into());
+        self.span.confirmed = self.span.confirmed.max(tick.min(ended));
+        Ok(self.recorder.confirm(self.span.confirmed)?)
+    }
+}
+
+pub struct OfSim<'a>(pub &'a mut Option<SimLog>, pub &'a Sim);
+
+impl OfSim<'_> {
+    fn log(&mut self) -> Result<&mut SimLog> {
+        self.0.as_mut().ok_or_else(finished)
+    }
+}
+
+impl Recording for OfSim<'_> {
+    fn input(&mut self, player: u32, bytes: Vec<u8>) -> Result<()> {
+        if self.1.world().settings().rules() == Rules::V1 {
+            self.log()?.recorder.input(player, &bytes)?;
+        }
+        self.log().map(|log| log.inputs.push((player, bytes)))
+    }
+
+    fn query(&mut self, name: Option<&str>, query: &Query, hits: &mut Hits) -> Result<()> {
+        let sim = self.1;
+        let recorder = &mut self.log()?.recorder;
+        Ok(match name {
+            Some(name) => recorder.named_query(name, sim, query, hits),
+            None => recorder.query(sim, query, hits),
+        }?)
+    }
+
+    fn add_labels(&mut self, labels: Labels) {
+        if let Some(log) = self.0 {
+            log.recorder.add_labels(labels);
+        }
+    }
+
+    fn end_tick(&mut self, checksum: Option<u64>, fields: &GameFields) -> Result<()> {
+        let log = self.log()?;
+        if !log.is_open {
+            return Err(Fault::usage("there has been no step since the last tick ended"));
+        }
+        log.hand_inputs()?;
+        log.recorder.end_tick_with(checksum, fields)?;
+        log.is_open = false;
+        log.inputs.clear();
+        Ok(())
+    }
+
+    fn confirm(&mut self, tick: u64) -> Result<()> {
+        // Ticks after a restored one are mispredictions, unless it is restored forwards again.
+        let tick = tick.min(self.1.tick());
+        self.log()?.confirm(tick)
+    }
+
+    fn rewind(&mut self, _: u64) -> Result<()> {
+        Err(Fault::usage("a Sim's recorder follows its `restore`, and needs no rewind"))
+    }
+
+    fn finish(&mut self) -> Result<Vec<u8>> {
+        if !self.log()?.span.has_rollback {
+            if self.log()?.is_open {
+                self.end_tick(None, &GameFields::new())?;
+            }
+            self.confirm(u64::MAX)?;
+        }
+        Ok(self.0.take().ok_or_else(finished)?.recorder.finish()?)
+    }
+}
+
+pub struct WorldLog {
+    recorder: WorldRecorder<Vec<u8>>,
+    span: Span,
+}
+
+impl WorldLog {
+    pub fn new(world: &World, options: Options, has_rollback: bool) -> Result<Self> {
+        let recorder = WorldRecorder::new(Vec::new(), world, options)?;
+        Ok(Self { recorder, span: Span { has_rollback, confirmed: 0, latest: 0 } })
+    }
+}
+
+pub struct OfWorld<'a>(pub &'a mut Option<WorldLog>, pub &'a World);
+
+impl OfWorld<'_> {
+    fn log(&mut self) -> Result<&mut WorldLog> {
+        self.0.as_mut().ok_or_else(finished)
+    }
+}
+
+impl Recording for OfWorld<'_> {
+    fn input(&mut self, player: u32, bytes: Vec<u8>) -> Result<()> {
+        Ok(self.log()?.recorder.input(player, &bytes)?)
+    }
+
+    fn query(&mut self, name: Option<&str>, query: &Query, hits: &mut Hits) -> Result<()> {
+        let world = self.1;
+        let recorder = &mut self.log()?.recorder;
+        Ok(match name {
+            Some(name) => recorder.named_query(name, world, query, hits),
+            None => recorder.query(world, query, hits),
+        }?)
+    }
+
+    fn add_labels(&mut self, labels: Labels) {
+        if let Some(log) = self.0 {
+            log.recorder.add_labels(labels);
+        }
+    }
+
+    fn end_tick(&mut self, checksum: Option<u64>, fields: &GameFields) -> Result<()> {
+        let world = self.1;
+        let log = self.log()?;
+        log.recorder.end_tick_with(world, checksum, fields)?;
+        log.span.latest += 1;
+        Ok(())
+    }
+
+    fn confirm(&mut self, tick: u64) -> Result<()> {
+        let WorldLog { recorder, span } = self.log()?;
+        span.confirmed = span.confirmed.max(tick.min(span.latest));
+        Ok(recorder.confirm(tick)?)
+    }
+
+    fn rewind(&mut self, tick: u64) -> Result<()> {
+        let WorldLog { recorder, span } = self.log()?;
+        span.admit(tick)?;
+        span.latest = tick;
+        Ok(recorder.rewind(tick)?)
+    }
+
+    fn finish(&mut self) -> Result<Vec<u8>> {
+        Ok(self.0.take().ok_or_else(finished)?.recorder.finish()?)
+    }
+}

@@ -1,0 +1,798 @@
+// Generated from the tables in rust/src by `npm run types`.
+
+import type {
+  Fixed,
+  Id,
+  Real,
+  Reals,
+  SimEvent,
+  Tags,
+  Vec2,
+  Vector,
+  Vectors,
+  Whole,
+} from "../values.js";
+
+export type Space = "caster" | "world";
+
+export type Order = "distance" | "id";
+
+export type Targets = "enemies" | "allies" | "self" | "others" | "all";
+
+export type RangeFrom = "origin" | "body";
+
+export type OnLost = "end" | "fly_on" | "last_position";
+
+export type Blockers = "all" | "enemies" | "allies";
+
+export type Stage = "broad" | "filter" | "narrow" | "task" | "limit" | "hit";
+
+export type Reason =
+  | "faction"
+  | "dead"
+  | "invulnerable"
+  | "tags"
+  | "excluded"
+  | "height"
+  | "empty_shape"
+  | "too_far"
+  | "too_near"
+  | "outside_arc"
+  | "outside_shape"
+  | "separating"
+  | "limit"
+  | "interval"
+  | "max_hits"
+  | "blocked"
+  | "not_target"
+  | "chained"
+  | "declined"
+  | "occluded"
+  | "too_shallow"
+  | "dodged"
+  | "shielded"
+  | "stopped"
+  | "between_pulses";
+
+export type EndReason =
+  | "duration"
+  | "range"
+  | "max_hits"
+  | "blocked"
+  | "caster_missing"
+  | "stopped"
+  | "arrived"
+  | "target_lost"
+  | "chain_end"
+  | "out_of_bounds"
+  | "dodged";
+
+export type ExitReason = "left" | "dead" | "despawned" | "ended";
+
+export type Refusal = "unknown_id" | "duplicate_id" | "bad_value" | "no_room";
+
+export type Level = "checksums" | "keyframes" | "changes";
+
+export type ErrorKind =
+  "io" | "wrong_file" | "truncated" | "damaged" | "invalid" | "newer" | "content" | "usage";
+
+export type Part =
+  | "header"
+  | "command"
+  | "decision"
+  | "event"
+  | "query"
+  | "state"
+  | "checksum"
+  | "game_checksum"
+  | "length"
+  | "input"
+  | "game_field";
+
+export type Shape =
+  | { kind: "point" }
+  | ({ kind: "circle" } & Circle)
+  | ({ kind: "sector" } & Sector)
+  | ({ kind: "box" } & Rectangle)
+  | ({ kind: "capsule" } & Capsule)
+  | ({ kind: "polygon" } & Polygon);
+
+/** An order for one step. One that the engine refuses gives a `refused` event. */
+export type Command =
+  | { spawn: Unit }
+  | { despawn: Whole }
+  | {
+      /** Changes the given keys. A `position` is a teleport. */
+      set: Unit;
+    }
+  | { move_to: MoveTo }
+  | { place: Place }
+  | { start: Start }
+  | { stop: Whole }
+  | { steer: Steer }
+  | { alliance: Alliance }
+  | { move_many: MoveMany }
+  | { set_many: SetMany };
+
+/** The keys of a unit. What is left out stays as it is, or for a new unit is the default. */
+export interface UnitChange extends Body {
+  position?: Vector | null;
+  /** In degrees, counter-clockwise from +x. */
+  facing?: Fixed | null;
+  /** Its motion in each tick, in the world's axes. */
+  velocity?: Vector | null;
+  /** 0 to 63. */
+  faction?: number | null;
+  tags?: Tags | null;
+  /** True by default. */
+  alive?: boolean | null;
+  invulnerable?: boolean | null;
+  /** `[low, high]`, with both ends included. */
+  height?: Vector | "any" | null;
+  /** A number of the game's own, which comes back in events. */
+  user?: Whole | null;
+  /** Tags of the bodies that it cannot enter, and slides along. */
+  blocked_by?: Tags | null;
+  /** Round units with a mass above 0 push each other apart. */
+  mass?: Fixed | null;
+}
+
+/** Which units count. */
+export interface Filter {
+  /** By default `"enemies"` if there is a caster or a faction, and otherwise `"all"`. */
+  targets?: Targets | null;
+  /** Whose enemies or allies are meant. By default the caster's. */
+  faction?: number | null;
+  /** A unit needs all of these. */
+  require_tags?: Tags | null;
+  /** A unit needs at least one of these. */
+  any_tags?: Tags | null;
+  /** A unit needs none of these. */
+  exclude_tags?: Tags | null;
+  /** Ids to leave out. */
+  exclude?: ArrayLike<Whole> | null;
+  include_dead?: boolean | null;
+  include_invulnerable?: boolean | null;
+  /** Only units that share a height with `[low, high]`. */
+  height?: Vector | "any" | null;
+}
+
+/** A question to the world: an overlap, a sweep, or a search for the nearest. */
+export interface Query extends Probe, Filter {
+  /** The unit whose pose and faction it takes. */
+  caster?: Whole | null;
+  /** The frame of `offset` and `rotation`. By default the caster's, if there is one. */
+  space?: Space | null;
+  offset?: Vector | null;
+  /** In degrees, counter-clockwise. */
+  rotation?: Fixed | null;
+  /** A point of the world to face. */
+  aim?: Vector | null;
+  /** What each unit counts as. */
+  target_radius?: "body" | "center" | { fixed: Fixed } | { at_least: Fixed } | null;
+  /** For a sweep, `"distance"` means the time of contact. */
+  order?: Order | null;
+  /** The most hits: by default 1 for `nearest`. For a task, in each tick. */
+  limit?: number | null;
+  /** In a sweep, units move by their velocity too. */
+  moving_targets?: boolean | null;
+  /** A sweep ignores a unit that it starts on and does not move into. */
+  skip_separating?: boolean | null;
+  /** Tags of the bodies that hide a unit from the shape's origin. */
+  occluded_by?: Tags | null;
+  /** Only units that it overlaps at least so deeply. */
+  min_depth?: Fixed | null;
+}
+
+/** An overlap that lives for some ticks and remembers whom it has hit: a swing, an aura, a shot. */
+export interface Task extends Query {
+  /** A number of the game's own, which comes back in events. */
+  user?: Whole | null;
+  /** The ticks that it waits before it first acts. */
+  delay?: Whole | null;
+  /** By default one tick, and for a projectile until its `range`. */
+  duration?: Whole | "forever" | null;
+  /** The ticks after which it can hit the same unit again. */
+  interval?: Whole | null;
+  /** It acts only in its first tick and once in so many, and may then hit everyone again. */
+  pulse?: Whole | null;
+  /** Tasks of one group share their memory of hits. */
+  group?: Whole | null;
+  /** A unit that its group has hit takes no second hit, but uses up one of its `max_hits`. */
+  shielding?: boolean | null;
+  /** It ends after so many hits. */
+  max_hits?: number | null;
+  /** It reports enters and exits in place of hits. */
+  aura?: boolean | null;
+  /** It is tested all through the tick. By default only what flies or spins is. */
+  swept?: boolean | null;
+  /** What each radius and half extent gains in a tick after the first. */
+  growth?: Fixed | null;
+  max_growth?: Fixed | null;
+  /** The degrees that its shape turns during each tick. */
+  spin?: Fixed | null;
+  /** Makes it a projectile with this motion in each tick. +x is forward. */
+  velocity?: Vector | null;
+  /** How far a projectile flies. */
+  range?: Fixed | null;
+  /** What its speed gains before each tick after the first. */
+  acceleration?: Fixed | null;
+  max_speed?: Fixed | null;
+  /** The degrees that its heading turns before each tick after the first. */
+  curve?: Fixed | null;
+  /** Tags of the units that stop a projectile. */
+  blocked_by?: Tags | null;
+  /** Whose bodies count for `blocked_by`. */
+  blockers?: Blockers | null;
+  /** It is reflected by so many blockers. */
+  bounces?: number | null;
+  /** At its range or on a blocker it flies back to its caster, and may hit each unit again. */
+  returns?: boolean | null;
+  /** The unit that a projectile turns towards. */
+  homing?: Whole | null;
+  /** The most degrees that it turns in a tick. */
+  turn_rate?: Fixed | null;
+  /** It passes through all but the unit that it homes on. */
+  target_only?: boolean | null;
+  /** What it does once that unit is lost. */
+  on_lost?: OnLost | null;
+  chain?: Chain | null;
+  /** An overlap that goes off where it ends. Its caster and pose are the task's. */
+  burst?: Query | null;
+}
+
+/** A unit's body, which by default is a point. */
+export interface Body {
+  /** Makes it a circle. */
+  radius?: Fixed | null;
+  /** Any shape but a sector or a tapered capsule. */
+  shape?: Shape | null;
+}
+
+/** A unit and its id. */
+export interface Unit extends UnitChange {
+  id: Whole;
+}
+
+/** What a query tests with: a `shape`, or `nearest`. */
+export interface Probe {
+  shape?: Shape | null;
+  /** Moves the shape by this, in its own frame. */
+  sweep?: Vector | null;
+  nearest?: Nearest | null;
+}
+
+/** A search by distance. Both ends count. */
+export interface Nearest {
+  range: Fixed;
+  min_range?: Fixed | null;
+  /** `"body"` measures from the caster's edge, as weapon ranges do. */
+  from?: RangeFrom | null;
+}
+
+/** After a hit, a projectile goes on to the nearest unit that it may hit. */
+export interface Chain {
+  jumps: number;
+  range: Fixed;
+}
+
+/** The keys of a `circle`. */
+export interface Circle {
+  radius: Fixed;
+}
+
+/** The keys of a `sector`, which points along +x. */
+export interface Sector {
+  radius: Fixed;
+  /** Its whole width in degrees, up to 360. */
+  arc: Fixed;
+  inner_radius?: Fixed | null;
+}
+
+/** The keys of a `box`. */
+export interface Rectangle {
+  half_extents: Vector;
+}
+
+/** The keys of a `capsule`. */
+export interface Capsule {
+  from: Vector;
+  to: Vector;
+  radius: Fixed;
+  /** The radius at `to`, if it tapers. */
+  end_radius?: Fixed | null;
+}
+
+/** The keys of a `polygon`. */
+export interface Polygon {
+  /** Up to 16 corners of a convex outline, in either winding. */
+  points: ArrayLike<Vector>;
+}
+
+/** A task and its id. */
+export interface Start extends Task {
+  /** At equal times, the task with the lower id hits first. */
+  id: Whole;
+}
+
+/** A move during the tick, in place of the unit's velocity. */
+export interface MoveTo {
+  id: Whole;
+  position: Vector;
+  /** With false it is a knockback, which stops at the first contact with a `bump`. */
+  slide?: boolean | null;
+}
+
+/** A teleport to the nearest spot that is clear of all that blocks the unit. */
+export interface Place {
+  id: Whole;
+  position: Vector;
+  range: Fixed;
+}
+
+/** A new course for a projectile. */
+export interface Steer {
+  task: Whole;
+  /** In the world's axes. */
+  velocity?: Vector | null;
+  homing?: Whole | null;
+}
+
+/** Two factions as allies, or with `allied: false` as enemies. */
+export interface Alliance {
+  factions: readonly [number, number];
+  allied?: boolean | null;
+}
+
+/** A `move_to` for each of many units. */
+export interface MoveMany {
+  ids: ArrayLike<Whole>;
+  positions: Vectors;
+  slide?: boolean | null;
+}
+
+/** A `set` for each of many units. */
+export interface SetMany {
+  ids: ArrayLike<Whole>;
+  positions?: Vectors | null;
+  velocities?: Vectors | null;
+  facings?: ArrayLike<Fixed> | null;
+}
+
+/** What a world is made with. */
+export interface Settings {
+  /** The version of the rules. Name 2, unless you must match an older game. */
+  rules: 1 | 2;
+  /** Up to 64 names. The first is bit 0, and so on. */
+  tags?: readonly string[] | null;
+  /** The largest gap that is a hit. By default 2^-20. */
+  tolerance?: Fixed | null;
+  /** A hint for the index. It changes no result. */
+  cell_size?: Fixed | null;
+}
+
+/** A position and a facing. */
+export interface Pose {
+  position?: Vector | null;
+  facing?: Fixed | null;
+}
+
+/** A shape at a pose. */
+export interface Placed extends Pose {
+  shape: Shape;
+}
+
+/** How two shapes move against each other. */
+export interface PairSweep {
+  /** The shape's, in the world's axes. */
+  motion: Vector;
+  body_motion?: Vector | null;
+  skip_separating?: boolean | null;
+}
+
+/** A body to move among walls, which need not be a unit. */
+export interface Walker extends Body, Pose {
+  blocked_by: Tags;
+  height?: Vector | "any" | null;
+  /** The unit that it stands for, which does not block it. */
+  ignoring?: Whole | null;
+}
+
+/** One query, asked once for each entry of the lists that are given. */
+export interface Batch {
+  query: Query;
+  casters?: ArrayLike<Whole> | null;
+  offsets?: Vectors | null;
+  rotations?: ArrayLike<Fixed> | null;
+  aims?: Vectors | null;
+}
+
+/** What to work out for each hit, besides its id. */
+export interface Details {
+  distances?: boolean | null;
+  edge_distances?: boolean | null;
+  /** For sweeps: times, points and normals. */
+  contacts?: boolean | null;
+}
+
+/** A map of square cells. Blocked ones become as few flush boxes as rows allow. */
+export interface Grid extends UnitChange {
+  /** The first box's. The others count up from it. */
+  first_id: Whole;
+  /** The corner of cell (0, 0) with the least x and y. */
+  origin?: Vector | null;
+  cell_size: Fixed;
+  columns: number;
+  /** Row by row, from the least y up. A cell is blocked unless it is 0. */
+  cells: ArrayLike<number>;
+}
+
+/** How a snapshot's bytes are read. */
+export interface LoadOptions {
+  /** The game's own version, which must be the one that it was saved with. By default 0. */
+  content?: Whole | null;
+  /** The names of the tags, which the bytes lack, for a `Sim` that is made of it. */
+  tags?: readonly string[] | null;
+}
+
+/** What a recorder stores. */
+export interface RecordOptions {
+  /** By default `"keyframes"`. */
+  level?: Level | null;
+  /** The state is stored at each multiple of this tick. By default 100. */
+  keyframe_ticks?: Whole | null;
+  /** The game's own version of its units and abilities. */
+  content?: Whole | null;
+  /** Holds each tick back until it is confirmed, so that it can be played again. */
+  rollback?: boolean | null;
+  labels?: Labels | null;
+  /** What the game needs to begin this match again, such as its map and seed. */
+  game_header?: Uint8Array | ArrayBuffer | null;
+}
+
+/** Names for tools to show. */
+export interface Labels {
+  units?: Readonly<Record<number, string>> | null;
+  tasks?: Readonly<Record<number, string>> | null;
+}
+
+/** The game's own state at the end of a tick, so that a desync in it is found too. */
+export interface GameState {
+  checksum?: Whole | null;
+  /** Named values of the whole game. */
+  game?: Readonly<Record<string, number | bigint | boolean | string | Vector>> | null;
+  /** Named values of each unit. */
+  units?: Readonly<
+    Record<number, Readonly<Record<string, number | bigint | boolean | string | Vector>>>
+  > | null;
+}
+
+/** A unit as it is now. */
+export interface UnitState {
+  id: Id;
+  shape: Shape;
+  position: Vec2;
+  facing: Real;
+  velocity: Vec2;
+  faction: number;
+  tags: string[];
+  alive: boolean;
+  invulnerable: boolean;
+  /** Null for any height. */
+  height: [Real, Real] | null;
+  user: number;
+  blocked_by: string[];
+  mass: Real;
+}
+
+/** A unit that a query found. Only a sweep has a time, point and normal. */
+export interface Hit {
+  id: Id;
+  distance: Real;
+  /** The signed distance from the query's origin to the unit's edge, for falloff. */
+  edge_distance: Real | null;
+  time: Real | null;
+  point: Vec2 | null;
+  normal: Vec2 | null;
+}
+
+/** The hits of many queries, in columns. Those that were not asked for are empty. */
+export interface BatchHits {
+  /** The hits of query `i` are those from `starts[i]` up to `starts[i + 1]`. */
+  starts: Float64Array;
+  ids: Float64Array;
+  distances: Reals;
+  edge_distances: Reals;
+  /** This and the next two are 0 for a query that is no sweep. */
+  times: Reals;
+  /** An x and a y for each hit. */
+  points: Reals;
+  normals: Reals;
+}
+
+/** When and where two things first touch. */
+export interface Contact {
+  /** The part of the motion that was done, 0 to 1. */
+  time: Real;
+  point: Vec2;
+  normal: Vec2;
+}
+
+/** How far apart two things are. */
+export interface Separation {
+  /** Negative if they overlap. */
+  gap: Real;
+  point: Vec2;
+  normal: Vec2;
+}
+
+/** Two units that overlap. */
+export interface Overlap {
+  units: [Id, Id];
+  separation: Separation;
+}
+
+/** A box along the axes. */
+export interface Bounds {
+  min: Vec2;
+  max: Vec2;
+}
+
+/** Where something stands, and which way it faces. */
+export interface Stance {
+  position: Vec2;
+  facing: Real;
+}
+
+/** What to draw for a shape. Points are in the world's axes, and relative to `position`. */
+export interface Outline {
+  position: Vec2;
+  facing: Real;
+  bounds: Bounds;
+  /** Unless it is a sector: one point, a segment, or a counter-clockwise polygon. */
+  points: Vec2[];
+  /** How far it reaches beyond those points, or a sector's radius. */
+  radius: Real;
+  /** For a tapered capsule, the radius at its second point. */
+  end_radius: Real | null;
+  /** For a sector or a ring. */
+  inner_radius: Real | null;
+  /** A sector lies counter-clockwise from the first of these directions to the second. */
+  sides: [Vec2, Vec2] | null;
+}
+
+/** What became of one unit in one query, or in one tick of a task. */
+export interface Verdict {
+  unit: Id;
+  /** A sentence, such as `missed: 0.43 outside the arc`. Its wording may change. */
+  text: string;
+  /** Where it dropped out, or `"hit"`. */
+  stage: Stage;
+  reason: Reason | null;
+  /** The signed distance from the shape to the unit. For a sweep, the closest approach. */
+  gap: Real | null;
+  /** Where the unit is in the shape's frame. */
+  local: Vec2;
+  distance: Real;
+  angle: Real;
+  time: Real | null;
+  point: Vec2 | null;
+  normal: Vec2 | null;
+  /** The body that hides the unit, or that stopped the projectile short of it. */
+  blocker: Id | null;
+  bounds: Bounds;
+}
+
+/** How many units got how far. */
+export interface Funnel {
+  scene: number;
+  broad: number;
+  filtered: number;
+  tested: number;
+  hit: number;
+}
+
+/** Why each unit was hit or missed. */
+export interface Explanation {
+  pose: Stance;
+  outline: Outline | null;
+  /** Of a sweep, in the world's axes. */
+  motion: Vec2 | null;
+  bounds: Bounds | null;
+  funnel: Funnel;
+  verdicts: Verdict[];
+}
+
+/** A body that a moving one meets, or a unit that pushes it. */
+export interface Meeting {
+  unit: Id;
+  contact: Contact;
+  push: boolean;
+}
+
+/** Where a body ends, and what it met on the way. */
+export interface Slide {
+  position: Vec2;
+  meetings: Meeting[];
+}
+
+/** Why a unit ends a tick where it does. */
+export interface Course {
+  /** The motion that it asks for. */
+  wish: Vec2;
+  motion: Vec2;
+  meetings: Meeting[];
+}
+
+/** How a shot meets a moving target. */
+export interface Intercept {
+  time: Real;
+  /** The point to aim at. */
+  point: Vec2;
+  velocity: Vec2;
+}
+
+/** A contact that a handler decides on. */
+export interface Strike {
+  task_id: Id;
+  task_user: number;
+  caster: Id | null;
+  unit: Id;
+  unit_user: number;
+  /** The part of the tick that had passed, 0 to 1. */
+  time: Real;
+  point: Vec2 | null;
+  normal: Vec2 | null;
+  burst: boolean;
+  /** For a burst, the signed distance from its origin to the unit's edge. */
+  edge_distance: Real | null;
+}
+
+/** The fields that every event has. */
+export interface AnyEvent {
+  kind: string;
+  /** The part of the tick that had passed, 0 to 1. */
+  time: Real;
+  task_id: Id | null;
+  task_user: number | null;
+  caster: Id | null;
+  /** For an `end` or a `bounce`, the blocker. */
+  unit: Id | null;
+  unit_user: number | null;
+  reason: string | null;
+  point: Vec2 | null;
+  normal: Vec2 | null;
+  /** Where a projectile ended. */
+  position: Vec2 | null;
+  burst: boolean;
+  /** For a hit of a burst, the signed distance from its origin to the unit's edge. */
+  edge_distance: Real | null;
+  /** The body that stopped a knockback. */
+  blocker: Id | null;
+  blocker_user: number | null;
+  /** The place in the step's list of a command that was refused. */
+  command: number | null;
+  /** Why it was refused, as an `ErrorCode`. */
+  code: number | null;
+  message: string | null;
+}
+
+/** A step, with why one task did or did not hit each unit. */
+export interface ExplainedStep {
+  events: SimEvent[];
+  /** Null if the task did not act in this step. */
+  explanation: Explanation | null;
+}
+
+/** A task that is running or waiting. */
+export interface TaskState {
+  id: Id;
+  user: number;
+  caster: Id | null;
+  first_tick: number;
+  hits: number;
+  bounces: number;
+  /** The unit that a projectile homes on now. */
+  target: Id | null;
+  /** Of a projectile that has been launched. */
+  position: Vec2 | null;
+  velocity: Vec2 | null;
+  /** Null if its caster is gone. */
+  outline: Outline | null;
+}
+
+/** The result of playing a replay again. */
+export interface Verification {
+  ok: boolean;
+  /** Where the replay and this build first disagree. */
+  mismatch: Difference | null;
+  error: ReplayFault | null;
+  first_tick: number | null;
+  last_tick: number | null;
+  checksum: bigint | null;
+}
+
+/** Why a replay cannot be read to its end. */
+export interface ReplayFault {
+  kind: ErrorKind;
+  message: string;
+  last_good_tick: number | null;
+}
+
+/** One value that differs. */
+export interface Difference {
+  text: string;
+  tick: number;
+  part: Part;
+  unit: Id | null;
+  task_id: Id | null;
+  field: string;
+  left: string;
+  right: string;
+}
+
+/** Where two replays first part. */
+export interface Diff {
+  same: boolean;
+  tick: number | null;
+  differences: Difference[];
+  left_error: ReplayFault | null;
+  right_error: ReplayFault | null;
+}
+
+/** What a replay says of itself. */
+export interface ReplayHeader {
+  format: number;
+  rules: number;
+  content: number;
+  level: Level;
+  /** Whether it is of a `World`, and so has no steps. */
+  world_only: boolean;
+  tags: string[];
+  game_header: Uint8Array<ArrayBuffer>;
+}
+
+/** One recorded tick. */
+export interface ReplayTick {
+  tick: number;
+  checksum: bigint;
+  game_checksum: bigint | null;
+  inputs: PlayerInput[];
+  commands: Command[];
+  /** What the handler decided, in order, where it did not simply accept. */
+  decisions: Ruling[];
+  events: SimEvent[];
+  queries: RecordedQuery[];
+}
+
+/** A handler's decision on one contact. */
+export interface Ruling {
+  task_id: Id;
+  unit: Id;
+  /** `"accept"`, `"decline"` or `"kill"`. A dodge is a decline. */
+  decision: string;
+}
+
+/** A query that was asked through a recorder. */
+export interface RecordedQuery {
+  name: string | null;
+  query: Query;
+  refused: boolean;
+  ids: Id[];
+}
+
+/** A unit's body or a task's shape, in a snapshot of another content version. */
+export interface StoredShape {
+  /** The version that it was saved under. */
+  content: number;
+  unit: Id | null;
+  task_id: Id | null;
+  user: number;
+  shape: Shape;
+}
+
+/** A player's input, in bytes of the game's own. */
+export interface PlayerInput {
+  player: number;
+  bytes: Uint8Array<ArrayBuffer>;
+}

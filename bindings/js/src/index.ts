@@ -1,0 +1,28 @@
+// All that the package exports. node.ts and browser.ts load the WebAssembly first.
+
+export { ErrorCode, HitlockError } from "./error.js";
+export {
+  type WorldView,
+  angle,
+  diff,
+  fx,
+  pair,
+  parseAbilities,
+  parseCommand,
+  parseQuery,
+  parseTask,
+  parseUnit,
+  pose,
+  vec2,
+  verify,
+} from "./generated/calls.js";
+export type * from "./generated/types.js";
+export type { Context, Decision, Handler, Handlers } from "./handler.js";
+export { bits } from "./read.js";
+export type { Recorder } from "./recorder.js";
+export { Replay } from "./replay.js";
+export { Rng } from "./rng.js";
+export { Sim } from "./sim.js";
+export { Snapshot } from "./snapshot.js";
+export type * from "./values.js";
+export { World } from "./world.js";

@@ -1,0 +1,28 @@
+// Recording a match.
+
+import { CALL, type Route } from "./caller.js";
+import { ErrorCode, HitlockError } from "./error.js";
+import { RecorderCalls } from "./generated/calls.js";
+
+/** Comes from `sim.record()` or `world.record()`. A `Sim` then records each of its steps. */
+export class Recorder extends RecorderCalls {
+  #route: Route | undefined;
+
+  /** @internal */
+  constructor(route: Route) {
+    super();
+    this.#route = route;
+  }
+
+  protected [CALL](call: unknown[]): unknown {
+    if (!this.#route) throw new HitlockError(ErrorCode.Freed, "the recorder has finished");
+    return this.#route(call);
+  }
+
+  /** Ends the recording and gives the replay. Ticks that are not confirmed are left out. */
+  override finish(): Uint8Array<ArrayBuffer> {
+    const replay = super.finish();
+    this.#route = undefined;
+    return replay;
+  }
+}

@@ -1,0 +1,40 @@
+// Seeded random numbers.
+
+import * as wasm from "../wasm/hitlock.js";
+import { CALL, enter } from "./caller.js";
+import { ErrorCode, HitlockError } from "./error.js";
+import { Draws } from "./generated/calls.js";
+import { read } from "./read.js";
+import type { Whole } from "./values.js";
+
+/** A generator whose draws are the same in every language and release. It is not fit for secrets. */
+export class Rng extends Draws {
+  readonly #state = new BigUint64Array(1);
+  readonly #draw = (bytes: Uint8Array): number => wasm.draw(this.#state, bytes);
+
+  constructor(seed: Whole) {
+    super();
+    this.#state[0] = enter([seed], wasm.seed);
+  }
+
+  protected [CALL](call: unknown[]): unknown {
+    return read(enter(call, this.#draw));
+  }
+
+  /** Its whole state. Save it with the game's, and set it again to roll back. */
+  get bits(): bigint {
+    return this.#state[0];
+  }
+
+  set bits(state: bigint) {
+    if (typeof state !== "bigint" || BigInt.asUintN(64, state) !== state) {
+      throw new HitlockError(ErrorCode.BadArgument, "bits: expected a bigint of 64 bits", "bits");
+    }
+    this.#state[0] = state;
+  }
+
+  /** A copy of a list, in a random order. */
+  shuffled<T>(items: readonly T[]): T[] {
+    return this.permutation(items.length).map((index) => items[index]);
+  }
+}

@@ -1,0 +1,115 @@
+// Arguments, as bytes for Rust.
+
+import { ErrorCode, HitlockError } from "./error.js";
+import { Tag } from "./tape.js";
+
+const MAX_DEPTH = 16;
+const MAX_BYTES = 2 ** 30;
+const encoder = new TextEncoder();
+
+let bytes = new Uint8Array(1 << 16);
+let view = new DataView(bytes.buffer);
+let end = 0;
+
+/** The bytes of these values, which last until the next call. */
+export function write(values: readonly unknown[]): Uint8Array {
+  // A getter among the values may make a call of its own, which is then written after this one.
+  const start = end;
+  try {
+    for (const value of values) put(value, 0);
+    return new Uint8Array(bytes.buffer, start, end - start);
+  } finally {
+    end = start;
+  }
+}
+
+function refuse(why: string): never {
+  throw new HitlockError(ErrorCode.BadArgument, why);
+}
+
+function reserve(count: number): void {
+  if (end + count <= bytes.length) return;
+  if (end + count > MAX_BYTES) refuse("the arguments are over 1 GiB");
+  const larger = new Uint8Array(Math.min(2 * (end + count), MAX_BYTES));
+  larger.set(bytes);
+  bytes = larger;
+  view = new DataView(larger.buffer);
+}
+
+function put(value: unknown, depth: number): void {
+  reserve(9);
+  if (typeof value === "number") {
+    bytes[end] = Tag.Number;
+    view.setFloat64(end + 1, value, true);
+    end += 9;
+  } else if (typeof value === "string") putText(value);
+  else if (value === undefined || value === null) bytes[end++] = Tag.None;
+  else if (typeof value === "object") putObject(value, depth + 1);
+  else if (typeof value === "boolean") bytes[end++] = value ? Tag.True : Tag.False;
+  else if (typeof value === "bigint") putBigInt(value);
+  else refuse(`a ${typeof value} cannot be part of an argument`);
+}
+
+function putBigInt(value: bigint): void {
+  if (value < -(2n ** 63n) || value >= 2n ** 64n) refuse("a bigint has more than 64 bits");
+  bytes[end] = value < 0n ? Tag.Signed : Tag.Unsigned;
+  view.setBigUint64(end + 1, value, true);
+  end += 9;
+}
+
+function open(tag: Tag): number {
+  bytes[end] = tag;
+  return (end += 5);
+}
+
+function close(start: number): void {
+  view.setUint32(start - 4, end - start, true);
+}
+
+function putText(text: string): void {
+  reserve(5 + 3 * text.length);
+  const start = open(Tag.Text);
+  // Nearly all are short keys, for which this is many times quicker than the encoder.
+  let seen = 0;
+  for (let index = 0; index < text.length; index++) {
+    seen |= bytes[start + index] = text.charCodeAt(index);
+  }
+  end += seen < 0x80 ? text.length : encoder.encodeInto(text, bytes.subarray(start)).written;
+  close(start);
+}
+
+function putObject(value: object, depth: number): void {
+  if (depth > MAX_DEPTH) refuse("an argument is nested too deeply, or contains itself");
+  if (Array.isArray(value)) putList(value, depth);
+  else if (value instanceof Uint8Array) putBytes(value);
+  else if (ArrayBuffer.isView(value) && "length" in value) putList(value as Float64Array, depth);
+  else if (value instanceof ArrayBuffer) putBytes(new Uint8Array(value));
+  // Their content is not in keys, so they would pass for an empty object.
+  else if (Symbol.toStringTag in value) refuse(`use a plain object or array, not ${String(value)}`);
+  else putTable(value as Record<string, unknown>, depth);
+}
+
+function putList(list: ArrayLike<unknown>, depth: number): void {
+  const start = open(Tag.List);
+  for (let index = 0; index < list.length; index++) put(list[index], depth);
+  close(start);
+}
+
+function putBytes(content: Uint8Array): void {
+  reserve(5 + content.length);
+  const start = open(Tag.Bytes);
+  bytes.set(content, start);
+  end += content.length;
+  close(start);
+}
+
+function putTable(table: Record<string, unknown>, depth: number): void {
+  const start = open(Tag.Table);
+  for (const key in table) {
+    const value = table[key];
+    if (value === undefined || value === null) continue;
+    putText(key);
+    put(value, depth);
+  }
+  close(start);
+}

@@ -1,0 +1,33 @@
+// Builds wasm/ and dist/. Rust needs the target wasm32-unknown-unknown.
+//
+// HITLOCK_WASM_RUST    the folder of a Rust toolchain with that target, if not the one on PATH
+// HITLOCK_WASM_TARGET  Cargo's target folder for the WebAssembly
+// HITLOCK_WASM_PROFILE a quicker profile than `bench`, which is optimised across crates
+
+import { execFileSync } from "node:child_process";
+import { copyFileSync, rmSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+
+import { ROOT, cargo } from "./cargo.js";
+
+const TRIPLE = "wasm32-unknown-unknown";
+const { HITLOCK_WASM_RUST, HITLOCK_WASM_TARGET, HITLOCK_WASM_PROFILE, PATH } = process.env;
+const profile = HITLOCK_WASM_PROFILE ?? "bench";
+const target = resolve(HITLOCK_WASM_TARGET ?? join(ROOT, "../../target/js"));
+
+const build = `rustc -p hitlock-js --lib --crate-type cdylib --target ${TRIPLE} --profile ${profile}`;
+cargo([...build.split(" "), "--target-dir", target], {
+  PATH: HITLOCK_WASM_RUST ? join(HITLOCK_WASM_RUST, "bin") + delimiter + PATH : PATH,
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-C target-feature=+simd128 -C strip=debuginfo",
+});
+
+for (const folder of ["wasm", "dist"]) rmSync(join(ROOT, folder), { recursive: true, force: true });
+const folder = { bench: "release", dev: "debug" }[profile] ?? profile;
+const module = join(target, TRIPLE, folder, "hitlock_js.wasm");
+cargo(["run", "-p", "hitlock-js-bind", "--", module, join(ROOT, "wasm")]);
+
+const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
+execFileSync(process.execPath, [tsc, "--project", ROOT], { stdio: "inherit" });
+for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) {
+  copyFileSync(join(ROOT, "../..", name), join(ROOT, name));
+}
