@@ -1,0 +1,94 @@
+// The arena in Chromium, played with the mouse and keys.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { Replay } from "hitlock";
+import { chromium } from "playwright-core";
+
+import { decode } from "../arena/input.js";
+import { CHROMIUM_FLAGS, find } from "../tools/browsers.js";
+import { serve } from "../tools/serve.js";
+import { verifyByCommand } from "./support.js";
+
+test("the arena", async (t) => {
+  const server = await serve(0);
+  t.after(server.close);
+  const browser = await chromium.launch({ executablePath: find("chromium"), args: CHROMIUM_FLAGS });
+  t.after(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1100, height: 800 } });
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.setDefaultTimeout(120_000);
+  await page.goto(server.url);
+
+  const shows = (selector, hasText) => page.locator(selector).filter({ hasText }).first().waitFor();
+  const numberIn = async (selector) => Number(await page.locator(selector).first().textContent());
+  const reaches = (selector, least) => {
+    const isReached = (it) => Number(document.querySelector(it.selector).textContent) >= it.least;
+    return page.waitForFunction(isReached, { selector, least });
+  };
+  const ticks = async (count) => reaches(".tick", (await numberIn(".tick")) + count);
+
+  await t.test("starts by itself, in sync", async () => {
+    await shows("#sync-title", "In sync");
+    const [left, right] = await page.locator(".checksum").allTextContents();
+    assert.match(left, /^[0-9a-f]{16}$/);
+    assert.equal(left, right);
+  });
+
+  await t.test("takes the mouse and keys, which are in the replay that it downloads", async (t) => {
+    const view = page.locator(".peer canvas").first();
+    const { width, height } = await view.boundingBox();
+    const position = { x: width / 2, y: height / 4 };
+    await page.keyboard.press("KeyD");
+    await shows(".who", "you");
+    // A cast that the bot has just used must cool down first.
+    await ticks(75);
+    for (const button of ["left", "right"])
+      await view.click({ position, button }).then(() => ticks(2));
+    for (const key of ["KeyQ", "KeyE", "KeyR"]) await page.keyboard.press(key).then(() => ticks(2));
+    await ticks(25);
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+    const replay = readFileSync(await download.path());
+    verifyByCommand(t, replay);
+
+    const inputs = [...new Replay(replay)].slice(1).map(({ inputs }) => decode(inputs[0].bytes));
+    const casts = inputs.filter(({ ability }) => ability !== null).slice(-5);
+    assert.deepEqual(
+      casts.map(({ ability }) => ability),
+      [0, 1, 2, 3, 4],
+    );
+    assert.deepEqual(casts[0].aim.map(Math.round), [15, 5]);
+    assert.deepEqual(inputs.findLast(({ move }) => move.some(Boolean)).move, [1, 0]);
+  });
+
+  await t.test("says why a shot missed", async () => {
+    const view = page.locator(".peer canvas").first();
+    await view.hover({ position: { x: 5, y: 5 } });
+    await page.mouse.down();
+    await shows("#miss-title", /^Teal’s Bolt missed/);
+    await page.mouse.up();
+    assert.match(await page.textContent("#miss-why"), /\w+/);
+  });
+
+  await t.test("rolls back further on a worse link, and stays in sync", async () => {
+    await page.fill("#delay", "400");
+    await page.fill("#loss", "50");
+    await shows("output", "400 ms");
+    await reaches(".deepest", 12);
+    await ticks(30);
+    assert.equal(await page.textContent("#sync-title"), "In sync");
+  });
+
+  await t.test("names a planted desync, and restarts", async () => {
+    await page.click("#fault");
+    await shows("#sync-detail", /creep 111.*returns_at/);
+    await page.click("#restart");
+    await shows("#sync-title", "In sync");
+  });
+
+  assert.deepEqual(errors, []);
+});
