@@ -7,15 +7,20 @@
 // The bit budget of every file here: in ULP, each point, motion and radius is below 2^59, and each
 // part of a `Way` is at most 2^62. So their products stay below 2^122, and two ways' below 2^125.
 
+mod cells;
 mod crowd;
 mod curve;
 mod grid;
 mod mover;
+mod nearby;
+mod neighbours;
 mod obstacle;
 mod pairs;
 mod planes;
+mod push;
 mod ray;
 mod room;
+mod share;
 mod slide;
 mod trace;
 mod tree;
@@ -25,6 +30,7 @@ mod way;
 
 pub(crate) use mover::{Mover, Stop};
 pub use pairs::Overlap;
+pub(crate) use slide::within_map;
 pub use walker::{Meeting, Walk, Walker};
 
 use crate::math::Fx;

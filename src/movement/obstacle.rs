@@ -69,7 +69,7 @@ impl Obstacle<'_> {
     }
 
     /// The side that starts at a corner.
-    #[inline]
+    #[inline(always)]
     fn side(&self, corner: usize) -> Side {
         let next = self.corners.get(corner + 1).unwrap_or(&self.corners[0]);
         Side { start: self.corners[corner] + self.at, edge: *next - self.corners[corner] }
@@ -83,6 +83,11 @@ impl Obstacle<'_> {
 
     #[inline]
     fn nearest(&self) -> Nearest {
+        if let [centre] = *self.corners
+            && centre + self.at != Vec2::ZERO
+        {
+            return Nearest::Corner(centre + self.at);
+        }
         let mut before = self.side(self.corners.len() - 1).edge;
         for corner in 0..self.corners.len() {
             let side @ Side { start, edge } = self.side(corner);
@@ -100,9 +105,20 @@ impl Obstacle<'_> {
     }
 
     /// The signed distance of the origin, to within 2 ULP.
+    #[inline]
     pub(super) fn gap(&self) -> Fx {
+        self.gap_up_to(Fx::from_bits(1 << 61))
+    }
+
+    /// The gap, or anything from `limit` up if that is reached. The limit must not be negative.
+    pub(super) fn gap_up_to(&self, limit: Fx) -> Fx {
         let height = |side: Side| side.normal().along(-side.start);
         let distance = match self.nearest() {
+            Nearest::Corner(corner)
+                if corner.wide_square() >= (self.radius + limit).wide_square() =>
+            {
+                return limit;
+            }
             Nearest::Corner(corner) => root(corner.wide_square()),
             Nearest::Side(side) => height(side),
             Nearest::Within => self.sides().map(height).max().unwrap_or_default(),

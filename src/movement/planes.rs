@@ -3,7 +3,7 @@
 use ethnum::I256;
 
 use super::way::{WAY_BITS, Way};
-use crate::math::{Fx, Vec2, product, wide_div_round};
+use crate::math::{Fx, Vec2, estimate, product, wide_div_round};
 
 /// The points that lie at most `room` against `normal`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,20 @@ impl Plane {
     #[inline]
     pub(super) fn holds(&self, point: Vec2) -> bool {
         self.spare(point) >= 0
+    }
+
+    /// The nearest point of its line to a goal outside, rounded, unless 64 bits leave that in doubt.
+    #[inline]
+    fn quick_foot(&self, goal: Vec2) -> Option<Vec2> {
+        const GUARD_BITS: u32 = 16;
+        let depth = -self.spare(goal) >> (WAY_BITS - GUARD_BITS);
+        // The normal's square is within one part in 2^59 of 2^124.
+        let part = |normal: Fx| {
+            let step = ((normal.wide() * i128::from(depth as i64)) >> WAY_BITS) as i64;
+            estimate::floor(step + (1 << (GUARD_BITS - 1)), GUARD_BITS, 16)
+        };
+        let normal = Some(self.normal.raw()).filter(|_| (0..1 << 62).contains(&depth))?;
+        Some(goal + Vec2::from_bits(part(normal.x)?, part(normal.y)?))
     }
 }
 
@@ -65,7 +79,7 @@ impl Ratio {
 
     fn rounded(&self) -> Option<Vec2> {
         let fits = self.x.abs().max(self.y.abs()) < I256::from(self.divisor) << 59;
-        let part = |value| wide_div_round(value, self.divisor);
+        let part = |value| if value == 0 { 0 } else { wide_div_round(value, self.divisor) };
         fits.then(|| Vec2::from_bits(part(self.x), part(self.y)))
     }
 }
@@ -73,6 +87,18 @@ impl Ratio {
 /// The true nearest point, rounded, and whether it takes two planes to hold it there.
 /// `None` if the planes share no point within the budget, which takes one with negative room.
 pub(super) fn nearest(goal: Vec2, planes: &[Plane]) -> Option<(Vec2, bool)> {
+    // Most often one plane decides, and the others leave a whole ULP to spare.
+    for plane in planes.iter().rev() {
+        if let Some(foot) = plane.quick_foot(goal)
+            && planes.iter().all(|other| other == plane || other.spare(foot) >= 1 << WAY_BITS)
+        {
+            return Some((foot, false));
+        }
+    }
+    exactly_nearest(goal, planes)
+}
+
+fn exactly_nearest(goal: Vec2, planes: &[Plane]) -> Option<(Vec2, bool)> {
     let (mut best, mut is_apex) = (None::<Ratio>, false);
     for (count, plane) in planes.iter().enumerate() {
         if best.map_or_else(|| plane.holds(goal), |point| point.is_in(plane)) {
@@ -92,4 +118,33 @@ pub(super) fn nearest(goal: Vec2, planes: &[Plane]) -> Option<(Vec2, bool)> {
         best = Some(point);
     }
     Some((best.map_or(Some(goal), |point| point.rounded())?, is_apex))
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use super::*;
+    use crate::math::Rng;
+
+    #[test]
+    fn neither_the_quick_way_nor_the_order_changes_a_bit() {
+        let (mut rng, mut apexes) = (Rng::new(1), 0);
+        for case in 0..20_000 {
+            let (most, fine) = (1 << (case % 56), 1 << (case % 7 * 5));
+            let goal = Vec2::from_bits(rng.int(-most..=most), rng.int(-most..=most));
+            let mut plane = |_| Plane {
+                normal: Way::of(Vec2::from_bits(rng.int(-fine..=fine) | 1, rng.int(-fine..=fine))),
+                room: Fx::from_bits(rng.int(-most..=most / 2).max(0)),
+            };
+            let mut planes: Vec<_> = (0..=case % 4).map(&mut plane).collect();
+            let found = nearest(goal, &planes);
+            planes.reverse();
+            assert_eq!(found, exactly_nearest(goal, &planes), "{goal} {planes:?}");
+            let (point, is_apex) = found.unwrap();
+            assert!(planes.iter().all(|plane| plane.spare(point) > -1 << WAY_BITS));
+            apexes += usize::from(is_apex);
+        }
+        assert!(apexes > 2000, "{apexes}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::CONTACT_GAP;
 use super::obstacle::{Obstacle, Side};
-use super::way::{Way, root};
+use super::way::{Way, narrowed, root};
 use crate::math::{Fx, Vec2};
 
 /// What a corner's circle has more than the sides, so that rounding leaves no crack between them.
@@ -41,15 +41,22 @@ impl Ray {
         let mut has_side = false;
         for side in obstacle.sides() {
             let Some((normal, height)) = self.facing(obstacle, side) else { continue };
-            let distance = self.way.run(CONTACT_GAP - height, normal);
-            // The whole obstacle is behind this line.
-            let Some(distance) = distance.filter(|at| (Fx::ZERO..=reach).contains(at)) else {
+            // The whole obstacle is behind this line, so a ray that ends short of it is done.
+            if height + narrowed(self.way.along(normal.raw()).wide() * reach.wide())
+                > CONTACT_GAP + FLUSH
+            {
                 return;
+            }
+            let distance = self.way.run(CONTACT_GAP - height, normal);
+            let Some(distance) = distance.filter(|&distance| distance >= Fx::ZERO) else {
+                continue;
             };
             let along = (self.way.times(distance) - side.start).wide_dot(side.edge);
             if (0..=side.edge.wide_square()).contains(&along) {
                 has_side = true;
-                give(Entry { distance, normal, height });
+                if distance <= reach {
+                    give(Entry { distance, normal, height });
+                }
             }
         }
         if !has_side {

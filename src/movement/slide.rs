@@ -16,6 +16,8 @@ use crate::world::Slot;
 const MAX_TURNS: usize = 8;
 /// 2^-8. How far a walker may be moved to take it out of the skin.
 const LIFT_RANGE: Fx = Fx::from_bits(1 << 24);
+/// More than a slide, with its lift and its look ahead, can reach beyond the length of its wish.
+pub(super) const OVERREACH: Fx = Fx::from_bits(2 * LOOK_AHEAD.to_bits());
 /// 2^-24. A slide that is no longer than this on each axis may be rounding alone.
 const DITHER: Fx = Fx::from_bits(256);
 
@@ -59,26 +61,20 @@ pub(super) struct Slider {
 
 /// The motion from `start` that ends as near to `start + wish` as the map allows.
 #[inline]
-pub(super) fn within_map(start: Vec2, wish: Vec2) -> Vec2 {
+pub(crate) fn within_map(start: Vec2, wish: Vec2) -> Vec2 {
     let part = |start: Fx, wish: Fx| (start + wish).clamp(-Fx::LIMIT, Fx::LIMIT) - start;
     Vec2::new(part(start.x, wish.x), part(start.y, wish.y))
 }
 
-/// How far a slide of this wish, with its lift and its look ahead, can reach from the middle of it.
-#[inline]
-pub(super) fn slide_reach(wish: Vec2) -> Fx {
-    let half = Fx::from_bits(wish.length_bound().to_bits() / 2);
-    half + Fx::from_bits(3 * LOOK_AHEAD.to_bits())
-}
-
 impl Slider {
-    /// The motion that is left of a wish that slides. The wish must end within the map.
+    /// The motion that is left of a wish that slides.
     pub(super) fn slide(&mut self, walls: &Walls<'_>, wish: Vec2) -> Vec2 {
         let origin = walls.figure.pose.position();
-        if !self.begin(walls, wish, true) {
-            return if self.is_jammed { Vec2::ZERO } else { wish };
+        let straight = within_map(origin, wish);
+        if !self.begin(walls, straight, true) {
+            return if self.is_jammed { Vec2::ZERO } else { straight };
         }
-        let lift = self.lift(walls, wish, true);
+        let lift = self.lift(walls, straight, true);
         let (motion, is_cornered) = self.turn(walls, origin + lift, wish - lift);
         // Every move in a corner gains ground, so none can be undone by a later one.
         let is_slight = motion.x.abs().max(motion.y.abs()) <= DITHER;
@@ -86,13 +82,15 @@ impl Slider {
         if (is_cornered || is_slight) && !gains { Vec2::ZERO } else { lift + motion }
     }
 
-    /// The part of a wish that comes before the first wall. The wish must end within the map.
+    /// The part of a wish that comes before the first wall.
     pub(super) fn stop(&mut self, walls: &Walls<'_>, wish: Vec2) -> Vec2 {
+        let origin = walls.figure.pose.position();
+        let wish = within_map(origin, wish);
         if !self.begin(walls, wish, false) {
             return if self.is_jammed { Vec2::ZERO } else { wish };
         }
         let lift = self.lift(walls, wish, false);
-        lift + self.stop_short(walls, walls.figure.pose.position() + lift, wish - lift)
+        lift + self.stop_short(walls, origin + lift, wish - lift)
     }
 
     /// Traces the wish, and tells whether there is a wall to deal with.
@@ -128,7 +126,7 @@ impl Slider {
 
     /// Turns a wish that has been traced until nothing blocks it. Also tells whether it is cornered.
     fn turn(&mut self, walls: &Walls<'_>, start: Vec2, wish: Vec2) -> (Vec2, bool) {
-        let (mut motion, mut is_cornered) = (wish, false);
+        let (mut motion, mut is_cornered) = (within_map(start, wish), false);
         self.planes.clear();
         self.planes.extend(map_edges(start, wish));
         for _ in 0..MAX_TURNS {

@@ -61,7 +61,7 @@ impl Trace {
             return;
         }
         let (margin, probe) = (LOW_GAP + ROUNDING, lengthened(motion));
-        let around = walls.figure.hull.bounds().moved(start).padded(margin);
+        let around = walls.figure.bounds.moved(start).padded(margin);
         walls.each_along(start, probe, margin, |wall, latest| {
             let (before, is_near) = (self.distance, around.overlaps(wall.bounds));
             self.meet(walls, wall, (start, motion), is_near, looks_ahead(wall.slot));
@@ -84,9 +84,13 @@ impl Trace {
         looks_ahead: bool,
     ) {
         let obstacle = walls.obstacle(slot, start, &mut self.corners);
-        let gap = if is_near { obstacle.gap() } else { LOW_GAP };
+        let gap = if is_near { obstacle.gap_up_to(AT_HAND + Fx::ULP) } else { LOW_GAP };
         if !has_mass {
             self.least_gap = self.least_gap.min(gap);
+        }
+        let is_touched = gap <= CONTACT_GAP + ROUNDING;
+        if !is_touched && obstacle.points().all(|corner| corner.wide_dot(motion) <= 0) {
+            return;
         }
         let ray = *self.ray.get_or_insert_with(|| Ray::new(motion));
         let reach = self.distance.min(ray.length + if looks_ahead { LOOK_AHEAD } else { Fx::ZERO });
@@ -99,7 +103,7 @@ impl Trace {
                 self.hits.push(Hit { slot, has_mass, plane });
             }
         };
-        if gap <= CONTACT_GAP + ROUNDING {
+        if is_touched {
             obstacle.resist(motion, |normal| keep(Fx::ZERO, Plane { normal, room: Fx::ZERO }));
             let is_new = !self.contacts.contains(&slot);
             if walls.world.get(slot).is_round() && !self.is_jammed() && is_new {
@@ -111,7 +115,9 @@ impl Trace {
             let mut room = (height - SKIN).max(Fx::ZERO);
             // The line of a wall that is grazed far ahead passes close by, and must not pin it.
             let half = Fx::from_bits((height - CONTACT_GAP).to_bits() / 2);
-            if half > room && (if is_near { gap } else { obstacle.gap() }) > AT_HAND {
+            if half > room
+                && (if is_near { gap } else { obstacle.gap_up_to(AT_HAND + Fx::ULP) }) > AT_HAND
+            {
                 room = half;
             }
             keep(distance, Plane { normal, room });

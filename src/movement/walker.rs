@@ -3,14 +3,17 @@
 use alloc::vec::Vec;
 
 use super::room::PLACED_GAP;
-use super::slide::{Met, Slider, within_map};
-use super::walls::{Figure, Walls};
+use super::slide::{Met, OVERREACH, Slider, within_map};
+use super::walls::{Figure, Wall, Walls};
 use crate::error::{Error, check_size, check_vector};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::{Contact, Separation};
 use crate::shape::Shape;
 use crate::world::{Height, Slot, Tags, World};
+
+/// With more walls than this around a motion, each straight piece searches along its own way.
+const MAX_LISTED: usize = 16;
 
 /// A body to move among walls, which need not be a unit. See [`World::slide`].
 ///
@@ -68,8 +71,16 @@ impl Walker {
         let Self { ref shape, pose, blocked_by, height, ignored } = *self;
         check_vector("position", pose.position())?;
         let (convex, slot) = (shape.turned(pose.facing()), ignored.and_then(|id| world.find(id)));
-        let figure =
-            Figure { pose, hull: convex.hull(), shape: Some(shape), blocked_by, height, slot };
+        let hull = convex.hull();
+        let figure = Figure {
+            pose,
+            hull,
+            bounds: hull.bounds(),
+            shape: Some(shape),
+            blocked_by,
+            height,
+            slot,
+        };
         Ok(run(&Walls::new(world, figure)))
     }
 }
@@ -128,6 +139,7 @@ pub(super) fn push_meetings(walls: &Walls<'_>, met: &[Met], meetings: &mut Vec<M
 #[derive(Clone, Debug, Default)]
 pub struct Walk {
     slider: Slider,
+    listed: Vec<Wall>,
     meetings: Vec<Meeting>,
 }
 
@@ -215,14 +227,26 @@ impl World {
         &self,
         walker: &Walker,
         motion: Vec2,
-        Walk { slider, meetings }: &mut Walk,
+        Walk { slider, listed, meetings }: &mut Walk,
         travel: fn(&mut Slider, &Walls<'_>, Vec2) -> Vec2,
     ) -> Result<Vec2, Error> {
         check_vector("motion", motion)?;
         walker.among(self, |walls| {
             let start = walker.pose.position();
-            let end = start + travel(slider, walls, within_map(start, motion));
             meetings.clear();
+            listed.clear();
+            // A slide stays in the circle that has its wish for a diameter.
+            let half = Vec2::from_bits(motion.x.to_bits() / 2, motion.y.to_bits() / 2);
+            let area =
+                walls.figure.bounds.moved(start + half).padded(half.length_bound() + OVERREACH);
+            let is_listed = walker.blocked_by == Tags::NONE
+                || Wall::list(self, walker.blocked_by, area, MAX_LISTED, listed);
+            listed.retain(|wall| walls.figure.is_blocked_by(self, wall.slot));
+            if is_listed && listed.is_empty() {
+                return start + within_map(start, motion);
+            }
+            let walls = &Walls { listed: is_listed.then_some(listed), ..*walls };
+            let end = start + travel(slider, walls, motion);
             push_meetings(walls, &slider.met, meetings);
             end
         })

@@ -1,6 +1,7 @@
 //! A walker's body, and the bodies that block it.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use super::obstacle::{Obstacle, push_difference};
 use crate::math::{Fx, Pose, Vec2};
@@ -13,6 +14,8 @@ use crate::world::{Among, Height, Slot, Tags, World};
 pub(super) struct Figure<'a> {
     pub(super) pose: Pose,
     pub(super) hull: Hull<'a>,
+    /// Around the hull.
+    pub(super) bounds: Bounds,
     /// `None` if it is round.
     pub(super) shape: Option<&'a Shape>,
     pub(super) blocked_by: Tags,
@@ -24,15 +27,21 @@ pub(super) struct Figure<'a> {
 impl<'a> Figure<'a> {
     #[inline]
     pub(super) fn of(world: &'a World, slot: Slot) -> Self {
-        let unit = world.get(slot);
+        let (unit, hull) = (world.get(slot), world.hull(slot));
         Self {
             pose: unit.pose(),
-            hull: world.hull(slot),
+            hull,
+            bounds: hull.bounds(),
             shape: unit.shape(),
             blocked_by: unit.blocked_by(),
             height: unit.height(),
             slot: Some(slot),
         }
+    }
+
+    #[inline]
+    pub(super) fn is_blocked_by(&self, world: &World, slot: Slot) -> bool {
+        self.slot != Some(slot) && world.get(slot).is_solid(self.blocked_by, self.height)
     }
 
     /// How it lies to a unit, if it stands at `position`.
@@ -59,6 +68,30 @@ impl Wall {
     pub(super) fn new(world: &World, slot: Slot) -> Self {
         Self { slot, has_mass: world.get(slot).mass() > Fx::ZERO, bounds: world.body_bounds(slot) }
     }
+
+    /// Appends the units with any of the tags in an area, unless there are over `most`.
+    #[inline]
+    pub(super) fn list(
+        world: &World,
+        tags: Tags,
+        area: Bounds,
+        most: usize,
+        walls: &mut Vec<Self>,
+    ) -> bool {
+        let (first, mut count) = (walls.len(), 0);
+        world.try_each_in(Among::tagged(tags), area, |slot| {
+            let wall = Self::new(world, slot);
+            if wall.bounds.overlaps(area) {
+                walls.push(wall);
+            }
+            count += 1;
+            if count > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if count > most {
+            walls.truncate(first);
+        }
+        count <= most
+    }
 }
 
 /// The bodies that block one figure.
@@ -68,21 +101,13 @@ pub(super) struct Walls<'a> {
     pub(super) figure: Figure<'a>,
     /// Whether those with a mass count.
     pub(super) with_mass: bool,
-    /// A list that holds all that it can reach, which spares searching the index.
+    /// All of them that it can reach, which spares searching the index.
     pub(super) listed: Option<&'a [Wall]>,
 }
 
 impl<'a> Walls<'a> {
     pub(super) fn new(world: &'a World, figure: Figure<'a>) -> Self {
         Self { world, figure, with_mass: true, listed: None }
-    }
-
-    #[inline]
-    fn blocks(&self, wall: &Wall) -> bool {
-        let Figure { blocked_by, height, slot, .. } = self.figure;
-        (self.with_mass || !wall.has_mass)
-            && slot != Some(wall.slot)
-            && self.world.get(wall.slot).is_solid(blocked_by, height)
     }
 
     /// Proposes, perhaps twice, each wall that the figure comes within `margin` of as it moves. `visit`
@@ -95,11 +120,10 @@ impl<'a> Walls<'a> {
         margin: Fx,
         mut visit: impl FnMut(&Wall, &mut Fx),
     ) {
-        let Figure { hull, blocked_by, .. } = self.figure;
-        let own = hull.bounds();
+        let Figure { hull, bounds: own, blocked_by, .. } = self.figure;
         let swept = own.moved(start).padded(margin).swept(motion);
         let mut offer = |wall: &Wall, latest: &mut Fx| {
-            if swept.overlaps(wall.bounds) && self.blocks(wall) {
+            if swept.overlaps(wall.bounds) && (self.with_mass || !wall.has_mass) {
                 visit(wall, latest);
             }
         };
@@ -110,7 +134,9 @@ impl<'a> Walls<'a> {
             let (centre, radius) = (start + own.centre(), hull.reach_from(own.centre()) + margin);
             let among = Among::tagged(blocked_by);
             self.world.each_along(among, centre, radius, motion, |slot, latest| {
-                offer(&Wall::new(self.world, slot), latest);
+                if self.figure.is_blocked_by(self.world, slot) {
+                    offer(&Wall::new(self.world, slot), latest);
+                }
             });
         }
     }

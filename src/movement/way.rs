@@ -2,7 +2,7 @@
 
 use core::ops::Neg;
 
-use crate::math::{Fx, Vec2};
+use crate::math::{Fx, Vec2, estimate};
 
 pub(super) const WAY_BITS: u32 = 62;
 
@@ -16,10 +16,24 @@ pub(super) fn narrowed(value: i128) -> Fx {
     Fx::from_bits(((value + (1 << (WAY_BITS - 1)) - i128::from(value < 0)) >> WAY_BITS) as i64)
 }
 
-/// The root of a square that is not negative, rounded down.
+/// The root of a square from 0 to 2^125, rounded down.
 #[inline]
 pub(super) fn root(square: i128) -> Fx {
-    Fx::from_bits((square as u128).isqrt() as i64)
+    let times_itself = |root: i64| i128::from(root) * i128::from(root);
+    let mut root = if square < 1 << 116 {
+        estimate::root(square as u128 | 1)
+    } else {
+        // The estimate is off by under 2^7 here, which one step of Newton's method mends.
+        let rough = estimate::root(square as u128 >> 4) << 2;
+        rough + ((square - times_itself(rough)) >> 32) as i64 / (rough >> 31)
+    };
+    while times_itself(root) > square {
+        root -= 1;
+    }
+    while times_itself(root + 1) <= square {
+        root += 1;
+    }
+    Fx::from_bits(root)
 }
 
 impl Way {
@@ -94,5 +108,22 @@ impl Neg for Way {
     #[inline]
     fn neg(self) -> Self {
         Self(-self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Rng;
+
+    #[test]
+    fn a_root_is_rounded_down() {
+        let mut rng = Rng::new(1);
+        for case in 0..20_000 {
+            let side = i128::from(rng.int(0..=6_500_000_000_000_000_000) >> (case % 64));
+            for square in [side * side, side * side + side, side * side + 2 * side] {
+                assert_eq!(root(square).wide(), side, "{square}");
+            }
+        }
     }
 }

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use super::Tick;
 use crate::id::UnitId;
-use crate::math::{Fx, Vec2};
-use crate::movement::{Mover, Stop};
+use crate::math::Vec2;
+use crate::movement::{Mover, Stop, within_map};
 use crate::sim::{Bump, Event};
-use crate::world::{Rules, Slot, World};
+use crate::world::{Rules, Slot, Stored, Tags, World};
 
 /// What a command says of a unit's motion.
 #[derive(Clone, Copy, Debug)]
@@ -49,20 +49,20 @@ impl Moves {
 
     /// Makes each motion what the unit would do if nothing were in its way.
     pub(in crate::sim) fn wish(&mut self, world: &World) {
-        let by_velocity = |position: Vec2, velocity: Vec2| {
-            let (to, limit) = (position + velocity, Fx::LIMIT);
-            Vec2::new(to.x.clamp(-limit, limit), to.y.clamp(-limit, limit)) - position
+        let by_velocity = |unit: Stored<'_>| {
+            // A slide minds the map's edge itself, and loses nothing along a wall beside it.
+            let slides = unit.blocked_by() != Tags::NONE;
+            if slides { unit.velocity() } else { within_map(unit.position(), unit.velocity()) }
         };
         self.motions.clear();
-        self.motions
-            .extend(world.stored().map(|unit| by_velocity(unit.position(), unit.velocity())));
+        self.motions.extend(world.stored().map(by_velocity));
         self.is_knocked.clear();
         for &(id, order) in &self.orders {
             let Some(slot) = world.find(id) else { continue };
             let (unit, is_knock) = (world.get(slot), matches!(order, Order::KnockBack(_)));
             self.motions[slot as usize] = match order {
                 Order::Slide(to) | Order::KnockBack(to) => to - unit.position(),
-                Order::ByVelocity => by_velocity(unit.position(), unit.velocity()),
+                Order::ByVelocity => by_velocity(unit),
             };
             if is_knock || !self.is_knocked.is_empty() {
                 self.is_knocked.resize(world.len(), false);
