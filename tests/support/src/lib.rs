@@ -8,4 +8,5 @@ pub mod dice;
 pub mod oracle;
 pub mod random;
 pub mod seen;
+pub mod walls;
 pub mod wild;

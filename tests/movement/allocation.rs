@@ -1,0 +1,58 @@
+//! Once its buffers have grown, moving allocates nothing.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use hitlock::{Command, Shape, Sim, Snapshot, Unit, Vec2, Walk, fx, vec2};
+
+use crate::maps::*;
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+/// Counts for each thread, since tests run side by side.
+struct Counting;
+
+// SAFETY: every call goes to the system's allocator as it is.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[test]
+fn a_second_run_of_the_same_moves_allocates_nothing() {
+    let cart = Unit::new(Shape::rect(vec2!(0.5, 0.5)).unwrap()).unwrap().with_blocked_by(WALL);
+    let mut units = vec![cart.at(vec2!(-8, 1)).with_velocity(vec2!(0.3, -1)), soldier(vec2!(9, 3))];
+    units.extend((-10..10).map(|x| tile(fx!(0.5), point(x, 0))));
+    // Enough on one point to make a pile.
+    units.extend(vec![soldier(vec2!(0, 2)).with_blocked_by(WALL | SOLDIER); 300]);
+    let mut sim = Sim::new(world_of(&units));
+    let (mut start, mut events, mut pairs) = (Snapshot::default(), Vec::new(), Vec::new());
+    sim.save(&mut start);
+    let (cart, mut walk) = (sim.world().walker(id(0)).unwrap(), Walk::new());
+    let commands =
+        [Command::knock_back(id(1), vec2!(9, -5)), Command::place(id(0), vec2!(-6, 0), fx!(3))];
+    let counts = [(); 3].map(|()| {
+        sim.restore(&start);
+        let before = ALLOCATIONS.get();
+        for tick in 0..4 {
+            sim.step(&commands[..tick.min(2)], &mut events);
+            events.clear();
+        }
+        let world = sim.world();
+        world.slide(&cart, vec2!(5, -1), &mut walk).unwrap();
+        assert!(!walk.meetings().is_empty());
+        assert!(world.find_room(&cart, Vec2::ZERO, fx!(9), &mut walk).unwrap().is_some());
+        world.overlapping_pairs(WALL, WALL, &mut pairs);
+        ALLOCATIONS.get() - before
+    });
+    assert!(counts[0] > 0 && counts[2] == 0, "{counts:?}");
+}

@@ -1,0 +1,152 @@
+//! A unit that starts clear never overlaps a wall, and one that starts inside never goes deeper.
+
+use hitlock::{Error, Fx, Height, Shape, Unit, Vec2, Walk, Walker, fx, vec2};
+use test_support::dice::{Dice, cases, in_range};
+use test_support::walls::{NEAR, check_motion, gap, least_gap, walker};
+
+use crate::maps::*;
+
+/// A unit among rubble of its own size, from a few thousand ULP to the whole map.
+fn scene(dice: &mut Dice) -> (Unit, Vec<Unit>, i64) {
+    let scale = dice.pick(&[14, 18, 24, 32, 32, 32, 38, 46, 54]);
+    let centre = site(dice, 0);
+    let walls = rubble(dice, centre, scale, 7);
+    let unit = Unit::new(dice.body(scale - 1)).unwrap().with_facing(dice.angle());
+    (unit.at(in_range(centre + dice.vector(scale + 2))).with_blocked_by(WALL), walls, scale)
+}
+
+fn step(dice: &mut Dice, scale: i64) -> Vec2 {
+    let bits = if dice.one_in(3) { dice.int(0, 56) } else { scale + 2 };
+    dice.vector(bits)
+}
+
+#[test]
+fn no_slide_enters_a_wall() {
+    let blocked = std::cell::Cell::new(0);
+    cases(300, |dice| {
+        let (mut unit, walls, scale) = scene(dice);
+        let (world, mut motion) = (world_of(&walls), step(dice, scale));
+        for _ in 0..8 {
+            if dice.one_in(2) {
+                motion = step(dice, scale);
+            }
+            let end = slide(&world, &unit, motion);
+            assert_eq!(end, in_range(end));
+            check_motion(&unit, end, &walls);
+            blocked.set(blocked.get() + usize::from(end != in_range(unit.position() + motion)));
+            unit = unit.at(end);
+        }
+    });
+    assert!(blocked.get() > 400, "only {} slides met a wall", blocked.get());
+}
+
+#[test]
+fn a_knockback_stops_on_its_line_and_at_what_it_names() {
+    cases(301, |dice| {
+        let (mut unit, walls, scale) = scene(dice);
+        let (world, mut walk) = (world_of(&walls), Walk::new());
+        for _ in 0..5 {
+            let (start, was_free) =
+                (unit.position(), least_gap(&unit, unit.position(), &walls) > NEAR);
+            let goal = in_range(start + step(dice, scale));
+            let end = world.knock_back(&walker(&unit), goal - start, &mut walk).unwrap();
+            check_motion(&unit, end, &walls);
+            assert!(!was_free || walk.meetings().is_empty() == (end == goal));
+            for meeting in walk.meetings().iter().filter(|_| was_free) {
+                assert!(gap(&unit, end, &world.unit(meeting.unit()).unwrap()) <= NEAR);
+                let then = start.lerp(goal, meeting.contact().time());
+                assert!(
+                    then.distance(end) <= Fx::from_bits(4 + (start.distance(goal).to_bits() >> 31))
+                );
+            }
+            unit = unit.at(end);
+        }
+    });
+}
+
+#[test]
+fn nothing_leaves_a_pen_of_no_thickness() {
+    cases(40, |dice| {
+        let (centre, facing, sides) = (site(dice, 10), dice.angle(), dice.int(3, 12));
+        let post = |at: i64| vec2!(5, 0).rotate(facing + degrees(at % sides * 360 / sides));
+        let walls: Vec<_> = (0..sides).map(|at| fence(centre, post(at), post(at + 1))).collect();
+        let world = world_of(&walls);
+        let mut unit =
+            if dice.one_in(2) { ball(Fx::ZERO, centre) } else { any_walker(dice).at(centre) };
+        for _ in 0..30 {
+            let at_post = (centre + post(dice.int(0, sides)) - unit.position()) * fx!(1000);
+            let motion = if dice.one_in(2) { at_post } else { step(dice, 42) };
+            let end = slide(&world, &unit, motion);
+            check_motion(&unit, end, &walls);
+            assert!(end.distance(centre) < fx!(6));
+            unit = unit.at(end);
+        }
+    });
+}
+
+#[test]
+fn a_point_passes_neither_a_seam_nor_two_corners_that_touch() {
+    let half = fx!(0.5);
+    let world = world_of(&[tile(half, vec2!(2, 0.5)), tile(half, vec2!(2, -0.5))]);
+    let end = slide(&world, &ball(Fx::ZERO, Vec2::ZERO), vec2!(9, 0));
+    assert!(end.distance(vec2!(1.5, 0)) < NEAR);
+    let world = world_of(&[tile(half, vec2!(1.5, 2.5)), tile(half, vec2!(2.5, 1.5))]);
+    let end = slide(&world, &ball(Fx::ZERO, Vec2::ZERO), vec2!(9, 9));
+    assert!(end.distance(vec2!(2, 2)) < NEAR);
+}
+
+#[test]
+fn one_that_starts_inside_can_leave() {
+    cases(302, |dice| {
+        let walls = [wall(dice.body(33), Vec2::ZERO).with_facing(dice.angle())];
+        let unit = any_walker(dice).at(dice.vector(31));
+        let (world, start) = (world_of(&walls), unit.position());
+        let leaves = |turn: i64| {
+            let end = slide(&world, &unit, vec2!(20, 0).rotate(degrees(turn * 45)));
+            check_motion(&unit, end, &walls);
+            end.distance(start) > fx!(10) && gap(&unit, end, &walls[0]) > Fx::ONE
+        };
+        assert!((0..8).filter(|&turn| leaves(turn)).count() >= 3);
+    });
+}
+
+#[test]
+fn only_the_living_with_a_tag_and_a_height_block() {
+    let low = Height::new(fx!(0), fx!(1)).unwrap();
+    let (plain, unit) = (tile(Fx::ONE, vec2!(3, 0)), ball(fx!(0.5), Vec2::ZERO).with_height(low));
+    let blocks = |wall: Unit| slide(&world_of([&wall]), &unit, vec2!(9, 0)) != vec2!(9, 0);
+    assert!(blocks(plain.clone()) && blocks(plain.clone().with_invulnerable(true)));
+    assert!(blocks(plain.clone().with_height(Height::new(fx!(1), fx!(2)).unwrap())));
+    assert!(!blocks(plain.clone().with_height(Height::new(fx!(1.5), fx!(2)).unwrap())));
+    assert!(!blocks(plain.clone().with_alive(false)) && !blocks(plain.with_tags(SOLDIER)));
+
+    let world = world_of([&unit.with_tags(WALL)]);
+    let itself = world.walker(id(0)).unwrap().at(vec2!(-3, 0));
+    assert_eq!(world.slide(&itself, vec2!(9, 0), &mut Walk::new()), Ok(vec2!(6, 0)));
+}
+
+#[test]
+fn a_meeting_has_the_time_point_and_normal() {
+    let (world, mut walk) = (world_of(&[tile(fx!(2), vec2!(7, 0))]), Walk::new());
+    world.slide(&walker(&ball(Fx::ONE, Vec2::ZERO)), vec2!(8, 2), &mut walk).unwrap();
+    let [meeting] = walk.meetings() else { panic!("{walk:?}") };
+    let contact = meeting.contact();
+    assert_eq!((meeting.unit(), meeting.is_push(), contact.normal()), (id(0), false, vec2!(-1, 0)));
+    assert!(
+        (contact.time() - fx!(0.5)).abs() < NEAR && contact.point().distance(vec2!(5, 1)) < NEAR
+    );
+}
+
+#[test]
+fn bad_values_are_refused_by_name() {
+    let (world, mut walk) = (world_of([]), Walk::new());
+    let (fine, far) = (walker(&ball(Fx::ONE, Vec2::ZERO)), Vec2::new(Fx::MAX, Fx::MIN));
+    let what = |error: Error| error.what();
+    assert_eq!(world.slide(&fine, far, &mut walk).map_err(what), Err("motion"));
+    let lost = fine.clone().at(far);
+    assert_eq!(world.knock_back(&lost, Vec2::X, &mut walk).map_err(what), Err("position"));
+    assert_eq!(world.find_room(&fine, far, Fx::ONE, &mut walk).map_err(what), Err("position"));
+    assert_eq!(world.find_room(&fine, Vec2::X, fx!(-1), &mut walk).map_err(what), Err("range"));
+    assert!(Walker::new(Shape::sector(Fx::ONE, fx!(90)).unwrap(), WALL).is_err());
+    assert!(matches!(world.walker(id(3)), Err(Error::UnknownUnit { .. })));
+}
