@@ -1,0 +1,165 @@
+//! Recording the match.
+
+use std::fs::File;
+use std::path::Path;
+
+use bevy_app::AppExit;
+use bevy_ecs::prelude::*;
+use hitlock::replay::{self, Labels, Options, Recorder};
+use hitlock::{GameFields, Hits, Query, Sim};
+
+use crate::Error;
+
+/// While this resource exists, each step is recorded, with the handler's decisions.
+///
+/// Remove it and call [`finish`](Self::finish) to end the replay; an [`AppExit`] does so too. If
+/// the recording stops, as on a full disk, Bevy's error handler hears of it once, as an error to
+/// log, and the game goes on.
+///
+/// With `bevy_ggrs`, give it [`Options::with_rollback`] and insert it before the session starts.
+#[derive(Resource, Debug)]
+#[must_use = "insert it as a resource"]
+pub struct Recording {
+    pub(crate) output: Output,
+    checksum: Option<u64>,
+    fields: GameFields,
+    /// Whether a step has been taken, and its tick not ended.
+    pub(crate) is_open: bool,
+    has_failed: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Output {
+    File(Recorder<File>),
+    Memory(Recorder<Vec<u8>>),
+}
+
+/// Evaluates an expression on the recorder, whatever it writes to.
+macro_rules! with_recorder {
+    ($recording:expr, $recorder:ident => $call:expr) => {
+        match &mut $recording.output {
+            $crate::recording::Output::File($recorder) => $call,
+            $crate::recording::Output::Memory($recorder) => $call,
+        }
+    };
+}
+pub(crate) use with_recorder;
+
+impl Recording {
+    /// Records to a file, as [`Recorder::create`] does.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or an option needs rules 2.
+    pub fn create(
+        path: impl AsRef<Path>,
+        sim: &Sim,
+        options: Options,
+    ) -> Result<Self, replay::Error> {
+        Recorder::create(path, sim, options).map(Output::File).map(Self::new)
+    }
+
+    /// Records to memory.
+    ///
+    /// # Errors
+    /// If an option needs rules 2.
+    pub fn in_memory(sim: &Sim, options: Options) -> Result<Self, replay::Error> {
+        Recorder::new(Vec::new(), sim, options).map(Output::Memory).map(Self::new)
+    }
+
+    fn new(output: Output) -> Self {
+        let fields = GameFields::new();
+        Self { output, checksum: None, fields, is_open: false, has_failed: false }
+    }
+
+    /// A checksum of the game's own state, for the tick that ends next.
+    pub const fn set_game_checksum(&mut self, checksum: u64) {
+        self.checksum = Some(checksum);
+    }
+
+    /// The game's own state as named values, for the tick that ends next. Each tick starts empty.
+    pub const fn fields(&mut self) -> &mut GameFields {
+        &mut self.fields
+    }
+
+    /// See [`Recorder::input`].
+    ///
+    /// # Errors
+    /// Under rules 1.
+    pub fn input(&mut self, player: u32, bytes: &[u8]) -> Result<(), replay::Error> {
+        with_recorder!(self, recorder => recorder.input(player, bytes))
+    }
+
+    /// See [`Recorder::named_query`]. Peers that compare replays must ask in the same order.
+    ///
+    /// # Errors
+    /// The query's own.
+    pub fn query(
+        &mut self,
+        name: &str,
+        sim: &Sim,
+        query: &Query,
+        hits: &mut Hits,
+    ) -> Result<(), hitlock::Error> {
+        with_recorder!(self, recorder => recorder.named_query(name, sim, query, hits))
+    }
+
+    /// See [`Recorder::add_labels`].
+    pub fn add_labels(&mut self, labels: Labels) {
+        with_recorder!(self, recorder => recorder.add_labels(labels));
+    }
+
+    /// See [`Recorder::confirm`]. With `bevy_ggrs`, the plugin does this.
+    ///
+    /// # Errors
+    /// If the recording has stopped.
+    pub fn confirm(&mut self, tick: u64) -> Result<(), replay::Error> {
+        with_recorder!(self, recorder => recorder.confirm(tick))
+    }
+
+    /// Ends the replay, and gives its bytes if it is in memory.
+    ///
+    /// # Errors
+    /// If the recording has stopped, or writing fails now.
+    pub fn finish(self) -> Result<Option<Vec<u8>>, replay::Error> {
+        match self.output {
+            Output::File(recorder) => recorder.finish().map(|_| None),
+            Output::Memory(recorder) => recorder.finish().map(Some),
+        }
+    }
+
+    /// Passes on the first failure alone: a recorder that has stopped repeats it in each call.
+    pub(crate) fn check(&mut self, status: Result<(), replay::Error>) -> Result {
+        match status {
+            Err(error) if !std::mem::replace(&mut self.has_failed, true) => Err(stopped(error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn stopped(error: replay::Error) -> BevyError {
+    BevyError::error(Error::Recording(error))
+}
+
+pub(crate) fn end_tick(mut recording: If<ResMut<Recording>>) -> Result {
+    let recording = &mut **recording;
+    if !std::mem::take(&mut recording.is_open) {
+        return Ok(());
+    }
+    let (checksum, fields) = (recording.checksum.take(), &recording.fields);
+    let status = with_recorder!(recording, recorder => recorder.end_tick_with(checksum, fields));
+    recording.fields.clear();
+    recording.check(status)
+}
+
+pub(crate) fn finish_on_exit(mut exits: MessageReader<AppExit>, mut commands: Commands) {
+    if exits.read().next().is_some() {
+        commands.queue(|world: &mut World| -> Result {
+            // One in memory is left for the game to take.
+            let is_file = |recording: &Recording| matches!(recording.output, Output::File(_));
+            if world.get_resource().is_some_and(is_file) {
+                world.remove_resource().map(Recording::finish).transpose().map_err(stopped)?;
+            }
+            Ok(())
+        });
+    }
+}
