@@ -1,10 +1,10 @@
-//! A MOBA hero with an aura, a hook, a cone and a chain, at 30 ticks a second. The simulation
+//! A MOBA hero with an aura, a hook, a cone, a chain and a bomb, at 30 ticks a second. The simulation
 //! remembers who has been hit; the game keeps only health.
 
 use std::collections::BTreeMap;
 
 use hitlock::{
-    Angle, Command, Decision, Error, Event, Faction, Query, Shape, Sim, Tags, Task, TaskId, Unit,
+    Command, Decision, Error, Event, Faction, Query, Rules, Shape, Sim, Tags, Task, TaskId, Unit,
     UnitId, World, fx, vec2,
 };
 
@@ -13,11 +13,13 @@ const RED: Faction = Faction::new(1);
 const WALL: Tags = Tags::bit(0);
 
 /// A task's user value is its place here: its name and its damage.
-const ABILITIES: [(&str, i32); 4] = [("aura", 0), ("hook", 150), ("cone", 100), ("chain", 60)];
+const ABILITIES: [(&str, i32); 5] =
+    [("aura", 0), ("hook", 150), ("cone", 100), ("chain", 60), ("bomb", 40)];
 const AURA: u64 = 0;
 const HOOK: u64 = 1;
 const CONE: u64 = 2;
 const CHAIN: u64 = 3;
+const BOMB: u64 = 4;
 
 struct Game {
     sim: Sim,
@@ -28,7 +30,7 @@ struct Game {
 
 impl Game {
     fn new() -> Result<Self, Error> {
-        let (mut world, mut health) = (World::new(), BTreeMap::new());
+        let (mut world, mut health) = (World::with_rules(Rules::V2), BTreeMap::new());
         world.insert(HERO, Unit::circle(fx!(24))?)?;
         let places = [vec2!(1000, 30), vec2!(300, 300), vec2!(-200, 0), vec2!(-600, -300)];
         for (id, place) in (1..).map(UnitId::new).zip(places) {
@@ -36,7 +38,8 @@ impl Game {
             health.insert(id, 250);
         }
         let wall = Unit::new(Shape::capsule(vec2!(-100, 0), vec2!(100, 0), fx!(10))?)?;
-        world.insert(UnitId::new(9), wall.at(vec2!(0, -400)).with_tags(WALL))?;
+        let wall = wall.at(vec2!(0, -400)).with_tags(WALL).with_invulnerable(true);
+        world.insert(UnitId::new(9), wall)?;
         Ok(Self { sim: Sim::new(world), health, commands: Vec::new() })
     }
 
@@ -90,16 +93,13 @@ fn main() -> Result<(), Error> {
     let aura = Task::new(from_hero(Shape::circle(fx!(700))?)).with_aura(true);
     assert_eq!(game.cast(AURA, aura.with_duration_ticks(Task::FOREVER)), [3, 2, 4]);
 
-    let hook = |degrees| -> Result<Task, Error> {
-        let query = from_hero(Shape::circle(fx!(50))?);
-        Ok(Task::new(query.with_rotation(Angle::from_degrees(degrees)))
-            .with_velocity(vec2!(53.3, 0))
-            .with_range(fx!(1300))
-            .with_max_hits(1)
-            .with_blocked_by(WALL))
-    };
-    assert!(game.cast(HOOK, hook(fx!(-90))?).is_empty(), "the wall is in the way");
-    assert_eq!(game.cast(HOOK, hook(fx!(0))?), [1]);
+    let hook = Task::new(from_hero(Shape::circle(fx!(50))?))
+        .with_velocity(vec2!(53.3, 0))
+        .with_range(fx!(1300))
+        .with_max_hits(1)
+        .with_blocked_by(WALL);
+    assert!(game.cast(HOOK, hook.clone().aimed_at(vec2!(0, -900))).is_empty(), "the wall stops it");
+    assert_eq!(game.cast(HOOK, hook.clone().aimed_at(vec2!(1000, 30))), [1]);
 
     let cone = from_hero(Shape::sector(fx!(500), fx!(140))?);
     assert_eq!(game.cast(CONE, Task::new(cone.clone()).with_delay_ticks(9)), [1, 2]);
@@ -114,6 +114,11 @@ fn main() -> Result<(), Error> {
         .with_chain(10, fx!(600));
     assert_eq!(game.cast(CHAIN, orb), [2, 3, 4]);
 
-    assert!(game.health.values().eq(&[0, 90, 190, 190]));
+    // It bursts on unit 3, which takes both hits, and the blast reaches units 2 and 4.
+    let blast = Query::overlap(Shape::circle(fx!(600))?).with_occluded_by(WALL);
+    let bomb = hook.with_burst(blast).aimed_at(vec2!(-200, 0));
+    assert_eq!(game.cast(BOMB, bomb), [3, 3, 2, 4]);
+
+    assert!(game.health.values().eq(&[0, 50, 110, 150]));
     Ok(())
 }

@@ -1,178 +1,193 @@
-//! An RTS skirmish on queries alone. The game keeps its state in its own ECS, and uses hitlock's
-//! `World` as the index that says who is in range and who is caught in a blast.
+//! An RTS battle for a gate, at 16 ticks a second. The game says where each unit heads and whom it
+//! shoots. The simulation does the rest: walls, jostling, sight, shots and blasts.
 
-use std::error::Error;
+use std::collections::BTreeMap;
 
-use hecs::Entity;
-use hitlock::{Faction, Filter, Fx, Hits, Query, Shape, Tags, Unit, UnitId, Vec2, World, fx, vec2};
+use hitlock::{
+    Command, Decision, Error, Event, Faction, Fx, Hits, Query, RangeFrom, Rules, Shape, Sim, Tags,
+    Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+};
 
-const BLUE: Faction = Faction::new(0);
-const RED: Faction = Faction::new(1);
-const GROUND: Tags = Tags::bit(0);
-const AIR: Tags = Tags::bit(1);
-const SIGHT: Fx = fx!(40);
+/// Blue is in lower case, and red in upper. Each letter is a unit, and `#` is a wall.
+const MAP: [&str; 15] = [
+    "###############################################",
+    "#.a..rrrr..ss..........#..........SS..RRRR....#",
+    "#....rrrr..ss..........#..........SS..RRRR....#",
+    "#....rrrr..ss....##....#....##....SS..RRRR....#",
+    "#....rrrr..ss....##....#....##....SS..RRRR....#",
+    "#.a..rrrr..ss..........#..........SS..RRRR..A.#",
+    "#....rrrr..ss.....................SS..RRRR....#",
+    "#....rrrr..ss.....................SS..RRRR....#",
+    "#....rrrr..ss.....................SS..RRRR....#",
+    "#.a..rrrr..ss..........#..........SS..RRRR..A.#",
+    "#....rrrr..ss....##....#....##....SS..RRRR....#",
+    "#....rrrr..ss....##....#....##....SS..RRRR....#",
+    "#....rrrr..ss..........#..........SS..RRRR....#",
+    "#.a..rrrr..ss..........#..........SS..RRRR....#",
+    "###############################################",
+];
+const GATE: Vec2 = vec2!(23.5, 7.5);
+const WALL: Tags = Tags::bit(0);
+const SIGHT: Fx = fx!(20);
+/// Each unit decides what to do once in so many ticks, which is also its rate of fire.
+const THINKING_TICKS: u64 = 12;
 
 #[derive(Clone, Copy)]
 struct Kind {
-    name: &'static str,
     radius: Fx,
-    layer: Tags,
-    health: i32,
-    /// Per tick, at 16 ticks a second.
+    mass: Fx,
+    health: u64,
+    /// Per tick.
     speed: Fx,
     /// From its own edge to the target's.
     range: Fx,
-    cannot_hit: Tags,
+    damage: u64,
     splash: Option<Fx>,
-    damage: i32,
-    reload_ticks: u32,
 }
 
 const RIFLEMAN: Kind = Kind {
-    name: "rifleman",
     radius: fx!(0.375),
-    layer: GROUND,
+    mass: fx!(1),
     health: 45,
     speed: fx!(0.14),
     range: fx!(5),
-    cannot_hit: Tags::NONE,
-    splash: None,
     damage: 6,
-    reload_ticks: 14,
+    splash: None,
 };
+const SWARMER: Kind = Kind { health: 35, speed: fx!(0.18), range: fx!(0.1), ..RIFLEMAN };
 const ARTILLERY: Kind = Kind {
-    name: "artillery",
-    radius: fx!(0.875),
-    health: 175,
-    speed: Fx::ZERO,
-    range: fx!(13),
-    cannot_hit: AIR,
-    splash: Some(fx!(1.25)),
-    damage: 40,
-    reload_ticks: 48,
-    ..RIFLEMAN
-};
-const SWARMER: Kind = Kind {
-    name: "swarmer",
-    health: 35,
-    speed: fx!(0.18),
-    range: fx!(0.1),
-    cannot_hit: AIR,
-    ..RIFLEMAN
-};
-const FLYER: Kind = Kind {
-    name: "flyer",
     radius: fx!(0.5),
-    layer: AIR,
-    speed: fx!(0.25),
-    range: fx!(3),
+    mass: fx!(8),
+    health: 175,
+    range: fx!(13),
+    damage: 10,
+    splash: Some(fx!(1.25)),
     ..RIFLEMAN
 };
 
-struct Position(Vec2);
-struct Health(i32);
-struct ReadyAt(u32);
-
-/// Peers that spawn and despawn in the same order get the same entities, and so the same ids.
-fn id_of(entity: Entity) -> UnitId {
-    UnitId::new(entity.to_bits().get())
-}
-
-fn entity_of(id: UnitId) -> Entity {
-    Entity::from_bits(id.get()).expect("each id comes from an entity")
-}
-
-#[derive(Default)]
 struct Battle {
-    ecs: hecs::World,
-    index: World,
+    sim: Sim,
+    /// The living, with what is left of their health.
+    soldiers: BTreeMap<UnitId, Kind>,
     hits: Hits,
-    /// The most units that one shot has hit.
-    best_shot: usize,
 }
 
 impl Battle {
-    fn spawn(&mut self, kind: Kind, faction: Faction, at: Vec2) -> Result<(), hitlock::Error> {
-        let entity = self.ecs.spawn((kind, faction, Position(at), Health(kind.health), ReadyAt(0)));
-        let unit = Unit::circle(kind.radius)?.at(at).with_faction(faction).with_tags(kind.layer);
-        self.index.insert(id_of(entity), unit)
-    }
-
-    /// Each unit shoots at the nearest enemy that it can hit, or walks towards it. All decide on the
-    /// same positions, so the order in which the ECS visits them does not matter.
-    fn fight(&mut self, tick: u32) -> Result<Vec<(UnitId, Kind)>, Box<dyn Error>> {
-        let mut wounds = Vec::new();
-        for (entity, kind, position, ready_at) in
-            self.ecs.query_mut::<(Entity, &Kind, &mut Position, &mut ReadyAt)>()
-        {
-            let filter = Filter::new().with_excluded_tags(kind.cannot_hit);
-            let look = Query::nearest(SIGHT).cast_by(id_of(entity)).with_filter(filter.clone());
-            self.index.query(&look, &mut self.hits)?;
-            let Some(target) = self.hits.first() else { continue };
-            let aim = self.index.position(target.id()).ok_or("a hit is in the index")?;
-            if target.distance() > kind.radius + kind.range {
-                position.0 += (aim - position.0).with_length(kind.speed).unwrap_or_default();
-            } else if tick >= ready_at.0 {
-                ready_at.0 = tick + kind.reload_ticks;
-                if let Some(radius) = kind.splash {
-                    // With no caster, a blast hits friend and foe.
-                    let blast = Query::overlap(Shape::circle(radius)?).at(aim).with_filter(filter);
-                    self.index.query(&blast, &mut self.hits)?;
-                }
-                self.best_shot = self.best_shot.max(self.hits.len());
-                wounds.extend(self.hits.ids().map(|id| (id, *kind)));
+    fn new() -> Result<Self, Error> {
+        let (mut world, mut soldiers) = (World::with_rules(Rules::V2), BTreeMap::new());
+        let cell = |x: usize, y: usize| MAP[y].as_bytes()[x];
+        let size = [MAP[0].len(), MAP.len()];
+        let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), size, |x, y| cell(x, y) == b'#')?;
+        for (id, wall) in (1000..).zip(walls) {
+            world.insert(UnitId::new(id), wall.with_tags(WALL).with_invulnerable(true))?;
+        }
+        for (y, row) in (0..).zip(MAP) {
+            for (x, letter) in (0..).zip(row.chars()) {
+                let kind = match letter.to_ascii_lowercase() {
+                    'r' => RIFLEMAN,
+                    's' => SWARMER,
+                    'a' => ARTILLERY,
+                    _ => continue,
+                };
+                let unit = Unit::circle(kind.radius)?
+                    .at(Vec2::new(x.into(), y.into()) + vec2!(0.5, 0.5))
+                    .with_faction(Faction::new(letter.is_uppercase().into()))
+                    .with_blocked_by(WALL)
+                    .with_mass(kind.mass);
+                let id = UnitId::new(soldiers.len() as u64);
+                world.insert(id, unit)?;
+                soldiers.insert(id, kind);
             }
         }
-        Ok(wounds)
+        Ok(Self { sim: Sim::new(world), soldiers, hits: Hits::new() })
     }
 
-    fn tick(&mut self, tick: u32) -> Result<(), Box<dyn Error>> {
-        for (id, attacker) in self.fight(tick)? {
-            let (kind, health) = self.ecs.query_one_mut::<(&Kind, &mut Health)>(entity_of(id))?;
-            assert!(!kind.layer.intersects(attacker.cannot_hit));
-            health.0 -= attacker.damage;
+    /// Each unit shoots at an enemy in range, walks towards one in sight, or marches on the gate.
+    fn orders(&mut self) -> Result<Vec<Command>, Error> {
+        let (world, tick, mut commands) = (self.sim.world(), self.sim.tick(), Vec::new());
+        let thinks = |id: UnitId| (tick + id.get()).is_multiple_of(THINKING_TICKS);
+        for (&id, kind) in self.soldiers.iter().filter(|(id, _)| thinks(**id)) {
+            let look = Query::nearest(SIGHT).cast_by(id).with_range_from(RangeFrom::Body);
+            world.query(&look.with_occluded_by(WALL), &mut self.hits)?;
+            let enemy = self.hits.first();
+            let goal = enemy.and_then(|enemy| world.position(enemy.id())).unwrap_or(GATE);
+            let velocity = if enemy.is_some_and(|enemy| enemy.distance() <= kind.range) {
+                let shot = shot(kind)?.cast_by(id).aimed_at(goal);
+                commands.push(Command::start(TaskId::new(tick * 1000 + id.get()), shot));
+                Vec2::ZERO
+            } else {
+                (goal - world.position(id).unwrap_or(goal)).clamp_length(kind.speed)
+            };
+            commands.push(Command::set(id, UnitChange::new().with_velocity(velocity)));
         }
-        let mut fallen = Vec::new();
-        for (entity, kind, position, health) in
-            self.ecs.query_mut::<(Entity, &Kind, &Position, &Health)>()
-        {
-            self.index.set_position(id_of(entity), position.0)?;
-            if health.0 <= 0 {
-                fallen.push((id_of(entity), kind.name));
-            }
-        }
-        fallen.sort_unstable();
-        for (id, name) in fallen {
-            let at = self.index.remove(id)?.position();
-            self.ecs.despawn(entity_of(id))?;
-            println!("tick {tick}: {name} falls at {at:.1}");
-        }
-        Ok(())
+        Ok(commands)
     }
 
-    fn count(&self, side: Faction) -> usize {
-        self.ecs.query::<&Faction>().iter().filter(|&&faction| faction == side).count()
+    fn tick(&mut self) -> Result<Vec<Event>, Error> {
+        let (mut commands, mut events) = (self.orders()?, Vec::new());
+        let fallen = self.sim.world().units().filter(|(_, unit)| !unit.is_alive());
+        commands.extend(fallen.map(|(id, _)| Command::despawn(id)));
+        self.sim.step_with(&commands, &mut events, |strike, _| {
+            let Some(soldier) = self.soldiers.get_mut(&strike.unit()) else {
+                return Decision::Decline;
+            };
+            soldier.health = soldier.health.saturating_sub(strike.task_user());
+            if soldier.health > 0 { Decision::Accept } else { Decision::Kill }
+        });
+        self.soldiers.retain(|_, soldier| soldier.health > 0);
+        Ok(events)
+    }
+
+    /// The living of each side.
+    fn armies(&self) -> [usize; 2] {
+        let units = || self.soldiers.keys().filter_map(|&id| self.sim.world().unit(id));
+        [0, 1].map(|side| units().filter(|unit| unit.faction().get() == side).count())
+    }
+
+    fn draw(&self) {
+        let bare = |cell| if cell == '#' { '#' } else { ' ' };
+        let mut rows = MAP.map(|row| row.chars().map(bare).collect::<Vec<_>>());
+        for unit in self.soldiers.keys().filter_map(|&id| self.sim.world().unit(id)) {
+            let [x, y] = unit.position().to_f32().map(|along| along as usize);
+            assert_ne!(rows[y][x], '#', "no crowd pushes a unit into a wall");
+            rows[y][x] = ['b', 'R'][usize::from(unit.faction().get())];
+        }
+        let [blue, red] = self.armies();
+        println!("tick {}: {blue} blue and {red} red", self.sim.tick());
+        rows.iter().for_each(|row| println!("{}", String::from_iter(row)));
     }
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let mut battle = Battle::default();
-    battle.spawn(ARTILLERY, BLUE, vec2!(-4, 0))?;
-    battle.spawn(FLYER, RED, vec2!(24, 0))?;
-    for row in -2..=2 {
-        battle.spawn(RIFLEMAN, BLUE, Vec2::new(fx!(0), row.into()))?;
-        battle.spawn(SWARMER, RED, Vec2::new(fx!(18), row.into()))?;
-        battle.spawn(SWARMER, RED, Vec2::new(fx!(22), row.into()))?;
+/// It strikes the first enemy or wall in its way. Its user value is its damage.
+fn shot(kind: &Kind) -> Result<Task, Error> {
+    let shot = Task::new(Query::overlap(Shape::point()))
+        .with_velocity(vec2!(2, 0))
+        .with_range(kind.range + fx!(1))
+        .with_max_hits(1)
+        .with_blocked_by(WALL)
+        .with_user(kind.damage);
+    let Some(radius) = kind.splash else { return Ok(shot) };
+    Ok(shot.with_burst(Query::overlap(Shape::circle(radius)?).with_occluded_by(WALL)))
+}
+
+fn main() -> Result<(), Error> {
+    let (mut battle, mut hits, mut splashes) = (Battle::new()?, 0, 0);
+    while !battle.armies().contains(&0) {
+        assert!(battle.sim.tick() < 2000, "one side wins");
+        for event in battle.tick()? {
+            match event {
+                Event::Hit(hit) if hit.is_burst() => splashes += 1,
+                Event::Hit(_) => hits += 1,
+                Event::Refused { error, .. } => return Err(error),
+                _ => {}
+            }
+        }
+        if battle.sim.tick().is_multiple_of(80) {
+            battle.draw();
+        }
     }
-    for tick in 1..=600 {
-        battle.tick(tick)?;
-    }
-    let (blue, red) = (battle.count(BLUE), battle.count(RED));
-    println!("{blue} blue and {red} red are left, and the best shot hit {}", battle.best_shot);
-    println!("checksum {:016x}", battle.index.checksum());
-    assert!(battle.best_shot > 1);
-    // Once the riflemen have fallen, nothing can hit the flyer.
-    assert_eq!((blue, red), (0, 1));
-    assert!(battle.index.units().map(|(_, unit)| unit.tags()).eq([AIR]));
+    battle.draw();
+    println!("{hits} hits and {splashes} by splash; checksum {:016x}", battle.sim.checksum());
+    assert!(hits > 0 && splashes > 0);
     Ok(())
 }

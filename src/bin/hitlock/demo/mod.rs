@@ -1,21 +1,27 @@
-//! `hitlock demo`: a fight of a thousand units, in brief.
+//! `hitlock demo`: a battle of a thousand units for a gate, in brief.
 
+mod field;
 mod fight;
 mod roster;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
+use hitlock::debug::labels_of;
+use hitlock::replay::{self, Options, Recorder};
 use hitlock::scene::{Scene, SceneQuery};
-use hitlock::{Decision, Event, Explanation, Hits, Sim, TaskId, Verdict};
+use hitlock::{Decision, Event, Explanation, GameFields, Hits, Sim, TaskId, Verdict};
 
-use self::fight::SIDES;
-use self::roster::{ABILITIES, TICKS_PER_SECOND};
+use self::field::{ARMY, SIDES};
+use self::fight::HitPoints;
+use self::roster::{ABILITIES, TICKS_PER_SECOND, WALL};
 use crate::failure::Failure;
 use crate::names::Names;
 use crate::output::{FAINT, GOOD, Out, PLAIN, STRONG, count};
 use crate::run::text::funnel_text;
+use crate::save::Kind;
 use crate::table::Column::{Left, Right};
 use crate::table::Table;
 
@@ -30,6 +36,9 @@ pub struct Args {
     /// Another seed gives another fight
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Also write a replay to this file, with each unit's hit points
+    #[arg(long, value_name = "FILE", conflicts_with = "scene")]
+    record: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,14 +48,30 @@ enum Format {
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
-    let scene = &fight::scene(args.seed)?;
+    if let Some(path) = &args.record {
+        if path == Path::new("-") {
+            return Err(Failure::unusable(
+                "--record needs a file: standard output has the results",
+            ));
+        }
+        Kind::Replay.check_place(path)?;
+    }
+    let (scene, hit_points) = &fight::scene(args.seed)?;
     match args.scene {
         Some(Format::Toml) => return Ok(out.write_all(scene.to_toml().as_bytes())?),
         Some(Format::Json) => return Ok(out.write_all(scene.to_json().as_bytes())?),
         None => {}
     }
-    let (units, ticks) = (scene.world().len(), scene.ticks());
-    out.line(PLAIN, format!("Two armies, {units} units in all, fight for {ticks} ticks."))?;
+    if let Some(path) = &args.record {
+        record(path, scene, hit_points.clone()).map_err(|error| {
+            Failure::unusable(format!("cannot record to {}: {error}", path.display()))
+        })?;
+    }
+    let ticks = scene.ticks();
+    out.line(
+        PLAIN,
+        format!("Two armies of {ARMY} fight for the gate in a wall, for {ticks} ticks."),
+    )?;
     for entry in scene.queries() {
         print_query(out, scene, entry)?;
     }
@@ -61,6 +86,22 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     out.line(PLAIN, format!("checksum {:016x}, the same on every machine", story.checksum))?;
     let next = "hitlock demo --scene > fight.toml, then hitlock run, explain or view fight.toml";
     Ok(out.line(FAINT, format!("Next: {next}"))?)
+}
+
+fn record(path: &Path, scene: &Scene, mut hit_points: HitPoints) -> Result<(), replay::Error> {
+    let (mut sim, mut events) = (Sim::new(scene.world().clone()), Vec::new());
+    let mut recorder = Recorder::create(path, &sim, Options::new().with_labels(labels_of(scene)))?;
+    let mut fields = GameFields::new();
+    for tick in 0..=scene.ticks() {
+        if tick > 0 {
+            recorder.step(&mut sim, scene.commands(tick), &mut events)?;
+        }
+        hit_points.take_hits(&events);
+        fields.clear();
+        hit_points.report(&mut fields);
+        recorder.end_tick_with(None, &fields)?;
+    }
+    recorder.finish().map(drop)
 }
 
 fn print_query(out: &mut Out, scene: &Scene, entry: &SceneQuery) -> Result<(), Failure> {
@@ -174,7 +215,8 @@ impl Story {
 
 fn second(sim: &Sim, counts: &[usize]) -> Vec<String> {
     let mut alive = [0_usize; SIDES.len()];
-    for (_, unit) in sim.world().units().filter(|(_, unit)| unit.is_alive()) {
+    for (_, unit) in sim.world().units().filter(|(_, unit)| unit.is_alive() && unit.tags() != WALL)
+    {
         alive[usize::from(unit.faction().get())] += 1;
     }
     let ticks = format!("{} to {}", sim.tick() + 1 - TICKS_PER_SECOND, sim.tick());

@@ -6,7 +6,8 @@ use hitlock::{Error, Filter, Fx, Query, Shape, Tags, Targets, Task, UnitId, Vec2
 pub const TICKS_PER_SECOND: u64 = 30;
 pub const AIR: Tags = Tags::bit(0);
 pub const STRUCTURE: Tags = Tags::bit(1);
-pub const TAG_NAMES: [&str; 2] = ["air", "structure"];
+pub const WALL: Tags = Tags::bit(2);
+pub const TAG_NAMES: [&str; 3] = ["air", "structure", "wall"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Weapon {
@@ -15,7 +16,7 @@ pub enum Weapon {
     Claw,
     /// A homing shot, at ground or air.
     Gun,
-    /// A blast on the ground, friend or foe.
+    /// A shell that bursts on the ground, among friend and foe.
     Shell,
 }
 
@@ -29,6 +30,13 @@ pub struct Kind {
     pub range: Fx,
     pub tags: Tags,
     pub hit_points: u64,
+}
+
+impl Kind {
+    /// The larger shove the smaller, and what does not march holds its ground.
+    pub fn mass(&self) -> Fx {
+        if self.speed == Fx::ZERO { fx!(1000) } else { self.radius * self.radius }
+    }
 }
 
 const fn kind(
@@ -47,7 +55,7 @@ const fn tagged(kind: Kind, tags: Tags) -> Kind {
 const FUSILIER: Kind = kind("fusilier", [fx!(0.375), fx!(2.25), fx!(5)], Weapon::Gun, 4);
 const SKITTER: Kind = kind("skitter", [fx!(0.375), fx!(2.953125), fx!(0.1)], Weapon::Claw, 3);
 const STRIDER: Kind = kind("strider", [fx!(0.625), fx!(2.953125), fx!(6)], Weapon::Gun, 8);
-const MORTAR: Kind = kind("mortar", [fx!(0.875), fx!(0), fx!(13)], Weapon::Shell, 10);
+const MORTAR: Kind = kind("mortar", [fx!(0.875), fx!(2.25), fx!(13)], Weapon::Shell, 10);
 const KITE: Kind = tagged(kind("kite", [fx!(0.5), fx!(4), fx!(3)], Weapon::Gun, 6), AIR);
 const MAULER: Kind = kind("mauler", [fx!(1), fx!(2.953125), fx!(1)], Weapon::Claw, 20);
 pub const BASTION: Kind =
@@ -75,28 +83,35 @@ pub struct Ability {
     pub name: &'static str,
     pub tick: u64,
     pub damage: u64,
-    /// The task, from a query by the hero's aim and the enemy that it aims at.
     pub task: fn(&Aim) -> Result<Task, Error>,
 }
 
+/// A unit, and the enemy that it aims at.
 pub struct Aim {
-    pub hero: UnitId,
+    pub caster: UnitId,
     pub target: UnitId,
+    /// Where the target stands.
+    pub spot: Vec2,
 }
 
 impl Aim {
     fn circle(&self, radius: Fx) -> Result<Query, Error> {
-        Ok(Query::overlap(Shape::circle(radius)?).cast_by(self.hero))
+        Ok(Query::overlap(Shape::circle(radius)?).cast_by(self.caster))
+    }
+
+    fn area(&self, radius: Fx) -> Result<Query, Error> {
+        Ok(self.circle(radius)?.with_occluded_by(WALL))
     }
 
     fn missile(&self, radius: Fx, speed: i32) -> Result<Task, Error> {
         let velocity = Vec2::new(per_tick(length(speed)), Fx::ZERO);
-        Ok(Task::new(self.circle(radius)?).with_velocity(velocity))
+        let task = Task::new(self.circle(radius)?).aimed_at(self.spot);
+        Ok(task.with_velocity(velocity).with_blocked_by(WALL))
     }
 }
 
 pub fn cone(hero: UnitId) -> Result<Query, Error> {
-    Ok(Query::overlap(Shape::sector(length(500), fx!(140))?).cast_by(hero))
+    Ok(Query::overlap(Shape::sector(length(500), fx!(140))?).cast_by(hero).with_occluded_by(WALL))
 }
 
 /// One for each hero of an army.
@@ -119,7 +134,12 @@ pub const ABILITIES: [Ability; 8] = [
         damage: 2,
         task: |aim| Ok(aim.missile(length(125) / fx!(2), 3000)?.with_range(length(3000))),
     },
-    Ability { name: "cleave", tick: 20, damage: 2, task: |aim| cone(aim.hero).map(Task::new) },
+    Ability {
+        name: "cleave",
+        tick: 20,
+        damage: 2,
+        task: |aim| Ok(Task::new(cone(aim.caster)?).aimed_at(aim.spot)),
+    },
     Ability {
         name: "ember-breath",
         tick: 40,
@@ -144,8 +164,7 @@ pub const ABILITIES: [Ability; 8] = [
         tick: 1,
         damage: 1,
         task: |aim| {
-            let whirl =
-                Task::new(aim.circle(length(260))?).with_duration_ticks(5 * TICKS_PER_SECOND);
+            let whirl = Task::new(aim.area(length(260))?).with_duration_ticks(5 * TICKS_PER_SECOND);
             Ok(whirl.with_interval_ticks(TICKS_PER_SECOND / 5))
         },
     },
@@ -155,7 +174,7 @@ pub const ABILITIES: [Ability; 8] = [
         damage: 0,
         task: |aim| {
             let allies =
-                aim.circle(length(700))?.with_filter(Filter::new().with_targets(Targets::Allies));
+                aim.area(length(700))?.with_filter(Filter::new().with_targets(Targets::Allies));
             Ok(Task::new(allies).with_aura(true).with_duration_ticks(Task::FOREVER))
         },
     },
