@@ -168,7 +168,8 @@ impl<'a> Approach<'a> {
             Target { hull: self.moment.world.hull(wall.slot), at }.distance()
         };
         let is_across = |other: &Touching| {
-            (other.normal + wall.normal).length_bound() <= SKIN && distance(other) <= SKIN
+            (other.normal + wall.normal).wide_square() <= SKIN.wide_square()
+                && distance(other) <= SKIN
         };
         let own = distance(wall);
         own < -SKIN || own <= SKIN && around.iter().any(is_across)
