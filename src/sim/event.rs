@@ -39,7 +39,7 @@ pub enum Event {
         position: Option<Vec2>,
         blocker: Option<Strike>,
     },
-    /// The command at the place `command` in the step's list changed nothing.
+    /// The command at the index `command` in the step's list changed nothing.
     #[non_exhaustive]
     Refused {
         command: usize,

@@ -81,7 +81,7 @@ impl Sim {
     /// The events come in that order too, with the bumps of knockbacks after the commands'. Last, task by task, come the exits from auras and the
     /// ends that no contact caused: so a projectile's end by range can follow a later hit.
     pub fn step(&mut self, commands: &[Command], events: &mut Vec<Event>) {
-        self.step_with(commands, events, |_, _| Decision::Accept);
+        self.next_tick(events, None, None).run(commands);
     }
 
     /// [`step`](Self::step), with a handler that sees each hit as it is about to land and decides

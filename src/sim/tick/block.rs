@@ -42,12 +42,12 @@ impl Tick<'_> {
             return;
         };
         self.scratch.around.forget();
-        let strike = self.strike(index, slot, Manner::Swept(Contact { normal, ..contact }));
+        let strike = self.strike(index, slot, Manner::Swept(Contact { time, normal, ..contact }));
         if self.world.rules >= Rules::V2 && self.ask(strike, slot, true).is_err() {
             return;
         }
         if pending.role == Role::Muzzle {
-            self.stop_in_the_muzzle(index, pending);
+            self.stop_in_the_muzzle(index, contact.time);
         }
         self.fly(index, time);
         self.watch_blocker(index, strike.unit);
@@ -89,10 +89,9 @@ impl Tick<'_> {
     }
 
     /// Puts a projectile where the way from its caster to its muzzle meets a wall.
-    fn stop_in_the_muzzle(&mut self, index: usize, pending: &Pending) {
+    fn stop_in_the_muzzle(&mut self, index: usize, along: Fx) {
         let muzzle = self.search(index).muzzle();
         if let (Some((from, way)), Some(flight)) = (muzzle, &mut self.tasks[index].flight) {
-            let along = Fx::from_bits(pending.rank.0 as i64);
             flight.pose = Pose::new(from + way * along, flight.pose.facing());
             self.scratch.turns[index].leg = None;
         }

@@ -28,36 +28,35 @@ impl Tick<'_> {
         for index in 0..self.tasks.len() {
             self.serve(index, Fx::ONE);
             let queue = &mut self.scratch.turns[index].queue;
-            self.scratch.queues.lanes[queue.lane].reclaim(queue);
+            self.scratch.queues.lanes[queue.lane as usize].line.reclaim(queue);
         }
     }
 
     fn schedule(&mut self, index: usize) {
-        if let Some(time) = self.peek(index).map(Pending::time).filter(|&time| time < Fx::ONE) {
+        if let Some(time) = self.peek(index).map(|next| next.time()).filter(|&time| time < Fx::ONE) {
             self.scratch.queues.due.push(Reverse((time, index)));
         }
     }
 
     /// A task's next contact, if it still has a use for one.
     #[inline]
-    fn peek(&mut self, index: usize) -> Option<&Pending> {
+    fn peek(&mut self, index: usize) -> Option<Pending> {
         let turn = &self.scratch.turns[index];
         if turn.status != Status::Acting && !self.watch.is_on(index) {
             return None;
         }
         let mut queue = turn.queue;
-        if queue.next == queue.end {
-            let room = queue.cut_at?.saturating_mul(8);
-            let last = self.scratch.queues.lanes[queue.lane].pending[queue.end - 1].rank;
-            self.search_again(index, Some(last), room);
+        while queue.next == queue.end {
+            let (last, room) = self.scratch.queues.line(&queue).cut_of(&queue)?;
+            self.search_again(index, Some(last), room.saturating_mul(8));
             queue = self.scratch.turns[index].queue;
         }
-        self.scratch.queues.lanes[queue.lane].pending[..queue.end].get(queue.next)
+        Some(self.scratch.queues.line(&queue).get(queue.next))
     }
 
     /// Delivers a task's contacts of one time.
     fn serve(&mut self, index: usize, time: Fx) {
-        while let Some(&pending) = self.peek(index).filter(|pending| pending.time() == time) {
+        while let Some(pending) = self.peek(index).filter(|pending| pending.time() == time) {
             self.scratch.turns[index].queue.next += 1;
             match pending.role {
                 Role::Hit => {
@@ -86,8 +85,9 @@ impl Tick<'_> {
     #[inline]
     pub(super) fn ask(&mut self, strike: Strike, slot: Slot, is_blocker: bool) -> Result<(), Miss> {
         let scratch = &mut *self.scratch;
+        let Some(handler) = &mut self.handler else { return Ok(()) };
         scratch.acts.clear();
-        let decision = (self.handler)(&mut Context {
+        let decision = handler(&mut Context {
             strike,
             is_blocker,
             world: self.world,

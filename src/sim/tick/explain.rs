@@ -125,7 +125,7 @@ impl Tick<'_> {
         }
         let (queue, stroke) = (self.scratch.turns[index].queue, self.scratch.turns[index].stroke);
         for next in queue.next..queue.end {
-            let pending = self.scratch.queues.lanes[queue.lane].pending[next];
+            let pending = self.scratch.queues.line(&queue).get(next);
             if pending.role == super::queue::Role::Hit {
                 self.watch_outcome(index, &pending, Err((Stage::Task, Reason::Blocked)));
             }
@@ -154,7 +154,7 @@ impl Tick<'_> {
         if !self.watch.is_on(index) {
             return;
         }
-        let (unit, time) = (pending.rank.1, pending.time());
+        let (unit, time) = (self.world.get(pending.slot).id(), pending.time());
         let Err((stage, reason)) = outcome else {
             return self.watch.landed.push((unit, pending.contact));
         };

@@ -43,17 +43,29 @@ pub(super) struct Scratch {
 }
 
 /// A step under way. A task's *index* is its position in `tasks`, and so in the order of ids.
-struct Tick<'a> {
+pub(super) struct Tick<'a> {
     number: u64,
     world: &'a mut World,
     tasks: &'a mut Vec<TaskState>,
     memory: &'a mut Memory,
     scratch: &'a mut Scratch,
     events: &'a mut Vec<Event>,
-    handler: Handler<'a>,
+    /// Without one, every hit is accepted.
+    handler: Option<Handler<'a>>,
     watch: explain::Watch,
     /// Whether the new marks of this tick have joined the others.
     is_merged: bool,
+}
+
+impl Tick<'_> {
+    pub(super) fn run(mut self, commands: &[Command]) -> Option<Account> {
+        self.apply_commands(commands);
+        self.move_units();
+        self.find_contacts();
+        self.deliver_contacts();
+        self.finish_turns();
+        self.watch.into_account()
+    }
 }
 
 impl Sim {
@@ -65,27 +77,21 @@ impl Sim {
         handler: Handler<'_>,
         explain: Option<TaskId>,
     ) -> Option<Account> {
-        let mut tick = self.next_tick(events, handler, explain);
-        tick.apply_commands(commands);
-        tick.move_units();
-        tick.find_contacts();
-        tick.deliver_contacts();
-        tick.finish_turns();
-        tick.watch.into_account()
+        self.next_tick(events, Some(handler), explain).run(commands)
     }
 
     /// The first step, and the plan for the second.
     pub(super) fn begin(&mut self, commands: &[Command]) {
-        let (mut events, mut handler) = (Vec::new(), |_: &mut Context<'_>| Decision::Accept);
-        let mut tick = self.next_tick(&mut events, &mut handler, None);
+        let mut events = Vec::new();
+        let mut tick = self.next_tick(&mut events, None, None);
         tick.apply_commands(commands);
         tick.plan_motions();
     }
 
-    fn next_tick<'a>(
+    pub(super) fn next_tick<'a>(
         &'a mut self,
         events: &'a mut Vec<Event>,
-        handler: Handler<'a>,
+        handler: Option<Handler<'a>>,
         explain: Option<TaskId>,
     ) -> Tick<'a> {
         events.clear();

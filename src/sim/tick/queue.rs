@@ -11,10 +11,10 @@ use core::cmp::Reverse;
 use crate::id::UnitId;
 use crate::math::Fx;
 use crate::narrow::Contact;
-use crate::world::Slot;
+use crate::world::{Hits, Slot};
 
 /// What a contact is to its task. At one time, they come in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     /// A wall between the caster and the muzzle.
     Muzzle,
@@ -28,52 +28,118 @@ pub(super) enum Role {
 pub(super) const ALL_FOR_REASONS: usize = usize::MAX - 1;
 
 /// The order of one task's contacts.
-pub(super) type Rank = (u128, UnitId);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    /// 0 for all those of a task that is not swept.
+    pub(super) time: Fx,
+    pub(super) role: Role,
+    /// A squared distance, or a time along the muzzle.
+    pub(super) nearness: i128,
+    pub(super) unit: UnitId,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pending {
-    pub(super) rank: Rank,
     pub(super) slot: Slot,
     pub(super) role: Role,
-    /// `None` for a hit that is not swept.
+    /// `None` for a hit that is not swept. For a muzzle, its time is that along the muzzle.
     pub(super) contact: Option<Contact>,
 }
 
 impl Pending {
     #[inline]
     pub(super) fn time(&self) -> Fx {
-        self.contact.map_or(Fx::ONE, |contact| contact.time)
+        match self.contact {
+            None => Fx::ONE,
+            Some(_) if self.role == Role::Muzzle => Fx::ZERO,
+            Some(contact) => contact.time,
+        }
     }
 }
 
-/// A task's part of a [`Lane`].
+/// A task's part of a [`Line`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Queue {
-    pub(super) lane: usize,
-    pub(super) start: usize,
-    pub(super) next: usize,
-    pub(super) end: usize,
-    /// If it left out later contacts, how many it kept.
-    pub(super) cut_at: Option<usize>,
+    pub(super) lane: u32,
+    start: u32,
+    first_contact: u32,
+    pub(super) next: u32,
+    pub(super) end: u32,
+    /// If it left out later contacts, the number of its [`Cut`].
+    cut: Option<u32>,
 }
 
-/// The queues of the tasks that one thread has searched for.
+/// Where a search stopped: after a rank, with so much room.
+pub(super) type Cut = (Rank, usize);
+
+/// Queues, one after another. Most hits have no contact, so those are kept apart.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Lane {
-    pub(super) pending: Vec<Pending>,
-    /// The contacts of one search, and their ranks with their positions in that list.
-    found: Vec<Pending>,
-    ranks: Vec<(Rank, usize)>,
+pub(super) struct Line {
+    entries: Vec<(Slot, Role, u32)>,
+    contacts: Vec<Contact>,
+    cuts: Vec<Cut>,
 }
 
-impl Lane {
+impl Line {
+    pub(super) fn clear(&mut self) {
+        self.entries.clear();
+        self.contacts.clear();
+        self.cuts.clear();
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: u32) -> Pending {
+        let (slot, role, contact) = self.entries[index as usize];
+        Pending { slot, role, contact: self.contacts.get(contact as usize).copied() }
+    }
+
+    pub(super) fn cut_of(&self, queue: &Queue) -> Option<Cut> {
+        queue.cut.map(|cut| self.cuts[cut as usize])
+    }
+
+    /// An empty queue, for what is pushed next.
+    pub(super) fn open(&self, lane: u32) -> Queue {
+        let (start, first_contact) = (self.entries.len() as u32, self.contacts.len() as u32);
+        Queue { lane, start, first_contact, next: start, end: start, cut: None }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, pending: Pending) {
+        let contact = pending.contact.map_or(u32::MAX, |contact| {
+            self.contacts.push(contact);
+            self.contacts.len() as u32 - 1
+        });
+        self.entries.push((pending.slot, pending.role, contact));
+    }
+
+    pub(super) fn close(&mut self, queue: Queue, cut: Option<Cut>) -> Queue {
+        self.cuts.extend(cut);
+        let cut = cut.map(|_| self.cuts.len() as u32 - 1);
+        Queue { end: self.entries.len() as u32, cut, ..queue }
+    }
+
     /// Empties a queue, and takes its room back if no other has come after it.
+    #[inline]
     pub(super) fn reclaim(&mut self, queue: &mut Queue) {
-        if queue.end == self.pending.len() && queue.start < queue.end {
-            self.pending.truncate(queue.start);
+        if queue.end as usize == self.entries.len() && queue.start < queue.end {
+            self.entries.truncate(queue.start as usize);
+            self.contacts.truncate(queue.first_contact as usize);
         }
         *queue = Queue { lane: queue.lane, ..Queue::default() };
     }
+}
+
+/// What one thread searches with.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lane {
+    pub(super) line: Line,
+    /// The units that one search has found, and its other contacts.
+    pub(super) hits: Hits,
+    pub(super) others: Vec<(Rank, Pending)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -83,49 +149,9 @@ pub(super) struct Queues {
     pub(super) due: BinaryHeap<Reverse<(Fx, usize)>>,
 }
 
-/// Takes the contacts of one search, and queues the first `room` of those beyond a rank.
-pub(super) struct Gather<'a> {
-    lane: &'a mut Lane,
-    after: Option<Rank>,
-    room: usize,
-    /// Once the room is full, the last rank in it.
-    last: Option<Rank>,
-}
-
-impl<'a> Gather<'a> {
-    pub(super) fn new(lane: &'a mut Lane, after: Option<Rank>, room: usize) -> Self {
-        lane.found.clear();
-        lane.ranks.clear();
-        Self { lane, after, room, last: None }
-    }
-
+impl Queues {
     #[inline]
-    pub(super) fn push(&mut self, pending: Pending) {
-        if Some(pending.rank) > self.after && self.last.is_none_or(|last| pending.rank < last) {
-            self.lane.ranks.push((pending.rank, self.lane.found.len()));
-            self.lane.found.push(pending);
-            if self.lane.ranks.len() / 2 > self.room {
-                self.sort();
-            }
-        }
-    }
-
-    /// The index may propose a unit twice.
-    fn sort(&mut self) {
-        let ranks = &mut self.lane.ranks;
-        ranks.sort_unstable_by_key(|&(rank, _)| rank);
-        ranks.dedup_by_key(|&mut (rank, _)| rank);
-        if ranks.len() > self.room {
-            ranks.truncate(self.room);
-            self.last = ranks.last().map(|&(rank, _)| rank);
-        }
-    }
-
-    pub(super) fn finish(mut self, lane: usize) -> Queue {
-        self.sort();
-        let Lane { pending, found, ranks } = self.lane;
-        let next = pending.len();
-        pending.extend(ranks.iter().map(|&(_, position)| found[position]));
-        Queue { lane, start: next, next, end: pending.len(), cut_at: self.last.map(|_| self.room) }
+    pub(super) fn line(&self, queue: &Queue) -> &Line {
+        &self.lanes[queue.lane as usize].line
     }
 }

@@ -1,7 +1,9 @@
 //! The third step: each task's contacts. Searching changes nothing, so tasks can share threads.
 
+use alloc::vec::Vec;
+
 use super::Tick;
-use super::queue::{ALL_FOR_REASONS, Gather, Lane, Pending, Queue, Rank, Role};
+use super::queue::{ALL_FOR_REASONS, Lane, Pending, Queue, Rank, Role};
 use super::turn::{Status, Turn};
 use crate::id::UnitId;
 use crate::math::{Fx, Pose, Vec2};
@@ -11,7 +13,7 @@ use crate::sim::TaskState;
 use crate::sim::memory::Memory;
 use crate::sim::projectile::Walls;
 use crate::sim::stroke::{Blade, Body, Rule, Span};
-use crate::world::{Among, Cast, Motion, Order, Rules, Sizing, Slot, Space, World};
+use crate::world::{Cast, Hits, Motion, Order, Rules, Sizing, Slot, Space, World};
 
 /// The contacts that a task queues beyond those that it can use, and that any task may queue.
 const SPARE_ROOM: usize = 8;
@@ -45,12 +47,12 @@ impl Tick<'_> {
         lanes.resize_with(lanes.len().max(lane_count), Lane::default);
         let share = turns.len().div_ceil(lane_count).max(1);
         let fill = |(number, (turns, lane)): (usize, (&mut [Turn], &mut Lane))| {
-            lane.pending.clear();
+            lane.line.clear();
             for (turn, state) in turns.iter_mut().zip(&self.tasks[number * share..]) {
                 if turn.status == Status::Acting {
-                    let room =
-                        first_room(state, lane.pending.len() / CONTACTS_A_UNIT > world.len());
-                    turn.queue = Search::new(stage, state, turn).queue(lane, number, None, room);
+                    let room = first_room(state, lane.line.len() / CONTACTS_A_UNIT > world.len());
+                    let queue = lane.line.open(number as u32);
+                    turn.queue = Search::new(stage, state, turn).fill(lane, queue, None, room);
                 }
             }
         };
@@ -70,13 +72,14 @@ impl Tick<'_> {
         Search::new(stage, &self.tasks[index], &self.scratch.turns[index])
     }
 
-    /// Gives a task a new queue: its first `room` contacts beyond a rank.
+    /// Gives a task a new queue, of contacts beyond a rank.
     pub(super) fn search_again(&mut self, index: usize, after: Option<Rank>, room: usize) {
         let number = self.scratch.turns[index].queue.lane;
-        let mut lane = core::mem::take(&mut self.scratch.queues.lanes[number]);
-        lane.reclaim(&mut self.scratch.turns[index].queue);
-        let queue = self.search(index).queue(&mut lane, number, after, room);
-        (self.scratch.turns[index].queue, self.scratch.queues.lanes[number]) = (queue, lane);
+        let mut lane = core::mem::take(&mut self.scratch.queues.lanes[number as usize]);
+        lane.line.reclaim(&mut self.scratch.turns[index].queue);
+        let queue = lane.line.open(number);
+        self.scratch.turns[index].queue = self.search(index).fill(&mut lane, queue, after, room);
+        self.scratch.queues.lanes[number as usize] = lane;
     }
 }
 
@@ -93,15 +96,9 @@ fn lane_count(tasks: usize) -> usize {
 pub(super) fn first_room(state: &TaskState, is_crowded: bool) -> usize {
     let task = state.task();
     let most_hits = task.max_hits.into_iter().chain(task.query.limit).chain(task.chain.map(|_| 1));
-    match most_hits.min() {
-        _ if is_crowded => SPARE_ROOM,
-        most => most.map_or(usize::MAX, |most| (most as usize).saturating_add(SPARE_ROOM)),
-    }
+    let room = if is_crowded { SPARE_ROOM } else { usize::MAX };
+    most_hits.fold(room, |room, most| room.min(most.max(1) as usize))
 }
-
-/// Room for any time and any time along the muzzle below, and for any square of a distance.
-const SWEPT_ROLE: u32 = 33;
-const RESTING_ROLE: u32 = 125;
 
 impl<'a> Search<'a> {
     #[inline]
@@ -111,109 +108,151 @@ impl<'a> Search<'a> {
         Self { stage, state, turn, blade }
     }
 
-    fn queue(&self, lane: &mut Lane, number: usize, after: Option<Rank>, room: usize) -> Queue {
-        let (state, world) = (self.state, self.stage.world);
-        let mut gather = Gather::new(lane, after, room);
+    /// Queues, in order, its contacts beyond a rank: about `room` of them, or fewer and a cut.
+    fn fill(&self, lane: &mut Lane, queue: Queue, after: Option<Rank>, room: usize) -> Queue {
+        let (Lane { line, hits, others }, state) = (lane, self.state);
         let wants_all = room == ALL_FOR_REASONS;
-        if state.is_pulsing(self.stage.tick) && (wants_all || !self.turn.is_full(state)) {
-            self.find_hits(&mut gather, wants_all);
+        let is_limited = self.find_units(hits, room);
+        self.find_others(others);
+        let (is_swept, query) = (self.blade.rule != Rule::Resting, &state.task().query);
+        let rank = |key: i128, unit| Rank {
+            time: if is_swept { Fx::from_wide(key) } else { Fx::ZERO },
+            role: Role::Hit,
+            nearness: if is_swept || query.order == Order::Id { 0 } else { key },
+            unit,
+        };
+        let skips_marked = !wants_all && !state.task().aura && !state.task().shielding;
+        let is_due = |unit| {
+            state.is_due(self.stage.memory.last(self.turn.recall(), unit), self.stage.tick)
+        };
+        let is_deep = |slot, depth| self.cast(None).is_as_deep_as(self.stage.world.now(), slot, depth);
+        // After a bounce, the search itself has left out what is beyond its range.
+        let has_bounced = self.blade.stroke.span.start != Fx::ZERO;
+        let full = line.len().saturating_add(room).saturating_add(SPARE_ROOM);
+        let mut others = others.iter().skip_while(|(rank, _)| Some(*rank) <= after).peekable();
+        for found in &hits.found {
+            let (rank, slot) = (rank(found.key, found.id), found.slot);
+            while let Some(&(other, pending)) = others.next_if(|(other, _)| *other < rank) {
+                line.push(pending);
+                if line.len() >= full {
+                    return line.close(queue, Some((other, room)));
+                }
+            }
+            let contact = is_swept.then(|| hits.hit(found).contact()).flatten();
+            if Some(rank) > after
+                && (!skips_marked || is_due(found.id))
+                && query.min_depth.is_none_or(|depth| is_deep(slot, depth))
+                && contact.is_none_or(|at| has_bounced || self.is_in_range(slot, self.sizing(), at.time))
+            {
+                line.push(Pending { slot, role: Role::Hit, contact });
+                if line.len() >= full {
+                    return line.close(queue, Some((rank, room)));
+                }
+            }
         }
-        let walls = state.walls(world, self.turn.faction);
+        if let Some(last) = hits.found.last().filter(|_| is_limited) {
+            let last = rank(last.key, last.id);
+            return line.close(queue, Some((after.map_or(last, |after| after.max(last)), room)));
+        }
+        for &(other, pending) in others {
+            line.push(pending);
+            if line.len() >= full {
+                return line.close(queue, Some((other, room)));
+            }
+        }
+        line.close(queue, None)
+    }
+
+    fn sizing(&self) -> Sizing {
+        self.state.task().query.target_radius.sizing()
+    }
+
+    /// Lists the units that it touches, in order. Says whether it left some out for lack of room.
+    fn find_units(&self, hits: &mut Hits, room: usize) -> bool {
+        let (state, Stage { world, motions, tick, .. }) = (self.state, self.stage);
+        let (stroke, wants_all) = (self.blade.stroke, room == ALL_FOR_REASONS);
+        let is_swept = self.blade.rule != Rule::Resting;
+        let limit = u32::try_from(room).ok().filter(|_| is_swept);
+        hits.begin(if is_swept { Order::Distance } else { state.task().query.order }, limit);
+        if !state.is_pulsing(tick) || !wants_all && self.turn.is_full(state) {
+            return false;
+        }
+        let motion = Motion { by: stroke.motion, moving_targets: true, skip_separating: false };
+        let cast = self.cast(is_swept.then_some(motion));
+        let mut test = |slot| {
+            let unit = world.get(slot);
+            if !is_swept {
+                if cast.overlaps(world, slot) {
+                    hits.push(self.square_to(slot), unit.id(), slot);
+                }
+            } else if let Some(contact) = self.contact(slot, cast.rule) {
+                hits.offer_contact(contact, 0, unit.id(), slot);
+            }
+        };
+        match self.blade.rule {
+            _ if state.is_for_one() && !wants_all => {
+                let target = state.target.and_then(|id| world.find(id));
+                target.filter(|&slot| cast.sieve.admits(world, slot)).into_iter().for_each(test);
+            }
+            Rule::Resting => cast.run(world, hits, |_| ()),
+            Rule::Rigid if stroke.span.start == Fx::ZERO => {
+                cast.run(world.during(motions), hits, |_| ());
+            }
+            _ => world.each_admitted(&cast.sieve, cast.rule, self.blade.disc(), stroke.motion, &mut test),
+        }
+        hits.finish();
+        limit == Some(hits.len() as u32)
+    }
+
+    /// Lists its contacts with walls, and the end of its leg, in order.
+    fn find_others(&self, others: &mut Vec<(Rank, Pending)>) {
+        others.clear();
+        let (state, world, Some(leg)) = (self.state, self.stage.world, self.turn.leg) else { return };
+        let (walls, is_swept) = (state.walls(world, self.turn.faction), self.blade.rule != Rule::Resting);
+        let mut push = |role, slot, nearness, contact: Contact| {
+            let time = if is_swept && role != Role::Muzzle { contact.time } else { Fx::ZERO };
+            let unit = if role == Role::Landing { UnitId::new(0) } else { world.get(slot).id() };
+            let pending = Pending { slot, role, contact: Some(contact) };
+            others.push((Rank { time, role, nearness, unit }, pending));
+        };
         if !walls.are_none() && !state.is_returning() {
-            self.find_muzzle_walls(&walls, &mut gather);
-            self.each_candidate(walls.among, |slot| {
-                if walls.has(world, slot) {
-                    self.test(slot, Sizing::BODY, Role::Block, &mut gather);
+            self.each_muzzle_wall(&walls, |slot, contact| {
+                push(Role::Muzzle, slot, contact.time.wide(), contact);
+            });
+            let (centre, radius) = self.blade.disc();
+            world.each_along(walls.among, centre, radius, self.blade.stroke.motion, |slot, _| {
+                if walls.has(world, slot) && let Some(contact) = self.wall_contact(slot) {
+                    push(Role::Block, slot, if is_swept { 0 } else { self.square_to(slot) }, contact);
                 }
             });
         }
-        if let Some(leg) = self.turn.leg.filter(|leg| leg.ending.is_some())
-            && state.task().burst.is_some()
-            && !state.turns_back()
-        {
-            let time = if self.blade.rule == Rule::Resting { Fx::ONE } else { leg.stop_time() };
-            let contact = Some(Contact { time, point: Vec2::ZERO, normal: Vec2::ZERO });
-            let rank = (self.key(Role::Landing, time, 0), UnitId::new(0));
-            gather.push(Pending { rank, slot: 0, role: Role::Landing, contact });
+        if leg.ending.is_some() && state.task().burst.is_some() && !state.turns_back() {
+            let time = if is_swept { leg.stop_time() } else { Fx::ONE };
+            push(Role::Landing, 0, 0, Contact { time, point: Vec2::ZERO, normal: Vec2::ZERO });
         }
-        gather.finish(number)
+        // The index may propose a wall twice.
+        others.sort_unstable_by_key(|&(rank, _)| rank);
+        others.dedup_by_key(|&mut (rank, _)| rank);
     }
 
-    fn find_hits(&self, gather: &mut Gather<'_>, wants_all: bool) {
-        let (state, Stage { world, memory, tick, .. }) = (self.state, self.stage);
-        let (task, sieve) = (state.task(), state.sieve(world, self.turn.faction));
-        let sizing = task.query.target_radius.sizing();
-        let skips_marked = !wants_all && !task.aura && !task.shielding;
-        let is_due =
-            |slot| state.is_due(memory.last(self.turn.recall(), world.get(slot).id()), tick);
-        if state.is_for_one() && !wants_all {
-            let target = state.target.and_then(|id| world.find(id));
-            if let Some(slot) = target.filter(|&slot| sieve.rejects(world, slot).is_none()) {
-                self.test(slot, sizing, Role::Hit, gather);
-            }
-            return;
-        }
-        let any_tags = task.query.filter.any_tags;
-        self.each_candidate(Among { factions: sieve.factions, any_tags, rule: sizing }, |slot| {
-            if sieve.rejects(world, slot).is_none() && (!skips_marked || is_due(slot)) {
-                self.test(slot, sizing, Role::Hit, gather);
-            }
-        });
-    }
-
-    #[inline]
-    fn each_candidate(&self, among: Among, mut visit: impl FnMut(Slot)) {
-        let (world, (centre, radius)) = (self.stage.world, self.blade.disc());
-        match self.blade.stroke.motion {
-            motion if motion == Vec2::ZERO => world.each_near(among, centre, radius, visit),
-            motion => world.each_along(among, centre, radius, motion, |slot, _| visit(slot)),
-        }
-    }
-
-    #[inline]
-    fn key(&self, role: Role, time: Fx, tie: u128) -> u128 {
-        if self.blade.rule == Rule::Resting {
-            (role as u128) << RESTING_ROLE | tie
-        } else {
-            ((time.wide() as u128) << 2 | role as u128) << SWEPT_ROLE | tie
-        }
-    }
-
-    #[inline]
-    fn test(&self, slot: Slot, sizing: Sizing, role: Role, gather: &mut Gather<'_>) {
-        let (world, query) = (self.stage.world, &self.state.task().query);
-        let (unit, placed) = (world.get(slot), &self.blade.placed);
+    fn wall_contact(&self, slot: Slot) -> Option<Contact> {
+        let (world, sizing) = (self.stage.world, Sizing::BODY);
         if self.blade.rule != Rule::Resting {
-            if let Some(contact) = self.contact(slot, sizing) {
-                let rank = (self.key(role, contact.time, 0), unit.id());
-                gather.push(Pending { rank, slot, role, contact: Some(contact) });
-            }
-            return;
+            return self.contact(slot, sizing);
         }
-        let body = Body { slot, sizing, position: unit.position(), motion: Vec2::ZERO };
-        let is_deep = |depth| self.cast(None).is_as_deep_as(world.now(), slot, depth);
-        if body.pairs(world, placed).any(|pair| pair.overlaps(world.tolerance))
-            && (role == Role::Block || query.min_depth.is_none_or(is_deep))
-        {
-            let contact = || body.contact(world, placed, Vec2::ZERO, world.tolerance);
-            let contact = (role == Role::Block).then(contact).flatten();
-            let contact = contact.map(|contact| Contact { time: Fx::ONE, ..contact });
-            let square = (body.position - placed.pose().position()).wide_square() as u128;
-            let tie = if role == Role::Hit && query.order == Order::Id { 0 } else { square };
-            gather.push(Pending {
-                rank: (self.key(role, Fx::ONE, tie), unit.id()),
-                slot,
-                role,
-                contact,
-            });
-        }
+        let body = Body { slot, sizing, position: world.get(slot).position(), motion: Vec2::ZERO };
+        let contact = body.contact(world, &self.blade.placed, Vec2::ZERO, world.tolerance)?;
+        Some(Contact { time: Fx::ONE, ..contact })
+    }
+
+    fn square_to(&self, slot: Slot) -> i128 {
+        (self.stage.world.get(slot).position() - self.blade.placed.pose().position()).wide_square()
     }
 
     /// The query that its stroke comes down to.
     pub(super) fn cast(&self, motion: Option<Motion>) -> Cast<'_> {
         let sieve = self.state.sieve(self.stage.world, self.turn.faction);
-        let rule = self.state.task().query.target_radius.sizing();
-        Cast { shape: &self.blade.placed, sieve, rule, motion }
+        Cast { shape: &self.blade.placed, sieve, rule: self.sizing(), motion }
     }
 
     pub(super) fn body(&self, slot: Slot, sizing: Sizing) -> Body {
@@ -223,20 +262,24 @@ impl<'a> Search<'a> {
     /// A swept task's first contact with a unit, within its range.
     #[inline]
     pub(super) fn contact(&self, slot: Slot, sizing: Sizing) -> Option<Contact> {
+        let contact = self.blade.touch(self.stage.world, self.body(slot, sizing))?;
+        let time = self.blade.stroke.span.global(contact.time);
+        self.is_in_range(slot, sizing, contact.time).then_some(Contact { time, ..contact })
+    }
+
+    /// Whether a contact at a local time comes before the end of its leg.
+    #[inline]
+    fn is_in_range(&self, slot: Slot, sizing: Sizing, time: Fx) -> bool {
+        let Some(leg) = self.turn.leg.as_ref().filter(|leg| leg.is_cut() && time >= leg.stop) else {
+            return true;
+        };
+        // A rounded time cannot tell which side of the leg's end a contact is on, so there the
+        // path that is cut by distance decides.
         let (world, body) = (self.stage.world, self.body(slot, sizing));
-        let contact = self.blade.touch(world, body)?;
-        if let Some(leg) = self.turn.leg.filter(|leg| leg.is_cut() && contact.time >= leg.stop) {
-            // A rounded time cannot tell which side of the leg's end a contact is on, so there the
-            // path that is cut by distance decides.
-            let cut = Body { motion: leg.share_of(body.motion), ..body };
-            let is_within = contact.time == leg.stop
-                && (self.blade.rule != Rule::Rigid
-                    || cut
-                        .contact(world, &self.blade.placed, leg.travel, world.tolerance)
-                        .is_some());
-            is_within.then_some(())?;
-        }
-        Some(Contact { time: self.blade.stroke.span.global(contact.time), ..contact })
+        let cut = Body { motion: leg.share_of(body.motion), ..body };
+        time == leg.stop
+            && (self.blade.rule != Rule::Rigid
+                || cut.contact(world, &self.blade.placed, leg.travel, world.tolerance).is_some())
     }
 
     /// From the caster to the muzzle, for a projectile that is launched away from its caster.
@@ -250,7 +293,7 @@ impl<'a> Search<'a> {
         Some((from, state.flight?.pose.position() - from))
     }
 
-    fn find_muzzle_walls(&self, walls: &Walls, gather: &mut Gather<'_>) {
+    fn each_muzzle_wall(&self, walls: &Walls, mut visit: impl FnMut(Slot, Contact)) {
         let Some((from, way)) = self.muzzle() else { return };
         let Stage { world, motions, .. } = self.stage;
         let ray = PlacedShape::new(&Shape::point(), Pose::at(from));
@@ -263,8 +306,7 @@ impl<'a> Search<'a> {
                 && let Some(contact) =
                     body.contact(world, &ray, way, world.tolerance).filter(is_met)
             {
-                let key = self.key(Role::Muzzle, Fx::ZERO, contact.time.wide() as u128);
-                let contact = Some(Contact { time: Fx::ZERO, ..contact });
+                visit(slot, contact);
                 gather.push(Pending {
                     rank: (key, world.get(slot).id()),
                     slot,
