@@ -307,12 +307,6 @@ impl<'a> Search<'a> {
                     body.contact(world, &ray, way, world.tolerance).filter(is_met)
             {
                 visit(slot, contact);
-                gather.push(Pending {
-                    rank: (key, world.get(slot).id()),
-                    slot,
-                    role: Role::Muzzle,
-                    contact,
-                });
             }
         });
     }
