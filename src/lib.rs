@@ -30,7 +30,7 @@
 //! | `serde` | `Serialize` and `Deserialize` for the value types |
 //! | `debug` | the module `debug`: seeking in a replay, repro, timelines and pictures |
 //! | `mint` | conversions from [`Vec2`] to float vectors, for renderers |
-//! | `rayon` | `World::query_batch` |
+//! | `rayon` | `World::query_batch`, and a step on several threads, with the same bits |
 //! | `cli` | the `hitlock` command |
 #![no_std]
 #![forbid(unsafe_code)]
@@ -62,7 +62,6 @@ mod words;
 mod world;
 
 #[cfg(feature = "serde")]
-#[allow(unused_imports)]
 pub use self::serde::*;
 pub use error::Error;
 pub use game::*;
@@ -77,3 +76,7 @@ pub use world::*;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/concepts.md")]
+struct Concepts;

@@ -239,7 +239,7 @@ impl Hits {
 
     /// [`offer`](Self::offer) for a sweep. Gives the latest time that is still wanted.
     #[inline]
-    pub(super) fn offer_contact(
+    pub(crate) fn offer_contact(
         &mut self,
         contact: Contact,
         square: i128,

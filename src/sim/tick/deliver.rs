@@ -33,7 +33,8 @@ impl Tick<'_> {
     }
 
     fn schedule(&mut self, index: usize) {
-        if let Some(time) = self.peek(index).map(|next| next.time()).filter(|&time| time < Fx::ONE) {
+        if let Some(time) = self.peek(index).map(|next| next.time()).filter(|&time| time < Fx::ONE)
+        {
             self.scratch.queues.due.push(Reverse((time, index)));
         }
     }

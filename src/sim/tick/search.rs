@@ -122,10 +122,10 @@ impl<'a> Search<'a> {
             unit,
         };
         let skips_marked = !wants_all && !state.task().aura && !state.task().shielding;
-        let is_due = |unit| {
-            state.is_due(self.stage.memory.last(self.turn.recall(), unit), self.stage.tick)
-        };
-        let is_deep = |slot, depth| self.cast(None).is_as_deep_as(self.stage.world.now(), slot, depth);
+        let is_due =
+            |unit| state.is_due(self.stage.memory.last(self.turn.recall(), unit), self.stage.tick);
+        let is_deep =
+            |slot, depth| self.cast(None).is_as_deep_as(self.stage.world.now(), slot, depth);
         // After a bounce, the search itself has left out what is beyond its range.
         let has_bounced = self.blade.stroke.span.start != Fx::ZERO;
         let full = line.len().saturating_add(room).saturating_add(SPARE_ROOM);
@@ -142,7 +142,8 @@ impl<'a> Search<'a> {
             if Some(rank) > after
                 && (!skips_marked || is_due(found.id))
                 && query.min_depth.is_none_or(|depth| is_deep(slot, depth))
-                && contact.is_none_or(|at| has_bounced || self.is_in_range(slot, self.sizing(), at.time))
+                && contact
+                    .is_none_or(|at| has_bounced || self.is_in_range(slot, self.sizing(), at.time))
             {
                 line.push(Pending { slot, role: Role::Hit, contact });
                 if line.len() >= full {
@@ -198,7 +199,13 @@ impl<'a> Search<'a> {
             Rule::Rigid if stroke.span.start == Fx::ZERO => {
                 cast.run(world.during(motions), hits, |_| ());
             }
-            _ => world.each_admitted(&cast.sieve, cast.rule, self.blade.disc(), stroke.motion, &mut test),
+            _ => world.each_admitted(
+                &cast.sieve,
+                cast.rule,
+                self.blade.disc(),
+                stroke.motion,
+                &mut test,
+            ),
         }
         hits.finish();
         limit == Some(hits.len() as u32)
@@ -207,8 +214,11 @@ impl<'a> Search<'a> {
     /// Lists its contacts with walls, and the end of its leg, in order.
     fn find_others(&self, others: &mut Vec<(Rank, Pending)>) {
         others.clear();
-        let (state, world, Some(leg)) = (self.state, self.stage.world, self.turn.leg) else { return };
-        let (walls, is_swept) = (state.walls(world, self.turn.faction), self.blade.rule != Rule::Resting);
+        let (state, world, Some(leg)) = (self.state, self.stage.world, self.turn.leg) else {
+            return;
+        };
+        let (walls, is_swept) =
+            (state.walls(world, self.turn.faction), self.blade.rule != Rule::Resting);
         let mut push = |role, slot, nearness, contact: Contact| {
             let time = if is_swept && role != Role::Muzzle { contact.time } else { Fx::ZERO };
             let unit = if role == Role::Landing { UnitId::new(0) } else { world.get(slot).id() };
@@ -221,8 +231,15 @@ impl<'a> Search<'a> {
             });
             let (centre, radius) = self.blade.disc();
             world.each_along(walls.among, centre, radius, self.blade.stroke.motion, |slot, _| {
-                if walls.has(world, slot) && let Some(contact) = self.wall_contact(slot) {
-                    push(Role::Block, slot, if is_swept { 0 } else { self.square_to(slot) }, contact);
+                if walls.has(world, slot)
+                    && let Some(contact) = self.wall_contact(slot)
+                {
+                    push(
+                        Role::Block,
+                        slot,
+                        if is_swept { 0 } else { self.square_to(slot) },
+                        contact,
+                    );
                 }
             });
         }
@@ -270,7 +287,8 @@ impl<'a> Search<'a> {
     /// Whether a contact at a local time comes before the end of its leg.
     #[inline]
     fn is_in_range(&self, slot: Slot, sizing: Sizing, time: Fx) -> bool {
-        let Some(leg) = self.turn.leg.as_ref().filter(|leg| leg.is_cut() && time >= leg.stop) else {
+        let Some(leg) = self.turn.leg.as_ref().filter(|leg| leg.is_cut() && time >= leg.stop)
+        else {
             return true;
         };
         // A rounded time cannot tell which side of the leg's end a contact is on, so there the
