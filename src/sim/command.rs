@@ -137,7 +137,7 @@ impl Command {
                 UnitChange::between(&Unit::point(), unit).newer_than(Rules::V1)
             }
             Action::Set(_, change) => change.newer_than(Rules::V1),
-            Action::Start(_, spec) => spec.task.needs_rules_2(),
+            Action::Start(_, spec) => spec.is_newer.then(|| spec.task.needs_rules_2())?,
             Action::KnockBack(..) => Some("slide"),
             Action::Place(..) => Some("place"),
             Action::Steer(..) => Some("steer"),

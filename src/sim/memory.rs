@@ -106,17 +106,22 @@ impl Memory {
         }
     }
 
+    /// Marks a unit, and gives the tick of the mark that it had.
     #[inline]
-    pub(super) fn mark(&mut self, recall: &mut Recall, unit: UnitId, tick: u64) {
+    pub(super) fn mark(&mut self, recall: &mut Recall, unit: UnitId, tick: u64) -> Option<u64> {
         if let Some(index) = self.old_index(recall, unit) {
-            self.marks[index].tick = tick;
-        } else if self.new_index(recall, unit).is_none() {
-            if recall.can_repeat {
-                self.new_at.or_insert(new_key(recall.owner, unit), self.new.len());
-            }
-            let before = recall.newest.replace(self.new.len());
-            self.new.push((Mark { owner: recall.owner, unit, tick }, before));
+            let mark = &mut self.marks[index];
+            return core::mem::replace(mark, Mark { tick, ..*mark }).last();
         }
+        if let Some(index) = self.new_index(recall, unit) {
+            return self.new[index].0.last();
+        }
+        if recall.can_repeat {
+            self.new_at.or_insert(new_key(recall.owner, unit), self.new.len());
+        }
+        let before = recall.newest.replace(self.new.len());
+        self.new.push((Mark { owner: recall.owner, unit, tick }, before));
+        None
     }
 
     /// Forgets all marks of an owner that a recall knows of, and gives their units, by id.

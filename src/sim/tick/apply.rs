@@ -94,7 +94,9 @@ impl Tick<'_> {
                 if self.scratch.roster.find(self.tasks, id).is_some() {
                     return Err(Error::DuplicateTask { id });
                 }
-                spec.task.check()?;
+                if !spec.is_valid {
+                    spec.task.check()?;
+                }
                 self.scratch
                     .roster
                     .start(self.tasks, TaskState::new(id, spec.clone(), self.number));

@@ -26,6 +26,9 @@ impl Tick<'_> {
         }
         // Most contacts come at the very end, where the order of the tasks is all that counts.
         for index in 0..self.tasks.len() {
+            if self.tasks[index].task().is_plain_blast() && !self.watch.is_on(index) {
+                self.serve_blast(index);
+            }
             self.serve(index, Fx::ONE);
             let queue = &mut self.scratch.turns[index].queue;
             self.scratch.queues.lanes[queue.lane as usize].line.reclaim(queue);
@@ -76,6 +79,26 @@ impl Tick<'_> {
         }
     }
 
+    /// What [`serve`](Self::serve) comes down to for a [plain blast](crate::Task::is_plain_blast),
+    /// which makes most of a game's hits.
+    fn serve_blast(&mut self, index: usize) {
+        let (queue, hits_dead) =
+            (self.scratch.turns[index].queue, self.tasks[index].task().query.filter.include_dead);
+        self.scratch.turns[index].queue.next = queue.end;
+        for next in queue.next..queue.end {
+            let slot = self.scratch.queues.line(&queue).get(next).slot;
+            if !self.scratch.has_ended[index] && (self.world.get(slot).is_alive() || hits_dead) {
+                let strike = self.strike(index, slot, Manner::Resting);
+                if self.ask(strike, slot, false).is_ok() {
+                    self.events.push(Event::Hit(strike));
+                    self.tasks[index].hits += 1;
+                }
+                self.obey_stops(Fx::ONE);
+            }
+        }
+    }
+
+    #[inline]
     pub(super) fn strike(&self, index: usize, slot: Slot, manner: Manner) -> Strike {
         let (state, unit) = (&self.tasks[index], self.world.get(slot));
         let (task, task_user, caster) = (state.id, state.task().user, state.caster);
@@ -85,8 +108,8 @@ impl Tick<'_> {
     /// Asks the handler, and makes a kill. The error is why it will not have the contact.
     #[inline]
     pub(super) fn ask(&mut self, strike: Strike, slot: Slot, is_blocker: bool) -> Result<(), Miss> {
-        let scratch = &mut *self.scratch;
         let Some(handler) = &mut self.handler else { return Ok(()) };
+        let scratch = &mut *self.scratch;
         scratch.acts.clear();
         let decision = handler(&mut Context {
             strike,
@@ -102,13 +125,16 @@ impl Tick<'_> {
             match *act {
                 Act::End(task) => scratch.stops.push(task),
                 Act::Dodge => refusal = Reason::Dodged,
-                Act::Kill(_) => {}
+                Act::Kill(_) => self.has_killed = true,
             }
         }
         match decision {
             Decision::Accept => {}
             Decision::Decline => return Err((Stage::Task, refusal)),
-            Decision::Kill => self.world.kill(slot),
+            Decision::Kill => {
+                self.world.kill(slot);
+                self.has_killed = true;
+            }
         }
         Ok(())
     }
@@ -176,15 +202,18 @@ impl Tick<'_> {
 
     #[inline]
     fn land(&mut self, index: usize, pending: &Pending) -> Result<(), Miss> {
-        let strike = self.strike(index, pending.slot, pending.contact.into());
-        let (state, turn) = (&self.tasks[index], &mut self.scratch.turns[index]);
-        if state.task().aura {
-            let last = self.memory.last(&turn.own, strike.unit);
-            self.events.extend(last.is_none().then_some(Event::Enter(strike)));
+        let (slot, manner) = (pending.slot, pending.contact.into());
+        if self.tasks[index].task().aura {
+            let turn = &mut self.scratch.turns[index];
+            let last = self.memory.mark(&mut turn.own, self.world.get(slot).id(), self.number);
             turn.count += u32::from(last != Some(self.number));
-            self.memory.mark(&mut turn.own, strike.unit, self.number);
+            if last.is_none() {
+                self.events.push(Event::Enter(self.strike(index, slot, manner)));
+            }
             return Ok(());
         }
+        let strike = self.strike(index, slot, manner);
+        let (state, turn) = (&self.tasks[index], &self.scratch.turns[index]);
         let is_shielded = state.task().shielding
             && !state.is_due(self.memory.last(turn.recall(), strike.unit), self.number);
         let outcome = if is_shielded {

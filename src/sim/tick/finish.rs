@@ -96,9 +96,11 @@ impl Tick<'_> {
         let (task, owner) = (state.task(), Owner::Task(state.id));
         if task.aura {
             self.memory.forget(owner, |mark| {
-                let Some(unit) = world.find(mark.unit).map(|slot| world.get(slot)) else {
+                let may_leave = mark.tick < number || self.has_killed;
+                let Some(slot) = may_leave.then(|| world.find(mark.unit)).flatten() else {
                     return false;
                 };
+                let unit = world.get(slot);
                 let reason = match unit.is_alive() {
                     false if !task.query.filter.include_dead => ExitReason::Dead,
                     _ if mark.tick < number => ExitReason::Left,

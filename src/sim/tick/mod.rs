@@ -55,6 +55,8 @@ pub(super) struct Tick<'a> {
     watch: explain::Watch,
     /// Whether the new marks of this tick have joined the others.
     is_merged: bool,
+    /// Whether the handler has killed a unit.
+    has_killed: bool,
 }
 
 impl Tick<'_> {
@@ -108,6 +110,7 @@ impl Sim {
             handler,
             watch,
             is_merged: false,
+            has_killed: false,
         }
     }
 }
