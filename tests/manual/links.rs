@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hitlock_test_support::cli::root;
+use test_support::cli::root;
 
 fn anchor(heading: &str) -> String {
     let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");

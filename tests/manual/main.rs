@@ -8,7 +8,7 @@ mod tutorial;
 
 use std::{env, fs};
 
-use hitlock_test_support::cli::root;
+use test_support::cli::root;
 
 fn read(path: &str) -> String {
     fs::read_to_string(root().join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))

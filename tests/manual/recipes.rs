@@ -1,6 +1,6 @@
 //! docs/recipes.md, made from the cookbook scene.
 
-use hitlock_test_support::cli::hitlock;
+use test_support::cli::hitlock;
 
 use crate::{assert_current, read};
 

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use hitlock_test_support::cli::{Ran, command};
+use test_support::cli::{Ran, command};
 
 use crate::{assert_current, read};
 
@@ -24,8 +24,8 @@ mod program {
 }
 
 fn blocks(language: &str) -> Vec<String> {
-    let page = read("docs/tutorial.md");
-    let starts = page.split(&format!("```{language}\n")).skip(1);
+    let (page, fence) = (read("docs/tutorial.md"), format!("```{language}\n"));
+    let starts = page.split(&fence).skip(1);
     starts.map(|rest| rest.split_once("```").unwrap().0.to_owned()).collect()
 }
 
