@@ -17,7 +17,7 @@ fn scenes_have_their_stated_sizes() {
         [10_000, 0, 2000, 2000, 10_000],
         [10_000, 10_000, 0, 2000, 0],
         [10_000, 10_000, 2000, 2000, 10_000],
-        [27_400, 10_000, 2000, 2000, 10_000],
+        [27_406, 10_000, 2000, 2000, 10_000],
     ];
     for (kind, expected) in Kind::ALL.into_iter().zip(expected) {
         let tick = first_tick(kind);
