@@ -140,6 +140,15 @@ test("a step that is recorded and explained asks its handler once", () => {
   assert.equal(verify(recorder.finish()).checksum, sim.checksum());
 });
 
+test("a recorded step is explained under rules 1 too", () => {
+  const [sim, twin] = [laneSim(1), laneSim(1)];
+  const recorder = sim.record();
+  const step = (it) =>
+    it.stepExplained(1, [shot(1)], { onHit: ({ unit }) => (unit === 2 ? "decline" : "kill") });
+  assert.deepEqual(step(sim), step(twin));
+  assert.equal(verify(recorder.finish()).checksum, twin.checksum());
+});
+
 test("a handler cannot call its Sim, but may step another", () => {
   const [sim, other] = [laneSim(), laneSim()];
   const [snapshot, recorder] = [sim.snapshot(), sim.record()];

@@ -1,6 +1,6 @@
 //! Asking JavaScript about each contact.
 
-use hitlock::{Context, Decision, Strike, TaskId, UnitId, World};
+use hitlock::{Context, Decision, Strike, World};
 use wasm_bindgen::prelude::*;
 
 use crate::calls::queries::Buffers;
@@ -33,46 +33,23 @@ extern "C" {
 const DODGE: u8 = 3;
 const NEEDS_RULES: u32 = 12;
 
-#[derive(Clone, Copy)]
-pub enum Act {
-    Kill(UnitId),
-    End(TaskId),
-    Dodge,
-}
-
-impl Act {
-    fn apply(self, context: &mut Context<'_>) -> Result<()> {
-        match self {
-            Self::Kill(unit) => context.kill(unit)?,
-            Self::End(task) => context.end_task(task)?,
-            Self::Dodge => _ = context.dodge(),
-        }
-        Ok(())
-    }
-}
-
 /// What one call of a handler can reach.
 pub enum Scope<'a, 'b> {
     /// Under rules 1.
     Plain(&'a World),
-    Full(&'a mut Context<'b>, Vec<Act>),
+    Full(&'a mut Context<'b>),
 }
 
 impl<'b> Scope<'_, 'b> {
     fn world(&self) -> &World {
         match self {
             Self::Plain(world) => world,
-            Self::Full(context, _) => context.world(),
+            Self::Full(context) => context.world(),
         }
     }
 
-    pub fn context(&self) -> Result<&Context<'b>> {
-        if let Self::Full(context, _) = self { Ok(context) } else { Err(needs_rules_2()) }
-    }
-
-    pub fn act(&mut self, act: Act) -> Result<()> {
-        let Self::Full(context, acts) = self else { return Err(needs_rules_2()) };
-        act.apply(context).map(|()| acts.push(act))
+    pub fn context(&mut self) -> Result<&mut Context<'b>> {
+        if let Self::Full(context) = self { Ok(context) } else { Err(needs_rules_2()) }
     }
 }
 
@@ -80,17 +57,13 @@ fn needs_rules_2() -> Fault {
     Fault::new(NEEDS_RULES, "a handler's context, dodges and blockers need `rules: 2`")
 }
 
-/// Decides the contacts of one step. It keeps the answers, so that the step can be taken again
-/// without asking JavaScript twice.
+/// Decides the contacts of one step.
 pub struct Judge<'a> {
     handler: Option<&'a Handler>,
     /// Whether JavaScript is asked about hits, and about blockers.
     wants: [bool; 2],
     buffers: &'a mut Buffers,
     tag_names: &'a [String],
-    answers: Vec<(Decision, Vec<Act>)>,
-    /// The place in `answers` of the next contact.
-    next: usize,
     pub failure: Option<Failure>,
 }
 
@@ -111,11 +84,7 @@ impl<'a> Judge<'a> {
         if wants[1] && !has_context {
             return Err(needs_rules_2());
         }
-        Ok(Self { handler, wants, buffers, tag_names, answers: Vec::new(), next: 0, failure: None })
-    }
-
-    pub fn rewind(&mut self) {
-        self.next = 0;
+        Ok(Self { handler, wants, buffers, tag_names, failure: None })
     }
 
     pub fn decide_plain(&mut self, strike: &Strike, world: &World) -> Decision {
@@ -124,25 +93,16 @@ impl<'a> Judge<'a> {
 
     pub fn decide_in(&mut self, context: &mut Context<'_>) -> Decision {
         let (strike, is_blocker) = (*context.strike(), context.is_blocker());
-        self.decide(&strike, is_blocker, Scope::Full(context, Vec::new()))
+        self.decide(&strike, is_blocker, Scope::Full(context))
     }
 
     fn decide(&mut self, strike: &Strike, is_blocker: bool, mut scope: Scope<'_, '_>) -> Decision {
         let is_wanted = self.wants[usize::from(is_blocker)] && self.failure.is_none();
         let Some(handler) = self.handler.filter(|_| is_wanted) else { return Decision::Accept };
-        self.next += 1;
-        if let Some((decision, acts)) = self.answers.get(self.next - 1) {
-            acts.iter().for_each(|&act| _ = scope.act(act));
-            return *decision;
-        }
-        let decision =
-            self.ask(handler, strike, is_blocker, &mut scope).unwrap_or_else(|failure| {
-                self.failure = Some(failure);
-                Decision::Accept
-            });
-        let acts = if let Scope::Full(_, acts) = scope { acts } else { Vec::new() };
-        self.answers.push((decision, acts));
-        decision
+        self.ask(handler, strike, is_blocker, &mut scope).unwrap_or_else(|failure| {
+            self.failure = Some(failure);
+            Decision::Accept
+        })
     }
 
     fn ask(
@@ -160,7 +120,7 @@ impl<'a> Judge<'a> {
             Ok(known(context::run(scope, &mut buffers.full_hits, &call, tag_names)?)?)
         });
         match answer {
-            DODGE => scope.act(Act::Dodge).map(|()| Decision::Decline).map_err(Failure::Fault),
+            DODGE => scope.context().map(|context| context.dodge()).map_err(Failure::Fault),
             code => Decision::from_code(code).ok_or(Failure::Thrown),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use hitlock::replay::{Labels, Options, Recorder, WorldRecorder};
-use hitlock::{GameFields, Hits, Query, Rules, Sim, Snapshot, World};
+use hitlock::{GameFields, Hits, Query, Sim, Snapshot, World};
 
 use crate::fault::{FREED, Fault, Result};
 
@@ -43,50 +43,38 @@ impl Span {
     }
 }
 
-/// The engine's recorder always has rollback, since a step whose handler fails is taken back.
 pub struct SimLog {
     pub recorder: Recorder<Vec<u8>>,
     span: Span,
     /// Whether the latest tick has yet to end.
     is_open: bool,
-    /// Kept until their step has succeeded.
-    inputs: Vec<(u32, Vec<u8>)>,
     /// With rollback, the tick and checksum of each state in the span.
     states: VecDeque<(u64, u64)>,
 }
 
 impl SimLog {
     pub fn new(sim: &Sim, options: Options, has_rollback: bool) -> Result<Self> {
-        let recorder = Recorder::new(Vec::new(), sim, options.with_rollback(true))?;
+        let recorder = Recorder::new(Vec::new(), sim, options)?;
         let span = Span { has_rollback, confirmed: sim.tick(), latest: sim.tick() };
         let states = [(sim.tick(), sim.checksum())].into();
-        Ok(Self { recorder, span, is_open: true, inputs: Vec::new(), states })
+        Ok(Self { recorder, span, is_open: true, states })
     }
 
-    pub fn hand_inputs(&mut self) -> Result<()> {
-        Ok(self
-            .inputs
-            .iter()
-            .try_for_each(|(player, bytes)| self.recorder.input(*player, bytes))?)
-    }
-
-    pub fn stepped(&mut self, sim: &Sim) -> Result<()> {
+    pub fn stepped(&mut self, sim: &Sim) {
         let tick = sim.tick();
         (self.span.latest, self.is_open) = (tick, true);
-        self.inputs.clear();
         if !self.span.has_rollback {
-            return self.confirm(tick);
+            return;
         }
         self.states.truncate(self.states.partition_point(|state| state.0 < tick));
         self.states.drain(..self.states.partition_point(|state| state.0 < self.span.confirmed));
         self.states.push_back((tick, sim.checksum()));
-        Ok(())
     }
 
-    /// The step after `tick` has been recorded, and will be replaced by the next.
-    pub fn step_failed(&mut self, tick: u64) -> Result<()> {
+    /// Forgets the step after `tick`.
+    pub fn step_failed(&mut self, tick: u64) {
         (self.span.latest, self.is_open) = (tick, false);
-        Ok(self.recorder.end_tick(None)?)
+        self.recorder.cancel_step();
     }
 
     /// Whether the simulation may be restored to this.
@@ -115,10 +103,7 @@ impl OfSim<'_> {
 
 impl Recording for OfSim<'_> {
     fn input(&mut self, player: u32, bytes: Vec<u8>) -> Result<()> {
-        if self.1.world().settings().rules() == Rules::V1 {
-            self.log()?.recorder.input(player, &bytes)?;
-        }
-        self.log().map(|log| log.inputs.push((player, bytes)))
+        Ok(self.log()?.recorder.input(player, &bytes)?)
     }
 
     fn query(&mut self, name: Option<&str>, query: &Query, hits: &mut Hits) -> Result<()> {
@@ -141,10 +126,8 @@ impl Recording for OfSim<'_> {
         if !log.is_open {
             return Err(Fault::usage("there has been no step since the last tick ended"));
         }
-        log.hand_inputs()?;
         log.recorder.end_tick_with(checksum, fields)?;
         log.is_open = false;
-        log.inputs.clear();
         Ok(())
     }
 
@@ -159,12 +142,6 @@ impl Recording for OfSim<'_> {
     }
 
     fn finish(&mut self) -> Result<Vec<u8>> {
-        if !self.log()?.span.has_rollback {
-            if self.log()?.is_open {
-                self.end_tick(None, &GameFields::new())?;
-            }
-            self.confirm(u64::MAX)?;
-        }
         Ok(self.0.take().ok_or_else(finished)?.recorder.finish()?)
     }
 }

@@ -1,6 +1,9 @@
 //! A step that happens whole, or not at all.
 
-use hitlock::{Command, Event, Explanation, Rules, Sim, Snapshot, TaskId};
+use hitlock::replay::Recorder;
+use hitlock::{
+    Command, Context, Decision, Event, Explanation, Rules, Sim, Snapshot, Strike, TaskId, World,
+};
 
 use crate::calls::queries::Buffers;
 use crate::fault::Result;
@@ -38,12 +41,17 @@ impl Simulation {
         if handler.is_some() || explain.is_some() {
             sim.save(before);
         }
-        let mut step = Step { sim, commands: &commands.list, events, judge: &mut judge };
-        let explanation = step.take(log.as_mut(), explain, before)?;
+        let step = Step { sim, commands: &commands.list, events, judge: &mut judge, explain };
+        let explanation = match log {
+            Some(log) => step.recorded(&mut log.recorder, before)?,
+            None => step.plain()?,
+        };
         if let Some(failure) = judge.failure {
             sim.restore(before);
+            log.iter_mut().for_each(|log| log.step_failed(sim.tick()));
             return if let Failure::Fault(fault) = failure { Err(fault) } else { Ok(None) };
         }
+        log.iter_mut().for_each(|log| log.stepped(sim));
         for event in events.iter_mut() {
             if let Event::Refused { command, .. } = event {
                 *command = commands.origin(*command);
@@ -65,60 +73,53 @@ struct Step<'a, 'b> {
     commands: &'a [Command],
     events: &'a mut Vec<Event>,
     judge: &'a mut Judge<'b>,
+    explain: Option<TaskId>,
 }
 
 impl Step<'_, '_> {
-    fn take(
-        &mut self,
-        log: Option<&mut SimLog>,
-        explain: Option<TaskId>,
+    fn plain(self) -> Result<Option<Explanation>> {
+        let Self { sim, commands, events, judge, explain } = self;
+        if has_context(sim) {
+            let decide = |context: &mut Context<'_>| judge.decide_in(context);
+            return Ok(match explain {
+                Some(task) => sim.step_explained_with_context(commands, events, decide, task)?,
+                None => sim.step_with_context(commands, events, decide).map(|()| None)?,
+            });
+        }
+        let decide = |strike: &Strike, world: &World| judge.decide_plain(strike, world);
+        if let Some(task) = explain {
+            return Ok(sim.step_explained(commands, events, decide, task));
+        }
+        sim.step_with(commands, events, decide);
+        Ok(None)
+    }
+
+    fn recorded(
+        self,
+        recorder: &mut Recorder<Vec<u8>>,
         before: &Snapshot,
     ) -> Result<Option<Explanation>> {
-        let explanation = explain.map(|task| self.explained(task)).transpose()?.flatten();
-        match log {
-            None if explain.is_none() => self.plain()?,
-            Some(log) if self.judge.failure.is_none() => {
-                // A recorder does not explain, so it takes the step again with the same answers.
-                if explain.is_some() {
-                    self.sim.restore(before);
-                    self.judge.rewind();
+        let Self { sim, commands, events, judge, explain } = self;
+        if has_context(sim) {
+            let decide = |context: &mut Context<'_>| judge.decide_in(context);
+            return Ok(match explain {
+                Some(task) => {
+                    recorder.step_explained_with_context(sim, commands, events, decide, task)?
                 }
-                self.recorded(log)?;
-            }
-            _ => {}
+                None => recorder.step_with_context(sim, commands, events, decide).map(|()| None)?,
+            });
         }
-        Ok(explanation)
-    }
-
-    fn plain(&mut self) -> Result<()> {
-        let Self { sim, commands, events, judge } = self;
-        if has_context(sim) {
-            sim.step_with_context(commands, events, |context| judge.decide_in(context))?;
-        } else {
-            sim.step_with(commands, events, |strike, world| judge.decide_plain(strike, world));
-        }
-        Ok(())
-    }
-
-    fn explained(&mut self, task: TaskId) -> Result<Option<Explanation>> {
-        let Self { sim, commands, events, judge } = self;
-        Ok(if has_context(sim) {
-            sim.step_explained_with_context(commands, events, |it| judge.decide_in(it), task)?
-        } else {
-            sim.step_explained(commands, events, |it, world| judge.decide_plain(it, world), task)
-        })
-    }
-
-    fn recorded(&mut self, log: &mut SimLog) -> Result<()> {
-        let Self { sim, commands, events, judge } = self;
-        let tick = sim.tick();
-        log.hand_inputs()?;
-        let recorder = &mut log.recorder;
-        if has_context(sim) {
-            recorder.step_with_context(sim, commands, events, |it| judge.decide_in(it))?;
-        } else {
-            recorder.step_with(sim, commands, events, |it, world| judge.decide_plain(it, world))?;
-        }
-        if judge.failure.is_some() { log.step_failed(tick) } else { log.stepped(sim) }
+        let mut decisions = Vec::new();
+        recorder.step_with(sim, commands, events, |strike, world| {
+            let decision = judge.decide_plain(strike, world);
+            decisions.push(decision);
+            decision
+        })?;
+        // Under rules 1 a recorder does not explain, so a copy takes the step with the same answers.
+        let mut decisions = decisions.into_iter();
+        let again = |_: &Strike, _: &World| decisions.next().unwrap_or(Decision::Accept);
+        Ok(explain.and_then(|task| {
+            Sim::from(before).step_explained(commands, &mut Vec::new(), again, task)
+        }))
     }
 }

@@ -3,7 +3,7 @@
 use hitlock::{Hit, Hits, Query, TaskId, UnitId, Vec2};
 
 use super::calls;
-use crate::handler::{Act, Scope};
+use crate::handler::Scope;
 
 calls! {
     /// The methods of a handler's context. They need rules 2.
@@ -17,7 +17,7 @@ calls! {
     /// Where a unit is at the strike's time.
     fn position(unit: UnitId) -> Option<Vec2> { scope.context()?.position(unit) }
     /// Makes any unit dead from now on, so that it stops no later shot.
-    fn kill(unit: UnitId) -> () { scope.act(Act::Kill(unit))? }
+    fn kill(unit: UnitId) -> () { scope.context()?.kill(unit)? }
     /// Ends any task as soon as this contact is settled.
-    fn end_task(task: TaskId) -> () { scope.act(Act::End(task))? }
+    fn end_task(task: TaskId) -> () { scope.context()?.end_task(task)? }
 }
