@@ -56,12 +56,17 @@ test("the arena", async (t) => {
     verifyByCommand(t, replay);
 
     const inputs = [...new Replay(replay)].slice(1).map(({ inputs }) => decode(inputs[0].bytes));
-    const casts = inputs.filter(({ ability }) => ability !== null).slice(-5);
+    // A press may last for more than one tick.
+    const isNew = ({ ability }, index, all) => ability !== all[index - 1]?.ability;
+    const casts = inputs
+      .filter(({ ability }) => ability !== null)
+      .filter(isNew)
+      .slice(-5);
     assert.deepEqual(
       casts.map(({ ability }) => ability),
       [0, 1, 2, 3, 4],
     );
-    assert.deepEqual(casts[0].aim.map(Math.round), [15, 5]);
+    assert.deepEqual(casts[1].aim.map(Math.round), [15, 5]);
     assert.deepEqual(inputs.findLast(({ move }) => move.some(Boolean)).move, [1, 0]);
   });
 
