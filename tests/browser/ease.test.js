@@ -99,7 +99,7 @@ describe("the page", { timeout: 600_000 }, () => {
       await viewer.set("Tick", "1");
       assert.equal(await isSeen([600, 0]), false);
       await page.click("#play");
-      await page.waitForFunction(() => Number(document.querySelector("#tick").value) >= 12);
+      await page.waitForFunction(() => Number(document.querySelector("#tick").value) >= 14);
       await page.click("#play");
       assert.ok(await isSeen([600, 0]));
       await viewer.set("Tick", "12");

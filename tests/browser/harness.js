@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
 
 /** @import { Browser, Page } from "playwright-core" */
 
-const BINARY =
+export const BINARY =
   process.env.HITLOCK ?? fileURLToPath(new URL("../../target/debug/hitlock", import.meta.url));
 /** @param {string} name Of a replay that `cargo test --test view` leaves, as no command can make it. */
 export const planted = (name) => join(BINARY, `../../tmp/${name}.hlr`);
@@ -84,7 +84,7 @@ export const launch = () =>
 
 /**
  * @param {string[]} args Of `hitlock view`.
- * @returns {Promise<{url: string, stop: () => Promise<unknown>}>}
+ * @returns {Promise<{url: string, pid: number, stop: () => Promise<unknown>}>}
  */
 export async function serve(args) {
   const server = spawn(BINARY, ["view", "--no-open", ...args], {
@@ -98,7 +98,7 @@ export async function serve(args) {
     closed,
   ]);
   assert.match(String(url), /^http:\/\/127\.0\.0\.1:\d+\/$/, messages);
-  return { url, stop: () => (server.kill(), closed) };
+  return { url, pid: server.pid, stop: () => (server.kill(), closed) };
 }
 
 /** A page of the viewer, and what a user can do with it. */

@@ -28,7 +28,7 @@ fn units_of<'a>(events: impl Iterator<Item = &'a Value>) -> BTreeSet<u64> {
 }
 
 #[test]
-fn a_tick_shows_its_hits_and_an_empty_edit_of_its_task_changes_nothing() {
+fn a_tick_shows_its_hits_and_its_task_can_be_edited_and_saved() {
     let mut kinds = BTreeSet::new();
     for (folder, events) in cases() {
         let viewer = Viewer::start(&folder, &["match.hlr"]);
@@ -39,12 +39,15 @@ fn a_tick_shows_its_hits_and_an_empty_edit_of_its_task_changes_nothing() {
             let own = events.iter().filter(|it| it["tick"] == *tick && it["task"] == event["task"]);
             let shown: BTreeSet<_> = hits(&frame).iter().map(|id| id.parse().unwrap()).collect();
             assert_eq!(shown, units_of(own), "{event}");
-            view["copy"] = json!({ "tasks": { task: {} } });
+            view["copy"] = json!({ "tasks": { &task: {} } });
             let edited = viewer.ask("frame", &view);
             for key in ["units", "traces", "events", "query"] {
                 assert_eq!(edited[key], frame[key], "{key} of {event}");
             }
-            Scene::parse(viewer.save(&view)).unwrap();
+            view["copy"]["tasks"][&task]["exclude"] = json!(["999"]);
+            let saved = viewer.save(&view);
+            let is_idle = frame["cast"].is_null();
+            assert!(Scene::parse(&saved).is_ok() && (is_idle || saved.contains("999]")), "{saved}");
             kinds.insert(event["kind"].to_string());
         }
     }

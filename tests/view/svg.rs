@@ -34,6 +34,22 @@ fn each_unit_has_the_stage_that_explain_gives() {
 }
 
 #[test]
+fn a_whole_path_has_a_unit_where_it_was_hit_and_needs_a_subject_that_exists() {
+    let folder = Folder::with_scene(include_str!("../cases/ability-burst.toml"));
+    let svg = folder.passes(&["view", "scene.toml", "--svg", "-", "--task", "fireball"]);
+    // Unit 3 crosses the line of fire as the shot bursts.
+    let height = |id: u64| {
+        let group = svg.split(&format!("<g data-unit=\"{id}\"")).nth(1)?;
+        group.split("translate(").nth(1)?.split([' ', ')']).nth(1)
+    };
+    assert!(height(2).is_some() && height(2) == height(3), "{svg}");
+    let fails =
+        |args: &[&str]| folder.fails(&[&["view", "scene.toml", "--svg", "-"], args].concat());
+    assert!(fails(&["--task", "firebal"]).contains("try fireball"));
+    assert!(fails(&["--unit", "9"]).contains("there is never a unit 9"));
+}
+
+#[test]
 fn stages_differ_by_more_than_colour() {
     let svg = Folder::with_scene(CLEAVE).passes(&["view", "scene.toml", "--svg", "-"]);
     let glyph = |group: &str| {

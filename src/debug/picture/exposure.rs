@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::path::{Figure, Path, Point, sub};
+use super::path::{Figure, Path, Point, add, sub};
 use super::traces::{MOST_DRAWN, Trace};
 use super::{Body, Cast, Mark, Picture, Rect, Role, around, funnel, padded, span, union};
 use crate::debug::prelude::*;
@@ -79,6 +79,7 @@ impl Exposure {
             let (rank, body) = (verdict.map(rank_of), &bodies[mark.body]);
             let own = self.units.entry(id).or_insert_with(|| Sighting::new(&mark, body));
             if rank.is_none() || rank > own.rank {
+                let mark = as_struck(mark, &look);
                 (own.mark, own.body, own.rank, own.sight) = (mark, body.clone(), rank, Vec::new());
                 improved.push(id);
             }
@@ -188,6 +189,16 @@ impl Exposure {
         let small = involved.filter(|own| 2.0 * own.body.reach <= span(path));
         padded(small.map(|own| around(own.mark.at, own.body.reach)).fold(path, union), 0.12)
     }
+}
+
+/// A unit that a sweep or a burst hit, moved on to where it then was.
+fn as_struck(mark: Mark, look: &Look) -> Mark {
+    let is_own = |event: &&Event| matches!(event, Event::Hit(_)) && event.unit() == Some(mark.id);
+    let moved = mark.motion.and_then(|motion| {
+        let time = look.events.iter().find(is_own)?.time().to_f64();
+        Some(add(mark.at, motion.map(|along| along * time)))
+    });
+    moved.map_or(mark.clone(), |at| Mark { at, motion: None, ..mark })
 }
 
 /// The caster, and the walls that the task met.

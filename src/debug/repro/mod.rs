@@ -12,8 +12,8 @@ use self::claim::{Case, Claim};
 use self::draft::{Draft, Spared};
 use super::prelude::*;
 use super::{Error, Moment, Subject, Timeline};
-use crate::UnitId;
 use crate::scene::Scene;
+use crate::{Query, TaskState, UnitId};
 
 /// A task that has run for longer is reproduced in one tick or not at all.
 const MOST_TICKS: u64 = 10_000;
@@ -83,15 +83,20 @@ impl Timeline {
     fn life_of(&mut self, case: &Case<'_>) -> Option<Draft> {
         let (id, last) = (case.task?.0, case.moment.tick());
         let first = case.moment.state_of(id)?.first_tick();
-        // Edits of units are commands, which the scene keeps. One of the task would be lost.
-        let is_remade =
-            case.moment.is_edited && self.moment(last).ok()?.task(id) != case.moment.task(id);
-        if is_remade || first == last || last - first > MOST_TICKS {
+        if first == last || last - first > MOST_TICKS {
             return None;
         }
         let start = self.moment(first).ok()?;
-        let mut draft =
-            Draft::beginning(&start, start.state_of(id)?.task().clone().with_delay_ticks(0).into());
+        let (now, launched) = (case.moment.state_of(id)?, start.state_of(id)?.task().query());
+        // An edit of the task holds from its start. A shot that was put elsewhere has no such past.
+        let mut task = now.task().clone().with_delay_ticks(0);
+        if case.moment.is_edited && now.flight.is_some() {
+            let pose = |state: &TaskState| state.flight.map(|flight| flight.pose);
+            (pose(now) == pose(self.moment(last).ok()?.state_of(id)?)).then_some(())?;
+            let Query { offset, rotation, aim, .. } = *launched;
+            task.query = Query { offset, rotation, aim, ..task.query };
+        }
+        let mut draft = Draft::beginning(&start, Some(task));
         let mut spared = Spared::default();
         for tick in first..last {
             let moment = self.moment(tick).ok()?;

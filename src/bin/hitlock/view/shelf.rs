@@ -1,5 +1,6 @@
 //! The files that are open, as they were when they were last read.
 
+use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -31,6 +32,18 @@ const CACHE_BYTES: usize = 256 << 20;
 
 /// A file's length and time of change.
 type Stamp = Option<(u64, SystemTime)>;
+
+/// The page is of other files, so no value in its request is at fault.
+#[derive(Debug)]
+pub struct Outdated;
+
+impl fmt::Display for Outdated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("this page shows a file that has changed or is no longer open: reload it")
+    }
+}
+
+impl std::error::Error for Outdated {}
 
 pub struct Shelf {
     paths: Vec<PathBuf>,
@@ -111,9 +124,7 @@ impl Shelf {
 
     pub fn document(&mut self, view: &View) -> Result<&mut Document, Fault> {
         if view.edition.as_ref().is_some_and(|edition| *edition != self.edition) {
-            return Err(
-                "this page shows a file that the viewer no longer has open: reload it".into()
-            );
+            return Err(Outdated.into());
         }
         let document = self.documents.get_mut(view.document).ok_or("there is no such scene")?;
         document.edit(&view.edits)?;
@@ -124,9 +135,7 @@ impl Shelf {
         let shown = self.document(view)?.show(view);
         // A replay is read as it is needed, so one that is written over looks damaged.
         shown.map_err(|error| match error.downcast_ref::<hitlock::debug::Error>() {
-            Some(own) if own.replay_error().is_some() && self.is_stale() => {
-                "the replay has changed on disk: reload the page".into()
-            }
+            Some(own) if own.replay_error().is_some() && self.is_stale() => Outdated.into(),
             _ => error,
         })
     }

@@ -7,8 +7,8 @@
  * @param {Frame} frame
  * @returns {Box | undefined} Around the subject, or without one the selected unit.
  */
-function watched({ cast, units, detail }) {
-  const at = cast?.at ?? units.find(({ id }) => id === detail?.id)?.at;
+function watched({ subject, cast, units, detail }) {
+  const at = subject ? cast?.at : units.find(({ id }) => id === detail?.id)?.at;
   return cast?.bounds ?? (at && [...at, ...at]);
 }
 

@@ -27,6 +27,7 @@ pub enum Status {
     NotFound = 404,
     MethodNotAllowed = 405,
     Timeout = 408,
+    Conflict = 409,
     LengthRequired = 411,
     BodyTooLarge = 413,
     WrongType = 415,

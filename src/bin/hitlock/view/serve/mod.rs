@@ -11,6 +11,7 @@ use std::time::Duration;
 use http::{Exchange, Head, Response, Status};
 
 use super::api::Api;
+use super::shelf::Outdated;
 
 /// A browser opens six.
 const MOST_CONNECTIONS: usize = 64;
@@ -117,6 +118,9 @@ fn call(api: &Api, name: &str, head: &Head, exchange: &mut Exchange) -> Result<R
     }
     match api.call(name, exchange.body(head)?) {
         Some(Ok(json)) => Ok(Response::ok("application/json", json)),
+        Some(Err(error)) if error.is::<Outdated>() => {
+            Err(Status::Conflict.because(error.to_string()))
+        }
         Some(Err(refusal)) => Err(Status::Refused.because(refusal.to_string())),
         None => Err(Status::NotFound.because("no such call")),
     }
