@@ -39,7 +39,7 @@ impl TaskState {
                 task.velocity = Some(self.local_velocity().rotate(-spun));
             }
             None => {
-                task.query.rotation = task.query.rotation + spun;
+                task.query.rotation += spun;
                 if task.query.space() == Space::Caster {
                     task.query.offset = task.query.offset.rotate(spun);
                 }

@@ -179,3 +179,16 @@ fn an_exposure_has_the_whole_path_of_a_shot_and_of_a_unit() {
     assert_eq!(walk[..], [[0.0, 20.0], [2.0, 21.0], [3.0, 22.0], [3.0, 23.0]]);
     assert_eq!(points_in(&walker, Role::Teleport)[0], [[3.0, 23.0], [9.0, 30.0]]);
 }
+
+#[test]
+fn the_path_of_a_chain_turns_at_each_hit() {
+    let scene = r#"rules = 2
+        ticks = 2
+        unit = [{ id = 1, position = [3, 0] }, { id = 2, position = [3, 4] }]
+        task = [{ shape = { kind = "point" }, velocity = [9, 0], duration = 9, homing = 1, chain = { jumps = 1, range = 5 } }]"#;
+    let mut timeline = Timeline::of_scene(Scene::parse(scene).unwrap());
+    let mut exposure = Exposure::of_task(TaskId::new(1));
+    (1..=2).for_each(|tick| exposure.add(&timeline.moment(tick).unwrap()));
+    let flight = &points_in(&exposure.picture(), Role::Flight)[0];
+    assert_eq!(flight[..], [[0.0, 0.0], [3.0, 0.0], [3.0, 4.0]]);
+}

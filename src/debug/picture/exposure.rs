@@ -105,12 +105,12 @@ impl Exposure {
         for (id, part) in parts(&look) {
             self.units.entry(id).and_modify(|own| own.part = Some(part));
         }
-        self.follow(&look);
+        self.follow(&look, self.task.and_then(|id| moment.after().task(id)?.position()));
         self.cast = self.cast.take().or(cast);
     }
 
-    /// Adds the pieces of the task's path.
-    fn follow(&mut self, look: &Look) {
+    /// Adds the pieces of the task's path. A shot may stop short of its sweep, as a chain does at a hit.
+    fn follow(&mut self, look: &Look, flown_to: Option<Vec2>) {
         let Some((all, shape)) = look.explanation().and_then(|all| Some((all, all.shape()?)))
         else {
             return;
@@ -119,7 +119,7 @@ impl Exposure {
             Event::End { position, .. } => Some(*position),
             _ => None,
         });
-        let flown = end.flatten().map(|end| end - all.pose().position());
+        let flown = end.unwrap_or(flown_to).map(|end| end - all.pose().position());
         let motion = all.motion().map_or(Vec2::ZERO, |whole| flown.unwrap_or(whole));
         let straight = [(shape.clone(), motion)];
         let legs = if look.way.legs.is_empty() { &straight[..] } else { &look.way.legs };

@@ -127,7 +127,7 @@ impl Shrinker<'_> {
         ];
         let plainer = &plainer[usize::from(self.case.reason() == Some(Reason::Tags))..];
         let count = self.draft.units.len();
-        for places in [0..count].into_iter().chain((0..count).map(|place| place..place + 1)) {
+        for places in std::iter::once(0..count).chain((0..count).map(|place| place..place + 1)) {
             for change in plainer {
                 if self.draft.units[places.clone()]
                     .iter()
