@@ -1,6 +1,7 @@
 //! The named values that a game reports for one tick.
 
 use alloc::borrow::Cow;
+#[cfg(feature = "replay")]
 use alloc::borrow::ToOwned;
 use alloc::collections::BTreeMap;
 use alloc::string::String;

@@ -37,11 +37,11 @@ impl Mark {
 pub(super) struct Recall {
     owner: Owner,
     /// The owner's marks from earlier ticks.
-    old: Range<usize>,
+    old: Range<u32>,
     /// Whether a unit can be asked about again after it is marked: in a group, or after a bounce.
     can_repeat: bool,
     /// The last of the new marks that were made through this.
-    newest: Option<usize>,
+    newest: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -49,7 +49,7 @@ pub(crate) struct Memory {
     /// By owner, then unit.
     pub(crate) marks: Vec<Mark>,
     /// This tick's, each with the one made before it through the same [`Recall`].
-    new: Vec<(Mark, Option<usize>)>,
+    new: Vec<(Mark, Option<u32>)>,
     /// Where in `new` the marks are that can be asked for.
     new_at: ScratchMap<usize>,
     has_forgotten: bool,
@@ -65,8 +65,13 @@ fn new_key(owner: Owner, unit: UnitId) -> [u64; 3] {
 
 impl Recall {
     /// For an owner that has no marks from earlier ticks.
-    pub(super) const fn blank(owner: Owner, can_repeat: bool) -> Self {
+    const fn blank(owner: Owner, can_repeat: bool) -> Self {
         Self { owner, old: 0..0, can_repeat, newest: None }
+    }
+
+    #[inline]
+    const fn old(&self) -> Range<usize> {
+        self.old.start as usize..self.old.end as usize
     }
 }
 
@@ -82,14 +87,25 @@ impl Memory {
         start..start + rest[..reach.min(rest.len())].partition_point(|mark| mark.owner == owner)
     }
 
+    /// [`recall`](Self::recall) for tasks by rising id. `from` is where the last one's marks ended.
+    #[inline]
+    pub(super) fn recall_next(&self, task: TaskId, can_repeat: bool, from: &mut usize) -> Recall {
+        let owner = Owner::Task(task);
+        let start =
+            *from + self.marks[*from..].iter().take_while(|mark| mark.owner < owner).count();
+        *from = start + self.marks[start..].iter().take_while(|mark| mark.owner == owner).count();
+        Recall { old: start as u32..*from as u32, ..Recall::blank(owner, can_repeat) }
+    }
+
     pub(super) fn recall(&self, owner: Owner, can_repeat: bool) -> Recall {
-        Recall { old: self.range_of(owner), ..Recall::blank(owner, can_repeat) }
+        let Range { start, end } = self.range_of(owner);
+        Recall { old: start as u32..end as u32, ..Recall::blank(owner, can_repeat) }
     }
 
     #[inline]
     fn old_index(&self, recall: &Recall, unit: UnitId) -> Option<usize> {
-        let found = self.marks[recall.old.clone()].binary_search_by_key(&unit, |mark| mark.unit);
-        found.ok().map(|index| recall.old.start + index)
+        let found = self.marks[recall.old()].binary_search_by_key(&unit, |mark| mark.unit);
+        found.ok().map(|index| recall.old().start + index)
     }
 
     #[inline]
@@ -119,7 +135,7 @@ impl Memory {
         if recall.can_repeat {
             self.new_at.or_insert(new_key(recall.owner, unit), self.new.len());
         }
-        let before = recall.newest.replace(self.new.len());
+        let before = recall.newest.replace(self.new.len() as u32);
         self.new.push((Mark { owner: recall.owner, unit, tick }, before));
         None
     }
@@ -131,9 +147,9 @@ impl Memory {
             self.released.extend(mark.last().map(|_| mark.unit));
             mark.tick = 0;
         };
-        self.marks[recall.old.clone()].iter_mut().for_each(&mut forget);
+        self.marks[recall.old()].iter_mut().for_each(&mut forget);
         let mut next = recall.newest;
-        while let Some((mark, before)) = next.map(|index| &mut self.new[index]) {
+        while let Some((mark, before)) = next.map(|index| &mut self.new[index as usize]) {
             forget(mark);
             next = *before;
         }

@@ -9,7 +9,7 @@ use crate::math::Fx;
 use crate::sim::context::Act;
 use crate::sim::strike::Manner;
 use crate::sim::{Context, Decision, EndReason, Event, Strike};
-use crate::world::{Reason, Sight, Slot, Stage, Tags};
+use crate::world::{Reason, Sight, Slot, Stage, Stored, Tags};
 
 /// Why a contact is no hit.
 pub(super) type Miss = (Stage, Reason);
@@ -26,7 +26,11 @@ impl Tick<'_> {
         }
         // Most contacts come at the very end, where the order of the tasks is all that counts.
         for index in 0..self.tasks.len() {
-            if self.tasks[index].task().is_plain_blast() && !self.watch.is_on(index) {
+            let queue = self.scratch.turns[index].queue;
+            if queue.next < queue.end
+                && self.tasks[index].task().is_plain_blast()
+                && !self.watch.is_on(index)
+            {
                 self.serve_blast(index);
             }
             self.serve(index, Fx::ONE);
@@ -82,13 +86,25 @@ impl Tick<'_> {
     /// What [`serve`](Self::serve) comes down to for a [plain blast](crate::Task::is_plain_blast),
     /// which makes most of a game's hits.
     fn serve_blast(&mut self, index: usize) {
-        let (queue, hits_dead) =
-            (self.scratch.turns[index].queue, self.tasks[index].task().query.filter.include_dead);
+        let (state, queue) = (&self.tasks[index], self.scratch.turns[index].queue);
+        let (task, task_user, caster) = (state.id, state.task().user, state.caster);
+        let hits_dead = state.task().query.filter.include_dead;
         self.scratch.turns[index].queue.next = queue.end;
+        let strike = |unit: Stored<'_>| {
+            let (unit, unit_user, manner) = (unit.id(), unit.user(), Manner::Resting);
+            Strike { task, task_user, caster, unit, unit_user, manner }
+        };
+        if self.handler.is_none() {
+            let slots = self.scratch.queues.line(&queue).slots(&queue);
+            self.events.extend(slots.map(|slot| Event::Hit(strike(self.world.get(slot)))));
+            self.tasks[index].hits += u64::from(queue.end - queue.next);
+            return;
+        }
         for next in queue.next..queue.end {
             let slot = self.scratch.queues.line(&queue).get(next).slot;
-            if !self.scratch.has_ended[index] && (self.world.get(slot).is_alive() || hits_dead) {
-                let strike = self.strike(index, slot, Manner::Resting);
+            let unit = self.world.get(slot);
+            if !self.scratch.has_ended[index] && (unit.is_alive() || hits_dead) {
+                let strike = strike(unit);
                 if self.ask(strike, slot, false).is_ok() {
                     self.events.push(Event::Hit(strike));
                     self.tasks[index].hits += 1;

@@ -97,6 +97,11 @@ impl Line {
         Pending { slot, role, contact: self.contacts.get(contact as usize).copied() }
     }
 
+    #[inline]
+    pub(super) fn slots(&self, queue: &Queue) -> impl ExactSizeIterator<Item = Slot> {
+        self.entries[queue.next as usize..queue.end as usize].iter().map(|entry| entry.0)
+    }
+
     pub(super) fn cut_of(&self, queue: &Queue) -> Option<Cut> {
         queue.cut.map(|cut| self.cuts[cut as usize])
     }

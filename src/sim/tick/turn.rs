@@ -68,20 +68,16 @@ impl Tick<'_> {
         self.scratch.turns.clear();
         self.scratch.has_ended.clear();
         self.scratch.has_ended.resize(self.tasks.len(), false);
+        let mut next_mark = 0;
         for index in 0..self.tasks.len() {
             let (state, number) = (&self.tasks[index], self.number);
-            let (owner, can_repeat) = (Owner::Task(state.id), state.task().bounces > 0);
             self.scratch.turns.push(Turn {
                 status: if state.first_tick > number { Status::Waiting } else { Status::Acting },
                 faction: None,
                 stroke: Stroke::default(),
                 leg: None,
                 queue: Queue::default(),
-                own: if state.first_tick < number {
-                    self.memory.recall(owner, can_repeat)
-                } else {
-                    Recall::blank(owner, can_repeat)
-                },
+                own: self.memory.recall_next(state.id, state.task().bounces > 0, &mut next_mark),
                 shared: state
                     .task()
                     .group
