@@ -2,6 +2,7 @@
 //! arrays by seat, with closed forms between circles.
 
 pub mod box2d;
+mod crowd;
 pub mod parry;
 mod tasks;
 
@@ -11,6 +12,7 @@ use super::{Orders, Outcome, Player, SIGHT};
 use crate::clock::Clock;
 use crate::engine::single::{Vec2, body_gap_squared, vec2, xy};
 use crate::scene::Block;
+use crowd::Crowd;
 use tasks::Tasks;
 
 /// How often a soldier is pushed out of the wall that it is deepest in, at most.
@@ -81,31 +83,11 @@ struct Field<L> {
     greatest_motion: Vec2,
 }
 
-/// What a crowd does to one soldier, summed as hitlock does it.
-#[derive(Clone, Copy, Default)]
-struct Push {
-    sum: Vec2,
-    shares: f32,
-    greatest_share: f32,
-}
-
-impl Push {
-    fn add(&mut self, parting: Vec2, share: f32) {
-        self.sum += parting * share;
-        self.shares += share;
-        self.greatest_share = self.greatest_share.max(share);
-    }
-
-    fn total(self) -> Vec2 {
-        self.sum / (1.0 + (self.shares - self.greatest_share) / 2.0)
-    }
-}
-
 pub struct Game<L> {
     field: Field<L>,
     tasks: Tasks,
     targets: Vec<Option<u32>>,
-    pushes: Vec<Push>,
+    crowd: Crowd,
     walls: Vec<u32>,
     state: Vec<u8>,
 }
@@ -117,7 +99,7 @@ impl<L: Library> Game<L> {
             field: Field { library, soldiers: Vec::new(), ids: Vec::new(), greatest_motion },
             tasks: Tasks::default(),
             targets: Vec::new(),
-            pushes: Vec::new(),
+            crowd: Crowd::default(),
             walls: Vec::new(),
             state: Vec::new(),
         }
@@ -138,47 +120,29 @@ impl<L: Library> Game<L> {
             soldiers[seat as usize].velocity = vec2(velocity);
         }
         self.tasks.start(orders, &self.field);
-        self.jostle();
+        self.crowd.solve(&mut self.field);
         self.advance();
         self.tasks.run(orders, &self.field);
     }
 
-    fn jostle(&mut self) {
-        let (soldiers, pushes) = (&self.field.soldiers, &mut self.pushes);
-        pushes.clear();
-        pushes.resize(soldiers.len(), Push::default());
-        self.field.library.each_pair(|first, second| {
-            let (a, b) = (&soldiers[first as usize], &soldiers[second as usize]);
-            let (apart, reach) = (a.position - b.position, a.radius + b.radius);
-            if apart.length_squared() < reach * reach {
-                let parting = apart.normalize_or(Vec2::X) * reach - apart;
-                let share = b.mass / (a.mass + b.mass);
-                pushes[first as usize].add(parting, share);
-                pushes[second as usize].add(-parting, 1.0 - share);
-            }
-        });
-    }
-
-    /// Steps are short and walls thick, so a soldier just steps and is pushed out. That costs less
-    /// than the casts of a character controller, and does not keep a fast unit from passing a wall.
     fn advance(&mut self) {
         let Field { library, soldiers, greatest_motion, .. } = &mut self.field;
         *greatest_motion = Vec2::ZERO;
-        for ((soldier, push), seat) in soldiers.iter_mut().zip(&self.pushes).zip(0..) {
-            let wish = soldier.velocity + push.total();
+        for ((soldier, push), seat) in soldiers.iter_mut().zip(&self.crowd.pushes).zip(0..) {
+            let wish = soldier.velocity + *push;
             soldier.motion = Vec2::ZERO;
             if wish == Vec2::ZERO {
                 continue;
             }
-            let (mut end, radius) = (soldier.position + wish, soldier.radius);
-            self.walls.clear();
-            library.each_wall(end, wish.abs() + radius, |wall| self.walls.push(wall));
-            for _ in 0..WALL_PASSES {
-                let depths = self.walls.iter().filter_map(|&wall| library.depth(wall, end, radius));
-                match depths.max_by(|a, b| a.0.total_cmp(&b.0)) {
-                    Some((depth, way_out)) if depth > SLOP => end += way_out * depth,
-                    _ => break,
-                }
+            let (start, radius) = (soldier.position, soldier.radius);
+            let mut end = walk(library, &mut self.walls, start, radius, wish);
+            // One that is pressed to a wall gives back half of the push that the wall took.
+            if end != start + wish
+                && soldier.velocity == Vec2::ZERO
+                && self.crowd.is_pressed(seat as usize)
+            {
+                end =
+                    walk(library, &mut self.walls, start, radius, (end - start) * 1.5 - wish / 2.0);
             }
             (soldier.motion, soldier.position) = (end - soldier.position, end);
             *greatest_motion = greatest_motion.max(soldier.motion.abs());
@@ -216,6 +180,28 @@ impl<L: Library> Game<L> {
         self.tasks.write(&mut self.state);
         XxHash3_64::oneshot(&self.state)
     }
+}
+
+/// Steps are short and walls thick, so a soldier just steps and is pushed out. That costs less
+/// than the casts of a character controller, and does not keep a fast unit from passing a wall.
+fn walk(
+    library: &impl Library,
+    walls: &mut Vec<u32>,
+    start: Vec2,
+    radius: f32,
+    wish: Vec2,
+) -> Vec2 {
+    let mut end = start + wish;
+    walls.clear();
+    library.each_wall(end, wish.abs() + radius, |wall| walls.push(wall));
+    for _ in 0..WALL_PASSES {
+        let depths = walls.iter().filter_map(|&wall| library.depth(wall, end, radius));
+        match depths.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((depth, way_out)) if depth > SLOP => end += way_out * depth,
+            _ => break,
+        }
+    }
+    end
 }
 
 fn write<const N: usize>(state: &mut Vec<u8>, numbers: [f32; N]) {
