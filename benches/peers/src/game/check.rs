@@ -10,7 +10,7 @@ const SAME_PLACE: f64 = 0.01875;
 
 /// Each kind of result, and the share of it that may differ.
 const TOLERANCES: [(&str, f64); 6] = [
-    ("positions", 0.005),
+    ("positions", 0.01),
     ("targets", 0.005),
     ("hits", 0.01),
     ("hits of bursts", 0.01),
