@@ -5,10 +5,10 @@ use std::io;
 use hitlock::replay::{Options, Recorder, WorldRecorder, verify};
 use hitlock::{Command, Hits, Query, Rng, Rules, UnitId, Vec2, fx};
 
-use crate::army::{Army, Drill};
 use crate::bytes::File;
 use crate::matches::ticks;
 use crate::memory::total_bytes;
+use hitlock_recording::{Army, Drill};
 
 /// The most bytes in one tick after the first that moves, less those of a tick with one list.
 fn largest_tick(replay: &[u8]) -> usize {

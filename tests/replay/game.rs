@@ -9,9 +9,9 @@ use hitlock::replay::{
 };
 use hitlock::{Command, Fx, GameFields, GameValue, Rng, Rules, Sim, SyncTest, UnitId, Vec2, fx};
 
-use crate::army::{Army, Drill};
 use crate::bytes::{File, swap};
 use crate::matches::{compare, ticks};
+use hitlock_recording::{Army, Drill};
 
 #[derive(Clone, PartialEq)]
 struct Creeps {

@@ -3,9 +3,9 @@
 use hitlock::replay::{Difference, Labels, Level, Options, Recorder, verify};
 use hitlock::{Command, Hits, Query, Rules, Shape, Sim, UnitChange, UnitId, Vec2, fx};
 
-use crate::army::{Army, Drill};
 use crate::bytes::{File, swap};
 use crate::matches::{BOLT, CREEP, HERO, bolt, compare, duel_world, under_rules_2};
+use hitlock_recording::{Army, Drill};
 
 type Queries = Vec<(&'static str, Query)>;
 

@@ -1,7 +1,6 @@
 //! Replays and snapshots: against bytes built from the specification, and against random matches.
 #![cfg(feature = "replay")]
 
-mod army;
 mod brawl;
 mod bytes;
 #[cfg(feature = "cli")]

@@ -1,17 +1,14 @@
 //! What recording costs. `sizes` prints the table of docs/replay-format.md, and `times` the ratios
 //! of docs/replays.md.
 
-#[path = "../../../tests/replay/army.rs"]
-mod army;
-
 use std::hint::black_box;
 use std::io;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use army::{Army, Drill};
 use hitlock::Rules;
 use hitlock::replay::{Level, Options, Recorder, WorldRecorder};
+use hitlock_recording::{Army, Drill};
 
 fn main() -> ExitCode {
     match std::env::args().nth(1).as_deref() {

@@ -1,4 +1,4 @@
-//! Two armies on the march, for sizes and times.
+//! Two armies on the march, which the benchmark and the replay tests record.
 
 use std::io::Write;
 
