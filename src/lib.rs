@@ -80,3 +80,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/concepts.md")]
 struct Concepts;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/walls.md")]
+struct Walls;

@@ -8,7 +8,7 @@ const COOKBOOK: &str = "examples/scenes/abilities.toml";
 const INTRO: &str = "# Recipes
 
 Each ability is a task of [the cookbook scene](../examples/scenes/abilities.toml), where its `expect` is checked: a hit is `[tick, unit]`.
-Speeds are per tick, and [scene-format.md](scene-format.md#task) explains the keys. In Rust each has a `with_` setter, and in every language
+Speeds are per tick, and [scene-format.md](scene-format.md#task) explains the keys. Rust has [setters](concepts.md#tasks) for them, and in every language
 the same text [loads as data](scene-format.md#abilities-outside-a-scene).
 
 ```sh

@@ -53,7 +53,7 @@ enum Action {
     Diff(replays::diff::Args),
     /// Print a replay as JSON
     Dump(replays::dump::Args),
-    /// Shrink one hit or miss of a replay to a small scene
+    /// Shrink one hit, miss or move to a small scene
     Repro(replays::repro::Args),
     /// Draw a scene or a replay, in the browser or as an SVG file
     View(view::Args),

@@ -21,7 +21,7 @@ pub struct Args {
     /// Only this query
     #[arg(long, value_name = "NAME", conflicts_with = "task")]
     query: Option<String>,
-    /// This task, in place of the queries. In a replay, also a task's id
+    /// This task, by its name or id, in place of the queries
     #[arg(long, value_name = "NAME", requires = "tick")]
     task: Option<String>,
     /// The tick in which to look at the task, or at a replay's queries
