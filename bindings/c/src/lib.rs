@@ -16,6 +16,8 @@ pub mod handler;
 mod handles;
 mod pointers;
 pub mod results;
+#[cfg(target_pointer_width = "64")]
+mod sizes;
 pub mod status;
 pub mod values;
 pub mod words;

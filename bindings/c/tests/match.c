@@ -65,17 +65,17 @@ static hl_Decision decide(hl_Context *context, const hl_Strike *strike, void *us
     return health->bits > 0 ? HL_DECISION_ACCEPT : HL_DECISION_KILL;
 }
 
+static void revive(uint64_t id) {
+    state.health[id] = hl_fx(100);
+    const hl_Fx x = hl_rng_fx(&state.rng, hl_fx(-58), hl_fx(58));
+    const hl_Fx y = hl_rng_fx(&state.rng, hl_fx(-58), hl_fx(58));
+    OK(hl_commands_set(commands, id, &(hl_UnitChange){.dead = HL_SOME(0)}));
+    OK(hl_commands_place(commands, id, hl_vec2(x, y), hl_fx(8)));
+}
+
 static void think(uint64_t now, uint64_t id, const hl_Hit *target) {
     const hl_Fx speed = hl_fx_ratio(1, 8);
     hl_Vec2 velocity;
-    if (state.health[id].bits <= 0) {
-        state.health[id] = hl_fx(100);
-        const hl_Fx x = hl_rng_fx(&state.rng, hl_fx(-58), hl_fx(58));
-        const hl_Fx y = hl_rng_fx(&state.rng, hl_fx(-58), hl_fx(58));
-        OK(hl_commands_set(commands, id, &(hl_UnitChange){.dead = HL_SOME(0)}));
-        OK(hl_commands_place(commands, id, hl_vec2(x, y), hl_fx(8)));
-        return;
-    }
     if (target) {
         const int64_t ability = hl_rng_int(&state.rng, 0, 4);
         hl_TaskDef task = abilities[ability];
@@ -96,17 +96,24 @@ static void think(uint64_t now, uint64_t id, const hl_Hit *target) {
 static void tick(void) {
     static hl_SimEvent events[4096];
     hl_Hit hits[SQUAD];
-    size_t ends[SQUAD], count = 0;
+    size_t ends[SQUAD], living = 0, count = 0;
     uint64_t now = 0;
     OK(hl_sim_tick(sim, &now));
     OK(hl_commands_clear(commands));
     OK(hl_world_read_positions(hl_sim_world(sim), ids, positions, SOLDIERS));
-    for (size_t i = 0; i < SQUAD; i++) {
-        HL_SET(looks[i].caster, now % SQUADS + i * SQUADS);
+    for (uint64_t id = now % SQUADS; id < SOLDIERS; id += SQUADS) {
+        if (state.health[id].bits > 0) {
+            looks[living++].caster.value = id;
+        }
     }
-    OK(hl_world_query_batch(hl_sim_world(sim), looks, ends, SQUAD, hits, SQUAD, &count));
-    for (size_t i = 0, start = 0; i < SQUAD; start = ends[i++]) {
-        think(now, looks[i].caster.value, ends[i] > start ? &hits[start] : NULL);
+    OK(hl_world_query_batch(hl_sim_world(sim), looks, ends, living, hits, SQUAD, &count));
+    for (uint64_t id = now % SQUADS, look = 0, start = 0; id < SOLDIERS; id += SQUADS) {
+        if (state.health[id].bits > 0) {
+            think(now, id, ends[look] > start ? &hits[start] : NULL);
+            start = ends[look++];
+        } else {
+            revive(id);
+        }
     }
     OK(hl_sim_step_with(sim, commands, recorder, decide, NULL, NULL));
     OK(hl_sim_events(sim, events, COUNT(events), &count));
@@ -144,6 +151,7 @@ static uint64_t play(void) {
     for (size_t i = 0; i < SQUAD; i++) {
         looks[i] = (hl_QueryDef){.require_tags = SOLDIER, .occluded_by = WALL};
         HL_SET(looks[i].nearest, hl_fx(6));
+        HL_SET(looks[i].caster, 0);
     }
     for (uint64_t now = 0; now < TICKS; now++) {
         if (now % 100 == 50) {

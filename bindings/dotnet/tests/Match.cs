@@ -101,11 +101,15 @@ namespace Hitlock.Tests
             ulong now = _sim.Tick;
             _commands.Clear();
             _sim.World.ReadPositions(_ids, _positions);
-            for (int i = 0; i < _looks.Length; i++)
-                _looks[i].Caster = (now % Squads) + (ulong)(i * Squads);
-            _sim.World.QueryBatch(_looks, _seen);
-            for (int i = 0; i < _looks.Length; i++)
-                Think(now, _looks[i].Caster!.Value, _seen[i]);
+            int living = 0, look = 0;
+            for (ulong id = now % Squads; id < Soldiers; id += Squads)
+            {
+                if (_health[id] > 0)
+                    _looks[living++].Caster = id;
+            }
+            _sim.World.QueryBatch(_looks.AsSpan(0, living), _seen);
+            for (ulong id = now % Squads; id < Soldiers; id += Squads)
+                Think(now, id, _health[id] > 0 ? _seen[look++] : default);
             foreach (ref readonly SimEvent happened in _sim.Step(_commands, _decide, _recorder))
             {
                 if (happened.Kind == EventKind.Hit)

@@ -9,18 +9,20 @@ use crate::Result;
 use crate::model::{Enum, Model, SOURCE};
 
 pub(crate) fn generate(model: &Model) -> Result<String> {
-    let mut config = Config::default();
-    config.language = Language::C;
-    config.style = Style::Both;
-    config.cpp_compat = true;
-    config.usize_is_size_t = true;
-    config.no_includes = true;
-    config.sys_includes = ["stddef.h", "stdint.h"].map(Into::into).into();
-    config.header = Some(include_str!("intro.h").trim_end().into());
-    config.include_guard = Some("HITLOCK_H".into());
-    config.documentation_style = DocumentationStyle::Cxx;
-    config.line_length = 100;
-    config.tab_width = 4;
+    let mut config = Config {
+        language: Language::C,
+        style: Style::Both,
+        cpp_compat: true,
+        usize_is_size_t: true,
+        no_includes: true,
+        sys_includes: ["stddef.h", "stdint.h"].map(Into::into).into(),
+        header: Some(include_str!("intro.h").trim_end().into()),
+        include_guard: Some("HITLOCK_H".into()),
+        documentation_style: DocumentationStyle::Cxx,
+        line_length: 100,
+        tab_width: 4,
+        ..Config::default()
+    };
     config.function.args = Layout::Auto;
     config.export.prefix = Some("hl_".into());
     config.export.mangle.remove_underscores = true;

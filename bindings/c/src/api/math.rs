@@ -82,6 +82,7 @@ pub unsafe extern "C" fn hl_fx_format(
 
 /// The nearest number. It fails for NaN and what is out of range. A float that was computed may differ
 /// between machines: use this on stored data, or on input before that is sent.
+#[allow(clippy::disallowed_types)] // the one way in for a float
 #[unsafe(no_mangle)]
 pub extern "C" fn hl_fx_from_double(value: f64) -> Fx {
     let unfit = || Failure::bad_argument("value", &format!("{value} is not within ±2^31"));
