@@ -48,3 +48,30 @@ impl<'a> Batch<'a> {
         super::ones(self.lanes).map(|at| self.labels[at / LANES % 8][at % LANES] >> SIZE_BITS)
     }
 }
+
+/// Up to eight keys, as one batch.
+#[derive(Default)]
+pub(crate) struct Few {
+    labels: [u32; LANES],
+    len: usize,
+}
+
+impl Few {
+    /// Says whether there was room.
+    #[inline]
+    pub(super) fn push(&mut self, key: u32) -> bool {
+        let Some(label) = self.labels.get_mut(self.len) else { return false };
+        (*label, self.len) = (key << SIZE_BITS, self.len + 1);
+        true
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub(crate) fn batch(&self) -> Batch<'_> {
+        Batch { labels: [&self.labels; 8], lanes: (1 << self.len) - 1, len: 1 }
+    }
+}

@@ -13,9 +13,6 @@ use crate::math::Vec2;
 
 pub(super) const LANES: usize = 8;
 
-/// The low bits that [`Block::squares`] drops.
-pub(super) const SQUARE_BITS: u32 = 6;
-
 /// The low bits of a label, which hold the entry's size: its radius in the grid's grains, rounded
 /// down. The key has the others.
 pub(super) const SIZE_BITS: u32 = 6;
@@ -179,10 +176,10 @@ impl Block {
         !bits([is_out(0), is_out(1)])
     }
 
-    /// Each lane's squared distance from a point, without its low bits. It saturates, and is
-    /// `i16::MAX` for a lane that is not in use.
+    /// Each lane's squared distance from a point, in units of 2^`UNIT`, with its lowest `LOW` bits
+    /// replaced by the lane's number. It saturates, as it does for a lane that is not in use.
     #[inline]
-    pub(super) fn squares(&self, fill: Fill, point: i16x8) -> i16x8 {
+    pub(super) fn ranks<const UNIT: u32, const LOW: u32>(&self, fill: Fill, point: i16x8) -> i16x8 {
         const FLOORS: [[i16; LANES]; 16] = {
             let mut floors = [[i16::MAX; LANES]; 16];
             let mut at = 0;
@@ -195,8 +192,9 @@ impl Block {
             floors
         };
         let [low, high] = self.offsets(point);
-        let squares = cast([low.dot(low) >> SQUARE_BITS, high.dot(high) >> SQUARE_BITS]);
-        i16x8::from_i32x8_saturate(squares).max(i16x8::from(FLOORS[fill.len()]))
+        let squares = cast([low.dot(low) >> UNIT, high.dot(high) >> UNIT]);
+        let squares = i16x8::from_i32x8_saturate(squares).max(i16x8::from(FLOORS[fill.len()]));
+        squares & i16x8::splat(-1 << LOW) | i16x8::from([0, 1, 2, 3, 4, 5, 6, 7])
     }
 }
 

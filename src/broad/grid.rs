@@ -134,6 +134,13 @@ impl Grid {
         (x + y * self.stride) as usize & self.mask
     }
 
+    /// The buckets of some cells of the window at a corner.
+    #[inline]
+    pub(super) fn buckets(&self, corner: [i64; 2], cells: u64) -> impl Iterator<Item = usize> {
+        let corner = self.bucket(corner);
+        ones(cells).map(move |at| (corner + at % 8 + at / 8 * self.stride as usize) & self.mask)
+    }
+
     #[inline]
     pub(super) fn block(&self, number: usize) -> (&Block, Fill) {
         // The slice lets one bounds check serve both.
@@ -141,7 +148,7 @@ impl Grid {
     }
 
     /// Visits a block and those that come after it, while `visit` says to go on. So does this.
-    #[inline]
+    #[inline(always)]
     pub(super) fn chain<'a>(
         &'a self,
         mut number: usize,
@@ -171,7 +178,7 @@ impl Grid {
 
     /// Visits at least the entries of some cells, as lanes of blocks, like [`chain`](Self::chain).
     /// `used` is what [`used_in`](Self::used_in) gave for them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lanes_in<'a>(
         &'a self,
         cells: Cells,
@@ -181,9 +188,7 @@ impl Grid {
         let Some(used) = used else {
             return self.lanes_in_many(cells.and(self.extent), &mut visit);
         };
-        let corner = self.bucket(cells.low);
-        for at in ones(used) {
-            let bucket = (corner + at % 8 + at / 8 * self.stride as usize) & self.mask;
+        for bucket in self.buckets(cells.low, used) {
             if !self.chain(bucket, |block, fill| visit(block, fill.used())) {
                 return false;
             }

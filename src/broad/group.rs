@@ -113,7 +113,8 @@ impl Group {
         let automatic =
             if radius == 0 { spacing } else { spacing.clamp(radius, radius.saturating_mul(64)) };
         let cell_size = hint.map_or(automatic, Fx::to_bits).clamp(SMALLEST_CELL, 1 << 59);
-        let small = (radius + radius / 2).max(cell_size / 2);
+        // A second grid costs a search more than looking a little farther in the first.
+        let small = (2 * radius).max(cell_size / 4 * 3);
         let is_near = |new: i64, old: i64| (new - old).abs() <= new / 12;
         let suits = is_near(cell_size, self.cell_size) && is_near(small, self.small);
         (!suits || !self.active().all(Grid::is_well_sized)).then_some([cell_size, small])

@@ -193,20 +193,19 @@ impl Index {
 
     /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in
     /// order. `visit` may lower the range.
-    #[inline]
     pub(crate) fn nearest(
         &self,
         groups: u64,
         probe: &Probe,
         range: &mut Fx,
-        visit: &mut impl FnMut(u32, &mut Fx),
+        mut visit: &mut dyn FnMut(u32, &mut Fx),
     ) {
         let radius = *range + probe.radius;
         self.each_grid(
             groups,
             || Bounds::around(probe.centre, radius.max(Fx::ZERO)),
             |grid| {
-                grid.nearest(probe, range, visit);
+                grid.nearest(probe, range, &mut visit);
                 true
             },
         );

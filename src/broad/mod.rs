@@ -5,11 +5,13 @@
 //! wrapping grid of their centres whose cell size follows its density. docs/architecture.md has more.
 
 mod along;
+mod around;
 mod batch;
 mod block;
 mod cells;
 mod census;
 mod edit;
+mod footprint;
 mod four_cells;
 mod grid;
 mod group;
@@ -19,8 +21,9 @@ mod regions;
 mod survey;
 mod within;
 
-pub(crate) use batch::Batch;
+pub(crate) use batch::{Batch, Few};
 pub(crate) use census::{Census, TagTest};
+pub(crate) use footprint::Footprint;
 pub(crate) use grid::Grid;
 pub(crate) use index::Index;
 

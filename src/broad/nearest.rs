@@ -1,7 +1,9 @@
-//! The search outwards from a point, which shrinks as it finds entries: four cells, then three
-//! rings around them, and then the tree of regions.
+//! The search outwards from a point, which shrinks as it finds entries: four cells, the eight by
+//! eight around them, and then all else. Where it can, it first proposes the nearest centre, which
+//! shrinks the range at once and spares most other entries their exact tests.
 
-use super::block::{Block, Circle, Fill, NONE};
+use super::around::{Around, MIDDLE};
+use super::block::{Circle, LANES, NONE, pairs};
 use super::cells::{CELL_BITS, CELL_STEPS, Cells};
 use super::four_cells::FourCells;
 use super::grid::Grid;
@@ -13,15 +15,12 @@ use crate::math::Fx;
 /// Takes a candidate, and may lower the range that is still wanted.
 type Visit<'a> = &'a mut dyn FnMut(u32, &mut Fx);
 
-/// The rings of a window around its middle four cells, from the inside.
-const RINGS: [u64; 3] = [0x0000_3c24_243c_0000, 0x007e_4242_4242_7e00, 0xff81_8181_8181_81ff];
-
 /// A search in one grid.
 #[derive(Clone, Copy)]
 struct Search<'a> {
     grid: &'a Grid,
     probe: &'a Probe,
-    centre: [i64; 2],
+    around: Around,
 }
 
 impl Search<'_> {
@@ -37,26 +36,18 @@ impl Search<'_> {
         self.radius(range) + self.grid.reach(self.probe)
     }
 
-    /// The cells that can hold such a centre.
+    /// A circle that the entries in range touch, unless it is too wide to test.
     #[inline]
-    fn wanted(self, range: Fx) -> Cells {
-        Cells::covering(self.centre, self.centre, self.width(range)).and(self.grid.extent)
-    }
-
-    /// A circle that the entries of a cell touch if they are in range.
-    #[inline]
-    fn circle(self, cell: [i64; 2], range: Fx) -> Circle {
-        if self.width(range) > WIDEST {
-            return Circle::around_cell(cell);
-        }
-        Circle::new(self.centre, self.radius(range), self.grid.grain(self.probe))
+    fn circle(self, range: Fx) -> Option<Circle> {
+        let circle = || Circle::new(self.around.0, self.radius(range), self.grid.grain(self.probe));
+        (self.width(range) <= WIDEST).then(circle)
     }
 
     /// Proposes the entries of a cell that are in range, from one of its blocks on.
-    #[inline]
     fn propose(self, cell: [i64; 2], first: usize, range: &mut Fx, visit: Visit<'_>) {
-        self.grid.chain(first, |block: &Block, fill: Fill| {
-            for lane in ones((block.touching(&self.circle(cell, *range)) & fill.used()).into()) {
+        self.grid.chain(first, |block, fill| {
+            let circle = self.circle(*range).unwrap_or_else(|| Circle::around_cell(cell));
+            for lane in ones((block.touching(&circle) & fill.used()).into()) {
                 visit(block.get(lane).key(), range);
             }
             true
@@ -66,7 +57,7 @@ impl Search<'_> {
     /// The blocks of the four cells that come after their first ones.
     #[inline(never)]
     fn propose_spilled(self, range: &mut Fx, visit: Visit<'_>) {
-        let [x, y] = FourCells::cells(self.centre).low;
+        let [x, y] = self.around.middle();
         for cell in [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]] {
             let next = self.grid.block(self.grid.bucket(cell)).1.next();
             if next != NONE {
@@ -75,25 +66,67 @@ impl Search<'_> {
         }
     }
 
-    /// All that is beyond the four cells.
+    /// The entry of some cells around the point whose centre is about the nearest.
+    #[inline]
+    fn nearest_centre(self, cells: u64) -> Option<u32> {
+        const TOO_FAR: i16 = i16::MAX & !7;
+        let (centre, mut nearest) = (pairs(self.around.0[0], self.around.0[1]), (TOO_FAR, 0));
+        for bucket in self.grid.buckets(self.around.cells().low, cells) {
+            self.grid.chain(bucket, |block, fill| {
+                let least = block.ranks::<9, 3>(fill, centre).reduce_min();
+                let found = (least, block.get(least as usize % LANES).key());
+                nearest = core::hint::select_unpredictable(least < nearest.0, found, nearest);
+                true
+            });
+        }
+        (nearest.0 < TOO_FAR).then_some(nearest.1)
+    }
+
+    /// Some cells around the point. `is_first` says that nothing has been found yet.
     #[inline(never)]
-    fn widen(self, range: &mut Fx, visit: Visit<'_>) {
-        let low = FourCells::cells(self.centre).low.map(|at| at - 3);
-        let (near, mut wanted) = (Cells { low, high: low.map(|at| at + 7) }, self.wanted(*range));
-        let mut window =
-            Window { level: 0, low, used: self.grid.tiles.window(low) & wanted.mask_from(low) };
-        for ring in RINGS {
-            let before = *range;
-            for cell in ones(window.used & ring).map(|bit| window.region(bit)) {
-                self.propose(cell, self.grid.bucket(cell), range, visit);
-            }
-            if *range != before {
-                wanted = self.wanted(*range);
-                window.used &= wanted.mask_from(low);
+    fn search_around(self, mut cells: u64, is_first: bool, range: &mut Fx, visit: Visit<'_>) {
+        let first = is_first.then(|| self.nearest_centre(self.around.nearest_of(cells))).flatten();
+        first.into_iter().for_each(|key| visit(key, range));
+        let window = Window { level: 0, low: self.around.cells().low, used: cells };
+        while cells != 0 {
+            let (known, circle) = (*range, self.circle(*range));
+            cells &= self.around.within(self.width(known));
+            while cells != 0 && *range == known {
+                let cell = window.region(cells.trailing_zeros() as usize);
+                let circle = circle.unwrap_or_else(|| Circle::around_cell(cell));
+                cells &= cells - 1;
+                self.grid.chain(self.grid.bucket(cell), |block, fill| {
+                    let lanes = ones((block.touching(&circle) & fill.used()).into());
+                    let keys = lanes.map(|lane| block.get(lane).key());
+                    keys.filter(|&key| Some(key) != first).for_each(|key| visit(key, range));
+                    true
+                });
             }
         }
-        if near.and(wanted) != wanted && !wanted.is_empty() {
-            self.descend(self.grid.regions.covering(wanted), near, range, visit);
+    }
+
+    /// All that is beyond the cells around the point.
+    #[inline(never)]
+    fn search_beyond(self, range: &mut Fx, visit: Visit<'_>) {
+        let (centre, seen) = (self.around.0, self.around.cells());
+        let wanted = Cells::covering(centre, centre, self.width(*range));
+        let [x, y] = wanted.low;
+        if (wanted.high[0] - x).max(wanted.high[1] - y) >= 16 {
+            let top = self.grid.regions.covering(wanted.and(self.grid.extent));
+            return self.descend(top, seen, range, visit);
+        }
+        for low in [[x, y], [x + 8, y], [x, y + 8], [x + 8, y + 8]] {
+            let used = self.grid.tiles.window(low) & wanted.mask_from(low) & !seen.mask_from(low);
+            let (window, width) = (Window { level: 0, low, used }, self.width(*range));
+            for cell in ones(used).map(|bit| window.region(bit)) {
+                let [x, y] = [0, 1].map(|axis| {
+                    let start = (cell[axis] << CELL_BITS) - centre[axis];
+                    start.max(-start - CELL_STEPS).max(0)
+                });
+                if x * x + y * y <= width * width {
+                    self.propose(cell, self.grid.bucket(cell), range, visit);
+                }
+            }
         }
     }
 
@@ -129,7 +162,7 @@ impl Search<'_> {
         // Distances drop enough bits for the sum of two squares to fit.
         let dropped = width.ilog2().saturating_sub(29);
         let [across, up]: [[i64; 8]; 2] = [0, 1].map(|axis| {
-            let first = (window.low[axis] << (CELL_BITS + 3 * window.level)) - self.centre[axis];
+            let first = (window.low[axis] << (CELL_BITS + 3 * window.level)) - self.around.0[axis];
             core::array::from_fn(|offset| {
                 let start = first + offset as i64 * size;
                 (start.max(-start - size).max(0) >> dropped).min(1 << 30).pow(2)
@@ -147,30 +180,39 @@ impl Search<'_> {
 
 impl Grid {
     /// See [`Index::nearest`](super::Index::nearest).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nearest(
         &self,
         probe: &Probe,
         range: &mut Fx,
         visit: &mut impl FnMut(u32, &mut Fx),
     ) {
-        let search = Search { grid: self, probe, centre: self.locate(probe.centre) };
-        let (four, mut width) = (FourCells::new(self, search.centre), search.width(*range));
-        if !four.is_empty() {
-            let mut queue = four.queue();
-            while let lanes @ 1.. = queue.take(width) {
-                for lane in ones(lanes.into()) {
-                    visit(four.key(lane), range);
-                }
-                width = search.width(*range);
+        let around = Around(self.locate(probe.centre));
+        let (search, before) = (Search { grid: self, probe, around }, *range);
+        let used = self.tiles.window(around.cells().low);
+        if used & MIDDLE != 0 {
+            let four = FourCells::new(self, around.middle());
+            let first = four.nearest_lane(around.0);
+            if let Some(lane) = first {
+                visit(four.key(lane), range);
+            }
+            let others = four.touching(search.circle(*range)) & !first.map_or(0, |lane| 1 << lane);
+            for lane in ones(others.into()) {
+                visit(four.key(lane), range);
             }
             if four.has_more() {
                 search.propose_spilled(range, visit);
-                width = search.width(*range);
+            }
+            if search.width(*range) <= around.inset() {
+                return;
             }
         }
-        if width > four.inset() {
-            search.widen(range, visit);
+        let cells = used & !MIDDLE & around.within(search.width(*range));
+        if cells != 0 {
+            search.search_around(cells, *range == before, range, visit);
+        }
+        if search.width(*range) > around.inset() + 3 * CELL_STEPS {
+            search.search_beyond(range, visit);
         }
     }
 }

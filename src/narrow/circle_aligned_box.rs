@@ -7,7 +7,7 @@ use crate::math::{Fx, Vec2};
 
 /// A box around the origin. Points are relative to its centre.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct AlignedBox {
+pub(crate) struct AlignedBox {
     half: [i64; 2],
 }
 
@@ -31,7 +31,7 @@ fn times(a: i64, b: i64) -> i128 {
 
 impl AlignedBox {
     #[inline]
-    pub(super) fn of(corners: &[Vec2]) -> Option<Self> {
+    pub(crate) fn of(corners: &[Vec2]) -> Option<Self> {
         let &[a, b, c, d] = corners else { return None };
         let [a, b, c, d] = [parts(a), parts(b), parts(c), parts(d)];
         let is_centred = (a[0] + c[0]) | (a[1] + c[1]) | (b[0] + d[0]) | (b[1] + d[1]) == 0;
@@ -47,7 +47,7 @@ impl AlignedBox {
     }
 
     #[inline]
-    pub(super) fn is_near(self, point: Vec2, reach: Fx) -> bool {
+    pub(crate) fn is_near(self, point: Vec2, reach: Fx) -> bool {
         let [x, y] = self.beyond(point);
         is_within(Vec2::from_bits(x.max(0), y.max(0)).wide_square(), reach)
     }
@@ -90,16 +90,19 @@ impl AlignedBox {
     /// True if a segment passes through the box and neither end is within `reach` of it, false if
     /// no part is within `reach`, and `None` where that takes a closer look.
     #[inline]
-    pub(super) fn is_crossed(self, [start, end]: [Vec2; 2], reach: Fx) -> Option<bool> {
+    pub(crate) fn is_crossed(self, [start, end]: [Vec2; 2], reach: Fx) -> Option<bool> {
         let (from, to, [x, y], reach) =
             (parts(start), parts(end), parts(end - start), reach.to_bits());
         let apart =
             |axis: usize| from[axis].min(to[axis]).max(-from[axis].max(to[axis])) - self.half[axis];
         let apart = apart(0).max(apart(1));
+        if apart > reach {
+            return Some(false);
+        }
         let aside = start.wide_cross(end).abs()
             - times(self.half[0], y.abs())
             - times(self.half[1], x.abs());
-        if (apart > reach) | (aside > times(reach, x.abs() + y.abs())) {
+        if aside > times(reach, x.abs() + y.abs()) {
             return Some(false);
         }
         let is_outside = |point: Vec2| self.beyond(point).into_iter().any(|beyond| beyond > reach);

@@ -35,6 +35,7 @@ mod sector_sweep;
 mod segment_body;
 mod target;
 
+pub(crate) use circle_aligned_box::AlignedBox;
 pub(crate) use circle_circle::{distance, is_within};
 pub(crate) use pair::{Pair, Path, Touch};
 pub use results::{Contact, Separation};

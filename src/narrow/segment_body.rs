@@ -1,6 +1,5 @@
 //! Whether a body stands between two points.
 
-use super::circle_aligned_box::AlignedBox;
 use super::circle_circle::is_within;
 use super::polygon_proximity::{are_near, is_near};
 use super::target::Target;
@@ -9,17 +8,8 @@ use crate::shape::Hull;
 
 /// Whether a body hides the point `to` from the origin: it touches the segment between them, and
 /// not just as a surface that the segment leaves at one of its ends.
-#[inline]
-pub(crate) fn hides(body: Target<'_>, to: Vec2, tolerance: Fx) -> bool {
-    let (Target { hull, at }, reach) = (body, body.hull.radius + tolerance);
-    let ends = [-at, to - at];
-    let is_plain = AlignedBox::of(hull.points).and_then(|aligned| aligned.is_crossed(ends, reach));
-    is_plain.unwrap_or_else(|| hull_hides(hull, ends, tolerance))
-}
-
-#[inline(never)]
-fn hull_hides(hull: Hull<'_>, ends: [Vec2; 2], tolerance: Fx) -> bool {
-    let reach = hull.radius + tolerance;
+pub(crate) fn hides(Target { hull, at }: Target<'_>, to: Vec2, tolerance: Fx) -> bool {
+    let (ends, reach) = ([-at, to - at], hull.radius + tolerance);
     let touches = ends[0] != ends[1]
         && match *hull.points {
             [centre] => is_near(&ends, centre, reach),

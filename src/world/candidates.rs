@@ -5,7 +5,7 @@
 
 use core::ops::ControlFlow;
 
-use super::indexes::Source;
+use super::sources::{Selection, Source};
 use super::{Sieve, Sizing, Slot, Tags, World};
 use crate::broad::{Batch, Probe, TagTest};
 use crate::math::{Fx, Vec2};
@@ -28,9 +28,10 @@ impl Among {
     }
 
     #[inline]
-    fn test(self) -> Option<TagTest> {
+    fn selected(self, world: &World) -> (Self, Selection) {
         let any = self.any_tags.to_bits();
-        (any != 0).then_some(TagTest { any, ..TagTest::default() })
+        let test = (any != 0).then_some(TagTest { any, ..TagTest::default() });
+        (self, world.store.indexes.select(self.factions, test))
     }
 }
 
@@ -64,7 +65,7 @@ impl World {
         visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
         self.each_within(
-            (among, among.test()),
+            among.selected(self),
             (centre, radius),
             Bounds::around(centre, radius),
             visit,
@@ -87,7 +88,7 @@ impl World {
     ) {
         // The centre is rounded, so either corner can be the farther.
         let radius = (bounds.max() - bounds.centre()).length_bound() + Fx::from_bits(2);
-        self.each_within((among, among.test()), (bounds.centre(), radius), bounds, visit);
+        self.each_within(among.selected(self), (bounds.centre(), radius), bounds, visit);
     }
 
     /// Proposes the units that a moving disc may touch, roughly in order, up to a time that `visit`
@@ -101,7 +102,7 @@ impl World {
         motion: Vec2,
         visit: impl FnMut(Slot, &mut Fx),
     ) {
-        self.each_on_path((among, among.test()), (centre, radius), motion, visit);
+        self.each_on_path(among.selected(self), (centre, radius), motion, visit);
     }
 
     /// Proposes the units that a sieve admits, and that a disc may touch while it moves or stands.
@@ -115,7 +116,7 @@ impl World {
         mut visit: impl FnMut(Slot),
     ) {
         let among =
-            (Among { factions: sieve.factions, any_tags: Tags::NONE, rule }, sieve.tag_test());
+            (Among { factions: sieve.factions, any_tags: Tags::NONE, rule }, sieve.selection(self));
         let mut offer = |slot: Slot| {
             if sieve.admits_member(self, slot, &self.store.hot[slot as usize]) {
                 visit(slot);
@@ -136,13 +137,14 @@ impl World {
     #[inline]
     fn each_on_path(
         &self,
-        (among, test): (Among, Option<TagTest>),
+        (among, selection): (Among, Selection),
         (centre, radius): (Vec2, Fx),
         motion: Vec2,
         mut visit: impl FnMut(Slot, &mut Fx),
     ) {
         let mut latest = Fx::ONE;
-        self.store.indexes.each_source(among.factions, test, among.rule, |source| {
+        let area = || Bounds::around(centre, radius + self.tolerance).swept(motion);
+        self.store.each_source(selection, among.rule, area, |source| {
             let probe =
                 Probe { centre, radius: radius + source.margin + self.tolerance, sized: true };
             let mut propose = |batch: &Batch<'_>, latest: &mut Fx| {
@@ -154,7 +156,7 @@ impl World {
                 }
             };
             if latest >= Fx::ZERO {
-                source.index.along(source.groups, &probe, motion, &mut latest, &mut propose);
+                source.along(&probe, motion, &mut latest, &mut propose);
             }
         });
     }
@@ -162,13 +164,14 @@ impl World {
     #[inline]
     fn each_within(
         &self,
-        (among, test): (Among, Option<TagTest>),
+        (among, selection): (Among, Selection),
         (centre, radius): (Vec2, Fx),
         bounds: Bounds,
         mut visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
         let mut goes_on = true;
-        self.store.indexes.each_source(among.factions, test, among.rule, |source| {
+        let area = || bounds.padded(self.tolerance);
+        self.store.each_source(selection, among.rule, area, |source| {
             let margin = source.margin + self.tolerance;
             let probe = Probe { centre, radius: radius + margin, sized: true };
             let bounds = bounds.padded(margin);
@@ -177,16 +180,16 @@ impl World {
                     !self.is_candidate(among, source, slot, &bounds) || visit(slot).is_continue()
                 })
             };
-            goes_on = goes_on && source.index.within(source.groups, &probe, &bounds, &mut propose);
+            goes_on = goes_on && source.within(&probe, &bounds, &mut propose);
         });
     }
 
     /// The circle around a wall is mostly empty, so its bounds get a look too.
     #[inline]
     fn is_candidate(&self, among: Among, source: Source<'_>, slot: Slot, bounds: &Bounds) -> bool {
-        let is_near =
-            || self.body_bounds(slot).padded(self.store.indexes.slack(slot)).overlaps(*bounds);
+        let (indexes, units) = (&self.store.indexes, &self.store.hot);
+        let is_near = || indexes.hull_bounds(slot, &units[slot as usize]).overlaps(*bounds);
         (source.all_round || among.rule.circle.is_some() || is_near())
-            && (among.any_tags == Tags::NONE || self.get(slot).tags().intersects(among.any_tags))
+            && (among.any_tags == Tags::NONE || indexes.tags(slot).intersects(among.any_tags))
     }
 }

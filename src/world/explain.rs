@@ -232,10 +232,11 @@ impl Plan<'_> {
                 found.push(0, world.store.hot[slot as usize].id, slot);
             }
         };
-        let rule = self.parts().1;
-        world.store.indexes.each_source(u64::MAX, None, rule, |source| {
+        let (rule, indexes) = (self.parts().1, &world.store.indexes);
+        let area = || bounds.padded(world.tolerance);
+        world.store.each_source(indexes.select(u64::MAX, None), rule, area, |source| {
             let bounds = bounds.padded(source.margin + world.tolerance);
-            source.index.within(source.groups, &probe, &bounds, &mut |batch| {
+            source.within(&probe, &bounds, &mut |batch| {
                 batch.keys().for_each(&mut offer);
                 true
             });

@@ -255,7 +255,7 @@ impl Hits {
     #[inline]
     pub(crate) fn finish(&mut self) {
         if self.found.len() > 1 {
-            self.sort();
+            self.sort(self.limit);
         }
         self.found.truncate(self.limit);
     }
@@ -263,7 +263,7 @@ impl Hits {
     /// Orders the hits, and keeps the first that are wanted, up to the limit. No more are asked about.
     pub(crate) fn keep_first(&mut self, mut is_wanted: impl FnMut(Slot) -> bool) {
         if self.found.len() > 1 {
-            self.sort();
+            self.sort(usize::MAX);
         }
         let mut room = self.limit;
         self.found.retain(|found| {
@@ -286,10 +286,12 @@ impl Hits {
         }
     }
 
-    fn sort(&mut self) {
+    fn sort(&mut self, wanted: usize) {
         match self.order {
-            Order::Distance => sort(&mut self.found, &mut self.spare, |found| found.key),
-            Order::Id => sort(&mut self.found, &mut self.spare, |found| found.id.get().into()),
+            Order::Distance => sort(&mut self.found, &mut self.spare, wanted, |found| found.key),
+            Order::Id => {
+                sort(&mut self.found, &mut self.spare, wanted, |found| found.id.get().into())
+            }
         }
     }
 }

@@ -1,25 +1,31 @@
-//! The entries that stand for each unit in the spatial indexes, and which of those a search needs.
+//! The entries that stand for each unit in the spatial indexes.
 
 use alloc::vec::Vec;
-use core::mem::take;
 
 use super::fixtures::Fixtures;
+use super::slot_set::SlotSet;
 use super::turned::{Turned, TurnedBodies};
-use super::{Cold, Hot, Sizing, Slot};
-use crate::broad::{Disc, Grid, Index, TagTest};
+use super::{Cold, Hot, Slot, Tags};
+use crate::broad::{Disc, Footprint, Index};
 use crate::math::Fx;
+use crate::shape::Bounds;
 
 /// An entry's radius includes a slack, so searches find a unit anywhere on its way.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Indexes {
     /// The round bodies.
-    round: Index,
-    fixtures: Fixtures,
+    pub(super) round: Index,
+    pub(super) fixtures: Fixtures,
     /// The circles around the other bodies. A wall may lie far from its position,
-    hulls: Index,
+    pub(super) hulls: Index,
     /// so their positions have entries of their own.
-    anchors: Index,
+    pub(super) anchors: Index,
+    /// The slots of those bodies, and the ground that they cover.
+    shaped: SlotSet,
+    pub(super) footprint: Footprint,
     discs: Discs,
+    /// By slot. Searches read them here, where they take up a tenth of the cache.
+    tags: Vec<Tags>,
 }
 
 /// What an entry's circle follows from, besides its unit's hot record.
@@ -28,17 +34,6 @@ struct Discs {
     /// By slot: at least the unit's speed, and after an advance the length of its motion.
     slacks: Vec<Fx>,
     turned: TurnedBodies,
-}
-
-/// One index, as a search is to use it.
-#[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
-    pub(super) index: &'a Index,
-    pub(super) groups: u64,
-    /// What to add to a probe's radius.
-    pub(super) margin: Fx,
-    /// Whether the target radius makes all of its units round.
-    pub(super) all_round: bool,
 }
 
 impl Discs {
@@ -51,16 +46,27 @@ impl Discs {
         let (position, circle) = (self.at_position(slot, hot), self.turned.get(slot).circle);
         Disc { centre: position.centre + circle.centre, radius: position.radius + circle.radius }
     }
+
+    #[inline(always)]
+    fn hull_bounds(&self, slot: Slot, hot: &Hot) -> Bounds {
+        self.turned.get(slot).bounds.moved(hot.position).padded(self.slacks[slot as usize])
+    }
+}
+
+/// Sets an item, or adds the next.
+fn put<T>(items: &mut Vec<T>, slot: Slot, item: T) {
+    match items.get_mut(slot as usize) {
+        Some(old) => *old = item,
+        None => items.push(item),
+    }
 }
 
 impl Indexes {
     /// Slots must first come in order.
     pub(super) fn insert(&mut self, slot: Slot, hot: &Hot, cold: &Cold) {
         let (group, tags, discs) = (cold.faction.get(), cold.tags.to_bits(), &mut self.discs);
-        match discs.slacks.get_mut(slot as usize) {
-            Some(slack) => *slack = cold.velocity.length_bound(),
-            None => discs.slacks.push(cold.velocity.length_bound()),
-        }
+        put(&mut discs.slacks, slot, cold.velocity.length_bound());
+        put(&mut self.tags, slot, cold.tags);
         let disc = discs.at_position(slot, hot);
         let Some(shape) = &cold.shape else {
             self.fixtures.insert(slot, cold, disc);
@@ -69,6 +75,8 @@ impl Indexes {
         discs.turned.insert(slot, shape.turned(cold.facing));
         self.anchors.insert(slot, group, tags, disc);
         self.hulls.insert(slot, group, tags, discs.around_hull(slot, hot));
+        self.shaped.set(slot, true);
+        self.footprint.add(slot, group, discs.hull_bounds(slot, hot));
     }
 
     pub(super) fn remove(&mut self, slot: Slot, cold: &Cold) {
@@ -79,6 +87,7 @@ impl Indexes {
         }
         self.anchors.remove(slot, tags);
         self.hulls.remove(slot, tags);
+        self.shaped.set(slot, false);
         self.discs.turned.remove(slot);
     }
 
@@ -103,6 +112,19 @@ impl Indexes {
         }
         self.anchors.set_disc(slot, self.discs.at_position(slot, hot));
         self.hulls.set_disc(slot, self.discs.around_hull(slot, hot));
+        let group = cold[slot as usize].faction.get();
+        self.footprint.add(slot, group, self.discs.hull_bounds(slot, hot));
+    }
+
+    #[inline]
+    pub(super) fn tags(&self, slot: Slot) -> Tags {
+        self.tags[slot as usize]
+    }
+
+    /// The bounds of a body that is not round, anywhere on its way.
+    #[inline(always)]
+    pub(super) fn hull_bounds(&self, slot: Slot, hot: &Hot) -> Bounds {
+        self.discs.hull_bounds(slot, hot)
     }
 
     #[inline]
@@ -121,70 +143,22 @@ impl Indexes {
             | self.fixtures.index.is_due()
             | self.anchors.is_due()
             | self.hulls.is_due()
+            | self.footprint.is_due()
     }
 
     #[cold]
-    pub(super) fn tune(&mut self, units: &[Hot], cell_size: Option<Fx>) {
+    pub(super) fn tune(&mut self, units: &[Hot], cold: &[Cold], cell_size: Option<Fx>) {
         let discs = &self.discs;
         for index in [&mut self.round, &mut self.fixtures.index, &mut self.anchors] {
             index.tune(&|slot| discs.at_position(slot, &units[slot as usize]), cell_size);
         }
         self.hulls.tune(&|slot| discs.around_hull(slot, &units[slot as usize]), cell_size);
-    }
-
-    /// The grid that holds all the units of some factions, if they are round and there is one.
-    #[inline]
-    pub(super) fn only_grid(&self, factions: u64) -> Option<&Grid> {
-        let are_round = self.hulls.census.occupied(factions) == 0;
-        self.round.only_grid(self.round.census.occupied(factions)).filter(|_| are_round)
-    }
-
-    /// Calls `search` for each index that may hold units of these factions and tags, as the rule
-    /// sees them. If the rule has both a body and a circle, two of them can propose one unit.
-    #[inline]
-    pub(super) fn each_source(
-        &self,
-        factions: u64,
-        test: Option<TagTest>,
-        rule: Sizing,
-        mut search: impl FnMut(Source<'_>),
-    ) {
-        let (mut round, mut turned) =
-            (self.round.census.occupied(factions), self.hulls.census.occupied(factions));
-        let mut fixed = 0;
-        if let Some(test) = test {
-            (round, turned) =
-                (self.round.census.select(round, test), self.hulls.census.select(turned, test));
-            if round != 0 {
-                fixed = self.fixtures.sufficient(round, test);
-                round &= !fixed;
-            }
-        }
-        let circle = rule.circle.unwrap_or_default();
-        let (mut wants_hulls, mut wants_anchors) = (rule.has_body, rule.circle.is_some());
-        // A loop, so that the search is compiled once.
-        let mut source =
-            Source { index: &self.round, groups: round, margin: circle, all_round: true };
-        loop {
-            if source.groups != 0 {
-                search(source);
-            }
-            source = if fixed | turned == 0 {
-                return;
-            } else if fixed != 0 {
-                Source { index: &self.fixtures.index, groups: take(&mut fixed), ..source }
-            } else if take(&mut wants_hulls) {
-                Source { index: &self.hulls, groups: turned, margin: Fx::ZERO, all_round: false }
-            } else if take(&mut wants_anchors) {
-                Source {
-                    index: &self.anchors,
-                    groups: turned,
-                    margin: circle,
-                    all_round: !rule.has_body,
-                }
-            } else {
-                return;
+        if self.footprint.is_due() {
+            let entry = |slot: Slot| {
+                let bounds = discs.hull_bounds(slot, &units[slot as usize]);
+                (slot, cold[slot as usize].faction.get(), bounds)
             };
+            self.footprint.redraw(self.shaped.iter().map(entry), units.len() / 256);
         }
     }
 }

@@ -10,7 +10,7 @@ pub(crate) struct Journal {}
 
 #[cfg(not(feature = "replay"))]
 impl Journal {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn note(&mut self, _: crate::id::UnitId) {}
 
     pub(crate) fn note_all(&mut self) {}
@@ -49,13 +49,13 @@ mod ring {
             Self { now: JournalPosition { world, changes: 0 }, ring }
         }
 
-        #[inline(always)]
+        #[inline]
         fn index(&self, change: u64) -> usize {
             change as usize & self.ring.len().wrapping_sub(1)
         }
 
         /// A unit was added, removed or changed.
-        #[inline(always)]
+        #[inline]
         pub(crate) fn note(&mut self, id: UnitId) {
             let index = self.index(self.now.changes);
             if let Some(entry) = self.ring.get_mut(index) {

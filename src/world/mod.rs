@@ -28,6 +28,7 @@ mod sieve;
 mod sight;
 mod slot_set;
 mod sort;
+mod sources;
 mod state;
 mod store;
 mod stored;

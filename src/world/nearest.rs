@@ -4,7 +4,7 @@ use super::hits::{signed_root, signed_square};
 use super::{Hits, Moment, Reason, Sieve, Sizing, Slot, World};
 use crate::broad::{Grid, Probe};
 use crate::math::{Fx, Vec2};
-use crate::narrow::{Target, distance};
+use crate::narrow::{Target, distance, is_within};
 use crate::shape::{Bounds, Hull};
 
 /// A nearest query with everything resolved.
@@ -39,7 +39,7 @@ impl<'a> Nearest<'a> {
 
     /// [`search`](Self::search) with every unit wanted. Most often that is from a point, for one of
     /// an army of round units, which takes less work to set up.
-    #[inline]
+    #[inline(always)]
     pub(super) fn search_plainly(
         &self,
         moment: &Moment<'_>,
@@ -47,7 +47,7 @@ impl<'a> Nearest<'a> {
         trace: impl FnMut(usize),
     ) {
         let is_simple = self.from.is_none() & self.min_range.is_none() & moment.is_now();
-        match moment.world.store.indexes.only_grid(self.sieve.factions) {
+        match moment.world.store.indexes.only_grid(self.sieve.selection(moment.world)) {
             Some(grid) if is_simple && hits.wants_only_the_first() => {
                 self.first_in(grid, moment.world, hits, trace)
             }
@@ -59,21 +59,26 @@ impl<'a> Nearest<'a> {
     fn first_in(&self, grid: &Grid, world: &World, hits: &mut Hits, mut trace: impl FnMut(usize)) {
         let radius = self.rule.circle.unwrap_or_default();
         let probe = Probe { centre: self.origin, radius, sized: self.rule.has_body };
-        let mut offer = inlined(
-            #[inline(always)]
-            move |slot, range| {
-                trace(1);
-                let hot = &world.store.hot[slot as usize];
-                let (at, radius) = (hot.position - self.origin, self.rule.round(hot.radius()));
-                if let Some((square, gap)) = between_circles(at, radius, *range)
-                    && self.sieve.admits_member(world, slot, hot)
-                {
-                    hits.offer_first(square, hot.id, slot);
-                    *range = gap;
-                }
-            },
+        grid.nearest(
+            &probe,
+            &mut (self.range + world.tolerance),
+            &mut inlined(
+                #[inline(always)]
+                move |slot, range| {
+                    trace(1);
+                    let hot = &world.store.hot[slot as usize];
+                    let square = (hot.position - self.origin).wide_square();
+                    let radius = self.rule.round(hot.radius());
+                    if are_within(square, radius, *range)
+                        && self.sieve.admits_member(world, slot, hot)
+                    {
+                        let (key, gap) = between_circles(square, radius);
+                        hits.offer_first(key, hot.id, slot);
+                        *range = gap;
+                    }
+                },
+            ),
         );
-        grid.nearest(&probe, &mut (self.range + world.tolerance), &mut offer);
     }
 
     /// `trace` is told how many candidates there are.
@@ -89,49 +94,39 @@ impl<'a> Nearest<'a> {
         let mut range = self.range + world.tolerance;
         let (reach, is_round) = self.from.map_or((Fx::ZERO, true), |slot| own_reach(world, slot));
         let sized = self.rule.has_body || !moment.is_now();
-        world.store.indexes.each_source(
-            self.sieve.factions,
-            self.sieve.tag_test(),
-            self.rule,
-            #[inline(always)]
-            |source| {
-                let probe = Probe { centre: self.origin, radius: source.margin + reach, sized };
-                let are_round = source.all_round && is_round;
-                source.index.nearest(
-                    source.groups,
-                    &probe,
-                    &mut range,
-                    &mut inlined(
-                        #[inline(always)]
-                        |slot, range| {
-                            trace(1);
-                            let hot = &world.store.hot[slot as usize];
-                            let found = if are_round {
-                                let at = moment.rewound(slot, hot.position) - self.origin;
-                                between_circles(at, self.rule.round(hot.radius()) + reach, *range)
-                            } else {
-                                self.between_hulls(moment, slot, reach, *range)
-                            };
-                            if let Some((square, at_most)) = found
-                                && self.sieve.admits_member(world, slot, hot)
-                                && !self.is_too_near(world.tolerance, square)
-                                && is_wanted(slot)
-                                && let Some((last, last_slot)) = hits.offer(square, hot.id, slot)
-                            {
-                                *range = (*range).min(if last_slot == slot {
-                                    at_most
-                                } else {
-                                    signed_root(last)
-                                });
-                            }
-                        },
-                    ),
-                );
-            },
-        );
+        let mut offer = |are_round: bool, slot: Slot, range: &mut Fx| {
+            trace(1);
+            let hot = &world.store.hot[slot as usize];
+            let square = (moment.rewound(slot, hot.position) - self.origin).wide_square();
+            let radii = self.rule.round(hot.radius()) + reach;
+            if are_round && !are_within(square, radii, *range)
+                || !self.sieve.admits_member(world, slot, hot)
+            {
+                return;
+            }
+            let found = if are_round {
+                Some(between_circles(square, radii))
+            } else {
+                self.between_hulls(moment, slot, reach, *range)
+            };
+            if let Some((key, gap)) = found
+                && !self.is_too_near(world.tolerance, key)
+                && is_wanted(slot)
+                && let Some((last, last_slot)) = hits.offer(key, hot.id, slot)
+            {
+                *range = (*range).min(if last_slot == slot { gap } else { signed_root(last) });
+            }
+        };
+        let area = || Bounds::around(self.origin, self.range + world.tolerance + reach);
+        world.store.each_source(self.sieve.selection(world), self.rule, area, |source| {
+            let probe = Probe { centre: self.origin, radius: source.margin + reach, sized };
+            let are_round = source.all_round && is_round;
+            let mut visit = |slot: Slot, range: &mut Fx| offer(are_round, slot, range);
+            source.nearest(&probe, &mut range, &mut visit);
+        });
     }
 
-    /// As [`between_circles`], for any bodies. `reach` is that of the body at the origin.
+    /// As [`between_circles`], for any bodies, if they are in range. `reach` is that of the body at the origin.
     #[inline(never)]
     fn between_hulls(
         &self,
@@ -192,16 +187,18 @@ fn own_reach(world: &World, slot: Slot) -> (Fx, bool) {
     }
 }
 
-/// If two circles with this sum of radii are within the range: what [`Nearest::measure`] gives,
-/// and their distance, rounded up.
+/// Whether two circles, by their centres' squared distance and their sum of radii, are in range.
 #[inline]
-fn between_circles(at: Vec2, radii: Fx, range: Fx) -> Option<(i128, Fx)> {
-    let (square, reach) = (at.wide_square(), range + radii);
-    if reach < Fx::ZERO || square > reach.wide_square() {
-        return None;
-    }
+fn are_within(square: i128, radii: Fx, range: Fx) -> bool {
+    let reach = range + radii;
+    reach >= Fx::ZERO && is_within(square, reach)
+}
+
+/// For two such circles: what [`Nearest::measure`] gives, and their distance, rounded up.
+#[inline]
+fn between_circles(square: i128, radii: Fx) -> (i128, Fx) {
     let gap = distance(square) - radii;
-    Some((if radii == Fx::ZERO { square } else { signed_square(gap) }, gap))
+    (if radii == Fx::ZERO { square } else { signed_square(gap) }, gap)
 }
 
 /// A closure can have an attribute only where it is an argument.

@@ -25,13 +25,13 @@ impl Plan<'_> {
     }
 
     /// Fills a buffer that has been begun. `trace` is told how many candidates the index proposes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(
         &self,
         query: &Query,
         moment: &Moment<'_>,
         hits: &mut Hits,
-        trace: impl FnMut(usize),
+        mut trace: impl FnMut(usize),
     ) {
         let is_plain = query.occluded_by == Tags::NONE;
         match self {
@@ -44,11 +44,11 @@ impl Plan<'_> {
                 }
             }
             Self::Nearest(nearest, _) => {
-                if is_plain {
-                    nearest.search_plainly(moment, hits, trace);
-                } else {
-                    let mut sight = query.sight(nearest.origin);
-                    nearest.search(moment, hits, |slot| sight.sees(*moment, slot), trace);
+                if is_plain || hits.wants_only_the_first() {
+                    nearest.search_plainly(moment, hits, &mut trace);
+                }
+                if !is_plain {
+                    keep_seen(nearest, query, moment, hits, trace);
                 }
                 hits.finish();
             }
@@ -66,6 +66,22 @@ fn keep_deep_and_seen(cast: &Cast<'_>, query: &Query, moment: Moment<'_>, hits: 
         query.min_depth.is_none_or(|depth| cast.is_as_deep_as(moment, slot, depth))
             && sight.sees(moment, slot)
     });
+}
+
+/// The nearest unit of all is most often in sight. If only the first is wanted, `hits` has that one.
+#[inline(never)]
+fn keep_seen(
+    nearest: &Nearest<'_>,
+    query: &Query,
+    moment: &Moment<'_>,
+    hits: &mut Hits,
+    trace: impl FnMut(usize),
+) {
+    let mut sight = query.sight(nearest.origin);
+    if !(hits.wants_only_the_first() && hits.slots().all(|slot| sight.sees(*moment, slot))) {
+        hits.begin(query.order, query.limit);
+        nearest.search(moment, hits, |slot| sight.sees(*moment, slot), trace);
+    }
 }
 
 impl Query {
@@ -116,10 +132,15 @@ impl Moment<'_> {
     #[inline]
     fn run(self, query: &Query, faction: Option<Faction>, hits: &mut Hits) -> Result<(), Error> {
         hits.begin(query.order, query.limit);
-        self.with_plan(query, faction, |plan| plan.run(query, &self, hits, |_| ()))
+        self.with_plan(
+            query,
+            faction,
+            #[inline(always)]
+            |plan| plan.run(query, &self, hits, |_| ()),
+        )
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_plan<T>(
         self,
         query: &Query,

@@ -336,7 +336,7 @@ impl Query {
     /// # Errors
     /// If a number is negative or out of range, if an option does not suit the kind of query, or
     /// if its space or targets need a caster that it does not have.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self) -> Result<(), Error> {
         check_vector("offset", self.offset)?;
         check_size("target_radius", self.target_radius.sizing().circle.unwrap_or_default())?;
@@ -382,7 +382,7 @@ impl Query {
     }
 
     /// Its pose, given that of its caster.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pose_from(&self, caster: Option<Pose>) -> Pose {
         let (origin, forward) = match caster {
             Some(caster) if self.space() == Space::Caster => {

@@ -1,6 +1,6 @@
 //! Running a cast: candidates from the indexes, through the filter and the exact tests, to hits.
 
-use super::indexes::Source;
+use super::sources::Source;
 use super::{Cast, Hits, Hot, Moment, Motion, Slot};
 use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
@@ -51,12 +51,11 @@ impl Cast<'_> {
                 Search { cast: self, moment, bounds: bounds.padded(margin), probe, all_round };
             search.run(source, &mut latest, hits, &mut trace);
         };
-        world.store.indexes.each_source(
-            self.sieve.factions,
-            self.sieve.tag_test(),
-            self.rule,
-            search_index,
-        );
+        let area = || {
+            let motion = self.motion.map_or(Vec2::ZERO, |motion| motion.by);
+            bounds.padded(world.tolerance + overrun).swept(motion)
+        };
+        world.store.each_source(self.sieve.selection(world), self.rule, area, search_index);
     }
 
     fn has_moving_targets(&self) -> bool {
@@ -73,21 +72,18 @@ impl Search<'_> {
         hits: &mut Hits,
         trace: &mut impl FnMut(usize),
     ) {
-        let Source { index, groups, .. } = source;
         match &self.cast.motion {
             None => {
-                _ = index.within(groups, &self.probe, &self.bounds, &mut |batch| {
+                _ = source.within(&self.probe, &self.bounds, &mut |batch| {
                     trace(batch.count());
                     self.test_overlaps(batch, hits);
                     true
                 })
             }
-            Some(motion) => {
-                index.along(groups, &self.probe, motion.by, latest, &mut |batch, latest| {
-                    trace(batch.count());
-                    self.test_sweeps(batch, motion, latest, hits);
-                })
-            }
+            Some(motion) => source.along(&self.probe, motion.by, latest, &mut |batch, latest| {
+                trace(batch.count());
+                self.test_sweeps(batch, motion, latest, hits);
+            }),
         }
     }
 
@@ -97,10 +93,9 @@ impl Search<'_> {
     fn is_clear_of(&self, slot: Slot, motion: Vec2) -> bool {
         let has_only_body = !self.all_round && self.cast.rule.circle.is_none();
         has_only_body && {
-            let world = self.moment.world;
-            let stays = self.moment.is_now() && !self.cast.has_moving_targets();
-            let slack = if stays { Fx::ZERO } else { world.store.indexes.slack(slot) };
-            !self.bounds.swept(motion).overlaps(world.body_bounds(slot).padded(slack))
+            let store = &self.moment.world.store;
+            let hot = &store.hot[slot as usize];
+            !self.bounds.swept(motion).overlaps(store.indexes.hull_bounds(slot, hot))
         }
     }
 
@@ -121,11 +116,12 @@ impl Search<'_> {
             }),
             Form::Circle(radius) if rule.circle.is_none() => {
                 self.keep(batch, hits, |slot, _, position, _| {
-                    let body = Target {
-                        hull: self.moment.world.hull(slot),
-                        at: position - shape.pose.position(),
-                    };
-                    body.is_within(radius + tolerance)
+                    let body = self.moment.world.store.indexes.turned(slot);
+                    let (at, reach) = (position - shape.pose.position(), radius + tolerance);
+                    match body.aligned {
+                        Some(aligned) => aligned.is_near(at, reach),
+                        None => Target { hull: body.convex.hull(), at }.is_within(reach),
+                    }
                 })
             }
             _ => self.keep(batch, hits, |slot, _, _, _| {

@@ -1,5 +1,6 @@
 //! A filter at work: with its caster and alliances looked up, it tests one unit after another.
 
+use super::sources::Selection;
 use super::{Cold, Faction, Filter, Height, Hot, Reason, Slot, Targets, World};
 use crate::broad::TagTest;
 use crate::id::UnitId;
@@ -10,11 +11,11 @@ pub(crate) struct Sieve<'a> {
     filter: &'a Filter,
     /// A bit for each faction that can pass.
     pub(crate) factions: u64,
+    /// The caster, if that cannot pass or if no other can.
     caster: Option<UnitId>,
-    targets: Targets,
-    /// Whether it looks at tags,
+    is_for_caster: bool,
     has_tags: bool,
-    /// and whether at ids or heights.
+    /// Whether it looks at heights, or at other ids than that of a caster who cannot pass.
     is_detailed: bool,
 }
 
@@ -35,26 +36,32 @@ impl<'a> Sieve<'a> {
         } else {
             Targets::All
         });
-        let (factions, minds_caster) = match targets {
-            Targets::Enemies => (!allies.unwrap_or(0), false),
-            Targets::Allies => (allies.unwrap_or(0), caster.is_some()),
-            Targets::Caster | Targets::Others => (u64::MAX, true),
-            Targets::All => (u64::MAX, false),
+        let (factions, caster) = match targets {
+            Targets::Enemies => (!allies.unwrap_or(0), None),
+            Targets::Allies => (allies.unwrap_or(0), caster),
+            Targets::Caster | Targets::Others => (u64::MAX, caster),
+            Targets::All => (u64::MAX, None),
         };
+        let is_for_caster = targets == Targets::Caster;
         let has_tags = (filter.require_tags | filter.exclude_tags | filter.any_tags).to_bits() != 0;
         let is_detailed =
-            minds_caster | filter.exclude.0.is_some() | (filter.height != Height::ANY);
-        Self { filter, factions, caster, targets, has_tags, is_detailed }
+            is_for_caster | filter.exclude.0.is_some() | (filter.height != Height::ANY);
+        Self { filter, factions, caster, is_for_caster, has_tags, is_detailed }
     }
 
     /// What it asks of a unit's tags, unless that is nothing.
     #[inline]
-    pub(super) fn tag_test(&self) -> Option<TagTest> {
+    fn tag_test(&self) -> Option<TagTest> {
         self.has_tags.then(|| TagTest {
             any: self.filter.any_tags.to_bits(),
             required: self.filter.require_tags.to_bits(),
             excluded: self.filter.exclude_tags.to_bits(),
         })
+    }
+
+    #[inline(always)]
+    pub(super) fn selection(&self, world: &World) -> Selection {
+        world.store.indexes.select(self.factions, self.tag_test())
     }
 
     /// Whether a unit passes.
@@ -67,11 +74,11 @@ impl<'a> Sieve<'a> {
     /// Whether a unit of one of its factions passes.
     #[inline]
     pub(super) fn admits_member(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
-        let cold = || &world.store.cold[slot as usize];
-        if hot.is_alive() & !hot.is_invulnerable() & !self.is_detailed {
-            self.tag_test().is_none_or(|test| test.passes(cold().tags.to_bits()))
+        let is_plain = !self.is_detailed & (self.caster != Some(hot.id));
+        if hot.is_alive() & !hot.is_invulnerable() & is_plain {
+            self.tag_test().is_none_or(|test| test.passes(world.store.indexes.tags(slot).to_bits()))
         } else {
-            self.rejects_member(hot, cold()).is_none()
+            self.rejects_member(hot, &world.store.cold[slot as usize]).is_none()
         }
     }
 
@@ -87,12 +94,7 @@ impl<'a> Sieve<'a> {
     #[inline(never)]
     fn rejects_member(&self, hot: &Hot, cold: &Cold) -> Option<Reason> {
         let filter = self.filter;
-        let is_targeted = match self.targets {
-            Targets::Allies | Targets::Others => self.caster != Some(hot.id),
-            Targets::Caster => self.caster == Some(hot.id),
-            Targets::Enemies | Targets::All => true,
-        };
-        if !is_targeted {
+        if (self.caster == Some(hot.id)) != self.is_for_caster {
             Some(Reason::Faction)
         } else if !hot.is_alive() && !filter.include_dead {
             Some(Reason::Dead)

@@ -13,8 +13,8 @@ pub(crate) struct Sight {
     caster: Option<UnitId>,
     tags: Tags,
     height: Height,
-    /// The wall that hid the latest hidden unit, and so most likely hides the next one.
-    last_wall: Option<Slot>,
+    /// The walls that hid the latest hidden units, and so most likely hide the next one.
+    last_walls: [Option<Slot>; 4],
 }
 
 impl Sight {
@@ -26,7 +26,7 @@ impl Sight {
         tags: Tags,
         height: Height,
     ) -> Self {
-        Self { origin, caster, tags, height, last_wall: None }
+        Self { origin, caster, tags, height, last_walls: [None; 4] }
     }
 
     /// Whether nothing hides a unit.
@@ -50,7 +50,7 @@ impl Sight {
 
     fn reaches(&mut self, moment: Moment<'_>, to: Vec2, target: Option<Slot>) -> bool {
         let is_hider = |wall: Slot| Some(wall) != target && self.is_hidden(moment, to, wall);
-        if self.last_wall.is_some_and(is_hider) {
+        if self.last_walls.iter().map_while(|&wall| wall).any(is_hider) {
             return false;
         }
         let mut found = None;
@@ -59,7 +59,10 @@ impl Sight {
                 (found, *latest) = (Some(wall), -Fx::ONE);
             }
         });
-        self.last_wall = found.or(self.last_wall);
+        if found.is_some() {
+            let [first, second, third, _] = self.last_walls;
+            self.last_walls = [found, first, second, third];
+        }
         found.is_none()
     }
 
@@ -77,10 +80,13 @@ impl Sight {
     }
 
     fn is_hidden(&self, moment: Moment<'_>, to: Vec2, wall: Slot) -> bool {
-        let unit = moment.world.get(wall);
-        unit.is_solid(self.tags, self.height)
+        let (world, unit, at) = (moment.world, moment.world.get(wall), moment.position(wall));
+        let aligned = if unit.is_round() { None } else { world.store.indexes.turned(wall).aligned };
+        aligned
+            .and_then(|aligned| aligned.is_crossed([self.origin - at, to - at], world.tolerance))
+            .unwrap_or_else(|| hides(self.body(moment, wall), to - self.origin, world.tolerance))
             && Some(unit.id()) != self.caster
-            && hides(self.body(moment, wall), to - self.origin, moment.world.tolerance)
+            && unit.is_solid(self.tags, self.height)
     }
 }
 

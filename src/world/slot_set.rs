@@ -27,7 +27,7 @@ impl SlotSet {
     }
 
     /// In ascending order.
-    pub(super) fn iter(&self) -> impl Iterator<Item = Slot> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = Slot> + Clone {
         let words = self.words.iter().enumerate();
         words.flat_map(|(i, &word)| ones(word).map(move |bit| (i * 64 + bit) as Slot))
     }

@@ -21,11 +21,13 @@ pub(crate) struct Found {
 
 const MOST_BY_RANK: usize = 60;
 
-/// Sorts two or more hits by `key` and then id, and drops any unit that is there twice.
+/// Sorts two or more hits by `key` and then id, and drops any unit that is there twice. It may
+/// drop those after the first `wanted` too.
 #[inline]
 pub(super) fn sort(
     found: &mut Vec<Found>,
     spare: &mut Vec<Found>,
+    wanted: usize,
     key: impl Fn(&Found) -> i128 + Copy,
 ) {
     // All at once, so that a buffer which has sorted anything never needs more.
@@ -38,10 +40,19 @@ pub(super) fn sort(
         33..=MOST_BY_RANK => by_rank::<{ MOST_BY_RANK / 4 }>(found, spare, key),
         _ => false,
     };
-    if !is_done {
-        found.sort_unstable_by_key(|found| (key(found), found.id));
-        found.dedup_by_key(|found| found.id);
+    if is_done {
+        return;
     }
+    let order = |found: &Found| (key(found), found.id);
+    if wanted < found.len() / 2 {
+        let (first, ..) = found.select_nth_unstable_by_key(wanted, order);
+        first.sort_unstable_by_key(order);
+        if first.windows(2).all(|pair| pair[0].id != pair[1].id) {
+            return found.truncate(wanted);
+        }
+    }
+    found.sort_unstable_by_key(order);
+    found.dedup_by_key(|found| found.id);
 }
 
 /// Sorts by the first 31 bits in which the keys vary, if that parts them all, and says whether it did.
@@ -78,4 +89,31 @@ fn by_rank<const VECTORS: usize>(
         found.copy_from_slice(&spare[..len]);
     }
     all_differ
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::collections::BTreeSet;
+
+    use super::*;
+    use crate::math::Rng;
+
+    #[test]
+    fn the_first_hits_are_in_order_and_distinct_however_many_are_wanted() {
+        let mut rng = Rng::new(1);
+        for case in 0..600 {
+            let (len, wanted) = (rng.int(2..=200), rng.int(0..=40) as usize);
+            let hit = |id: i64| Found {
+                key: (id * 7919 % 101).into(),
+                id: UnitId::new(id as u64),
+                slot: 0,
+                detail: 0,
+            };
+            let mut found: Vec<_> = (0..len).map(|_| hit(rng.int(0..=50 << (case % 9)))).collect();
+            let all: BTreeSet<_> = found.iter().map(|found| (found.key, found.id)).collect();
+            sort(&mut found, &mut Vec::new(), wanted, |found| found.key);
+            let first = found.iter().take(wanted).map(|found| (found.key, found.id));
+            assert!(first.eq(all.into_iter().take(wanted)));
+        }
+    }
 }

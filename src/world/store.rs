@@ -187,7 +187,7 @@ impl Store {
     #[inline]
     pub(super) fn tune(&mut self) {
         if self.indexes.is_due() {
-            self.indexes.tune(&self.hot, self.cell_size);
+            self.indexes.tune(&self.hot, &self.cold, self.cell_size);
         }
     }
 }

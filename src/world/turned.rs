@@ -7,12 +7,15 @@ use hashbrown::HashTable;
 
 use super::Slot;
 use crate::broad::{Disc, hash};
+use crate::narrow::AlignedBox;
 use crate::shape::{Bounds, Convex};
 
 /// All is relative to the unit's position.
 #[derive(Clone, Debug)]
 pub(super) struct Turned {
     pub(super) convex: Convex,
+    /// The same, if it is a box along the axes, as tiles are.
+    pub(super) aligned: Option<AlignedBox>,
     /// The rectangle and the circle around it.
     pub(super) bounds: Bounds,
     pub(super) circle: Disc,
@@ -71,7 +74,8 @@ impl TurnedBodies {
         let (key, bounds) = (digest(&convex), convex.hull().bounds());
         let circle =
             Disc { centre: bounds.centre(), radius: convex.hull().reach_from(bounds.centre()) };
-        let body = Turned { convex, bounds, circle, users: 0 };
+        let aligned = AlignedBox::of(convex.hull().points);
+        let body = Turned { convex, aligned, bounds, circle, users: 0 };
         let index = self.unused.pop().unwrap_or(self.bodies.len() as u32);
         match self.bodies.get_mut(index as usize) {
             Some(unused) => *unused = body,

@@ -1,0 +1,147 @@
+//! Which of the indexes a search needs, and how it asks each.
+
+use core::mem::take;
+
+use super::indexes::Indexes;
+use super::store::Store;
+use super::{Sizing, Slot};
+use crate::broad::{Batch, Few, Grid, Index, Probe, TagTest, Visit};
+use crate::math::{Fx, Vec2};
+use crate::shape::Bounds;
+
+/// A bit for each faction that a search must look for in the round bodies, in just the fixtures
+/// among those, and in the other bodies.
+#[derive(Clone, Copy)]
+pub(super) struct Selection {
+    round: u64,
+    fixed: u64,
+    shaped: u64,
+}
+
+/// One index, as a search is to use it. The searches are those of [`Index`].
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    index: &'a Index,
+    groups: u64,
+    /// All of its candidates, if they are known already.
+    few: Option<&'a Few>,
+    /// What to add to a probe's radius.
+    pub(super) margin: Fx,
+    /// Whether the target radius makes all of its units round.
+    pub(super) all_round: bool,
+}
+
+impl Source<'_> {
+    #[inline]
+    pub(super) fn within(
+        self,
+        probe: &Probe,
+        bounds: &Bounds,
+        visit: &mut dyn FnMut(&Batch<'_>) -> bool,
+    ) -> bool {
+        match self.few {
+            Some(few) => visit(&few.batch()),
+            None => self.index.within(self.groups, probe, bounds, visit),
+        }
+    }
+
+    #[inline]
+    pub(super) fn along(self, probe: &Probe, motion: Vec2, latest: &mut Fx, visit: Visit<'_, '_>) {
+        match self.few {
+            Some(few) => visit(&few.batch(), latest),
+            None => self.index.along(self.groups, probe, motion, latest, visit),
+        }
+    }
+
+    #[inline]
+    pub(super) fn nearest(
+        self,
+        probe: &Probe,
+        range: &mut Fx,
+        visit: &mut dyn FnMut(Slot, &mut Fx),
+    ) {
+        match self.few {
+            Some(few) => few.batch().keys().for_each(|slot| visit(slot, range)),
+            None => self.index.nearest(self.groups, probe, range, visit),
+        }
+    }
+}
+
+impl Indexes {
+    /// Where the units of some factions are that may pass a test.
+    #[inline(always)]
+    pub(super) fn select(&self, factions: u64, test: Option<TagTest>) -> Selection {
+        let (round, hulls) = (&self.round.census, &self.hulls.census);
+        let Some(test) = test else {
+            let (round, shaped) = (round.occupied(factions), hulls.occupied(factions));
+            return Selection { round, fixed: 0, shaped };
+        };
+        let round = round.select(factions, test);
+        let fixed = if round == 0 { 0 } else { self.fixtures.sufficient(round, test) };
+        Selection { round: round & !fixed, fixed, shaped: hulls.select(factions, test) }
+    }
+
+    /// The grid that holds all of a selection, if its units are round and there is one.
+    #[inline]
+    pub(super) fn only_grid(&self, selection: Selection) -> Option<&Grid> {
+        self.round.only_grid(selection.round).filter(|_| selection.fixed | selection.shaped == 0)
+    }
+}
+
+impl Store {
+    /// Calls `search` for each index that holds some of a selection, as the rule sees them. If the
+    /// rule has both a body and a circle, two of them can propose one unit. Bodies that keep out of
+    /// `area` may be left out.
+    #[inline(always)]
+    pub(super) fn each_source(
+        &self,
+        Selection { round, mut fixed, shaped }: Selection,
+        rule: Sizing,
+        area: impl FnOnce() -> Bounds,
+        mut search: impl FnMut(Source<'_>),
+    ) {
+        let (indexes, circle) = (&self.indexes, rule.circle.unwrap_or_default());
+        let mut hulls = if rule.has_body { shaped } else { 0 };
+        let mut anchors = if rule.circle.is_some() { shaped } else { 0 };
+        let mut near = Few::default();
+        let few = (hulls != 0 && self.gather(hulls, area(), &mut near)).then_some(&near);
+        if few.is_some_and(Few::is_empty) {
+            hulls = 0;
+        }
+        let circles = |index, groups, all_round| Source {
+            index,
+            groups,
+            few: None,
+            margin: circle,
+            all_round,
+        };
+        // A loop, so that the search is compiled once.
+        let mut source = circles(&indexes.round, round, true);
+        loop {
+            if source.groups != 0 {
+                search(source);
+            }
+            source = if fixed | hulls | anchors == 0 {
+                return;
+            } else if fixed != 0 {
+                circles(&indexes.fixtures.index, take(&mut fixed), true)
+            } else if hulls != 0 {
+                Source { few, margin: Fx::ZERO, ..circles(&indexes.hulls, take(&mut hulls), false) }
+            } else {
+                circles(&indexes.anchors, take(&mut anchors), !rule.has_body)
+            };
+        }
+    }
+
+    /// Lists the bodies of some factions that are not round and may be in an area, if they are few.
+    #[inline]
+    fn gather(&self, factions: u64, area: Bounds, few: &mut Few) -> bool {
+        self.indexes.footprint.gather(factions, area, few, |slot| {
+            self.hot.get(slot as usize).is_some_and(|hot| {
+                !hot.is_round()
+                    && self.indexes.hull_bounds(slot, hot).overlaps(area)
+                    && factions & self.cold[slot as usize].faction.bit() != 0
+            })
+        })
+    }
+}
