@@ -1,4 +1,4 @@
-//! A crowd sorted into square cells, row by row, on a table that wraps around.
+//! A crowd sorted into cells, row by row, on a table that wraps around.
 //!
 //! Sorting anew in each tick is cheaper than a search of the world's index for each member.
 
@@ -10,6 +10,7 @@ use super::neighbours::{Member, Neighbours};
 use super::tree::Tree;
 use crate::broad::ones;
 use crate::math::{Fx, Vec2};
+use crate::shape::Bounds;
 
 /// A search that would read more rows and members than this is left to a tree.
 const BUDGET: usize = 256;
@@ -27,8 +28,9 @@ pub(super) struct Cells {
     starts: Vec<u32>,
     /// The cell of each member, as they were given.
     homes: Vec<u32>,
-    /// The logarithms of a cell's size in ULP, and of the table's width and height in cells.
-    size_bits: u32,
+    /// The logarithm of a cell's width in ULP. It is twice as high, since each row costs a test.
+    pub(super) size_bits: u32,
+    /// The logarithms of the table's width and height in cells.
     table_bits: [u32; 2],
     /// The greatest radius in the cells.
     radius: Fx,
@@ -104,7 +106,7 @@ impl Cells {
 
     #[inline]
     fn locate(&self, point: Vec2) -> [i64; 2] {
-        [point.x, point.y].map(|part| part.to_bits() >> self.size_bits)
+        [point.x.to_bits() >> self.size_bits, point.y.to_bits() >> (self.size_bits + 1)]
     }
 
     #[inline]
@@ -117,9 +119,7 @@ impl Cells {
     #[inline(always)]
     fn near(&self, [x, y, radius]: [i16x8; 3], start: usize) -> u64 {
         let load = |part: usize| {
-            i16x8::from_array(
-                *self.rough[part][start..].first_chunk().expect("there are spare parts"),
-            )
+            i16x8::from_array(self.rough[part][start..start + LANES].try_into().expect("so many"))
         };
         // A difference that wraps only gets shorter, and two squares round down more than one.
         let square = |value: i16x8| value.mul_keep_high(value);
@@ -131,23 +131,24 @@ impl Cells {
     #[inline(always)]
     pub(super) fn search(&self, neighbours: &mut Neighbours<'_>) -> bool {
         let &Member { position, radius, place, .. } = neighbours.member;
-        let reach = Vec2::new(radius + self.radius, radius + self.radius);
-        let (low, high) = (self.locate(position - reach), self.locate(position + reach));
+        let area = Bounds::around(position, radius + self.radius);
+        let (low, high) = (self.locate(area.min()), self.locate(area.max()));
         // No cell may come twice.
-        let [columns, rows] = [0, 1]
-            .map(|axis| (high[axis] - low[axis] + 1).min(1 << self.table_bits[axis]) as usize);
+        let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.table_bits[axis]);
+        let (columns, rows) = (count(0) as usize, count(1) as usize);
         let (width, first) = (1 << self.table_bits[0], self.cell([low[0], 0]));
         let (unwrapped, mut work) = (columns.min(width - first), rows);
         // Rounding takes under 2 steps from the radii, and adds under √2 to the distance.
-        let [x, y, rough_radius] = [0, 1, 2].map(|part| self.rough[part][place as usize]);
-        let rough = [x, y, rough_radius.wrapping_add(4)].map(i16x8::splat);
+        let own = |part: usize| i16x8::splat(self.rough[part][place as usize]);
+        let rough = [own(0), own(1), own(2) + i16x8::splat(4)];
         let forced = if radius > self.radius { u8::MAX.into() } else { 0 };
         let mut pending = Pending::default();
         let spans = [(first, unwrapped), (0, columns - unwrapped)];
         for &(column, count) in &spans[..1 + usize::from(unwrapped < columns)] {
             for y in low[1]..low[1] + rows as i64 {
                 let cell = self.cell([0, y]) + column;
-                let [mut start, end] = [cell, cell + count].map(|at| self.starts[at] as usize);
+                let (mut start, end) =
+                    (self.starts[cell] as usize, self.starts[cell + count] as usize);
                 work += end - start;
                 if work > BUDGET {
                     return false;
@@ -155,7 +156,8 @@ impl Cells {
                 // An empty run is tested too, which is cheaper than the branch.
                 loop {
                     let within = (1 << (end - start).min(LANES)) - 1;
-                    let near = (self.near(rough, start) | forced) & within;
+                    let itself = 1 << (place as usize).wrapping_sub(start).min(LANES);
+                    let near = (self.near(rough, start) | forced) & within & !itself;
                     pending.bits |= near << (LANES * pending.len);
                     pending.starts[pending.len] = start;
                     pending.len += 1;

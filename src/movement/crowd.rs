@@ -7,6 +7,7 @@ use super::neighbours::{Member, Neighbours, Pair};
 use super::push::{Links, Push};
 use super::share::each_share;
 use super::tree::Tree;
+use crate::math::Fx;
 use crate::world::{Slot, World};
 
 /// Each round carries pressure one unit farther through a crowd.
@@ -36,6 +37,11 @@ impl Crowd {
     /// By place.
     pub(super) fn members(&self) -> &[Member] {
         &self.cells.members
+    }
+
+    /// About how far from its centre a member reaches in a tick.
+    pub(super) fn usual_reach(&self) -> Fx {
+        Fx::from_bits(1 << self.cells.size_bits >> 1)
     }
 
     /// Works out the pushes.

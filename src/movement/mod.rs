@@ -16,6 +16,7 @@ mod nearby;
 mod neighbours;
 mod obstacle;
 mod pairs;
+mod pile;
 mod planes;
 mod push;
 mod ray;

@@ -5,10 +5,11 @@ use alloc::vec::Vec;
 use super::crowd::Crowd;
 use super::nearby::Nearby;
 use super::neighbours::Member;
+use super::pile::Pile;
 use super::push::Push;
 use super::room::PLACED_GAP;
 use super::share::each_share;
-use super::slide::{OVERREACH, Slider, within_map};
+use super::slide::{OVERREACH, Slider, halved, within_map};
 use super::walker::{Meeting, push_meetings};
 use super::walls::{Figure, Wall, Walls};
 use crate::math::{Fx, Vec2};
@@ -29,6 +30,7 @@ pub(crate) struct Stop {
 pub(crate) struct Mover {
     members: Vec<Member>,
     crowd: Crowd,
+    pile: Pile,
     /// Those that move and take no part in the crowd.
     loners: Vec<Member>,
     /// Of the crowd by place, and then of the loners.
@@ -68,18 +70,18 @@ impl Mover {
             return;
         }
         self.plan(world, |slot| motions[slot as usize] != Vec2::ZERO);
-        // Only so that a search for what stops a push can pass over a pile that blocks itself.
-        let still_tags = if self.crowd.has_pile { still_tags(world) } else { Tags::from_bits(!0) };
+        let pile = self.crowd.has_pile.then(|| self.pile.survey(world));
         let (members, pushes, loners) = (self.crowd.members(), &self.crowd.pushes, &self.loners);
+        let usual_reach = self.crowd.usual_reach();
         self.motions.resize(members.len() + loners.len(), Vec2::ZERO);
         each_share(&mut self.workers, &mut self.motions, |worker, first, share| {
-            worker.nearby.reset(share.len());
+            worker.nearby.reset(share.len(), usual_reach);
             for (place, motion) in (first..).zip(share) {
                 let unit = members.get(place).unwrap_or_else(|| &loners[place - members.len()]);
                 let is_knocked = knocked.binary_search(&unit.slot).is_ok();
                 let push = pushes.get(place).filter(|_| !is_knocked).copied().unwrap_or_default();
                 let drive = Drive { wish: motions[unit.slot as usize], push, is_knocked };
-                *motion = worker.advance(world, unit, &drive, still_tags);
+                *motion = worker.advance(world, unit, &drive, pile);
             }
         });
         for (unit, &motion) in members.iter().chain(loners).zip(&self.motions) {
@@ -109,7 +111,7 @@ impl Mover {
             meetings.sort_unstable_by_key(Meeting::unit);
         }
         let note = |slider: &Slider| push_meetings(&walls, &slider.met, &mut meetings);
-        (drive.travel(&mut Slider::default(), &walls, walls.figure.blocked_by, note), meetings)
+        (drive.travel(&mut Slider::default(), &walls, note), meetings)
     }
 
     /// The nearest spot to `position`, within `range`, at which a unit is clear of its `blocked_by`.
@@ -143,14 +145,15 @@ impl Mover {
     }
 }
 
-fn still_tags(world: &World) -> Tags {
-    let still = world.stored().filter(|unit| unit.mass() == Fx::ZERO);
-    still.fold(Tags::NONE, |tags, unit| tags | unit.tags())
-}
-
 impl Worker {
     #[inline(always)]
-    fn advance(&mut self, world: &World, unit: &Member, drive: &Drive, still_tags: Tags) -> Vec2 {
+    fn advance(
+        &mut self,
+        world: &World,
+        unit: &Member,
+        drive: &Drive,
+        pile: Option<&Pile>,
+    ) -> Vec2 {
         let (&Member { position, blocked_by, .. }, push) = (unit, drive.push.by);
         let free = within_map(position, drive.wish + push);
         let length = |by: Vec2| by.x.abs() + by.y.abs();
@@ -171,7 +174,7 @@ impl Worker {
             self.walls.extend(listed.iter().filter(is_near));
         }
         let is_listed = listed.is_some();
-        self.travel(world, unit.slot, drive, is_listed, still_tags)
+        self.travel(world, unit.slot, drive, is_listed, pile)
     }
 
     #[inline(never)]
@@ -181,12 +184,13 @@ impl Worker {
         slot: Slot,
         drive: &Drive,
         is_listed: bool,
-        still_tags: Tags,
+        pile: Option<&Pile>,
     ) -> Vec2 {
         let figure = Figure::of(world, slot);
         self.walls.retain(|wall| figure.is_blocked_by(world, wall.slot));
-        let walls = Walls { listed: is_listed.then_some(&self.walls), ..Walls::new(world, figure) };
-        let motion = drive.travel(&mut self.slider, &walls, still_tags, |_| ());
+        let listed = is_listed.then_some(&self.walls[..]);
+        let walls = Walls { listed, pile, ..Walls::new(world, figure) };
+        let motion = drive.travel(&mut self.slider, &walls, |_| ());
         if drive.is_knocked {
             let stops = self.slider.met.iter().map(|met| Stop {
                 slot,
@@ -207,13 +211,11 @@ impl Worker {
 }
 
 impl Drive {
-    /// The unit's motion. The walls without a mass have tags among `still_tags`. `note` sees each
-    /// slide that counts.
+    /// The unit's motion. `note` sees each slide that counts.
     fn travel(
         &self,
         slider: &mut Slider,
         walls: &Walls<'_>,
-        still_tags: Tags,
         mut note: impl FnMut(&Slider),
     ) -> Vec2 {
         let (wish, push) = (self.wish, self.push.by);
@@ -231,16 +233,13 @@ impl Drive {
                 note(slider);
             }
         }
-        let mut still = Walls { with_mass: false, ..*walls };
-        still.figure.blocked_by =
-            Tags::from_bits(still.figure.blocked_by.to_bits() & still_tags.to_bits());
+        let still = Walls { with_mass: false, ..*walls };
         let motion = slider.slide(&still, own + push);
         note(slider);
         if wish != Vec2::ZERO || self.push.pushers < 2 || slider.met.is_empty() {
             return motion;
         }
         // Idle units that are pushed to a wall would all end on one line, which nothing could buckle.
-        let [x, y] = [motion.x - push.x, motion.y - push.y].map(|lost| lost.to_bits() / 2);
-        slider.slide(&still, motion + Vec2::from_bits(x, y))
+        slider.slide(&still, motion + halved(motion - push))
     }
 }

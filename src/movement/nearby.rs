@@ -26,11 +26,14 @@ pub(super) struct Nearby {
     /// By hash, the latest block and its range of `walls`, unless they are too many.
     table: Vec<Option<(Block, Option<Range<usize>>)>>,
     walls: Vec<Wall>,
+    /// Those that reach less far share the blocks of those that reach this far.
+    least_reach: Fx,
 }
 
 impl Nearby {
     /// Forgets all, and makes ready for so many units.
-    pub(super) fn reset(&mut self, units: usize) {
+    pub(super) fn reset(&mut self, units: usize, least_reach: Fx) {
+        self.least_reach = least_reach;
         self.table.clear();
         self.table.resize((units / 4).next_power_of_two(), None);
         self.walls.clear();
@@ -46,7 +49,8 @@ impl Nearby {
         at: Vec2,
         reach: Fx,
     ) -> Option<&[Wall]> {
-        let size_bits = Some(reach.to_bits().ilog2() + 4).filter(|&bits| bits < 56)?;
+        let size_bits =
+            Some(reach.max(self.least_reach).to_bits().ilog2() + 4).filter(|&bits| bits < 56)?;
         let corner = [at.x, at.y].map(|part| part.to_bits() >> size_bits);
         let block = Block { corner, size_bits, tags };
         let key = (corner[0] ^ corner[1] << 20 ^ i64::from(size_bits) << 40) as u64

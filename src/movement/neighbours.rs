@@ -66,8 +66,8 @@ impl<'a> Neighbours<'a> {
     #[inline(always)]
     pub(super) fn offer(&mut self, other: &Member) {
         let own = self.member;
-        let [x, y] = [(own.position.x, other.position.x), (own.position.y, other.position.y)]
-            .map(|(own, other)| own.to_bits() - other.to_bits());
+        let x = own.position.x.to_bits() - other.position.x.to_bits();
+        let y = own.position.y.to_bits() - other.position.y.to_bits();
         let square = Vec2::from_bits(x, y).wide_square();
         let reach = Fx::from_bits(own.radius.to_bits() + other.radius.to_bits()).wide_square();
         if square < reach.min(self.cut)

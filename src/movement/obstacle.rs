@@ -104,6 +104,19 @@ impl Obstacle<'_> {
         Nearest::Within
     }
 
+    /// Its outline's nearest point to the origin, unless that is in the core.
+    pub(super) fn foot(&self) -> Option<Vec2> {
+        match self.nearest() {
+            Nearest::Corner(corner) if self.radius == Fx::ZERO => Some(corner),
+            Nearest::Corner(corner) => Some(corner + Way::of(-corner).times(self.radius)),
+            Nearest::Side(side) => {
+                let normal = side.normal();
+                Some(normal.times(normal.along(side.start) + self.radius))
+            }
+            Nearest::Within => None,
+        }
+    }
+
     /// The signed distance of the origin, to within 2 ULP.
     #[inline]
     pub(super) fn gap(&self) -> Fx {

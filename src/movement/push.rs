@@ -84,8 +84,8 @@ impl Links {
         for link in &mut links[known..] {
             let [sum, greatest] = loads[link.own as usize - first];
             let divisor = (1 << BITS) + (sum - greatest) / 2;
-            link.weight =
-                link.normal.map(|part| (i64::from(part) * i64::from(link.share) / divisor) as i32);
+            let weigh = |part: i32| (i64::from(part) * i64::from(link.share) / divisor) as i32;
+            link.weight = [weigh(link.normal[0]), weigh(link.normal[1])];
         }
     }
 
@@ -94,19 +94,20 @@ impl Links {
     pub(super) fn relax(&self, before: &[Push], first: usize, after: &mut [Push]) {
         after.copy_from_slice(&before[first..][..after.len()]);
         // A member's weights add up to under 2, so each push stays below 2^61.
-        let bits = |push: &Push| [push.by.x, push.by.y].map(Fx::to_bits);
+        let bits = |push: &Push| (push.by.x.to_bits(), push.by.y.to_bits());
         for link in &self.links {
-            let [[x, y], [other_x, other_y]] =
-                [link.own, link.other].map(|place| bits(&before[place as usize]));
+            let (x, y) = bits(&before[link.own as usize]);
+            let (other_x, other_y) = bits(&before[link.other as usize]);
             let normal = Vec2::from_bits(link.normal[0].into(), link.normal[1].into());
             let made_up = normal.wide_dot(Vec2::from_bits(x - other_x, y - other_y)) >> BITS;
-            let left = (link.depth - made_up as i64).clamp(0, 1 << 58) as u64;
+            let left = (link.depth - made_up as i64).clamp(0, 1 << 58);
+            // Towards zero. The weight is moved to the top, so that the step is the high word.
             let step = |weight: i32| {
-                let size = (u128::from(weight.unsigned_abs()) * u128::from(left)) >> BITS;
-                core::hint::select_unpredictable(weight < 0, -(size as i64), size as i64)
+                let product = i128::from(i64::from(weight) << 32) * i128::from(left << (32 - BITS));
+                (product >> 64) as i64 + i64::from((weight < 0) & (product as u64 != 0))
             };
             let push = &mut after[link.own as usize - first];
-            let [x, y] = bits(push);
+            let (x, y) = bits(push);
             push.by = Vec2::from_bits(x + step(link.weight[0]), y + step(link.weight[1]));
         }
     }
@@ -122,7 +123,7 @@ impl Link {
     /// It has no weight yet.
     #[inline(always)]
     fn new(world: &World, members: &[Member], pair: &Pair) -> Self {
-        let [own, other] = [pair.own, pair.other].map(|place| &members[place as usize]);
+        let (own, other) = (&members[pair.own as usize], &members[pair.other as usize]);
         let (mut apart, mut square) = (own.position - other.position, pair.square);
         if square == 0 {
             apart = scatter(world.get(own.slot).id()) - scatter(world.get(other.slot).id());
@@ -132,7 +133,7 @@ impl Link {
         let up = 31_u32.saturating_sub(square.ilog2() / 2);
         let length = root((square << (2 * up)) - 1).to_bits() + 1;
         let distance = if pair.square == 0 { 0 } else { ((length - 1) >> up) + 1 };
-        let masses = [own, other].map(|member| member.mass.to_bits() as u64);
+        let masses = [own.mass.to_bits() as u64, other.mass.to_bits() as u64];
         let down = length.ilog2() - 31;
         let part = |value: Fx| {
             let size =

@@ -43,7 +43,7 @@ impl Met {
         let [distance, length] = self.progress.map(Fx::wide);
         Contact {
             time: Fx::from_wide((distance.min(length) << 32) / length),
-            point: walls.figure.separation(self.position, walls.world, self.slot).point,
+            point: walls.point(self.slot, self.position),
             normal: self.normal.times(Fx::ONE),
         }
     }
@@ -64,6 +64,12 @@ pub(super) struct Slider {
 pub(crate) fn within_map(start: Vec2, wish: Vec2) -> Vec2 {
     let part = |start: Fx, wish: Fx| (start + wish).clamp(-Fx::LIMIT, Fx::LIMIT) - start;
     Vec2::new(part(start.x, wish.x), part(start.y, wish.y))
+}
+
+/// Rounded towards zero.
+#[inline]
+pub(super) fn halved(vector: Vec2) -> Vec2 {
+    Vec2::from_bits(vector.x.to_bits() / 2, vector.y.to_bits() / 2)
 }
 
 impl Slider {

@@ -7,7 +7,7 @@ use super::ray::{Entry, Ray};
 use super::walls::{Wall, Walls};
 use super::{CONTACT_GAP, ROUNDING, SKIN};
 use crate::math::{Fx, Vec2};
-use crate::world::Slot;
+use crate::world::{Slot, Tags};
 
 /// 2^-6. How far past its end a slide looks. Short steps would otherwise creep through the skin.
 pub(super) const LOOK_AHEAD: Fx = Fx::from_bits(1 << 26);
@@ -15,7 +15,8 @@ pub(super) const LOOK_AHEAD: Fx = Fx::from_bits(1 << 26);
 pub(super) const LOW_GAP: Fx = Fx::from_bits(1 << 15);
 /// 2^-13. A wall within this gap is at hand.
 const AT_HAND: Fx = Fx::from_bits(1 << 19);
-/// A walker in contact with more round bodies than this is jammed, which bounds the work in a pile.
+/// A walker in contact with more bodies than this is jammed, which bounds the work in a pile. Tiles
+/// do not count, since a large walker may lie along any number.
 const MAX_CONTACTS: usize = 64;
 
 /// A wall that a motion meets.
@@ -36,7 +37,7 @@ pub(super) struct Trace {
     pub(super) ray: Option<Ray>,
     /// The least gap at the start from a wall without a mass, up to `LOW_GAP`.
     pub(super) least_gap: Fx,
-    /// The round walls that it starts in contact with.
+    /// The walls that it starts in contact with, if they are round or have `blocked_by`.
     contacts: Vec<Slot>,
     corners: Vec<Vec2>,
 }
@@ -105,8 +106,9 @@ impl Trace {
         };
         if is_touched {
             obstacle.resist(motion, |normal| keep(Fx::ZERO, Plane { normal, room: Fx::ZERO }));
-            let is_new = !self.contacts.contains(&slot);
-            if walls.world.get(slot).is_round() && !self.is_jammed() && is_new {
+            let unit = walls.world.get(slot);
+            let piles_up = unit.is_round() || unit.blocked_by() != Tags::NONE;
+            if piles_up && !self.is_jammed() && !self.contacts.contains(&slot) {
                 self.contacts.push(slot);
             }
             return;

@@ -62,6 +62,24 @@ impl Tree {
         }
     }
 
+    /// Proposes the members whose circles may touch an area.
+    pub(super) fn each_in(&self, area: Bounds, visit: &mut impl FnMut(&Member)) {
+        if !self.nodes.is_empty() {
+            self.each_under(0, area, visit);
+        }
+    }
+
+    fn each_under(&self, at: usize, area: Bounds, visit: &mut impl FnMut(&Member)) {
+        let node = &self.nodes[at];
+        if !node.bodies.overlaps(area) {
+            return;
+        } else if node.second_child == 0 {
+            return self.members[node.members.clone()].iter().for_each(visit);
+        }
+        self.each_under(at + 1, area, visit);
+        self.each_under(node.second_child, area, visit);
+    }
+
     /// No centre under the node has a squared distance below `least`.
     fn visit(&self, at: usize, least: i128, neighbours: &mut Neighbours<'_>) {
         let (node, &Member { position, radius, .. }) = (&self.nodes[at], neighbours.member);

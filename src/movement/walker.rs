@@ -3,13 +3,13 @@
 use alloc::vec::Vec;
 
 use super::room::PLACED_GAP;
-use super::slide::{Met, OVERREACH, Slider, within_map};
+use super::slide::{Met, OVERREACH, Slider, halved, within_map};
 use super::walls::{Figure, Wall, Walls};
 use crate::error::{Error, check_size, check_vector};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::{Contact, Separation};
-use crate::shape::Shape;
+use crate::shape::{Hull, Shape, ShapeKind};
 use crate::world::{Height, Slot, Tags, World};
 
 /// With more walls than this around a motion, each straight piece searches along its own way.
@@ -32,6 +32,7 @@ impl Walker {
     ///
     /// # Errors
     /// If the shape is a sector or a tapered capsule.
+    #[inline]
     pub fn new(shape: Shape, blocked_by: Tags) -> Result<Self, Error> {
         shape.check_body()?;
         Ok(Self { shape, pose: Pose::default(), blocked_by, height: Height::ANY, ignored: None })
@@ -39,6 +40,7 @@ impl Walker {
 
     /// Where it starts.
     #[must_use]
+    #[inline]
     pub fn at(self, position: Vec2) -> Self {
         Self { pose: Pose::new(position, self.pose.facing()), ..self }
     }
@@ -67,11 +69,18 @@ impl Walker {
         Self { ignored: Some(id), ..self }
     }
 
+    #[inline]
     fn among<T>(&self, world: &World, run: impl FnOnce(&Walls<'_>) -> T) -> Result<T, Error> {
         let Self { ref shape, pose, blocked_by, height, ignored } = *self;
         check_vector("position", pose.position())?;
-        let (convex, slot) = (shape.turned(pose.facing()), ignored.and_then(|id| world.find(id)));
-        let hull = convex.hull();
+        let slot = ignored.and_then(|id| world.find(id));
+        let convex;
+        let hull = if let ShapeKind::Circle { radius } = shape.kind() {
+            Hull::circle(radius)
+        } else {
+            convex = shape.turned(pose.facing());
+            convex.hull()
+        };
         let figure = Figure {
             pose,
             hull,
@@ -236,7 +245,7 @@ impl World {
             meetings.clear();
             listed.clear();
             // A slide stays in the circle that has its wish for a diameter.
-            let half = Vec2::from_bits(motion.x.to_bits() / 2, motion.y.to_bits() / 2);
+            let half = halved(motion);
             let area =
                 walls.figure.bounds.moved(start + half).padded(half.length_bound() + OVERREACH);
             let is_listed = walker.blocked_by == Tags::NONE

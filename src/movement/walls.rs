@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::obstacle::{Obstacle, push_difference};
+use super::pile::Pile;
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::{Pair, Separation};
 use crate::shape::{Bounds, Form, Hull, PlacedShape, Shape};
@@ -103,11 +104,12 @@ pub(super) struct Walls<'a> {
     pub(super) with_mass: bool,
     /// All of them that it can reach, which spares searching the index.
     pub(super) listed: Option<&'a [Wall]>,
+    pub(super) pile: Option<&'a Pile>,
 }
 
 impl<'a> Walls<'a> {
     pub(super) fn new(world: &'a World, figure: Figure<'a>) -> Self {
-        Self { world, figure, with_mass: true, listed: None }
+        Self { world, figure, with_mass: true, listed: None, pile: None }
     }
 
     /// Proposes, perhaps twice, each wall that the figure comes within `margin` of as it moves. `visit`
@@ -127,18 +129,39 @@ impl<'a> Walls<'a> {
                 visit(wall, latest);
             }
         };
+        let (mut latest, mut tags) = (Fx::ONE, blocked_by);
         if let Some(listed) = self.listed {
-            let mut latest = Fx::ONE;
-            listed.iter().for_each(|wall| offer(wall, &mut latest));
-        } else if blocked_by != Tags::NONE {
-            let (centre, radius) = (start + own.centre(), hull.reach_from(own.centre()) + margin);
-            let among = Among::tagged(blocked_by);
-            self.world.each_along(among, centre, radius, motion, |slot, latest| {
-                if self.figure.is_blocked_by(self.world, slot) {
-                    offer(&Wall::new(self.world, slot), latest);
+            return listed.iter().for_each(|wall| offer(wall, &mut latest));
+        }
+        let mut propose = |slot: Slot, latest: &mut Fx| {
+            if self.figure.is_blocked_by(self.world, slot) {
+                offer(&Wall::new(self.world, slot), latest);
+            }
+        };
+        if let Some(pile) = self.pile.filter(|_| !self.with_mass) {
+            tags = Tags::from_bits(tags.to_bits() & !pile.tags.to_bits());
+            pile.holders.each_in(swept, &mut |holder| {
+                if latest >= Fx::ZERO {
+                    propose(holder.slot, &mut latest);
                 }
             });
         }
+        if tags != Tags::NONE {
+            let (centre, radius) = (start + own.centre(), hull.reach_from(own.centre()) + margin);
+            self.world.each_along(Among::tagged(tags), centre, radius, motion, propose);
+        }
+    }
+
+    /// The point of a wall that is nearest to the figure at `position`.
+    pub(super) fn point(&self, slot: Slot, position: Vec2) -> Vec2 {
+        let wall = self.world.hull(slot);
+        let at = self.world.get(slot).position() - position;
+        if *self.figure.hull.points == [Vec2::ZERO]
+            && let Some(foot) = (Obstacle { corners: wall.points, at, radius: wall.radius }).foot()
+        {
+            return position + foot;
+        }
+        self.figure.separation(position, self.world, slot).point
     }
 
     /// A wall as the figure sees it from `position`. `corners` may be used to hold it.

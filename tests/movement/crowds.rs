@@ -1,8 +1,8 @@
 //! Crowds settle, and walls win against them.
 
-use hitlock::{Command, Event, Fx, Height, Sim, Tags, Unit, Vec2, fx, vec2};
-use test_support::dice::cases;
-use test_support::walls::{NEAR, check_motion, gap, walls_of};
+use hitlock::{Command, Event, Fx, Height, Shape, Sim, Tags, Unit, Vec2, fx, vec2};
+use test_support::dice::{cases, vector};
+use test_support::walls::{NEAR, check_motion, gap, least_gap, walls_of};
 
 use crate::maps::*;
 
@@ -183,6 +183,30 @@ fn ten_thousand_on_one_point_spread_out() {
 }
 
 #[test]
+fn ten_thousand_carts_on_one_point_are_jammed() {
+    let cart = Unit::new(Shape::rect(vec2!(1, 0.5)).unwrap()).unwrap().with_tags(SOLDIER);
+    let cart = cart.with_blocked_by(SOLDIER).with_velocity(vec2!(0.5, 0));
+    for (count, end) in [(10_000, Vec2::ZERO), (66, Vec2::ZERO), (65, vec2!(0.5, 0))] {
+        let mut sim = Sim::new(world_of(&vec![cart.clone(); count]));
+        run(&mut sim, 1);
+        assert_eq!(positions(sim.world()), vec![end; count]);
+    }
+}
+
+#[test]
+fn a_pile_is_stopped_by_its_own_kind_without_a_mass() {
+    let mut units = vec![soldier(Vec2::ZERO).with_blocked_by(WALL | SOLDIER); 400];
+    let holder = |at: i64| soldier(vec2!(1.1, 0).rotate(degrees(at * 20))).with_mass(Fx::ZERO);
+    let walls: Vec<_> = (0..12).map(holder).chain([tile(fx!(0.5), vec2!(0, -1.1))]).collect();
+    units.extend(walls.clone());
+    let mut sim = Sim::new(world_of(&units));
+    run(&mut sim, 1);
+    let ends = &positions(sim.world())[..400];
+    ends.iter().step_by(4).for_each(|&end| check_motion(&units[0], end, &walls));
+    assert!(ends.iter().filter(|&&end| least_gap(&units[0], end, &walls) < NEAR).count() > 200);
+}
+
+#[test]
 fn a_pile_beside_a_wall_does_not_string_out_along_it() {
     let mut units = vec![soldier(Vec2::ZERO); 60];
     units.push(fence(vec2!(0.55, 0), vec2!(0, -50), vec2!(0, 50)));
@@ -232,6 +256,34 @@ fn a_course_is_the_real_motion_and_names_all_that_was_met() {
         for (number, unit) in before.units() {
             let motion = preview.course(number).unwrap().motion();
             assert_eq!(Some(unit.position() + motion), sim.world().position(number));
+        }
+    });
+}
+
+#[test]
+fn an_overlap_of_one_ulp_is_found_at_any_scale() {
+    cases(60, |dice| {
+        let (scale, centre) = (dice.pick(&[3, 12, 20, 32, 32, 44]), site(dice, 1 << 22));
+        let mut units = Vec::new();
+        // Two by two, about a ULP from touching, and apart from the other pairs.
+        for at in 0..40 {
+            let most = if dice.one_in(10) { 8 << scale } else { 1 << scale };
+            let radii = [(); 2].map(|()| Fx::from_bits(dice.int(1, most)));
+            let [x, y] = [at % 8, at / 8].map(|cell| (cell << (scale + 6)) + dice.int(0, most));
+            let apart = radii[0] + radii[1] + Fx::from_bits(dice.int(-2, 1));
+            let first = centre + vector(x, y);
+            let second = first + Vec2::new(apart, Fx::ZERO).rotate(dice.angle());
+            units.extend([(radii[0], first), (radii[1], second)]);
+        }
+        let bodies: Vec<_> =
+            units.iter().map(|&(radius, at)| ball(radius, at).with_mass(Fx::ONE)).collect();
+        let mut sim = Sim::new(world_of(&bodies));
+        run(&mut sim, 1);
+        let square = |length: Fx| i128::from(length.to_bits()).pow(2);
+        for (number, end) in positions(sim.world()).into_iter().enumerate() {
+            let ((radius, at), (other_radius, other)) = (units[number], units[number ^ 1]);
+            let apart = square(at.x - other.x) + square(at.y - other.y);
+            assert_eq!(end != at, apart < square(radius + other_radius), "{radius} at {at}");
         }
     });
 }

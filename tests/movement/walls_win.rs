@@ -53,7 +53,17 @@ fn a_knockback_stops_on_its_line_and_at_what_it_names() {
             check_motion(&unit, end, &walls);
             assert!(!was_free || walk.meetings().is_empty() == (end == goal));
             for meeting in walk.meetings().iter().filter(|_| was_free) {
-                assert!(gap(&unit, end, &world.unit(meeting.unit()).unwrap()) <= NEAR);
+                let wall = world.unit(meeting.unit()).unwrap();
+                assert!(gap(&unit, end, &wall) <= NEAR);
+                // The point may be off the map, so it is the others that are moved.
+                let off = |body: &Unit, at: Vec2| {
+                    gap(body, at - meeting.contact().point(), &ball(Fx::ZERO, Vec2::ZERO))
+                };
+                if scale < 46 {
+                    assert!(
+                        off(&wall, wall.position()).abs() < NEAR && off(&unit, end).abs() < NEAR
+                    );
+                }
                 let then = start.lerp(goal, meeting.contact().time());
                 assert!(
                     then.distance(end) <= Fx::from_bits(4 + (start.distance(goal).to_bits() >> 31))
