@@ -20,11 +20,13 @@ import { nameOf } from "./map.js";
  */
 
 /** @type {Record<string, string>} */
+const CAUSES = { dead: "It had died", blocked: "A wall stood in the way" };
+/** @type {Record<string, string>} */
 const ENDINGS = {
-  blocked: "A wall stopped it.",
-  range: "It flew its whole range.",
-  arrived: "It came back.",
-  target_lost: "It lost its target.",
+  blocked: "The shot ended on a wall.",
+  range: "The shot flew its whole range.",
+  arrived: "The shot came back.",
+  target_lost: "The shot lost its target.",
 };
 
 /** Follows the shots of one peer's own player. */
@@ -68,9 +70,10 @@ export class Inquest {
     if (steps.length === 0) return;
     const gap = (/** @type {{ verdict: Verdict }} */ step) => step.verdict.gap ?? Infinity;
     const closest = steps.reduce((best, step) => (gap(step) < gap(best) ? step : best));
-    const cause = closest.verdict.text
-      .replace("missed: ", "")
-      .replace(/unit (\d+)/, (_, id) => nameOf(Number(id)));
+    const { reason, text } = closest.verdict;
+    const cause =
+      CAUSES[reason ?? ""] ??
+      text.replace("missed: ", "").replace(/unit (\d+)/, (_, id) => nameOf(Number(id)));
     const path = steps.flatMap(({ explanation, bounces }) => [
       explanation.pose.position,
       ...bounces,

@@ -123,6 +123,16 @@ macro_rules! records {
 }
 pub(crate) use records;
 
+/// Reads a key's value, and hands it to its setter.
+pub fn set<T, K: In>(
+    built: T,
+    key: &str,
+    value: Value<'_>,
+    setter: impl Fn(T, K) -> T,
+) -> Result<T> {
+    Ok(setter(built, K::read_as(key, value)?))
+}
+
 /// Reads the engine's own types: each starts as the given value, and each key has its setter.
 macro_rules! options {
     ($(
@@ -136,8 +146,7 @@ macro_rules! options {
             let mut built = $start;
             for (key, value) in object.entries()? {
                 $(if key == stringify!($key).as_bytes() {
-                    let set: fn($type, $kind) -> $type = $setter;
-                    built = set(built, $crate::input::In::read_as(stringify!($key), value)?);
+                    built = $crate::input::set::<$type, $kind>(built, stringify!($key), value, $setter)?;
                     continue;
                 })*
             }
