@@ -82,7 +82,7 @@ function putObject(value: object, depth: number): void {
   if (depth > MAX_DEPTH) refuse("an argument is nested too deeply, or contains itself");
   if (Array.isArray(value)) putList(value, depth);
   else if (value instanceof Uint8Array) putBytes(value);
-  else if (ArrayBuffer.isView(value) && "length" in value) putList(value as Float64Array, depth);
+  else if (ArrayBuffer.isView(value) && "length" in value) putColumn(value as Float64Array, depth);
   else if (value instanceof ArrayBuffer) putBytes(new Uint8Array(value));
   // Their content is not in keys, so they would pass for an empty object.
   else if (Symbol.toStringTag in value) refuse(`use a plain object or array, not ${String(value)}`);
@@ -92,6 +92,19 @@ function putObject(value: object, depth: number): void {
 function putList(list: ArrayLike<unknown>, depth: number): void {
   const start = open(Tag.List);
   for (let index = 0; index < list.length; index++) put(list[index], depth);
+  close(start);
+}
+
+/** A typed array runs no getter, so there is room for all of it at once. */
+function putColumn(column: Float64Array, depth: number): void {
+  if (typeof column[0] !== "number") return putList(column, depth);
+  reserve(5 + 9 * column.length);
+  const [start, target, targetView] = [open(Tag.List), bytes, view];
+  for (let index = 0, at = start; index < column.length; index++, at += 9) {
+    target[at] = Tag.Number;
+    targetView.setFloat64(at + 1, column[index], true);
+  }
+  end += 9 * column.length;
   close(start);
 }
 

@@ -189,7 +189,7 @@ test("a recorder refuses what would spoil its replay, and goes on", () => {
   play();
   stranger.step([{ despawn: 3 }]);
   refuses("Usage", /tick 1 is confirmed/, () => sim.restore(start));
-  refuses("Usage", /never had/, () => sim.restore(stranger.snapshot()));
+  refuses("Usage", /not saved from/, () => sim.restore(stranger.snapshot()));
   refuses("Usage", /already/, () => sim.record());
   refuses("Usage", /no step/, () => recorder.endTick());
   play();

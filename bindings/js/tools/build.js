@@ -2,7 +2,7 @@
 //
 // HITLOCK_WASM_RUST    the folder of a Rust toolchain with that target, if not the one on PATH
 // HITLOCK_WASM_TARGET  Cargo's target folder for the WebAssembly
-// HITLOCK_WASM_PROFILE a quicker profile than `bench`, which is optimised across crates
+// HITLOCK_WASM_PROFILE a quicker profile than `release`, which is optimised across crates
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, rmSync } from "node:fs";
@@ -12,17 +12,21 @@ import { ROOT, cargo } from "./cargo.js";
 
 const TRIPLE = "wasm32-unknown-unknown";
 const { HITLOCK_WASM_RUST, HITLOCK_WASM_TARGET, HITLOCK_WASM_PROFILE, PATH } = process.env;
-const profile = HITLOCK_WASM_PROFILE ?? "bench";
+const profile = HITLOCK_WASM_PROFILE ?? "release";
 const target = resolve(HITLOCK_WASM_TARGET ?? join(ROOT, "../../target/js"));
 
 const build = `rustc -p hitlock-js --lib --crate-type cdylib --target ${TRIPLE} --profile ${profile}`;
 cargo([...build.split(" "), "--target-dir", target], {
   PATH: HITLOCK_WASM_RUST ? join(HITLOCK_WASM_RUST, "bin") + delimiter + PATH : PATH,
   CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-C target-feature=+simd128 -C strip=debuginfo",
+  ...(profile === "release" && {
+    CARGO_PROFILE_RELEASE_LTO: "true",
+    CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "1",
+  }),
 });
 
 for (const folder of ["wasm", "dist"]) rmSync(join(ROOT, folder), { recursive: true, force: true });
-const folder = { bench: "release", dev: "debug" }[profile] ?? profile;
+const folder = profile === "dev" ? "debug" : profile;
 const module = join(target, TRIPLE, folder, "hitlock_js.wasm");
 cargo(["run", "-p", "hitlock-js-bind", "--", module, join(ROOT, "wasm")]);
 

@@ -150,12 +150,15 @@ impl RawSim {
         self.0.step(&commands, handler.as_ref(), explain)
     }
 
-    pub fn snapshot(&self) -> RawSnapshot {
-        RawSnapshot { snapshot: self.0.sim.snapshot(), tag_names: self.0.tag_names.clone() }
+    pub fn snapshot(&mut self) -> RawSnapshot {
+        let mut into = RawSnapshot { snapshot: Snapshot::new(), tag_names: Vec::new() };
+        self.save(&mut into);
+        into
     }
 
-    pub fn save(&self, into: &mut RawSnapshot) {
+    pub fn save(&mut self, into: &mut RawSnapshot) {
         self.0.sim.save(&mut into.snapshot);
+        self.0.log.iter_mut().for_each(|log| log.saved(&self.0.sim));
         into.tag_names.clone_from(&self.0.tag_names);
     }
 

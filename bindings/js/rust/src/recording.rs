@@ -48,7 +48,7 @@ pub struct SimLog {
     span: Span,
     /// Whether the latest tick has yet to end.
     is_open: bool,
-    /// With rollback, the tick and checksum of each state in the span.
+    /// With rollback, the tick and checksum of each state in the span that has been saved.
     states: VecDeque<(u64, u64)>,
 }
 
@@ -60,15 +60,18 @@ impl SimLog {
         Ok(Self { recorder, span, is_open: true, states })
     }
 
-    pub fn stepped(&mut self, sim: &Sim) {
-        let tick = sim.tick();
+    pub fn stepped(&mut self, tick: u64) {
         (self.span.latest, self.is_open) = (tick, true);
-        if !self.span.has_rollback {
-            return;
-        }
         self.states.truncate(self.states.partition_point(|state| state.0 < tick));
         self.states.drain(..self.states.partition_point(|state| state.0 < self.span.confirmed));
-        self.states.push_back((tick, sim.checksum()));
+    }
+
+    pub fn saved(&mut self, sim: &Sim) {
+        if self.span.has_rollback
+            && let Err(place) = self.states.binary_search_by_key(&sim.tick(), |state| state.0)
+        {
+            self.states.insert(place, (sim.tick(), sim.checksum()));
+        }
     }
 
     /// Forgets the step after `tick`.
@@ -82,7 +85,9 @@ impl SimLog {
         self.span.admit(snapshot.tick())?;
         match self.states.binary_search(&(snapshot.tick(), snapshot.checksum())) {
             Ok(_) => Ok(()),
-            Err(_) => Err(Fault::usage("the recording never had this state, or has replaced it")),
+            Err(_) => Err(Fault::usage(
+                "this state was not saved from the recording, or it has been replaced",
+            )),
         }
     }
 

@@ -51,7 +51,7 @@ impl Simulation {
             log.iter_mut().for_each(|log| log.step_failed(sim.tick()));
             return if let Failure::Fault(fault) = failure { Err(fault) } else { Ok(None) };
         }
-        log.iter_mut().for_each(|log| log.stepped(sim));
+        log.iter_mut().for_each(|log| log.stepped(sim.tick()));
         for event in events.iter_mut() {
             if let Event::Refused { command, .. } = event {
                 *command = commands.origin(*command);
