@@ -15,6 +15,14 @@ use crate::math::Fx;
 /// Takes a candidate, and may lower the range that is still wanted.
 type Visit<'a> = &'a mut dyn FnMut(u32, &mut Fx);
 
+/// The corners of four windows, from that of the cells around a point, and their cells outside those.
+const SHELL: [([i64; 2], u64); 4] = [
+    ([-4, -4], !0xf0f0_f0f0_0000_0000),
+    ([4, -4], !0x0f0f_0f0f_0000_0000),
+    ([-4, 4], !0x0000_0000_f0f0_f0f0),
+    ([4, 4], !0x0000_0000_0f0f_0f0f),
+];
+
 /// A search in one grid.
 #[derive(Clone, Copy)]
 struct Search<'a> {
@@ -109,16 +117,20 @@ impl Search<'_> {
     #[inline(never)]
     fn search_beyond(self, range: &mut Fx, visit: Visit<'_>) {
         let (centre, seen) = (self.around.0, self.around.cells());
-        let wanted = Cells::covering(centre, centre, self.width(*range));
-        let [x, y] = wanted.low;
-        if (wanted.high[0] - x).max(wanted.high[1] - y) >= 16 {
+        let width = self.width(*range);
+        let wanted = Cells::covering(centre, centre, width);
+        if width > self.around.inset() + 7 * CELL_STEPS {
             let top = self.grid.regions.covering(wanted.and(self.grid.extent));
             return self.descend(top, seen, range, visit);
         }
-        for low in [[x, y], [x + 8, y], [x, y + 8], [x + 8, y + 8]] {
-            let used = self.grid.tiles.window(low) & wanted.mask_from(low) & !seen.mask_from(low);
-            let (window, width) = (Window { level: 0, low, used }, self.width(*range));
-            for cell in ones(used).map(|bit| window.region(bit)) {
+        for (offset, unseen) in SHELL {
+            let low = [seen.low[0] + offset[0], seen.low[1] + offset[1]];
+            let used = self.grid.tiles.window(low) & unseen;
+            if used == 0 {
+                continue;
+            }
+            let window = Window { level: 0, low, used: used & wanted.mask_from(low) };
+            for cell in ones(window.used).map(|bit| window.region(bit)) {
                 let [x, y] = [0, 1].map(|axis| {
                     let start = (cell[axis] << CELL_BITS) - centre[axis];
                     start.max(-start - CELL_STEPS).max(0)

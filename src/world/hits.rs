@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::sort::{Found, sort};
+use super::sort::{Found, Spare, sort};
 use super::{Order, Slot};
 use crate::id::UnitId;
 use crate::math::Fx;
@@ -78,8 +78,7 @@ pub(super) fn signed_root(square: i128) -> Fx {
 #[derive(Clone, Default)]
 pub struct Hits {
     pub(crate) found: Vec<Found>,
-    /// Room for sorting.
-    spare: Vec<Found>,
+    spare: Spare,
     /// For a sweep, each hit's contact and squared distance.
     details: Vec<(Contact, i128)>,
     /// In order, each hit's edge distance, if the buffer is to have them.

@@ -19,6 +19,14 @@ pub(crate) struct Found {
     pub(super) detail: u32,
 }
 
+/// Room for sorting.
+#[derive(Clone, Default)]
+pub(super) struct Spare {
+    found: Vec<Found>,
+    /// For each hit, the leading bits of its key above its index.
+    words: Vec<u64>,
+}
+
 const MOST_BY_RANK: usize = 60;
 
 /// Sorts two or more hits by `key` and then id, and drops any unit that is there twice. It may
@@ -26,18 +34,20 @@ const MOST_BY_RANK: usize = 60;
 #[inline]
 pub(super) fn sort(
     found: &mut Vec<Found>,
-    spare: &mut Vec<Found>,
+    spare: &mut Spare,
     wanted: usize,
     key: impl Fn(&Found) -> i128 + Copy,
 ) {
-    // All at once, so that a buffer which has sorted anything never needs more.
-    if spare.is_empty() {
-        spare.resize(MOST_BY_RANK, found[0]);
+    // All at once, so that it grows only when the hits have.
+    if spare.found.len() < found.capacity() {
+        let room = found.capacity().max(MOST_BY_RANK);
+        spare.found.resize(room, found[0]);
+        spare.words.resize(room, 0);
     }
     let is_done = match found.len() {
-        2..=16 => by_rank::<4>(found, spare, key),
-        17..=32 => by_rank::<8>(found, spare, key),
-        33..=MOST_BY_RANK => by_rank::<{ MOST_BY_RANK / 4 }>(found, spare, key),
+        2..=16 => by_rank::<4>(found, &mut spare.found, key),
+        17..=32 => by_rank::<8>(found, &mut spare.found, key),
+        33..=MOST_BY_RANK => by_rank::<{ MOST_BY_RANK / 4 }>(found, &mut spare.found, key),
         _ => false,
     };
     if is_done {
@@ -51,8 +61,28 @@ pub(super) fn sort(
             return found.truncate(wanted);
         }
     }
-    found.sort_unstable_by_key(order);
+    by_words(found, spare, key);
     found.dedup_by_key(|found| found.id);
+}
+
+/// Sorts words that stand for the hits, which compare and move far faster, and then any ties.
+fn by_words(found: &mut [Found], spare: &mut Spare, key: impl Fn(&Found) -> i128) {
+    let (len, first) = (found.len(), key(&found[0]));
+    let varied = found.iter().fold(0, |varied, found| varied | key(found) ^ first);
+    let (dropped, words) = (96_u32.saturating_sub(varied.leading_zeros()), &mut spare.words[..len]);
+    for ((word, found), index) in words.iter_mut().zip(found.iter()).zip(0..) {
+        // With its sign flipped, a key's bits are in its order.
+        *word = (((key(found) ^ i128::MIN) >> dropped) as u64) << 32 | index;
+    }
+    words.sort_unstable();
+    spare.found[..len].copy_from_slice(found);
+    for (found, &word) in found.iter_mut().zip(words.iter()) {
+        *found = spare.found[word as u32 as usize];
+    }
+    let ties = found.chunk_by_mut(|a, b| (key(a) ^ key(b)) >> dropped == 0);
+    for tied in ties.filter(|tied| tied.len() > 1) {
+        tied.sort_unstable_by_key(|found| (key(found), found.id));
+    }
 }
 
 /// Sorts by the first 31 bits in which the keys vary, if that parts them all, and says whether it did.
@@ -104,14 +134,14 @@ mod tests {
         for case in 0..600 {
             let (len, wanted) = (rng.int(2..=200), rng.int(0..=40) as usize);
             let hit = |id: i64| Found {
-                key: (id * 7919 % 101).into(),
+                key: (i128::from(id * 7919 % 101 - 50) << (case % 110)) + i128::from(id % 3),
                 id: UnitId::new(id as u64),
                 slot: 0,
                 detail: 0,
             };
             let mut found: Vec<_> = (0..len).map(|_| hit(rng.int(0..=50 << (case % 9)))).collect();
             let all: BTreeSet<_> = found.iter().map(|found| (found.key, found.id)).collect();
-            sort(&mut found, &mut Vec::new(), wanted, |found| found.key);
+            sort(&mut found, &mut Spare::default(), wanted, |found| found.key);
             let first = found.iter().take(wanted).map(|found| (found.key, found.id));
             assert!(first.eq(all.into_iter().take(wanted)));
         }
