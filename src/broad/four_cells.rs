@@ -23,7 +23,7 @@ impl<'a> FourCells<'a> {
     }
 
     /// The lane whose centre is about the nearest to a point, if any is within a few cells.
-    #[inline(always)]
+    #[inline]
     pub(super) fn nearest_lane(&self, [x, y]: [i64; 2]) -> Option<usize> {
         let ranks = |at: usize| {
             let (block, fill) = self.0[at];
@@ -34,7 +34,7 @@ impl<'a> FourCells<'a> {
     }
 
     /// A bit for each lane in use that touches a circle, or without one for all in use.
-    #[inline(always)]
+    #[inline]
     pub(super) fn touching(&self, circle: Option<Circle>) -> u32 {
         let join = |lanes: [u32; 4]| lanes[0] | lanes[1] << 8 | lanes[2] << 16 | lanes[3] << 24;
         let [a, b, c, d] = self.0;

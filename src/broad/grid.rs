@@ -148,7 +148,7 @@ impl Grid {
     }
 
     /// Visits a block and those that come after it, while `visit` says to go on. So does this.
-    #[inline(always)]
+    #[inline]
     pub(super) fn chain<'a>(
         &'a self,
         mut number: usize,
@@ -178,7 +178,7 @@ impl Grid {
 
     /// Visits at least the entries of some cells, as lanes of blocks, like [`chain`](Self::chain).
     /// `used` is what [`used_in`](Self::used_in) gave for them.
-    #[inline(always)]
+    #[inline]
     pub(super) fn lanes_in<'a>(
         &'a self,
         cells: Cells,

@@ -192,7 +192,7 @@ impl Search<'_> {
 
 impl Grid {
     /// See [`Index::nearest`](super::Index::nearest).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn nearest(
         &self,
         probe: &Probe,

@@ -122,7 +122,7 @@ impl Indexes {
     }
 
     /// The bounds of a body that is not round, anywhere on its way.
-    #[inline(always)]
+    #[inline]
     pub(super) fn hull_bounds(&self, slot: Slot, hot: &Hot) -> Bounds {
         self.discs.hull_bounds(slot, hot)
     }

@@ -25,7 +25,7 @@ impl Plan<'_> {
     }
 
     /// Fills a buffer that has been begun. `trace` is told how many candidates the index proposes.
-    #[inline(always)]
+    #[inline]
     pub(super) fn run(
         &self,
         query: &Query,
@@ -132,12 +132,7 @@ impl Moment<'_> {
     #[inline]
     fn run(self, query: &Query, faction: Option<Faction>, hits: &mut Hits) -> Result<(), Error> {
         hits.begin(query.order, query.limit);
-        self.with_plan(
-            query,
-            faction,
-            #[inline(always)]
-            |plan| plan.run(query, &self, hits, |_| ()),
-        )
+        self.with_plan(query, faction, |plan| plan.run(query, &self, hits, |_| ()))
     }
 
     #[inline(always)]

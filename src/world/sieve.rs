@@ -59,7 +59,7 @@ impl<'a> Sieve<'a> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn selection(&self, world: &World) -> Selection {
         world.store.indexes.select(self.factions, self.tag_test())
     }

@@ -92,7 +92,7 @@ impl Store {
     /// Calls `search` for each index that holds some of a selection, as the rule sees them. If the
     /// rule has both a body and a circle, two of them can propose one unit. Bodies that keep out of
     /// `area` may be left out.
-    #[inline(always)]
+    #[inline]
     pub(super) fn each_source(
         &self,
         Selection { round, mut fixed, shaped }: Selection,

@@ -134,7 +134,7 @@ impl World {
     }
 
     /// A unit as a target-radius rule sees it: one hull, or the union of two.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn seen_as(&self, slot: Slot, rule: Sizing) -> (Hull<'_>, Option<Hull<'_>>) {
         let hot = &self.store.hot[slot as usize];
         if hot.is_round() || !rule.has_body {
