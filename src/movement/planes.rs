@@ -117,7 +117,13 @@ fn exactly_nearest(goal: Vec2, planes: &[Plane]) -> Option<(Vec2, bool)> {
         }
         best = Some(point);
     }
-    Some((best.map_or(Some(goal), |point| point.rounded())?, is_apex))
+    // A later plane may pass through the apex, and hold the point there by itself.
+    let decides = |plane: &Plane| {
+        let foot = Ratio::foot(goal, plane);
+        !plane.holds(goal) && planes.iter().all(|other| foot.is_in(other))
+    };
+    let is_cornered = is_apex && !planes.iter().any(decides);
+    Some((best.map_or(Some(goal), |point| point.rounded())?, is_cornered))
 }
 
 #[cfg(test)]
