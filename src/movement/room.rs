@@ -21,6 +21,8 @@ pub(super) const PLACED_GAP: Fx = Fx::from_bits((1 << 12) + 16);
 const FEW: usize = 4;
 /// nor one that has been so often.
 const MAX_DEPTH: u32 = 12;
+/// Outlines that stay within this fraction of the range of each other are not worth parting.
+const BUNDLE: i64 = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spot {
@@ -174,16 +176,21 @@ impl Room {
             return;
         }
         let (own, reach) = (self.lists.len(), square.reach());
+        let (mut least, mut most) = (reach, -reach);
         for at in first..own {
             let gap = self.gap(self.lists[at], square.middle);
             if gap < -reach {
                 return self.lists.truncate(own);
             } else if gap <= reach {
                 self.lists.push(self.lists[at]);
+                (least, most) = (least.min(gap), most.max(gap));
             }
         }
-        if self.lists.len() - own <= FEW || depth == MAX_DEPTH || square.half <= ROUNDING.to_bits()
-        {
+        let count = self.lists.len() - own;
+        let is_bundle = depth >= 2
+            && count == own - first
+            && (most - least).to_bits() <= search.range.to_bits() / BUNDLE;
+        if count <= FEW || is_bundle || depth == MAX_DEPTH || square.half <= ROUNDING.to_bits() {
             self.collect_curves(search, square, own);
             self.try_curves(search, square, own);
         } else {

@@ -14,6 +14,8 @@ const LEAF: usize = 8;
 struct Node {
     centres: Bounds,
     bodies: Bounds,
+    /// The greatest.
+    radius: Fx,
     members: Range<usize>,
     /// Zero for a leaf. The first child comes right after its parent.
     second_child: usize,
@@ -42,7 +44,14 @@ impl Tree {
             own.iter().map(bounds).fold(bounds(&own[0]), Bounds::union)
         };
         let (centres, bodies) = (around(|_| Fx::ZERO), around(|member| member.radius));
-        self.nodes.push(Node { centres, bodies, members: members.clone(), second_child: 0 });
+        let radius = own.iter().map(|member| member.radius).fold(Fx::ZERO, Fx::max);
+        self.nodes.push(Node {
+            centres,
+            bodies,
+            radius,
+            members: members.clone(),
+            second_child: 0,
+        });
         if own.len() <= LEAF {
             return;
         }
@@ -83,7 +92,10 @@ impl Tree {
     /// No centre under the node has a squared distance below `least`.
     fn visit(&self, at: usize, least: i128, neighbours: &mut Neighbours<'_>) {
         let (node, &Member { position, radius, .. }) = (&self.nodes[at], neighbours.member);
-        if least >= neighbours.cut || !node.bodies.overlaps(Bounds::around(position, radius)) {
+        let reach = (radius + node.radius).wide_square();
+        if least >= reach.min(neighbours.cut)
+            || !node.bodies.overlaps(Bounds::around(position, radius))
+        {
             return;
         } else if node.second_child == 0 {
             return self.members[node.members.clone()].iter().for_each(|it| neighbours.offer(it));

@@ -183,6 +183,13 @@ fn ten_thousand_on_one_point_spread_out() {
 }
 
 #[test]
+fn ten_thousand_points_on_one_spot_do_not_push_each_other() {
+    let mut sim = Sim::new(world_of(&vec![ball(Fx::ZERO, Vec2::X).with_mass(Fx::ONE); 10_000]));
+    run(&mut sim, 2);
+    assert_eq!(positions(sim.world()), [Vec2::X; 10_000]);
+}
+
+#[test]
 fn ten_thousand_carts_on_one_point_are_jammed() {
     let cart = Unit::new(Shape::rect(vec2!(1, 0.5)).unwrap()).unwrap().with_tags(SOLDIER);
     let cart = cart.with_blocked_by(SOLDIER).with_velocity(vec2!(0.5, 0));

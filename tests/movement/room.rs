@@ -135,3 +135,18 @@ fn walls_of_any_size_leave_it_clear() {
         assert!(found.is_none_or(|spot| least_gap(&unit, spot, &walls) > CLEAR));
     });
 }
+
+/// Trying every pair again in each of thousands of squares would take minutes here.
+#[test]
+fn walls_that_are_nearly_stacked_are_searched_quickly() {
+    cases(8, |dice| {
+        let (shape, spread) = (dice.pick(&[1, 2]), dice.pick(&[8, 18, 22, 26]));
+        let shape = if shape == 1 { Shape::circle(Fx::ONE) } else { Shape::rect(vec2!(1, 1)) };
+        let walls: Vec<_> =
+            (0..40).map(|_| wall(shape.clone().unwrap(), dice.vector(spread))).collect();
+        let unit = ball(fx!(0.5), Vec2::ZERO);
+        let spot = room(&world_of(&walls), &unit, Vec2::ZERO, fx!(5)).unwrap();
+        assert!((CLEAR..NEAR).contains(&least_gap(&unit, spot, &walls)));
+        assert!((spot.length() - fx!(1.5)).abs() < fx!(0.03), "{spot}");
+    });
+}
