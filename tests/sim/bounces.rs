@@ -103,6 +103,15 @@ fn a_corner_that_is_met_squarely_is_one_bounce() {
 }
 
 #[test]
+fn a_gap_of_its_own_width_sends_a_ball_back() {
+    let walls = vec![wall(point(-1, 2), vec2!(0.5, 0.5)), wall(point(1, 2), vec2!(0.5, 5))];
+    let task = ball(fx!(0.5), Pose::default(), point(0, 1), fx!(4));
+    let log = events_of(&mut sim(Settings::new().tolerance(), walls), task);
+    assert!(log.iter().map(|(_, event)| event.kind()).eq(["bounce", "end"]), "{log:?}");
+    assert!(end_of(&log).is_within(point(0, -1), fx!(0.01)), "{log:?}");
+}
+
+#[test]
 fn the_blocker_after_the_last_bounce_stops_it() {
     let task = ball(Fx::ZERO, Pose::default(), point(16, 0), fx!(99)).with_bounces(1);
     let mut sim = arena_2(room(Pose::default(), false).into_iter().chain([foe(-2, 0)]));

@@ -197,17 +197,20 @@ impl<'a> Approach<'a> {
 
 /// A velocity, reflected by the wall that it runs most into until it runs into none. If it runs
 /// equally into two that face different ways, it has met their corner squarely, and is reversed.
-fn rebound<'a>(velocity: Vec2, walls: impl Iterator<Item = &'a Touching> + Clone) -> Vec2 {
-    let (mut velocity, slop) = (velocity, velocity.length().wide() << 16);
-    for reflections in 0..MOST_AT_ONCE {
+/// So it is in a gap too tight for reflections to settle.
+fn rebound<'a>(incoming: Vec2, walls: impl Iterator<Item = &'a Touching> + Clone) -> Vec2 {
+    let (mut velocity, slop) = (incoming, incoming.length().wide() << 16);
+    for reflections in 0..=MOST_AT_ONCE {
         let inward = walls.clone().map(|wall| (velocity.wide_dot(wall.normal), wall.normal));
         let inward = inward.filter(|&(dot, _)| dot < 0);
-        let Some((least, normal)) = inward.clone().min_by_key(|&(dot, _)| dot) else { break };
+        let Some((least, normal)) = inward.clone().min_by_key(|&(dot, _)| dot) else {
+            return velocity;
+        };
         let is_rival = |(dot, other): (i128, Vec2)| {
             dot - least <= slop && (other - normal).wide_square() > 1 << 48
         };
         let is_square = reflections == 0 && inward.clone().any(is_rival);
         velocity = if is_square { -velocity } else { velocity.reflect(normal) };
     }
-    velocity
+    -incoming
 }
