@@ -186,3 +186,35 @@ fn the_length_flown_is_the_range_and_nothing_on_the_way_is_missed() {
     }
     assert!(bounces > 400 && crossed > 100, "{bounces} {crossed}");
 }
+
+fn spear(from: i32, to: i32) -> Task {
+    let shape = Shape::capsule(point(from, 0), point(to, 0), fx!(0.1)).unwrap();
+    let task = Task::new(Query::overlap(shape)).with_velocity(point(2, 0));
+    task.with_range(fx!(12)).with_blocked_by(WALL)
+}
+
+#[test]
+fn a_long_shot_is_on_the_side_of_a_wall_that_its_origin_is_on() {
+    let kinds = |wall_x: Fx, task: Task| {
+        let units = vec![wall(Vec2::new(wall_x, Fx::ZERO), vec2!(0.1, 10)), foe(9, 0)];
+        let log = events_of(&mut sim(Settings::new().tolerance(), units), task);
+        log.iter().map(|(_, event)| event.reason().unwrap_or(event.kind())).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds(fx!(0.7), spear(0, 2)), ["blocked"]);
+    assert_eq!(kinds(fx!(-0.7), spear(-2, 0)), ["hit", "range"]);
+    assert_eq!(kinds(fx!(5), spear(-2, 0).with_bounces(5)), ["bounce", "range"]);
+}
+
+#[test]
+fn a_spinning_spear_stays_in_a_room_with_thin_walls() {
+    let sides = [-1, 1].into_iter().flat_map(|side| {
+        [wall(point(4 * side, 0), vec2!(0.05, 5)), wall(point(0, 3 * side), vec2!(5, 0.05))]
+    });
+    for degrees in (7..360).step_by(30) {
+        let task = spear(0, 1).with_spin(fx!(90)).with_bounces(99).with_range(fx!(40));
+        let query = task.query().clone().with_rotation(Angle::from_degrees(degrees.into()));
+        let mut sim = sim(Settings::new().tolerance(), sides.clone().collect());
+        let end = end_of(&events_of(&mut sim, task.with_query(query)));
+        assert!(end.x.abs() < fx!(4) && end.y.abs() < fx!(3), "{degrees}: {end}");
+    }
+}

@@ -1,8 +1,8 @@
 //! The options of rules 2, on values worked out by hand.
 
 use hitlock::{
-    Angle, Blockers, Command, Event, Filter, Fx, OnLost, Query, Shape, Task, Unit, UnitId, Vec2,
-    fx, vec2,
+    Angle, Blockers, Command, Event, Filter, Fx, OnLost, Query, Shape, Targets, Task, Unit, UnitId,
+    Vec2, fx, vec2,
 };
 
 use crate::arena::*;
@@ -257,4 +257,24 @@ fn options_that_mean_nothing_together_are_refused_by_name() {
             ["refused t1 bad_value at 0"]
         );
     }
+}
+
+#[test]
+fn a_burst_keeps_the_faction_of_a_caster_that_is_gone() {
+    for targets in [Targets::Enemies, Targets::Others] {
+        let burst = circle(3).with_filter(Filter::new().with_targets(targets));
+        let mut sim = arena_2([Unit::point(), foe(6, 2)]);
+        step(&mut sim, &[start(1, own(shot(2, 6).with_burst(burst)))]);
+        let log = play(&mut sim, &[Command::despawn(1.into())]);
+        assert!(log[0].starts_with("3: hit t1 u2"), "{log:?}");
+    }
+}
+
+#[test]
+fn a_shot_is_not_steered_to_a_halt_from_which_it_cannot_end() {
+    let (mut sim, mut events) = (arena_2([]), Vec::new());
+    step(&mut sim, &[start(1, shot(2, 60)), start(2, shot(2, 60).with_duration_ticks(9))]);
+    sim.step(&[1, 2].map(|id| Command::steer(id.into(), Some(point(0, 0)), None)), &mut events);
+    assert!(matches!(events[..], [Event::Refused { command: 0, .. }]), "{events:?}");
+    assert!(sim.tasks().map(|state| state.position()).eq([4, 2].map(|x| Some(point(x, 0)))));
 }

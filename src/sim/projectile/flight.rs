@@ -69,6 +69,9 @@ impl TaskState {
         require(self.task().velocity.is_some(), "steer", "only a projectile can be steered")?;
         require((velocity, homing) != (None, None), "steer", "give a velocity, homing or both")?;
         check_vector("velocity", velocity.unwrap_or_default())?;
+        let can_end = self.task().duration_ticks.is_some() || self.task().acceleration > Fx::ZERO;
+        let why = "a projectile that stands still never reaches its range: give it a duration";
+        require(velocity != Some(Vec2::ZERO) || can_end, "velocity", why)?;
         if let Some(target) = homing {
             require(!self.is_returning(), "homing", "it is on its way back to its caster")?;
             world.slot(target)?;

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use crate::id::UnitId;
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::{Contact, Pair, Target};
-use crate::shape::PlacedShape;
+use crate::shape::{PlacedShape, Shape};
 use crate::sim::stroke::{Blade, Rule};
 use crate::sim::{Blockers, TaskState};
 use crate::world::{Among, Faction, Height, Moment, Rules, Sizing, Slot, Tags, World};
@@ -125,10 +125,16 @@ impl<'a> Approach<'a> {
 
     fn touching(&self, slot: Slot) -> Option<Touching> {
         let (world, position) = (self.moment.world, self.moment.position(slot));
-        let pair = Pair::new(&self.shape, world.hull(slot), position);
-        let found = pair.separation(self.velocity - self.motions[slot as usize])?;
-        let id = world.get(slot).id();
-        Some(Touching { gap: found.gap, id, slot, point: found.point, normal: found.normal })
+        let motion = self.velocity - self.motions[slot as usize];
+        let from =
+            |shape: &PlacedShape| Pair::new(shape, world.hull(slot), position).separation(motion);
+        let found = from(&self.shape)?;
+        // The shortest way out of a wall that a long shot reaches through is by its far face.
+        let origin = || from(&PlacedShape::new(&Shape::point(), self.shape.pose()));
+        let near = (found.gap < -SKIN).then(origin).flatten().filter(|origin| origin.gap >= -SKIN);
+        let (point, normal) =
+            near.map_or((found.point, found.normal), |near| (near.point, near.normal));
+        Some(Touching { gap: found.gap, id: world.get(slot).id(), slot, point, normal })
     }
 
     /// What comes of a contact with one wall. `None` if the shot goes by.

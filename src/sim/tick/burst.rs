@@ -11,7 +11,7 @@ impl Tick<'_> {
         let (state, pose) = (&self.tasks[index], self.pose_at(index, time));
         let Some(burst) = state.task().burst() else { return };
         // Its limit is kept here, so that a hit which is declined, or dead by then, uses up none.
-        let query = Query {
+        let mut query = Query {
             caster: state.caster,
             space: Some(Space::World),
             offset: pose.position(),
@@ -20,10 +20,12 @@ impl Tick<'_> {
             ..burst.clone()
         };
         let faction = state.task().query.filter.faction.or(self.scratch.turns[index].faction);
+        // Its caster may be gone.
+        query.filter.faction = query.filter.faction.or(faction);
         let (mut room, mut hits) =
             (burst.limit.unwrap_or(u32::MAX), core::mem::take(&mut self.scratch.hits));
         let moment = self.world.at(&self.scratch.moves.motions, time);
-        // Beyond the edge of the range, or for a caster that is gone, it is refused and hits no one.
+        // Beyond the edge of the range it is refused and hits no one.
         if moment.query_as(&query, faction, &mut hits).is_ok() {
             self.watch.burst(index, || moment.explain_all_as(&query, faction).ok());
         }
