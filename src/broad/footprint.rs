@@ -13,8 +13,8 @@ use crate::shape::Bounds;
 /// A rectangle of more cells is not listed, and no list grows longer, so that changes stay cheap.
 const MOST_CELLS: i64 = 4096;
 const LONGEST_LIST: usize = 48;
-/// A search that meets more cells in use is left to an index.
-const MOST_SEARCHED: u32 = 6;
+/// A search that can expect more nodes is left to an index.
+const MOST_SEARCHED: usize = 14;
 const END: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +35,8 @@ pub(crate) struct Footprint {
     heads: Vec<u32>,
     stride: i64,
     nodes: Vec<Node>,
+    /// How many cells in use hold [`MOST_SEARCHED`] nodes.
+    most_cells_searched: u32,
     /// A bit for each group with a rectangle that is not listed.
     unlisted: u64,
     /// How many more nodes, or rectangles left out, pay for a redraw.
@@ -115,6 +117,8 @@ impl Footprint {
         self.heads.resize(lists, END);
         self.nodes.clear();
         all.for_each(|(key, group, bounds)| self.add(key, group, bounds));
+        let cells = MOST_SEARCHED * self.tiles.count() / self.nodes.len().max(1);
+        self.most_cells_searched = cells as u32;
         // With room to spare, so that bodies which roam allocate nothing.
         let credit = self.nodes.len().max(len) + effort + 16;
         if self.nodes.capacity() < self.nodes.len() + credit {
@@ -149,7 +153,7 @@ impl Footprint {
         few: &mut Few,
         is_wanted: impl Fn(u32) -> bool,
     ) -> bool {
-        used.count_ones() <= MOST_SEARCHED
+        used.count_ones() <= self.most_cells_searched
             && ones(used).all(|bit| {
                 // A rectangle counts in the first of its cells that the search has.
                 let goes_on = u8::from(bit % 8 > 0) | u8::from(bit / 8 > 0) << 1;
