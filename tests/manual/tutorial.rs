@@ -16,7 +16,7 @@ mod program {
         }};
     }
 
-    include!("../../examples/tutorial.rs");
+    include!("../../docs/tutorial.rs");
 
     pub fn run() {
         main().unwrap();
@@ -30,8 +30,8 @@ fn blocks(language: &str) -> Vec<String> {
 }
 
 #[test]
-fn its_steps_add_up_to_the_example() {
-    let example = read("examples/tutorial.rs");
+fn its_steps_add_up_to_the_program() {
+    let example = read("docs/tutorial.rs");
     assert_eq!(blocks("rust").join("\n"), example.split_once("\n\n").unwrap().1);
 }
 

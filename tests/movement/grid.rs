@@ -33,7 +33,7 @@ fn each_blocked_cell_is_in_one_box_and_no_other_is_in_any() {
 
 #[test]
 fn a_border_takes_four_boxes() {
-    let is_edge = |x: usize, y: usize| x % 255 == 0 || y % 255 == 0;
+    let is_edge = |x: usize, y: usize| x.is_multiple_of(255) || y.is_multiple_of(255);
     let walls = Unit::walls_from_grid(Vec2::ZERO, Fx::ONE, [256, 256], is_edge).unwrap();
     let centres: Vec<_> = walls.iter().map(Unit::position).collect();
     assert_eq!(centres, [vec2!(128, 0.5), vec2!(0.5, 128), vec2!(255.5, 128), vec2!(128, 255.5)]);

@@ -1,4 +1,4 @@
-// The program of docs/tutorial.md. It writes three replays into the current folder.
+// The program of tutorial.md. It writes three replays into the current folder.
 
 use hitlock::replay::{Labels, Options, Recorder};
 use hitlock::{Command, Decision, Faction, GameFields, Query, Rng, Rules, Shape, Sim, Snapshot};
