@@ -1,7 +1,7 @@
 //! Slides, knockbacks, room and crowds, against the tests' big-integer oracle.
 #![no_main]
 
-use hitlock::{Fx, Rules, Sim, Tags, Unit, UnitId, Walk, World};
+use hitlock::{Fx, Pose, Rules, Sim, Tags, Unit, UnitId, Vec2, Walk, World};
 use hitlock_fuzz::Input;
 use test_support::dice::in_range;
 use test_support::walls::{CLEAR, check_motion, least_gap, walker, walls_of};
@@ -19,6 +19,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         world.insert(UnitId::new(id.into()), unit(&mut input).with_tags(WALL)).unwrap();
     }
     let mut mover = unit(&mut input).with_blocked_by(WALL);
+    // The judge makes a capsule of a turned body that has no area, whose ends must be in range.
+    let turned = mover.shape().place_body(Pose::new(Vec2::ZERO, mover.facing())).unwrap().bounds();
+    if mover.shape().is_empty() && [turned.min(), turned.max()].iter().any(|&at| at != in_range(at))
+    {
+        return;
+    }
     let walls = walls_of(&world, &mover, None);
 
     for _ in 0..=input.below(4) {
