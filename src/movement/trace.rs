@@ -100,7 +100,9 @@ impl Trace {
                 self.distance = distance;
                 self.hits.clear();
             }
-            if distance == self.distance {
+            // Repeats from the index change no result, but would grow the buffers after a rollback.
+            let is_same = |hit: &Hit| (hit.slot, hit.plane.normal) == (slot, plane.normal);
+            if distance == self.distance && !self.hits.iter().take(16).any(is_same) {
                 self.hits.push(Hit { slot, has_mass, plane });
             }
         };
