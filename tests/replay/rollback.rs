@@ -110,3 +110,17 @@ fn a_world_is_rewound_too() {
     assert_eq!(plain, rolled);
     assert_eq!(verify(&rolled[..]).last_tick(), Some(8));
 }
+
+#[test]
+fn ending_a_tick_twice_is_refused_and_loses_nothing() {
+    let (mut sim, mut events) = (Sim::new(duel_world()), Vec::new());
+    let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+    for _ in 0..3 {
+        recorder.step(&mut sim, &[], &mut events).unwrap();
+        recorder.end_tick(None).unwrap();
+        assert!(recorder.end_tick(None).unwrap_err().to_string().contains("without a step"));
+    }
+    let bytes = recorder.finish().unwrap();
+    assert!(verify(&bytes[..]).is_ok());
+    assert_eq!(ticks(&bytes).last().unwrap().number(), 3);
+}

@@ -60,7 +60,7 @@ static size_t record(uint32_t rules, hl_Bool rollback, int blunders) {
                   hl_sim_step_with(sim, commands, recorder, kill_then_fail, NULL, NULL));
             CHECK(checksum_of(sim) == before);
             hl_Sim *other = lane_sim(rules);
-            FAILS(USAGE, "this sim", hl_sim_step_with(other, NULL, recorder, NULL, NULL, NULL));
+            FAILS(BAD_ARGUMENT, "this sim", hl_sim_step_with(other, NULL, recorder, NULL, NULL, NULL));
             OK(hl_sim_destroy(other));
         }
         OK(hl_sim_step_with(sim, commands, recorder, NULL, NULL, rules > 1 ? &task : NULL));
@@ -69,7 +69,7 @@ static size_t record(uint32_t rules, hl_Bool rollback, int blunders) {
     OK(hl_recorder_confirm(recorder, 2));
     FAILS(USAGE, "finished", hl_recorder_bytes(recorder, NULL, 0, &count));
     OK(hl_recorder_finish(recorder));
-    FAILS(USAGE, "finished", hl_sim_step_with(sim, NULL, recorder, NULL, NULL, NULL));
+    FAILS(BAD_ARGUMENT, "finished", hl_sim_step_with(sim, NULL, recorder, NULL, NULL, NULL));
     OK(hl_recorder_bytes(recorder, bytes[blunders], sizeof bytes[0], &count));
     hl_VerifiedTicks ticks;
     OK(hl_replay_verify(bytes[blunders], count, &ticks));

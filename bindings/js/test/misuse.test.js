@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import * as hitlock from "hitlock";
@@ -6,6 +7,12 @@ import * as hitlock from "hitlock";
 import { POINT, circle, lane, laneSim, refuses, shot, story } from "./support.js";
 
 const { ErrorCode, Replay, Rng, Sim, Snapshot, World, fx, parseAbilities, verify } = hitlock;
+
+test("ErrorCode has the C library's numbers", () => {
+  const source = readFileSync(new URL("../../c/src/status.rs", import.meta.url), "utf8");
+  const numbers = Array.from(source.matchAll(/: Status = (\d+);/g), (it) => Number(it[1]));
+  assert.deepEqual(Object.values(ErrorCode), numbers.slice(1));
+});
 
 test("a bad edit names its cause, and changes nothing", () => {
   const world = lane();

@@ -205,7 +205,8 @@ impl<W: Write> Recorder<W> {
     /// this before it saves its state.
     ///
     /// # Errors
-    /// If the recording has stopped, or there has been no step since the last tick ended.
+    /// If the recording has stopped, or there has been no step since the last tick ended. That slip
+    /// changes nothing.
     pub fn end_tick(&mut self, game_checksum: Option<u64>) -> Result<(), Error> {
         self.end_tick_with(game_checksum, &GameFields::new())
     }
@@ -224,7 +225,8 @@ impl<W: Write> Recorder<W> {
             self.log.allow("game_fields")?;
         }
         if !mem::take(&mut self.has_stepped) {
-            return Err(self.log.refuse("a tick was ended without a step"));
+            self.log.status()?;
+            return Err(Error::usage("a tick was ended without a step"));
         }
         for (player, bytes) in self.inputs.drain(..) {
             set_input(&mut self.log.open.tick.inputs, player, bytes);

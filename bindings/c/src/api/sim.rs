@@ -12,7 +12,7 @@ use crate::handler::{Asker, Handler, needs_rules_2};
 use crate::handles::{self, Object};
 use crate::pointers::{Buffer, Out, optional};
 use crate::results::{SimEvent, TaskState, Verdict};
-use crate::status::{Failure, Result, Status, guard};
+use crate::status::{Failure, HL_STATUS_BAD_ARGUMENT, HL_STATUS_USAGE, Result, Status, guard};
 
 /// A world that moves tick by tick, with the tasks that run in it.
 #[derive(Debug, Default)]
@@ -79,6 +79,13 @@ impl Sim {
                     recorder.cancel_step();
                 }
                 Ok(recorded)
+            })
+            // `HL_STATUS_USAGE` would say that the step was taken.
+            .map_err(|mut failure| {
+                if failure.status == HL_STATUS_USAGE {
+                    failure.status = HL_STATUS_BAD_ARGUMENT;
+                }
+                failure
             })?
         };
         if let Some(failure) = asker.failure {

@@ -56,7 +56,9 @@ impl Shape {
         let radius = self.radius.into();
         Ok(match self.kind {
             HL_SHAPE_KIND_POINT
-                if radius != rs::Fx::ZERO || self.half_extents != Vec2::default() =>
+                if radius != rs::Fx::ZERO
+                    || self.points_count != 0
+                    || [self.half_extents, self.from, self.to] != [Vec2::default(); 3] =>
             {
                 return Err(Failure::bad_argument("shape", "a point has no size: give it a kind"));
             }

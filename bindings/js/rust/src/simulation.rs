@@ -38,12 +38,14 @@ impl Simulation {
     ) -> Result<Option<Reply>> {
         let Self { sim, tag_names, buffers, log, before, events } = self;
         let mut judge = Judge::new(handler, has_context(sim), buffers, tag_names)?;
-        if handler.is_some() || explain.is_some() {
+        if handler.is_some() || explain.is_some() || log.is_some() {
             sim.save(before);
         }
         let step = Step { sim, commands: &commands.list, events, judge: &mut judge, explain };
         let explanation = match log {
-            Some(log) => step.recorded(&mut log.recorder, before)?,
+            Some(log) => {
+                step.recorded(&mut log.recorder, before).inspect_err(|_| sim.restore(before))?
+            }
             None => step.plain()?,
         };
         if let Some(failure) = judge.failure {
