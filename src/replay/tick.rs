@@ -125,7 +125,7 @@ impl Tick {
         self.number
     }
 
-    /// The [checksum](Sim::checksum) after it; without a simulation, [the world's](World::checksum).
+    /// The [checksum](Sim::checksum) after it; without a simulation, [the world's](crate::World::checksum).
     pub const fn checksum(&self) -> u64 {
         self.checksum
     }

@@ -1,6 +1,8 @@
 //! Why tasks end, units exit and commands are refused, and what a handler can answer.
 
 use crate::error::Error;
+#[cfg(doc)]
+use crate::math::Fx;
 use crate::words::words;
 
 words! {

@@ -60,7 +60,8 @@ static size_t record(uint32_t rules, hl_Bool rollback, int blunders) {
                   hl_sim_step_with(sim, commands, recorder, kill_then_fail, NULL, NULL));
             CHECK(checksum_of(sim) == before);
             hl_Sim *other = lane_sim(rules);
-            FAILS(BAD_ARGUMENT, "this sim", hl_sim_step_with(other, NULL, recorder, NULL, NULL, NULL));
+            FAILS(BAD_ARGUMENT, "this sim",
+                  hl_sim_step_with(other, NULL, recorder, NULL, NULL, NULL));
             OK(hl_sim_destroy(other));
         }
         OK(hl_sim_step_with(sim, commands, recorder, NULL, NULL, rules > 1 ? &task : NULL));

@@ -56,7 +56,7 @@ pub enum Role {
     Teleport,
 }
 
-/// As its place in [`TRACES`], since only those are sent to the page.
+/// As its index in `TRACES`, since only those are sent to the page.
 impl Serialize for Role {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         TRACES.iter().position(|style| style.role == *self).serialize(serializer)
