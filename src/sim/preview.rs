@@ -11,7 +11,10 @@ use crate::world::World;
 /// A simulation part of the way into a tick: its commands are applied, and nothing has moved or
 /// been hit. See [`Sim::preview`].
 #[derive(Clone, Debug)]
-pub struct Preview {
+pub struct Preview(Begun);
+
+#[derive(Clone, Debug)]
+struct Begun {
     sim: Sim,
     /// The world with each unit's own velocity.
     unmoved: World,
@@ -52,32 +55,32 @@ impl Sim {
         for (slot, &motion) in copy.world.slots().zip(&copy.scratch.moves.motions) {
             copy.world.store.set_velocity(slot, motion);
         }
-        Preview { sim: copy, unmoved }
+        Preview(Begun { sim: copy, unmoved })
     }
 }
 
 impl Preview {
     /// The world. Each unit's velocity is its real motion in this tick.
     pub fn world(&self) -> &World {
-        self.sim.world()
+        self.0.sim.world()
     }
 
     /// The same, to keep.
     pub fn into_world(self) -> World {
-        self.sim.world
+        self.0.sim.world
     }
 
     /// How a unit moves in this tick, and what it meets. `None` if there is no such unit.
     pub fn course(&self, unit: UnitId) -> Option<Course> {
-        let (slot, mut moves) = (self.unmoved.find(unit)?, self.sim.scratch.moves.clone());
-        moves.wish(&self.unmoved);
+        let (slot, mut moves) = (self.0.unmoved.find(unit)?, self.0.sim.scratch.moves.clone());
+        moves.wish(&self.0.unmoved);
         let (wish, is_knocked) = (moves.motions[slot as usize], moves.knocked.contains(&slot));
-        let (motion, meetings) = moves.mover.meetings(&self.unmoved, slot, wish, is_knocked);
+        let (motion, meetings) = moves.mover.meetings(&self.0.unmoved, slot, wish, is_knocked);
         Some(Course { wish, motion, meetings })
     }
 
     /// The tasks, by id.
     pub fn tasks(&self) -> impl ExactSizeIterator<Item = &TaskState> + DoubleEndedIterator + Clone {
-        self.sim.tasks()
+        self.0.sim.tasks()
     }
 }
