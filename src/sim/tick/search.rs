@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
         let (state, Stage { world, motions, tick, .. }) = (self.state, self.stage);
         let (stroke, wants_all) = (self.blade.stroke, room == ALL_FOR_REASONS);
         let is_swept = self.blade.rule != Rule::Resting;
-        let limit = u32::try_from(room).ok().filter(|_| is_swept);
+        let limit = u32::try_from(room).ok();
         hits.begin(if is_swept { Order::Distance } else { state.task().query.order }, limit);
         if !state.is_pulsing(tick) || !wants_all && self.turn.is_full(state) {
             return false;
