@@ -1,7 +1,5 @@
 //! Once its buffers have grown, the hot path allocates nothing, and memory stays flat.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::hint::black_box;
 
@@ -9,37 +7,10 @@ use hitlock::{
     Angle, Command, Decision, Event, Faction, Filter, Fx, Hits, Query, Rng, Rules, Shape, Sim,
     Snapshot, Tags, TargetRadius, Task, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
-}
-
-/// Counts for each thread, since tests run side by side. A reallocation counts as an allocation.
-struct Counting;
-
-// SAFETY: every call goes to the system's allocator as it is.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        LIVE_BYTES.set(LIVE_BYTES.get() - layout.size() as isize);
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
+use test_support::heap::{Counting, allocations, live_bytes, peak_bytes, total_bytes};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
-
-fn allocations(action: impl FnOnce()) -> usize {
-    let before = ALLOCATIONS.get();
-    action();
-    ALLOCATIONS.get() - before
-}
 
 const UNITS: u64 = 60;
 const WALL: Tags = Tags::bit(0);
@@ -152,10 +123,12 @@ impl Brawl {
 
 #[test]
 fn the_counter_counts() {
-    let live = LIVE_BYTES.get();
+    let live = live_bytes();
     let mut bytes = Vec::<u8>::new();
     assert_eq!(allocations(|| [10, 100].into_iter().for_each(|len| bytes.reserve_exact(len))), 2);
-    assert_eq!(LIVE_BYTES.get() - live, black_box(bytes).capacity() as isize);
+    assert_eq!(live_bytes() - live, black_box(bytes).capacity() as isize);
+    let twice = || (0..2).for_each(|_| drop(black_box(vec![0_u8; 500])));
+    assert_eq!((total_bytes(twice), peak_bytes(twice).1), (1000, 500));
 }
 
 #[test]
@@ -242,13 +215,13 @@ fn a_warm_rollback_allocates_nothing() {
 
 #[test]
 fn memory_is_flat_over_a_long_match() {
-    let before = LIVE_BYTES.get();
+    let before = live_bytes();
     let mut brawl = Brawl::warm(Rules::V1);
     let mut peak = |ticks: u32| {
         let mut live_after_tick = |_| {
             let commands = brawl.commands(1);
             brawl.step(&commands);
-            LIVE_BYTES.get() - before
+            live_bytes() - before
         };
         (0..ticks).map(&mut live_after_tick).max().unwrap()
     };
@@ -274,10 +247,10 @@ fn memory_follows_the_hits_and_not_the_contacts() {
     for task in tasks {
         let commands: Vec<_> = (0..100).map(|id| Command::start(id.into(), task.clone())).collect();
         let (mut sim, mut events) = (Sim::new(world.clone()), Vec::with_capacity(4096));
-        let before = LIVE_BYTES.get();
+        let before = live_bytes();
         sim.step(&commands, &mut events);
         // The buffers keep their peak. There are 200,000 contacts.
-        let bytes = LIVE_BYTES.get() - before;
+        let bytes = live_bytes() - before;
         assert!(
             events.len() >= 200 && bytes < if task.group().is_some() { 5_000_000 } else { 800_000 },
             "{bytes}"

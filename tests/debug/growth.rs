@@ -1,7 +1,5 @@
 //! Cost grows no faster than the job, counted in bytes allocated.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::io::Cursor;
 
 use hitlock::debug::{Subject, Timeline};
@@ -11,33 +9,10 @@ use hitlock::{
     Command, Fx, Query, Reason, Rules, Shape, Sim, Task, TaskId, Unit, UnitId, Vec2, World, fx,
     vec2,
 };
-
-/// Counts for each thread, since tests run side by side.
-struct Counting;
+use test_support::heap::{Counting, peak_bytes, total_bytes};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
-
-thread_local! {
-    static LIVE: Cell<isize> = const { Cell::new(0) };
-    static PEAK: Cell<isize> = const { Cell::new(0) };
-    static TOTAL: Cell<usize> = const { Cell::new(0) };
-}
-
-// SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        LIVE.set(LIVE.get() + layout.size() as isize);
-        PEAK.set(PEAK.get().max(LIVE.get()));
-        TOTAL.set(TOTAL.get() + layout.size());
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        LIVE.set(LIVE.get() - layout.size() as isize);
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 fn row(rules: Rules, count: i32) -> World {
     let mut world = World::with_rules(rules);
@@ -68,18 +43,18 @@ fn a_replay_of_any_length_is_viewed_within_the_cache() {
         [(Rules::V1, Level::Checksums), (Rules::V1, Level::Changes), (Rules::V2, Level::Keyframes)]
     {
         for ticks in [300, 3000] {
-            let (replay, before) = (record(rules, level, ticks), LIVE.get());
-            PEAK.set(before);
-            let mut timeline =
-                Timeline::of_replay(Cursor::new(replay)).unwrap().with_cache_bytes(CACHE_BYTES);
-            assert_eq!(timeline.survey().unwrap().event_ticks().len() as u64, ticks);
-            for tick in [ticks / 2, 9, ticks] {
-                assert_eq!(
-                    timeline.moment(tick).unwrap().labels().task(TaskId::new(tick)),
-                    Some("jab")
-                );
-            }
-            let peak = PEAK.get() - before;
+            let replay = record(rules, level, ticks);
+            let ((), peak) = peak_bytes(|| {
+                let mut timeline =
+                    Timeline::of_replay(Cursor::new(replay)).unwrap().with_cache_bytes(CACHE_BYTES);
+                assert_eq!(timeline.survey().unwrap().event_ticks().len() as u64, ticks);
+                for tick in [ticks / 2, 9, ticks] {
+                    assert_eq!(
+                        timeline.moment(tick).unwrap().labels().task(TaskId::new(tick)),
+                        Some("jab")
+                    );
+                }
+            });
             assert!(
                 peak < 3 * CACHE_BYTES as isize / 2,
                 "{peak} bytes for {ticks} ticks at {level}"
@@ -96,10 +71,10 @@ fn a_miss_by_ten_times_the_limit_takes_ten_times_the_work() {
         let task = scene.insert_task(SceneTask::new("nova", Task::new(nova), 1)).unwrap();
         scene.set_ticks(1).unwrap();
         let (mut timeline, unit) = (Timeline::of_scene(scene), UnitId::new(limit as u64 + 50));
-        let (moment, subject, before) =
-            (timeline.moment(1).unwrap(), Some(Subject::Task(task)), TOTAL.get());
-        let found = timeline.repro(&moment, subject, unit).unwrap();
-        let work = TOTAL.get() - before;
+        let (moment, subject, mut found) =
+            (timeline.moment(1).unwrap(), Some(Subject::Task(task)), None);
+        let work = total_bytes(|| found = Some(timeline.repro(&moment, subject, unit).unwrap()));
+        let found = found.unwrap();
         assert!(found.world().len() == limit as usize + 1 && !found.to_toml().contains("user"));
         let look = Timeline::of_scene(found).moment(1).unwrap().look(subject);
         assert_eq!(look.verdict(unit).unwrap().reason(), Some(Reason::Limit));

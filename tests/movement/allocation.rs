@@ -1,28 +1,9 @@
 //! Once its buffers have grown, moving allocates nothing.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use hitlock::{Command, Shape, Sim, Snapshot, Unit, Vec2, Walk, fx, vec2};
+use test_support::heap::{Counting, allocations};
 
 use crate::maps::*;
-
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-/// Counts for each thread, since tests run side by side.
-struct Counting;
-
-// SAFETY: every call goes to the system's allocator as it is.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
@@ -42,17 +23,17 @@ fn a_second_run_of_the_same_moves_allocates_nothing() {
         [Command::knock_back(id(1), vec2!(9, -5)), Command::place(id(0), vec2!(-6, 0), fx!(3))];
     let counts = [(); 3].map(|()| {
         sim.restore(&start);
-        let before = ALLOCATIONS.get();
-        for tick in 0..4 {
-            sim.step(&commands[..tick.min(2)], &mut events);
-            events.clear();
-        }
-        let world = sim.world();
-        world.slide(&cart, vec2!(5, -1), &mut walk).unwrap();
-        assert!(!walk.meetings().is_empty());
-        assert!(world.find_room(&cart, Vec2::ZERO, fx!(9), &mut walk).unwrap().is_some());
-        world.overlapping_pairs(WALL, WALL, &mut pairs);
-        ALLOCATIONS.get() - before
+        allocations(|| {
+            for tick in 0..4 {
+                sim.step(&commands[..tick.min(2)], &mut events);
+                events.clear();
+            }
+            let world = sim.world();
+            world.slide(&cart, vec2!(5, -1), &mut walk).unwrap();
+            assert!(!walk.meetings().is_empty());
+            assert!(world.find_room(&cart, Vec2::ZERO, fx!(9), &mut walk).unwrap().is_some());
+            world.overlapping_pairs(WALL, WALL, &mut pairs);
+        })
     });
     assert!(counts[0] > 0 && counts[2] == 0, "{counts:?}");
 }

@@ -1,37 +1,17 @@
-//! An allocator that knows how many bytes are in use.
+//! Memory in use on the thread that is timed, by the tests' counting allocator.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-static IN_USE: AtomicUsize = AtomicUsize::new(0);
-static PEAK: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
+// Included as a file, since the rest of that crate would lengthen the build.
+#[path = "../../../tests/support/src/heap.rs"]
+pub mod counting;
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        PEAK.fetch_max(IN_USE.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        IN_USE.fetch_sub(layout.size(), Relaxed);
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
+static ALLOCATOR: counting::Counting = counting::Counting;
 
 pub fn in_use() -> usize {
-    IN_USE.load(Relaxed)
+    counting::live_bytes().max(0) as usize
 }
 
 /// The most bytes that some work holds at once, beyond those in use before it.
 pub fn peak_of(work: impl FnOnce()) -> usize {
-    let before = in_use();
-    PEAK.store(before, Relaxed);
-    work();
-    PEAK.load(Relaxed) - before
+    counting::peak_bytes(work).1 as usize
 }

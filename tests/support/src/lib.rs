@@ -5,6 +5,7 @@ pub mod big;
 pub mod brute;
 pub mod cli;
 pub mod dice;
+pub mod heap;
 pub mod oracle;
 pub mod random;
 pub mod seen;
