@@ -51,6 +51,8 @@ pub enum Error {
     /// There is no spot within range where the unit would be clear of all that blocks it.
     #[non_exhaustive]
     NoRoom { id: UnitId },
+    /// The game's handler [failed](crate::Context::fail), so the step was taken back.
+    HandlerFailed,
 }
 
 impl Error {
@@ -70,6 +72,7 @@ impl Error {
             Self::UnknownRules { .. } => 11,
             Self::NeedsRules { .. } => 12,
             Self::NoRoom { .. } => 13,
+            Self::HandlerFailed => 14,
         }
     }
 
@@ -83,6 +86,7 @@ impl Error {
             | Self::Invalid { what, .. }
             | Self::NeedsRules { what, .. } => what,
             Self::NoRoom { .. } => "position",
+            Self::HandlerFailed => "handler",
             Self::MissingCaster { .. } => "caster",
             Self::UnknownRules { .. } => "rules",
             Self::UnknownUnit { .. }
@@ -120,6 +124,7 @@ impl fmt::Display for Error {
                  `World::with_rules(Rules::V{version})`"
             ),
             Self::NoRoom { id } => write!(f, "there is no room for unit {id} within that range"),
+            Self::HandlerFailed => f.write_str("the handler failed, so the step was taken back"),
             Self::UnknownRules { version, latest } => write!(
                 f,
                 "rules version {version} is unknown: this build has versions up to {latest}"

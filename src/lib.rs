@@ -52,6 +52,7 @@ mod movement;
 pub mod narrow;
 #[cfg(feature = "replay")]
 pub mod replay;
+mod rules;
 #[cfg(feature = "scene")]
 pub mod scene;
 #[cfg(feature = "serde")]

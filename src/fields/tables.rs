@@ -19,7 +19,7 @@ table! {
 
 // In text, the filter's keys stand among the query's, and `min_range` and `from` inside `nearest`.
 table! {
-    Query besides kind {
+    Query besides kind, shift {
         caster = "caster" since V1;
         space = "space" since V1;
         offset = "offset" since V1;

@@ -1,7 +1,7 @@
 //! Exact tests between one placed shape and one placed body, for games with their own index.
 //!
 //! A [`World`](crate::World) calls the same code. Every pair of shape and body works. These
-//! functions always follow [`Rules::V1`](crate::Rules::V1).
+//! functions follow the newest [`Rules`].
 //!
 //! ```
 //! use hitlock::narrow::{self, Sweep};
@@ -44,6 +44,7 @@ pub(crate) use target::Target;
 
 use crate::error::{Error, check_size, check_vector};
 use crate::math::{Fx, Vec2};
+use crate::rules::Rules;
 use crate::shape::{PlacedBody, PlacedShape};
 
 /// How a shape and a body move during a [`sweep`], in the world's axes.
@@ -74,7 +75,7 @@ impl Sweep {
 }
 
 fn pair<'a>(shape: &'a PlacedShape, body: &'a PlacedBody) -> Pair<'a> {
-    Pair::new(shape, body.convex.hull(), body.pose.position())
+    Pair::new(shape, body.convex.hull(), body.pose.position()).under(Rules::LATEST)
 }
 
 /// Whether the gap between the two is at most `tolerance`. Touching is a hit.
@@ -106,5 +107,5 @@ pub fn sweep(
     check_vector("velocity", sweep.body_motion)?;
     let Sweep { motion, body_motion, skip_separating } = *sweep;
     let path = Path { motion, body_motion, latest: Fx::ONE };
-    Ok(pair(shape, body).sweep(&path, tolerance).contact(&path, skip_separating))
+    Ok(pair(shape, body).sweep(&path, tolerance).contact(&path, skip_separating, Rules::LATEST))
 }

@@ -6,6 +6,7 @@ use super::results::{Contact, Separation, Witness, direction_or};
 use super::target::Target;
 use super::{convex, sector, sector_sweep};
 use crate::math::{Fx, Vec2};
+use crate::rules::Rules;
 use crate::shape::{Hull, PlacedShape, View};
 
 /// The inward motion, 2^-16, that a shape may have and still count as sliding along a body.
@@ -89,25 +90,28 @@ impl Touch {
         })
     }
 
+    /// The contact that it counts as.
     #[inline]
-    pub(crate) fn contact(self, path: &Path, skip_separating: bool) -> Option<Contact> {
+    pub(crate) fn contact(
+        self,
+        path: &Path,
+        skip_separating: bool,
+        rules: Rules,
+    ) -> Option<Contact> {
         match self {
             Self::Never => None,
-            Self::Start(Separation { point, normal, .. }) => {
-                let pushes_in = -path.relative().wide_dot(normal) > SLIDE_SLOP.wide() << 32;
-                (pushes_in || !skip_separating).then_some(Contact { time: Fx::ZERO, point, normal })
+            Self::Start(Separation { gap, point, normal }) => {
+                let inward = -path.relative().wide_dot(normal);
+                let allowed = if rules.separates_by_gap() { gap + SLIDE_SLOP } else { SLIDE_SLOP };
+                let separates = inward <= allowed.wide().max(0) << 32;
+                (!(skip_separating && separates)).then_some(Contact {
+                    time: Fx::ZERO,
+                    point,
+                    normal,
+                })
             }
             Self::Later(contact) => Some(contact),
         }
-    }
-
-    /// False if it starts in contact and either does not move inward, or by the start's gap and
-    /// normal ends at most 2^-16 deep. This is what `skip_separating` asks under rules 2.
-    #[inline]
-    pub(crate) fn leads_in(&self, path: &Path) -> bool {
-        let Self::Start(Separation { gap, normal, .. }) = *self else { return true };
-        let inward = -path.relative().wide_dot(normal);
-        inward > 0 && inward > (gap + SLIDE_SLOP).wide() << 32
     }
 
     /// For a body of two parts: the deeper start or else the earlier contact, and `self` on a tie.
@@ -125,7 +129,7 @@ pub(crate) struct Pair<'a> {
     form: View<'a>,
     target: Target<'a>,
     position: Vec2,
-    /// Whether faces with level corners touch in their middle, as under rules 2, or at one end.
+    /// Whether faces with level corners touch in their middle, or at one end.
     centres_faces: bool,
 }
 
@@ -140,10 +144,19 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// The pair under rules 2, or else under rules 1.
     #[inline]
-    pub(crate) fn under_rules_2(self, is_so: bool) -> Self {
-        Self { centres_faces: is_so, ..self }
+    pub(crate) fn under(self, rules: Rules) -> Self {
+        Self { centres_faces: rules.centres_faces(), ..self }
+    }
+
+    /// About how many pairs of corners a test looks at.
+    #[inline]
+    pub(crate) fn corner_pairs(&self) -> usize {
+        let own = match self.form {
+            View::Convex(hull) => hull.points.len(),
+            _ => 8,
+        };
+        own * self.target.hull.points.len()
     }
 
     #[inline]

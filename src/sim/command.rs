@@ -81,13 +81,18 @@ impl Command {
     }
 
     /// [`move_to`](Self::move_to) without sliding: the unit stops at the first body that blocks it,
-    /// with an [`Event::Bump`](crate::Event::Bump). It needs rules 2.
-    pub fn knock_back(id: UnitId, position: Vec2) -> Self {
+    /// with an [`Event::Bump`](crate::Event::Bump).
+    pub fn knock_back_to(id: UnitId, position: Vec2) -> Self {
         Self(Action::KnockBack(id, position))
     }
 
+    #[doc(hidden)]
+    pub fn knock_back(id: UnitId, position: Vec2) -> Self {
+        Self::knock_back_to(id, position)
+    }
+
     /// Teleports a round unit to the nearest spot, within `range` of `position`, where it overlaps
-    /// nothing that blocks it. Without one it is refused. It needs rules 2.
+    /// nothing that blocks it. Without one it is refused.
     pub fn place(id: UnitId, position: Vec2, range: Fx) -> Self {
         Self(Action::Place(id, position, range))
     }
@@ -104,7 +109,6 @@ impl Command {
     }
 
     /// Gives a projectile a new velocity, in the world's axes, or a new unit to home on, or both.
-    /// It needs rules 2.
     pub fn steer(id: TaskId, velocity: Option<Vec2>, homing: Option<UnitId>) -> Self {
         Self(Action::Steer(id, velocity, homing))
     }

@@ -16,8 +16,7 @@ pub(crate) enum Act {
     Dodge,
 }
 
-/// One contact, and the simulation at its time, for the handler of
-/// [`Sim::step_with_context`](crate::Sim::step_with_context).
+/// One contact, and the simulation at its time, for a step's [handler](crate::Step::with_handler).
 ///
 /// ```
 /// use hitlock::{Context, Decision, Hits, Query, Shape, fx};
@@ -42,6 +41,7 @@ pub struct Context<'a> {
     /// For each task, whether it has ended in this tick.
     pub(super) has_ended: &'a [bool],
     pub(super) acts: &'a mut Vec<Act>,
+    pub(super) has_failed: &'a mut bool,
 }
 
 impl Context<'_> {
@@ -110,6 +110,14 @@ impl Context<'_> {
         if !self.acts.contains(&Act::Dodge) {
             self.acts.push(Act::Dodge);
         }
+        Decision::Decline
+    }
+
+    /// The decision of a handler that cannot go on: return it. The handler is not asked again, and
+    /// the whole step is taken back. What its earlier calls did to the game's own state stays.
+    #[must_use]
+    pub fn fail(&mut self) -> Decision {
+        *self.has_failed = true;
         Decision::Decline
     }
 

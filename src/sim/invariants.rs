@@ -6,10 +6,9 @@ use alloc::format;
 use alloc::string::String;
 
 use super::memory::{Mark, Owner};
-use super::running::Progress;
 use super::{Sim, TaskState};
 use crate::id::UnitId;
-use crate::world::{Alliances, Rules, Space};
+use crate::world::{Alliances, Space};
 
 /// Counters must stay below this, which no match reaches, so that none can overflow later.
 const COUNT_LIMIT: u64 = 1 << 62;
@@ -27,16 +26,12 @@ impl Sim {
             return Err(format!("tick {} is not below 2^62", self.tick));
         }
         check_alliances(&self.world.allies)?;
-        for state in &self.tasks {
-            let (task, rules) = (state.task(), self.world.rules);
-            let is_allowed = task.needs_rules_2().map_or(Ok(()), |what| rules.allow(what));
-            is_allowed
-                .and_then(|()| task.check())
-                .map_err(|error| format!("task {}: {error}", state.id))?;
+        for state in self.tasks() {
+            state.task().check().map_err(|error| format!("task {}: {error}", state.id))?;
             check_task(self, state).map_err(|why| format!("task {}: {why}", state.id))?;
         }
-        let groups = self.tasks.iter().filter_map(|state| state.task().group).collect();
-        self.memory.marks.iter().try_for_each(|mark| {
+        let groups = self.tasks().filter_map(|state| state.task().group).collect();
+        self.marks().iter().try_for_each(|mark| {
             check_mark(self, &groups, mark)
                 .map_err(|why| format!("a mark on unit {}: {why}", mark.unit))
         })
@@ -56,9 +51,9 @@ fn check_alliances(allies: &Alliances) -> Result<(), String> {
 }
 
 fn check_task(sim: &Sim, state: &TaskState) -> Result<(), &'static str> {
-    let (task, progress, is_v2) = (state.task(), state.progress, sim.world.rules >= Rules::V2);
+    let (task, progress) = (state.task(), state.progress);
     let [earliest, latest] = [1, sim.tick].map(|start| start.saturating_add(task.delay_ticks));
-    let is_retargeted = task.chain.is_some() && state.hits > 0 || is_v2 && task.velocity.is_some();
+    let is_retargeted = task.velocity.is_some();
     let has_outlived = state.caster != task.query.caster && task.query.space() == Space::World;
     first_broken([
         (
@@ -70,7 +65,6 @@ fn check_task(sim: &Sim, state: &TaskState) -> Result<(), &'static str> {
             is_retargeted || state.target.is_none() || state.target == task.homing,
             "its target is not its own",
         ),
-        (is_v2 || progress == Progress::default(), "its state needs rules 2"),
         (progress.kept_faction.is_none() || has_outlived, "it has outlived no caster"),
     ])?;
     if state.first_tick > sim.tick {
@@ -120,9 +114,7 @@ fn check_mark(sim: &Sim, groups: &BTreeSet<u64>, mark: &Mark) -> Result<(), &'st
     let is_current = if state.task().aura {
         mark.tick == sim.tick
     } else {
-        // Under rules 2 a dodge leaves a mark without a hit.
-        (state.hits > 0 || sim.world.rules >= Rules::V2)
-            && !state.is_due(Some(mark.tick), sim.tick + 1)
+        !state.is_due(Some(mark.tick), sim.tick + 1)
     };
     first_broken([(mark.tick >= state.first_tick && is_current, "its task cannot have it now")])
 }

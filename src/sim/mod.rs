@@ -16,6 +16,7 @@ mod running;
 mod scratch_map;
 mod snapshot;
 mod state;
+mod step;
 mod strike;
 mod stroke;
 mod sync_test;
@@ -32,16 +33,20 @@ pub use reasons::{Decision, EndReason, ExitReason, Refusal};
 pub use running::TaskState;
 pub use snapshot::Snapshot;
 pub use state::Sim;
+pub use step::Step;
 pub use strike::{Bump, Strike};
 pub use sync_test::{SyncError, SyncTest};
 pub use task::{Blockers, OnLost, Task};
 #[cfg(feature = "replay")]
+#[allow(unused_imports)]
 pub(crate) use {
     context::Act,
     memory::{Mark, Owner},
     projectile::Flight,
     running::{Progress, Spec},
-    state::of_hits,
+    step::Handler,
+    step::of_hits,
     strike::Manner,
-    tick::Account,
+    tick::TaskTrace,
+    tick::TaskTrace as Account,
 };

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::tick::Tick;
 use super::{Command, Sim, TaskState};
 use crate::id::UnitId;
 use crate::math::Vec2;
@@ -50,7 +51,7 @@ impl Sim {
     /// whole state, and changes nothing.
     pub fn preview(&self, commands: &[Command]) -> Preview {
         let mut copy = self.clone();
-        copy.begin(commands);
+        Tick::new(&mut copy, &mut Vec::new(), None, None).plan(commands);
         let unmoved = copy.world.clone();
         for (slot, &motion) in copy.world.slots().zip(&copy.scratch.moves.motions) {
             copy.world.store.set_velocity(slot, motion);

@@ -28,7 +28,7 @@ impl Spec {
     }
 }
 
-/// What rules 2 add to a task's state. Under rules 1 it stays the default.
+/// The part of a task's state that most tasks leave at the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Progress {
     /// That of the despawned caster, which a task in world space outlives.

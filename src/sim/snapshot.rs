@@ -31,6 +31,18 @@ impl Snapshot {
         Self::default()
     }
 
+    /// One to [save](Sim::save) into at once.
+    pub(crate) fn empty() -> Self {
+        Self::default()
+    }
+
+    /// As [`Sim::marks`].
+    #[cfg(feature = "replay")]
+    #[allow(dead_code)]
+    pub(crate) fn marks(&self) -> alloc::borrow::Cow<'_, [Mark]> {
+        (&self.marks).into()
+    }
+
     /// The tick that it was taken at.
     pub const fn tick(&self) -> u64 {
         self.tick
@@ -55,6 +67,11 @@ impl Sim {
 
     /// Goes back, or forward, to a snapshot of this or any other simulation. Nothing else is needed.
     pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.restores += 1;
+        self.load(snapshot);
+    }
+
+    pub(super) fn load(&mut self, snapshot: &Snapshot) {
         self.tick = snapshot.tick;
         self.world.restore_state(&snapshot.world);
         self.tasks.clone_from(&snapshot.tasks);

@@ -1,15 +1,16 @@
-//! The simulation, and the ways to step it.
+//! The state of a simulation.
 
 use alloc::vec::Vec;
 
+use super::TaskState;
+#[cfg(feature = "replay")]
+use super::memory::Mark;
 use super::memory::Memory;
 use super::tick::Scratch;
-use super::{Command, Context, Decision, Event, Strike, TaskState};
-use crate::error::Error;
 use crate::id::TaskId;
 use crate::math::Fx;
 use crate::shape::PlacedShape;
-use crate::world::{Explanation, World};
+use crate::world::World;
 
 /// A world that moves tick by tick, with the tasks that run in it.
 ///
@@ -36,6 +37,8 @@ pub struct Sim {
     /// By id.
     pub(crate) tasks: Vec<TaskState>,
     pub(crate) memory: Memory,
+    /// How often it has been restored, which tells a recorder that it has left its track.
+    pub(crate) restores: u64,
     pub(super) scratch: Scratch,
 }
 
@@ -74,82 +77,16 @@ impl Sim {
         Some(PlacedShape::new(&task.shape_at(ticks_done.saturating_sub(1)), pose))
     }
 
-    /// Takes one step: applies the commands in order, moves the units, finds each task's contacts
-    /// and delivers them by time, then task id, then the task's own order. `events` is cleared and
-    /// filled with what happened.
-    ///
-    /// The events come in that order too, with the bumps of knockbacks after the commands'. Last, task by task, come the exits from auras and the
-    /// ends that no contact caused: so a projectile's end by range can follow a later hit.
-    pub fn step(&mut self, commands: &[Command], events: &mut Vec<Event>) {
-        self.next_tick(events, None, None).run(commands);
+    /// All that the tasks remember, by owner and unit.
+    #[cfg(feature = "replay")]
+    pub(crate) fn marks(&self) -> alloc::borrow::Cow<'_, [Mark]> {
+        (&self.memory.marks).into()
     }
 
-    /// [`step`](Self::step), with a handler that sees each hit as it is about to land and decides
-    /// on it. It sees the world with the units moved, and with the deaths so far.
-    pub fn step_with(
-        &mut self,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        handler: impl FnMut(&Strike, &World) -> Decision,
-    ) {
-        self.play(commands, events, &mut of_hits(handler), None);
-    }
-
-    /// [`step_with`](Self::step_with), which also says why one task did or did not hit each unit.
-    /// The step is the same. `None` if the task did not act in it.
-    ///
-    /// For a swept task, the verdicts place the units where they began the tick.
-    pub fn step_explained(
-        &mut self,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        handler: impl FnMut(&Strike, &World) -> Decision,
-        task: TaskId,
-    ) -> Option<Explanation> {
-        let account = self.play(commands, events, &mut of_hits(handler), Some(task));
-        account.map(|account| account.explanation)
-    }
-
-    /// [`step`](Self::step), with a handler that gets a [`Context`] for each hit, and for each
-    /// blocker that a projectile reaches. Through it the game can query the world as it is at that
-    /// time, kill any unit, end any task, and let a unit dodge.
-    ///
-    /// # Errors
-    /// Under rules 1, which have no such handler. No step is then taken.
-    pub fn step_with_context(
-        &mut self,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
-    ) -> Result<(), Error> {
-        self.world.rules.allow("handler")?;
-        self.play(commands, events, &mut handler, None);
-        Ok(())
-    }
-
-    /// [`step_explained`](Self::step_explained), with the handler of
-    /// [`step_with_context`](Self::step_with_context).
-    ///
-    /// # Errors
-    /// As for that.
-    pub fn step_explained_with_context(
-        &mut self,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
-        task: TaskId,
-    ) -> Result<Option<Explanation>, Error> {
-        self.world.rules.allow("handler")?;
-        Ok(self.play(commands, events, &mut handler, Some(task)).map(|account| account.explanation))
-    }
-}
-
-/// A handler of hits alone, as one that gets a context.
-pub(crate) fn of_hits(
-    mut handler: impl FnMut(&Strike, &World) -> Decision,
-) -> impl FnMut(&mut Context<'_>) -> Decision {
-    move |context| match context.is_blocker() {
-        true => Decision::Accept,
-        false => handler(context.strike(), context.world()),
+    /// Replaces the tasks, which are by id, and their [marks](Self::marks). The tick must be set.
+    #[cfg(feature = "replay")]
+    #[allow(dead_code)]
+    pub(crate) fn set_tasks(&mut self, tasks: Vec<TaskState>, marks: Vec<Mark>) {
+        (self.tasks, self.memory.marks) = (tasks, marks);
     }
 }

@@ -86,7 +86,7 @@ impl Strike {
     }
 }
 
-/// The end of a [knockback](crate::Command::knock_back) against a body.
+/// The end of a [knockback](crate::Command::knock_back_to) against a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bump {
     pub(crate) unit: UnitId,

@@ -144,10 +144,11 @@ impl World {
     ) {
         let mut latest = Fx::ONE;
         let area = || Bounds::around(centre, radius + self.tolerance).swept(motion);
-        self.store.each_source(selection, among.rule, area, |source| {
+        self.each_source(selection, among.rule, area, |source| {
             let probe =
                 Probe { centre, radius: radius + source.margin + self.tolerance, sized: true };
             let mut propose = |batch: &Batch<'_>, latest: &mut Fx| {
+                self.meter.charge(batch.count());
                 let bounds = Bounds::around(centre, probe.radius).swept(motion);
                 for slot in batch.keys() {
                     if *latest >= Fx::ZERO && self.is_candidate(among, source, slot, &bounds) {
@@ -171,11 +172,12 @@ impl World {
     ) {
         let mut goes_on = true;
         let area = || bounds.padded(self.tolerance);
-        self.store.each_source(selection, among.rule, area, |source| {
+        self.each_source(selection, among.rule, area, |source| {
             let margin = source.margin + self.tolerance;
             let probe = Probe { centre, radius: radius + margin, sized: true };
             let bounds = bounds.padded(margin);
             let mut propose = |batch: &Batch<'_>| {
+                self.meter.charge(batch.count());
                 batch.keys().all(|slot| {
                     !self.is_candidate(among, source, slot, &bounds) || visit(slot).is_continue()
                 })

@@ -1,9 +1,9 @@
 //! Overlaps and sweeps, resolved, and their exact tests against one unit.
 
-use super::{Moment, Rules, Sieve, Sizing, Slot};
+use super::{Moment, Sieve, Sizing, Slot, World, work};
 use crate::math::{Fx, Vec2};
-use crate::narrow::{Contact, Pair, Path, Touch};
-use crate::shape::PlacedShape;
+use crate::narrow::{Pair, Path, Touch};
+use crate::shape::{Hull, PlacedShape};
 
 /// How a shape is swept.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,21 @@ pub(crate) struct Cast<'a> {
     pub(crate) motion: Option<Motion>,
 }
 
+impl World {
+    /// A shape and a hull at a position, to be tested by this world's rules.
+    #[inline]
+    pub(crate) fn pair<'a>(
+        &self,
+        shape: &'a PlacedShape,
+        hull: Hull<'a>,
+        position: Vec2,
+    ) -> Pair<'a> {
+        let pair = Pair::new(shape, hull, position).under(self.rules);
+        self.meter.charge(work::CORNERS * pair.corner_pairs());
+        pair
+    }
+}
+
 impl<'a> Cast<'a> {
     /// The shape against the unit as the target-radius rule sees it: one part, or two.
     #[inline]
@@ -33,8 +48,7 @@ impl<'a> Cast<'a> {
     ) -> (Pair<'a>, Option<Pair<'a>>) {
         let moment = moment.into();
         let (first, second) = moment.world.seen_as(slot, self.rule);
-        let (position, is_newer) = (moment.position(slot), moment.world.rules >= Rules::V2);
-        let pair = |hull| Pair::new(self.shape, hull, position).under_rules_2(is_newer);
+        let pair = |hull| moment.world.pair(self.shape, hull, moment.position(slot));
         (pair(first), second.map(pair))
     }
 
@@ -81,15 +95,5 @@ impl Motion {
         let body_motion =
             if self.moving_targets { moment.into().target_motion(slot) } else { Vec2::ZERO };
         Path { motion: self.by, body_motion, latest: Fx::ONE }
-    }
-
-    /// The contact that a touch counts as.
-    #[inline]
-    pub(super) fn contact(&self, touch: Touch, path: &Path, rules: Rules) -> Option<Contact> {
-        match rules {
-            Rules::V1 => touch.contact(path, self.skip_separating),
-            _ if self.skip_separating && !touch.leads_in(path) => None,
-            _ => touch.contact(path, false),
-        }
     }
 }

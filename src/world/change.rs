@@ -76,9 +76,9 @@ setters! {
     with_height(height: Height);
     /// A new value of the game's own.
     with_user(user: u64);
-    /// New tags of the bodies that it cannot enter. It needs rules 2.
+    /// New tags of the bodies that it cannot enter.
     with_blocked_by(blocked_by: Tags);
-    /// A new mass, or with 0 none. It needs rules 2.
+    /// A new mass, or with 0 none.
     with_mass(mass: Fx);
 }
 

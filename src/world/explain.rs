@@ -234,7 +234,7 @@ impl Plan<'_> {
         };
         let (rule, indexes) = (self.parts().1, &world.store.indexes);
         let area = || bounds.padded(world.tolerance);
-        world.store.each_source(indexes.select(u64::MAX, None), rule, area, |source| {
+        world.each_source(indexes.select(u64::MAX, None), rule, area, |source| {
             let bounds = bounds.padded(source.margin + world.tolerance);
             source.within(&probe, &bounds, &mut |batch| {
                 batch.keys().for_each(&mut offer);
@@ -324,7 +324,7 @@ impl Cast<'_> {
         };
         let path = motion.path(moment, slot);
         let touch = self.touch(moment, slot, &path);
-        let contact = motion.contact(touch, &path, moment.world.rules);
+        let contact = touch.contact(&path, motion.skip_separating, moment.world.rules);
         let gap = self.least(moment, slot, |pair| pair.closest_approach(path.relative()));
         let miss = contact.is_none().then(|| match touch {
             Touch::Start(_) => Reason::Separating,

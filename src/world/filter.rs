@@ -69,6 +69,19 @@ impl Filter {
         }
     }
 
+    /// The enemies of a faction, in place of the caster's. Other [targets](Self::with_targets) are
+    /// then seen from that faction too.
+    pub const fn enemies_of(faction: Faction) -> Self {
+        let mut filter = Self::new();
+        filter.faction = Some(faction);
+        filter
+    }
+
+    /// The units of a faction and of its allies, but for the caster.
+    pub fn allies_of(faction: Faction) -> Self {
+        Self::enemies_of(faction).with_targets(Targets::Allies)
+    }
+
     /// Whom it is meant for.
     #[must_use]
     #[inline]
@@ -136,7 +149,7 @@ impl Filter {
         self.targets
     }
 
-    /// See [`with_faction`](Self::with_faction).
+    /// The faction whose [enemies](Self::enemies_of) or [allies](Self::allies_of) are meant.
     pub const fn faction(&self) -> Option<Faction> {
         self.faction
     }

@@ -13,6 +13,7 @@ mod hits;
 mod indexes;
 mod journal;
 mod lookup;
+mod meter;
 mod moment;
 #[cfg(test)]
 mod moment_tests;
@@ -46,6 +47,7 @@ pub use filter::{Filter, Targets};
 pub use hits::{Hit, HitIter, Hits};
 #[cfg(feature = "replay")]
 pub(crate) use journal::JournalPosition;
+pub(crate) use meter::{Meter, work};
 pub(crate) use moment::Moment;
 pub(crate) use nearest::Nearest;
 pub(crate) use options::Sizing;
@@ -53,7 +55,7 @@ pub use options::{Order, RangeFrom, Space, TargetRadius};
 pub(crate) use plan::Plan;
 pub use query::{Query, QueryKind};
 pub(crate) use record::{Cold, Hot};
-pub use settings::{Rules, Settings};
+pub use settings::Settings;
 pub(crate) use sieve::Sieve;
 pub(crate) use sight::Sight;
 pub use state::World;
@@ -63,3 +65,5 @@ pub(crate) use stored::Stored;
 pub(crate) use unit::Body;
 pub use unit::Unit;
 pub use verdict::{Funnel, Reason, Stage, Verdict};
+
+pub use crate::rules::Rules;

@@ -1,7 +1,7 @@
 //! The nearest units to a point.
 
 use super::hits::{signed_root, signed_square};
-use super::{Hits, Moment, Reason, Sieve, Sizing, Slot, World};
+use super::{Hits, Moment, Reason, Sieve, Sizing, Slot, World, work};
 use crate::broad::{Grid, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Target, distance, is_within};
@@ -48,7 +48,11 @@ impl<'a> Nearest<'a> {
     ) {
         let is_simple = self.from.is_none() & self.min_range.is_none() & moment.is_now();
         match moment.world.store.indexes.only_grid(self.sieve.selection(moment.world)) {
-            Some(grid) if is_simple && hits.wants_only_the_first() => {
+            Some(grid)
+                if is_simple
+                    && hits.wants_only_the_first()
+                    && !moment.world.meter.is_exhausted() =>
+            {
                 self.first_in(grid, moment.world, hits, trace)
             }
             _ => self.search(moment, hits, |_| true, trace),
@@ -66,6 +70,7 @@ impl<'a> Nearest<'a> {
                 #[inline(always)]
                 move |slot, range| {
                     trace(1);
+                    world.meter.charge(1);
                     let hot = &world.store.hot[slot as usize];
                     let square = (hot.position - self.origin).wide_square();
                     let radius = self.rule.round(hot.radius());
@@ -96,6 +101,7 @@ impl<'a> Nearest<'a> {
         let sized = self.rule.has_body || !moment.is_now();
         let mut offer = |are_round: bool, slot: Slot, range: &mut Fx| {
             trace(1);
+            world.meter.charge(1);
             let hot = &world.store.hot[slot as usize];
             let square = (moment.rewound(slot, hot.position) - self.origin).wide_square();
             let radii = self.rule.round(hot.radius()) + reach;
@@ -118,7 +124,7 @@ impl<'a> Nearest<'a> {
             }
         };
         let area = || Bounds::around(self.origin, self.range + world.tolerance + reach);
-        world.store.each_source(self.sieve.selection(world), self.rule, area, |source| {
+        world.each_source(self.sieve.selection(world), self.rule, area, |source| {
             let probe = Probe { centre: self.origin, radius: source.margin + reach, sized };
             let are_round = source.all_round && is_round;
             let mut visit = |slot: Slot, range: &mut Fx| offer(are_round, slot, range);
@@ -153,6 +159,10 @@ impl<'a> Nearest<'a> {
     pub(super) fn measure(&self, moment: Moment<'_>, slot: Slot) -> i128 {
         let at = moment.position(slot) - self.origin;
         let from = self.own_hull(moment.world);
+        moment
+            .world
+            .meter
+            .charge(work::CORNERS * from.points.len() * moment.world.hull(slot).points.len());
         let measure = |hull: Hull<'_>| match (from.points, hull.points) {
             (&[own], &[point]) if from.radius + hull.radius == Fx::ZERO => {
                 (at + point - own).wide_square()

@@ -53,6 +53,29 @@ pub struct Query {
     pub(crate) min_depth: Option<Fx>,
     pub(crate) range_from: RangeFrom,
     pub(crate) aim: Option<Vec2>,
+    pub(crate) shift: Shift,
+}
+
+/// In world space, the part of `offset` that came from [`Query::with_offset`] and not from
+/// [`Query::at`], so that each can replace its own part. Only their sum is stored or compared.
+#[derive(Clone, Copy, Debug, Eq)]
+pub(crate) struct Shift(Vec2);
+
+impl PartialEq for Shift {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// `a + b - c`. A sum that overflows stays out of range, for [`Query::check`] to refuse.
+const fn sum(a: Vec2, b: Vec2, c: Vec2) -> Vec2 {
+    const fn axis(a: Fx, b: Fx, c: Fx) -> Fx {
+        match Fx::checked_from_wide(a.wide() + b.wide() - c.wide()) {
+            Some(sum) => sum,
+            None => Fx::MAX,
+        }
+    }
+    Vec2::new(axis(a.x, b.x, c.x), axis(a.y, b.y, c.y))
 }
 
 impl Query {
@@ -75,6 +98,7 @@ impl Query {
             min_depth: None,
             range_from: RangeFrom::Origin,
             aim: None,
+            shift: Shift(Vec2::ZERO),
         }
     }
 
@@ -91,7 +115,27 @@ impl Query {
         Self::new(QueryKind::Sweep { shape, motion }, None)
     }
 
-    /// The [sweep](Self::sweep) of a point.
+    /// A ray from one point of the world to another. A [caster](Self::cast_by) then says only whose
+    /// enemies it hits: the caster's facing does not turn it.
+    ///
+    /// ```
+    /// use hitlock::{Angle, Faction, Hits, Query, Unit, UnitId, World, fx, vec2};
+    ///
+    /// let (sniper, creep, mut world) = (UnitId::new(1), UnitId::new(2), World::new());
+    /// world.insert(sniper, Unit::point().at(vec2!(1, 1)).with_facing(Angle::from_degrees(fx!(90))))?;
+    /// world.insert(creep, Unit::circle(fx!(1))?.at(vec2!(9, 1)).with_faction(Faction::new(1)))?;
+    /// let mut hits = Hits::new();
+    /// world.query(&Query::ray_between(vec2!(1, 1), vec2!(9, 1)).cast_by(sniper), &mut hits)?;
+    /// assert!(hits.ids().eq([creep]));
+    /// # Ok::<(), hitlock::Error>(())
+    /// ```
+    #[inline]
+    pub const fn ray_between(from: Vec2, to: Vec2) -> Self {
+        Self::ray(sum(to, Vec2::ZERO, from)).at(from)
+    }
+
+    /// The [sweep](Self::sweep) of a point, in the query's own frame, so that it turns with a caster.
+    /// To shoot at a point, use [`ray_between`](Self::ray_between).
     #[inline]
     pub const fn ray(motion: Vec2) -> Self {
         Self::sweep(Shape::point(), motion)
@@ -113,12 +157,16 @@ impl Query {
         self
     }
 
-    /// Puts its origin at a point of the world, even if it has a caster. That point is the offset,
-    /// so a later [`with_offset`](Self::with_offset) discards it.
+    /// Puts its origin at a point of the world, even if it has a caster. An
+    /// [offset](Self::with_offset) then counts from that point, in the world's axes.
     #[must_use]
     #[inline]
-    pub const fn at(self, position: Vec2) -> Self {
-        self.with_space(Space::World).with_offset(position)
+    pub const fn at(mut self, position: Vec2) -> Self {
+        if !matches!(self.space, Some(Space::World)) {
+            self.shift = Shift(self.offset);
+        }
+        self.offset = sum(position, self.shift.0, Vec2::ZERO);
+        self.with_space(Space::World)
     }
 
     /// What the offset and rotation are relative to.
@@ -129,11 +177,16 @@ impl Query {
         self
     }
 
-    /// Where its origin is: in the caster's frame, or without one in the world.
+    /// How far its origin is from the point of [`at`](Self::at); or else from its caster, in the
+    /// caster's frame; or else from the world's origin.
     #[must_use]
     #[inline]
     pub const fn with_offset(mut self, offset: Vec2) -> Self {
-        self.offset = offset;
+        self.offset = match self.space {
+            Some(Space::World) => sum(self.offset, offset, self.shift.0),
+            _ => offset,
+        };
+        self.shift = Shift(offset);
         self
     }
 
@@ -266,7 +319,7 @@ impl Query {
         }
     }
 
-    /// See [`with_offset`](Self::with_offset).
+    /// Its origin in its [space](Self::space): the [offset](Self::with_offset), plus any point of [`at`](Self::at).
     pub const fn offset(&self) -> Vec2 {
         self.offset
     }

@@ -49,13 +49,16 @@ impl Cast<'_> {
             let probe = Probe { centre, radius: radius + margin, sized };
             let search =
                 Search { cast: self, moment, bounds: bounds.padded(margin), probe, all_round };
-            search.run(source, &mut latest, hits, &mut trace);
+            search.run(source, &mut latest, hits, &mut |count| {
+                world.meter.charge(count);
+                trace(count);
+            });
         };
         let area = || {
             let motion = self.motion.map_or(Vec2::ZERO, |motion| motion.by);
             bounds.padded(world.tolerance + overrun).swept(motion)
         };
-        world.store.each_source(self.sieve.selection(world), self.rule, area, search_index);
+        world.each_source(self.sieve.selection(world), self.rule, area, search_index);
     }
 
     fn has_moving_targets(&self) -> bool {
@@ -172,7 +175,7 @@ impl Search<'_> {
                 }
                 _ => cast.touch(moment, slot, &path),
             };
-            if let Some(contact) = motion.contact(touch, &path, world.rules) {
+            if let Some(contact) = touch.contact(&path, motion.skip_separating, world.rules) {
                 let square = (position - origin).wide_square();
                 *latest = hits.offer_contact(contact, square, hot.id, slot).unwrap_or(*latest);
             }

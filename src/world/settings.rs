@@ -2,44 +2,7 @@
 
 use crate::error::{Error, check_size, require};
 use crate::math::Fx;
-
-/// A version of the rules: of every bit that a world computes. A fix that changes a bit comes as a
-/// new version, and the old ones stay, so that stored replays keep verifying.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Rules(u32);
-
-impl Rules {
-    /// Version 1, which is what naming no version means.
-    pub const V1: Self = Self(1);
-    /// Version 2: walls, crowds, and all of a task's options. New games should name this one.
-    pub const V2: Self = Self(2);
-    /// The newest version of this build. A game should name a version instead, so that updating
-    /// hitlock cannot change a match.
-    pub const LATEST: Self = Self::V2;
-
-    /// The number of the version.
-    pub const fn get(self) -> u32 {
-        self.0
-    }
-
-    /// Refuses `what`, which came with rules 2, under rules 1.
-    pub(crate) fn allow(self, what: &'static str) -> Result<(), Error> {
-        if self >= Self::V2 { Ok(()) } else { Err(Error::NeedsRules { what, version: 2 }) }
-    }
-}
-
-impl TryFrom<u32> for Rules {
-    type Error = Error;
-
-    fn try_from(version: u32) -> Result<Self, Error> {
-        let latest = Self::LATEST.0;
-        if (1..=latest).contains(&version) {
-            Ok(Self(version))
-        } else {
-            Err(Error::UnknownRules { version, latest })
-        }
-    }
-}
+use crate::rules::Rules;
 
 /// The settings of a [`World`](crate::World).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,9 +13,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The defaults: a tolerance of 2^-20, rules 1 and an automatic cell size.
+    /// The defaults: a tolerance of 2^-20, the newest rules and an automatic cell size.
     pub const fn new() -> Self {
-        Self { tolerance: Fx::from_bits(1 << 12), rules: Rules::V1, cell_size: None }
+        Self { tolerance: Fx::from_bits(1 << 12), rules: Rules::LATEST, cell_size: None }
     }
 
     /// The largest gap that counts as a hit. It may be 0. The default is there because typed
@@ -62,7 +25,7 @@ impl Settings {
         Self { tolerance, ..self }
     }
 
-    /// The version of the rules.
+    /// Pins a version of the rules, for a game that has shipped.
     #[must_use]
     pub const fn with_rules(self, rules: Rules) -> Self {
         Self { rules, ..self }

@@ -3,8 +3,7 @@
 use core::mem::take;
 
 use super::indexes::Indexes;
-use super::store::Store;
-use super::{Sizing, Slot};
+use super::{Sizing, Slot, World, work};
 use crate::broad::{Batch, Few, Grid, Index, Probe, TagTest, Visit};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
@@ -88,7 +87,7 @@ impl Indexes {
     }
 }
 
-impl Store {
+impl World {
     /// Calls `search` for each index that holds some of a selection, as the rule sees them. If the
     /// rule has both a body and a circle, two of them can propose one unit. Bodies that keep out of
     /// `area` may be left out.
@@ -100,7 +99,11 @@ impl Store {
         area: impl FnOnce() -> Bounds,
         mut search: impl FnMut(Source<'_>),
     ) {
-        let (indexes, circle) = (&self.indexes, rule.circle.unwrap_or_default());
+        self.meter.charge(work::SEARCH);
+        if self.meter.is_exhausted() {
+            return;
+        }
+        let (indexes, circle) = (&self.store.indexes, rule.circle.unwrap_or_default());
         let mut hulls = if rule.has_body { shaped } else { 0 };
         let mut anchors = if rule.circle.is_some() { shaped } else { 0 };
         let mut near = Few::default();
@@ -136,11 +139,12 @@ impl Store {
     /// Lists the bodies of some factions that are not round and may be in an area, if they are few.
     #[inline]
     fn gather(&self, factions: u64, area: Bounds, few: &mut Few) -> bool {
-        self.indexes.footprint.gather(factions, area, few, |slot| {
-            self.hot.get(slot as usize).is_some_and(|hot| {
+        let store = &self.store;
+        store.indexes.footprint.gather(factions, area, few, |slot| {
+            store.hot.get(slot as usize).is_some_and(|hot| {
                 !hot.is_round()
-                    && self.indexes.hull_bounds(slot, hot).overlaps(area)
-                    && factions & self.cold[slot as usize].faction.bit() != 0
+                    && store.indexes.hull_bounds(slot, hot).overlaps(area)
+                    && factions & store.cold[slot as usize].faction.bit() != 0
             })
         })
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::store::Store;
-use super::{Cold, Faction, Hot, Rules, Settings, Slot, Unit, UnitChange};
+use super::{Cold, Faction, Hot, Meter, Rules, Settings, Slot, Unit, UnitChange};
 use crate::error::{Error, check_count, check_vector, require};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
@@ -37,6 +37,7 @@ pub struct World {
     pub(crate) rules: Rules,
     pub(crate) allies: Alliances,
     pub(crate) store: Store,
+    pub(crate) meter: Meter,
 }
 
 /// A world without its indexes, with the units in no particular order.
@@ -66,7 +67,7 @@ impl World {
     /// The most units that a world holds: 2^26.
     pub const MAX_UNITS: usize = 1 << 26;
 
-    /// An empty world with the default [`Settings`], and so under rules 1.
+    /// An empty world with the default [`Settings`].
     pub fn new() -> Self {
         let Settings { tolerance, rules, .. } = Settings::new();
         Self {
@@ -74,10 +75,11 @@ impl World {
             rules,
             allies: core::array::from_fn(|faction| 1 << faction),
             store: Store::default(),
+            meter: Meter::default(),
         }
     }
 
-    /// An empty world that plays by this version of the rules. New games name the newest.
+    /// An empty world that is pinned to a version of the rules, for a game that has shipped.
     pub fn with_rules(rules: Rules) -> Self {
         Self { rules, ..Self::new() }
     }
@@ -107,7 +109,7 @@ impl World {
         if self.contains(id) {
             return Err(Error::DuplicateUnit { id });
         }
-        unit.check(self.rules)?;
+        unit.check_values()?;
         check_count("unit", self.len() + 1, Self::MAX_UNITS)?;
         let (hot, cold) = unit.split(id);
         self.store.push(hot, cold);
@@ -142,7 +144,7 @@ impl World {
     pub fn update(&mut self, id: UnitId, change: &UnitChange) -> Result<(), Error> {
         let slot = self.slot(id)?;
         let unit = change.applied_to(self.unit_at(slot));
-        unit.check(self.rules)?;
+        unit.check_values()?;
         let (hot, cold) = unit.split(id);
         self.store.replace(slot, hot, cold);
         Ok(())

@@ -153,14 +153,13 @@ impl Unit {
     }
 
     /// The tags of the bodies that it cannot enter. A [`Sim`](crate::Sim) slides it along them.
-    /// It needs rules 2.
     #[must_use]
     pub fn with_blocked_by(self, blocked_by: Tags) -> Self {
         Self { blocked_by, ..self }
     }
 
     /// Above 0, a round unit takes part in crowds: two that overlap push each other apart, and the
-    /// lighter gives way more. It needs rules 2.
+    /// lighter gives way more.
     #[must_use]
     pub fn with_mass(self, mass: Fx) -> Self {
         Self { mass, ..self }
@@ -231,16 +230,17 @@ impl Unit {
         self.mass
     }
 
-    pub(crate) fn check(&self, rules: Rules) -> Result<(), Error> {
+    #[allow(dead_code)]
+    pub(crate) fn check(&self, _: Rules) -> Result<(), Error> {
+        self.check_values()
+    }
+
+    pub(crate) fn check_values(&self) -> Result<(), Error> {
         check_vector("position", self.position)?;
         check_vector("velocity", self.velocity)?;
-        if self.blocked_by != Tags::NONE {
-            rules.allow("blocked_by")?;
-        }
         if self.mass == Fx::ZERO {
             return Ok(());
         }
-        rules.allow("mass")?;
         check_size("mass", self.mass)?;
         require(self.body.shape.is_none(), "mass", "only a point or a circle can be in a crowd")
     }

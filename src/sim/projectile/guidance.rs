@@ -79,7 +79,7 @@ impl Guide<'_> {
         if let Some(slot) = slot.filter(|&slot| self.can_follow(state, slot)) {
             return Ok(Goal::Unit(slot));
         }
-        let is_jumping = world.rules >= Rules::V2 && state.hits > 0;
+        let is_jumping = world.rules.retargets_chains() && state.hits > 0;
         state.target = is_jumping.then(|| self.next_link(state, position, None)).flatten();
         if let Some(slot) = state.target.and_then(|id| world.find(id)) {
             state.progress.lost_at = None;
@@ -101,7 +101,7 @@ impl Guide<'_> {
 
     fn can_follow(&self, state: &TaskState, slot: Slot) -> bool {
         let (task, world) = (state.task(), self.moment.world);
-        if world.rules >= Rules::V2 && (task.target_only || task.chain.is_some()) {
+        if world.rules.drops_filtered_targets() && (task.target_only || task.chain.is_some()) {
             let faction = state.flight.and_then(|flight| flight.faction);
             return state.sieve(world, faction).rejects(world, slot).is_none();
         }
@@ -158,13 +158,13 @@ fn lead(offset: Vec2, motion: Vec2, speed: Fx) -> Vec2 {
 /// The degrees that it turns, of those `wanted` to face along `way`.
 ///
 /// At its full rate a shot flies around a circle. Turning towards a point inside that circle would
-/// orbit it for ever, so under rules 2 it flies straight until the point is outside.
+/// orbit it for ever, so it flies straight until the point is outside.
 fn limit_turn(wanted: Fx, rate: Option<Fx>, way: Vec2, velocity: Vec2, rules: Rules) -> Fx {
     let Some(rate) = rate.filter(|&rate| rate < wanted.abs()) else { return wanted };
     let half = Fx::from_bits(rate.to_bits() / 2);
     let times_sine =
         |length: Fx, degrees: Fx| length.wide() * Angle::from_degrees(degrees).sin_cos().0.wide();
-    let is_inside = rules >= Rules::V2
+    let is_inside = rules.avoids_orbits()
         && times_sine(way.length(), half) < times_sine(velocity.length(), wanted.abs() - half);
     if is_inside { Fx::ZERO } else { wanted.clamp(-rate, rate) }
 }

@@ -1,4 +1,4 @@
-//! Which bodies stop a projectile, and under rules 2 whether a touch does, and how it bounces.
+//! Which bodies stop a projectile, whether a touch does, and how it bounces.
 //!
 //! Flush tiles must act as one wall, but a shot at a seam also touches the next tile's corner, whose
 //! normal is tilted. So a body that lies wholly behind the tangent of another that is touched at the
@@ -12,7 +12,7 @@ use crate::narrow::{Contact, Pair, Target};
 use crate::shape::{PlacedShape, Shape};
 use crate::sim::stroke::{Blade, Rule};
 use crate::sim::{Blockers, TaskState};
-use crate::world::{Among, Faction, Height, Moment, Rules, Sizing, Slot, Tags, World};
+use crate::world::{Among, Faction, Height, Moment, Sizing, Slot, Tags, World};
 
 /// What counts as touching, as flush, and as no motion: 2^-16.
 const SKIN: Fx = Fx::from_bits(1 << 16);
@@ -45,7 +45,7 @@ impl TaskState {
         Walls {
             among: Among { factions, any_tags: task.blocked_by, rule: Sizing::BODY },
             height: filter.height,
-            spared: self.caster.filter(|_| world.rules >= Rules::V2),
+            spared: self.caster.filter(|_| world.rules.spares_casters()),
         }
     }
 }

@@ -98,7 +98,7 @@ impl<'a> Blade<'a> {
     #[inline]
     pub(super) fn new(task: &'a Task, age_ticks: u64, stroke: Stroke, rules: Rules) -> Self {
         let (is_swept, gain) = (task.is_swept(), task.gain_at(age_ticks));
-        let grows = is_swept && rules >= Rules::V2 && gain != Fx::ZERO;
+        let grows = is_swept && rules.grows_within_ticks() && gain != Fx::ZERO;
         let gains = [if grows { task.gain_at(age_ticks - 1) } else { gain }, gain];
         let shape = covered(task, gains);
         let is_disc = matches!(shape.kind(), ShapeKind::Point | ShapeKind::Circle { .. });
@@ -208,9 +208,7 @@ impl Body {
         shape: &'a PlacedShape,
     ) -> impl Iterator<Item = Pair<'a>> {
         let (first, second) = world.seen_as(self.slot, self.sizing);
-        let pair = move |hull| {
-            Pair::new(shape, hull, self.position).under_rules_2(world.rules >= Rules::V2)
-        };
+        let pair = move |hull| world.pair(shape, hull, self.position);
         core::iter::once(first).chain(second).map(pair)
     }
 
@@ -224,6 +222,6 @@ impl Body {
     ) -> Option<Contact> {
         let path = Path { motion, body_motion: self.motion, latest: Fx::ONE };
         let touches = self.pairs(world, shape).map(|pair| pair.sweep(&path, tolerance));
-        touches.reduce(Touch::or)?.contact(&path, false)
+        touches.reduce(Touch::or)?.contact(&path, false, world.rules)
     }
 }

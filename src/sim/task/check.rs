@@ -22,7 +22,7 @@ fn check_degrees(what: &'static str, degrees: Fx, bound: (&'static str, i32)) ->
 }
 
 impl Task {
-    /// Checks the task, as starting it does under the newest rules.
+    /// Checks the task, as starting it does.
     ///
     /// # Errors
     /// If its query is no overlap or fails [its own check](Query::check), if a number is negative

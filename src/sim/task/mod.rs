@@ -18,10 +18,12 @@ impl Task {
     /// The most times that a projectile bounces in one tick.
     pub const MAX_BOUNCES_A_TICK: u32 = 32;
 
-    /// The same task with another query, as when an ability that was loaded from data is aimed.
+    /// The same task with another query. It keeps its [caster](Self::cast_by) and its
+    /// [aim](Self::aimed_at), unless that query has its own.
     #[must_use]
     pub fn with_query(self, query: Query) -> Self {
-        Self { query, ..self }
+        let (caster, aim) = (query.caster.or(self.query.caster), query.aim.or(self.query.aim));
+        Self { query: Query { caster, aim, ..query }, ..self }
     }
 
     /// The same task with this [caster](Query::cast_by).

@@ -48,9 +48,8 @@ macro_rules! options {
     )*) => {
         /// A query that lives for some ticks and remembers whom it has hit: a swing, an aura, a projectile.
         ///
-        /// Options that [rules 1](crate::Rules::V1) lack are refused there. By default it lasts one tick, follows its caster,
-        /// is tested at the end of the tick, and hits each unit once. Its query's
-        /// [limit](Query::with_limit) counts per tick.
+        /// By default it lasts one tick, follows its caster, is tested at the end of the tick, and hits
+        /// each unit once. Its query's [limit](Query::with_limit) counts per tick.
         ///
         /// ```
         /// use hitlock::{Query, Shape, Task, UnitId, fx, vec2};
@@ -147,7 +146,7 @@ options! {
     range: Option<Fx> = None, "range" since V1 { set with_range(Fx); get range; unset without_range; }
 
     /// A projectile is stopped by any living unit at its height that has one of these tags, when
-    /// it moves into that unit. Under rules 1 that includes its own caster, and any that it touches.
+    /// it moves into that unit.
     blocked_by: Tags = Tags::NONE, "blocked_by" since V1
     { set with_blocked_by(Tags); get blocked_by; }
 

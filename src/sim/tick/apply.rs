@@ -11,7 +11,7 @@ use crate::sim::command::Action;
 use crate::sim::memory::Owner;
 use crate::sim::scratch_map::ScratchMap;
 use crate::sim::{Command, EndReason, Event, ExitReason, Refusal, TaskState};
-use crate::world::{Faction, Rules, Space};
+use crate::world::{Faction, Space};
 
 /// A unit that was despawned.
 #[derive(Clone, Copy, Debug)]
@@ -73,11 +73,6 @@ impl Tick<'_> {
 
     #[inline]
     fn apply(&mut self, number: usize, command: &Command) -> Result<(), Error> {
-        if self.world.rules < Rules::V2
-            && let Some(what) = command.needs_rules_2()
-        {
-            self.world.rules.allow(what)?;
-        }
         match command.0 {
             Action::Spawn(id, ref unit) => self.world.insert(id, unit.clone())?,
             Action::Despawn(id) => self.despawn(id, number)?,
@@ -192,7 +187,7 @@ impl Tick<'_> {
             let (state, despawns) = (&mut self.tasks[index], &self.scratch.despawns);
             let started = last_command(&despawns.started, state.id);
             if let Some(gone) = despawns.of(state.caster, started) {
-                let outlives = self.world.rules >= Rules::V2
+                let outlives = self.world.rules.outlives_casters()
                     && state.flight.is_none()
                     && state.task().query.space() == Space::World;
                 (state.caster, state.progress.kept_faction) =

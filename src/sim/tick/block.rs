@@ -11,7 +11,7 @@ use crate::sim::projectile::{Approach, Impact, Leg, Touching};
 use crate::sim::strike::Manner;
 use crate::sim::stroke::{Blade, Body, Rule, Span};
 use crate::sim::{EndReason, Event, Task};
-use crate::world::{Rules, Sizing, Slot};
+use crate::world::{Sizing, Slot};
 
 /// The walls around a shot, kept for its other contacts of the same time.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,8 @@ impl Tick<'_> {
         let Some(contact) = pending.contact.filter(|_| self.world.get(slot).is_alive()) else {
             return;
         };
-        let is_plain = self.world.rules < Rules::V2 || pending.role == Role::Muzzle;
+        let can_graze = self.world.rules.lets_shots_graze() || self.tasks[index].task().bounces > 0;
+        let is_plain = !can_graze || pending.role == Role::Muzzle;
         let plain = Impact { normal: contact.normal, rebound: None };
         let Some(Impact { normal, rebound }) =
             (if is_plain { Some(plain) } else { self.impact(index, slot, contact) })
@@ -43,7 +44,7 @@ impl Tick<'_> {
         };
         self.scratch.around.forget();
         let strike = self.strike(index, slot, Manner::Swept(Contact { time, normal, ..contact }));
-        if self.world.rules >= Rules::V2 && self.ask(strike, slot, true).is_err() {
+        if self.ask(strike, slot, true).is_err() {
             return;
         }
         if pending.role == Role::Muzzle {

@@ -9,7 +9,7 @@ use crate::math::Fx;
 use crate::sim::context::Act;
 use crate::sim::strike::Manner;
 use crate::sim::{Context, Decision, EndReason, Event, Strike};
-use crate::world::{Reason, Sight, Slot, Stage, Stored, Tags};
+use crate::world::{Reason, Sight, Slot, Stage, Stored, Tags, work};
 
 /// Why a contact is no hit.
 pub(super) type Miss = (Stage, Reason);
@@ -66,6 +66,7 @@ impl Tick<'_> {
     fn serve(&mut self, index: usize, time: Fx) {
         while let Some(pending) = self.peek(index).filter(|pending| pending.time() == time) {
             self.scratch.turns[index].queue.next += 1;
+            self.world.meter.charge(work::CONTACT);
             match pending.role {
                 Role::Hit => {
                     let outcome =
@@ -124,7 +125,9 @@ impl Tick<'_> {
     /// Asks the handler, and makes a kill. The error is why it will not have the contact.
     #[inline]
     pub(super) fn ask(&mut self, strike: Strike, slot: Slot, is_blocker: bool) -> Result<(), Miss> {
-        let Some(handler) = &mut self.handler else { return Ok(()) };
+        let Some(handler) = self.handler.as_mut().filter(|_| !self.has_failed) else {
+            return Ok(());
+        };
         let scratch = &mut *self.scratch;
         scratch.acts.clear();
         let decision = handler(&mut Context {
@@ -135,6 +138,7 @@ impl Tick<'_> {
             tasks: self.tasks,
             has_ended: &scratch.has_ended,
             acts: &mut scratch.acts,
+            has_failed: &mut self.has_failed,
         });
         let mut refusal = Reason::Declined;
         for act in &scratch.acts {

@@ -19,7 +19,7 @@ const SAMPLES: i32 = 64;
 
 /// All that one task did in a tick.
 #[derive(Clone, Debug)]
-pub(crate) struct Account {
+pub(crate) struct TaskTrace {
     /// Its shape and motion are those of the first stroke. Each verdict is the one that got
     /// furthest, of all strokes and the burst.
     pub(crate) explanation: Explanation,
@@ -33,7 +33,7 @@ pub(super) struct Watch {
     task: Option<TaskId>,
     /// Its index, once it acts.
     index: Option<usize>,
-    account: Option<Account>,
+    trace: Option<TaskTrace>,
     landed: Vec<(UnitId, Option<Contact>)>,
     /// The last wall that stopped or turned it.
     blocker: Option<UnitId>,
@@ -41,7 +41,7 @@ pub(super) struct Watch {
 
 impl Watch {
     pub(super) const fn new(task: Option<TaskId>) -> Self {
-        Self { task, index: None, account: None, landed: Vec::new(), blocker: None }
+        Self { task, index: None, trace: None, landed: Vec::new(), blocker: None }
     }
 
     #[inline]
@@ -49,37 +49,37 @@ impl Watch {
         self.index == Some(index)
     }
 
-    fn account(&mut self, index: usize) -> Option<&mut Account> {
-        self.account.as_mut().filter(|_| self.index == Some(index))
+    fn trace(&mut self, index: usize) -> Option<&mut TaskTrace> {
+        self.trace.as_mut().filter(|_| self.index == Some(index))
     }
 
     pub(super) fn burst(&mut self, index: usize, explain: impl FnOnce() -> Option<Explanation>) {
-        if let Some(account) = self.account(index) {
-            account.burst = explain();
+        if let Some(trace) = self.trace(index) {
+            trace.burst = explain();
         }
     }
 
     pub(super) fn burst_outcome(&mut self, index: usize, unit: UnitId, outcome: Result<(), Miss>) {
         if let Err((stage, reason)) = outcome
-            && let Some(burst) = self.account(index).and_then(|account| account.burst.as_mut())
+            && let Some(burst) = self.trace(index).and_then(|trace| trace.burst.as_mut())
             && let Some(verdict) = verdict_on(burst, unit)
         {
             verdict.reject(stage, reason);
         }
     }
 
-    pub(super) fn into_account(self) -> Option<Account> {
-        let mut account = self.account?;
+    pub(super) fn into_trace(self) -> Option<TaskTrace> {
+        let mut trace = self.trace?;
         for (unit, contact) in self.landed.into_iter().rev() {
-            if let Some(verdict) = verdict_on(&mut account.explanation, unit) {
+            if let Some(verdict) = verdict_on(&mut trace.explanation, unit) {
                 (verdict.stage, verdict.reason, verdict.blocker) = (Stage::Hit, None, None);
                 verdict.contact = contact;
             }
         }
-        if let Some(burst) = &account.burst {
-            keep_furthest(&mut account.explanation, burst);
+        if let Some(burst) = &trace.burst {
+            keep_furthest(&mut trace.explanation, burst);
         }
-        Some(account)
+        Some(trace)
     }
 }
 
@@ -110,7 +110,7 @@ impl Tick<'_> {
         let (explanation, stroke) =
             (self.search(index).explain(), self.scratch.turns[index].stroke);
         self.watch.index = Some(index);
-        self.watch.account = Some(Account { explanation, strokes: [stroke].into(), burst: None });
+        self.watch.trace = Some(TaskTrace { explanation, strokes: [stroke].into(), burst: None });
         self.search_again(index, None, ALL_FOR_REASONS);
     }
 
@@ -131,9 +131,9 @@ impl Tick<'_> {
             }
         }
         let explanation = self.search(index).explain();
-        if let Some(account) = self.watch.account(index) {
-            keep_furthest(&mut account.explanation, &explanation);
-            account.strokes.push(stroke);
+        if let Some(trace) = self.watch.trace(index) {
+            keep_furthest(&mut trace.explanation, &explanation);
+            trace.strokes.push(stroke);
         }
         self.search_again(index, None, ALL_FOR_REASONS);
     }
@@ -167,10 +167,8 @@ impl Tick<'_> {
             }
             _ => None,
         };
-        let account = self.watch.account(index);
-        if let Some(verdict) =
-            account.and_then(|account| verdict_on(&mut account.explanation, unit))
-        {
+        let trace = self.watch.trace(index);
+        if let Some(verdict) = trace.and_then(|trace| verdict_on(&mut trace.explanation, unit)) {
             verdict.reject(stage, reason);
             verdict.blocker = blocker;
         }

@@ -14,15 +14,15 @@ mod turn;
 
 use alloc::vec::Vec;
 
-pub(crate) use explain::Account;
+pub(crate) use explain::TaskTrace;
 
 use super::context::Act;
 use super::memory::Memory;
-use super::{Command, Context, Decision, Event, Sim, TaskState};
+use super::step::Handler;
+use super::{Command, Event, Sim, Snapshot, TaskState};
+use crate::error::Error;
 use crate::id::TaskId;
-use crate::world::{Hits, World};
-
-pub(super) type Handler<'a> = &'a mut dyn FnMut(&mut Context<'_>) -> Decision;
+use crate::world::{Hits, World, work};
 
 /// What a step works with and forgets again. None of it is part of the state.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +40,8 @@ pub(super) struct Scratch {
     stops: Vec<TaskId>,
     groups: Vec<u64>,
     hits: Hits,
+    /// The state before a step that may have to be taken back.
+    pub(super) before: Option<Snapshot>,
 }
 
 /// A step under way. A task's *index* is its position in `tasks`, and so in the order of ids.
@@ -57,50 +59,21 @@ pub(super) struct Tick<'a> {
     is_merged: bool,
     /// Whether the handler has killed a unit.
     has_killed: bool,
+    has_failed: bool,
 }
 
-impl Tick<'_> {
-    pub(super) fn run(mut self, commands: &[Command]) -> Option<Account> {
-        self.apply_commands(commands);
-        self.move_units();
-        self.find_contacts();
-        self.deliver_contacts();
-        self.finish_turns();
-        self.watch.into_account()
-    }
-}
-
-impl Sim {
-    /// Takes one step, and gives the account of one task if that acts in it.
-    pub(crate) fn play(
-        &mut self,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        handler: Handler<'_>,
-        explain: Option<TaskId>,
-    ) -> Option<Account> {
-        self.next_tick(events, Some(handler), explain).run(commands)
-    }
-
-    /// The first step, and the plan for the second.
-    pub(super) fn begin(&mut self, commands: &[Command]) {
-        let mut events = Vec::new();
-        let mut tick = self.next_tick(&mut events, None, None);
-        tick.apply_commands(commands);
-        tick.plan_motions();
-    }
-
-    pub(super) fn next_tick<'a>(
-        &'a mut self,
+impl<'a> Tick<'a> {
+    /// Begins the next tick.
+    pub(super) fn new(
+        sim: &'a mut Sim,
         events: &'a mut Vec<Event>,
         handler: Option<Handler<'a>>,
-        explain: Option<TaskId>,
-    ) -> Tick<'a> {
+        explained: Option<TaskId>,
+    ) -> Self {
         events.clear();
-        self.tick += 1;
-        let Self { world, tick, tasks, memory, scratch } = self;
-        let watch = explain::Watch::new(explain);
-        Tick {
+        sim.tick += 1;
+        let Sim { world, tick, tasks, memory, scratch, .. } = sim;
+        Self {
             number: *tick,
             world,
             tasks,
@@ -108,9 +81,29 @@ impl Sim {
             scratch,
             events,
             handler,
-            watch,
+            watch: explain::Watch::new(explained),
             is_merged: false,
             has_killed: false,
+            has_failed: false,
         }
+    }
+
+    /// Gives the trace of the explained task, if that acts.
+    pub(super) fn run(mut self, commands: &[Command]) -> Result<Option<TaskTrace>, Error> {
+        self.plan(commands);
+        self.world.advance(&self.scratch.moves.motions);
+        self.find_contacts();
+        self.deliver_contacts();
+        self.finish_turns();
+        if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.watch.into_trace()) }
+    }
+
+    /// Applies the commands, and works out each unit's motion.
+    pub(super) fn plan(&mut self, commands: &[Command]) {
+        self.apply_commands(commands);
+        let (units, tasks) = (self.world.len(), self.tasks.len() + commands.len());
+        let marks = self.memory.marks.len();
+        self.world.meter.charge(work::UNIT * units + work::TASK * tasks + work::MARK * marks);
+        self.plan_motions();
     }
 }

@@ -7,7 +7,7 @@ use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::movement::{Mover, Stop, within_map};
 use crate::sim::{Bump, Event};
-use crate::world::{Rules, Slot, Stored, Tags, World};
+use crate::world::{Slot, Stored, Tags, World};
 
 /// What a command says of a unit's motion.
 #[derive(Clone, Copy, Debug)]
@@ -76,17 +76,9 @@ impl Moves {
 }
 
 impl Tick<'_> {
-    pub(super) fn move_units(&mut self) {
-        self.plan_motions();
-        self.world.advance(&self.scratch.moves.motions);
-    }
-
     pub(super) fn plan_motions(&mut self) {
         let (world, moves) = (&*self.world, &mut self.scratch.moves);
         moves.wish(world);
-        if world.rules < Rules::V2 {
-            return;
-        }
         moves.mover.resolve(world, &mut moves.motions, &moves.knocked, &mut moves.stops);
         moves.stops.sort_unstable_by_key(|stop| world.get(stop.slot).id());
         self.events.extend(moves.stops.iter().map(|stop| {

@@ -13,7 +13,7 @@ use crate::sim::TaskState;
 use crate::sim::memory::Memory;
 use crate::sim::projectile::Walls;
 use crate::sim::stroke::{Blade, Body, Rule, Span};
-use crate::world::{Cast, Hits, Motion, Order, Rules, Sizing, Slot, Space, World};
+use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, Space, World};
 
 /// The contacts that a task queues beyond those that it can use, and that any task may queue.
 const SPARE_ROOM: usize = 8;
@@ -305,7 +305,7 @@ impl<'a> Search<'a> {
         let (state, Stage { world, motions, tick, .. }) = (self.state, self.stage);
         let query = &state.task().query;
         let is_launch = state.first_tick == tick && self.turn.bounces == 0;
-        let applies = is_launch && world.rules >= Rules::V2 && query.space() == Space::Caster;
+        let applies = is_launch && world.rules.checks_muzzles() && query.space() == Space::Caster;
         let caster = world.find(state.caster.filter(|_| applies && query.offset != Vec2::ZERO)?)?;
         let from = world.during(motions).position(caster);
         Some((from, state.flight?.pose.position() - from))

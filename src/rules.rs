@@ -1,0 +1,80 @@
+//! The versions of the rules, and every way in which they differ.
+//!
+//! The engine asks for a difference by its name, never for a version's number. What a later
+//! version merely adds, such as an option, needs no difference: no older file uses it.
+
+use crate::error::Error;
+
+/// A version of the rules: of every bit that a world computes. A fix that changes a bit comes as a
+/// new version, and the old ones stay, so that stored matches play as they were recorded.
+///
+/// A world gets the newest. A game that has shipped [pins](crate::World::with_rules) its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rules(u32);
+
+impl Rules {
+    /// Version 1.
+    pub const V1: Self = Self(1);
+    /// Version 2.
+    pub const V2: Self = Self(2);
+    /// The newest version of this build, which is the default.
+    pub const LATEST: Self = Self::V2;
+
+    /// The number of the version.
+    pub const fn get(self) -> u32 {
+        self.0
+    }
+
+    pub(crate) fn allow(self, what: &'static str) -> Result<(), Error> {
+        if self >= Self::V2 { Ok(()) } else { Err(Error::NeedsRules { what, version: 2 }) }
+    }
+}
+
+macro_rules! differences {
+    ($($(#[$doc:meta])* $name:ident since $version:ident;)*) => {
+        impl Rules {$(
+            $(#[$doc])*
+            #[inline]
+            pub(crate) const fn $name(self) -> bool {
+                self.0 >= Self::$version.0
+            }
+        )*}
+    };
+}
+
+// docs/rules.md says what older rules do instead.
+differences! {
+    /// A chain or a `target_only` shot follows its target only while its filter admits that.
+    drops_filtered_targets since V2;
+    /// A chain that has hit, and then loses its target, looks for another.
+    retargets_chains since V2;
+    /// A shot flies straight while its target is inside its turning circle.
+    avoids_orbits since V2;
+    /// A caster is never one of its own shot's walls.
+    spares_casters since V2;
+    /// A wall stops only a shot that moves into it, and flush tiles count as one wall.
+    lets_shots_graze since V2;
+    /// A wall between a caster and its muzzle stops the shot.
+    checks_muzzles since V2;
+    /// A swept shape grows during a tick, and not all at once before it.
+    grows_within_ticks since V2;
+    /// A task in world space goes on once its caster is despawned.
+    outlives_casters since V2;
+    /// `skip_separating` takes the gap at the start into account.
+    separates_by_gap since V2;
+    /// Two faces that start flush touch in the middle of their shared part.
+    centres_faces since V2;
+}
+
+impl TryFrom<u32> for Rules {
+    type Error = Error;
+
+    fn try_from(version: u32) -> Result<Self, Error> {
+        let latest = Self::LATEST.0;
+        if (1..=latest).contains(&version) {
+            Ok(Self(version))
+        } else {
+            Err(Error::UnknownRules { version, latest })
+        }
+    }
+}

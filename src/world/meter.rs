@@ -1,0 +1,65 @@
+//! Counted work, so that a stranger's file can be played within a budget.
+//!
+//! Every search charges the world's meter. Once the limit is passed, searches find nothing, so
+//! whatever is under way ends soon, with a result that must be thrown away.
+
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// What things cost, where a candidate that an index proposes costs 1. What takes memory costs
+/// about a quarter of its bytes, so a limit on work is one on memory too.
+pub(crate) mod work {
+    /// Setting up a search.
+    pub(crate) const SEARCH: usize = 8;
+    /// An exact test, for each corner of one side with each of the other.
+    pub(crate) const CORNERS: usize = 8;
+    /// A unit, in each tick.
+    pub(crate) const UNIT: usize = 4;
+    /// A command, or a task that acts, in each tick.
+    pub(crate) const TASK: usize = 32;
+    /// A task's memory of a unit, in each tick.
+    pub(crate) const MARK: usize = 8;
+    /// A contact that is delivered.
+    pub(crate) const CONTACT: usize = 48;
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    /// Without one, nothing is counted.
+    limit: Option<usize>,
+    spent: AtomicUsize,
+}
+
+impl Meter {
+    /// One that counts from zero.
+    #[cfg(feature = "replay")]
+    #[allow(dead_code)]
+    pub(crate) fn with_limit(limit: u64) -> Self {
+        // The other half is for the work that is under way, so the count cannot wrap.
+        let limit = limit.min(usize::MAX as u64 / 2) as usize;
+        Self { limit: Some(limit), spent: AtomicUsize::new(0) }
+    }
+
+    #[inline]
+    pub(crate) fn charge(&self, work: usize) {
+        if self.limit.is_some_and(|limit| self.spent() <= limit) {
+            self.spent.fetch_add(work, Relaxed);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn spent(&self) -> usize {
+        self.spent.load(Relaxed)
+    }
+
+    #[inline]
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.limit.is_some_and(|limit| self.spent() > limit)
+    }
+}
+
+/// A copy of a world has no limit.
+impl Clone for Meter {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
