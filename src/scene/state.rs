@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use super::names::{Named, TagNames};
 use super::write::Syntax;
 use super::{SceneError, SceneQuery, SceneTask, read, schedule, syntax, write};
-use crate::{Command, Fx, TaskId, UnitId, Vec2, World};
+use crate::{Command, Fx, Rules, TaskId, UnitId, Vec2, World};
 
 /// A world at tick 0, the queries to ask of it, and the tasks and commands of its ticks.
 ///
@@ -67,9 +67,21 @@ impl Scene {
     /// # Errors
     /// If it is malformed, has a key or value that scenes do not have, or is past a limit.
     pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Self, SceneError> {
+        Self::parse_with_default_rules(bytes, Rules::LATEST)
+    }
+
+    /// [`parse`](Self::parse), where a scene that names neither its `rules` nor its `version` gets
+    /// these rules in place of the newest. It pins a game's scenes without editing each.
+    ///
+    /// # Errors
+    /// As for `parse`.
+    pub fn parse_with_default_rules(
+        bytes: impl AsRef<[u8]>,
+        rules: Rules,
+    ) -> Result<Self, SceneError> {
         let bytes = bytes.as_ref();
         check_size(bytes.len() as u64)?;
-        read::scene(syntax::parse(&syntax::decode(bytes)?)?.root())
+        read::scene(syntax::parse(&syntax::decode(bytes)?)?.root(), rules)
     }
 
     /// [`parse`](Self::parse) for a file.

@@ -42,17 +42,18 @@ const KEYS: &[&str] = &[
     "command",
 ];
 
-pub(super) fn scene(root: Value<'_>) -> Read<Scene> {
+pub(super) fn scene(root: Value<'_>, default_rules: Rules) -> Read<Scene> {
     // First, since a newer version may well have keys that this one does not.
-    Table(root).get("version", version)?;
+    let has_version = Table(root).get("version", version)?.is_some();
     let top = root.table(KEYS.iter().copied())?;
     if root.len() == 0 {
         return Err(SceneError::new("the scene is empty: it has no keys"));
     }
-    let mut scene = Scene::new(world(top)?);
+    // A scene that was written under rules 1 may name its version and not its rules.
+    let rules = rules(top)?.unwrap_or(if has_version { Rules::V1 } else { default_rules });
+    let mut scene = Scene::new(world(top, rules)?);
     scene.content = top.get("content", Value::u64)?.unwrap_or(0);
     scene.ticks = top.get("ticks", |ticks| ticks.whole_in(0..=Scene::MAX_TICKS))?.unwrap_or(0);
-    let rules = scene.world.settings().rules();
     let mut reader = Reader { rules, tag_names: TagNames::default(), adds_tags: true };
     top.get("tags", |names| reader.tags(names))?;
     for value in top.tables("unit")? {
@@ -88,9 +89,8 @@ fn rules(top: Table<'_>) -> Read<Option<Rules>> {
     top.get("rules", |rules| top.check(Rules::try_from(rules.u32()?)))
 }
 
-fn world(top: Table<'_>) -> Read<World> {
-    // Not the latest rules: a file means the same to every build.
-    let settings = Settings::new().with_rules(rules(top)?.unwrap_or(Rules::V1));
+fn world(top: Table<'_>, rules: Rules) -> Read<World> {
+    let settings = Settings::new().with_rules(rules);
     let settings = top.set(settings, "tolerance", Value::fx, Settings::with_tolerance)?;
     let settings = top.set(settings, "cell_size", Value::fx, Settings::with_cell_size)?;
     let mut world = top.check(World::with_settings(settings))?;

@@ -9,8 +9,8 @@ use crate::scene::names::TagNames;
 use crate::scene::{Scene, SceneQuery, SceneTask};
 use crate::sim::Action;
 use crate::{
-    Command, Faction, Fx, Height, Query, QueryKind, Rules, Settings, Shape, ShapeKind, Tags,
-    TargetRadius, Task, Unit, UnitChange, UnitId, Vec2,
+    Command, Faction, Fx, Height, Query, QueryKind, Settings, Shape, ShapeKind, Tags, TargetRadius,
+    Task, Unit, UnitChange, UnitId, Vec2,
 };
 
 pub(super) struct Writer<'a> {
@@ -31,7 +31,7 @@ impl<'a> Writer<'a> {
         let pairs = factions().flat_map(|a| factions().map(move |b| (a, b)));
         Fields::default()
             .with("version", 1_u32)
-            .unless("rules", settings.rules().get(), Rules::V1.get())
+            .with("rules", settings.rules().get())
             .unless("content", self.scene.content, 0)
             .unless("ticks", self.scene.ticks, 0)
             .unless("tolerance", settings.tolerance(), Settings::new().tolerance())
