@@ -105,7 +105,7 @@ impl Brawl {
             ]);
         }
         if self.has_rules_2() {
-            commands.push(Command::knock_back(self.any_unit(), self.place()));
+            commands.push(Command::knock_back_to(self.any_unit(), self.place()));
             commands.push(Command::place(self.any_unit(), self.place(), fx!(3)));
             commands.push(Command::steer((16 * tick - 16).into(), Some(vec2!(0, 3)), None));
         }

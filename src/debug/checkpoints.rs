@@ -23,7 +23,7 @@ pub(super) struct Checkpoint {
 
 /// About what a snapshot of it takes.
 pub(super) fn bytes_of(sim: &Sim) -> usize {
-    1024 + 224 * sim.world().len() + 448 * sim.tasks().len() + 40 * sim.memory.marks.len()
+    1024 + 224 * sim.world().len() + 448 * sim.tasks().len() + 40 * sim.marks().len()
 }
 
 #[derive(Debug)]

@@ -19,10 +19,8 @@ impl Moment {
     /// A task whose turn it is. A projectile's query stands where it has flown to.
     pub fn task(&self, id: TaskId) -> Option<Task> {
         let state = self.state_of(id)?;
-        let (task, own) = (state.task().clone(), state.task().query());
-        let Some(flight) = state.flight else { return Some(task) };
-        let query = own.clone().at(flight.pose.position()).with_rotation(flight.pose.facing());
-        Some(task.with_query(Query { aim: None, space: Some(Space::World), ..query }))
+        let task = state.task().clone();
+        Some(state.flight.into_iter().fold(task, |task, flight| standing_at(task, flight.pose)))
     }
 
     /// Changes units after the tick's commands. One that is put elsewhere keeps its motion.
@@ -36,7 +34,8 @@ impl Moment {
             commands.push(Command::set(*id, change.clone()));
             if let (Some(position), Some(order)) = (change.position(), self.order_of(*id)) {
                 let goal = position + order.motion;
-                let again = if order.is_knockback { Command::knock_back } else { Command::move_to };
+                let again =
+                    if order.is_knockback { Command::knock_back_to } else { Command::move_to };
                 commands.push(again(*id, goal));
             }
         }
@@ -68,13 +67,15 @@ impl Moment {
             commands[place] = Command::start(id, task);
         } else {
             let mut before = self.before.clone();
-            let state = before.tasks.iter_mut().find(|state| state.id() == id).ok_or_else(idle)?;
+            let mut tasks: Vec<_> = before.tasks().cloned().collect();
+            let state = tasks.iter_mut().find(|state| state.id() == id).ok_or_else(idle)?;
             if let Some(flight) = &mut state.flight {
                 flight.pose = Pose::new(task.query.offset, task.query.rotation);
                 task.query.space = state.spec.task.query.space;
             }
             task.delay_ticks = state.task().delay_ticks;
             state.spec = Spec::new(task);
+            before.set_tasks(tasks, before.marks().into_owned());
             before.check_state().map_err(Error::new)?;
             self.before = before;
         }
@@ -117,4 +118,10 @@ impl Moment {
         self.is_edited = true;
         self.played.take();
     }
+}
+
+/// The task with this pose in the world, in place of its own.
+pub(super) fn standing_at(task: Task, pose: Pose) -> Task {
+    let (offset, rotation, space) = (pose.position(), pose.facing(), Some(Space::World));
+    Task { query: Query { offset, rotation, space, aim: None, ..task.query }, ..task }
 }

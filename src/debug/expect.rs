@@ -18,7 +18,7 @@ const CONTEXT: usize = 8;
 /// use hitlock::scene::Scene;
 /// use hitlock::Sim;
 ///
-/// let scene = Scene::parse("rules = 2\nticks = 2\nunit = [{ id = 1, position = 0, expect = [1, 0] }]")?;
+/// let scene = Scene::parse("ticks = 2\nunit = [{ id = 1, position = 0, expect = [1, 0] }]")?;
 /// let (mut checks, mut sim, mut events) = (Checks::new(&scene), Sim::new(scene.world().clone()), Vec::new());
 /// for tick in 1..=scene.ticks() {
 ///     sim.step(scene.commands(tick), &mut events);
@@ -84,9 +84,19 @@ impl<'a> Checks<'a> {
     }
 
     /// A sentence for each expect that does not hold. Tasks and units are judged only if the
-    /// simulation has come to the scene's last tick.
+    /// simulation has come to the scene's last tick. In a scene without ticks, theirs all fail.
     pub fn finish(mut self, sim: &Sim) -> Vec<String> {
         if sim.tick() < self.scene.ticks() {
+            return self.mismatches;
+        }
+        if self.scene.ticks() == 0 {
+            let tasks = self.scene.tasks().filter(|(_, task)| task.expect().is_some());
+            let tasks = tasks.map(|(_, task)| format!("task \"{}\"", task.name()));
+            let units =
+                self.scene.unit_expects().map(|(id, _)| unit_label(self.scene.unit_name(id), id));
+            let why =
+                "its `expect` is never checked, as the scene has no `ticks`: say how many to play";
+            self.mismatches.extend(tasks.chain(units).map(|name| format!("{name}: {why}")));
             return self.mismatches;
         }
         for (id, task) in self.scene.tasks() {
@@ -119,6 +129,9 @@ pub fn with_expectations(scene: &Scene) -> Result<Scene, Error> {
         scene.world().query(entry.query(), &mut hits)?;
         saved.insert_query(entry.clone().with_expect(hits.ids()))?;
     }
+    if scene.ticks() == 0 {
+        return Ok(saved);
+    }
     let (mut sim, mut events) = (Sim::new(scene.world().clone()), Vec::new());
     let mut hits = BTreeMap::<_, Vec<_>>::new();
     for tick in 1..=scene.ticks() {
@@ -128,9 +141,10 @@ pub fn with_expectations(scene: &Scene) -> Result<Scene, Error> {
     for (id, entry) in scene.tasks() {
         saved.insert_task(entry.clone().with_expect(hits.remove(&id).unwrap_or_default()))?;
     }
-    let movers = scene.world().units().filter(|(_, unit)| {
-        scene.ticks() > 0 && (unit.blocked_by() != Tags::NONE || unit.mass() > Fx::ZERO)
-    });
+    let movers = scene
+        .world()
+        .units()
+        .filter(|(_, unit)| unit.blocked_by() != Tags::NONE || unit.mass() > Fx::ZERO);
     for id in movers.map(|(id, _)| id).chain(scene.unit_expects().map(|(id, _)| id)) {
         saved.set_unit_expect(id, sim.world().position(id))?;
     }

@@ -128,8 +128,8 @@ impl Moment {
 
     fn look_of_task(&self, id: TaskId) -> Option<Look> {
         let (state, task) = (self.state_of(id)?, self.task(id)?);
-        let account = self.script.explain(&mut self.before.clone(), id)?;
-        let (way, explanation) = (self.way(state, &account), account.explanation);
+        let trace = self.script.explain(&mut self.before.clone(), id)?;
+        let (way, explanation) = (self.way(state, &trace), trace.explanation);
         let mut world = self.start().clone();
         if !task.is_swept() {
             // Not the world after the step, in which those that it killed are already dead.

@@ -12,7 +12,6 @@
 //!
 //! let scene = Scene::parse(
 //!     r#"
-//!     rules = 2
 //!     ticks = 5
 //!     unit = [{ id = 1, position = [7, 1], radius = 0.5 }, { id = 2, position = [40, 0] }]
 //!     task = [{ name = "bolt", shape = { kind = "point" }, velocity = [3, 0], range = 12 }]

@@ -14,9 +14,9 @@ use crate::{Command, Event, Preview, Sim, TaskId, TaskState, UnitChange, UnitId,
 ///
 /// ```
 /// use hitlock::debug::{Moment, Subject};
-/// use hitlock::{Command, Query, Rules, Shape, Sim, Task, TaskId, World, fx};
+/// use hitlock::{Command, Query, Shape, Sim, Task, TaskId, World, fx};
 ///
-/// let (mut sim, nova) = (Sim::new(World::with_rules(Rules::V2)), TaskId::new(1));
+/// let (mut sim, nova) = (Sim::new(World::new()), TaskId::new(1));
 /// let commands = [Command::start(nova, Task::new(Query::overlap(Shape::circle(fx!(3))?)))];
 /// let picture = Moment::new(&sim, &commands).look(Some(Subject::Task(nova))).picture();
 /// sim.step(&commands, &mut Vec::new());

@@ -8,8 +8,8 @@ use super::Error;
 use super::prelude::*;
 use crate::replay::{Reader, Tick};
 use crate::scene::{Scene, SceneQuery};
-use crate::sim::Account;
-use crate::{Command, Context, Decision, Event, Sim, TaskId};
+use crate::sim::TaskTrace;
+use crate::{Command, Event, Sim, Step, TaskId};
 
 pub(super) trait Input: Read + Seek + Send {}
 
@@ -98,11 +98,13 @@ impl Script {
         }
     }
 
-    pub(super) fn explain(&self, sim: &mut Sim, task: TaskId) -> Option<Account> {
-        let (events, accept) = (&mut Vec::new(), &mut |_: &mut Context<'_>| Decision::Accept);
+    pub(super) fn explain(&self, sim: &mut Sim, task: TaskId) -> Option<TaskTrace> {
+        let events = &mut Vec::new();
         match self {
             Self::Still => None,
-            Self::Step(commands) => sim.play(commands, events, accept, Some(task)),
+            Self::Step(commands) => {
+                sim.run_traced(Step::new(commands).with_explanation(task), events).ok()?
+            }
             Self::Record { record, .. } => record.account(sim, events, task),
         }
     }

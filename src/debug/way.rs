@@ -2,7 +2,7 @@
 
 use super::Moment;
 use super::prelude::*;
-use crate::sim::Account;
+use crate::sim::TaskTrace;
 use crate::{Event, Explanation, Fx, PlacedShape, Pose, TaskState, Vec2};
 
 /// A spinning shape is drawn at least this often.
@@ -18,9 +18,9 @@ pub(super) struct Way {
 }
 
 impl Moment {
-    pub(super) fn way(&self, state: &TaskState, account: &Account) -> Way {
+    pub(super) fn way(&self, state: &TaskState, trace: &TaskTrace) -> Way {
         let (task, age_ticks, strokes) =
-            (state.task(), self.tick() - state.first_tick(), &account.strokes);
+            (state.task(), self.tick() - state.first_tick(), &trace.strokes);
         let end = self.events().iter().rev().find_map(|event| match *event {
             Event::End { task, time, position, .. } if task == state.id() => Some((time, position)),
             _ => None,
@@ -56,7 +56,7 @@ impl Moment {
         Way {
             legs: legs.collect(),
             turn: times.filter_map(placed_at).collect(),
-            burst: account.burst.clone(),
+            burst: trace.burst.clone(),
         }
     }
 }

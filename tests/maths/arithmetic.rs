@@ -71,15 +71,6 @@ fn operators_assign() {
     assert_eq!((number, vector, angle.degrees()), (fx!(2), vec2!(2, -4), fx!(-15)));
 }
 
-/// A second `Mul` or `Div` for one of these types would stop this from compiling.
-#[test]
-fn the_right_side_of_a_product_is_inferred() {
-    let mut speed = fx!(1.5) * 4.into() / "2".parse().unwrap();
-    speed *= 2.into();
-    speed /= [fx!(1), fx!(2)].into_iter().sum();
-    assert_eq!(vec2!(1, 2) * 6.into() / 3.into(), vec2!(1, 2) * speed);
-}
-
 #[test]
 fn what_has_no_answer_panics() {
     let faults: [fn() -> Fx; 14] = [

@@ -20,7 +20,7 @@ fn a_second_run_of_the_same_moves_allocates_nothing() {
     sim.save(&mut start);
     let (cart, mut walk) = (sim.world().walker(id(0)).unwrap(), Walk::new());
     let commands =
-        [Command::knock_back(id(1), vec2!(9, -5)), Command::place(id(0), vec2!(-6, 0), fx!(3))];
+        [Command::knock_back_to(id(1), vec2!(9, -5)), Command::place(id(0), vec2!(-6, 0), fx!(3))];
     let counts = [(); 3].map(|()| {
         sim.restore(&start);
         allocations(|| {

@@ -159,7 +159,7 @@ fn a_knockback_bumps_once_and_is_not_pushed() {
     let units =
         [soldier(vec2!(0, 0.25)), soldier(vec2!(0, 0.75)), tiles[0].clone(), tiles[1].clone()];
     let (mut sim, mut events) = (Sim::new(world_of(&units)), Vec::new());
-    sim.step(&[Command::knock_back(id(0), vec2!(8, 0.25))], &mut events);
+    sim.step(&[Command::knock_back_to(id(0), vec2!(8, 0.25))], &mut events);
     let [Event::Bump(bump)] = &events[..] else { panic!("{events:?}") };
     assert_eq!((bump.unit(), bump.blocker()), (id(0), id(2)));
     let ends = positions(sim.world());

@@ -25,6 +25,12 @@ impl Failure {
         Self { code: 2, message: message.to_string() }
     }
 
+    /// Exit code 3: a replay takes more work or memory than its budget allows.
+    #[allow(dead_code)]
+    pub fn over_budget(message: impl Display) -> Self {
+        Self { code: 3, message: message.to_string() }
+    }
+
     pub fn report(&self) -> ExitCode {
         output::message(BAD, if self.code == 1 { "mismatch" } else { "error" }, &self.message);
         ExitCode::from(self.code)

@@ -29,7 +29,8 @@ use crate::output::Out;
 #[command(
     name = "hitlock",
     version,
-    after_help = "Exit codes: 0 all holds, 1 a mismatch, 2 bad usage or a file that cannot be read."
+    after_help = "Exit codes: 0 all holds, 1 a mismatch, 2 bad usage or a file that cannot be read, \
+                  3 a replay past its budget."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::claim::{Case, Claim, is_by_handler};
 use super::query::{allies_of, tags_of, world_of};
+use crate::debug::edit::standing_at;
 use crate::debug::prelude::*;
 use crate::debug::{Moment, Subject, names, with_expectations};
 use crate::scene::{Scene, SceneTask};
 use crate::{
-    Command, CommandKind, Event, Faction, Filter, Fx, Query, Reason, Rules, Shape, Tags,
-    TargetRadius, Targets, Task, TaskId, Unit, UnitChange, UnitId,
+    Command, CommandKind, Event, Faction, Filter, Fx, Query, Reason, Shape, Tags, TargetRadius,
+    Targets, Task, TaskId, Unit, UnitChange, UnitId,
 };
 
 #[derive(Clone)]
@@ -103,15 +104,14 @@ impl Draft {
             draft
         };
         // A target that is dead from the start would not be steered at.
-        let pose = explanation.pose();
-        let query = Query { aim: None, ..task.query().clone() }
-            .at(pose.position())
-            .with_rotation(pose.facing());
-        let unguided = Task { on_lost: None, target_only: false, ..task.clone() }
-            .without_homing()
-            .without_turn_rate()
-            .without_chain()
-            .with_query(query);
+        let unguided = Task {
+            homing: None,
+            turn_rate: None,
+            chain: None,
+            on_lost: None,
+            target_only: false,
+            ..standing_at(task.clone(), explanation.pose())
+        };
         // The handler may have let it through a wall.
         let mut through = variant(&task, &[]);
         let stops = |id: &UnitId, unit: &Unit| {
@@ -194,7 +194,6 @@ impl Draft {
         });
         names::lend(&case.moment.labels, &mut scene, self.ids(), tags);
         if let Claim::Move(unit, _) = case.claim
-            && scene.world().settings().rules() > Rules::V1
             && scene.world().contains(unit)
         {
             scene.set_unit_expect(unit, case.moment.after().world().position(unit)).ok()?;

@@ -95,7 +95,7 @@ impl Shrinker<'_> {
         for row in (0..Query::FIELDS.len()).rev() {
             self.try_task(|task| {
                 let blank = Query::overlap(task.query.shape().cloned().unwrap_or(Shape::point()));
-                task.clone().with_query(without(row, &task.query, blank))
+                Task { query: without(row, &task.query, blank), ..task.clone() }
             });
         }
         for row in 0..Filter::FIELDS.len() {

@@ -1,6 +1,6 @@
 //! The battlefield: a wall with one gate, and an army on each side of it.
 
-use hitlock::{Angle, Error, Faction, Fx, Rng, Rules, Unit, UnitId, Vec2, World, fx, vec2};
+use hitlock::{Angle, Error, Faction, Fx, Rng, Unit, UnitId, Vec2, World, fx, vec2};
 
 use super::roster::{ABILITIES, AIR, BASTION, HERO, Kind, RANKS, TOWER, WALL};
 
@@ -48,7 +48,7 @@ fn formation() -> impl Iterator<Item = (&'static Kind, Vec2)> {
 
 /// The world, and the kind of each soldier by id.
 pub fn muster(rng: &mut Rng) -> Result<(World, Vec<&'static Kind>), Error> {
-    let (mut world, mut kinds) = (World::with_rules(Rules::V2), Vec::new());
+    let (mut world, mut kinds) = (World::new(), Vec::new());
     for (side, facing) in [(Faction::new(0), fx!(0)), (Faction::new(1), fx!(180))] {
         for (kind, place) in formation() {
             // In sixteenths, so that the scene file is easy to read.

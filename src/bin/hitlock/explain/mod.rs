@@ -30,7 +30,7 @@ pub struct Args {
     /// Only this unit. With --tick, also what its move met
     #[arg(long, value_name = "ID")]
     unit: Option<u64>,
-    /// Print JSON in place of tables. For JavaScript, add --quote-ids
+    /// Print JSON in place of tables
     #[arg(long)]
     json: bool,
 }

@@ -23,7 +23,7 @@ use crate::progress::Progress;
 pub struct Args {
     /// A TOML or JSON scene, or - for standard input
     scene: PathBuf,
-    /// Print JSON in place of tables. For JavaScript, add --quote-ids
+    /// Print JSON in place of tables
     #[arg(long)]
     json: bool,
     /// At every tick, roll back N ticks, play them again and compare
