@@ -196,13 +196,13 @@ impl Plan<'_> {
         }
     }
 
-    fn sieve(&self) -> &Sieve<'_> {
+    pub(crate) fn sieve(&self) -> &Sieve<'_> {
         match self {
             Self::Cast(Cast { sieve, .. }) | Self::Nearest(Nearest { sieve, .. }, _) => sieve,
         }
     }
 
-    fn bounds(&self, world: &World) -> Option<Bounds> {
+    pub(crate) fn bounds(&self, world: &World) -> Option<Bounds> {
         match self {
             Self::Cast(cast) if matches!(cast.shape.form, Form::Empty) => None,
             Self::Cast(cast) => {
@@ -214,7 +214,7 @@ impl Plan<'_> {
         }
     }
 
-    fn unit_bounds(&self, moment: Moment<'_>, slot: Slot) -> Bounds {
+    pub(crate) fn unit_bounds(&self, moment: Moment<'_>, slot: Slot) -> Bounds {
         let (world, (_, rule, motion)) = (moment.world, self.parts());
         let (first, second) = world.seen_as(slot, rule);
         let local = second.iter().fold(first.bounds(), |bounds, hull| bounds.union(hull.bounds()));

@@ -136,7 +136,7 @@ impl Moment<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn with_plan<T>(
+    pub(crate) fn with_plan<T>(
         self,
         query: &Query,
         faction: Option<Faction>,
