@@ -22,7 +22,10 @@ fn play(mut reader: Reader<&[u8]>) -> bool {
             Some(task) if tick.number().is_multiple_of(2) => {
                 _ = tick.explain_task(&mut sim, &mut events, task)
             }
-            _ => _ = tick.explain_query(&mut sim, &mut events, 0),
+            _ => {
+                let world = tick.world_of_query(&mut sim, &mut events, 0);
+                _ = world.map(|world| world.explain_all(tick.queries()[0].query()));
+            }
         }
         assert_eq!(sim.tick(), tick.number());
         true

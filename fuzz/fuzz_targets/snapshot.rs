@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let loaded = Snapshot::from_bytes(&saved, 0).unwrap();
     assert_eq!(loaded.to_bytes(0), saved);
 
-    // The file's last checksum chooses the commands. Under rules 1, those of rules 2 are refused.
+    // The file's last checksum chooses the commands.
     let mut input = Input::new(&bytes[bytes.len() - 8..]);
     let mut games = [&snapshot, &loaded].map(|snapshot| (Sim::from(snapshot), Vec::new()));
     for _ in 0..TICKS {

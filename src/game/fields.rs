@@ -4,7 +4,7 @@ use alloc::borrow::Cow;
 #[cfg(feature = "replay")]
 use alloc::borrow::ToOwned;
 use alloc::collections::BTreeMap;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -158,11 +158,15 @@ impl GameFields {
 
     /// A 64-bit digest, to compare between peers. The order of reporting does not change it.
     pub fn checksum(&self) -> u64 {
+        self.digest(GameValue::words)
+    }
+
+    fn digest(&self, words: impl Fn(&GameValue) -> [u64; 3]) -> u64 {
         let mut sum = 0_u64;
         for column in &self.columns {
             let name = XxHash3_64::oneshot(column.name.as_bytes());
             for (owner, value) in column.sorted().iter() {
-                let [kind, low, high] = value.words();
+                let [kind, low, high] = words(value);
                 let (kind, id) = owner.map_or((kind, 0), |id| (kind + 256, id.get()));
                 let words = [name, kind, id, low, high].map(u64::to_le_bytes);
                 sum = sum.wrapping_add(XxHash3_64::oneshot(words.as_flattened()));
@@ -179,12 +183,12 @@ impl GameFields {
             let same = left.iter().zip(right.iter()).take_while(|(a, b)| a == b).count();
             let entries = [left.get(same), right.get(same)];
             let owner = entries.into_iter().flatten().map(|entry| entry.0).min()?;
-            let values =
-                entries.map(|own| own.filter(|own| own.0 == owner).map(|own| own.1.clone()));
+            let values = entries.map(|own| own.filter(|own| own.0 == owner));
+            let values = values.map(|own| own.map_or("none".into(), |own| own.1.to_string()));
             Some((owner, &**name, values))
         });
         let (unit, name, values) = differences.min_by_key(|&(owner, name, _)| (owner, name))?;
-        Some(Disagreement { unit, name: name.into(), values: GameValue::in_words(values) })
+        Some(Disagreement { unit, name: name.into(), values })
     }
 
     /// One name's values, by owner.
@@ -225,6 +229,25 @@ impl GameFields {
 /// What a recorder and a reader need, to keep fields as changes.
 #[cfg(feature = "replay")]
 impl GameFields {
+    /// The checksum that older replays have, in which a whole `Fx` is no integer.
+    pub(crate) fn checksum_by_type(&self) -> u64 {
+        self.digest(GameValue::words_by_type)
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let text =
+            |entry: &Entry| if let GameValue::Text(text) = &entry.1 { text.len() } else { 0 };
+        let of_column = |own: &Column| {
+            let entries = own.entries.capacity() * size_of::<Entry>();
+            2 * size_of::<Column>()
+                + own.name.len()
+                + entries
+                + own.entries.iter().map(text).sum::<usize>()
+        };
+        self.columns.iter().map(of_column).sum()
+    }
+
     /// In order. Some may have no values.
     pub(crate) fn names(&self) -> impl Iterator<Item = &Arc<str>> {
         self.names.keys()

@@ -1,7 +1,6 @@
 //! One value of a game's own.
 
-use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::sync::Arc;
 use core::fmt::{self, Write};
 
@@ -12,7 +11,9 @@ use crate::math::{Angle, Fx, Vec2};
 
 /// The value of one of a [game's fields](crate::GameFields). It converts from each integer type,
 /// `bool` (0 or 1), ids, [`Fx`], [`Angle`] (degrees), [`Vec2`] and text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Numbers are compared by value: the integer 5 equals the `Fx` 5, and has its checksum.
+#[derive(Clone, Debug, Eq)]
 #[non_exhaustive]
 pub enum GameValue {
     /// An integer. The type that it came from makes no difference.
@@ -26,9 +27,19 @@ pub enum GameValue {
 }
 
 impl GameValue {
-    /// Its kind and two words, for the checksum.
+    /// Its kind and two words, for the checksum. A whole number counts as an integer.
     #[inline]
     pub(super) fn words(&self) -> [u64; 3] {
+        match self {
+            Self::Fx(number) if number.to_bits() as u32 == 0 => {
+                Self::Int((number.to_bits() >> 32).into()).words_by_type()
+            }
+            _ => self.words_by_type(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn words_by_type(&self) -> [u64; 3] {
         match self {
             Self::Int(number) => [0, *number as u64, (number >> 64) as u64],
             Self::Fx(number) => [1, number.to_bits() as u64, 0],
@@ -36,18 +47,15 @@ impl GameValue {
             Self::Text(text) => [3, XxHash3_64::oneshot(text.as_bytes()), 0],
         }
     }
+}
 
-    /// Two values that differ, in words that differ.
-    pub(super) fn in_words(values: [Option<Self>; 2]) -> [String; 2] {
-        let are_mixed = matches!(
-            values,
-            [Some(Self::Int(_)), Some(Self::Fx(_))] | [Some(Self::Fx(_)), Some(Self::Int(_))]
-        );
-        values.map(|value| match value {
-            Some(Self::Fx(number)) if are_mixed => format!("{number} (Fx)"),
-            Some(value) => value.to_string(),
-            None => "none".into(),
-        })
+impl PartialEq for GameValue {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(own), Self::Text(other)) => own == other,
+            _ => self.words() == other.words(),
+        }
     }
 }
 

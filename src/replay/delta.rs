@@ -63,17 +63,17 @@ impl Delta {
 
     pub(super) fn between(old: &Sim, new: &Snapshot) -> Self {
         let (removed_units, units) = changed_units(&old.world, new.world.stored());
+        let old_tasks = Vec::from_iter(old.tasks().cloned());
         let (removed_tasks, tasks) =
-            changed(&old.tasks, &new.tasks, TaskState::id, TaskChange::new);
-        let (removed_marks, marks) =
-            changed(&old.memory.marks, &new.marks, Mark::key, |_, new| *new);
+            changed(&old_tasks, &new.tasks, TaskState::id, TaskChange::new);
+        let (removed_marks, marks) = changed(&old.marks(), &new.marks(), Mark::key, |_, new| *new);
         let settings = Self::of_settings(&old.world, new.world.tolerance, &new.world.allies);
         Self { removed_units, units, removed_tasks, tasks, removed_marks, marks, ..settings }
     }
 
-    /// `suspects` are the only units that may differ, by id; without them, any may.
-    pub(super) fn of_worlds(old: &World, new: &World, suspects: Option<&[UnitId]>) -> Self {
-        let (removed_units, units) = match suspects {
+    /// `dirty` are the only units that may differ, by id; without them, any may.
+    pub(super) fn of_worlds(old: &World, new: &World, dirty: Option<&[UnitId]>) -> Self {
+        let (removed_units, units) = match dirty {
             Some(ids) => changed_among(old, new, ids),
             None => changed_units(old, new.stored()),
         };
@@ -107,14 +107,13 @@ impl Delta {
     pub(super) fn apply(&self, sim: &mut Sim) -> Result<(), Error> {
         self.check_order()?;
         self.apply_to_world(&mut sim.world).map_err(Error::invalid)?;
-        let mut tasks = without(&sim.tasks, TaskState::id, &self.removed_tasks)?;
+        let mut tasks = without(sim.tasks(), TaskState::id, &self.removed_tasks)?;
         for change in &self.tasks {
             tasks.insert(change.id, change.applied_to(tasks.get(&change.id))?);
         }
-        let mut marks = without(&sim.memory.marks, Mark::key, &self.removed_marks)?;
+        let mut marks = without(sim.marks().iter(), Mark::key, &self.removed_marks)?;
         marks.extend(self.marks.iter().map(|mark| (mark.key(), *mark)));
-        (sim.tasks, sim.memory.marks) =
-            (tasks.into_values().collect(), marks.into_values().collect());
+        sim.set_tasks(tasks.into_values().collect(), marks.into_values().collect());
         sim.check_state().map_err(Error::invalid)
     }
 
@@ -206,12 +205,12 @@ fn changed<T: PartialEq, K: Ord, C>(
     (removed.collect(), changes.collect())
 }
 
-fn without<T: Clone, K: Ord>(
-    items: &[T],
+fn without<'a, T: Clone + 'a, K: Ord>(
+    items: impl Iterator<Item = &'a T>,
     key: impl Fn(&T) -> K,
     removed: &[K],
 ) -> Result<BTreeMap<K, T>, Error> {
-    let mut items: BTreeMap<K, T> = items.iter().map(|item| (key(item), item.clone())).collect();
+    let mut items: BTreeMap<K, T> = items.map(|item| (key(item), item.clone())).collect();
     let were_there = removed.iter().all(|key| items.remove(key).is_some());
     ensure(were_there, "a change removes a task or mark that is not there").map(|()| items)
 }

@@ -27,6 +27,10 @@ words! {
         Content = 6 "content",
         /// The calls do not make a sequence of ticks, or ask for what this replay cannot have.
         Usage = 7 "usage",
+        /// A recorded step's handler failed. No step was taken, and the recording goes on.
+        HandlerFailed = 8 "handler_failed",
+        /// Checking it takes more work or memory than its [`Budget`](super::Budget) allows.
+        OverBudget = 9 "over_budget",
     }
 }
 

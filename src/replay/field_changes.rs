@@ -2,6 +2,7 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::mem::discriminant;
 
 use super::Error;
 use super::error::ensure;
@@ -33,7 +34,10 @@ impl FieldChange {
             while let Some(gone) = old.next_if(|old| old.0 < entry.0) {
                 removed.push(gone.0);
             }
-            if old.next_if(|old| old.0 == entry.0) != Some(entry) {
+            // A number that changes only its type is equal, but is read back as it was reported.
+            let is_same =
+                |old: &Entry| old == entry && discriminant(&old.1) == discriminant(&entry.1);
+            if !old.next_if(|old| old.0 == entry.0).is_some_and(is_same) {
                 set.push(entry.clone());
             }
         }

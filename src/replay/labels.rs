@@ -91,6 +91,11 @@ impl Labels {
         }
     }
 
+    /// About how much memory they take.
+    pub(super) fn bytes(&self) -> usize {
+        self.0.values().map(|name| 128 + name.len()).sum()
+    }
+
     pub(super) fn all(&self, kind: Named) -> impl Iterator<Item = (u64, &str)> {
         self.0.range((kind, 0)..=(kind, u64::MAX)).map(|(&(_, number), name)| (number, &name[..]))
     }

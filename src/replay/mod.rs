@@ -7,9 +7,9 @@
 //!
 //! ```
 //! use hitlock::replay::{Options, Recorder, verify};
-//! use hitlock::{Command, Rules, Sim, Unit, UnitId, World};
+//! use hitlock::{Command, Sim, Unit, UnitId, World};
 //!
-//! let (mut sim, mut events) = (Sim::new(World::with_rules(Rules::V2)), Vec::new());
+//! let (mut sim, mut events) = (Sim::new(World::new()), Vec::new());
 //! let mut recorder = Recorder::new(Vec::new(), &sim, Options::new())?;
 //! recorder.step(&mut sim, &[Command::spawn(UnitId::new(1), Unit::point())], &mut events)?;
 //! let bytes = recorder.finish()?;
@@ -17,7 +17,9 @@
 //! # Ok::<(), hitlock::replay::Error>(())
 //! ```
 
+mod budget;
 mod compare;
+mod decisions;
 mod delta;
 mod error;
 mod field_changes;
@@ -25,15 +27,16 @@ mod labels;
 mod play;
 mod read;
 mod record;
-mod resume;
-mod rulings;
 mod snapshot;
 mod tick;
 mod wire;
 
+pub use budget::Budget;
 #[cfg(feature = "debug")]
 pub(crate) use compare::check;
-pub use compare::{Diff, Difference, Part, Playback, Side, Verification, diff, verify};
+pub use compare::{
+    Diff, Difference, Part, Playback, Side, Verification, diff, verify, verify_within,
+};
 pub use error::{Error, ErrorKind};
 pub use labels::Labels;
 pub use read::{Bookmark, Reader};
@@ -41,8 +44,7 @@ pub use record::{Level, Options, Recorder, WorldRecorder};
 pub use snapshot::{Rewrite, StoredShape};
 pub use tick::{RecordedQuery, Tick};
 
-/// The newest version of the bytes that this build reads and writes. A match under rules 1 is
-/// recorded in format 1.
+/// The version of the bytes that this build writes. It reads the older ones too.
 pub const FORMAT_VERSION: u32 = 2;
 
 #[cfg(doctest)]

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::delta::Delta;
 use super::error::ensure;
-use super::record::Partial;
-use super::wire::{END, End, FileKind, Format, Keyframe, Output, STATE, Sink, Source, decode};
+use super::record::PartialFile;
+use super::wire::{END, End, FileKind, Keyframe, Output, STATE, Sink, Source};
 use super::{Error, ErrorKind};
 use crate::id::{TaskId, UnitId};
 use crate::shape::Shape;
@@ -76,9 +76,9 @@ impl Snapshot {
     /// the order in which units were added.
     ///
     /// ```
-    /// use hitlock::{Rules, Sim, Snapshot, World};
+    /// use hitlock::{Sim, Snapshot, World};
     ///
-    /// let bytes = Sim::new(World::with_rules(Rules::V2)).snapshot().to_bytes(7);
+    /// let bytes = Sim::new(World::new()).snapshot().to_bytes(7);
     /// let sim = Sim::from(&Snapshot::from_bytes(&bytes, 7)?);
     /// assert!(Snapshot::from_bytes(&bytes, 8).is_err());
     /// # Ok::<(), hitlock::replay::Error>(())
@@ -92,11 +92,11 @@ impl Snapshot {
     /// # Errors
     /// If writing fails. An existing file is then as it was.
     pub fn write_file(&self, path: impl AsRef<Path>, content: u64) -> Result<(), Error> {
-        let (file, partial) = Partial::create(path.as_ref())?;
+        let (file, partial) = PartialFile::create(path.as_ref())?;
         let written = self.write(file, content).and_then(|file| {
             partial.iter().try_for_each(|partial| file.sync_all().and_then(|()| partial.commit()))
         });
-        Ok(written.inspect_err(|_| partial.iter().for_each(Partial::discard))?)
+        Ok(written.inspect_err(|_| partial.iter().for_each(PartialFile::discard))?)
     }
 
     /// The snapshot that has these bytes.
@@ -133,7 +133,7 @@ impl Snapshot {
 
     fn write<W: Write>(&self, output: W, content: u64) -> io::Result<W> {
         let mut sink = Sink::new(output, FileKind::Snapshot, self.world.rules, content)?;
-        let mut out = Output::new(Format::of(self.world.rules));
+        let mut out = Output::default();
         sink.send(STATE, out.encode(&Keyframe::new(self.tick, Delta::whole(self))))?;
         sink.send(END, out.encode(&End { last_tick: self.tick, keyframe: None }))?;
         Ok(sink.output)
@@ -142,9 +142,9 @@ impl Snapshot {
 
 /// The state and its content version.
 fn read(bytes: &[u8]) -> Result<(Sim, u64), Error> {
-    let (mut source, header) = Source::new(bytes, FileKind::Snapshot)?;
-    let Keyframe { tick, state, .. } = decode(header.format, source.expect(STATE)?)?;
-    let end: End = decode(header.format, source.expect(END)?)?;
+    let (mut source, header) = Source::new(bytes, FileKind::Snapshot, u64::MAX)?;
+    let Keyframe { tick, state, .. } = source.expect(STATE)?.decode()?;
+    let end: End = source.expect(END)?.decode()?;
     ensure(end.last_tick == tick && end.keyframe.is_none(), "its end is not its own")?;
     source.expect_no_more()?;
     Ok((state.to_sim(header.rules, tick)?, header.content))
@@ -174,7 +174,8 @@ fn migrate(
             changed.map_err(|error| unfit("unit", id.get(), error))?;
         }
     }
-    for state in &mut sim.tasks {
+    let mut tasks = Vec::from_iter(sim.tasks().cloned());
+    for state in &mut tasks {
         let mut task = state.task().clone();
         if let QueryKind::Overlap { shape } = &mut task.query.kind
             && let Some(new) = rewrite(None, Some(state.id), task.user, shape.clone())
@@ -184,5 +185,6 @@ fn migrate(
             state.spec = Spec::new(task);
         }
     }
+    sim.set_tasks(tasks, sim.marks().into_owned());
     Ok(rewrites)
 }

@@ -4,9 +4,10 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::Labels;
+use super::decisions::RecordedDecision;
 use super::delta::Delta;
 use super::field_changes::FieldChange;
-use super::rulings::Ruling;
+use crate::game::GameFields;
 use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
 use crate::narrow::Contact;
@@ -61,13 +62,43 @@ impl RecordedQuery {
     }
 
     /// Whether it came after the tick's step, or after an edit of a world.
-    pub const fn follows_step(&self) -> bool {
+    #[cfg(feature = "debug")]
+    pub(crate) const fn follows_step(&self) -> bool {
         self.phase > 0
     }
 
     /// The units that it found, in order.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = UnitId> {
         self.hits.iter().map(|hit| hit.id)
+    }
+}
+
+/// By player, and then in the order in which they were given.
+pub(super) type Inputs = Vec<(u32, Vec<u8>)>;
+
+pub(super) fn join_inputs(inputs: &Inputs) -> Inputs {
+    let repeats = inputs.chunk_by(|a, b| a.0 == b.0).filter(|own| own.len() > 1);
+    repeats
+        .map(|own| (own[0].0, own.iter().flat_map(|input| &input.1).copied().collect()))
+        .collect()
+}
+
+/// The checksum of a game's fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct FieldsChecksum {
+    pub(super) sum: u64,
+    /// Whether it is of the kind that is only read, in which 5 differs from the `Fx` 5.
+    pub(super) is_by_type: bool,
+}
+
+impl FieldsChecksum {
+    pub(super) fn of(fields: &GameFields) -> Option<Self> {
+        (!fields.is_empty()).then(|| Self { sum: fields.checksum(), is_by_type: false })
+    }
+
+    /// Whether it is that of these fields, or of equal ones.
+    pub(super) fn matches(self, fields: &GameFields) -> bool {
+        self.sum == fields.checksum() || self.is_by_type && self.sum == fields.checksum_by_type()
     }
 }
 
@@ -83,11 +114,12 @@ pub struct Tick {
     pub(super) checksum: u64,
     /// The game's checksum is the sum of these two.
     pub(super) own_checksum: Option<u64>,
-    pub(super) fields_checksum: Option<u64>,
-    /// By player.
-    pub(super) inputs: Vec<(u32, Vec<u8>)>,
+    pub(super) fields_checksum: Option<FieldsChecksum>,
+    pub(super) inputs: Inputs,
+    /// All the bytes of each player who has several inputs.
+    pub(super) joined_inputs: Inputs,
     pub(super) commands: Vec<Command>,
-    pub(super) rulings: Vec<Ruling>,
+    pub(super) decisions: Vec<RecordedDecision>,
     pub(super) events: Vec<Event>,
     /// What a game without a simulation did to its world.
     pub(super) edits: Vec<Delta>,
@@ -108,8 +140,9 @@ impl Tick {
             own_checksum: None,
             fields_checksum: None,
             inputs: Vec::new(),
+            joined_inputs: Vec::new(),
             commands: Vec::new(),
-            rulings: Vec::new(),
+            decisions: Vec::new(),
             events: Vec::new(),
             edits: Vec::new(),
             queries: Vec::new(),
@@ -134,20 +167,22 @@ impl Tick {
     /// [that of its fields](crate::GameFields::checksum) modulo 2^64. `None` with neither.
     pub const fn game_checksum(&self) -> Option<u64> {
         match (self.own_checksum, self.fields_checksum) {
-            (Some(own), Some(fields)) => Some(own.wrapping_add(fields)),
-            (one, None) | (None, one) => one,
+            (Some(own), Some(fields)) => Some(own.wrapping_add(fields.sum)),
+            (None, Some(fields)) => Some(fields.sum),
+            (own, None) => own,
         }
     }
 
-    /// Each player that has an [input](super::Recorder::input) in it, in order, with its bytes.
+    /// Each [input](super::Recorder::input) with its player: by player, and then in the order given.
     pub fn inputs(&self) -> impl ExactSizeIterator<Item = (u32, &[u8])> {
         self.inputs.iter().map(|(player, bytes)| (*player, &bytes[..]))
     }
 
-    /// One player's input.
+    /// One player's input. If there are several, their bytes are joined in order.
     pub fn input(&self, player: u32) -> Option<&[u8]> {
-        let index = self.inputs.binary_search_by_key(&player, |input| input.0).ok()?;
-        Some(&self.inputs[index].1)
+        [&self.joined_inputs, &self.inputs].into_iter().find_map(|inputs| {
+            Some(&inputs[inputs.binary_search_by_key(&player, |input| input.0).ok()?].1[..])
+        })
     }
 
     /// Its commands, with those that were refused.
@@ -157,7 +192,7 @@ impl Tick {
 
     /// What the game's handler decided, in order, on each contact that it did not simply accept.
     pub fn decisions(&self) -> impl ExactSizeIterator<Item = (TaskId, UnitId, Decision)> {
-        self.rulings.iter().map(|ruling| (ruling.task, ruling.unit, ruling.decision))
+        self.decisions.iter().map(|recorded| (recorded.task, recorded.unit, recorded.decision))
     }
 
     /// Its events as recorded. A refusal has its reason, but only a stand-in for its `error`.

@@ -111,8 +111,9 @@ fn a_reader_gives_names_and_explains_tasks_and_queries() {
         (reader.labels().task(BOLT), tick.queries()[0].name()),
         (Some("bolt"), Some("before"))
     );
-    let [before, after] =
-        [0, 1].map(|place| tick.explain_query(&mut reader.start(), &mut events, place));
+    let [before, after] = [0, 1].map(|place| {
+        tick.world_of_query(&mut reader.start(), &mut events, place)?.explain_all(&sight).ok()
+    });
     let of_task = tick.explain_task(&mut reader.start(), &mut events, BOLT);
     let is_hit = [before, after, of_task].map(|all| all.unwrap().verdict(CREEP).unwrap().is_hit());
     assert_eq!(is_hit, [false, true, true]);

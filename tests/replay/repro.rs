@@ -99,7 +99,8 @@ fn every_verdict_of_the_golden_queries_recurs_in_a_few_units() {
         let mut reader = Reader::new(&replay[..]).unwrap();
         let (start, tick) = (reader.start(), reader.next().unwrap().unwrap());
         for (place, recorded) in tick.queries().iter().enumerate() {
-            let all = tick.explain_query(&mut start.clone(), &mut Vec::new(), place).unwrap();
+            let world = tick.world_of_query(&mut start.clone(), &mut Vec::new(), place).unwrap();
+            let all = world.explain_all(recorded.query()).unwrap();
             for verdict in all.verdicts() {
                 let count =
                     tried.entry(verdict.reason().map_or("hit", Reason::as_str)).or_insert(0);

@@ -11,10 +11,10 @@ use crate::game::{GameFields, GameValue};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Vec2};
 use crate::narrow::Contact;
+use crate::replay::decisions::RecordedDecision;
 use crate::replay::delta::{Delta, TaskChange};
 use crate::replay::field_changes::FieldChange;
 use crate::replay::labels::Named;
-use crate::replay::rulings::Ruling;
 use crate::replay::tick::RecordedHit;
 use crate::replay::{Labels, RecordedQuery, Tick};
 use crate::shape::{Shape, ShapeKind};
@@ -105,10 +105,10 @@ describe! {
         Act::End(task) => map! { end_task: task },
         Act::Dodge => map! { dodge: true },
     };
-    Ruling: |ruling| map! {
-        task: ruling.task, unit: ruling.unit, decision: ruling.decision.as_str(),
-        blocker: ruling.is_blocker.then_some(true), passed: (ruling.passed > 0).then_some(ruling.passed),
-        acts: some(&ruling.acts),
+    RecordedDecision: |recorded| map! {
+        task: recorded.task, unit: recorded.unit, decision: recorded.decision.as_str(),
+        blocker: recorded.is_blocker.then_some(true), passed: (recorded.passed > 0).then_some(recorded.passed),
+        acts: some(&recorded.acts),
     };
     (u32, Vec<u8>): |(player, bytes)| map! { player: player, bytes: Value::bytes(bytes) };
     GameValue: |value| match value {
@@ -180,7 +180,7 @@ describe! {
         ("tick", tick.number.describe()),
         ("inputs", some(&tick.inputs)),
         ("commands", tick.commands.describe()),
-        ("decisions", tick.rulings.describe()),
+        ("decisions", tick.decisions.describe()),
         ("events", tick.events.describe()),
         ("edits", some(&tick.edits)),
         ("queries", tick.queries.describe()),

@@ -7,12 +7,9 @@ use std::io::Read;
 use super::lists::{of_inputs, of_lists, of_queries};
 use super::states::{of_checksums, of_game_checksums, of_game_fields, of_states};
 use super::value::{Describe, Value};
-use super::verify::check;
-use crate::game::GameFields;
-use crate::replay::wire::Format;
+use super::verify::{AnyReader, Verifier};
 use crate::replay::{Difference, Error, Part, Reader, Tick};
-use crate::sim::{Event, Sim};
-use crate::world::Hits;
+use crate::sim::Sim;
 
 /// What [`diff`] found.
 #[derive(Clone, Debug)]
@@ -27,6 +24,20 @@ impl Diff {
     /// Whether both replays are whole, and agree from their first tick to their last.
     pub fn is_same(&self) -> bool {
         self.differences.is_empty() && self.sides.iter().all(|side| side.error.is_none())
+    }
+
+    /// Whether both are whole, and agree in their headers and in all the ticks that both have, of
+    /// which there is at least one. One may have joined late, or left early.
+    pub fn agrees(&self) -> bool {
+        self.differences.iter().all(|difference| difference.part() == Part::Length)
+            && self.sides.iter().all(|side| side.error.is_none())
+            && self.common_ticks().is_some()
+    }
+
+    /// The ticks that could be read from both.
+    pub fn common_ticks(&self) -> Option<RangeInclusive<u64>> {
+        let (a, b) = (self.left().ticks()?, self.right().ticks()?);
+        Some(*a.start().max(b.start())..=*a.end().min(b.end())).filter(|ticks| !ticks.is_empty())
     }
 
     /// The first tick that both have and that differs.
@@ -56,7 +67,7 @@ impl Diff {
 }
 
 /// One of the replays of a [`Diff`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Side {
     ticks: Option<RangeInclusive<u64>>,
     mismatch: Option<Difference>,
@@ -75,7 +86,7 @@ impl Side {
         self.mismatch.as_ref()
     }
 
-    /// Why it could not be read to its end.
+    /// Why it could not be read, or checked, to its end.
     pub const fn error(&self) -> Option<&Error> {
         self.error.as_ref()
     }
@@ -83,89 +94,50 @@ impl Side {
 
 /// A replay that is being read, and played beside its record.
 struct Track<'a> {
-    reader: &'a mut dyn Ticks,
-    sim: Sim,
-    events: Vec<Event>,
-    hits: Hits,
+    reader: &'a mut AnyReader<'a>,
+    verifier: Verifier,
     /// Whether it has held any so far. A spectator's replay may not.
     has_inputs: bool,
-    side: Side,
-}
-
-/// A reader of any input.
-trait Ticks: Iterator<Item = Result<Tick, Error>> {
-    fn stored(&self) -> Option<&Sim>;
-    fn fields(&self) -> Option<&GameFields>;
-    fn is_edited(&self) -> bool;
-    fn freeze_labels(&mut self);
-}
-
-impl<R: Read> Ticks for Reader<R> {
-    fn stored(&self) -> Option<&Sim> {
-        self.stored_state()
-    }
-
-    fn fields(&self) -> Option<&GameFields> {
-        self.game_fields()
-    }
-
-    fn is_edited(&self) -> bool {
-        self.is_world_only()
-    }
-
-    fn freeze_labels(&mut self) {
-        self.gathers_labels = false;
-    }
+    last_tick: Option<u64>,
 }
 
 impl<'a> Track<'a> {
-    fn new<R: Read>(reader: &'a mut Reader<R>) -> Self {
-        Self {
-            sim: reader.start(),
-            reader,
-            events: Vec::new(),
-            hits: Hits::new(),
-            has_inputs: false,
-            side: Side::default(),
-        }
-    }
-
-    fn read(&mut self) -> Option<Tick> {
-        let tick = self.reader.next()?.map_err(|error| self.side.error = Some(error)).ok()?;
-        let first = self.side.ticks.as_ref().map_or(tick.number, |ticks| *ticks.start());
-        self.side.ticks = Some(first..=tick.number);
-        self.has_inputs |= !tick.inputs.is_empty();
-        Some(tick)
+    fn new(reader: &'a mut AnyReader<'a>) -> Self {
+        Self { verifier: Verifier::new(reader), reader, has_inputs: false, last_tick: None }
     }
 
     fn play(&mut self) -> Option<Tick> {
-        let tick = self.read()?;
-        let found =
-            check(&tick, self.reader.stored(), &mut self.sim, &mut self.events, &mut self.hits);
-        self.side.mismatch = self.side.mismatch.take().or(found);
+        let tick = self.verifier.play(self.reader)?;
+        self.last_tick = Some(tick.number);
+        self.has_inputs |= !tick.inputs.is_empty();
         Some(tick)
     }
 
     /// The state that its recorder had after the tick just played, if that can be known.
     fn state(&self, tick: &Tick) -> Option<&Sim> {
-        self.reader
-            .stored()
-            .or_else(|| Some(&self.sim).filter(|sim| tick.checksum_of(sim) == tick.checksum))
+        let computed =
+            || Some(&self.verifier.sim).filter(|sim| tick.checksum_of(sim) == tick.checksum);
+        self.reader.stored_state().or_else(computed)
     }
 
     fn finish(mut self) -> Side {
-        while self.read().is_some() {}
-        self.side
+        while let Some(tick) = self.verifier.read(self.reader) {
+            self.last_tick = Some(tick.number);
+        }
+        let found = self.verifier.found;
+        let ticks = found.first_tick().zip(self.last_tick).map(|(first, last)| first..=last);
+        Side { ticks, mismatch: found.mismatch, error: found.error }
     }
 }
 
 /// Compares two replays, from readers that have given no tick yet, and reads both to the end.
 /// They may be of different levels, and begin at different ticks. The readers are left with the
-/// [labels](Reader::labels) of the tick at which they part.
+/// [labels](Reader::labels) of the tick at which they part. Each keeps to
+/// [its budget](Reader::with_budget).
 pub fn diff<A: Read, B: Read>(left: &mut Reader<A>, right: &mut Reader<B>) -> Diff {
     let headers = header(left).into_iter().zip(header(right));
     let mut tracks = [Track::new(left), Track::new(right)];
-    let start = tracks[0].sim.tick.max(tracks[1].sim.tick);
+    let start = tracks[0].verifier.sim.tick.max(tracks[1].verifier.sim.tick);
     let mut differences: Vec<Difference> = headers
         .filter_map(|((name, a), (_, b))| {
             Some(Difference::of(Part::Header, name, [a, b])?.at(start))
@@ -173,18 +145,14 @@ pub fn diff<A: Read, B: Read>(left: &mut Reader<A>, right: &mut Reader<B>) -> Di
         .collect();
     let parting = find_parting(&mut tracks);
     let tick = parting.first().map(Difference::tick);
-    let mut sides = tracks.map(Track::finish);
+    let sides = tracks.map(Track::finish);
     differences.extend(if tick.is_some() {
         parting
     } else {
         of_lengths(&sides).into_iter().collect()
     });
-    if left.format().min(right.format()) > 1 {
-        let named = |found: Difference| found.named(left.labels()).named(right.labels());
-        differences = differences.into_iter().map(named).collect();
-        sides.iter_mut().for_each(|side| side.mismatch = side.mismatch.take().map(named));
-    }
-    Diff { tick, differences, sides }
+    let named = |found: Difference| found.named(left.labels()).named(right.labels());
+    Diff { tick, differences: differences.into_iter().map(named).collect(), sides }
 }
 
 fn header<R: Read>(reader: &Reader<R>) -> [(&'static str, Value); 4] {
@@ -216,11 +184,11 @@ fn find_parting(tracks: &mut [Track<'_>; 2]) -> Vec<Difference> {
         let seeks_state = checksum.is_some() && state.is_none();
         // In a replay of a world alone the state is the game's input, and so comes first.
         let inputs = found.iter().take_while(|found| found.part() == Part::Input).count();
-        let place = if tracks[0].reader.is_edited() { inputs } else { found.len() };
+        let place = if tracks[0].reader.is_world_only() { inputs } else { found.len() };
         found.splice(place..place, state.or(checksum));
         found.extend(game_difference(tracks, &ticks));
         if !found.is_empty() {
-            tracks.iter_mut().for_each(|track| track.reader.freeze_labels());
+            tracks.iter_mut().for_each(|track| track.reader.gathers_labels = false);
             found.iter_mut().for_each(|difference| difference.tick = a.number);
             found.extend(seeks_state.then(|| later_state_difference(tracks)).flatten());
             return found;
@@ -230,25 +198,31 @@ fn find_parting(tracks: &mut [Track<'_>; 2]) -> Vec<Difference> {
 }
 
 fn of_records([left, right]: &[Track<'_>; 2], a: &Tick, b: &Tick) -> Vec<Difference> {
-    let format = Format::of(left.sim.world.rules.min(right.sim.world.rules));
     let lists = [
         of_inputs([&a.inputs, &b.inputs]).filter(|_| left.has_inputs && right.has_inputs),
-        of_lists(format, [&a.commands, &b.commands]),
-        of_lists(format, [&a.rulings, &b.rulings]),
-        of_lists(format, [&a.events, &b.events]),
-        of_queries(format, [&a.queries, &b.queries]),
+        of_lists([&a.commands, &b.commands]),
+        of_lists([&a.decisions, &b.decisions]),
+        of_lists([&a.events, &b.events]),
+        of_queries([&a.queries, &b.queries]),
     ];
     lists.into_iter().flatten().collect()
 }
 
 /// What only one side reports is not compared.
 fn game_difference(tracks: &[Track<'_>; 2], [a, b]: &[Tick; 2]) -> Option<Difference> {
-    let unequal =
-        |left: Option<u64>, right: Option<u64>| of_game_checksums([Some(left?), Some(right?)]);
-    let field = || of_game_fields([tracks[0].reader.fields()?, tracks[1].reader.fields()?]);
-    field()
-        .or_else(|| unequal(a.fields_checksum, b.fields_checksum))
-        .or_else(|| unequal(a.own_checksum, b.own_checksum))
+    let unequal = |left: u64, right: u64| of_game_checksums([Some(left), Some(right)]);
+    let of_fields = || {
+        let (left, right) = (a.fields_checksum?, b.fields_checksum?);
+        let is_same = match tracks.each_ref().map(|track| track.reader.game_fields()) {
+            [Some(left), Some(right)] => return of_game_fields([left, right]),
+            [Some(fields), None] => right.matches(fields),
+            [None, Some(fields)] => left.matches(fields),
+            // Checksums of two kinds tell nothing.
+            [None, None] => left.is_by_type != right.is_by_type,
+        };
+        unequal(left.sum, right.sum).filter(|_| !is_same)
+    };
+    of_fields().or_else(|| unequal(a.own_checksum?, b.own_checksum?))
 }
 
 fn state_difference(tracks: &[Track<'_>; 2], [a, b]: &[Tick; 2]) -> Option<Difference> {

@@ -47,7 +47,6 @@ pub struct Difference {
     unit: Option<UnitId>,
     task: Option<TaskId>,
     query: Option<AboutQuery>,
-    is_named: bool,
     unit_name: Option<String>,
     task_name: Option<String>,
     field: String,
@@ -83,12 +82,12 @@ impl Difference {
         self.task
     }
 
-    /// The label of its unit. A difference in format 1 has none.
+    /// The label of its unit.
     pub fn unit_name(&self) -> Option<&str> {
         self.unit_name.as_deref()
     }
 
-    /// The label of its task. A difference in format 1 has none.
+    /// The label of its task.
     pub fn task_name(&self) -> Option<&str> {
         self.task_name.as_deref()
     }
@@ -104,7 +103,7 @@ impl Difference {
     }
 
     /// The field, by the keys of a dump or the game's own name: such as `position`, `event.time`
-    /// or `hp`. In format 1 an item of a list has its place, as in `events[2].time`.
+    /// or `hp`.
     pub fn field(&self) -> &str {
         &self.field
     }
@@ -129,18 +128,7 @@ impl Difference {
 
     pub(super) const fn new(part: Part, field: String, values: [String; 2]) -> Self {
         let (unit, task, query, unit_name, task_name) = (None, None, None, None, None);
-        Self {
-            tick: 0,
-            part,
-            unit,
-            task,
-            query,
-            is_named: false,
-            unit_name,
-            task_name,
-            field,
-            values,
-        }
+        Self { tick: 0, part, unit, task, query, unit_name, task_name, field, values }
     }
 
     pub(crate) fn at(self, tick: u64) -> Self {
@@ -156,7 +144,7 @@ impl Difference {
         Self { query: Some(AboutQuery { place, name, caster, caster_name: None }), ..self }
     }
 
-    /// Takes the names that it still lacks. That is for format 2.
+    /// Takes the names that it still lacks.
     pub(crate) fn named(mut self, labels: &Labels) -> Self {
         let of_unit = |id: Option<UnitId>| labels.unit(id?).map(String::from);
         self.unit_name = self.unit_name.or_else(|| of_unit(self.unit));
@@ -164,7 +152,7 @@ impl Difference {
         if let Some(query) = &mut self.query {
             query.caster_name = query.caster_name.take().or_else(|| of_unit(query.caster));
         }
-        Self { is_named: true, ..self }
+        self
     }
 }
 
@@ -174,7 +162,7 @@ impl fmt::Display for Difference {
         let unit = |f: &mut fmt::Formatter<'_>, id: UnitId, name: Option<&str>| {
             write!(f, "{} {id}", Printable(name.unwrap_or("unit")))
         };
-        if let Some(query) = self.query.as_ref().filter(|_| self.is_named) {
+        if let Some(query) = &self.query {
             match &query.name {
                 Some(name) => write!(f, ", query {}", Printable(name))?,
                 None => write!(f, ", query-{}", query.place + 1)?,

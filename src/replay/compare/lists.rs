@@ -3,17 +3,19 @@
 
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use super::difference::Subject;
 use super::value::{Describe, Value};
 use super::{Difference, Part};
 use crate::replay::RecordedQuery;
-use crate::replay::rulings::Ruling;
+use crate::replay::decisions::RecordedDecision;
 use crate::replay::tick::RecordedHit;
-use crate::replay::wire::Format;
 use crate::sim::{Command, Event};
+
+/// How many items, from the first that differs, are searched for their equals. Each is spelled out.
+const WINDOW: usize = 1 << 16;
 
 /// An item's place in each list.
 type Places = [Option<usize>; 2];
@@ -21,8 +23,8 @@ type Places = [Option<usize>; 2];
 /// An item of one of a tick's lists.
 pub(super) trait Item: Describe + PartialEq {
     const PART: Part;
-    /// The key of its list in a dump.
-    const LIST: &str;
+    /// What a difference calls it.
+    const NAME: &str = Self::PART.as_str();
 
     fn subject(&self, other: Option<&Self>) -> Subject;
 
@@ -42,16 +44,14 @@ pub(super) trait Item: Describe + PartialEq {
 
 impl Item for Command {
     const PART: Part = Part::Command;
-    const LIST: &str = "commands";
 
     fn subject(&self, _: Option<&Self>) -> Subject {
         (self.task_id(), self.unit_id())
     }
 }
 
-impl Item for Ruling {
+impl Item for RecordedDecision {
     const PART: Part = Part::Decision;
-    const LIST: &str = "decisions";
 
     fn subject(&self, _: Option<&Self>) -> Subject {
         (Some(self.task), Some(self.unit))
@@ -60,7 +60,6 @@ impl Item for Ruling {
 
 impl Item for Event {
     const PART: Part = Part::Event;
-    const LIST: &str = "events";
 
     fn subject(&self, other: Option<&Self>) -> Subject {
         (self.task(), self.unit().or_else(|| other?.unit()))
@@ -73,7 +72,7 @@ impl Item for Event {
 
 impl Item for RecordedHit {
     const PART: Part = Part::Query;
-    const LIST: &str = "hits";
+    const NAME: &str = "hit";
 
     fn subject(&self, _: Option<&Self>) -> Subject {
         (None, Some(self.id))
@@ -82,7 +81,6 @@ impl Item for RecordedHit {
 
 impl Item for RecordedQuery {
     const PART: Part = Part::Query;
-    const LIST: &str = "queries";
 
     fn subject(&self, other: Option<&Self>) -> Subject {
         let other = other.filter(|other| other.query == self.query);
@@ -103,61 +101,47 @@ impl Item for RecordedQuery {
     }
 }
 
-/// Format 1 names an item by its place, as `commands[3]`. Format 2 leaves that to its subject.
-fn name_of<T: Item>(format: Format, place: usize) -> String {
-    match (format, T::LIST) {
-        (Format::One, list) => format!("{list}[{place}]"),
-        (Format::Two, "hits") => "hit".into(),
-        (Format::Two, _) => T::PART.as_str().into(),
-    }
-}
-
-fn of_items<T: Item>(format: Format, place: usize, items: [Option<&T>; 2]) -> Option<Difference> {
+fn of_items<T: Item>(items: [Option<&T>; 2]) -> Option<Difference> {
     let subject = match items {
         [Some(item), other] | [other, Some(item)] => item.subject(other),
         [None, None] => return None,
     };
     let values = items.map(|item| item.map_or(Value::None, T::compared));
-    Some(Difference::of(T::PART, &name_of::<T>(format, place), values)?.about(subject))
+    Some(Difference::of(T::PART, T::NAME, values)?.about(subject))
 }
 
-pub(super) fn of_lists<T: Item>(format: Format, lists: [&[T]; 2]) -> Option<Difference> {
-    of_places(format, lists, first_mismatch(lists)?)
+pub(super) fn of_lists<T: Item>(lists: [&[T]; 2]) -> Option<Difference> {
+    of_places(lists, first_mismatch(lists)?)
 }
 
-fn of_places<T: Item>(format: Format, lists: [&[T]; 2], places: Places) -> Option<Difference> {
+fn of_places<T: Item>(lists: [&[T]; 2], places: Places) -> Option<Difference> {
     let items = [0, 1].map(|side| places[side].map(|place| &lists[side][place]));
-    let place = places[0].or(places[1])?;
-    of_items(format, place, items).or_else(|| {
+    of_items(items).or_else(|| {
         let values = places.map(|place| place.map(|place| place as u64).describe());
-        let name = name_of::<T>(format, place) + ".place";
+        let name = format!("{}.place", T::NAME);
         Some(Difference::of(T::PART, &name, values)?.about(items[0]?.subject(None)))
     })
 }
 
 fn of_hits(left: &RecordedQuery, right: &RecordedQuery) -> Option<Difference> {
-    of_lists(Format::Two, [&left.hits, &right.hits])
+    of_lists([&left.hits, &right.hits])
 }
 
-pub(super) fn of_queries(format: Format, lists: [&[RecordedQuery]; 2]) -> Option<Difference> {
+pub(super) fn of_queries(lists: [&[RecordedQuery]; 2]) -> Option<Difference> {
     let places = first_mismatch(lists)?;
     let queries = [0, 1].map(|side| places[side].map(|place| &lists[side][place]));
     let place = places[0].or(places[1])?;
-    of_query(format, place, queries)
-        .or_else(|| Some(of_places(format, lists, places)?.in_query(place, queries[0]?)))
+    of_query(place, queries)
+        .or_else(|| Some(of_places(lists, places)?.in_query(place, queries[0]?)))
 }
 
-pub(super) fn of_query(
-    format: Format,
-    place: usize,
-    queries: [Option<&RecordedQuery>; 2],
-) -> Option<Difference> {
-    let difference = match (format, queries) {
-        (Format::Two, [Some(left), Some(right)]) => (left.query == right.query)
+pub(super) fn of_query(place: usize, queries: [Option<&RecordedQuery>; 2]) -> Option<Difference> {
+    let difference = match queries {
+        [Some(left), Some(right)] => (left.query == right.query)
             .then(|| of_hits(left, right))
             .flatten()
             .or_else(|| Difference::of(Part::Query, "", [left.compared(), right.compared()])),
-        _ => of_items(format, place, queries),
+        _ => of_items(queries),
     }?;
     Some(difference.in_query(place, queries[0].or(queries[1])?))
 }
@@ -166,7 +150,7 @@ pub(super) fn of_query(
 /// If each has its equal, the first that is at another place.
 fn first_mismatch<T: Item>(lists: [&[T]; 2]) -> Option<Places> {
     let same = lists[0].iter().zip(lists[1]).take_while(|(a, b)| a.is_same(b)).count();
-    let rest = lists.map(|list| (same..list.len()).collect());
+    let rest = lists.map(|list| (same..list.len()).take(WINDOW).collect());
     let (equal, unequal) = pair_up(lists, rest, |item| item.compared().to_string());
     let (versions, [lost, gained]) = pair_up(lists, unequal, T::key);
     let firsts = [

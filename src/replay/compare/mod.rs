@@ -15,4 +15,4 @@ pub use difference::{Difference, Part};
 pub use playback::Playback;
 #[cfg(feature = "debug")]
 pub(crate) use verify::check;
-pub use verify::{Verification, verify};
+pub use verify::{Verification, verify, verify_within};

@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io::Read;
 
-use super::states::{of_checksums, of_game_checksums, of_game_fields, of_states, of_worlds};
+use super::states::{
+    of_checksums, of_fields_checksum, of_game_checksums, of_game_fields, of_states, of_worlds,
+};
 use super::verify::Verifier;
 use super::{Difference, Verification};
 use crate::game::GameFields;
@@ -17,7 +19,8 @@ use crate::world::World;
 ///
 /// Begin a game from the [header](Reader::game_header). For each tick that this iterator gives,
 /// advance the game by the tick's inputs, and [`check`](Self::check) it. The ticks stop at the first
-/// that differs, and [`finish`](Self::finish) tells which.
+/// that differs, and [`finish`](Self::finish) tells which. Each is verified before it is given,
+/// within the [reader's budget](Reader::with_budget).
 ///
 /// ```no_run
 /// # use hitlock::{GameFields, Sim};
@@ -42,32 +45,24 @@ use crate::world::World;
 #[derive(Debug)]
 #[must_use = "only `finish` tells whether the replay holds"]
 pub struct Playback<R = File> {
-    verifier: Verifier<R>,
-    /// The tick that the game is to be checked against.
-    open: Option<Open>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Open {
-    number: u64,
-    is_first: bool,
-    checksum: u64,
-    own_checksum: Option<u64>,
-    fields_checksum: Option<u64>,
+    reader: Reader<R>,
+    verifier: Verifier,
+    /// The tick that the game is to be checked against, without its lists.
+    open: Option<Tick>,
 }
 
 impl<R: Read> Playback<R> {
     /// From a reader that has given no tick yet. The first tick has no step, so it is not given,
     /// and the game may be checked against it at once.
     pub fn new(reader: Reader<R>) -> Self {
-        let mut playback = Self { verifier: Verifier::new(reader), open: None };
+        let mut playback = Self { verifier: Verifier::new(&reader), reader, open: None };
         playback.read();
         playback
     }
 
     /// For the header, and the labels and fields of the latest tick.
     pub const fn reader(&self) -> &Reader<R> {
-        &self.verifier.reader
+        &self.reader
     }
 
     /// Compares the game with the tick just given, and tells whether all has matched so far. Pass
@@ -94,22 +89,29 @@ impl<R: Read> Playback<R> {
         if self.next().is_some() {
             self.close();
         }
-        self.verifier.finish()
+        self.verifier.finish(&mut self.reader)
     }
 
     fn read(&mut self) -> Option<Tick> {
-        let tick = self.verifier.next()?;
+        let Self { reader, verifier, .. } = self;
+        let tick = verifier.found.is_ok().then(|| verifier.play(reader))??;
         let Tick { number, is_first, checksum, own_checksum, fields_checksum, .. } = tick;
-        self.open = Some(Open { number, is_first, checksum, own_checksum, fields_checksum });
-        Some(tick)
+        let open =
+            Tick { number, is_first, checksum, own_checksum, fields_checksum, ..Tick::blank() };
+        self.open = verifier.found.is_ok().then_some(open);
+        self.open.as_ref().and(Some(tick))
     }
 
     fn close(&mut self) {
+        let found = &mut self.verifier.found;
         match self.open.take() {
-            Some(open) if open.is_first => self.verifier.pass(open.number, open.checksum),
-            Some(Open { number, .. }) => self.verifier.fail(Error::usage(format_args!(
-                "the game was not checked at tick {number}: check it after each tick"
-            ))),
+            Some(open) if open.is_first => found.matched = Some((open.number, open.checksum)),
+            Some(Tick { number, .. }) => {
+                let why = format_args!(
+                    "the game was not checked at tick {number}: check it after each tick"
+                );
+                found.error = Some(Error::usage(why).after(found.last_tick()));
+            }
             None => {}
         }
     }
@@ -124,18 +126,18 @@ impl<R: Read> Playback<R> {
         if let Some(open) = self.open.take() {
             let found = of_checksums([open.checksum, checksum])
                 .map(|unnamed| state(&self.verifier.sim).unwrap_or(unnamed))
-                .or_else(|| self.of_game(open, game_checksum, fields));
+                .or_else(|| self.of_game(&open, game_checksum, fields));
             match found {
-                Some(mismatch) => self.verifier.reject(open.number, mismatch),
-                None => self.verifier.pass(open.number, open.checksum),
+                Some(mismatch) => self.verifier.reject(&self.reader, open.number, mismatch),
+                None => self.verifier.found.matched = Some((open.number, open.checksum)),
             }
         }
-        self.verifier.is_ok()
+        self.verifier.found.is_ok()
     }
 
     fn of_game(
         &self,
-        open: Open,
+        open: &Tick,
         checksum: Option<u64>,
         fields: &GameFields,
     ) -> Option<Difference> {
@@ -143,12 +145,11 @@ impl<R: Read> Playback<R> {
         if open.is_first && (open.own_checksum, open.fields_checksum) == (None, None) {
             return None;
         }
-        let (none, own) = (GameFields::new(), (!fields.is_empty()).then(|| fields.checksum()));
-        let recorded = open.fields_checksum.map_or(Some(&none), |_| self.reader().game_fields());
-        recorded
-            .and_then(|recorded| of_game_fields([recorded, fields]))
-            .or_else(|| of_game_checksums([open.fields_checksum, own]))
-            .or_else(|| of_game_checksums([open.own_checksum, checksum]))
+        let of_fields = match (open.fields_checksum, self.reader.game_fields()) {
+            (Some(checksum), None) => of_fields_checksum(checksum, fields),
+            (_, recorded) => of_game_fields([recorded.unwrap_or(&GameFields::new()), fields]),
+        };
+        of_fields.or_else(|| of_game_checksums([open.own_checksum, checksum]))
     }
 }
 

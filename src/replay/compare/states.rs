@@ -7,6 +7,7 @@ use super::value::{Describe, Value};
 use super::{Difference, Part};
 use crate::game::{Disagreement, GameFields};
 use crate::replay::delta::TaskChange;
+use crate::replay::tick::FieldsChecksum;
 use crate::sim::{Mark, Owner, Sim, TaskState};
 use crate::world::World;
 
@@ -17,6 +18,14 @@ pub(super) fn of_checksums(checksums: [u64; 2]) -> Option<Difference> {
 pub(super) fn of_game_checksums(checksums: [Option<u64>; 2]) -> Option<Difference> {
     let values = checksums.map(|checksum| checksum.map_or(Value::None, Value::hex));
     Difference::of(Part::GameChecksum, "game_checksum", values)
+}
+
+pub(super) fn of_fields_checksum(
+    recorded: FieldsChecksum,
+    fields: &GameFields,
+) -> Option<Difference> {
+    let sums = || [Some(recorded), FieldsChecksum::of(fields)].map(|own| Some(own?.sum));
+    of_game_checksums((!recorded.matches(fields)).then(sums)?)
 }
 
 /// The first difference: the match's fields, then by unit and by name.
@@ -57,7 +66,7 @@ fn of_units(worlds: [&World; 2]) -> Option<Difference> {
 }
 
 fn of_tasks(sims: [&Sim; 2]) -> Option<Difference> {
-    let ids = sims.iter().flat_map(|sim| &sim.tasks).map(TaskState::id);
+    let ids = sims.iter().flat_map(|sim| sim.tasks()).map(TaskState::id);
     let differences = ids.filter(|&id| sims[0].task(id) != sims[1].task(id)).filter_map(|id| {
         let states = sims.map(|sim| sim.task(id));
         let in_both = states.iter().all(Option::is_some);
@@ -74,9 +83,9 @@ fn of_tasks(sims: [&Sim; 2]) -> Option<Difference> {
 }
 
 fn of_marks(sims: [&Sim; 2]) -> Option<Difference> {
-    let lists = sims.map(|sim| &sim.memory.marks);
-    let same = lists[0].iter().zip(lists[1]).take_while(|(a, b)| a == b).count();
-    let marks = lists.map(|marks| marks.get(same));
+    let lists = sims.map(Sim::marks);
+    let same = lists[0].iter().zip(lists[1].iter()).take_while(|(a, b)| a == b).count();
+    let marks = lists.each_ref().map(|marks| marks.get(same));
     let key = marks.into_iter().flatten().map(Mark::key).min()?;
     let ticks =
         marks.map(|mark| mark.filter(|mark| mark.key() == key).map(|mark| mark.tick).describe());

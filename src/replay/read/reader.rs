@@ -7,15 +7,15 @@ use std::path::Path;
 use super::seek::Index;
 use crate::game::GameFields;
 use crate::id::{TaskId, UnitId};
+use crate::replay::budget::state_bytes;
 use crate::replay::delta::Delta;
 use crate::replay::error::ensure;
 use crate::replay::field_changes::FieldChange;
 use crate::replay::labels::Named;
 use crate::replay::wire::{
-    END, End, FileKind, Format, Header, Keyframe, OPENING, Opening, Recent, STATE, Source, TICK,
-    decode,
+    END, End, FileKind, Format, Header, Keyframe, OPENING, Opening, STATE, Source, TICK, TickCodec,
 };
-use crate::replay::{Error, Labels, Level, Tick};
+use crate::replay::{Budget, Error, Labels, Level, Tick};
 use crate::sim::{Event, Sim, Snapshot};
 use crate::world::Rules;
 
@@ -36,14 +36,14 @@ pub(super) const NO_TICK: u64 = u64::MAX;
 /// # Ok::<(), hitlock::replay::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Reader<R = File> {
-    pub(super) source: Source<R>,
+pub struct Reader<R: ?Sized = File> {
+    pub(crate) budget: Budget,
     pub(super) header: Header,
     pub(super) opening: Opening,
     pub(super) start: Snapshot,
     /// The latest state that the replay stores.
     pub(super) stored: Sim,
-    pub(super) thread: Thread,
+    pub(super) state: ReadState,
     /// The tag of the message that has been read ahead, since a tick's state may follow it.
     /// `None` once all has been said.
     pub(super) ahead: Option<Result<u8, Error>>,
@@ -51,13 +51,14 @@ pub struct Reader<R = File> {
     /// Labels can grow with the length of the match.
     pub(crate) gathers_labels: bool,
     pub(super) index: Index,
+    pub(crate) source: Source<R>,
 }
 
 /// What the next tick is read against, beside the stored state.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Thread {
+pub(super) struct ReadState {
     pub(super) last_tick: Option<u64>,
-    recent: Recent,
+    codec: TickCodec,
     /// As they were last reported.
     fields: GameFields,
     /// Whether that was in the last tick.
@@ -75,23 +76,34 @@ impl Reader<File> {
 }
 
 impl<R: Read> Reader<R> {
-    /// Reads as far as the first state. The input need not be buffered.
+    /// Reads as far as the first state, with the default [`Budget`]. The input need not be buffered.
     ///
     /// # Errors
     /// If it is no replay, is newer than this build, or cannot be read that far.
     pub fn new(input: R) -> Result<Self, Error> {
-        let (mut source, header) = Source::new(input, FileKind::Replay)?;
-        let opening: Opening = decode(header.format, source.expect(OPENING)?)?;
+        Self::with_budget(input, Budget::new())
+    }
+
+    /// [`new`](Self::new), with the budget that a [`Playback`](crate::replay::Playback) or a
+    /// [`diff`](crate::replay::diff) of it is to keep. By itself a reader limits only the memory of
+    /// each tick and keyframe.
+    ///
+    /// # Errors
+    /// As for `new`.
+    pub fn with_budget(input: R, budget: Budget) -> Result<Self, Error> {
+        let (mut source, header) = Source::new(input, FileKind::Replay, budget.message_bytes())?;
+        let opening: Opening = source.expect(OPENING)?.decode()?;
         source.expect(STATE)?;
         let mut reader = Self {
             index: Index::new(source.position),
             source,
+            budget,
             header,
             labels: opening.labels.clone(),
             opening,
-            start: Snapshot::new(),
+            start: Snapshot::empty(),
             stored: Sim::default(),
-            thread: Thread::default(),
+            state: ReadState::default(),
             ahead: None,
             gathers_labels: true,
         };
@@ -99,7 +111,9 @@ impl<R: Read> Reader<R> {
         (reader.start, reader.ahead) = (reader.stored.snapshot(), Some(reader.source.receive()));
         Ok(reader)
     }
+}
 
+impl<R: Read + ?Sized> Reader<R> {
     /// The version of its bytes.
     pub const fn format(&self) -> u32 {
         self.header.format as u32
@@ -142,19 +156,28 @@ impl<R: Read> Reader<R> {
 
     /// The state after the tick just read, as the recording machine had it, if that is stored.
     pub fn stored_state(&self) -> Option<&Sim> {
-        (Some(self.stored.tick) == self.thread.last_tick).then_some(&self.stored)
+        (Some(self.stored.tick) == self.state.last_tick).then_some(&self.stored)
     }
 
     /// The game's fields after the tick just read, if it reported them and they are stored.
     pub fn game_fields(&self) -> Option<&GameFields> {
-        self.thread.has_fields.then_some(&self.thread.fields)
+        self.state.has_fields.then_some(&self.state.fields)
+    }
+
+    /// About how much memory it keeps from tick to tick.
+    pub(crate) fn kept_bytes(&self) -> usize {
+        let ReadState { codec, fields, .. } = &self.state;
+        state_bytes(&self.stored) + codec.bytes() + fields.bytes() + self.labels.bytes()
     }
 
     /// Keeps the names from growing with the match: forgets those of what is no longer in `sim`,
     /// or without one in the stored state.
     pub(crate) fn prune_labels(&mut self, sim: Option<&Sim>) {
+        if !self.gathers_labels {
+            return;
+        }
         let (first, sim) = (&self.opening.labels.0, sim.unwrap_or(&self.stored));
-        self.labels.prune(first.len() + sim.world.len() + sim.tasks.len(), |kind, number| {
+        self.labels.prune(first.len() + sim.world.len() + sim.tasks().len(), |kind, number| {
             first.contains_key(&(kind, number))
                 || kind == Named::Unit && sim.world.contains(UnitId::new(number))
                 || kind == Named::Task && sim.task(TaskId::new(number)).is_some()
@@ -163,28 +186,31 @@ impl<R: Read> Reader<R> {
 
     /// Takes up the state in the message at hand, as if nothing had come before it.
     pub(super) fn read_keyframe(&mut self) -> Result<Keyframe, Error> {
-        let keyframe: Keyframe = decode(self.header.format, &self.source.message)?;
+        let keyframe: Keyframe = self.source.decode()?;
         let stored = keyframe.state.to_sim(self.header.rules, keyframe.tick)?;
-        ensure(!self.opening.world_only || stored.tasks.is_empty(), "a world alone has no tasks")?;
-        let (recent, mut fields) = (Recent::at(self.header.format, &keyframe)?, GameFields::new());
+        ensure(
+            !self.opening.world_only || keyframe.state.tasks.is_empty(),
+            "a world alone has no tasks",
+        )?;
+        let (codec, mut fields) = (TickCodec::at(&keyframe)?, GameFields::new());
         FieldChange::apply_all(&keyframe.game_fields, &mut fields)?;
-        (self.stored, self.thread.recent, self.thread.fields) = (stored, recent, fields);
+        (self.stored, self.state.codec, self.state.fields) = (stored, codec, fields);
         Ok(keyframe)
     }
 
     pub(super) fn read_tick(&mut self) -> Result<Tick, Error> {
-        let Thread { last_tick, recent, has_fields, .. } = &mut self.thread;
+        let ReadState { last_tick, codec, has_fields, .. } = &mut self.state;
         *has_fields = false;
         let mut tick = Tick {
             number: last_tick.map_or(self.start.tick, |last| last + 1),
             is_first: last_tick.is_none(),
             world_only: self.opening.world_only,
-            ..recent.decode(self.header.format, &self.source.message)?
+            ..codec.decode(&mut self.source)?
         };
         check_parts(&tick, self.level())?;
         self.store(&tick).inspect_err(|_| self.stored.tick = NO_TICK)?;
-        self.thread.last_tick = Some(tick.number);
-        self.thread.has_fields = tick.fields_checksum.is_some() && self.level() != Level::Checksums;
+        self.state.last_tick = Some(tick.number);
+        self.state.has_fields = tick.fields_checksum.is_some() && self.level() != Level::Checksums;
         if self.gathers_labels {
             self.labels.extend(&tick.labels);
         }
@@ -196,7 +222,7 @@ impl<R: Read> Reader<R> {
     }
 
     fn store(&mut self, tick: &Tick) -> Result<(), Error> {
-        FieldChange::apply_all(&tick.field_changes, &mut self.thread.fields)?;
+        FieldChange::apply_all(&tick.field_changes, &mut self.state.fields)?;
         if let Some(keyframe) = &tick.keyframe {
             self.stored = keyframe.to_sim(self.header.rules, tick.number)?;
         } else if tick.world_only || tick.changes.is_some() {
@@ -206,7 +232,7 @@ impl<R: Read> Reader<R> {
             .iter()
             .chain(&tick.changes)
             .try_for_each(|delta| delta.apply(&mut self.stored))?;
-        ensure(!tick.world_only || self.stored.tasks.is_empty(), "a world alone has no tasks")
+        ensure(!tick.world_only || self.stored.tasks().len() == 0, "a world alone has no tasks")
     }
 
     /// Reads the state that may follow a tick, and gives the tag after it unless that is the end's.
@@ -227,19 +253,19 @@ impl<R: Read> Reader<R> {
     fn read_later_keyframe(&mut self, tick: u64) -> Result<Delta, Error> {
         let checksums = |reader: &Self| {
             let state = (reader.level() == Level::Changes).then(|| reader.stored.checksum());
-            (reader.stored.tick, state, reader.thread.fields.checksum())
+            (reader.stored.tick, state, reader.state.fields.checksum())
         };
         let (_, state, fields) = checksums(self);
         let keyframe = self.read_keyframe()?;
         if checksums(self) != (tick, state, fields) {
-            (self.stored.tick, self.thread.has_fields) = (NO_TICK, false);
+            (self.stored.tick, self.state.has_fields) = (NO_TICK, false);
             return Err(Error::invalid("a keyframe does not agree with the ticks before it"));
         }
         Ok(keyframe.state)
     }
 
     fn read_end(&mut self, last: &mut Tick) -> Result<(), Error> {
-        let End { last_tick, keyframe } = decode(self.header.format, &self.source.message)?;
+        let End { last_tick, keyframe } = self.source.decode()?;
         ensure(last_tick == last.number, format_args!("its end is that of tick {last_tick}"))?;
         if let Some(keyframe) = keyframe {
             ensure(self.stored_state().is_none(), "the last state is stored twice")?;
@@ -250,7 +276,7 @@ impl<R: Read> Reader<R> {
     }
 }
 
-impl<R: Read> Iterator for Reader<R> {
+impl<R: Read + ?Sized> Iterator for Reader<R> {
     type Item = Result<Tick, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -258,14 +284,15 @@ impl<R: Read> Iterator for Reader<R> {
             TICK => self.read_tick(),
             other => Err(self.source.unexpected(other)),
         });
-        Some(tick.map_err(|error| error.after(self.thread.last_tick)))
+        Some(tick.map_err(|error| error.after(self.state.last_tick)))
     }
 }
 
 /// Checks that a tick has the parts that its place in this kind of replay calls for.
 fn check_parts(tick: &Tick, level: Level) -> Result<(), Error> {
     let is_step = !tick.is_first && !tick.world_only;
-    let has_step = !(tick.commands.is_empty() && tick.rulings.is_empty() && tick.events.is_empty());
+    let has_step =
+        !(tick.commands.is_empty() && tick.decisions.is_empty() && tick.events.is_empty());
     let fits = (is_step || !has_step)
         && (tick.edits.is_empty() || tick.world_only && !tick.is_first)
         && tick.changes.is_some() == (is_step && level == Level::Changes)

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use std::io::{Read, Seek};
 
 use super::Reader;
-use super::reader::{NO_TICK, Thread};
+use super::reader::{NO_TICK, ReadState};
 use crate::replay::error::ensure;
-use crate::replay::wire::{END, Format, Position, Recent, STATE, Sections, TICK};
+use crate::replay::wire::{END, Format, Position, STATE, TICK, skim_format_1};
 use crate::replay::{Error, Level};
 use crate::sim::{Sim, Snapshot};
 
@@ -15,7 +15,7 @@ use crate::sim::{Sim, Snapshot};
 const MOST_KEYFRAMES: usize = 4096;
 
 /// The tick of a keyframe, and where its message is.
-type Landmark = (u64, Position);
+type KeyframePosition = (u64, Position);
 
 /// Where the keyframes are, as far as seeking has come. The file holds no such list, since one
 /// that was cut short would have lost it.
@@ -23,7 +23,7 @@ type Landmark = (u64, Position);
 pub(super) struct Index {
     first_state: Position,
     /// By tick, each at least `stride` after the one before.
-    keyframes: Vec<Landmark>,
+    keyframes: Vec<KeyframePosition>,
     stride: u64,
 }
 
@@ -32,18 +32,18 @@ impl Index {
         Self { first_state, keyframes: Vec::new(), stride: 1 }
     }
 
-    fn note(&mut self, landmark: Landmark) {
-        if self.keyframes.last().is_none_or(|last| landmark.0 >= last.0 + self.stride) {
-            self.keyframes.push(landmark);
+    fn note(&mut self, keyframe: KeyframePosition) {
+        if self.keyframes.last().is_none_or(|last| keyframe.0 >= last.0 + self.stride) {
+            self.keyframes.push(keyframe);
         }
         if self.keyframes.len() == MOST_KEYFRAMES {
             self.keyframes = self.keyframes.iter().copied().step_by(2).collect();
-            let span = landmark.0 - self.keyframes[0].0;
+            let span = keyframe.0 - self.keyframes[0].0;
             self.stride = span / self.keyframes.len() as u64;
         }
     }
 
-    fn before(&self, tick: u64) -> Option<Landmark> {
+    fn before(&self, tick: u64) -> Option<KeyframePosition> {
         self.keyframes[..self.keyframes.partition_point(|known| known.0 < tick)].last().copied()
     }
 }
@@ -54,7 +54,7 @@ impl Index {
 pub struct Bookmark {
     next_tick: u64,
     ahead: Option<Result<Position, Error>>,
-    thread: Thread,
+    state: ReadState,
     stored: Option<Snapshot>,
 }
 
@@ -70,17 +70,17 @@ impl<R: Read> Reader<R> {
     /// keyframe of one's own.
     pub fn bookmark(&self) -> Bookmark {
         let next_tick = self.next_tick();
-        let is_current = self.stored.tick == self.thread.last_tick.unwrap_or(next_tick);
+        let is_current = self.stored.tick == self.state.last_tick.unwrap_or(next_tick);
         Bookmark {
             next_tick,
             ahead: self.ahead.clone().map(|ahead| ahead.map(|_| self.source.position)),
-            thread: self.thread.clone(),
+            state: self.state.clone(),
             stored: is_current.then(|| self.stored.snapshot()),
         }
     }
 
     fn next_tick(&self) -> u64 {
-        self.thread.last_tick.map_or(self.start.tick, |last| last + 1)
+        self.state.last_tick.map_or(self.start.tick, |last| last + 1)
     }
 }
 
@@ -98,7 +98,7 @@ impl<R: Read + Seek> Reader<R> {
             Some(Err(error)) => Some(Err(error.clone())),
             None => None,
         };
-        self.thread.clone_from(&bookmark.thread);
+        self.state.clone_from(&bookmark.state);
         match &bookmark.stored {
             Some(stored) => self.stored.restore(stored),
             None => self.stored.tick = NO_TICK,
@@ -136,7 +136,7 @@ impl<R: Read + Seek> Reader<R> {
     }
 
     /// Passes over the messages up to a tick's own, and gives the last keyframe before it.
-    fn find_keyframe(&mut self, wanted: u64) -> Result<Option<Landmark>, Error> {
+    fn find_keyframe(&mut self, wanted: u64) -> Result<Option<KeyframePosition>, Error> {
         let mut found = self.index.before(wanted);
         let mut last = found.map(|(tick, _)| tick);
         self.source.go_to(found.map_or(self.index.first_state, |(_, position)| position))?;
@@ -165,21 +165,20 @@ impl<R: Read + Seek> Reader<R> {
 
     /// Whether a tick of format 1 holds a keyframe. That does not repeat names, so they are gathered.
     fn skim_tick(&mut self) -> Result<bool, Error> {
-        let sections = Sections::of(&self.source.message)?;
-        if sections.has_labels && self.gathers_labels {
-            self.labels
-                .extend(&Recent::default().decode(Format::One, &self.source.message)?.labels);
+        let (has_keyframe, labels) = skim_format_1(&mut self.source)?;
+        if self.gathers_labels {
+            self.labels.extend(&labels);
         }
-        Ok(sections.has_keyframe)
+        Ok(has_keyframe)
     }
 
-    fn play_up_to(&mut self, from: Option<Landmark>, wanted: u64) -> Result<Sim, Error> {
+    fn play_up_to(&mut self, from: Option<KeyframePosition>, wanted: u64) -> Result<Sim, Error> {
         self.begin_at(from)?;
         let (mut sim, mut events) = (self.stored.clone(), Vec::new());
         // Changes that are stored need not be computed.
         let plays = self.level() != Level::Changes;
         while self.next_tick() < wanted {
-            if self.header.format == Format::Two && self.gathers_labels {
+            if self.header.format == Format::Two {
                 self.prune_labels(plays.then_some(&sim));
             }
             let tick = self.next().ok_or_else(|| no_tick(wanted, "has changed"))??;
@@ -191,16 +190,16 @@ impl<R: Read + Seek> Reader<R> {
     }
 
     /// Takes up a keyframe, or with `None` the first state.
-    fn begin_at(&mut self, from: Option<Landmark>) -> Result<(), Error> {
+    fn begin_at(&mut self, from: Option<KeyframePosition>) -> Result<(), Error> {
         self.source.go_to(from.map_or(self.index.first_state, |(_, position)| position))?;
         let tag = self.source.receive()?;
-        self.thread = Thread::default();
+        self.state = ReadState::default();
         if tag == TICK {
             let before = from.and_then(|(tick, _)| tick.checked_sub(1));
-            self.thread.last_tick = before.filter(|&before| before >= self.start.tick);
+            self.state.last_tick = before.filter(|&before| before >= self.start.tick);
             return self.read_tick().map(drop);
         }
-        self.thread.last_tick = from.map(|(tick, _)| tick);
+        self.state.last_tick = from.map(|(tick, _)| tick);
         let keyframe = self.read_keyframe()?;
         ensure(from.is_none_or(|(tick, _)| tick == keyframe.tick), "a keyframe is out of place")?;
         if self.header.format == Format::Two && self.gathers_labels {

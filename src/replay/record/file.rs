@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 /// A file that is being written beside its place.
 #[derive(Clone, Debug)]
-pub(crate) struct Partial {
+pub(crate) struct PartialFile {
     pub(crate) path: PathBuf,
     place: PathBuf,
 }
 
-impl Partial {
+impl PartialFile {
     /// Opens `NAME.partial.EXT`. A device or pipe cannot be replaced, and is written directly.
     pub(crate) fn create(place: &Path) -> io::Result<(File, Option<Self>)> {
         let existing = fs::metadata(place).ok();

@@ -2,9 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::replay::{Error, Labels};
+use crate::replay::Labels;
 use crate::words::words;
-use crate::world::Rules;
 
 words! {
     /// How much state a replay stores. Every level finds the tick of a desync; it takes stored
@@ -28,6 +27,7 @@ pub struct Options {
     pub(super) keyframe_ticks: u64,
     pub(super) content: u64,
     pub(super) rollback: bool,
+    pub(super) backlog_ticks: u64,
     pub(super) labels: Labels,
     pub(super) game_header: Vec<u8>,
 }
@@ -35,13 +35,13 @@ pub struct Options {
 impl Options {
     /// The defaults: a keyframe every 100 ticks, content version 0, no rollback and no labels.
     pub fn new() -> Self {
-        let (level, labels) = (Level::default(), Labels::new());
         Self {
-            level,
+            level: Level::default(),
             keyframe_ticks: 100,
             content: 0,
             rollback: false,
-            labels,
+            backlog_ticks: 600,
+            labels: Labels::new(),
             game_header: Vec::new(),
         }
     }
@@ -73,6 +73,13 @@ impl Options {
         Self { rollback, ..self }
     }
 
+    /// With rollback, the most ticks that may wait to be confirmed: 600 by default. Each holds a
+    /// copy of the state. One more stops the recording, with an error.
+    #[must_use]
+    pub fn with_backlog_ticks(self, backlog_ticks: u64) -> Self {
+        Self { backlog_ticks, ..self }
+    }
+
     /// The names that are known from the start.
     #[must_use]
     pub fn with_labels(self, labels: Labels) -> Self {
@@ -80,18 +87,10 @@ impl Options {
     }
 
     /// What the game needs to begin this match again, such as its map and seed, in bytes of its
-    /// own. A [reader](crate::replay::Reader::game_header) gives them back. It needs rules 2.
+    /// own. A [reader](crate::replay::Reader::game_header) gives them back.
     #[must_use]
     pub fn with_game_header(self, bytes: impl Into<Vec<u8>>) -> Self {
         Self { game_header: bytes.into(), ..self }
-    }
-
-    pub(super) fn check(&self, rules: Rules) -> Result<(), Error> {
-        if self.game_header.is_empty() {
-            Ok(())
-        } else {
-            rules.allow("game_header").map_err(Error::usage)
-        }
     }
 }
 

@@ -1,19 +1,21 @@
 //! Recording a simulation.
 
+use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::mem;
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use super::draft::set_input;
 use super::log::Log;
+use super::pending::add_input;
 use crate::game::GameFields;
 use crate::id::TaskId;
-use crate::replay::rulings::Minutes;
-use crate::replay::{Error, Labels, Level, Options};
-use crate::sim::{Command, Context, Decision, Event, Sim, Strike, of_hits};
-use crate::world::{Explanation, Hits, Query, World};
+use crate::replay::decisions::DecisionLog;
+use crate::replay::tick::Inputs;
+use crate::replay::{Error, ErrorKind, Labels, Level, Options};
+use crate::sim::{Command, Context, Decision, Event, Sim, Step, Strike, of_hits};
+use crate::world::{Explanation, Hits, JournalPosition, Query, World};
 
 /// Records a [`Sim`]: step and query it through the recorder, and then [`finish`](Self::finish).
 ///
@@ -29,9 +31,9 @@ use crate::world::{Explanation, Hits, Query, World};
 ///
 /// ```
 /// use hitlock::replay::{Options, Recorder, verify};
-/// use hitlock::{Command, Rules, Sim, Unit, UnitId, World};
+/// use hitlock::{Command, Sim, Unit, UnitId, World};
 ///
-/// let (mut sim, mut events) = (Sim::new(World::with_rules(Rules::V2)), Vec::new());
+/// let (mut sim, mut events) = (Sim::new(World::new()), Vec::new());
 /// let mut recorder = Recorder::new(Vec::new(), &sim, Options::new().with_rollback(true))?;
 /// let saved = sim.snapshot();
 /// recorder.step(&mut sim, &[], &mut events)?; // a prediction
@@ -48,13 +50,26 @@ use crate::world::{Explanation, Hits, Query, World};
 #[must_use = "a replay that is not finished is truncated"]
 pub struct Recorder<W = File> {
     log: Log<W>,
-    /// The tick of the state that the open tick has reached.
-    tick: u64,
+    /// The simulation as it was last seen.
+    seen: Stamp,
     /// Whether the open tick has had its step, or needs none.
     has_stepped: bool,
     /// Those that are not yet a tick's.
-    inputs: Vec<(u32, Vec<u8>)>,
-    minutes: Minutes,
+    inputs: Inputs,
+    decisions: DecisionLog,
+}
+
+/// It changes if a simulation is stepped, restored or replaced. Only then need its state be checked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Stamp {
+    tick: u64,
+    world: JournalPosition,
+}
+
+impl Stamp {
+    fn of(sim: &Sim) -> Self {
+        Self { tick: sim.tick, world: sim.world.store.journal.position() }
+    }
 }
 
 impl Recorder<File> {
@@ -62,7 +77,7 @@ impl Recorder<File> {
     /// as `match.partial-2.hlr` if that exists: so a crash leaves its replay, and harms no other.
     ///
     /// # Errors
-    /// If the file cannot be written, or an option needs rules 2.
+    /// If the file cannot be written.
     pub fn create(path: impl AsRef<Path>, sim: &Sim, options: Options) -> Result<Self, Error> {
         Ok(Self::begin(Log::create(path.as_ref(), sim.snapshot(), options, false)?, sim))
     }
@@ -72,15 +87,15 @@ impl<W: Write> Recorder<W> {
     /// Records to any writer, from the simulation's present tick on.
     ///
     /// # Errors
-    /// If the writer fails, or an option needs rules 2.
+    /// If the writer fails.
     pub fn new(output: W, sim: &Sim, options: Options) -> Result<Self, Error> {
         Ok(Self::begin(Log::new(output, sim.snapshot(), options, false)?, sim))
     }
 
     fn begin(mut log: Log<W>, sim: &Sim) -> Self {
         (log.open.tick.is_first, log.open.tick.checksum) = (true, sim.checksum());
-        let minutes = Minutes::default();
-        Self { log, tick: sim.tick, has_stepped: true, inputs: Vec::new(), minutes }
+        let (inputs, decisions) = Default::default();
+        Self { log, seen: Stamp::of(sim), has_stepped: true, inputs, decisions }
     }
 
     /// Where a [created](Self::create) file is until it is finished.
@@ -88,18 +103,65 @@ impl<W: Write> Recorder<W> {
         self.log.partial_path()
     }
 
-    /// [`Sim::step`], recorded. It first ends the previous tick, if that is still open.
+    /// [`Sim::run`], recorded with all that the handler decides and does, so that the replay
+    /// verifies without the game. The handler's queries are not recorded. It also ends the previous
+    /// tick, if that is still open.
     ///
     /// # Errors
-    /// If writing has failed, if a step was taken without the recorder, or if the simulation went
-    /// back before a tick that is written. The step is taken all the same.
+    /// [`ErrorKind::HandlerFailed`] if the handler [fails](Context::fail). No step is then taken,
+    /// and the recording is as it was: the inputs and queries so far await the next step.
+    ///
+    /// With any other error the step is taken, and the recording has stopped: writing has failed,
+    /// too many ticks wait to be confirmed, or the simulation is not in a state that was recorded
+    /// and can be gone on from.
+    pub fn run(
+        &mut self,
+        sim: &mut Sim,
+        step: Step<'_>,
+        events: &mut Vec<Event>,
+    ) -> Result<Option<Explanation>, Error> {
+        self.follow(sim);
+        let Step { commands, handler, .. } = step;
+        let mut noted = handler.map(|handler| {
+            |context: &mut Context<'_>| {
+                let decision = handler(context);
+                self.decisions.note(context, decision);
+                decision
+            }
+        });
+        let outcome = sim.run(Step { handler: noted.as_mut().map(|own| own as _), ..step }, events);
+        let decisions = self.decisions.take();
+        let before = mem::replace(&mut self.seen, Stamp::of(sim)).tick;
+        let explanation =
+            outcome.map_err(|error| Error::new(ErrorKind::HandlerFailed, error.to_string()))?;
+        self.close();
+        let inputs = mem::take(&mut self.inputs);
+        self.log.rewind(before).map(drop).inspect_err(|_| self.log.open.clear())?;
+        self.has_stepped = true;
+        let open = &mut self.log.open;
+        (open.tick.checksum, open.tick.decisions, open.tick.inputs) =
+            (sim.checksum(), decisions, inputs);
+        open.logs.command_log.set(commands);
+        open.tick.events.clone_from(events);
+        // Any tick may be the last, whose state is stored.
+        open.has_state = self.log.writer.level != Level::Checksums;
+        if open.has_state {
+            sim.save(&mut open.state);
+        }
+        Ok(explanation)
+    }
+
+    /// [`Sim::step`], recorded.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run). The step is taken all the same.
     pub fn step(
         &mut self,
         sim: &mut Sim,
         commands: &[Command],
         events: &mut Vec<Event>,
     ) -> Result<(), Error> {
-        self.step_with(sim, commands, events, |_, _| Decision::Accept)
+        self.run(sim, Step::new(commands), events).map(drop)
     }
 
     /// [`Sim::step_with`], recorded with the handler's decisions.
@@ -113,63 +175,50 @@ impl<W: Write> Recorder<W> {
         events: &mut Vec<Event>,
         handler: impl FnMut(&Strike, &World) -> Decision,
     ) -> Result<(), Error> {
-        self.record(sim, commands, events, of_hits(handler), None).map(drop)
+        self.run(sim, Step::new(commands).decided_by(&mut of_hits(handler)), events).map(drop)
     }
 
-    /// [`Sim::step_with_context`], recorded with all that the handler decides and does, so that the
-    /// replay verifies without the game. The handler's queries are not recorded.
-    ///
-    /// # Errors
-    /// As for [`step`](Self::step). Under rules 1 no step is taken, and the recording goes on.
+    #[doc(hidden)]
     pub fn step_with_context(
         &mut self,
         sim: &mut Sim,
         commands: &[Command],
         events: &mut Vec<Event>,
-        handler: impl FnMut(&mut Context<'_>) -> Decision,
+        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
     ) -> Result<(), Error> {
-        sim.world.rules.allow("handler").map_err(Error::usage)?;
-        self.record(sim, commands, events, handler, None).map(drop)
+        self.run(sim, Step::new(commands).with_handler(&mut handler), events).map(drop)
     }
 
-    /// [`Sim::step_explained_with_context`], recorded.
-    ///
-    /// # Errors
-    /// As for [`step_with_context`](Self::step_with_context).
+    #[doc(hidden)]
     pub fn step_explained_with_context(
         &mut self,
         sim: &mut Sim,
         commands: &[Command],
         events: &mut Vec<Event>,
-        handler: impl FnMut(&mut Context<'_>) -> Decision,
+        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
         task: TaskId,
     ) -> Result<Option<Explanation>, Error> {
-        sim.world.rules.allow("handler").map_err(Error::usage)?;
-        self.record(sim, commands, events, handler, Some(task))
+        self.run(sim, Step::new(commands).with_handler(&mut handler).with_explanation(task), events)
     }
 
-    /// Forgets the step just taken and the queries since, for a game that restores the simulation
-    /// because its handler failed. It needs no rollback, and does nothing once the tick has ended.
+    #[doc(hidden)]
     pub fn cancel_step(&mut self) {
-        let open = &mut self.log.open;
-        if !self.has_stepped || open.tick.is_first {
-            return;
+        if self.has_stepped && !self.log.open.tick.is_first {
+            self.inputs.splice(..0, mem::take(&mut self.log.open.tick.inputs));
+            self.inputs.sort_by_key(|input| input.0);
+            (self.seen.tick, self.has_stepped) = (self.seen.tick - 1, false);
         }
-        // The next step replaces the rest.
-        open.lists.questions.keep_phase_0();
-        let later = mem::replace(&mut self.inputs, mem::take(&mut open.tick.inputs));
-        later.into_iter().for_each(|(player, bytes)| set_input(&mut self.inputs, player, bytes));
-        (self.tick, self.has_stepped) = (self.tick - 1, false);
     }
 
     /// Stores a player's input, in bytes of the game's own, so that a match can be
     /// [played back](crate::replay::Playback) through the game's code. It belongs to the next step;
-    /// or, if [`end_tick`](Self::end_tick) comes first, to the tick that ends.
+    /// or, if [`end_tick`](Self::end_tick) comes first, to the tick that ends. A player may have
+    /// several in a tick, which keep their order. A tick that is rolled back loses its inputs.
     ///
     /// # Errors
-    /// Under rules 1. The recording goes on without it.
+    /// If the recording has stopped.
     pub fn input(&mut self, player: u32, bytes: &[u8]) -> Result<(), Error> {
-        self.log.allow("input").map(|()| set_input(&mut self.inputs, player, bytes.into()))
+        self.log.status().map(|()| add_input(&mut self.inputs, player, bytes))
     }
 
     /// [`World::query`] on the simulation's world, recorded with its result. It may come before
@@ -205,8 +254,9 @@ impl<W: Write> Recorder<W> {
     /// this before it saves its state.
     ///
     /// # Errors
-    /// If the recording has stopped, or there has been no step since the last tick ended. That slip
-    /// changes nothing.
+    /// If the recording has stopped, or now does because too many ticks
+    /// [wait to be confirmed](Options::with_backlog_ticks). Also if there has been no step since the
+    /// last tick ended, a slip that changes nothing.
     pub fn end_tick(&mut self, game_checksum: Option<u64>) -> Result<(), Error> {
         self.end_tick_with(game_checksum, &GameFields::new())
     }
@@ -215,21 +265,18 @@ impl<W: Write> Recorder<W> {
     /// checksum, and are stored as changes unless the level is [`Level::Checksums`].
     ///
     /// # Errors
-    /// As for `end_tick`. Under rules 1 fields are refused, and the tick stays open.
+    /// As for `end_tick`.
     pub fn end_tick_with(
         &mut self,
         game_checksum: Option<u64>,
         fields: &GameFields,
     ) -> Result<(), Error> {
-        if !fields.is_empty() {
-            self.log.allow("game_fields")?;
-        }
         if !mem::take(&mut self.has_stepped) {
             self.log.status()?;
             return Err(Error::usage("a tick was ended without a step"));
         }
         for (player, bytes) in self.inputs.drain(..) {
-            set_input(&mut self.log.open.tick.inputs, player, bytes);
+            add_input(&mut self.log.open.tick.inputs, player, &bytes);
         }
         self.log.report(game_checksum, fields);
         self.log.push()
@@ -247,10 +294,19 @@ impl<W: Write> Recorder<W> {
     /// Ticks that are not confirmed are left out, and so are queries that still await their step.
     ///
     /// # Errors
-    /// If the recording has stopped, or writing fails now. The partial file then stays.
-    pub fn finish(mut self) -> Result<W, Error> {
+    /// If the recording has stopped, writing fails now, or every tick after the first state would
+    /// be left out. The partial file then stays.
+    pub fn finish(self) -> Result<W, Error> {
+        self.finish_counted().map(|(output, _)| output)
+    }
+
+    /// [`finish`](Self::finish), which also says how many ticks it left out.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn finish_counted(mut self) -> Result<(W, u64), Error> {
         self.close();
-        self.log.finish()
+        self.log.finish(false)
     }
 
     fn ask(
@@ -263,49 +319,31 @@ impl<W: Write> Recorder<W> {
         self.follow(sim);
         let result = sim.world.query(query, hits);
         let phase = u64::from(self.has_stepped && !self.log.open.tick.is_first);
-        self.log.open.lists.questions.add(name, phase, query, result.is_err(), hits);
+        self.log.open.logs.query_log.add(name, phase, query, result.is_err(), hits);
         result
     }
 
-    fn record(
-        &mut self,
-        sim: &mut Sim,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
-        watched: Option<TaskId>,
-    ) -> Result<Option<Explanation>, Error> {
-        self.close();
-        self.follow(sim);
-        let status = self.log.rewind(sim.tick).map(drop);
-        let mut noted = |context: &mut Context<'_>| {
-            let decision = handler(context);
-            self.minutes.note(context, decision);
-            decision
-        };
-        let account = sim.play(commands, events, &mut noted, watched);
-        let (rulings, inputs) = (self.minutes.close(), mem::take(&mut self.inputs));
-        status.inspect_err(|_| self.log.open.clear())?;
-        (self.tick, self.has_stepped) = (sim.tick, true);
-        let open = &mut self.log.open;
-        (open.tick.checksum, open.tick.rulings, open.tick.inputs) =
-            (sim.checksum(), rulings, inputs);
-        open.lists.orders.set(commands);
-        open.tick.events.clone_from(events);
-        // Any tick may be the last, whose state is stored.
-        open.has_state = self.log.writer.level != Level::Checksums;
-        if open.has_state {
-            sim.save(&mut open.state);
-        }
-        Ok(account.map(|account| account.explanation))
-    }
-
-    /// If the simulation has been restored, what was asked of the state that it left is void.
+    /// Stops the recording if the simulation has left the states that it holds.
     fn follow(&mut self, sim: &Sim) {
-        if self.tick != sim.tick {
-            self.close();
-            self.tick = sim.tick;
-            self.log.open.lists.questions.clear();
+        let seen = mem::replace(&mut self.seen, Stamp::of(sim));
+        if seen == self.seen || self.log.status().is_err() {
+            return;
+        }
+        let checksum = sim.checksum();
+        if self.has_stepped && checksum == self.log.open.tick.checksum {
+            return;
+        }
+        self.close();
+        if seen.tick != sim.tick {
+            // What was asked of the state that it left is void.
+            self.log.open.logs.query_log.clear();
+        }
+        if self.log.checksum_at(sim.tick).is_ok_and(|recorded| recorded != checksum) {
+            self.log.refuse(format_args!(
+                "the simulation is not as it was recorded at tick {}: another state was restored \
+                 into it, or it was replaced",
+                sim.tick
+            ));
         }
     }
 
@@ -318,9 +356,9 @@ impl<W: Write> Recorder<W> {
         if self.log.rollback && open.tick.is_first {
             // The game has not ended this tick, so what came before its first step is rolled
             // back with that.
-            let later = (mem::take(&mut open.lists.questions), mem::take(&mut open.tick.labels));
+            let later = (mem::take(&mut open.logs.query_log), mem::take(&mut open.tick.labels));
             _ = self.log.push();
-            (self.log.open.lists.questions, self.log.open.tick.labels) = later;
+            (self.log.open.logs.query_log, self.log.open.tick.labels) = later;
         } else {
             _ = self.log.push();
         }

@@ -4,11 +4,10 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use super::draft::set_input;
 use super::log::Log;
 use super::mirror::Mirror;
+use super::pending::add_input;
 use crate::game::GameFields;
-use crate::replay::wire::Format;
 use crate::replay::{Error, Labels, Options};
 use crate::world::{Hits, Query, World};
 
@@ -20,9 +19,9 @@ use crate::world::{Hits, Query, World};
 ///
 /// ```
 /// use hitlock::replay::{Options, WorldRecorder, verify};
-/// use hitlock::{Hits, Query, Rules, Unit, UnitId, World, fx, vec2};
+/// use hitlock::{Hits, Query, Unit, UnitId, World, fx, vec2};
 ///
-/// let (mut world, mut hits) = (World::with_rules(Rules::V2), Hits::new());
+/// let (mut world, mut hits) = (World::new(), Hits::new());
 /// let mut recorder = WorldRecorder::new(Vec::new(), &world, Options::new())?;
 /// world.insert(UnitId::new(1), Unit::point().at(vec2!(3, 4)))?;
 /// recorder.query(&world, &Query::nearest(fx!(5)), &mut hits)?;
@@ -35,14 +34,13 @@ use crate::world::{Hits, Query, World};
 pub struct WorldRecorder<W = File> {
     log: Log<W>,
     mirror: Mirror,
-    mirror_hits: Hits,
 }
 
 impl WorldRecorder<File> {
     /// Records to a file, as [`Recorder::create`](super::Recorder::create) does.
     ///
     /// # Errors
-    /// If the file cannot be written, or an option needs rules 2.
+    /// If the file cannot be written.
     pub fn create(path: impl AsRef<Path>, world: &World, options: Options) -> Result<Self, Error> {
         let mirror = Mirror::new(world);
         Self::begin(Log::create(path.as_ref(), mirror.sim.snapshot(), options, true)?, mirror)
@@ -53,7 +51,7 @@ impl<W: Write> WorldRecorder<W> {
     /// Records to any writer. The world as it is now is tick 0.
     ///
     /// # Errors
-    /// If the writer fails, or an option needs rules 2.
+    /// If the writer fails.
     pub fn new(output: W, world: &World, options: Options) -> Result<Self, Error> {
         let mirror = Mirror::new(world);
         Self::begin(Log::new(output, mirror.sim.snapshot(), options, true)?, mirror)
@@ -61,7 +59,7 @@ impl<W: Write> WorldRecorder<W> {
 
     fn begin(mut log: Log<W>, mirror: Mirror) -> Result<Self, Error> {
         log.open.tick.checksum = mirror.sim.checksum();
-        log.push().map(|()| Self { log, mirror, mirror_hits: Hits::new() })
+        log.push().map(|()| Self { log, mirror })
     }
 
     /// Where a [created](Self::create) file is until it is finished.
@@ -99,11 +97,9 @@ impl<W: Write> WorldRecorder<W> {
     /// Stores a player's input for this tick, as [`Recorder::input`](super::Recorder::input) does.
     ///
     /// # Errors
-    /// Under rules 1. The recording goes on without it.
+    /// If the recording has stopped.
     pub fn input(&mut self, player: u32, bytes: &[u8]) -> Result<(), Error> {
-        self.log.allow("input")?;
-        set_input(&mut self.log.open.tick.inputs, player, bytes.into());
-        Ok(())
+        self.log.status().map(|()| add_input(&mut self.log.open.tick.inputs, player, bytes))
     }
 
     /// Adds names, as for a unit that is new in this tick.
@@ -115,7 +111,8 @@ impl<W: Write> WorldRecorder<W> {
     /// is written and flushed.
     ///
     /// # Errors
-    /// If writing has failed, or the world has other rules than it began with.
+    /// If writing has failed, too many ticks wait to be confirmed, or the world has other rules
+    /// than it began with.
     pub fn end_tick(&mut self, world: &World, game_checksum: Option<u64>) -> Result<(), Error> {
         self.end_tick_with(world, game_checksum, &GameFields::new())
     }
@@ -124,16 +121,13 @@ impl<W: Write> WorldRecorder<W> {
     /// checksum, and are stored as changes.
     ///
     /// # Errors
-    /// As for `end_tick`. Under rules 1 fields are refused, and the tick stays open.
+    /// As for `end_tick`.
     pub fn end_tick_with(
         &mut self,
         world: &World,
         game_checksum: Option<u64>,
         fields: &GameFields,
     ) -> Result<(), Error> {
-        if !fields.is_empty() {
-            self.log.allow("game_fields")?;
-        }
         self.catch_up(world).inspect_err(|_| self.log.open.clear())?;
         self.log.report(game_checksum, fields);
         let has_state = self.log.rollback || self.log.writer.is_keyframe(self.log.next_tick());
@@ -172,9 +166,19 @@ impl<W: Write> WorldRecorder<W> {
     /// Ticks that have not ended, or are not confirmed, are left out.
     ///
     /// # Errors
-    /// If the recording has stopped, or writing fails now. The partial file then stays.
+    /// As for [`Recorder::finish`](super::Recorder::finish).
     pub fn finish(self) -> Result<W, Error> {
-        self.log.finish()
+        self.finish_counted().map(|(output, _)| output)
+    }
+
+    /// [`finish`](Self::finish), which also says how many ticks it left out.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn finish_counted(self) -> Result<(W, u64), Error> {
+        let open = &self.log.open;
+        let has_begun = !(open.logs.query_log.is_empty() && open.tick.inputs.is_empty());
+        self.log.finish(has_begun)
     }
 
     fn ask(
@@ -185,35 +189,18 @@ impl<W: Write> WorldRecorder<W> {
         hits: &mut Hits,
     ) -> Result<(), crate::Error> {
         let result = world.query(query, hits);
-        if self.is_edit_due(world, query, hits, &result) {
-            // The log keeps any failure.
-            _ = self.catch_up(world);
-        }
-        let phase = self.log.open.lists.edits.len() as u64;
-        self.log.open.lists.questions.add(name, phase, query, result.is_err(), hits);
+        // The log keeps any failure.
+        _ = self.catch_up(world);
+        let phase = self.log.open.logs.edits.len() as u64;
+        self.log.open.logs.query_log.add(name, phase, query, result.is_err(), hits);
         result
-    }
-
-    /// Format 1 has an edit before a tick's first query, and before each whose answer it alters.
-    fn is_edit_due(
-        &mut self,
-        world: &World,
-        query: &Query,
-        hits: &Hits,
-        result: &Result<(), crate::Error>,
-    ) -> bool {
-        self.log.writer.format() == Format::Two
-            || self.log.open.lists.questions.is_empty()
-            || self.mirror.may_differ(world)
-                && (self.mirror.sim.world.query(query, &mut self.mirror_hits) != *result
-                    || self.mirror_hits != *hits)
     }
 
     fn catch_up(&mut self, world: &World) -> Result<(), Error> {
         if world.rules != self.mirror.sim.world.rules {
             return Err(self.log.refuse("the rules version changed during the recording"));
         }
-        self.log.open.lists.edits.extend(self.mirror.catch_up(world));
+        self.log.open.logs.edits.extend(self.mirror.catch_up(world));
         Ok(())
     }
 }

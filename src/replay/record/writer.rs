@@ -3,14 +3,14 @@
 use core::mem;
 use std::io::Write;
 
-use super::draft::Draft;
+use super::pending::PendingTick;
 use super::{Level, Options};
 use crate::game::GameFields;
 use crate::replay::delta::Delta;
 use crate::replay::field_changes::FieldChange;
 use crate::replay::labels::Named;
 use crate::replay::wire::{
-    END, End, FileKind, Format, Keyframe, OPENING, Opening, Output, Recent, STATE, Sink, TICK,
+    END, End, FileKind, Keyframe, OPENING, Opening, Output, STATE, Sink, TICK, TickCodec,
 };
 use crate::replay::{Error, Labels};
 use crate::sim::{Sim, Snapshot};
@@ -19,7 +19,7 @@ use crate::sim::{Sim, Snapshot};
 pub(super) struct Writer<W> {
     pub(super) sink: Sink<W>,
     out: Output,
-    recent: Recent,
+    codec: TickCodec,
     /// A world alone stores its changes, whatever the level that its opening names.
     pub(super) level: Level,
     keyframe_ticks: u64,
@@ -27,6 +27,8 @@ pub(super) struct Writer<W> {
     pub(super) first_tick: u64,
     /// The number of the first tick that is not written.
     pub(super) next_tick: u64,
+    /// That of the last tick that is written.
+    pub(super) checksum: u64,
     /// The state at the last tick that came with one.
     pub(super) state: Snapshot,
     /// The same state, for a simulation at [`Level::Changes`], in a form that can be searched.
@@ -45,19 +47,20 @@ impl<W: Write> Writer<W> {
         world_only: bool,
     ) -> Result<Self, Error> {
         let Options { level, keyframe_ticks, content, labels, game_header, .. } = options;
-        let mut out = Output::new(Format::of(start.world.rules));
+        let mut out = Output::default();
         let mut sink = Sink::new(output, FileKind::Replay, start.world.rules, content)?;
         sink.send(OPENING, out.encode(&Opening { level, world_only, labels, game_header }))?;
         let has_mirror = level == Level::Changes && !world_only;
         let mut writer = Self {
             sink,
             out,
-            recent: Recent::default(),
+            codec: TickCodec::default(),
             level: if world_only { Level::Changes } else { level },
             keyframe_ticks,
             world_only,
             first_tick: start.tick,
             next_tick: start.tick,
+            checksum: 0,
             mirror: if has_mirror { Sim::from(&start) } else { Sim::default() },
             state: start,
             fields: GameFields::new(),
@@ -66,42 +69,33 @@ impl<W: Write> Writer<W> {
         writer.write_keyframe(writer.first_tick).map(|()| writer)
     }
 
-    pub(super) const fn format(&self) -> Format {
-        self.out.format
-    }
-
-    fn has_keyframes(&self) -> bool {
-        self.level == Level::Keyframes
-            || self.level == Level::Changes && self.format() == Format::Two
-    }
-
     pub(super) fn is_keyframe(&self, tick: u64) -> bool {
-        self.has_keyframes() && tick > self.first_tick && tick.is_multiple_of(self.keyframe_ticks)
+        self.level != Level::Checksums
+            && tick > self.first_tick
+            && tick.is_multiple_of(self.keyframe_ticks)
     }
 
-    /// Leaves in the draft only what is of no more use.
-    pub(super) fn write(&mut self, draft: &mut Draft) -> Result<(), Error> {
+    /// Leaves in the pending only what is of no more use.
+    pub(super) fn write(&mut self, pending: &mut PendingTick) -> Result<(), Error> {
         let is_keyframe = self.is_keyframe(self.next_tick);
-        self.add_changes(draft);
-        let Draft { tick, lists, .. } = draft;
-        if self.format() == Format::One {
-            tick.keyframe = is_keyframe.then(|| Delta::whole(&self.state));
-        } else if self.has_keyframes() && self.keyframe_ticks > 0 {
+        self.add_changes(pending);
+        let PendingTick { tick, logs, .. } = pending;
+        if self.level != Level::Checksums && self.keyframe_ticks > 0 {
             self.labels.extend(&tick.labels);
         }
-        self.recent.encode(tick, lists, &mut self.out);
-        if let Some(what) = self.out.unfit {
-            self.state.world.rules.allow(what).map_err(Error::usage)?;
-        }
+        self.codec.encode(tick, logs, &mut self.out);
         self.sink.send(TICK, &self.out.bytes)?;
-        self.next_tick += 1;
-        if is_keyframe && self.format() == Format::Two {
+        (self.next_tick, self.checksum) = (self.next_tick + 1, tick.checksum);
+        if is_keyframe {
             self.write_keyframe(self.next_tick - 1)?;
         }
         Ok(())
     }
 
-    fn add_changes(&mut self, Draft { tick, state, has_state, fields, .. }: &mut Draft) {
+    fn add_changes(
+        &mut self,
+        PendingTick { tick, state, has_state, fields, .. }: &mut PendingTick,
+    ) {
         if *has_state {
             if self.level == Level::Changes && !self.world_only {
                 tick.changes = Some(Delta::between(&self.mirror, state));
@@ -124,7 +118,7 @@ impl<W: Write> Writer<W> {
         let game_fields = FieldChange::between(&GameFields::new(), &self.fields);
         let mut keyframe =
             Keyframe { game_fields, labels: self.labels.clone(), ..Keyframe::new(tick, state) };
-        self.recent.restart(self.format(), &mut keyframe);
+        self.codec.restart(&mut keyframe);
         Ok(self.sink.send(STATE, self.out.encode(&keyframe))?)
     }
 

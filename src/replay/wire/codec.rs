@@ -6,9 +6,9 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::replay::budget::too_large;
 use crate::replay::error::ensure;
 use crate::replay::{Error, ErrorKind};
-use crate::world::Rules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -17,11 +17,6 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// The format that a match under these rules is recorded in.
-    pub(crate) fn of(rules: Rules) -> Self {
-        if rules == Rules::V1 { Self::One } else { Self::Two }
-    }
-
     /// Refuses what this build has no meaning for. Format 2 grows, so there it is a newer build's.
     pub(crate) fn unknown(self, what: impl fmt::Display) -> Error {
         match self {
@@ -31,32 +26,18 @@ impl Format {
     }
 }
 
-/// A message that is being written.
-#[derive(Debug)]
+/// A message that is being written, in the newest format.
+#[derive(Debug, Default)]
 pub(crate) struct Output {
     pub(crate) bytes: Vec<u8>,
-    pub(crate) format: Format,
-    /// The first thing that format 1 has no bytes for. The message is then void.
-    pub(crate) unfit: Option<&'static str>,
 }
 
 impl Output {
-    pub(crate) const fn new(format: Format) -> Self {
-        Self { bytes: Vec::new(), format, unfit: None }
-    }
-
     /// Begins again, with one value.
     pub(crate) fn encode(&mut self, value: &impl Wire) -> &[u8] {
         self.bytes.clear();
         value.put(self);
         &self.bytes
-    }
-
-    /// Notes that `what` is being written, which came with format 2.
-    pub(super) fn needs_format_2(&mut self, what: &'static str) {
-        if self.format == Format::One {
-            self.unfit.get_or_insert(what);
-        }
     }
 
     pub(super) fn list<T>(&mut self, items: &[T], mut put: impl FnMut(&T, &mut Self)) {
@@ -70,18 +51,16 @@ impl Output {
 pub(crate) struct Input<'a> {
     pub(super) bytes: &'a [u8],
     pub(super) format: Format,
+    /// The bytes of memory that what is yet to be decoded may take.
+    pub(super) room: u64,
 }
 
 impl<'a> Input<'a> {
-    /// Reads a whole message.
-    pub(super) fn read<T>(
-        format: Format,
-        bytes: &'a [u8],
-        take: impl FnOnce(&mut Self) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let mut input = Self { bytes, format };
-        let value = take(&mut input)?;
-        ensure(input.bytes.is_empty(), "a message has bytes left over").map(|()| value)
+    /// Counts the memory of so many decoded values, since a byte can stand for thousands.
+    pub(super) fn hold<T>(&mut self, count: usize) -> Result<(), Error> {
+        let bytes = count as u64 * size_of::<T>() as u64;
+        self.room = self.room.checked_sub(bytes).ok_or_else(too_large)?;
+        Ok(())
     }
 
     pub(super) fn take<T: Wire>(&mut self) -> Result<T, Error> {
@@ -107,7 +86,9 @@ impl<'a> Input<'a> {
         &mut self,
         mut take: impl FnMut(&mut Self) -> Result<T, Error>,
     ) -> Result<Vec<T>, Error> {
-        (0..self.count()?).map(|_| take(self)).collect()
+        let count = self.count()?;
+        self.hold::<T>(count)?;
+        (0..count).map(|_| take(self)).collect()
     }
 
     /// A list in which each call of `take` reads a byte or more, and adds an item or more.
@@ -117,20 +98,17 @@ impl<'a> Input<'a> {
     ) -> Result<Vec<T>, Error> {
         let (count, mut items) = (self.take::<u64>()?, Vec::new());
         while (items.len() as u64) < count {
+            let before = items.len();
             take(self, &mut items)?;
+            self.hold::<T>(items.len() - before)?;
         }
         ensure(items.len() as u64 == count, "a run goes on after its list").map(|()| items)
     }
 
-    fn slice(&mut self) -> Result<&'a [u8], Error> {
-        let len = self.count()?;
-        let slice;
-        (slice, self.bytes) = self.bytes.split_at(len);
-        Ok(slice)
-    }
-
     fn text(&mut self) -> Result<&'a str, Error> {
-        str::from_utf8(self.slice()?).map_err(|_| Error::invalid("a name is not UTF-8"))
+        let (len, text) = (self.count()?, self.bytes);
+        self.bytes = &text[len..];
+        str::from_utf8(&text[..len]).map_err(|_| Error::invalid("a name is not UTF-8"))
     }
 
     /// A code, of which format 1 has so many.
@@ -154,10 +132,6 @@ pub(crate) trait Wire: Sized {
     fn take(input: &mut Input<'_>) -> Result<Self, Error>;
 }
 
-pub(crate) fn decode<T: Wire>(format: Format, message: &[u8]) -> Result<T, Error> {
-    Input::read(format, message, T::take)
-}
-
 macro_rules! tuple {
     ($($type:ident $index:tt),*) => {
         impl<$($type: Wire),*> Wire for ($($type,)*) {
@@ -175,46 +149,6 @@ macro_rules! tuple {
 tuple!(A 0, B 1);
 tuple!(A 0, B 1, C 2);
 tuple!(A 0, B 1, C 2, D 3);
-
-/// Gives a type the bytes of a plainer one, with a conversion each way.
-macro_rules! stored_as {
-    ($type:ty, $plain:ty, $to:expr, $from:expr) => {
-        impl $crate::replay::wire::codec::Wire for $type {
-            #[inline]
-            fn put(&self, out: &mut $crate::replay::wire::Output) {
-                let to: fn(&Self) -> $plain = $to;
-                to(self).put(out);
-            }
-
-            fn take(
-                input: &mut $crate::replay::wire::codec::Input<'_>,
-            ) -> Result<Self, $crate::replay::Error> {
-                let from: fn($plain) -> Result<Self, $crate::replay::Error> = $from;
-                from(input.take()?)
-            }
-        }
-    };
-}
-pub(super) use stored_as;
-
-/// Stores an enum of words by its numbers, of which format 1 has those below the one given.
-macro_rules! codes {
-    ($type:ty, $what:literal, $in_format_1:literal) => {
-        impl $crate::replay::wire::codec::Wire for $type {
-            fn put(&self, out: &mut $crate::replay::wire::Output) {
-                out.bytes.push(self.code());
-            }
-
-            fn take(
-                input: &mut $crate::replay::wire::codec::Input<'_>,
-            ) -> Result<Self, $crate::replay::Error> {
-                let code = input.code($what, $in_format_1)?;
-                Self::from_code(code).ok_or_else(|| input.unknown($what, code))
-            }
-        }
-    };
-}
-pub(super) use codes;
 
 impl<T: Wire> Wire for Vec<T> {
     fn put(&self, out: &mut Output) {

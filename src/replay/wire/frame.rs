@@ -6,7 +6,8 @@ use std::io::{self, BufReader, Read, Seek, Write};
 
 use twox_hash::XxHash3_64;
 
-use super::codec::{Format, Output, decode};
+use super::codec::{Format, Input, Output, Wire};
+use crate::replay::budget::too_large;
 use crate::replay::error::ensure;
 use crate::replay::{Error, ErrorKind, FORMAT_VERSION};
 use crate::world::Rules;
@@ -79,12 +80,11 @@ impl<W: Write> Sink<W> {
         rules: Rules,
         content: u64,
     ) -> io::Result<Self> {
-        let mut header = kind.magic().to_vec();
-        let versions = (Format::of(rules) as u32, rules.get(), content);
-        header.extend(Output::new(Format::One).encode(&versions));
-        let chain = hash(0, &header);
-        header.extend(chain.to_le_bytes());
-        output.write_all(&header)?;
+        let mut header = Output { bytes: kind.magic().to_vec() };
+        header.full((FORMAT_VERSION, rules.get(), content));
+        let chain = hash(0, &header.bytes);
+        header.full(chain);
+        output.write_all(&header.bytes)?;
         Ok(Self { output, chain, chunk: Vec::new() })
     }
 
@@ -116,21 +116,25 @@ pub(crate) struct Position {
 }
 
 #[derive(Debug)]
-pub(crate) struct Source<R> {
-    input: BufReader<R>,
+pub(crate) struct Source<R: ?Sized> {
     format: Format,
     chain: u64,
     /// The bytes that have been read.
-    offset: u64,
+    pub(crate) offset: u64,
     chunk: Vec<u8>,
     /// The latest message. It grows only by bytes that have passed their checksum.
-    pub(crate) message: Vec<u8>,
+    pub(super) message: Vec<u8>,
     /// Where it began.
     pub(crate) position: Position,
+    /// The most bytes of memory that a message and what it decodes to may take.
+    room: u64,
+    /// What the messages have taken of that, since it was last reset.
+    pub(crate) decoded_bytes: u64,
+    input: BufReader<R>,
 }
 
 impl<R: Read> Source<R> {
-    pub(crate) fn new(input: R, kind: FileKind) -> Result<(Self, Header), Error> {
+    pub(crate) fn new(input: R, kind: FileKind, room: u64) -> Result<(Self, Header), Error> {
         let mut source = Self {
             input: BufReader::new(input),
             format: Format::One,
@@ -139,6 +143,8 @@ impl<R: Read> Source<R> {
             chunk: Vec::new(),
             message: Vec::new(),
             position: Position::default(),
+            room,
+            decoded_bytes: 0,
         };
         let is_whole = source.fill(32)?;
         let (magic, rest) = source.chunk.split_at(source.chunk.len().min(8));
@@ -153,17 +159,20 @@ impl<R: Read> Source<R> {
             (false, false) => return Err(wrong_file(kind, magic)),
             _ => return Err(damaged("the header", 0)),
         }
-        let (format, rules, content) = decode(Format::One, versions)?;
+        let (format, rules, content) =
+            Input { bytes: versions, format: Format::One, room }.full()?;
         check_version("format", format, FORMAT_VERSION)?;
         check_version("rules", rules, Rules::LATEST.get())?;
         let rules = Rules::try_from(rules).map_err(Error::invalid)?;
-        source.format = Format::of(rules);
-        let why = format_args!("format {format} does not hold rules {}", rules.get());
-        ensure(format == source.format as u32, why)?;
+        source.format = if format == 1 { Format::One } else { Format::Two };
+        let why = format_args!("format 1 does not hold rules {}", rules.get());
+        ensure(format > 1 || rules.get() == 1, why)?;
         let header = Header { format: source.format, rules, content };
         Ok((source, header))
     }
+}
 
+impl<R: Read + ?Sized> Source<R> {
     /// Reads the next message that must be understood, and gives its tag.
     pub(crate) fn receive(&mut self) -> Result<u8, Error> {
         self.message.clear();
@@ -175,19 +184,37 @@ impl<R: Read> Source<R> {
             unfinished = has_more.then_some(tag);
             if !tag.is_ascii_lowercase() {
                 self.message.extend_from_slice(&self.chunk[8..self.chunk.len() - 8]);
-                if !has_more {
+                if self.message.len() as u64 > self.room {
+                    return Err(too_large());
+                } else if !has_more {
                     return Ok(tag);
                 }
             }
         }
     }
 
-    /// The next message, which must have this tag.
-    pub(crate) fn expect(&mut self, tag: u8) -> Result<&[u8], Error> {
+    /// Receives the next message, which must have this tag.
+    pub(crate) fn expect(&mut self, tag: u8) -> Result<&mut Self, Error> {
         match self.receive()? {
-            found if found == tag => Ok(&self.message),
+            found if found == tag => Ok(self),
             found => Err(self.unexpected(found)),
         }
+    }
+
+    /// The latest message.
+    pub(crate) fn decode<T: Wire>(&mut self) -> Result<T, Error> {
+        self.decode_with(T::take)
+    }
+
+    pub(super) fn decode_with<T>(
+        &mut self,
+        take: impl FnOnce(&mut Input<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut input = Input { bytes: &self.message, format: self.format, room: self.room };
+        input.hold::<u8>(self.message.len())?;
+        let value = take(&mut input)?;
+        self.decoded_bytes += self.room - input.room;
+        ensure(input.bytes.is_empty(), "a message has bytes left over").map(|()| value)
     }
 
     pub(crate) fn unexpected(&self, tag: u8) -> Error {
@@ -216,7 +243,8 @@ impl<R: Read> Source<R> {
         if head_check(self.chain, &self.chunk[..4]) != self.chunk[4..] {
             return Err(damaged("the chunk", start));
         }
-        let (tag, more, len): (u8, u8, u16) = decode(Format::One, &self.chunk[..4])?;
+        let (tag, more) = (self.chunk[0], self.chunk[1]);
+        let len = u16::from_le_bytes([self.chunk[2], self.chunk[3]]);
         if !self.fill(u64::from(len) + 8)? {
             return Err(self.truncated());
         }
@@ -234,7 +262,7 @@ impl<R: Read> Source<R> {
     /// Adds so many bytes to the chunk, and tells whether they were all there.
     fn fill(&mut self, len: u64) -> io::Result<bool> {
         let before = self.chunk.len();
-        let read = self.input.by_ref().take(len).read_to_end(&mut self.chunk);
+        let read = (&mut self.input).take(len).read_to_end(&mut self.chunk);
         self.offset += (self.chunk.len() - before) as u64;
         Ok(read? as u64 == len)
     }

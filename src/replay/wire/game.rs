@@ -7,29 +7,12 @@ use crate::id::UnitId;
 use crate::replay::Error;
 use crate::replay::field_changes::FieldChange;
 
-impl Wire for GameValue {
-    fn put(&self, out: &mut Output) {
-        match self {
-            Self::Int(number) => {
-                0_u8.put(out);
-                out.signed(*number);
-            }
-            Self::Fx(number) => (1_u8, *number).put(out),
-            Self::Vec2(vector) => (2_u8, *vector).put(out),
-            Self::Text(text) => (3_u8, text.clone()).put(out),
-        }
-    }
-
-    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        Ok(match input.take()? {
-            0 => Self::Int(input.signed()?),
-            1 => Self::Fx(input.take()?),
-            2 => Self::Vec2(input.take()?),
-            3 => Self::Text(input.take()?),
-            code => return Err(input.unknown("game value", code)),
-        })
-    }
-}
+variants!(GameValue, "game value", 0, {
+    0 => Int(number),
+    1 => Fx(number),
+    2 => Vec2(vector),
+    3 => Text(text),
+});
 
 /// The owners in a list ascend, so each is stored as the number of those left out before it. The
 /// match is owner 0, and a unit is its id plus 1.
@@ -73,7 +56,7 @@ impl Wire for FieldChange {
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {
         let name = input.take()?;
         let (mut removed, mut set) = (Owners::default(), Owners::default());
-        let mut fields = TakeFields::new(input, "a game's field", [2; 2])?;
+        let mut fields = TakeFields::new(input, "game's field", [2; 2])?;
         let removed = fields.with(|input| input.list(|input| removed.take(input)))?;
         let set = fields.with(|input| input.list(|input| Ok((set.take(input)?, input.take()?))))?;
         Ok(Self { name, removed: removed.unwrap_or_default(), set: set.unwrap_or_default() })

@@ -15,14 +15,14 @@ impl<'a> PutFields<'a> {
     #[inline]
     pub(super) fn new(out: &'a mut Output) -> Self {
         let start = out.bytes.len();
-        0_u32.put(out);
+        out.bytes.push(0);
         Self { out, start, mask: 0, bit: 0 }
     }
 
     /// A field that is only its bit.
     #[inline]
-    pub(super) fn flag(&mut self, is_set: bool) -> &mut Self {
-        self.mask |= u64::from(is_set) << self.bit;
+    pub(super) fn flag(&mut self, is_set: &bool) -> &mut Self {
+        self.mask |= u64::from(*is_set) << self.bit;
         self.bit += 1;
         self
     }
@@ -32,7 +32,7 @@ impl<'a> PutFields<'a> {
         if is_present {
             put(self.out);
         }
-        self.flag(is_present)
+        self.flag(&is_present)
     }
 
     #[inline]
@@ -51,17 +51,14 @@ impl Drop for PutFields<'_> {
     #[inline]
     fn drop(&mut self) {
         let Self { ref mut out, start, mask, .. } = *self;
-        match out.format {
-            Format::One => out.bytes[start..][..4].copy_from_slice(&(mask as u32).to_le_bytes()),
-            Format::Two if mask < 0x80 => out.bytes[start] = mask as u8,
-            Format::Two => {
-                // It has outgrown its one byte.
-                let end = out.bytes.len();
-                out.short((mask >> 7).into());
-                let more = out.bytes.len() - end;
-                out.bytes[start] = mask as u8 | 0x80;
-                out.bytes[start + 1..].rotate_right(more);
-            }
+        out.bytes[start] = mask as u8;
+        if mask >= 0x80 {
+            // It has outgrown its one byte.
+            let end = out.bytes.len();
+            out.short((mask >> 7).into());
+            let more = out.bytes.len() - end;
+            out.bytes[start] |= 0x80;
+            out.bytes[start + 1..].rotate_right(more);
         }
     }
 }
@@ -84,23 +81,23 @@ impl<'a, 'b> TakeFields<'a, 'b> {
             Format::Two => (input.short()?, known[1]),
         };
         if mask >> known != 0 {
-            let why = format_args!("{what} has a field that this build does not know");
+            let why = format_args!("this build does not know a field of a stored {what}");
             return Err(input.format.unknown(why));
         }
         Ok(Self { input, mask })
     }
 
-    pub(super) fn flag(&mut self) -> bool {
-        let is_set = self.mask & 1 == 1;
-        self.mask >>= 1;
-        is_set
+    pub(super) fn flag(&mut self) -> Result<bool, Error> {
+        Ok(self.with(|_| Ok(()))?.is_some())
     }
 
     pub(super) fn with<T>(
         &mut self,
         take: impl FnOnce(&mut Input<'b>) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
-        self.flag().then(|| take(self.input)).transpose()
+        let is_set = self.mask & 1 == 1;
+        self.mask >>= 1;
+        is_set.then(|| take(self.input)).transpose()
     }
 
     pub(super) fn option<T: Wire>(&mut self) -> Result<Option<T>, Error> {

@@ -4,9 +4,9 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::codec::{Format, Input, Output, Wire, codes, stored_as};
+use super::codec::{Format, Input, Output, Wire};
 use super::mask::{PutFields, TakeFields};
-use super::motions::Habits;
+use super::moves::Predictions;
 use crate::replay::delta::Delta;
 use crate::replay::field_changes::FieldChange;
 use crate::replay::labels::Named;
@@ -30,23 +30,7 @@ pub(crate) struct Opening {
     pub(crate) game_header: Vec<u8>,
 }
 
-impl Wire for Opening {
-    fn put(&self, out: &mut Output) {
-        self.level.put(out);
-        PutFields::new(out).flag(self.world_only).nonzero(&self.labels).nonzero(&self.game_header);
-    }
-
-    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let level = input.take()?;
-        let mut fields = TakeFields::new(input, "the opening", [2, 3])?;
-        Ok(Self {
-            level,
-            world_only: fields.flag(),
-            labels: fields.nonzero()?,
-            game_header: fields.nonzero()?,
-        })
-    }
-}
+record!(Opening, "opening", 2, { level; world_only: flag, labels: nonzero, game_header: nonzero });
 
 /// A whole state. In format 2 it has all that a reader needs to go on from there.
 #[derive(Debug, Default)]
@@ -54,7 +38,7 @@ pub(crate) struct Keyframe {
     pub(crate) tick: u64,
     pub(crate) state: Delta,
     /// Those of the commands' moves, and of the stored state's.
-    pub(crate) habits: [Habits; 2],
+    pub(crate) predictions: [Predictions; 2],
     pub(crate) game_fields: Vec<FieldChange>,
     pub(crate) labels: Labels,
 }
@@ -69,13 +53,11 @@ impl Wire for Keyframe {
     fn put(&self, out: &mut Output) {
         self.tick.put(out);
         self.state.put(out);
-        if out.format == Format::Two {
-            PutFields::new(out)
-                .nonzero(&self.habits[0])
-                .nonzero(&self.habits[1])
-                .nonzero(&self.game_fields)
-                .nonzero(&self.labels);
-        }
+        PutFields::new(out)
+            .nonzero(&self.predictions[0])
+            .nonzero(&self.predictions[1])
+            .nonzero(&self.game_fields)
+            .nonzero(&self.labels);
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {
@@ -83,9 +65,15 @@ impl Wire for Keyframe {
         if input.format == Format::One {
             return Ok(Self::new(tick, state));
         }
-        let mut fields = TakeFields::new(input, "a keyframe", [4; 2])?;
-        let habits = [fields.nonzero()?, fields.nonzero()?];
-        Ok(Self { tick, state, habits, game_fields: fields.nonzero()?, labels: fields.nonzero()? })
+        let mut fields = TakeFields::new(input, "keyframe", [4; 2])?;
+        let predictions = [fields.nonzero()?, fields.nonzero()?];
+        Ok(Self {
+            tick,
+            state,
+            predictions,
+            game_fields: fields.nonzero()?,
+            labels: fields.nonzero()?,
+        })
     }
 }
 
@@ -97,14 +85,4 @@ pub(crate) struct End {
     pub(crate) keyframe: Option<Delta>,
 }
 
-impl Wire for End {
-    fn put(&self, out: &mut Output) {
-        self.last_tick.put(out);
-        PutFields::new(out).option(&self.keyframe);
-    }
-
-    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let last_tick = input.take()?;
-        Ok(Self { last_tick, keyframe: TakeFields::new(input, "the end", [1; 2])?.option()? })
-    }
-}
+record!(End, "end", 1, { last_tick; keyframe: option });

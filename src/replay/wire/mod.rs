@@ -1,10 +1,13 @@
 //! The bytes. Every one is promised: docs/replay-format.md specifies them.
 //!
-//! Both formats have the same records. Format 1 spells their numbers at full width; format 2 spells
-//! them short, and tells a tick's moves and queries by what came before. It grows in two ways,
-//! neither of which moves an old byte: a new code, or a new bit in a mask of optional fields.
+//! Format 2 is written, and format 1 is only read. Both have the same records. Format 1 spells
+//! their numbers at full width; format 2 spells them short, and stores a tick's moves and queries
+//! as differences from earlier ones. It grows in two ways, neither of which moves an old byte: a
+//! new code, or a new bit in a mask of optional fields.
 
-mod asked;
+#[macro_use]
+mod layout;
+
 mod codec;
 mod command;
 mod event;
@@ -12,16 +15,16 @@ mod frame;
 mod game;
 mod mask;
 mod message;
-mod motions;
+mod moves;
 mod numbers;
-mod questions;
+mod queries;
 mod state;
 mod tables;
 mod tick;
 mod values;
 
-pub(super) use codec::{Format, Output, decode};
+pub(super) use codec::{Format, Output};
 pub(super) use frame::{END, FileKind, Header, OPENING, Position, STATE, Sink, Source, TICK};
 pub(super) use message::{End, Keyframe, Opening};
 pub(super) use state::Edit;
-pub(super) use tick::{Lists, Recent, Sections};
+pub(super) use tick::{Logs, TickCodec, skim_format_1};

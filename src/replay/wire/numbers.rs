@@ -4,14 +4,14 @@ use bincode::config::{self, Config};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::codec::{Format, Input, Output, Wire, stored_as};
+use super::codec::{Format, Input, Output, Wire};
 use crate::math::{Fx, Vec2};
 use crate::replay::Error;
 use crate::replay::error::ensure;
 
-/// bincode sees only single numbers.
+/// bincode sees only numbers.
 fn config() -> impl Config {
-    config::standard().with_little_endian().with_fixed_int_encoding().with_limit::<8>()
+    config::standard().with_little_endian().with_fixed_int_encoding().with_limit::<16>()
 }
 
 /// So many low bits are zero in a multiple of 1/256, as many typed numbers are.
@@ -37,7 +37,8 @@ fn narrow<T: TryFrom<U>, U>(number: U) -> Result<T, Error> {
 }
 
 impl Output {
-    fn full(&mut self, number: impl Serialize) {
+    /// At full width, as the framing has its numbers.
+    pub(super) fn full(&mut self, number: impl Serialize) {
         bincode::serde::encode_into_std_write(number, &mut self.bytes, config())
             .expect("numbers fit in a vector");
     }
@@ -52,20 +53,15 @@ impl Output {
         self.bytes.push(number as u8);
     }
 
-    #[inline]
-    pub(super) fn signed(&mut self, number: i128) {
-        self.short(zigzag(number));
-    }
-
     /// A number as its distance from another, modulo 2^64.
     #[inline]
     pub(super) fn step(&mut self, from: u64, to: u64) {
-        self.signed((to.wrapping_sub(from) as i64).into());
+        self.short(zigzag((to.wrapping_sub(from) as i64).into()));
     }
 }
 
 impl Input<'_> {
-    fn full<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
+    pub(super) fn full<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
         let (number, len) = bincode::serde::decode_from_slice(self.bytes, config())
             .map_err(|_| Error::invalid("a record is incomplete"))?;
         self.bytes = &self.bytes[len..];
@@ -85,12 +81,8 @@ impl Input<'_> {
         }
     }
 
-    pub(super) fn signed(&mut self) -> Result<i128, Error> {
-        self.short().map(unzigzag)
-    }
-
     pub(super) fn step(&mut self, from: u64) -> Result<u64, Error> {
-        Ok(from.wrapping_add_signed(narrow(self.signed()?)?))
+        Ok(from.wrapping_add_signed(narrow(self.take::<i128>()?)?))
     }
 }
 
@@ -114,10 +106,7 @@ macro_rules! unsigned {
         impl Wire for $type {
             #[inline]
             fn put(&self, out: &mut Output) {
-                match out.format {
-                    Format::One => out.full(self),
-                    Format::Two => out.short((*self).into()),
-                }
+                out.short((*self).into());
             }
 
             fn take(input: &mut Input<'_>) -> Result<Self, Error> {
@@ -129,18 +118,27 @@ macro_rules! unsigned {
         }
     )*};
 }
-unsigned!(u16, u32, u64);
+unsigned!(u32, u64);
+stored_as!(usize, u64, |place| *place as u64, |place| Ok(place.try_into().unwrap_or(usize::MAX)));
+
+impl Wire for i128 {
+    fn put(&self, out: &mut Output) {
+        out.short(zigzag(*self));
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        input.short().map(unzigzag)
+    }
+}
 
 impl Wire for Fx {
     #[inline]
     fn put(&self, out: &mut Output) {
         let bits = self.to_bits();
-        match out.format {
-            Format::One => out.full(bits),
-            Format::Two if is_round(*self) => {
-                out.short(zigzag((bits >> ROUND_BITS).into()) << 1);
-            }
-            Format::Two => out.short(zigzag(bits.into()) << 1 | 1),
+        if is_round(*self) {
+            out.short(zigzag((bits >> ROUND_BITS).into()) << 1);
+        } else {
+            out.short(zigzag(bits.into()) << 1 | 1);
         }
     }
 

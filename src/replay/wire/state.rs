@@ -3,11 +3,11 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::codec::{Format, Input, Output, Wire, stored_as};
+use super::codec::{Format, Input, Output, Wire};
 use super::mask::{PutFields, TakeFields};
-use super::motions::Motions;
-use crate::id::{TaskId, UnitId};
-use crate::math::{Pose, Vec2};
+use super::moves::MoveTracker;
+use crate::id::UnitId;
+use crate::math::{Angle, Pose, Vec2};
 use crate::replay::Error;
 use crate::replay::delta::{Delta, TaskChange};
 use crate::replay::error::ensure;
@@ -16,67 +16,25 @@ use crate::world::UnitChange;
 
 type Units = Vec<(UnitId, UnitChange)>;
 
-impl Wire for Owner {
-    fn put(&self, out: &mut Output) {
-        match *self {
-            Self::Task(id) => (0_u8, id).put(out),
-            Self::Group(group) => (1_u8, group).put(out),
-        }
-    }
-
-    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        match input.take()? {
-            0 => input.take::<TaskId>().map(Self::Task),
-            1 => input.take().map(Self::Group),
-            code => Err(input.unknown("owner", code)),
-        }
-    }
-}
+variants!(Owner, "owner", 2, {
+    0 => Task(id),
+    1 => Group(group),
+});
 
 stored_as!(Mark, (Owner, UnitId, u64), |mark| (mark.owner, mark.unit, mark.tick), |parts| {
     Ok(Mark { owner: parts.0, unit: parts.1, tick: parts.2 })
 });
 
-impl Wire for Flight {
-    fn put(&self, out: &mut Output) {
-        (self.pose.position(), self.pose.facing()).put(out);
-        PutFields::new(out).option(&self.faction).option(&self.range_left);
-    }
+stored_as!(Pose, (Vec2, Angle), |pose| (pose.position(), pose.facing()), |(position, facing)| {
+    Ok(Pose::new(position, facing))
+});
 
-    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let pose = Pose::new(input.take()?, input.take()?);
-        let mut fields = TakeFields::new(input, "a flight", [2; 2])?;
-        Ok(Self { pose, faction: fields.option()?, range_left: fields.option()? })
-    }
-}
+record!(Flight, "flight", 2, { pose; faction: option, range_left: option });
 
-impl Wire for TaskChange {
-    fn put(&self, out: &mut Output) {
-        (self.id, self.first_tick).put(out);
-        PutFields::new(out)
-            .option(&self.spec)
-            .nonzero(&self.hits)
-            .option(&self.caster)
-            .option(&self.target)
-            .option(&self.flight)
-            .nonzero(&self.progress);
-    }
-
-    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let (id, first_tick) = input.take()?;
-        let mut fields = TakeFields::new(input, "a running task", [5, 6])?;
-        Ok(Self {
-            id,
-            first_tick,
-            spec: fields.option()?,
-            hits: fields.nonzero()?,
-            caster: fields.option()?,
-            target: fields.option()?,
-            flight: fields.option()?,
-            progress: fields.nonzero()?,
-        })
-    }
-}
+record!(TaskChange, "running task", 5, {
+    id, first_tick;
+    spec: option, hits: nonzero, caster: option, target: option, flight: option, progress: nonzero,
+});
 
 impl Wire for Delta {
     fn put(&self, out: &mut Output) {
@@ -84,7 +42,7 @@ impl Wire for Delta {
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let mut fields = TakeFields::new(input, "a state", [8; 2])?;
+        let mut fields = TakeFields::new(input, "state", [8; 2])?;
         Ok(Self {
             tolerance: fields.option()?,
             allies: fields.nonzero()?,
@@ -114,10 +72,7 @@ fn put_state(state: &Delta, units: &[(UnitId, UnitChange)], out: &mut Output) {
 fn put_units(units: &[(UnitId, UnitChange)], out: &mut Output) {
     let mut before = 0;
     out.list(units, |(id, unit), out| {
-        match out.format {
-            Format::One => id.put(out),
-            Format::Two => out.step(core::mem::replace(&mut before, id.get()), id.get()),
-        }
+        out.step(core::mem::replace(&mut before, id.get()), id.get());
         unit.put(out);
     });
 }
@@ -130,24 +85,21 @@ fn take_units(input: &mut Input<'_>) -> Result<Units, Error> {
     })
 }
 
-/// A change within a tick. Format 2 tells the new positions of old units first, as moves.
-pub(super) fn put_change(motions: &mut Motions, change: &Delta, out: &mut Output) {
-    if out.format == Format::One {
-        return change.put(out);
-    }
+/// A change within a tick. The new positions of old units come first, as moves.
+pub(super) fn put_change(tracker: &mut MoveTracker, change: &Delta, out: &mut Output) {
     let moves =
-        change.units.iter().filter(|(id, unit)| unit.position.is_some() && motions.follows(*id));
+        change.units.iter().filter(|(id, unit)| unit.position.is_some() && tracker.follows(*id));
     (moves.count() as u64).put(out);
     let mut rest = Vec::new();
     for (id, unit) in &change.units {
-        let has_moved = unit.position.is_some_and(|to| motions.put(*id, to, out));
+        let has_moved = unit.position.is_some_and(|to| tracker.put(*id, to, out));
         let unit = UnitChange { position: unit.position.filter(|_| !has_moved), ..unit.clone() };
         if !has_moved || unit != UnitChange::new() {
             rest.push((*id, unit));
         }
     }
     put_state(change, &rest, out);
-    follow(motions, &change.removed_units, &rest);
+    follow(tracker, &change.removed_units, &rest);
 }
 
 /// What a game did to its world between two queries. Often that is to move one unit, which needs a
@@ -158,33 +110,37 @@ pub(crate) enum Edit {
     Other(Box<Delta>),
 }
 
-pub(super) fn put_edits(motions: &mut Motions, edits: &[Edit], out: &mut Output) {
+pub(super) fn put_edits(tracker: &mut MoveTracker, edits: &[Edit], out: &mut Output) {
     let mut one_move = Delta::default();
     out.list(edits, |edit, out| match edit {
         Edit::Move(id, to) => {
             one_move.units.clear();
             one_move.units.push((*id, UnitChange::new().at(*to)));
-            put_change(motions, &one_move, out);
+            put_change(tracker, &one_move, out);
         }
-        Edit::Other(change) => put_change(motions, change, out),
+        Edit::Other(change) => put_change(tracker, change, out),
     });
 }
 
-pub(super) fn take_change(motions: &mut Motions, input: &mut Input<'_>) -> Result<Delta, Error> {
+pub(super) fn take_change(
+    tracker: &mut MoveTracker,
+    input: &mut Input<'_>,
+) -> Result<Delta, Error> {
     if input.format == Format::One {
         return input.take();
     }
-    let moves = input.runs(|input, moves| motions.take(input, |id, to| moves.push((id, to))))?;
+    let moves = input.runs(|input, moves| tracker.take(input, |id, to| moves.push((id, to))))?;
+    input.hold::<UnitChange>(moves.len())?;
     let change: Delta = input.take()?;
-    follow(motions, &change.removed_units, &change.units);
+    follow(tracker, &change.removed_units, &change.units);
     Ok(Delta { units: merged(moves, change.units)?, ..change })
 }
 
-fn follow(motions: &mut Motions, removed: &[UnitId], units: &[(UnitId, UnitChange)]) {
-    removed.iter().for_each(|&id| motions.remove(id));
+fn follow(tracker: &mut MoveTracker, removed: &[UnitId], units: &[(UnitId, UnitChange)]) {
+    removed.iter().for_each(|&id| tracker.remove(id));
     for (id, unit) in units {
-        motions.add(*id, Vec2::ZERO);
-        unit.position.into_iter().for_each(|position| motions.teleport(*id, position));
+        tracker.add(*id, Vec2::ZERO);
+        unit.position.into_iter().for_each(|position| tracker.teleport(*id, position));
     }
 }
 

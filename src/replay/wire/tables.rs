@@ -11,7 +11,7 @@ use crate::id::UnitId;
 use crate::replay::Error;
 use crate::shape::Shape;
 use crate::sim::{Progress, Spec, Task};
-use crate::world::{Filter, Query, QueryKind, Rules, UnitChange};
+use crate::world::{Filter, Query, QueryKind, Rules, Unit, UnitChange};
 
 /// A flag that cannot be unset is only its bit.
 fn is_bare<R>(field: &Field<R>) -> bool {
@@ -22,9 +22,6 @@ fn put_record<R: Record>(record: &R, out: &mut Output) {
     let mut fields = PutFields::new(out);
     for field in R::FIELDS {
         fields.with(!(field.is_default)(record), |out| {
-            if field.since > Rules::V1 {
-                out.needs_format_2(field.key);
-            }
             if let Some(value) = (field.value)(record).filter(|_| !is_bare(field)) {
                 put_value(value, out);
             }
@@ -108,26 +105,27 @@ macro_rules! by_table {
 
 // A whole unit is stored as its change from a plain point. Its position and velocity are checked
 // only when it enters a world, since a refused command may hold any.
-by_table!(Filter: "a filter", UnitChange: "a unit", Progress: "a task's progress");
+by_table!(Filter: "filter", UnitChange: "unit", Progress: "task's progress");
+stored_as!(Unit, UnitChange, |unit| UnitChange::between(&Unit::point(), unit), |change| {
+    Ok(change.applied_to(Unit::point()))
+});
+
+variants!(QueryKind, "query", 3, {
+    0 => Overlap { shape },
+    1 => Sweep { shape, motion },
+    2 => Nearest { range },
+});
 
 impl Wire for Query {
     fn put(&self, out: &mut Output) {
-        match self.kind.clone() {
-            QueryKind::Overlap { shape } => (0_u8, shape).put(out),
-            QueryKind::Sweep { shape, motion } => (1_u8, shape, motion).put(out),
-            QueryKind::Nearest { range } => (2_u8, range).put(out),
-        }
+        self.kind.put(out);
         put_record(self, out);
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let kind = match input.take()? {
-            0 => QueryKind::Overlap { shape: input.take()? },
-            1 => QueryKind::Sweep { shape: input.take()?, motion: input.take()? },
-            2 => QueryKind::Nearest { range: input.take()? },
-            code => return Err(input.unknown("query", code)),
-        };
-        take_record(Self { kind, ..Self::overlap(Shape::point()) }, "a query", input)
+        input.hold::<Self>(1)?;
+        let kind = input.take()?;
+        take_record(Self { kind, ..Self::overlap(Shape::point()) }, "query", input)
     }
 }
 
@@ -138,6 +136,7 @@ impl Wire for Arc<Spec> {
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        take_record(Task::new(input.take()?), "a task", input).map(Spec::new)
+        input.hold::<Spec>(1)?;
+        take_record(Task::new(input.take()?), "task", input).map(Spec::new)
     }
 }

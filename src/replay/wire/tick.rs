@@ -1,103 +1,114 @@
 //! A tick's message. Its number and role follow from its place in the file.
 
 use alloc::vec::Vec;
+use std::io::Read;
 
-use super::asked::take_queries;
 use super::codec::{Format, Input, Output};
-use super::command::{Orders, take_commands};
+use super::command::{CommandLog, take_commands};
+use super::frame::Source;
 use super::mask::{PutFields, TakeFields};
 use super::message::Keyframe;
-use super::motions::Motions;
+use super::moves::MoveTracker;
 use super::numbers::Checksum;
-use super::questions::Questions;
+use super::queries::{QueryLog, take_queries};
 use super::state::{Edit, put_change, put_edits, take_change};
 use crate::replay::error::ensure;
-use crate::replay::{Error, RecordedQuery, Tick};
+use crate::replay::tick::{FieldsChecksum, join_inputs};
+use crate::replay::{Error, Labels, RecordedQuery, Tick};
 
 /// A tick's long lists, in the forms that are quick to note and to write.
 #[derive(Debug, Default)]
-pub(crate) struct Lists {
-    pub(crate) orders: Orders,
+pub(crate) struct Logs {
+    pub(crate) command_log: CommandLog,
     pub(crate) edits: Vec<Edit>,
-    pub(crate) questions: Questions,
+    pub(crate) query_log: QueryLog,
 }
 
-/// What format 2 tells a tick by: the ticks since the last keyframe. It stays empty in format 1.
+/// What a tick is stored against: the ticks since the last keyframe. Format 1 makes no use of it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Recent {
-    commands: Motions,
-    state: Motions,
+pub(crate) struct TickCodec {
+    commands: MoveTracker,
+    state: MoveTracker,
     /// Those of the last tick that had any: a reader's, and a writer's.
     queries: Vec<RecordedQuery>,
-    questions: Questions,
+    query_log: QueryLog,
 }
 
-impl Recent {
-    pub(crate) fn at(format: Format, keyframe: &Keyframe) -> Result<Self, Error> {
-        if format == Format::One {
-            return Ok(Self::default());
-        }
+impl TickCodec {
+    pub(crate) fn at(keyframe: &Keyframe) -> Result<Self, Error> {
         let units = keyframe.state.units.iter();
         let positions = units.map(|(id, unit)| (*id, unit.position.unwrap_or_default()));
-        let [commands, state] =
-            keyframe.habits.each_ref().map(|habits| Motions::new(positions.clone(), habits));
+        let [commands, state] = keyframe
+            .predictions
+            .each_ref()
+            .map(|predictions| MoveTracker::new(positions.clone(), predictions));
         Ok(Self { commands: commands?, state: state?, ..Self::default() })
     }
 
     /// Adds to a keyframe what it keeps, and forgets the rest, as a reader will.
-    pub(crate) fn restart(&mut self, format: Format, keyframe: &mut Keyframe) {
+    pub(crate) fn restart(&mut self, keyframe: &mut Keyframe) {
         let ids = keyframe.state.units.iter().map(|(id, _)| *id);
-        keyframe.habits = [&self.commands, &self.state].map(|motions| motions.habits(ids.clone()));
-        *self = Self::at(format, keyframe).expect("the habits are those of its units");
+        keyframe.predictions =
+            [&self.commands, &self.state].map(|tracker| tracker.predictions(ids.clone()));
+        *self = Self::at(keyframe).expect("the predictions are those of its units");
     }
 
-    /// Writes a tick with these lists in place of its own, and swaps the questions for older ones.
-    pub(crate) fn encode(&mut self, tick: &Tick, lists: &mut Lists, out: &mut Output) {
-        let Self { commands, state, questions: earlier, .. } = self;
-        let Lists { orders, edits, questions } = lists;
-        [&mut *commands, state].into_iter().for_each(Motions::begin_round);
+    /// Writes a tick with these lists in place of its own, and swaps the log of queries for an older one.
+    pub(crate) fn encode(&mut self, tick: &Tick, logs: &mut Logs, out: &mut Output) {
+        let Self { commands, state, query_log: earlier, .. } = self;
+        let Logs { command_log, edits, query_log } = logs;
+        [&mut *commands, state].into_iter().for_each(MoveTracker::begin_round);
         out.encode(&Checksum(tick.checksum));
         PutFields::new(out)
             .option(&tick.own_checksum.map(Checksum))
-            .with(orders.len() > 0, |out| orders.put(commands, out))
-            .nonzero(&tick.rulings)
+            .with(command_log.len() > 0, |out| command_log.put(commands, out))
+            .nonzero(&tick.decisions)
             .nonzero(&tick.events)
             .with(!edits.is_empty(), |out| put_edits(state, edits, out))
-            .with(!questions.is_empty(), |out| questions.put(earlier, out))
+            .with(!query_log.is_empty(), |out| query_log.put(earlier, out))
             .with(tick.changes.is_some(), |out| {
                 tick.changes.iter().for_each(|changes| put_change(state, changes, out));
             })
-            .option(&tick.keyframe)
+            .flag(&false) // The keyframe of format 1.
             .nonzero(&tick.labels)
             .nonzero(&tick.inputs)
-            .option(&tick.fields_checksum.map(Checksum))
-            .nonzero(&tick.field_changes);
-        if out.format == Format::Two && !questions.is_empty() {
-            core::mem::swap(earlier, questions);
+            .flag(&false) // The fields' checksum by type.
+            .nonzero(&tick.field_changes)
+            .option(&tick.fields_checksum.map(|checksum| Checksum(checksum.sum)))
+            .flag(&!tick.inputs.is_sorted_by(|a, b| a.0 < b.0));
+        if !query_log.is_empty() {
+            core::mem::swap(earlier, query_log);
         }
     }
 
-    /// After an error it must not be used.
-    pub(crate) fn decode(&mut self, format: Format, message: &[u8]) -> Result<Tick, Error> {
-        [&mut self.commands, &mut self.state].into_iter().for_each(Motions::begin_round);
-        let tick = Input::read(format, message, |input| self.take(input))?;
-        if format == Format::Two && !tick.queries.is_empty() {
+    /// The source's latest message. After an error this must not be used.
+    pub(crate) fn decode(
+        &mut self,
+        source: &mut Source<impl Read + ?Sized>,
+    ) -> Result<Tick, Error> {
+        [&mut self.commands, &mut self.state].into_iter().for_each(MoveTracker::begin_round);
+        let tick = source.decode_with(|input| self.take(input))?;
+        if !tick.queries.is_empty() {
             self.queries.clone_from(&tick.queries);
         }
-        ensure(format == Format::One || tick.keyframe.is_none(), "a keyframe is inside a tick")?;
-        let is_sorted = tick.inputs.is_sorted_by(|a, b| a.0 < b.0);
-        ensure(is_sorted, "the inputs are out of order, or one is there twice").map(|()| tick)
+        Ok(tick)
+    }
+
+    /// About how much memory it takes, beside one tick's queries.
+    pub(crate) const fn bytes(&self) -> usize {
+        128 * (self.commands.len() + self.state.len())
     }
 
     fn take(&mut self, input: &mut Input<'_>) -> Result<Tick, Error> {
         let Self { commands, state, queries, .. } = self;
-        let Checksum(checksum) = input.take()?;
-        let mut fields = TakeFields::new(input, "a tick", [9, 12])?;
-        Ok(Tick {
+        let (Checksum(checksum), format) = (input.take()?, input.format);
+        let mut fields = TakeFields::new(input, "tick", [9, 14])?;
+        let sum = |is_by_type| move |Checksum(sum)| FieldsChecksum { sum, is_by_type };
+        let mut tick = Tick {
             checksum,
             own_checksum: fields.option()?.map(|Checksum(own)| own),
             commands: fields.with(|input| take_commands(commands, input))?.unwrap_or_default(),
-            rulings: fields.nonzero()?,
+            decisions: fields.nonzero()?,
             events: fields.nonzero()?,
             edits: fields
                 .with(|input| input.list(|input| take_change(state, input)))?
@@ -107,22 +118,30 @@ impl Recent {
             keyframe: fields.option()?,
             labels: fields.nonzero()?,
             inputs: fields.nonzero()?,
-            fields_checksum: fields.option()?.map(|Checksum(own)| own),
+            fields_checksum: fields.option()?.map(sum(true)),
             field_changes: fields.nonzero()?,
             ..Tick::blank()
-        })
+        };
+        if let Some(by_value) = fields.option()?.map(sum(false)) {
+            let by_type = tick.fields_checksum.replace(by_value);
+            ensure(by_type.is_none(), "the game's fields have two checksums")?;
+        }
+        let may_repeat = fields.flag()?;
+        let is_sorted = tick.inputs.is_sorted_by(|a, b| a.0 < b.0 || may_repeat && a.0 == b.0);
+        ensure(is_sorted, "the inputs are out of order, or one is there twice")?;
+        tick.joined_inputs = join_inputs(&tick.inputs);
+        ensure(format == Format::One || tick.keyframe.is_none(), "a keyframe is inside a tick")?;
+        Ok(tick)
     }
 }
 
-/// What a tick of format 1 has, as its mask tells.
-pub(crate) struct Sections {
-    pub(crate) has_keyframe: bool,
-    pub(crate) has_labels: bool,
-}
-
-impl Sections {
-    pub(crate) fn of(message: &[u8]) -> Result<Self, Error> {
-        let (_, mask): (Checksum, u32) = Input { bytes: message, format: Format::One }.take()?;
-        Ok(Self { has_keyframe: mask >> 7 & 1 == 1, has_labels: mask >> 8 & 1 == 1 })
-    }
+/// Whether the latest message, a tick of format 1, holds a keyframe; and its labels.
+pub(crate) fn skim_format_1(
+    source: &mut Source<impl Read + ?Sized>,
+) -> Result<(bool, Labels), Error> {
+    let mut head = Input { bytes: &source.message, format: Format::One, room: 0 };
+    let (_, mask): (Checksum, u32) = head.take()?;
+    let tick =
+        if mask >> 8 & 1 == 1 { TickCodec::default().decode(source)? } else { Tick::blank() };
+    Ok((mask >> 7 & 1 == 1, tick.labels))
 }

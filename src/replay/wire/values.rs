@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::codec::{Input, Output, Wire, stored_as};
+use super::codec::{Input, Output, Wire};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Vec2};
 use crate::narrow::Contact;
@@ -63,23 +63,9 @@ impl Wire for Shape {
     }
 }
 
-impl Wire for TargetRadius {
-    fn put(&self, out: &mut Output) {
-        match *self {
-            Self::Body => 0_u8.put(out),
-            Self::Center => 1_u8.put(out),
-            Self::Fixed(radius) => (2_u8, radius).put(out),
-            Self::AtLeast(radius) => (3_u8, radius).put(out),
-        }
-    }
-
-    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        Ok(match input.take()? {
-            0 => Self::Body,
-            1 => Self::Center,
-            2 => Self::Fixed(input.take()?),
-            3 => Self::AtLeast(input.take()?),
-            code => return Err(input.unknown("target radius", code)),
-        })
-    }
-}
+variants!(TargetRadius, "target radius", 4, {
+    0 => Body,
+    1 => Center,
+    2 => Fixed(radius),
+    3 => AtLeast(radius),
+});

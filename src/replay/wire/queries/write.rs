@@ -4,13 +4,13 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::asked::{Cursor, expected_distance, expected_id};
-use super::codec::{Format, Output, Wire};
-use super::mask::PutFields;
-use super::numbers::{minus, offset};
+use super::{Cursor, expected_distance, expected_id};
 use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::replay::tick::RecordedHit;
+use crate::replay::wire::codec::{Output, Wire};
+use crate::replay::wire::mask::PutFields;
+use crate::replay::wire::numbers::{minus, offset};
 use crate::world::{Hits, Query};
 
 /// Where to look for a unit's own query, from the one that is due.
@@ -28,7 +28,7 @@ struct Form {
 }
 
 #[derive(Clone, Debug)]
-struct Question {
+struct Entry {
     form: usize,
     caster: Option<UnitId>,
     offset: Vec2,
@@ -39,28 +39,24 @@ struct Question {
 
 /// A copy of a tick's queries and their hits, to be written.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Questions {
+pub(crate) struct QueryLog {
     forms: Vec<Form>,
-    asked: Vec<Question>,
+    entries: Vec<Entry>,
     hits: Vec<RecordedHit>,
 }
 
-/// A question, with its form and hits.
-type Whole<'a> = (&'a Question, &'a Form, &'a [RecordedHit]);
+/// An entry, with its form and hits.
+type Logged<'a> = (&'a Entry, &'a Form, &'a [RecordedHit]);
 
-impl Questions {
+impl QueryLog {
     pub(crate) fn is_empty(&self) -> bool {
-        self.asked.is_empty()
+        self.entries.is_empty()
     }
 
     pub(crate) fn clear(&mut self) {
         self.forms.clear();
-        self.asked.clear();
+        self.entries.clear();
         self.hits.clear();
-    }
-
-    pub(crate) fn keep_phase_0(&mut self) {
-        self.asked.retain(|own| own.phase == 0);
     }
 
     pub(crate) fn add(
@@ -74,7 +70,7 @@ impl Questions {
         let (form, first) = (self.form_of(name, query), self.hits.len());
         hits.iter().for_each(|hit| self.hits.push(RecordedHit::new(hit)));
         let (Query { caster, offset, .. }, hits) = (query, first..self.hits.len());
-        self.asked.push(Question {
+        self.entries.push(Entry {
             form,
             caster: *caster,
             offset: *offset,
@@ -102,58 +98,42 @@ impl Questions {
     }
 
     #[inline]
-    fn get(&self, index: usize) -> Option<Whole<'_>> {
-        let asked = self.asked.get(index)?;
-        Some((asked, &self.forms[asked.form], &self.hits[asked.hits.clone()]))
+    fn get(&self, index: usize) -> Option<Logged<'_>> {
+        let entry = self.entries.get(index)?;
+        Some((entry, &self.forms[entry.form], &self.hits[entry.hits.clone()]))
     }
 
-    fn iter(&self) -> impl Iterator<Item = Whole<'_>> {
+    fn iter(&self) -> impl Iterator<Item = Logged<'_>> {
         (0..).map_while(|index| self.get(index))
     }
 
     /// `earlier` are those that were last written.
-    pub(super) fn put(&mut self, earlier: &Self, out: &mut Output) {
+    pub(crate) fn put(&mut self, earlier: &Self, out: &mut Output) {
         // From here on, forms that are alike are equal.
         for Form { query, .. } in &mut self.forms {
             (query.caster, query.offset) = (query.caster.map(|_| UnitId::new(0)), Vec2::ZERO);
         }
-        (self.asked.len() as u64).put(out);
-        if out.format == Format::One {
-            return self.iter().for_each(|whole| put_in_format_1(whole, out));
-        }
-        let cursor = Cursor::new(earlier.asked.len());
-        let mut teller = Teller { earlier, own: self, cursor, kinds: Vec::new() };
-        self.iter().enumerate().for_each(|(index, whole)| teller.put(index, whole, out));
+        (self.entries.len() as u64).put(out);
+        let cursor = Cursor::new(earlier.entries.len());
+        let mut encoder = Encoder { earlier, own: self, cursor, kinds: Vec::new() };
+        self.iter().enumerate().for_each(|(index, logged)| encoder.put(index, logged, out));
     }
 }
 
-fn put_query(asked: &Question, form: &Form, out: &mut Output) {
-    Query { caster: asked.caster, offset: asked.offset, ..form.query.clone() }.put(out);
-}
-
-fn put_in_format_1((asked, form, hits): Whole<'_>, out: &mut Output) {
-    put_query(asked, form, out);
-    PutFields::new(out)
-        .nonzero(&asked.phase)
-        .flag(asked.is_refused)
-        .with(!hits.is_empty(), |out| out.list(hits, RecordedHit::put))
-        .option(&form.name);
-}
-
-/// Tells each query by an earlier one, as format 2 does.
-struct Teller<'a> {
-    earlier: &'a Questions,
-    own: &'a Questions,
+/// Writes each query against the best base that it finds.
+struct Encoder<'a> {
+    earlier: &'a QueryLog,
+    own: &'a QueryLog,
     cursor: Cursor,
     /// The numbers of those that were written whole.
     kinds: Vec<usize>,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> Encoder<'a> {
     /// Of this tick's queries, the first `done` can be bases.
     #[inline]
-    fn base(&self, done: usize, number: usize) -> Option<Whole<'a>> {
-        match number.checked_sub(self.earlier.asked.len()) {
+    fn base(&self, done: usize, number: usize) -> Option<Logged<'a>> {
+        match number.checked_sub(self.earlier.entries.len()) {
             None => self.earlier.get(number),
             Some(index) => self.own.get(index).filter(|_| index < done),
         }
@@ -161,48 +141,48 @@ impl<'a> Teller<'a> {
 
     /// A base of the same form: the unit's own, if that is near.
     #[inline]
-    fn find_base(&self, done: usize, asked: &Question, form: &Form) -> Option<usize> {
+    fn find_base(&self, done: usize, entry: &Entry, form: &Form) -> Option<usize> {
         let is_like = |number: &usize| self.base(done, *number).is_some_and(|base| base.1 == form);
         let nearby = NEARBY.iter().filter_map(|&by| self.cursor.due.checked_add_signed(by));
-        let earlier = &self.earlier.asked;
+        let earlier = &self.earlier.entries;
         nearby
-            .filter(|&number| earlier.get(number).is_some_and(|base| base.caster == asked.caster))
+            .filter(|&number| earlier.get(number).is_some_and(|base| base.caster == entry.caster))
             .find(is_like)
             .or_else(|| Some(self.cursor.default_base(done)).filter(is_like))
             .or_else(|| self.kinds.iter().rev().take(KINDS).copied().find(is_like))
     }
 
-    fn put(&mut self, index: usize, (asked, form, hits): Whole<'_>, out: &mut Output) {
-        let (like, cursor) = (self.find_base(index, asked, form), &self.cursor);
+    fn put(&mut self, index: usize, (entry, form, hits): Logged<'_>, out: &mut Output) {
+        let (like, cursor) = (self.find_base(index, entry, form), &self.cursor);
         let default = cursor.default_base(index);
         let number = like.unwrap_or(default);
         let base = self.base(index, number);
-        let (old, known) = (like.and(base).map_or(asked, |base| base.0), base.map(|base| base.2));
-        let borrows = !hits.is_empty() && cursor.may_lend(number) && known == Some(hits);
-        let has_contacts = !borrows && hits.iter().any(|hit| hit.contact.is_some());
-        let (caster, phases) = (asked.caster.map_or(0, UnitId::get), asked.phase - cursor.phase);
+        let (old, known) = (like.and(base).map_or(entry, |base| base.0), base.map(|base| base.2));
+        let reuses_hits = !hits.is_empty() && cursor.may_reuse(number) && known == Some(hits);
+        let has_contacts = !reuses_hits && hits.iter().any(|hit| hit.contact.is_some());
+        let (caster, phases) = (entry.caster.map_or(0, UnitId::get), entry.phase - cursor.phase);
         PutFields::new(out)
             .with(number != default, |out| out.step(default as u64, number as u64))
             .with(like.is_none(), |out| {
-                put_query(asked, form, out);
+                Query { caster: entry.caster, offset: entry.offset, ..form.query.clone() }.put(out);
                 PutFields::new(out).option(&form.name);
             })
-            .with(asked.caster != old.caster, |out| out.step(cursor.caster, caster))
-            .nonzero(&offset(old.offset, asked.offset))
-            .flag(borrows)
-            .with(!borrows && !hits.is_empty(), |out| {
+            .with(entry.caster != old.caster, |out| out.step(cursor.caster, caster))
+            .nonzero(&offset(old.offset, entry.offset))
+            .flag(&reuses_hits)
+            .with(!reuses_hits && !hits.is_empty(), |out| {
                 put_hits(caster, hits, known.unwrap_or_default(), out);
             })
-            .flag(phases == 1)
+            .flag(&(phases == 1))
             .with(phases > 1, |out| phases.put(out))
-            .flag(asked.is_refused)
+            .flag(&entry.is_refused)
             .with(has_contacts, |out| {
                 hits.iter().flat_map(|hit| hit.contact).for_each(|own| own.put(out));
             });
         if like.is_none() {
-            self.kinds.push(self.earlier.asked.len() + index);
+            self.kinds.push(self.earlier.entries.len() + index);
         }
-        self.cursor.advance(number, borrows, asked.caster, asked.phase);
+        self.cursor.advance(number, reuses_hits, entry.caster, entry.phase);
     }
 }
 

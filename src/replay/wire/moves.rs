@@ -1,5 +1,5 @@
-//! Format 2's moves. Armies march in the same order from tick to tick, and mostly straight on, so
-//! a move is told by where the replay last put its unit, how that moved, and which unit came next.
+//! Moves. Armies march in the same order from tick to tick, and mostly straight on, so
+//! a move is predicted from its unit's last position and motion, and from which unit came next.
 
 use alloc::vec::Vec;
 
@@ -58,15 +58,15 @@ fn hash(id: UnitId) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// What a keyframe keeps of [`Motions`], beside the units' positions.
+/// What a keyframe keeps of [`MoveTracker`], beside the units' positions.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Habits {
+pub(crate) struct Predictions {
     latest: u64,
     /// By id: each motion and next unit that is not as a new unit's.
     units: Vec<(UnitId, Vec2, UnitId)>,
 }
 
-impl Wire for Habits {
+impl Wire for Predictions {
     fn put(&self, out: &mut Output) {
         self.latest.put(out);
         let mut before = 0;
@@ -89,7 +89,7 @@ impl Wire for Habits {
 
 /// What writer and reader both remember of the moves so far.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Motions {
+pub(super) struct MoveTracker {
     tracks: Vec<Track>,
     by_id: HashTable<usize>,
     /// The id of the unit that moved last, and where its track was.
@@ -100,29 +100,33 @@ pub(super) struct Motions {
     run: Option<usize>,
 }
 
-impl Motions {
+impl MoveTracker {
     pub(super) fn new(
         units: impl ExactSizeIterator<Item = (UnitId, Vec2)>,
-        habits: &Habits,
+        predictions: &Predictions,
     ) -> Result<Self, Error> {
         let (tracks, by_id) =
             (Vec::with_capacity(units.len()), HashTable::with_capacity(units.len()));
-        let mut motions = Self { tracks, by_id, latest: habits.latest, ..Self::default() };
-        units.for_each(|(id, position)| motions.add(id, position));
-        for &(id, motion, next) in &habits.units {
-            let index = motions.expect(id)?;
-            (motions.tracks[index].motion, motions.tracks[index].next) = (motion, next);
+        let mut tracker = Self { tracks, by_id, latest: predictions.latest, ..Self::default() };
+        units.for_each(|(id, position)| tracker.add(id, position));
+        for &(id, motion, next) in &predictions.units {
+            let index = tracker.expect(id)?;
+            (tracker.tracks[index].motion, tracker.tracks[index].next) = (motion, next);
         }
-        Ok(motions)
+        Ok(tracker)
     }
 
     /// For these units, which ascend.
-    pub(super) fn habits(&self, units: impl Iterator<Item = UnitId>) -> Habits {
+    pub(super) fn predictions(&self, units: impl Iterator<Item = UnitId>) -> Predictions {
         let tracks = units.filter_map(|id| Some(&self.tracks[self.find(id)?]));
         let unusual =
             tracks.filter(|own| own.motion != Vec2::ZERO || own.next != successor(own.id));
         let units = unusual.map(|own| (own.id, own.motion, own.next)).collect();
-        Habits { latest: self.latest, units }
+        Predictions { latest: self.latest, units }
+    }
+
+    pub(super) const fn len(&self) -> usize {
+        self.tracks.len()
     }
 
     /// Each tick is a round.

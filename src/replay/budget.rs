@@ -1,0 +1,148 @@
+//! How much work and memory checking a replay may take.
+
+use super::{Error, ErrorKind};
+use crate::sim::{Sim, TaskState};
+use crate::world::Query;
+
+/// The most that checking one replay may take. It is counted and not timed, so a file gets the same
+/// answer on every run. A replay that passes it is refused with [`ErrorKind::OverBudget`].
+///
+/// One unit of work is about one candidate that an index proposes, or 10 ns on a desktop. The
+/// defaults are well above 10,000 units for an hour, and 100,000 units in a tick. A server that
+/// knows its game should give it less.
+///
+/// ```
+/// use hitlock::replay::{Budget, ErrorKind, verify_within};
+/// # use hitlock::replay::{Options, Recorder};
+/// # let replay = Recorder::new(Vec::new(), &hitlock::Sim::default(), Options::new())?.finish()?;
+///
+/// let found = verify_within(&replay[..], Budget::new().with_total_work(1));
+/// assert_eq!(found.error().map(|error| error.kind()), Some(ErrorKind::OverBudget));
+/// # Ok::<(), hitlock::replay::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    tick_work: u64,
+    total_work: u64,
+    work_per_byte: u64,
+    memory_bytes: u64,
+}
+
+impl Budget {
+    /// No limits, for a replay that you trust.
+    pub const UNLIMITED: Self = Self {
+        tick_work: u64::MAX,
+        total_work: u64::MAX,
+        work_per_byte: u64::MAX,
+        memory_bytes: u64::MAX,
+    };
+
+    /// The defaults: 2 × 10^8 units of work in a tick, 10^12 in all, 10^5 for each byte, and 1 GiB.
+    pub const fn new() -> Self {
+        Self {
+            tick_work: 200_000_000,
+            total_work: 1_000_000_000_000,
+            work_per_byte: 100_000,
+            memory_bytes: 1 << 30,
+        }
+    }
+
+    /// The most work in one tick. A step's contacts and events take about 4 bytes for each unit of it.
+    #[must_use]
+    pub const fn with_tick_work(self, tick_work: u64) -> Self {
+        Self { tick_work, ..self }
+    }
+
+    /// The most work in all ticks together.
+    #[must_use]
+    pub const fn with_total_work(self, total_work: u64) -> Self {
+        Self { total_work, ..self }
+    }
+
+    /// The most work for each byte that has been read, beyond that of one tick. So a small file
+    /// cannot take as long as a large one may.
+    #[must_use]
+    pub const fn with_work_per_byte(self, work_per_byte: u64) -> Self {
+        Self { work_per_byte, ..self }
+    }
+
+    /// The most memory for what is read: the state, the game's fields, the labels and a decoded
+    /// tick. It is an estimate, from their counts.
+    #[must_use]
+    pub const fn with_memory_bytes(self, memory_bytes: u64) -> Self {
+        Self { memory_bytes, ..self }
+    }
+
+    /// What one decoded message may take. Its lists grow by doubling, and some are copied.
+    pub(super) const fn message_bytes(self) -> u64 {
+        self.memory_bytes / 4
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// What has been spent of a budget.
+#[derive(Debug)]
+pub(super) struct Spending {
+    budget: Budget,
+    tick_work: u64,
+    total_work: u64,
+    bytes_read: u64,
+}
+
+impl Spending {
+    pub(super) const fn new(budget: Budget) -> Self {
+        Self { budget, tick_work: 0, total_work: 0, bytes_read: 0 }
+    }
+
+    /// `kept_bytes` is the memory that is held from tick to tick.
+    pub(super) fn begin_tick(&mut self, bytes_read: u64, kept_bytes: u64) -> Result<(), Error> {
+        (self.tick_work, self.bytes_read) = (0, bytes_read);
+        if kept_bytes > self.budget.memory_bytes { Err(too_large()) } else { Ok(()) }
+    }
+
+    /// Each limit on work, with what has been spent of it.
+    fn limits(&self) -> [(u64, u64, &'static str); 3] {
+        let Budget { tick_work, total_work, work_per_byte, .. } = self.budget;
+        let earned = work_per_byte.saturating_mul(self.bytes_read).saturating_add(tick_work);
+        [
+            (tick_work, self.tick_work, "in one tick"),
+            (total_work, self.total_work, "in all"),
+            (earned, self.total_work, "for a file of its size"),
+        ]
+    }
+
+    /// The work that this tick may still take.
+    pub(super) fn left(&self) -> u64 {
+        self.limits().iter().fold(u64::MAX, |left, own| left.min(own.0.saturating_sub(own.1)))
+    }
+
+    pub(super) fn spend(&mut self, work: u64) -> Result<(), Error> {
+        self.tick_work = self.tick_work.saturating_add(work);
+        self.total_work = self.total_work.saturating_add(work);
+        let passed = self.limits().into_iter().find(|(limit, spent, _)| spent > limit);
+        passed.map_or(Ok(()), |(limit, _, scope)| {
+            Err(over_budget(format_args!("more than {limit} units of work {scope}")))
+        })
+    }
+}
+
+/// About how much memory a state takes, with its index.
+pub(super) fn state_bytes(sim: &Sim) -> usize {
+    let excluded = |query: &Query| size_of_val(query.filter.excluded_units());
+    let tasks = sim.tasks().map(TaskState::task);
+    let tasks = tasks.map(|task| 1024 + excluded(&task.query) + task.burst().map_or(0, excluded));
+    512 * sim.world.len() + tasks.sum::<usize>() + 128 * sim.marks().len()
+}
+
+pub(super) fn too_large() -> Error {
+    over_budget(format_args!("more memory than is allowed"))
+}
+
+fn over_budget(why: core::fmt::Arguments<'_>) -> Error {
+    Error::new(ErrorKind::OverBudget, alloc::format!("over budget: it takes {why}"))
+}
