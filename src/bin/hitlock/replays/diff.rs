@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use hitlock::replay::{self, Diff, Difference, Labels, Part, Side};
+use hitlock::replay::{self, Diff, Difference, Part, Side};
 use serde_json::{Value, json};
 
-use super::{difference_json, error_json, mismatch_json};
+use super::{Limits, difference_json, error_json, mismatch_json, open_within};
 use crate::failure::Failure;
 use crate::json::Stream;
-use crate::names::Names;
 use crate::output::{self, BAD, FAINT, GOOD, Out, PLAIN, STRONG};
 
 #[derive(clap::Args)]
@@ -21,6 +20,8 @@ pub struct Args {
     /// Print JSON in place of text
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
@@ -28,13 +29,13 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     if paths == [Path::new("-"); 2] {
         return Err(Failure::unusable("only one replay can come from standard input"));
     }
-    let (mut a, mut b) = (super::open(&args.a)?, super::open(&args.b)?);
-    let diff = replay::diff(&mut a, &mut b);
+    let open = |path| open_within(path, args.limits.budget());
+    let diff = replay::diff(&mut open(&args.a)?, &mut open(&args.b)?);
     let sides = [(paths[0], diff.left()), (paths[1], diff.right())];
     if args.json {
         print_json(out, &diff, sides)?
     } else {
-        print_text(out, &diff, sides, (a.format().min(b.format()) == 1).then(|| a.labels()))?
+        print_text(out, &diff, sides)?
     }
     out.flush()?;
     let mut errors = sides.iter().filter_map(|(path, side)| Some((path, side.error()?)));
@@ -46,7 +47,7 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     }
     match diff.tick() {
         Some(tick) => Err(Failure::mismatch(format!("the replays part at tick {tick}"))),
-        None if diff.is_same() => Ok(()),
+        None if diff.agrees() => Ok(()),
         None => Err(Failure::mismatch("the replays differ")),
     }
 }
@@ -56,6 +57,7 @@ type Sides<'a> = [(&'a Path, &'a Side); 2];
 fn print_json(out: &mut Out, diff: &Diff, sides: Sides<'_>) -> io::Result<()> {
     let mut stream = Stream::default();
     stream.field(out, "same", &diff.is_same().into())?;
+    stream.field(out, "agree", &diff.agrees().into())?;
     stream.field(out, "tick", &diff.tick().into())?;
     stream.list(out, "differences")?;
     for difference in diff.differences() {
@@ -77,26 +79,35 @@ fn side_json(path: &Path, side: &Side) -> Value {
     })
 }
 
-/// `labels` are for format 1, whose differences carry no names.
-fn print_text(
-    out: &mut Out,
-    diff: &Diff,
-    sides: Sides<'_>,
-    labels: Option<&Labels>,
-) -> io::Result<()> {
-    match (diff.tick(), common_ticks(diff)) {
-        (Some(tick), _) => out.line(BAD, format!("The replays part at tick {tick}."))?,
-        (None, Some((first, last))) => {
-            out.line(GOOD, format!("The replays agree from tick {first} to tick {last}."))?;
+fn print_text(out: &mut Out, diff: &Diff, sides: Sides<'_>) -> io::Result<()> {
+    let ticks =
+        diff.common_ticks().map(|own| format!("from tick {} to tick {}", own.start(), own.end()));
+    let has_error = sides.iter().any(|(_, side)| side.error().is_some());
+    let has_headers = diff.differences().iter().any(|own| own.part() == Part::Header);
+    let verdict = match (diff.tick(), ticks) {
+        (Some(tick), _) => format!("The replays part at tick {tick}."),
+        (None, None) => "The replays have no tick in common.".into(),
+        (None, Some(ticks)) if has_headers => {
+            format!("The replays differ in their headers, though not {ticks}.")
         }
-        (None, None) => out.line(PLAIN, "The replays have no tick in common.")?,
-    }
+        (None, Some(ticks)) if has_error => {
+            format!("The replays can be compared only {ticks}, where nothing differs.")
+        }
+        (None, Some(ticks)) => format!("The replays agree {ticks}."),
+    };
+    out.line(if diff.agrees() { GOOD } else { BAD }, verdict)?;
     for difference in diff.differences() {
         out.line(PLAIN, "")?;
-        out.line(
-            STRONG,
-            labels.map_or_else(|| sentence(difference), |own| title(difference, own)),
-        )?;
+        match difference.part() {
+            Part::Length => out.line(
+                PLAIN,
+                format!(
+                    "One has ticks that the other lacks. Their {}:",
+                    difference.field().replace('_', " ")
+                ),
+            )?,
+            _ => out.line(STRONG, sentence(difference))?,
+        }
         for ((path, _), value) in sides.iter().zip([difference.left(), difference.right()]) {
             out.line(PLAIN, format!("  {}: {value}", path.display()))?;
         }
@@ -115,11 +126,6 @@ fn print_text(
     advice(diff, tick).map_or(Ok(()), |advice| out.line(FAINT, advice))
 }
 
-fn common_ticks(diff: &Diff) -> Option<(u64, u64)> {
-    let (a, b) = (diff.left().ticks()?, diff.right().ticks()?);
-    Some((*a.start().max(b.start()), *a.end().min(b.end()))).filter(|(first, last)| first <= last)
-}
-
 /// As `tick 120, creep 480, hp: 61 against 60`. Long values are left to the lines below it.
 fn sentence(difference: &Difference) -> String {
     let (whole, values) =
@@ -127,27 +133,13 @@ fn sentence(difference: &Difference) -> String {
     whole.strip_suffix(&values).filter(|_| values.len() > 72).unwrap_or(&whole).into()
 }
 
-/// As `tick 4, task bolt, creep 7: events[0].time`.
-fn title(difference: &Difference, labels: &Labels) -> String {
-    if matches!(difference.part(), Part::Header | Part::Length) {
-        return difference.field().into();
-    }
-    let task = difference.task().map(|id| format!(", task {}", labels.task_label(id)));
-    let unit = difference.unit().map(|id| match labels.unit(id) {
-        Some(name) => format!(", unit {id} ({name})"),
-        None => format!(", unit {id}"),
-    });
-    let [task, unit] = [task, unit].map(Option::unwrap_or_default);
-    format!("tick {}{task}{unit}: {}", difference.tick(), difference.field())
-}
-
 fn advice(diff: &Diff, tick: u64) -> Option<String> {
     let find = |part| diff.differences().iter().find(|difference| difference.part() == part);
     if find(Part::Checksum).is_none() {
         let is_the_game = diff.differences().len() == 1 && find(Part::GameChecksum).is_some();
         return is_the_game.then(|| {
-            "Only the game's own state differs. To name the field, report it with `end_tick_with` \
-             (rules 2), at a level that stores state."
+            "Only the game's own state differs. To name the field, report it with `end_tick_with`, \
+             at a level that stores state."
                 .into()
         });
     }

@@ -11,8 +11,6 @@ use hitlock::{Command, Event, Hits, Sim};
 use crate::failure::Failure;
 use crate::save::Kind;
 
-const LEVELS: [Level; 3] = [Level::Checksums, Level::Keyframes, Level::Changes];
-
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
@@ -25,12 +23,8 @@ pub struct Args {
 }
 
 fn level() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(LEVELS.map(Level::as_str)).map(|word| {
-        LEVELS
-            .into_iter()
-            .find(|level| word.eq_ignore_ascii_case(level.as_str()))
-            .unwrap_or_default()
-    })
+    let words = PossibleValuesParser::new(Level::ALL.iter().map(|level| level.as_str()));
+    words.try_map(|word| word.to_ascii_lowercase().parse::<Level>())
 }
 
 pub struct Recording<'a> {

@@ -12,11 +12,11 @@ use std::sync::mpsc;
 use std::time::Instant;
 use std::{fs, io, thread};
 
-use hitlock::replay;
+use hitlock::replay::{self, Budget};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::files::Shard;
-use self::report::{Outcome, Status, Tally};
+use self::report::{Outcome, Status};
 use crate::failure::Failure;
 use crate::output::{Out, PLAIN, count};
 use crate::save::Kind;
@@ -38,6 +38,8 @@ pub struct Args {
     /// Verify only the Kth of N shares of the replays, from 1/N to N/N
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    limits: super::Limits,
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
@@ -48,27 +50,28 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     }
     let paths = files::list(&args.replays, args.shard)?;
     let jobs = args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
-    let outcomes = verify_all(&paths, jobs, |outcome| {
+    let outcomes = verify_all(&paths, jobs, args.limits.budget(), |outcome| {
         if args.json { Ok(()) } else { outcome.print(out).and_then(|()| out.flush()) }
     })?;
-    let tally = Tally::of(&outcomes);
     if args.json {
         report::json(out, &outcomes)?
     } else {
-        out.line(PLAIN, &tally)?
+        out.line(PLAIN, report::summary(&outcomes))?
     }
     if let Some(path) = &args.junit {
         report::save_junit(path, &outcomes)?;
     }
-    let first = |status| outcomes.iter().find(|outcome| outcome.status() == status);
-    let sum_up = |outcome: &Outcome, number: usize| {
-        let more = (number > 1).then(|| format!(" (and {})", count(number as u64 - 1, "other")));
-        format!("{}: {}{}", outcome.path.display(), outcome.text(), more.unwrap_or_default())
+    let Some(worst) = outcomes.iter().rev().max_by_key(|outcome| outcome.status()) else {
+        return Ok(());
     };
-    match (first(Status::Unreadable), first(Status::Mismatch)) {
-        (Some(outcome), _) => Err(Failure::unusable(sum_up(outcome, tally.unreadable))),
-        (None, Some(outcome)) => Err(Failure::mismatch(sum_up(outcome, tally.mismatched))),
-        (None, None) => Ok(()),
+    let others = report::tally(&outcomes, worst.status()) as u64 - 1;
+    let more = (others > 0).then(|| format!(" (and {})", count(others, "other")));
+    let message = format!("{}: {}{}", worst.path.display(), worst.text(), more.unwrap_or_default());
+    match worst.status() {
+        Status::Ok => Ok(()),
+        Status::Mismatch => Err(Failure::mismatch(message)),
+        Status::OverBudget => Err(Failure::over_budget(message)),
+        Status::Unreadable => Err(Failure::unusable(message)),
     }
 }
 
@@ -76,6 +79,7 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
 fn verify_all(
     paths: &[PathBuf],
     jobs: usize,
+    budget: Budget,
     mut show: impl FnMut(&Outcome) -> io::Result<()>,
 ) -> Result<Vec<Outcome>, Failure> {
     let (bar, next) = (&progress_bar(paths), &AtomicUsize::new(0));
@@ -86,7 +90,9 @@ fn verify_all(
             let started = thread::Builder::new().spawn_scoped(scope, move || {
                 let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 let mut work = places.map_while(|place| Some((place, paths.get(place)?)));
-                work.try_for_each(|(place, path)| sender.send((place, verify(path, bar))).ok())
+                work.try_for_each(|(place, path)| {
+                    sender.send((place, verify(path, budget, bar))).ok()
+                })
             });
             match started {
                 Err(error) if job == 0 => {
@@ -110,9 +116,9 @@ fn verify_all(
     })
 }
 
-fn verify(path: &Path, bar: &ProgressBar) -> Outcome {
+fn verify(path: &Path, budget: Budget, bar: &ProgressBar) -> Outcome {
     let start = Instant::now();
-    let found = super::bytes(path).map(|bytes| replay::verify(bar.wrap_read(bytes)));
+    let found = super::bytes(path).map(|bytes| replay::verify_within(bar.wrap_read(bytes), budget));
     Outcome { path: path.into(), found, time: start.elapsed() }
 }
 

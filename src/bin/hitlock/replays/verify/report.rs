@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fmt, fs, io};
+use std::{fs, io};
 
-use hitlock::replay::{Difference, Error, Verification};
+use hitlock::replay::{Difference, Error, ErrorKind, Verification};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -19,12 +19,22 @@ pub struct Outcome {
     pub time: Duration,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// The last that any replay has gives the exit code.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Ok,
     Mismatch,
+    OverBudget,
     Unreadable,
 }
+
+/// What each is counted as.
+const COUNTS: [(Status, &str); 4] = [
+    (Status::Ok, "ok"),
+    (Status::Mismatch, "mismatched"),
+    (Status::Unreadable, "unreadable"),
+    (Status::OverBudget, "over_budget"),
+];
 
 impl Outcome {
     fn error(&self) -> Option<&Error> {
@@ -41,6 +51,7 @@ impl Outcome {
 
     pub fn status(&self) -> Status {
         match (self.error(), self.mismatch()) {
+            (Some(error), _) if error.kind() == ErrorKind::OverBudget => Status::OverBudget,
             (Some(_), _) => Status::Unreadable,
             (None, Some(_)) => Status::Mismatch,
             (None, None) => Status::Ok,
@@ -98,7 +109,7 @@ impl Outcome {
         let element = match self.status() {
             Status::Ok => return format!("{open}/>\n"),
             Status::Mismatch => "failure",
-            Status::Unreadable => "error",
+            Status::OverBudget | Status::Unreadable => "error",
         };
         let (kind, text) = (self.word(), xml(&self.text()));
         format!(
@@ -115,46 +126,34 @@ fn desync(mismatch: &Difference) -> String {
     format!("desync at tick {tick}{task}{unit}, {field}: recorded {recorded}, computed {computed}")
 }
 
-pub struct Tally {
-    total: usize,
-    ok: usize,
-    pub mismatched: usize,
-    pub unreadable: usize,
+pub fn tally(outcomes: &[Outcome], status: Status) -> usize {
+    outcomes.iter().filter(|outcome| outcome.status() == status).count()
 }
 
-impl Tally {
-    pub fn of(outcomes: &[Outcome]) -> Self {
-        let [ok, mismatched, unreadable] = [Status::Ok, Status::Mismatch, Status::Unreadable]
-            .map(|status| outcomes.iter().filter(|outcome| outcome.status() == status).count());
-        Self { total: outcomes.len(), ok, mismatched, unreadable }
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} ok", count(self.total as u64, "replay"), self.ok)?;
-        let others = [(self.mismatched, "mismatched"), (self.unreadable, "unreadable")];
-        let mut others = others.into_iter().filter(|&(number, _)| number > 0);
-        others.try_for_each(|(number, word)| write!(f, ", {number} {word}"))
-    }
+pub fn summary(outcomes: &[Outcome]) -> String {
+    let counts = COUNTS.iter().filter_map(|&(status, key)| {
+        let number = tally(outcomes, status);
+        (number > 0 || status == Status::Ok).then(|| format!("{number} {}", key.replace('_', " ")))
+    });
+    format!("{}: {}", count(outcomes.len() as u64, "replay"), Vec::from_iter(counts).join(", "))
 }
 
 pub fn json(out: &mut Out, outcomes: &[Outcome]) -> io::Result<()> {
-    let (mut stream, tally) = (Stream::default(), Tally::of(outcomes));
+    let mut stream = Stream::default();
     stream.list(out, "replays")?;
     outcomes.iter().try_for_each(|outcome| stream.entry(out, &outcome.json()))?;
-    stream.field(out, "ok", &tally.ok.into())?;
-    stream.field(out, "mismatched", &tally.mismatched.into())?;
-    stream.field(out, "unreadable", &tally.unreadable.into())?;
+    for (status, key) in COUNTS {
+        stream.field(out, key, &tally(outcomes, status).into())?;
+    }
     stream.end(out)
 }
 
 pub fn save_junit(path: &Path, outcomes: &[Outcome]) -> Result<(), Failure> {
-    let Tally { total, mismatched, unreadable, .. } = Tally::of(outcomes);
+    let (total, failures) = (outcomes.len(), tally(outcomes, Status::Mismatch));
+    let errors = total - failures - tally(outcomes, Status::Ok);
     let time = outcomes.iter().map(|outcome| outcome.time).sum::<Duration>().as_secs_f64();
-    let counts = format!(
-        r#"tests="{total}" failures="{mismatched}" errors="{unreadable}" time="{time:.3}""#
-    );
+    let counts =
+        format!(r#"tests="{total}" failures="{failures}" errors="{errors}" time="{time:.3}""#);
     let cases: String = outcomes.iter().map(Outcome::junit).collect();
     let text = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  \
