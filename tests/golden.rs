@@ -40,9 +40,14 @@ fn assert_fault(copy: &TempDir, words: &str) {
 }
 
 #[test]
-fn every_file_verifies_and_is_made_again_byte_for_byte() {
+fn every_file_verifies_and_is_played_again_to_the_same_events_and_checksums() {
     let report = golden::check(&folder()).unwrap();
     assert_eq!(report.faults, [""; 0]);
+    assert_eq!(
+        format!("{:016x}", report.digest),
+        "8d458e62549e43fe",
+        "the writer's bytes have changed"
+    );
     assert!(report.files >= 41, "golden files are never removed");
     assert!(paths().map(|path| path.metadata().unwrap().len()).sum::<u64>() < 2_000_000);
 }
@@ -119,25 +124,6 @@ fn each_case_of_the_corrections_tells_the_rules_apart() {
 }
 
 #[test]
-fn remaking_writes_all_unreleased_files_or_none_and_no_other() {
-    let names = ["rng.txt", "rules-2/sight.checksums.hlr", "rules-2/walls.world.hlr"];
-    let copy = copy_of(&[&names[..], &["rules-2/sight.toml", "rules-2/walls.toml"]].concat());
-    let paths = names.map(|name| copy.path().join(name));
-    let read = || paths.each_ref().map(|path| fs::read(path).unwrap());
-    let [_, sight, walls] = read();
-    paths.iter().for_each(|path| fs::write(path, "").unwrap());
-
-    let scene = copy.path().join("rules-2/walls.toml");
-    edit(&scene, "expect = [7, 100]", "expect = [7.01, 100]");
-    assert!(golden::remake(copy.path()).unwrap_err().to_string().contains("unit 11 ended"));
-    assert!(read().iter().all(Vec::is_empty));
-
-    edit(&scene, "expect = [7.01, 100]", "expect = [7, 100]");
-    assert_eq!(golden::remake(copy.path()).unwrap(), paths[1..]);
-    assert_eq!(read(), [Vec::new(), sight, walls]);
-}
-
-#[test]
 fn a_change_of_one_ulp_is_caught() {
     for file in ["auras.changes.hlr", "auras.6.hls"] {
         let copy = copy_of(&["auras.toml", file]);
@@ -166,9 +152,11 @@ fn adding_never_replaces_a_file_or_records_a_wrong_answer() {
     let copy = copy_of(&["auras.toml"]);
     let (first, second) = (copy.path().join("auras.changes.hlr"), copy.path().join("auras.2.hls"));
     golden::add(&first).unwrap();
+    let added = fs::read(&first).unwrap();
+    assert_eq!(Reader::new(&added[..]).unwrap().rules(), Rules::V1);
     edit(&copy.path().join("auras.toml"), "[[2, 6]]", "[[3, 6]]");
     assert!(golden::add(&first).unwrap_err().to_string().contains("never replaced"));
-    assert_eq!(fs::read(first).unwrap(), fs::read(folder().join("auras.changes.hlr")).unwrap());
+    assert_eq!(fs::read(first).unwrap(), added);
     assert!(golden::add(&second).unwrap_err().to_string().contains("task tripwire hit"));
     assert!(!second.exists());
 }

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 
-use hitlock::replay::{Labels, Level, Options, Recorder, WorldRecorder};
+use hitlock::replay::{
+    Labels, Level, Options, Playback, Reader, Recorder, Verification, WorldRecorder,
+};
 use hitlock::scene::Scene;
-use hitlock::{Event, Hits, Sim, Snapshot, TaskId};
+use hitlock::{Context, Event, Hits, Sim, Snapshot, Step, TaskId};
 
 use crate::handler::{Wounds, has_context};
 
@@ -38,9 +40,8 @@ pub fn record(scene: &Scene, level: Level) -> Result<Vec<u8>> {
         let commands = scene.commands(tick);
         if tick > 0 && has_context(scene) {
             inputs(tick).try_for_each(|(player, bytes)| recorder.input(player, &bytes))?;
-            recorder.step_with_context(&mut sim, commands, &mut events, |context| {
-                wounds.react(scene, tick, context)
-            })?;
+            let mut react = |context: &mut Context<'_>| wounds.react(scene, tick, context);
+            recorder.run(&mut sim, Step::new(commands).with_handler(&mut react), &mut events)?;
         } else if tick > 0 {
             recorder.step_with(&mut sim, commands, &mut events, |strike, _| {
                 wounds.decide(tick, strike)
@@ -49,11 +50,7 @@ pub fn record(scene: &Scene, level: Level) -> Result<Vec<u8>> {
         for entry in scene.queries() {
             _ = recorder.named_query(entry.name(), &sim, entry.query(), &mut hits);
         }
-        if has_context(scene) {
-            recorder.end_tick_with(Some(wounds.checksum()), &wounds.fields(tick))?;
-        } else {
-            recorder.end_tick(Some(wounds.checksum()))?;
-        }
+        recorder.end_tick_with(Some(wounds.checksum()), &wounds.fields(scene, tick))?;
     }
     Ok(recorder.finish()?)
 }
@@ -69,12 +66,30 @@ pub fn record_world(scene: &Scene) -> Result<Vec<u8>> {
         }
         if has_context(scene) {
             inputs(sim.tick()).try_for_each(|(player, bytes)| recorder.input(player, &bytes))?;
-            recorder.end_tick_with(sim.world(), None, &wounds.fields(sim.tick()))?;
-        } else {
-            recorder.end_tick(sim.world(), None)?;
         }
+        recorder.end_tick_with(sim.world(), None, &wounds.fields(scene, sim.tick()))?;
     }
     Ok(recorder.finish()?)
+}
+
+pub fn passed(found: &Verification) -> Result<()> {
+    found.error().map_or(Ok(()), |error| Err(error.clone()))?;
+    Ok(found.mismatch().map_or(Ok(()), |mismatch| Err(mismatch.to_string()))?)
+}
+
+/// Checks that the game, played again, has the state and the fields that a replay of it holds.
+pub fn play_back(scene: &Scene, replay: &[u8], is_world_only: bool) -> Result<()> {
+    let ((mut sim, mut wounds), mut playback) =
+        (play_until(scene, 0), Playback::new(Reader::new(replay)?));
+    while let Some(tick) = playback.next() {
+        wounds.step(scene, &mut sim);
+        let fields = wounds.fields(scene, tick.number());
+        match is_world_only {
+            true => playback.check_world(sim.world(), None, &fields),
+            false => playback.check(&sim, Some(wounds.checksum()), &fields),
+        };
+    }
+    passed(&playback.finish())
 }
 
 fn play_until(scene: &Scene, tick: u64) -> (Sim, Wounds) {
@@ -93,6 +108,9 @@ pub fn snapshot(scene: &Scene, tick: u64) -> Vec<u8> {
 pub fn join(scene: &Scene, bytes: &[u8]) -> Result<()> {
     let mut late = Sim::from(&Snapshot::from_bytes(bytes, scene.content())?);
     let (mut sim, mut wounds) = play_until(scene, late.tick());
+    if sim.checksum() != late.checksum() {
+        return Err("made again, it differs".into());
+    }
     while sim.tick() < scene.ticks() {
         let late_events = wounds.clone().step(scene, &mut late);
         if wounds.step(scene, &mut sim) != late_events || sim.checksum() != late.checksum() {

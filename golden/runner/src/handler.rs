@@ -8,7 +8,8 @@ use hitlock::{
     Vec2, fx,
 };
 
-/// Under rules 2 the handler has a context, and the game records its inputs and fields too.
+/// Whether the handler has a context, and the game records its inputs and fields too. The files of
+/// the first rules were made without.
 pub fn has_context(scene: &Scene) -> bool {
     scene.world().settings().rules() != Rules::V1
 }
@@ -58,8 +59,11 @@ impl Wounds {
     }
 
     /// A value of each kind, and fields that come and go.
-    pub fn fields(&self, tick: u64) -> GameFields {
+    pub fn fields(&self, scene: &Scene, tick: u64) -> GameFields {
         let mut fields = GameFields::new();
+        if !has_context(scene) {
+            return fields;
+        }
         for (&id, &wounds) in self.0.iter().filter(|(_, wounds)| **wounds > 0) {
             fields.unit(id).set("wounds", wounds as i64);
         }
@@ -77,7 +81,7 @@ impl Wounds {
             sim.step_with_context(commands, &mut events, |context| {
                 self.react(scene, tick, context)
             })
-            .expect("the rules have a context");
+            .expect("the handler never fails");
         } else {
             sim.step_with(commands, &mut events, |strike, _| self.decide(tick, strike));
         }

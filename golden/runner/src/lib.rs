@@ -8,7 +8,8 @@ mod tables;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hitlock::replay::{Level, verify};
+use hitlock::Rules;
+use hitlock::replay::{Level, Reader, diff, verify};
 use hitlock::scene::Scene;
 use twox_hash::XxHash3_64;
 
@@ -16,9 +17,6 @@ use crate::game::Result;
 
 const NAMES: &str = "name it SCENE.checksums.hlr, SCENE.keyframes.hlr, SCENE.changes.hlr, \
                      SCENE.world.hlr, SCENE.TICK.hls or TABLE.txt";
-
-/// The subfolder of the rules that may still change. Their release sets this to `None`.
-const UNRELEASED: Option<&str> = Some("rules-2");
 
 /// What checking a folder found.
 pub struct Report {
@@ -32,8 +30,12 @@ fn name_parts(path: &Path) -> Vec<&str> {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default().split('.').collect()
 }
 
+/// A scene in `rules-N` plays by those rules, and one outside by the first.
 fn scene_of(path: &Path) -> Result<Scene> {
-    Ok(Scene::load(path.with_file_name(name_parts(path)[0]).with_extension("toml"))?)
+    let folder = path.parent().map(name_parts).unwrap_or_default().concat();
+    let rules = Rules::try_from(folder.strip_prefix("rules-").map_or(Ok(1), str::parse::<u32>)?)?;
+    let text = fs::read(path.with_file_name(name_parts(path)[0]).with_extension("toml"))?;
+    Ok(Scene::parse_with_default_rules(text, rules)?)
 }
 
 /// The bytes that this machine makes for a file of this name.
@@ -50,25 +52,27 @@ pub fn make(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-/// Verifies a stored file, makes it again and compares.
+/// Makes a stored file again, and compares. The writer's format may be newer than the file's, so
+/// replays and snapshots are compared by what they hold.
 fn check_file(path: &Path, digest: &mut u64) -> Result<()> {
-    let stored = fs::read(path)?;
-    match name_parts(path)[..] {
-        [.., "hlr"] => {
-            let found = verify(&stored[..]);
-            found.error().map_or(Ok(()), |error| Err(error.clone()))?;
-            found.mismatch().map_or(Ok(()), |mismatch| Err(mismatch.to_string()))?;
-        }
-        [.., "hls"] => game::join(&scene_of(path)?, &stored)?,
-        _ => {}
-    }
-    let made = make(path)?;
+    let (stored, made) = (fs::read(path)?, make(path)?);
     *digest = XxHash3_64::oneshot_with_seed(*digest, &made);
-    if made != stored {
-        let offset = made.iter().zip(&stored).take_while(|(a, b)| a == b).count();
-        return Err(format!("made again, it differs from byte {offset} on").into());
+    match name_parts(path)[..] {
+        [_, level, "hlr"] => {
+            [&stored, &made].into_iter().try_for_each(|own| game::passed(&verify(&own[..])))?;
+            let found = diff(&mut Reader::new(&stored[..])?, &mut Reader::new(&made[..])?);
+            if let Some(difference) = found.differences().first() {
+                return Err(format!("made again, it differs: {difference}").into());
+            }
+            game::play_back(&scene_of(path)?, &stored, level == "world")
+        }
+        [.., "hls"] => [stored, made].iter().try_for_each(|own| game::join(&scene_of(path)?, own)),
+        _ if made != stored => {
+            let offset = made.iter().zip(&stored).take_while(|(a, b)| a == b).count();
+            Err(format!("made again, it differs from byte {offset} on").into())
+        }
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// What is in a folder and in its `rules-N` subfolders, in one order on every platform.
@@ -118,20 +122,4 @@ pub fn add(path: &Path) -> Result<()> {
         return Err("it exists, and golden files are never replaced".into());
     }
     Ok(fs::write(path, make(path)?)?)
-}
-
-/// Makes the files of the unreleased rules again, and gives those that changed. If one cannot be
-/// made, none is written.
-pub fn remake(folder: &Path) -> Result<Vec<PathBuf>> {
-    let unreleased = folder.join(UNRELEASED.ok_or("all rules have been released")?);
-    let mut changed = Vec::new();
-    for path in paths(&unreleased)? {
-        if matches!(name_parts(&path)[..], [.., "hlr" | "hls" | "txt"]) {
-            let made = make(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-            if made != fs::read(&path)? {
-                changed.push((path, made));
-            }
-        }
-    }
-    changed.into_iter().map(|(path, made)| Ok(fs::write(&path, made).map(|()| path)?)).collect()
 }

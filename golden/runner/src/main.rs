@@ -17,28 +17,15 @@ fn add(file: &str) -> Option<String> {
     hitlock_golden::add(Path::new(file)).err().map(|error| format!("{file}: {error}"))
 }
 
-fn remake(folder: &str) -> Vec<String> {
-    match hitlock_golden::remake(Path::new(folder)) {
-        Ok(changed) => {
-            changed.iter().for_each(|path| println!("changed {}", path.display()));
-            check(folder)
-        }
-        Err(error) => vec![format!("{folder}: {error}")],
-    }
-}
-
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let faults = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["check", folder] => check(folder),
-        ["remake", folder] => remake(folder),
         ["add", ref files @ ..] if !files.is_empty() => {
             files.iter().copied().filter_map(add).collect()
         }
         _ => {
-            eprintln!(
-                "usage: hitlock-golden check|remake FOLDER\n       hitlock-golden add FILE..."
-            );
+            eprintln!("usage: hitlock-golden check FOLDER\n       hitlock-golden add FILE...");
             return ExitCode::from(2);
         }
     };
