@@ -83,7 +83,7 @@ impl Crowd {
         tree.build(members);
         each_share(workers, pushes, |Worker { links, pairs, piled }, first, pushes| {
             pairs.clear();
-            for place in piled.drain(..) {
+            for place in piled.drain(..).take_while(|_| !world.meter.is_exhausted()) {
                 let mut neighbours = Neighbours::new(&members[place], pairs);
                 tree.search(&mut neighbours);
                 pushes[place - first] = Push::initial(world, neighbours);

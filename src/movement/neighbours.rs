@@ -54,18 +54,21 @@ pub(super) struct Neighbours<'a> {
     first: usize,
     /// The square of the least distance within which there are too many.
     pub(super) cut: i128,
+    /// How many it has been offered.
+    pub(super) offers: usize,
 }
 
 impl<'a> Neighbours<'a> {
     #[inline]
     pub(super) fn new(member: &'a Member, pairs: &'a mut Vec<Pair>) -> Self {
-        Self { member, first: pairs.len(), pairs, cut: i128::MAX }
+        Self { member, first: pairs.len(), pairs, cut: i128::MAX, offers: 0 }
     }
 
     /// None may be offered twice.
     #[inline(always)]
     pub(super) fn offer(&mut self, other: &Member) {
         let own = self.member;
+        self.offers += 1;
         let x = own.position.x.to_bits() - other.position.x.to_bits();
         let y = own.position.y.to_bits() - other.position.y.to_bits();
         let square = Vec2::from_bits(x, y).wide_square();

@@ -9,7 +9,7 @@ use super::neighbours::{Member, Neighbours, Pair};
 use super::way::root;
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
-use crate::world::World;
+use crate::world::{World, work};
 
 /// 2^-14. Two are parted by this much more than they overlap, so that a crowd comes to a full stop.
 const CLEARANCE: i64 = 1 << 18;
@@ -48,6 +48,7 @@ impl Push {
     #[inline]
     pub(super) fn initial(world: &World, mut neighbours: Neighbours<'_>) -> Self {
         let (pushers, member) = (neighbours.finish() as u32, neighbours.member);
+        world.meter.charge(neighbours.offers + work::LINK * pushers as usize);
         let by = match neighbours.cut {
             0 => scatter(world.get(member.slot).id()) * (member.radius + member.radius),
             _ => Vec2::ZERO,

@@ -13,7 +13,7 @@ use super::obstacle::Obstacle;
 use super::walls::Walls;
 use super::way::Way;
 use crate::math::{Fx, Vec2};
-use crate::world::Slot;
+use crate::world::{Meter, Slot, work};
 
 /// The gap that a placed unit is given: just over the default tolerance.
 pub(super) const PLACED_GAP: Fx = Fx::from_bits((1 << 12) + 16);
@@ -47,7 +47,8 @@ pub(super) struct Room {
 }
 
 /// What is sought, and the best so far. Points are from `centre`.
-struct Search {
+struct Goal<'a> {
+    meter: &'a Meter,
     centre: Vec2,
     range: Fx,
     favoured: Vec2,
@@ -83,7 +84,7 @@ impl Square {
     }
 }
 
-impl Search {
+impl Goal<'_> {
     fn is_in_map(&self, offset: Vec2) -> bool {
         let point = self.centre + offset;
         point.x.abs().max(point.y.abs()) <= Fx::LIMIT
@@ -127,8 +128,13 @@ impl Room {
             if (0..self.grown.len()).all(|wall| self.gap(wall, Vec2::ZERO) >= -ROUNDING) {
                 return Some(Spot { offset: Vec2::ZERO, is_tied: false });
             }
-            let mut search =
-                Search { centre, range: reach, favoured: favoured - centre, best: None };
+            let mut search = Goal {
+                meter: &walls.world.meter,
+                centre,
+                range: reach,
+                favoured: favoured - centre,
+                best: None,
+            };
             self.lists.clear();
             self.lists.extend(0..self.grown.len());
             self.visit(&mut search, Square { middle: Vec2::ZERO, half: reach.to_bits() }, 0, 0);
@@ -171,10 +177,11 @@ impl Room {
     }
 
     /// Searches a square, whose walls are among those in `lists` from `first` on.
-    fn visit(&mut self, search: &mut Search, square: Square, first: usize, depth: u32) {
-        if square.distance_square(Vec2::ZERO) > search.bound() {
+    fn visit(&mut self, search: &mut Goal<'_>, square: Square, first: usize, depth: u32) {
+        if square.distance_square(Vec2::ZERO) > search.bound() || search.meter.is_exhausted() {
             return;
         }
+        search.meter.charge(work::CORNERS * (self.lists.len() - first));
         let (own, reach) = (self.lists.len(), square.reach());
         let (mut least, mut most) = (reach, -reach);
         for at in first..own {
@@ -201,7 +208,7 @@ impl Room {
         self.lists.truncate(own);
     }
 
-    fn collect_curves(&mut self, search: &Search, square: Square, first: usize) {
+    fn collect_curves(&mut self, search: &Goal<'_>, square: Square, first: usize) {
         let mut curves = core::mem::take(&mut self.curves);
         curves.clear();
         curves.extend(Way::AXES.map(|normal| {
@@ -220,18 +227,23 @@ impl Room {
         self.curves = curves;
     }
 
-    fn try_curves(&self, search: &mut Search, square: Square, first: usize) {
+    fn try_curves(&self, search: &mut Goal<'_>, square: Square, first: usize) {
+        let meter = search.meter;
         let mut consider = |point: Vec2, owners: [Option<usize>; 2]| {
             if square.distance_square(point) == 0
                 && point.wide_square() <= search.bound()
                 && search.is_in_map(point)
-                && self.lists[first..].iter().all(|&wall| self.gap(wall, point) >= -ROUNDING)
+                && self.lists[first..]
+                    .iter()
+                    .inspect(|_| meter.charge(work::CORNERS))
+                    .all(|&wall| self.gap(wall, point) >= -ROUNDING)
                 && owners.into_iter().flatten().all(|wall| self.gap(wall, point) <= ROUNDING)
             {
                 search.offer(point);
             }
         };
-        for &(curve, owner) in &self.curves {
+        for &(curve, owner) in self.curves.iter().take_while(|_| !meter.is_exhausted()) {
+            meter.charge(work::CORNERS * self.curves.len());
             if owner.is_some() {
                 curve.nearest(|point| consider(point, [owner, None]));
             }

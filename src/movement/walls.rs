@@ -8,7 +8,7 @@ use super::pile::Pile;
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::{Pair, Separation};
 use crate::shape::{Bounds, Form, Hull, PlacedShape, Shape};
-use crate::world::{Among, Height, Slot, Tags, World};
+use crate::world::{Among, Height, Slot, Tags, World, work};
 
 /// What moves.
 #[derive(Clone, Copy, Debug)]
@@ -175,6 +175,7 @@ impl<'a> Walls<'a> {
         let (wall, own) = (self.world.hull(slot), self.figure.hull);
         let at = self.world.get(slot).position() - position;
         let radius = wall.radius + own.radius;
+        self.world.meter.charge(work::CORNERS * (wall.points.len() + own.points.len()));
         if let [centre] = *own.points {
             return Obstacle { corners: wall.points, at: at - centre, radius };
         }

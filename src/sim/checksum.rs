@@ -9,6 +9,7 @@ use twox_hash::XxHash3_64;
 use super::memory::{Mark, Owner};
 use super::projectile::Flight;
 use super::running::Progress;
+use super::shields::MarkBlock;
 use super::{Sim, Snapshot, Task, TaskState};
 use crate::fields::{self, Value};
 use crate::id::UnitId;
@@ -43,6 +44,14 @@ enum Table {
     Task = 3,
     Unit = 4,
     Progress = 5,
+}
+
+/// How many digests there are, and their sum.
+type Digests = (usize, u64);
+
+#[inline]
+fn add(digests: Digests, more: impl Iterator<Item = u64>) -> Digests {
+    more.fold(digests, |(count, sum), digest| (count + 1, sum.wrapping_add(digest)))
 }
 
 struct Record<const WORDS: usize> {
@@ -91,10 +100,9 @@ impl<const WORDS: usize> Record<WORDS> {
         XxHash3_64::oneshot(self.words[..self.len].as_flattened())
     }
 
-    /// How many digests there are, and their sum.
     #[inline]
-    fn set(&mut self, digests: impl ExactSizeIterator<Item = u64>) -> &mut Self {
-        self.word(digests.len() as u64).word(digests.fold(0, u64::wrapping_add))
+    fn set(&mut self, (count, sum): Digests) -> &mut Self {
+        self.word(count as u64).word(sum)
     }
 
     /// Each field that is later than rules 1 and in use.
@@ -142,7 +150,7 @@ impl<const WORDS: usize> Record<WORDS> {
     }
 
     fn ids(&mut self, ids: &[UnitId]) -> &mut Self {
-        self.set(ids.iter().map(|id| Record::<1>::new().word(id.get()).digest()))
+        self.set(add((0, 0), ids.iter().map(|id| Record::<1>::new().word(id.get()).digest())))
     }
 
     fn target_radius(&mut self, rule: TargetRadius) -> &mut Self {
@@ -242,7 +250,7 @@ pub(super) fn of_task(task: &Task) -> u64 {
     record.tagged_query(&task.query).tagged(Table::Task, task).digest()
 }
 
-fn of_task_state(state: &TaskState) -> u64 {
+pub(super) fn of_task_state(state: &TaskState) -> u64 {
     let mut record = Record::<PROGRESS>::new();
     record.word(state.id.get()).word(state.spec.digest).word(state.first_tick).word(state.hits);
     for unit in [state.caster, state.target] {
@@ -257,7 +265,7 @@ fn of_task_state(state: &TaskState) -> u64 {
     record.tagged(Table::Progress, &state.progress).digest()
 }
 
-fn of_mark(mark: &Mark) -> u64 {
+fn of_mark(mark: Mark) -> u64 {
     let (is_group, owner) = match mark.owner {
         Owner::Task(id) => (false, id.get()),
         Owner::Group(group) => (true, group),
@@ -265,21 +273,22 @@ fn of_mark(mark: &Mark) -> u64 {
     Record::<4>::new().word(is_group).word(owner).word(mark.unit.get()).word(mark.tick).digest()
 }
 
+fn of_marks(marks: &[Mark], blocks: impl Iterator<Item = MarkBlock>) -> Digests {
+    add((0, 0), marks.iter().copied().chain(blocks.flat_map(MarkBlock::marks)).map(of_mark))
+}
+
 fn of_state<'a>(
     (rules, tolerance, allies): (Rules, Fx, &Alliances),
     units: impl ExactSizeIterator<Item = Stored<'a>>,
     tick: u64,
-    tasks: &[TaskState],
-    marks: &[Mark],
+    tasks: Digests,
+    marks: Digests,
 ) -> u64 {
     let mut record = Record::<LONGEST>::new();
     allies
         .iter()
         .fold(record.word(rules.get()).word(tick).fx(tolerance), |record, &row| record.word(row));
-    record
-        .set(units.map(of_unit))
-        .set(tasks.iter().map(of_task_state))
-        .set(marks.iter().map(of_mark));
+    record.set(add((0, 0), units.map(of_unit))).set(tasks).set(marks);
     record.digest()
 }
 
@@ -287,7 +296,7 @@ impl World {
     /// A 64-bit digest of the units, alliances and settings, to compare between peers. It is the
     /// [checksum](Sim::checksum) of a new simulation of this world.
     pub fn checksum(&self) -> u64 {
-        of_state(self.parts(), self.stored(), 0, &[], &[])
+        of_state(self.parts(), self.stored(), 0, (0, 0), (0, 0))
     }
 
     fn parts(&self) -> (Rules, Fx, &Alliances) {
@@ -303,8 +312,8 @@ impl Sim {
             self.world.parts(),
             self.world.stored(),
             self.tick,
-            &self.tasks,
-            &self.memory.marks,
+            add(self.waiting.digests(), self.running.iter().map(of_task_state)),
+            of_marks(&self.memory.marks, self.memory.shields.blocks()),
         )
     }
 }
@@ -317,8 +326,8 @@ impl Snapshot {
             (world.rules, world.tolerance, &world.allies),
             world.stored(),
             self.tick,
-            &self.tasks,
-            &self.marks,
+            add((0, 0), self.tasks.iter().map(of_task_state)),
+            of_marks(&self.marks, self.shields.iter().copied()),
         )
     }
 }

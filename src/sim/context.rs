@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::waiting::Waiting;
 use super::{Decision, Strike, TaskState};
 use crate::error::Error;
 use crate::id::{TaskId, UnitId};
@@ -38,6 +39,7 @@ pub struct Context<'a> {
     pub(super) world: &'a mut World,
     pub(super) motions: &'a [Vec2],
     pub(super) tasks: &'a [TaskState],
+    pub(super) waiting: &'a Waiting,
     /// For each task, whether it has ended in this tick.
     pub(super) has_ended: &'a [bool],
     pub(super) acts: &'a mut Vec<Act>,
@@ -95,10 +97,11 @@ impl Context<'_> {
     /// # Errors
     /// If there is no such task, or it has ended.
     pub fn end_task(&mut self, task: TaskId) -> Result<(), Error> {
-        match self.tasks.binary_search_by_key(&task, TaskState::id) {
-            Ok(index) if !self.has_ended[index] => self.acts.push(Act::End(task)),
-            _ => return Err(Error::UnknownTask { id: task }),
+        let index = self.tasks.binary_search_by_key(&task, TaskState::id);
+        if !index.is_ok_and(|index| !self.has_ended[index]) && self.waiting.get(task).is_none() {
+            return Err(Error::UnknownTask { id: task });
         }
+        self.acts.push(Act::End(task));
         Ok(())
     }
 

@@ -4,7 +4,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::merge::merge_into;
 use super::scratch_map::ScratchMap;
+use super::shields::Shields;
 use crate::id::{TaskId, UnitId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,13 +49,16 @@ pub(super) struct Recall {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memory {
     /// By owner, then unit.
-    pub(crate) marks: Vec<Mark>,
+    pub(super) marks: Vec<Mark>,
+    /// In place of the marks that shielding tasks own.
+    pub(super) shields: Shields,
     /// This tick's, each with the one made before it through the same [`Recall`].
     new: Vec<(Mark, Option<u32>)>,
     /// Where in `new` the marks are that can be asked for.
     new_at: ScratchMap<usize>,
     has_forgotten: bool,
     released: Vec<UnitId>,
+    sorted: Vec<Mark>,
 }
 
 fn new_key(owner: Owner, unit: UnitId) -> [u64; 3] {
@@ -172,17 +177,9 @@ impl Memory {
     /// Moves the new marks into the list. Every [`Recall`] is then out of date.
     pub(super) fn merge(&mut self) {
         self.new_at.clear();
-        self.new.retain(|(mark, _)| mark.tick != 0);
-        self.new.sort_unstable_by_key(|(mark, _)| mark.key());
-        let mut old = self.marks.len();
-        self.marks.extend(self.new.iter().map(|&(mark, _)| mark));
-        while let Some((mark, _)) = self.new.pop() {
-            while old > 0 && self.marks[old - 1].key() > mark.key() {
-                self.marks[old + self.new.len()] = self.marks[old - 1];
-                old -= 1;
-            }
-            self.marks[old + self.new.len()] = mark;
-        }
+        self.sorted.extend(self.new.drain(..).map(|(mark, _)| mark).filter(|mark| mark.tick != 0));
+        self.sorted.sort_unstable_by_key(Mark::key);
+        merge_into(&mut self.marks, &mut self.sorted, Mark::key);
     }
 
     /// Takes the forgotten marks out of the list.

@@ -7,6 +7,7 @@ mod event;
 #[cfg(feature = "replay")]
 mod invariants;
 mod memory;
+mod merge;
 mod preview;
 mod projectile;
 mod reasons;
@@ -14,6 +15,7 @@ mod reasons;
 mod resume;
 mod running;
 mod scratch_map;
+mod shields;
 mod snapshot;
 mod state;
 mod step;
@@ -22,6 +24,7 @@ mod stroke;
 mod sync_test;
 mod task;
 mod tick;
+mod waiting;
 
 #[cfg(any(feature = "replay", feature = "scene", feature = "serde"))]
 pub(crate) use command::Action;

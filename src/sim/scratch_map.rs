@@ -8,7 +8,7 @@ pub(super) struct ScratchMap<V>(HashTable<([u64; 3], V)>);
 
 // Folded, since the table uses both the lowest and the highest bits.
 #[inline]
-fn hash(key: [u64; 3]) -> u64 {
+pub(super) fn hash(key: [u64; 3]) -> u64 {
     key.into_iter().fold(0x243f_6a88_85a3_08d3, |hash, word| {
         let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64
@@ -33,5 +33,17 @@ impl<V> ScratchMap<V> {
 
     pub(super) fn clear(&mut self) {
         self.0.clear();
+    }
+}
+
+impl ScratchMap<usize> {
+    /// Lowers a key's count by one, and removes the key at zero.
+    pub(super) fn count_down(&mut self, key: [u64; 3]) {
+        if let Ok(mut entry) = self.0.find_entry(hash(key), |entry| entry.0 == key) {
+            entry.get_mut().1 -= 1;
+            if entry.get().1 == 0 {
+                entry.remove();
+            }
+        }
     }
 }

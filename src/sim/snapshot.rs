@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::memory::Mark;
+use super::shields::MarkBlock;
 use super::{Sim, TaskState};
 use crate::world::WorldState;
 
@@ -21,8 +22,10 @@ use crate::world::WorldState;
 pub struct Snapshot {
     pub(crate) tick: u64,
     pub(crate) world: WorldState,
+    /// Running and waiting, by id.
     pub(crate) tasks: Vec<TaskState>,
-    pub(crate) marks: Vec<Mark>,
+    pub(super) marks: Vec<Mark>,
+    pub(super) shields: Vec<MarkBlock>,
 }
 
 impl Snapshot {
@@ -38,9 +41,8 @@ impl Snapshot {
 
     /// As [`Sim::marks`].
     #[cfg(feature = "replay")]
-    #[allow(dead_code)]
     pub(crate) fn marks(&self) -> alloc::borrow::Cow<'_, [Mark]> {
-        (&self.marks).into()
+        super::shields::all_marks(&self.marks, self.shields.iter().copied())
     }
 
     /// The tick that it was taken at.
@@ -54,7 +56,15 @@ impl Sim {
     pub fn save(&self, snapshot: &mut Snapshot) {
         snapshot.tick = self.tick;
         self.world.save_state(&mut snapshot.world);
-        snapshot.tasks.clone_from(&self.tasks);
+        let mut running = self.running.iter().peekable();
+        snapshot.tasks.clear();
+        for waiting in self.waiting.iter() {
+            let earlier = core::iter::from_fn(|| running.next_if(|state| state.id < waiting.id));
+            snapshot.tasks.extend(earlier.chain([waiting]).cloned());
+        }
+        snapshot.tasks.extend(running.cloned());
+        snapshot.shields.clear();
+        snapshot.shields.extend(self.memory.shields.blocks());
         snapshot.marks.clone_from(&self.memory.marks);
     }
 
@@ -67,14 +77,10 @@ impl Sim {
 
     /// Goes back, or forward, to a snapshot of this or any other simulation. Nothing else is needed.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        self.restores += 1;
-        self.load(snapshot);
-    }
-
-    pub(super) fn load(&mut self, snapshot: &Snapshot) {
         self.tick = snapshot.tick;
         self.world.restore_state(&snapshot.world);
-        self.tasks.clone_from(&snapshot.tasks);
+        self.load_tasks(&snapshot.tasks);
+        self.memory.shields.set_blocks(&snapshot.shields);
         self.memory.marks.clone_from(&snapshot.marks);
     }
 }

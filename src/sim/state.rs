@@ -3,10 +3,13 @@
 use alloc::vec::Vec;
 
 use super::TaskState;
-#[cfg(feature = "replay")]
-use super::memory::Mark;
 use super::memory::Memory;
+#[cfg(feature = "replay")]
+use super::memory::{Mark, Owner};
+#[cfg(feature = "replay")]
+use super::shields::all_marks;
 use super::tick::Scratch;
+use super::waiting::Waiting;
 use crate::id::TaskId;
 use crate::math::Fx;
 use crate::shape::PlacedShape;
@@ -34,11 +37,10 @@ use crate::world::World;
 pub struct Sim {
     pub(crate) world: World,
     pub(crate) tick: u64,
-    /// By id.
-    pub(crate) tasks: Vec<TaskState>,
-    pub(crate) memory: Memory,
-    /// How often it has been restored, which tells a recorder that it has left its track.
-    pub(crate) restores: u64,
+    /// The tasks that have acted, by id.
+    pub(super) running: Vec<TaskState>,
+    pub(super) waiting: Waiting,
+    pub(super) memory: Memory,
     pub(super) scratch: Scratch,
 }
 
@@ -58,14 +60,20 @@ impl Sim {
         self.tick
     }
 
-    /// The tasks that are running or waiting, by id.
+    /// The tasks that are running or waiting, by id. It allocates if any are waiting.
     pub fn tasks(&self) -> impl ExactSizeIterator<Item = &TaskState> + DoubleEndedIterator + Clone {
-        self.tasks.iter()
+        let is_mixed = self.waiting.iter().next().is_some();
+        let (plain, mixed) = self.running.split_at(if is_mixed { 0 } else { self.running.len() });
+        let mut mixed: Vec<_> = mixed.iter().chain(self.waiting.iter()).collect();
+        mixed.sort_by_key(|state| state.id);
+        (0..plain.len() + mixed.len())
+            .map(move |index| plain.get(index).unwrap_or_else(|| mixed[index]))
     }
 
     /// One task, if it is running or waiting.
     pub fn task(&self, id: TaskId) -> Option<&TaskState> {
-        self.tasks.binary_search_by_key(&id, TaskState::id).ok().map(|index| &self.tasks[index])
+        let index = self.running.binary_search_by_key(&id, TaskState::id);
+        index.map_or_else(|_| self.waiting.get(id), |index| self.running.get(index))
     }
 
     /// A task's shape as it stands now, for drawing. `None` if it has ended or its caster is gone.
@@ -80,13 +88,29 @@ impl Sim {
     /// All that the tasks remember, by owner and unit.
     #[cfg(feature = "replay")]
     pub(crate) fn marks(&self) -> alloc::borrow::Cow<'_, [Mark]> {
-        (&self.memory.marks).into()
+        all_marks(&self.memory.marks, self.memory.shields.blocks())
     }
 
     /// Replaces the tasks, which are by id, and their [marks](Self::marks). The tick must be set.
     #[cfg(feature = "replay")]
-    #[allow(dead_code)]
-    pub(crate) fn set_tasks(&mut self, tasks: Vec<TaskState>, marks: Vec<Mark>) {
-        (self.tasks, self.memory.marks) = (tasks, marks);
+    pub(crate) fn set_tasks(&mut self, tasks: Vec<TaskState>, mut marks: Vec<Mark>) {
+        self.load_tasks(&tasks);
+        self.memory.shields.set_blocks(&[]);
+        marks.retain(|mark| match mark.owner {
+            Owner::Task(id) if self.task(id).is_some_and(|state| state.task().shielding) => {
+                self.memory.shields.mark(id, mark.unit, mark.tick);
+                false
+            }
+            _ => true,
+        });
+        self.memory.marks = marks;
+    }
+
+    pub(super) fn load_tasks(&mut self, tasks: &[TaskState]) {
+        let is_waiting = |state: &&TaskState| state.first_tick > self.tick;
+        self.running.clear();
+        self.running.extend(tasks.iter().filter(|state| !is_waiting(state)).cloned());
+        self.waiting.clear();
+        self.waiting.extend(tasks.iter().filter(is_waiting).cloned());
     }
 }

@@ -103,7 +103,7 @@ impl Sim {
         let outcome = Tick::new(self, events, handler, explained).run(commands);
         if let Some(before) = before {
             if outcome.is_err() {
-                self.load(&before);
+                self.restore(&before);
                 events.clear();
             }
             self.scratch.before = Some(before);

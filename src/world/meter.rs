@@ -14,12 +14,15 @@ pub(crate) mod work {
     pub(crate) const CORNERS: usize = 8;
     /// A unit, in each tick.
     pub(crate) const UNIT: usize = 4;
+    /// A push between two units of a crowd.
+    pub(crate) const LINK: usize = 16;
     /// A command, or a task that acts, in each tick.
     pub(crate) const TASK: usize = 32;
     /// A task's memory of a unit, in each tick.
     pub(crate) const MARK: usize = 8;
-    /// A contact that is delivered.
-    pub(crate) const CONTACT: usize = 48;
+    /// A contact that is queued, and one that is delivered.
+    pub(crate) const QUEUED: usize = 12;
+    pub(crate) const CONTACT: usize = 40;
 }
 
 #[derive(Debug, Default)]

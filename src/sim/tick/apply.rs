@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::Tick;
 use super::motion::Order;
+use super::{Scratch, Tick};
 use crate::error::{Error, check_size, check_vector, require};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
@@ -57,6 +57,9 @@ impl Tick<'_> {
         steered.clear();
         self.scratch.moves.clear();
         self.scratch.roster.open(self.tasks);
+        while let Some(state) = self.waiting.take_due(self.number) {
+            self.scratch.roster.start(self.tasks, state);
+        }
         for (number, command) in commands.iter().enumerate() {
             if let Err(error) = self.apply(number, command) {
                 let (task, unit, reason) =
@@ -64,10 +67,13 @@ impl Tick<'_> {
                 self.events.push(Event::Refused { command: number, task, unit, reason, error });
             }
         }
+        self.wake_for_despawns();
         self.scratch.roster.close(self.tasks);
         if !self.scratch.despawns.gone.is_empty() {
             self.forget_despawned();
         }
+        self.waiting.extend(self.tasks.extract_if(.., |state| state.first_tick > self.number));
+        self.forget_shields(self.number);
         self.memory.sweep();
     }
 
@@ -86,7 +92,7 @@ impl Tick<'_> {
             Action::KnockBack(id, to) => self.order_move(id, to, Order::KnockBack(to))?,
             Action::Place(id, position, range) => self.place(id, position, range)?,
             Action::Start(id, ref spec) => {
-                if self.scratch.roster.find(self.tasks, id).is_some() {
+                if self.live_task(id).is_ok() {
                     return Err(Error::DuplicateTask { id });
                 }
                 if !spec.is_valid {
@@ -97,7 +103,10 @@ impl Tick<'_> {
                     .start(self.tasks, TaskState::new(id, spec.clone(), self.number));
                 self.scratch.despawns.started.push((id, number));
             }
-            Action::Stop(id) => self.stop(self.live_task(id)?),
+            Action::Stop(id) => {
+                let index = self.live_task(id)?;
+                self.stop(index);
+            }
             Action::Steer(id, velocity, homing) => {
                 let index = self.live_task(id)?;
                 self.steer(index, number, velocity, homing)?;
@@ -107,7 +116,11 @@ impl Tick<'_> {
         Ok(())
     }
 
-    fn live_task(&self, id: TaskId) -> Result<usize, Error> {
+    /// A task's index. One that waits joins the others, until the commands have been applied.
+    fn live_task(&mut self, id: TaskId) -> Result<usize, Error> {
+        if let Some(state) = self.waiting.take(id) {
+            self.scratch.roster.start(self.tasks, state);
+        }
         self.scratch.roster.find(self.tasks, id).ok_or(Error::UnknownTask { id })
     }
 
@@ -171,8 +184,18 @@ impl Tick<'_> {
             self.release(index, &recall, Fx::ZERO);
         }
         self.events.push(self.tasks[index].end(EndReason::Stopped, Fx::ZERO, None));
-        if let Some(group) = self.scratch.roster.stop(self.tasks, index) {
+        if let Some(group) = self.scratch.roster.stop(self.tasks, self.waiting, index) {
             self.memory.forget(Owner::Group(group), |_| true);
+        }
+    }
+
+    /// Lets the waiting tasks whose caster or target was despawned join the others.
+    fn wake_for_despawns(&mut self) {
+        let Scratch { despawns, roster, .. } = self.scratch;
+        if despawns.gone.iter().any(|gone| self.waiting.names(gone.unit)) {
+            let is_gone = |unit: Option<UnitId>| unit.and_then(|id| despawns.user_of(id)).is_some();
+            let has_lost_one = |state: &TaskState| is_gone(state.caster) || is_gone(state.target);
+            self.waiting.take_all(has_lost_one, |state| roster.start(self.tasks, state));
         }
     }
 
@@ -199,7 +222,9 @@ impl Tick<'_> {
                 (state.target, state.progress.lost_at) = (None, lost_at);
             }
         }
-        self.memory.marks.retain(|mark| self.scratch.despawns.user_of(mark.unit).is_none());
+        let is_gone = |unit| self.scratch.despawns.user_of(unit).is_some();
+        self.memory.marks.retain(|mark| !is_gone(mark.unit));
+        self.memory.shields.forget_units(is_gone);
     }
 
     fn release_despawned(&mut self, index: usize) {

@@ -1,7 +1,10 @@
 //! The overlap that goes off where a task ends.
 
-use super::Tick;
-use crate::math::Fx;
+use super::queue::{Pending, Role};
+use super::turn::Status;
+use super::{Scratch, Tick};
+use crate::math::{Fx, Vec2};
+use crate::narrow::Contact;
 use crate::sim::Event;
 use crate::sim::strike::Manner;
 use crate::world::{Query, Reason, Space, Stage};
@@ -22,29 +25,46 @@ impl Tick<'_> {
         let faction = state.task().query.filter.faction.or(self.scratch.turns[index].faction);
         // Its caster may be gone.
         query.filter.faction = query.filter.faction.or(faction);
-        let (mut room, mut hits) =
-            (burst.limit.unwrap_or(u32::MAX), core::mem::take(&mut self.scratch.hits));
-        let moment = self.world.at(&self.scratch.moves.motions, time);
+        let Scratch { hits, moves, queues, turns, .. } = self.scratch;
+        let moment = self.world.at(&moves.motions, time);
         // Beyond the edge of the range it is refused and hits no one.
-        if moment.query_as(&query, faction, &mut hits).is_ok() {
+        if moment.query_as(&query, faction, hits).is_ok() {
             self.watch.burst(index, || moment.explain_all_as(&query, faction).ok());
         }
-        for slot in hits.slots() {
-            let unit = self.world.get(slot);
-            let id = unit.id();
-            let outcome = if !unit.is_alive() && !query.filter.include_dead {
-                Err((Stage::Filter, Reason::Dead))
-            } else if room == 0 {
-                Err((Stage::Limit, Reason::Limit))
-            } else {
-                let moment = self.world.at(&self.scratch.moves.motions, time);
-                let edge_distance = moment.edge_distance(pose.position(), slot);
-                let strike = self.strike(index, slot, Manner::Burst { time, edge_distance });
-                self.ask(strike, slot, false).map(|()| self.events.push(Event::Hit(strike)))
-            };
-            room -= u32::from(outcome.is_ok());
-            self.watch.burst_outcome(index, id, outcome);
-        }
-        self.scratch.hits = hits;
+        let contact = Some(Contact { time, point: pose.position(), normal: Vec2::ZERO });
+        let line = &mut queues.lanes[0].line;
+        let queue = line.open(0);
+        hits.slots().for_each(|slot| line.push(Pending { slot, role: Role::Burst, contact }));
+        // The task's own contacts make way meanwhile.
+        let turn = &mut turns[index];
+        let own = (turn.queue, turn.status);
+        (turn.queue, turn.status) =
+            (line.close(queue, None), Status::Bursting(burst.limit.unwrap_or(u32::MAX)));
+        self.serve(index, time);
+        self.reclaim(index);
+        let turn = &mut self.scratch.turns[index];
+        (turn.queue, turn.status) = own;
+    }
+
+    pub(super) fn land_burst(&mut self, index: usize, &Pending { slot, contact, .. }: &Pending) {
+        let (Status::Bursting(room), Some(Contact { time, point, .. })) =
+            (self.scratch.turns[index].status, contact)
+        else {
+            return;
+        };
+        let hits_dead =
+            self.tasks[index].task().burst().is_some_and(|burst| burst.filter.include_dead);
+        let outcome = if !self.world.get(slot).is_alive() && !hits_dead {
+            Err((Stage::Filter, Reason::Dead))
+        } else if room == 0 {
+            Err((Stage::Limit, Reason::Limit))
+        } else {
+            let edge_distance =
+                self.world.at(&self.scratch.moves.motions, time).edge_distance(point, slot);
+            let strike = self.strike(index, slot, Manner::Burst { time, edge_distance });
+            self.ask(strike, slot, false).map(|()| self.events.push(Event::Hit(strike)))
+        };
+        self.scratch.turns[index].status = Status::Bursting(room - u32::from(outcome.is_ok()));
+        self.watch.burst_outcome(index, self.world.get(slot).id(), outcome);
     }
 }

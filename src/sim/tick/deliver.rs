@@ -9,7 +9,7 @@ use crate::math::Fx;
 use crate::sim::context::Act;
 use crate::sim::strike::Manner;
 use crate::sim::{Context, Decision, EndReason, Event, Strike};
-use crate::world::{Reason, Sight, Slot, Stage, Stored, Tags, work};
+use crate::world::{Reason, Sight, Slot, Stage, Tags, work};
 
 /// Why a contact is no hit.
 pub(super) type Miss = (Stage, Reason);
@@ -26,31 +26,30 @@ impl Tick<'_> {
         }
         // Most contacts come at the very end, where the order of the tasks is all that counts.
         for index in 0..self.tasks.len() {
-            let queue = self.scratch.turns[index].queue;
-            if queue.next < queue.end
-                && self.tasks[index].task().is_plain_blast()
-                && !self.watch.is_on(index)
-            {
-                self.serve_blast(index);
-            }
             self.serve(index, Fx::ONE);
-            let queue = &mut self.scratch.turns[index].queue;
-            self.scratch.queues.lanes[queue.lane as usize].line.reclaim(queue);
+            self.reclaim(index);
         }
     }
 
     fn schedule(&mut self, index: usize) {
-        if let Some(time) = self.peek(index).map(|next| next.time()).filter(|&time| time < Fx::ONE)
-        {
-            self.scratch.queues.due.push(Reverse((time, index)));
+        match self.peek(index).map(|next| next.time()) {
+            Some(time) if time >= Fx::ONE => {}
+            Some(time) => self.scratch.queues.due.push(Reverse((time, index))),
+            None => self.reclaim(index),
         }
+    }
+
+    pub(super) fn reclaim(&mut self, index: usize) {
+        let queue = &mut self.scratch.turns[index].queue;
+        self.scratch.queues.lanes[queue.lane as usize].line.reclaim(queue);
     }
 
     /// A task's next contact, if it still has a use for one.
     #[inline]
     fn peek(&mut self, index: usize) -> Option<Pending> {
         let turn = &self.scratch.turns[index];
-        if turn.status != Status::Acting && !self.watch.is_on(index) {
+        if !matches!(turn.status, Status::Acting | Status::Bursting(_)) && !self.watch.is_on(index)
+        {
             return None;
         }
         let mut queue = turn.queue;
@@ -63,7 +62,7 @@ impl Tick<'_> {
     }
 
     /// Delivers a task's contacts of one time.
-    fn serve(&mut self, index: usize, time: Fx) {
+    pub(super) fn serve(&mut self, index: usize, time: Fx) {
         while let Some(pending) = self.peek(index).filter(|pending| pending.time() == time) {
             self.scratch.turns[index].queue.next += 1;
             self.world.meter.charge(work::CONTACT);
@@ -73,6 +72,11 @@ impl Tick<'_> {
                         self.admit(index, &pending).and_then(|()| self.land(index, &pending));
                     self.watch_outcome(index, &pending, outcome);
                 }
+                Role::Burst => {
+                    // The tasks that the handler names end after the whole burst.
+                    self.land_burst(index, &pending);
+                    continue;
+                }
                 _ if self.scratch.turns[index].status != Status::Acting => {}
                 Role::Muzzle | Role::Block => self.block(index, &pending),
                 Role::Landing => {
@@ -81,37 +85,6 @@ impl Tick<'_> {
                 }
             }
             self.obey_stops(time);
-        }
-    }
-
-    /// What [`serve`](Self::serve) comes down to for a [plain blast](crate::Task::is_plain_blast),
-    /// which makes most of a game's hits.
-    fn serve_blast(&mut self, index: usize) {
-        let (state, queue) = (&self.tasks[index], self.scratch.turns[index].queue);
-        let (task, task_user, caster) = (state.id, state.task().user, state.caster);
-        let hits_dead = state.task().query.filter.include_dead;
-        self.scratch.turns[index].queue.next = queue.end;
-        let strike = |unit: Stored<'_>| {
-            let (unit, unit_user, manner) = (unit.id(), unit.user(), Manner::Resting);
-            Strike { task, task_user, caster, unit, unit_user, manner }
-        };
-        if self.handler.is_none() {
-            let slots = self.scratch.queues.line(&queue).slots(&queue);
-            self.events.extend(slots.map(|slot| Event::Hit(strike(self.world.get(slot)))));
-            self.tasks[index].hits += u64::from(queue.end - queue.next);
-            return;
-        }
-        for next in queue.next..queue.end {
-            let slot = self.scratch.queues.line(&queue).get(next).slot;
-            let unit = self.world.get(slot);
-            if !self.scratch.has_ended[index] && (unit.is_alive() || hits_dead) {
-                let strike = strike(unit);
-                if self.ask(strike, slot, false).is_ok() {
-                    self.events.push(Event::Hit(strike));
-                    self.tasks[index].hits += 1;
-                }
-                self.obey_stops(Fx::ONE);
-            }
         }
     }
 
@@ -136,6 +109,7 @@ impl Tick<'_> {
             world: self.world,
             motions: &scratch.moves.motions,
             tasks: self.tasks,
+            waiting: self.waiting,
             has_ended: &scratch.has_ended,
             acts: &mut scratch.acts,
             has_failed: &mut self.has_failed,
@@ -164,8 +138,12 @@ impl Tick<'_> {
     pub(super) fn obey_stops(&mut self, time: Fx) {
         for next in 0..self.scratch.stops.len() {
             let id = self.scratch.stops[next];
-            let index = self.tasks.partition_point(|state| state.id < id);
-            if !self.scratch.has_ended[index] {
+            if let Some(state) = self.waiting.take(id) {
+                self.scratch.shrunk_groups.extend(state.task().group);
+                self.events.push(state.end(EndReason::Stopped, time, None));
+            } else if let Ok(index) = self.tasks.binary_search_by_key(&id, |state| state.id)
+                && !self.scratch.has_ended[index]
+            {
                 self.end(index, EndReason::Stopped, time, None);
             }
         }
@@ -177,7 +155,10 @@ impl Tick<'_> {
     fn admit(&self, index: usize, pending: &Pending) -> Result<(), Miss> {
         let (state, turn, world) = (&self.tasks[index], &self.scratch.turns[index], &*self.world);
         let (task, unit) = (state.task(), world.get(pending.slot));
-        let marks = if task.shielding { &turn.own } else { turn.recall() };
+        let last = || match task.shielding {
+            true => self.memory.shields.last(state.id, unit.id()),
+            false => self.memory.last(turn.recall(), unit.id()),
+        };
         match turn.status {
             // Of all that the filter looks at, only this can change within a tick.
             _ if !unit.is_alive() && !task.query.filter.include_dead => {
@@ -188,7 +169,7 @@ impl Tick<'_> {
             {
                 Err((Stage::Task, Reason::Blocked))
             }
-            _ if !task.aura && !state.is_due(self.memory.last(marks, unit.id()), self.number) => {
+            _ if !task.aura && !state.is_due(last(), self.number) => {
                 Err((Stage::Task, Reason::Interval))
             }
             Status::Ended(Reason::MaxHits) => Err((Stage::Limit, Reason::MaxHits)),
@@ -265,7 +246,9 @@ impl Tick<'_> {
         }
         // In its last tick, a task meets no unit again unless it bounces.
         let meets_again = task.bounces > 0 || !state.is_last_tick(self.number);
-        if meets_again && (turn.shared.is_none() || task.shielding) {
+        if meets_again && task.shielding {
+            self.memory.shields.mark(state.id, strike.unit, self.number);
+        } else if meets_again && turn.shared.is_none() {
             self.memory.mark(&mut turn.own, strike.unit, self.number);
         }
     }

@@ -1,12 +1,12 @@
 //! The fifth step: projectiles fly on, chains jump, auras let go and tasks end.
 
-use super::Tick;
 use super::turn::Status;
+use super::{Scratch, Tick};
 use crate::error::check_vector;
 use crate::math::{Fx, Pose};
 use crate::sim::memory::{Owner, Recall};
 use crate::sim::projectile::Guide;
-use crate::sim::{EndReason, ExitReason, Strike};
+use crate::sim::{EndReason, ExitReason, Strike, TaskState};
 use crate::world::Reason;
 
 impl Tick<'_> {
@@ -19,15 +19,10 @@ impl Tick<'_> {
                 self.obey_stops(time);
             }
         }
-        let (mut has_ended, mut lost_member) = (self.scratch.has_ended.iter(), false);
-        self.tasks.retain(|state| {
-            let has_ended = has_ended.next() == Some(&true);
-            lost_member |= has_ended && state.task().group.is_some();
-            !has_ended
-        });
-        if lost_member {
-            self.forget_empty_groups();
-        }
+        let mut has_ended = self.scratch.has_ended.iter();
+        self.tasks.retain(|_| has_ended.next() == Some(&false));
+        self.forget_empty_groups();
+        self.forget_shields(self.number + 1);
         self.memory.sweep();
     }
 
@@ -35,7 +30,7 @@ impl Tick<'_> {
     fn finish_turn(&mut self, index: usize) -> Option<(EndReason, Fx)> {
         let (status, leg) = (self.scratch.turns[index].status, self.scratch.turns[index].leg);
         let stop = match (status, leg) {
-            (Status::Waiting | Status::Ended(_), _) => return None,
+            (Status::Ended(_), _) => return None,
             (Status::Chained(_, time), _) => time,
             // A projectile that is not swept hits at time 1, and must not end before that.
             (_, Some(leg)) if self.tasks[index].task().is_swept() => leg.stop_time(),
@@ -124,6 +119,7 @@ impl Tick<'_> {
     ) {
         self.fly(index, time);
         self.scratch.has_ended[index] = true;
+        self.scratch.shrunk_groups.extend(self.tasks[index].task().group);
         self.scratch.turns[index].status = Status::Ended(match reason {
             EndReason::MaxHits => Reason::MaxHits,
             EndReason::Blocked => Reason::Blocked,
@@ -163,13 +159,29 @@ impl Tick<'_> {
     }
 
     fn forget_empty_groups(&mut self) {
-        let groups = &mut self.scratch.groups;
-        groups.clear();
-        groups.extend(self.tasks.iter().filter_map(|state| state.task().group));
-        groups.sort_unstable();
-        self.memory.marks.retain(|mark| match mark.owner {
-            Owner::Group(group) => groups.binary_search(&group).is_ok(),
-            Owner::Task(_) => true,
+        let Scratch { shrunk_groups, live_groups, .. } = self.scratch;
+        if shrunk_groups.is_empty() {
+            return;
+        }
+        live_groups.clear();
+        live_groups.extend(self.tasks.iter().filter_map(|state| state.task().group));
+        live_groups.sort_unstable();
+        shrunk_groups.sort_unstable();
+        shrunk_groups.dedup();
+        for group in shrunk_groups.drain(..) {
+            if live_groups.binary_search(&group).is_err() && !self.waiting.has_group(group) {
+                self.memory.forget(Owner::Group(group), |_| true);
+            }
+        }
+    }
+
+    /// Forgets the marks of the shielding tasks that have ended, and those that are due in a tick.
+    pub(super) fn forget_shields(&mut self, tick: u64) {
+        self.memory.shields.retain(|block| {
+            let index = self.tasks.binary_search_by_key(&block.task, TaskState::id);
+            index.map(|index| &self.tasks[index]).is_ok_and(|state| {
+                state.first_tick <= block.tick && !state.is_due(Some(block.tick), tick)
+            })
         });
     }
 }

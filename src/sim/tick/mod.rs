@@ -19,6 +19,7 @@ pub(crate) use explain::TaskTrace;
 use super::context::Act;
 use super::memory::Memory;
 use super::step::Handler;
+use super::waiting::Waiting;
 use super::{Command, Event, Sim, Snapshot, TaskState};
 use crate::error::Error;
 use crate::id::TaskId;
@@ -38,7 +39,9 @@ pub(super) struct Scratch {
     acts: Vec<Act>,
     /// The tasks that the handler has asked to end.
     stops: Vec<TaskId>,
-    groups: Vec<u64>,
+    /// The groups that have lost a task in this tick.
+    shrunk_groups: Vec<u64>,
+    live_groups: Vec<u64>,
     hits: Hits,
     /// The state before a step that may have to be taken back.
     pub(super) before: Option<Snapshot>,
@@ -48,7 +51,9 @@ pub(super) struct Scratch {
 pub(super) struct Tick<'a> {
     number: u64,
     world: &'a mut World,
+    /// Those that act in it.
     tasks: &'a mut Vec<TaskState>,
+    waiting: &'a mut Waiting,
     memory: &'a mut Memory,
     scratch: &'a mut Scratch,
     events: &'a mut Vec<Event>,
@@ -72,11 +77,12 @@ impl<'a> Tick<'a> {
     ) -> Self {
         events.clear();
         sim.tick += 1;
-        let Sim { world, tick, tasks, memory, scratch, .. } = sim;
+        let Sim { world, tick, running, waiting, memory, scratch, .. } = sim;
         Self {
             number: *tick,
             world,
-            tasks,
+            tasks: running,
+            waiting,
             memory,
             scratch,
             events,
@@ -102,7 +108,7 @@ impl<'a> Tick<'a> {
     pub(super) fn plan(&mut self, commands: &[Command]) {
         self.apply_commands(commands);
         let (units, tasks) = (self.world.len(), self.tasks.len() + commands.len());
-        let marks = self.memory.marks.len();
+        let marks = self.memory.marks.len() + self.memory.shields.len();
         self.world.meter.charge(work::UNIT * units + work::TASK * tasks + work::MARK * marks);
         self.plan_motions();
     }

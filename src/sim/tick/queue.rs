@@ -22,6 +22,8 @@ pub(super) enum Role {
     Block,
     /// The end of a leg, where a burst goes off.
     Landing,
+    /// A unit in the burst. Its contact has the burst's time and origin.
+    Burst,
 }
 
 /// As the room of a queue: every contact, even one that cannot be a hit, so that it gets a reason.
@@ -95,11 +97,6 @@ impl Line {
     pub(super) fn get(&self, index: u32) -> Pending {
         let (slot, role, contact) = self.entries[index as usize];
         Pending { slot, role, contact: self.contacts.get(contact as usize).copied() }
-    }
-
-    #[inline]
-    pub(super) fn slots(&self, queue: &Queue) -> impl ExactSizeIterator<Item = Slot> {
-        self.entries[queue.next as usize..queue.end as usize].iter().map(|entry| entry.0)
     }
 
     pub(super) fn cut_of(&self, queue: &Queue) -> Option<Cut> {

@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 
 use crate::id::TaskId;
 use crate::sim::TaskState;
+use crate::sim::merge::merge_into;
 use crate::sim::scratch_map::ScratchMap;
+use crate::sim::waiting::Waiting;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roster {
@@ -65,7 +67,12 @@ impl Roster {
     }
 
     /// Stops a task, and gives its group if that is now empty for the first time in this tick.
-    pub(super) fn stop(&mut self, tasks: &[TaskState], index: usize) -> Option<u64> {
+    pub(super) fn stop(
+        &mut self,
+        tasks: &[TaskState],
+        waiting: &Waiting,
+        index: usize,
+    ) -> Option<u64> {
         let group = tasks[index].task().group;
         if group.is_some() && self.groups.is_empty() {
             let live = tasks.iter().zip(&self.is_stopped).filter(|&(_, &is_stopped)| !is_stopped);
@@ -76,23 +83,19 @@ impl Roster {
         self.is_stopped[index] = true;
         let (members, has_been_empty) = self.groups.or_insert(key(group?), (1, false));
         *members -= 1;
-        group.filter(|_| *members == 0 && !core::mem::replace(has_been_empty, true))
+        group.filter(|&group| {
+            *members == 0 && !waiting.has_group(group) && !core::mem::replace(has_been_empty, true)
+        })
     }
 
     /// Takes out the stopped tasks, and merges in those that were started out of order.
     pub(super) fn close(&mut self, tasks: &mut Vec<TaskState>) {
-        let mut old = self.is_stopped[..self.sorted].iter().filter(|&&is| !is).count();
+        let old = self.is_stopped[..self.sorted].iter().filter(|&&is| !is).count();
         let mut is_stopped = self.is_stopped.iter();
         tasks.retain(|_| is_stopped.next() == Some(&false));
-        self.spare.extend_from_slice(&tasks[old..]);
+        self.spare.extend(tasks.drain(old..));
         self.spare.sort_unstable_by_key(TaskState::id);
-        while let Some(state) = self.spare.pop() {
-            while old > 0 && tasks[old - 1].id > state.id {
-                tasks.swap(old - 1, old + self.spare.len());
-                old -= 1;
-            }
-            tasks[old + self.spare.len()] = state;
-        }
+        merge_into(tasks, &mut self.spare, TaskState::id);
     }
 }
 
@@ -114,7 +117,10 @@ mod tests {
         [25, 5, 40].into_iter().for_each(|id| roster.start(&mut tasks, state(id)));
         for id in [10, 25, 20] {
             let index = roster.find(&tasks, id.into()).unwrap();
-            assert_eq!((roster.stop(&tasks, index), roster.find(&tasks, id.into())), (None, None));
+            assert_eq!(
+                (roster.stop(&tasks, &Waiting::default(), index), roster.find(&tasks, id.into())),
+                (None, None)
+            );
         }
         roster.start(&mut tasks, state(20));
         assert_eq!(ids(&tasks), [10, 20, 30, 25, 5, 40]);

@@ -1,6 +1,7 @@
 //! The third step: each task's contacts. Searching changes nothing, so tasks can share threads.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use super::Tick;
 use super::queue::{ALL_FOR_REASONS, Lane, Pending, Queue, Rank, Role};
@@ -13,7 +14,7 @@ use crate::sim::TaskState;
 use crate::sim::memory::Memory;
 use crate::sim::projectile::Walls;
 use crate::sim::stroke::{Blade, Body, Rule, Span};
-use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, Space, World};
+use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, Space, World, work};
 
 /// The contacts that a task queues beyond those that it can use, and that any task may queue.
 const SPARE_ROOM: usize = 8;
@@ -75,8 +76,8 @@ impl Tick<'_> {
     /// Gives a task a new queue, of contacts beyond a rank.
     pub(super) fn search_again(&mut self, index: usize, after: Option<Rank>, room: usize) {
         let number = self.scratch.turns[index].queue.lane;
+        self.reclaim(index);
         let mut lane = core::mem::take(&mut self.scratch.queues.lanes[number as usize]);
-        lane.line.reclaim(&mut self.scratch.turns[index].queue);
         let queue = lane.line.open(number);
         self.scratch.turns[index].queue = self.search(index).fill(&mut lane, queue, after, room);
         self.scratch.queues.lanes[number as usize] = lane;
@@ -130,38 +131,36 @@ impl<'a> Search<'a> {
         let has_bounced = self.blade.stroke.span.start != Fx::ZERO;
         let full = line.len().saturating_add(room).saturating_add(SPARE_ROOM);
         let mut others = others.iter().skip_while(|(rank, _)| Some(*rank) <= after).peekable();
-        for found in &hits.found {
-            let (rank, slot) = (rank(found.key, found.id), found.slot);
-            while let Some(&(other, pending)) = others.next_if(|(other, _)| *other < rank) {
-                line.push(pending);
-                if line.len() >= full {
-                    return line.close(queue, Some((other, room)));
-                }
-            }
-            let contact = is_swept.then(|| hits.hit(found).contact()).flatten();
-            if Some(rank) > after
-                && (!skips_marked || is_due(found.id))
-                && query.min_depth.is_none_or(|depth| is_deep(slot, depth))
-                && contact
-                    .is_none_or(|at| has_bounced || self.is_in_range(slot, self.sizing(), at.time))
-            {
-                line.push(Pending { slot, role: Role::Hit, contact });
-                if line.len() >= full {
-                    return line.close(queue, Some((rank, room)));
-                }
-            }
-        }
-        if let Some(last) = hits.found.last().filter(|_| is_limited) {
-            let last = rank(last.key, last.id);
-            return line.close(queue, Some((after.map_or(last, |after| after.max(last)), room)));
-        }
-        for &(other, pending) in others {
+        // Gives the rank at which the queue is full.
+        let mut push = |&(rank, pending): &(Rank, Pending)| {
             line.push(pending);
-            if line.len() >= full {
-                return line.close(queue, Some((other, room)));
+            self.stage.world.meter.charge(work::QUEUED);
+            if line.len() < full { ControlFlow::Continue(()) } else { ControlFlow::Break(rank) }
+        };
+        let mut push_all = || {
+            for found in &hits.found {
+                let (rank, slot) = (rank(found.key, found.id), found.slot);
+                while let Some(other) = others.next_if(|(other, _)| *other < rank) {
+                    push(other)?;
+                }
+                let contact = is_swept.then(|| hits.hit(found).contact()).flatten();
+                if Some(rank) > after
+                    && (!skips_marked || is_due(found.id))
+                    && query.min_depth.is_none_or(|depth| is_deep(slot, depth))
+                    && contact.is_none_or(|at| {
+                        has_bounced || self.is_in_range(slot, self.sizing(), at.time)
+                    })
+                {
+                    push(&(rank, Pending { slot, role: Role::Hit, contact }))?;
+                }
             }
-        }
-        line.close(queue, None)
+            match hits.found.last().filter(|_| is_limited).map(|last| rank(last.key, last.id)) {
+                Some(last) => ControlFlow::Break(after.map_or(last, |after| after.max(last))),
+                None => others.by_ref().try_for_each(&mut push),
+            }
+        };
+        let cut = push_all().break_value().map(|rank| (rank, room));
+        line.close(queue, cut)
     }
 
     fn sizing(&self) -> Sizing {

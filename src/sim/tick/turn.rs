@@ -28,13 +28,13 @@ pub(super) struct Turn {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Status {
-    /// Its delay has not passed.
-    Waiting,
     Acting,
     /// It hit this unit at this time, and jumps on at the end of the tick.
     Chained(Slot, Fx),
     /// A wall holds it for the rest of the tick.
     Halted,
+    /// It has ended, and its burst has room for so many more hits.
+    Bursting(u32),
     /// It is over, and this is why later contacts miss.
     Ended(Reason),
 }
@@ -70,9 +70,9 @@ impl Tick<'_> {
         self.scratch.has_ended.resize(self.tasks.len(), false);
         let mut next_mark = 0;
         for index in 0..self.tasks.len() {
-            let (state, number) = (&self.tasks[index], self.number);
+            let state = &self.tasks[index];
             self.scratch.turns.push(Turn {
-                status: if state.first_tick > number { Status::Waiting } else { Status::Acting },
+                status: Status::Acting,
                 faction: None,
                 stroke: Stroke::default(),
                 leg: None,
@@ -85,9 +85,7 @@ impl Tick<'_> {
                 count: 0,
                 bounces: 0,
             });
-            if state.first_tick <= number
-                && let Err(reason) = self.begin(index)
-            {
+            if let Err(reason) = self.begin(index) {
                 self.end(index, reason, Fx::ZERO, None);
             }
         }
