@@ -112,7 +112,7 @@ fn hand_over(batch: &Batch<'_>, latest: &mut Fx, visit: Visit<'_, '_>) -> bool {
 }
 
 /// A search in one grid, in steps.
-struct Search<'a> {
+struct SweepSearch<'a> {
     grid: &'a Grid,
     radius: i64,
     grain: i64,
@@ -120,7 +120,7 @@ struct Search<'a> {
     width: i64,
 }
 
-impl Search<'_> {
+impl SweepSearch<'_> {
     /// Searches some cells for what is near the path between two points, and counts their blocks.
     #[inline]
     fn part(
@@ -218,7 +218,7 @@ impl Grid {
     pub(super) fn along(&self, probe: &Probe, motion: Vec2, latest: &mut Fx, visit: Visit<'_, '_>) {
         let radius = self.steps(probe.radius) + MARGIN;
         let width = radius + self.reach(probe);
-        let search = Search { grid: self, radius, grain: self.grain(probe), width };
+        let search = SweepSearch { grid: self, radius, grain: self.grain(probe), width };
         let ends @ [[ax, ay], [bx, by]] =
             [self.locate(probe.centre), self.locate(probe.centre + motion)];
         let cells = Cells::covering([ax.min(bx), ay.min(by)], [ax.max(bx), ay.max(by)], width);

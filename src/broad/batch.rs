@@ -51,12 +51,12 @@ impl<'a> Batch<'a> {
 
 /// Up to eight keys, as one batch.
 #[derive(Default)]
-pub(crate) struct Few {
+pub(crate) struct ShortList {
     labels: [u32; LANES],
     len: usize,
 }
 
-impl Few {
+impl ShortList {
     /// Says whether there was room.
     #[inline]
     pub(super) fn push(&mut self, key: u32) -> bool {

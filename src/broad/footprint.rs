@@ -3,7 +3,7 @@
 
 use alloc::vec::Vec;
 
-use super::batch::Few;
+use super::batch::ShortList;
 use super::cells::{Cells, Tiles};
 use super::grid::SMALLEST_CELL;
 use super::ones;
@@ -134,7 +134,7 @@ impl Footprint {
         &self,
         groups: u64,
         area: Bounds,
-        few: &mut Few,
+        few: &mut ShortList,
         is_wanted: impl Fn(u32) -> bool,
     ) -> bool {
         let cells = self.cells(area);
@@ -150,7 +150,7 @@ impl Footprint {
         &self,
         low: [i64; 2],
         used: u64,
-        few: &mut Few,
+        few: &mut ShortList,
         is_wanted: impl Fn(u32) -> bool,
     ) -> bool {
         used.count_ones() <= self.most_cells_searched
@@ -191,7 +191,7 @@ mod tests {
             if footprint.is_due() {
                 footprint.redraw((0..).zip(&all).map(|(key, &it)| (key, key as u8 % 2, it)), 0);
             }
-            let (area, group, mut few) = (rectangle(rng, 6), turn as u32 % 2, Few::default());
+            let (area, group, mut few) = (rectangle(rng, 6), turn as u32 % 2, ShortList::default());
             let is_wanted = |key: u32| key % 2 == group && all[key as usize].overlaps(area);
             if footprint.gather(1 << group, area, &mut few, is_wanted) {
                 let wanted = (0..all.len() as u32).filter(|&key| is_wanted(key));

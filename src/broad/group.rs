@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::block::Entry;
+use super::density::survey;
 use super::edit::Spot;
 use super::grid::{Grid, SMALLEST_CELL};
-use super::survey::survey;
 use super::{Disc, ones};
 use crate::math::Fx;
 

@@ -6,7 +6,7 @@ use super::block::Entry;
 use super::edit::Spot;
 use super::grid::Grid;
 use super::group::Group;
-use super::{Batch, Census, Disc, Probe, Visit, ones};
+use super::{Batch, Disc, Probe, TagCounts, Visit, ones};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 
@@ -21,7 +21,7 @@ struct Address {
 pub(crate) struct Index {
     groups: Vec<Group>,
     /// A search must be given only groups that this knows to have entries.
-    pub(crate) census: Census,
+    pub(crate) tag_counts: TagCounts,
     /// A bit for each group that [`tune`](Self::tune) should look at.
     due: u64,
     addresses: Vec<Address>,
@@ -36,13 +36,13 @@ impl Index {
         if self.addresses.len() <= key as usize {
             self.addresses.resize(key as usize + 1, Address::default());
         }
-        self.census.add(group, tags);
+        self.tag_counts.add(group, tags);
         self.attach(key, group, disc);
     }
 
     /// The tags must be those that the entry has.
     pub(crate) fn remove(&mut self, key: u32, tags: u64) {
-        self.census.remove(self.addresses[key as usize].group, tags);
+        self.tag_counts.remove(self.addresses[key as usize].group, tags);
         self.detach(key);
     }
 

@@ -9,7 +9,7 @@ mod around;
 mod batch;
 mod block;
 mod cells;
-mod census;
+mod density;
 mod edit;
 mod footprint;
 mod four_cells;
@@ -18,14 +18,14 @@ mod group;
 mod index;
 mod nearest;
 mod regions;
-mod survey;
+mod tag_counts;
 mod within;
 
-pub(crate) use batch::{Batch, Few};
-pub(crate) use census::{Census, TagTest};
+pub(crate) use batch::{Batch, ShortList};
 pub(crate) use footprint::Footprint;
 pub(crate) use grid::Grid;
 pub(crate) use index::Index;
+pub(crate) use tag_counts::{TagCounts, TagTest};
 
 use crate::math::{Fx, Vec2};
 

@@ -25,13 +25,13 @@ const SHELL: [([i64; 2], u64); 4] = [
 
 /// A search in one grid.
 #[derive(Clone, Copy)]
-struct Search<'a> {
+struct NearestSearch<'a> {
     grid: &'a Grid,
     probe: &'a Probe,
     around: Around,
 }
 
-impl Search<'_> {
+impl NearestSearch<'_> {
     /// The radius, in steps, that an entry must touch to be in range.
     #[inline]
     fn radius(self, range: Fx) -> i64 {
@@ -200,7 +200,7 @@ impl Grid {
         visit: &mut impl FnMut(u32, &mut Fx),
     ) {
         let around = Around(self.locate(probe.centre));
-        let (search, before) = (Search { grid: self, probe, around }, *range);
+        let (search, before) = (NearestSearch { grid: self, probe, around }, *range);
         let used = self.tiles.window(around.cells().low);
         if used & MIDDLE != 0 {
             let four = FourCells::new(self, around.middle());

@@ -45,7 +45,7 @@ impl Crowd {
     }
 
     /// Works out the pushes.
-    pub(super) fn jostle(&mut self, world: &World, members: &[Member]) {
+    pub(super) fn find_pushes(&mut self, world: &World, members: &[Member]) {
         self.cells.sort(members);
         self.link(world);
         let Self { pushes, earlier, workers, .. } = self;

@@ -1,13 +1,13 @@
 //! The lines and circles that obstacles' outlines are made of: their nearest points and crossings.
 
-use super::way::{Way, root};
+use super::direction::{Direction, root};
 use crate::math::{Fx, Vec2};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Curve {
     /// The points that lie `offset` along `normal`.
     Line {
-        normal: Way,
+        normal: Direction,
         offset: Fx,
     },
     Circle {
@@ -32,9 +32,9 @@ impl Curve {
         match self {
             Self::Line { normal, offset } => give(normal.times(offset)),
             Self::Circle { centre, radius } if centre == Vec2::ZERO => {
-                Way::AXES.into_iter().for_each(|way| give(way.times(radius)));
+                Direction::AXES.into_iter().for_each(|way| give(way.times(radius)));
             }
-            Self::Circle { centre, radius } => give(centre + Way::of(-centre).times(radius)),
+            Self::Circle { centre, radius } => give(centre + Direction::of(-centre).times(radius)),
         }
     }
 
@@ -53,7 +53,7 @@ impl Curve {
             (Self::Circle { centre, radius }, Self::Circle { centre: to, radius: second })
                 if centre != to =>
             {
-                let way = Way::of(to - centre);
+                let way = Direction::of(to - centre);
                 let apart = way.along(to - centre);
                 let sum = apart.wide_square() + radius.wide_square() - second.wide_square();
                 chord(centre, radius, way, sum / (2 * apart.wide()), give);
@@ -64,7 +64,7 @@ impl Curve {
 }
 
 /// Gives the ends of the chord that lies `height` along `normal` from a circle's centre.
-fn chord(centre: Vec2, radius: Fx, normal: Way, height: i128, mut give: impl FnMut(Vec2)) {
+fn chord(centre: Vec2, radius: Fx, normal: Direction, height: i128, mut give: impl FnMut(Vec2)) {
     if height.abs() <= radius.wide() {
         let middle = centre + normal.times(Fx::from_wide(height));
         let half = normal.perp().times(root(radius.wide_square() - height * height));

@@ -5,11 +5,12 @@
 //! step, and docs/walls.md the reasons.
 
 // The bit budget of every file here: in ULP, each point, motion and radius is below 2^59, and each
-// part of a `Way` is at most 2^62. So their products stay below 2^122, and two ways' below 2^125.
+// part of a `Direction` is at most 2^62. So their products stay below 2^122, and two ways' below 2^125.
 
 mod cells;
 mod crowd;
 mod curve;
+mod direction;
 mod grid;
 mod mover;
 mod nearby;
@@ -27,7 +28,6 @@ mod trace;
 mod tree;
 mod walker;
 mod walls;
-mod way;
 
 pub(crate) use mover::{Mover, Stop};
 pub use pairs::Overlap;

@@ -11,7 +11,7 @@ use super::room::PLACED_GAP;
 use super::share::each_share;
 use super::slide::{OVERREACH, Slider, halved, within_map};
 use super::walker::{Meeting, push_meetings};
-use super::walls::{Figure, Wall, Walls};
+use super::walls::{MovingBody, Wall, Walls};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::shape::Bounds;
@@ -101,13 +101,13 @@ impl Mover {
         is_knocked: bool,
     ) -> (Vec2, Vec<Meeting>) {
         self.plan(world, |_| false);
-        let (walls, mut meetings) = (Walls::new(world, Figure::of(world, slot)), Vec::new());
+        let (walls, mut meetings) = (Walls::new(world, MovingBody::of(world, slot)), Vec::new());
         let mut drive = Drive { wish, push: Push::default(), is_knocked };
         let place = self.crowd.members().iter().position(|member| member.slot == slot);
         if let Some(place) = place.filter(|_| !is_knocked) {
             drive.push = self.crowd.pushes[place];
             let pushers = self.crowd.pushers(place);
-            meetings.extend(pushers.map(|pusher| Meeting::push(world, &walls.figure, pusher)));
+            meetings.extend(pushers.map(|pusher| Meeting::push(world, &walls.body, pusher)));
             meetings.sort_unstable_by_key(Meeting::unit);
         }
         let note = |slider: &Slider| push_meetings(&walls, &slider.met, &mut meetings);
@@ -123,8 +123,8 @@ impl Mover {
         range: Fx,
     ) -> Option<Vec2> {
         self.workers.resize_with(self.workers.len().max(1), Worker::default);
-        let walls = Walls::new(world, Figure::of(world, slot));
-        let from = walls.figure.pose.position();
+        let walls = Walls::new(world, MovingBody::of(world, slot));
+        let from = walls.body.pose.position();
         let spot = self.workers[0].slider.room.find(&walls, position, range, PLACED_GAP, from)?;
         Some(position + spot.offset)
     }
@@ -141,7 +141,7 @@ impl Mover {
                 self.loners.push(Member::of(world, slot));
             }
         }
-        self.crowd.jostle(world, &self.members);
+        self.crowd.find_pushes(world, &self.members);
     }
 }
 
@@ -186,10 +186,10 @@ impl Worker {
         is_listed: bool,
         pile: Option<&Pile>,
     ) -> Vec2 {
-        let figure = Figure::of(world, slot);
-        self.walls.retain(|wall| figure.is_blocked_by(world, wall.slot));
+        let body = MovingBody::of(world, slot);
+        self.walls.retain(|wall| body.is_blocked_by(world, wall.slot));
         let listed = is_listed.then_some(&self.walls[..]);
-        let walls = Walls { listed, pile, ..Walls::new(world, figure) };
+        let walls = Walls { listed, pile, ..Walls::new(world, body) };
         let motion = drive.travel(&mut self.slider, &walls, |_| ());
         if drive.is_knocked {
             let stops = self.slider.met.iter().map(|met| Stop {
@@ -201,7 +201,7 @@ impl Worker {
             self.stops.extend(stops.min_by_key(
                 |&Stop { blocker, contact: Contact { normal, .. }, .. }| {
                     let unit = world.get(blocker);
-                    let apart = (unit.position() - walls.figure.pose.position()).wide_square();
+                    let apart = (unit.position() - walls.body.pose.position()).wide_square();
                     (normal.wide_dot(drive.wish), apart, unit.id(), normal.x, normal.y)
                 },
             ));

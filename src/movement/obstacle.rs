@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-use super::way::{Way, root};
+use super::direction::{Direction, root};
 use crate::math::{Fx, Surd, Vec2, product};
 
 /// All within `radius` of a point, a segment or a counter-clockwise polygon, as seen from the origin.
@@ -32,8 +32,8 @@ enum Nearest {
 
 impl Side {
     #[inline]
-    pub(super) fn normal(self) -> Way {
-        Way::of(-self.edge.perp())
+    pub(super) fn normal(self) -> Direction {
+        Direction::of(-self.edge.perp())
     }
 
     /// How far the origin is outside its line, times its length.
@@ -108,7 +108,7 @@ impl Obstacle<'_> {
     pub(super) fn foot(&self) -> Option<Vec2> {
         match self.nearest() {
             Nearest::Corner(corner) if self.radius == Fx::ZERO => Some(corner),
-            Nearest::Corner(corner) => Some(corner + Way::of(-corner).times(self.radius)),
+            Nearest::Corner(corner) => Some(corner + Direction::of(-corner).times(self.radius)),
             Nearest::Side(side) => {
                 let normal = side.normal();
                 Some(normal.times(normal.along(side.start) + self.radius))
@@ -141,9 +141,9 @@ impl Obstacle<'_> {
 
     /// If the true signed distance falls as a motion starts, gives the normals of what is nearest.
     /// That distance is convex, so otherwise it never falls.
-    pub(super) fn resist(&self, motion: Vec2, mut give: impl FnMut(Way)) {
+    pub(super) fn resist(&self, motion: Vec2, mut give: impl FnMut(Direction)) {
         match self.nearest() {
-            Nearest::Corner(corner) if corner.wide_dot(motion) > 0 => give(Way::of(-corner)),
+            Nearest::Corner(corner) if corner.wide_dot(motion) > 0 => give(Direction::of(-corner)),
             Nearest::Side(side) if side.opposes(motion) => give(side.normal()),
             Nearest::Within => {
                 let Some(best) = self.sides().max_by(|a, b| a.compare_leads(*b)) else { return };

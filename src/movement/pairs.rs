@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::walls::Figure;
+use super::walls::MovingBody;
 use crate::id::UnitId;
 use crate::narrow::Separation;
-use crate::world::{Among, Stored, Tags, World};
+use crate::world::{Among, Tags, UnitRef, World};
 
 /// Two units that overlap. See [`World::overlapping_pairs`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl World {
     ///
     /// Each pair comes once, with the lower id first if both ways fit. They are sorted by their ids.
     pub fn overlapping_pairs(&self, first: Tags, second: Tags, pairs: &mut Vec<Overlap>) {
-        let has = |unit: Stored<'_>, tags| tags == Tags::NONE || unit.tags().intersects(tags);
+        let has = |unit: UnitRef<'_>, tags| tags == Tags::NONE || unit.tags().intersects(tags);
         let fits = |a, b| has(a, first) && has(b, second);
         pairs.clear();
         for slot in self.slots() {
@@ -41,7 +41,7 @@ impl World {
             if !unit.is_alive() || !has(unit, first) {
                 continue;
             }
-            let (figure, bounds) = (Figure::of(self, slot), self.body_bounds(slot));
+            let (body, bounds) = (MovingBody::of(self, slot), self.body_bounds(slot));
             self.each_in(Among::tagged(second), bounds, |candidate| {
                 let other = self.get(candidate);
                 if other.is_alive()
@@ -49,7 +49,7 @@ impl World {
                     && (unit.id() < other.id() || !fits(other, unit))
                     && bounds.padded(self.tolerance).overlaps(self.body_bounds(candidate))
                 {
-                    let separation = figure.separation(unit.position(), self, candidate);
+                    let separation = body.separation(unit.position(), self, candidate);
                     if separation.gap <= self.tolerance {
                         pairs.push(Overlap { units: [unit.id(), other.id()], separation });
                     }

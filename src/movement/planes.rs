@@ -2,13 +2,13 @@
 
 use ethnum::I256;
 
-use super::way::{WAY_BITS, Way};
+use super::direction::{DIRECTION_BITS, Direction};
 use crate::math::{Fx, Vec2, estimate, product, wide_div_round};
 
 /// The points that lie at most `room` against `normal`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Plane {
-    pub(super) normal: Way,
+    pub(super) normal: Direction,
     pub(super) room: Fx,
 }
 
@@ -16,7 +16,7 @@ impl Plane {
     /// How far a point is inside, times 2^62.
     #[inline]
     fn spare(&self, point: Vec2) -> i128 {
-        self.normal.raw().wide_dot(point) + (self.room.wide() << WAY_BITS)
+        self.normal.raw().wide_dot(point) + (self.room.wide() << DIRECTION_BITS)
     }
 
     #[inline]
@@ -28,10 +28,10 @@ impl Plane {
     #[inline]
     fn quick_foot(&self, goal: Vec2) -> Option<Vec2> {
         const GUARD_BITS: u32 = 16;
-        let depth = -self.spare(goal) >> (WAY_BITS - GUARD_BITS);
+        let depth = -self.spare(goal) >> (DIRECTION_BITS - GUARD_BITS);
         // The normal's square is within one part in 2^59 of 2^124.
         let part = |normal: Fx| {
-            let step = ((normal.wide() * i128::from(depth as i64)) >> WAY_BITS) as i64;
+            let step = ((normal.wide() * i128::from(depth as i64)) >> DIRECTION_BITS) as i64;
             estimate::floor(step + (1 << (GUARD_BITS - 1)), GUARD_BITS, 16)
         };
         let normal = Some(self.normal.raw()).filter(|_| (0..1 << 62).contains(&depth))?;
@@ -63,7 +63,7 @@ impl Ratio {
         let turn = m.wide_cross(n);
         let part = |m: Fx, n: Fx| {
             let sum = m.wide() * b.room.wide() - n.wide() * a.room.wide();
-            I256::from(sum * turn.signum()) << WAY_BITS
+            I256::from(sum * turn.signum()) << DIRECTION_BITS
         };
         (turn != 0).then(|| Self { x: part(m.y, n.y), y: -part(m.x, n.x), divisor: turn.abs() })
     }
@@ -73,7 +73,7 @@ impl Ratio {
         let normal = plane.normal.raw();
         self.x * normal.x.wide()
             + self.y * normal.y.wide()
-            + product(plane.room.wide() << WAY_BITS, self.divisor)
+            + product(plane.room.wide() << DIRECTION_BITS, self.divisor)
             >= 0
     }
 
@@ -90,7 +90,7 @@ pub(super) fn nearest(goal: Vec2, planes: &[Plane]) -> Option<(Vec2, bool)> {
     // Most often one plane decides, and the others leave a whole ULP to spare.
     for plane in planes.iter().rev() {
         if let Some(foot) = plane.quick_foot(goal)
-            && planes.iter().all(|other| other == plane || other.spare(foot) >= 1 << WAY_BITS)
+            && planes.iter().all(|other| other == plane || other.spare(foot) >= 1 << DIRECTION_BITS)
         {
             return Some((foot, false));
         }
@@ -140,7 +140,10 @@ mod tests {
             let (most, fine) = (1 << (case % 56), 1 << (case % 7 * 5));
             let goal = Vec2::from_bits(rng.int(-most..=most), rng.int(-most..=most));
             let mut plane = |_| Plane {
-                normal: Way::of(Vec2::from_bits(rng.int(-fine..=fine) | 1, rng.int(-fine..=fine))),
+                normal: Direction::of(Vec2::from_bits(
+                    rng.int(-fine..=fine) | 1,
+                    rng.int(-fine..=fine),
+                )),
                 room: Fx::from_bits(rng.int(-most..=most / 2).max(0)),
             };
             let mut planes: Vec<_> = (0..=case % 4).map(&mut plane).collect();
@@ -148,7 +151,7 @@ mod tests {
             planes.reverse();
             assert_eq!(found, exactly_nearest(goal, &planes), "{goal} {planes:?}");
             let (point, is_apex) = found.unwrap();
-            assert!(planes.iter().all(|plane| plane.spare(point) > -1 << WAY_BITS));
+            assert!(planes.iter().all(|plane| plane.spare(point) > -1 << DIRECTION_BITS));
             apexes += usize::from(is_apex);
         }
         assert!(apexes > 2000, "{apexes}");

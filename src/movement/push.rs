@@ -5,8 +5,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::direction::root;
 use super::neighbours::{Member, Neighbours, Pair};
-use super::way::root;
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::world::{World, work};

@@ -1,8 +1,8 @@
 //! Where a point that starts clear of an obstacle meets it.
 
 use super::CONTACT_GAP;
+use super::direction::{Direction, narrowed, root};
 use super::obstacle::{Obstacle, Side};
-use super::way::{Way, narrowed, root};
 use crate::math::{Fx, Vec2};
 
 /// What a corner's circle has more than the sides, so that rounding leaves no crack between them.
@@ -15,7 +15,7 @@ const FLUSH: Fx = Fx::from_bits(64);
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ray {
     pub(super) motion: Vec2,
-    pub(super) way: Way,
+    pub(super) way: Direction,
     pub(super) length: Fx,
 }
 
@@ -23,7 +23,7 @@ pub(super) struct Ray {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     pub(super) distance: Fx,
-    pub(super) normal: Way,
+    pub(super) normal: Direction,
     /// The gap between the origin and that line.
     pub(super) height: Fx,
 }
@@ -32,7 +32,7 @@ impl Ray {
     /// The motion must not be zero.
     #[inline]
     pub(super) fn new(motion: Vec2) -> Self {
-        let way = Way::of(motion);
+        let way = Direction::of(motion);
         Self { motion, way, length: way.along(motion) }
     }
 
@@ -66,7 +66,7 @@ impl Ray {
 
     /// The normal and height of a side that it heads for from outside.
     #[inline]
-    fn facing(&self, obstacle: &Obstacle<'_>, side: Side) -> Option<(Way, Fx)> {
+    fn facing(&self, obstacle: &Obstacle<'_>, side: Side) -> Option<(Direction, Fx)> {
         if side.lead() <= 0 || !side.opposes(self.motion) {
             return None;
         }
@@ -103,7 +103,7 @@ impl Ray {
             }
         }
         if !is_flush {
-            let normal = Way::of(outward);
+            let normal = Direction::of(outward);
             give(Entry { distance, normal, height: normal.along(-corner) - obstacle.radius });
         }
     }

@@ -9,9 +9,9 @@ use core::ops::Range;
 
 use super::ROUNDING;
 use super::curve::Curve;
+use super::direction::Direction;
 use super::obstacle::Obstacle;
 use super::walls::Walls;
-use super::way::Way;
 use crate::math::{Fx, Vec2};
 use crate::world::{Meter, Slot, work};
 
@@ -110,7 +110,7 @@ impl Goal<'_> {
 }
 
 impl Room {
-    /// The nearest spot to `centre`, within `range`, at which the figure is `gap` from every wall.
+    /// The nearest spot to `centre`, within `range`, at which the moving body is `gap` from every wall.
     /// A tie goes to the nearest to `favoured`, and then to the greatest x and y.
     pub(super) fn find(
         &mut self,
@@ -121,7 +121,7 @@ impl Room {
         favoured: Vec2,
     ) -> Option<Spot> {
         // The range is widened in steps, so that the cost follows the answer's distance.
-        let mut reach = walls.figure.hull.radius.max(Fx::from_bits(1 << 28));
+        let mut reach = walls.body.hull.radius.max(Fx::from_bits(1 << 28));
         loop {
             reach = reach.min(range);
             self.gather(walls, centre, reach, gap);
@@ -211,7 +211,7 @@ impl Room {
     fn collect_curves(&mut self, search: &Goal<'_>, square: Square, first: usize) {
         let mut curves = core::mem::take(&mut self.curves);
         curves.clear();
-        curves.extend(Way::AXES.map(|normal| {
+        curves.extend(Direction::AXES.map(|normal| {
             (Curve::Line { normal, offset: Fx::LIMIT - normal.along(search.centre) }, None)
         }));
         for &wall in &self.lists[first..] {

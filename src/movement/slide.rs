@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 
 use super::SKIN;
+use super::direction::Direction;
 use super::planes::{Plane, nearest};
 use super::room::Room;
 use super::trace::{Hit, LOOK_AHEAD, LOW_GAP, Trace};
 use super::walls::Walls;
-use super::way::Way;
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::world::Slot;
@@ -26,7 +26,7 @@ const DITHER: Fx = Fx::from_bits(256);
 pub(super) struct Met {
     pub(super) slot: Slot,
     pub(super) has_mass: bool,
-    normal: Way,
+    normal: Direction,
     /// Where the walker stood then.
     position: Vec2,
     /// How far it had gone, and of what length.
@@ -75,7 +75,7 @@ pub(super) fn halved(vector: Vec2) -> Vec2 {
 impl Slider {
     /// The motion that is left of a wish that slides.
     pub(super) fn slide(&mut self, walls: &Walls<'_>, wish: Vec2) -> Vec2 {
-        let origin = walls.figure.pose.position();
+        let origin = walls.body.pose.position();
         let straight = within_map(origin, wish);
         if !self.begin(walls, straight, true) {
             return if self.is_jammed { Vec2::ZERO } else { straight };
@@ -90,7 +90,7 @@ impl Slider {
 
     /// The part of a wish that comes before the first wall.
     pub(super) fn stop(&mut self, walls: &Walls<'_>, wish: Vec2) -> Vec2 {
-        let origin = walls.figure.pose.position();
+        let origin = walls.body.pose.position();
         let wish = within_map(origin, wish);
         if !self.begin(walls, wish, false) {
             return if self.is_jammed { Vec2::ZERO } else { wish };
@@ -102,7 +102,7 @@ impl Slider {
     /// Traces the wish, and tells whether there is a wall to deal with.
     fn begin(&mut self, walls: &Walls<'_>, wish: Vec2, looks_ahead: bool) -> bool {
         self.met.clear();
-        self.trace.run(walls, walls.figure.pose.position(), wish, |_| looks_ahead);
+        self.trace.run(walls, walls.body.pose.position(), wish, |_| looks_ahead);
         self.is_jammed = self.trace.is_jammed();
         !self.is_jammed && self.is_blocked(wish)
     }
@@ -117,7 +117,7 @@ impl Slider {
     /// A walker that was set down touching a wall would meet each seam. This gives the step that
     /// takes it out of the skin, if it needs and has one, and leaves the trace of the rest of the wish.
     fn lift(&mut self, walls: &Walls<'_>, wish: Vec2, looks_ahead: bool) -> Vec2 {
-        let origin = walls.figure.pose.position();
+        let origin = walls.body.pose.position();
         if !(-LIFT_RANGE..LOW_GAP).contains(&self.trace.least_gap) {
             return Vec2::ZERO;
         }
@@ -207,6 +207,6 @@ impl Slider {
 fn map_edges(start: Vec2, wish: Vec2) -> impl Iterator<Item = Plane> {
     let reach = wish.x.abs() + wish.y.abs() + SKIN;
     let is_near = start.x.abs().max(start.y.abs()) + reach > Fx::LIMIT;
-    let edge = move |&normal: &Way| Plane { normal, room: Fx::LIMIT + normal.along(start) };
-    Way::AXES.iter().take(if is_near { 4 } else { 0 }).map(edge)
+    let edge = move |&normal: &Direction| Plane { normal, room: Fx::LIMIT + normal.along(start) };
+    Direction::AXES.iter().take(if is_near { 4 } else { 0 }).map(edge)
 }

@@ -62,7 +62,7 @@ impl Trace {
             return;
         }
         let (margin, probe) = (LOW_GAP + ROUNDING, lengthened(motion));
-        let around = walls.figure.bounds.moved(start).padded(margin);
+        let around = walls.body.bounds.moved(start).padded(margin);
         walls.each_along(start, probe, margin, |wall, latest| {
             let (before, is_near) = (self.distance, around.overlaps(wall.bounds));
             self.meet(walls, wall, (start, motion), is_near, looks_ahead(wall.slot));

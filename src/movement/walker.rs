@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::room::PLACED_GAP;
 use super::slide::{Met, OVERREACH, Slider, halved, within_map};
-use super::walls::{Figure, Wall, Walls};
+use super::walls::{MovingBody, Wall, Walls};
 use crate::error::{Error, check_size, check_vector};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
@@ -81,7 +81,7 @@ impl Walker {
             convex = shape.turned(pose.facing());
             convex.hull()
         };
-        let figure = Figure {
+        let body = MovingBody {
             pose,
             hull,
             bounds: hull.bounds(),
@@ -90,7 +90,7 @@ impl Walker {
             height,
             slot,
         };
-        Ok(run(&Walls::new(world, figure)))
+        Ok(run(&Walls::new(world, body)))
     }
 }
 
@@ -103,9 +103,8 @@ pub struct Meeting {
 }
 
 impl Meeting {
-    pub(super) fn push(world: &World, figure: &Figure<'_>, pusher: Slot) -> Self {
-        let Separation { point, normal, .. } =
-            figure.separation(figure.pose.position(), world, pusher);
+    pub(super) fn push(world: &World, body: &MovingBody<'_>, pusher: Slot) -> Self {
+        let Separation { point, normal, .. } = body.separation(body.pose.position(), world, pusher);
         let contact = Contact { time: Fx::ZERO, point, normal };
         Self { unit: world.get(pusher).id(), contact, is_push: true }
     }
@@ -247,10 +246,10 @@ impl World {
             // A slide stays in the circle that has its wish for a diameter.
             let half = halved(motion);
             let area =
-                walls.figure.bounds.moved(start + half).padded(half.length_bound() + OVERREACH);
+                walls.body.bounds.moved(start + half).padded(half.length_bound() + OVERREACH);
             let is_listed = walker.blocked_by == Tags::NONE
                 || Wall::list(self, walker.blocked_by, area, MAX_LISTED, listed);
-            listed.retain(|wall| walls.figure.is_blocked_by(self, wall.slot));
+            listed.retain(|wall| walls.body.is_blocked_by(self, wall.slot));
             if is_listed && listed.is_empty() {
                 return start + within_map(start, motion);
             }

@@ -12,7 +12,7 @@ use crate::world::{Among, Height, Slot, Tags, World, work};
 
 /// What moves.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Figure<'a> {
+pub(super) struct MovingBody<'a> {
     pub(super) pose: Pose,
     pub(super) hull: Hull<'a>,
     /// Around the hull.
@@ -25,7 +25,7 @@ pub(super) struct Figure<'a> {
     pub(super) slot: Option<Slot>,
 }
 
-impl<'a> Figure<'a> {
+impl<'a> MovingBody<'a> {
     #[inline]
     pub(super) fn of(world: &'a World, slot: Slot) -> Self {
         let (unit, hull) = (world.get(slot), world.hull(slot));
@@ -95,11 +95,11 @@ impl Wall {
     }
 }
 
-/// The bodies that block one figure.
+/// The bodies that block one moving body.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Walls<'a> {
     pub(super) world: &'a World,
-    pub(super) figure: Figure<'a>,
+    pub(super) body: MovingBody<'a>,
     /// Whether those with a mass count.
     pub(super) with_mass: bool,
     /// All of them that it can reach, which spares searching the index.
@@ -108,11 +108,11 @@ pub(super) struct Walls<'a> {
 }
 
 impl<'a> Walls<'a> {
-    pub(super) fn new(world: &'a World, figure: Figure<'a>) -> Self {
-        Self { world, figure, with_mass: true, listed: None, pile: None }
+    pub(super) fn new(world: &'a World, body: MovingBody<'a>) -> Self {
+        Self { world, body, with_mass: true, listed: None, pile: None }
     }
 
-    /// Proposes, perhaps twice, each wall that the figure comes within `margin` of as it moves. `visit`
+    /// Proposes, perhaps twice, each wall that the moving body comes within `margin` of as it moves. `visit`
     /// may lower the latest time that is wanted.
     #[inline]
     pub(super) fn each_along(
@@ -122,7 +122,7 @@ impl<'a> Walls<'a> {
         margin: Fx,
         mut visit: impl FnMut(&Wall, &mut Fx),
     ) {
-        let Figure { hull, bounds: own, blocked_by, .. } = self.figure;
+        let MovingBody { hull, bounds: own, blocked_by, .. } = self.body;
         let swept = own.moved(start).padded(margin).swept(motion);
         let mut offer = |wall: &Wall, latest: &mut Fx| {
             if swept.overlaps(wall.bounds) && (self.with_mass || !wall.has_mass) {
@@ -134,7 +134,7 @@ impl<'a> Walls<'a> {
             return listed.iter().for_each(|wall| offer(wall, &mut latest));
         }
         let mut propose = |slot: Slot, latest: &mut Fx| {
-            if self.figure.is_blocked_by(self.world, slot) {
+            if self.body.is_blocked_by(self.world, slot) {
                 offer(&Wall::new(self.world, slot), latest);
             }
         };
@@ -152,19 +152,19 @@ impl<'a> Walls<'a> {
         }
     }
 
-    /// The point of a wall that is nearest to the figure at `position`.
+    /// The point of a wall that is nearest to the moving body at `position`.
     pub(super) fn point(&self, slot: Slot, position: Vec2) -> Vec2 {
         let wall = self.world.hull(slot);
         let at = self.world.get(slot).position() - position;
-        if *self.figure.hull.points == [Vec2::ZERO]
+        if *self.body.hull.points == [Vec2::ZERO]
             && let Some(foot) = (Obstacle { corners: wall.points, at, radius: wall.radius }).foot()
         {
             return position + foot;
         }
-        self.figure.separation(position, self.world, slot).point
+        self.body.separation(position, self.world, slot).point
     }
 
-    /// A wall as the figure sees it from `position`. `corners` may be used to hold it.
+    /// A wall as the moving body sees it from `position`. `corners` may be used to hold it.
     #[inline]
     pub(super) fn obstacle<'b>(
         &'b self,
@@ -172,7 +172,7 @@ impl<'a> Walls<'a> {
         position: Vec2,
         corners: &'b mut Vec<Vec2>,
     ) -> Obstacle<'b> {
-        let (wall, own) = (self.world.hull(slot), self.figure.hull);
+        let (wall, own) = (self.world.hull(slot), self.body.hull);
         let at = self.world.get(slot).position() - position;
         let radius = wall.radius + own.radius;
         self.world.meter.charge(work::CORNERS * (wall.points.len() + own.points.len()));

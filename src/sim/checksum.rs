@@ -16,7 +16,7 @@ use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::shape::{Shape, ShapeKind};
 use crate::world::{
-    Alliances, Filter, Order, Query, Rules, Space, Stored, TargetRadius, UnitChange, World,
+    Alliances, Filter, Order, Query, Rules, Space, TargetRadius, UnitChange, UnitRef, World,
 };
 
 /// The most words of rules 1 in a record: those of a task with a polygon.
@@ -182,7 +182,7 @@ impl<const WORDS: usize> Record<WORDS> {
     }
 
     #[inline]
-    fn unit(&mut self, unit: Stored<'_>) -> &mut Self {
+    fn unit(&mut self, unit: UnitRef<'_>) -> &mut Self {
         let flags = u64::from(unit.faction().get())
             | u64::from(unit.is_alive()) << 8
             | u64::from(unit.is_invulnerable()) << 16;
@@ -193,7 +193,7 @@ impl<const WORDS: usize> Record<WORDS> {
 
     /// [`tagged`](Self::tagged) by hand, since units are many.
     #[inline]
-    fn tagged_unit(&mut self, unit: Stored<'_>) -> &mut Self {
+    fn tagged_unit(&mut self, unit: UnitRef<'_>) -> &mut Self {
         let later = [(10, unit.blocked_by().to_bits()), (11, unit.mass().to_bits() as u64)];
         for (row, word) in later.into_iter().filter(|&(_, word)| word != 0) {
             self.word((Table::Unit as u64) << 32 | row).word(word);
@@ -223,7 +223,7 @@ impl<const WORDS: usize> Record<WORDS> {
 }
 
 #[inline]
-fn of_unit(unit: Stored<'_>) -> u64 {
+fn of_unit(unit: UnitRef<'_>) -> u64 {
     const _: () = assert!(tagged_room::<UnitChange>() == 6, "add the new field to `tagged_unit`");
     match unit.shape() {
         None => Record::<16>::new().unit(unit).tagged_unit(unit).digest(),
@@ -279,7 +279,7 @@ fn of_marks(marks: &[Mark], blocks: impl Iterator<Item = MarkBlock>) -> Digests 
 
 fn of_state<'a>(
     (rules, tolerance, allies): (Rules, Fx, &Alliances),
-    units: impl ExactSizeIterator<Item = Stored<'a>>,
+    units: impl ExactSizeIterator<Item = UnitRef<'a>>,
     tick: u64,
     tasks: Digests,
     marks: Digests,

@@ -36,7 +36,7 @@ impl Mark {
 
 /// One task's way into the marks of one owner, while contacts are delivered.
 #[derive(Clone, Debug)]
-pub(super) struct Recall {
+pub(super) struct MarkCursor {
     owner: Owner,
     /// The owner's marks from earlier ticks.
     old: Range<u32>,
@@ -52,7 +52,7 @@ pub(crate) struct Memory {
     pub(super) marks: Vec<Mark>,
     /// In place of the marks that shielding tasks own.
     pub(super) shields: Shields,
-    /// This tick's, each with the one made before it through the same [`Recall`].
+    /// This tick's, each with the one made before it through the same [`MarkCursor`].
     new: Vec<(Mark, Option<u32>)>,
     /// Where in `new` the marks are that can be asked for.
     new_at: ScratchMap<usize>,
@@ -68,7 +68,7 @@ fn new_key(owner: Owner, unit: UnitId) -> [u64; 3] {
     }
 }
 
-impl Recall {
+impl MarkCursor {
     /// For an owner that has no marks from earlier ticks.
     const fn blank(owner: Owner, can_repeat: bool) -> Self {
         Self { owner, old: 0..0, can_repeat, newest: None }
@@ -92,73 +92,78 @@ impl Memory {
         start..start + rest[..reach.min(rest.len())].partition_point(|mark| mark.owner == owner)
     }
 
-    /// [`recall`](Self::recall) for tasks by rising id. `from` is where the last one's marks ended.
+    /// [`cursor`](Self::cursor) for tasks by rising id. `from` is where the last one's marks ended.
     #[inline]
-    pub(super) fn recall_next(&self, task: TaskId, can_repeat: bool, from: &mut usize) -> Recall {
+    pub(super) fn next_cursor(
+        &self,
+        task: TaskId,
+        can_repeat: bool,
+        from: &mut usize,
+    ) -> MarkCursor {
         let owner = Owner::Task(task);
         let start =
             *from + self.marks[*from..].iter().take_while(|mark| mark.owner < owner).count();
         *from = start + self.marks[start..].iter().take_while(|mark| mark.owner == owner).count();
-        Recall { old: start as u32..*from as u32, ..Recall::blank(owner, can_repeat) }
+        MarkCursor { old: start as u32..*from as u32, ..MarkCursor::blank(owner, can_repeat) }
     }
 
-    pub(super) fn recall(&self, owner: Owner, can_repeat: bool) -> Recall {
+    pub(super) fn cursor(&self, owner: Owner, can_repeat: bool) -> MarkCursor {
         let Range { start, end } = self.range_of(owner);
-        Recall { old: start as u32..end as u32, ..Recall::blank(owner, can_repeat) }
+        MarkCursor { old: start as u32..end as u32, ..MarkCursor::blank(owner, can_repeat) }
     }
 
     #[inline]
-    fn old_index(&self, recall: &Recall, unit: UnitId) -> Option<usize> {
-        let found = self.marks[recall.old()].binary_search_by_key(&unit, |mark| mark.unit);
-        found.ok().map(|index| recall.old().start + index)
+    fn old_index(&self, cursor: &MarkCursor, unit: UnitId) -> Option<usize> {
+        let found = self.marks[cursor.old()].binary_search_by_key(&unit, |mark| mark.unit);
+        found.ok().map(|index| cursor.old().start + index)
     }
 
     #[inline]
-    fn new_index(&self, recall: &Recall, unit: UnitId) -> Option<usize> {
-        recall.can_repeat.then(|| self.new_at.get(new_key(recall.owner, unit)))?.copied()
+    fn new_index(&self, cursor: &MarkCursor, unit: UnitId) -> Option<usize> {
+        cursor.can_repeat.then(|| self.new_at.get(new_key(cursor.owner, unit)))?.copied()
     }
 
     /// The tick of a unit's mark.
     #[inline]
-    pub(super) fn last(&self, recall: &Recall, unit: UnitId) -> Option<u64> {
-        match self.old_index(recall, unit) {
+    pub(super) fn last(&self, cursor: &MarkCursor, unit: UnitId) -> Option<u64> {
+        match self.old_index(cursor, unit) {
             Some(index) => self.marks[index].last(),
-            None => self.new[self.new_index(recall, unit)?].0.last(),
+            None => self.new[self.new_index(cursor, unit)?].0.last(),
         }
     }
 
     /// Marks a unit, and gives the tick of the mark that it had.
     #[inline]
-    pub(super) fn mark(&mut self, recall: &mut Recall, unit: UnitId, tick: u64) -> Option<u64> {
-        if let Some(index) = self.old_index(recall, unit) {
+    pub(super) fn mark(&mut self, cursor: &mut MarkCursor, unit: UnitId, tick: u64) -> Option<u64> {
+        if let Some(index) = self.old_index(cursor, unit) {
             let mark = &mut self.marks[index];
             return core::mem::replace(mark, Mark { tick, ..*mark }).last();
         }
-        if let Some(index) = self.new_index(recall, unit) {
+        if let Some(index) = self.new_index(cursor, unit) {
             return self.new[index].0.last();
         }
-        if recall.can_repeat {
-            self.new_at.or_insert(new_key(recall.owner, unit), self.new.len());
+        if cursor.can_repeat {
+            self.new_at.or_insert(new_key(cursor.owner, unit), self.new.len());
         }
-        let before = recall.newest.replace(self.new.len() as u32);
-        self.new.push((Mark { owner: recall.owner, unit, tick }, before));
+        let before = cursor.newest.replace(self.new.len() as u32);
+        self.new.push((Mark { owner: cursor.owner, unit, tick }, before));
         None
     }
 
-    /// Forgets all marks of an owner that a recall knows of, and gives their units, by id.
-    pub(super) fn release(&mut self, recall: &Recall) -> &[UnitId] {
+    /// Forgets all marks of an owner that a cursor knows of, and gives their units, by id.
+    pub(super) fn release(&mut self, cursor: &MarkCursor) -> &[UnitId] {
         self.released.clear();
         let mut forget = |mark: &mut Mark| {
             self.released.extend(mark.last().map(|_| mark.unit));
             mark.tick = 0;
         };
-        self.marks[recall.old()].iter_mut().for_each(&mut forget);
-        let mut next = recall.newest;
+        self.marks[cursor.old()].iter_mut().for_each(&mut forget);
+        let mut next = cursor.newest;
         while let Some((mark, before)) = next.map(|index| &mut self.new[index as usize]) {
             forget(mark);
             next = *before;
         }
-        self.has_forgotten |= !recall.old.is_empty();
+        self.has_forgotten |= !cursor.old.is_empty();
         self.released.sort_unstable();
         &self.released
     }
@@ -174,7 +179,7 @@ impl Memory {
         }
     }
 
-    /// Moves the new marks into the list. Every [`Recall`] is then out of date.
+    /// Moves the new marks into the list. Every [`MarkCursor`] is then out of date.
     pub(super) fn merge(&mut self) {
         self.new_at.clear();
         self.sorted.extend(self.new.drain(..).map(|(mark, _)| mark).filter(|mark| mark.tick != 0));

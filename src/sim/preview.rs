@@ -12,10 +12,10 @@ use crate::world::World;
 /// A simulation part of the way into a tick: its commands are applied, and nothing has moved or
 /// been hit. See [`Sim::preview`].
 #[derive(Clone, Debug)]
-pub struct Preview(Begun);
+pub struct Preview(Planned);
 
 #[derive(Clone, Debug)]
-struct Begun {
+struct Planned {
     sim: Sim,
     /// The world with each unit's own velocity.
     unmoved: World,
@@ -56,7 +56,7 @@ impl Sim {
         for (slot, &motion) in copy.world.slots().zip(&copy.scratch.moves.motions) {
             copy.world.store.set_velocity(slot, motion);
         }
-        Preview(Begun { sim: copy, unmoved })
+        Preview(Planned { sim: copy, unmoved })
     }
 }
 

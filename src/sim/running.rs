@@ -9,7 +9,7 @@ use super::{EndReason, Event, ExitReason, Strike, Task, checksum};
 use crate::fields::table;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Pose, Vec2};
-use crate::world::{Faction, Moment, Sieve, Sight, Slot, Space, World};
+use crate::world::{Faction, Moment, ResolvedFilter, Sight, Slot, Space, World};
 
 /// A task, shared between its command, the simulation and snapshots, with what follows from it.
 #[derive(Debug, PartialEq, Eq)]
@@ -129,25 +129,25 @@ impl TaskState {
 
     /// Where it stands at a moment. `None` if it needs a caster that is not there.
     #[inline]
-    pub(super) fn stand(&self, moment: Moment<'_>) -> Option<Stand> {
+    pub(super) fn placement(&self, moment: Moment<'_>) -> Option<Placement> {
         let query = &self.task().query;
         if let Some(flight) = self.flight {
-            return Some(Stand { pose: flight.pose, faction: flight.faction, followed: None });
+            return Some(Placement { pose: flight.pose, faction: flight.faction, followed: None });
         }
         let faction = self.progress.kept_faction;
         if query.caster.is_none() || faction.is_some() {
-            return Some(Stand { pose: query.pose_from(None), faction, followed: None });
+            return Some(Placement { pose: query.pose_from(None), faction, followed: None });
         }
         let slot = moment.world.find(self.caster?)?;
-        Some(Stand {
+        Some(Placement {
             pose: query.pose_from(Some(moment.pose(slot))),
             faction: Some(moment.world.get(slot).faction()),
             followed: (query.space() == Space::Caster).then_some(slot),
         })
     }
 
-    pub(super) fn sieve(&self, world: &World, faction: Option<Faction>) -> Sieve<'_> {
-        Sieve::new(world, &self.task().query.filter, self.caster, faction)
+    pub(super) fn filter(&self, world: &World, faction: Option<Faction>) -> ResolvedFilter<'_> {
+        ResolvedFilter::new(world, &self.task().query.filter, self.caster, faction)
     }
 
     pub(super) fn sight(&self, origin: Vec2) -> Sight {
@@ -202,7 +202,7 @@ impl TaskState {
 
 /// Where a task stands, before any spin, and for whom.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stand {
+pub(super) struct Placement {
     pub(super) pose: Pose,
     /// Its caster's.
     pub(super) faction: Option<Faction>,
@@ -210,7 +210,7 @@ pub(super) struct Stand {
     pub(super) followed: Option<Slot>,
 }
 
-impl Stand {
+impl Placement {
     /// The stroke of a task that stays there.
     pub(super) fn stroke(&self, moment: Moment<'_>) -> Stroke {
         let pivot = self.followed.map_or(self.pose.position(), |slot| moment.position(slot));

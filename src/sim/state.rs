@@ -81,7 +81,8 @@ impl Sim {
         let state = self.task(id)?;
         let (task, now) = (state.task(), self.world.now());
         let ticks_done = self.tick.saturating_add(1).saturating_sub(state.first_tick);
-        let pose = state.stand(now)?.stroke(now).pose_at(Fx::ZERO, task.spun(ticks_done, Fx::ZERO));
+        let pose =
+            state.placement(now)?.stroke(now).pose_at(Fx::ZERO, task.spun(ticks_done, Fx::ZERO));
         Some(PlacedShape::new(&task.shape_at(ticks_done.saturating_sub(1)), pose))
     }
 

@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::store::Store;
 use super::{Cold, Faction, Hot, Meter, Rules, Settings, Slot, Unit, UnitChange};
 use crate::error::{Error, check_count, check_vector, require};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
+use crate::world::storage::store::Store;
 
 /// For each faction, a bit for each of its allies. It is always its own.
 pub(crate) type Alliances = [u64; Faction::COUNT as usize];

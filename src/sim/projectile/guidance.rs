@@ -103,7 +103,7 @@ impl Guide<'_> {
         let (task, world) = (state.task(), self.moment.world);
         if world.rules.drops_filtered_targets() && (task.target_only || task.chain.is_some()) {
             let faction = state.flight.and_then(|flight| flight.faction);
-            return state.sieve(world, faction).rejects(world, slot).is_none();
+            return state.filter(world, faction).rejects(world, slot).is_none();
         }
         world.get(slot).is_alive() || task.query.filter.include_dead
     }
@@ -118,15 +118,15 @@ impl Guide<'_> {
         let (Self { moment, memory, tick, .. }, query) = (&*self, &state.task().query);
         let (moment, tick, world) = (*moment, *tick, moment.world);
         let (range, faction) = (state.task().chain?.1, state.flight?.faction);
-        let (recall, walls) = (memory.recall(state.owner(), false), state.walls(world, faction));
+        let (cursor, walls) = (memory.cursor(state.owner(), false), state.walls(world, faction));
         let mut sight = state.sight(origin);
         let nearest =
-            Nearest::new(origin, range, state.sieve(world, faction), query.target_radius.sizing());
+            Nearest::new(origin, range, state.filter(world, faction), query.target_radius.sizing());
         self.hits.begin(Order::Distance, Some(1));
         nearest.run(moment, self.hits, |slot| {
             Some(slot) != from
                 && !walls.has(world, slot)
-                && state.is_due(self.memory.last(&recall, world.get(slot).id()), tick)
+                && state.is_due(self.memory.last(&cursor, world.get(slot).id()), tick)
                 && sight.sees(moment, slot)
         });
         self.hits.ids().next()

@@ -10,7 +10,7 @@ use crate::id::UnitId;
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::{Contact, Pair, Target};
 use crate::shape::{PlacedShape, Shape};
-use crate::sim::stroke::{Blade, Rule};
+use crate::sim::stroke::{ContactRule, TaskShape};
 use crate::sim::{Blockers, TaskState};
 use crate::world::{Among, Faction, Height, Moment, Sizing, Slot, Tags, World};
 
@@ -97,15 +97,16 @@ pub(in crate::sim) struct Impact {
 impl<'a> Approach<'a> {
     pub(in crate::sim) fn new(
         (world, motions): (&'a World, &'a [Vec2]),
-        blade: &Blade<'_>,
+        task_shape: &TaskShape<'_>,
         velocity: Vec2,
         time: Fx,
     ) -> Self {
-        let is_arrival = blade.rule == Rule::Rigid && time > blade.stroke.span.start;
+        let is_arrival =
+            task_shape.rule == ContactRule::Rigid && time > task_shape.stroke.span.start;
         let back = velocity.with_length(STEP_BACK).filter(|_| is_arrival).unwrap_or_default();
-        let pose = blade.pose_at(time);
+        let pose = task_shape.pose_at(time);
         let pose = Pose::new(pose.position() - back, pose.facing());
-        let shape = PlacedShape::new(&blade.shape_during([time; 2]), pose);
+        let shape = PlacedShape::new(&task_shape.shape_during([time; 2]), pose);
         Self { moment: world.at(motions, time), motions, shape, velocity, is_arrival }
     }
 

@@ -2,9 +2,9 @@
 //!
 //! The stroke is cut into equal parts. In each, the shape stands at the part's middle angle, covers
 //! all the ground between the part's two sizes, and is swept exactly. The first part that touches
-//! gives the contact. Halving skips the runs of parts that cannot touch, and changes no result.
+//! gives the contact. Bisection skips the runs of parts that cannot touch, and changes no result.
 
-use super::{Blade, Body};
+use super::{Body, TaskShape};
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::{Contact, Path};
 use crate::shape::{Hull, PlacedShape, Shape, ShapeKind, View};
@@ -29,17 +29,18 @@ pub(super) fn rounding(reach: Fx) -> Fx {
 }
 
 pub(super) fn first_touch(
-    blade: &Blade<'_>,
+    task_shape: &TaskShape<'_>,
     parts: u32,
     world: &World,
     body: Body,
 ) -> Option<Contact> {
     let part = Fx::from_bits(Fx::ONE.to_bits() / i64::from(parts));
-    Halving { blade, world, body, part, reach: blade.disc().1 }.search(Fx::ZERO, Fx::ONE)
+    Bisection { task_shape, world, body, part, reach: task_shape.disc().1 }
+        .search(Fx::ZERO, Fx::ONE)
 }
 
-struct Halving<'a> {
-    blade: &'a Blade<'a>,
+struct Bisection<'a> {
+    task_shape: &'a TaskShape<'a>,
     world: &'a World,
     body: Body,
     /// The length of a part, in local time.
@@ -59,7 +60,7 @@ struct Run {
     turn: Fx,
 }
 
-impl Halving<'_> {
+impl Bisection<'_> {
     fn search(&self, from: Fx, length: Fx) -> Option<Contact> {
         let (world, half) = (self.world, Fx::from_bits(length.to_bits() / 2));
         let run = self.run(from, half);
@@ -78,15 +79,15 @@ impl Halving<'_> {
     }
 
     fn run(&self, from: Fx, half: Fx) -> Run {
-        let Self { blade, body, .. } = *self;
-        let (stroke, to, done) = (&blade.stroke, from + half + half, body.motion * from);
+        let Self { task_shape, body, .. } = *self;
+        let (stroke, to, done) = (&task_shape.stroke, from + half + half, body.motion * from);
         Run {
-            shape: blade.shape_during([from, to].map(|local| stroke.span.global(local))),
-            pose: stroke.pose_at(from, blade.spun(stroke.span.global(from + half))),
+            shape: task_shape.shape_during([from, to].map(|local| stroke.span.global(local))),
+            pose: stroke.pose_at(from, task_shape.spun(stroke.span.global(from + half))),
             pivot: stroke.pose.position() + stroke.motion * from - stroke.arm,
             motion: stroke.motion * to - stroke.motion * from,
             body: Body { position: body.position + done, motion: body.motion * to - done, ..body },
-            turn: (blade.task.spin * half).abs(),
+            turn: (task_shape.task.spin * half).abs(),
         }
     }
 
@@ -101,7 +102,7 @@ impl Halving<'_> {
         let ends = [at, at - path.relative()];
         let core = Hull::new(hull.points, Fx::ZERO);
         let body_lever = core.reach_from(-ends[0]).max(core.reach_from(-ends[1]));
-        let arm = self.blade.stroke.arm.length_bound();
+        let arm = self.task_shape.stroke.arm.length_bound();
         let widened = widened(&run.shape, run.turn).filter(|_| arm < body_lever);
         let lever = if widened.is_some() { arm } else { self.reach.min(body_lever) };
         // 60 + 40 bits. A radian is over 57 degrees.

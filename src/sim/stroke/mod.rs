@@ -48,7 +48,7 @@ pub(crate) struct Stroke {
 
 /// How a stroke is tested.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Rule {
+pub(super) enum ContactRule {
     /// An overlap at the end of the tick.
     Resting,
     /// The exact sweep of a rigid shape.
@@ -59,11 +59,11 @@ pub(super) enum Rule {
 
 /// A stroke with its task's shape, ready to be tested against units.
 #[derive(Debug)]
-pub(super) struct Blade<'a> {
+pub(super) struct TaskShape<'a> {
     pub(super) task: &'a Task,
     age_ticks: u64,
     pub(super) stroke: Stroke,
-    pub(super) rule: Rule,
+    pub(super) rule: ContactRule,
     /// What its radii have gained when the tick begins, and when it ends.
     gains: [Fx; 2],
     /// As it starts. One that grows has all the ground that it will cover.
@@ -94,7 +94,7 @@ impl Stroke {
     }
 }
 
-impl<'a> Blade<'a> {
+impl<'a> TaskShape<'a> {
     #[inline]
     pub(super) fn new(task: &'a Task, age_ticks: u64, stroke: Stroke, rules: Rules) -> Self {
         let (is_swept, gain) = (task.is_swept(), task.gain_at(age_ticks));
@@ -104,28 +104,28 @@ impl<'a> Blade<'a> {
         let is_disc = matches!(shape.kind(), ShapeKind::Point | ShapeKind::Circle { .. });
         let spin = if is_disc && stroke.arm == Vec2::ZERO { Fx::ZERO } else { task.spin };
         let rule = match changing::parts(spin, gains[0] != gains[1]) {
-            _ if !is_swept => Rule::Resting,
-            None => Rule::Rigid,
-            Some(parts) => Rule::Changing(parts),
+            _ if !is_swept => ContactRule::Resting,
+            None => ContactRule::Rigid,
+            Some(parts) => ContactRule::Changing(parts),
         };
         let spun = task.spun(age_ticks, if is_swept { stroke.span.start } else { Fx::ONE });
         let placed = PlacedShape::new(&shape, stroke.pose_at(Fx::ZERO, spun));
         Self { task, age_ticks, stroke, rule, gains, placed }
     }
 
-    /// A blade that rests, as a rigid one that comes there from a point.
+    /// A shape that rests, as a rigid one that comes there from a point.
     pub(super) fn swept_from(mut self, start: Vec2) -> Self {
         let end = self.placed.pose;
         self.placed.pose = Pose::new(start, end.facing());
         let motion = end.position() - start;
         let pose = Pose::new(start, self.stroke.pose.facing());
-        Self { stroke: Stroke { pose, motion, ..self.stroke }, rule: Rule::Rigid, ..self }
+        Self { stroke: Stroke { pose, motion, ..self.stroke }, rule: ContactRule::Rigid, ..self }
     }
 
     /// Its pose at a time of the tick.
     pub(super) fn pose_at(&self, time: Fx) -> Pose {
         match self.rule {
-            Rule::Resting => self.placed.pose(),
+            ContactRule::Resting => self.placed.pose(),
             _ => self.stroke.pose_at(self.stroke.span.local(time), self.spun(time)),
         }
     }
@@ -143,7 +143,7 @@ impl<'a> Blade<'a> {
     #[inline]
     pub(super) fn disc(&self) -> (Vec2, Fx) {
         let (centre, radius) = self.placed.bounding_circle(self.placed.bounds());
-        if !matches!(self.rule, Rule::Changing(_)) {
+        if !matches!(self.rule, ContactRule::Changing(_)) {
             return (centre, radius);
         }
         let pivot = self.stroke.pose.position() - self.stroke.arm;
@@ -151,11 +151,11 @@ impl<'a> Blade<'a> {
         (pivot, reach + changing::rounding(reach))
     }
 
-    /// The first touch of a swept blade, in local time.
+    /// The first touch of a swept shape, in local time.
     #[inline]
     pub(super) fn touch(&self, world: &World, body: Body) -> Option<Contact> {
         match self.rule {
-            Rule::Changing(parts) => changing::first_touch(self, parts, world, body),
+            ContactRule::Changing(parts) => changing::first_touch(self, parts, world, body),
             _ => body.contact(world, &self.placed, self.stroke.motion, world.tolerance),
         }
     }

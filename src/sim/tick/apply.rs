@@ -15,7 +15,7 @@ use crate::world::{Faction, Space};
 
 /// A unit that was despawned.
 #[derive(Clone, Copy, Debug)]
-struct Gone {
+struct Despawn {
     unit: UnitId,
     /// The command's number in the step's list.
     command: usize,
@@ -26,7 +26,7 @@ struct Gone {
 /// The despawns of one tick. Their ids may be in use again by the end of its commands.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Despawns {
-    gone: Vec<Gone>,
+    gone: Vec<Despawn>,
     /// The user value of the first unit to go under each id.
     users: ScratchMap<u64>,
     /// The tasks started in this tick, with their commands' numbers.
@@ -41,7 +41,7 @@ impl Despawns {
     }
 
     /// The despawn of the unit that had an id at the command numbered `since`. `gone` must be sorted.
-    fn of(&self, unit: Option<UnitId>, since: usize) -> Option<&Gone> {
+    fn of(&self, unit: Option<UnitId>, since: usize) -> Option<&Despawn> {
         let unit = unit?;
         let first = self.gone.partition_point(|gone| (gone.unit, gone.command) < (unit, since));
         self.gone.get(first).filter(|gone| gone.unit == unit)
@@ -56,9 +56,9 @@ impl Tick<'_> {
         started.clear();
         steered.clear();
         self.scratch.moves.clear();
-        self.scratch.roster.open(self.tasks);
+        self.scratch.task_list.open(self.tasks);
         while let Some(state) = self.waiting.take_due(self.number) {
-            self.scratch.roster.start(self.tasks, state);
+            self.scratch.task_list.start(self.tasks, state);
         }
         for (number, command) in commands.iter().enumerate() {
             if let Err(error) = self.apply(number, command) {
@@ -68,7 +68,7 @@ impl Tick<'_> {
             }
         }
         self.wake_for_despawns();
-        self.scratch.roster.close(self.tasks);
+        self.scratch.task_list.close(self.tasks);
         if !self.scratch.despawns.gone.is_empty() {
             self.forget_despawned();
         }
@@ -99,7 +99,7 @@ impl Tick<'_> {
                     spec.task.check()?;
                 }
                 self.scratch
-                    .roster
+                    .task_list
                     .start(self.tasks, TaskState::new(id, spec.clone(), self.number));
                 self.scratch.despawns.started.push((id, number));
             }
@@ -119,15 +119,15 @@ impl Tick<'_> {
     /// A task's index. One that waits joins the others, until the commands have been applied.
     fn live_task(&mut self, id: TaskId) -> Result<usize, Error> {
         if let Some(state) = self.waiting.take(id) {
-            self.scratch.roster.start(self.tasks, state);
+            self.scratch.task_list.start(self.tasks, state);
         }
-        self.scratch.roster.find(self.tasks, id).ok_or(Error::UnknownTask { id })
+        self.scratch.task_list.find(self.tasks, id).ok_or(Error::UnknownTask { id })
     }
 
     fn despawn(&mut self, id: UnitId, command: usize) -> Result<(), Error> {
         let (unit, despawns) = (self.world.remove(id)?, &mut self.scratch.despawns);
         despawns.users.or_insert([id.get(), 0, 0], unit.user);
-        despawns.gone.push(Gone {
+        despawns.gone.push(Despawn {
             unit: id,
             command,
             position: unit.position,
@@ -180,22 +180,22 @@ impl Tick<'_> {
         if state.first_tick < self.number {
             // An aura must first let go of the members that earlier commands have despawned.
             self.release_despawned(index);
-            let recall = self.memory.recall(Owner::Task(self.tasks[index].id), false);
-            self.release(index, &recall, Fx::ZERO);
+            let cursor = self.memory.cursor(Owner::Task(self.tasks[index].id), false);
+            self.release(index, &cursor, Fx::ZERO);
         }
         self.events.push(self.tasks[index].end(EndReason::Stopped, Fx::ZERO, None));
-        if let Some(group) = self.scratch.roster.stop(self.tasks, self.waiting, index) {
+        if let Some(group) = self.scratch.task_list.stop(self.tasks, self.waiting, index) {
             self.memory.forget(Owner::Group(group), |_| true);
         }
     }
 
     /// Lets the waiting tasks whose caster or target was despawned join the others.
     fn wake_for_despawns(&mut self) {
-        let Scratch { despawns, roster, .. } = self.scratch;
+        let Scratch { despawns, task_list, .. } = self.scratch;
         if despawns.gone.iter().any(|gone| self.waiting.names(gone.unit)) {
             let is_gone = |unit: Option<UnitId>| unit.and_then(|id| despawns.user_of(id)).is_some();
             let has_lost_one = |state: &TaskState| is_gone(state.caster) || is_gone(state.target);
-            self.waiting.take_all(has_lost_one, |state| roster.start(self.tasks, state));
+            self.waiting.take_all(has_lost_one, |state| task_list.start(self.tasks, state));
         }
     }
 

@@ -9,19 +9,19 @@ use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::Contact;
 use crate::sim::projectile::{Approach, Impact, Leg, Touching};
 use crate::sim::strike::Manner;
-use crate::sim::stroke::{Blade, Body, Rule, Span};
+use crate::sim::stroke::{Body, ContactRule, Span, TaskShape};
 use crate::sim::{EndReason, Event, Task};
 use crate::world::{Sizing, Slot};
 
 /// The walls around a shot, kept for its other contacts of the same time.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Around {
+pub(super) struct TouchedWalls {
     /// The task's index and the time.
     of: Option<(usize, Fx)>,
     walls: Vec<Touching>,
 }
 
-impl Around {
+impl TouchedWalls {
     pub(super) fn forget(&mut self) {
         self.of = None;
     }
@@ -51,7 +51,7 @@ impl Tick<'_> {
             self.stop_in_the_muzzle(index, contact.time);
         }
         self.fly(index, time);
-        self.watch_blocker(index, strike.unit);
+        self.trace_blocker(index, strike.unit);
         let state = &mut self.tasks[index];
         match rebound.filter(|_| state.progress.bounces < state.task().bounces) {
             Some(rebound) => {
@@ -70,18 +70,18 @@ impl Tick<'_> {
         let (state, world, stroke) =
             (&self.tasks[index], &*self.world, self.scratch.turns[index].stroke);
         let (pose, motions) = (state.flight?.pose, &self.scratch.moves.motions);
-        let mut blade =
-            Blade::new(state.task(), self.number - state.first_tick, stroke, world.rules);
+        let mut task_shape =
+            TaskShape::new(state.task(), self.number - state.first_tick, stroke, world.rules);
         let mut met = contact;
-        if blade.rule == Rule::Resting {
+        if task_shape.rule == ContactRule::Resting {
             // A wall that it ends on stops it if that wall would stop it when swept.
-            blade = blade.swept_from(pose.position());
+            task_shape = task_shape.swept_from(pose.position());
             let body = Body::new(world, motions, slot, Sizing::BODY, stroke.span);
-            met = blade.touch(world, body).unwrap_or(contact);
+            met = task_shape.touch(world, body).unwrap_or(contact);
         }
         let velocity = state.local_velocity().rotate(pose.facing());
         let around = &mut self.scratch.around;
-        let approach = Approach::new((world, motions), &blade, velocity, met.time);
+        let approach = Approach::new((world, motions), &task_shape, velocity, met.time);
         if around.of.replace((index, met.time)) != Some((index, met.time)) {
             let walls = state.walls(world, self.scratch.turns[index].faction);
             approach.look_around(&walls, &mut around.walls);

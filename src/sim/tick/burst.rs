@@ -29,17 +29,17 @@ impl Tick<'_> {
         let moment = self.world.at(&moves.motions, time);
         // Beyond the edge of the range it is refused and hits no one.
         if moment.query_as(&query, faction, hits).is_ok() {
-            self.watch.burst(index, || moment.explain_all_as(&query, faction).ok());
+            self.tracer.burst(index, || moment.explain_all_as(&query, faction).ok());
         }
         let contact = Some(Contact { time, point: pose.position(), normal: Vec2::ZERO });
-        let line = &mut queues.lanes[0].line;
-        let queue = line.open(0);
-        hits.slots().for_each(|slot| line.push(Pending { slot, role: Role::Burst, contact }));
+        let buffer = &mut queues.workers[0].buffer;
+        let queue = buffer.open(0);
+        hits.slots().for_each(|slot| buffer.push(Pending { slot, role: Role::Burst, contact }));
         // The task's own contacts make way meanwhile.
         let turn = &mut turns[index];
         let own = (turn.queue, turn.status);
         (turn.queue, turn.status) =
-            (line.close(queue, None), Status::Bursting(burst.limit.unwrap_or(u32::MAX)));
+            (buffer.close(queue, None), Status::Bursting(burst.limit.unwrap_or(u32::MAX)));
         self.serve(index, time);
         self.reclaim(index);
         let turn = &mut self.scratch.turns[index];
@@ -65,6 +65,6 @@ impl Tick<'_> {
             self.ask(strike, slot, false).map(|()| self.events.push(Event::Hit(strike)))
         };
         self.scratch.turns[index].status = Status::Bursting(room - u32::from(outcome.is_ok()));
-        self.watch.burst_outcome(index, self.world.get(slot).id(), outcome);
+        self.tracer.burst_outcome(index, self.world.get(slot).id(), outcome);
     }
 }

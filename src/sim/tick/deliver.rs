@@ -41,24 +41,24 @@ impl Tick<'_> {
 
     pub(super) fn reclaim(&mut self, index: usize) {
         let queue = &mut self.scratch.turns[index].queue;
-        self.scratch.queues.lanes[queue.lane as usize].line.reclaim(queue);
+        self.scratch.queues.workers[queue.worker as usize].buffer.reclaim(queue);
     }
 
     /// A task's next contact, if it still has a use for one.
     #[inline]
     fn peek(&mut self, index: usize) -> Option<Pending> {
         let turn = &self.scratch.turns[index];
-        if !matches!(turn.status, Status::Acting | Status::Bursting(_)) && !self.watch.is_on(index)
+        if !matches!(turn.status, Status::Acting | Status::Bursting(_)) && !self.tracer.is_on(index)
         {
             return None;
         }
         let mut queue = turn.queue;
         while queue.next == queue.end {
-            let (last, room) = self.scratch.queues.line(&queue).cut_of(&queue)?;
+            let (last, room) = self.scratch.queues.buffer(&queue).cut_of(&queue)?;
             self.search_again(index, Some(last), room.saturating_mul(8));
             queue = self.scratch.turns[index].queue;
         }
-        Some(self.scratch.queues.line(&queue).get(queue.next))
+        Some(self.scratch.queues.buffer(&queue).get(queue.next))
     }
 
     /// Delivers a task's contacts of one time.
@@ -70,7 +70,7 @@ impl Tick<'_> {
                 Role::Hit => {
                     let outcome =
                         self.admit(index, &pending).and_then(|()| self.land(index, &pending));
-                    self.watch_outcome(index, &pending, outcome);
+                    self.trace_outcome(index, &pending, outcome);
                 }
                 Role::Burst => {
                     // The tasks that the handler names end after the whole burst.
@@ -157,7 +157,7 @@ impl Tick<'_> {
         let (task, unit) = (state.task(), world.get(pending.slot));
         let last = || match task.shielding {
             true => self.memory.shields.last(state.id, unit.id()),
-            false => self.memory.last(turn.recall(), unit.id()),
+            false => self.memory.last(turn.cursor(), unit.id()),
         };
         match turn.status {
             // Of all that the filter looks at, only this can change within a tick.
@@ -179,7 +179,7 @@ impl Tick<'_> {
             _ if state.is_for_one() && state.target != Some(unit.id()) => {
                 Err((Stage::Task, Reason::NotTarget))
             }
-            _ if turn.is_full(state) && !self.watch.is_on(index) => {
+            _ if turn.is_full(state) && !self.tracer.is_on(index) => {
                 Err((Stage::Limit, Reason::Limit))
             }
             _ if task.has_sight() && !self.sees(index, pending) => {
@@ -216,7 +216,7 @@ impl Tick<'_> {
         let strike = self.strike(index, slot, manner);
         let (state, turn) = (&self.tasks[index], &self.scratch.turns[index]);
         let is_shielded = state.task().shielding
-            && !state.is_due(self.memory.last(turn.recall(), strike.unit), self.number);
+            && !state.is_due(self.memory.last(turn.cursor(), strike.unit), self.number);
         let outcome = if is_shielded {
             Err((Stage::Task, Reason::Shielded))
         } else {

@@ -5,13 +5,13 @@ use alloc::vec::Vec;
 use super::Tick;
 use super::deliver::Miss;
 use super::queue::{ALL_FOR_REASONS, Pending};
-use super::search::Search;
+use super::search::ContactSearch;
 use super::turn::Status;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::shape::PlacedShape;
-use crate::sim::stroke::{Body, Rule, Stroke};
+use crate::sim::stroke::{Body, ContactRule, Stroke};
 use crate::world::{Explanation, Hits, Motion, Order, Plan, Reason, Slot, Stage, Verdict};
 
 /// The times at which the gap of a shape that spins or grows is measured, less one.
@@ -29,7 +29,7 @@ pub(crate) struct TaskTrace {
 }
 
 #[derive(Debug)]
-pub(super) struct Watch {
+pub(super) struct Tracer {
     task: Option<TaskId>,
     /// Its index, once it acts.
     index: Option<usize>,
@@ -39,7 +39,7 @@ pub(super) struct Watch {
     blocker: Option<UnitId>,
 }
 
-impl Watch {
+impl Tracer {
     pub(super) const fn new(task: Option<TaskId>) -> Self {
         Self { task, index: None, trace: None, landed: Vec::new(), blocker: None }
     }
@@ -100,8 +100,8 @@ fn keep_furthest(explanation: &mut Explanation, other: &Explanation) {
 }
 
 impl Tick<'_> {
-    pub(super) fn watch_first_stroke(&mut self) {
-        let Some(id) = self.watch.task else { return };
+    pub(super) fn trace_first_stroke(&mut self) {
+        let Some(id) = self.tracer.task else { return };
         let index = self.tasks.binary_search_by_key(&id, |state| state.id).ok();
         let Some(index) = index.filter(|&index| self.scratch.turns[index].status == Status::Acting)
         else {
@@ -109,14 +109,14 @@ impl Tick<'_> {
         };
         let (explanation, stroke) =
             (self.search(index).explain(), self.scratch.turns[index].stroke);
-        self.watch.index = Some(index);
-        self.watch.trace = Some(TaskTrace { explanation, strokes: [stroke].into(), burst: None });
+        self.tracer.index = Some(index);
+        self.tracer.trace = Some(TaskTrace { explanation, strokes: [stroke].into(), burst: None });
         self.search_again(index, None, ALL_FOR_REASONS);
     }
 
     /// After a bounce, gives a task the contacts of its new stroke in place of the old.
     pub(super) fn search_next_stroke(&mut self, index: usize) {
-        if !self.watch.is_on(index) {
+        if !self.tracer.is_on(index) {
             return self.search_again(
                 index,
                 None,
@@ -125,41 +125,41 @@ impl Tick<'_> {
         }
         let (queue, stroke) = (self.scratch.turns[index].queue, self.scratch.turns[index].stroke);
         for next in queue.next..queue.end {
-            let pending = self.scratch.queues.line(&queue).get(next);
+            let pending = self.scratch.queues.buffer(&queue).get(next);
             if pending.role == super::queue::Role::Hit {
-                self.watch_outcome(index, &pending, Err((Stage::Task, Reason::Blocked)));
+                self.trace_outcome(index, &pending, Err((Stage::Task, Reason::Blocked)));
             }
         }
         let explanation = self.search(index).explain();
-        if let Some(trace) = self.watch.trace(index) {
+        if let Some(trace) = self.tracer.trace(index) {
             keep_furthest(&mut trace.explanation, &explanation);
             trace.strokes.push(stroke);
         }
         self.search_again(index, None, ALL_FOR_REASONS);
     }
 
-    pub(super) fn watch_blocker(&mut self, index: usize, blocker: UnitId) {
-        if self.watch.is_on(index) {
-            self.watch.blocker = Some(blocker);
+    pub(super) fn trace_blocker(&mut self, index: usize, blocker: UnitId) {
+        if self.tracer.is_on(index) {
+            self.tracer.blocker = Some(blocker);
         }
     }
 
     #[inline]
-    pub(super) fn watch_outcome(
+    pub(super) fn trace_outcome(
         &mut self,
         index: usize,
         pending: &Pending,
         outcome: Result<(), Miss>,
     ) {
-        if !self.watch.is_on(index) {
+        if !self.tracer.is_on(index) {
             return;
         }
         let (unit, time) = (self.world.get(pending.slot).id(), pending.time());
         let Err((stage, reason)) = outcome else {
-            return self.watch.landed.push((unit, pending.contact));
+            return self.tracer.landed.push((unit, pending.contact));
         };
         let blocker = match reason {
-            Reason::Blocked => self.watch.blocker.filter(|&blocker| blocker != unit),
+            Reason::Blocked => self.tracer.blocker.filter(|&blocker| blocker != unit),
             Reason::Occluded => {
                 let moment = self.world.at(&self.scratch.moves.motions, time);
                 let wall = self.sight(index, time).hidden_by(moment, pending.slot);
@@ -167,7 +167,7 @@ impl Tick<'_> {
             }
             _ => None,
         };
-        let trace = self.watch.trace(index);
+        let trace = self.tracer.trace(index);
         if let Some(verdict) = trace.and_then(|trace| verdict_on(&mut trace.explanation, unit)) {
             verdict.reject(stage, reason);
             verdict.blocker = blocker;
@@ -175,15 +175,17 @@ impl Tick<'_> {
     }
 }
 
-impl Search<'_> {
+impl ContactSearch<'_> {
     /// The verdicts of one stroke, before any is delivered.
     fn explain(&self) -> Explanation {
-        let (world, query, blade) = (self.stage.world, &self.state.task().query, &self.blade);
-        let (sizing, is_swept) = (query.target_radius.sizing(), blade.rule != Rule::Resting);
+        let (world, query, task_shape) =
+            (self.view.world, &self.state.task().query, &self.task_shape);
+        let (sizing, is_swept) =
+            (query.target_radius.sizing(), task_shape.rule != ContactRule::Resting);
         let motions: Vec<Vec2> = world.slots().map(|slot| self.body(slot, sizing).motion).collect();
         let moment = if is_swept { world.during(&motions) } else { world.now() };
         let motion =
-            Motion { by: blade.stroke.motion, moving_targets: true, skip_separating: false };
+            Motion { by: task_shape.stroke.motion, moving_targets: true, skip_separating: false };
         let cast = self.cast(is_swept.then_some(motion));
         let (mut explanation, mut hits) = (Plan::Cast(cast).explain(moment), Hits::new());
         hits.begin(Order::Id, None);
@@ -195,10 +197,10 @@ impl Search<'_> {
         for (verdict, slot) in explanation.verdicts.iter_mut().zip(world.slots_by_id()) {
             let body = self.body(slot, sizing);
             if !samples.is_empty() {
-                self.amend_changing(verdict, body, &samples, cast.sieve.rejects(world, slot));
+                self.amend_changing(verdict, body, &samples, cast.filter.rejects(world, slot));
             } else if let Some(leg) = cut {
                 let relative = leg.travel - leg.share_of(body.motion);
-                let pairs = body.pairs(world, &blade.placed);
+                let pairs = body.pairs(world, &task_shape.placed);
                 verdict.gap = pairs.filter_map(|pair| pair.closest_approach(relative)).min();
             }
             self.amend(verdict, slot);
@@ -208,26 +210,31 @@ impl Search<'_> {
 
     /// Makes a verdict agree with the task's own test.
     fn amend(&self, verdict: &mut Verdict, slot: Slot) {
-        let is_swept = self.blade.rule != Rule::Resting;
-        if is_swept && verdict.contact.is_some() || matches!(self.blade.rule, Rule::Changing(_)) {
+        let is_swept = self.task_shape.rule != ContactRule::Resting;
+        if is_swept && verdict.contact.is_some()
+            || matches!(self.task_shape.rule, ContactRule::Changing(_))
+        {
             verdict.contact = self.contact(slot, self.state.task().query.target_radius.sizing());
         }
         if verdict.is_hit() && is_swept && verdict.contact.is_none() {
             verdict.reject(Stage::Narrow, Reason::TooFar);
-        } else if verdict.is_hit() && !self.state.is_pulsing(self.stage.tick) {
+        } else if verdict.is_hit() && !self.state.is_pulsing(self.view.tick) {
             verdict.reject(Stage::Task, Reason::BetweenPulses);
         }
     }
 
     /// A shape that spins or grows, at even steps of local time.
     fn samples(&self) -> Vec<(Fx, PlacedShape)> {
-        let (blade, stop) = (&self.blade, self.turn.leg.map_or(Fx::ONE, |leg| leg.stop));
+        let (task_shape, stop) = (&self.task_shape, self.turn.leg.map_or(Fx::ONE, |leg| leg.stop));
         let sample = |step: i32| {
             let local = stop * Fx::from_int(step) / Fx::from_int(SAMPLES);
-            let time = blade.stroke.span.global(local);
-            (local, PlacedShape::new(&blade.shape_during([time; 2]), blade.pose_at(time)))
+            let time = task_shape.stroke.span.global(local);
+            (local, PlacedShape::new(&task_shape.shape_during([time; 2]), task_shape.pose_at(time)))
         };
-        (0..=SAMPLES).filter(|_| matches!(blade.rule, Rule::Changing(_))).map(sample).collect()
+        (0..=SAMPLES)
+            .filter(|_| matches!(task_shape.rule, ContactRule::Changing(_)))
+            .map(sample)
+            .collect()
     }
 
     fn amend_changing(
@@ -237,13 +244,13 @@ impl Search<'_> {
         samples: &[(Fx, PlacedShape)],
         filtered: Option<Reason>,
     ) {
-        let world = self.stage.world;
+        let world = self.view.world;
         let gap_at = |(local, shape): &(Fx, PlacedShape)| {
             let body = Body { position: body.position + body.motion * *local, ..body };
             body.pairs(world, shape).filter_map(|pair| pair.gap()).min()
         };
         verdict.gap = samples.iter().filter_map(gap_at).min();
-        let is_near = verdict.stage > Stage::Broad || verdict.gap <= Some(self.blade.disc().1);
+        let is_near = verdict.stage > Stage::Broad || verdict.gap <= Some(self.task_shape.disc().1);
         let is_touched = self.contact(body.slot, body.sizing).is_some();
         let outside = verdict.reason.filter(|_| verdict.stage != Stage::Filter);
         let outside = outside.unwrap_or(Reason::OutsideShape);

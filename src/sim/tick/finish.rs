@@ -4,7 +4,7 @@ use super::turn::Status;
 use super::{Scratch, Tick};
 use crate::error::check_vector;
 use crate::math::{Fx, Pose};
-use crate::sim::memory::{Owner, Recall};
+use crate::sim::memory::{MarkCursor, Owner};
 use crate::sim::projectile::Guide;
 use crate::sim::{EndReason, ExitReason, Strike, TaskState};
 use crate::world::Reason;
@@ -138,18 +138,18 @@ impl Tick<'_> {
         let is_brief =
             state.task().lifetime_ticks() == 1 && !state.task().aura && state.task().bounces == 0;
         if !is_brief {
-            let recall = match self.is_merged {
-                true => self.memory.recall(Owner::Task(state.id), false),
+            let cursor = match self.is_merged {
+                true => self.memory.cursor(Owner::Task(state.id), false),
                 false => self.scratch.turns[index].own.clone(),
             };
-            self.release(index, &recall, time);
+            self.release(index, &cursor, time);
         }
         self.events.push(self.tasks[index].end(reason, time, blocker));
     }
 
     /// Clears a task's own memory, with an exit for each unit in its aura.
-    pub(super) fn release(&mut self, index: usize, recall: &Recall, time: Fx) {
-        let (state, members) = (&self.tasks[index], self.memory.release(recall));
+    pub(super) fn release(&mut self, index: usize, cursor: &MarkCursor, time: Fx) {
+        let (state, members) = (&self.tasks[index], self.memory.release(cursor));
         if state.task().aura {
             let units = members.iter().filter_map(|&id| Some(self.world.get(self.world.find(id)?)));
             let exits =

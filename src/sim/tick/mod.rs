@@ -8,8 +8,8 @@ mod explain;
 mod finish;
 mod motion;
 mod queue;
-mod roster;
 mod search;
+mod task_list;
 mod turn;
 
 use alloc::vec::Vec;
@@ -28,14 +28,14 @@ use crate::world::{Hits, World, work};
 /// What a step works with and forgets again. None of it is part of the state.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
-    roster: roster::Roster,
+    task_list: task_list::TaskList,
     despawns: apply::Despawns,
     pub(super) moves: motion::Moves,
     /// One for each task.
     turns: Vec<turn::Turn>,
     has_ended: Vec<bool>,
     queues: queue::Queues,
-    around: block::Around,
+    around: block::TouchedWalls,
     acts: Vec<Act>,
     /// The tasks that the handler has asked to end.
     stops: Vec<TaskId>,
@@ -59,7 +59,7 @@ pub(super) struct Tick<'a> {
     events: &'a mut Vec<Event>,
     /// Without one, every hit is accepted.
     handler: Option<Handler<'a>>,
-    watch: explain::Watch,
+    tracer: explain::Tracer,
     /// Whether the new marks of this tick have joined the others.
     is_merged: bool,
     /// Whether the handler has killed a unit.
@@ -87,7 +87,7 @@ impl<'a> Tick<'a> {
             scratch,
             events,
             handler,
-            watch: explain::Watch::new(explained),
+            tracer: explain::Tracer::new(explained),
             is_merged: false,
             has_killed: false,
             has_failed: false,
@@ -101,7 +101,7 @@ impl<'a> Tick<'a> {
         self.find_contacts();
         self.deliver_contacts();
         self.finish_turns();
-        if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.watch.into_trace()) }
+        if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.tracer.into_trace()) }
     }
 
     /// Applies the commands, and works out each unit's motion.

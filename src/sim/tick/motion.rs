@@ -7,7 +7,7 @@ use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::movement::{Mover, Stop, within_map};
 use crate::sim::{Bump, Event};
-use crate::world::{Slot, Stored, Tags, World};
+use crate::world::{Slot, Tags, UnitRef, World};
 
 /// What a command says of a unit's motion.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +49,7 @@ impl Moves {
 
     /// Makes each motion what the unit would do if nothing were in its way.
     pub(in crate::sim) fn wish(&mut self, world: &World) {
-        let by_velocity = |unit: Stored<'_>| {
+        let by_velocity = |unit: UnitRef<'_>| {
             // A slide minds the map's edge itself, and loses nothing along a wall beside it.
             let slides = unit.blocked_by() != Tags::NONE;
             if slides { unit.velocity() } else { within_map(unit.position(), unit.velocity()) }

@@ -59,10 +59,10 @@ impl Pending {
     }
 }
 
-/// A task's part of a [`Line`].
+/// A task's part of a [`QueueBuffer`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Queue {
-    pub(super) lane: u32,
+    pub(super) worker: u32,
     start: u32,
     first_contact: u32,
     pub(super) next: u32,
@@ -76,13 +76,13 @@ pub(super) type Cut = (Rank, usize);
 
 /// Queues, one after another. Most hits have no contact, so those are kept apart.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Line {
+pub(super) struct QueueBuffer {
     entries: Vec<(Slot, Role, u32)>,
     contacts: Vec<Contact>,
     cuts: Vec<Cut>,
 }
 
-impl Line {
+impl QueueBuffer {
     pub(super) fn clear(&mut self) {
         self.entries.clear();
         self.contacts.clear();
@@ -104,9 +104,9 @@ impl Line {
     }
 
     /// An empty queue, for what is pushed next.
-    pub(super) fn open(&self, lane: u32) -> Queue {
+    pub(super) fn open(&self, worker: u32) -> Queue {
         let (start, first_contact) = (self.entries.len() as u32, self.contacts.len() as u32);
-        Queue { lane, start, first_contact, next: start, end: start, cut: None }
+        Queue { worker, start, first_contact, next: start, end: start, cut: None }
     }
 
     #[inline]
@@ -131,14 +131,14 @@ impl Line {
             self.entries.truncate(queue.start as usize);
             self.contacts.truncate(queue.first_contact as usize);
         }
-        *queue = Queue { lane: queue.lane, ..Queue::default() };
+        *queue = Queue { worker: queue.worker, ..Queue::default() };
     }
 }
 
 /// What one thread searches with.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Lane {
-    pub(super) line: Line,
+pub(super) struct Worker {
+    pub(super) buffer: QueueBuffer,
     /// The units that one search has found, and its other contacts.
     pub(super) hits: Hits,
     pub(super) others: Vec<(Rank, Pending)>,
@@ -146,14 +146,14 @@ pub(super) struct Lane {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queues {
-    pub(super) lanes: Vec<Lane>,
+    pub(super) workers: Vec<Worker>,
     /// The time and index of each task that has a contact before the end of the tick.
     pub(super) due: BinaryHeap<Reverse<(Fx, usize)>>,
 }
 
 impl Queues {
     #[inline]
-    pub(super) fn line(&self, queue: &Queue) -> &Line {
-        &self.lanes[queue.lane as usize].line
+    pub(super) fn buffer(&self, queue: &Queue) -> &QueueBuffer {
+        &self.workers[queue.worker as usize].buffer
     }
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::Tick;
-use super::queue::{ALL_FOR_REASONS, Lane, Pending, Queue, Rank, Role};
+use super::queue::{ALL_FOR_REASONS, Pending, Queue, Rank, Role, Worker};
 use super::turn::{Status, Turn};
 use crate::id::UnitId;
 use crate::math::{Fx, Pose, Vec2};
@@ -13,17 +13,17 @@ use crate::shape::{PlacedShape, Shape};
 use crate::sim::TaskState;
 use crate::sim::memory::Memory;
 use crate::sim::projectile::Walls;
-use crate::sim::stroke::{Blade, Body, Rule, Span};
+use crate::sim::stroke::{Body, ContactRule, Span, TaskShape};
 use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, Space, World, work};
 
 /// The contacts that a task queues beyond those that it can use, and that any task may queue.
 const SPARE_ROOM: usize = 8;
-/// Once a lane holds so many contacts for each unit, each further task queues only a few.
+/// Once a worker holds so many contacts for each unit, each further task queues only a few.
 const CONTACTS_A_UNIT: usize = 8;
 
 /// What all searches of a tick read.
 #[derive(Clone, Copy)]
-pub(super) struct Stage<'a> {
+pub(super) struct TickView<'a> {
     pub(super) world: &'a World,
     pub(super) motions: &'a [Vec2],
     pub(super) memory: &'a Memory,
@@ -31,62 +31,64 @@ pub(super) struct Stage<'a> {
 }
 
 /// The search for one task's contacts.
-pub(super) struct Search<'a> {
-    pub(super) stage: Stage<'a>,
+pub(super) struct ContactSearch<'a> {
+    pub(super) view: TickView<'a>,
     pub(super) state: &'a TaskState,
     pub(super) turn: &'a Turn,
-    pub(super) blade: Blade<'a>,
+    pub(super) task_shape: TaskShape<'a>,
 }
 
 impl Tick<'_> {
     pub(super) fn find_contacts(&mut self) {
         self.begin_turns();
         let (world, memory, motions) = (&*self.world, &*self.memory, &self.scratch.moves.motions);
-        let stage = Stage { world, motions, memory, tick: self.number };
-        let (turns, lanes) = (&mut self.scratch.turns, &mut self.scratch.queues.lanes);
-        let lane_count = lane_count(turns.len());
-        lanes.resize_with(lanes.len().max(lane_count), Lane::default);
-        let share = turns.len().div_ceil(lane_count).max(1);
-        let fill = |(number, (turns, lane)): (usize, (&mut [Turn], &mut Lane))| {
-            lane.line.clear();
+        let view = TickView { world, motions, memory, tick: self.number };
+        let (turns, workers) = (&mut self.scratch.turns, &mut self.scratch.queues.workers);
+        let worker_count = worker_count(turns.len());
+        workers.resize_with(workers.len().max(worker_count), Worker::default);
+        let share = turns.len().div_ceil(worker_count).max(1);
+        let fill = |(number, (turns, worker)): (usize, (&mut [Turn], &mut Worker))| {
+            worker.buffer.clear();
             for (turn, state) in turns.iter_mut().zip(&self.tasks[number * share..]) {
                 if turn.status == Status::Acting {
-                    let room = first_room(state, lane.line.len() / CONTACTS_A_UNIT > world.len());
-                    let queue = lane.line.open(number as u32);
-                    turn.queue = Search::new(stage, state, turn).fill(lane, queue, None, room);
+                    let room =
+                        first_room(state, worker.buffer.len() / CONTACTS_A_UNIT > world.len());
+                    let queue = worker.buffer.open(number as u32);
+                    turn.queue =
+                        ContactSearch::new(view, state, turn).fill(worker, queue, None, room);
                 }
             }
         };
         #[cfg(feature = "rayon")]
-        if lane_count > 1 {
+        if worker_count > 1 {
             use rayon::prelude::*;
-            turns.par_chunks_mut(share).zip(lanes).enumerate().for_each(fill);
-            return self.watch_first_stroke();
+            turns.par_chunks_mut(share).zip(workers).enumerate().for_each(fill);
+            return self.trace_first_stroke();
         }
-        turns.chunks_mut(share).zip(lanes).enumerate().for_each(fill);
-        self.watch_first_stroke();
+        turns.chunks_mut(share).zip(workers).enumerate().for_each(fill);
+        self.trace_first_stroke();
     }
 
-    pub(super) fn search(&self, index: usize) -> Search<'_> {
+    pub(super) fn search(&self, index: usize) -> ContactSearch<'_> {
         let (world, memory, motions) = (&*self.world, &*self.memory, &self.scratch.moves.motions);
-        let stage = Stage { world, motions, memory, tick: self.number };
-        Search::new(stage, &self.tasks[index], &self.scratch.turns[index])
+        let view = TickView { world, motions, memory, tick: self.number };
+        ContactSearch::new(view, &self.tasks[index], &self.scratch.turns[index])
     }
 
     /// Gives a task a new queue, of contacts beyond a rank.
     pub(super) fn search_again(&mut self, index: usize, after: Option<Rank>, room: usize) {
-        let number = self.scratch.turns[index].queue.lane;
+        let number = self.scratch.turns[index].queue.worker;
         self.reclaim(index);
-        let mut lane = core::mem::take(&mut self.scratch.queues.lanes[number as usize]);
-        let queue = lane.line.open(number);
-        self.scratch.turns[index].queue = self.search(index).fill(&mut lane, queue, after, room);
-        self.scratch.queues.lanes[number as usize] = lane;
+        let mut worker = core::mem::take(&mut self.scratch.queues.workers[number as usize]);
+        let queue = worker.buffer.open(number);
+        self.scratch.turns[index].queue = self.search(index).fill(&mut worker, queue, after, room);
+        self.scratch.queues.workers[number as usize] = worker;
     }
 }
 
 /// Sharing out the work pays from a few hundred tasks.
 #[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
-fn lane_count(tasks: usize) -> usize {
+fn worker_count(tasks: usize) -> usize {
     #[cfg(feature = "rayon")]
     if tasks >= 512 && rayon::current_num_threads() > 1 {
         return (4 * rayon::current_num_threads()).min(tasks / 64);
@@ -101,21 +103,21 @@ pub(super) fn first_room(state: &TaskState, is_crowded: bool) -> usize {
     most_hits.fold(room, |room, most| room.min(most.max(1) as usize))
 }
 
-impl<'a> Search<'a> {
+impl<'a> ContactSearch<'a> {
     #[inline]
-    fn new(stage: Stage<'a>, state: &'a TaskState, turn: &'a Turn) -> Self {
-        let age_ticks = stage.tick - state.first_tick;
-        let blade = Blade::new(state.task(), age_ticks, turn.stroke, stage.world.rules);
-        Self { stage, state, turn, blade }
+    fn new(view: TickView<'a>, state: &'a TaskState, turn: &'a Turn) -> Self {
+        let age_ticks = view.tick - state.first_tick;
+        let task_shape = TaskShape::new(state.task(), age_ticks, turn.stroke, view.world.rules);
+        Self { view, state, turn, task_shape }
     }
 
     /// Queues, in order, its contacts beyond a rank: about `room` of them, or fewer and a cut.
-    fn fill(&self, lane: &mut Lane, queue: Queue, after: Option<Rank>, room: usize) -> Queue {
-        let (Lane { line, hits, others }, state) = (lane, self.state);
+    fn fill(&self, worker: &mut Worker, queue: Queue, after: Option<Rank>, room: usize) -> Queue {
+        let (Worker { buffer, hits, others }, state) = (worker, self.state);
         let wants_all = room == ALL_FOR_REASONS;
         let is_limited = self.find_units(hits, room);
         self.find_others(others);
-        let (is_swept, query) = (self.blade.rule != Rule::Resting, &state.task().query);
+        let (is_swept, query) = (self.task_shape.rule != ContactRule::Resting, &state.task().query);
         let rank = |key: i128, unit| Rank {
             time: if is_swept { Fx::from_wide(key) } else { Fx::ZERO },
             role: Role::Hit,
@@ -124,18 +126,18 @@ impl<'a> Search<'a> {
         };
         let skips_marked = !wants_all && !state.task().aura && !state.task().shielding;
         let is_due =
-            |unit| state.is_due(self.stage.memory.last(self.turn.recall(), unit), self.stage.tick);
+            |unit| state.is_due(self.view.memory.last(self.turn.cursor(), unit), self.view.tick);
         let is_deep =
-            |slot, depth| self.cast(None).is_as_deep_as(self.stage.world.now(), slot, depth);
+            |slot, depth| self.cast(None).is_as_deep_as(self.view.world.now(), slot, depth);
         // After a bounce, the search itself has left out what is beyond its range.
-        let has_bounced = self.blade.stroke.span.start != Fx::ZERO;
-        let full = line.len().saturating_add(room).saturating_add(SPARE_ROOM);
+        let has_bounced = self.task_shape.stroke.span.start != Fx::ZERO;
+        let full = buffer.len().saturating_add(room).saturating_add(SPARE_ROOM);
         let mut others = others.iter().skip_while(|(rank, _)| Some(*rank) <= after).peekable();
         // Gives the rank at which the queue is full.
         let mut push = |&(rank, pending): &(Rank, Pending)| {
-            line.push(pending);
-            self.stage.world.meter.charge(work::QUEUED);
-            if line.len() < full { ControlFlow::Continue(()) } else { ControlFlow::Break(rank) }
+            buffer.push(pending);
+            self.view.world.meter.charge(work::QUEUED);
+            if buffer.len() < full { ControlFlow::Continue(()) } else { ControlFlow::Break(rank) }
         };
         let mut push_all = || {
             for found in &hits.found {
@@ -160,7 +162,7 @@ impl<'a> Search<'a> {
             }
         };
         let cut = push_all().break_value().map(|rank| (rank, room));
-        line.close(queue, cut)
+        buffer.close(queue, cut)
     }
 
     fn sizing(&self) -> Sizing {
@@ -169,9 +171,9 @@ impl<'a> Search<'a> {
 
     /// Lists the units that it touches, in order. Says whether it left some out for lack of room.
     fn find_units(&self, hits: &mut Hits, room: usize) -> bool {
-        let (state, Stage { world, motions, tick, .. }) = (self.state, self.stage);
-        let (stroke, wants_all) = (self.blade.stroke, room == ALL_FOR_REASONS);
-        let is_swept = self.blade.rule != Rule::Resting;
+        let (state, TickView { world, motions, tick, .. }) = (self.state, self.view);
+        let (stroke, wants_all) = (self.task_shape.stroke, room == ALL_FOR_REASONS);
+        let is_swept = self.task_shape.rule != ContactRule::Resting;
         let limit = u32::try_from(room).ok();
         hits.begin(if is_swept { Order::Distance } else { state.task().query.order }, limit);
         if !state.is_pulsing(tick) || !wants_all && self.turn.is_full(state) {
@@ -189,19 +191,19 @@ impl<'a> Search<'a> {
                 hits.offer_contact(contact, 0, unit.id(), slot);
             }
         };
-        match self.blade.rule {
+        match self.task_shape.rule {
             _ if state.is_for_one() && !wants_all => {
                 let target = state.target.and_then(|id| world.find(id));
-                target.filter(|&slot| cast.sieve.admits(world, slot)).into_iter().for_each(test);
+                target.filter(|&slot| cast.filter.admits(world, slot)).into_iter().for_each(test);
             }
-            Rule::Resting => cast.run(world, hits, |_| ()),
-            Rule::Rigid if stroke.span.start == Fx::ZERO => {
+            ContactRule::Resting => cast.run(world, hits, |_| ()),
+            ContactRule::Rigid if stroke.span.start == Fx::ZERO => {
                 cast.run(world.during(motions), hits, |_| ());
             }
             _ => world.each_admitted(
-                &cast.sieve,
+                &cast.filter,
                 cast.rule,
-                self.blade.disc(),
+                self.task_shape.disc(),
                 stroke.motion,
                 &mut test,
             ),
@@ -213,11 +215,11 @@ impl<'a> Search<'a> {
     /// Lists its contacts with walls, and the end of its leg, in order.
     fn find_others(&self, others: &mut Vec<(Rank, Pending)>) {
         others.clear();
-        let (state, world, Some(leg)) = (self.state, self.stage.world, self.turn.leg) else {
+        let (state, world, Some(leg)) = (self.state, self.view.world, self.turn.leg) else {
             return;
         };
         let (walls, is_swept) =
-            (state.walls(world, self.turn.faction), self.blade.rule != Rule::Resting);
+            (state.walls(world, self.turn.faction), self.task_shape.rule != ContactRule::Resting);
         let mut push = |role, slot, nearness, contact: Contact| {
             let time = if is_swept && role != Role::Muzzle { contact.time } else { Fx::ZERO };
             let unit = if role == Role::Landing { UnitId::new(0) } else { world.get(slot).id() };
@@ -228,19 +230,25 @@ impl<'a> Search<'a> {
             self.each_muzzle_wall(&walls, |slot, contact| {
                 push(Role::Muzzle, slot, contact.time.wide(), contact);
             });
-            let (centre, radius) = self.blade.disc();
-            world.each_along(walls.among, centre, radius, self.blade.stroke.motion, |slot, _| {
-                if walls.has(world, slot)
-                    && let Some(contact) = self.wall_contact(slot)
-                {
-                    push(
-                        Role::Block,
-                        slot,
-                        if is_swept { 0 } else { self.square_to(slot) },
-                        contact,
-                    );
-                }
-            });
+            let (centre, radius) = self.task_shape.disc();
+            world.each_along(
+                walls.among,
+                centre,
+                radius,
+                self.task_shape.stroke.motion,
+                |slot, _| {
+                    if walls.has(world, slot)
+                        && let Some(contact) = self.wall_contact(slot)
+                    {
+                        push(
+                            Role::Block,
+                            slot,
+                            if is_swept { 0 } else { self.square_to(slot) },
+                            contact,
+                        );
+                    }
+                },
+            );
         }
         if leg.ending.is_some() && state.task().burst.is_some() && !state.turns_back() {
             let time = if is_swept { leg.stop_time() } else { Fx::ONE };
@@ -252,34 +260,35 @@ impl<'a> Search<'a> {
     }
 
     fn wall_contact(&self, slot: Slot) -> Option<Contact> {
-        let (world, sizing) = (self.stage.world, Sizing::BODY);
-        if self.blade.rule != Rule::Resting {
+        let (world, sizing) = (self.view.world, Sizing::BODY);
+        if self.task_shape.rule != ContactRule::Resting {
             return self.contact(slot, sizing);
         }
         let body = Body { slot, sizing, position: world.get(slot).position(), motion: Vec2::ZERO };
-        let contact = body.contact(world, &self.blade.placed, Vec2::ZERO, world.tolerance)?;
+        let contact = body.contact(world, &self.task_shape.placed, Vec2::ZERO, world.tolerance)?;
         Some(Contact { time: Fx::ONE, ..contact })
     }
 
     fn square_to(&self, slot: Slot) -> i128 {
-        (self.stage.world.get(slot).position() - self.blade.placed.pose().position()).wide_square()
+        (self.view.world.get(slot).position() - self.task_shape.placed.pose().position())
+            .wide_square()
     }
 
     /// The query that its stroke comes down to.
     pub(super) fn cast(&self, motion: Option<Motion>) -> Cast<'_> {
-        let sieve = self.state.sieve(self.stage.world, self.turn.faction);
-        Cast { shape: &self.blade.placed, sieve, rule: self.sizing(), motion }
+        let filter = self.state.filter(self.view.world, self.turn.faction);
+        Cast { shape: &self.task_shape.placed, filter, rule: self.sizing(), motion }
     }
 
     pub(super) fn body(&self, slot: Slot, sizing: Sizing) -> Body {
-        Body::new(self.stage.world, self.stage.motions, slot, sizing, self.blade.stroke.span)
+        Body::new(self.view.world, self.view.motions, slot, sizing, self.task_shape.stroke.span)
     }
 
     /// A swept task's first contact with a unit, within its range.
     #[inline]
     pub(super) fn contact(&self, slot: Slot, sizing: Sizing) -> Option<Contact> {
-        let contact = self.blade.touch(self.stage.world, self.body(slot, sizing))?;
-        let time = self.blade.stroke.span.global(contact.time);
+        let contact = self.task_shape.touch(self.view.world, self.body(slot, sizing))?;
+        let time = self.task_shape.stroke.span.global(contact.time);
         self.is_in_range(slot, sizing, contact.time).then_some(Contact { time, ..contact })
     }
 
@@ -292,16 +301,18 @@ impl<'a> Search<'a> {
         };
         // A rounded time cannot tell which side of the leg's end a contact is on, so there the
         // path that is cut by distance decides.
-        let (world, body) = (self.stage.world, self.body(slot, sizing));
+        let (world, body) = (self.view.world, self.body(slot, sizing));
         let cut = Body { motion: leg.share_of(body.motion), ..body };
         time == leg.stop
-            && (self.blade.rule != Rule::Rigid
-                || cut.contact(world, &self.blade.placed, leg.travel, world.tolerance).is_some())
+            && (self.task_shape.rule != ContactRule::Rigid
+                || cut
+                    .contact(world, &self.task_shape.placed, leg.travel, world.tolerance)
+                    .is_some())
     }
 
     /// From the caster to the muzzle, for a projectile that is launched away from its caster.
     pub(super) fn muzzle(&self) -> Option<(Vec2, Vec2)> {
-        let (state, Stage { world, motions, tick, .. }) = (self.state, self.stage);
+        let (state, TickView { world, motions, tick, .. }) = (self.state, self.view);
         let query = &state.task().query;
         let is_launch = state.first_tick == tick && self.turn.bounces == 0;
         let applies = is_launch && world.rules.checks_muzzles() && query.space() == Space::Caster;
@@ -312,7 +323,7 @@ impl<'a> Search<'a> {
 
     fn each_muzzle_wall(&self, walls: &Walls, mut visit: impl FnMut(Slot, Contact)) {
         let Some((from, way)) = self.muzzle() else { return };
-        let Stage { world, motions, .. } = self.stage;
+        let TickView { world, motions, .. } = self.view;
         let ray = PlacedShape::new(&Shape::point(), Pose::at(from));
         world.each_along(walls.among, from, Fx::ZERO, way, |slot, _| {
             let body = Body::new(world, motions, slot, Sizing::BODY, Span::default());

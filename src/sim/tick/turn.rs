@@ -3,7 +3,7 @@
 use super::Tick;
 use super::queue::Queue;
 use crate::math::{Fx, Pose, Vec2};
-use crate::sim::memory::{Owner, Recall};
+use crate::sim::memory::{MarkCursor, Owner};
 use crate::sim::projectile::{Flight, Guide, Leg};
 use crate::sim::stroke::{Span, Stroke};
 use crate::sim::{EndReason, TaskState};
@@ -19,8 +19,8 @@ pub(super) struct Turn {
     pub(super) leg: Option<Leg>,
     pub(super) queue: Queue,
     /// Into the marks of the task itself, and into those of its group.
-    pub(super) own: Recall,
-    pub(super) shared: Option<Recall>,
+    pub(super) own: MarkCursor,
+    pub(super) shared: Option<MarkCursor>,
     /// The hits of this tick, or the units in the aura.
     pub(super) count: u32,
     pub(super) bounces: u32,
@@ -41,7 +41,7 @@ pub(super) enum Status {
 
 impl Turn {
     /// The marks that say whom it may hit.
-    pub(super) fn recall(&self) -> &Recall {
+    pub(super) fn cursor(&self) -> &MarkCursor {
         self.shared.as_ref().unwrap_or(&self.own)
     }
 
@@ -77,11 +77,11 @@ impl Tick<'_> {
                 stroke: Stroke::default(),
                 leg: None,
                 queue: Queue::default(),
-                own: self.memory.recall_next(state.id, state.task().bounces > 0, &mut next_mark),
+                own: self.memory.next_cursor(state.id, state.task().bounces > 0, &mut next_mark),
                 shared: state
                     .task()
                     .group
-                    .map(|group| self.memory.recall(Owner::Group(group), true)),
+                    .map(|group| self.memory.cursor(Owner::Group(group), true)),
                 count: 0,
                 bounces: 0,
             });
@@ -96,19 +96,22 @@ impl Tick<'_> {
         let motions = &self.scratch.moves.motions;
         let (is_swept, flies) = (state.task().is_swept(), state.task().velocity.is_some());
         let moment = if is_swept || flies { self.world.during(motions) } else { self.world.now() };
-        let stand = state.stand(moment).ok_or(EndReason::CasterMissing)?;
-        turn.faction = stand.faction;
+        let placement = state.placement(moment).ok_or(EndReason::CasterMissing)?;
+        turn.faction = placement.faction;
         if flies {
-            let launch =
-                Flight { pose: stand.pose, faction: stand.faction, range_left: state.task().range };
+            let launch = Flight {
+                pose: placement.pose,
+                faction: placement.faction,
+                range_left: state.task().range,
+            };
             let hits = &mut self.scratch.hits;
             let mut guide = Guide { moment, memory: self.memory, tick: self.number, hits };
             let leg = guide.plan(state, launch)?;
             turn.launch(&state.flight.unwrap_or(launch), leg, Span::default(), is_swept);
         } else {
-            let followed = stand.followed.filter(|_| is_swept);
+            let followed = placement.followed.filter(|_| is_swept);
             let motion = followed.map_or(Vec2::ZERO, |slot| motions[slot as usize]);
-            turn.stroke = Stroke { motion, ..stand.stroke(moment) };
+            turn.stroke = Stroke { motion, ..placement.stroke(moment) };
         }
         Ok(())
     }

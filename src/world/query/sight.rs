@@ -1,10 +1,10 @@
 //! Lines of sight: which bodies stand between an origin and a unit.
 
-use super::{Among, Height, Moment, Slot, Tags, World};
 use crate::error::{Error, check_vector};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Target, hides};
+use crate::world::{Among, Height, Moment, Slot, Tags, World};
 
 /// What can be seen from one origin.
 #[derive(Clone, Copy, Debug)]

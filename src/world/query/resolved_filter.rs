@@ -1,13 +1,13 @@
 //! A filter at work: with its caster and alliances looked up, it tests one unit after another.
 
 use super::sources::Selection;
-use super::{Cold, Faction, Filter, Height, Hot, Reason, Slot, Targets, World};
 use crate::broad::TagTest;
 use crate::id::UnitId;
+use crate::world::{Cold, Faction, Filter, Height, Hot, Reason, Slot, Targets, World};
 
 /// A filter with its caster and alliances looked up.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sieve<'a> {
+pub(crate) struct ResolvedFilter<'a> {
     filter: &'a Filter,
     /// A bit for each faction that can pass.
     pub(crate) factions: u64,
@@ -19,7 +19,7 @@ pub(crate) struct Sieve<'a> {
     is_detailed: bool,
 }
 
-impl<'a> Sieve<'a> {
+impl<'a> ResolvedFilter<'a> {
     #[inline]
     pub(crate) fn new(
         world: &World,
@@ -60,7 +60,7 @@ impl<'a> Sieve<'a> {
     }
 
     #[inline]
-    pub(super) fn selection(&self, world: &World) -> Selection {
+    pub(in crate::world) fn selection(&self, world: &World) -> Selection {
         world.store.indexes.select(self.factions, self.tag_test())
     }
 
@@ -73,7 +73,7 @@ impl<'a> Sieve<'a> {
 
     /// Whether a unit of one of its factions passes.
     #[inline]
-    pub(super) fn admits_member(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
+    pub(in crate::world) fn admits_member(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
         let is_plain = !self.is_detailed & (self.caster != Some(hot.id));
         if hot.is_alive() & !hot.is_invulnerable() & is_plain {
             self.tag_test().is_none_or(|test| test.passes(world.store.indexes.tags(slot).to_bits()))

@@ -2,16 +2,16 @@
 
 use alloc::vec::Vec;
 
-use super::Slot;
 use crate::broad::ones;
+use crate::world::Slot;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct SlotSet {
+pub(in crate::world) struct SlotSet {
     words: Vec<u64>,
 }
 
 impl SlotSet {
-    pub(super) fn set(&mut self, slot: Slot, is_member: bool) {
+    pub(in crate::world) fn set(&mut self, slot: Slot, is_member: bool) {
         let (word, bit) = (slot as usize / 64, slot % 64);
         if is_member && self.words.len() <= word {
             self.words.resize(word + 1, 0);
@@ -22,12 +22,12 @@ impl SlotSet {
     }
 
     #[inline]
-    pub(super) fn contains(&self, slot: Slot) -> bool {
+    pub(in crate::world) fn contains(&self, slot: Slot) -> bool {
         self.words.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 != 0)
     }
 
     /// In ascending order.
-    pub(super) fn iter(&self) -> impl Iterator<Item = Slot> + Clone {
+    pub(in crate::world) fn iter(&self) -> impl Iterator<Item = Slot> + Clone {
         let words = self.words.iter().enumerate();
         words.flat_map(|(i, &word)| ones(word).map(move |bit| (i * 64 + bit) as Slot))
     }

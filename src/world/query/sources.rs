@@ -2,16 +2,16 @@
 
 use core::mem::take;
 
-use super::indexes::Indexes;
-use super::{Sizing, Slot, World, work};
-use crate::broad::{Batch, Few, Grid, Index, Probe, TagTest, Visit};
+use crate::broad::{Batch, Grid, Index, Probe, ShortList, TagTest, Visit};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
+use crate::world::storage::indexes::Indexes;
+use crate::world::{Sizing, Slot, World, work};
 
 /// A bit for each faction that a search must look for in the round bodies, in just the fixtures
 /// among those, and in the other bodies.
 #[derive(Clone, Copy)]
-pub(super) struct Selection {
+pub(in crate::world) struct Selection {
     round: u64,
     fixed: u64,
     shaped: u64,
@@ -19,20 +19,20 @@ pub(super) struct Selection {
 
 /// One index, as a search is to use it. The searches are those of [`Index`].
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(in crate::world) struct Source<'a> {
     index: &'a Index,
     groups: u64,
     /// All of its candidates, if they are known already.
-    few: Option<&'a Few>,
+    few: Option<&'a ShortList>,
     /// What to add to a probe's radius.
-    pub(super) margin: Fx,
+    pub(in crate::world) margin: Fx,
     /// Whether the target radius makes all of its units round.
-    pub(super) all_round: bool,
+    pub(in crate::world) all_round: bool,
 }
 
 impl Source<'_> {
     #[inline]
-    pub(super) fn within(
+    pub(in crate::world) fn within(
         self,
         probe: &Probe,
         bounds: &Bounds,
@@ -45,7 +45,13 @@ impl Source<'_> {
     }
 
     #[inline]
-    pub(super) fn along(self, probe: &Probe, motion: Vec2, latest: &mut Fx, visit: Visit<'_, '_>) {
+    pub(in crate::world) fn along(
+        self,
+        probe: &Probe,
+        motion: Vec2,
+        latest: &mut Fx,
+        visit: Visit<'_, '_>,
+    ) {
         match self.few {
             Some(few) => visit(&few.batch(), latest),
             None => self.index.along(self.groups, probe, motion, latest, visit),
@@ -53,7 +59,7 @@ impl Source<'_> {
     }
 
     #[inline]
-    pub(super) fn nearest(
+    pub(in crate::world) fn nearest(
         self,
         probe: &Probe,
         range: &mut Fx,
@@ -69,8 +75,8 @@ impl Source<'_> {
 impl Indexes {
     /// Where the units of some factions are that may pass a test.
     #[inline(always)]
-    pub(super) fn select(&self, factions: u64, test: Option<TagTest>) -> Selection {
-        let (round, hulls) = (&self.round.census, &self.hulls.census);
+    pub(in crate::world) fn select(&self, factions: u64, test: Option<TagTest>) -> Selection {
+        let (round, hulls) = (&self.round.tag_counts, &self.hulls.tag_counts);
         let Some(test) = test else {
             let (round, shaped) = (round.occupied(factions), hulls.occupied(factions));
             return Selection { round, fixed: 0, shaped };
@@ -82,7 +88,7 @@ impl Indexes {
 
     /// The grid that holds all of a selection, if its units are round and there is one.
     #[inline]
-    pub(super) fn only_grid(&self, selection: Selection) -> Option<&Grid> {
+    pub(in crate::world) fn only_grid(&self, selection: Selection) -> Option<&Grid> {
         self.round.only_grid(selection.round).filter(|_| selection.fixed | selection.shaped == 0)
     }
 }
@@ -92,7 +98,7 @@ impl World {
     /// rule has both a body and a circle, two of them can propose one unit. Bodies that keep out of
     /// `area` may be left out.
     #[inline]
-    pub(super) fn each_source(
+    pub(in crate::world) fn each_source(
         &self,
         Selection { round, mut fixed, shaped }: Selection,
         rule: Sizing,
@@ -106,9 +112,9 @@ impl World {
         let (indexes, circle) = (&self.store.indexes, rule.circle.unwrap_or_default());
         let mut hulls = if rule.has_body { shaped } else { 0 };
         let mut anchors = if rule.circle.is_some() { shaped } else { 0 };
-        let mut near = Few::default();
+        let mut near = ShortList::default();
         let few = (hulls != 0 && self.gather(hulls, area(), &mut near)).then_some(&near);
-        if few.is_some_and(Few::is_empty) {
+        if few.is_some_and(ShortList::is_empty) {
             hulls = 0;
         }
         let circles = |index, groups, all_round| Source {
@@ -138,7 +144,7 @@ impl World {
 
     /// Lists the bodies of some factions that are not round and may be in an area, if they are few.
     #[inline]
-    fn gather(&self, factions: u64, area: Bounds, few: &mut Few) -> bool {
+    fn gather(&self, factions: u64, area: Bounds, few: &mut ShortList) -> bool {
         let store = &self.store;
         store.indexes.footprint.gather(factions, area, few, |slot| {
             store.hot.get(slot as usize).is_some_and(|hot| {

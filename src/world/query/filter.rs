@@ -3,10 +3,10 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Faction, Height, Tags};
 use crate::error::{Error, require};
 use crate::id::UnitId;
 use crate::words::words;
+use crate::world::{Faction, Height, Tags};
 
 words! {
     /// Whom a query is meant for, as seen from its caster and faction.

@@ -1,14 +1,14 @@
 //! Running a cast: candidates from the indexes, through the filter and the exact tests, to hits.
 
 use super::sources::Source;
-use super::{Cast, Hits, Hot, Moment, Motion, Slot};
 use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Pair, Path, Target, Touch, is_within};
 use crate::shape::{Bounds, Form, Hull};
+use crate::world::{Cast, Hits, Hot, Moment, Motion, Slot};
 
 /// A cast against the units of one index.
-struct Search<'a> {
+struct CastSearch<'a> {
     cast: &'a Cast<'a>,
     moment: &'a Moment<'a>,
     /// The shape's bounds at its start, with the tolerance and any circle of the target radius.
@@ -48,7 +48,7 @@ impl Cast<'_> {
             let (margin, all_round) = (source.margin + world.tolerance + overrun, source.all_round);
             let probe = Probe { centre, radius: radius + margin, sized };
             let search =
-                Search { cast: self, moment, bounds: bounds.padded(margin), probe, all_round };
+                CastSearch { cast: self, moment, bounds: bounds.padded(margin), probe, all_round };
             search.run(source, &mut latest, hits, &mut |count| {
                 world.meter.charge(count);
                 trace(count);
@@ -58,7 +58,7 @@ impl Cast<'_> {
             let motion = self.motion.map_or(Vec2::ZERO, |motion| motion.by);
             bounds.padded(world.tolerance + overrun).swept(motion)
         };
-        world.each_source(self.sieve.selection(world), self.rule, area, search_index);
+        world.each_source(self.filter.selection(world), self.rule, area, search_index);
     }
 
     fn has_moving_targets(&self) -> bool {
@@ -66,7 +66,7 @@ impl Cast<'_> {
     }
 }
 
-impl Search<'_> {
+impl CastSearch<'_> {
     #[inline]
     fn run(
         &self,
@@ -148,7 +148,8 @@ impl Search<'_> {
             let hot = &units[slot as usize];
             let position = moment.rewound(slot, hot.position);
             let square = (position - origin).wide_square();
-            if cast.sieve.admits_member(world, slot, hot) && overlaps(slot, hot, position, square) {
+            if cast.filter.admits_member(world, slot, hot) && overlaps(slot, hot, position, square)
+            {
                 hits.push(square, hot.id, slot);
             }
         }
@@ -161,7 +162,7 @@ impl Search<'_> {
         for slot in batch.keys() {
             let hot = &world.store.hot[slot as usize];
             if hits.is_closed_to(hot.id)
-                || !cast.sieve.admits_member(world, slot, hot)
+                || !cast.filter.admits_member(world, slot, hot)
                 || self.is_clear_of(slot, motion.by)
             {
                 continue;

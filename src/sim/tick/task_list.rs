@@ -10,7 +10,7 @@ use crate::sim::scratch_map::ScratchMap;
 use crate::sim::waiting::Waiting;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Roster {
+pub(super) struct TaskList {
     /// So many tasks at the front are in order.
     sorted: usize,
     /// The index of each of the others.
@@ -26,7 +26,7 @@ const fn key(number: u64) -> [u64; 3] {
     [number, 0, 0]
 }
 
-impl Roster {
+impl TaskList {
     pub(super) fn open(&mut self, tasks: &[TaskState]) {
         self.sorted = tasks.len();
         self.unsorted.clear();
@@ -112,19 +112,22 @@ mod tests {
         let state = |id: u64| TaskState::new(id.into(), spec.clone(), 1);
         let ids =
             |tasks: &[TaskState]| tasks.iter().map(|state| state.id.get()).collect::<Vec<_>>();
-        let (mut roster, mut tasks) = (Roster::default(), [10, 20, 30].map(state).to_vec());
-        roster.open(&tasks);
-        [25, 5, 40].into_iter().for_each(|id| roster.start(&mut tasks, state(id)));
+        let (mut task_list, mut tasks) = (TaskList::default(), [10, 20, 30].map(state).to_vec());
+        task_list.open(&tasks);
+        [25, 5, 40].into_iter().for_each(|id| task_list.start(&mut tasks, state(id)));
         for id in [10, 25, 20] {
-            let index = roster.find(&tasks, id.into()).unwrap();
+            let index = task_list.find(&tasks, id.into()).unwrap();
             assert_eq!(
-                (roster.stop(&tasks, &Waiting::default(), index), roster.find(&tasks, id.into())),
+                (
+                    task_list.stop(&tasks, &Waiting::default(), index),
+                    task_list.find(&tasks, id.into())
+                ),
                 (None, None)
             );
         }
-        roster.start(&mut tasks, state(20));
+        task_list.start(&mut tasks, state(20));
         assert_eq!(ids(&tasks), [10, 20, 30, 25, 5, 40]);
-        roster.close(&mut tasks);
+        task_list.close(&mut tasks);
         assert_eq!(ids(&tasks), [5, 20, 30, 40]);
     }
 }

@@ -4,25 +4,25 @@ use alloc::vec::Vec;
 
 use super::fixtures::Fixtures;
 use super::slot_set::SlotSet;
-use super::turned::{Turned, TurnedBodies};
-use super::{Cold, Hot, Slot, Tags};
+use super::turned_bodies::{Turned, TurnedBodies};
 use crate::broad::{Disc, Footprint, Index};
 use crate::math::Fx;
 use crate::shape::Bounds;
+use crate::world::{Cold, Hot, Slot, Tags};
 
 /// An entry's radius includes a slack, so searches find a unit anywhere on its way.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Indexes {
+pub(in crate::world) struct Indexes {
     /// The round bodies.
-    pub(super) round: Index,
-    pub(super) fixtures: Fixtures,
+    pub(in crate::world) round: Index,
+    pub(in crate::world) fixtures: Fixtures,
     /// The circles around the other bodies. A wall may lie far from its position,
-    pub(super) hulls: Index,
+    pub(in crate::world) hulls: Index,
     /// so their positions have entries of their own.
-    pub(super) anchors: Index,
+    pub(in crate::world) anchors: Index,
     /// The slots of those bodies, and the ground that they cover.
     shaped: SlotSet,
-    pub(super) footprint: Footprint,
+    pub(in crate::world) footprint: Footprint,
     discs: Discs,
     /// By slot. Searches read them here, where they take up a tenth of the cache.
     tags: Vec<Tags>,
@@ -63,7 +63,7 @@ fn put<T>(items: &mut Vec<T>, slot: Slot, item: T) {
 
 impl Indexes {
     /// Slots must first come in order.
-    pub(super) fn insert(&mut self, slot: Slot, hot: &Hot, cold: &Cold) {
+    pub(in crate::world) fn insert(&mut self, slot: Slot, hot: &Hot, cold: &Cold) {
         let (group, tags, discs) = (cold.faction.get(), cold.tags.to_bits(), &mut self.discs);
         put(&mut discs.slacks, slot, cold.velocity.length_bound());
         put(&mut self.tags, slot, cold.tags);
@@ -79,7 +79,7 @@ impl Indexes {
         self.footprint.add(slot, group, discs.hull_bounds(slot, hot));
     }
 
-    pub(super) fn remove(&mut self, slot: Slot, cold: &Cold) {
+    pub(in crate::world) fn remove(&mut self, slot: Slot, cold: &Cold) {
         let tags = cold.tags.to_bits();
         if cold.shape.is_none() {
             self.fixtures.remove(slot, cold);
@@ -93,7 +93,7 @@ impl Indexes {
 
     /// Follows a unit's position, and nothing else. `cold` is by slot, and seldom read.
     #[inline]
-    pub(super) fn follow(&mut self, slot: Slot, hot: &Hot, cold: &[Cold]) {
+    pub(in crate::world) fn follow(&mut self, slot: Slot, hot: &Hot, cold: &[Cold]) {
         if hot.is_round() && !self.fixtures.contains(slot) {
             self.round.set_centre(slot, hot.position);
         } else {
@@ -102,7 +102,7 @@ impl Indexes {
     }
 
     /// Follows a unit's position and radius, and gives it a new slack.
-    pub(super) fn refresh(&mut self, slot: Slot, hot: &Hot, cold: &[Cold], slack: Fx) {
+    pub(in crate::world) fn refresh(&mut self, slot: Slot, hot: &Hot, cold: &[Cold], slack: Fx) {
         self.discs.slacks[slot as usize] = slack;
         if self.fixtures.contains(slot) {
             self.fixtures.release(slot, &cold[slot as usize]);
@@ -117,28 +117,28 @@ impl Indexes {
     }
 
     #[inline]
-    pub(super) fn tags(&self, slot: Slot) -> Tags {
+    pub(in crate::world) fn tags(&self, slot: Slot) -> Tags {
         self.tags[slot as usize]
     }
 
     /// The bounds of a body that is not round, anywhere on its way.
     #[inline]
-    pub(super) fn hull_bounds(&self, slot: Slot, hot: &Hot) -> Bounds {
+    pub(in crate::world) fn hull_bounds(&self, slot: Slot, hot: &Hot) -> Bounds {
         self.discs.hull_bounds(slot, hot)
     }
 
     #[inline]
-    pub(super) fn slack(&self, slot: Slot) -> Fx {
+    pub(in crate::world) fn slack(&self, slot: Slot) -> Fx {
         self.discs.slacks[slot as usize]
     }
 
     #[inline]
-    pub(super) fn turned(&self, slot: Slot) -> &Turned {
+    pub(in crate::world) fn turned(&self, slot: Slot) -> &Turned {
         self.discs.turned.get(slot)
     }
 
     #[inline]
-    pub(super) fn is_due(&self) -> bool {
+    pub(in crate::world) fn is_due(&self) -> bool {
         self.round.is_due()
             | self.fixtures.index.is_due()
             | self.anchors.is_due()
@@ -147,7 +147,7 @@ impl Indexes {
     }
 
     #[cold]
-    pub(super) fn tune(&mut self, units: &[Hot], cold: &[Cold], cell_size: Option<Fx>) {
+    pub(in crate::world) fn tune(&mut self, units: &[Hot], cold: &[Cold], cell_size: Option<Fx>) {
         let discs = &self.discs;
         for index in [&mut self.round, &mut self.fixtures.index, &mut self.anchors] {
             index.tune(&|slot| discs.at_position(slot, &units[slot as usize]), cell_size);

@@ -2,18 +2,18 @@
 
 use alloc::vec::Vec;
 
-use super::cast::is_deep_enough;
-use super::hits::signed_root;
-use super::{
-    Cast, Faction, Funnel, Hits, Moment, Motion, Nearest, Order, Plan, Query, Reason, Sieve, Sight,
-    Sizing, Slot, Stage, Verdict, World,
-};
 use crate::broad::Probe;
 use crate::error::Error;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::{Contact, Touch};
 use crate::shape::{Bounds, Form, PlacedShape, Sector, View};
+use crate::world::query::cast::is_deep_enough;
+use crate::world::query::hits::signed_root;
+use crate::world::{
+    Cast, Faction, Funnel, Hits, Moment, Motion, Nearest, Order, Plan, Query, Reason,
+    ResolvedFilter, Sight, Sizing, Slot, Stage, Verdict, World,
+};
 
 /// All that one query did: its shape as tested, its funnel, and a verdict for every unit.
 #[derive(Clone, Debug)]
@@ -107,7 +107,7 @@ impl World {
         hits.begin(Order::Id, None);
         self.now().with_plan(query, None, |plan| {
             plan.broad_candidates(self, hits);
-            let filtered = hits.slots().filter(|&slot| plan.sieve().admits(self, slot)).count();
+            let filtered = hits.slots().filter(|&slot| plan.filter().admits(self, slot)).count();
             let mut funnel =
                 Funnel { scene: self.len(), broad: hits.len(), filtered, ..Funnel::default() };
             hits.begin(query.order, query.limit);
@@ -196,9 +196,9 @@ impl Plan<'_> {
         }
     }
 
-    pub(crate) fn sieve(&self) -> &Sieve<'_> {
+    pub(crate) fn filter(&self) -> &ResolvedFilter<'_> {
         match self {
-            Self::Cast(Cast { sieve, .. }) | Self::Nearest(Nearest { sieve, .. }, _) => sieve,
+            Self::Cast(Cast { filter, .. }) | Self::Nearest(Nearest { filter, .. }, _) => filter,
         }
     }
 
@@ -273,7 +273,7 @@ impl Plan<'_> {
         };
         let (position, pose, bounds) =
             (moment.position(slot), self.pose(), self.unit_bounds(moment, slot));
-        let (stage, reason) = match self.sieve().rejects(moment.world, slot) {
+        let (stage, reason) = match self.filter().rejects(moment.world, slot) {
             _ if !self.bounds(moment.world).is_some_and(|own| own.overlaps(bounds)) => {
                 (Stage::Broad, miss)
             }

@@ -1,28 +1,33 @@
 //! The nearest units to a point.
 
 use super::hits::{signed_root, signed_square};
-use super::{Hits, Moment, Reason, Sieve, Sizing, Slot, World, work};
 use crate::broad::{Grid, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Target, distance, is_within};
 use crate::shape::{Bounds, Hull};
+use crate::world::{Hits, Moment, Reason, ResolvedFilter, Sizing, Slot, World, work};
 
 /// A nearest query with everything resolved.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nearest<'a> {
-    pub(super) origin: Vec2,
+    pub(in crate::world) origin: Vec2,
     /// The unit whose body, put at the origin, distances are measured from.
-    pub(super) from: Option<Slot>,
-    pub(super) range: Fx,
-    pub(super) min_range: Option<Fx>,
-    pub(super) sieve: Sieve<'a>,
-    pub(super) rule: Sizing,
+    pub(in crate::world) from: Option<Slot>,
+    pub(in crate::world) range: Fx,
+    pub(in crate::world) min_range: Option<Fx>,
+    pub(in crate::world) filter: ResolvedFilter<'a>,
+    pub(in crate::world) rule: Sizing,
 }
 
 impl<'a> Nearest<'a> {
     #[inline]
-    pub(crate) const fn new(origin: Vec2, range: Fx, sieve: Sieve<'a>, rule: Sizing) -> Self {
-        Self { origin, from: None, range, min_range: None, sieve, rule }
+    pub(crate) const fn new(
+        origin: Vec2,
+        range: Fx,
+        filter: ResolvedFilter<'a>,
+        rule: Sizing,
+    ) -> Self {
+        Self { origin, from: None, range, min_range: None, filter, rule }
     }
 
     /// Adds the hits to a buffer that has been begun. `is_wanted` is asked last, and only about
@@ -40,14 +45,14 @@ impl<'a> Nearest<'a> {
     /// [`search`](Self::search) with every unit wanted. Most often that is from a point, for one of
     /// an army of round units, which takes less work to set up.
     #[inline(always)]
-    pub(super) fn search_plainly(
+    pub(in crate::world) fn search_plainly(
         &self,
         moment: &Moment<'_>,
         hits: &mut Hits,
         trace: impl FnMut(usize),
     ) {
         let is_simple = self.from.is_none() & self.min_range.is_none() & moment.is_now();
-        match moment.world.store.indexes.only_grid(self.sieve.selection(moment.world)) {
+        match moment.world.store.indexes.only_grid(self.filter.selection(moment.world)) {
             Some(grid)
                 if is_simple
                     && hits.wants_only_the_first()
@@ -75,7 +80,7 @@ impl<'a> Nearest<'a> {
                     let square = (hot.position - self.origin).wide_square();
                     let radius = self.rule.round(hot.radius());
                     if are_within(square, radius, *range)
-                        && self.sieve.admits_member(world, slot, hot)
+                        && self.filter.admits_member(world, slot, hot)
                     {
                         let (key, gap) = between_circles(square, radius);
                         hits.offer_first(key, hot.id, slot);
@@ -88,7 +93,7 @@ impl<'a> Nearest<'a> {
 
     /// `trace` is told how many candidates there are.
     #[inline(never)]
-    pub(super) fn search(
+    pub(in crate::world) fn search(
         &self,
         moment: &Moment<'_>,
         hits: &mut Hits,
@@ -106,7 +111,7 @@ impl<'a> Nearest<'a> {
             let square = (moment.rewound(slot, hot.position) - self.origin).wide_square();
             let radii = self.rule.round(hot.radius()) + reach;
             if are_round && !are_within(square, radii, *range)
-                || !self.sieve.admits_member(world, slot, hot)
+                || !self.filter.admits_member(world, slot, hot)
             {
                 return;
             }
@@ -124,7 +129,7 @@ impl<'a> Nearest<'a> {
             }
         };
         let area = || Bounds::around(self.origin, self.range + world.tolerance + reach);
-        world.each_source(self.sieve.selection(world), self.rule, area, |source| {
+        world.each_source(self.filter.selection(world), self.rule, area, |source| {
             let probe = Probe { centre: self.origin, radius: source.margin + reach, sized };
             let are_round = source.all_round && is_round;
             let mut visit = |slot: Slot, range: &mut Fx| offer(are_round, slot, range);
@@ -150,13 +155,13 @@ impl<'a> Nearest<'a> {
     }
 
     #[inline]
-    pub(super) fn own_hull<'w>(&self, world: &'w World) -> Hull<'w> {
+    pub(in crate::world) fn own_hull<'w>(&self, world: &'w World) -> Hull<'w> {
         self.from.map_or(Hull::circle(Fx::ZERO), |slot| world.hull(slot))
     }
 
     /// The signed square of a unit's distance. It is exact between two points, and otherwise that
     /// of the distance once rounded up.
-    pub(super) fn measure(&self, moment: Moment<'_>, slot: Slot) -> i128 {
+    pub(in crate::world) fn measure(&self, moment: Moment<'_>, slot: Slot) -> i128 {
         let at = moment.position(slot) - self.origin;
         let from = self.own_hull(moment.world);
         moment
@@ -173,7 +178,7 @@ impl<'a> Nearest<'a> {
         second.map(measure).into_iter().fold(measure(first), Ord::min)
     }
 
-    pub(super) fn out_of_range(&self, tolerance: Fx, square: i128) -> Option<Reason> {
+    pub(in crate::world) fn out_of_range(&self, tolerance: Fx, square: i128) -> Option<Reason> {
         if square > (self.range + tolerance).wide_square() {
             return Some(Reason::TooFar);
         }

@@ -2,21 +2,21 @@
 //! trees or towers skips the soldiers of the same faction unseen.
 
 use super::slot_set::SlotSet;
-use super::{Cold, Slot, Tags};
-use crate::broad::{Census, Disc, Index, TagTest};
+use crate::broad::{Disc, Index, TagCounts, TagTest};
 use crate::math::Vec2;
+use crate::world::{Cold, Slot, Tags};
 
 /// A fixture is a round unit with tags that has not moved, and has nothing that would move it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Fixtures {
-    pub(super) index: Index,
+pub(in crate::world) struct Fixtures {
+    pub(in crate::world) index: Index,
     slots: SlotSet,
     /// The tags of the round units that are no fixtures.
-    others: Census,
+    others: TagCounts,
 }
 
 impl Fixtures {
-    pub(super) fn insert(&mut self, slot: Slot, cold: &Cold, disc: Disc) {
+    pub(in crate::world) fn insert(&mut self, slot: Slot, cold: &Cold, disc: Disc) {
         if cold.tags == Tags::NONE || cold.velocity != Vec2::ZERO || cold.is_mover() {
             return self.others.add(cold.faction.get(), cold.tags.to_bits());
         }
@@ -24,7 +24,7 @@ impl Fixtures {
         self.index.insert(slot, cold.faction.get(), cold.tags.to_bits(), disc);
     }
 
-    pub(super) fn remove(&mut self, slot: Slot, cold: &Cold) {
+    pub(in crate::world) fn remove(&mut self, slot: Slot, cold: &Cold) {
         if !self.contains(slot) {
             return self.others.remove(cold.faction.get(), cold.tags.to_bits());
         }
@@ -33,20 +33,20 @@ impl Fixtures {
     }
 
     #[inline]
-    pub(super) fn contains(&self, slot: Slot) -> bool {
+    pub(in crate::world) fn contains(&self, slot: Slot) -> bool {
         self.slots.contains(slot)
     }
 
     /// For a fixture that moves after all.
     #[cold]
-    pub(super) fn release(&mut self, slot: Slot, cold: &Cold) {
+    pub(in crate::world) fn release(&mut self, slot: Slot, cold: &Cold) {
         self.remove(slot, cold);
         self.others.add(cold.faction.get(), cold.tags.to_bits());
     }
 
     /// Those of some factions in which only fixtures can pass a test.
     #[inline]
-    pub(super) fn sufficient(&self, factions: u64, test: TagTest) -> u64 {
+    pub(in crate::world) fn sufficient(&self, factions: u64, test: TagTest) -> u64 {
         factions & !self.others.select(factions, test)
     }
 }

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::sort::{Found, Spare, sort};
-use super::{Order, Slot};
 use crate::id::UnitId;
 use crate::math::Fx;
 use crate::narrow::{Contact, distance};
+use crate::world::{Order, Slot};
 
 /// Up to this limit, hits that come roughly in order are kept in order as they come.
 const MOST_KEPT_SORTED: usize = 32;
@@ -65,12 +65,12 @@ impl fmt::Debug for Hit {
 
 /// A signed distance in a form that compares exactly with the squared distance of two points.
 #[inline]
-pub(super) fn signed_square(distance: Fx) -> i128 {
+pub(in crate::world) fn signed_square(distance: Fx) -> i128 {
     distance.wide() * distance.wide().abs()
 }
 
 #[inline]
-pub(super) fn signed_root(square: i128) -> Fx {
+pub(in crate::world) fn signed_root(square: i128) -> Fx {
     if square < 0 { -distance(-square) } else { distance(square) }
 }
 
@@ -176,14 +176,19 @@ impl Hits {
     }
 
     #[inline]
-    pub(super) fn wants_only_the_first(&self) -> bool {
+    pub(in crate::world) fn wants_only_the_first(&self) -> bool {
         self.limit == 1 && self.order == Order::Distance
     }
 
     /// Adds a hit. If that fills the limit, gives the key and slot of the last hit that is still
     /// wanted: any later in the order can then be left out.
     #[inline]
-    pub(super) fn offer(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<(i128, Slot)> {
+    pub(in crate::world) fn offer(
+        &mut self,
+        key: i128,
+        id: UnitId,
+        slot: Slot,
+    ) -> Option<(i128, Slot)> {
         if self.wants_only_the_first() {
             self.offer_first(key, id, slot)
         } else {
@@ -192,7 +197,7 @@ impl Hits {
     }
 
     #[inline]
-    pub(super) fn offer_first(
+    pub(in crate::world) fn offer_first(
         &mut self,
         key: i128,
         id: UnitId,
@@ -232,7 +237,7 @@ impl Hits {
 
     /// Whether a sweep's only hit is settled against a unit, since a lower id is hit at the start.
     #[inline]
-    pub(super) fn is_closed_to(&self, id: UnitId) -> bool {
+    pub(in crate::world) fn is_closed_to(&self, id: UnitId) -> bool {
         self.limit == 1 && self.found.first().is_some_and(|best| (best.key == 0) & (best.id < id))
     }
 
@@ -273,12 +278,12 @@ impl Hits {
     }
 
     #[inline]
-    pub(super) fn has_edge_distances(&self) -> bool {
+    pub(in crate::world) fn has_edge_distances(&self) -> bool {
         self.edge_distances.is_some()
     }
 
     #[inline(never)]
-    pub(super) fn measure_edges(&mut self, measure: impl Fn(Slot) -> Fx) {
+    pub(in crate::world) fn measure_edges(&mut self, measure: impl Fn(Slot) -> Fx) {
         if let Some(distances) = &mut self.edge_distances {
             distances.clear();
             distances.extend(self.found.iter().map(|found| measure(found.slot)));

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 
 use wide::i32x4;
 
-use super::Slot;
 use crate::id::UnitId;
+use crate::world::Slot;
 
 /// A hit, as it is sorted.
 #[derive(Clone, Copy, Debug)]
@@ -16,12 +16,12 @@ pub(crate) struct Found {
     pub(crate) id: UnitId,
     pub(crate) slot: Slot,
     /// For a sweep, the index of its details.
-    pub(super) detail: u32,
+    pub(in crate::world) detail: u32,
 }
 
 /// Room for sorting.
 #[derive(Clone, Default)]
-pub(super) struct Spare {
+pub(in crate::world) struct Spare {
     found: Vec<Found>,
     /// For each hit, the leading bits of its key above its index.
     words: Vec<u64>,
@@ -32,7 +32,7 @@ const MOST_BY_RANK: usize = 60;
 /// Sorts two or more hits by `key` and then id, and drops any unit that is there twice. It may
 /// drop those after the first `wanted` too.
 #[inline]
-pub(super) fn sort(
+pub(in crate::world) fn sort(
     found: &mut Vec<Found>,
     spare: &mut Spare,
     wanted: usize,

@@ -3,11 +3,11 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::unit::Body;
-use super::{Faction, Height, Tags, Unit};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
 use crate::shape::Shape;
+use crate::world::unit::Body;
+use crate::world::{Faction, Height, Tags, Unit};
 
 /// What every test of a unit reads: half a cache line, and never across two.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +53,7 @@ impl Hot {
 
     /// Whether the two differ in their positions at most.
     #[inline]
-    pub(super) fn is_like(&self, other: &Self) -> bool {
+    pub(in crate::world) fn is_like(&self, other: &Self) -> bool {
         (self.id, self.packed) == (other.id, other.packed)
     }
 }
@@ -74,13 +74,13 @@ pub(crate) struct Cold {
 
 impl Cold {
     /// Whether walls or crowds can change its motion.
-    pub(super) fn is_mover(&self) -> bool {
+    pub(in crate::world) fn is_mover(&self) -> bool {
         self.blocked_by != Tags::NONE || self.mass > Fx::ZERO
     }
 
     /// Makes a list equal to another. Most bodies are the same ones as at the last save, and to
     /// clone one is an atomic operation.
-    pub(super) fn copy_all(into: &mut Vec<Self>, from: &[Self]) {
+    pub(in crate::world) fn copy_all(into: &mut Vec<Self>, from: &[Self]) {
         into.truncate(from.len());
         let identity = |cold: &Self| cold.shape.as_ref().map(Arc::as_ptr);
         for (old, new) in into.iter_mut().zip(from) {

@@ -1,9 +1,9 @@
 //! Overlaps and sweeps, resolved, and their exact tests against one unit.
 
-use super::{Moment, Sieve, Sizing, Slot, World, work};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Pair, Path, Touch};
 use crate::shape::{Hull, PlacedShape};
+use crate::world::{Moment, ResolvedFilter, Sizing, Slot, World, work};
 
 /// How a shape is swept.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,7 @@ pub(crate) struct Motion {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cast<'a> {
     pub(crate) shape: &'a PlacedShape,
-    pub(crate) sieve: Sieve<'a>,
+    pub(crate) filter: ResolvedFilter<'a>,
     pub(crate) rule: Sizing,
     pub(crate) motion: Option<Motion>,
 }
@@ -85,7 +85,7 @@ impl<'a> Cast<'a> {
 }
 
 /// The tolerance forgives typed decimals, but never so much that flush bodies would count.
-pub(super) fn is_deep_enough(gap: Fx, min_depth: Fx, tolerance: Fx) -> bool {
+pub(in crate::world) fn is_deep_enough(gap: Fx, min_depth: Fx, tolerance: Fx) -> bool {
     gap <= tolerance.min(Fx::from_bits(min_depth.to_bits() / 2)) - min_depth
 }
 

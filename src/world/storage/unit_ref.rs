@@ -2,14 +2,14 @@
 
 use core::ops::Range;
 
-use super::{Cold, Faction, Height, Hot, Sizing, Slot, Tags, Unit, World, WorldState};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Bounds, Hull, Shape};
+use crate::world::{Cold, Faction, Height, Hot, Sizing, Slot, Tags, Unit, World, WorldState};
 
 /// A unit where it is stored. The accessors are those of [`Unit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Stored<'a> {
+pub(crate) struct UnitRef<'a> {
     hot: &'a Hot,
     cold: &'a Cold,
 }
@@ -25,7 +25,7 @@ macro_rules! cold_fields {
     };
 }
 
-impl<'a> Stored<'a> {
+impl<'a> UnitRef<'a> {
     cold_fields!(
         velocity: Vec2, facing: Angle, faction: Faction, tags: Tags, height: Height, user: u64
     );
@@ -90,13 +90,13 @@ impl<'a> Stored<'a> {
 fn zipped<'a>(
     hot: &'a [Hot],
     cold: &'a [Cold],
-) -> impl ExactSizeIterator<Item = Stored<'a>> + Clone {
-    hot.iter().zip(cold).map(|(hot, cold)| Stored { hot, cold })
+) -> impl ExactSizeIterator<Item = UnitRef<'a>> + Clone {
+    hot.iter().zip(cold).map(|(hot, cold)| UnitRef { hot, cold })
 }
 
 impl WorldState {
     /// Its units, by slot.
-    pub(crate) fn stored(&self) -> impl ExactSizeIterator<Item = Stored<'_>> + Clone {
+    pub(crate) fn stored(&self) -> impl ExactSizeIterator<Item = UnitRef<'_>> + Clone {
         zipped(&self.hot, &self.cold)
     }
 }
@@ -118,12 +118,12 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn get(&self, slot: Slot) -> Stored<'_> {
-        Stored { hot: &self.store.hot[slot as usize], cold: &self.store.cold[slot as usize] }
+    pub(crate) fn get(&self, slot: Slot) -> UnitRef<'_> {
+        UnitRef { hot: &self.store.hot[slot as usize], cold: &self.store.cold[slot as usize] }
     }
 
     /// Its units, by slot.
-    pub(crate) fn stored(&self) -> impl ExactSizeIterator<Item = Stored<'_>> + Clone {
+    pub(crate) fn stored(&self) -> impl ExactSizeIterator<Item = UnitRef<'_>> + Clone {
         zipped(&self.store.hot, &self.store.cold)
     }
 

@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 
 use hashbrown::HashTable;
 
-use super::{Hot, Slot};
 use crate::id::UnitId;
+use crate::world::{Hot, Slot};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Lookup {
+pub(in crate::world) struct Lookup {
     table: HashTable<Slot>,
     /// By the low bits of an id, a slot to try first. Games number their units from a counter or
     /// an entity index, so this is nearly always right, and it is read in order when they are.
@@ -27,7 +27,7 @@ impl Lookup {
     }
 
     #[inline]
-    pub(super) fn find(&self, id: UnitId, units: &[Hot]) -> Option<Slot> {
+    pub(in crate::world) fn find(&self, id: UnitId, units: &[Hot]) -> Option<Slot> {
         let guess = *self.guesses.get(self.guess_at(id))?;
         if units.get(guess as usize).is_some_and(|hot| hot.id == id) {
             Some(guess)
@@ -41,7 +41,7 @@ impl Lookup {
         self.table.find(hash(id), |&slot| units[slot as usize].id == id).copied()
     }
 
-    pub(super) fn insert(&mut self, slot: Slot, units: &[Hot]) {
+    pub(in crate::world) fn insert(&mut self, slot: Slot, units: &[Hot]) {
         let id = |slot: Slot| units[slot as usize].id;
         self.table.insert_unique(hash(id(slot)), slot, |&other| hash(id(other)));
         if self.guesses.len() < self.table.len() {
@@ -56,7 +56,7 @@ impl Lookup {
     }
 
     /// A guess can stay, since it is checked before it is believed.
-    pub(super) fn remove(&mut self, slot: Slot, units: &[Hot]) {
+    pub(in crate::world) fn remove(&mut self, slot: Slot, units: &[Hot]) {
         if let Ok(entry) =
             self.table.find_entry(hash(units[slot as usize].id), |&other| other == slot)
         {

@@ -1,12 +1,12 @@
 //! Running a query: its caster and pose are resolved, and then it is a cast or a nearest search.
 
-use super::{
-    Cast, Faction, Hits, Moment, Motion, Nearest, Query, QueryKind, RangeFrom, Sieve, Sight, Tags,
-    World,
-};
 use crate::error::Error;
 use crate::math::{Pose, Vec2};
 use crate::shape::{Form, PlacedShape};
+use crate::world::{
+    Cast, Faction, Hits, Moment, Motion, Nearest, Query, QueryKind, RangeFrom, ResolvedFilter,
+    Sight, Tags, World,
+};
 
 /// A query with everything resolved.
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +17,7 @@ pub(crate) enum Plan<'a> {
 
 impl Plan<'_> {
     #[inline]
-    pub(super) fn pose(&self) -> Pose {
+    pub(in crate::world) fn pose(&self) -> Pose {
         match self {
             Self::Cast(cast) => cast.shape.pose,
             Self::Nearest(_, pose) => *pose,
@@ -26,7 +26,7 @@ impl Plan<'_> {
 
     /// Fills a buffer that has been begun. `trace` is told how many candidates the index proposes.
     #[inline]
-    pub(super) fn run(
+    pub(in crate::world) fn run(
         &self,
         query: &Query,
         moment: &Moment<'_>,
@@ -152,7 +152,7 @@ impl Moment<'_> {
         };
         let pose = query.pose_from(caster.map(|slot| self.pose(slot)));
         let faction = caster.map_or(faction, |slot| Some(world.get(slot).faction()));
-        let sieve = Sieve::new(world, &query.filter, query.caster, faction);
+        let filter = ResolvedFilter::new(world, &query.filter, query.caster, faction);
         let rule = query.target_radius.sizing();
         let Query { min_range, moving_targets, skip_separating, .. } = *query;
         let (shape, motion) = match &query.kind {
@@ -164,13 +164,13 @@ impl Moment<'_> {
             &QueryKind::Nearest { range } => {
                 let from = caster.filter(|_| query.range_from == RangeFrom::Body);
                 let nearest =
-                    Nearest { origin: pose.position(), from, range, min_range, sieve, rule };
+                    Nearest { origin: pose.position(), from, range, min_range, filter, rule };
                 return Ok(action(&Plan::Nearest(nearest, pose)));
             }
         };
         // Built in place: a placed polygon is large, and a move would copy that much for a circle.
         let mut placed = PlacedShape { pose, form: Form::Empty };
         placed.form.set(shape, pose.facing());
-        Ok(action(&Plan::Cast(Cast { shape: &placed, sieve, rule, motion })))
+        Ok(action(&Plan::Cast(Cast { shape: &placed, filter, rule, motion })))
     }
 }

@@ -6,10 +6,10 @@
 use core::ops::ControlFlow;
 
 use super::sources::{Selection, Source};
-use super::{Sieve, Sizing, Slot, Tags, World};
 use crate::broad::{Batch, Probe, TagTest};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
+use crate::world::{ResolvedFilter, Sizing, Slot, Tags, World};
 
 /// The units that a search is for, and what it takes each to be.
 #[derive(Clone, Copy, Debug)]
@@ -105,20 +105,22 @@ impl World {
         self.each_on_path(among.selected(self), (centre, radius), motion, visit);
     }
 
-    /// Proposes the units that a sieve admits, and that a disc may touch while it moves or stands.
+    /// Proposes the units that a filter admits, and that a disc may touch while it moves or stands.
     #[inline]
     pub(crate) fn each_admitted(
         &self,
-        sieve: &Sieve<'_>,
+        filter: &ResolvedFilter<'_>,
         rule: Sizing,
         (centre, radius): (Vec2, Fx),
         motion: Vec2,
         mut visit: impl FnMut(Slot),
     ) {
-        let among =
-            (Among { factions: sieve.factions, any_tags: Tags::NONE, rule }, sieve.selection(self));
+        let among = (
+            Among { factions: filter.factions, any_tags: Tags::NONE, rule },
+            filter.selection(self),
+        );
         let mut offer = |slot: Slot| {
-            if sieve.admits_member(self, slot, &self.store.hot[slot as usize]) {
+            if filter.admits_member(self, slot, &self.store.hot[slot as usize]) {
                 visit(slot);
             }
         };

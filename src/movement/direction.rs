@@ -4,16 +4,18 @@ use core::ops::Neg;
 
 use crate::math::{Fx, Vec2, estimate};
 
-pub(super) const WAY_BITS: u32 = 62;
+pub(super) const DIRECTION_BITS: u32 = 62;
 
 /// A unit vector with 62 bits after the point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Way(Vec2);
+pub(super) struct Direction(Vec2);
 
 /// `value / 2^62`, to the nearest, with ties away from zero.
 #[inline]
 pub(super) fn narrowed(value: i128) -> Fx {
-    Fx::from_bits(((value + (1 << (WAY_BITS - 1)) - i128::from(value < 0)) >> WAY_BITS) as i64)
+    Fx::from_bits(
+        ((value + (1 << (DIRECTION_BITS - 1)) - i128::from(value < 0)) >> DIRECTION_BITS) as i64,
+    )
 }
 
 /// The root of a square from 0 to 2^125, rounded down.
@@ -36,9 +38,9 @@ pub(super) fn root(square: i128) -> Fx {
     Fx::from_bits(root)
 }
 
-impl Way {
+impl Direction {
     pub(super) const AXES: [Self; 4] = {
-        let one = 1 << WAY_BITS;
+        let one = 1 << DIRECTION_BITS;
         [
             Self(Vec2::from_bits(one, 0)),
             Self(Vec2::from_bits(0, one)),
@@ -52,7 +54,10 @@ impl Way {
     pub(super) fn of(vector: Vec2) -> Self {
         let (x, y) = (vector.x.to_bits(), vector.y.to_bits());
         if x == 0 || y == 0 {
-            return Self(Vec2::from_bits(x.signum() << WAY_BITS, y.signum() << WAY_BITS));
+            return Self(Vec2::from_bits(
+                x.signum() << DIRECTION_BITS,
+                y.signum() << DIRECTION_BITS,
+            ));
         }
         Self::slanted(x, y)
     }
@@ -62,7 +67,7 @@ impl Way {
         let (x, y) = (x << shift, y << shift);
         let length = root(Vec2::from_bits(x, y).wide_square()).to_bits() as u64;
         let part = |value: i64| {
-            let size = (u128::from(value.unsigned_abs()) << WAY_BITS) / u128::from(length);
+            let size = (u128::from(value.unsigned_abs()) << DIRECTION_BITS) / u128::from(length);
             size as i64 * value.signum()
         };
         Self(Vec2::from_bits(part(x), part(y)))
@@ -97,12 +102,12 @@ impl Way {
     #[inline]
     pub(super) fn run(self, rise: Fx, other: Self) -> Option<Fx> {
         let slope = self.along(other.0).wide();
-        let run = (rise.wide() << WAY_BITS).checked_div(slope)?;
+        let run = (rise.wide() << DIRECTION_BITS).checked_div(slope)?;
         (run.unsigned_abs() < 1 << 59).then_some(Fx::from_bits(run as i64))
     }
 }
 
-impl Neg for Way {
+impl Neg for Direction {
     type Output = Self;
 
     #[inline]

@@ -5,26 +5,26 @@ use alloc::vec::Vec;
 
 use hashbrown::HashTable;
 
-use super::Slot;
 use crate::broad::{Disc, hash};
 use crate::narrow::AlignedBox;
 use crate::shape::{Bounds, Convex};
+use crate::world::Slot;
 
 /// All is relative to the unit's position.
 #[derive(Clone, Debug)]
-pub(super) struct Turned {
-    pub(super) convex: Convex,
+pub(in crate::world) struct Turned {
+    pub(in crate::world) convex: Convex,
     /// The same, if it is a box along the axes, as tiles are.
-    pub(super) aligned: Option<AlignedBox>,
+    pub(in crate::world) aligned: Option<AlignedBox>,
     /// The rectangle and the circle around it.
-    pub(super) bounds: Bounds,
-    pub(super) circle: Disc,
+    pub(in crate::world) bounds: Bounds,
+    pub(in crate::world) circle: Disc,
     /// How many units have it.
     users: u32,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct TurnedBodies {
+pub(in crate::world) struct TurnedBodies {
     bodies: Vec<Turned>,
     /// The indexes of the bodies in use, by their outlines, and of the others.
     used: HashTable<u32>,
@@ -43,11 +43,11 @@ fn digest(convex: &Convex) -> u64 {
 
 impl TurnedBodies {
     #[inline]
-    pub(super) fn get(&self, slot: Slot) -> &Turned {
+    pub(in crate::world) fn get(&self, slot: Slot) -> &Turned {
         &self.bodies[self.of_slot[slot as usize] as usize]
     }
 
-    pub(super) fn insert(&mut self, slot: Slot, convex: Convex) {
+    pub(in crate::world) fn insert(&mut self, slot: Slot, convex: Convex) {
         let is_equal = |&index: &u32| self.bodies[index as usize].convex.hull() == convex.hull();
         let index =
             self.used.find(digest(&convex), is_equal).copied().unwrap_or_else(|| self.add(convex));
@@ -58,7 +58,7 @@ impl TurnedBodies {
         self.of_slot[slot as usize] = index;
     }
 
-    pub(super) fn remove(&mut self, slot: Slot) {
+    pub(in crate::world) fn remove(&mut self, slot: Slot) {
         let index = self.of_slot[slot as usize];
         let body = &mut self.bodies[index as usize];
         body.users -= 1;

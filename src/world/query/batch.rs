@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{Hits, Query, World};
 use crate::error::{Error, require};
+use crate::world::{Hits, Query, World};
 
 impl World {
     /// Runs each query into the buffer at the same index, in parallel. The results are those of

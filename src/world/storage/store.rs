@@ -6,9 +6,9 @@ use super::indexes::Indexes;
 use super::journal::Journal;
 use super::lookup::Lookup;
 use super::slot_set::SlotSet;
-use super::{Cold, Hot};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
+use crate::world::{Cold, Hot};
 
 /// Where a unit is stored. It changes when another unit is removed, and never affects a result.
 pub(crate) type Slot = u32;
@@ -20,10 +20,10 @@ pub(crate) struct Store {
     /// Every change to `hot` or `cold` must be noted here.
     pub(crate) journal: Journal,
     by_id: Lookup,
-    pub(super) movers: SlotSet,
-    pub(super) indexes: Indexes,
+    pub(in crate::world) movers: SlotSet,
+    pub(in crate::world) indexes: Indexes,
     /// At least the length of each motion of the latest advance.
-    pub(super) longest_motion: Fx,
+    pub(in crate::world) longest_motion: Fx,
     pub(crate) cell_size: Option<Fx>,
 }
 
@@ -47,7 +47,7 @@ impl Store {
     }
 
     /// The id must be new.
-    pub(super) fn push(&mut self, hot: Hot, cold: Cold) {
+    pub(in crate::world) fn push(&mut self, hot: Hot, cold: Cold) {
         reserve_one(&mut self.hot);
         reserve_one(&mut self.cold);
         self.journal.fit(self.hot.len());
@@ -58,7 +58,7 @@ impl Store {
         self.tune();
     }
 
-    pub(super) fn remove(&mut self, slot: Slot) -> (Hot, Cold) {
+    pub(in crate::world) fn remove(&mut self, slot: Slot) -> (Hot, Cold) {
         let (slot, last) = (slot as usize, self.hot.len() - 1);
         self.journal.note(self.hot[slot].id);
         self.unlink(last);
@@ -74,7 +74,7 @@ impl Store {
     }
 
     /// Gives a unit new values under the same id.
-    pub(super) fn replace(&mut self, slot: Slot, hot: Hot, cold: Cold) {
+    pub(in crate::world) fn replace(&mut self, slot: Slot, hot: Hot, cold: Cold) {
         let (old_hot, old_cold) = (&mut self.hot[slot as usize], &mut self.cold[slot as usize]);
         let same_body = hot.is_round() && old_hot.is_round()
             || (cold.facing, &cold.shape) == (old_cold.facing, &old_cold.shape);
@@ -96,7 +96,7 @@ impl Store {
 
     /// A [`tune`](Self::tune) should follow, but one will do for many moves.
     #[inline]
-    pub(super) fn shift(&mut self, slot: Slot, position: Vec2) {
+    pub(in crate::world) fn shift(&mut self, slot: Slot, position: Vec2) {
         let hot = &mut self.hot[slot as usize];
         self.journal.note(hot.id);
         hot.position = position;
@@ -110,7 +110,7 @@ impl Store {
     }
 
     /// Moves each unit by the motion in its slot, and leaves its slack wide enough for that.
-    pub(super) fn advance(&mut self, motions: &[Vec2]) {
+    pub(in crate::world) fn advance(&mut self, motions: &[Vec2]) {
         self.journal.note_all();
         let mut longest = Fx::ZERO;
         for (slot, (hot, &motion)) in (0..).zip(self.hot.iter_mut().zip(motions)) {
@@ -145,7 +145,7 @@ impl Store {
     }
 
     /// Makes the units these, in these slots. A unit that kept its slot only has its entry moved.
-    pub(super) fn restore(&mut self, hot: &[Hot], cold: &[Cold]) {
+    pub(in crate::world) fn restore(&mut self, hot: &[Hot], cold: &[Cold]) {
         let kept = self.hot.len().min(hot.len());
         for slot in 0..self.hot.len() {
             if hot.get(slot).is_none_or(|hot| hot.id != self.hot[slot].id) {
@@ -185,7 +185,7 @@ impl Store {
 
     /// Lets the indexes follow the density of the units.
     #[inline]
-    pub(super) fn tune(&mut self) {
+    pub(in crate::world) fn tune(&mut self) {
         if self.indexes.is_due() {
             self.indexes.tune(&self.hot, &self.cold, self.cell_size);
         }

@@ -22,7 +22,7 @@ impl TagTest {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Census {
+pub(crate) struct TagCounts {
     groups: Vec<Counts>,
     /// By tag.
     holders: Vec<Holders>,
@@ -49,7 +49,7 @@ fn with_bit(bits: u64, bit: usize, is_set: bool) -> u64 {
     bits & !(1 << bit) | u64::from(is_set) << bit
 }
 
-impl Census {
+impl TagCounts {
     pub(crate) fn add(&mut self, group: u8, tags: u64) {
         if self.groups.len() <= usize::from(group) {
             self.groups.resize(usize::from(group) + 1, Counts { len: 0, tags: 0, by_tag: [0; 64] });

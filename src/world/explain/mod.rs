@@ -1,0 +1,7 @@
+//! Why a query hit or missed each unit.
+
+mod explanation;
+mod verdict;
+
+pub use explanation::Explanation;
+pub use verdict::{Funnel, Reason, Stage, Verdict};

@@ -1,0 +1,30 @@
+//! Queries: as values, and on their way from the indexes to hits.
+
+#[cfg(feature = "rayon")]
+mod batch;
+mod candidates;
+pub(super) mod cast;
+mod cast_search;
+mod definition;
+mod filter;
+pub(super) mod hits;
+mod nearest;
+mod options;
+mod plan;
+mod resolved_filter;
+mod sight;
+mod sort;
+mod sources;
+
+pub(crate) use candidates::Among;
+pub(crate) use cast::{Cast, Motion};
+pub use definition::{Query, QueryKind};
+pub(crate) use filter::IdSet;
+pub use filter::{Filter, Targets};
+pub use hits::{Hit, HitIter, Hits};
+pub(crate) use nearest::Nearest;
+pub(crate) use options::Sizing;
+pub use options::{Order, RangeFrom, Space, TargetRadius};
+pub(crate) use plan::Plan;
+pub(crate) use resolved_filter::ResolvedFilter;
+pub(crate) use sight::Sight;

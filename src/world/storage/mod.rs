@@ -1,0 +1,20 @@
+//! How a world keeps its units: by slot, by id, and in the spatial indexes.
+
+mod fixtures;
+pub(super) mod indexes;
+mod journal;
+mod lookup;
+mod record;
+mod slot_set;
+pub(super) mod store;
+mod turned_bodies;
+mod unit_ref;
+
+#[cfg(feature = "replay")]
+pub(crate) use journal::JournalPosition;
+pub(crate) use record::{Cold, Hot};
+pub(crate) use store::Slot;
+pub(crate) use unit_ref::UnitRef;
+#[cfg(feature = "replay")]
+#[allow(unused_imports)]
+pub(crate) use unit_ref::UnitRef as Stored;
