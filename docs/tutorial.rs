@@ -1,7 +1,7 @@
 // The program of tutorial.md. It writes three replays into the current folder.
 
 use hitlock::replay::{Labels, Options, Recorder};
-use hitlock::{Command, Decision, Faction, GameFields, Query, Rng, Rules, Shape, Sim, Snapshot};
+use hitlock::{Command, Decision, Faction, GameFields, Query, Rng, Shape, Sim};
 use hitlock::{Tags, Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -20,7 +20,7 @@ const MAP: [&[u8]; 8] = [
 ];
 
 fn arena() -> Outcome<World> {
-    let mut world = World::with_rules(Rules::V2);
+    let mut world = World::new();
     let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), [14, 8], |x, y| MAP[y][x] == b'#')?;
     for (id, wall) in (100..).zip(walls) {
         world.insert(UnitId::new(id), wall.with_tags(WALL))?;
@@ -124,7 +124,8 @@ fn duel() -> Outcome {
 }
 
 fn predict() -> Outcome {
-    let (mut peer, mut snapshot) = (Peer::new("blue.hlr")?, Snapshot::new());
+    let mut peer = Peer::new("blue.hlr")?;
+    let mut snapshot = peer.sim.snapshot();
     for tick in 1..=48 {
         peer.settle(tick)?;
         peer.sim.save(&mut snapshot);

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use hitlock::{
-    Command, Decision, Error, Event, Faction, Query, Rules, Shape, Sim, Tags, Task, TaskId, Unit,
-    UnitId, World, fx, vec2,
+    Command, Decision, Error, Event, Faction, Query, Shape, Sim, Tags, Task, TaskId, Unit, UnitId,
+    World, fx, vec2,
 };
 
 const HERO: UnitId = UnitId::new(0);
@@ -30,7 +30,7 @@ struct Game {
 
 impl Game {
     fn new() -> Result<Self, Error> {
-        let (mut world, mut health) = (World::with_rules(Rules::V2), BTreeMap::new());
+        let (mut world, mut health) = (World::new(), BTreeMap::new());
         world.insert(HERO, Unit::circle(fx!(24))?)?;
         let places = [vec2!(1000, 30), vec2!(300, 300), vec2!(-200, 0), vec2!(-600, -300)];
         for (id, place) in (1..).map(UnitId::new).zip(places) {

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use hitlock::{
-    Command, Decision, Error, Event, Faction, Fx, Hits, Query, RangeFrom, Rules, Shape, Sim, Tags,
-    Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Command, Decision, Error, Event, Faction, Fx, Hits, Query, RangeFrom, Shape, Sim, Tags, Task,
+    TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 
 /// Blue is in lower case, and red in upper. Each letter is a unit, and `#` is a wall.
@@ -74,7 +74,7 @@ struct Battle {
 
 impl Battle {
     fn new() -> Result<Self, Error> {
-        let (mut world, mut soldiers) = (World::with_rules(Rules::V2), BTreeMap::new());
+        let (mut world, mut soldiers) = (World::new(), BTreeMap::new());
         let cell = |x: usize, y: usize| MAP[y].as_bytes()[x];
         let size = [MAP[0].len(), MAP.len()];
         let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), size, |x, y| cell(x, y) == b'#')?;

@@ -1,10 +1,10 @@
 //! Decides who is hit in a lockstep RTS or MOBA, with the same bits on every machine.
 //!
 //! ```
-//! use hitlock::{Faction, Hits, Query, Rules, Shape, Unit, UnitId, World, fx, vec2};
+//! use hitlock::{Faction, Hits, Query, Shape, Unit, UnitId, World, fx, vec2};
 //!
 //! let (hero, creep) = (UnitId::new(1), UnitId::new(2));
-//! let mut world = World::with_rules(Rules::V2);
+//! let mut world = World::new();
 //! world.insert(hero, Unit::circle(fx!(0.5))?)?;
 //! world.insert(creep, Unit::circle(fx!(0.5))?.at(vec2!(2, 0)).with_faction(Faction::new(1)))?;
 //!

@@ -54,6 +54,8 @@ differences! {
     spares_casters since V2;
     /// A wall stops only a shot that moves into it, and flush tiles count as one wall.
     lets_shots_graze since V2;
+    /// The handler is asked about each blocker that a shot reaches.
+    asks_about_blockers since V2;
     /// A wall between a caster and its muzzle stops the shot.
     checks_muzzles since V2;
     /// A swept shape grows during a tick, and not all at once before it.

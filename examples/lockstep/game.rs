@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use hitlock::{
-    Command, Decision, Error, Faction, Fx, Hits, Query, Rng, Rules, Shape, Sim, Snapshot, Tags,
-    Task, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Command, Decision, Error, Faction, Fx, Hits, Query, Rng, Shape, Sim, Snapshot, Tags, Task,
+    Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 use serde::{Deserialize, Serialize};
 
@@ -116,7 +116,7 @@ fn side(player: usize) -> (Faction, Vec2) {
 
 impl Game {
     pub fn new() -> Result<Self, Error> {
-        let mut world = World::with_rules(Rules::V2);
+        let mut world = World::new();
         for (player, hero) in HEROES.into_iter().enumerate() {
             let (faction, base) = side(player);
             world.insert(hero, Unit::circle(fx!(24))?.at(base).with_faction(faction))?;

@@ -178,10 +178,10 @@ impl World {
     /// Where a walker ends if it moves by `motion` and slides along what blocks it. Nothing changes.
     ///
     /// ```
-    /// use hitlock::{Rules, Shape, Tags, Unit, UnitId, Walk, Walker, World, fx, vec2};
+    /// use hitlock::{Shape, Tags, Unit, UnitId, Walk, Walker, World, fx, vec2};
     ///
     /// const WALL: Tags = Tags::bit(0);
-    /// let mut world = World::with_rules(Rules::V2);
+    /// let mut world = World::new();
     /// let wall = Unit::new(Shape::rect(vec2!(10, 0.5))?)?.at(vec2!(0, 2.5)).with_tags(WALL);
     /// world.insert(UnitId::new(1), wall)?;
     ///

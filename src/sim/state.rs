@@ -18,10 +18,10 @@ use crate::world::World;
 /// A world that moves tick by tick, with the tasks that run in it.
 ///
 /// ```
-/// use hitlock::{Command, Event, Query, Rules, Shape, Sim, Task, TaskId, Unit, UnitId, World};
+/// use hitlock::{Command, Event, Query, Shape, Sim, Task, TaskId, Unit, UnitId, World};
 /// use hitlock::{fx, vec2};
 ///
-/// let mut world = World::with_rules(Rules::V2);
+/// let mut world = World::new();
 /// world.insert(UnitId::new(1), Unit::circle(fx!(1))?.at(vec2!(6, 0)))?;
 /// let mut sim = Sim::new(world);
 ///

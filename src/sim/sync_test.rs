@@ -16,9 +16,9 @@ use crate::id::UnitId;
 /// that finds state which the game forgot to save, and [names it](Self::with_fields).
 ///
 /// ```
-/// use hitlock::{Rules, Sim, SyncTest, World};
+/// use hitlock::{Sim, SyncTest, World};
 ///
-/// let mut sim = Sim::new(World::with_rules(Rules::V2));
+/// let mut sim = Sim::new(World::new());
 /// let (mut test, mut events) = (SyncTest::new(8), Vec::new());
 /// for _ in 0..100 {
 ///     test.step(&mut sim, &[], &mut events)?;

@@ -35,7 +35,6 @@ pub(crate) struct Meter {
 impl Meter {
     /// One that counts from zero.
     #[cfg(feature = "replay")]
-    #[allow(dead_code)]
     pub(crate) fn with_limit(limit: u64) -> Self {
         // The other half is for the work that is under way, so the count cannot wrap.
         let limit = limit.min(usize::MAX as u64 / 2) as usize;

@@ -1,5 +1,6 @@
 //! Units, and the queries that find them: all that a game with its own ECS needs.
 
+mod accessors;
 mod attributes;
 mod change;
 mod explain;

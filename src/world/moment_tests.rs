@@ -4,7 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use super::{Among, Faction, Hits, Query, Rules, Tags, TargetRadius, Unit, World};
+use super::{Among, Faction, Hits, Query, Tags, TargetRadius, Unit, World};
 use crate::id::UnitId;
 use crate::math::{Fx, Rng, Vec2};
 use crate::shape::{Bounds, Shape};
@@ -34,7 +34,7 @@ fn shape(rng: &mut Rng) -> Shape {
 }
 
 fn crowd(rng: &mut Rng) -> World {
-    let mut world = World::with_rules(Rules::V2);
+    let mut world = World::new();
     for id in 0..150 {
         let unit = Unit::new(shape(rng)).unwrap().at(vector(rng, 30)).with_velocity(motion(rng));
         let unit = unit
@@ -46,7 +46,7 @@ fn crowd(rng: &mut Rng) -> World {
 }
 
 fn copy(world: &World, change: impl Fn(usize, Unit) -> Unit) -> World {
-    let mut copy = World::with_rules(Rules::V2);
+    let mut copy = World::new();
     for (slot, unit) in world.stored().enumerate() {
         copy.insert(unit.id(), change(slot, unit.to_unit())).unwrap();
     }

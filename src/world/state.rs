@@ -18,7 +18,7 @@ pub(crate) type Alliances = [u64; Faction::COUNT as usize];
 /// use hitlock::{Faction, Hits, Query, Rules, Shape, Unit, UnitId, World, fx, vec2};
 ///
 /// let (hero, creep) = (UnitId::new(1), UnitId::new(2));
-/// let mut world = World::with_rules(Rules::V2);
+/// let mut world = World::new();
 /// world.insert(hero, Unit::point())?;
 /// world.insert(creep, Unit::circle(fx!(1))?.at(vec2!(9, 0)).with_faction(Faction::new(1)))?;
 ///

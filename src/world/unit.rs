@@ -6,6 +6,7 @@ use super::{Faction, Height, Rules, Tags};
 use crate::error::{Error, check_size, check_vector, require};
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Shape, ShapeKind};
+use crate::world::accessors::accessors;
 
 /// A checked body. Most are circles, which need only their radius.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -97,72 +98,31 @@ impl Unit {
         Ok(Self { body: Body::new(shape)?, ..self })
     }
 
-    /// Where it stands.
-    #[must_use]
-    pub fn at(self, position: Vec2) -> Self {
-        Self { position, ..self }
-    }
-
-    /// Which way its body, and what it casts, point.
-    #[must_use]
-    pub fn with_facing(self, facing: Angle) -> Self {
-        Self { facing, ..self }
-    }
-
-    /// Its motion per tick, in the world's axes. A [`Sim`](crate::Sim) moves it by that, and a sweep
-    /// [with moving targets](crate::Query::with_moving_targets) allows for it.
-    #[must_use]
-    pub fn with_velocity(self, velocity: Vec2) -> Self {
-        Self { velocity, ..self }
-    }
-
-    /// Its side.
-    #[must_use]
-    pub fn with_faction(self, faction: Faction) -> Self {
-        Self { faction, ..self }
-    }
-
-    /// Its tags.
-    #[must_use]
-    pub fn with_tags(self, tags: Tags) -> Self {
-        Self { tags, ..self }
-    }
-
-    /// Whether it lives. The dead stay in the world, but filters leave them out by default.
-    #[must_use]
-    pub fn with_alive(self, alive: bool) -> Self {
-        Self { alive, ..self }
-    }
-
-    /// Whether it is invulnerable, which filters leave out by default.
-    #[must_use]
-    pub fn with_invulnerable(self, invulnerable: bool) -> Self {
-        Self { invulnerable, ..self }
-    }
-
-    /// The heights that it takes up.
-    #[must_use]
-    pub fn with_height(self, height: Height) -> Self {
-        Self { height, ..self }
-    }
-
-    /// A value of the game's own, such as a type id. It comes back in events and migrations.
-    #[must_use]
-    pub fn with_user(self, user: u64) -> Self {
-        Self { user, ..self }
-    }
-
-    /// The tags of the bodies that it cannot enter. A [`Sim`](crate::Sim) slides it along them.
-    #[must_use]
-    pub fn with_blocked_by(self, blocked_by: Tags) -> Self {
-        Self { blocked_by, ..self }
-    }
-
-    /// Above 0, a round unit takes part in crowds: two that overlap push each other apart, and the
-    /// lighter gives way more.
-    #[must_use]
-    pub fn with_mass(self, mass: Fx) -> Self {
-        Self { mass, ..self }
+    accessors! {
+        /// Where it stands.
+        at(position: Vec2), position;
+        /// Which way its body, and what it casts, point.
+        with_facing(facing: Angle), facing;
+        /// Its motion per tick, in the world's axes. A [`Sim`](crate::Sim) moves it by that, and a sweep
+        /// [with moving targets](crate::Query::with_moving_targets) allows for it.
+        with_velocity(velocity: Vec2), velocity;
+        /// Its side.
+        with_faction(faction: Faction), faction;
+        /// Its tags.
+        with_tags(tags: Tags), tags;
+        /// Whether it lives. The dead stay in the world, but filters leave them out by default.
+        with_alive(alive: bool), is_alive;
+        /// Whether it is invulnerable, which filters leave out by default.
+        with_invulnerable(invulnerable: bool), is_invulnerable;
+        /// The heights that it takes up.
+        with_height(height: Height), height;
+        /// A value of the game's own, such as a type id. It comes back in events and migrations.
+        with_user(user: u64), user;
+        /// The tags of the bodies that it cannot enter. A [`Sim`](crate::Sim) slides it along them.
+        with_blocked_by(blocked_by: Tags), blocked_by;
+        /// Above 0, a round unit takes part in crowds: two that overlap push each other apart, and the
+        /// lighter gives way more.
+        with_mass(mass: Fx), mass;
     }
 
     /// Its body.
@@ -170,64 +130,9 @@ impl Unit {
         self.body.to_shape()
     }
 
-    /// See [`at`](Self::at).
-    pub const fn position(&self) -> Vec2 {
-        self.position
-    }
-
-    /// See [`with_facing`](Self::with_facing).
-    pub const fn facing(&self) -> Angle {
-        self.facing
-    }
-
     /// Its position and facing.
     pub const fn pose(&self) -> Pose {
         Pose::new(self.position, self.facing)
-    }
-
-    /// See [`with_velocity`](Self::with_velocity).
-    pub const fn velocity(&self) -> Vec2 {
-        self.velocity
-    }
-
-    /// See [`with_faction`](Self::with_faction).
-    pub const fn faction(&self) -> Faction {
-        self.faction
-    }
-
-    /// See [`with_tags`](Self::with_tags).
-    pub const fn tags(&self) -> Tags {
-        self.tags
-    }
-
-    /// See [`with_alive`](Self::with_alive).
-    pub const fn is_alive(&self) -> bool {
-        self.alive
-    }
-
-    /// See [`with_invulnerable`](Self::with_invulnerable).
-    pub const fn is_invulnerable(&self) -> bool {
-        self.invulnerable
-    }
-
-    /// See [`with_height`](Self::with_height).
-    pub const fn height(&self) -> Height {
-        self.height
-    }
-
-    /// See [`with_user`](Self::with_user).
-    pub const fn user(&self) -> u64 {
-        self.user
-    }
-
-    /// See [`with_blocked_by`](Self::with_blocked_by).
-    pub const fn blocked_by(&self) -> Tags {
-        self.blocked_by
-    }
-
-    /// See [`with_mass`](Self::with_mass).
-    pub const fn mass(&self) -> Fx {
-        self.mass
     }
 
     #[allow(dead_code)]

@@ -123,7 +123,7 @@ fn mispredict(app: &mut App, soldiers: &[Entity]) {
 /// The checksum, the replay and the last state.
 fn play(abilities: &Abilities) -> Result<(u64, Vec<u8>, Snapshot)> {
     let mut app = App::new();
-    app.add_plugins(HitlockPlugin::new(Rules::V2).in_schedule(Update))
+    app.add_plugins(HitlockPlugin::default().in_schedule(Update))
         .insert_resource(abilities.clone())
         .insert_resource(State { score: Fx::ZERO, rng: Rng::new(16) })
         .set_hit_handler(decide)

@@ -14,7 +14,7 @@ use crate::state::Entities;
 /// Gives an [`App`] its hit handler.
 pub trait HitHandlerApp {
     /// Sets the system that decides on each hit, and on each blocker that a projectile reaches, in
-    /// the middle of the step. So a unit that it kills stops no later shot. It needs rules 2.
+    /// the middle of the step. So a unit that it kills stops no later shot.
     ///
     /// It takes a [`Landing`] and then any parameters but [`Hitlock`](crate::Hitlock) and
     /// [`Recording`](crate::Recording). Its [`Orders`](crate::Orders) and its edits to bodies are
@@ -37,7 +37,7 @@ pub trait HitHandlerApp {
     ///     Ok(if health.0 == 0 { Decision::Kill } else { Decision::Accept })
     /// }
     ///
-    /// App::new().add_plugins(HitlockPlugin::new(Rules::V2)).set_hit_handler(wound);
+    /// App::new().add_plugins(HitlockPlugin::default()).set_hit_handler(wound);
     /// ```
     fn set_hit_handler<M>(
         &mut self,

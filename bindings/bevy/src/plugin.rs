@@ -11,7 +11,7 @@ use crate::{Hit, Hitlock, Layout, Orders, Overstep, Refused, Report, drawing, re
 
 /// Steps a simulation of all [`Body`](crate::Body) entities, by default in [`FixedPostUpdate`].
 ///
-/// It has no default, because the rules version decides the bits.
+/// The [default](Default) starts with an empty world.
 #[derive(Clone, Debug)]
 pub struct HitlockPlugin {
     start: Snapshot,
@@ -32,7 +32,7 @@ pub enum HitlockSystems {
 }
 
 impl HitlockPlugin {
-    /// Starts with an empty world under these rules. A new game takes [`Rules::V2`].
+    /// Starts with an empty world that is pinned to a version of the rules, for a game that has shipped.
     pub fn new(rules: Rules) -> Self {
         Self::from_sim(&Sim::new(hitlock::World::with_rules(rules)))
     }
@@ -57,6 +57,12 @@ impl HitlockPlugin {
     #[must_use]
     pub fn with_ggrs(self) -> Self {
         self.in_schedule(bevy_ggrs::GgrsSchedule)
+    }
+}
+
+impl Default for HitlockPlugin {
+    fn default() -> Self {
+        Self::from_sim(&Sim::default())
     }
 }
 

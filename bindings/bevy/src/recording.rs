@@ -49,7 +49,7 @@ impl Recording {
     /// Records to a file, as [`Recorder::create`] does.
     ///
     /// # Errors
-    /// If the file cannot be written, or an option needs rules 2.
+    /// If the file cannot be written.
     pub fn create(
         path: impl AsRef<Path>,
         sim: &Sim,

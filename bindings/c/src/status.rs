@@ -33,8 +33,6 @@ pub const HL_STATUS_UNKNOWN_TASK: Status = 9;
 pub const HL_STATUS_DUPLICATE_TASK: Status = 10;
 /// This build does not know that version of the rules.
 pub const HL_STATUS_UNKNOWN_RULES: Status = 11;
-/// It needs newer rules than the world's.
-pub const HL_STATUS_NEEDS_RULES: Status = 12;
 /// There is no room within the range.
 pub const HL_STATUS_NO_ROOM: Status = 13;
 /// The system failed to read or write.
@@ -53,6 +51,8 @@ pub const HL_STATUS_NEWER: Status = 105;
 pub const HL_STATUS_CONTENT: Status = 106;
 /// The calls to a recorder do not make a sequence of ticks.
 pub const HL_STATUS_USAGE: Status = 107;
+/// A replay asks for more work than any real match, and was refused.
+pub const HL_STATUS_OVER_BUDGET: Status = 109;
 /// A text does not parse.
 pub const HL_STATUS_BAD_TEXT: Status = 200;
 /// A handle is null, destroyed or of another kind.

@@ -51,7 +51,7 @@ static inline hl_World *lane(uint32_t rules) {
         units[i].position = hl_xy(places[i], 0);
         units[i].faction = i > 0 && i < 4;
     }
-    units[0].blocked_by = rules > 1 ? WALL : 0;
+    units[0].blocked_by = WALL;
     units[4].id = 9;
     units[4].shape = hl_box(hl_xy(1, 50));
     units[4].tags = WALL;

@@ -28,7 +28,7 @@ static uint8_t bytes[1 << 25];
 
 static hl_World *arena(void) {
     hl_World *world = NULL;
-    OK(hl_world_create(2, NULL, &world));
+    OK(hl_world_create(0, NULL, &world));
     static hl_UnitDef units[SOLDIERS];
     for (uint32_t id = 0; id < SOLDIERS; id++) {
         ids[id] = id;

@@ -12,8 +12,8 @@ static void handles(void) {
     FAILS(BAD_HANDLE, "destroyed", hl_world_count(hl_sim_world(gone), &count));
     FAILS(BAD_HANDLE, "another kind", hl_sim_step((hl_Sim *)world, NULL));
     FAILS(BAD_ARGUMENT, "give that commands", hl_world_remove((hl_World *)hl_sim_world(sim), 1));
-    FAILS(UNKNOWN_RULES, "version 0", hl_world_create(0, NULL, &unmade));
-    FAILS(BAD_ARGUMENT, "world: it is null", hl_world_create(2, NULL, NULL));
+    FAILS(UNKNOWN_RULES, "version 99", hl_world_create(99, NULL, &unmade));
+    FAILS(BAD_ARGUMENT, "world: it is null", hl_world_create(0, NULL, NULL));
     OK(hl_sim_destroy(later) | hl_sim_destroy(sim) | hl_world_destroy(world));
 }
 
@@ -93,11 +93,6 @@ static void calls_back(uint32_t rules) {
     hl_Sim *undisturbed = lane_sim(rules);
     FAILS(HANDLER_FAILED, "1234 is no decision",
           hl_sim_step_with(caller.sim, caller.commands, NULL, call_back, &caller, NULL));
-    if (rules == 1) {
-        caller.answer = HL_DECISION_DODGE;
-        FAILS(NEEDS_RULES, "dodge",
-              hl_sim_step_with(caller.sim, caller.commands, NULL, call_back, &caller, NULL));
-    }
     caller.answer = HL_DECISION_ACCEPT;
     OK(hl_sim_step_with(caller.sim, caller.commands, NULL, call_back, &caller, NULL));
     OK(hl_sim_step(undisturbed, caller.commands));

@@ -64,7 +64,7 @@ static size_t record(uint32_t rules, hl_Bool rollback, int blunders) {
                   hl_sim_step_with(other, NULL, recorder, NULL, NULL, NULL));
             OK(hl_sim_destroy(other));
         }
-        OK(hl_sim_step_with(sim, commands, recorder, NULL, NULL, rules > 1 ? &task : NULL));
+        OK(hl_sim_step_with(sim, commands, recorder, NULL, NULL, &task));
         OK(hl_recorder_end_tick(recorder, NULL));
     }
     OK(hl_recorder_confirm(recorder, 2));

@@ -79,7 +79,7 @@ static void every_command(void) {
     OK(hl_commands_place(commands, 5, hl_xy(13, 20), hl_fx(5)));
     OK(hl_commands_set_velocities(commands, &ids[1], &points[0], 1));
     OK(hl_commands_move_to(commands, &ids[2], &points[1], 1));
-    OK(hl_commands_knock_back(commands, 1, hl_xy(20, 0)));
+    OK(hl_commands_knock_back_to(commands, 1, hl_xy(20, 0)));
     OK(hl_commands_despawn(commands, 44));
     OK(hl_commands_set_allied(commands, 0, 1, 1));
     OK(hl_commands_start(commands, 8, &orb));

@@ -42,17 +42,17 @@ namespace Hitlock.Tests
         }
 
         /// <summary>On the x axis, all of radius 1: hero 1 at 0, enemies 2 at 4 and 3 at 8, and enemy 4 at 16 behind wall 9.</summary>
-        internal static World Lane(uint rules = 2)
+        internal static World Lane(uint rules = 0)
         {
             var world = new World(rules);
-            world.Add(new UnitDef { Id = 1, Shape = Shape.Circle(1), BlockedBy = rules > 1 ? Wall : 0 });
+            world.Add(new UnitDef { Id = 1, Shape = Shape.Circle(1), BlockedBy = Wall });
             foreach ((ulong id, int x) in new[] { (2UL, 4), (3UL, 8), (4UL, 16) })
                 world.Add(new UnitDef { Id = id, User = 100 + id, Shape = Shape.Circle(1), Position = new Vec2(x, 0), Faction = 1 });
             world.Add(new UnitDef { Id = 9, Shape = Shape.Box(new Vec2(1, 50)), Position = new Vec2(12, 0), Tags = Wall });
             return world;
         }
 
-        internal static Sim LaneSim(uint rules = 2)
+        internal static Sim LaneSim(uint rules = 0)
         {
             using World world = Lane(rules);
             return new Sim(world);

@@ -29,7 +29,7 @@ namespace Hitlock.Tests
 
         private Match(TaskDef[] abilities)
         {
-            using var world = new World(rules: 2);
+            using var world = new World();
             foreach (ulong id in _ids)
                 world.Add(new UnitDef { Id = id, Shape = Shape.Circle(s_half), Faction = (uint)id % 2, Dead = true, Tags = Soldier, BlockedBy = Wall, Mass = 1 });
             static bool IsWall(int x, int y) => x % 31 == 0 || y % 31 == 0 || (x % 6 == 3 && y % 8 > 3);

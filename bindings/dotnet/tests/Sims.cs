@@ -59,7 +59,7 @@ namespace Hitlock.Tests
             commands.Place(5, new Vec2(13, 20), 5);
             commands.SetVelocities(new ulong[] { 2 }, new[] { new Vec2(1, 1) });
             commands.MoveTo(3, new Vec2(8, 6));
-            commands.KnockBack(1, new Vec2(20, 0));
+            commands.KnockBackTo(1, new Vec2(20, 0));
             commands.Despawn(44);
             commands.MoveTo(new ulong[] { 4 }, new[] { new Vec2(17, 0) });
             commands.SetAllied(0, 1);

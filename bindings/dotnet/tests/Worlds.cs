@@ -84,7 +84,7 @@ namespace Hitlock.Tests
             Equal((look.Nearest, look.Targets, look.Limit, look.Caster), (7, Targets.Allies, 1U, null));
 
             (string name, TaskDef task) = TaskDef.ParseAbilities(
-                "rules = 2\n[[task]]\nname = \"grenade\"\nshape = { kind = \"point\" }\nvelocity = [1, 0]\nrange = 9\n"
+                "[[task]]\nname = \"grenade\"\nshape = { kind = \"point\" }\nvelocity = [1, 0]\nrange = 9\n"
                 + "burst = { shape = { kind = \"sector\", radius = 2, arc = 90 } }").Single();
             Equal((name, task.Range, task.Burst?.Shape.Kind, task.Burst?.Shape.Arc), ("grenade", 9, ShapeKind.Sector, 90));
             task.Check();

@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use hitlock::replay::{Options, Recorder};
 use hitlock::{
-    Angle, Command, Context, Decision, Event, Faction, Filter, Fx, Hits, Query, Rng, Rules, Sim,
-    Snapshot, Tags, Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, scene, vec2,
+    Angle, Command, Context, Decision, Event, Faction, Filter, Fx, Hits, Query, Rng, Sim, Snapshot,
+    Tags, Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, scene, vec2,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -42,7 +42,7 @@ struct Game<'a> {
 }
 
 fn arena() -> Result<World> {
-    let mut world = World::with_rules(Rules::V2);
+    let mut world = World::new();
     for id in 0..SOLDIERS {
         let soldier = Unit::circle(fx!(0.5))?.with_faction(Faction::new((id % 2) as u8));
         let soldier = soldier.with_tags(SOLDIER).with_blocked_by(WALL).with_mass(Fx::ONE);

@@ -73,7 +73,7 @@ impl Task {
         &self.query
     }
 
-    /// See [`with_swept`](Self::with_swept).
+    /// Whether it is [swept](Self::with_swept), by default or as it was set.
     pub fn is_swept(&self) -> bool {
         self.swept.unwrap_or(self.velocity.is_some() || self.spin != Fx::ZERO)
     }

@@ -135,7 +135,7 @@ options! {
     /// Whether it is swept over each tick against the units' own motion, or tested only at the
     /// tick's end. By default only what flies or spins is swept. A dash is a swept task on a moving
     /// caster.
-    swept: Option<bool> = None, "swept" since V1 { set with_swept(bool); unset without_swept; }
+    swept: Option<bool> = None, "swept" since V1 { set with_swept(bool); get swept; unset without_swept; }
 
     /// Makes it a projectile with this motion per tick, in its own frame: +x is forward. It is
     /// launched from its pose before that tick's movement, and no longer needs its caster.

@@ -44,7 +44,7 @@ impl Tick<'_> {
         };
         self.scratch.around.forget();
         let strike = self.strike(index, slot, Manner::Swept(Contact { time, normal, ..contact }));
-        if self.ask(strike, slot, true).is_err() {
+        if self.world.rules.asks_about_blockers() && self.ask(strike, slot, true).is_err() {
             return;
         }
         if pending.role == Role::Muzzle {

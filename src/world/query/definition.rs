@@ -4,6 +4,7 @@ use crate::error::{Error, check_at_most, check_size, check_vector, require};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Shape, ShapeKind};
+use crate::world::accessors::accessors;
 use crate::world::{Filter, Order, RangeFrom, Space, Tags, TargetRadius};
 
 /// What a [`Query`] looks for. Its constructors describe the fields.
@@ -149,14 +150,6 @@ impl Query {
         Self::new(QueryKind::Nearest { range }, Some(1))
     }
 
-    /// The unit that casts it, which by default gives it its pose and whose enemies it hits.
-    #[must_use]
-    #[inline]
-    pub const fn cast_by(mut self, caster: UnitId) -> Self {
-        self.caster = Some(caster);
-        self
-    }
-
     /// Puts its origin at a point of the world, even if it has a caster. An
     /// [offset](Self::with_offset) then counts from that point, in the world's axes.
     #[must_use]
@@ -190,25 +183,6 @@ impl Query {
         self
     }
 
-    /// How far it is turned: from the caster's facing, or without one from +x. To face a point of
-    /// the world, use [`aimed_at`](Self::aimed_at).
-    #[must_use]
-    #[inline]
-    pub const fn with_rotation(mut self, rotation: Angle) -> Self {
-        self.rotation = rotation;
-        self
-    }
-
-    /// Turns it to face a point of the world from its origin, whichever way the caster faces. A
-    /// [rotation](Self::with_rotation) then counts from that direction, as for a fan of arrows.
-    /// A task aims when it acts, and a projectile when it is launched.
-    #[must_use]
-    #[inline]
-    pub const fn aimed_at(mut self, point: Vec2) -> Self {
-        self.aim = Some(point);
-        self
-    }
-
     /// Which units it considers.
     #[must_use]
     #[inline]
@@ -216,79 +190,41 @@ impl Query {
         Self { filter, ..self }
     }
 
-    /// What it takes each unit to be.
-    #[must_use]
-    #[inline]
-    pub const fn with_target_radius(mut self, target_radius: TargetRadius) -> Self {
-        self.target_radius = target_radius;
-        self
+    accessors! {
+        /// How far it is turned: from the caster's facing, or without one from +x. To face a point of
+        /// the world, use [`aimed_at`](Self::aimed_at).
+        with_rotation(rotation: Angle), rotation;
+        /// What it takes each unit to be.
+        with_target_radius(target_radius: TargetRadius), target_radius;
+        /// The order of its hits.
+        with_order(order: Order), order;
+        /// For a sweep: each unit moves by its velocity over the same time.
+        with_moving_targets(moving_targets: bool), has_moving_targets;
+        /// For a sweep: leaves out a unit that it starts on and does not move into. That lets a dash
+        /// leave a wall, or slide along it.
+        with_skip_separating(skip_separating: bool), skips_separating;
+        /// For an overlap or a nearest query: misses each unit that a living body with one of these
+        /// tags hides from the origin. That applies before the limit.
+        with_occluded_by(occluded_by: Tags), occluded_by;
+        /// For a nearest query: where its ranges and distances are measured from.
+        with_range_from(range_from: RangeFrom), range_from;
     }
 
-    /// The order of its hits.
-    #[must_use]
-    #[inline]
-    pub const fn with_order(mut self, order: Order) -> Self {
-        self.order = order;
-        self
-    }
-
-    /// Keeps only the first so many hits. A low limit makes sweeps and nearest queries faster.
-    #[must_use]
-    #[inline]
-    pub const fn with_limit(mut self, limit: u32) -> Self {
-        self.limit = Some(limit);
-        self
-    }
-
-    /// For a nearest query: leaves out units that are closer than this.
-    #[must_use]
-    #[inline]
-    pub const fn with_min_range(mut self, min_range: Fx) -> Self {
-        self.min_range = Some(min_range);
-        self
-    }
-
-    /// For a sweep: each unit moves by its velocity over the same time.
-    #[must_use]
-    #[inline]
-    pub const fn with_moving_targets(mut self, moving_targets: bool) -> Self {
-        self.moving_targets = moving_targets;
-        self
-    }
-
-    /// For a sweep: leaves out a unit that it starts on and does not move into. That lets a dash
-    /// leave a wall, or slide along it.
-    #[must_use]
-    #[inline]
-    pub const fn with_skip_separating(mut self, skip_separating: bool) -> Self {
-        self.skip_separating = skip_separating;
-        self
-    }
-
-    /// For an overlap or a nearest query: misses each unit that a living body with one of these
-    /// tags hides from the origin. That applies before the limit.
-    #[must_use]
-    #[inline]
-    pub const fn with_occluded_by(mut self, walls: Tags) -> Self {
-        self.occluded_by = walls;
-        self
-    }
-
-    /// For an overlap: only units that it overlaps at least so deeply, so that buildings may stand
-    /// flush. A sector cannot have it.
-    #[must_use]
-    #[inline]
-    pub const fn with_min_depth(mut self, min_depth: Fx) -> Self {
-        self.min_depth = Some(min_depth);
-        self
-    }
-
-    /// For a nearest query: where its ranges and distances are measured from.
-    #[must_use]
-    #[inline]
-    pub const fn with_range_from(mut self, range_from: RangeFrom) -> Self {
-        self.range_from = range_from;
-        self
+    accessors! {
+        Some:
+        /// The unit that casts it, which by default gives it its pose and whose enemies it hits.
+        cast_by(caster: UnitId), caster;
+        /// Turns it to face a point of the world from its origin, whichever way the caster faces. A
+        /// [rotation](Self::with_rotation) then counts from that direction, as for a fan of arrows.
+        /// A task aims when it acts, and a projectile when it is launched.
+        aimed_at(aim: Vec2), aim;
+        /// Keeps only the first so many hits. A low limit makes sweeps and nearest queries faster.
+        with_limit(limit: u32), limit;
+        /// For a nearest query: leaves out units that are closer than this.
+        with_min_range(min_range: Fx), min_range;
+        /// For an overlap: only units that it overlaps at least so deeply, so that buildings may stand
+        /// flush. A sector cannot have it.
+        with_min_depth(min_depth: Fx), min_depth;
     }
 
     /// What it looks for.
@@ -302,11 +238,6 @@ impl Query {
             QueryKind::Overlap { shape } | QueryKind::Sweep { shape, .. } => Some(shape),
             QueryKind::Nearest { .. } => None,
         }
-    }
-
-    /// See [`cast_by`](Self::cast_by).
-    pub const fn caster(&self) -> Option<UnitId> {
-        self.caster
     }
 
     /// See [`with_space`](Self::with_space).
@@ -324,64 +255,9 @@ impl Query {
         self.offset
     }
 
-    /// See [`with_rotation`](Self::with_rotation).
-    pub const fn rotation(&self) -> Angle {
-        self.rotation
-    }
-
     /// See [`with_filter`](Self::with_filter).
     pub const fn filter(&self) -> &Filter {
         &self.filter
-    }
-
-    /// See [`with_target_radius`](Self::with_target_radius).
-    pub const fn target_radius(&self) -> TargetRadius {
-        self.target_radius
-    }
-
-    /// See [`with_order`](Self::with_order).
-    pub const fn order(&self) -> Order {
-        self.order
-    }
-
-    /// See [`with_limit`](Self::with_limit).
-    pub const fn limit(&self) -> Option<u32> {
-        self.limit
-    }
-
-    /// See [`with_min_range`](Self::with_min_range).
-    pub const fn min_range(&self) -> Option<Fx> {
-        self.min_range
-    }
-
-    /// See [`with_moving_targets`](Self::with_moving_targets).
-    pub const fn has_moving_targets(&self) -> bool {
-        self.moving_targets
-    }
-
-    /// See [`with_skip_separating`](Self::with_skip_separating).
-    pub const fn skips_separating(&self) -> bool {
-        self.skip_separating
-    }
-
-    /// See [`aimed_at`](Self::aimed_at).
-    pub const fn aim(&self) -> Option<Vec2> {
-        self.aim
-    }
-
-    /// See [`with_occluded_by`](Self::with_occluded_by).
-    pub const fn occluded_by(&self) -> Tags {
-        self.occluded_by
-    }
-
-    /// See [`with_min_depth`](Self::with_min_depth).
-    pub const fn min_depth(&self) -> Option<Fx> {
-        self.min_depth
-    }
-
-    /// See [`with_range_from`](Self::with_range_from).
-    pub const fn range_from(&self) -> RangeFrom {
-        self.range_from
     }
 
     /// Checks all that does not depend on a world, as running it does.

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use crate::error::{Error, require};
 use crate::id::UnitId;
 use crate::words::words;
+use crate::world::accessors::accessors;
 use crate::world::{Faction, Height, Tags};
 
 words! {
@@ -82,39 +83,11 @@ impl Filter {
         Self::enemies_of(faction).with_targets(Targets::Allies)
     }
 
-    /// Whom it is meant for.
-    #[must_use]
-    #[inline]
-    pub fn with_targets(self, targets: Targets) -> Self {
-        Self { targets: Some(targets), ..self }
-    }
-
     /// The faction whose enemies or allies are meant, in place of the caster's.
     #[must_use]
     #[inline]
     pub fn with_faction(self, faction: Faction) -> Self {
         Self { faction: Some(faction), ..self }
-    }
-
-    /// Only units that have all of these tags.
-    #[must_use]
-    #[inline]
-    pub fn with_required_tags(self, require_tags: Tags) -> Self {
-        Self { require_tags, ..self }
-    }
-
-    /// Only units that have at least one of these tags. With none, it leaves out no unit.
-    #[must_use]
-    #[inline]
-    pub fn with_any_tags(self, any_tags: Tags) -> Self {
-        Self { any_tags, ..self }
-    }
-
-    /// No unit that has any of these tags.
-    #[must_use]
-    #[inline]
-    pub fn with_excluded_tags(self, exclude_tags: Tags) -> Self {
-        Self { exclude_tags, ..self }
     }
 
     /// None of these units, in place of any named before. It allocates.
@@ -123,30 +96,25 @@ impl Filter {
         Self { exclude: ids.into_iter().collect(), ..self }
     }
 
-    /// Whether dead units count too.
-    #[must_use]
-    #[inline]
-    pub fn with_include_dead(self, include_dead: bool) -> Self {
-        Self { include_dead, ..self }
+    accessors! {
+        /// Only units that have all of these tags.
+        with_required_tags(require_tags: Tags), required_tags;
+        /// Only units that have at least one of these tags. With none, it leaves out no unit.
+        with_any_tags(any_tags: Tags), any_tags;
+        /// No unit that has any of these tags.
+        with_excluded_tags(exclude_tags: Tags), excluded_tags;
+        /// Whether dead units count too.
+        with_include_dead(include_dead: bool), includes_dead;
+        /// Whether invulnerable units count too.
+        with_include_invulnerable(include_invulnerable: bool), includes_invulnerable;
+        /// Only units that share a height with this interval.
+        with_height(height: Height), height;
     }
 
-    /// Whether invulnerable units count too.
-    #[must_use]
-    #[inline]
-    pub fn with_include_invulnerable(self, include_invulnerable: bool) -> Self {
-        Self { include_invulnerable, ..self }
-    }
-
-    /// Only units that share a height with this interval.
-    #[must_use]
-    #[inline]
-    pub fn with_height(self, height: Height) -> Self {
-        Self { height, ..self }
-    }
-
-    /// See [`with_targets`](Self::with_targets). `None` is the default.
-    pub const fn targets(&self) -> Option<Targets> {
-        self.targets
+    accessors! {
+        Some:
+        /// Whom it is meant for.
+        with_targets(targets: Targets), targets;
     }
 
     /// The faction whose [enemies](Self::enemies_of) or [allies](Self::allies_of) are meant.
@@ -154,40 +122,10 @@ impl Filter {
         self.faction
     }
 
-    /// See [`with_required_tags`](Self::with_required_tags).
-    pub const fn required_tags(&self) -> Tags {
-        self.require_tags
-    }
-
-    /// See [`with_any_tags`](Self::with_any_tags).
-    pub const fn any_tags(&self) -> Tags {
-        self.any_tags
-    }
-
-    /// See [`with_excluded_tags`](Self::with_excluded_tags).
-    pub const fn excluded_tags(&self) -> Tags {
-        self.exclude_tags
-    }
-
     /// The ids of [`with_excluded_units`](Self::with_excluded_units), in order.
     #[inline]
     pub fn excluded_units(&self) -> &[UnitId] {
         self.exclude.0.as_deref().unwrap_or_default()
-    }
-
-    /// See [`with_include_dead`](Self::with_include_dead).
-    pub const fn includes_dead(&self) -> bool {
-        self.include_dead
-    }
-
-    /// See [`with_include_invulnerable`](Self::with_include_invulnerable).
-    pub const fn includes_invulnerable(&self) -> bool {
-        self.include_invulnerable
-    }
-
-    /// See [`with_height`](Self::with_height).
-    pub const fn height(&self) -> Height {
-        self.height
     }
 
     #[inline]

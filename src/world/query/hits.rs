@@ -97,9 +97,9 @@ impl Hits {
     /// damage that falls off. Other buffers are spared that work.
     ///
     /// ```
-    /// use hitlock::{Hits, Query, Rules, Shape, Unit, UnitId, World, fx, vec2};
+    /// use hitlock::{Hits, Query, Shape, Unit, UnitId, World, fx, vec2};
     ///
-    /// let mut world = World::with_rules(Rules::V2);
+    /// let mut world = World::new();
     /// world.insert(UnitId::new(1), Unit::circle(fx!(2))?.at(vec2!(3, 4)))?;
     /// let mut hits = Hits::with_edge_distances();
     /// world.query(&Query::overlap(Shape::circle(fx!(4))?), &mut hits)?;

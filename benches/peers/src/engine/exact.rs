@@ -4,8 +4,8 @@
 use std::hint::black_box;
 
 use hitlock::{
-    Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Rules, Shape, Tags, TargetRadius,
-    Targets, UnitId, Vec2, World,
+    Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Shape, Tags, TargetRadius, Targets,
+    UnitId, Vec2, World,
 };
 
 use super::Engine;
@@ -32,7 +32,7 @@ fn angle(degrees: f64) -> Angle {
 
 /// The world of a scene's units.
 pub fn world(units: &[scene::Unit]) -> World {
-    let mut world = World::with_rules(Rules::V2);
+    let mut world = World::new();
     for (unit, id) in units.iter().zip(0..) {
         let shape = match unit.body {
             Body::Circle { radius } => Shape::circle(fx(radius)),
@@ -52,7 +52,7 @@ pub fn world(units: &[scene::Unit]) -> World {
 
 /// A world of walls, in a faction of their own, with ids from 0.
 pub fn walled(walls: &[Block]) -> World {
-    let mut world = World::with_rules(Rules::V2);
+    let mut world = World::new();
     for (wall, id) in walls.iter().zip(0..) {
         let body = Shape::rect(vec2(wall.half_extents)).and_then(hitlock::Unit::new).expect(VALID);
         let body = body.at(vec2(wall.centre)).with_faction(Faction::new(scene::WALLS));
@@ -113,7 +113,7 @@ impl Overlap {
         Query::overlap(shape.expect(VALID))
             .at(self.origin + ahead)
             .with_rotation(self.facing)
-            .with_filter(Filter::new().with_faction(self.faction))
+            .with_filter(Filter::enemies_of(self.faction))
             .with_order(Order::Id)
     }
 }
@@ -144,7 +144,7 @@ impl Sweep {
         Query::sweep(Shape::circle(self.radius).expect(VALID), self.motion)
             .at(self.origin)
             .with_rotation(self.facing)
-            .with_filter(Filter::new().with_faction(self.faction))
+            .with_filter(Filter::enemies_of(self.faction))
             .with_limit(1)
     }
 }
@@ -172,7 +172,7 @@ impl Nearest {
     pub fn query(&self) -> Query {
         Query::nearest(self.range)
             .at(self.origin)
-            .with_filter(Filter::new().with_faction(self.other_army).with_targets(Targets::Allies))
+            .with_filter(Filter::allies_of(self.other_army))
             .with_target_radius(self.rule)
     }
 }

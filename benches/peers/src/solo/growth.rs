@@ -1,8 +1,7 @@
 //! Loads whose cost could grow faster than the job.
 
 use hitlock::{
-    Command, Event, Filter, Hits, Query, Rules, Shape, Sim, Targets, Task, TaskId, Unit, UnitId,
-    World,
+    Command, Event, Filter, Hits, Query, Shape, Sim, Targets, Task, TaskId, Unit, UnitId, World,
 };
 
 use super::queries::ask;
@@ -31,7 +30,7 @@ fn tenfold(rounds: u32, steps: fn(u64) -> [Vec<Command>; 2]) -> Timed {
     let (mut clock, mut events) = (Clock::after(1), Vec::new());
     for _ in 0..=rounds {
         for (phase, count) in [(WORK, 100_000), (BASELINE, 10_000)] {
-            let (mut sim, [first, second]) = (Sim::new(World::with_rules(Rules::V2)), steps(count));
+            let (mut sim, [first, second]) = (Sim::new(World::new()), steps(count));
             sim.step(&first, &mut events);
             clock.time(phase, || sim.step(&second, &mut events));
             assert!(!events.iter().any(|event| matches!(event, Event::Refused { .. })));

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use hitlock::{Command, Event, Faction, Filter, Hits, Query, Shape, Sim, Snapshot, Task, TaskId};
+use hitlock::{Command, Event, Faction, Filter, Hits, Query, Shape, Sim, Task, TaskId};
 
 use super::queries::{ask, overlaps, sweeps};
 use super::{BASELINE, Timed, WARM_UP_ROUNDS, WORK, two_threads};
@@ -42,7 +42,7 @@ impl Battle {
 fn shot(sweep: &Sweep) -> Task {
     let query =
         Query::overlap(Shape::circle(fx(sweep.radius)).expect(VALID)).at(vec2(sweep.origin));
-    let query = query.with_filter(Filter::new().with_faction(Faction::new(sweep.faction)));
+    let query = query.with_filter(Filter::enemies_of(Faction::new(sweep.faction)));
     Task::new(query).with_velocity(vec2(sweep.motion)).with_duration_ticks(1).with_max_hits(1)
 }
 
@@ -110,7 +110,7 @@ pub fn rollback_match(rounds: u32) -> Timed {
 
 /// Each round plays new ticks, and then takes them back and plays them again as a rollback does.
 fn rollback((mut sim, mut next): (Sim, impl FnMut() -> Vec<Command>), rounds: u32) -> Timed {
-    let (mut start, mut saved) = (Snapshot::new(), [(); ROLLBACK_TICKS].map(|()| Snapshot::new()));
+    let (mut start, mut saved) = (sim.snapshot(), [(); ROLLBACK_TICKS].map(|()| sim.snapshot()));
     let (mut clock, mut events) = (Clock::after(WARM_UP_ROUNDS), Vec::new());
     // A twin takes the steps alone, so that they do not warm the caches for the rollback.
     let mut twin = sim.clone();
@@ -136,7 +136,7 @@ fn rollback((mut sim, mut next): (Sim, impl FnMut() -> Vec<Command>), rounds: u3
 /// Each restore takes back a tick in which every unit moved.
 pub fn snapshot(rounds: u32) -> Timed {
     let (mut sim, mut next) = battle(Kind::Battle);
-    let (mut snapshot, mut events) = (Snapshot::new(), Vec::new());
+    let (mut snapshot, mut events) = (sim.snapshot(), Vec::new());
     let mut clock = Clock::after(WARM_UP_ROUNDS);
     for _ in 0..WARM_UP_ROUNDS + rounds {
         let commands = next();

@@ -102,10 +102,8 @@ fn what_is_refused_says_why_and_changes_nothing() {
 
 #[test]
 fn the_rules_are_the_plugins() {
-    let mut app = app_under(Rules::V1);
-    app.spawn(Body::new(1, ball(0, 0).with_blocked_by(WALL)));
-    app.update();
-    assert!(app.refusals()[0].1.contains("blocked_by"));
+    let rules = |mut app: App| app.hitlock().world().settings().rules();
+    assert_eq!([app_under(Rules::V1), app()].map(rules), [Rules::V1, Rules::LATEST]);
 }
 
 #[test]
@@ -180,7 +178,7 @@ fn the_order_of_entities_changes_no_bit() {
         ]
     };
 
-    let mut sim = Sim::new(hitlock::World::with_rules(Rules::V2));
+    let mut sim = Sim::new(hitlock::World::new());
     let mut expected = Vec::new();
     for tick in 0..8 {
         let first = |id: u64| match tick {

@@ -15,7 +15,7 @@ fn drawn(app: &App, entity: Entity) -> Transform {
 #[test]
 fn frames_between_fixed_ticks_move_evenly() {
     let mut app = App::new();
-    app.add_plugins((TimePlugin, HitlockPlugin::new(Rules::V2)))
+    app.add_plugins((TimePlugin, HitlockPlugin::default()))
         .insert_resource(Time::<Fixed>::from_hz(10.0))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(25)));
     let body = Body::new(1, ball(10, 3).with_velocity(vec2!(4, 0)));

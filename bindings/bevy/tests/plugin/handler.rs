@@ -28,7 +28,7 @@ fn it_decides_with_the_games_components_and_its_changes_are_for_the_next_step() 
             Trait::Brittle => commands.entity(entity).despawn(),
             Trait::Springy => {
                 body.set_facing(Angle::from_degrees(fx!(90)));
-                orders.push(SimCommand::knock_back(body.id(), vec2!(16, 7)));
+                orders.push(SimCommand::knock_back_to(body.id(), vec2!(16, 7)));
                 let task = landing.strike().task();
                 landing.end_task(task)?;
             }
@@ -86,9 +86,8 @@ fn a_failure_takes_the_step_back_and_the_game_can_go_on() {
 }
 
 #[test]
-fn it_needs_rules_2() {
+fn it_runs_under_pinned_rules() {
     let mut app = app_under(Rules::V1);
     app.set_hit_handler(|_: Landing| Decision::Accept).update();
-    assert!(matches!(&errors()[..], [error] if error.contains("rules 2")));
-    assert_eq!(app.hitlock().tick(), 0);
+    assert_eq!((errors(), app.hitlock().tick()), (Vec::new(), 1));
 }

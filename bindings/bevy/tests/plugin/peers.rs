@@ -63,7 +63,9 @@ fn react(
 ) -> Result {
     for hit in hits.read() {
         match bodies.get(hit.entity)? {
-            body if body.is_alive() => orders.push(SimCommand::knock_back(body.id(), FxVec2::ZERO)),
+            body if body.is_alive() => {
+                orders.push(SimCommand::knock_back_to(body.id(), FxVec2::ZERO))
+            }
             _ => commands.entity(hit.entity).despawn(),
         }
     }
@@ -87,7 +89,7 @@ struct Seen {
 fn game(session: Session<Config>, is_reversed: bool) -> App {
     let mut app = App::new();
     app.add_plugins((TimePlugin, GgrsPlugin::<Config>::default()))
-        .add_plugins(HitlockPlugin::new(Rules::V2).with_ggrs())
+        .add_plugins(HitlockPlugin::default().with_ggrs())
         .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
         .insert_resource(session)
         .init_resource::<Seen>()

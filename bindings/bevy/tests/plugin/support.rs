@@ -24,7 +24,7 @@ pub fn app_under(rules: Rules) -> App {
 }
 
 pub fn app() -> App {
-    app_under(Rules::V2)
+    app_under(Rules::LATEST)
 }
 
 pub fn ball(x: i32, y: i32) -> Unit {

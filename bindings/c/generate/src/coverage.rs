@@ -41,7 +41,7 @@ pub(crate) fn check(model: &Model) -> Result {
         |kind: &&ErrorKind| statuses.clone().any(|own| own.number == 100 + u32::from(kind.code()));
     ErrorKind::ALL
         .iter()
-        .find(|kind| !has(kind))
+        .find(|kind| !has(kind) && **kind != ErrorKind::HandlerFailed) // the library has its own
         .map_or(Ok(()), |kind| lacks("Status", kind.as_str()))
 }
 

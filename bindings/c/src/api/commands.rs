@@ -120,12 +120,12 @@ pub unsafe extern "C" fn hl_commands_move_to(
 
 /// Moves a unit towards a point. It stops at the first body that blocks it, with a bump event.
 #[unsafe(no_mangle)]
-pub extern "C" fn hl_commands_knock_back(
+pub extern "C" fn hl_commands_knock_back_to(
     commands: *mut Commands,
     id: u64,
     position: Vec2,
 ) -> Status {
-    add(commands, || Ok(Command::knock_back(id.into(), position.into())))
+    add(commands, || Ok(Command::knock_back_to(id.into(), position.into())))
 }
 
 /// Teleports a round unit to the nearest spot, within `range` of `position`, where nothing blocks it.

@@ -1,4 +1,4 @@
-//! What a handler can see and do. All but its world needs rules 2.
+//! What a handler can see and do.
 
 use super::query::with_hits;
 use super::world::{World, unknown_unit};
@@ -10,7 +10,7 @@ use crate::status::{Status, guard};
 use crate::values::Vec2;
 
 /// The world with the deaths so far, and its units where they end the tick. It lasts as long as the
-/// context. The context's other functions need rules 2.
+/// context.
 #[unsafe(no_mangle)]
 pub extern "C" fn hl_context_world(context: *const Context) -> *const World {
     context.cast()

@@ -3,12 +3,12 @@
 use std::ffi::{c_char, c_void};
 
 use hitlock as rs;
-use rs::{Command, Event, Explanation, Rules, TaskId};
+use rs::{Command, Event, Explanation, Step, TaskId};
 
 use super::commands::Commands;
 use super::recorder::{Recorder, with_sim_recorder};
 use super::world::{self, World};
-use crate::handler::{Asker, Handler, needs_rules_2};
+use crate::handler::{Callback, Handler};
 use crate::handles::{self, Object};
 use crate::pointers::{Buffer, Out, optional};
 use crate::results::{SimEvent, TaskState, Verdict};
@@ -21,7 +21,6 @@ pub struct Sim {
     last: Outcome,
     /// A step fills this, so that one that is taken back leaves the last as it was.
     next: Outcome,
-    before: rs::Snapshot,
 }
 
 #[derive(Debug, Default)]
@@ -45,41 +44,21 @@ impl Sim {
         &mut self,
         commands: &[Command],
         (handle, recorder): (*mut Sim, *mut Recorder),
-        mut asker: Asker,
+        mut callback: Callback,
         explain: Option<TaskId>,
     ) -> Result {
-        let Self { sim, last, next, before } = self;
-        let has_context = sim.world().settings().rules() >= Rules::V2;
-        if asker.handler.is_some() {
-            sim.save(before);
-        }
-        let events = &mut next.events;
-        let explanation = if recorder.is_null() {
-            Ok(play(sim, commands, events, &mut asker, has_context, explain)?)
-        } else if explain.is_some() && !has_context {
-            return Err(needs_rules_2("to record and explain one step"));
+        let (Self { sim, last, next }, has_handler) = (self, callback.handler.is_some());
+        let mut decide = |context: &mut rs::Context<'_>| callback.decide(context);
+        let step = explain.into_iter().fold(Step::new(commands), Step::with_explanation);
+        let step = if has_handler { step.with_handler(&mut decide) } else { step };
+        let explanation: Result<_> = if recorder.is_null() {
+            sim.run(step, &mut next.events).map_err(Into::into)
         } else {
-            with_sim_recorder!(recorder, handle, |recorder| {
-                let recorded = match explain {
-                    Some(task) => recorder.step_explained_with_context(
-                        sim,
-                        commands,
-                        events,
-                        |c| asker.ask(c),
-                        task,
-                    ),
-                    None if has_context => recorder
-                        .step_with_context(sim, commands, events, |c| asker.ask(c))
-                        .map(|()| None),
-                    None => recorder
-                        .step_with(sim, commands, events, |s, w| asker.ask_plainly(s, w))
-                        .map(|()| None),
-                };
-                if asker.failure.is_some() {
-                    recorder.cancel_step();
-                }
-                Ok(recorded)
-            })
+            with_sim_recorder!(recorder, handle, |recorder| Ok(recorder.run(
+                sim,
+                step,
+                &mut next.events
+            )))
             // `HL_STATUS_USAGE` would say that the step was taken.
             .map_err(|mut failure| {
                 if failure.status == HL_STATUS_USAGE {
@@ -87,43 +66,14 @@ impl Sim {
                 }
                 failure
             })?
+            .map_err(Into::into)
         };
-        if let Some(failure) = asker.failure {
-            sim.restore(before);
-            return Err(failure);
-        }
+        callback.failure.map_or(Ok(()), Err)?;
         std::mem::swap(last, next);
         last.explanation = None;
         last.explanation = explanation?;
         Ok(())
     }
-}
-
-fn play(
-    sim: &mut rs::Sim,
-    commands: &[Command],
-    events: &mut Vec<Event>,
-    asker: &mut Asker,
-    has_context: bool,
-    explain: Option<TaskId>,
-) -> Result<Option<Explanation>> {
-    match (explain, has_context) {
-        (None, _) if asker.handler.is_none() => sim.step(commands, events),
-        (None, true) => sim.step_with_context(commands, events, |c| asker.ask(c))?,
-        (None, false) => sim.step_with(commands, events, |s, w| asker.ask_plainly(s, w)),
-        (Some(task), true) => {
-            return Ok(sim.step_explained_with_context(
-                commands,
-                events,
-                |c| asker.ask(c),
-                task,
-            )?);
-        }
-        (Some(task), false) => {
-            return Ok(sim.step_explained(commands, events, |s, w| asker.ask_plainly(s, w), task));
-        }
-    }
-    Ok(None)
 }
 
 /// Makes a simulation at tick 0, of a copy of a world.
@@ -168,11 +118,11 @@ pub unsafe extern "C" fn hl_sim_step_with(
 ) -> Status {
     guard(|| {
         let explain = optional("explain", explain)?.map(|&task| task.into());
-        let asker = Asker { handler, user, failure: None };
+        let callback = Callback { handler, user, failure: None };
         let handles = (sim, recorder);
         handles::write(sim, |sim| match commands.is_null() {
-            true => sim.step(&[], handles, asker, explain),
-            false => handles::read(commands, |list| sim.step(&list.0, handles, asker, explain)),
+            true => sim.step(&[], handles, callback, explain),
+            false => handles::read(commands, |list| sim.step(&list.0, handles, callback, explain)),
         })
     })
 }

@@ -8,7 +8,7 @@ use crate::pointers::{Buffer, Out, list};
 use crate::status::{Status, guard};
 
 /// All of a simulation at one tick.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Snapshot(rs::Snapshot);
 
 impl Object for Snapshot {

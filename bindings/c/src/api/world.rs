@@ -50,7 +50,8 @@ pub(super) fn unknown_unit(id: u64) -> Failure {
     Failure::new(HL_STATUS_UNKNOWN_UNIT, format!("there is no unit {id}"))
 }
 
-/// Makes an empty world under a version of the rules: a new game names 2. `def` may be null.
+/// Makes an empty world. `rules` is 0 for the newest, or a version that a shipped game pins. `def`
+/// may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hl_world_create(
     rules: u32,

@@ -25,7 +25,7 @@ impl WorldDef {
     pub(crate) fn build(&self, rules: u32) -> Result<Settings> {
         check_reserved("world", &self.reserved)?;
         Ok(Settings::new()
-            .with_rules(rules.try_into()?)
+            .with((rules != 0).then(|| rules.try_into()).transpose()?, Settings::with_rules)
             .with(self.tolerance.to(), Settings::with_tolerance)
             .with(self.cell_size.to(), Settings::with_cell_size))
     }

@@ -123,9 +123,13 @@ impl QueryDef {
         let excluded = first("exclude", &self.exclude, self.exclude_count)?;
         let excluded = (!excluded.is_empty()).then(|| excluded.iter().copied().map(UnitId::new));
         let targets = optional_word("targets", self.targets, rs::Targets::from_code)?;
-        Ok(Filter::new()
+        Ok(self
+            .faction
+            .to()
+            .map(faction)
+            .transpose()?
+            .map_or(Filter::new(), Filter::enemies_of)
             .with(targets, Filter::with_targets)
-            .with(self.faction.to().map(faction).transpose()?, Filter::with_faction)
             .with(excluded, Filter::with_excluded_units)
             .with_required_tags(Tags::from_bits(self.require_tags))
             .with_any_tags(Tags::from_bits(self.any_tags))

@@ -122,7 +122,6 @@ impl TaskDef {
     }
 
     pub(crate) fn of(task: &Task) -> Result<Self> {
-        let is_swept_given = task.clone().without_swept() != *task;
         let def = Self {
             query: QueryDef::of(task.query())?,
             user: task.user(),
@@ -132,7 +131,7 @@ impl TaskDef {
             pulse: task.pulse_ticks().into(),
             group: task.group().into(),
             max_hits: task.max_hits().into(),
-            swept: is_swept_given.then(|| task.is_swept()).into(),
+            swept: task.swept().into(),
             aura: task.is_aura().into(),
             shielding: task.is_shielding().into(),
             target_only: task.is_target_only().into(),

@@ -75,7 +75,7 @@ namespace Hitlock
         }
 
         /// <summary>Moves a unit towards a point. It stops at the first body that blocks it, with a bump event.</summary>
-        public void KnockBack(ulong unit, Vec2 position) => Errors.Check(Native.hl_commands_knock_back(Handle.Live, unit, position));
+        public void KnockBackTo(ulong unit, Vec2 position) => Errors.Check(Native.hl_commands_knock_back_to(Handle.Live, unit, position));
 
         /// <summary>Teleports a round unit to the nearest spot, within a range of the position, where nothing blocks it.</summary>
         public void Place(ulong unit, Vec2 position, Fx range) => Errors.Check(Native.hl_commands_place(Handle.Live, unit, position, range));

@@ -3,12 +3,12 @@ using System;
 namespace Hitlock
 {
     /// <summary>
-    /// Decides on each hit as it is about to land, and under rules 2 on each blocker that a projectile reaches.
+    /// Decides on each hit as it is about to land, and on each blocker that a projectile reaches.
     /// It may not call its <see cref="Sim"/>: the context has what it needs.
     /// </summary>
     public delegate Decision Handler(Context context);
 
-    /// <summary>The simulation at a strike's time. All but its strike and its world needs rules 2.</summary>
+    /// <summary>The simulation at a strike's time.</summary>
     public readonly unsafe ref struct Context
     {
         private readonly IntPtr _handle;

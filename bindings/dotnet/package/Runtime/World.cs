@@ -5,8 +5,8 @@ namespace Hitlock
     /// <summary>A world of the game's own, which it can change: to query it, or to start a <see cref="Sim"/> from.</summary>
     public sealed unsafe class World : ReadOnlyWorld, IDisposable
     {
-        /// <summary>An empty world under a version of the rules: a new game names 2.</summary>
-        public World(uint rules, WorldDef def = default) : base(Create(rules, def))
+        /// <summary>An empty world under the newest rules, or under a version that a shipped game pins.</summary>
+        public World(uint rules = 0, WorldDef def = default) : base(Create(rules, def))
         {
         }
 

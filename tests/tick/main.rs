@@ -1,0 +1,10 @@
+//! The one step, the builders, and ticks whose cost must follow their job.
+
+mod builders;
+mod shielding;
+mod spin;
+mod step;
+mod waiting;
+
+#[global_allocator]
+static HEAP: test_support::heap::Counting = test_support::heap::Counting;
