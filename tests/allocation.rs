@@ -4,30 +4,31 @@ use std::collections::BTreeSet;
 use std::hint::black_box;
 
 use hitlock::{
-    Angle, Command, Decision, Event, Faction, Filter, Fx, Hits, Query, Rng, Rules, Shape, Sim,
-    Snapshot, Tags, TargetRadius, Task, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Angle, Command, Decision, Event, Faction, Fx, Hits, Query, Rng, Shape, Sim, Tags, TargetRadius,
+    Task, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 use test_support::heap::{Counting, allocations, live_bytes, peak_bytes, total_bytes};
+use test_support::random::{Dice, WALL};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
 const UNITS: u64 = 60;
-const WALL: Tags = Tags::bit(0);
 
 /// A fight that never repeats itself and never uses an id twice. At each tick the oldest unit makes
 /// way for a new one, some turn, and tasks of every kind start and end.
 struct Brawl {
     sim: Sim,
     rng: Rng,
+    dice: Dice,
     events: Vec<Event>,
 }
 
 impl Brawl {
     /// It begins with a fiercer spell than any that follows, which grows every buffer.
-    fn warm(rules: Rules) -> Self {
+    fn warm() -> Self {
         let mut brawl =
-            Self { sim: Sim::new(World::with_rules(rules)), rng: Rng::new(1), events: Vec::new() };
+            Self { sim: Sim::default(), rng: Rng::new(1), dice: Dice::new(0), events: Vec::new() };
         let mut first: Vec<_> = (1..=UNITS).map(|id| brawl.spawn(id)).collect();
         // These two last the whole match, and meet unit after unit.
         let all = Task::new(Query::overlap(Shape::circle(fx!(20)).unwrap()));
@@ -40,10 +41,6 @@ impl Brawl {
             brawl.step(&commands);
         }
         brawl
-    }
-
-    fn has_rules_2(&self) -> bool {
-        self.sim.world().settings().rules() == Rules::V2
     }
 
     fn place(&mut self) -> Vec2 {
@@ -62,34 +59,14 @@ impl Brawl {
         };
         let unit = Unit::new(body.unwrap()).unwrap().at(self.place()).with_tags(tags);
         let unit = unit.with_velocity(self.place() / fx!(200));
-        let is_soldier = self.has_rules_2() && id % 6 > 1;
+        let is_soldier = id % 6 > 1;
         let unit = if is_soldier { unit.with_blocked_by(WALL).with_mass(Fx::ONE) } else { unit };
         Command::spawn(id.into(), unit.with_faction(Faction::new((id / 6 % 2) as u8)))
     }
 
     fn task(&mut self) -> Task {
-        let (caster, other) = (self.any_unit(), self.any_unit());
-        let filter = Filter::new().with_excluded_units([self.any_unit()]);
-        let task = |shape: Result<Shape, _>| {
-            Task::new(Query::overlap(shape.unwrap()).cast_by(caster).with_filter(filter.clone()))
-        };
-        let bolt = task(Shape::circle(fx!(0.5))).with_velocity(vec2!(3, 0)).with_range(fx!(25));
-        let lasting = task(Shape::circle(fx!(6))).with_duration_ticks(8);
-        let burst = Query::overlap(Shape::circle(fx!(4)).unwrap()).with_occluded_by(WALL);
-        match self.rng.int(0..=if self.has_rules_2() { 11 } else { 7 }) {
-            0 => task(Shape::sector(fx!(9), fx!(140))).with_delay_ticks(2),
-            1 => task(Shape::polygon(&[vec2!(0, 0), vec2!(9, -3), vec2!(9, 3)])).with_swept(true),
-            2 => lasting.with_aura(true),
-            3 => lasting.with_interval_ticks(3).with_group(self.sim.tick() / 4),
-            4 => bolt.with_blocked_by(WALL).with_growth(fx!(0.1)),
-            5 => bolt.with_homing(other).with_target_only(true),
-            6 => bolt.with_chain(4, fx!(12)),
-            7 => bolt.with_max_hits(1),
-            8 => bolt.with_blocked_by(WALL).with_bounces(3).with_burst(burst),
-            9 => bolt.with_returns(true).with_acceleration(fx!(0.1)).with_curve(fx!(3)),
-            10 => task(Shape::rect(vec2!(4, 0.2))).with_spin(fx!(50)).with_duration_ticks(3),
-            _ => lasting.with_pulse_ticks(3).with_group(3).with_shielding(true).with_max_hits(9),
-        }
+        self.dice.first_unit = self.sim.tick() + UNITS / 2;
+        self.dice.task_with(|task| task.duration_ticks().is_none_or(|ticks| ticks < 20))
     }
 
     fn commands(&mut self, fierceness: u64) -> Vec<Command> {
@@ -104,12 +81,13 @@ impl Brawl {
                 Command::start((16 * tick + number).into(), self.task()),
             ]);
         }
-        if self.has_rules_2() {
-            commands.push(Command::knock_back_to(self.any_unit(), self.place()));
-            commands.push(Command::place(self.any_unit(), self.place(), fx!(3)));
-            commands.push(Command::steer((16 * tick - 16).into(), Some(vec2!(0, 3)), None));
-        }
+        commands.push(Command::knock_back_to(self.any_unit(), self.place()));
+        commands.push(Command::place(self.any_unit(), self.place(), fx!(3)));
+        commands.push(Command::steer((16 * tick - 16).into(), Some(vec2!(0, 3)), None));
         commands.push(Command::stop((16 * tick - 14 - tick % 3).into()));
+        // A slow shot might otherwise last for thousands of ticks.
+        let old = self.sim.tasks().skip(2).filter(|state| state.first_tick() + 20 < tick);
+        commands.extend(old.map(|state| Command::stop(state.id())));
         commands
     }
 
@@ -133,7 +111,7 @@ fn the_counter_counts() {
 
 #[test]
 fn a_warm_query_allocates_nothing() {
-    let (mut brawl, mut hits, mut found) = (Brawl::warm(Rules::V2), Hits::new(), 0);
+    let (mut brawl, mut hits, mut found) = (Brawl::warm(), Hits::new(), 0);
     let everyone = Query::sweep(Shape::circle(fx!(99)).unwrap(), Vec2::X);
     let rule = TargetRadius::AtLeast(fx!(1));
     brawl.sim.world().query(&everyone.with_target_radius(rule), &mut hits).unwrap();
@@ -160,14 +138,7 @@ fn a_warm_query_allocates_nothing() {
 
 #[test]
 fn a_warm_step_allocates_nothing() {
-    // All but `out_of_bounds` and two of the refusals.
-    assert_eq!(kinds_of_warm_steps(Rules::V1).len(), 16);
-    let kinds = kinds_of_warm_steps(Rules::V2);
-    assert!(kinds.contains(&("bounce", None)) && kinds.contains(&("bump", None)), "{kinds:?}");
-}
-
-fn kinds_of_warm_steps(rules: Rules) -> BTreeSet<(&'static str, Option<&'static str>)> {
-    let (mut brawl, mut kinds) = (Brawl::warm(rules), BTreeSet::new());
+    let (mut brawl, mut kinds) = (Brawl::warm(), BTreeSet::new());
     let (start, rng) = (brawl.sim.snapshot(), brawl.rng.clone());
     let mut allocating_steps = || {
         brawl.sim.restore(&start);
@@ -181,14 +152,17 @@ fn kinds_of_warm_steps(rules: Rules) -> BTreeSet<(&'static str, Option<&'static 
         (0..1000).filter(allocates).count()
     };
     // A buffer still grows when the fight sets a new record, as for the cells that it fills.
-    assert!(allocating_steps() <= 5);
+    // Of two that take turns, the second may do so only in the second run.
+    assert!(allocating_steps() + allocating_steps() <= 5);
     assert_eq!(allocating_steps(), 0);
-    kinds
+    // All but `out_of_bounds`, `dodged` and the refusal of an id that is in use.
+    assert_eq!(kinds.len(), 20, "{kinds:?}");
 }
 
 #[test]
 fn a_warm_rollback_allocates_nothing() {
-    let (mut brawl, mut saved) = (Brawl::warm(Rules::V2), Snapshot::new());
+    let mut brawl = Brawl::warm();
+    let mut saved = brawl.sim.snapshot();
     // Grows the snapshot, with a state that is larger than those to come.
     for round in 0..60 {
         let commands = if round < 4 { brawl.commands(8) } else { brawl.commands(1) };
@@ -216,7 +190,7 @@ fn a_warm_rollback_allocates_nothing() {
 #[test]
 fn memory_is_flat_over_a_long_match() {
     let before = live_bytes();
-    let mut brawl = Brawl::warm(Rules::V1);
+    let mut brawl = Brawl::warm();
     let mut peak = |ticks: u32| {
         let mut live_after_tick = |_| {
             let commands = brawl.commands(1);

@@ -14,7 +14,7 @@ fn compare_rules(shape: Shape, pose: Pose, unit: Unit, sweep: Vec2, tolerance: F
     let Ok(free) = narrow::sweep(&placed, &body, &motions, tolerance) else { return };
     let query = Query::sweep(shape, sweep).with_moving_targets(true);
     let query = query.with_offset(pose.position()).with_rotation(pose.facing());
-    let [[old, old_skipping], [new, new_skipping]] = [Rules::V1, Rules::V2].map(|rules| {
+    let [[old, old_skipping], [new, new_skipping]] = [Rules::V1, Rules::LATEST].map(|rules| {
         let settings = Settings::new().with_rules(rules).with_tolerance(tolerance);
         let (mut world, mut hits) = (World::with_settings(settings).unwrap(), Hits::new());
         world.insert(UnitId::new(1), unit.clone()).unwrap();
@@ -23,7 +23,7 @@ fn compare_rules(shape: Shape, pose: Pose, unit: Unit, sweep: Vec2, tolerance: F
             hits.iter().next().and_then(|hit| hit.contact())
         })
     });
-    assert_eq!(old, free);
+    assert_eq!(new, free);
     let [old_touch, new_touch] = [old, new].map(|found| found.map(|at| (at.time(), at.normal())));
     assert_eq!(old_touch, new_touch);
     let starts_apart = old.is_some() && !narrow::overlaps(&placed, &body, tolerance).unwrap();

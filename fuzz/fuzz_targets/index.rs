@@ -24,9 +24,9 @@ fn near(rng: &mut Rng, centre: Vec2, spread: Vec2) -> Vec2 {
 /// Whether the brute force knows all that a query asks for.
 fn is_modelled(query: &Query, rules: Rules) -> bool {
     (query.aim(), query.min_depth()) == (None, None)
-        && (query.occluded_by(), query.filter().any_tags()) == (Tags::NONE, Tags::NONE)
+        && query.occluded_by() == Tags::NONE
         && query.range_from() == RangeFrom::Origin
-        && (rules == Rules::V1 || !query.skips_separating())
+        && (rules == Rules::LATEST || !query.skips_separating())
 }
 
 impl Both {
@@ -106,9 +106,9 @@ impl Both {
         if !is_modelled(query, rules) {
             assert_eq!(brute::rows(&hits), brute::ask(&self.afresh(), query), "{query:?}");
         } else if let Some(rows) = self.model.answer(query) {
-            // Rules 2 move some points of contact.
+            // The brute force has the newest rules, and older ones have other points of contact.
             let seen = |(id, distance, contact): Row| {
-                let point = contact.filter(|_| rules == Rules::V1).map(|at| at.point());
+                let point = contact.filter(|_| rules == Rules::LATEST).map(|at| at.point());
                 (id, distance, contact.map(|at| (at.time(), at.normal())), point)
             };
             let [found, rows] =
@@ -129,8 +129,6 @@ impl Both {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes);
     let settings = input.settings();
-    // Queries take the new options under any rules, and units refuse them under rules 1.
-    input.rules = input.pick(&[settings.rules(), Rules::V2]);
     let model = Model::new(settings.tolerance());
     let mut both = Both { model, world: World::with_settings(settings).unwrap() };
     for _ in 0..MOST_CHANGES {

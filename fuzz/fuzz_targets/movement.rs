@@ -1,7 +1,7 @@
 //! Slides, knockbacks, room and crowds, against the tests' big-integer oracle.
 #![no_main]
 
-use hitlock::{Fx, Pose, Rules, Sim, Tags, Unit, UnitId, Vec2, Walk, World};
+use hitlock::{Fx, Pose, Sim, Tags, Unit, UnitId, Vec2, Walk, World};
 use hitlock_fuzz::Input;
 use test_support::dice::in_range;
 use test_support::walls::{CLEAR, check_motion, least_gap, walker, walls_of};
@@ -14,7 +14,7 @@ fn unit(input: &mut Input<'_>) -> Unit {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes);
-    let (mut world, mut walk) = (World::with_rules(Rules::V2), Walk::new());
+    let (mut world, mut walk) = (World::new(), Walk::new());
     for id in 0..=input.below(5) {
         world.insert(UnitId::new(id.into()), unit(&mut input).with_tags(WALL)).unwrap();
     }

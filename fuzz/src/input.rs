@@ -1,6 +1,6 @@
 //! Numbers from the fuzzer's bytes, biased to those that touch, tie or lie at the ends of the range.
 
-use hitlock::{Angle, Fx, Rules, Vec2};
+use hitlock::{Angle, Fx, Vec2};
 
 /// The bytes that are left. Past their end, every choice is the plainest one.
 pub struct Input<'a> {
@@ -8,15 +8,12 @@ pub struct Input<'a> {
     /// The size of a small whole number, as a power of two in ULP.
     scale: u32,
     recent: [i64; 4],
-    /// The rules whose options are drawn.
-    pub rules: Rules,
 }
 
 impl<'a> Input<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        let mut input = Self { bytes, scale: 32, recent: [0; 4], rules: Rules::V2 };
+        let mut input = Self { bytes, scale: 32, recent: [0; 4] };
         input.scale = input.pick(&[32, 32, 32, 0, 2, 12, 24, 40, 48, 52]);
-        input.rules = input.pick(&[Rules::V2, Rules::V1, Rules::V2]);
         input
     }
 
@@ -30,11 +27,6 @@ impl<'a> Input<'a> {
 
     pub fn below(&mut self, count: u8) -> u8 {
         self.byte() % count
-    }
-
-    /// One of the `first` choices that rules 1 have, or of the `added` ones after them.
-    pub fn choice(&mut self, first: u8, added: u8) -> u8 {
-        self.below(if self.rules == Rules::V1 { first } else { first + added })
     }
 
     pub fn flag(&mut self) -> bool {

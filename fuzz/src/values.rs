@@ -1,7 +1,7 @@
 //! Shapes, units and queries from the fuzzer's bytes.
 
 use hitlock::{
-    Faction, Filter, Fx, Height, Order, Query, RangeFrom, Settings, Shape, Space, Tags,
+    Faction, Filter, Fx, Height, Order, Query, RangeFrom, Rules, Settings, Shape, Space, Tags,
     TargetRadius, Targets, Unit, UnitChange, UnitId, Vec2,
 };
 
@@ -26,7 +26,8 @@ impl Input<'_> {
     }
 
     pub fn settings(&mut self) -> Settings {
-        let settings = Settings::new().with_rules(self.rules).with_tolerance(self.tolerance());
+        let rules = self.pick(&[Rules::LATEST, Rules::V1, Rules::LATEST]);
+        let settings = Settings::new().with_rules(rules).with_tolerance(self.tolerance());
         if self.flag() { settings.with_cell_size(self.size().max(Fx::ULP)) } else { settings }
     }
 
@@ -76,7 +77,7 @@ impl Input<'_> {
     }
 
     pub fn change(&mut self) -> UnitChange {
-        self.options(UnitChange::new(), 4, |input, change| match input.choice(10, 4) {
+        self.options(UnitChange::new(), 4, |input, change| match input.below(14) {
             0 => change.with_velocity(input.wild_vector()),
             1 => change.with_faction(input.faction()),
             2 => change.with_facing(input.angle()),
@@ -100,16 +101,17 @@ impl Input<'_> {
 
     pub(crate) fn filter(&mut self) -> Filter {
         use Targets::{All, Allies, Caster, Enemies, Others};
-        self.options(Filter::new(), 4, |input, filter| match input.choice(8, 1) {
+        let filter =
+            if self.below(4) == 1 { Filter::enemies_of(self.faction()) } else { Filter::new() };
+        self.options(filter, 4, |input, filter| match input.below(8) {
             0 => filter.with_targets(input.pick(&[All, Others, Enemies, Allies, Caster])),
-            1 => filter.with_faction(input.faction()),
+            1 => filter.with_any_tags(input.tags()),
             2 => filter.with_required_tags(input.tags()),
             3 => filter.with_excluded_tags(input.tags()),
             4 => filter.with_excluded_units([input.unit_id(), input.unit_id()]),
             5 => filter.with_include_dead(true),
             6 => filter.with_include_invulnerable(true),
-            7 => filter.with_height(input.height()),
-            _ => filter.with_any_tags(input.tags()),
+            _ => filter.with_height(input.height()),
         })
     }
 
@@ -121,19 +123,24 @@ impl Input<'_> {
         }
     }
 
+    pub(crate) fn selective(&mut self, query: Query) -> Query {
+        self.options(query, 4, |input, query| match input.below(4) {
+            0 => query.with_limit(input.count() as u32),
+            1 => query.with_filter(input.filter()),
+            2 => query.with_target_radius(input.target_radius()),
+            _ => query.with_order(Order::Id),
+        })
+    }
+
     pub(crate) fn aimed(&mut self, query: Query) -> Query {
-        self.options(query, 6, |input, query| match input.choice(8, 4) {
+        self.options(query, 5, |input, query| match input.below(8) {
             0 => query.with_offset(input.wild_vector()),
             1 => query.cast_by(input.unit_id()),
             2 => query.with_rotation(input.angle()),
-            3 => query.with_limit(input.count() as u32),
-            4 => query.with_filter(input.filter()),
-            5 => query.with_target_radius(input.target_radius()),
-            6 => query.with_order(Order::Id),
-            7 => query.with_space(input.pick(&[Space::World, Space::Caster])),
-            8 => query.with_occluded_by(input.tags()),
-            9 => query.aimed_at(input.wild_vector()),
-            10 => query.with_min_depth(input.size()),
+            3 => query.with_space(input.pick(&[Space::World, Space::Caster])),
+            4 => query.with_occluded_by(input.tags()),
+            5 => query.aimed_at(input.wild_vector()),
+            6 => query.with_min_depth(input.size()),
             _ => query.cast_by(input.unit_id()).with_range_from(RangeFrom::Body),
         })
     }
@@ -147,6 +154,7 @@ impl Input<'_> {
             3 => Query::nearest(self.size()),
             _ => Query::nearest(self.size()).with_min_range(self.size()),
         };
+        let query = self.selective(query);
         self.aimed(query)
     }
 }

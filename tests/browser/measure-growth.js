@@ -18,7 +18,7 @@ function record(content) {
   const path = file("long.hlr");
   hitlock(
     "run",
-    scene("long", { rules: 2, ...content }),
+    scene("long", content),
     "--record",
     path,
     "--record-level",

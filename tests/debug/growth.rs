@@ -6,16 +6,15 @@ use hitlock::debug::{Subject, Timeline};
 use hitlock::replay::{Labels, Level, Options, Recorder};
 use hitlock::scene::{Scene, SceneTask};
 use hitlock::{
-    Command, Fx, Query, Reason, Rules, Shape, Sim, Task, TaskId, Unit, UnitId, Vec2, World, fx,
-    vec2,
+    Command, Fx, Query, Reason, Shape, Sim, Task, TaskId, Unit, UnitId, Vec2, World, fx, vec2,
 };
 use test_support::heap::{Counting, peak_bytes, total_bytes};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-fn row(rules: Rules, count: i32) -> World {
-    let mut world = World::with_rules(rules);
+fn row(count: i32) -> World {
+    let mut world = World::new();
     for place in 1..=count {
         let unit =
             Unit::point().at(Vec2::new(place.into(), Fx::ZERO)).with_velocity(vec2!(0, 0.001));
@@ -25,8 +24,8 @@ fn row(rules: Rules, count: i32) -> World {
 }
 
 /// A new, named jab in every tick.
-fn record(rules: Rules, level: Level, ticks: u64) -> Vec<u8> {
-    let mut sim = Sim::new(row(rules, 20));
+fn record(level: Level, ticks: u64) -> Vec<u8> {
+    let mut sim = Sim::new(row(20));
     let mut recorder = Recorder::new(Vec::new(), &sim, Options::new().with_level(level)).unwrap();
     for id in (1..=ticks).map(TaskId::new) {
         let jab = Command::start(id, Task::new(Query::overlap(Shape::point())));
@@ -39,11 +38,9 @@ fn record(rules: Rules, level: Level, ticks: u64) -> Vec<u8> {
 #[test]
 fn a_replay_of_any_length_is_viewed_within_the_cache() {
     const CACHE_BYTES: usize = 400_000;
-    for (rules, level) in
-        [(Rules::V1, Level::Checksums), (Rules::V1, Level::Changes), (Rules::V2, Level::Keyframes)]
-    {
+    for level in [Level::Checksums, Level::Changes, Level::Keyframes] {
         for ticks in [300, 3000] {
-            let replay = record(rules, level, ticks);
+            let replay = record(level, ticks);
             let ((), peak) = peak_bytes(|| {
                 let mut timeline =
                     Timeline::of_replay(Cursor::new(replay)).unwrap().with_cache_bytes(CACHE_BYTES);
@@ -66,7 +63,7 @@ fn a_replay_of_any_length_is_viewed_within_the_cache() {
 #[test]
 fn a_miss_by_ten_times_the_limit_takes_ten_times_the_work() {
     let [small, large] = [100, 1000].map(|limit| {
-        let mut scene = Scene::new(row(Rules::V1, 2 * limit));
+        let mut scene = Scene::new(row(2 * limit));
         let nova = Query::overlap(Shape::circle(fx!(9000)).unwrap()).with_limit(limit as u32);
         let task = scene.insert_task(SceneTask::new("nova", Task::new(nova), 1)).unwrap();
         scene.set_ticks(1).unwrap();

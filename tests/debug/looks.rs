@@ -115,8 +115,7 @@ fn a_game_draws_a_query_of_its_own_world() {
 
 #[test]
 fn slides_bounces_bursts_sight_and_spins_are_drawn_where_they_are() {
-    let scene = Scene::parse(r#"rules = 2
-        ticks = 1
+    let scene = Scene::parse(r#"ticks = 1
         unit = [
           { id = 1, position = [5, 0], tags = "wall", invulnerable = true, shape = { kind = "box", half_extents = [1, 50] } },
           { id = 2, position = [2, 20], velocity = [4, 3], radius = 1, blocked_by = "wall" },
@@ -154,8 +153,7 @@ fn slides_bounces_bursts_sight_and_spins_are_drawn_where_they_are() {
 
 #[test]
 fn an_exposure_has_the_whole_path_of_a_shot_and_of_a_unit() {
-    let scene = r#"rules = 2
-        ticks = 6
+    let scene = r#"ticks = 6
         unit = [
           { id = 1, position = [5, 0], tags = "wall", invulnerable = true, shape = { kind = "box", half_extents = [1, 50] } },
           { id = 2, position = [0, 20], velocity = [2, 1], radius = 1, blocked_by = "wall" },
@@ -182,8 +180,7 @@ fn an_exposure_has_the_whole_path_of_a_shot_and_of_a_unit() {
 
 #[test]
 fn the_path_of_a_chain_turns_at_each_hit() {
-    let scene = r#"rules = 2
-        ticks = 2
+    let scene = r#"ticks = 2
         unit = [{ id = 1, position = [3, 0] }, { id = 2, position = [3, 4] }]
         task = [{ shape = { kind = "point" }, velocity = [9, 0], duration = 9, homing = 1, chain = { jumps = 1, range = 5 } }]"#;
     let mut timeline = Timeline::of_scene(Scene::parse(scene).unwrap());

@@ -1,87 +1,74 @@
-//! Random scenes with every option of rules 2, among walls and a crowd.
+//! Random scenes with every option, among walls and a crowd.
 
 use std::io::Cursor;
 
 use hitlock::debug::{Timeline, labels_of};
 use hitlock::replay::{Level, Options, Recorder};
-use hitlock::scene::Scene;
-use hitlock::{Context, Decision, Rng, Sim};
+use hitlock::scene::{Scene, SceneTask};
+use hitlock::{
+    Command, Context, Decision, Faction, Shape, Sim, Tags, Task, Unit, Vec2, World, fx, vec2,
+};
+use test_support::random::{Dice, WALL};
 
 pub const TICKS: u64 = 10;
 
-const SHOT: &str = r#"shape = { kind = "circle", radius = 0.4 }, velocity = [2.5, 0], range = 14"#;
-const BLADE: &str =
-    r#"shape = { kind = "capsule", from = [1, 0], to = [5, 0], radius = 0.2 }, duration = 8"#;
-const BLAST: &str = r#"shape = { kind = "circle", radius = 5 }, duration = 8"#;
+const TASKS: u64 = 24;
+/// The user value of a shot that returns.
+const RETURNS: u64 = 1000;
 
-const TASKS: [(&str, &str); 17] = [
-    (SHOT, r#"blocked_by = "wall", bounces = 2"#),
-    (SHOT, r#"blocked_by = "wall", returns = true"#),
-    (SHOT, "acceleration = 0.3, max_speed = 4, curve = 20"),
-    (SHOT, r#"homing = 3, turn_rate = 30, on_lost = "last_position""#),
-    (SHOT, "homing = 4, chain = { jumps = 3, range = 9 }"),
-    (
-        SHOT,
-        r#"max_hits = 1, blocked_by = "wall", burst = { shape = { kind = "circle", radius = 3 }, occluded_by = "wall", limit = 2 }"#,
-    ),
-    (SHOT, r#"group = "volley", shielding = true, max_hits = 2, growth = 0.3"#),
-    (SHOT, r#"group = "volley", shielding = true, max_hits = 2, growth = 0.4"#),
-    (SHOT, r#"blocked_by = "wall", blockers = "enemies", any_tags = ["big", "wall"]"#),
-    (SHOT, "returns = true, spin = 70"),
-    (BLADE, "spin = 100, interval = 2"),
-    (BLADE, "spin = -45, offset = [2, 0], max_hits = 3"),
-    (BLAST, r#"pulse = 3, occluded_by = "wall""#),
-    (BLAST, "min_depth = 0.7, limit = 2"),
-    (BLAST, r#"aura = true, occluded_by = "wall""#),
-    (BLAST, "swept = true, growth = 1"),
-    (BLAST, r#"space = "world", offset = [1, 1], interval = 1, aim = [9, 9]"#),
-];
-
-pub fn scene(seed: u64) -> Scene {
-    let mut rng = Rng::new(seed);
-    let mut number = |most: u64| (rng.next_u64() % (20 * most + 1)) as f64 / 10.0 - most as f64;
-    let mut text = format!("rules = 2\nticks = {TICKS}\nunit = [\n");
-    for id in 1..=14 {
-        let (x, y, faction) = (number(7), number(7), u8::from(id > 2));
-        let tags = if id % 3 == 0 { r#""big""# } else { "" };
-        text += &format!(
-            "{{ id = {id}, position = [{x:.1}, {y:.1}], velocity = [{:.1}, {:.1}], facing = {:.1}, radius = 0.7, faction = {faction}, tags = [{tags}], blocked_by = \"wall\", mass = {} }},\n",
-            number(1),
-            number(1),
-            number(180),
-            id % 2
-        );
+/// Units 1 and 2 against 3 to 14, and four walls.
+fn world(dice: &mut Dice) -> World {
+    let mut world = World::new();
+    for id in 1..=14_u8 {
+        let unit =
+            Unit::circle(fx!(0.7)).unwrap().at(dice.place()).with_velocity(dice.place() / fx!(8));
+        let unit =
+            unit.with_facing(dice.place().angle()).with_faction(Faction::new((id > 2).into()));
+        let unit = unit.with_tags(Tags::from_bits((id % 4).into())).with_blocked_by(WALL);
+        world.insert(u64::from(id).into(), unit.with_mass(i32::from(id % 2).into())).unwrap();
     }
-    for id in 20..24 {
-        text += &format!(
-            "{{ id = {id}, position = [{:.1}, {:.1}], facing = {:.1}, faction = {}, tags = \"wall\", shape = {{ kind = \"box\", half_extents = [0.3, 3] }} }},\n",
-            number(8),
-            number(8),
-            number(90),
-            id % 2
-        );
+    for id in 20..24_u8 {
+        let wall = Unit::new(Shape::rect(vec2!(0.3, 3)).unwrap()).unwrap().at(dice.place());
+        let wall = wall.with_facing(dice.place().angle()).with_faction(Faction::new(id % 2));
+        world.insert(u64::from(id).into(), wall.with_tags(WALL)).unwrap();
     }
-    text += "]\ntask = [\n";
-    for (place, (kind, options)) in TASKS.iter().enumerate() {
-        let (caster, start) =
-            if options.contains("volley") { (1, 1) } else { (1 + place % 2, 1 + place % 3) };
-        text += &format!("{{ caster = {caster}, start = {start}, {kind}, {options} }},\n");
-    }
-    text += r#"]
-command = [
-  { tick = 3, move_to = { id = 5, position = [9, 0], slide = false } },
-  { tick = 4, despawn = 3 },
-  { tick = 5, steer = { task = "task-3", velocity = [0, -2] } },
-  { tick = 6, place = { id = 6, position = [0, 0], range = 3 } },
-  { tick = 7, despawn = 1 },
-]"#;
-    Scene::parse(text).unwrap()
+    world
 }
 
-/// A game that uses all of its handler's powers.
+pub fn scene(seed: u64) -> Scene {
+    // A multiple of 6 plays around the origin, with numbers that are not round.
+    let mut dice = Dice::new(6 * seed);
+    let mut scene = Scene::new(world(&mut dice));
+    scene.set_ticks(TICKS).unwrap();
+    for number in 1..=TASKS {
+        let is_wanted = |task: &Task| {
+            let mut units = [task.query().caster(), task.homing()].into_iter().flatten();
+            let is_steered = number == 3;
+            units.all(|id| scene.world().contains(id))
+                && (!is_steered || task.range() > Some(fx!(20)))
+        };
+        let task = dice.task_with(is_wanted);
+        let task = if task.returns() { task.with_user(RETURNS) } else { task };
+        let task = SceneTask::new(format!("task-{number}"), task, 1 + number % 3);
+        scene.insert_task(task).unwrap();
+    }
+    let commands = [
+        Command::knock_back_to(5.into(), vec2!(9, 0)),
+        Command::despawn(3.into()),
+        Command::steer(3.into(), Some(vec2!(0, -2)), None),
+        Command::place(6.into(), Vec2::ZERO, fx!(3)),
+        Command::despawn(1.into()),
+    ];
+    (3..).zip(commands).for_each(|(tick, command)| scene.push_command(tick, command).unwrap());
+    scene
+}
+
+/// A game that declines, kills, dodges and ends its own tasks.
 fn meddle(context: &mut Context<'_>) -> Decision {
     let strike = *context.strike();
     match (context.is_blocker(), (strike.task().get() * 7 + strike.unit().get()) % 16) {
+        // A scene has no handler, so it cannot give the way back of a shot that passed a wall.
+        (true, _) if strike.task_user() == RETURNS => {}
         (true, 0..4) | (false, 0) => return Decision::Decline,
         (false, 1) => return Decision::Kill,
         (false, 2) => return context.dodge(),

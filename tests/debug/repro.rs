@@ -1,18 +1,17 @@
-//! Small scenes give what their source gave, for every option and reason of rules 2.
+//! Small scenes give what their source gave, for every option and reason.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use hitlock::debug::{Checks, Subject, Timeline};
 use hitlock::replay::Level;
 use hitlock::scene::Scene;
-use hitlock::{Decision, Explanation, Reason, Rules, Sim, TaskId, UnitId};
+use hitlock::{Decision, Explanation, Reason, Sim, TaskId, UnitId};
 
 use crate::melee::{self, TICKS};
 
 /// Plays a scene from its text, holds it to its expects, and explains its last task's last tick.
 fn run(scene: &Scene) -> (Sim, Option<Explanation>) {
     let scene = Scene::parse(scene.to_json()).unwrap();
-    assert_eq!(scene.world().settings().rules(), Rules::V2);
     let (mut sim, mut events) = (Sim::new(scene.world().clone()), Vec::new());
     let (mut checks, last, mut explanation) =
         (Checks::new(&scene), TaskId::new(scene.tasks().len() as u64), None);

@@ -1,6 +1,6 @@
 //! Once its buffers have grown, moving allocates nothing.
 
-use hitlock::{Command, Shape, Sim, Snapshot, Unit, Vec2, Walk, fx, vec2};
+use hitlock::{Command, Shape, Sim, Unit, Vec2, Walk, fx, vec2};
 use test_support::heap::{Counting, allocations};
 
 use crate::maps::*;
@@ -16,8 +16,7 @@ fn a_second_run_of_the_same_moves_allocates_nothing() {
     // Enough on one point to make a pile.
     units.extend(vec![soldier(vec2!(0, 2)).with_blocked_by(WALL | SOLDIER); 300]);
     let mut sim = Sim::new(world_of(&units));
-    let (mut start, mut events, mut pairs) = (Snapshot::default(), Vec::new(), Vec::new());
-    sim.save(&mut start);
+    let (start, mut events, mut pairs) = (sim.snapshot(), Vec::new(), Vec::new());
     let (cart, mut walk) = (sim.world().walker(id(0)).unwrap(), Walk::new());
     let commands =
         [Command::knock_back_to(id(1), vec2!(9, -5)), Command::place(id(0), vec2!(-6, 0), fx!(3))];

@@ -1,6 +1,6 @@
 //! The maps and units that the tests share.
 
-use hitlock::{Angle, Command, Fx, Rules, Shape, Sim, Tags, Unit, UnitId, Vec2, Walk, World, fx};
+use hitlock::{Angle, Command, Fx, Shape, Sim, Tags, Unit, UnitId, Vec2, Walk, World, fx};
 use test_support::dice::{Dice, LIMIT, in_range, vector};
 use test_support::walls::walker;
 
@@ -13,7 +13,7 @@ pub fn id(number: usize) -> UnitId {
 
 /// The units get the ids 0, 1 and so on.
 pub fn world_of<'a>(units: impl IntoIterator<Item = &'a Unit>) -> World {
-    let mut world = World::with_rules(Rules::V2);
+    let mut world = World::new();
     for (number, unit) in units.into_iter().enumerate() {
         world.insert(id(number), unit.clone()).unwrap();
     }

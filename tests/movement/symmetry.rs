@@ -1,6 +1,6 @@
 //! No one has precedence: ids, slots, the index and the handedness of the map change nothing.
 
-use hitlock::{Angle, Fx, Rules, Settings, Shape, ShapeKind, Sim, Unit, Vec2, World, fx, vec2};
+use hitlock::{Angle, Fx, Settings, Shape, ShapeKind, Sim, Unit, Vec2, World, fx, vec2};
 use test_support::dice::{Dice, cases};
 
 use crate::maps::*;
@@ -45,8 +45,7 @@ fn renumbering_and_the_cell_size_change_nothing() {
         // Now and then so dense that each is pushed by its nearest only.
         let (soldiers, spread) = dice.pick(&[(30, 34), (30, 34), (120, 31)]);
         let units = melee(dice, soldiers, spread);
-        let settings =
-            Settings::new().with_rules(Rules::V2).with_cell_size(dice.pick(&[fx!(0.1), fx!(50)]));
+        let settings = Settings::new().with_cell_size(dice.pick(&[fx!(0.1), fx!(50)]));
         let mut world = World::with_settings(settings).unwrap();
         let mut order: Vec<_> = (0..units.len()).collect();
         order.sort_by_cached_key(|_| dice.int(0, 999));

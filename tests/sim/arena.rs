@@ -1,8 +1,8 @@
 //! Short ways to set up a fight and to read what happened in it.
 
 use hitlock::{
-    Command, Context, Decision, Event, Faction, Fx, Query, Rules, Settings, Shape, Sim, Strike,
-    Tags, Task, TaskId, Unit, UnitChange, UnitId, Vec2, World,
+    Command, Context, Decision, Event, Faction, Fx, Query, Settings, Shape, Sim, Strike, Tags,
+    Task, TaskId, Unit, UnitChange, UnitId, Vec2, World,
 };
 
 pub const RED: Faction = Faction::new(1);
@@ -86,11 +86,6 @@ pub fn play(sim: &mut Sim, mut commands: &[Command]) -> Vec<String> {
 pub const NOTHING: [&str; 0] = [];
 
 pub const WALL: Tags = Tags::bit(0);
-
-/// [`arena`] under rules 2.
-pub fn arena_2(units: impl IntoIterator<Item = Unit>) -> Sim {
-    arena_of(Settings::new().with_rules(Rules::V2).with_tolerance(Fx::ZERO), units)
-}
 
 pub fn arena_of(settings: Settings, units: impl IntoIterator<Item = Unit>) -> Sim {
     let mut world = World::with_settings(settings).unwrap();

@@ -1,7 +1,7 @@
 //! Bounces, against the billiard that unfolding a room gives, and on the tiles that people type.
 
 use hitlock::{
-    Angle, Event, Fx, Pose, Query, Rng, Rules, Settings, Shape, Sim, Task, Unit, Vec2, fx, vec2,
+    Angle, Event, Fx, Pose, Query, Rng, Settings, Shape, Sim, Task, Unit, Vec2, fx, vec2,
 };
 
 use crate::arena::*;
@@ -41,7 +41,7 @@ fn fold(x: f64, half: f64) -> f64 {
 }
 
 fn sim(tolerance: Fx, units: Vec<Unit>) -> Sim {
-    arena_of(Settings::new().with_rules(Rules::V2).with_tolerance(tolerance), units)
+    arena_of(Settings::new().with_tolerance(tolerance), units)
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_gap_of_its_own_width_sends_a_ball_back() {
 #[test]
 fn the_blocker_after_the_last_bounce_stops_it() {
     let task = ball(Fx::ZERO, Pose::default(), point(16, 0), fx!(99)).with_bounces(1);
-    let mut sim = arena_2(room(Pose::default(), false).into_iter().chain([foe(-2, 0)]));
+    let mut sim = arena(room(Pose::default(), false).into_iter().chain([foe(-2, 0)]));
     let expected = [
         "1: bounce t1 u3 at 0.25",
         "1: hit t1 u5 at 0.5624999998",
@@ -133,7 +133,7 @@ fn a_trapped_ball_does_bounded_work_and_stays_in() {
         [-1, 1].map(|side| wall(Vec2::new(fx!(0.001).mul_int(side), Fx::ZERO), point(0, 9)));
     let task =
         ball(Fx::ZERO, Pose::default(), vec2!(1000000, 3), fx!(9999999)).with_bounces(u32::MAX);
-    let (mut sim, mut events, mut commands) = (arena_2(walls), Vec::new(), vec![start(1, task)]);
+    let (mut sim, mut events, mut commands) = (arena(walls), Vec::new(), vec![start(1, task)]);
     for _ in 0..20 {
         sim.step(&std::mem::take(&mut commands), &mut events);
         assert!(events.iter().all(|event| matches!(event, Event::Bounce(_))), "{events:?}");
@@ -162,8 +162,8 @@ fn the_length_flown_is_the_range_and_nothing_on_the_way_is_missed() {
         };
         let velocity = task.velocity().unwrap();
         let mirrored = task.clone().with_velocity(Vec2::new(velocity.x, -velocity.y));
-        let twin = events_of(&mut arena_2(units.iter().map(mirror)), mirrored);
-        let log = events_of(&mut arena_2(units), task);
+        let twin = events_of(&mut arena(units.iter().map(mirror)), mirrored);
+        let log = events_of(&mut arena(units), task);
         let end = end_of(&log);
         assert_eq!(end_of(&twin), Vec2::new(end.x, -end.y));
 

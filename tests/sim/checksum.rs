@@ -96,8 +96,8 @@ fn every_field_of_the_world_counts() {
 fn queries() -> Vec<Query> {
     let base = || Query::overlap(Shape::point()).cast_by(1.into());
     let mut filters = vec![
-        Filter::new().with_faction(Faction::new(0)),
-        Filter::new().with_faction(RED),
+        Filter::enemies_of(Faction::new(0)),
+        Filter::enemies_of(RED),
         Filter::new().with_required_tags(Tags::bit(0)),
         Filter::new().with_excluded_tags(Tags::bit(0)),
         Filter::new().with_excluded_units([1.into()]),

@@ -2,8 +2,9 @@
 
 use hitlock::{
     Angle, Command, Filter, Fx, Query, Rng, Settings, Shape, Sim, Tags, TargetRadius, Targets,
-    Task, Unit, Vec2, World, fx,
+    Task, Unit, UnitId, Vec2, World, fx,
 };
+use test_support::tasks::{Source, any_task};
 
 use crate::arena::{arena, foe, play, point, shot, start, step};
 
@@ -75,22 +76,54 @@ impl Extremes {
         unit.with_velocity(self.vector()).with_tags(self.pick(&[Tags::NONE, Tags::bit(0)]))
     }
 
+    /// One that passes its check, and ends within four ticks.
     fn task(&mut self) -> Task {
-        let rules = [TargetRadius::Body, TargetRadius::AtLeast(self.size())];
-        let query = Query::overlap(self.shape(5)).cast_by(1.into()).with_offset(self.vector());
-        let query = query.with_rotation(self.angle()).with_target_radius(self.pick(&rules));
-        let task = Task::new(query.with_filter(Filter::new().with_targets(Targets::All)))
-            .with_duration_ticks(4)
-            .with_growth(self.size())
-            .with_swept(self.pick(&[true, false]));
-        let bolt = task.clone().with_velocity(self.vector());
-        let choices = [
-            task,
-            bolt.clone().with_range(self.size()).with_blocked_by(Tags::bit(0)),
-            bolt.clone().with_homing(2.into()).with_turn_rate(self.size()),
-            bolt.with_homing(3.into()).with_chain(u32::MAX, self.size()),
-        ];
-        self.pick(&choices)
+        loop {
+            let task = any_task(self).with_delay_ticks(0).with_duration_ticks(4);
+            if task.check().is_ok() {
+                return task;
+            }
+        }
+    }
+}
+
+impl Source for Extremes {
+    fn choice(&mut self, count: u8) -> u8 {
+        self.0.int(0..=i64::from(count) - 1) as u8
+    }
+
+    fn count(&mut self, _: u64) -> u64 {
+        self.pick(&[0, 1, u64::MAX])
+    }
+
+    fn length(&mut self, _: i32) -> Fx {
+        self.size()
+    }
+
+    fn degrees(&mut self, _: i32) -> Fx {
+        self.pick(&[Fx::ZERO, Fx::ULP, fx!(180), fx!(360), Fx::LIMIT])
+    }
+
+    fn velocity(&mut self) -> Vec2 {
+        self.vector()
+    }
+
+    fn unit_id(&mut self) -> UnitId {
+        self.pick(&[2, 3]).into()
+    }
+
+    fn wall_tags(&mut self) -> Tags {
+        Tags::bit(0)
+    }
+
+    fn overlap(&mut self, _: i32) -> Query {
+        let sizes = [TargetRadius::Body, TargetRadius::AtLeast(self.size())];
+        let query = Query::overlap(self.shape(5)).with_target_radius(self.pick(&sizes));
+        query.with_filter(Filter::new().with_targets(Targets::All))
+    }
+
+    fn posed(&mut self, query: Query) -> Query {
+        query.cast_by(1.into()).with_offset(self.vector()).with_rotation(self.angle())
     }
 }
 

@@ -7,7 +7,7 @@ use crate::arena::*;
 #[test]
 fn a_query_sees_the_units_at_the_time_of_the_strike() {
     let mut sim =
-        arena_2([foe(3, 0), Unit::point().at(point(2, -4)).with_velocity(point(0, 16)), foe(6, 0)]);
+        arena([foe(3, 0), Unit::point().at(point(2, -4)).with_velocity(point(0, 16)), foe(6, 0)]);
     let (mut hits, mut asked) = (Hits::new(), 0);
     let log = step_in_context(&mut sim, &[start(1, shot(8, 8))], |context| {
         asked += 1;
@@ -24,7 +24,7 @@ fn a_query_sees_the_units_at_the_time_of_the_strike() {
 
 #[test]
 fn it_ends_any_task_at_the_time_of_the_strike() {
-    let mut sim = arena_2([foe(3, 0)]);
+    let mut sim = arena([foe(3, 0)]);
     let aura = Task::new(circle(9)).with_aura(true).with_duration_ticks(9);
     step(&mut sim, &[start(1, aura), start(4, Task::new(circle(9)).with_delay_ticks(5))]);
     let log =
@@ -58,7 +58,7 @@ fn it_decides_what_a_wall_does() {
         ),
     ];
     for (handler, end, stands) in cases {
-        let mut sim = arena_2([wall(point(3, 0), point(1, 1))]);
+        let mut sim = arena([wall(point(3, 0), point(1, 1))]);
         let log =
             step_in_context(&mut sim, &[start(1, shot(8, 8).with_blocked_by(WALL))], |context| {
                 assert!(context.is_blocker());
@@ -72,7 +72,7 @@ fn it_decides_what_a_wall_does() {
 #[test]
 fn a_dodge_is_asked_once_and_uses_no_hit() {
     let big = Unit::circle(fx!(3)).unwrap().at(point(4, 0));
-    let (mut sim, mut asked, mut log) = (arena_2([big, foe(11, 0)]), Vec::new(), Vec::new());
+    let (mut sim, mut asked, mut log) = (arena([big, foe(11, 0)]), Vec::new(), Vec::new());
     let mut commands = vec![start(1, shot(1, 99).with_max_hits(1).with_homing(1.into()))];
     for _ in 0..10 {
         log.extend(step_in_context(&mut sim, &std::mem::take(&mut commands), |context| {
@@ -86,7 +86,7 @@ fn a_dodge_is_asked_once_and_uses_no_hit() {
     );
     let locked = shot(4, 99).with_homing(1.into()).with_target_only(true).with_burst(circle(9));
     let log =
-        step_in_context(&mut arena_2([foe(3, 0)]), &[start(1, locked)], |context| context.dodge());
+        step_in_context(&mut arena([foe(3, 0)]), &[start(1, locked)], |context| context.dodge());
     assert_eq!(log, ["end t1 dodged at 0.5 (2, 0)"]);
 }
 

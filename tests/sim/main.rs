@@ -3,8 +3,9 @@
 mod arena;
 mod bounces;
 mod checksum;
-mod corrections;
+mod differences;
 mod edge;
+mod generator;
 mod guidance;
 mod handler;
 mod model;
@@ -14,6 +15,5 @@ mod oracles;
 mod projectiles;
 mod sync;
 mod tasks;
-mod wild;
 
 use test_support::{random, seen};

@@ -2,60 +2,121 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hitlock::{Command, Event, Hits, Reason, Sim, Snapshot, Stage, Strike, World};
+use hitlock::{Command, Context, Event, Hits, Reason, Sim, Stage, Step, Strike, World};
+use test_support::handler::{Answer, meddle};
 
-use crate::naive::Naive;
+use crate::naive::{Call, Handler, Naive};
 use crate::random::{Dice, decide};
-use crate::seen::{Blow, Order, Seen};
+use crate::seen::Seen;
 
 /// `HITLOCK_SEEDS` multiplies the number of matches, for a longer search.
 pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("HITLOCK_SEEDS").map_or(1, |times| times.parse().unwrap())
 }
 
-fn commands(orders: &[Order]) -> Vec<Command> {
-    orders.iter().map(Order::command).collect()
-}
-
 fn step(sim: &mut Sim, commands: &[Command]) -> Vec<Event> {
     let (tick, mut events) = (sim.tick() + 1, Vec::new());
-    sim.step_with(commands, &mut events, |strike, _| decide(tick, (*strike).into()));
+    sim.step_with_context(commands, &mut events, |context| meddle(tick, context)).unwrap();
     events
+}
+
+/// A way to step, which gives the calls of its handler, and that handler for the model.
+type Way = (fn(&mut Sim, &[Command], &mut Vec<Event>) -> Option<Vec<Call>>, Handler);
+
+const WITHOUT_A_HANDLER: Way = (
+    |sim, commands, events| {
+        sim.step(commands, events);
+        None
+    },
+    |_, _, _| None,
+);
+
+const WITH_A_HANDLER_OF_HITS: Way = (
+    |sim, commands, events| {
+        let tick = sim.tick() + 1;
+        sim.step_with(commands, events, |&strike: &Strike, _: &World| decide(tick, strike.into()));
+        None
+    },
+    |tick, blow, is_blocker| {
+        let decision = decide(tick, blow);
+        (!is_blocker).then(|| Answer { kills: None, ends: Vec::new(), dodges: false, decision })
+    },
+);
+
+const WITH_A_CONTEXT: Way = (
+    |sim, commands, events| {
+        let (tick, mut calls) = (sim.tick() + 1, Vec::new());
+        let handler = |context: &mut Context<'_>| {
+            let strike = *context.strike();
+            let answer = Answer::to(tick, strike.task(), strike.unit());
+            calls.push(Call {
+                blow: strike.into(),
+                is_blocker: context.is_blocker(),
+                position: context.position(strike.unit()).unwrap(),
+                living: context.world().units().filter(|(_, unit)| unit.is_alive()).count(),
+                could_end: answer.ends.iter().map(|&id| context.end_task(id).is_ok()).collect(),
+            });
+            answer.kills.into_iter().for_each(|unit| _ = context.kill(unit));
+            if answer.dodges { context.dodge() } else { answer.decision }
+        };
+        sim.step_with_context(commands, events, handler).unwrap();
+        Some(calls)
+    },
+    |tick, blow, _| Some(Answer::to(tick, blow.task.0, blow.unit.0)),
+);
+
+#[track_caller]
+fn assert_same<T: PartialEq + std::fmt::Debug>(real: &[T], model: &[T], case: impl Fn() -> String) {
+    for place in 0..real.len().max(model.len()) {
+        assert_eq!(real.get(place), model.get(place), "the model is on the right, in {}", case());
+    }
 }
 
 #[test]
 fn events_and_state_match_a_brute_force_simulation() {
-    let mut counts = BTreeMap::<_, u32>::new();
-    for seed in seeds(54) {
+    let (mut counts, mut cases) = (BTreeMap::<_, u32>::new(), BTreeMap::<_, u32>::new());
+    for seed in seeds(126) {
+        let (step, handler) = match seed % 7 {
+            0 => WITHOUT_A_HANDLER,
+            1 => WITH_A_HANDLER_OF_HITS,
+            _ => WITH_A_CONTEXT,
+        };
         let mut dice = Dice::new(seed);
-        let (mut sim, mut naive) = (dice.empty_sim(), Naive::new(dice.tolerance));
-        for tick in 1..=100 {
-            let orders = dice.orders(tick);
-            let (mut asked, mut expected_asked, mut events) = (Vec::new(), Vec::new(), Vec::new());
-            sim.step_with(&commands(&orders), &mut events, |&strike, _| {
-                asked.push(Blow::from(strike));
-                decide(tick, strike.into())
+        let (mut sim, mut naive) = (dice.empty_sim(), Naive::new(dice.tolerance, handler));
+        for tick in 1..=60 {
+            let (commands, mut events) = (dice.commands(tick), Vec::new());
+            let case = || format!("seed {seed}, tick {tick}");
+            let calls = step(&mut sim, &commands, &mut events);
+            let expected = naive.step(&commands);
+            assert_same(&Vec::from_iter(events.iter().map(Seen::from)), &expected, case);
+            calls.inspect(|calls| assert_same(calls, &naive.calls, case));
+            assert!(sim.world().units().eq(naive.units.clone()), "{}", case());
+            let tasks = sim.tasks().map(|it| {
+                (
+                    it.id(),
+                    it.first_tick(),
+                    it.hits(),
+                    it.target(),
+                    it.position(),
+                    it.velocity(),
+                    it.bounces(),
+                )
             });
-            let expected = naive.step(&orders, |blow| {
-                expected_asked.push(blow);
-                decide(tick, blow)
+            let expected = naive.tasks.iter().map(|(&id, it)| {
+                let position = it.pose.map(|pose| pose.position());
+                (id, it.first_tick, it.hits, it.target, position, it.velocity(), it.bounces)
             });
-            let seen: Vec<Seen> = events.iter().map(Seen::from).collect();
-            for place in 0..seen.len().max(expected.len()) {
-                assert_eq!(seen.get(place), expected.get(place), "seed {seed}, tick {tick}");
-            }
-            assert_eq!(asked, expected_asked, "seed {seed}, tick {tick}");
-            assert!(sim.world().units().eq(naive.units.clone()), "seed {seed}, tick {tick}");
-            let tasks = sim.tasks().map(|it| (it.id(), it.hits(), it.target()));
-            let expected = naive.tasks.iter().map(|(&id, it)| (id, it.hits, it.target));
-            assert!(tasks.eq(expected), "seed {seed}, tick {tick}");
+            assert_same(&Vec::from_iter(tasks), &Vec::from_iter(expected), case);
             for event in &events {
                 *counts.entry((event.kind(), event.reason())).or_default() += 1;
             }
         }
+        naive.cases.iter().for_each(|(&case, count)| *cases.entry(case).or_default() += count);
     }
-    // Hit, enter, 4 exits, 10 ends and 3 refusals: the comparison means little without them all.
-    assert!(counts.len() == 19 && counts.values().all(|&count| count >= 20), "{counts:?}");
+    // Hit, enter, bounce, bump, 4 exits, 11 ends and 4 refusals, and each of the rarer rules: the
+    // comparison means little without them all.
+    assert!(counts.len() == 23 && counts.values().all(|&count| count >= 10), "{counts:?}");
+    assert!(cases.len() == 20 && cases.values().all(|&count| count >= 5), "{cases:?}");
 }
 
 /// What some random queries find.
@@ -76,13 +137,13 @@ fn restoring_any_tick_gives_the_same_future() {
         let mut dice = Dice::new(seed);
         let (mut sim, mut history) = (dice.empty_sim(), Vec::new());
         for tick in 1..=40 {
-            let (before, commands) = (sim.snapshot(), commands(&dice.orders(tick)));
+            let (before, commands) = (sim.snapshot(), dice.commands(tick));
             assert_eq!(before.checksum(), sim.checksum());
             let found = survey(&sim, seed + 18 * tick);
             let events = step(&mut sim, &commands);
             history.push((before, found, commands, events, sim.checksum()));
         }
-        let mut reused = Snapshot::new();
+        let mut reused = sim.snapshot();
         // 17 and 40 have no common factor: every tick comes up, back and forth.
         for start in (0..40).map(|turn| turn * 17 % 40) {
             sim.restore(&history[start].0);
@@ -105,7 +166,7 @@ fn a_refused_command_changes_nothing() {
         let mut dice = Dice::new(seed);
         let (mut sim, mut clean) = (dice.empty_sim(), dice.empty_sim());
         for tick in 1..=100 {
-            let mut commands = commands(&dice.orders(tick));
+            let mut commands = dice.commands(tick);
             let mut events = step(&mut sim, &commands);
             for event in events.iter().rev() {
                 if let Event::Refused { command, .. } = event {
@@ -122,11 +183,11 @@ fn a_refused_command_changes_nothing() {
 #[test]
 fn explaining_agrees_with_the_events_and_changes_nothing() {
     let mut reasons = BTreeSet::new();
-    for seed in seeds(12) {
+    for seed in seeds(36) {
         let mut dice = Dice::new(seed);
         let (mut sim, mut plain) = (dice.empty_sim(), dice.empty_sim());
         for tick in 1..=80 {
-            let (commands, mut events) = (commands(&dice.orders(tick)), Vec::new());
+            let (commands, mut events) = (dice.commands(tick), Vec::new());
             let expected = step(&mut plain, &commands);
             let busy =
                 expected.iter().find(|event| event.kind() == "end" && event.unit().is_some());
@@ -134,8 +195,9 @@ fn explaining_agrees_with_the_events_and_changes_nothing() {
             let any = || plain.tasks().nth(dice.up_to(3) as usize).map(|state| state.id());
             let task = busy.and_then(Event::task).filter(|_| tick % 2 == 0).or_else(any);
             let task = task.unwrap_or(0.into());
-            let handler = |strike: &Strike, _: &World| decide(tick, (*strike).into());
-            let explanation = sim.step_explained(&commands, &mut events, handler, task);
+            let mut handler = |context: &mut Context<'_>| meddle(tick, context);
+            let step = Step::new(&commands).with_handler(&mut handler).with_explanation(task);
+            let explanation = sim.run(step, &mut events).unwrap();
             assert_eq!((&events, sim.checksum()), (&expected, plain.checksum()));
 
             let own =
@@ -145,26 +207,50 @@ fn explaining_agrees_with_the_events_and_changes_nothing() {
                 continue;
             };
             assert_eq!(explanation.verdicts().len(), sim.world().len());
-            for event in own("hit").chain(own("enter")) {
-                let verdict = explanation.verdict(event.unit().unwrap()).unwrap();
-                assert_eq!((verdict.stage(), verdict.contact()), (Stage::Hit, event.contact()));
+            let hit: BTreeSet<_> = own("hit").chain(own("enter")).filter_map(Event::unit).collect();
+            for &unit in &hit {
+                let verdict = explanation.verdict(unit).unwrap();
+                assert_eq!(verdict.stage(), Stage::Hit, "seed {seed}, tick {tick}");
+                // After a bounce it may be hit again, and a burst has no contact.
+                let strikes = own("hit").chain(own("enter")).filter(|it| it.unit() == Some(unit));
+                let is_burst = |it: &Event| matches!(it, Event::Hit(strike) if strike.is_burst());
+                assert!(
+                    strikes.clone().all(is_burst)
+                        || strikes.clone().any(|it| it.contact() == verdict.contact()),
+                    "seed {seed}, tick {tick}"
+                );
             }
             // An aura's old members count as hit, and have no event.
             let is_aura = sim.task(task).map_or(own("exit").count() > 0, |it| it.task().is_aura());
             if !is_aura {
-                assert_eq!(
-                    explanation.funnel().hit(),
-                    own("hit").count(),
-                    "seed {seed}, tick {tick}"
-                );
+                assert_eq!(explanation.funnel().hit(), hit.len(), "seed {seed}, tick {tick}");
             }
             reasons.extend(
                 explanation.verdicts().iter().filter_map(|it| it.reason().map(Reason::as_str)),
             );
         }
     }
-    for reason in ["interval", "limit", "max_hits", "blocked", "not_target", "chained", "declined"]
-    {
+    let of_shapes = ["occluded", "too_shallow", "blocked", "between_pulses"];
+    let of_hits = ["interval", "limit", "max_hits", "not_target", "chained", "shielded"];
+    for reason in [&of_shapes[..], &of_hits, &["declined", "dodged"]].concat() {
         assert!(reasons.contains(reason), "no verdict was {reason}");
+    }
+}
+
+#[cfg(feature = "replay")]
+#[test]
+fn every_state_that_a_match_reaches_can_be_stored() {
+    for seed in seeds(36) {
+        let mut dice = Dice::new(seed + 36);
+        let mut sim = dice.empty_sim();
+        for tick in 1..=70 {
+            step(&mut sim, &dice.commands(tick));
+            let loaded = hitlock::Snapshot::from_bytes(&sim.snapshot().to_bytes(0), 0);
+            assert_eq!(
+                loaded.map(|it| it.checksum()).map_err(|error| error.to_string()),
+                Ok(sim.checksum()),
+                "seed {seed}, tick {tick}"
+            );
+        }
     }
 }

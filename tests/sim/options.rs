@@ -1,4 +1,4 @@
-//! The options of rules 2, on values worked out by hand.
+//! The options of tasks, on values worked out by hand.
 
 use hitlock::{
     Angle, Blockers, Command, Event, Filter, Fx, OnLost, Query, Shape, Targets, Task, Unit, UnitId,
@@ -13,7 +13,7 @@ fn own(task: Task) -> Task {
 
 /// Where a projectile is after each of so many ticks.
 fn track(task: Task, ticks: usize) -> Vec<Vec2> {
-    let (mut sim, mut commands) = (arena_2([]), vec![start(1, task)]);
+    let (mut sim, mut commands) = (arena([]), vec![start(1, task)]);
     let position = |_| {
         step(&mut sim, &std::mem::take(&mut commands));
         sim.task(1.into()).unwrap().position().unwrap()
@@ -48,28 +48,28 @@ fn a_lost_shot_does_as_it_is_told() {
     ] {
         for (loss, target_only) in losses.iter().flat_map(|loss| [(loss, false), (loss, true)]) {
             let task = shot(4, 20).with_homing(1.into()).with_target_only(target_only);
-            let mut sim = arena_2([foe(0, 10)]);
+            let mut sim = arena([foe(0, 10)]);
             step(&mut sim, &[start(1, task.with_on_lost(on_lost))]);
             assert_eq!(play(&mut sim, std::slice::from_ref(loss)), [end]);
         }
     }
     // A target that it has hit is not lost.
     let piercing = shot(4, 8).with_homing(1.into()).with_on_lost(OnLost::End);
-    let log = play(&mut arena_2([foe(3, 0)]), &[start(1, piercing)]);
+    let log = play(&mut arena([foe(3, 0)]), &[start(1, piercing)]);
     assert_eq!(log, ["1: hit t1 u1 at 0.5", "2: end t1 range (8, 0)"]);
 }
 
 #[test]
 fn a_boomerang_hits_each_unit_twice_and_comes_back_through_walls() {
     for task in [shot(4, 10), shot(4, 10).with_group(1), shot(4, 99).with_blocked_by(WALL)] {
-        let mut sim = arena_2([Unit::point(), foe(4, 0), wall(point(11, 0), point(1, 9))]);
+        let mut sim = arena([Unit::point(), foe(4, 0), wall(point(11, 0), point(1, 9))]);
         let log = play(&mut sim, &[start(1, own(task.with_returns(true)))]);
         assert_eq!(
             log,
             ["1: hit t1 u2 at 0.75", "5: hit t1 u2 at 0.25", "6: end t1 arrived at 0.5 (0, 0)"]
         );
     }
-    let mut sim = arena_2([Unit::point(), wall(point(0, 4), point(9, 1))]);
+    let mut sim = arena([Unit::point(), wall(point(0, 4), point(9, 1))]);
     step(&mut sim, &[start(1, own(shot(4, 4).with_returns(true).with_blocked_by(WALL)))]);
     let mut orphaned = sim.clone();
     let log = play(&mut sim, &[set(1, |unit| unit.at(point(4, 10)))]);
@@ -83,7 +83,7 @@ fn a_boomerang_hits_each_unit_twice_and_comes_back_through_walls() {
 #[test]
 fn a_pulse_hits_everyone_again_but_for_an_interval() {
     let ticks = |task: Task| -> Vec<u64> {
-        let log = events_of(&mut arena_2([foe(0, 0)]), task.with_duration_ticks(10));
+        let log = events_of(&mut arena([foe(0, 0)]), task.with_duration_ticks(10));
         log.iter().filter(|(_, event)| event.kind() == "hit").map(|&(tick, _)| tick).collect()
     };
     let quake = Task::new(circle(3)).with_pulse_ticks(3);
@@ -95,7 +95,7 @@ fn a_pulse_hits_everyone_again_but_for_an_interval() {
 #[test]
 fn a_unit_shields_those_behind_it_once_from_each_arrow() {
     let arrow = |hits| shot(1, 12).with_group(1).with_shielding(true).with_max_hits(hits);
-    let mut sim = arena_2([foe(3, 0), foe(8, 0)]);
+    let mut sim = arena([foe(3, 0), foe(8, 0)]);
     let commands = [start(1, arrow(1)), start(2, arrow(1)), start(3, arrow(2))];
     let expected = [
         "2: hit t1 u1",
@@ -114,7 +114,7 @@ fn blockers_go_by_the_side_of_the_shot() {
     {
         let walls =
             [wall(point(3, 0), point(1, 1)), wall(point(6, 0), point(1, 1)).with_faction(RED)];
-        let mut sim = arena_2([Unit::point()].into_iter().chain(walls));
+        let mut sim = arena([Unit::point()].into_iter().chain(walls));
         let log =
             events_of(&mut sim, own(shot(1, 9).with_blocked_by(WALL).with_blockers(blockers)));
         assert_eq!((log.len(), end_of(&log)), (1, point(stopped_at, 0)));
@@ -125,7 +125,7 @@ fn blockers_go_by_the_side_of_the_shot() {
 fn steering_is_in_the_axes_of_the_world() {
     let caster = Unit::point().with_facing(Angle::from_degrees(fx!(90)));
     let steer = |velocity, homing| Command::steer(1.into(), velocity, homing);
-    let mut sim = arena_2([caster, foe(-3, -9)]);
+    let mut sim = arena([caster, foe(-3, -9)]);
     step(
         &mut sim,
         &[start(1, own(shot(1, 99).with_delay_ticks(1))), steer(Some(point(-3, 0)), None)],
@@ -151,13 +151,13 @@ fn steering_is_in_the_axes_of_the_world() {
 #[test]
 fn aiming_at_a_point_ignores_the_facing() {
     let caster = Unit::point().at(point(1, 1)).with_facing(Angle::from_degrees(fx!(37)));
-    let log = events_of(&mut arena_2([caster]), own(shot(2, 5)).aimed_at(point(1, -9)));
+    let log = events_of(&mut arena([caster]), own(shot(2, 5)).aimed_at(point(1, -9)));
     assert_eq!(end_of(&log), point(1, -4));
 }
 
 #[test]
 fn a_burst_kills_before_a_later_shot_arrives() {
-    let mut sim = arena_2([foe(2, 0), foe(4, 3), foe(9, 3)]);
+    let mut sim = arena([foe(2, 0), foe(4, 3), foe(9, 3)]);
     let arrow = shot(16, 16).with_max_hits(1);
     let arrow = arrow.clone().with_query(arrow.query().clone().at(point(0, 3)));
     let commands = [start(1, arrow), start(2, shot(16, 16).with_max_hits(1).with_burst(circle(4)))];
@@ -177,10 +177,8 @@ fn a_burst_kills_before_a_later_shot_arrives() {
 fn a_burst_goes_off_for_its_four_reasons_alone() {
     let units = || [Unit::point(), foe(7, 3), wall(point(8, 0), point(1, 1)), foe(14, 0)];
     let bursts = |task: Task| {
-        let log = events_of(
-            &mut arena_2(units()),
-            own(task).with_burst(circle(20).with_occluded_by(WALL)),
-        );
+        let log =
+            events_of(&mut arena(units()), own(task).with_burst(circle(20).with_occluded_by(WALL)));
         let hits = log.into_iter().filter_map(|(_, event)| match event {
             Event::Hit(hit) => Some((hit.unit().get(), hit.edge_distance()?, hit.time())),
             _ => None,
@@ -199,7 +197,7 @@ fn a_burst_goes_off_for_its_four_reasons_alone() {
 #[test]
 fn an_offset_orbits_its_caster() {
     let axe = Query::overlap(Shape::circle(fx!(0.1)).unwrap()).with_offset(point(5, 0));
-    let mut sim = arena_2([Unit::point(), foe(0, 5), foe(-5, 0), foe(0, 0)]);
+    let mut sim = arena([Unit::point(), foe(0, 5), foe(-5, 0), foe(0, 0)]);
     step(&mut sim, &[start(1, own(Task::new(axe).with_spin(fx!(45)).with_duration_ticks(9)))]);
     assert!(step(&mut sim, &[])[0].starts_with("hit t1 u2 at 0.71"));
     assert_eq!(sim.task_shape(1.into()).unwrap().pose().position(), point(0, 5));
@@ -213,11 +211,11 @@ fn walls_hide_units_from_auras_and_chains_before_the_limit() {
     let enemies = Filter::new().with_excluded_tags(WALL);
     let chain = shot(9, 99).with_chain(1, fx!(9));
     let seeing = chain.query().clone().with_occluded_by(WALL).with_filter(enemies.clone());
-    let log = events_of(&mut arena_2(units()), chain.with_query(seeing));
+    let log = events_of(&mut arena(units()), chain.with_query(seeing));
     assert_eq!(log[1].1.unit(), Some(4.into()));
     let filter = enemies.with_excluded_units([1.into()]);
     let aura = circle(9).at(point(2, 0)).with_filter(filter).with_occluded_by(WALL).with_limit(1);
-    let log = play(&mut arena_2(units()), &[start(1, Task::new(aura).with_aura(true))]);
+    let log = play(&mut arena(units()), &[start(1, Task::new(aura).with_aura(true))]);
     assert_eq!(log[0], "1: enter t1 u4");
 }
 
@@ -232,7 +230,13 @@ fn options_that_mean_nothing_together_are_refused_by_name() {
         ("blockers", shot(1, 1).with_blocked_by(WALL).with_blockers(Blockers::Allies)),
         ("returns", shot(1, 1).with_returns(true)),
         ("returns", bolt.clone().with_returns(true).with_chain(1, Fx::ONE)),
-        ("returns", bolt.clone().with_returns(true).without_range().with_duration_ticks(5)),
+        (
+            "returns",
+            Task::new(bolt.query().clone())
+                .with_velocity(Vec2::X)
+                .with_returns(true)
+                .with_duration_ticks(5),
+        ),
         ("on_lost", bolt.clone().with_on_lost(OnLost::End)),
         ("acceleration", bolt.clone().with_acceleration(-Fx::ONE)),
         ("acceleration", still.clone().with_acceleration(Fx::ONE)),
@@ -252,10 +256,7 @@ fn options_that_mean_nothing_together_are_refused_by_name() {
     ];
     for (key, task) in cases {
         assert_eq!(task.check().unwrap_err().what(), key);
-        assert_eq!(
-            step(&mut arena_2([foe(0, 0)]), &[start(1, task)]),
-            ["refused t1 bad_value at 0"]
-        );
+        assert_eq!(step(&mut arena([foe(0, 0)]), &[start(1, task)]), ["refused t1 bad_value at 0"]);
     }
 }
 
@@ -263,7 +264,7 @@ fn options_that_mean_nothing_together_are_refused_by_name() {
 fn a_burst_keeps_the_faction_of_a_caster_that_is_gone() {
     for targets in [Targets::Enemies, Targets::Others] {
         let burst = circle(3).with_filter(Filter::new().with_targets(targets));
-        let mut sim = arena_2([Unit::point(), foe(6, 2)]);
+        let mut sim = arena([Unit::point(), foe(6, 2)]);
         step(&mut sim, &[start(1, own(shot(2, 6).with_burst(burst)))]);
         let log = play(&mut sim, &[Command::despawn(1.into())]);
         assert!(log[0].starts_with("3: hit t1 u2"), "{log:?}");
@@ -272,7 +273,7 @@ fn a_burst_keeps_the_faction_of_a_caster_that_is_gone() {
 
 #[test]
 fn a_shot_is_not_steered_to_a_halt_from_which_it_cannot_end() {
-    let (mut sim, mut events) = (arena_2([]), Vec::new());
+    let (mut sim, mut events) = (arena([]), Vec::new());
     step(&mut sim, &[start(1, shot(2, 60)), start(2, shot(2, 60).with_duration_ticks(9))]);
     sim.step(&[1, 2].map(|id| Command::steer(id.into(), Some(point(0, 0)), None)), &mut events);
     assert!(matches!(events[..], [Event::Refused { command: 0, .. }]), "{events:?}");

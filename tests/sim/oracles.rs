@@ -46,7 +46,7 @@ fn a_spinning_blade_meets_units_when_small_steps_do() {
         let task = Task::new(blade).with_spin(spin).with_duration_ticks(2);
         let task = if flies { task.with_velocity(velocity) } else { task };
         let units = crowd(&mut rng);
-        let log = events_of(&mut arena_2([caster].into_iter().chain(units.clone())), task);
+        let log = events_of(&mut arena([caster].into_iter().chain(units.clone())), task);
 
         let turn = |vector: Vec2, degrees: f64| {
             let ([x, y], (sin, cos)) = (float(vector), degrees.to_radians().sin_cos());
@@ -99,7 +99,7 @@ fn a_burst_hits_whoever_is_near_at_its_time() {
         let bolt =
             Task::new(Query::overlap(Shape::point()).at(point(-6, 0))).with_velocity(velocity);
         let task = bolt.with_range(fx!(9)).with_max_hits(1).with_burst(circle(3));
-        let log = events_of(&mut arena_2(units.clone()), task);
+        let log = events_of(&mut arena(units.clone()), task);
 
         let shot = Unit::point().at(point(-6, 0)).with_velocity(velocity);
         let gap = |unit: &Unit, radius: f64, time: f64| {

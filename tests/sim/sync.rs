@@ -4,7 +4,6 @@ use hitlock::{Decision, Event, Fx, Sim, SyncTest, Task, Vec2};
 
 use crate::arena::{arena, circle, foe, set, start};
 use crate::random::Dice;
-use crate::seen::Order;
 
 #[test]
 fn it_passes_a_random_match_and_leaves_it_as_it_was() {
@@ -14,7 +13,7 @@ fn it_passes_a_random_match_and_leaves_it_as_it_was() {
             (dice.empty_sim(), dice.empty_sim(), SyncTest::new(depth));
         let (mut events, mut expected) = (Vec::new(), Vec::new());
         for tick in 1..=60 {
-            let commands: Vec<_> = dice.orders(tick).iter().map(Order::command).collect();
+            let commands = dice.commands(tick);
             test.step(&mut sim, &commands, &mut events).unwrap();
             plain.step(&commands, &mut expected);
             assert_eq!((&events, sim.checksum()), (&expected, plain.checksum()));

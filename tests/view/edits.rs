@@ -12,7 +12,6 @@ fn the_built_in_scenes_give_what_they_expect() {
         let path =
             format!("{}/src/bin/hitlock/view/scenes/{scene}.toml", env!("CARGO_MANIFEST_DIR"));
         folder.passes(&["run", &path]);
-        assert!(std::fs::read_to_string(path).unwrap().contains("\nrules = 2\n"));
     }
     let catalog = Viewer::start(&folder, &[]).ask("catalog", &json!({}));
     assert_eq!(catalog["documents"], json!(["normal", "boundary", "failure", "walls"]));

@@ -1,4 +1,4 @@
-//! Every option of rules 2, as the cases have it, through the viewer, `explain` and `repro`.
+//! Every option, as the cases have it, through the viewer, `explain` and `repro`.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -10,11 +10,11 @@ use crate::Folder;
 use crate::client::{Viewer, hits};
 use crate::svg::stages;
 
-/// Each case of rules 2 that has events, recorded as `match.hlr`, with those events.
+/// Each case that has ticks, recorded as `match.hlr`, with those events.
 fn cases() -> impl Iterator<Item = (Folder, Vec<Value>)> {
     let paths = fs::read_dir("tests/cases").unwrap().map(|entry| entry.unwrap().path());
     let texts = paths.map(|path| fs::read_to_string(path).unwrap());
-    texts.filter(|text| text.contains("rules = 2")).map(|text| {
+    texts.filter(|text| Scene::parse(text).unwrap().ticks() > 0).map(|text| {
         let folder = Folder::with_scene(&text);
         let run = folder.passes(&["run", "scene.toml", "--json", "--record", "match.hlr"]);
         let events = serde_json::from_str::<Value>(&run).unwrap()["events"].take();

@@ -3,15 +3,15 @@
 
 use std::fs;
 
-use hitlock::replay::{Level, Options, Recorder, WorldRecorder};
+use hitlock::replay::{Options, Recorder, WorldRecorder};
 use hitlock::scene::Scene;
 use hitlock::{
-    Command, GameFields, Hits, Query, Rules, Shape, Sim, Task, TaskId, Unit, UnitId, World, fx,
-    vec2,
+    Command, GameFields, Hits, Query, Shape, Sim, Task, TaskId, Unit, UnitId, Vec2, World, fx, vec2,
 };
 use serde_json::{Value, json};
 
 use crate::Folder;
+use crate::bytes::File;
 use crate::client::Viewer;
 use crate::ticks::{SKIRMISH, recorded};
 
@@ -25,10 +25,10 @@ fn overview(paths: &[&str]) -> Value {
     Viewer::start(&Folder::new(), paths).ask("overview", &json!({}))
 }
 
-fn pair(rules: Rules) -> World {
-    let mut world = World::with_rules(rules);
+fn pair() -> World {
+    let mut world = World::new();
     for (id, x) in [(1, fx!(1)), (2, fx!(5))] {
-        world.insert(UnitId::new(id), Unit::point().at(hitlock::Vec2::new(x, fx!(0)))).unwrap();
+        world.insert(UnitId::new(id), Unit::point().at(Vec2::new(x, fx!(0)))).unwrap();
     }
     world
 }
@@ -37,22 +37,36 @@ fn nova(radius: i32) -> Query {
     Query::overlap(Shape::circle(radius.into()).unwrap())
 }
 
+/// The replay of a machine that has a unit at a wrong place from one tick on. A recorder refuses
+/// such a slip, so the ticks of a match that began that way are joined to those of the true one.
+fn with_a_slip(
+    world: &World,
+    (unit, place): (u64, Vec2),
+    tick: usize,
+    record: impl Fn(Sim) -> Vec<u8>,
+) -> Vec<u8> {
+    let mut wrong = world.clone();
+    wrong.set_position(UnitId::new(unit), place).unwrap();
+    let [mut file, mut later] =
+        [world.clone(), wrong].map(|world| File::parse(&record(Sim::new(world))));
+    // Two chunks come before tick 0.
+    file.chunks.truncate(2 + tick);
+    file.chunks.extend(later.chunks.drain(2 + tick..));
+    file.seal()
+}
+
 #[test]
 fn a_desync_of_a_unit_is_found_and_the_terminal_is_told() {
     let scene = Scene::parse(SKIRMISH).unwrap();
-    let mut world = scene.world().clone();
-    world.set_position(UnitId::new(6), vec2!(14, 2.5)).unwrap();
-    let (mut sim, mut nudged) = (Sim::new(scene.world().clone()), Sim::new(world));
-    let mut recorder =
-        Recorder::new(Vec::new(), &sim, Options::new().with_level(Level::Changes)).unwrap();
-    for tick in 1..=12 {
-        if tick == 7 {
-            sim = nudged.clone();
+    let replay = with_a_slip(scene.world(), (6, vec2!(14, 2.5)), 7, |mut sim| {
+        let mut recorder =
+            Recorder::new(Vec::new(), &sim, Options::new().with_keyframe_ticks(7)).unwrap();
+        for tick in 1..=12 {
+            recorder.step(&mut sim, scene.commands(tick), &mut Vec::new()).unwrap();
         }
-        nudged.step(scene.commands(tick), &mut Vec::new());
-        recorder.step(&mut sim, scene.commands(tick), &mut Vec::new()).unwrap();
-    }
-    let path = leave("state", recorder.finish().unwrap());
+        recorder.finish().unwrap()
+    });
+    let path = leave("state", replay);
     let desync = &overview(&[&path])["desync"];
     assert_eq!(
         [&desync["tick"], &desync["unit"], &desync["task"]],
@@ -74,42 +88,38 @@ fn a_desync_of_a_unit_is_found_and_the_terminal_is_told() {
 
 #[test]
 fn a_desync_of_a_query_names_that_query() {
-    let (mut sim, mut hits) = (Sim::new(pair(Rules::V1)), Hits::new());
-    let mut world = pair(Rules::V1);
-    world.set_position(UnitId::new(2), vec2!(50, 0)).unwrap();
-    let (mut recorder, mut faulty) =
-        (Recorder::new(Vec::new(), &sim, Options::new()).unwrap(), Sim::new(world));
-    for tick in 1..=3 {
-        recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
-        faulty.step(&[], &mut Vec::new());
-        recorder.named_query("near", &sim, &nova(2), &mut hits).unwrap();
-        recorder
-            .named_query("far", if tick == 2 { &faulty } else { &sim }, &nova(9), &mut hits)
-            .unwrap();
-    }
-    let desync = &overview(&[&leave("query", recorder.finish().unwrap())])["desync"];
+    let replay = with_a_slip(&pair(), (2, vec2!(50, 0)), 2, |mut sim| {
+        let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+        for _ in 1..=3 {
+            recorder.end_tick(None).unwrap();
+            recorder.named_query("near", &sim, &nova(2), &mut Hits::new()).unwrap();
+            recorder.named_query("far", &sim, &nova(9), &mut Hits::new()).unwrap();
+            recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
+        }
+        recorder.finish().unwrap()
+    });
+    let desync = &overview(&[&leave("query", replay)])["desync"];
     assert_eq!([&desync["tick"], &desync["query"]], [2, 1]);
     assert_eq!(desync["rows"][1], json!(["Its hits", "1", "1; 2"]));
 }
 
 #[test]
 fn a_desync_of_a_task_names_that_task() {
-    let mut world = pair(Rules::V2);
-    let (mut sim, mut events) = (Sim::new(world.clone()), Vec::new());
-    let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
-    world.set_position(UnitId::new(2), vec2!(50, 0)).unwrap();
-    sim = Sim::new(world);
     let novas = [(1, 2), (2, 9)]
         .map(|(id, radius)| Command::start(TaskId::new(id), Task::new(nova(radius))));
-    recorder.step(&mut sim, &novas, &mut events).unwrap();
-    let desync = &overview(&[&leave("task", recorder.finish().unwrap())])["desync"];
+    let replay = with_a_slip(&pair(), (2, vec2!(50, 0)), 1, |mut sim| {
+        let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+        recorder.step(&mut sim, &novas, &mut Vec::new()).unwrap();
+        recorder.finish().unwrap()
+    });
+    let desync = &overview(&[&leave("task", replay)])["desync"];
     assert_eq!([&desync["tick"], &desync["task"]], [&json!(1), &json!("2")]);
 }
 
 #[test]
 fn two_peers_part_in_a_field_of_the_game() {
     let [a, b] = [("peer-a", 61), ("peer-b", 60)].map(|(name, wounded)| {
-        let mut sim = Sim::new(pair(Rules::V2));
+        let mut sim = Sim::new(pair());
         let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
         for tick in 1..=5 {
             recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
@@ -133,7 +143,7 @@ fn two_peers_part_in_a_field_of_the_game() {
 
 #[test]
 fn the_events_of_a_world_alone_are_its_hits() {
-    let (mut world, mut hits) = (pair(Rules::V1), Hits::new());
+    let (mut world, mut hits) = (pair(), Hits::new());
     world.remove(UnitId::new(1)).unwrap();
     let mut recorder = WorldRecorder::new(Vec::new(), &world, Options::new()).unwrap();
     for tick in 1..=6 {

@@ -142,17 +142,14 @@ impl Layout {
 
     fn filter(&self, dice: &mut Dice, model: &Model, has_caster: bool) -> Filter {
         use Targets::{All, Allies, Caster, Enemies, Others};
-        let filter = Filter::new()
-            .with_include_dead(dice.one_in(3))
-            .with_include_invulnerable(dice.one_in(3));
+        let (dead, invulnerable, filter) = (dice.one_in(3), dice.one_in(3), Filter::new());
         let filter = match dice.int(0, 5) {
             0 => filter,
-            1 => {
-                filter.with_faction(self.faction(dice)).with_targets(dice.pick(&[Enemies, Allies]))
-            }
+            1 => Filter::enemies_of(self.faction(dice)).with_targets(dice.pick(&[Enemies, Allies])),
             2 if has_caster => filter.with_targets(dice.pick(&[Enemies, Allies, Caster])),
             _ => filter.with_targets(dice.pick(&[All, Others])),
         };
+        let filter = filter.with_include_dead(dead).with_include_invulnerable(invulnerable);
         match dice.int(0, 11) {
             0 => filter.with_required_tags(tags(dice)),
             1 => filter.with_excluded_tags(tags(dice)),

@@ -1,5 +1,6 @@
 //! The world against brute force, and all that must not change its answers.
 
+mod differences;
 mod explain;
 mod index;
 mod invariance;
@@ -8,7 +9,6 @@ mod measures;
 mod positions;
 mod refusals;
 mod rounding;
-mod rules_2;
 mod sight;
 
 use test_support::{brute, dice, oracle};

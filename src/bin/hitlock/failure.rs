@@ -26,7 +26,6 @@ impl Failure {
     }
 
     /// Exit code 3: a replay takes more work or memory than its budget allows.
-    #[allow(dead_code)]
     pub fn over_budget(message: impl Display) -> Self {
         Self { code: 3, message: message.to_string() }
     }

@@ -168,7 +168,7 @@ impl Draft {
         };
         let name = names::task_name(&case.moment.labels, id);
         if self.ticks == 1 && matches!(case.reason(), Some(Reason::Interval | Reason::Shielded)) {
-            task = task.with_group(1);
+            task = task.with_group(1).with_shielding(case.reason() == Some(Reason::Shielded));
             let earlier =
                 SceneTask::new(format!("{name} (its earlier hit)"), earlier_hit(case.unit()?), 1);
             scene.insert_task(earlier).ok()?;

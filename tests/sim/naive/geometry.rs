@@ -3,7 +3,7 @@
 
 use hitlock::narrow::{self, Sweep};
 use hitlock::{
-    Angle, Fx, PlacedBody, PlacedShape, Pose, Shape, ShapeKind, TargetRadius, Task, Unit, Vec2,
+    Fx, Outline, PlacedBody, PlacedShape, Pose, Shape, ShapeKind, TargetRadius, Task, Unit, Vec2,
 };
 
 use crate::seen::Touch;
@@ -12,23 +12,41 @@ pub fn is_in_range(vector: Vec2) -> bool {
     vector.x.abs().max(vector.y.abs()) <= Fx::LIMIT
 }
 
-pub fn square(vector: Vec2) -> i128 {
-    [vector.x, vector.y].iter().map(|part| i128::from(part.to_bits()).pow(2)).sum()
+pub fn bits(value: Fx) -> i128 {
+    value.to_bits().into()
 }
 
-pub fn grown(task: &Task, age_ticks: u64) -> Shape {
-    let shape = task.query().shape().unwrap().clone();
-    let by =
-        (task.growth() * Fx::from_int(age_ticks as i32)).min(task.max_growth().unwrap_or(Fx::MAX));
+/// Exact, in ULP².
+pub fn dot(a: Vec2, b: Vec2) -> i128 {
+    bits(a.x) * bits(b.x) + bits(a.y) * bits(b.y)
+}
+
+pub fn square(vector: Vec2) -> i128 {
+    dot(vector, vector)
+}
+
+pub fn product_down(a: Fx, b: Fx) -> Fx {
+    Fx::from_bits(((bits(a) * bits(b)) >> 32) as i64)
+}
+
+pub fn quotient_down(a: Fx, b: Fx) -> Fx {
+    Fx::from_bits((bits(a) << 32).div_euclid(bits(b)) as i64)
+}
+
+pub fn gain(task: &Task, age_ticks: u64) -> Fx {
+    (task.growth() * Fx::from_int(age_ticks as i32)).min(task.max_growth().unwrap_or(Fx::MAX))
+}
+
+pub fn grown(shape: &Shape, by: Fx, inner_by: Fx) -> Shape {
     match shape.kind() {
-        _ if by == Fx::ZERO => return shape,
+        _ if by == Fx::ZERO => return shape.clone(),
         ShapeKind::Point => Shape::circle(by),
         ShapeKind::Circle { radius, .. } => Shape::circle(radius + by),
         ShapeKind::Sector { radius, arc, inner_radius, .. } if inner_radius == Fx::ZERO => {
             Shape::sector(radius + by, arc)
         }
         ShapeKind::Sector { radius, arc, inner_radius, .. } => {
-            Shape::ring_sector(radius + by, arc, inner_radius + by)
+            Shape::ring_sector(radius + by, arc, inner_radius + inner_by)
         }
         ShapeKind::Box { half_extents, .. } => Shape::rect(half_extents + Vec2::new(by, by)),
         ShapeKind::Capsule { from, to, radius, end_radius, .. } => {
@@ -37,6 +55,13 @@ pub fn grown(task: &Task, age_ticks: u64) -> Shape {
         kind => panic!("{kind:?} cannot grow"),
     }
     .unwrap()
+}
+
+/// The corners of a body's core, as seen from a point, and the radius around them.
+pub fn core_of(unit: &Unit, from: Vec2) -> (Vec<Vec2>, Fx) {
+    let body = place_from(from, &unit.shape(), unit);
+    let Outline::Rounded { points, radius, .. } = body.outline() else { panic!("not a body") };
+    (points.iter().map(|&point| point + body.pose().position()).collect(), radius)
 }
 
 /// The shapes whose union is a unit under a rule.
@@ -71,11 +96,29 @@ impl Probe {
         Self { shape, origin: pose.position(), tolerance }
     }
 
-    pub fn overlaps(&self, unit: &Unit, rule: TargetRadius) -> bool {
-        parts(unit, rule).iter().any(|part| {
+    /// `None` if the shape is empty.
+    pub fn gap(&self, unit: &Unit, rule: TargetRadius) -> Option<Fx> {
+        let of_part = |part| narrow::separation(&self.shape, &place_from(self.origin, part, unit));
+        parts(unit, rule).iter().filter_map(of_part).map(|separation| separation.gap()).min()
+    }
+
+    pub fn overlaps(&self, unit: &Unit, rule: TargetRadius, min_depth: Option<Fx>) -> bool {
+        let touches = |part| {
             narrow::overlaps(&self.shape, &place_from(self.origin, part, unit), self.tolerance)
                 .unwrap()
-        })
+        };
+        let is_deep = |depth: Fx| {
+            self.gap(unit, rule).unwrap()
+                <= self.tolerance.min(Fx::from_bits(depth.to_bits() / 2)) - depth
+        };
+        parts(unit, rule).iter().any(touches) && min_depth.is_none_or(is_deep)
+    }
+
+    /// The gap from a body, and its point and normal, for which `motion` breaks a tie.
+    pub fn gap_contact(&self, unit: &Unit, motion: Vec2) -> (Fx, Touch) {
+        let gap = self.gap(unit, TargetRadius::Body).unwrap();
+        let touching = Self { tolerance: gap.max(Fx::ZERO), shape: self.shape.clone(), ..*self };
+        (gap, touching.sweep(unit, TargetRadius::Body, [motion, Vec2::ZERO]).unwrap())
     }
 
     /// Of two parts, the earlier counts, and at the start the deeper.
@@ -106,75 +149,4 @@ pub fn distance_square(from: Vec2, unit: &Unit, rule: TargetRadius) -> i128 {
         i128::from(gap.to_bits()) * i128::from(gap.to_bits()).abs()
     };
     parts(unit, rule).iter().map(of_part).min().unwrap()
-}
-
-/// A projectile's facing once it has turned towards a target at `offset` that moves by `motion`.
-pub fn steered(task: &Task, facing: Angle, offset: Vec2, motion: Vec2) -> Angle {
-    let velocity = task.velocity().unwrap();
-    let full = square(Vec2::new(velocity.length(), Fx::ZERO));
-    let heading = match offset.normalize() {
-        // In reach: match the target's motion across the line of sight, and close with the rest.
-        Some(sight) if square(offset + motion) <= full => {
-            let across = sight.cross(motion);
-            let along = (full - i128::from(across.to_bits()).pow(2)).max(0).isqrt();
-            let local = Vec2::new(Fx::from_bits(along as i64), across);
-            let back = Vec2::new(sight.x, -sight.y);
-            Vec2::new(back.dot(local), back.cross(local))
-        }
-        _ => offset + motion,
-    };
-    if heading == Vec2::ZERO {
-        return facing;
-    }
-    let most = task.turn_rate().unwrap_or(Fx::from_int(180));
-    let turn = (heading.angle() - velocity.angle() - facing).degrees();
-    facing + Angle::from_degrees(turn.clamp(-most, most))
-}
-
-/// A projectile's way through one tick.
-#[derive(Clone, Copy)]
-pub struct Way {
-    pub velocity: Vec2,
-    speed: Fx,
-    /// What the range leaves of the velocity and of the speed.
-    pub travel: Vec2,
-    length: Fx,
-}
-
-impl Way {
-    pub fn new(task: &Task, facing: Angle, flown: Fx) -> Self {
-        let local = task.velocity().unwrap();
-        let speed = local.length();
-        let length = task.range().map_or(speed, |range| speed.min(range - flown));
-        let travel = if length < speed { local.with_length(length).unwrap() } else { local };
-        Self { velocity: local.rotate(facing), speed, travel: travel.rotate(facing), length }
-    }
-
-    /// When it stops, rounded down.
-    pub fn time(&self) -> Fx {
-        if self.length == self.speed {
-            return Fx::ONE;
-        }
-        let [length, speed] = [self.length, self.speed].map(|value| i128::from(value.to_bits()));
-        Fx::from_bits(((length << 32) / speed) as i64)
-    }
-
-    /// The part of a unit's motion that is done when it stops, if that is before the tick's end.
-    pub fn cut(&self, motion: Vec2) -> Option<Vec2> {
-        let [length, speed] = [self.length, self.speed].map(|value| i128::from(value.to_bits()));
-        let part = |whole: Fx| {
-            let size = (2 * i128::from(whole.to_bits()).abs() * length + speed) / (2 * speed);
-            Fx::from_bits(whole.to_bits().signum() * size as i64)
-        };
-        (length < speed).then(|| Vec2::new(part(motion.x), part(motion.y)))
-    }
-
-    /// The motion until a time, and its length.
-    pub fn until(&self, time: Fx) -> (Vec2, Fx) {
-        if time < self.time() {
-            (self.velocity * time, self.speed * time)
-        } else {
-            (self.travel, self.length)
-        }
-    }
 }

@@ -1,28 +1,63 @@
-//! A brute-force simulation: plain maps, and every task against every unit. It shares only the
-//! maths and the narrow phase with the real one.
+//! The tick as docs/rules.md gives it, by brute force: plain maps, and every task against every
+//! unit. It shares the maths, the narrow phase and the checks of values with the real one. Where
+//! units walk among walls and crowds, which tests/movement judges, it takes their way from there.
 
 mod commands;
+mod contacts;
+mod deliver;
+mod ending;
+mod flight;
 mod geometry;
-mod tick;
+mod motion;
+mod sight;
+mod walls;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use hitlock::{
-    EndReason, ExitReason, Faction, Fx, Pose, Space, Targets, Task, TaskId, Unit, UnitId,
+    Angle, Blockers, Command, EndReason, Faction, Filter, Fx, Pose, Targets, Task, TaskId, Unit,
+    UnitId, Vec2,
 };
+use test_support::handler::Answer;
 
+use self::contacts::{Contact, Path};
 use crate::seen::{Blow, Seen, Touch};
 
-#[derive(Default)]
+pub type Handler = fn(tick: u64, Blow, is_blocker: bool) -> Option<Answer>;
+
+/// A call of the handler, and what it could see.
+#[derive(Debug, PartialEq)]
+pub struct Call {
+    pub blow: Blow,
+    pub is_blocker: bool,
+    /// Where the unit was at that time.
+    pub position: Vec2,
+    pub living: usize,
+    /// For each task that it asked to end, whether that was there.
+    pub could_end: Vec<bool>,
+}
+
 pub struct Naive {
-    pub tolerance: Fx,
-    pub tick: u64,
+    tolerance: Fx,
+    /// `None` accepts without a call.
+    handler: Handler,
+    tick: u64,
+    /// During a step, where they are after the commands.
     pub units: BTreeMap<UnitId, Unit>,
+    motions: BTreeMap<UnitId, Vec2>,
     pub tasks: BTreeMap<TaskId, Running>,
     alliances: BTreeSet<(Faction, Faction)>,
     /// The tick of each last hit. Nothing is forgotten for being old.
-    last_hits: BTreeMap<(Owner, UnitId), u64>,
+    marks: BTreeMap<(Owner, UnitId), u64>,
+    /// The contacts of this tick that have not been delivered, in no order.
+    contacts: Vec<Contact>,
+    /// The tasks that the handler has asked to end.
+    to_end: Vec<TaskId>,
     events: Vec<Seen>,
+    pub calls: Vec<Call>,
+    /// How often each of the rarer rules has applied.
+    pub cases: BTreeMap<&'static str, u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,19 +69,41 @@ enum Owner {
 #[derive(Clone)]
 pub struct Running {
     id: TaskId,
-    task: Task,
-    first_tick: u64,
+    pub task: Rc<Task>,
+    pub first_tick: u64,
     pub hits: u64,
     pub target: Option<UnitId>,
+    lost_position: Option<Vec2>,
     caster: Option<UnitId>,
-    /// The caster's, when the task last stood on it.
+    /// The caster's, when the task last stood on it or lost it.
     faction: Option<Faction>,
+    keeps_faction: bool,
     /// A launched projectile's.
-    pose: Option<Pose>,
-    flown: Fx,
+    pub pose: Option<Pose>,
+    range_left: Option<Fx>,
+    speed: Option<Fx>,
+    steered_heading: Option<Angle>,
+    pub bounces: u32,
+    turned_tick: Option<u64>,
+    /// An aura's units.
     members: BTreeSet<UnitId>,
     /// Members despawned in this tick, with their user values.
     departed: BTreeMap<UnitId, u64>,
+    now: ThisTick,
+}
+
+/// What a task has done in this tick.
+#[derive(Clone, Default)]
+struct ThisTick {
+    /// `None` unless it acts.
+    path: Option<Path>,
+    hits: u32,
+    bounces: u32,
+    /// The units that an aura has marked.
+    marked: BTreeSet<UnitId>,
+    /// The unit and time of a chain's hit.
+    link: Option<(UnitId, Fx)>,
+    is_held: bool,
 }
 
 impl Running {
@@ -58,32 +115,132 @@ impl Running {
         self.task.group().map_or(Owner::Task(self.id), Owner::Group)
     }
 
+    /// Whose marks say whom it may hit.
+    fn tested_owner(&self) -> Owner {
+        if self.task.is_shielding() { Owner::Task(self.id) } else { self.owner() }
+    }
+
+    fn side(&self) -> Option<Faction> {
+        self.task.query().filter().faction().or(self.faction)
+    }
+
     fn is_for_one(&self) -> bool {
         self.task.is_target_only() || self.task.chain().is_some() && self.hits > 0
     }
 
-    fn is_wall(&self, unit: &Unit) -> bool {
-        unit.is_alive()
-            && unit.tags().intersects(self.task.blocked_by())
-            && unit.height().overlaps(self.task.query().filter().height())
+    fn has_stopped(&self) -> bool {
+        self.now.link.is_some() || self.now.is_held
+    }
+
+    fn can_turn_back(&self) -> bool {
+        self.task.returns() && self.turned_tick.is_none()
+    }
+
+    fn turn_back(&mut self, tick: u64) {
+        (self.target, self.lost_position, self.range_left) = (None, None, None);
+        self.turned_tick = Some(tick);
     }
 }
 
 impl Naive {
-    pub fn new(tolerance: Fx) -> Self {
-        Self { tolerance, ..Self::default() }
+    pub fn new(tolerance: Fx, handler: Handler) -> Self {
+        Self {
+            tolerance,
+            handler,
+            tick: 0,
+            units: BTreeMap::new(),
+            motions: BTreeMap::new(),
+            tasks: BTreeMap::new(),
+            alliances: BTreeSet::new(),
+            marks: BTreeMap::new(),
+            contacts: Vec::new(),
+            to_end: Vec::new(),
+            events: Vec::new(),
+            calls: Vec::new(),
+            cases: BTreeMap::new(),
+        }
     }
 
-    fn passes_filter(&self, running: &Running, id: UnitId) -> bool {
-        let (filter, unit) = (running.task.query().filter(), &self.units[&id]);
-        let allied = filter
-            .faction()
-            .or(running.faction)
-            .map(|own| own == unit.faction() || self.alliances.contains(&(own, unit.faction())));
-        let is_caster = running.caster == Some(id);
+    pub fn step(&mut self, commands: &[Command]) -> Vec<Seen> {
+        self.tick += 1;
+        self.calls.clear();
+        let wishes = self.apply(commands);
+        self.find_motions(&wishes);
+        for id in self.task_ids() {
+            if self.tasks[&id].first_tick <= self.tick
+                && let Err(reason) = self.begin(id)
+            {
+                self.end(id, reason, Fx::ZERO, None);
+            }
+        }
+        self.deliver_all();
+        for id in self.task_ids() {
+            if self.tasks.get(&id).is_some_and(|running| running.now.path.is_some()) {
+                self.finish(id);
+            }
+        }
+        self.tasks.values_mut().for_each(|running| running.now = ThisTick::default());
+        self.units = self.units.keys().map(|&id| (id, self.unit_at(id, Fx::ONE))).collect();
+        std::mem::take(&mut self.events)
+    }
+
+    fn begin(&mut self, id: TaskId) -> Result<(), EndReason> {
+        let path = self.stand(id)?;
+        if self.tasks[&id].task.velocity().is_some() {
+            let is_launch = self.tasks[&id].pose.is_none();
+            self.plan_flight(id, path.pose)?;
+            if is_launch {
+                self.find_muzzle_contacts(id, path.arm);
+            }
+        } else {
+            self.running(id).now.path = Some(path);
+        }
+        self.find_contacts(id);
+        Ok(())
+    }
+
+    fn note(&mut self, case: &'static str) {
+        *self.cases.entry(case).or_default() += 1;
+    }
+
+    fn task_ids(&self) -> Vec<TaskId> {
+        self.tasks.keys().copied().collect()
+    }
+
+    fn running(&mut self, id: TaskId) -> &mut Running {
+        self.tasks.get_mut(&id).unwrap()
+    }
+
+    fn age(&self, running: &Running) -> u64 {
+        self.tick - running.first_tick
+    }
+
+    fn position_at(&self, id: UnitId, time: Fx) -> Vec2 {
+        self.units[&id].position() + self.motions[&id] * time
+    }
+
+    fn unit_at(&self, id: UnitId, time: Fx) -> Unit {
+        self.units[&id].clone().at(self.position_at(id, time))
+    }
+
+    fn is_ally(&self, side: Option<Faction>, unit: &Unit) -> bool {
+        side.is_some_and(|own| {
+            own == unit.faction() || self.alliances.contains(&(own, unit.faction()))
+        })
+    }
+
+    fn passes(
+        &self,
+        filter: &Filter,
+        caster: Option<UnitId>,
+        side: Option<Faction>,
+        id: UnitId,
+    ) -> bool {
+        let unit = &self.units[&id];
+        let (is_ally, is_caster) = (self.is_ally(side, unit), caster == Some(id));
         let is_meant = match filter.targets() {
-            None | Some(Targets::Enemies) => allied != Some(true),
-            Some(Targets::Allies) => allied == Some(true) && !is_caster,
+            None | Some(Targets::Enemies) => !is_ally,
+            Some(Targets::Allies) => is_ally && !is_caster,
             Some(Targets::Caster) => is_caster,
             Some(Targets::Others) => !is_caster,
             Some(_) => true,
@@ -93,56 +250,41 @@ impl Naive {
             && (!unit.is_invulnerable() || filter.includes_invulnerable())
             && unit.tags().contains(filter.required_tags())
             && !unit.tags().intersects(filter.excluded_tags())
+            && (filter.any_tags().to_bits() == 0 || unit.tags().intersects(filter.any_tags()))
             && !filter.excluded_units().contains(&id)
             && unit.height().overlaps(filter.height())
     }
 
-    fn may_hit(&self, running: &Running, id: UnitId, tick: u64) -> bool {
-        let is_due =
-            match (self.last_hits.get(&(running.owner(), id)), running.task.interval_ticks()) {
-                (None, _) => true,
-                (Some(_), None) => false,
-                (Some(last), Some(interval)) => tick >= last + interval,
-            };
-        is_due && self.passes_filter(running, id) && !running.is_wall(&self.units[&id])
+    fn passes_filter(&self, running: &Running, id: UnitId) -> bool {
+        self.passes(running.task.query().filter(), running.caster, running.side(), id)
     }
 
-    /// The unit whose pose a task's own is relative to.
-    fn followed(running: &Running) -> Option<UnitId> {
-        running.caster.filter(|_| running.task.query().space() == Space::Caster)
+    fn is_wall(&self, running: &Running, id: UnitId) -> bool {
+        let unit = &self.units[&id];
+        unit.is_alive()
+            && running.caster != Some(id)
+            && unit.tags().intersects(running.task.blocked_by())
+            && unit.height().overlaps(running.task.query().filter().height())
+            && match running.task.blockers() {
+                Blockers::Enemies => !self.is_ally(running.side(), unit),
+                Blockers::Allies => self.is_ally(running.side(), unit),
+                _ => true,
+            }
     }
 
-    fn resolved_pose(&self, running: &Running) -> Pose {
-        let query = running.task.query();
-        let base = Self::followed(running).map_or(Pose::default(), |id| self.units[&id].pose());
-        Pose::new(
-            base.position() + query.offset().rotate(base.facing()),
-            base.facing() + query.rotation(),
-        )
+    fn walls(&self, running: &Running) -> Vec<UnitId> {
+        self.units.keys().copied().filter(|&id| self.is_wall(running, id)).collect()
+    }
+
+    fn is_due(&self, running: &Running, owner: Owner, id: UnitId, tick: u64) -> bool {
+        let Some(&mark) = self.marks.get(&(owner, id)) else { return true };
+        let interval = running.task.interval_ticks().or(running.task.pulse_ticks().map(|_| 1));
+        interval.is_some_and(|interval| tick - mark >= interval)
+            || running.turned_tick.is_some_and(|turned| mark <= turned && turned < tick)
     }
 
     fn blow(&self, running: &Running, unit: UnitId, touch: Option<Touch>) -> Blow {
         let unit = (unit, self.units[&unit].user());
-        Blow { task: running.name(), caster: running.caster, unit, touch }
-    }
-
-    fn report_departed(&mut self, id: TaskId) {
-        let running = self.tasks.get_mut(&id).unwrap();
-        for unit in std::mem::take(&mut running.departed) {
-            self.events.push(Seen::Exit(running.name(), unit, Fx::ZERO, ExitReason::Despawned));
-        }
-    }
-
-    fn end(&mut self, id: TaskId, reason: EndReason, time: Fx, blocker: Option<Blow>) {
-        self.report_departed(id);
-        let running = self.tasks.remove(&id).unwrap();
-        for &member in &running.members {
-            let unit = (member, self.units[&member].user());
-            self.events.push(Seen::Exit(running.name(), unit, time, ExitReason::Ended));
-        }
-        let position = running.pose.map(Pose::position);
-        self.events.push(Seen::End(running.name(), time, reason, position, blocker));
-        let owners: BTreeSet<Owner> = self.tasks.values().map(Running::owner).collect();
-        self.last_hits.retain(|(owner, _), _| owners.contains(owner));
+        Blow { task: running.name(), caster: running.caster, unit, touch, burst: None }
     }
 }

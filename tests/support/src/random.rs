@@ -1,31 +1,35 @@
 //! Seeded matches of random commands. Ids are few, so that they collide and are used again.
 
 use hitlock::{
-    Angle, Decision, Faction, Filter, Fx, Height, Query, Rng, Settings, Shape, Sim, Tags,
-    TargetRadius, Targets, Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Angle, Command, CommandKind, Decision, Faction, Filter, Fx, Height, Query, Rng, Settings,
+    Shape, ShapeKind, Sim, Tags, TargetRadius, Targets, Task, TaskId, Unit, UnitChange, UnitId,
+    Vec2, World, fx, vec2,
 };
 
+use crate::handler::Answer;
+pub use crate::handler::meddle;
 use crate::seen::{Blow, Order};
+use crate::tasks::{Source, any_task};
 
-const UNIT_IDS: i64 = 16;
-const TASK_IDS: i64 = 14;
+pub const UNIT_IDS: u64 = 16;
+pub const TASK_IDS: u64 = 14;
 pub const WALL: Tags = Tags::bit(63);
 
+#[derive(Clone)]
 pub struct Dice {
     rng: Rng,
     centre: Vec2,
     /// Whether numbers are halves and angles right, which makes for ties and exact touches.
     is_coarse: bool,
+    has_tiles: bool,
     pub tolerance: Fx,
+    /// The least of the ids that it gives to units.
+    pub first_unit: u64,
 }
 
-/// A handler with no state, so that it decides alike after a rollback.
+/// A handler of hits alone, with no state, so that it decides alike after a rollback.
 pub fn decide(tick: u64, blow: Blow) -> Decision {
-    match Rng::new(tick << 16 ^ blow.task.0.get() << 8 ^ blow.unit.0.get()).int(0..=9) {
-        0 => Decision::Decline,
-        1 => Decision::Kill,
-        _ => Decision::Accept,
-    }
+    Answer::to(tick, blow.task.0, blow.unit.0).decision
 }
 
 impl Dice {
@@ -36,6 +40,8 @@ impl Dice {
             rng: Rng::new(seed),
             centre: if seed % 3 == 2 { Vec2::new(edge, -edge) } else { Vec2::ZERO },
             is_coarse: seed % 2 == 1,
+            has_tiles: seed % 5 < 2,
+            first_unit: 1,
             tolerance: [Settings::new().tolerance(), Fx::ZERO, fx!(0.25)][(seed / 6 % 3) as usize],
         }
     }
@@ -45,70 +51,101 @@ impl Dice {
     }
 
     pub fn orders(&mut self, tick: u64) -> Vec<Order> {
-        if tick == 1 {
-            return (0..UNIT_IDS).map(|_| Order::Spawn(self.unit_id(), self.unit())).collect();
-        }
-        let mut orders = Vec::new();
-        for _ in 0..self.up_to(9) {
-            let order = self.order();
-            // The same id again within one tick.
-            let again = match order {
-                Order::Despawn(id) => Some(Order::Spawn(id, self.unit())),
-                Order::Stop(id) => Some(Order::Start(id, self.task().into())),
-                Order::MoveTo(id, _) => Some(Order::Teleport(id, self.place())),
-                _ => None,
-            };
-            orders.push(order);
-            orders.extend(again.filter(|_| self.one_in(3)));
-        }
-        orders
+        self.commands(tick).into_iter().map(Order).collect()
     }
 
-    fn order(&mut self) -> Order {
-        match self.up_to(23) {
-            0..=2 => Order::Spawn(self.unit_id(), self.unit()),
-            3 => Order::Despawn(self.unit_id()),
-            4..=8 => Order::Set(self.unit_id(), self.change()),
-            9 | 10 => Order::Teleport(self.unit_id(), self.place()),
-            11..=13 => Order::MoveTo(self.unit_id(), self.place()),
-            14 => Order::Stop(self.task_id()),
-            15 => Order::Ally(self.faction(), self.faction(), self.one_in(3)),
-            _ => Order::Start(self.task_id(), self.task().into()),
+    /// The commands of a tick, of every kind. Some will be refused.
+    pub fn commands(&mut self, tick: u64) -> Vec<Command> {
+        if tick == 1 {
+            let tiles = (UNIT_IDS + 1..).zip(self.tiles());
+            let tiles = tiles.map(|(id, tile)| Command::spawn(UnitId::new(id), tile));
+            let units = (0..2 * UNIT_IDS).map(|_| Command::spawn(self.unit_id(), self.unit()));
+            return units.chain(tiles).collect();
         }
+        let mut commands = Vec::new();
+        for _ in 0..self.up_to(10) {
+            let command = self.command();
+            // The same id again within one tick.
+            let again = self.one_in(3).then(|| match command.kind() {
+                CommandKind::Despawn { id, .. } => Some(Command::spawn(id, self.unit())),
+                CommandKind::Stop { id, .. } => Some(Command::start(id, self.task())),
+                CommandKind::Start { id, task, .. } if task.delay_ticks() > 0 => {
+                    Some(self.steer(id))
+                }
+                CommandKind::MoveTo { id, .. } => Some(self.displace(id)),
+                _ => None,
+            });
+            commands.push(command);
+            commands.extend(again.flatten());
+        }
+        commands
+    }
+
+    /// Two flush rows of walls that meet in a corner, for seams.
+    fn tiles(&self) -> Vec<Unit> {
+        let tile = Unit::new(Shape::rect(vec2!(1, 1)).unwrap()).unwrap().with_tags(WALL);
+        let cells = [(-3, 4), (-1, 4), (1, 4), (3, 4), (3, 2), (3, 0), (3, -2)];
+        let at = |(x, y): (i32, i32)| tile.clone().at(self.centre + Vec2::new(x.into(), y.into()));
+        cells.into_iter().filter(|_| self.has_tiles).map(at).collect()
+    }
+
+    fn command(&mut self) -> Command {
+        let (unit, task) = (self.unit_id(), self.task_id());
+        match self.up_to(27) {
+            0..=2 => Command::spawn(unit, self.unit()),
+            3 => Command::despawn(unit),
+            4..=8 => Command::set(unit, self.change()),
+            9..=13 => self.displace(unit),
+            14 => Command::stop(task),
+            15 => Command::set_allied(self.faction(), self.faction(), self.one_in(3)),
+            16 | 17 => self.steer(task),
+            _ => Command::start(task, self.task()),
+        }
+    }
+
+    fn displace(&mut self, id: UnitId) -> Command {
+        let to = self.place();
+        match self.up_to(7) {
+            0 => Command::set(id, UnitChange::new().at(to)),
+            1 => Command::place(id, to, self.number(0, 1)),
+            2 | 3 => Command::knock_back_to(id, to),
+            _ => Command::move_to(id, to),
+        }
+    }
+
+    fn steer(&mut self, id: TaskId) -> Command {
+        let velocity = if self.one_in(6) { Vec2::ZERO } else { self.vector(4) };
+        let target = self.unit_id();
+        Command::steer(id, self.one_in(2).then_some(velocity), self.one_in(2).then_some(target))
     }
 
     pub fn up_to(&mut self, most: u64) -> u64 {
         self.rng.int(0..=most as i64) as u64
     }
 
-    pub(crate) fn one_in(&mut self, times: u64) -> bool {
+    pub fn one_in(&mut self, times: u64) -> bool {
         self.up_to(times - 1) == 0
     }
 
     /// Applies `change` one time in `times`.
-    pub(crate) fn maybe<T>(
-        &mut self,
-        times: u64,
-        value: T,
-        change: impl FnOnce(T, &mut Self) -> T,
-    ) -> T {
+    fn maybe<T>(&mut self, times: u64, value: T, change: impl FnOnce(T, &mut Self) -> T) -> T {
         if self.one_in(times) { change(value, self) } else { value }
     }
 
-    pub(crate) fn number(&mut self, low: i32, high: i32) -> Fx {
+    fn number(&mut self, low: i32, high: i32) -> Fx {
         let value = self.rng.fx(Fx::from_int(low)..Fx::from_int(high));
         if self.is_coarse { (value + value).round() * fx!(0.5) } else { value }
     }
 
-    pub(crate) fn size(&mut self, most: i32) -> Fx {
+    fn size(&mut self, most: i32) -> Fx {
         self.number(0, most) + fx!(0.5)
     }
 
-    pub(crate) fn vector(&mut self, most: i32) -> Vec2 {
+    fn vector(&mut self, most: i32) -> Vec2 {
         Vec2::new(self.number(-most, most), self.number(-most, most))
     }
 
-    pub(crate) fn place(&mut self) -> Vec2 {
+    pub fn place(&mut self) -> Vec2 {
         self.centre + self.vector(8)
     }
 
@@ -117,12 +154,8 @@ impl Dice {
         Angle::from_degrees(fx!(90) * if self.is_coarse { quarters.floor() } else { quarters })
     }
 
-    pub(crate) fn unit_id(&mut self) -> UnitId {
-        UnitId::new(self.rng.int(1..=UNIT_IDS) as u64)
-    }
-
-    pub(crate) fn task_id(&mut self) -> TaskId {
-        TaskId::new(self.rng.int(1..=TASK_IDS) as u64)
+    fn task_id(&mut self) -> TaskId {
+        TaskId::new(1 + self.up_to(TASK_IDS - 1))
     }
 
     fn faction(&mut self) -> Faction {
@@ -150,7 +183,7 @@ impl Dice {
         .unwrap()
     }
 
-    pub(crate) fn shape(&mut self, most: i32) -> Shape {
+    fn shape(&mut self, most: i32) -> Shape {
         let size = self.size(most);
         match self.up_to(11) {
             0 => Shape::sector(size, fx!(30) * self.size(11)),
@@ -164,6 +197,9 @@ impl Dice {
 
     fn unit(&mut self) -> Unit {
         let unit = Unit::new(self.body()).unwrap().at(self.place()).with_facing(self.angle());
+        let is_round = matches!(unit.shape().kind(), ShapeKind::Circle { .. });
+        let mass = if is_round && self.one_in(3) { self.size(3) } else { Fx::ZERO };
+        let unit = self.maybe(3, unit, |unit, _| unit.with_blocked_by(WALL)).with_mass(mass);
         self.maybe(2, unit, |unit, dice| unit.with_velocity(dice.vector(1)))
             .with_faction(self.faction())
             .with_tags(self.tags())
@@ -173,7 +209,7 @@ impl Dice {
 
     fn change(&mut self) -> UnitChange {
         let change = UnitChange::new();
-        match self.up_to(15) {
+        match self.up_to(19) {
             0 => change.with_shape(self.body()).unwrap(),
             1 | 2 => change.with_facing(self.angle()),
             3 => change.with_velocity(self.vector(2)),
@@ -183,32 +219,29 @@ impl Dice {
             7 => change.with_invulnerable(self.one_in(3)).with_user(self.up_to(999)),
             8 => change.with_alive(false).with_faction(self.faction()),
             9 => change.with_alive(false).with_velocity(Vec2::new(Fx::LIMIT + Fx::ULP, Fx::ZERO)),
+            10 => change.with_mass(self.number(0, 3)),
+            11 => change.with_blocked_by(self.tags()),
             _ => change.with_alive(true),
         }
     }
 
-    pub(crate) fn filter(&mut self) -> Filter {
+    fn filter(&mut self) -> Filter {
         use Targets::{All, Allies, Caster, Enemies, Others};
-        let filter = self.maybe(3, Filter::new(), |filter, dice| {
+        let filter = self.maybe(8, Filter::new(), |_, dice| Filter::enemies_of(dice.faction()));
+        let filter = self.maybe(3, filter, |filter, dice| {
             filter.with_targets([Enemies, Allies, Caster, Others, All][dice.up_to(4) as usize])
         });
-        let filter = self.maybe(8, filter, |it, dice| it.with_faction(dice.faction()));
         let filter = self.maybe(10, filter, |it, _| it.with_required_tags(Tags::bit(0)));
         let filter = self.maybe(10, filter, |it, _| it.with_excluded_tags(Tags::bit(1)));
+        let filter = self.maybe(10, filter, |it, _| it.with_any_tags(Tags::from_bits(3)));
         self.maybe(10, filter, |it, dice| it.with_excluded_units([dice.unit_id(), dice.unit_id()]))
             .with_include_dead(self.one_in(6))
             .with_include_invulnerable(self.one_in(6))
             .with_height(self.height())
     }
 
-    fn posed(&mut self, query: Query) -> Query {
-        let query = match self.up_to(5) {
-            0 => query.at(self.place()),
-            1 => query.cast_by(self.unit_id()).at(self.place()),
-            2 => query.cast_by(self.unit_id()).with_offset(self.vector(2)),
-            _ => query.cast_by(self.unit_id()),
-        };
-        let query = self.maybe(2, query, |query, dice| query.with_rotation(dice.angle()));
+    /// The query with any filter, limit, order and target radius.
+    fn selective(&mut self, query: Query) -> Query {
         let query = self.maybe(4, query, |query, dice| query.with_limit(dice.up_to(3) as u32));
         let query = self.maybe(4, query, |query, _| query.with_order(hitlock::Order::Id));
         let rule = match self.up_to(9) {
@@ -227,46 +260,64 @@ impl Dice {
             1 => Query::sweep(self.shape(2), self.vector(9)).with_moving_targets(self.one_in(2)),
             _ => Query::nearest(self.size(12)),
         };
+        let query = self.selective(query);
         self.posed(query)
     }
 
-    fn task(&mut self) -> Task {
-        let flies = self.one_in(2);
-        let shape = self.shape(if flies { 2 } else { 6 });
-        let task = Task::new(self.posed(Query::overlap(shape))).with_user(self.up_to(999));
-        let task = self.maybe(4, task, |task, dice| task.with_delay_ticks(dice.up_to(3)));
-        let task = self.maybe(2, task, |task, dice| task.with_duration_ticks(dice.up_to(14)));
-        let task = self.maybe(30, task, |task, _| task.with_duration_ticks(Task::FOREVER));
-        let task = self.maybe(4, task, |task, _| task.with_swept(!flies));
-        let task = self.maybe(5, task, |task, dice| {
-            let task = task.with_growth(dice.number(0, 1));
-            dice.maybe(2, task, |task, dice| task.with_max_growth(dice.size(2)))
-        });
-        let is_aura = self.one_in(if flies { 8 } else { 3 });
-        let task = if is_aura { task.with_aura(true) } else { self.with_memory(task) };
-        if flies { self.with_flight(task) } else { task }
+    /// Any task. A few fail their check.
+    pub fn task(&mut self) -> Task {
+        any_task(self)
     }
 
-    fn with_memory(&mut self, task: Task) -> Task {
-        let task = self.maybe(3, task, |task, dice| task.with_interval_ticks(dice.up_to(4)));
-        // Groups and tasks have the same numbers, and must not share memory for that.
-        let task = self.maybe(3, task, |task, dice| task.with_group(1 + dice.up_to(2)));
-        self.maybe(4, task, |task, dice| task.with_max_hits(1 + dice.up_to(3) as u32))
+    /// The next task that passes its check and is wanted.
+    pub fn task_with(&mut self, is_wanted: impl Fn(&Task) -> bool) -> Task {
+        let mut tasks = (0..100_000).map(|_| self.task());
+        tasks.find(|task| task.check().is_ok() && is_wanted(task)).expect("no task is like that")
+    }
+}
+
+impl Source for Dice {
+    fn choice(&mut self, count: u8) -> u8 {
+        self.up_to(u64::from(count) - 1) as u8
     }
 
-    fn with_flight(&mut self, task: Task) -> Task {
-        let forward = Vec2::new(self.number(0, 6), Fx::ZERO);
-        let task = task.with_velocity(self.maybe(3, forward, |_, dice| dice.vector(4)));
-        let task = if self.one_in(5) { task } else { task.with_range(self.number(0, 30)) };
-        let task = self.maybe(3, task, |task, _| task.with_blocked_by(WALL | Tags::bit(5)));
-        let task = self.maybe(3, task, |task, dice| {
-            task.with_homing(dice.unit_id()).with_target_only(dice.one_in(2))
-        });
-        let task =
-            self.maybe(3, task, |task, dice| task.with_chain(dice.up_to(4) as u32, dice.size(9)));
-        if task.homing().is_none() && task.chain().is_none() {
-            return task;
-        }
-        self.maybe(3, task, |task, dice| task.with_turn_rate(fx!(15) * dice.number(0, 6)))
+    fn count(&mut self, most: u64) -> u64 {
+        self.up_to(most)
+    }
+
+    fn length(&mut self, most: i32) -> Fx {
+        self.number(0, most)
+    }
+
+    fn degrees(&mut self, most: i32) -> Fx {
+        fx!(15) * self.number(0, most / 15)
+    }
+
+    fn velocity(&mut self) -> Vec2 {
+        if self.one_in(3) { self.vector(4) } else { Vec2::new(self.number(0, 6), Fx::ZERO) }
+    }
+
+    fn unit_id(&mut self) -> UnitId {
+        UnitId::new(self.first_unit + self.up_to(UNIT_IDS - 1))
+    }
+
+    fn wall_tags(&mut self) -> Tags {
+        WALL | Tags::bit(5)
+    }
+
+    fn overlap(&mut self, size: i32) -> Query {
+        let query = Query::overlap(self.shape(size));
+        self.selective(query)
+    }
+
+    fn posed(&mut self, query: Query) -> Query {
+        let query = match self.up_to(5) {
+            0 => query.at(self.place()),
+            1 => query.cast_by(self.unit_id()).at(self.place()),
+            2 | 3 => query.cast_by(self.unit_id()).with_offset(self.vector(2)),
+            _ => query.cast_by(self.unit_id()),
+        };
+        let query = self.maybe(5, query, |query, dice| query.aimed_at(dice.place()));
+        self.maybe(2, query, |query, dice| query.with_rotation(dice.angle()))
     }
 }

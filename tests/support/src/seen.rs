@@ -1,35 +1,15 @@
-//! Commands and events as plain data, which the model can read and build.
+//! Events as plain data, which the model can build.
 
 use hitlock::{
-    Command, Contact, EndReason, Event, ExitReason, Faction, Fx, Refusal, Strike, Task, TaskId,
-    Unit, UnitChange, UnitId, Vec2,
+    Bump, Command, Contact, EndReason, Event, ExitReason, Fx, Refusal, Strike, TaskId, UnitId, Vec2,
 };
 
 #[derive(Clone, Debug)]
-pub enum Order {
-    Spawn(UnitId, Unit),
-    Despawn(UnitId),
-    /// Any change but of the position.
-    Set(UnitId, UnitChange),
-    Teleport(UnitId, Vec2),
-    MoveTo(UnitId, Vec2),
-    Start(TaskId, Box<Task>),
-    Stop(TaskId),
-    Ally(Faction, Faction, bool),
-}
+pub struct Order(pub Command);
 
 impl Order {
     pub fn command(&self) -> Command {
-        match self.clone() {
-            Self::Spawn(id, unit) => Command::spawn(id, unit),
-            Self::Despawn(id) => Command::despawn(id),
-            Self::Set(id, change) => Command::set(id, change),
-            Self::Teleport(id, to) => Command::set(id, UnitChange::new().at(to)),
-            Self::MoveTo(id, to) => Command::move_to(id, to),
-            Self::Start(id, task) => Command::start(id, *task),
-            Self::Stop(id) => Command::stop(id),
-            Self::Ally(a, b, allied) => Command::set_allied(a, b, allied),
-        }
+        self.0.clone()
     }
 }
 
@@ -53,6 +33,8 @@ pub struct Blow {
     pub caster: Option<UnitId>,
     pub unit: (UnitId, u64),
     pub touch: Option<Touch>,
+    /// The time and the edge distance of a burst's hit.
+    pub burst: Option<(Fx, Fx)>,
 }
 
 impl From<Strike> for Blow {
@@ -62,6 +44,7 @@ impl From<Strike> for Blow {
             caster: strike.caster(),
             unit: (strike.unit(), strike.unit_user()),
             touch: strike.contact().map(Touch::from),
+            burst: strike.edge_distance().map(|distance| (strike.time(), distance)),
         }
     }
 }
@@ -73,6 +56,8 @@ pub enum Seen {
     Exit((TaskId, u64), (UnitId, u64), Fx, ExitReason),
     End((TaskId, u64), Fx, EndReason, Option<Vec2>, Option<Blow>),
     Refused(usize, Refusal),
+    Bounce(Blow),
+    Bump(Bump),
 }
 
 impl From<&Event> for Seen {
@@ -87,6 +72,8 @@ impl From<&Event> for Seen {
                 Self::End((task, task_user), time, reason, position, blocker.map(Blow::from))
             }
             Event::Refused { command, reason, .. } => Self::Refused(command, reason),
+            Event::Bounce(strike) => Self::Bounce(strike.into()),
+            Event::Bump(bump) => Self::Bump(bump),
             _ => panic!("the model does not know {event:?}"),
         }
     }

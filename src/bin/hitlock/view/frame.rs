@@ -24,7 +24,6 @@ pub struct Frame {
     /// The subject's keys, be it a query or a task.
     query: Option<Value>,
     detail: Option<Card>,
-    rules: u32,
     tolerance: String,
     /// The key that puts a unit where the picture is to show it.
     position_key: &'static str,
@@ -66,7 +65,6 @@ impl Frame {
             picture: shelf.picture(view, &shown),
             query,
             detail,
-            rules: settings.rules().get(),
             tolerance: settings.tolerance().to_string(),
             position_key: if shown.look.is_at_end() { END_POSITION } else { "position" },
             expectation: entry.and_then(|entry| card::expectation(&shown, entry)),

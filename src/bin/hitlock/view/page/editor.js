@@ -74,15 +74,6 @@ const UNIT = [
   ["invulnerable", "Invulnerable", "flag"],
 ];
 
-const OF_RULES_2 = [
-  "Any of tags",
-  "Hidden by",
-  "Stopped by",
-  "Mass",
-  "Bounces",
-  "Spin",
-  "Least depth",
-];
 const NO_SWEEP = { sweep: null, moving_targets: null, skip_separating: null };
 
 /**
@@ -218,12 +209,9 @@ export function attachEditor(session) {
   element("add-query").addEventListener("click", () => addQuery(session));
   session.listeners.push(() => {
     const editor = new Editor(session);
-    const { query, detail, subject, rules } = session.frame;
+    const { query, detail, subject } = session.frame;
     /** @type {(id: string, owner: string, fields: Field[]) => void} */
-    const show = (id, owner, fields) => {
-      const offered = fields.filter(({ label }) => rules > 1 || !OF_RULES_2.includes(label));
-      showFields(element(id), owner, offered);
-    };
+    const show = (id, owner, fields) => showFields(element(id), owner, fields);
     const ofUnit = detail?.table ? unitFields(editor, detail.id, detail.table) : [];
     show("unit-fields", `${editor.key} ${detail?.id}`, ofUnit);
     const owner = `${editor.key} ${subject?.task} ${subject?.place}`;

@@ -129,7 +129,6 @@
  * @property {Subject | null} subject
  * @property {Table | null} query The keys of the subject, be it a query or a task.
  * @property {"position" | "end_position"} position_key Where in the tick the units are shown.
- * @property {number} rules
  * @property {boolean} stale Whether the file has changed since it was read.
  * @property {string} tolerance
  * @property {string | null} expectation

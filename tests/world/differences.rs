@@ -1,4 +1,4 @@
-//! The contacts that rules 2 correct, and that rules 1 keep.
+//! Each named difference of contacts: what the default rules do, beside what rules 1 still do.
 
 use std::cell::Cell;
 
@@ -35,12 +35,12 @@ fn small_steps_creep_into_a_wall_only_under_rules_1() {
             })
             .count()
     };
-    assert_eq!([Rules::V1, Rules::V2].map(steps), [100, 1]);
+    assert_eq!([Rules::V1, Rules::LATEST].map(steps), [100, 1]);
 }
 
 #[test]
 fn a_dash_may_leave_or_slide_but_not_pass_through() {
-    let is_stopped = |from, motion| contact(Rules::V2, &wall(), &dash(from, motion)).is_some();
+    let is_stopped = |from, motion| contact(Rules::LATEST, &wall(), &dash(from, motion)).is_some();
     for from in [Vec2::ZERO, vec2!(0.2, 0)] {
         assert!(!is_stopped(from, vec2!(-1, 3)) && !is_stopped(from, vec2!(0, 3)));
         assert!(!is_stopped(from, Vec2::ZERO) && is_stopped(from, vec2!(50, 0)));
@@ -65,7 +65,7 @@ fn faces_with_level_corners_touch_in_the_middle_of_what_they_share() {
             let unit = Unit::new(body.clone()).unwrap().at(at.rotate(quarter)).with_facing(quarter);
             let query = Query::sweep(shape.clone(), vec2!(1, 0)).with_rotation(quarter);
             let [old, new] =
-                [Rules::V1, Rules::V2].map(|rules| contact(rules, &unit, &query).unwrap());
+                [Rules::V1, Rules::LATEST].map(|rules| contact(rules, &unit, &query).unwrap());
             assert_eq!(new.point(), Vec2::new(at.x - fx!(1), middle).rotate(quarter));
             assert_ne!(old.point(), new.point());
         }
@@ -78,7 +78,7 @@ fn nothing_but_that_point_differs() {
     cases(1500, |dice| {
         let unit = Unit::new(dice.body(33)).unwrap().at(dice.vector(33)).with_facing(dice.angle());
         let query = Query::sweep(dice.shape(33), dice.vector(34)).with_rotation(dice.angle());
-        let [old, new] = [Rules::V1, Rules::V2].map(|rules| contact(rules, &unit, &query));
+        let [old, new] = [Rules::V1, Rules::LATEST].map(|rules| contact(rules, &unit, &query));
         let parts = |contact: Contact| (contact.time(), contact.normal());
         assert_eq!(old.map(parts), new.map(parts));
         let Some((old, new)) = old.zip(new) else { return };

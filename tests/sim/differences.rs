@@ -1,11 +1,15 @@
-//! What rules 2 correct in the tick, each beside what rules 1 still do.
+//! Each named difference of the tick: what the default rules do, beside what rules 1 still do.
 
 use hitlock::{
-    Angle, Command, Event, Faction, Filter, Fx, Query, Rng, Rules, Settings, Shape, Space, Task,
-    Unit, UnitId, Vec2, fx, vec2,
+    Angle, Command, Event, Faction, Filter, Fx, Query, Rng, Rules, Settings, Shape, Sim, Space,
+    Task, Unit, UnitId, Vec2, fx, vec2,
 };
 
 use crate::arena::*;
+
+fn arena_1(units: impl IntoIterator<Item = Unit>) -> Sim {
+    arena_of(Settings::new().with_rules(Rules::V1).with_tolerance(Fx::ZERO), units)
+}
 
 fn by(caster: u64, task: Task) -> Task {
     task.cast_by(UnitId::new(caster))
@@ -23,11 +27,11 @@ fn a_shot_loses_a_target_that_its_filter_rejects() {
     for change in changes {
         let commands = [start(1, locked.clone().with_query(hidden.clone())), change];
         let units = || [Unit::point(), foe(9, 0)];
-        assert_eq!(play(&mut arena_2(units()), &commands), ["1: end t1 target_lost at 0 (0, 0)"]);
-        assert!(play(&mut arena(units()), &commands)[0].starts_with("6: end t1 range"));
+        assert_eq!(play(&mut arena(units()), &commands), ["1: end t1 target_lost at 0 (0, 0)"]);
+        assert!(play(&mut arena_1(units()), &commands)[0].starts_with("6: end t1 range"));
     }
     // Any other homing shot may steer by a unit that it cannot hit.
-    let mut sim = arena_2([Unit::point(), foe(0, 9).with_invulnerable(true)]);
+    let mut sim = arena([Unit::point(), foe(0, 9).with_invulnerable(true)]);
     let guided = by(1, shot(2, 4).with_homing(2.into()));
     assert_eq!(play(&mut sim, &[start(1, guided)]), ["2: end t1 range (0, 4)"]);
 }
@@ -36,7 +40,7 @@ fn a_shot_loses_a_target_that_its_filter_rejects() {
 fn a_chain_takes_another_target_at_no_cost() {
     for loss in [set(2, |unit| unit.with_alive(false)), Command::despawn(2.into())] {
         let units = || [foe(3, 0), foe(9, 0), foe(4, 8), foe(20, 0)];
-        let mut logs = [arena(units()), arena_2(units())].map(|mut sim| {
+        let mut logs = [arena_1(units()), arena(units())].map(|mut sim| {
             step(&mut sim, &[start(1, shot(2, 99).with_chain(1, fx!(8)))]);
             step(&mut sim, &[]);
             play(&mut sim, std::slice::from_ref(&loss))
@@ -56,7 +60,7 @@ fn a_shot_that_turns_slowly_hits_every_still_target() {
         let at = if rng.chance(fx!(0.5)) { Vec2::new(at.x.round(), at.y.round()) } else { at };
         let range = speed * (30 + 1080 / rate);
         let task = shot(speed, range).with_homing(1.into()).with_turn_rate(rate.into());
-        let [old, new] = [Rules::V1, Rules::V2].map(|rules| {
+        let [old, new] = [Rules::V1, Rules::LATEST].map(|rules| {
             let mut sim = arena_of(Settings::new().with_rules(rules), [Unit::point().at(at)]);
             matches!(events_of(&mut sim, task.clone().with_target_only(true))[0].1, Event::Hit(_))
         });
@@ -70,9 +74,9 @@ fn a_shot_that_turns_slowly_hits_every_still_target() {
 fn a_caster_never_blocks_its_own_shot() {
     let units = || [wall(Vec2::ZERO, point(1, 1)), foe(4, 0)];
     let commands = [start(1, by(1, shot(4, 4).with_blocked_by(WALL)))];
-    assert_eq!(play(&mut arena(units()), &commands), ["1: end t1 u1 blocked at 0 (0, 0)"]);
+    assert_eq!(play(&mut arena_1(units()), &commands), ["1: end t1 u1 blocked at 0 (0, 0)"]);
     assert_eq!(
-        play(&mut arena_2(units()), &commands),
+        play(&mut arena(units()), &commands),
         ["1: hit t1 u2 at 0.75", "1: end t1 range (4, 0)"]
     );
 }
@@ -91,9 +95,9 @@ fn a_wall_that_a_shot_starts_on_blocks_only_if_it_moves_in() {
         ] {
             let task = ball.clone().with_velocity(velocity);
             let reason = |mut sim| events_of(&mut sim, task.clone())[0].1.reason();
-            assert_eq!(reason(arena(tiles())), Some("blocked"));
+            assert_eq!(reason(arena_1(tiles())), Some("blocked"));
             assert_eq!(
-                reason(arena_2(tiles())),
+                reason(arena(tiles())),
                 Some(if passes { "range" } else { "blocked" }),
                 "{velocity}"
             );
@@ -109,7 +113,7 @@ fn a_shot_from_inside_a_wall_or_its_seam_is_blocked() {
     {
         let task = shot(9, 9).with_blocked_by(WALL);
         let task = task.clone().with_query(task.query().clone().at(point(x, y)));
-        let log = events_of(&mut arena_2(tiles()), task);
+        let log = events_of(&mut arena(tiles()), task);
         assert_eq!(log[0].1.reason() == Some("blocked"), is_blocked, "from ({x}, {y})");
     }
 }
@@ -122,10 +126,10 @@ fn a_wall_between_the_caster_and_the_muzzle_blocks() {
     let task = by(1, shot(1, 1).with_blocked_by(WALL));
     let query = task.query().clone().with_offset(point(2, 0));
     let commands = [start(1, task.clone().with_query(query.clone()))];
-    assert_eq!(play(&mut arena(units()), &commands)[0], "1: hit t1 u3 at 0");
-    assert_eq!(play(&mut arena_2(units()), &commands), ["1: end t1 u2 blocked at 0 (1, 0)"]);
+    assert_eq!(play(&mut arena_1(units()), &commands)[0], "1: hit t1 u3 at 0");
+    assert_eq!(play(&mut arena(units()), &commands), ["1: end t1 u2 blocked at 0 (1, 0)"]);
     let anywhere = [start(1, task.with_query(query.with_space(Space::World)))];
-    assert_eq!(play(&mut arena_2(units()), &anywhere)[0], "1: hit t1 u3 at 0");
+    assert_eq!(play(&mut arena(units()), &anywhere)[0], "1: hit t1 u3 at 0");
 }
 
 #[test]
@@ -135,11 +139,13 @@ fn a_swept_task_covers_the_ground_that_it_grows_over() {
     for (shape, distance) in shapes.iter().flat_map(|shape| (2..40).map(move |x| (shape, x))) {
         let task = Task::new(Query::overlap(shape.clone())).with_swept(true).with_growth(fx!(20));
         let unit = Unit::point().at(point(0, distance));
-        let (tick, hit) = &events_of(&mut arena_2([unit]), task.with_duration_ticks(3))[0];
+        let (tick, hit) = &events_of(&mut arena([unit]), task.with_duration_ticks(3))[0];
         let reached = 1.0 + 20.0 * (*tick as f64 - 2.0 + hit.time().to_f64());
         assert!(matches!(hit, Event::Hit(_)), "{shape:?} jumped over {distance}");
         assert!((0.0..=20.0 / 4096.0).contains(&(f64::from(distance) - reached)), "{reached}");
     }
+    let nova = Task::new(circle(1)).with_swept(true).with_growth(fx!(8)).with_duration_ticks(2);
+    assert_eq!(play(&mut arena_1([foe(6, 0)]), &[start(1, nova)])[0], "2: hit t1 u1 at 0");
 }
 
 #[test]
@@ -158,38 +164,11 @@ fn a_task_in_world_space_outlives_its_caster() {
         // The id goes to an enemy, which is not the caster.
         let commands =
             [start(1, task), Command::despawn(1.into()), Command::spawn(1.into(), foe(99, 0))];
-        assert_eq!(play(&mut arena(units()), &commands), ["3: end t1 caster_missing at 0"]);
-        let log = play(&mut arena_2(units()), &commands);
+        assert_eq!(play(&mut arena_1(units()), &commands), ["3: end t1 caster_missing at 0"]);
+        let log = play(&mut arena(units()), &commands);
         assert!(log.len() == 2 && log[0].starts_with("3: hit t1 u2"), "{log:?}");
     }
     let aura = by(1, Task::new(circle(2)).with_delay_ticks(1));
-    let log = play(&mut arena_2(units()), &[start(1, aura), Command::despawn(1.into())]);
+    let log = play(&mut arena(units()), &[start(1, aura), Command::despawn(1.into())]);
     assert_eq!(log, ["2: end t1 caster_missing at 0"]);
-}
-
-#[test]
-fn rules_1_refuse_all_that_is_new_and_say_why() {
-    let plain = Task::new(circle(1));
-    let commands = [
-        ("spin", start(1, plain.clone().with_spin(Fx::ONE))),
-        ("occluded_by", start(1, Task::new(circle(1).with_occluded_by(WALL)))),
-        ("any_tags", start(1, Task::new(circle(1).with_filter(Filter::new().with_any_tags(WALL))))),
-        ("aim", start(1, plain.aimed_at(Vec2::X))),
-        ("mass", set(1, |unit| unit.with_mass(Fx::ZERO))),
-        ("blocked_by", Command::spawn(2.into(), Unit::point().with_blocked_by(WALL))),
-        ("slide", Command::knock_back(1.into(), Vec2::X)),
-        ("place", Command::place(1.into(), Vec2::X, Fx::ONE)),
-        ("steer", Command::steer(1.into(), Some(Vec2::X), None)),
-    ];
-    for (key, command) in commands {
-        let ([mut sim, mut idle], mut events) = ([(); 2].map(|()| arena([foe(0, 0)])), Vec::new());
-        sim.step(&[command], &mut events);
-        let said = format!("command 0 was refused: {key}: it needs rules 2: name them");
-        assert!(events.len() == 1 && events[0].to_string().starts_with(&said), "{events:?}");
-        idle.step(&[], &mut events);
-        assert_eq!(sim.checksum(), idle.checksum());
-    }
-    let mut sim = arena([]);
-    let refused = sim.step_with_context(&[], &mut Vec::new(), |context| context.dodge());
-    assert_eq!((refused.unwrap_err().code(), sim.tick()), (12, 0));
 }
