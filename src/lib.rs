@@ -59,6 +59,8 @@ pub mod scene;
 mod serde;
 mod shape;
 mod sim;
+#[doc(hidden)]
+pub mod text;
 mod words;
 mod world;
 

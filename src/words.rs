@@ -4,8 +4,11 @@
 pub(crate) trait Word: Copy + 'static {
     /// Each variant's number and word.
     const WORDS: &'static [(u8, &'static str)];
+    /// The words alone.
+    const NAMES: &'static [&'static str];
 
     fn of_code(code: u8) -> Option<Self>;
+    fn word(self) -> &'static str;
 }
 
 /// Declares an enum that prints as, and parses from, the words of scene files and JSON output.
@@ -50,9 +53,14 @@ macro_rules! words {
 
         impl $crate::words::Word for $name {
             const WORDS: &'static [(u8, &'static str)] = &[$(($code, $word)),*];
+            const NAMES: &'static [&'static str] = &[$($word),*];
 
             fn of_code(code: u8) -> Option<Self> {
                 Self::from_code(code)
+            }
+
+            fn word(self) -> &'static str {
+                self.as_str()
             }
         }
 

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "math", "id", "error", "words", "rules", "shape", "narrow", "broad", "world", "fields",
-    "movement", "game", "sim", "serde", "replay", "scene", "debug",
+    "movement", "game", "sim", "text", "serde", "replay", "scene", "debug",
 ];
 
 /// The text of each file, by its path under `src`.

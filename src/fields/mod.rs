@@ -1,5 +1,5 @@
-//! One table of fields for each record. The checksum, the wire, the dump, serde and scene files
-//! all walk these tables, so a field that is listed here reaches every one of them.
+//! One table of fields for each record. The checksum, the wire and [text](crate::text) all walk
+//! these tables, so a field that is listed here reaches every format.
 //!
 //! A row's position in its table is its number in stored data: add rows at the end, and move none.
 
@@ -13,7 +13,6 @@ use crate::world::Rules;
 
 /// One row of a table.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "debug"), allow(dead_code))] // each format reads only some columns
 pub(crate) struct Field<R> {
     /// As scene files spell it.
     pub(crate) key: &'static str,
@@ -22,6 +21,8 @@ pub(crate) struct Field<R> {
     pub(crate) kind: Kind,
     /// Whether it can be unset. Otherwise its default is zero, false, empty or any height.
     pub(crate) is_optional: bool,
+    /// Those that it can be, if it is a word.
+    pub(crate) words: &'static [&'static str],
     /// Its value, unless it is unset.
     pub(crate) value: fn(&R) -> Option<Value>,
     /// Whether it is unset, or at its default.
@@ -55,9 +56,9 @@ pub(crate) trait Record: Sized + 'static {
     }
 }
 
-/// The kind of the field that a closure picks, and whether it is optional.
-pub(crate) const fn kind_of<R, T: Typed>(_: fn(&R) -> &T) -> (Kind, bool) {
-    (T::KIND, T::IS_OPTIONAL)
+/// The kind of the field that a closure picks, whether it is optional, and its words.
+pub(crate) const fn kind_of<R, T: Typed>(_: fn(&R) -> &T) -> (Kind, bool, &'static [&'static str]) {
+    (T::KIND, T::IS_OPTIONAL, T::WORDS)
 }
 
 /// Gives a struct its table, from rows of `field = "key" since RULES;`. Every other field of the
@@ -74,6 +75,7 @@ macro_rules! table {
                 since: $crate::world::Rules::$rules,
                 kind: $crate::fields::kind_of(|record: &Self| &record.$field).0,
                 is_optional: $crate::fields::kind_of(|record: &Self| &record.$field).1,
+                words: $crate::fields::kind_of(|record: &Self| &record.$field).2,
                 value: |record| $crate::fields::Typed::to_value(&record.$field),
                 is_default: |record| $crate::fields::Typed::is_default(&record.$field),
                 set: |record, value| {

@@ -62,6 +62,7 @@ pub(crate) enum Value {
 pub(crate) trait Typed: Sized {
     const KIND: Kind;
     const IS_OPTIONAL: bool = false;
+    const WORDS: &[&str] = &[];
 
     fn to_value(&self) -> Option<Value>;
     fn from_value(key: &'static str, value: Value) -> Result<Self, Error>;
@@ -79,6 +80,7 @@ pub(crate) const fn unsuited(key: &'static str) -> Error {
 impl<T: Typed> Typed for Option<T> {
     const KIND: Kind = T::KIND;
     const IS_OPTIONAL: bool = true;
+    const WORDS: &[&str] = T::WORDS;
 
     fn to_value(&self) -> Option<Value> {
         self.as_ref()?.to_value()
@@ -136,6 +138,7 @@ macro_rules! typed_words {
     ($($type:ty),*) => {$(
         impl $crate::fields::Typed for $type {
             const KIND: $crate::fields::Kind = $crate::fields::Kind::Word(<Self as $crate::words::Word>::WORDS);
+            const WORDS: &[&str] = <Self as $crate::words::Word>::NAMES;
 
             fn to_value(&self) -> Option<$crate::fields::Value> {
                 Some($crate::fields::Value::Word(self.code()))

@@ -7,9 +7,8 @@ use super::names::TagNames;
 use super::state::id_at;
 use super::{Scene, SceneError, SceneQuery, SceneTask};
 use crate::error::{check_count, check_size, check_vector, require};
-use crate::fields::Record;
 use crate::sim::Action;
-use crate::{Command, Error, Query, Rules, Tags, TaskId, Unit, UnitId, Vec2, World};
+use crate::{Command, Error, Query, Tags, TaskId, Unit, UnitId, Vec2, World};
 
 impl Scene {
     /// Sets the game's own version of its content.
@@ -30,22 +29,15 @@ impl Scene {
     /// Replaces the world at tick 0. A unit that goes takes its `expect` with it.
     ///
     /// # Errors
-    /// If that would leave a query or a task without its caster, or if the scene needs later rules.
+    /// If that would leave a query or a task without its caster.
     pub fn set_world(&mut self, world: World) -> Result<(), SceneError> {
         let exists = |id| world.contains(id) || self.spawned.contains(&id);
-        let rules = world.settings().rules();
         for entry in self.queries() {
             check_caster(entry.query(), |id| world.contains(id))?;
-            check_rules(entry.query().newer_than(rules), rules)?;
         }
         for (_, entry) in self.tasks() {
             check_caster(entry.task().query(), exists)?;
-            check_rules(entry.task().needs_rules_2(), rules)?;
         }
-        for (_, command) in &self.commands {
-            check_rules(command.needs_rules_2(), rules)?;
-        }
-        check_rules(self.unit_expects.keys().any(|&id| exists(id)).then_some("expect"), rules)?;
         self.unit_expects.retain(|&id, _| exists(id));
         self.world = world;
         Ok(())
@@ -59,7 +51,7 @@ impl Scene {
     /// Sets where a unit should stand after the last tick, or with `None` leaves that unchecked.
     ///
     /// # Errors
-    /// Under rules 1, if the position is out of range, or if the unit is neither in the world nor
+    /// If the position is out of range, or if the unit is neither in the world nor
     /// spawned by a command that has been added.
     pub fn set_unit_expect(
         &mut self,
@@ -87,7 +79,7 @@ impl Scene {
             "tags",
             "another tag has this name",
         )?;
-        names.0[bit] = name.into();
+        names.0[bit] = name.trim().into();
         self.tag_names = names;
         Ok(())
     }
@@ -95,7 +87,7 @@ impl Scene {
     /// Adds a query, or replaces the one of its name.
     ///
     /// # Errors
-    /// If the query fails [its check](Query::check), needs later rules, or has a caster that is
+    /// If the query fails [its check](Query::check) or has a caster that is
     /// not in the world.
     pub fn insert_query(&mut self, query: SceneQuery) -> Result<(), SceneError> {
         Ok(self.put_query(query)?)
@@ -104,7 +96,7 @@ impl Scene {
     /// Adds a task, or replaces the one of its name. Gives its id.
     ///
     /// # Errors
-    /// If the task fails [its check](crate::Task::check), needs later rules, starts at 0 or past
+    /// If the task fails [its check](crate::Task::check), starts at 0 or past
     /// the limit, or has a caster that is neither in the world nor spawned by a command that has
     /// been added.
     pub fn insert_task(&mut self, task: SceneTask) -> Result<TaskId, SceneError> {
@@ -115,7 +107,7 @@ impl Scene {
     /// Adds a command after the others of its tick.
     ///
     /// # Errors
-    /// If the tick is 0 or past the limit, if a value is out of range, if it needs later rules, if
+    /// If the tick is 0 or past the limit, if a value is out of range, if
     /// it stops or steers a task that the scene does not have, or if it starts one: use
     /// [`insert_task`](Self::insert_task) for that.
     pub fn push_command(&mut self, tick: u64, command: Command) -> Result<(), SceneError> {
@@ -126,17 +118,12 @@ impl Scene {
         Ok(self.put_command(tick, command)?)
     }
 
-    fn rules(&self) -> Rules {
-        self.world.settings().rules()
-    }
-
     /// Whether a unit is in the world, or is spawned later.
     pub(super) fn ever_has(&self, id: UnitId) -> bool {
         self.world.contains(id) || self.spawned.contains(&id)
     }
 
     pub(super) fn put_unit_expect(&mut self, id: UnitId, position: Vec2) -> Result<(), Error> {
-        self.rules().allow("expect")?;
         check_vector("expect", position)?;
         if !self.ever_has(id) {
             return Err(Error::UnknownUnit { id });
@@ -146,7 +133,6 @@ impl Scene {
     }
 
     pub(super) fn put_query(&mut self, entry: SceneQuery) -> Result<(), Error> {
-        check_rules(entry.query().newer_than(self.rules()), self.rules())?;
         entry.query().check()?;
         check_caster(entry.query(), |id| self.world.contains(id))?;
         self.queries.insert(entry.name().into(), entry);
@@ -154,7 +140,6 @@ impl Scene {
     }
 
     pub(super) fn put_task(&mut self, entry: SceneTask) -> Result<TaskId, Error> {
-        check_rules(entry.task().needs_rules_2(), self.rules())?;
         entry.task().check()?;
         check_caster(entry.task().query(), |id| self.ever_has(id))?;
         self.schedule.take();
@@ -164,7 +149,7 @@ impl Scene {
     pub(super) fn put_command(&mut self, tick: u64, command: Command) -> Result<(), Error> {
         let is_start = matches!(command.0, Action::Start(..));
         require(!is_start, "command", "add a task with insert_task")?;
-        check_command(&command, self.rules())?;
+        check_command(&command)?;
         if let Action::Spawn(id, _) = command.0 {
             self.spawned.insert(id);
         }
@@ -186,17 +171,11 @@ fn check_caster(query: &Query, exists: impl Fn(UnitId) -> bool) -> Result<(), Er
     query.caster().filter(|&id| !exists(id)).map_or(Ok(()), |id| Err(Error::MissingCaster { id }))
 }
 
-/// `key` is one that is in use and that rules 1 lack, if there is any.
-fn check_rules(key: Option<&'static str>, rules: Rules) -> Result<(), Error> {
-    key.map_or(Ok(()), |key| rules.allow(key))
-}
-
 /// Only the values: whether an id is in use is for the simulation to say.
-pub(super) fn check_command(command: &Command, rules: Rules) -> Result<(), Error> {
-    check_rules(command.needs_rules_2(), rules)?;
+pub(super) fn check_command(command: &Command) -> Result<(), Error> {
     match command.0 {
-        Action::Spawn(_, ref unit) => unit.check(rules),
-        Action::Set(_, ref change) => change.applied_to(Unit::point()).check(rules),
+        Action::Spawn(_, ref unit) => unit.check_values(),
+        Action::Set(_, ref change) => change.applied_to(Unit::point()).check_values(),
         Action::MoveTo(_, position) | Action::KnockBack(_, position) => {
             check_vector("position", position)
         }

@@ -7,7 +7,6 @@
 //!
 //! let scene = Scene::parse(
 //!     r#"
-//!     rules = 2
 //!     ticks = 5
 //!     unit = [{ id = 1, position = [9.5, 0], radius = 0.25 }]
 //!     task = [{ name = "bolt", shape = { kind = "point" }, velocity = [3, 0], range = 10 }]

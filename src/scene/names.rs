@@ -5,15 +5,16 @@ use std::format;
 use std::prelude::rust_2024::*;
 
 use crate::Tags;
+use crate::text::is_same_tag;
 
 /// Entries in the order of their insertion, with distinct names.
 #[derive(Clone, Debug)]
-pub(super) struct Named<T> {
+pub(super) struct NamedList<T> {
     pub(super) entries: Vec<T>,
     places: BTreeMap<String, usize>,
 }
 
-impl<T> Named<T> {
+impl<T> NamedList<T> {
     pub(super) const fn new() -> Self {
         Self { entries: Vec::new(), places: BTreeMap::new() }
     }
@@ -41,7 +42,8 @@ pub(super) fn free_name(base: String, is_taken: impl Fn(&str) -> bool) -> String
     (2_u64..).map(|count| format!("{base}-{count}")).find(|name| !is_taken(name)).unwrap_or(base)
 }
 
-/// A name for each tag up to the highest that has one. They differ by more than letter case.
+/// A name for each tag up to the highest that has one. They differ by more than letter case
+/// and the spaces around them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct TagNames(pub(super) Vec<String>);
 
@@ -49,14 +51,14 @@ impl TagNames {
     pub(super) const MAX: usize = 64;
 
     pub(super) fn bit(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|other| other.eq_ignore_ascii_case(name))
+        self.0.iter().position(|other| is_same_tag(other, name))
     }
 
     /// The tag of this name, which is the next free one if the name is new.
     pub(super) fn intern(&mut self, name: &str) -> Option<Tags> {
         let bit = self.bit(name).or_else(|| {
             (self.0.len() < Self::MAX).then(|| {
-                self.0.push(name.into());
+                self.0.push(name.trim().into());
                 self.0.len() - 1
             })
         })?;

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::prelude::rust_2024::*;
 use std::sync::OnceLock;
 
-use super::names::{Named, TagNames};
+use super::names::{NamedList, TagNames};
 use super::write::Syntax;
 use super::{SceneError, SceneQuery, SceneTask, read, schedule, syntax, write};
 use crate::{Command, Fx, Rules, TaskId, UnitId, Vec2, World};
@@ -21,8 +21,8 @@ pub struct Scene {
     pub(super) world: World,
     pub(super) content: u64,
     pub(super) ticks: u64,
-    pub(super) queries: Named<SceneQuery>,
-    pub(super) tasks: Named<SceneTask>,
+    pub(super) queries: NamedList<SceneQuery>,
+    pub(super) tasks: NamedList<SceneTask>,
     /// With their ticks, and without the starts of tasks.
     pub(super) commands: Vec<(u64, Command)>,
     pub(super) spawned: BTreeSet<UnitId>,
@@ -50,8 +50,8 @@ impl Scene {
             world,
             content: 0,
             ticks: 0,
-            queries: Named::new(),
-            tasks: Named::new(),
+            queries: NamedList::new(),
+            tasks: NamedList::new(),
             commands: Vec::new(),
             spawned: BTreeSet::new(),
             unit_names: BTreeMap::new(),

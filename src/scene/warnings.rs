@@ -6,13 +6,13 @@ use std::prelude::rust_2024::*;
 use super::Scene;
 use super::error::{Excerpt, suggestion};
 use super::names::TagNames;
-use crate::fields::{Record, Value};
+use crate::Tags;
 use crate::sim::Action;
-use crate::{Tags, UnitId};
+use crate::text::{Mapped, Node};
 
 impl Scene {
     /// A sentence for each tag that is asked for but that no unit ever has, for each homing on a
-    /// unit that never exists, and for tags that differ only by the spaces or stops around them.
+    /// unit that never exists, and for tags that differ only by the stops or commas around them.
     /// These are usually slips. The wording may change.
     pub fn warnings(&self) -> Vec<String> {
         let mut lint = Lint::new(self);
@@ -20,22 +20,13 @@ impl Scene {
             lint.tags(&|| format!("unit {id}"), "blocked_by", unit.blocked_by());
         }
         for entry in self.queries() {
-            lint.record(&|| format!("query \"{}\"", Excerpt(entry.name())), entry.query());
+            lint.keys(&|| format!("query \"{}\"", Excerpt(entry.name())), &entry.query().to_node());
         }
         for (_, entry) in self.tasks() {
-            let owner = || format!("task \"{}\"", Excerpt(entry.name()));
-            lint.record(&owner, entry.task().query());
-            lint.record(&owner, entry.task());
-            lint.homing(&owner, entry.task().homing());
+            lint.keys(&|| format!("task \"{}\"", Excerpt(entry.name())), &entry.task().to_node());
         }
         for (tick, command) in &self.commands {
-            let owner = || format!("a command of tick {tick}");
-            match &command.0 {
-                Action::Spawn(_, unit) => lint.tags(&owner, "blocked_by", unit.blocked_by()),
-                Action::Set(_, change) => lint.record(&owner, change),
-                Action::Steer(_, _, homing) => lint.homing(&owner, *homing),
-                _ => {}
-            }
+            lint.keys(&|| format!("a command of tick {tick}"), &command.to_node());
         }
         lint.twin_tags();
         lint.warnings
@@ -67,15 +58,15 @@ impl<'a> Lint<'a> {
         Self { scene, names, held, reported: Tags::NONE, warnings: Vec::new() }
     }
 
-    fn record<R: Record>(&mut self, owner: Owner<'_>, record: &R) {
-        for field in R::FIELDS {
-            match field.given(record) {
-                Some(Value::Tags(tags)) => self.tags(owner, field.key, tags),
-                Some(Value::Filter(filter)) => self.record(owner, &filter),
-                Some(Value::Query(query)) => {
-                    self.record(&|| format!("the {} of {}", field.key, owner()), &*query);
+    fn keys(&mut self, owner: Owner<'_>, table: &Node) {
+        for (key, value) in table.entries() {
+            match (*key, value) {
+                (_, &Node::Tags(tags)) => self.tags(owner, key, tags),
+                ("homing", &Node::Whole(id)) if !self.scene.ever_has(id.into()) => {
+                    self.warnings.push(format!("{}: homing: there is never a unit {id}", owner()));
                 }
-                _ => {}
+                ("burst", _) => self.keys(&|| format!("the burst of {}", owner()), value),
+                _ => self.keys(owner, value),
             }
         }
     }
@@ -108,12 +99,6 @@ impl<'a> Lint<'a> {
                 let (twin, name) = (Excerpt(twin), Excerpt(name));
                 self.warnings.push(format!("\"{twin}\" and \"{name}\" are two different tags"));
             }
-        }
-    }
-
-    fn homing(&mut self, owner: Owner<'_>, target: Option<UnitId>) {
-        if let Some(id) = target.filter(|&id| !self.scene.ever_has(id)) {
-            self.warnings.push(format!("{}: homing: there is never a unit {id}", owner()));
         }
     }
 }

@@ -4,10 +4,10 @@
 use alloc::string::ToString;
 use core::fmt;
 
-use serde::de::{Error, Visitor};
+use serde::de::{Error, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::buffered::{hides_binary, read_text};
+use super::guard::{ADVICE, is_known_text, read_text};
 use crate::math::Fx;
 
 /// 2^19. An `Fx` needs ten decimal places, and from here on floats lie more than 10^-10 apart.
@@ -25,54 +25,59 @@ impl Serialize for Fx {
 }
 
 /// Text may have `"1.5"`, `2` or `1.5`. A float is read as its shortest decimal, and is refused from
-/// ±524288 on, where it may have lost bits.
+/// ±524288 on, where it may have lost bits. A whole number without quotes is read only from the
+/// well-known text formats, such as JSON, TOML, RON and YAML: from any other it might be the bits.
 ///
 /// Inside a tagged, untagged or flattened type, a binary format needs [`Exact`](crate::Exact).
 impl<'de> Deserialize<'de> for Fx {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         if input.is_human_readable() {
-            read_text(input, |input| {
-                input.deserialize_any(Decimal { may_be_bits: hides_binary::<D> })
-            })
+            let number = read_text(input, read_optional)?;
+            number.ok_or_else(|| Error::invalid_type(Unexpected::Unit, &Decimal))
         } else {
             i64::deserialize(input).map(Self::from_bits)
         }
     }
 }
 
-struct Decimal {
-    may_be_bits: fn() -> bool,
+/// Reads text that has a number, an `Option` of one, or nothing.
+pub(super) fn read_optional<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Fx>, D::Error> {
+    input.deserialize_any(Decimal)
 }
 
+struct Decimal;
+
 impl Decimal {
-    fn whole<E: Error>(self, number: i128) -> Result<Fx, E> {
-        if number != 0 && (self.may_be_bits)() {
-            return Err(E::custom(format_args!("{number} may be a whole number, or its bits")));
+    fn whole<E: Error>(self, number: i128) -> Result<Option<Fx>, E> {
+        if number != 0 && !is_known_text::<E>() {
+            return Err(E::custom(format_args!(
+                "{number} may be a whole number, or its bits. In text, put it in quotes; {ADVICE}"
+            )));
         }
         self.visit_str(&number.to_string())
     }
 }
 
-impl Visitor<'_> for Decimal {
-    type Value = Fx;
+impl<'de> Visitor<'de> for Decimal {
+    type Value = Option<Fx>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a decimal number such as 1.5 or \"1.5\"")
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<Fx, E> {
-        text.parse().map_err(E::custom)
+    fn visit_str<E: Error>(self, text: &str) -> Result<Option<Fx>, E> {
+        text.parse().map(Some).map_err(E::custom)
     }
 
-    fn visit_i64<E: Error>(self, number: i64) -> Result<Fx, E> {
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Option<Fx>, E> {
         self.whole(number.into())
     }
 
-    fn visit_u64<E: Error>(self, number: u64) -> Result<Fx, E> {
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Option<Fx>, E> {
         self.whole(number.into())
     }
 
-    fn visit_f64<E: Error>(self, number: f64) -> Result<Fx, E> {
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Option<Fx>, E> {
         let value = self.visit_str(&number.to_string())?;
         if number.abs() >= FLOAT_LIMIT {
             return Err(E::custom(format_args!(
@@ -80,5 +85,17 @@ impl Visitor<'_> for Decimal {
             )));
         }
         Ok(value)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<Option<Fx>, D::Error> {
+        read_optional(input)
+    }
+
+    fn visit_none<E: Error>(self) -> Result<Option<Fx>, E> {
+        Ok(None)
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Option<Fx>, E> {
+        Ok(None)
     }
 }

@@ -1,25 +1,18 @@
-//! `Serialize` and `Deserialize` for the value types, by way of private mirrors.
+//! `Serialize` and `Deserialize` for the value types, by their [forms](crate::text).
 //!
 //! Text formats get the keys of scene files. Binary formats get no form that needs them to describe
 //! themselves, and there the order of fields and variants is the format: it never changes.
 
-mod buffered;
-mod command;
-mod entry;
 mod exact;
 mod fx;
-mod height;
-mod keys;
-mod mirror;
+mod guard;
+mod layout;
 mod named;
-mod records;
+mod read;
 mod results;
-mod schema;
-mod shape;
-mod small;
-mod tags;
-mod words;
+mod types;
+mod untagged;
+mod write;
 
 pub use exact::Exact;
-pub use named::Named;
-pub use tags::UnknownTag;
+pub use named::{Named, UnknownTag};

@@ -1,22 +1,14 @@
 //! Values whose tags are given by name.
 
 use alloc::string::String;
-use alloc::sync::Arc;
 use core::fmt;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use super::buffered::read_text;
-use super::command;
-use super::entry::Entry;
-use super::keys::Keys;
-use super::mirror::Mirror;
-use super::records::Flat;
-use super::tags::{NEEDS_NAMED, TagList, UnknownTag, look_up};
-use crate::error::Error;
-use crate::fields::Value;
+use super::types::Sent;
 use crate::sim::{Command, Task};
+use crate::text::{Fault, Mapped, Node, find_tag};
 use crate::world::{Filter, Query, Tags, Unit, UnitChange};
 
 /// A value from a game's data file, whose tags may be names, as in scenes: `blocked_by = "wall"`.
@@ -45,18 +37,24 @@ use crate::world::{Filter, Query, Tags, Unit, UnitChange};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Named<T>(Arc<Resolve<T>>);
-
-type Resolve<T> = dyn Fn(&[&str]) -> Result<T, UnknownTag> + Send + Sync;
+pub struct Named<T> {
+    node: Node,
+    build: fn(&Node) -> Result<T, Fault>,
+}
 
 impl<T> Named<T> {
     /// The value, where the first of `tags` names [`Tags::bit(0)`](Tags::bit), and so on. Names
-    /// match in either ASCII case.
+    /// match in either ASCII case, and without the spaces around them.
     ///
     /// # Errors
     /// If the value has a name that is not among the first 64.
     pub fn resolve(&self, tags: &[&str]) -> Result<T, UnknownTag> {
-        (self.0)(tags)
+        let known = &tags[..tags.len().min(64)];
+        let node = resolved("tags", &self.node, &|key, name| {
+            let unknown = || UnknownTag { key, name: name.into(), known: known.join(", ") };
+            find_tag(known, name).ok_or_else(unknown)
+        })?;
+        Ok((self.build)(&node).expect("it was built when it was read, and any tags will do"))
     }
 }
 
@@ -66,111 +64,67 @@ impl<T> fmt::Debug for Named<T> {
     }
 }
 
-/// Gives the tags for a key's names.
-type LookUp<'a> = &'a dyn Fn(&'static str, &[String]) -> Result<Tags, UnknownTag>;
-
-/// A mirror that may hold names.
-trait Draft: Clone + Send + Sync + 'static {
-    fn replace_names(&mut self, look_up: LookUp<'_>) -> Result<(), UnknownTag>;
-
-    fn built<T>(&self, look_up: LookUp<'_>) -> Result<Result<T, Error>, UnknownTag>
-    where
-        Self: Mirror<T>,
-    {
-        let mut draft = self.clone();
-        draft.replace_names(look_up).map(|()| draft.build())
-    }
-}
-
-impl Draft for Keys {
-    fn replace_names(&mut self, look_up: LookUp<'_>) -> Result<(), UnknownTag> {
-        for (key, entry) in &mut self.given {
-            match entry {
-                Entry::Names(names) => *entry = Entry::Value(Value::Tags(look_up(key, names)?)),
-                Entry::Query(keys) => keys.replace_names(look_up)?,
-                Entry::Value(_) | Entry::Nearest(_) => {}
-            }
+/// The value of a key, with tags in place of each list of names. No other list has text.
+fn resolved<E>(
+    key: &'static str,
+    node: &Node,
+    look_up: &impl Fn(&'static str, &str) -> Result<Tags, E>,
+) -> Result<Node, E> {
+    let add = |tags, name: &Node| match name {
+        Node::Text(name) => Ok(tags | look_up(key, name)?),
+        _ => Ok(tags),
+    };
+    match node {
+        Node::List(names) if matches!(names[..], [Node::Text(_), ..]) => {
+            names.iter().try_fold(Tags::NONE, add).map(Node::Tags)
         }
-        Ok(())
-    }
-}
-
-impl<T: Clone + 'static> Draft for Flat<T> {
-    fn replace_names(&mut self, look_up: LookUp<'_>) -> Result<(), UnknownTag> {
-        self.0.replace_names(look_up)
-    }
-}
-
-impl Draft for command::Text {
-    fn replace_names(&mut self, look_up: LookUp<'_>) -> Result<(), UnknownTag> {
-        match self {
-            Self::Spawn(keys) => keys.replace_names(look_up),
-            Self::Set(keys) => keys.replace_names(look_up),
-            Self::Start(keys) => keys.replace_names(look_up),
-            _ => Ok(()),
+        Node::Table(entries) => {
+            let entry = |&(key, ref value)| Ok((key, resolved(key, value, look_up)?));
+            entries.iter().map(entry).collect::<Result<_, _>>().map(Node::Table)
         }
+        _ => Ok(node.clone()),
     }
-}
-
-impl Draft for TagList {
-    fn replace_names(&mut self, look_up: LookUp<'_>) -> Result<(), UnknownTag> {
-        if let Self::Names(names) = self {
-            *self = Self::Bits(look_up("tags", names)?);
-        }
-        Ok(())
-    }
-}
-
-impl Mirror<Tags> for TagList {
-    fn of(tags: &Tags) -> Self {
-        Self::Bits(*tags)
-    }
-
-    fn build(self) -> Result<Tags, Error> {
-        match self {
-            Self::Bits(tags) => Ok(tags),
-            Self::Names(_) => Err(Error::Invalid { what: "tags", why: NEEDS_NAMED }),
-        }
-    }
-}
-
-fn read<'de, T, M, D>(input: D) -> Result<Named<T>, D::Error>
-where
-    T: Deserialize<'de> + Clone + Send + Sync + 'static,
-    M: Deserialize<'de> + Mirror<T> + Draft,
-    D: Deserializer<'de>,
-{
-    if !input.is_human_readable() {
-        let value = T::deserialize(input)?;
-        return Ok(Named(Arc::new(move |_| Ok(value.clone()))));
-    }
-    let draft = read_text(input, M::deserialize)?;
-    // Any other fault is reported now, while the format can still say where it is.
-    if let Ok(Err(error)) = draft.built::<T>(&|_, _| Ok(Tags::NONE)) {
-        return Err(D::Error::custom(error));
-    }
-    Ok(Named(Arc::new(move |known| {
-        let built = draft.built(&|key, names| look_up(key, names, known))?;
-        Ok(built.expect("it was built when it was read, and any tags will do"))
-    })))
 }
 
 macro_rules! named {
-    ($($type:ty as $draft:ty),*) => {$(
+    ($($type:ty),*) => {$(
         impl<'de> Deserialize<'de> for Named<$type> {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                read::<$type, $draft, D>(input)
+                let (node, build) = (<$type>::read_node(input)?, <$type>::from_node);
+                // Any other fault is reported now, while the format can still say where it is.
+                build(&resolved("tags", &node, &|_, _| Ok(Tags::NONE))?).map_err(D::Error::custom)?;
+                Ok(Self { node, build })
             }
         }
     )*};
 }
 
-named!(
-    Task as Flat<Task>,
-    Query as Flat<Query>,
-    Filter as Flat<Filter>,
-    Unit as Flat<Unit>,
-    UnitChange as Flat<UnitChange>,
-    Command as command::Text,
-    Tags as TagList
-);
+named!(Task, Query, Filter, Unit, UnitChange, Command, Tags);
+
+/// A [`Named`] value has a tag that is not among the first 64 of the game's names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownTag {
+    key: &'static str,
+    name: String,
+    known: String,
+}
+
+impl UnknownTag {
+    /// The key that has it, such as `blocked_by`.
+    pub const fn key(&self) -> &'static str {
+        self.key
+    }
+
+    /// The tag's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl fmt::Display for UnknownTag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: unknown tag {:?}: the tags are [{}]", self.key, self.name, self.known)
+    }
+}
+
+impl core::error::Error for UnknownTag {}

@@ -46,9 +46,12 @@ fn run_prints_json_to_the_contract() {
     );
     assert_eq!(
         fields(&ray["hits"][0], &["id", "time", "point", "normal"]),
-        json!([u64::MAX, "0.25", ["4", "0"], ["-1", "0"]])
+        json!([u64::MAX.to_string(), "0.25", ["4", "0"], ["-1", "0"]])
     );
-    assert_eq!(output["queries"][0]["hits"], json!([{"id": u64::MAX, "distance": "5"}]));
+    assert_eq!(
+        output["queries"][0]["hits"],
+        json!([{"id": u64::MAX.to_string(), "distance": "5"}])
+    );
     let keys = ["tick", "kind", "task", "task_id", "unit", "reason"];
     let events: Value =
         output["events"].as_array().unwrap().iter().map(|e| fields(e, &keys)).collect();
@@ -56,7 +59,7 @@ fn run_prints_json_to_the_contract() {
         events,
         json!([
             [1, "refused", null, null, 3, "unknown_id"],
-            [2, "hit", "bolt", 1, u64::MAX, null],
+            [2, "hit", "bolt", 1, u64::MAX.to_string(), null],
             [3, "refused", null, null, 7, "duplicate_id"],
             [3, "end", "bolt", 1, null, "range"],
         ])

@@ -22,7 +22,7 @@ fn it_runs_from_any_folder_and_its_scene_and_replay_give_the_same_battle() {
         .prints("hidden by unit")
         .prints("not yet due again")
         .prints(&format!("checksum {checksum:016x}"));
-    assert_eq!(scene.world().settings().rules(), Rules::V2);
+    assert_eq!(scene.world().settings().rules(), Rules::LATEST);
     let events = || ticks.iter().flat_map(|(_, events)| events);
     assert!(events().filter(|event| matches!(event, Event::Hit(_))).count() > 500);
     assert!(events().all(|event| event.kind() != "refused"));

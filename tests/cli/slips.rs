@@ -5,14 +5,23 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{Ran, command};
+use crate::support::{Ran, command, piped};
 
 const SCENE: &str = r#"
 ticks = 2
-unit = [{ id = 9007199254740993, position = [0, 0] }, { id = 9007199254740995, faction = 1, position = [1, 0] }]
+content = 9007199254740993
+unit = [
+    { id = 9007199254740993, position = [0, 0] },
+    { id = 9007199254740995, faction = 1, position = [1, 0] },
+    { id = 9007199254740999, position = [0, 5], blocked_by = "wall" },
+    { id = 4, position = [3, 5], radius = 1, tags = "wall", user = 9007199254740993 },
+]
 query = [{ name = "q", caster = 9007199254740993, shape = { kind = "circle", radius = 2 }, exclude = [9007199254740997] }]
 task = [{ name = "t", caster = 9007199254740993, shape = { kind = "point" }, velocity = [0.6, 0], range = 5, homing = 9007199254740995 }]
-command = [{ tick = 2, despawn = 9007199254740993 }]
+command = [
+    { tick = 1, move_to = { id = 9007199254740999, position = [4, 5], slide = false } },
+    { tick = 2, despawn = 9007199254740993 },
+]
 "#;
 
 fn run(folder: &Path, args: &str) -> Ran {
@@ -61,19 +70,47 @@ fn largest_number(value: &Value) -> Option<u64> {
 }
 
 #[test]
-fn ids_are_quoted_on_request() {
+fn a_number_that_a_float_would_change_is_always_quoted() {
     let folder = folder();
     let run = |args: &str| run(folder.path(), args);
     fs::write(folder.path().join("other.toml"), SCENE.replace("[1, 0]", "[1, 1]")).unwrap();
     run("run other.toml --record other.hlr").exits(0);
-    for args in ["run - --json", "explain - --json", "dump m.hlr", "diff m.hlr other.hlr --json"] {
-        let (bare, quoted) = (run(args), run(&format!("{args} --quote-ids")));
-        assert!(largest_number(&bare.json()) > Some(1 << 53), "{args}");
-        assert!(largest_number(&quoted.json()) < Some(100), "{}", quoted.stdout);
-        assert_eq!(bare.stdout.replace('"', ""), quoted.stdout.replace('"', ""));
+    for args in [
+        "run - --json",
+        "explain - --json",
+        "explain m.hlr --task t --tick 2 --json",
+        "explain m.hlr --tick 1 --unit 9007199254740999 --json",
+        "repro m.hlr --query q --tick 0 --unit 9007199254740995 --json",
+        "dump m.hlr",
+        "diff m.hlr other.hlr --json",
+    ] {
+        let (plain, quoted) = (run(args), run(&format!("{args} --quote-ids")));
+        assert!(plain.stdout.contains("\"900719925474099"), "{args}: {}", plain.stderr);
+        assert!(largest_number(&plain.json()) < Some(100), "{}", plain.stdout);
+        assert_eq!(plain.stdout.replace('"', ""), quoted.stdout.replace('"', ""));
     }
-    let event = &run("run - --json --quote-ids").json()["events"][0];
+    let dump = run("dump m.hlr").json();
+    assert_eq!(dump["content"], "9007199254740993");
+    assert_eq!(dump["ticks"][1]["events"][0]["blocker_user"], "9007199254740993");
+}
+
+#[test]
+fn small_ids_are_quoted_on_request() {
+    let folder = folder();
+    let run = |args: &str| run(folder.path(), args);
+    assert_eq!(run("run - --json").json()["events"][1]["task_id"], 1);
+    let event = &run("run - --json --quote-ids").json()["events"][1];
     assert_eq!((&event["task_id"], &event["tick"]), (&"1".into(), &2.into()));
+}
+
+#[test]
+fn an_expect_fails_in_a_scene_without_ticks() {
+    let unit = "unit = [{ id = 1, position = 0, expect = 0 }]";
+    let task = "task = [{ name = 'jab', shape.kind = 'point', expect = [] }]";
+    for (scene, owner) in [(unit, "unit 1"), (task, "task \"jab\"")] {
+        piped(&["run", "-"], scene).exits(1).says(owner).says("the scene has no `ticks`");
+        piped(&["run", "-"], &format!("ticks = 1\n{scene}")).exits(0).prints("1 of 1");
+    }
 }
 
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! `run`, `explain` and `repro` under rules 2.
+//! `run`, `explain` and `repro` among walls.
 
 use serde_json::json;
 
@@ -39,7 +39,7 @@ fn run_checks_where_a_unit_ends_and_prints_the_warnings() {
         let unit = format!(
             "{{ id = 1, name = \"imp\", position = 0, velocity = [1, 0], expect = {expect} }}"
         );
-        piped(&["run", "-"], &format!("rules = 2\nticks = 2\nunit = [{unit}]\n{rest}"))
+        piped(&["run", "-"], &format!("ticks = 2\nunit = [{unit}]\n{rest}"))
     };
     scene("[2.0009, 0]", "").exits(0).prints("1 of 1 expect held");
     scene("[2.001, 0]", "")

@@ -2,8 +2,8 @@
 
 use hitlock::scene::{parse_abilities, parse_command, parse_query, parse_task, parse_unit};
 use hitlock::{
-    Command, Error, Event, Faction, Filter, Query, Rules, Shape, Sim, Tags, Targets, Task, TaskId,
-    Unit, UnitId, World, fx, vec2,
+    Command, Error, Event, Faction, Filter, Query, Shape, Sim, Tags, Targets, Task, TaskId, Unit,
+    UnitId, World, fx, vec2,
 };
 
 use crate::is_refused;
@@ -14,8 +14,6 @@ const WALL: Tags = Tags::bit(2);
 #[test]
 fn a_game_loads_its_abilities_and_casts_one() -> Result<(), Box<dyn std::error::Error>> {
     let file = r#"
-        rules = 2
-
         [[task]]
         name = "arrow"
         shape = { kind = "point" }
@@ -35,7 +33,7 @@ fn a_game_loads_its_abilities_and_casts_one() -> Result<(), Box<dyn std::error::
     let abilities = parse_abilities(file, TAGS)?;
     assert!(abilities.iter().map(|(name, _)| name).eq(["arrow", "fan"]));
 
-    let (hero, creep, mut world) = (UnitId::new(1), UnitId::new(2), World::with_rules(Rules::V2));
+    let (hero, creep, mut world) = (UnitId::new(1), UnitId::new(2), World::new());
     world.insert(hero, Unit::point())?;
     world.insert(creep, parse_unit("radius = 0.5\nfaction = 1", TAGS)?.at(vec2!(4, 0)))?;
     let arrow = abilities[0].1.clone().cast_by(hero).with_homing(creep);
@@ -98,7 +96,8 @@ fn errors_have_their_place() {
     let jab = "[[task]]\nname = 'jab'\nshape.kind = 'point'\n";
     is_refused(file(&jab.repeat(2)), 5, "task.name", "duplicate name");
     is_refused(file("[[task]]\nshape.kind = 'point'"), 1, "task", "`name` is missing");
-    is_refused(file(&format!("rules = 1\n{jab}spin = 9")), 5, "task.spin", "rules 2");
+    is_refused(file(&format!("rules = 99\n{jab}")), 1, "rules", "unknown");
+    assert!(file(&format!("rules = 1\n{jab}spin = 9")).is_ok());
     is_refused(file(""), 1, "", "`task` is missing");
 }
 

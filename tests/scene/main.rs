@@ -3,7 +3,9 @@
 
 mod alone;
 mod grid;
-mod rules_2;
+mod keys;
+mod rules;
+mod tags;
 mod toml_syntax;
 mod warnings;
 

@@ -3,7 +3,7 @@
 use hitlock::scene::Scene;
 
 fn warnings(text: &str) -> Vec<String> {
-    let start = "rules = 2\n[[unit]]\nid = 1\nposition = 0\ntags = 'wall'\n";
+    let start = "[[unit]]\nid = 1\nposition = 0\ntags = 'wall'\n";
     Scene::parse(format!("{start}{text}")).unwrap().warnings()
 }
 
@@ -59,7 +59,7 @@ fn a_name_cannot_steer_a_terminal() {
 }
 
 #[test]
-fn a_stray_space_in_a_tag_is_reported() {
-    let text = "[[unit]]\nid = 2\nposition = 0\ntags = ' Wall '";
-    assert_eq!(warnings(text), ["\"wall\" and \" Wall \" are two different tags"]);
+fn a_stray_comma_in_a_tag_is_reported() {
+    let text = "[[unit]]\nid = 2\nposition = 0\ntags = 'Wall,'";
+    assert_eq!(warnings(text), ["\"wall\" and \"Wall,\" are two different tags"]);
 }

@@ -18,6 +18,10 @@ pub enum Format {
     MessagePack,
     MessagePackNamed,
     Cbor,
+    Pot,
+    Flexbuffers,
+    /// MessagePack, read through `erased_serde`.
+    Erased,
 }
 
 fn text(error: impl ToString) -> String {
@@ -25,7 +29,7 @@ fn text(error: impl ToString) -> String {
 }
 
 impl Format {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 10] = [
         Self::Json,
         Self::Ron,
         Self::Bincode,
@@ -33,10 +37,17 @@ impl Format {
         Self::MessagePack,
         Self::MessagePackNamed,
         Self::Cbor,
+        Self::Pot,
+        Self::Flexbuffers,
+        Self::Erased,
     ];
 
     pub fn is_text(self) -> bool {
         matches!(self, Self::Json | Self::Ron)
+    }
+
+    pub fn describes_itself(self) -> bool {
+        !matches!(self, Self::Bincode | Self::Postcard)
     }
 
     pub fn write<T: Serialize>(self, value: &T) -> Result<Vec<u8>, String> {
@@ -46,7 +57,9 @@ impl Format {
             Self::Bincode => bincode::serde::encode_to_vec(value, standard()).map_err(text),
             Self::Postcard => postcard::to_allocvec(value).map_err(text),
             Self::MessagePack => rmp_serde::to_vec(value).map_err(text),
-            Self::MessagePackNamed => rmp_serde::to_vec_named(value).map_err(text),
+            Self::MessagePackNamed | Self::Erased => rmp_serde::to_vec_named(value).map_err(text),
+            Self::Pot => pot::to_vec(value).map_err(text),
+            Self::Flexbuffers => flexbuffers::to_vec(value).map_err(text),
             Self::Cbor => {
                 let mut bytes = Vec::new();
                 ciborium::into_writer(value, &mut bytes).map(|()| bytes).map_err(text)
@@ -66,6 +79,13 @@ impl Format {
                 rmp_serde::from_slice(bytes).map_err(text)
             }
             Self::Cbor => ciborium::from_reader(bytes).map_err(text),
+            Self::Pot => pot::from_slice(bytes).map_err(text),
+            Self::Flexbuffers => flexbuffers::from_slice(bytes).map_err(text),
+            Self::Erased => {
+                let mut inner = rmp_serde::Deserializer::new(bytes);
+                let mut erased = <dyn erased_serde::Deserializer>::erase(&mut inner);
+                erased_serde::deserialize(&mut erased).map_err(text)
+            }
         }
     }
 }

@@ -53,7 +53,7 @@ fn the_second_layout_is_pinned() {
 fn commands_and_words_are_pinned() {
     let id = UnitId::new(7);
     let json = r#"{"move_to":{"id":7,"position":["0","0"],"slide":false}}"#;
-    pin(Command::knock_back(id, Vec2::ZERO), json, "0a 07 0000");
+    pin(Command::knock_back_to(id, Vec2::ZERO), json, "0a 07 0000");
     let json = r#"{"place":{"id":7,"position":["0","0"],"range":"0"}}"#;
     pin(Command::place(id, Vec2::ZERO, fx!(0)), json, "0b 07 0000 00");
     let json = r#"{"steer":{"task":9,"velocity":null,"homing":7}}"#;

@@ -75,3 +75,17 @@ fn a_slip_is_named() {
     refused::<Unit>("{ tags = -1 }", "bits");
     refused::<Named<Task>>("{ blocked_by = 'wall' }", "give a shape");
 }
+
+#[test]
+fn spaces_around_a_name_do_not_count() {
+    let tags: Named<Tags> = from_toml("['air ', ' Wall']").unwrap();
+    assert_eq!(tags.resolve(&["air", "wall\t"]), Ok(Tags::from_bits(3)));
+}
+
+#[test]
+fn a_number_is_bits_and_a_string_is_a_name() {
+    let tags = |text| from_toml::<Named<Tags>>(text).unwrap().resolve(&["air", "5"]);
+    assert_eq!(tags("5"), Ok(Tags::from_bits(5)));
+    assert_eq!(tags("'5'"), Ok(Tags::bit(1)));
+    refused::<Unit>("{ tags = '5' }", "hitlock::Named");
+}

@@ -160,9 +160,8 @@ fn a_unit_is_pinned() -> Outcome {
 
 /// It has every option, which no step would accept.
 pub fn full_task() -> Result<Task, hitlock::Error> {
-    let filter = Filter::new()
+    let filter = Filter::enemies_of(Faction::new(9))
         .with_targets(Targets::Others)
-        .with_faction(Faction::new(9))
         .with_required_tags(Tags::from_bits(10))
         .with_excluded_tags(Tags::from_bits(11))
         .with_excluded_units([13, 12].map(UnitId::new))

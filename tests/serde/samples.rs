@@ -76,7 +76,11 @@ pub fn later_task() -> Result<Task, Error> {
         .with_filter(Filter::new().with_any_tags(Tags::bit(0)))
         .with_min_depth(fx!(0.125))
         .aimed_at(vec2!(0.25, 3));
-    Ok(full_task()?
+    // `with_query` would keep the caster.
+    let mut keys = serde_json::to_value(full_task()?).unwrap();
+    keys["caster"].take();
+    Ok(serde_json::from_value::<Task>(keys)
+        .unwrap()
         .with_query(query)
         .with_on_lost(OnLost::LastPosition)
         .with_bounces(2)
@@ -108,7 +112,7 @@ pub fn later() -> Result<Cases, Error> {
         "later-spawn": Command::spawn(unit, walker),
         "later-set": Command::set(unit, reset),
         "later-start": Command::start(task, later_task()?),
-        "knock-back": Command::knock_back(unit, Vec2::ZERO),
+        "knock-back": Command::knock_back_to(unit, Vec2::ZERO),
         "place": Command::place(unit, vec2!(0.25, 0), fx!(3)),
         "steer": Command::steer(task, Some(vec2!(0.25, 0)), None),
         "steer-at": Command::steer(task, None, Some(unit)),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use hitlock::{Contact, Event, Funnel, Fx, Hit, TaskId, UnitId, Vec2, Verdict};
+use hitlock::{Event, Fx, Hit, Vec2, Verdict};
 use serde_json::{Value, json};
 
 use crate::names::Names;
@@ -11,12 +11,15 @@ use crate::output::{Out, is_unprintable};
 /// The keys of ids, of lists of ids, and of the game's own 64-bit values.
 const ID_KEYS: &[&str] = &[
     "blocker",
+    "blocker_user",
     "caster",
     "despawn",
+    "end_task",
     "exclude",
     "group",
     "homing",
     "id",
+    "kill",
     "pushed_by",
     "removed_tasks",
     "removed_units",
@@ -32,88 +35,40 @@ const ID_KEYS: &[&str] = &[
 
 /// A decimal string that parses back to the same bits.
 pub fn fx(number: Fx) -> Value {
-    number.to_string().into()
+    json!(number)
 }
 
 pub fn vec2(vector: Vec2) -> Value {
-    json!([fx(vector.x), fx(vector.y)])
+    json!(vector)
 }
 
 pub fn checksum(checksum: u64) -> Value {
     format!("{checksum:016x}").into()
 }
 
+/// Without the keys that do not apply.
 pub fn hit(hit: Hit) -> Value {
-    let mut value = json!({ "id": hit.id().get(), "distance": fx(hit.distance()) });
-    if let Some(contact) = hit.contact() {
-        value["time"] = fx(contact.time());
-        add_place(&mut value, Some(contact));
-    }
+    let mut value = json!(hit);
+    value.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
     value
 }
 
-fn add_place(value: &mut Value, contact: Option<Contact>) {
-    value["point"] = contact.map(|contact| vec2(contact.point())).into();
-    value["normal"] = contact.map(|contact| vec2(contact.normal())).into();
-}
-
-/// Without the index's own count, which may differ between machines.
-pub fn funnel(funnel: Funnel) -> Value {
-    json!({
-        "scene": funnel.scene(),
-        "broad": funnel.broad(),
-        "filtered": funnel.filtered(),
-        "tested": funnel.tested(),
-        "hit": funnel.hit(),
-    })
-}
-
-/// Every event has every field, with null where it does not apply.
 pub fn event(tick: u64, event: &Event, names: &dyn Names) -> Value {
-    let mut value = json!({
-        "tick": tick,
-        "kind": event.kind(),
-        "task": event.task().map(|id| names.task_label(id)),
-        "task_id": event.task().map(TaskId::get),
-        "unit": event.unit().map(UnitId::get),
-        "time": fx(event.time()),
-        "reason": event.reason(),
-    });
-    add_place(&mut value, event.contact());
-    value["position"] = match event {
-        Event::End { position, .. } => position.map(vec2).into(),
-        _ => Value::Null,
-    };
-    value["message"] = match event {
-        Event::Refused { error, .. } => error.to_string().into(),
-        _ => Value::Null,
-    };
-    let edge_distance = if let Event::Hit(strike) = event { strike.edge_distance() } else { None };
-    value["burst"] = matches!(event, Event::Hit(strike) if strike.is_burst()).into();
-    value["edge_distance"] = edge_distance.map(fx).into();
-    value["blocker"] =
-        if let Event::Bump(bump) = event { bump.blocker().get().into() } else { Value::Null };
-    value
+    let task = event.task().map(|id| names.task_label(id));
+    joined(json!({ "tick": tick, "kind": event.kind(), "task": task }), json!(event))
 }
 
 /// `query` names the query or task.
 pub fn verdict(query: &str, tick: u64, verdict: &Verdict, is_burst: bool) -> Value {
-    let mut value = json!({
-        "query": query,
-        "tick": tick,
-        "unit": verdict.unit().get(),
-        "stage": verdict.stage().as_str(),
-        "reason": verdict.reason().map(|reason| reason.as_str()),
-        "gap": verdict.gap().map(fx),
-        "local": vec2(verdict.local()),
-        "distance": fx(verdict.distance()),
-        "angle": fx(verdict.angle().degrees()),
-        "time": verdict.contact().map(|contact| fx(contact.time())),
-    });
-    add_place(&mut value, verdict.contact());
-    value["burst"] = is_burst.into();
-    value["blocker"] = verdict.blocker().map(UnitId::get).into();
-    value
+    let keys = joined(json!({ "query": query, "tick": tick }), json!(verdict));
+    joined(keys, json!({ "burst": is_burst }))
+}
+
+fn joined(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
+        first.extend(second);
+    }
+    first
 }
 
 /// A value on one line. JSON lets some control characters through, and this escapes those too.
@@ -126,12 +81,16 @@ fn text(value: &Value) -> String {
     text.chars().map(escape).collect()
 }
 
-fn quote_ids(value: &mut Value, is_id: bool) {
+/// Makes a string of each number that JavaScript would misread, and of each under one of `keys`.
+fn quote(value: &mut Value, keys: &[&str], is_under_key: bool) {
+    let is_large = |number: i128| number.abs() > 1 << 53;
     match value {
-        Value::Number(number) if is_id => *value = number.to_string().into(),
-        Value::Array(list) => list.iter_mut().for_each(|item| quote_ids(item, is_id)),
+        Value::Number(number) if is_under_key || number.as_i128().is_some_and(is_large) => {
+            *value = number.to_string().into();
+        }
+        Value::Array(list) => list.iter_mut().for_each(|item| quote(item, keys, is_under_key)),
         Value::Object(table) => {
-            table.iter_mut().for_each(|(key, item)| quote_ids(item, ID_KEYS.contains(&&key[..])));
+            table.iter_mut().for_each(|(key, item)| quote(item, keys, keys.contains(&&key[..])));
         }
         _ => {}
     }
@@ -170,12 +129,9 @@ impl Stream {
     }
 
     fn value(out: &mut Out, value: &Value) -> io::Result<()> {
-        if out.quotes_ids {
-            let mut quoted = value.clone();
-            quote_ids(&mut quoted, false);
-            return out.write_all(text(&quoted).as_bytes());
-        }
-        out.write_all(text(value).as_bytes())
+        let mut quoted = value.clone();
+        quote(&mut quoted, if out.quotes_ids { ID_KEYS } else { &[] }, false);
+        out.write_all(text(&quoted).as_bytes())
     }
 
     fn key(&mut self, out: &mut Out, key: &str) -> io::Result<()> {

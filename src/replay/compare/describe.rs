@@ -6,7 +6,6 @@ use alloc::vec::Vec;
 use serde::{Serialize, Serializer};
 
 use super::value::{Describe, Value, map};
-use crate::broad::ones;
 use crate::game::{GameFields, GameValue};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Vec2};
@@ -17,9 +16,12 @@ use crate::replay::field_changes::FieldChange;
 use crate::replay::labels::Named;
 use crate::replay::tick::RecordedHit;
 use crate::replay::{Labels, RecordedQuery, Tick};
-use crate::shape::{Shape, ShapeKind};
-use crate::sim::{Act, Action, Command, Event, Flight, Mark, Owner, Strike};
-use crate::world::{Faction, Height, QueryKind, Tags, TargetRadius, Unit, UnitChange};
+use crate::shape::{Bounds, Shape};
+use crate::sim::{Act, Action, Command, Event, Flight, Mark, Owner, Strike, Task};
+use crate::text::Mapped;
+use crate::world::{
+    Faction, Funnel, Height, Hit, Query, Reason, Stage, Tags, Unit, UnitChange, Verdict,
+};
 
 macro_rules! describe {
     ($($type:ty: $describe:expr;)*) => {$(
@@ -32,9 +34,39 @@ macro_rules! describe {
     )*};
 }
 
-/// The numbers of the set bits.
+/// For the types that read the same here as in any other text.
+macro_rules! as_mapped {
+    ($($type:ty),*) => {
+        describe!($($type: Mapped::to_node;)*);
+    };
+}
+
+macro_rules! results {
+    ($(
+        $(#[$_doc:meta])*
+        $_name:ident($it:ident in $type:ty) { $($(#[$_key_doc:meta])* $key:ident: $_kind:ty = $value:expr,)* }
+    )*) => {
+        describe!($(Reported<'_, $type>: |&Reported($it)| map! { $($key: $value),* };)*);
+    };
+}
+
+/// A result with the keys that it has everywhere.
+struct Reported<'a, T>(&'a T);
+
+as_mapped!(
+    bool, u32, u64, Fx, Angle, Vec2, UnitId, TaskId, Faction, Tags, Height, Shape, Stage, Reason
+);
+crate::with_results!(results, it);
+
 pub(super) fn bits(set: u64) -> Value {
-    Value::List(ones(set).map(|bit| Value::Number(bit as u64)).collect())
+    Value::bits(set)
+}
+
+/// A record with the defaults of its first keys too, so that a difference shows both values. Later
+/// keys come only if they are used, which leaves the dumps of older replays as they are.
+fn in_full<T: Mapped>(record: &T) -> Value {
+    let first = T::FORM.schema().keys.iter().filter(|key| !key.is_option && !key.is_later);
+    record.to_node().and(Value::table(first.map(|key| (key.name, key.form.default_node()))))
 }
 
 /// A list, or nothing if it is empty.
@@ -44,61 +76,35 @@ fn some<T: Describe>(items: &[T]) -> Value {
 
 describe! {
     Value: Value::clone;
-    bool: |flag| Value::Flag(*flag);
-    u32: |number| Value::Number((*number).into());
-    u64: |number| Value::Number(*number);
+    usize: |number| Value::Whole(*number as u64);
     str: |text| Value::Text(text.into());
     String: |text| Value::Text(text.clone());
-    Fx: |value| Value::Text(value.to_string());
-    Angle: |angle| angle.degrees().describe();
-    Vec2: |vector| [vector.x, vector.y].describe();
-    UnitId: |id| Value::Number(id.get());
-    TaskId: |id| Value::Number(id.get());
-    Faction: |faction| Value::Number(faction.get().into());
-    Tags: |tags| bits(tags.to_bits());
-    Height: |height| height.ends().map_or("any".describe(), |(low, high)| [low, high].describe());
-    Contact: |contact| map! { time: contact.time, point: contact.point, normal: contact.normal };
-    Shape: |shape| match shape.kind() {
-        ShapeKind::Point => map! { kind: "point" },
-        ShapeKind::Circle { radius } => map! { kind: "circle", radius: radius },
-        ShapeKind::Sector { radius, arc, inner_radius } => {
-            map! { kind: "sector", radius: radius, arc: arc, inner_radius: inner_radius }
-        }
-        ShapeKind::Box { half_extents } => map! { kind: "box", half_extents: half_extents },
-        ShapeKind::Capsule { from, to, radius, end_radius } => {
-            map! { kind: "capsule", from: from, to: to, radius: radius, end_radius: end_radius }
-        }
-        ShapeKind::Polygon { points } => map! { kind: "polygon", points: points },
-    };
+    Bounds: |bounds| Reported(bounds).describe();
+    Contact: |contact| Reported(contact).describe();
+    // Where a unit is and how it moves come first, as they matter most.
+    UnitChange: |change| map! {
+        position: change.position, facing: change.facing, velocity: change.velocity, shape: change.shape(),
+    }.and(change.to_node().without(&["radius"]));
+    Unit: |unit| map! {
+        position: unit.position, facing: unit.facing, velocity: unit.velocity, shape: unit.shape(),
+        faction: unit.faction, tags: unit.tags, alive: unit.alive, invulnerable: unit.invulnerable,
+        height: unit.height, user: unit.user,
+    }.and(unit.to_node().without(&["radius"]));
     (UnitId, UnitChange): |(id, change)| map! { id: id }.and(change.describe());
-    TargetRadius: |rule| match rule {
-        TargetRadius::Body => "body".describe(),
-        TargetRadius::Center => "center".describe(),
-        TargetRadius::Fixed(radius) => map! { fixed: radius },
-        TargetRadius::AtLeast(radius) => map! { at_least: radius },
-    };
-    QueryKind: |kind| match kind {
-        QueryKind::Overlap { shape } => map! { shape: shape },
-        QueryKind::Sweep { shape, motion } => map! { shape: shape, sweep: motion },
-        QueryKind::Nearest { range } => map! { nearest: map! { range: range } },
-    };
+    // A dump also has the keys within `nearest` among a query's, a duration only as a number, and
+    // the `space` and `swept` that take effect.
+    Query: |query| in_full(query)
+        .and(query.to_node().get("nearest").clone().without(&["range"]))
+        .and(map! { space: query.space().as_str() });
+    Task: |task| task.query.describe()
+        .and(map! { duration: task.duration_ticks, burst: task.burst() })
+        .and(in_full(task))
+        .and(map! { swept: task.is_swept() });
     Command: |command| match &command.0 {
         Action::Spawn(id, unit) => map! { spawn: map! { id: id }.and(unit.describe()) },
-        Action::Despawn(id) => map! { despawn: id },
         Action::Set(id, change) => map! { set: map! { id: id }.and(change.describe()) },
-        Action::MoveTo(id, position) => map! { move_to: map! { id: id, position: position } },
         Action::Start(id, spec) => map! { start: map! { id: id }.and(spec.task.describe()) },
-        Action::KnockBack(id, position) => {
-            map! { move_to: map! { id: id, position: position, slide: false } }
-        }
-        Action::Place(id, position, range) => {
-            map! { place: map! { id: id, position: position, range: range } }
-        }
-        Action::Steer(task, velocity, homing) => {
-            map! { steer: map! { task: task, velocity: velocity, homing: homing } }
-        }
-        Action::Stop(id) => map! { stop: id },
-        Action::SetAllied(a, b, allied) => map! { alliance: map! { factions: [a, b], allied: allied } },
+        _ => command.to_node(),
     };
     Act: |act| match act {
         Act::Kill(unit) => map! { kill: unit },
@@ -120,27 +126,13 @@ describe! {
     GameFields: |fields| {
         Value::List(fields.iter().map(|(unit, name, value)| game_field(unit, name, Some(value))).collect())
     };
-    Strike: |strike| map! {
-        task_user: strike.task_user, unit_user: strike.unit_user, caster: strike.caster,
-        point: strike.contact().map(|contact| contact.point),
-        normal: strike.contact().map(|contact| contact.normal),
-        burst: strike.is_burst().then_some(true), edge_distance: strike.edge_distance(),
-    };
-    Event: |event| map! {
-        kind: event.kind(), task: event.task(), unit: event.unit(), time: event.time(),
-        reason: event.reason(),
-    }.and(match event {
-        Event::Hit(strike) | Event::Enter(strike) | Event::Bounce(strike) => strike.describe(),
-        Event::Bump(bump) => map! {
-            unit_user: bump.unit_user, blocker: bump.blocker, blocker_user: bump.blocker_user,
-            point: bump.contact.point, normal: bump.contact.normal,
-        },
-        Event::Exit { task_user, unit_user, .. } => map! { task_user: task_user, unit_user: unit_user },
-        Event::End { task_user, position, blocker, .. } => {
-            map! { task_user: task_user, position: position, blocker: blocker }
-        }
-        Event::Refused { command, .. } => map! { command: (*command as u64) },
-    });
+    // A replay does not store the error of a refusal.
+    Event: |event| map! { kind: event.kind(), task: event.task() }
+        .and(Reported(event).describe().without(&["message", "code"]))
+        .and(match event {
+            Event::End { blocker: Some(blocker), .. } => map! { blocker: Reported(blocker) },
+            _ => Value::None,
+        });
     RecordedHit: |hit| map! { id: hit.id, distance: hit.distance }.and(hit.contact.describe());
     RecordedQuery: |record| map! {
         name: record.name(), phase: record.phase, query: record.query, refused: record.is_refused,
@@ -153,14 +145,14 @@ describe! {
     TaskChange: |state| map! {
         id: state.id, task: state.spec.as_ref().map(|spec| &spec.task), first_tick: state.first_tick,
         hits: state.hits, caster: state.caster, target: state.target, flight: state.flight,
-    }.and(state.progress.describe());
+    }.and(state.progress.to_node());
     (Owner, UnitId): |(owner, unit)| match owner {
         Owner::Task(id) => map! { task: id, unit: unit },
         Owner::Group(group) => map! { group: group, unit: unit },
     };
     Mark: |mark| mark.key().describe().and(map! { tick: mark.tick });
     (Faction, u64): |(faction, row)| map! { faction: faction, with: bits(*row) };
-    Delta: |delta| Value::map([
+    Delta: |delta| Value::table([
         ("tolerance", delta.tolerance.describe()),
         ("allies", some(&delta.allies)),
         ("removed_units", some(&delta.removed_units)),
@@ -170,13 +162,13 @@ describe! {
         ("removed_marks", some(&delta.removed_marks)),
         ("marks", some(&delta.marks)),
     ]);
-    Labels: |labels| Value::map(
+    Labels: |labels| Value::table(
         [("units", Named::Unit), ("tasks", Named::Task), ("tags", Named::Tag)].map(|(key, kind)| {
             let names = labels.all(kind).map(|(id, name)| map! { id: id, name: name });
             (key, Value::List(names.collect::<Vec<_>>()))
         }),
     );
-    Tick: |tick| Value::map([
+    Tick: |tick| Value::table([
         ("tick", tick.number.describe()),
         ("inputs", some(&tick.inputs)),
         ("commands", tick.commands.describe()),

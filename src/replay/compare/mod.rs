@@ -6,7 +6,6 @@ mod difference;
 mod lists;
 mod playback;
 mod states;
-mod tables;
 mod value;
 mod verify;
 

@@ -1,4 +1,4 @@
-//! A tree of named values: one description of stored data, for both dumps and differences.
+//! Stored data as a [tree](crate::text::Node), and how dumps and differences show that.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -7,34 +7,22 @@ use core::fmt;
 
 use serde::{Serialize, Serializer};
 
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Value {
-    None,
-    Flag(bool),
-    Number(u64),
-    Signed(i64),
-    Text(String),
-    List(Vec<Value>),
-    Map(Vec<(&'static str, Value)>),
-}
+use crate::broad::ones;
+pub(super) use crate::text::Node as Value;
 
 pub(super) trait Describe {
     fn describe(&self) -> Value;
 }
 
-/// A map of `key: value`. Fields that are `None` are left out.
+/// A table of `key: value`. Fields that are `None` are left out.
 macro_rules! map {
     ($($key:ident: $value:expr),* $(,)?) => {
-        $crate::replay::compare::value::Value::map([$((stringify!($key), $value.describe())),*])
+        $crate::replay::compare::value::Value::table([$((stringify!($key), $value.describe())),*])
     };
 }
 pub(super) use map;
 
 impl Value {
-    pub(super) fn map<const N: usize>(fields: [(&'static str, Self); N]) -> Self {
-        Self::Map(fields.into_iter().filter(|(_, value)| *value != Self::None).collect())
-    }
-
     pub(super) fn hex(checksum: u64) -> Self {
         Self::Text(format!("{checksum:016x}"))
     }
@@ -44,16 +32,9 @@ impl Value {
         Self::Text(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
-    /// This map, followed by the fields of another that it does not have.
-    pub(super) fn and(mut self, more: Self) -> Self {
-        if let (Self::Map(fields), Self::Map(more)) = (&mut self, more) {
-            for field in more {
-                if fields.iter().all(|own| own.0 != field.0) {
-                    fields.push(field);
-                }
-            }
-        }
-        self
+    /// The numbers of the set bits.
+    pub(super) fn bits(set: u64) -> Self {
+        Self::List(ones(set).map(|bit| Self::Whole(bit as u64)).collect())
     }
 
     /// The path to the first place where two values differ, and what each has there.
@@ -68,13 +49,12 @@ impl Value {
         };
         match (self, other) {
             _ if self == other => None,
-            (Self::Map(a), Self::Map(b)) => a.iter().chain(b).find_map(|(key, _)| {
-                let [a, b] = [a, b].map(|fields| fields.iter().find(|(own, _)| own == key));
-                inside(format!(".{key}"), a.map(|field| &field.1), b.map(|field| &field.1))
+            (Self::Table(a), Self::Table(b)) => a.iter().chain(b).find_map(|(key, _)| {
+                inside(format!(".{key}"), Some(self.get(key)), Some(other.get(key)))
             }),
             // A vector or a set of tags reads best whole.
             (Self::List(a), Self::List(b))
-                if matches!(a.first().or(b.first()), Some(Self::Map(_))) =>
+                if matches!(a.first().or(b.first()), Some(Self::Table(_))) =>
             {
                 (0..a.len().max(b.len())).find_map(|i| inside(format!("[{i}]"), a.get(i), b.get(i)))
             }
@@ -88,13 +68,17 @@ impl fmt::Display for Value {
         match self {
             Self::None => f.write_str("none"),
             Self::Flag(flag) => flag.fmt(f),
-            Self::Number(number) => number.fmt(f),
+            Self::Whole(number) => number.fmt(f),
             Self::Signed(number) => number.fmt(f),
+            Self::Fx(number) => number.fmt(f),
+            Self::Vec2(vector) => write!(f, "[{}, {}]", vector.x, vector.y),
+            Self::Tags(tags) => Self::bits(tags.to_bits()).fmt(f),
+            Self::Word(word) => f.write_str(word),
             Self::Text(text) => f.write_str(text),
             Self::List(items) => {
                 write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
             }
-            Self::Map(fields) => {
+            Self::Table(fields) => {
                 let fields = fields.iter().map(|(key, value)| format!("{key} = {value}"));
                 write!(f, "{{ {} }}", fields.collect::<Vec<_>>().join(", "))
             }
@@ -107,11 +91,13 @@ impl Serialize for Value {
         match self {
             Self::None => serializer.serialize_none(),
             Self::Flag(flag) => serializer.serialize_bool(*flag),
-            Self::Number(number) => serializer.serialize_u64(*number),
+            Self::Whole(number) => serializer.serialize_u64(*number),
             Self::Signed(number) => serializer.serialize_i64(*number),
-            Self::Text(text) => serializer.serialize_str(text),
+            Self::Fx(_) | Self::Word(_) | Self::Text(_) => serializer.collect_str(self),
+            Self::Vec2(vector) => serializer.collect_seq([vector.x, vector.y].map(Self::Fx)),
+            Self::Tags(tags) => Self::bits(tags.to_bits()).serialize(serializer),
             Self::List(items) => serializer.collect_seq(items),
-            Self::Map(fields) => {
+            Self::Table(fields) => {
                 serializer.collect_map(fields.iter().map(|(key, value)| (key, value)))
             }
         }

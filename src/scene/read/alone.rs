@@ -3,8 +3,8 @@
 use std::format;
 use std::prelude::rust_2024::*;
 
-use super::fields::Reader;
-use super::value::{Read, Table};
+use super::names::Names;
+use super::value::Read;
 use super::{named, rules, task};
 use crate::error::check_count;
 use crate::scene::SceneError;
@@ -13,7 +13,8 @@ use crate::scene::error::Excerpt;
 use crate::scene::names::TagNames;
 use crate::scene::state::check_size;
 use crate::scene::syntax::{self, Value};
-use crate::{Command, Error, Query, Rules, Task, Unit, UnitId};
+use crate::text::{self, Besides, Source, repeated_tag};
+use crate::{Command, Query, Task, Unit, UnitId};
 
 /// Reads an ability from TOML or JSON: the keys of a scene's `task`, without `name` and `expect`,
 /// with a `delay` in ticks in place of `start`, and with a number as its `group`.
@@ -41,12 +42,12 @@ use crate::{Command, Error, Query, Rules, Task, Unit, UnitId};
 /// If the text is malformed, has an unknown key or tag, or fails the check; or if `tags` has more
 /// than 64 names, or one twice.
 pub fn parse_task(text: impl AsRef<[u8]>, tags: &[&str]) -> Result<Task, SceneError> {
-    parse(text.as_ref(), tags, |reader, root| reader.ability(root, &[]))
+    parse(text.as_ref(), tags, |root, names| ability(root, Besides::NONE, names))
 }
 
 /// Reads a file of abilities, and gives them in its order with their names. It has a `[[task]]`
-/// for each, with a `name` and the keys of [`parse_task`]. If it names its `rules`, the keys of
-/// later ones are refused.
+/// for each, with a `name` and the keys of [`parse_task`]. It may name its `rules`, which
+/// change nothing in it.
 ///
 /// # Errors
 /// As for [`parse_task`], and if a name is missing or comes twice.
@@ -54,15 +55,15 @@ pub fn parse_abilities(
     text: impl AsRef<[u8]>,
     tags: &[&str],
 ) -> Result<Vec<(String, Task)>, SceneError> {
-    parse(text.as_ref(), tags, |reader, root| {
-        let top = root.table(["rules", "task"])?;
-        reader.rules = rules(top)?.unwrap_or(reader.rules);
-        top.need("task", Ok)?;
-        let ability = |(name, value)| {
-            let task = reader.ability(value, &["name"])?;
-            Table(value).need("name", Ok).map(|_| (name, task))
+    parse(text.as_ref(), tags, |top, names| {
+        top.keys(["rules", "task"].into_iter())?;
+        rules(top)?;
+        top.required("task", Ok)?;
+        let ability = |(name, table)| {
+            let task = ability(table, Besides::own(&["name"]), names)?;
+            table.required("name", Ok).map(|_| (name, task))
         };
-        named(top, "task")?.entries.into_iter().map(ability).collect()
+        named(top, "task")?.into_iter().map(ability).collect()
     })
 }
 
@@ -72,9 +73,9 @@ pub fn parse_abilities(
 /// # Errors
 /// As for [`parse_task`].
 pub fn parse_query(text: impl AsRef<[u8]>, tags: &[&str]) -> Result<Query, SceneError> {
-    parse(text.as_ref(), tags, |reader, root| {
-        let query = reader.query(root, &[])?;
-        Table(root).check(query.clone().cast_by(ANYONE).check()).map(|()| query)
+    parse(text.as_ref(), tags, |root, names| {
+        let query: Query = text::read(root, Besides::NONE, names)?;
+        root.check(query.clone().cast_by(ANYONE).check()).map(|()| query)
     })
 }
 
@@ -83,9 +84,9 @@ pub fn parse_query(text: impl AsRef<[u8]>, tags: &[&str]) -> Result<Query, Scene
 /// # Errors
 /// As for [`parse_task`].
 pub fn parse_unit(text: impl AsRef<[u8]>, tags: &[&str]) -> Result<Unit, SceneError> {
-    parse(text.as_ref(), tags, |reader, root| {
-        let unit = reader.change(root, &[])?.applied_to(Unit::point());
-        Table(root).check(unit.check(reader.rules)).map(|()| unit)
+    parse(text.as_ref(), tags, |root, names| {
+        let unit: Unit = text::read(root, Besides::NONE, names)?;
+        root.check(unit.check_values()).map(|()| unit)
     })
 }
 
@@ -95,9 +96,9 @@ pub fn parse_unit(text: impl AsRef<[u8]>, tags: &[&str]) -> Result<Unit, SceneEr
 /// # Errors
 /// As for [`parse_task`].
 pub fn parse_command(text: impl AsRef<[u8]>, tags: &[&str]) -> Result<Command, SceneError> {
-    parse(text.as_ref(), tags, |reader, root| {
-        let command = reader.lone_command(root)?;
-        Table(root).check(check_command(&command, reader.rules)).map(|()| command)
+    parse(text.as_ref(), tags, |root, names| {
+        let command = text::read(root, Besides::NONE, names)?;
+        root.check(check_command(&command)).map(|()| command)
     })
 }
 
@@ -107,43 +108,22 @@ const ANYONE: UnitId = UnitId::new(0);
 fn parse<T>(
     bytes: &[u8],
     tags: &[&str],
-    read: impl FnOnce(&mut Reader, Value<'_>) -> Read<T>,
+    read: impl FnOnce(Value<'_>, &mut Names) -> Read<T>,
 ) -> Read<T> {
     check_size(bytes.len() as u64)?;
-    // A value has no rules of its own: the world that gets it refuses what it lacks.
-    let mut reader = Reader { rules: Rules::LATEST, tag_names: tag_names(tags)?, adds_tags: false };
-    read(&mut reader, syntax::parse(&syntax::decode(bytes)?)?.root())
-}
-
-fn tag_names(tags: &[&str]) -> Read<TagNames> {
     check_count("tags", tags.len(), TagNames::MAX)?;
-    let names = TagNames(tags.iter().map(|&name| name.into()).collect());
-    match (0..).zip(tags).find(|&(bit, name)| !name.is_empty() && names.bit(name) != Some(bit)) {
-        Some((_, name)) => {
-            Err(SceneError::new(format!("the list of tags has \"{}\" twice", Excerpt(name))))
-        }
-        None => Ok(names),
+    if let Some(name) = repeated_tag(tags) {
+        return Err(SceneError::new(format!("the list of tags has \"{}\" twice", Excerpt(name))));
     }
+    let tags = TagNames(tags.iter().map(|&name| name.into()).collect());
+    read(syntax::parse(&syntax::decode(bytes)?)?.root(), &mut Names { tags, tasks: None })
 }
 
-impl Reader {
-    fn ability(&mut self, value: Value<'_>, own: &[&'static str]) -> Read<Task> {
-        let task = self.task(value, own, &[])?;
-        task::checked(task.clone().cast_by(ANYONE), Table(value), check_as_cast)?;
-        Ok(task)
-    }
-}
-
-/// Gives the task a target or a group only if it asks for one, since some options allow none.
-fn check_as_cast(task: Task) -> Result<(), Error> {
-    let can_home = task.velocity().is_some() && task.homing().is_none();
-    match task.check() {
-        Err(Error::Invalid { why, .. }) if can_home && why.contains("needs homing") => {
-            check_as_cast(task.with_homing(ANYONE))
-        }
-        Err(Error::Invalid { what: "shielding", .. }) if task.group().is_none() => {
-            check_as_cast(task.with_group(0))
-        }
-        checked => checked,
-    }
+fn ability(table: Value<'_>, besides: Besides<'_>, names: &mut Names) -> Read<Task> {
+    let task: Task = text::read(table, besides, names)?;
+    // Only a projectile may have a target, and an aura may have no group.
+    let mut cast = task.clone().cast_by(ANYONE);
+    cast.homing = task.homing.or(task.velocity.map(|_| ANYONE));
+    cast.group = task.group.or(task.shielding.then_some(0));
+    task::check(&cast, table).map(|()| task)
 }

@@ -3,45 +3,46 @@
 use std::format;
 use std::prelude::rust_2024::*;
 
-use super::fields::{Reader, keys};
-use super::unit;
-use super::value::{Read, Table};
+use super::entries::add_notes;
+use super::names::Names;
+use super::value::Read;
 use crate::scene::Scene;
 use crate::scene::error::Excerpt;
 use crate::scene::syntax::Value;
+use crate::text::{self, Besides, Source};
 use crate::{Fx, Unit, UnitChange, UnitId};
 
-const KEYS: [&str; 6] = ["rows", "first_id", "cell_size", "origin", "blocked", "name"];
-/// What the grid decides, or a wall has no use for.
-const NOT_OF_WALLS: &[&str] = &["shape", "position", "facing", "velocity", "blocked_by", "mass"];
+const KEYS: Besides<'_> = Besides {
+    own: &["rows", "first_id", "cell_size", "origin", "blocked", "name"],
+    // What the grid decides, or a wall has no use for.
+    hidden: &["radius", "shape", "position", "facing", "velocity", "blocked_by", "mass"],
+};
 /// 2048 × 2048. Even as a chequerboard, that is about as many walls as a scene has units.
 const MAX_CELLS: usize = 1 << 22;
 
-impl Reader {
-    pub(super) fn add_grid(&mut self, value: Value<'_>, scene: &mut Scene) -> Read<()> {
-        let table = value.table(KEYS.into_iter().chain(keys::<UnitChange>(NOT_OF_WALLS)))?;
-        let (walls, change) = (walls(table)?, self.fill(UnitChange::new(), table, &[])?);
-        if scene.world.len() + walls.len() > Scene::MAX_UNITS {
-            let limit = Scene::MAX_UNITS;
-            return Err(value.error(format!("there are more units than the limit of {limit}")));
-        }
-        let (first, count) = (table.need("first_id", Ok)?, walls.len() as u64);
-        let first_id = first.whole_in(0..=u64::MAX - (count - 1))?;
-        let last_id = first_id + (count - 1);
-        for (id, wall) in (first_id..=last_id).map(UnitId::new).zip(walls) {
-            scene.world.insert(id, change.applied_to(wall)).map_err(|error| {
-                first.error(format!("{error}, and these walls take {first_id} to {last_id}"))
-            })?;
-            unit::note(id, table, scene)?;
-        }
-        Ok(())
+pub(super) fn add_grid(table: Value<'_>, names: &mut Names, scene: &mut Scene) -> Read<()> {
+    let (change, walls): (UnitChange, _) = (text::read(table, KEYS, names)?, walls(table)?);
+    if scene.world.len() + walls.len() > Scene::MAX_UNITS {
+        let limit = Scene::MAX_UNITS;
+        return Err(table.error(format!("there are more units than the limit of {limit}")));
     }
+    let (first, count) = (table.required("first_id", Ok)?, walls.len() as u64);
+    let first_id = first.whole_in(0..=u64::MAX - (count - 1))?;
+    let last_id = first_id + (count - 1);
+    for (id, wall) in (first_id..=last_id).map(UnitId::new).zip(walls) {
+        scene.world.insert(id, change.applied_to(wall)).map_err(|error| {
+            first.error(format!("{error}, and these walls take {first_id} to {last_id}"))
+        })?;
+        add_notes(id, table, scene)?;
+    }
+    Ok(())
 }
 
 /// At least one.
-fn walls(table: Table<'_>) -> Read<Vec<Unit>> {
-    let mut cells = Cells { blocked: table.get("blocked", signs)?, cells: Vec::new(), columns: 0 };
-    let rows = table.need("rows", Ok)?;
+fn walls(table: Value<'_>) -> Read<Vec<Unit>> {
+    let mut cells =
+        Cells { blocked: table.optional("blocked", signs)?, cells: Vec::new(), columns: 0 };
+    let rows = table.required("rows", Ok)?;
     if rows.is_scalar() {
         // Such a string has a line break at each end, and is indented.
         let mut lines = rows.string()?.lines().filter(|line| !line.trim().is_empty());
@@ -53,8 +54,8 @@ fn walls(table: Table<'_>) -> Read<Vec<Unit>> {
         let blocked = Excerpt(cells.blocked.unwrap_or("#"));
         return Err(rows.error(format!("no cell is blocked: draw walls with `{blocked}`")));
     }
-    let origin = table.get("origin", Value::vec2)?.unwrap_or_default();
-    let cell_size = table.get("cell_size", Value::fx)?.unwrap_or(Fx::ONE);
+    let origin = table.optional("origin", Value::vec2)?.unwrap_or_default();
+    let cell_size = table.optional("cell_size", Value::fx)?.unwrap_or(Fx::ONE);
     let (columns, rows) = (cells.columns, cells.cells.len() / cells.columns);
     // The first row of a drawing is its top, where y is greatest.
     let is_blocked = |column, row| cells.cells[(rows - 1 - row) * columns + column];

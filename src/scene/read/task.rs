@@ -3,62 +3,44 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::prelude::rust_2024::*;
 
-use super::fields::{Reader, keys};
-use super::value::{Read, Table};
-use super::{number, query, shape};
+use super::names::Names;
+use super::number;
+use super::value::Read;
 use crate::scene::syntax::{Kind, Value};
 use crate::scene::{Scene, SceneTask};
-use crate::{Error, Query, Task, UnitId};
+use crate::text::{self, Besides, Source};
+use crate::{Task, UnitId};
 
-impl Reader {
-    pub(super) fn add_tasks(
-        &mut self,
-        tasks: Vec<(String, Value<'_>)>,
-        scene: &mut Scene,
-    ) -> Read<()> {
-        let groups = tasks.iter().filter_map(|&(_, value)| Table(value).value("group"));
-        let numbered = groups.filter_map(|group| number::whole(group.text()).ok()).collect();
-        let mut groups = Groups { numbered, named: BTreeMap::new(), next: 0 };
-        for (name, value) in tasks {
-            let own = ["name", "start", "group", "expect"];
-            let (task, table) = (self.task(value, &own, &["delay", "group"])?, Table(value));
-            let task = table.set(task, "group", |group| groups.number(group), Task::with_group)?;
-            let entry = SceneTask::new(name, task, table.get("start", Value::tick)?.unwrap_or(1));
-            let entry =
-                table.set(entry, "expect", |hits| hits.list(hit), SceneTask::with_expect)?;
-            checked(entry.task().clone(), table, |task| task.check())?;
-            table.check(scene.put_task(entry))?;
-        }
-        scene.group_names =
-            groups.named.into_values().map(|(id, name)| (id, name.into())).collect();
-        Ok(())
-    }
+/// A task is an overlap, and a scene gives it a `start` in place of a `delay`.
+const KEYS: Besides<'_> = Besides {
+    own: &["name", "start", "group", "expect"],
+    hidden: &["sweep", "nearest", "moving_targets", "skip_separating", "delay"],
+};
 
-    /// Its table has the caller's `own` keys, in place of the task's keys `besides`.
-    pub(super) fn task(
-        &mut self,
-        value: Value<'_>,
-        own: &[&'static str],
-        besides: &[&str],
-    ) -> Read<Task> {
-        let of_query =
-            query::shared_keys().filter(|key| !["moving_targets", "skip_separating"].contains(key));
-        let known =
-            own.iter().copied().chain(["shape"]).chain(of_query).chain(keys::<Task>(besides));
-        let table = value.table(known)?;
-        let query = self.fill(Query::overlap(table.need("shape", shape::shape)?), table, &[])?;
-        self.fill(Task::new(query), table, besides)
+pub(super) fn add_tasks(
+    tasks: Vec<(String, Value<'_>)>,
+    names: &mut Names,
+    scene: &mut Scene,
+) -> Read<()> {
+    let groups = tasks.iter().filter_map(|&(_, table)| table.get("group"));
+    let numbered = groups.filter_map(|group| number::whole(group.text()).ok()).collect();
+    let mut groups = Groups { numbered, named: BTreeMap::new(), next: 0 };
+    for (name, table) in tasks {
+        let task = text::read(table, KEYS, names)?;
+        let task = table.set(task, "group", |group| groups.number(group), Task::with_group)?;
+        check(&task, table)?;
+        let entry = SceneTask::new(name, task, table.optional("start", Value::tick)?.unwrap_or(1));
+        let entry = table.set(entry, "expect", |hits| hits.list(hit), SceneTask::with_expect)?;
+        table.check(scene.put_task(entry))?;
     }
+    scene.group_names = groups.named.into_values().map(|(id, name)| (id, name.into())).collect();
+    Ok(())
 }
 
 /// Checks a task. Its burst has keys of the same names, so this finds out whose the fault is.
-pub(super) fn checked(
-    task: Task,
-    table: Table<'_>,
-    check: fn(Task) -> Result<(), Error>,
-) -> Read<()> {
-    table.check(check(task.clone().without_burst()))?;
-    table.value("burst").map_or(Ok(()), |burst| Table(burst).check(check(task)))
+pub(super) fn check(task: &Task, table: Value<'_>) -> Read<()> {
+    table.check(Task { burst: None, ..task.clone() }.check())?;
+    table.get("burst").map_or(Ok(()), |burst| burst.check(task.check()))
 }
 
 fn hit(value: Value<'_>) -> Read<(u64, UnitId)> {
@@ -79,13 +61,13 @@ impl<'t> Groups<'t> {
         if value.kind() != Kind::String || number::whole(value.text()).is_ok() {
             return value.u64();
         }
-        let (number, _) =
-            *self.named.entry(value.text().to_ascii_lowercase()).or_insert_with(|| {
-                while !self.numbered.insert(self.next) {
-                    self.next += 1;
-                }
-                (self.next, value.text())
-            });
+        let name = value.text().trim();
+        let (number, _) = *self.named.entry(name.to_ascii_lowercase()).or_insert_with(|| {
+            while !self.numbered.insert(self.next) {
+                self.next += 1;
+            }
+            (self.next, name)
+        });
         Ok(number)
     }
 }

@@ -1,15 +1,16 @@
 //! A scene as text.
 
-mod fields;
-mod item;
+mod entries;
+mod spelling;
 
 use std::format;
 use std::prelude::rust_2024::*;
 
-use self::fields::Writer;
-pub(super) use self::item::Syntax;
-use self::item::{Fields, Item, Spelled};
+use self::entries::Writer;
+use self::spelling::Spelled;
+pub(super) use self::spelling::Syntax;
 use super::Scene;
+use crate::text::Node;
 
 pub(super) fn scene(scene: &Scene, syntax: Syntax) -> String {
     let (mut writer, mut text) = (Writer::new(scene), Text { text: String::new(), syntax });
@@ -30,28 +31,27 @@ struct Text {
 }
 
 impl Text {
-    fn section(&mut self, key: &str, tables: impl ExactSizeIterator<Item = Fields>) {
+    fn section(&mut self, key: &str, tables: impl ExactSizeIterator<Item = Node>) {
         let count = tables.len();
-        for (index, fields) in tables.enumerate() {
+        for (index, table) in tables.enumerate() {
             if self.syntax == Syntax::Toml {
-                self.text += &format!("\n[[{key}]]\n{}", toml_lines(&fields));
+                self.text += &format!("\n[[{key}]]\n{}", toml_lines(&table));
                 continue;
             }
             let open = if index == 0 { format!("\n  \"{key}\": [") } else { String::new() };
             let close = if index + 1 == count { "\n  ]" } else { "" };
-            self.text +=
-                &format!(",{open}\n    {}{close}", Spelled(&Item::Table(fields), self.syntax));
+            self.text += &format!(",{open}\n    {}{close}", Spelled(&table, self.syntax));
         }
     }
 
-    fn finish(mut self, top: &Fields) -> String {
+    fn finish(mut self, top: &Node) -> String {
         if self.syntax == Syntax::Toml {
             self.text.insert_str(0, &toml_lines(top));
         } else {
-            let line = |(key, value): &(&str, Item)| {
+            let line = |(key, value): &(&str, Node)| {
                 format!("  \"{key}\": {}", Spelled(value, Syntax::Json))
             };
-            let lines: Vec<_> = top.0.iter().map(line).collect();
+            let lines: Vec<_> = top.entries().iter().map(line).collect();
             self.text.insert_str(0, &format!("{{\n{}", lines.join(",\n")));
             self.text += "\n}\n";
         }
@@ -59,8 +59,10 @@ impl Text {
     }
 }
 
-fn toml_lines(fields: &Fields) -> String {
-    let lines =
-        fields.0.iter().map(|(key, value)| format!("{key} = {}\n", Spelled(value, Syntax::Toml)));
+fn toml_lines(table: &Node) -> String {
+    let lines = table
+        .entries()
+        .iter()
+        .map(|(key, value)| format!("{key} = {}\n", Spelled(value, Syntax::Toml)));
     lines.collect()
 }

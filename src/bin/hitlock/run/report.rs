@@ -63,7 +63,7 @@ impl Report for JsonReport<'_> {
     ) -> io::Result<()> {
         let mut query = json!({ "name": entry.name() });
         query["hits"] = hits.iter().map(json::hit).collect::<Value>();
-        query["funnel"] = json::funnel(funnel);
+        query["funnel"] = json!(funnel);
         self.stream.entry(out, &query)
     }
 

@@ -1,14 +1,14 @@
-//! The keys that came with rules 2.
+//! The keys of walls, sight and the options of projectiles.
 
-use hitlock::scene::{Scene, SceneQuery, SceneTask};
+use hitlock::scene::Scene;
 use hitlock::{
-    Blockers, Command, Error, Filter, OnLost, Query, RangeFrom, Rules, Shape, Sim, Tags, Task,
-    TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Blockers, Command, Error, Filter, OnLost, Query, RangeFrom, Shape, Sim, Tags, Task, TaskId,
+    Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 
 use crate::is_refused;
 
-const ALL: &str = include_str!("rules-2.toml");
+const ALL: &str = include_str!("keys.toml");
 const WALL: Tags = Tags::bit(0);
 const AIR: Tags = Tags::bit(1);
 const ONE: UnitId = UnitId::new(1);
@@ -51,7 +51,7 @@ fn each_key_sets_what_its_setter_sets() -> Result<(), Error> {
 
     let commands = [
         Command::steer(TaskId::new(1), Some(vec2!(0, 1)), Some(TWO)),
-        Command::knock_back(ONE, vec2!(9, 0)),
+        Command::knock_back_to(ONE, vec2!(9, 0)),
         Command::place(ONE, vec2!(0, 1), fx!(1.5)),
         Command::set(ONE, UnitChange::new().with_blocked_by(Tags::NONE).with_mass(fx!(0))),
     ];
@@ -77,37 +77,10 @@ const TASK: &str = "[[task]]\nshape.kind = 'point'\nname = 'bolt'\n";
 const COMMAND: &str = "[[task]]\nshape.kind = 'point'\nname = 'bolt'\n[[command]]\ntick = 1\n";
 
 #[test]
-fn rules_1_refuse_each_even_at_its_default() {
-    for (start, text, key) in [
-        (UNIT, "blocked_by = []", "unit.blocked_by"),
-        (UNIT, "mass = 0", "unit.mass"),
-        (UNIT, "expect = [0, 0]", "unit.expect"),
-        (QUERY, "any_tags = 'a'", "query.any_tags"),
-        (QUERY, "occluded_by = 'a'", "query.occluded_by"),
-        (QUERY, "min_depth = 1", "query.min_depth"),
-        (QUERY, "aim = 0", "query.aim"),
-        ("[[query]]\n", "nearest = { range = 1, from = 'origin' }", "query.nearest.from"),
-        (TASK, "aim = 0", "task.aim"),
-        (TASK, "on_lost = 'end'", "task.on_lost"),
-        (TASK, "bounces = 0", "task.bounces"),
-        (TASK, "returns = false", "task.returns"),
-        (TASK, "acceleration = 1", "task.acceleration"),
-        (TASK, "max_speed = 1", "task.max_speed"),
-        (TASK, "curve = 1", "task.curve"),
-        (TASK, "spin = 1", "task.spin"),
-        (TASK, "pulse = 1", "task.pulse"),
-        (TASK, "shielding = true", "task.shielding"),
-        (TASK, "blockers = 'all'", "task.blockers"),
-        (TASK, "burst.shape.kind = 'point'", "task.burst"),
-        (COMMAND, "steer = { task = 'bolt', homing = 1 }", "command.steer"),
-        (COMMAND, "place = { id = 1, position = 0, range = 1 }", "command.place"),
-        (COMMAND, "move_to = { id = 1, position = 0, slide = true }", "command.move_to.slide"),
-        (COMMAND, "set = { id = 1, mass = 1 }", "command.set.mass"),
-        ("", "grid = { rows = '#', first_id = 1 }", "grid"),
-    ] {
-        let text = format!("{start}{text}");
-        is_refused(Scene::parse(&text), text.lines().count(), key, "`rules = 2`");
-    }
+fn older_rules_take_every_key() {
+    let pinned = ALL.replace("rules = 2", "rules = 1");
+    let written = Scene::parse(ALL).unwrap().to_toml().replace("rules = 2", "rules = 1");
+    assert_eq!(Scene::parse(pinned).unwrap().to_toml(), written);
 }
 
 #[test]
@@ -155,30 +128,15 @@ fn bad_values_are_refused_at_their_key() {
             "already",
         ),
     ] {
-        let text = format!("rules = 2\n{start}{text}");
+        let text = format!("{start}{text}");
         is_refused(Scene::parse(&text), text.lines().count(), key, cause);
     }
 }
 
 #[test]
-fn a_built_scene_is_held_to_its_rules() {
-    let point = || Query::overlap(Shape::point());
-    let mut world = World::new();
-    world.insert(ONE, Unit::point()).unwrap();
-    let mut scene = Scene::new(world.clone());
-    let before = scene.to_toml();
-    for refusal in [
-        scene.insert_query(SceneQuery::new("a", point().with_occluded_by(WALL))),
-        scene.insert_task(SceneTask::new("a", Task::new(point()).with_spin(fx!(1)), 1)).map(drop),
-        scene.push_command(1, Command::knock_back(ONE, Vec2::ZERO)),
-        scene.set_unit_expect(ONE, Some(Vec2::ZERO)),
-    ] {
-        assert!(refusal.unwrap_err().cause().contains("rules 2"));
-    }
-    assert_eq!(scene.to_toml(), before);
-
+fn a_refusal_leaves_a_built_scene_as_it_was() {
     let mut scene = Scene::parse(ALL).unwrap();
-    assert!(scene.set_world(world).unwrap_err().cause().contains("rules 2"));
+    assert!(scene.set_world(World::new()).unwrap_err().cause().contains("caster"));
     assert!(scene.set_unit_expect(UnitId::new(404), Some(Vec2::ZERO)).is_err());
     assert!(scene.push_command(1, Command::steer(TaskId::new(2), None, Some(ONE))).is_err());
     assert_eq!(scene.to_toml(), Scene::parse(ALL).unwrap().to_toml());
@@ -186,8 +144,8 @@ fn a_built_scene_is_held_to_its_rules() {
 
 #[test]
 fn an_expect_goes_with_its_unit() {
-    let mut scene = Scene::parse(format!("rules = 2\n{UNIT}expect = [1, 2]")).unwrap();
-    scene.set_world(World::with_rules(Rules::V2)).unwrap();
+    let mut scene = Scene::parse(format!("{UNIT}expect = [1, 2]")).unwrap();
+    scene.set_world(World::new()).unwrap();
     assert_eq!(scene.unit_expects().len(), 0);
 }
 
@@ -212,7 +170,7 @@ fn units_end_where_the_cases_expect_them() {
 fn the_manual_has_every_key() {
     let manual = include_str!("../../docs/scene-format.md");
     for table in ["", "[unit]", "[grid]", "[query]", "[task]", "[command]"] {
-        let error = Scene::parse(format!("rules = 2\n{table}\nxxxxxxxxxxxxxxxx = 1")).unwrap_err();
+        let error = Scene::parse(format!("{table}\nxxxxxxxxxxxxxxxx = 1")).unwrap_err();
         for key in error.cause().split_once("out of ").unwrap().1.split(", ") {
             let spellings = [format!("`{key}`"), format!("`{key} = ")];
             assert!(spellings.iter().any(|key| manual.contains(key)), "{table} {key}");
