@@ -1,23 +1,19 @@
-//! Random matches under rules 2, with all that format 2 adds. What is recorded is read back.
+//! Random matches with a handler that acts, inputs and a game's fields. What is recorded is read back.
 
 use std::io::Write;
 
 use hitlock::replay::{ErrorKind, Labels, Level, Options, Reader, Recorder, WorldRecorder, verify};
 use hitlock::{
-    Blockers, Command, Context, Decision, Event, Filter, Fx, GameFields, Hits, OnLost, Query,
-    RangeFrom, Rng, Rules, Shape, Sim, Snapshot, Tags, Task, TaskId, Unit, UnitChange, UnitId,
-    Vec2, World, fx, vec2,
+    Command, Context, Decision, Event, Filter, Fx, GameFields, Hits, Query, RangeFrom, Rng, Rules,
+    Shape, Sim, Snapshot, Step, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 
-use crate::matches::{BOLT, CREEP, HERO, LEVELS, bolt, duel_world, options, ticks, under_rules_2};
-use crate::random::Dice;
-use crate::seen::Order;
-
-const WALL: Tags = Tags::bit(63);
+use crate::matches::{BOLT, CREEP, HERO, LEVELS, bolt, duel_world, options, pinned, ticks};
+use crate::random::{Dice, WALL};
 
 /// Four walls around the place where the dice put their units.
 pub fn sim() -> Sim {
-    let mut world = World::with_rules(Rules::V2);
+    let mut world = World::new();
     for (id, centre) in (100..).zip([vec2!(8, 0), vec2!(-8, 0), vec2!(0, 8), vec2!(0, -8)]) {
         let extents = if centre.x == Fx::ZERO { vec2!(9, 1) } else { vec2!(1, 9) };
         let wall = Unit::new(Shape::rect(extents).unwrap()).unwrap();
@@ -34,40 +30,7 @@ fn unit_id(rng: &mut Rng) -> UnitId {
     UnitId::new(rng.int(0..=15) as u64)
 }
 
-fn ability(rng: &mut Rng) -> Task {
-    let disc = Query::overlap(Shape::circle(fx!(0.5)).unwrap()).cast_by(unit_id(rng));
-    let blast = Query::overlap(Shape::circle(fx!(5)).unwrap()).with_occluded_by(WALL);
-    let shot = Task::new(disc.clone().aimed_at(point(rng))).with_velocity(vec2!(5, 0));
-    let shot = shot.with_range(fx!(40)).with_blocked_by(WALL);
-    match rng.int(0..=5) {
-        0 => shot.with_bounces(3).with_curve(fx!(3.5)).with_blockers(Blockers::All),
-        1 => shot
-            .with_max_hits(1)
-            .with_burst(blast.with_filter(Filter::new().with_include_dead(true))),
-        2 => shot.with_returns(true).with_acceleration(fx!(0.1)).with_max_speed(fx!(6)),
-        3 => {
-            shot.with_homing(unit_id(rng)).with_target_only(true).with_on_lost(OnLost::LastPosition)
-        }
-        4 => shot.with_group(1).with_max_hits(2).with_shielding(true),
-        _ => Task::new(disc.with_offset(vec2!(2, 0)))
-            .with_spin(fx!(50))
-            .with_pulse_ticks(2)
-            .with_duration_ticks(9),
-    }
-}
-
-fn new_command(rng: &mut Rng) -> Command {
-    let (unit, task) = (unit_id(rng), TaskId::new(rng.int(20..=31) as u64));
-    match rng.int(0..=7) {
-        0 => Command::knock_back(unit, point(rng) * fx!(2)),
-        1 => Command::place(unit, point(rng), rng.fx(fx!(0)..fx!(1))),
-        2 => Command::steer(task, Some(point(rng)), rng.chance(fx!(0.5)).then_some(unit)),
-        3 => Command::set(unit, UnitChange::new().with_blocked_by(WALL).with_mass(fx!(2))),
-        _ => Command::start(task, ability(rng)),
-    }
-}
-
-/// It answers the same question differently each time, so the order of rulings matters.
+/// It answers the same question differently each time, so the order of decisions matters.
 fn decide(rng: &mut Rng, context: &mut Context<'_>) -> Decision {
     match rng.int(0..=19) {
         0 => return Decision::Decline,
@@ -108,8 +71,7 @@ pub struct Played {
 pub fn tick<W: Write>(seed: u64, recorder: &mut Recorder<W>, sim: &mut Sim) -> Played {
     let (tick, mut hits, mut events) = (sim.tick() + 1, Hits::new(), Vec::new());
     let (mut dice, mut rng) = (Dice::new(seed + 18_000 * tick), Rng::new(seed << 32 | tick));
-    let mut commands: Vec<_> = dice.orders(tick).iter().map(Order::command).collect();
-    commands.extend((0..rng.int(0..=5)).map(|_| new_command(&mut rng)));
+    let mut commands = dice.commands(tick);
     let march = Vec2::new(fx!(0.1), fx!(-0.2)) * Fx::from_int(tick as i32 % 20);
     let marching = (0..6).filter(|_| rng.chance(fx!(0.9)));
     commands.extend(marching.map(|id| Command::move_to(UnitId::new(id), march)));
@@ -122,7 +84,8 @@ pub fn tick<W: Write>(seed: u64, recorder: &mut Recorder<W>, sim: &mut Sim) -> P
         queries.push((query, hits.ids().collect()));
     };
     ask(recorder, sim, "dice", dice.query());
-    recorder.step_with_context(sim, &commands, &mut events, |own| decide(&mut rng, own)).unwrap();
+    let mut handler = |own: &mut Context<'_>| decide(&mut rng, own);
+    recorder.run(sim, Step::new(&commands).with_handler(&mut handler), &mut events).unwrap();
     for id in (0..8).map(UnitId::new) {
         let query = match (id.get() + u64::from(rng.chance(fx!(0.1)))) % 4 {
             0 => Query::nearest(fx!(6)).with_range_from(RangeFrom::Body).cast_by(id),
@@ -148,7 +111,7 @@ pub fn record(seed: u64, ticks: u64, options: Options) -> Vec<u8> {
 
 /// Three ticks of a duel, in a few hundred bytes.
 pub fn short(level: Level) -> Vec<u8> {
-    let (mut sim, mut fields) = (Sim::new(under_rules_2(&duel_world())), GameFields::new());
+    let (mut sim, mut fields) = (Sim::new(duel_world()), GameFields::new());
     let options = options(level).with_keyframe_ticks(2).with_game_header(*b"map");
     let mut recorder = Recorder::new(Vec::new(), &sim, options).unwrap();
     for tick in 1..=3 {
@@ -245,80 +208,67 @@ const NEW_WORDS: [&str; 21] = [
 ];
 
 #[test]
-fn a_cancelled_step_leaves_no_trace_and_an_explained_one_is_the_same() {
-    let [plain, cancelled] = [false, true].map(|cancels| {
-        let (mut sim, mut events, mut hits) =
-            (Sim::new(under_rules_2(&duel_world())), Vec::new(), Hits::new());
-        let mut recorder = Recorder::new(Vec::new(), &sim, options(Level::Changes)).unwrap();
-        recorder.end_tick(None).unwrap();
-        recorder.input(0, b"fire").unwrap();
-        recorder.query(&sim, &Query::nearest(fx!(1)), &mut hits).unwrap();
-        let shot = [Command::start(BOLT, bolt().with_velocity(vec2!(20, 0)))];
-        if cancels {
-            let saved = sim.snapshot();
-            let more = [shot[0].clone(), Command::move_to(HERO, Vec2::X)];
-            recorder.step_with_context(&mut sim, &more, &mut events, |_| Decision::Kill).unwrap();
-            recorder.query(&sim, &Query::nearest(fx!(2)), &mut hits).unwrap();
-            sim.restore(&saved);
-            recorder.cancel_step();
-            let told = recorder.step_explained_with_context(
-                &mut sim,
-                &shot,
-                &mut events,
-                |own| own.dodge(),
-                BOLT,
-            );
-            assert_eq!(
-                told.unwrap().unwrap().verdict(CREEP).unwrap().reason(),
-                Some(hitlock::Reason::Dodged)
-            );
-        } else {
-            recorder.step_with_context(&mut sim, &shot, &mut events, |own| own.dodge()).unwrap();
-        }
-        recorder.finish().unwrap()
-    });
-    assert!(plain == cancelled && verify(&plain[..]).is_ok());
+fn a_failed_step_leaves_no_trace_and_an_explained_one_is_the_same() {
+    for ends_ticks in [false, true] {
+        let [plain, failed] = [false, true].map(|fails| {
+            let (mut sim, mut events) = (Sim::new(duel_world()), Vec::new());
+            let mut recorder = Recorder::new(Vec::new(), &sim, options(Level::Changes)).unwrap();
+            recorder.step(&mut sim, &[], &mut events).unwrap();
+            ends_ticks.then(|| recorder.end_tick(None).unwrap());
+            recorder.input(0, b"fire").unwrap();
+            recorder.query(&sim, &Query::nearest(fx!(1)), &mut Hits::new()).unwrap();
+            let shot = |id| Command::start(id, bolt().with_velocity(vec2!(20, 0)));
+            let (commands, before) = ([shot(BOLT), shot(TaskId::new(2))], sim.checksum());
+            let mut dodge = |own: &mut Context<'_>| own.dodge();
+            let mut step = Step::new(&commands[..1]).with_handler(&mut dodge);
+            if fails {
+                let mut fail = |own: &mut Context<'_>| {
+                    if own.strike().task() == BOLT { own.dodge() } else { own.fail() }
+                };
+                let error = recorder.run(
+                    &mut sim,
+                    Step::new(&commands).with_handler(&mut fail),
+                    &mut events,
+                );
+                assert_eq!(
+                    (error.unwrap_err().kind(), sim.checksum()),
+                    (ErrorKind::HandlerFailed, before)
+                );
+                step = step.with_explanation(BOLT);
+            }
+            recorder.query(&sim, &Query::nearest(fx!(2)), &mut Hits::new()).unwrap();
+            let told = recorder.run(&mut sim, step, &mut events).unwrap();
+            let reason = told.map(|told| told.verdict(CREEP).unwrap().reason().unwrap());
+            assert_eq!(reason, fails.then_some(hitlock::Reason::Dodged));
+            recorder.finish().unwrap()
+        });
+        assert!(plain == failed && verify(&plain[..]).is_ok());
+        assert_eq!(ticks(&failed)[2].input(0), Some(&b"fire"[..]));
+    }
 }
 
 #[test]
-fn what_needs_rules_2_is_refused_under_rules_1() {
-    let is_told = |error: hitlock::replay::Error| {
-        assert!(
-            error.kind() == ErrorKind::Usage && error.to_string().contains("rules 2"),
-            "{error}"
-        );
-    };
-    let (mut sim, mut events) = (Sim::new(duel_world()), Vec::new());
-    let mut fields = GameFields::new();
-    fields.game().set("score", 1);
-    is_told(Recorder::new(Vec::new(), &sim, Options::new().with_game_header([1])).unwrap_err());
-
-    // These lose nothing.
-    let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
-    is_told(recorder.input(0, &[]).unwrap_err());
-    is_told(recorder.end_tick_with(None, &fields).unwrap_err());
-    is_told(
-        recorder.step_with_context(&mut sim, &[], &mut events, |_| Decision::Kill).unwrap_err(),
+fn all_of_it_is_recorded_under_the_first_rules_too() {
+    let mut sim = Sim::new(pinned(Rules::V1));
+    let mut recorder =
+        Recorder::new(Vec::new(), &sim, options(Level::Changes).with_game_header([1])).unwrap();
+    let played = Vec::from_iter((0..30).map(|_| tick(1, &mut recorder, &mut sim)));
+    let replay = recorder.finish().unwrap();
+    let reader = Reader::new(&replay[..]).unwrap();
+    assert_eq!((reader.rules(), reader.format(), reader.game_header()), (Rules::V1, 2, &[1][..]));
+    assert_eq!(verify(&replay[..]).checksum(), Some(sim.checksum()));
+    assert!(
+        ticks(&replay)[1..]
+            .iter()
+            .map(|tick| tick.commands())
+            .eq(played.iter().map(|own| &own.commands[..]))
     );
-    recorder.step(&mut sim, &[], &mut events).unwrap();
-    assert_eq!(ticks(&recorder.finish().unwrap()).len(), 2);
 
-    // Format 1 has no bytes for these, so the recording stops before their tick.
-    let heavy = Command::set(HERO, UnitChange::new().with_mass(fx!(1)));
-    for command in
-        [heavy, Command::knock_back(HERO, Vec2::X), Command::start(BOLT, bolt().with_returns(true))]
-    {
-        let mut replay = Vec::new();
-        let mut recorder = Recorder::new(&mut replay, &sim, Options::new()).unwrap();
-        recorder.step(&mut sim, &[command], &mut events).unwrap();
-        is_told(recorder.end_tick(None).unwrap_err());
-        let found = verify(&replay[..]);
-        assert_eq!((found.last_tick(), found.mismatch()), (Some(sim.tick() - 1), None));
-    }
     let mut recorder = WorldRecorder::new(Vec::new(), sim.world(), Options::new()).unwrap();
     let query = Query::nearest(fx!(1)).with_filter(Filter::new().with_any_tags(WALL));
     recorder.query(sim.world(), &query, &mut Hits::new()).unwrap();
-    is_told(recorder.end_tick(sim.world(), None).unwrap_err());
+    recorder.end_tick(sim.world(), None).unwrap();
+    assert_eq!(ticks(&recorder.finish().unwrap())[1].queries()[0].query(), &query);
 }
 
 /// Any way of changing a world, with queries in between. With `copies`, the recorder sees a new

@@ -33,6 +33,24 @@ impl Part for Vec<u8> {
     }
 }
 
+/// Format 2's unsigned number. `z` and `fx` are its `int` and `fx`.
+pub fn n(number: u128) -> Vec<u8> {
+    let low = number as u8 % 128;
+    if number < 128 { vec![low] } else { le![low + 128, n(number / 128)] }
+}
+
+fn folded(number: i64) -> u128 {
+    2 * u128::from(number.unsigned_abs()) - u128::from(number < 0)
+}
+
+pub fn z(number: i64) -> Vec<u8> {
+    n(folded(number))
+}
+
+pub fn fx(bits: i64) -> Vec<u8> {
+    if bits % (1 << 24) == 0 { n(2 * folded(bits >> 24)) } else { n(2 * folded(bits) + 1) }
+}
+
 pub fn list(items: &[Vec<u8>]) -> Vec<u8> {
     le![items.len() as u64, items.concat()]
 }
@@ -89,8 +107,19 @@ impl File {
 
     /// The payload of a tick, in a replay whose ticks are one chunk each and begin at 0.
     pub fn tick(&mut self, tick: u64) -> &mut Vec<u8> {
-        &mut self.chunks[2 + tick as usize].payload
+        &mut self
+            .chunks
+            .iter_mut()
+            .filter(|own| own.tag == b'T')
+            .nth(tick as usize)
+            .unwrap()
+            .payload
     }
+}
+
+/// A released file. Those at the top of the folder are in format 1.
+pub fn golden(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/golden/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 /// Where each chunk is.

@@ -2,12 +2,13 @@
 
 use std::fs;
 
-use hitlock::replay::Level;
+use hitlock::Sim;
+use hitlock::replay::{Level, Options, Recorder};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::cli::{Ran, command};
-use crate::matches::Duel;
+use crate::matches::{Duel, duel_world};
 
 pub struct Folder(pub TempDir);
 
@@ -107,14 +108,70 @@ fn diff_names_the_tick_unit_field_and_machine() {
     folder
         .run("diff good/a.hlr desync.hlr")
         .exits(1)
-        .prints("tick 7, unit 1 (hero): position\n  good/a.hlr: [0, 0]\n  desync.hlr: [0.0000000002, 0]")
+        .prints("tick 7, hero 1, position: [0, 0] against [0.0000000002, 0]\n  good/a.hlr: [0, 0]\n  desync.hlr: [0.0000000002, 0]")
         .prints("reproduces good/a.hlr");
     folder.run("diff good/a.hlr keyframes.hlr").exits(1).prints("next known at tick 10");
-    folder.run("diff cut&'.hlr good/a.hlr").exits(2).says("truncated").prints("agree from tick 0");
+    folder
+        .run("diff cut&'.hlr good/a.hlr")
+        .exits(2)
+        .says("truncated")
+        .prints("compared only from tick 0");
     let found = folder.run("diff desync.hlr good/a.hlr --json").exits(1).json();
     assert_eq!((&found["same"], &found["tick"]), (&json!(false), &json!(7)));
     assert_eq!(found["differences"][0]["b"], "[0, 0]");
     assert!(found["a"]["mismatch"].is_object() && found["b"]["mismatch"].is_null());
+}
+
+#[test]
+fn the_words_of_diff_go_with_its_exit_code() {
+    let record = |ticks: std::ops::Range<u64>, content| {
+        let mut sim = Sim::new(duel_world());
+        (0..ticks.start).for_each(|_| sim.step(&[], &mut Vec::new()));
+        let mut recorder =
+            Recorder::new(Vec::new(), &sim, Options::new().with_content(content)).unwrap();
+        ticks.for_each(|_| recorder.step(&mut sim, &[], &mut Vec::new()).unwrap());
+        recorder.finish().unwrap()
+    };
+    for (other, code, words) in [
+        (record(4..9, 0), 0, "agree from tick 4 to tick 9.\n\nOne has ticks that the other lacks"),
+        (record(0..6, 0), 0, "agree from tick 0 to tick 6"),
+        (record(10..12, 0), 1, "no tick in common"),
+        (record(0..9, 1), 1, "differ in their headers"),
+    ] {
+        let folder = Folder::with(&[("host.hlr", record(0..9, 0)), ("other.hlr", other)]);
+        let ran = folder.run("diff host.hlr other.hlr").exits(code).prints(words);
+        assert_eq!(ran.stdout.contains("agree"), code == 0);
+        assert_eq!(
+            folder.run("diff other.hlr host.hlr --json").exits(code).json()["agree"],
+            code == 0
+        );
+    }
+}
+
+#[test]
+fn a_file_past_its_budget_has_a_status_of_its_own_and_the_others_go_on() {
+    let sound = Duel::new(Level::Keyframes).record();
+    let folder = Folder::with(&[
+        ("a.hlr", sound.clone()),
+        ("b.hlr", crate::budget::pile(300, true)),
+        ("c.hlr", sound),
+    ]);
+    let verify = |more: &str| folder.run(&format!("verify . --max-tick-work 100000 {more}"));
+    let ran = verify("--json").exits(3).says("b.hlr: over budget");
+    assert_eq!(each(&ran, "status"), ["ok", "over_budget", "ok"]);
+    assert_eq!((&ran.json()["ok"], &ran.json()["over_budget"]), (&json!(2), &json!(1)));
+    verify("--junit report.xml").exits(3).prints("3 replays: 2 ok, 1 over budget\n");
+    assert!(folder.read("report.xml").contains(r#"<error type="over_budget""#));
+    verify("missing.hlr").exits(2);
+    folder.run("diff b.hlr b.hlr --max-tick-work 100000").exits(3).says("in one tick");
+    for (flags, words) in [
+        ("--max-work 900", "in all"),
+        ("--max-tick-work 900 --max-work-per-byte 0", "of its size"),
+        ("--max-memory 0", "memory"),
+    ] {
+        folder.run(&format!("verify a.hlr {flags}")).exits(3).says(words);
+        folder.run(&format!("diff a.hlr c.hlr {flags}")).exits(3).says(words);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use hitlock::replay::{Diff, Difference, ErrorKind, Level, Part, Recorder, verify};
 use hitlock::{Command, Fx, Sim, UnitChange, vec2};
 
-use crate::bytes::{File, ONE, le, swap};
+use crate::bytes::{File, ONE, fx, golden, le, swap};
 use crate::matches::{
     BOLT, CREEP, Duel, HERO, LEVELS, compare, options, random, random_tick, ticks,
 };
@@ -39,33 +39,43 @@ fn an_altered_checksum_fails_at_exactly_its_tick() {
 fn an_altered_command_event_or_state_fails_at_exactly_its_tick() {
     let altered = |level, tick, old: Vec<u8>, new: Vec<u8>| {
         let mut file = File::parse(&Duel::new(level).record());
-        swap(file.tick(tick), &old, &new);
+        // A keyframe is the message after its tick.
+        let is_keyframe = level == Level::Keyframes;
+        swap(
+            if is_keyframe { &mut file.chunks[3 + tick as usize].payload } else { file.tick(tick) },
+            &old,
+            &new,
+        );
         mismatch(&file)
     };
-    let command = altered(Level::Checksums, 2, le![30 * ONE], le![31 * ONE]);
+    let command = altered(Level::Checksums, 2, fx(30 * ONE), fx(31 * ONE));
     assert_eq!((command.tick(), command.part()), (2, Part::Checksum));
     let time = ticks(&Duel::new(Level::Checksums).record())[6].events()[0].time().to_bits();
-    let event = altered(Level::Checksums, 6, le![time], le![ONE / 2]);
+    let event = altered(Level::Checksums, 6, fx(time), fx(ONE / 2));
     assert_eq!((event.tick(), event.task(), event.unit()), (6, Some(BOLT), Some(CREEP)));
-    assert_eq!((event.field(), event.left()), ("events[0].time", "0.5"));
+    assert_eq!((event.field(), event.left()), ("event.time", "0.5"));
     assert_eq!(event.right().parse::<Fx>().unwrap().to_bits(), time);
     assert_eq!(
-        altered(Level::Keyframes, 5, le![10 * ONE], le![11 * ONE]).to_string(),
+        altered(Level::Keyframes, 5, fx(10 * ONE), fx(11 * ONE)).to_string(),
         "tick 5, unit 2, position: [11, 0] against [10, 0]"
     );
     assert_eq!(
-        altered(Level::Changes, 4, le![24 * ONE], le![23 * ONE]).to_string(),
-        "tick 4, task 1, flight.range_left: 23 against 24"
+        altered(Level::Changes, 4, fx(24 * ONE), fx(23 * ONE)).to_string(),
+        "tick 4, task bolt (1), flight.range_left: 23 against 24"
     );
 }
 
 #[test]
 fn an_altered_query_result_or_decision_fails_at_exactly_its_tick() {
-    let replay = random(0, 20, options(Level::Checksums));
+    // In format 1, whose numbers are easy to find.
+    let replays =
+        ["decisions.keyframes.hlr", "melee.keyframes.hlr", "auras.changes.hlr"].map(golden);
     let mut altered = [0, 0];
-    for tick in ticks(&replay) {
+    for (replay, tick) in
+        replays.iter().flat_map(|own| ticks(own).into_iter().map(move |tick| (own, tick)))
+    {
         if let Some((task, unit, _)) = tick.decisions().next() {
-            let mut file = File::parse(&replay);
+            let mut file = File::parse(replay);
             let list = |unit: u64| le![tick.decisions().len() as u64, task.get(), unit];
             let payload = file.tick(tick.number());
             let at = payload.windows(24).position(|bytes| bytes == list(unit.get())).unwrap();
@@ -76,15 +86,20 @@ fn an_altered_query_result_or_decision_fails_at_exactly_its_tick() {
         if let Some(query) = tick.queries().last()
             && let Some(id) = query.ids().next()
         {
-            let mut file = File::parse(&replay);
+            let mut file = File::parse(replay);
             let (payload, list) =
                 (file.tick(tick.number()), le![query.ids().len() as u64, id.get()]);
             let at = payload.windows(16).rposition(|bytes| bytes == list).unwrap();
             payload[at + 8] = 99;
             let mismatch = mismatch(&file);
             assert_eq!(
-                (mismatch.tick(), mismatch.field()),
-                (tick.number(), "queries[1].hits[0].id")
+                (mismatch.tick(), mismatch.field(), mismatch.unit(), mismatch.query_place()),
+                (
+                    tick.number(),
+                    "hit",
+                    Some(hitlock::UnitId::new(99)),
+                    Some(tick.queries().len() - 1)
+                )
             );
             altered[1] += 1;
         }
@@ -135,7 +150,7 @@ fn different_commands_come_first_and_need_no_stored_state() {
     assert_eq!(
         Vec::from_iter(compare(&a, &b).differences().iter().map(Difference::to_string)),
         [
-            "tick 9, unit 2, commands[0].set.position: [1, 2] against [1, 3]",
+            "tick 9, unit 2, command.set.position: [1, 2] against [1, 3]",
             "tick 9, unit 2, position: [1, 2] against [1, 3]"
         ]
     );
@@ -157,7 +172,7 @@ fn game_checksums_headers_and_lengths_are_compared() {
 fn a_truncated_replay_is_compared_as_far_as_it_goes() {
     let [sound, faulty] = [20, 4].map(|fault| Duel::new(Level::Changes).with_fault(fault).record());
     for (whole, tick) in [(&sound, None), (&faulty, Some(4))] {
-        let found = compare(&sound, &whole[..whole.len() - 200]);
+        let found = compare(&sound, &whole[..whole.len() - 100]);
         assert_eq!((found.is_same(), found.tick()), (false, tick));
         assert_eq!(found.differences().len(), usize::from(tick.is_some()));
         assert_eq!(found.right().error().unwrap().kind(), ErrorKind::Truncated);
@@ -182,6 +197,10 @@ fn a_late_joiner_is_compared_from_its_first_tick() {
     assert_eq!((found.is_ok(), found.first_tick(), found.last_tick()), (true, Some(7), Some(14)));
     let found = compare(&host, &joiner);
     assert_eq!((found.tick(), parts(&found)), (None, vec![(0, Part::Length)]));
+    assert_eq!(
+        (found.agrees(), found.is_same(), found.common_ticks()),
+        (true, false, Some(7..=14))
+    );
 }
 
 #[test]

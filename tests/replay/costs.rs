@@ -3,12 +3,12 @@
 use std::io;
 
 use hitlock::replay::{Options, Recorder, WorldRecorder, verify};
-use hitlock::{Command, Hits, Query, Rng, Rules, UnitId, Vec2, fx};
+use hitlock::{Command, Hits, Query, Rng, UnitId, Vec2, fx};
 
 use crate::bytes::File;
 use crate::matches::ticks;
-use crate::memory::total_bytes;
 use hitlock_recording::{Army, Drill};
+use test_support::heap::total_bytes;
 
 /// The most bytes in one tick after the first that moves, less those of a tick with one list.
 fn largest_tick(replay: &[u8]) -> usize {
@@ -23,7 +23,7 @@ fn a_repeated_motion_takes_at_most_a_byte_and_a_new_one_twelve() {
     let scattered: Vec<u64> = (0..200).map(|_| rng.next_u64()).collect();
     for ids in [Vec::from_iter(0..200), scattered] {
         for (drill, most) in [(Drill::Steady, 20), (Drill::Turning, 10 * 200)] {
-            let army = || Army::new(Rules::V2, drill, ids.iter().copied());
+            let army = || Army::new(drill, ids.iter().copied());
             // Also in the tick after a keyframe.
             let options = Options::new().with_keyframe_ticks(3);
             let of_sim = largest_tick(&army().record(8, options.clone()));
@@ -36,7 +36,7 @@ fn a_repeated_motion_takes_at_most_a_byte_and_a_new_one_twelve() {
 #[test]
 fn and_so_they_do_when_only_some_units_move_in_each_tick() {
     for (is_new, most) in [(false, 1), (true, 12)] {
-        let (mut sim, mut rng) = (Army::numbered(Rules::V2, Drill::Steady, 300).sim, Rng::new(2));
+        let (mut sim, mut rng) = (Army::numbered(Drill::Steady, 300).sim, Rng::new(2));
         let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
         for tick in 1..=8 {
             let ids = Vec::from_iter((0..300).filter(|_| tick == 1 || rng.chance(fx!(0.3))));
@@ -58,13 +58,13 @@ fn and_so_they_do_when_only_some_units_move_in_each_tick() {
 
 #[test]
 fn a_repeated_query_takes_a_byte_and_its_hits() {
-    let mut army = Army::numbered(Rules::V2, Drill::Querying, 200);
+    let mut army = Army::numbered(Drill::Querying, 200);
     let largest = largest_tick(&army.record(8, Options::new().with_keyframe_ticks(3)));
     assert!(army.found > 8 * 150 && largest < 200 * (3 + 9), "{largest}");
 
     // Units of five kinds that stand still, of which every third looks in each tick.
     for (stride, most) in [(1, 200), (3, 67 * (4 + 9))] {
-        let mut sim = Army::numbered(Rules::V2, Drill::Steady, 200).sim;
+        let mut sim = Army::numbered(Drill::Steady, 200).sim;
         let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
         for tick in 0..6 {
             recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
@@ -82,13 +82,11 @@ fn a_repeated_query_takes_a_byte_and_its_hits() {
 /// Comparing every unit asks for a byte for each, so doing that for each query would show here.
 #[test]
 fn moving_and_querying_by_turns_grows_no_faster_than_the_army() {
-    for rules in [Rules::V1, Rules::V2] {
-        let [small, large] = [1000, 10_000].map(|units| {
-            let mut army = Army::numbered(rules, Drill::Querying, units);
-            let mut world = army.sim.world().clone();
-            let mut recorder = WorldRecorder::new(io::sink(), &world, Options::new()).unwrap();
-            total_bytes(|| army.edit(&mut world, 1, &mut recorder))
-        });
-        assert!(large < 20 * small, "{small} and {large} bytes");
-    }
+    let [small, large] = [1000, 10_000].map(|units| {
+        let mut army = Army::numbered(Drill::Querying, units);
+        let mut world = army.sim.world().clone();
+        let mut recorder = WorldRecorder::new(io::sink(), &world, Options::new()).unwrap();
+        total_bytes(|| army.edit(&mut world, 1, &mut recorder))
+    });
+    assert!(large < 20 * small, "{small} and {large} bytes");
 }

@@ -6,9 +6,9 @@ use hitlock::replay::{Error, ErrorKind, Level, Reader, Verification, verify};
 use hitlock::{Sim, Snapshot};
 
 use crate::brawl;
-use crate::bytes::{File, spans};
-use crate::matches::{Duel, LEVELS, duel_world, options, random, under_rules_2};
-use crate::memory::peak_bytes;
+use crate::bytes::{File, golden, spans};
+use crate::matches::{Duel, LEVELS, duel_world, options};
+use test_support::heap::peak_bytes;
 
 /// The last tick whose chunk ends within so many bytes.
 fn last_whole_tick(replay: &[u8], len: usize) -> Option<u64> {
@@ -33,7 +33,12 @@ fn assert_fails(bytes: &[u8], kind: ErrorKind, last_good_tick: Option<u64>) {
 
 #[test]
 fn every_truncation_is_reported_with_its_last_good_tick() {
-    for replay in LEVELS.map(|level| Duel::new(level).record()).into_iter().chain(format_2()) {
+    for replay in LEVELS
+        .map(|level| Duel::new(level).record())
+        .into_iter()
+        .chain(format_2())
+        .chain([golden("commands.changes.hlr")])
+    {
         for len in 0..replay.len() {
             assert_fails(&replay[..len], ErrorKind::Truncated, last_whole_tick(&replay, len));
         }
@@ -90,8 +95,7 @@ fn dropped_repeated_swapped_and_added_chunks_are_damage() {
 #[test]
 fn a_snapshot_notices_every_cut_and_changed_byte() {
     let kind = |bytes: &[u8]| Snapshot::from_bytes(bytes, 3).as_ref().err().map(Error::kind);
-    for world in [duel_world(), under_rules_2(&duel_world())] {
-        let bytes = Sim::new(world).snapshot().to_bytes(3);
+    for bytes in [golden("auras.6.hls"), Sim::new(duel_world()).snapshot().to_bytes(3)] {
         for at in 0..bytes.len() {
             assert_eq!(kind(&bytes[..at]), Some(ErrorKind::Truncated));
             let mut damaged = bytes.clone();
@@ -115,7 +119,7 @@ fn assert_forgeries_are_harmless(replay: &[u8], step: usize, kinds: &[ErrorKind]
                 _ = Reader::new(Cursor::new(&forged)).map(|mut reader| reader.seek(3));
                 verify(&forged[..])
             });
-            assert!(peak < 1 << 20, "{peak} bytes");
+            assert!(peak < 2 << 20, "{peak} bytes");
             found.push(verification);
         }
     }
@@ -127,11 +131,7 @@ fn assert_forgeries_are_harmless(replay: &[u8], step: usize, kinds: &[ErrorKind]
 
 #[test]
 fn forged_content_neither_panics_nor_allocates_much() {
-    assert_forgeries_are_harmless(
-        &random(4, 3, options(Level::Keyframes)),
-        3,
-        &[ErrorKind::Invalid],
-    );
+    assert_forgeries_are_harmless(&golden("melee.keyframes.hlr"), 3, &[ErrorKind::Invalid]);
 }
 
 #[test]

@@ -2,31 +2,13 @@
 
 use hitlock::replay::{ErrorKind, Labels, Level, Options, Reader, Recorder, verify};
 use hitlock::{
-    Command, Fx, GameFields, Hits, Query, Rules, Settings, Sim, Snapshot, UnitId, Vec2, World, fx,
-    vec2,
+    Command, Fx, GameFields, Hits, Query, Rules, Settings, Sim, Snapshot, UnitId, Vec2, World, vec2,
 };
 use twox_hash::XxHash3_64;
 
 use crate::brawl;
-use crate::bytes::{Chunk, File, ONE, REPLAY, chunk, le, swap};
-use crate::matches::{BOLT, CREEP, HERO, bolt, duel_world, under_rules_2};
-
-fn n(number: u128) -> Vec<u8> {
-    let low = number as u8 % 128;
-    if number < 128 { vec![low] } else { le![low + 128, n(number / 128)] }
-}
-
-fn folded(number: i64) -> u128 {
-    2 * u128::from(number.unsigned_abs()) - u128::from(number < 0)
-}
-
-fn z(number: i64) -> Vec<u8> {
-    n(folded(number))
-}
-
-fn fx(bits: i64) -> Vec<u8> {
-    if bits % (1 << 24) == 0 { n(2 * folded(bits >> 24)) } else { n(2 * folded(bits) + 1) }
-}
+use crate::bytes::{Chunk, File, ONE, REPLAY, chunk, fx, le, n, swap, z};
+use crate::matches::{BOLT, CREEP, HERO, bolt, duel_world, pinned};
 
 fn list(items: &[Vec<u8>]) -> Vec<u8> {
     le![n(items.len() as u128), items.concat()]
@@ -52,7 +34,7 @@ fn of_hp(hp: u64) -> u64 {
 
 #[test]
 fn a_replay_has_the_specified_bytes() {
-    let settings = Settings::new().with_tolerance(fx!(0)).with_rules(Rules::V2);
+    let settings = Settings::new().with_tolerance(hitlock::fx!(0)).with_rules(Rules::V2);
     let mut world = World::with_settings(settings).unwrap();
     duel_world().units().for_each(|(id, unit)| world.insert(id, unit).unwrap());
     let (mut sim, mut events, mut report) = (Sim::new(world), Vec::new(), GameFields::new());
@@ -68,7 +50,7 @@ fn a_replay_has_the_specified_bytes() {
         ];
         recorder.input(300, &[tick as u8]).unwrap();
         recorder.step(&mut sim, &commands, &mut events).unwrap();
-        let query = Query::nearest(fx!(2)).at(vec2!(9, 0));
+        let query = Query::nearest(hitlock::fx!(2)).at(vec2!(9, 0));
         recorder.named_query("q", &sim, &query, &mut Hits::new()).unwrap();
         recorder.add_labels(if tick == 1 {
             Labels::new().with_unit(HERO, "h")
@@ -106,21 +88,21 @@ fn a_replay_has_the_specified_bytes() {
             (5, list(&[asked(-ONE / 2)])),
             (8, label),
             input(1),
-            (10, le![of_hp(7)]),
             (11, hp(7)),
+            (12, le![of_hp(7)]),
         ]),
         fields(&[
             (1, le![n(2), 0x39_u8, z(-1), 0x40_u8]),
             (5, list(&[again])),
             input(2),
-            (10, le![of_hp(7)]),
+            (12, le![of_hp(7)]),
         ]),
         fields(&[
             (1, le![n(2), 0x3c_u8, fx(tiny), fx(0), 0x40_u8]),
             (5, list(&[asked(3 * ONE / 2)])),
             input(3),
-            (10, le![of_hp(6)]),
             (11, hp(6)),
+            (12, le![of_hp(6)]),
         ]),
     ];
     let chunks = vec![
@@ -143,7 +125,7 @@ fn a_replay_has_the_specified_bytes() {
 #[test]
 fn a_later_option_enters_the_checksum_behind_its_tag() {
     let mut world = World::with_rules(Rules::V2);
-    world.insert(HERO, hitlock::Unit::point().with_mass(fx!(2))).unwrap();
+    world.insert(HERO, hitlock::Unit::point().with_mass(hitlock::fx!(2))).unwrap();
     let rest = le![0_u64, i64::MIN, i64::MAX, 0_u64, 0_u64, 4_u64 << 32 | 11, 2 * ONE];
     let unit = XxHash3_64::oneshot(&le![1_u64, vec![0_u8; 40], 1_u64 << 8, rest]);
     let allies = Vec::from_iter((0..64).flat_map(|faction| (1_u64 << faction).to_le_bytes()));
@@ -153,7 +135,7 @@ fn a_later_option_enters_the_checksum_behind_its_tag() {
 
 /// What reading a duel gives, when its tick 1 has these fields.
 fn outcome(tick: &[(u32, Vec<u8>)]) -> Result<Vec<Command>, (ErrorKind, Option<u64>)> {
-    let mut sim = Sim::new(under_rules_2(&duel_world()));
+    let mut sim = Sim::new(duel_world());
     let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
     recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
     let mut file = File::parse(&recorder.finish().unwrap());
@@ -172,7 +154,7 @@ fn an_unknown_code_or_bit_is_newer() {
     let point = |mask: Vec<u8>| le![0_u8, 0_u8, mask];
     assert!(outcome(&[start(point(n(0)), n(0))]).is_ok());
     for tick in [
-        (12, vec![]),
+        (14, vec![]),
         (90, vec![]),
         command(le![10_u8]),
         command(le![2_u8, n(1), n(1 << 40)]),
@@ -236,6 +218,9 @@ fn what_no_build_could_write_is_invalid() {
             "{tick:?}"
         );
     }
+    let twice = (9, list(&[le![n(1), n(0)], le![n(1), n(0)]]));
+    assert_eq!(outcome(&[twice, (13, vec![])]), Ok(Vec::new()));
+    assert_eq!(outcome(&[(10, le![0_u64]), (12, le![0_u64])]), Err((ErrorKind::Invalid, Some(0))));
     let removal = list(&[le![text("hp"), fields(&[(0, list(&[n(0)]))])]]);
     assert_eq!(outcome(&[(10, le![0_u64]), (11, removal)]), Err((ErrorKind::Invalid, Some(0))));
 }
@@ -254,14 +239,16 @@ fn a_keyframe_must_agree_with_the_ticks_before_it() {
 }
 
 #[test]
-fn each_format_holds_its_own_rules() {
-    let mut sim = Sim::new(under_rules_2(&duel_world()));
-    sim.step(&[Command::start(BOLT, bolt())], &mut Vec::new());
-    let file = File::parse(&sim.snapshot().to_bytes(0));
-    assert_eq!(file.header[8..16], le![2_u32, 2_u32]);
-    for at in [8, 12] {
-        let mut mixed = file.clone();
-        mixed.header[at] = 1;
-        assert_eq!(Snapshot::from_bytes(&mixed.seal(), 0).unwrap_err().kind(), ErrorKind::Invalid);
+fn format_2_is_written_for_any_rules_and_format_1_holds_only_the_first() {
+    for rules in [Rules::V1, Rules::V2] {
+        let mut sim = Sim::new(pinned(rules));
+        sim.step(&[Command::start(BOLT, bolt())], &mut Vec::new());
+        let mut file = File::parse(&sim.snapshot().to_bytes(0));
+        assert_eq!(file.header[8..16], le![2_u32, rules.get()]);
+        assert_eq!(Snapshot::from_bytes(&file.seal(), 0).unwrap().checksum(), sim.checksum());
+        file.header[8] = 1;
+        let error = Snapshot::from_bytes(&file.seal(), 0).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Invalid);
+        assert_eq!(error.to_string().contains("does not hold rules 2"), rules == Rules::V2);
     }
 }

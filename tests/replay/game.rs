@@ -7,10 +7,12 @@ use hitlock::replay::{
     ErrorKind, Labels, Level, Options, Part, Playback, Reader, Recorder, Verification,
     WorldRecorder, verify,
 };
-use hitlock::{Command, Fx, GameFields, GameValue, Rng, Rules, Sim, SyncTest, UnitId, Vec2, fx};
+use hitlock::{Command, Fx, GameFields, GameValue, Rng, Sim, SyncTest, UnitId, Vec2, fx};
 
-use crate::bytes::{File, swap};
-use crate::matches::{compare, ticks};
+use twox_hash::XxHash3_64;
+
+use crate::bytes::{File, ONE, le, swap};
+use crate::matches::{LEVELS, compare, ticks};
 use hitlock_recording::{Army, Drill};
 
 #[derive(Clone, PartialEq)]
@@ -21,7 +23,7 @@ struct Creeps {
 
 impl Creeps {
     fn new(units: usize) -> (Sim, Self) {
-        let sim = Army::numbered(Rules::V2, Drill::Steady, units).sim;
+        let sim = Army::numbered(Drill::Steady, units).sim;
         (sim, Self { hit_points: vec![61; units], weather: "dry" })
     }
 
@@ -127,7 +129,7 @@ fn an_input_belongs_to_the_next_step_or_to_the_tick_that_is_ended() {
     let (mut sim, _) = Creeps::new(1);
     let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
     for tick in 1..=2 {
-        [(9, 0), (2, tick), (9, tick)]
+        [(9, tick), (2, tick)]
             .into_iter()
             .for_each(|(player, byte)| recorder.input(player, &[byte]).unwrap());
         recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
@@ -139,6 +141,114 @@ fn an_input_belongs_to_the_next_step_or_to_the_tick_that_is_ended() {
     let expected: [&[(u32, &[u8])]; 3] =
         [&[], &[(2, &[1]), (9, &[1])], &[(2, &[2]), (5, &[]), (9, &[2])]];
     assert_eq!(inputs, expected);
+}
+
+#[test]
+fn a_players_inputs_are_all_kept_in_order_and_not_doubled_by_a_rollback() {
+    const GIVEN: [(u32, &[u8]); 4] = [(9, b"move"), (2, b"x"), (9, b""), (9, b"fire")];
+    let (mut sim, options) = (Sim::default(), Options::new().with_rollback(true));
+    let saved = sim.snapshot();
+    let mut of_sim = Recorder::new(Vec::new(), &sim, options.clone()).unwrap();
+    let mut of_world = WorldRecorder::new(Vec::new(), sim.world(), options).unwrap();
+    for _ in 0..2 {
+        sim.restore(&saved);
+        of_world.rewind(0).unwrap();
+        GIVEN[..3].iter().for_each(|(player, bytes)| of_sim.input(*player, bytes).unwrap());
+        of_sim.step(&mut sim, &[], &mut Vec::new()).unwrap();
+        of_sim.input(GIVEN[3].0, GIVEN[3].1).unwrap();
+        of_sim.end_tick(None).unwrap();
+        GIVEN.iter().for_each(|(player, bytes)| of_world.input(*player, bytes).unwrap());
+        of_world.end_tick(sim.world(), None).unwrap();
+    }
+    of_sim.confirm(1).and_then(|()| of_world.confirm(1)).unwrap();
+    for replay in [of_sim.finish().unwrap(), of_world.finish().unwrap()] {
+        let tick = &ticks(&replay)[1];
+        assert_eq!(Vec::from_iter(tick.inputs()), [1, 0, 2, 3].map(|place| GIVEN[place]));
+        assert_eq!(
+            [9, 2, 3].map(|player| tick.input(player)),
+            [Some(&b"movefire"[..]), Some(b"x"), None]
+        );
+    }
+}
+
+fn with_gold(gold: impl Into<GameValue>) -> GameFields {
+    let mut fields = GameFields::new();
+    fields.game().set("gold", gold);
+    fields
+}
+
+/// A tick for each.
+fn record_gold(level: Level, reports: &[&GameFields]) -> Vec<u8> {
+    let mut sim = Sim::default();
+    let mut recorder = Recorder::new(Vec::new(), &sim, Options::new().with_level(level)).unwrap();
+    for fields in reports {
+        recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
+        recorder.end_tick_with(None, fields).unwrap();
+    }
+    recorder.finish().unwrap()
+}
+
+fn plays_back_with(replay: &[u8], fields: &GameFields) -> bool {
+    let (mut playback, mut sim) = (Playback::new(Reader::new(replay).unwrap()), Sim::default());
+    while playback.next().is_some() {
+        sim.step(&[], &mut Vec::new());
+        playback.check(&sim, None, fields);
+    }
+    playback.finish().is_ok()
+}
+
+#[test]
+fn an_integer_equals_the_same_fx() {
+    for number in [5, 0, -5, i32::MIN] {
+        let (whole, fixed) = (with_gold(number), with_gold(Fx::from_int(number)));
+        let more = with_gold(Fx::from_int(number) + Fx::ULP);
+        assert!(whole == fixed && whole.checksum() == fixed.checksum());
+        assert!(whole != more && whole.checksum() != more.checksum());
+        for level in LEVELS {
+            let [a, b, c] = [&whole, &fixed, &more].map(|fields| record_gold(level, &[fields]));
+            assert!(compare(&a, &b).is_same() && !compare(&a, &c).is_same());
+            assert!(
+                plays_back_with(&a, &fixed)
+                    && plays_back_with(&b, &whole)
+                    && !plays_back_with(&a, &more)
+            );
+        }
+    }
+    // Each is read back as it was reported.
+    let replay = record_gold(Level::Keyframes, &[&with_gold(5), &with_gold(fx!(5))]);
+    let mut reader = Reader::new(&replay[..]).unwrap();
+    reader.nth(2).unwrap().unwrap();
+    assert!(matches!(reader.game_fields().unwrap().get(None, "gold"), Some(GameValue::Fx(_))));
+
+    let mut test = SyncTest::<GameValue, ()>::new(1)
+        .with_fields(|gold, fields| *fields = with_gold(gold.clone()));
+    let mut plays = [5.into(), fx!(5).into()].into_iter();
+    let play =
+        |_: &mut Sim, gold: &mut GameValue, _: &(), _: &mut Vec<_>| *gold = plays.next().unwrap();
+    test.step_game(&mut Sim::default(), &mut 0.into(), (), &mut Vec::new(), play).unwrap();
+}
+
+#[test]
+fn a_checksum_by_type_still_holds_and_is_no_desync() {
+    let (fixed, more) = (with_gold(fx!(5)), with_gold(6));
+    let by_type =
+        XxHash3_64::oneshot(&le![XxHash3_64::oneshot(b"gold"), 1_u64, 0_u64, 5 * ONE, 0_u64]);
+    for level in LEVELS {
+        let mut file = File::parse(&record_gold(level, &[&fixed]));
+        // Field 12 of the tick becomes field 10, before the changes of the fields.
+        let tick = file.tick(1);
+        let changes = if level == Level::Checksums { 0 } else { 12 };
+        tick.truncate(tick.len() - 8);
+        tick.splice(tick.len() - changes..tick.len() - changes, le![by_type]);
+        tick[9] ^= 1 << (12 - 7) | 1 << (10 - 7);
+        let old = file.seal();
+        assert!(verify(&old[..]).is_ok(), "{:?}", verify(&old[..]));
+        assert!(plays_back_with(&old, &fixed) && !plays_back_with(&old, &more));
+        assert!(
+            LEVELS.iter().all(|&other| compare(&old, &record_gold(other, &[&fixed])).is_same())
+        );
+        assert!(!compare(&old, &record_gold(Level::Keyframes, &[&more])).is_same());
+    }
 }
 
 /// The server's game stops after so many ticks, or forgets to check one.
@@ -263,7 +373,7 @@ fn fields_are_a_map_whatever_the_order_of_reporting() {
         for _ in 0..rng.int(0..=6) {
             let unit = [None, Some(0), Some(1)][rng.int(0..=2) as usize].map(UnitId::new);
             let name = ["a", "b"][rng.int(0..=1) as usize];
-            let values: [GameValue; 4] = [0.into(), fx!(0).into(), Vec2::ZERO.into(), "".into()];
+            let values: [GameValue; 4] = [0.into(), Fx::ULP.into(), Vec2::ZERO.into(), "".into()];
             let value = values[rng.int(0..=3) as usize].clone();
             match unit {
                 Some(id) => _ = fields.unit(id).set(name, value.clone()),

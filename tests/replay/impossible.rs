@@ -128,7 +128,9 @@ fn impossible_tasks() {
     refused("more hits", |state| set(&mut state.progress, 1, le![u64::MAX]));
     refused("lost its target", |state| set(&mut state.options, 14, le![3_u32, ONE]));
     refused("caster is not its own", |state| set(&mut state.progress, 2, le![1_u64]));
-    refused("target is not its own", |state| set(&mut state.progress, 3, le![1_u64]));
+    refused("target is not its own", |state| {
+        (state.options, state.progress) = (vec![(2, le![99_u64])], vec![(3, le![1_u64])]);
+    });
     refused("have a flight", |state| state.options = vec![(2, le![99_u64])]);
     refused("have a flight", |state| state.progress.truncate(1));
     refused("out of range", |state| set(&mut state.progress, 4, flight(i64::MAX, Some(ONE))));

@@ -1,17 +1,17 @@
 //! Differences are found by whom they are about, and told by their labels.
 
 use hitlock::replay::{Difference, Labels, Level, Options, Recorder, verify};
-use hitlock::{Command, Hits, Query, Rules, Shape, Sim, UnitChange, UnitId, Vec2, fx};
+use hitlock::{Command, Hits, Query, Shape, Sim, UnitChange, UnitId, Vec2, fx};
 
 use crate::bytes::{File, swap};
-use crate::matches::{BOLT, CREEP, HERO, bolt, compare, duel_world, under_rules_2};
+use crate::matches::{BOLT, CREEP, HERO, bolt, compare, duel_world};
 use hitlock_recording::{Army, Drill};
 
 type Queries = Vec<(&'static str, Query)>;
 
 /// One tick in which every fourth creep moves and each looks, after `edit` has had its way.
-fn record(rules: Rules, edit: impl Fn(&mut Vec<Command>, &mut Queries)) -> Vec<u8> {
-    let mut sim = Army::numbered(rules, Drill::Steady, 500).sim;
+fn record(edit: impl Fn(&mut Vec<Command>, &mut Queries)) -> Vec<u8> {
+    let mut sim = Army::numbered(Drill::Steady, 500).sim;
     let ids = (0..500).map(UnitId::new);
     let labels = ids.clone().fold(Labels::new(), |all, id| all.with_unit(id, "creep"));
     let mut recorder = Recorder::new(Vec::new(), &sim, Options::new().with_labels(labels)).unwrap();
@@ -28,8 +28,8 @@ fn record(rules: Rules, edit: impl Fn(&mut Vec<Command>, &mut Queries)) -> Vec<u
 }
 
 /// With the edited replay on the right, and on the left.
-fn firsts(rules: Rules, edit: impl Fn(&mut Vec<Command>, &mut Queries)) -> [Difference; 2] {
-    let (plain, edited) = (record(rules, |_, _| ()), record(rules, edit));
+fn firsts(edit: impl Fn(&mut Vec<Command>, &mut Queries)) -> [Difference; 2] {
+    let (plain, edited) = (record(|_, _| ()), record(edit));
     [compare(&plain, &edited), compare(&edited, &plain)].map(|diff| diff.differences()[0].clone())
 }
 
@@ -40,48 +40,46 @@ fn a_unit_that_gained_a_command_is_the_one_blamed() {
             commands.insert(place, Command::set(UnitId::new(id), UnitChange::new().with_user(1)));
         }
     };
-    let [gained, lost] = firsts(Rules::V2, gain(480, 120)).map(|found| found.to_string());
+    let [gained, lost] = firsts(gain(480, 120)).map(|found| found.to_string());
     assert_eq!(gained, "tick 1, creep 480, command: none against { set = { id = 480, user = 1 } }");
     assert_eq!(lost, "tick 1, creep 480, command: { set = { id = 480, user = 1 } } against none");
     // Also before a command that it has on both sides.
-    let [gained, _] = firsts(Rules::V2, gain(8, 2));
+    let [gained, _] = firsts(gain(8, 2));
     assert_eq!(
         (gained.unit(), gained.unit_name(), gained.left()),
         (Some(UnitId::new(8)), Some("creep"), "none")
     );
-    let [gained, _] = firsts(Rules::V1, gain(480, 120));
-    assert_eq!((gained.unit(), gained.field()), (Some(UnitId::new(480)), "commands[120]"));
 }
 
 #[test]
 fn another_order_is_told_as_that() {
-    let [found, _] = firsts(Rules::V2, |commands, _| commands.swap(3, 9));
+    let [found, _] = firsts(|commands, _| commands.swap(3, 9));
     assert_eq!(found.to_string(), "tick 1, creep 12, command.place: 3 against 9");
 }
 
 #[test]
 fn a_query_is_told_by_its_name_and_caster() {
     let own = Query::nearest(fx!(2)).cast_by(UnitId::new(30));
-    let [found, _] = firsts(Rules::V2, |_, queries| queries.insert(3, ("flee", own.clone())));
+    let [found, _] = firsts(|_, queries| queries.insert(3, ("flee", own.clone())));
     assert!(
         found.to_string().starts_with("tick 1, query flee of creep 30, query: none against"),
         "{found}"
     );
     assert_eq!((found.query(), found.query_place()), (Some("flee"), Some(3)));
-    let [found, _] = firsts(Rules::V2, |_, queries| queries[30].1 = own.clone());
+    let [found, _] = firsts(|_, queries| queries[30].1 = own.clone());
     assert_eq!(
         found.to_string(),
         "tick 1, query acquire of creep 30, query.nearest.range: 9 against 2"
     );
     // Names are never compared.
-    let renamed = record(Rules::V2, |_, queries| queries[3].0 = "seek");
-    assert!(compare(&record(Rules::V2, |_, _| ()), &renamed).is_same());
+    let renamed = record(|_, queries| queries[3].0 = "seek");
+    assert!(compare(&record(|_, _| ()), &renamed).is_same());
 }
 
 #[test]
 fn a_hit_that_is_lost_is_the_one_blamed() {
     let [a, b] = [true, false].map(|alive| {
-        record(Rules::V2, |commands, queries| {
+        record(|commands, queries| {
             commands.push(Command::set(UnitId::new(77), UnitChange::new().with_alive(alive)));
             *queries = vec![("storm", Query::overlap(Shape::circle(fx!(500)).unwrap()))];
         })
@@ -96,7 +94,7 @@ fn a_hit_that_is_lost_is_the_one_blamed() {
 
 #[test]
 fn verify_names_them_too() {
-    let mut sim = Sim::new(under_rules_2(&duel_world()));
+    let mut sim = Sim::new(duel_world());
     let mut recorder =
         Recorder::new(Vec::new(), &sim, Options::new().with_level(Level::Checksums)).unwrap();
     recorder.add_labels(

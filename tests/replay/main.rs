@@ -2,6 +2,7 @@
 #![cfg(feature = "replay")]
 
 mod brawl;
+mod budget;
 mod bytes;
 #[cfg(feature = "cli")]
 mod commands;
@@ -9,9 +10,10 @@ mod comparing;
 mod costs;
 mod damage;
 mod files;
-mod format;
+mod format1;
 mod format2;
 mod game;
+mod guards;
 mod impossible;
 mod keys;
 mod matches;

@@ -5,11 +5,11 @@ use std::io::Write;
 use hitlock::replay::{Diff, Labels, Level, Options, Reader, Recorder, Tick, diff};
 use hitlock::{
     Command, Event, Faction, Fx, Hits, Query, Rules, Shape, Sim, Task, TaskId, Unit, UnitChange,
-    UnitId, Vec2, World, fx, vec2,
+    UnitId, Vec2, World, vec2,
 };
 
+use crate::bytes::{File, fx, le, swap};
 use crate::random::{Dice, decide};
-use crate::seen::Order;
 
 pub const LEVELS: [Level; 3] = [Level::Checksums, Level::Keyframes, Level::Changes];
 pub const HERO: UnitId = UnitId::new(1);
@@ -37,7 +37,7 @@ pub fn random_tick<W: Write>(
     let (tick, mut hits, mut events) = (sim.tick() + 1, Hits::new(), Vec::new());
     // A multiple of 18 keeps the kind of match that the seed stands for.
     let mut dice = Dice::new(seed + 18_000 * tick);
-    let commands: Vec<_> = dice.orders(tick).iter().map(Order::command).collect();
+    let commands = dice.commands(tick);
     _ = recorder.query(sim, &dice.query(), &mut hits);
     recorder.step_with(sim, &commands, &mut events, |hit, _| decide(tick, (*hit).into())).unwrap();
     _ = recorder.query(sim, &dice.query(), &mut hits);
@@ -54,22 +54,22 @@ pub fn random(seed: u64, ticks: u64, options: Options) -> Vec<u8> {
 }
 
 pub fn duel_world() -> World {
-    let mut world = World::new();
-    world.insert(HERO, Unit::point()).unwrap();
-    let creep = Unit::circle(fx!(0.5)).unwrap().at(vec2!(10, 0)).with_faction(Faction::new(1));
-    world.insert(CREEP, creep).unwrap();
-    world
+    pinned(Rules::LATEST)
 }
 
-pub fn under_rules_2(old: &World) -> World {
-    let mut world = World::with_rules(Rules::V2);
-    old.units().for_each(|(id, unit)| world.insert(id, unit).unwrap());
+/// The duel's world under these rules.
+pub fn pinned(rules: Rules) -> World {
+    let mut world = World::with_rules(rules);
+    world.insert(HERO, Unit::point()).unwrap();
+    let creep =
+        Unit::circle(hitlock::fx!(0.5)).unwrap().at(vec2!(10, 0)).with_faction(Faction::new(1));
+    world.insert(CREEP, creep).unwrap();
     world
 }
 
 pub fn bolt() -> Task {
     let query = Query::overlap(Shape::point()).cast_by(HERO);
-    Task::new(query).with_velocity(vec2!(2, 0)).with_range(fx!(30))
+    Task::new(query).with_velocity(vec2!(2, 0)).with_range(hitlock::fx!(30))
 }
 
 /// A bolt that starts in tick 2 and hits the creep in tick 6, at time 0.75 less the tolerance.
@@ -101,16 +101,16 @@ impl Duel {
             let mut commands = Vec::from_iter((tick == 2).then(|| Command::start(BOLT, bolt())));
             commands
                 .extend(self.extra.clone().filter(|extra| extra.0 == tick).map(|extra| extra.1));
-            let mut faulty = sim.clone();
+            let slip = UnitChange::new().at(Vec2::new(Fx::ULP, Fx::ZERO));
+            commands.extend((self.fault == Some(tick)).then(|| Command::set(HERO, slip)));
             recorder.step(&mut sim, &commands, &mut events).unwrap();
             recorder.end_tick((self.game_checksum)(tick)).unwrap();
-            if self.fault == Some(tick + 1) {
-                commands
-                    .push(Command::set(HERO, UnitChange::new().at(Vec2::new(Fx::ULP, Fx::ZERO))));
-                faulty.step(&commands, &mut events);
-                sim = faulty;
-            }
         }
-        recorder.finish().unwrap()
+        let mut file = File::parse(&recorder.finish().unwrap());
+        if let Some(tick) = self.fault.filter(|&tick| tick <= self.ticks) {
+            // The list of that one command becomes empty, so the state changes for no reason.
+            swap(file.tick(tick), &le![vec![1, 2, 1, 2], fx(1), fx(0)], &[0]);
+        }
+        file.seal()
     }
 }

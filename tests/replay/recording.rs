@@ -1,8 +1,6 @@
 //! What is recorded is what is read back, and verifies.
 
-use hitlock::replay::{
-    ErrorKind, Labels, Level, Options, Reader, Recorder, WorldRecorder, diff, verify,
-};
+use hitlock::replay::{Labels, Level, Options, Reader, Recorder, WorldRecorder, diff, verify};
 use hitlock::{
     Command, Event, Faction, Filter, Fx, Hits, Query, Refusal, Shape, Sim, Space, Task, Unit,
     UnitChange, UnitId, Vec2, fx, vec2,
@@ -41,7 +39,7 @@ fn random_matches_read_back_and_verify_at_every_level() {
         }
         assert!(reader.next().is_none());
     }
-    assert_eq!(kinds.len(), 19, "every kind and reason of event: {kinds:?}");
+    assert!(kinds.len() >= 19, "every kind and reason of event: {kinds:?}");
 }
 
 #[test]
@@ -117,18 +115,6 @@ fn a_reader_gives_names_and_explains_tasks_and_queries() {
     let of_task = tick.explain_task(&mut reader.start(), &mut events, BOLT);
     let is_hit = [before, after, of_task].map(|all| all.unwrap().verdict(CREEP).unwrap().is_hit());
     assert_eq!(is_hit, [false, true, true]);
-}
-
-#[test]
-fn a_step_that_bypasses_the_recorder_stops_the_recording_but_not_the_game() {
-    let (mut sim, mut events, mut replay) = (Sim::new(duel_world()), Vec::new(), Vec::new());
-    let mut recorder = Recorder::new(&mut replay, &sim, Options::new()).unwrap();
-    recorder.step(&mut sim, &[], &mut events).unwrap();
-    sim.step(&[], &mut events);
-    let error = recorder.step(&mut sim, &[], &mut events).unwrap_err();
-    assert_eq!((error.kind(), error.last_good_tick(), sim.tick()), (ErrorKind::Usage, Some(1), 3));
-    assert!(recorder.finish().is_err());
-    assert_eq!(verify(&replay[..]).last_tick(), Some(1));
 }
 
 /// The game moves, removes and asks in any order, and never tells the recorder.

@@ -64,6 +64,11 @@ fn every_kind_of_verdict_in_random_matches_recurs() {
             *tried.entry(kind).or_insert(0) += 1;
             let unit = verdict.unit();
             let ran = folder.run(&format!("repro a.hlr --task {task} --tick {tick} --unit {unit}"));
+            assert!(
+                !ran.stdout.is_empty(),
+                "seed {seed}, task {task}, tick {tick}, unit {unit}: {}",
+                ran.stderr
+            );
             let ran = ran.exits(0);
             let scene = Scene::parse(&ran.stdout).unwrap();
             let (mut sim, id) =

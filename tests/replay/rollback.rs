@@ -29,7 +29,7 @@ fn mispredicted_ticks_leave_no_trace() {
 }
 
 #[test]
-fn nor_do_their_moves_inputs_and_fields_in_format_2() {
+fn nor_do_their_moves_inputs_and_fields() {
     for (seed, level) in (0..6).zip(LEVELS.into_iter().cycle()) {
         let (mut sim, mut rng) = (brawl::sim(), Rng::new(seed));
         let mut recorder =

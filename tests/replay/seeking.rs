@@ -7,9 +7,10 @@ use hitlock::replay::{ErrorKind, Level, Options, Reader, Recorder};
 use hitlock::{GameFields, Rng, Rules, Sim, TaskId};
 
 use crate::brawl;
-use crate::bytes::{File, spans};
-use crate::matches::{LEVELS, duel_world, options, random, under_rules_2};
-use crate::memory::{self, peak_bytes};
+use crate::bytes::{File, golden, spans};
+use crate::matches::{LEVELS, duel_world, options, random};
+use crate::memory;
+use test_support::heap::peak_bytes;
 
 /// All that can be seen of a tick: its dump, the checksum before it, and the state and fields after.
 type Seen = (String, u64, Option<u64>, Option<GameFields>);
@@ -31,7 +32,9 @@ fn every_kind() -> Vec<Vec<u8>> {
     let of_sims =
         LEVELS.map(|level| [random(1, 12, options(level)), brawl::record(1, 12, options(level))]);
     let of_worlds = [Rules::V1, Rules::V2].map(|rules| brawl::world_game(rules, 1, false));
-    [of_sims.concat(), of_worlds.to_vec()].concat()
+    let in_format_1 =
+        ["auras.changes.hlr", "projectiles.keyframes.hlr", "commands.world.hlr"].map(golden);
+    [of_sims.concat(), of_worlds.to_vec(), in_format_1.to_vec()].concat()
 }
 
 #[test]
@@ -146,8 +149,7 @@ impl Seek for Counted<'_> {
 #[test]
 fn memory_does_not_grow_with_the_length() {
     let [short, long] = [600, 3000].map(|ticks| {
-        let replay =
-            memory::record(Vec::new(), under_rules_2(&duel_world()), ticks, Level::Keyframes);
+        let replay = memory::record(Vec::new(), duel_world(), ticks, Level::Keyframes);
         let mut reader = Reader::new(Cursor::new(&replay)).unwrap();
         let (sim, peak) = peak_bytes(|| reader.seek(ticks).unwrap());
         assert!(sim.tasks().all(|task| reader.labels().task(task.id()) == Some("bolt")));
@@ -159,7 +161,7 @@ fn memory_does_not_grow_with_the_length() {
 
 #[test]
 fn nor_does_the_list_of_keyframes_and_a_second_seek_reads_little() {
-    let mut sim = Sim::new(hitlock::World::with_rules(Rules::V2));
+    let mut sim = Sim::new(hitlock::World::new());
     let mut recorder =
         Recorder::new(Vec::new(), &sim, Options::new().with_keyframe_ticks(1)).unwrap();
     (0..20_000).for_each(|_| recorder.step(&mut sim, &[], &mut Vec::new()).unwrap());

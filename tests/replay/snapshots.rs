@@ -1,6 +1,6 @@
 //! Snapshots as bytes, and their migration.
 
-use hitlock::replay::{ErrorKind, Level, Options, Recorder, StoredShape, verify};
+use hitlock::replay::{Budget, ErrorKind, Level, Options, Recorder, StoredShape, verify_within};
 use hitlock::{Command, Event, Fx, Shape, Sim, Snapshot, Unit, UnitId, Vec2, World, fx};
 
 use crate::matches::{BOLT, CREEP, bolt, duel_world, options, random_tick};
@@ -34,7 +34,7 @@ fn round_trip(units: u64) {
     assert_eq!(loaded.checksum(), sim.checksum());
     let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
     recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
-    let found = verify(&recorder.finish().unwrap()[..]);
+    let found = verify_within(&recorder.finish().unwrap()[..], Budget::UNLIMITED);
     assert!(found.is_ok() && found.checksum() == Some(sim.checksum()));
 }
 

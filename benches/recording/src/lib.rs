@@ -4,7 +4,7 @@ use std::io::Write;
 
 use hitlock::replay::{Options, Recorder, WorldRecorder};
 use hitlock::{
-    Angle, Command, Event, Faction, Fx, Hits, Query, Rng, Rules, Sim, Unit, UnitId, Vec2, World, fx,
+    Angle, Command, Event, Faction, Fx, Hits, Query, Rng, Sim, Unit, UnitId, Vec2, World, fx,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,8 +40,8 @@ fn acquisition(id: UnitId) -> Query {
 
 impl Army {
     /// There are 16 square units of ground for each.
-    pub fn new(rules: Rules, drill: Drill, ids: impl ExactSizeIterator<Item = u64>) -> Self {
-        let (mut world, mut rng) = (World::with_rules(rules), Rng::new(1));
+    pub fn new(drill: Drill, ids: impl ExactSizeIterator<Item = u64>) -> Self {
+        let (mut world, mut rng) = (World::new(), Rng::new(1));
         let side = Fx::from_int(4 * ids.len().isqrt() as i32);
         let units = ids.enumerate().map(|(index, id)| {
             let position = Vec2::new(rng.fx(fx!(0)..side), rng.fx(fx!(0)..side));
@@ -63,8 +63,8 @@ impl Army {
         }
     }
 
-    pub fn numbered(rules: Rules, drill: Drill, units: usize) -> Self {
-        Self::new(rules, drill, (0..units).map(|id| id as u64))
+    pub fn numbered(drill: Drill, units: usize) -> Self {
+        Self::new(drill, (0..units).map(|id| id as u64))
     }
 
     fn target(&mut self, world: Option<&World>, index: usize) -> (UnitId, Vec2) {

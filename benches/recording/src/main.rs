@@ -6,7 +6,6 @@ use std::io;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use hitlock::Rules;
 use hitlock::replay::{Level, Options, Recorder, WorldRecorder};
 use hitlock_recording::{Army, Drill};
 
@@ -27,21 +26,12 @@ fn main() -> ExitCode {
 
 fn sizes() {
     let (units, ticks) = (1000, 300);
-    println!(
-        "| Army | Format 1 | `checksums` | `keyframes` | `changes` | World, format 1 | World |"
-    );
+    println!("| Army | `checksums` | `keyframes` | `changes` | World |");
     for drill in [Drill::Steady, Drill::Turning, Drill::Querying] {
-        let army = |rules| Army::numbered(rules, drill, units);
-        let at = |rules, level| army(rules).record(ticks, Options::new().with_level(level));
-        let of_world = |rules| army(rules).record_world(ticks, units, Options::new());
-        let replays = [
-            at(Rules::V1, Level::Keyframes),
-            at(Rules::V2, Level::Checksums),
-            at(Rules::V2, Level::Keyframes),
-            at(Rules::V2, Level::Changes),
-            of_world(Rules::V1),
-            of_world(Rules::V2),
-        ];
+        let army = || Army::numbered(drill, units);
+        let at = |level| army().record(ticks, Options::new().with_level(level));
+        let of_world = army().record_world(ticks, units, Options::new());
+        let replays = [at(Level::Checksums), at(Level::Keyframes), at(Level::Changes), of_world];
         let each = |replay: Vec<u8>| replay.len() as f64 / units as f64 / ticks as f64;
         println!("| {drill:?} | {} |", replays.map(|own| format!("{:.2}", each(own))).join(" | "));
     }
@@ -64,7 +54,7 @@ fn race<const N: usize>(ticks: u32, mut games: [&mut dyn FnMut(); N]) -> [Durati
 fn of_recorder() {
     println!("Recorder: 10,000 units, a keyframe every 100 ticks, written to a sink");
     for drill in [Drill::Steady, Drill::Turning, Drill::Querying] {
-        let [mut a, mut b, mut c] = [(); 3].map(|()| Army::numbered(Rules::V2, drill, 10_000));
+        let [mut a, mut b, mut c] = [(); 3].map(|()| Army::numbered(drill, 10_000));
         let mut recorder = Recorder::new(io::sink(), &c.sim, Options::new()).unwrap();
         let mut with_checksum = || {
             b.tick::<io::Sink>(None);
@@ -86,18 +76,13 @@ fn of_recorder() {
 
 fn of_world_recorder() {
     println!("WorldRecorder: 10,000 units that each move and query");
-    for rules in [Rules::V1, Rules::V2] {
-        let [mut first, mut by_turns] = [10_000, 1].map(|batch| {
-            let mut army = Army::numbered(rules, Drill::Querying, 10_000);
-            let mut world = army.sim.world().clone();
-            let mut recorder = WorldRecorder::new(io::sink(), &world, Options::new()).unwrap();
-            move || army.edit(&mut world, batch, &mut recorder)
-        });
-        let [first, by_turns] = race(10, [&mut first, &mut by_turns]);
-        println!(
-            "  rules {}: by turns {by_turns:.2?}; {:.2}x moving all first ({first:.2?})",
-            rules.get(),
-            by_turns.div_duration_f64(first)
-        );
-    }
+    let [mut first, mut by_turns] = [10_000, 1].map(|batch| {
+        let mut army = Army::numbered(Drill::Querying, 10_000);
+        let mut world = army.sim.world().clone();
+        let mut recorder = WorldRecorder::new(io::sink(), &world, Options::new()).unwrap();
+        move || army.edit(&mut world, batch, &mut recorder)
+    });
+    let [first, by_turns] = race(10, [&mut first, &mut by_turns]);
+    let ratio = by_turns.div_duration_f64(first);
+    println!("  by turns {by_turns:.2?}; {ratio:.2}x moving all first ({first:.2?})");
 }

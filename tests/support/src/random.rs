@@ -8,7 +8,7 @@ use hitlock::{
 
 use crate::handler::Answer;
 pub use crate::handler::meddle;
-use crate::seen::{Blow, Order};
+use crate::seen::Blow;
 use crate::tasks::{Source, any_task};
 
 pub const UNIT_IDS: u64 = 16;
@@ -48,10 +48,6 @@ impl Dice {
 
     pub fn empty_sim(&self) -> Sim {
         Sim::new(World::with_settings(Settings::new().with_tolerance(self.tolerance)).unwrap())
-    }
-
-    pub fn orders(&mut self, tick: u64) -> Vec<Order> {
-        self.commands(tick).into_iter().map(Order).collect()
     }
 
     /// The commands of a tick, of every kind. Some will be refused.

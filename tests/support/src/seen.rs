@@ -1,17 +1,8 @@
 //! Events as plain data, which the model can build.
 
 use hitlock::{
-    Bump, Command, Contact, EndReason, Event, ExitReason, Fx, Refusal, Strike, TaskId, UnitId, Vec2,
+    Bump, Contact, EndReason, Event, ExitReason, Fx, Refusal, Strike, TaskId, UnitId, Vec2,
 };
-
-#[derive(Clone, Debug)]
-pub struct Order(pub Command);
-
-impl Order {
-    pub fn command(&self) -> Command {
-        self.0.clone()
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Touch {

@@ -1,14 +1,16 @@
-//! The bytes are those of the specification.
+//! Format 1 is read as the specification has it, and so is the framing of any format.
 
 use hitlock::replay::{ErrorKind, Labels, Level, Options, Reader, Recorder, verify};
-use hitlock::{Command, Decision, Hits, Query, Settings, Sim, Snapshot, UnitId, fx};
+use hitlock::{Command, Decision, Hits, Query, Rules, Settings, Sim, Snapshot, UnitId, fx};
 
-use crate::bytes::{Chunk, File, ONE, REPLAY, chunk, fields, le, list};
-use crate::matches::{BOLT, Duel, HERO, bolt, duel_world, ticks};
+use crate::bytes::{Chunk, File, ONE, REPLAY, chunk, fields, golden, le, list};
+use crate::matches::{BOLT, Duel, HERO, bolt, compare, duel_world, ticks};
 
 #[test]
-fn a_replay_has_the_specified_bytes() {
-    let mut world = hitlock::World::with_settings(Settings::new().with_tolerance(fx!(0))).unwrap();
+fn the_specified_bytes_are_read_as_what_is_now_recorded() {
+    let mut world =
+        hitlock::World::with_settings(Settings::new().with_tolerance(fx!(0)).with_rules(Rules::V1))
+            .unwrap();
     duel_world().units().for_each(|(id, unit)| world.insert(id, unit).unwrap());
     let (mut sim, mut events) = (Sim::new(world), Vec::new());
     let labels = Labels::new().with_unit(HERO, "h");
@@ -55,21 +57,18 @@ fn a_replay_has_the_specified_bytes() {
         chunk(b'T', le![sim.checksum(), step]),
         chunk(b'E', le![1_u64, 0_u32]),
     ];
-    let recorded = recorder.finish().unwrap();
-    assert_eq!(File::parse(&recorded).chunks, chunks);
-    assert_eq!(recorded, File::new(REPLAY, 7, chunks).seal());
-}
-
-#[test]
-fn a_quiet_tick_takes_28_bytes() {
-    let [short, long] =
-        [20, 21].map(|ticks| Duel { ticks, ..Duel::new(Level::Checksums) }.record());
-    assert_eq!(long.len() - short.len(), 28);
+    let replays = [File::new(REPLAY, 7, chunks).seal(), recorder.finish().unwrap()];
+    assert!(verify(&replays[0][..]).is_ok() && compare(&replays[0], &replays[1]).is_same());
+    let [old, new] = replays.map(|replay| {
+        let reader = Reader::new(&replay[..]).unwrap();
+        (reader.format(), reader.labels().clone(), serde_json::to_string(&ticks(&replay)).unwrap())
+    });
+    assert_eq!((old.0, new.0, old.1, old.2), (1, 2, new.1, new.2));
 }
 
 #[test]
 fn chunks_with_a_lower_case_tag_are_skipped_and_others_refused() {
-    let file = File::parse(&Duel::new(Level::Keyframes).record());
+    let file = File::parse(&golden("auras.changes.hlr"));
     for place in 0..file.chunks.len() {
         let with = |tag| {
             let mut file = file.clone();
@@ -111,7 +110,8 @@ fn newer_versions_are_refused_with_both_values() {
 
 #[test]
 fn other_files_are_named_for_what_they_are() {
-    let (replay, snapshot) = (Duel::new(Level::Checksums).record(), Snapshot::new().to_bytes(0));
+    let (replay, snapshot) =
+        (Duel::new(Level::Checksums).record(), Sim::default().snapshot().to_bytes(0));
     let text = |bytes: &[u8]| Reader::new(bytes).unwrap_err().to_string();
     assert_eq!(text(&snapshot), "it is a snapshot, not a replay");
     assert_eq!(text(b"ticks = 3"), "it is not a hitlock replay");
