@@ -47,7 +47,7 @@ impl Budget {
         }
     }
 
-    /// The most work in one tick. A step's contacts and events take about 4 bytes for each unit of it.
+    /// The most work in one tick.
     #[must_use]
     pub const fn with_tick_work(self, tick_work: u64) -> Self {
         Self { tick_work, ..self }
@@ -66,8 +66,9 @@ impl Budget {
         Self { work_per_byte, ..self }
     }
 
-    /// The most memory for what is read: the state, the game's fields, the labels and a decoded
-    /// tick. It is an estimate, from their counts.
+    /// The most memory for the states, the game's fields and the labels; and as much again for a
+    /// tick's contacts and events, reckoned at 5 bytes for each unit of its work. It is an estimate,
+    /// from counts.
     #[must_use]
     pub const fn with_memory_bytes(self, memory_bytes: u64) -> Self {
         Self { memory_bytes, ..self }
@@ -106,11 +107,12 @@ impl Spending {
     }
 
     /// Each limit on work, with what has been spent of it.
-    fn limits(&self) -> [(u64, u64, &'static str); 3] {
-        let Budget { tick_work, total_work, work_per_byte, .. } = self.budget;
+    fn limits(&self) -> [(u64, u64, &'static str); 4] {
+        let Budget { tick_work, total_work, work_per_byte, memory_bytes } = self.budget;
         let earned = work_per_byte.saturating_mul(self.bytes_read).saturating_add(tick_work);
         [
             (tick_work, self.tick_work, "in one tick"),
+            (memory_bytes / 5, self.tick_work, "in one tick, which is all that its memory allows"),
             (total_work, self.total_work, "in all"),
             (earned, self.total_work, "for a file of its size"),
         ]

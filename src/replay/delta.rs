@@ -1,17 +1,17 @@
 //! The change from one state to another. A whole state is its change from an empty one.
 
-use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::Error;
 use super::error::ensure;
+use super::sorted::{changes, patched};
 use crate::error::check_size;
 use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
 use crate::sim::{Flight, Mark, Owner, Progress, Sim, Snapshot, Spec, TaskState};
-use crate::world::{Alliances, Faction, Rules, Stored, Unit, UnitChange, World};
+use crate::world::{Alliances, Faction, Rules, Unit, UnitChange, UnitRef, World};
 
 /// A task's state, without the task itself if that is as before.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,10 +63,13 @@ impl Delta {
 
     pub(super) fn between(old: &Sim, new: &Snapshot) -> Self {
         let (removed_units, units) = changed_units(&old.world, new.world.stored());
-        let old_tasks = Vec::from_iter(old.tasks().cloned());
-        let (removed_tasks, tasks) =
-            changed(&old_tasks, &new.tasks, TaskState::id, TaskChange::new);
-        let (removed_marks, marks) = changed(&old.marks(), &new.marks(), Mark::key, |_, new| *new);
+        let (removed_tasks, tasks) = changes(old.tasks(), &new.tasks, TaskState::id, |old, new| {
+            (old != Some(new)).then(|| TaskChange::new(old, new))
+        });
+        let (removed_marks, marks) =
+            changes(&*old.marks(), &*new.marks(), Mark::key, |old, new| {
+                (old != Some(new)).then_some(*new)
+            });
         let settings = Self::of_settings(&old.world, new.world.tolerance, &new.world.allies);
         Self { removed_units, units, removed_tasks, tasks, removed_marks, marks, ..settings }
     }
@@ -107,13 +110,12 @@ impl Delta {
     pub(super) fn apply(&self, sim: &mut Sim) -> Result<(), Error> {
         self.check_order()?;
         self.apply_to_world(&mut sim.world).map_err(Error::invalid)?;
-        let mut tasks = without(sim.tasks(), TaskState::id, &self.removed_tasks)?;
-        for change in &self.tasks {
-            tasks.insert(change.id, change.applied_to(tasks.get(&change.id))?);
-        }
-        let mut marks = without(sim.marks().iter(), Mark::key, &self.removed_marks)?;
-        marks.extend(self.marks.iter().map(|mark| (mark.key(), *mark)));
-        sim.set_tasks(tasks.into_values().collect(), marks.into_values().collect());
+        let old = sim.tasks().map(|state| (state.id, state));
+        let new = self.tasks.iter().map(|change| (change.id, change));
+        let tasks = patched(old, &self.removed_tasks, new, TaskChange::applied_to)?;
+        let old = sim.marks();
+        let [old, new] = [&old[..], &self.marks].map(|all| all.iter().map(|own| (own.key(), own)));
+        sim.set_tasks(tasks, patched(old, &self.removed_marks, new, |mark, _| Ok(*mark))?);
         sim.check_state().map_err(Error::invalid)
     }
 
@@ -158,20 +160,20 @@ impl Delta {
 /// The units that are gone, and those that are new or different.
 type UnitChanges = (Vec<UnitId>, Vec<(UnitId, UnitChange)>);
 
-fn unit_change(old: Option<Stored<'_>>, new: Stored<'_>) -> Option<(UnitId, UnitChange)> {
+fn unit_change(old: Option<UnitRef<'_>>, new: UnitRef<'_>) -> Option<(UnitId, UnitChange)> {
     (old != Some(new)).then(|| {
-        let old = old.map_or(Unit::point(), Stored::to_unit);
+        let old = old.map_or(Unit::point(), UnitRef::to_unit);
         (new.id(), UnitChange::between(&old, &new.to_unit()))
     })
 }
 
-fn changed_units<'a>(old: &World, new: impl Iterator<Item = Stored<'a>>) -> UnitChanges {
+fn changed_units<'a>(old: &World, new: impl Iterator<Item = UnitRef<'a>>) -> UnitChanges {
     let mut is_kept = vec![false; old.len()];
-    let changes = new.filter_map(|unit| {
+    let changed = new.filter_map(|unit| {
         let slot = old.find(unit.id()).inspect(|&slot| is_kept[slot as usize] = true);
         unit_change(slot.map(|slot| old.get(slot)), unit)
     });
-    let mut units: Vec<_> = changes.collect();
+    let mut units: Vec<_> = changed.collect();
     let gone = old.stored().zip(is_kept).filter(|(_, is_kept)| !is_kept);
     let mut removed: Vec<UnitId> = gone.map(|(unit, _)| unit.id()).collect();
     removed.sort_unstable();
@@ -184,33 +186,8 @@ fn changed_among(old: &World, new: &World, ids: &[UnitId]) -> UnitChanges {
     for &id in ids {
         match [old, new].map(|world| world.find(id).map(|slot| world.get(slot))) {
             [old, Some(new)] => units.extend(unit_change(old, new)),
-            [old, None] => removed.extend(old.map(Stored::id)),
+            [old, None] => removed.extend(old.map(UnitRef::id)),
         }
     }
     (removed, units)
-}
-
-/// For two sorted lists: the keys that are gone, and the items that are new or different.
-fn changed<T: PartialEq, K: Ord, C>(
-    old: &[T],
-    new: &[T],
-    key: impl Fn(&T) -> K + Copy,
-    change: impl Fn(Option<&T>, &T) -> C,
-) -> (Vec<K>, Vec<C>) {
-    let removed = old.iter().map(key).filter(|own| new.binary_search_by_key(own, key).is_err());
-    let changes = new.iter().filter_map(|item| {
-        let before = old.binary_search_by_key(&key(item), key).ok().map(|place| &old[place]);
-        (before != Some(item)).then(|| change(before, item))
-    });
-    (removed.collect(), changes.collect())
-}
-
-fn without<'a, T: Clone + 'a, K: Ord>(
-    items: impl Iterator<Item = &'a T>,
-    key: impl Fn(&T) -> K,
-    removed: &[K],
-) -> Result<BTreeMap<K, T>, Error> {
-    let mut items: BTreeMap<K, T> = items.map(|item| (key(item), item.clone())).collect();
-    let were_there = removed.iter().all(|key| items.remove(key).is_some());
-    ensure(were_there, "a change removes a task or mark that is not there").map(|()| items)
 }

@@ -6,6 +6,7 @@ use core::mem::discriminant;
 
 use super::Error;
 use super::error::ensure;
+use super::sorted::{changes, patched};
 use crate::game::{Entry, GameFields};
 use crate::id::UnitId;
 
@@ -23,25 +24,18 @@ impl FieldChange {
         let mut names: Vec<_> = old.names().chain(new.names()).collect();
         names.sort();
         names.dedup();
-        let changes =
+        let all =
             names.into_iter().map(|name| Self::of(name, &old.column(name), &new.column(name)));
-        changes.filter(|change| !(change.removed.is_empty() && change.set.is_empty())).collect()
+        all.filter(|change| !(change.removed.is_empty() && change.set.is_empty())).collect()
     }
 
     fn of(name: &Arc<str>, old: &[Entry], new: &[Entry]) -> Self {
-        let (mut removed, mut set, mut old) = (Vec::new(), Vec::new(), old.iter().peekable());
-        for entry in new {
-            while let Some(gone) = old.next_if(|old| old.0 < entry.0) {
-                removed.push(gone.0);
-            }
-            // A number that changes only its type is equal, but is read back as it was reported.
-            let is_same =
-                |old: &Entry| old == entry && discriminant(&old.1) == discriminant(&entry.1);
-            if !old.next_if(|old| old.0 == entry.0).is_some_and(is_same) {
-                set.push(entry.clone());
-            }
-        }
-        removed.extend(old.map(|gone| gone.0));
+        // A number that changes only its type is equal, but is read back as it was reported.
+        let is_same = |a: &Entry, b: &Entry| a == b && discriminant(&a.1) == discriminant(&b.1);
+        let change = |old: Option<&Entry>, new: &Entry| {
+            old.is_none_or(|old| !is_same(old, new)).then(|| new.clone())
+        };
+        let (removed, set) = changes(old, new, |entry| entry.0, change);
         Self { name: name.clone(), removed, set }
     }
 
@@ -49,20 +43,11 @@ impl FieldChange {
     pub(super) fn apply_all(changes: &[Self], fields: &mut GameFields) -> Result<(), Error> {
         let is_sorted = changes.is_sorted_by(|a, b| a.name < b.name);
         ensure(is_sorted, "the game's fields are out of order, or one is there twice")?;
-        changes.iter().try_for_each(|change| change.apply(fields))
-    }
-
-    fn apply(&self, fields: &mut GameFields) -> Result<(), Error> {
-        let (mut removed, mut set) = (self.removed.iter().peekable(), self.set.iter().peekable());
-        let mut entries = Vec::new();
-        for old in fields.column(&self.name).iter() {
-            entries.extend(core::iter::from_fn(|| set.next_if(|new| new.0 < old.0)).cloned());
-            if removed.next_if_eq(&&old.0).is_none() {
-                entries.push(set.next_if(|new| new.0 == old.0).unwrap_or(old).clone());
-            }
+        for Self { name, removed, set } in changes {
+            let old = fields.column(name);
+            let [old, new] = [&old[..], set].map(|all| all.iter().map(|entry| (entry.0, entry)));
+            fields.set_column(name, &patched(old, removed, new, |entry, _| Ok(entry.clone()))?);
         }
-        entries.extend(set.cloned());
-        fields.set_column(&self.name, &entries);
-        ensure(removed.next().is_none(), "a change removes a game's field that is not there")
+        Ok(())
     }
 }

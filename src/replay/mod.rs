@@ -28,6 +28,7 @@ mod play;
 mod read;
 mod record;
 mod snapshot;
+mod sorted;
 mod tick;
 mod wire;
 

@@ -44,8 +44,7 @@ words! {
 pub struct Difference {
     pub(super) tick: u64,
     part: Part,
-    unit: Option<UnitId>,
-    task: Option<TaskId>,
+    subject: Subject,
     query: Option<AboutQuery>,
     unit_name: Option<String>,
     task_name: Option<String>,
@@ -74,12 +73,12 @@ impl Difference {
 
     /// The unit that it is about, if any.
     pub const fn unit(&self) -> Option<UnitId> {
-        self.unit
+        self.subject.1
     }
 
     /// The task that it is about, if any.
     pub const fn task(&self) -> Option<TaskId> {
-        self.task
+        self.subject.0
     }
 
     /// The label of its unit.
@@ -127,16 +126,16 @@ impl Difference {
     }
 
     pub(super) const fn new(part: Part, field: String, values: [String; 2]) -> Self {
-        let (unit, task, query, unit_name, task_name) = (None, None, None, None, None);
-        Self { tick: 0, part, unit, task, query, unit_name, task_name, field, values }
+        let (subject, query, unit_name, task_name) = ((None, None), None, None, None);
+        Self { tick: 0, part, subject, query, unit_name, task_name, field, values }
     }
 
     pub(crate) fn at(self, tick: u64) -> Self {
         Self { tick, ..self }
     }
 
-    pub(super) fn about(self, (task, unit): Subject) -> Self {
-        Self { task, unit, ..self }
+    pub(super) fn about(self, subject: Subject) -> Self {
+        Self { subject, ..self }
     }
 
     pub(super) fn in_query(self, place: usize, query: &RecordedQuery) -> Self {
@@ -147,8 +146,8 @@ impl Difference {
     /// Takes the names that it still lacks.
     pub(crate) fn named(mut self, labels: &Labels) -> Self {
         let of_unit = |id: Option<UnitId>| labels.unit(id?).map(String::from);
-        self.unit_name = self.unit_name.or_else(|| of_unit(self.unit));
-        self.task_name = self.task_name.or_else(|| labels.task(self.task?).map(String::from));
+        self.unit_name = self.unit_name.or_else(|| of_unit(self.subject.1));
+        self.task_name = self.task_name.or_else(|| labels.task(self.subject.0?).map(String::from));
         if let Some(query) = &mut self.query {
             query.caster_name = query.caster_name.take().or_else(|| of_unit(query.caster));
         }
@@ -172,12 +171,12 @@ impl fmt::Display for Difference {
                 unit(f, caster, query.caster_name.as_deref())?;
             }
         }
-        match (self.task, self.task_name()) {
+        match (self.task(), self.task_name()) {
             (Some(id), Some(name)) => write!(f, ", task {} ({id})", Printable(name))?,
             (Some(id), None) => write!(f, ", task {id}")?,
             (None, _) => {}
         }
-        if let Some(id) = self.unit {
+        if let Some(id) = self.unit() {
             f.write_str(", ")?;
             unit(f, id, self.unit_name())?;
         }

@@ -11,6 +11,7 @@ use super::value::{Describe, Value};
 use super::{Difference, Part};
 use crate::replay::RecordedQuery;
 use crate::replay::decisions::RecordedDecision;
+use crate::replay::sorted::join;
 use crate::replay::tick::RecordedHit;
 use crate::sim::{Command, Event};
 
@@ -186,11 +187,8 @@ fn pair_up<'a, T, K: Ord>(
 
 /// By player.
 pub(super) fn of_inputs(inputs: [&[(u32, Vec<u8>)]; 2]) -> Option<Difference> {
-    let same = inputs[0].iter().zip(inputs[1]).take_while(|(a, b)| a == b).count();
-    let firsts = inputs.map(|inputs| inputs.get(same));
-    let player = firsts.into_iter().flatten().map(|input| input.0).min()?;
-    let values = firsts.map(|input| {
-        input.filter(|input| input.0 == player).map_or(Value::None, |input| Value::bytes(&input.1))
-    });
+    let [left, right] = inputs.map(|all| all.iter().map(|(player, bytes)| (player, &bytes[..])));
+    let (player, a, b) = join(left, right).find(|(_, a, b)| a != b)?;
+    let values = [a, b].map(|bytes| bytes.map_or(Value::None, Value::bytes));
     Difference::of(Part::Input, &format!("input of player {player}"), values)
 }

@@ -7,8 +7,9 @@ use super::value::{Describe, Value};
 use super::{Difference, Part};
 use crate::game::{Disagreement, GameFields};
 use crate::replay::delta::TaskChange;
+use crate::replay::sorted::join;
 use crate::replay::tick::FieldsChecksum;
-use crate::sim::{Mark, Owner, Sim, TaskState};
+use crate::sim::{Owner, Sim};
 use crate::world::World;
 
 pub(super) fn of_checksums(checksums: [u64; 2]) -> Option<Difference> {
@@ -66,32 +67,28 @@ fn of_units(worlds: [&World; 2]) -> Option<Difference> {
 }
 
 fn of_tasks(sims: [&Sim; 2]) -> Option<Difference> {
-    let ids = sims.iter().flat_map(|sim| sim.tasks()).map(TaskState::id);
-    let differences = ids.filter(|&id| sims[0].task(id) != sims[1].task(id)).filter_map(|id| {
-        let states = sims.map(|sim| sim.task(id));
-        let in_both = states.iter().all(Option::is_some);
+    let [left, right] = sims.map(|sim| sim.tasks().map(|state| (state.id, state)));
+    join(left, right).filter(|(_, a, b)| a != b).find_map(|(id, a, b)| {
+        let in_both = a.is_some() && b.is_some();
         // Of a task that only one side has, the progress says enough.
-        let values = states.map(|state| {
+        let values = [a, b].map(|state| {
             state.map(|own| TaskChange::new(state.filter(|_| !in_both), own)).describe()
         });
-        Some(
-            Difference::of(Part::State, if in_both { "" } else { "task" }, values)?
-                .about((Some(id), None)),
-        )
-    });
-    differences.min_by_key(Difference::task)
+        let name = if in_both { "" } else { "task" };
+        Some(Difference::of(Part::State, name, values)?.about((Some(id), None)))
+    })
 }
 
 fn of_marks(sims: [&Sim; 2]) -> Option<Difference> {
     let lists = sims.map(Sim::marks);
-    let same = lists[0].iter().zip(lists[1].iter()).take_while(|(a, b)| a == b).count();
-    let marks = lists.each_ref().map(|marks| marks.get(same));
-    let key = marks.into_iter().flatten().map(Mark::key).min()?;
-    let ticks =
-        marks.map(|mark| mark.filter(|mark| mark.key() == key).map(|mark| mark.tick).describe());
+    let [left, right] = lists.each_ref().map(|all| all.iter().map(|mark| (mark.key(), mark.tick)));
+    let (key, a, b) = join(left, right).find(|(_, a, b)| a != b)?;
     let (task, name) = match key.0 {
         Owner::Task(id) => (Some(id), "last_hit".into()),
         Owner::Group(group) => (None, format!("group[{group}].last_hit")),
     };
-    Some(Difference::of(Part::State, &name, ticks)?.about((task, Some(key.1))))
+    Some(
+        Difference::of(Part::State, &name, [a.describe(), b.describe()])?
+            .about((task, Some(key.1))),
+    )
 }

@@ -75,7 +75,7 @@ impl<W: Write> Writer<W> {
             && tick.is_multiple_of(self.keyframe_ticks)
     }
 
-    /// Leaves in the pending only what is of no more use.
+    /// Leaves in `pending` only what is of no more use.
     pub(super) fn write(&mut self, pending: &mut PendingTick) -> Result<(), Error> {
         let is_keyframe = self.is_keyframe(self.next_tick);
         self.add_changes(pending);
@@ -92,10 +92,8 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
-    fn add_changes(
-        &mut self,
-        PendingTick { tick, state, has_state, fields, .. }: &mut PendingTick,
-    ) {
+    fn add_changes(&mut self, pending: &mut PendingTick) {
+        let PendingTick { tick, state, has_state, fields, .. } = pending;
         if *has_state {
             if self.level == Level::Changes && !self.world_only {
                 tick.changes = Some(Delta::between(&self.mirror, state));

@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use super::codec::{Format, Input, Output, Wire};
-use super::mask::{PutFields, TakeFields};
 use super::moves::{MOVE, MoveTracker};
 use crate::id::UnitId;
 use crate::math::Vec2;
@@ -27,7 +26,7 @@ variants!(Action, "command", 7, {
     9 => Steer(id; velocity: option, homing: option),
 });
 
-/// Keeps up with a command that is not told as a move, whether or not it is refused.
+/// Keeps up with a command that is not stored as a move, whether or not it is refused.
 fn follow(tracker: &mut MoveTracker, command: &Action) {
     match *command {
         Action::Spawn(id, ref unit) => tracker.add(id, unit.position),
@@ -110,19 +109,6 @@ variants!(Act, "act", 0, {
     2 => Dodge,
 });
 
-impl Wire for RecordedDecision {
-    fn put(&self, out: &mut Output) {
-        (self.task, self.unit, self.decision).put(out);
-        PutFields::new(out).flag(&self.is_blocker).nonzero(&self.passed).nonzero(&self.acts);
-    }
-
-    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let (task, unit, decision) = input.take()?;
-        let (mut is_blocker, mut passed, mut acts) = (false, 0, Vec::new());
-        if input.format != Format::One {
-            let mut fields = TakeFields::new(input, "decision", [3; 2])?;
-            (is_blocker, passed, acts) = (fields.flag()?, fields.nonzero()?, fields.nonzero()?);
-        }
-        Ok(Self { task, unit, decision, is_blocker, passed, acts })
-    }
-}
+record!(RecordedDecision, "decision", 0, {
+    task, unit, decision; is_blocker: flag, passed: nonzero, acts: nonzero,
+});

@@ -70,13 +70,14 @@ pub(super) struct TakeFields<'a, 'b> {
 }
 
 impl<'a, 'b> TakeFields<'a, 'b> {
-    /// `known` is the number of fields that `what` has in formats 1 and 2.
+    /// `known` is the number of fields that `what` has in formats 1 and 2. With none, it has no mask.
     pub(super) fn new(
         input: &'a mut Input<'b>,
         what: &str,
         known: [u32; 2],
     ) -> Result<Self, Error> {
         let (mask, known) = match input.format {
+            Format::One if known[0] == 0 => (0, 0),
             Format::One => (input.take::<u32>()?.into(), known[0]),
             Format::Two => (input.short()?, known[1]),
         };

@@ -4,8 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::codec::{Format, Input, Output, Wire};
-use super::mask::{PutFields, TakeFields};
+use super::codec::{Input, Output, Wire};
 use super::moves::Predictions;
 use crate::replay::delta::Delta;
 use crate::replay::field_changes::FieldChange;
@@ -37,8 +36,8 @@ record!(Opening, "opening", 2, { level; world_only: flag, labels: nonzero, game_
 pub(crate) struct Keyframe {
     pub(crate) tick: u64,
     pub(crate) state: Delta,
-    /// Those of the commands' moves, and of the stored state's.
-    pub(crate) predictions: [Predictions; 2],
+    pub(crate) command_moves: Predictions,
+    pub(crate) state_moves: Predictions,
     pub(crate) game_fields: Vec<FieldChange>,
     pub(crate) labels: Labels,
 }
@@ -49,33 +48,10 @@ impl Keyframe {
     }
 }
 
-impl Wire for Keyframe {
-    fn put(&self, out: &mut Output) {
-        self.tick.put(out);
-        self.state.put(out);
-        PutFields::new(out)
-            .nonzero(&self.predictions[0])
-            .nonzero(&self.predictions[1])
-            .nonzero(&self.game_fields)
-            .nonzero(&self.labels);
-    }
-
-    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let (tick, state) = input.take()?;
-        if input.format == Format::One {
-            return Ok(Self::new(tick, state));
-        }
-        let mut fields = TakeFields::new(input, "keyframe", [4; 2])?;
-        let predictions = [fields.nonzero()?, fields.nonzero()?];
-        Ok(Self {
-            tick,
-            state,
-            predictions,
-            game_fields: fields.nonzero()?,
-            labels: fields.nonzero()?,
-        })
-    }
-}
+record!(Keyframe, "keyframe", 0, {
+    tick, state;
+    command_moves: nonzero, state_moves: nonzero, game_fields: nonzero, labels: nonzero,
+});
 
 /// A file's last message.
 #[derive(Debug)]

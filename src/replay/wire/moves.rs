@@ -15,7 +15,7 @@ use crate::replay::error::ensure;
 /// One move, with these flags added. The bytes below it are the codes of other commands.
 pub(super) const MOVE: u8 = 0x38;
 const HAS_ID: u8 = 1;
-/// How its motion is told. With none of these, it is as before.
+/// How its motion is stored. With none of these, it is as before.
 const PLAIN: u8 = 2;
 const NUDGED: u8 = 4;
 const PACKED: u8 = 6;
@@ -229,7 +229,7 @@ impl MoveTracker {
         mut found: impl FnMut(UnitId, Vec2),
     ) -> Result<(), Error> {
         let head = input.take()?;
-        let (id, told) = match head {
+        let (id, encoding) = match head {
             ..MOVE => return Err(input.unknown("move", head)),
             SKIP.. => (self.latest.wrapping_add(u64::from(head - SKIP) + 1), 0),
             RUN.. => return (RUN..=head).try_for_each(|_| self.take_foreseen(&mut found)),
@@ -237,7 +237,7 @@ impl MoveTracker {
             _ => (input.step(self.latest)?, head & PACKED),
         };
         let index = self.expect(UnitId::new(id))?;
-        let motion = match told {
+        let motion = match encoding {
             PLAIN => input.take()?,
             NUDGED => moved(self.tracks[index].motion, input.take()?),
             PACKED => unpack(input.array()?),

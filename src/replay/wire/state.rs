@@ -11,6 +11,7 @@ use crate::math::{Angle, Pose, Vec2};
 use crate::replay::Error;
 use crate::replay::delta::{Delta, TaskChange};
 use crate::replay::error::ensure;
+use crate::replay::sorted::join;
 use crate::sim::{Flight, Mark, Owner};
 use crate::world::UnitChange;
 
@@ -146,13 +147,10 @@ fn follow(tracker: &mut MoveTracker, removed: &[UnitId], units: &[(UnitId, UnitC
 
 /// If either list is out of order, so is the outcome, which is checked when it is applied.
 fn merged(moves: Vec<(UnitId, Vec2)>, rest: Units) -> Result<Units, Error> {
-    let (mut units, mut rest) = (Vec::with_capacity(moves.len()), rest.into_iter().peekable());
-    for (id, position) in moves {
-        units.extend(core::iter::from_fn(|| rest.next_if(|other| other.0 < id)));
-        let unit = rest.next_if(|other| other.0 == id).map(|(_, unit)| unit).unwrap_or_default();
-        ensure(unit.position.is_none(), "a unit has two new positions")?;
-        units.push((id, unit.at(position)));
-    }
-    units.extend(rest);
-    Ok(units)
+    let units = join(moves, rest).map(|(id, to, unit)| {
+        let unit = unit.unwrap_or_default();
+        ensure(to.is_none() || unit.position.is_none(), "a unit has two new positions")?;
+        Ok((id, UnitChange { position: to.or(unit.position), ..unit }))
+    });
+    units.collect()
 }

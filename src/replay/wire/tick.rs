@@ -38,18 +38,16 @@ impl TickCodec {
     pub(crate) fn at(keyframe: &Keyframe) -> Result<Self, Error> {
         let units = keyframe.state.units.iter();
         let positions = units.map(|(id, unit)| (*id, unit.position.unwrap_or_default()));
-        let [commands, state] = keyframe
-            .predictions
-            .each_ref()
-            .map(|predictions| MoveTracker::new(positions.clone(), predictions));
-        Ok(Self { commands: commands?, state: state?, ..Self::default() })
+        let commands = MoveTracker::new(positions.clone(), &keyframe.command_moves)?;
+        let state = MoveTracker::new(positions, &keyframe.state_moves)?;
+        Ok(Self { commands, state, ..Self::default() })
     }
 
     /// Adds to a keyframe what it keeps, and forgets the rest, as a reader will.
     pub(crate) fn restart(&mut self, keyframe: &mut Keyframe) {
         let ids = keyframe.state.units.iter().map(|(id, _)| *id);
-        keyframe.predictions =
-            [&self.commands, &self.state].map(|tracker| tracker.predictions(ids.clone()));
+        keyframe.command_moves = self.commands.predictions(ids.clone());
+        keyframe.state_moves = self.state.predictions(ids);
         *self = Self::at(keyframe).expect("the predictions are those of its units");
     }
 

@@ -28,7 +28,7 @@ struct Limits {
     /// The most for each byte of the file [default: 100000]
     #[arg(long, value_name = "N")]
     max_work_per_byte: Option<u64>,
-    /// The most memory for what is read [default: 1024]
+    /// The most memory for the state, and as much again for a tick [default: 1024]
     #[arg(long, value_name = "MIB")]
     max_memory: Option<u64>,
 }
