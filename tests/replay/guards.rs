@@ -20,7 +20,8 @@ fn moved(to: Vec2) -> Sim {
 
 #[test]
 fn a_state_that_was_not_recorded_stops_the_recording_but_not_the_game() {
-    let slips: [(fn(&mut Sim), &str); 4] = [
+    type Slip = fn(&mut Sim);
+    let slips: [(Slip, &str); 4] = [
         (|sim| sim.restore(&moved(Vec2::Y).snapshot()), "another state was restored"),
         (|sim| *sim = moved(Vec2::Y), "or it was replaced"),
         (|sim| sim.step(&[], &mut Vec::new()), "stepped without the recorder"),
