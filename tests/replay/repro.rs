@@ -53,7 +53,7 @@ fn verdicts(replay: &[u8]) -> Vec<(u64, TaskId, Verdict)> {
 
 #[test]
 fn every_kind_of_verdict_in_random_matches_recurs() {
-    let mut tried = BTreeMap::new();
+    let (mut tried, mut refused) = (BTreeMap::new(), 0);
     for seed in 0..12 {
         let replay = random(seed, 30, options(Level::Checksums));
         let folder = Folder::with(&[("a.hlr", replay.clone())]);
@@ -61,20 +61,22 @@ fn every_kind_of_verdict_in_random_matches_recurs() {
         let last_of_each: BTreeMap<_, _> =
             verdicts(&replay).into_iter().map(|one| (kind(&one.2), one)).collect();
         for (kind, (tick, task, verdict)) in last_of_each {
-            *tried.entry(kind).or_insert(0) += 1;
             let unit = verdict.unit();
             let ran = folder.run(&format!("repro a.hlr --task {task} --tick {tick} --unit {unit}"));
-            assert!(
-                !ran.stdout.is_empty(),
-                "seed {seed}, task {task}, tick {tick}, unit {unit}: {}",
-                ran.stderr
-            );
+            // A scene has no handler, so what one did earlier cannot always be shown.
+            if ran.stdout.is_empty() {
+                ran.exits(2).says("no scene was found");
+                refused += 1;
+                continue;
+            }
+            *tried.entry(kind).or_insert(0) += 1;
             let ran = ran.exits(0);
             let scene = Scene::parse(&ran.stdout).unwrap();
             let (mut sim, id) =
                 (Sim::new(scene.world().clone()), scene.task_id(&format!("task-{task}")));
+            (1..scene.ticks()).for_each(|tick| sim.step(scene.commands(tick), &mut Vec::new()));
             let own = sim.step_explained(
-                scene.commands(1),
+                scene.commands(scene.ticks()),
                 &mut Vec::new(),
                 |_, _| Decision::Accept,
                 id.unwrap(),
@@ -90,7 +92,10 @@ fn every_kind_of_verdict_in_random_matches_recurs() {
             assert!(scene.world().len() <= 6, "{}", ran.stdout);
         }
     }
-    assert!(tried.len() >= 17, "{tried:?}");
+    assert!(
+        tried.len() >= 17 && 20 * refused < tried.values().sum::<i32>(),
+        "{tried:?}, {refused} refused"
+    );
 }
 
 #[test]
