@@ -155,8 +155,8 @@ fn a_warm_step_allocates_nothing() {
     // Of two that take turns, the second may do so only in the second run.
     assert!(allocating_steps() + allocating_steps() <= 5);
     assert_eq!(allocating_steps(), 0);
-    // All but `out_of_bounds`, `dodged` and the refusal of an id that is in use.
-    assert_eq!(kinds.len(), 20, "{kinds:?}");
+    // All but `out_of_bounds`, `dodged` and two of the refusals.
+    assert_eq!(kinds.len(), 19, "{kinds:?}");
 }
 
 #[test]

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use super::courses::Detour;
+use super::Moment;
+use super::detours::Detour;
 use super::prelude::*;
-use super::way::Way;
-use super::{Error, Moment};
+use super::task_path::TaskPath;
 use crate::replay::{Labels, RecordedQuery};
-use crate::{Event, Explanation, PlacedShape, Query, Sim, TaskId, UnitId, Verdict, World};
+use crate::{Error, Event, Explanation, PlacedShape, Query, Sim, TaskId, UnitId, Verdict, World};
 
 /// What to look at in a [`Moment`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Subject {
-    /// The query at this place in [`Moment::queries`].
+    /// The query at this place in a tick of a scene or a replay.
+    #[doc(hidden)]
     Query(usize),
     /// A task.
     Task(TaskId),
@@ -28,7 +29,7 @@ pub struct Look {
     pub(super) seen: Option<(Query, Explanation)>,
     /// The shapes of the tasks that are not the subject.
     pub(super) others: Vec<PlacedShape>,
-    pub(super) way: Way,
+    pub(super) path: TaskPath,
     pub(super) detours: Vec<Detour>,
     /// The bumps, and the subject's own.
     pub(super) events: Vec<Event>,
@@ -47,7 +48,16 @@ impl Look {
 
     fn of_world(world: World, labels: Arc<Labels>, is_at_end: bool) -> Self {
         let (others, detours, events) = (Vec::new(), Vec::new(), Vec::new());
-        Self { world, labels, seen: None, others, way: Way::default(), detours, events, is_at_end }
+        Self {
+            world,
+            labels,
+            seen: None,
+            others,
+            path: TaskPath::default(),
+            detours,
+            events,
+            is_at_end,
+        }
     }
 
     /// The units as the subject met them. For a task, each velocity is the real motion in the tick.
@@ -72,12 +82,12 @@ impl Look {
 
     /// Whether that verdict is the burst's, with which the unit got further than with the shot.
     pub fn is_by_burst(&self, unit: UnitId) -> bool {
-        self.way.burst.as_ref().is_some_and(|burst| burst.verdict(unit) == self.verdict(unit))
+        self.path.burst.as_ref().is_some_and(|burst| burst.verdict(unit) == self.verdict(unit))
     }
 
     /// The verdicts of the task's burst, if it has one in this tick.
     pub const fn burst(&self) -> Option<&Explanation> {
-        self.way.burst.as_ref()
+        self.path.burst.as_ref()
     }
 }
 
@@ -129,7 +139,7 @@ impl Moment {
     fn look_of_task(&self, id: TaskId) -> Option<Look> {
         let (state, task) = (self.state_of(id)?, self.task(id)?);
         let trace = self.script.explain(&mut self.before.clone(), id)?;
-        let (way, explanation) = (self.way(state, &trace), trace.explanation);
+        let (path, explanation) = (self.path_of(state, &trace), trace.explanation);
         let mut world = self.start().clone();
         if !task.is_swept() {
             // Not the world after the step, in which those that it killed are already dead.
@@ -145,7 +155,7 @@ impl Moment {
         let query =
             Query { kind: bare.kind, moving_targets: task.is_swept(), ..task.query.clone() };
         let look = Look::of_world(world, Arc::clone(&self.labels), !task.is_swept());
-        Some(Look { seen: Some((query, explanation)), way, ..look })
+        Some(Look { seen: Some((query, explanation)), path, ..look })
     }
 
     fn shapes(&self, sim: &Sim, but: Option<TaskId>) -> Vec<PlacedShape> {

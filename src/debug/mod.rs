@@ -1,60 +1,39 @@
-//! What a debugger needs, for a game's own tools as for the `hitlock` command.
+//! What the viewer draws, for a game's own debug view.
 //!
-//! A [`Timeline`] goes to any tick of a scene or a replay. A [`Moment`] is one tick, of a timeline or
-//! of a running game. A [`Look`] is what one task or query did in it, and a [`Picture`] is that as
-//! lines to draw. An [`Exposure`] gathers many ticks in one picture. [`Checks`] holds a scene to
-//! what it expects.
+//! A [`Moment`] is one tick of a game. A [`Look`] is what one task or query did in it, and a
+//! [`Picture`] is that as lines to draw. An [`Exposure`] gathers many ticks in one picture.
 //!
 //! ```
-//! use hitlock::debug::{Subject, Timeline};
-//! use hitlock::scene::Scene;
-//! use hitlock::{TaskId, UnitId};
+//! use hitlock::debug::{Moment, Subject};
+//! use hitlock::{Command, Query, Shape, Sim, Task, TaskId, Unit, UnitId, fx, vec2};
 //!
-//! let scene = Scene::parse(
-//!     r#"
-//!     ticks = 5
-//!     unit = [{ id = 1, position = [7, 1], radius = 0.5 }, { id = 2, position = [40, 0] }]
-//!     task = [{ name = "bolt", shape = { kind = "point" }, velocity = [3, 0], range = 12 }]
-//!     "#,
-//! )?;
-//! let (bolt, creep) = (Subject::Task(TaskId::new(1)), UnitId::new(1));
-//! let mut timeline = Timeline::of_scene(scene);
-//! let moment = timeline.moment(3)?;
+//! let (mut sim, nova, creep) = (Sim::default(), TaskId::new(1), UnitId::new(1));
+//! let commands = [
+//!     Command::spawn(creep, Unit::point().at(vec2!(3, 4))),
+//!     Command::start(nova, Task::new(Query::overlap(Shape::circle(fx!(4.5))?))),
+//! ];
+//! let look = Moment::new(&sim, &commands).look(Some(Subject::Task(nova)));
+//! sim.step(&commands, &mut Vec::new());
 //!
-//! let look = moment.look(Some(bolt));
-//! let verdict = look.explanation().and_then(|all| all.verdict(creep)).unwrap();
-//! assert_eq!(verdict.to_string(), "missed: 0.5 outside the shape");
+//! assert_eq!(look.verdict(creep).unwrap().gap(), Some(fx!(0.5)));
 //! for line in look.picture().lines() {
 //!     println!("{:?} in {:?}", line.points(), line.colour());
 //! }
-//!
-//! let small = timeline.repro(&moment, Some(bolt), creep)?;
-//! assert_eq!((small.world().len(), small.ticks()), (1, 1));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), hitlock::Error>(())
 //! ```
 
-mod checkpoints;
-mod courses;
-mod edit;
-mod error;
-mod expect;
-mod lives;
+mod detours;
 mod look;
-mod moment;
-mod names;
 mod picture;
-mod repro;
-mod source;
-mod timeline;
-mod way;
+mod played_tick;
+mod script;
+mod task_path;
+#[doc(hidden)]
+pub mod tools;
 
-pub use error::Error;
-pub use expect::{Checks, with_expectations};
 pub use look::{Look, Subject};
-pub use moment::Moment;
-pub use names::labels_of;
-pub use picture::{Exposure, Line, Picture, Rim, Role};
-pub use timeline::{Survey, Timeline};
+pub use picture::{Exposure, Line, Picture, Role};
+pub use played_tick::Moment;
 
 /// What a module of `std` would have without asking.
 mod prelude {

@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use hitlock::debug::{Subject, Timeline};
+use hitlock::debug::Subject;
+use hitlock::debug::tools::Timeline;
 use hitlock::replay::{Labels, Level, Options, Recorder};
 use hitlock::scene::{Scene, SceneTask};
 use hitlock::{
@@ -44,7 +45,7 @@ fn a_replay_of_any_length_is_viewed_within_the_cache() {
             let ((), peak) = peak_bytes(|| {
                 let mut timeline =
                     Timeline::of_replay(Cursor::new(replay)).unwrap().with_cache_bytes(CACHE_BYTES);
-                assert_eq!(timeline.survey().unwrap().event_ticks().len() as u64, ticks);
+                assert_eq!(timeline.summary().unwrap().event_ticks.len() as u64, ticks);
                 for tick in [ticks / 2, 9, ticks] {
                     assert_eq!(
                         timeline.moment(tick).unwrap().labels().task(TaskId::new(tick)),

@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use hitlock::debug::{Exposure, Look, Moment, Picture, Role, Subject, Timeline};
+use hitlock::debug::tools::Timeline;
+use hitlock::debug::{Exposure, Look, Moment, Picture, Role, Subject};
 use hitlock::replay::{Labels, Level, Options, Recorder};
 use hitlock::scene::Scene;
 use hitlock::{
@@ -27,10 +28,8 @@ fn any_order_of_ticks_gives_the_recorded_states_whatever_the_cache() {
                 (tick, moment.record().unwrap().checksum())
             );
         }
-        let survey = timeline.survey().unwrap();
-        assert!(
-            survey.ticks() == (0..=210) && survey.desync().is_none() && survey.damage().is_none()
-        );
+        let summary = timeline.summary().unwrap();
+        assert!(summary.ticks == (0..=210) && summary.desync.is_none() && summary.damage.is_none());
     }
 }
 
@@ -107,9 +106,10 @@ fn a_game_draws_a_query_of_its_own_world() {
     let body = &points(&look, Role::Body)[0];
     assert!(body.len() > 100 && body.first() == body.last());
     assert!(body.iter().all(|[x, y]| ((x - 3.0).hypot(y - 4.0) - 0.5).abs() < 0.001));
-    let rim = look.rim(fx!(1), [-9.0, -9.0, 9.0, 9.0]).unwrap();
-    let area: f64 =
-        rim.rectangles().map(|[left, bottom, right, top]| (right - left) * (top - bottom)).sum();
+    let region = serde_json::json!(look.hit_region(fx!(1), [-9.0, -9.0, 9.0, 9.0]).unwrap());
+    let samples: f64 =
+        region["runs"].as_array().unwrap().iter().map(|run| run[2].as_f64().unwrap()).sum();
+    let area = samples * region["cell"].as_f64().unwrap().powi(2);
     assert!((area / (49.0 * std::f64::consts::PI) - 1.0).abs() < 0.01);
 }
 
@@ -162,8 +162,8 @@ fn an_exposure_has_the_whole_path_of_a_shot_and_of_a_unit() {
         command = [{ tick = 4, set = { id = 2, position = [9, 30], velocity = [0, 0] } }]
         task = [{ shape = { kind = "point" }, start = 2, velocity = [3, 3], duration = 5, blocked_by = "wall", bounces = 1, max_hits = 1 }]"#;
     let mut timeline = Timeline::of_scene(Scene::parse(scene).unwrap());
-    let (id, first) = timeline.first_turn(|_, _| true).unwrap().unwrap();
-    assert_eq!((first, timeline.first_turn(|own, _| own != id).unwrap()), (2, None));
+    let (id, first) = timeline.find_task(|_, _| true).unwrap().unwrap();
+    assert_eq!((first, timeline.find_task(|own, _| own != id).unwrap()), (2, None));
     let mut both = [Exposure::of_task(id), Exposure::of_unit(UnitId::new(2))];
     for moment in (0..=6).map(|tick| timeline.moment(tick).unwrap()) {
         both.iter_mut().for_each(|exposure| exposure.add(&moment));

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use hitlock::debug::{Timeline, labels_of};
+use hitlock::debug::tools::{Timeline, labels_of};
 use hitlock::replay::{Level, Options, Recorder};
 use hitlock::scene::{Scene, SceneTask};
 use hitlock::{
@@ -13,8 +13,6 @@ use test_support::random::{Dice, WALL};
 pub const TICKS: u64 = 10;
 
 const TASKS: u64 = 24;
-/// The user value of a shot that returns.
-const RETURNS: u64 = 1000;
 
 /// Units 1 and 2 against 3 to 14, and four walls.
 fn world(dice: &mut Dice) -> World {
@@ -48,7 +46,6 @@ pub fn scene(seed: u64) -> Scene {
                 && (!is_steered || task.range() > Some(fx!(20)))
         };
         let task = dice.task_with(is_wanted);
-        let task = if task.returns() { task.with_user(RETURNS) } else { task };
         let task = SceneTask::new(format!("task-{number}"), task, 1 + number % 3);
         scene.insert_task(task).unwrap();
     }
@@ -67,8 +64,6 @@ pub fn scene(seed: u64) -> Scene {
 fn meddle(context: &mut Context<'_>) -> Decision {
     let strike = *context.strike();
     match (context.is_blocker(), (strike.task().get() * 7 + strike.unit().get()) % 16) {
-        // A scene has no handler, so it cannot give the way back of a shot that passed a wall.
-        (true, _) if strike.task_user() == RETURNS => {}
         (true, 0..4) | (false, 0) => return Decision::Decline,
         (false, 1) => return Decision::Kill,
         (false, 2) => return context.dodge(),

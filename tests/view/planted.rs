@@ -90,7 +90,8 @@ fn a_desync_of_a_unit_is_found_and_the_terminal_is_told() {
 fn a_desync_of_a_query_names_that_query() {
     let replay = with_a_slip(&pair(), (2, vec2!(50, 0)), 2, |mut sim| {
         let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
-        for _ in 1..=3 {
+        recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
+        for _ in 2..=3 {
             recorder.end_tick(None).unwrap();
             recorder.named_query("near", &sim, &nova(2), &mut Hits::new()).unwrap();
             recorder.named_query("far", &sim, &nova(9), &mut Hits::new()).unwrap();

@@ -61,8 +61,8 @@ impl From<hitlock::Error> for Failure {
     }
 }
 
-impl From<hitlock::debug::Error> for Failure {
-    fn from(error: hitlock::debug::Error) -> Self {
+impl From<hitlock::debug::tools::Error> for Failure {
+    fn from(error: hitlock::debug::tools::Error) -> Self {
         Self::unusable(error)
     }
 }

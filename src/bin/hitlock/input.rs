@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use hitlock::debug::{Moment, Timeline};
+use hitlock::debug::Moment;
+use hitlock::debug::tools::Timeline;
 use hitlock::scene::Scene;
 
 use crate::failure::Failure;

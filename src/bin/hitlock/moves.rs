@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::json;
 use crate::names::Names;
-use crate::output::brief_point;
+use crate::output::{brief_point, listed};
 
 /// A sentence names so many of the units that were met.
 const MOST_NAMED: usize = 6;
@@ -29,19 +29,13 @@ pub fn sentence(course: &Course, names: &dyn Names) -> String {
     let place = |it: &Meeting| {
         format!("{} at {}", names.unit_label(it.unit()), brief_point(it.contact().point()))
     };
-    let walls = listed("met", walls.into_iter().map(place));
-    let pushers =
-        listed("was pushed by", pushers.into_iter().map(|it| names.unit_label(it.unit())));
-    let causes: Vec<_> = walls.into_iter().chain(pushers).collect();
+    let walls = listed(walls.into_iter().map(place), MOST_NAMED, ", ");
+    let pushers = listed(pushers.iter().map(|it| names.unit_label(it.unit())), MOST_NAMED, ", ");
+    let causes = [("met", walls), ("was pushed by", pushers)];
+    let causes: Vec<_> =
+        causes.into_iter().filter_map(|(verb, whom)| Some(format!("{verb} {}", whom?))).collect();
     let cause = if causes.is_empty() { "was held back".into() } else { causes.join(", and ") };
     format!("moved {moved} in place of {wish}: it {cause}")
-}
-
-fn listed(verb: &str, items: impl ExactSizeIterator<Item = String>) -> Option<String> {
-    let rest = items.len().saturating_sub(MOST_NAMED);
-    let named: Vec<_> =
-        items.take(MOST_NAMED).chain((rest > 0).then(|| format!("{rest} more"))).collect();
-    (!named.is_empty()).then(|| format!("{verb} {}", named.join(", ")))
 }
 
 pub fn json(tick: u64, unit: UnitId, start: Vec2, course: &Course) -> Value {

@@ -98,3 +98,14 @@ pub fn brief_point(point: Vec2) -> String {
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// The first few of some items, as `a, b, 5 more`. `None` if there are none.
+pub fn listed(
+    mut items: impl Iterator<Item = String>,
+    most: usize,
+    separator: &str,
+) -> Option<String> {
+    let mut shown: Vec<_> = items.by_ref().take(most).collect();
+    shown.extend(Some(items.count()).filter(|&rest| rest > 0).map(|rest| format!("{rest} more")));
+    (!shown.is_empty()).then(|| shown.join(separator))
+}

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use hitlock::debug::Timeline;
+use hitlock::debug::tools::Timeline;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const PATIENCE: Duration = Duration::from_millis(500);

@@ -13,13 +13,13 @@ const HEAD_BYTES: u64 = 4096;
 
 /// What a command writes.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     Replay,
     Picture,
     Report,
 }
 
-impl Kind {
+impl FileKind {
     fn of(head: &[u8]) -> Option<Self> {
         if head.starts_with(b"\x89HLR") {
             return Some(Self::Replay);
@@ -43,6 +43,11 @@ impl Kind {
 
     /// Refuses a path that holds anything else, as when an option has taken the input's name.
     pub fn check_place(self, path: &Path) -> Result<(), Failure> {
+        if self == Self::Replay && path == Path::new("-") {
+            return Err(Failure::unusable(
+                "--record needs a file: standard output has the results",
+            ));
+        }
         if !fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0) {
             return Ok(());
         }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use hitlock::TaskId;
-use hitlock::debug::{Look, Moment, Subject, Timeline};
+use hitlock::debug::tools::Timeline;
+use hitlock::debug::{Look, Moment, Subject};
 use hitlock::replay::Labels;
 
 use crate::failure::Failure;
@@ -63,10 +64,10 @@ pub fn task(timeline: &Timeline, moment: &Moment, name: &str) -> Result<(TaskId,
 }
 
 /// The first task with this name or id, and its first tick.
-pub fn first_turn(timeline: &mut Timeline, name: &str) -> Result<(TaskId, u64), Failure> {
+pub fn find_task(timeline: &mut Timeline, name: &str) -> Result<(TaskId, u64), Failure> {
     let by_id = id_in(name);
     let is_sought = |id, labels: &Labels| labels.task(id) == Some(name) || by_id == Some(id);
-    if let Some(found) = timeline.first_turn(is_sought)? {
+    if let Some(found) = timeline.find_task(is_sought)? {
         return Ok(found);
     }
     task_id(&timeline.moment(timeline.first_tick())?, name)?;

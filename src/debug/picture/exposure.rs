@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use super::path::{Figure, Path, Point, add, sub};
 use super::traces::{MOST_DRAWN, Trace};
-use super::{Body, Cast, Mark, Picture, Rect, Role, around, funnel, padded, span, union};
+use super::{
+    Body, DrawnShape, DrawnUnit, Picture, Rect, Role, around, funnel, padded, span, union,
+};
 use crate::debug::prelude::*;
 use crate::debug::{Look, Moment, Subject};
 use crate::{EndReason, Event, Fx, Stage, TaskId, UnitId, Vec2, Verdict};
@@ -22,9 +24,9 @@ const ARROW_SIZE: f64 = 1.0 / 150.0;
 pub struct Exposure {
     task: Option<TaskId>,
     unit: Option<UnitId>,
-    units: BTreeMap<UnitId, Sighting>,
+    units: BTreeMap<UnitId, UnitHistory>,
     /// The task in its first tick.
-    cast: Option<Cast>,
+    cast: Option<DrawnShape>,
     /// The corners of the task's path, and the ground that it covers from the first of them.
     corners: Vec<Point>,
     covered: Path,
@@ -35,8 +37,8 @@ pub struct Exposure {
 
 /// A unit in the tick that is drawn of it, and what it did in the others.
 #[derive(Clone, Debug)]
-struct Sighting {
-    mark: Mark,
+struct UnitHistory {
+    mark: DrawnUnit,
     body: Body,
     rank: Option<(Stage, Reverse<Fx>)>,
     sight: Vec<Trace>,
@@ -77,7 +79,10 @@ impl Exposure {
         for mark in units {
             let (id, verdict) = (mark.id, look.verdict(mark.id));
             let (rank, body) = (verdict.map(rank_of), &bodies[mark.body]);
-            let own = self.units.entry(id).or_insert_with(|| Sighting::new(&mark, body));
+            let own = self
+                .units
+                .entry(id)
+                .or_insert_with(|| UnitHistory::new(mark.clone(), body.clone()));
             if rank.is_none() || rank > own.rank {
                 let mark = as_struck(mark, &look);
                 (own.mark, own.body, own.rank, own.sight) = (mark, body.clone(), rank, Vec::new());
@@ -122,20 +127,20 @@ impl Exposure {
         let flown = end.unwrap_or(flown_to).map(|end| end - all.pose().position());
         let motion = all.motion().map_or(Vec2::ZERO, |whole| flown.unwrap_or(whole));
         let straight = [(shape.clone(), motion)];
-        let legs = if look.way.legs.is_empty() { &straight[..] } else { &look.way.legs };
+        let legs = if look.path.legs.is_empty() { &straight[..] } else { &look.path.legs };
         for (shape, motion) in legs {
             let start = shape.pose().position();
             let ends = [start, start + *motion].map(Vec2::to_f64);
             self.corners.extend(ends);
             let bounds = super::rect(shape.bounds().swept(*motion));
             self.bounds = self.bounds.into_iter().chain([bounds]).reduce(union);
-            if look.way.turn.is_empty() && *motion != Vec2::ZERO {
+            if look.path.turn.is_empty() && *motion != Vec2::ZERO {
                 let swept = Figure::from(shape.outline()).swept(motion.to_f64());
                 self.covered.append(&swept, sub(ends[0], self.corners[0]));
             }
             let outline = Trace { at: ends[1], ..Trace::shape(Role::Later, shape) };
             let is_telling = *motion == Vec2::ZERO || end.is_some();
-            if is_telling && look.way.turn.is_empty() && self.outlines.last() != Some(&outline) {
+            if is_telling && look.path.turn.is_empty() && self.outlines.last() != Some(&outline) {
                 self.outlines.push(Trace { bounds: None, ..outline });
             }
         }
@@ -143,7 +148,7 @@ impl Exposure {
 
     /// What to draw of the ticks so far.
     pub fn picture(&self) -> Picture {
-        let cast = self.cast.clone().map(|own| Cast { motion: None, bounds: None, ..own });
+        let cast = self.cast.clone().map(|own| DrawnShape { motion: None, bounds: None, ..own });
         let mut picture = Picture { cast, ..Picture::default() };
         let focus = self.focus();
         let arrow = ARROW_SIZE * span(focus);
@@ -157,12 +162,12 @@ impl Exposure {
         corners.dedup();
         if corners.len() > 1 {
             let covered = Trace::of_path(Role::Covered, corners[0], self.covered.clone());
-            picture.traces.extend([covered, way(Role::Flight, &corners, arrow)]);
+            picture.traces.extend([covered, arrowed_line(Role::Flight, &corners, arrow)]);
         }
         for own in self.units.values() {
             let (body, note) = (picture.bodies.len(), own.note());
             picture.bodies.push(own.body.clone());
-            picture.units.push(Mark { body, note, bounds: None, ..own.mark.clone() });
+            picture.units.push(DrawnUnit { body, note, bounds: None, ..own.mark.clone() });
             picture.traces.extend(own.sight.iter().cloned());
             if self.task.is_none() || own.is_candidate() {
                 picture.traces.extend(own.moves(arrow));
@@ -192,13 +197,13 @@ impl Exposure {
 }
 
 /// A unit that a sweep or a burst hit, moved on to where it then was.
-fn as_struck(mark: Mark, look: &Look) -> Mark {
+fn as_struck(mark: DrawnUnit, look: &Look) -> DrawnUnit {
     let is_own = |event: &&Event| matches!(event, Event::Hit(_)) && event.unit() == Some(mark.id);
     let moved = mark.motion.and_then(|motion| {
         let time = look.events.iter().find(is_own)?.time().to_f64();
         Some(add(mark.at, motion.map(|along| along * time)))
     });
-    moved.map_or(mark.clone(), |at| Mark { at, motion: None, ..mark })
+    moved.map_or(mark.clone(), |at| DrawnUnit { at, motion: None, ..mark })
 }
 
 /// The caster, and the walls that the task met.
@@ -218,19 +223,10 @@ fn rank_of(verdict: &Verdict) -> (Stage, Reverse<Fx>) {
     (verdict.stage(), Reverse(if verdict.is_hit() { Fx::ZERO } else { gap }))
 }
 
-impl Sighting {
-    fn new(mark: &Mark, body: &Body) -> Self {
+impl UnitHistory {
+    fn new(mark: DrawnUnit, body: Body) -> Self {
         let (sight, hit_ticks, walks, moves) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        Self {
-            mark: mark.clone(),
-            body: body.clone(),
-            rank: None,
-            part: None,
-            sight,
-            hit_ticks,
-            walks,
-            moves,
-        }
+        Self { mark, body, rank: None, part: None, sight, hit_ticks, walks, moves }
     }
 
     fn is_candidate(&self) -> bool {
@@ -253,8 +249,8 @@ impl Sighting {
         let jumps = self.walks.windows(2).map(|pair| [pair[0][pair[0].len() - 1], pair[1][0]]);
         let first = self.walks.first().map(|walk| walk[0]).filter(|&at| at != self.mark.at);
         (first.map(|at| Trace::of_path(Role::Earlier, at, self.body.path.clone())).into_iter())
-            .chain(walks.map(move |walk| way(Role::Slide, walk, arrow)))
-            .chain(jumps.map(move |ends| way(Role::Teleport, &ends, arrow)))
+            .chain(walks.map(move |walk| arrowed_line(Role::Slide, walk, arrow)))
+            .chain(jumps.map(move |ends| arrowed_line(Role::Teleport, &ends, arrow)))
             .chain(self.moves.iter().filter(|trace| trace.role != Role::Slide).cloned())
     }
 
@@ -270,7 +266,7 @@ impl Sighting {
 }
 
 /// A line through the points, with an arrowhead at each that has room for one.
-fn way(role: Role, points: &[Point], arrow: f64) -> Trace {
+fn arrowed_line(role: Role, points: &[Point], arrow: f64) -> Trace {
     let origin = points[0];
     let mut path = Path::through(points[1..].iter().map(|&point| sub(point, origin)));
     let mut since_arrow = 0.0;

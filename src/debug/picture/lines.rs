@@ -2,7 +2,7 @@
 
 use super::path::{Figure, Path, Point, add};
 use super::style::{self, PALETTE};
-use super::{Cast, Mark, Picture, Role};
+use super::{DrawnShape, DrawnUnit, Picture, Role};
 use crate::UnitId;
 use crate::debug::prelude::*;
 
@@ -70,7 +70,7 @@ impl Lines {
         }));
     }
 
-    fn cast(&mut self, role: Role, cast: &Cast) {
+    fn cast(&mut self, role: Role, cast: &DrawnShape) {
         if let Some([left, bottom, right, top]) = cast.bounds {
             let (width, height) = (right - left, top - bottom);
             let path = Path::through([[width, 0.0], [width, height], [0.0, height], [0.0; 2]]);
@@ -83,7 +83,7 @@ impl Lines {
         }
     }
 
-    fn unit(&mut self, mark: &Mark, body: &Path) {
+    fn unit(&mut self, mark: &DrawnUnit, body: &Path) {
         let (id, colour) = (Some(mark.id), style::of_stage(mark.stage).colour);
         self.path(Role::Body, id, colour, body, mark.at);
         if let Some(radius) = mark.circle {

@@ -2,10 +2,10 @@
 #![allow(clippy::disallowed_types, clippy::float_arithmetic)] // nothing here feeds a result
 
 mod exposure;
+mod hit_region;
 mod lines;
 mod markup;
 mod path;
-mod rim;
 mod style;
 mod svg;
 mod traces;
@@ -13,9 +13,9 @@ mod traces;
 use std::collections::HashMap;
 
 pub use exposure::Exposure;
+pub use hit_region::HitRegion;
 pub use lines::Line;
 use path::{Figure, Path, Point, add};
-pub use rim::Rim;
 use serde::Serialize;
 pub use style::Role;
 use traces::Trace;
@@ -30,24 +30,17 @@ use crate::{
 /// Least x and y, then greatest.
 type Rect = [f64; 4];
 
-/// A query or a task, with what the engine made of it.
-#[derive(Clone, Copy)]
-struct Subject<'a> {
-    query: &'a Query,
-    explanation: &'a Explanation,
-}
-
 /// A [`Look`] in floats, to draw as [lines](Self::lines) or as [SVG](Self::to_svg).
 ///
 /// It serialises for the viewer's page, in a form that may change.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Picture {
     bodies: Vec<Body>,
-    units: Vec<Mark>,
-    cast: Option<Cast>,
-    others: Vec<Cast>,
+    units: Vec<DrawnUnit>,
+    cast: Option<DrawnShape>,
+    others: Vec<DrawnShape>,
     traces: Vec<Trace>,
-    funnel: Vec<Step>,
+    funnel: Vec<FunnelStep>,
     /// The subject and the units around it.
     focus: Rect,
     extent: Rect,
@@ -63,7 +56,7 @@ struct Body {
 
 /// A unit. Ids are text, since JavaScript's numbers cannot hold them all.
 #[derive(Clone, Debug, Serialize)]
-struct Mark {
+struct DrawnUnit {
     #[serde(serialize_with = "as_text")]
     id: UnitId,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -90,7 +83,7 @@ struct Mark {
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Cast {
+struct DrawnShape {
     at: Point,
     facing: f64,
     path: Path,
@@ -110,7 +103,7 @@ struct Caster {
 
 /// A step of the funnel, which keeps the units of `stage` and later ones.
 #[derive(Clone, Debug, Serialize)]
-struct Step {
+struct FunnelStep {
     label: &'static str,
     count: usize,
     stage: usize,
@@ -119,7 +112,7 @@ struct Step {
 impl Look {
     /// What to draw of it.
     pub fn picture(&self) -> Picture {
-        let (mut picture, subject) = (Picture::default(), self.subject());
+        let (mut picture, subject) = (Picture::default(), self.seen.as_ref());
         let mut places = HashMap::new();
         for (id, unit) in self.world.units() {
             let body = *places.entry(look_of(&unit)).or_insert_with_key(|(shape, facing)| {
@@ -127,21 +120,18 @@ impl Look {
                 picture.bodies.len() - 1
             });
             let name = self.labels.unit(id).map(String::from);
-            picture.units.push(Mark::new(id, &unit, name, body, self));
+            picture.units.push(DrawnUnit::new(id, &unit, name, body, self));
         }
-        let cast = |shape: &PlacedShape| Cast::new(&shape.outline().into(), shape.pose(), None);
+        let cast =
+            |shape: &PlacedShape| DrawnShape::new(&shape.outline().into(), shape.pose(), None);
         picture.others = self.others.iter().map(cast).collect();
-        picture.cast = subject.map(|subject| Cast::of(subject, self));
+        picture.cast = subject.map(|subject| DrawnShape::of(subject, self));
         picture.traces = traces::of(self);
-        if let Some(subject) = subject {
-            picture.funnel = funnel(subject.explanation.verdicts().iter().map(Verdict::stage));
+        if let Some((_, explanation)) = subject {
+            picture.funnel = funnel(explanation.verdicts().iter().map(Verdict::stage));
         }
         picture.frame();
         picture
-    }
-
-    fn subject(&self) -> Option<Subject<'_>> {
-        self.seen.as_ref().map(|(query, explanation)| Subject { query, explanation })
     }
 }
 
@@ -165,6 +155,7 @@ impl Picture {
     }
 
     /// The colours and signs that a serialised picture refers to, in a form that may change.
+    #[doc(hidden)]
     pub fn styles() -> impl Serialize {
         style::STYLES
     }
@@ -172,7 +163,7 @@ impl Picture {
     fn frame(&mut self) {
         /// So few units are all part of the story, near or not.
         const FEW: usize = 16;
-        let of_unit = |mark: &Mark| around(mark.at, self.bodies[mark.body].reach);
+        let of_unit = |mark: &DrawnUnit| around(mark.at, self.bodies[mark.body].reach);
         let of_cast = self.cast.iter().flat_map(|cast| {
             let caster = cast.caster.as_ref().map(|caster| around(caster.at, 0.0));
             [Some(around(cast.at, 0.0)), cast.bounds, caster].into_iter().flatten()
@@ -206,12 +197,12 @@ impl Body {
     }
 }
 
-impl Mark {
+impl DrawnUnit {
     fn new(id: UnitId, unit: &Unit, name: Option<String>, body: usize, look: &Look) -> Self {
-        let (subject, verdict) = (look.subject(), look.verdict(id));
+        let (subject, verdict) = (look.seen.as_ref(), look.verdict(id));
         let candidate = verdict.filter(|verdict| verdict.stage() > Stage::Broad);
-        let moves = subject.is_some_and(|subject| subject.query.has_moving_targets());
-        let circle = subject.and_then(|subject| match subject.query.target_radius() {
+        let moves = subject.is_some_and(|(query, _)| query.has_moving_targets());
+        let circle = subject.and_then(|(query, _)| match query.target_radius() {
             TargetRadius::Fixed(radius) | TargetRadius::AtLeast(radius) => Some(radius.to_f64()),
             _ => None,
         });
@@ -234,7 +225,7 @@ impl Mark {
     }
 }
 
-impl Cast {
+impl DrawnShape {
     fn new(figure: &Figure, pose: Pose, motion: Option<Point>) -> Self {
         Self {
             at: pose.position().to_f64(),
@@ -247,7 +238,7 @@ impl Cast {
         }
     }
 
-    fn of(Subject { query, explanation }: Subject<'_>, look: &Look) -> Self {
+    fn of((query, explanation): &(Query, Explanation), look: &Look) -> Self {
         let figure = match (explanation.shape(), query.kind()) {
             (Some(shape), _) => shape.outline().into(),
             (None, QueryKind::Nearest { range, .. }) => {
@@ -262,19 +253,19 @@ impl Cast {
             Some(Caster { id: id.to_string(), at: unit.position().to_f64(), facing })
         });
         // Up to the first bounce. What comes after is among the traces.
-        let motion = look.way.legs.first().map(|leg| leg.1).or(explanation.motion());
+        let motion = look.path.legs.first().map(|leg| leg.1).or(explanation.motion());
         let motion = motion.map(Vec2::to_f64);
         // The bounds are those of the first piece, which would mislead about the rest.
-        let is_plain = look.way.legs.is_empty() && look.way.turn.is_empty();
+        let is_plain = look.path.legs.is_empty() && look.path.turn.is_empty();
         let bounds = explanation.bounds().filter(|_| is_plain).map(rect);
         Self { bounds, caster, ..Self::new(&figure, explanation.pose(), motion) }
     }
 }
 
-fn funnel(stages: impl Iterator<Item = Stage> + Clone) -> Vec<Step> {
+fn funnel(stages: impl Iterator<Item = Stage> + Clone) -> Vec<FunnelStep> {
     let step = |(label, least)| {
         let count = stages.clone().filter(|&stage| stage >= least).count();
-        Step { label, count, stage: style::rank(least) }
+        FunnelStep { label, count, stage: style::rank(least) }
     };
     let mut steps = Vec::from(
         [

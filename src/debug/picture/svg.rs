@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use super::markup::{BOUNDS, CONTACT, DOT, LABEL, Pen, Text, glyph, text};
 use super::path::{Figure, Point, add};
 use super::style::{self, PALETTE, STAGES, TRACES};
-use super::{Cast, Mark, Picture, Rect, Trace, around};
+use super::{DrawnShape, DrawnUnit, Picture, Rect, Trace, around};
 use crate::Stage;
 use crate::debug::prelude::*;
 
@@ -29,7 +29,7 @@ pub struct Svg<'a> {
     scale: f64,
     map_height: f64,
     /// The units on the map, those that got furthest last.
-    seen: Vec<&'a Mark>,
+    seen: Vec<&'a DrawnUnit>,
 }
 
 /// An entry of the legend: its label, outline, pen and sign.
@@ -54,11 +54,11 @@ impl<'a> Svg<'a> {
         ]
     }
 
-    fn reach(&self, mark: &Mark) -> f64 {
+    fn reach(&self, mark: &DrawnUnit) -> f64 {
         self.picture.bodies[mark.body].reach.max(mark.circle.unwrap_or(0.0))
     }
 
-    fn sees(&self, mark: &Mark) -> bool {
+    fn sees(&self, mark: &DrawnUnit) -> bool {
         self.shows(mark.bounds.unwrap_or(around(mark.at, self.reach(mark))))
     }
 
@@ -109,7 +109,7 @@ impl<'a> Svg<'a> {
         glyph(f, &path, [0.0; 2], Pen::of(PALETTE.grid))
     }
 
-    fn cast(&self, f: &mut Formatter<'_>, cast: &Cast, opacity: f64) -> fmt::Result {
+    fn cast(&self, f: &mut Formatter<'_>, cast: &DrawnShape, opacity: f64) -> fmt::Result {
         let pen = Pen { opacity, ..Pen::of(PALETTE.shape) };
         if let Some(bounds) = cast.bounds {
             self.bounds(f, bounds, BOUNDS)?;
@@ -123,7 +123,7 @@ impl<'a> Svg<'a> {
         glyph(f, DOT, self.pixel(cast.at), Pen { fill: 1.0, ..pen })
     }
 
-    fn unit(&self, f: &mut Formatter<'_>, mark: &Mark) -> fmt::Result {
+    fn unit(&self, f: &mut Formatter<'_>, mark: &DrawnUnit) -> fmt::Result {
         let (style, path) = (style::of_stage(mark.stage), &self.picture.bodies[mark.body].path);
         let (pen, title) = (Pen::of(style.colour), format!("{}: {}", name_of(mark), note_on(mark)));
         writeln!(f, r#"<g data-unit="{}" data-stage="{}">"#, mark.id, style.name)?;
@@ -158,7 +158,7 @@ impl<'a> Svg<'a> {
 
     /// Names the units that got furthest. A label goes below its unit, or else above, or is left out.
     fn labels(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let matters = |mark: &&&Mark| self.seen.len() <= MOST_LABELS || mark.name.is_some();
+        let matters = |mark: &&&DrawnUnit| self.seen.len() <= MOST_LABELS || mark.name.is_some();
         let (mut taken, mut bystanders) = (Vec::<Rect>::new(), Vec::new());
         for mark in self.seen.iter().rev().filter(matters).take(MOST_LABELS) {
             let is_candidate = mark.stage > Some(style::rank(Stage::Broad));
@@ -307,11 +307,11 @@ impl Display for Svg<'_> {
     }
 }
 
-fn name_of(mark: &Mark) -> String {
+fn name_of(mark: &DrawnUnit) -> String {
     mark.name.clone().unwrap_or_else(|| format!("#{}", mark.id))
 }
 
-fn note_on(mark: &Mark) -> String {
+fn note_on(mark: &DrawnUnit) -> String {
     let label = style::of_stage(mark.stage).label;
     mark.reason.map_or_else(|| label.into(), |reason| format!("{label} ({reason})"))
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::path::{Figure, Path, Point};
 use super::{Rect, Role, rect};
 use crate::debug::Look;
-use crate::debug::courses::Detour;
+use crate::debug::detours::Detour;
 use crate::debug::prelude::*;
 use crate::{Event, Explanation, PlacedShape, Reason, Tags, Unit, UnitId, Vec2, World};
 
@@ -54,8 +54,8 @@ pub(super) fn of(look: &Look) -> Vec<Trace> {
     let mut traces: Vec<_> = look.detours.iter().flat_map(of_detour).collect();
     if let Some((query, explanation)) = &look.seen {
         traces.extend(of_sight(look, explanation, query.occluded_by() != Tags::NONE, false));
-        traces.extend(look.way.turn.iter().map(|shape| Trace::shape(Role::Spin, shape)));
-        for (shape, motion) in look.way.legs.iter().skip(1) {
+        traces.extend(look.path.turn.iter().map(|shape| Trace::shape(Role::Spin, shape)));
+        for (shape, motion) in look.path.legs.iter().skip(1) {
             let (start, end) = (shape.pose().position(), shape.pose().position() + *motion);
             traces.push(Trace::line(Role::Rebound, start, end));
             let bounds = Some(rect(shape.bounds().swept(*motion)));

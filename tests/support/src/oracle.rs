@@ -105,12 +105,15 @@ impl Case<'_> {
             return Ok(());
         };
         let time = wide(contact.time());
-        let inward = -dot(point(self.motion - self.body_motion), point(contact.normal())) > 1 << 48;
-        ensure!(skipping == found.filter(|_| !starts || inward), "skipping gives {skipping:?}");
+        let gap = narrow::separation(self.shape, self.body).map_or(0, |found| wide(found.gap()));
+        let inward = -dot(point(self.motion - self.body_motion), point(contact.normal()));
+        let ends_inside = inward > 0 && inward > (gap + (1 << 16)) << 32;
+        ensure!(
+            skipping == found.filter(|_| !starts || ends_inside),
+            "skipping gives {skipping:?}"
+        );
         if starts {
             ensure!(time == 0, "they start in contact: {contact:?}");
-            let gap =
-                narrow::separation(self.shape, self.body).map_or(0, |found| wide(found.gap()));
             return self.check_witness(contact.point(), contact.normal(), gap, 0);
         }
         ensure!((0..=ONE).contains(&time), "time out of range: {contact:?}");

@@ -47,7 +47,7 @@ fn formation() -> impl Iterator<Item = (&'static Kind, Vec2)> {
 }
 
 /// The world, and the kind of each soldier by id.
-pub fn muster(rng: &mut Rng) -> Result<(World, Vec<&'static Kind>), Error> {
+pub fn world(rng: &mut Rng) -> Result<(World, Vec<&'static Kind>), Error> {
     let (mut world, mut kinds) = (World::new(), Vec::new());
     for (side, facing) in [(Faction::new(0), fx!(0)), (Faction::new(1), fx!(180))] {
         for (kind, place) in formation() {

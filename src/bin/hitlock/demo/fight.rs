@@ -23,7 +23,7 @@ pub fn ability_name(side: usize, ability: usize) -> String {
 
 /// The scene, and the hit points that it starts with.
 pub fn scene(seed: u64) -> Result<(Scene, HitPoints), Failure> {
-    let (world, kinds) = field::muster(&mut Rng::new(seed))?;
+    let (world, kinds) = field::world(&mut Rng::new(seed))?;
     let mut scene = Scene::new(world.clone());
     scene.set_ticks(TICKS)?;
     for (place, (id, _)) in world.units().enumerate() {

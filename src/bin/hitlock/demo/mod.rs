@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use hitlock::debug::labels_of;
+use hitlock::debug::tools::labels_of;
 use hitlock::replay::{self, Options, Recorder};
 use hitlock::scene::{Scene, SceneQuery};
 use hitlock::{Decision, Event, Explanation, GameFields, Hits, Sim, TaskId, Verdict};
@@ -21,7 +21,7 @@ use crate::failure::Failure;
 use crate::names::Names;
 use crate::output::{FAINT, GOOD, Out, PLAIN, STRONG, count};
 use crate::run::text::funnel_text;
-use crate::save::Kind;
+use crate::save::FileKind;
 use crate::table::Column::{Left, Right};
 use crate::table::Table;
 
@@ -48,14 +48,7 @@ enum Format {
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
-    if let Some(path) = &args.record {
-        if path == Path::new("-") {
-            return Err(Failure::unusable(
-                "--record needs a file: standard output has the results",
-            ));
-        }
-        Kind::Replay.check_place(path)?;
-    }
+    args.record.iter().try_for_each(|path| FileKind::Replay.check_place(path))?;
     let (scene, hit_points) = &fight::scene(args.seed)?;
     match args.scene {
         Some(Format::Toml) => return Ok(out.write_all(scene.to_toml().as_bytes())?),
@@ -75,15 +68,15 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     for entry in scene.queries() {
         print_query(out, scene, entry)?;
     }
-    let story = Story::of(scene);
-    story.print(out, scene)?;
-    if let Some(explanation) = &story.watched {
+    let summary = Summary::of(scene);
+    summary.print(out, scene)?;
+    if let Some(explanation) = &summary.watched {
         let hits = explanation.verdicts().iter().filter(|verdict| verdict.is_hit());
         let title = format!("task {}, tick {}", WATCHED.0, WATCHED.1);
         print_explained(out, scene, &title, explanation, hits)?;
     }
     out.line(PLAIN, "")?;
-    out.line(PLAIN, format!("checksum {:016x}, the same on every machine", story.checksum))?;
+    out.line(PLAIN, format!("checksum {:016x}, the same on every machine", summary.checksum))?;
     let next = "hitlock demo --scene > fight.toml, then hitlock run, explain or view fight.toml";
     Ok(out.line(FAINT, format!("Next: {next}"))?)
 }
@@ -139,54 +132,54 @@ fn print_explained<'a>(
 
 /// A task's hits or enters, and how it ended.
 #[derive(Default)]
-struct Career {
+struct TaskOutcome {
     hits: u64,
     end: Option<String>,
 }
 
 /// The fight, summed up.
 #[derive(Default)]
-struct Story {
+struct Summary {
     /// A row for each second.
     seconds: Vec<Vec<String>>,
-    careers: BTreeMap<TaskId, Career>,
+    outcomes: BTreeMap<TaskId, TaskOutcome>,
     watched: Option<Explanation>,
     checksum: u64,
 }
 
-impl Story {
+impl Summary {
     const KINDS: [&str; 4] = ["hit", "enter", "exit", "end"];
 
     fn of(scene: &Scene) -> Self {
-        let (mut story, mut sim, mut events) =
+        let (mut summary, mut sim, mut events) =
             (Self::default(), Sim::new(scene.world().clone()), Vec::new());
         let mut counts = [0_usize; Self::KINDS.len()];
         for tick in 1..=scene.ticks() {
             let commands = scene.commands(tick);
             match scene.task_id(WATCHED.0).filter(|_| tick == WATCHED.1) {
                 Some(id) => {
-                    story.watched =
+                    summary.watched =
                         sim.step_explained(commands, &mut events, |_, _| Decision::Accept, id);
                 }
                 None => sim.step(commands, &mut events),
             }
-            events.iter().for_each(|event| story.note(tick, event));
+            events.iter().for_each(|event| summary.note(tick, event));
             for (count, kind) in counts.iter_mut().zip(Self::KINDS) {
                 *count += events.iter().filter(|event| event.kind() == kind).count();
             }
             if tick.is_multiple_of(TICKS_PER_SECOND) {
-                story.seconds.push(second(&sim, &std::mem::take(&mut counts)));
+                summary.seconds.push(second(&sim, &std::mem::take(&mut counts)));
             }
         }
-        Self { checksum: sim.checksum(), ..story }
+        Self { checksum: sim.checksum(), ..summary }
     }
 
     fn note(&mut self, tick: u64, event: &Event) {
         let Some(task) = event.task() else { return };
-        let career = self.careers.entry(task).or_default();
+        let outcome = self.outcomes.entry(task).or_default();
         match event {
-            Event::Hit(_) | Event::Enter(_) => career.hits += 1,
-            Event::End { reason, .. } => career.end = Some(format!("in tick {tick}: {reason}")),
+            Event::Hit(_) | Event::Enter(_) => outcome.hits += 1,
+            Event::End { reason, .. } => outcome.end = Some(format!("in tick {tick}: {reason}")),
             _ => {}
         }
     }
@@ -199,10 +192,10 @@ impl Story {
         out.line(PLAIN, "")?;
         let rows = (0..ABILITIES.len()).filter_map(|ability| {
             let id = scene.task_id(&fight::ability_name(0, ability))?;
-            let (task, career) = (scene.task(id)?, self.careers.get(&id)?);
-            let end = career.end.clone().unwrap_or_else(|| "not yet".into());
+            let (task, outcome) = (scene.task(id)?, self.outcomes.get(&id)?);
+            let end = outcome.end.clone().unwrap_or_else(|| "not yet".into());
             let cells =
-                [task.name().into(), task.start_tick().to_string(), career.hits.to_string(), end];
+                [task.name().into(), task.start_tick().to_string(), outcome.hits.to_string(), end];
             Some((PLAIN, cells.into()))
         });
         Table::print(

@@ -6,7 +6,8 @@ mod print;
 use std::path::PathBuf;
 
 use hitlock::UnitId;
-use hitlock::debug::{Moment, Subject, Timeline};
+use hitlock::debug::tools::Timeline;
+use hitlock::debug::{Moment, Subject};
 
 use self::print::Printer;
 use crate::failure::Failure;

@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use hitlock::debug::{Moment, Subject, Timeline};
+use hitlock::debug::tools::Timeline;
+use hitlock::debug::{Moment, Subject};
 use hitlock::{Reason, UnitId};
 
 use crate::failure::Failure;

@@ -1,5 +1,6 @@
 //! `hitlock run`: a scene's queries, then its ticks.
 
+mod expect;
 mod record;
 mod report;
 pub mod text;
@@ -7,10 +8,11 @@ pub mod text;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use hitlock::debug::Checks;
+use hitlock::debug::tools::Funnels;
 use hitlock::scene::Scene;
 use hitlock::{Command, Event, Hits, Sim, SyncError, SyncTest};
 
+use self::expect::Checks;
 use self::record::Recording;
 use self::report::{JsonReport, Outcome, Report};
 use self::text::TextReport;
@@ -76,9 +78,10 @@ struct Run<'a> {
 impl Run<'_> {
     fn queries(&mut self, out: &mut Out) -> Result<(), Failure> {
         self.report.begin_queries(out)?;
-        let mut hits = Hits::new();
+        let (mut hits, mut funnels) = (Hits::new(), None);
         for entry in self.scene.queries() {
-            let funnel = self.scene.world().query_traced(entry.query(), &mut hits)?;
+            let funnels = funnels.get_or_insert_with(|| Funnels::new(self.scene.world()));
+            let funnel = funnels.query(entry.query(), &mut hits)?;
             self.checks.query(entry, &hits);
             self.report.query(out, entry, &hits, funnel)?;
         }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hitlock::debug::labels_of;
+use hitlock::debug::tools::labels_of;
 use hitlock::replay::{self, Level, Options, Recorder};
 use hitlock::scene::Scene;
 use hitlock::{Command, Event, Hits, Sim};
 
 use crate::failure::Failure;
-use crate::save::Kind;
+use crate::save::FileKind;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -36,12 +36,7 @@ impl<'a> Recording<'a> {
     /// Records tick 0 with its queries, if a recording is asked for.
     pub fn begin(args: &'a Args, scene: &Scene, sim: &Sim) -> Result<Option<Self>, Failure> {
         let Some(path) = args.record.as_deref() else { return Ok(None) };
-        if path == Path::new("-") {
-            return Err(Failure::unusable(
-                "--record needs a file: standard output has the results",
-            ));
-        }
-        Kind::Replay.check_place(path)?;
+        FileKind::Replay.check_place(path)?;
         let options = Options::new()
             .with_level(args.record_level.unwrap_or_default())
             .with_content(scene.content())

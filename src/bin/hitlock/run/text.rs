@@ -13,13 +13,13 @@ use crate::table::Table;
 
 pub struct TextReport<'a> {
     scene: &'a Scene,
-    table: EventTable<'a>,
+    table: Table,
     events: u64,
 }
 
 impl<'a> TextReport<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, table: EventTable::new(scene), events: 0 }
+        Self { scene, table: event_table(scene), events: 0 }
     }
 }
 
@@ -31,7 +31,21 @@ impl Report for TextReport<'_> {
         hits: &Hits,
         funnel: Funnel,
     ) -> io::Result<()> {
-        print_query(out, self.scene, entry.name(), hits, funnel)
+        out.line(STRONG, format!("query {}: {}", entry.name(), funnel_text(funnel)))?;
+        let row = |hit: Hit| {
+            let mut cells = vec![self.scene.unit_label(hit.id()), brief(hit.distance())];
+            if let Some(contact) = hit.contact() {
+                let (point, normal) = (brief_point(contact.point()), brief_point(contact.normal()));
+                cells.extend([brief(contact.time()), point, normal]);
+            }
+            (PLAIN, cells)
+        };
+        if let Some(first) = hits.first() {
+            let columns =
+                [Left("hit"), Right("distance"), Right("time"), Left("point"), Left("normal")];
+            Table::print(out, &columns[..row(first).1.len()], hits.iter().map(row))?;
+        }
+        out.line(PLAIN, "")
     }
 
     fn begin_events(&mut self, _out: &mut Out) -> io::Result<()> {
@@ -44,7 +58,20 @@ impl Report for TextReport<'_> {
             self.table.titles(out)?;
         }
         self.events += 1;
-        self.table.row(out, tick, event)
+        let cells = [
+            tick.to_string(),
+            format!("{:.3}", event.time()),
+            event.kind().into(),
+            event.task().map(|id| self.scene.task_label(id)).unwrap_or_default(),
+            event.unit().map(|id| self.scene.unit_label(id)).unwrap_or_default(),
+            detail(event, self.scene),
+        ];
+        let style = match event {
+            Event::Hit(_) => GOOD,
+            Event::Refused { .. } => WARNING,
+            _ => PLAIN,
+        };
+        self.table.row(out, style, &cells)
     }
 
     fn finish(&mut self, out: &mut Out, outcome: &Outcome<'_>) -> io::Result<()> {
@@ -80,78 +107,19 @@ pub fn funnel_text(funnel: Funnel) -> String {
     )
 }
 
-/// A query's funnel, and a row for each hit.
-pub fn print_query(
-    out: &mut Out,
-    names: &dyn Names,
-    name: &str,
-    hits: &Hits,
-    funnel: Funnel,
-) -> io::Result<()> {
-    out.line(STRONG, format!("query {name}: {}", funnel_text(funnel)))?;
-    let row = |hit: Hit| {
-        let mut cells = vec![names.unit_label(hit.id()), brief(hit.distance())];
-        if let Some(contact) = hit.contact() {
-            let (point, normal) = (brief_point(contact.point()), brief_point(contact.normal()));
-            cells.extend([brief(contact.time()), point, normal]);
-        }
-        (PLAIN, cells)
-    };
-    if let Some(first) = hits.first() {
-        let columns =
-            [Left("hit"), Right("distance"), Right("time"), Left("point"), Left("normal")];
-        Table::print(out, &columns[..row(first).1.len()], hits.iter().map(row))?;
-    }
-    out.line(PLAIN, "")
-}
-
 /// Columns that are wide enough for the events that a scene is likely to have.
-pub struct EventTable<'a> {
-    scene: &'a Scene,
-    table: Table,
-}
-
-impl<'a> EventTable<'a> {
-    pub fn new(scene: &'a Scene) -> Self {
-        let columns = [
-            Right("tick"),
-            Left("time"),
-            Left("event"),
-            Left("task"),
-            Left("unit"),
-            Left("detail"),
-        ];
-        let mut table = Table::new(&columns);
-        table.fit(&[scene.ticks().to_string().as_str(), "0.000", "refused", "", "unit 00000"]);
-        for (_, task) in scene.tasks() {
-            table.fit(&["", "", "", task.name()]);
-        }
-        for (id, _) in scene.unit_names() {
-            table.fit(&["", "", "", "", &scene.unit_label(id)]);
-        }
-        Self { scene, table }
+fn event_table(scene: &Scene) -> Table {
+    let columns =
+        [Right("tick"), Left("time"), Left("event"), Left("task"), Left("unit"), Left("detail")];
+    let mut table = Table::new(&columns);
+    table.fit(&[scene.ticks().to_string().as_str(), "0.000", "refused", "", "unit 00000"]);
+    for (_, task) in scene.tasks() {
+        table.fit(&["", "", "", task.name()]);
     }
-
-    pub fn titles(&self, out: &mut Out) -> io::Result<()> {
-        self.table.titles(out)
+    for (id, _) in scene.unit_names() {
+        table.fit(&["", "", "", "", &scene.unit_label(id)]);
     }
-
-    pub fn row(&self, out: &mut Out, tick: u64, event: &Event) -> io::Result<()> {
-        let cells = [
-            tick.to_string(),
-            format!("{:.3}", event.time()),
-            event.kind().into(),
-            event.task().map(|id| self.scene.task_label(id)).unwrap_or_default(),
-            event.unit().map(|id| self.scene.unit_label(id)).unwrap_or_default(),
-            detail(event, self.scene),
-        ];
-        let style = match event {
-            Event::Hit(_) => GOOD,
-            Event::Refused { .. } => WARNING,
-            _ => PLAIN,
-        };
-        self.table.row(out, style, &cells)
-    }
+    table
 }
 
 fn detail(event: &Event, names: &dyn Names) -> String {

@@ -4,19 +4,20 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use hitlock::Fx;
-use hitlock::debug::{Picture, Rim, with_expectations};
+use hitlock::debug::Picture;
+use hitlock::debug::tools::{HitRegion, with_expectations};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Fault;
-use super::document::Chosen;
+use super::Error;
+use super::document::NamedSubject;
+use super::files::OpenFiles;
 use super::frame::Frame;
 use super::request::View;
-use super::shelf::Shelf;
 
 pub struct Api {
-    shelf: Mutex<Shelf>,
+    files: Mutex<OpenFiles>,
     /// What the page opens on, for as long as the files stay as they were.
     start: View,
 }
@@ -29,69 +30,72 @@ struct RimRequest {
 }
 
 impl Api {
-    pub fn new(shelf: Shelf, start: View) -> Self {
+    pub fn new(files: OpenFiles, start: View) -> Self {
         Self {
-            start: View { edition: Some(shelf.edition.clone()), ..start },
-            shelf: Mutex::new(shelf),
+            start: View { edition: Some(files.edition.clone()), ..start },
+            files: Mutex::new(files),
         }
     }
 
     /// `None` if there is no such call.
-    pub fn call(&self, name: &str, body: &[u8]) -> Option<Result<String, Fault>> {
-        let shelf = &mut *self.shelf.lock().unwrap_or_else(PoisonError::into_inner);
+    pub fn call(&self, name: &str, body: &[u8]) -> Option<Result<String, Error>> {
+        let files = &mut *self.files.lock().unwrap_or_else(PoisonError::into_inner);
         Some(match name {
-            "catalog" => self.catalog(shelf).map(|catalog| catalog.to_string()),
-            "frame" => answer(body, |view| Frame::new(shelf, view)),
-            "overview" => answer(body, |view| overview(shelf, view)),
-            "rim" => answer(body, |request| rim(shelf, request)),
-            "save" => answer(body, |view| save(shelf, view)),
+            "catalog" => self.catalog(files).map(|catalog| catalog.to_string()),
+            "frame" => answer(body, |view| Frame::new(files, view)),
+            "overview" => answer(body, |view| overview(files, view)),
+            "rim" => answer(body, |request| rim(files, request)),
+            "save" => answer(body, |view| save(files, view)),
             _ => return None,
         })
     }
 
     /// A page asks for it as it loads, so that is when the files are read again.
-    fn catalog(&self, shelf: &mut Shelf) -> Result<Value, Fault> {
-        shelf.refresh().map_err(|failure| failure.to_string())?;
-        let is_first = self.start.edition.as_ref() == Some(&shelf.edition);
+    fn catalog(&self, files: &mut OpenFiles) -> Result<Value, Error> {
+        files.refresh().map_err(|failure| failure.to_string())?;
+        let is_first = self.start.edition.as_ref() == Some(&files.edition);
         let mut catalog = json!(Picture::styles());
-        catalog["edition"] = json!(shelf.edition);
-        catalog["documents"] = shelf.documents.iter().map(|document| &document.name[..]).collect();
-        catalog["peers"] = shelf.has_peers().into();
-        catalog["start"] = json!(if is_first { self.start.clone() } else { shelf.start() });
+        catalog["edition"] = json!(files.edition);
+        catalog["documents"] = files.documents.iter().map(|document| &document.name[..]).collect();
+        catalog["peers"] = files.has_peers().into();
+        catalog["start"] = json!(if is_first { self.start.clone() } else { files.start() });
         Ok(catalog)
     }
 }
 
-fn overview(shelf: &mut Shelf, view: &View) -> Result<Value, Fault> {
-    let document = shelf.document(view)?;
-    let survey = document.timeline.survey()?;
+fn overview(files: &mut OpenFiles, view: &View) -> Result<Value, Error> {
+    let document = files.document(view)?;
+    let summary = document.timeline.summary()?;
     let mut overview = json!({
         "about": document.about,
-        "first": survey.ticks().start(),
-        "last": survey.ticks().end(),
-        "event_ticks": survey.event_ticks(),
-        "damage": survey.damage().map(ToString::to_string),
+        "first": summary.ticks.start(),
+        "last": summary.ticks.end(),
+        "event_ticks": summary.event_ticks,
+        "damage": summary.damage.as_ref().map(ToString::to_string),
     });
-    overview["desync"] = json!(shelf.desyncs[view.document]);
+    overview["desync"] = json!(files.desyncs[view.document]);
     Ok(overview)
 }
 
-fn rim(shelf: &mut Shelf, RimRequest { view, radius, window }: &RimRequest) -> Result<Rim, Fault> {
-    let refusal = |error: &dyn std::error::Error| Fault::from(format!("rim map: {error}"));
+fn rim(
+    files: &mut OpenFiles,
+    RimRequest { view, radius, window }: &RimRequest,
+) -> Result<HitRegion, Error> {
+    let refusal = |error: &dyn std::error::Error| Error::from(format!("rim map: {error}"));
     let radius: Fx = radius.trim().parse().map_err(|error| refusal(&error))?;
-    shelf.show(view)?.look.rim(radius, *window).map_err(|error| refusal(&error))
+    files.show(view)?.look.hit_region(radius, *window).map_err(|error| refusal(&error))
 }
 
 /// A tick of a scene is saved as the whole scene, unless its copy has been edited.
-fn save(shelf: &mut Shelf, view: &View) -> Result<Value, Fault> {
-    let shown = shelf.show(view)?;
-    let document = shelf.document(view)?;
+fn save(files: &mut OpenFiles, view: &View) -> Result<Value, Error> {
+    let shown = files.show(view)?;
+    let document = files.document(view)?;
     let stem = Path::new(&document.name).file_stem().unwrap_or_default().to_string_lossy();
     let (scene, name) =
         match document.timeline.scene().filter(|_| view.copy.is_none() || !shown.is_copy) {
             Some(scene) => (with_expectations(scene)?, format!("{stem}-saved.toml")),
             None => {
-                let subject = shown.subject.as_ref().and_then(Chosen::subject);
+                let subject = shown.subject.as_ref().and_then(NamedSubject::subject);
                 (
                     document.timeline.excerpt(&shown.moment, subject)?,
                     format!("{stem}-tick-{}.toml", view.tick),
@@ -103,8 +107,8 @@ fn save(shelf: &mut Shelf, view: &View) -> Result<Value, Fault> {
 
 fn answer<Q: DeserializeOwned, A: Serialize>(
     body: &[u8],
-    respond: impl FnOnce(&Q) -> Result<A, Fault>,
-) -> Result<String, Fault> {
+    respond: impl FnOnce(&Q) -> Result<A, Error>,
+) -> Result<String, Error> {
     let question = serde_json::from_slice(body)?;
-    serde_json::to_string(&respond(&question)?).map_err(Fault::from)
+    serde_json::to_string(&respond(&question)?).map_err(Error::from)
 }

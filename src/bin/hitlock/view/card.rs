@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use hitlock::debug::{Look, Timeline};
+use hitlock::debug::Look;
+use hitlock::debug::tools::Timeline;
 use hitlock::scene::SceneQuery;
 use hitlock::{
     EndReason, Event, Explanation, Fx, Hits, Outline, Query, Reason, ShapeKind, Stage, Unit,
@@ -11,12 +12,12 @@ use hitlock::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Fault;
+use super::Error;
 use super::document::Shown;
 use super::request::Id;
 use crate::moves;
 use crate::names::Names;
-use crate::output::{brief, brief_point};
+use crate::output::{brief, brief_point, listed};
 
 /// Of the units that a sentence names.
 const MOST_NAMED: usize = 5;
@@ -36,8 +37,8 @@ pub struct Card {
 type Fact = (&'static str, String, String);
 
 impl Card {
-    pub fn new(shown: &Shown, timeline: &Timeline, id: UnitId) -> Result<Self, Fault> {
-        let Shown { moment, look, tables, .. } = shown;
+    pub fn new(shown: &Shown, timeline: &Timeline, id: UnitId) -> Result<Self, Error> {
+        let Shown { moment, look, scene_keys, .. } = shown;
         let (names, name) = (moment.labels(), moment.labels().unit(id).map(String::from));
         let mut card = Self {
             id: id.into(),
@@ -74,7 +75,7 @@ impl Card {
         });
         card.course = met.map(String::from).or(card.course);
         // Its own velocity, and not the motion that a task sees in place of that.
-        let mut table = tables
+        let mut table = scene_keys
             .unit(id, moment.unit(id).filter(|_| course.is_some()).unwrap_or(seen.clone()))?;
         table["position"] = json!([seen.position().x.to_string(), seen.position().y.to_string()]);
         Ok(Self { table: Some(table), ..card })
@@ -145,10 +146,8 @@ pub fn expectation(shown: &Shown, entry: &SceneQuery) -> Option<String> {
     let label = |id: &UnitId| shown.moment.labels().unit_label(*id);
     let only = |title: &str, own: &[UnitId], other: &[UnitId]| {
         let other = BTreeSet::from_iter(other);
-        let ids: Vec<_> = own.iter().filter(|id| !other.contains(id)).collect();
-        let rest = (ids.len() > MOST_NAMED).then(|| format!("{} more", ids.len() - MOST_NAMED));
-        let named: Vec<_> = ids.into_iter().take(MOST_NAMED).map(label).chain(rest).collect();
-        (!named.is_empty()).then(|| format!(" {title}: {}.", named.join(", ")))
+        let ids = own.iter().filter(|id| !other.contains(id));
+        listed(ids.map(label), MOST_NAMED, ", ").map(|named| format!(" {title}: {named}."))
     };
     let how: String = [only("No longer hit", expected, &got), only("Also hit", &got, expected)]
         .into_iter()

@@ -9,6 +9,7 @@ use super::document::Document;
 use super::frame::event_text;
 use super::request::{Id, View};
 use crate::names::Names;
+use crate::output;
 
 /// Of the hits or events that a cell lists.
 const MOST_LISTED: usize = 20;
@@ -78,7 +79,7 @@ impl Desync {
 /// The first thing in a replay that this machine computes differently.
 pub fn within(document: &mut Document) -> Option<Desync> {
     document.timeline.scene().is_none().then_some(())?;
-    let found = document.timeline.survey().ok()?.desync()?.clone();
+    let found = document.timeline.summary().ok()?.desync.clone()?;
     let (tick, moment) = (found.tick(), document.moment(found.tick()).ok()?);
     let (names, name) = (moment.labels(), &document.name);
     let text = format!(
@@ -128,8 +129,6 @@ fn title(found: &Difference, shown_tick: u64, names: &dyn Names) -> String {
     words.join(", ")
 }
 
-fn listed(mut items: impl Iterator<Item = String>) -> String {
-    let mut shown: Vec<_> = items.by_ref().take(MOST_LISTED).collect();
-    shown.extend(items.next().map(|_| "…".into()));
-    if shown.is_empty() { "none".into() } else { shown.join("; ") }
+fn listed(items: impl Iterator<Item = String>) -> String {
+    output::listed(items, MOST_LISTED, "; ").unwrap_or_else(|| "none".into())
 }

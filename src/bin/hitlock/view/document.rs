@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use hitlock::TaskId;
-use hitlock::debug::{Look, Moment, Subject, Timeline};
+use hitlock::debug::tools::Timeline;
+use hitlock::debug::{Look, Moment, Subject};
 use hitlock::scene::Scene;
 use serde::Serialize;
 
-use super::Fault;
+use super::Error;
 use super::edit::Edits;
 use super::request::{Id, View};
-use super::tables::Tables;
+use super::scene_keys::SceneKeys;
 use crate::names::Names;
 
 pub struct Document {
@@ -28,16 +29,16 @@ pub struct Document {
 /// What a view comes to.
 pub struct Shown {
     pub moment: Arc<Moment>,
-    pub subject: Option<Chosen>,
+    pub subject: Option<NamedSubject>,
     pub look: Look,
     /// Whether an edit goes to a copy of the tick, and not to the scene.
     pub is_copy: bool,
-    pub tables: Tables,
+    pub scene_keys: SceneKeys,
 }
 
 /// The subject, which stays the same even in a tick that it has no part in.
 #[derive(Serialize)]
-pub struct Chosen {
+pub struct NamedSubject {
     kind: &'static str,
     pub name: String,
     pub task: Option<Id>,
@@ -46,7 +47,7 @@ pub struct Chosen {
     note: Option<String>,
 }
 
-impl Chosen {
+impl NamedSubject {
     pub fn subject(&self) -> Option<Subject> {
         self.task.map(|Id(id)| Subject::Task(TaskId::new(id))).or(self.place.map(Subject::Query))
     }
@@ -57,7 +58,7 @@ impl Document {
         Self { name, about, original: None, edits: Edits::default(), timeline, moment: None }
     }
 
-    pub fn edit(&mut self, edits: &Edits) -> Result<(), Fault> {
+    pub fn edit(&mut self, edits: &Edits) -> Result<(), Error> {
         if *edits != self.edits {
             let scene =
                 self.timeline.scene().ok_or("a replay cannot be edited, only a copy of a tick")?;
@@ -68,7 +69,7 @@ impl Document {
         Ok(())
     }
 
-    pub fn moment(&mut self, tick: u64) -> Result<Arc<Moment>, Fault> {
+    pub fn moment(&mut self, tick: u64) -> Result<Arc<Moment>, Error> {
         let moment = match self.moment.take().filter(|moment| moment.tick() == tick) {
             Some(moment) => moment,
             None => self.timeline.moment(tick)?.into(),
@@ -76,15 +77,15 @@ impl Document {
         Ok(Arc::clone(self.moment.insert(moment)))
     }
 
-    pub fn show(&mut self, view: &View) -> Result<Shown, Fault> {
+    pub fn show(&mut self, view: &View) -> Result<Shown, Error> {
         let mut moment = self.moment(view.tick)?;
         let is_copy = view.tick > 0 || self.timeline.scene().is_none();
-        let mut tables = Tables::of(&moment);
+        let mut scene_keys = SceneKeys::of(&moment);
         if let Some(edits) = view.copy.as_ref().filter(|_| is_copy) {
-            moment = edits.played_on(&moment, &mut tables)?.into();
+            moment = edits.played_on(&moment, &mut scene_keys)?.into();
         }
         let mut subject = choose(view, &moment);
-        let look = moment.look(subject.as_ref().and_then(Chosen::subject));
+        let look = moment.look(subject.as_ref().and_then(NamedSubject::subject));
         if let Some(chosen) = subject.as_mut().filter(|_| look.explanation().is_none()) {
             let why = match (chosen.task, chosen.place) {
                 (Some(Id(id)), _) => self.timeline.why_idle(&moment, TaskId::new(id)),
@@ -93,16 +94,16 @@ impl Document {
             };
             chosen.note = Some(format!("{} {why}.", chosen.name));
         }
-        Ok(Shown { moment, subject, look, is_copy, tables })
+        Ok(Shown { moment, subject, look, is_copy, scene_keys })
     }
 }
 
-fn choose(view: &View, moment: &Moment) -> Option<Chosen> {
+fn choose(view: &View, moment: &Moment) -> Option<NamedSubject> {
     let task = |id: TaskId| {
         let name = moment.labels().task_label(id);
-        Chosen { kind: "task", name, task: Some(id.into()), place: None, note: None }
+        NamedSubject { kind: "task", name, task: Some(id.into()), place: None, note: None }
     };
-    let query = |name: &str, place| Chosen {
+    let query = |name: &str, place| NamedSubject {
         kind: "query",
         name: name.into(),
         task: None,

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use hitlock::debug::Moment;
+use hitlock::debug::tools::{allies_of, world_of};
 use hitlock::scene::Scene;
-use hitlock::{Error, Faction, Settings, TaskId, UnitChange, UnitId, World};
+use hitlock::{TaskId, UnitChange, UnitId};
 use serde::Deserialize;
 
-use super::Fault;
-use super::tables::{Patch, Tables};
+use super::Error;
+use super::scene_keys::{Patch, SceneKeys};
 
 /// In place of `position`, where a unit should end the tick if nothing is in its way.
 pub const END_POSITION: &str = "end_position";
@@ -24,44 +25,49 @@ pub struct Edits {
 }
 
 impl Edits {
-    pub fn applied_to(&self, scene: &Scene) -> Result<Scene, Fault> {
-        let mut tables = Tables::new(scene.world().settings(), (0..).zip(scene.tag_names()));
-        let mut world = with_settings(scene.world(), tables.edit_settings(&self.top)?)?;
+    pub fn applied_to(&self, scene: &Scene) -> Result<Scene, Error> {
+        let mut scene_keys = SceneKeys::new(scene.world().settings(), (0..).zip(scene.tag_names()));
+        let (settings, mut world) = (scene_keys.edit_settings(&self.top)?, scene.world().clone());
+        // A world's settings are fixed for life.
+        if settings != world.settings() {
+            world = world_of(settings, world.units(), &allies_of(&world))?;
+        }
         for (&id, keys) in &self.units {
             let id = UnitId::new(id);
             let old = world.remove(id).map_err(|_| format!("there is no unit {id}"))?;
-            world.insert(id, tables.edit_unit(id, old, keys)?)?;
+            world.insert(id, scene_keys.edit_unit(id, old, keys)?)?;
         }
         let queries = self
             .queries
             .iter()
-            .map(|(&place, keys)| tables.edit_query(scene.queries().get(place), keys));
+            .map(|(&place, keys)| scene_keys.edit_query(scene.queries().get(place), keys));
         let (queries, mut edited) = (queries.collect::<Result<Vec<_>, _>>()?, scene.clone());
-        (0..).zip(tables.tag_names()).try_for_each(|(bit, name)| edited.set_tag_name(bit, name))?;
+        (0..)
+            .zip(scene_keys.tag_names())
+            .try_for_each(|(bit, name)| edited.set_tag_name(bit, name))?;
         edited.set_world(world)?;
         queries.into_iter().try_for_each(|query| edited.insert_query(query))?;
         Ok(edited)
     }
 
     /// An edit of what this tick does not have is left out: an edit of the scene may have ended it.
-    pub fn played_on(&self, moment: &Moment, tables: &mut Tables) -> Result<Moment, Fault> {
+    pub fn played_on(&self, moment: &Moment, scene_keys: &mut SceneKeys) -> Result<Moment, Error> {
         let mut edited = moment.clone();
         if !self.top.is_empty() {
-            edited.edit_tolerance(tables.edit_settings(&self.top)?.tolerance())?;
+            edited.edit_tolerance(scene_keys.edit_settings(&self.top)?.tolerance())?;
         }
         for (&id, keys) in &self.tasks {
             let Some(task) = moment.task(TaskId::new(id)) else { continue };
-            edited.edit_task(TaskId::new(id), tables.edit_task(task, keys)?)?;
+            edited.edit_task(TaskId::new(id), scene_keys.edit_task(task, keys)?)?;
         }
         for (&place, keys) in &self.queries {
-            edited.edit_query(place, tables.edit_query(moment.queries().get(place), keys)?)?;
+            edited.edit_query(place, scene_keys.edit_query(moment.queries().get(place), keys)?)?;
         }
-        let changes = self
-            .units
-            .iter()
-            .filter_map(|(&id, keys)| change(moment, UnitId::new(id), keys, tables).transpose());
+        let changes = self.units.iter().filter_map(|(&id, keys)| {
+            change(moment, UnitId::new(id), keys, scene_keys).transpose()
+        });
         edited.edit_units(&changes.collect::<Result<Vec<_>, _>>()?)?;
-        let names = (0..).zip(tables.tag_names());
+        let names = (0..).zip(scene_keys.tag_names());
         Ok(edited.with_labels(
             names.fold(moment.labels().clone(), |all, (bit, name)| all.with_tag(bit, name)),
         ))
@@ -72,13 +78,13 @@ fn change(
     moment: &Moment,
     id: UnitId,
     keys: &Patch,
-    tables: &mut Tables,
-) -> Result<Option<(UnitId, UnitChange)>, Fault> {
+    scene_keys: &mut SceneKeys,
+) -> Result<Option<(UnitId, UnitChange)>, Error> {
     let (Some(old), mut keys) = (moment.unit(id), keys.clone()) else { return Ok(None) };
     let end = keys.remove(END_POSITION);
     let is_end = end.is_some();
     keys.extend(end.map(|end| ("position".into(), end)));
-    let new = tables.edit_unit(id, old.clone(), &keys)?;
+    let new = scene_keys.edit_unit(id, old.clone(), &keys)?;
     let change = UnitChange::between(&old, &new);
     if !keys.contains_key("position") {
         return Ok(Some((id, change)));
@@ -88,19 +94,4 @@ fn change(
         if course.wish() == old.velocity() { new.velocity() } else { course.wish() }
     });
     Ok(Some((id, change.at(new.position() - motion.unwrap_or_default()))))
-}
-
-/// A copy of a world. Its settings are fixed for life, so other settings take a new one.
-fn with_settings(world: &World, settings: Settings) -> Result<World, Error> {
-    if settings == world.settings() {
-        return Ok(world.clone());
-    }
-    let mut copy = World::with_settings(settings)?;
-    for (a, b) in
-        (0..Faction::COUNT).flat_map(|a| (0..a).map(move |b| (Faction::new(a), Faction::new(b))))
-    {
-        copy.set_allied(a, b, world.are_allied(a, b))?;
-    }
-    world.units().try_for_each(|(id, unit)| copy.insert(id, unit))?;
-    Ok(copy)
 }

@@ -5,12 +5,12 @@ use hitlock::{Event, TaskId, UnitId};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Fault;
+use super::Error;
 use super::card::{self, Card};
-use super::document::Chosen;
+use super::document::NamedSubject;
 use super::edit::END_POSITION;
+use super::files::OpenFiles;
 use super::request::{Id, View};
-use super::shelf::Shelf;
 use crate::names::Names;
 
 /// Of the events and of the tasks of one tick.
@@ -20,7 +20,7 @@ const MOST_LISTED: usize = 500;
 pub struct Frame {
     #[serde(flatten)]
     picture: Picture,
-    subject: Option<Chosen>,
+    subject: Option<NamedSubject>,
     /// The subject's keys, be it a query or a task.
     query: Option<Value>,
     detail: Option<Card>,
@@ -34,13 +34,13 @@ pub struct Frame {
     queries: Vec<String>,
     task: Option<Id>,
     tasks: Vec<(Id, String)>,
-    events: Vec<Happening>,
+    events: Vec<EventRow>,
     event_count: usize,
 }
 
 /// An event, or a hit of a recorded query.
 #[derive(Serialize)]
-struct Happening {
+struct EventRow {
     text: String,
     task: Option<Id>,
     query: Option<usize>,
@@ -48,28 +48,28 @@ struct Happening {
 }
 
 impl Frame {
-    pub fn new(shelf: &mut Shelf, view: &View) -> Result<Self, Fault> {
-        let shown = shelf.show(view)?;
+    pub fn new(files: &mut OpenFiles, view: &View) -> Result<Self, Error> {
+        let shown = files.show(view)?;
         let (moment, settings) = (&*shown.moment, shown.look.world().settings());
         let task = shown.subject.as_ref().and_then(|subject| subject.task);
         let entry = shown.subject.as_ref().and_then(|subject| moment.queries().get(subject.place?));
         let query = match task.and_then(|Id(id)| moment.task(TaskId::new(id))) {
-            Some(task) => Some(shown.tables.task(task)?),
-            None => entry.map(|entry| shown.tables.query(entry)).transpose()?,
+            Some(task) => Some(shown.scene_keys.task(task)?),
+            None => entry.map(|entry| shown.scene_keys.query(entry)).transpose()?,
         };
         let card =
-            |Id(id)| Card::new(&shown, &shelf.documents[view.document].timeline, UnitId::new(id));
+            |Id(id)| Card::new(&shown, &files.documents[view.document].timeline, UnitId::new(id));
         let detail = view.selected.map(card).transpose()?;
-        let (events, event_count) = happenings(moment, view.copy.is_some());
+        let (events, event_count) = event_rows(moment, view.copy.is_some());
         Ok(Self {
-            picture: shelf.picture(view, &shown),
+            picture: files.picture(view, &shown),
             query,
             detail,
             tolerance: settings.tolerance().to_string(),
             position_key: if shown.look.is_at_end() { END_POSITION } else { "position" },
             expectation: entry.and_then(|entry| card::expectation(&shown, entry)),
             recorded: shown.is_copy,
-            stale: shelf.is_stale(),
+            stale: files.is_stale(),
             queries: moment.queries().iter().map(|entry| entry.name().into()).collect(),
             task,
             tasks: tasks(moment, task),
@@ -87,9 +87,9 @@ fn tasks(moment: &Moment, shown: Option<Id>) -> Vec<(Id, String)> {
 }
 
 /// The first of them, and how many there are. What was recorded says nothing of an edited tick.
-fn happenings(moment: &Moment, is_edited: bool) -> (Vec<Happening>, usize) {
+fn event_rows(moment: &Moment, is_edited: bool) -> (Vec<EventRow>, usize) {
     let names = moment.labels();
-    let events = moment.events().iter().map(|event| Happening {
+    let events = moment.events().iter().map(|event| EventRow {
         text: event_text(event, names),
         task: event.task().map(Id::from),
         query: None,
@@ -101,7 +101,7 @@ fn happenings(moment: &Moment, is_edited: bool) -> (Vec<Happening>, usize) {
         entry.expect().into_iter().flatten().map(move |&id| (place, entry, id))
     });
     let count = events.len() + hits.clone().count();
-    let hits = hits.map(|(place, entry, id)| Happening {
+    let hits = hits.map(|(place, entry, id)| EventRow {
         text: format!("{}: recorded hit {}", entry.name(), names.unit_label(id)),
         task: None,
         query: Some(place),

@@ -5,28 +5,27 @@ mod card;
 mod desync;
 mod document;
 mod edit;
+mod files;
 mod frame;
 mod request;
+mod scene_keys;
 mod serve;
-mod shelf;
 mod svg;
-mod tables;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::thread;
 
+use hitlock::debug::tools::Error;
+
 use self::api::Api;
+use self::files::OpenFiles;
 use self::request::{Id, View};
 use self::serve::Server;
-use self::shelf::Shelf;
 use crate::failure::Failure;
 use crate::output::{self, Out, PLAIN, STRONG, WARNING};
-use crate::save::Kind;
+use crate::save::FileKind;
 use crate::subject;
-
-/// Why a view cannot be shown. The page gets its text.
-type Fault = Box<dyn std::error::Error>;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,29 +58,29 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     let picture = args.svg.as_deref().filter(|&path| path != Path::new("-"));
-    picture.into_iter().try_for_each(|path| Kind::Picture.check_place(path))?;
-    let mut shelf = Shelf::open(args.file.iter().chain(&args.other).cloned().collect())?;
-    let view = chosen(args, &mut shelf)?;
-    shelf.warnings().iter().for_each(|text| output::message(WARNING, "warning", text));
+    picture.into_iter().try_for_each(|path| FileKind::Picture.check_place(path))?;
+    let mut files = OpenFiles::open(args.file.iter().chain(&args.other).cloned().collect())?;
+    let view = chosen(args, &mut files)?;
+    files.warnings().iter().for_each(|text| output::message(WARNING, "warning", text));
     let Some(path) = &args.svg else {
-        shelf.damage().iter().for_each(|text| output::message(WARNING, "warning", text));
-        return serve(args, Api::new(shelf, view), out);
+        files.damage().iter().for_each(|text| output::message(WARNING, "warning", text));
+        return serve(args, Api::new(files, view), out);
     };
     let is_whole =
         args.tick.is_none() && args.query.is_none() && (args.task.is_some() || args.unit.is_some());
     let draw = if is_whole { svg::of_whole_path } else { svg::of_tick };
-    write(path, &draw(&mut shelf, &view).map_err(Failure::unusable)?, out)?;
-    shelf.damage().map_or(Ok(()), |damage| Err(Failure::unusable(damage)))
+    write(path, &draw(&mut files, &view).map_err(Failure::unusable)?, out)?;
+    files.damage().map_or(Ok(()), |damage| Err(Failure::unusable(damage)))
 }
 
 /// The view that the options ask for.
-fn chosen(args: &Args, shelf: &mut Shelf) -> Result<View, Failure> {
-    let (start, selected) = (shelf.start(), args.unit.map(Id));
-    let timeline = &mut shelf.documents[0].timeline;
+fn chosen(args: &Args, files: &mut OpenFiles) -> Result<View, Failure> {
+    let (start, selected) = (files.start(), args.unit.map(Id));
+    let timeline = &mut files.documents[0].timeline;
     match (args.tick, &args.query, &args.task) {
         (None, None, None) => return Ok(View { selected: selected.or(start.selected), ..start }),
         (None, _, Some(name)) => {
-            let (id, tick) = subject::first_turn(timeline, name)?;
+            let (id, tick) = subject::find_task(timeline, name)?;
             return Ok(View { tick, task: Some(id.into()), selected, ..View::default() });
         }
         _ => {}

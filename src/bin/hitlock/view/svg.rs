@@ -3,26 +3,26 @@
 use hitlock::debug::Exposure;
 use hitlock::{TaskId, UnitId};
 
-use super::Fault;
+use super::Error;
+use super::files::OpenFiles;
 use super::request::{Id, View};
-use super::shelf::Shelf;
 use crate::names::Names;
 
 /// A path is drawn for so many ticks at most, and the picture says which.
 const MOST_TICKS: u64 = 1000;
 
-pub fn of_tick(shelf: &mut Shelf, view: &View) -> Result<String, Fault> {
-    let shown = shelf.show(view)?;
-    let (subject, file) = (shown.subject.as_ref(), &shelf.documents[0].name);
+pub fn of_tick(files: &mut OpenFiles, view: &View) -> Result<String, Error> {
+    let shown = files.show(view)?;
+    let (subject, file) = (shown.subject.as_ref(), &files.documents[0].name);
     let place = if shown.is_copy { format!("tick {} of {file}", view.tick) } else { file.clone() };
     let title = subject.map_or("No query or task", |it| &it.name);
-    Ok(shelf.picture(view, &shown).to_svg(title, &place))
+    Ok(files.picture(view, &shown).to_svg(title, &place))
 }
 
 /// Of the view's task, or else of its unit, from its tick until that is gone.
-pub fn of_whole_path(shelf: &mut Shelf, view: &View) -> Result<String, Fault> {
-    let document = &mut shelf.documents[0];
-    let last = *document.timeline.survey()?.ticks().end();
+pub fn of_whole_path(files: &mut OpenFiles, view: &View) -> Result<String, Error> {
+    let document = &mut files.documents[0];
+    let last = *document.timeline.summary()?.ticks.end();
     let task = view.task.map(|Id(id)| TaskId::new(id));
     let unit = UnitId::new(view.selected.map_or(0, |Id(id)| id));
     let mut exposure = task.map_or_else(|| Exposure::of_unit(unit), Exposure::of_task);

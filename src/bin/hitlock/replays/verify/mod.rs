@@ -19,7 +19,7 @@ use self::files::Shard;
 use self::report::{Outcome, Status};
 use crate::failure::Failure;
 use crate::output::{Out, PLAIN, count};
-use crate::save::Kind;
+use crate::save::FileKind;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,7 +43,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
-    args.junit.iter().try_for_each(|path| Kind::Report.check_place(path))?;
+    args.junit.iter().try_for_each(|path| FileKind::Report.check_place(path))?;
     if let Some(path) = args.junit.as_deref().filter(|path| files::is_replay(path)) {
         let path = path.display();
         return Err(Failure::unusable(format!("--junit takes the report's name, not {path}")));

@@ -11,7 +11,7 @@ use std::time::Duration;
 use http::{Exchange, Head, Response, Status};
 
 use super::api::Api;
-use super::shelf::Outdated;
+use super::files::Outdated;
 
 /// A browser opens six.
 const MOST_CONNECTIONS: usize = 64;

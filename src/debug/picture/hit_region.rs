@@ -1,11 +1,11 @@
-//! The rim map: where the centre of a round target must be for the shape to hit it.
+//! For the viewer's rim map: where the centre of a round target must be for the shape to hit it.
 
 use serde::Serialize;
 
-use super::{Rect, Subject, rect, span};
+use super::{Rect, rect, span};
 use crate::debug::Look;
 use crate::debug::prelude::*;
-use crate::{Error, Fx, Hits, Query, TargetRadius, Unit, UnitId, Vec2, World};
+use crate::{Error, Explanation, Fx, Hits, Pose, Query, TargetRadius, Unit, UnitId, Vec2, World};
 
 /// Along the longer side of the map.
 const SAMPLES: f64 = 200.0;
@@ -15,7 +15,7 @@ const PROBE: UnitId = UnitId::new(0);
 ///
 /// It serialises for the viewer's page, in a form that may change.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Rim {
+pub struct HitRegion {
     /// Sample (row, column) is at `origin + cell * (column, row)`.
     origin: [f64; 2],
     cell: f64,
@@ -23,49 +23,50 @@ pub struct Rim {
     runs: Vec<[u32; 3]>,
 }
 
+#[doc(hidden)]
 impl Look {
     /// Samples the part of a window, as least x and y and then greatest, that is near the shape.
     /// It runs the subject's shape on a target that stands still, and that no filter or wall spares.
     ///
     /// # Errors
     /// If the radius is negative or out of range.
-    pub fn rim(&self, radius: Fx, window: [f64; 4]) -> Result<Rim, Error> {
-        self.subject().map_or(Ok(Rim::default()), |own| Rim::new(&self.world, own, radius, window))
+    pub fn hit_region(&self, radius: Fx, window: [f64; 4]) -> Result<HitRegion, Error> {
+        self.seen.as_ref().map_or(Ok(HitRegion::default()), |own| {
+            HitRegion::new(&self.world, own, radius, window)
+        })
     }
 }
 
-impl Rim {
-    /// Rectangles around the samples that are hit, as least x and y, then greatest.
-    pub fn rectangles(&self) -> impl ExactSizeIterator<Item = [f64; 4]> {
-        let edge =
-            |axis: usize, place: u32| self.origin[axis] + self.cell * (f64::from(place) - 0.5);
-        self.runs.iter().map(move |&[row, column, length]| {
-            [edge(0, column), edge(1, row), edge(0, column + length), edge(1, row + 1)]
-        })
-    }
-
-    fn new(world: &World, subject: Subject<'_>, radius: Fx, window: Rect) -> Result<Self, Error> {
+impl HitRegion {
+    fn new(
+        world: &World,
+        (query, explanation): &(Query, Explanation),
+        radius: Fx,
+        window: Rect,
+    ) -> Result<Self, Error> {
         let mut bench = World::with_settings(world.settings())?;
         bench.insert(PROBE, Unit::circle(radius)?)?;
-        let reach = match subject.query.target_radius() {
+        let reach = match query.target_radius() {
             TargetRadius::Fixed(own) | TargetRadius::AtLeast(own) => own.max(radius),
             _ => radius,
         };
-        let area = area(subject, (reach + world.settings().tolerance()).to_f64(), window);
-        let (Some(area), query) = (area, geometry(subject)) else { return Ok(Self::default()) };
+        let area = area(explanation, (reach + world.settings().tolerance()).to_f64(), window);
+        let (Some(area), query) = (area, geometry(query, explanation.pose())) else {
+            return Ok(Self::default());
+        };
         let cell = (span(area) / SAMPLES).max(Fx::ULP.to_f64());
         let [columns, rows] = [0, 1].map(|axis| ((area[axis + 2] - area[axis]) / cell) as u32 + 1);
-        let (mut rim, mut hits) =
+        let (mut region, mut hits) =
             (Self { origin: [area[0], area[1]], cell, runs: Vec::new() }, Hits::new());
         for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
         {
-            bench.set_position(PROBE, rim.sample(row, column))?;
+            bench.set_position(PROBE, region.sample(row, column))?;
             bench.query(&query, &mut hits)?;
             if !hits.is_empty() {
-                rim.add(row, column);
+                region.add(row, column);
             }
         }
-        Ok(rim)
+        Ok(region)
     }
 
     fn sample(&self, row: u32, column: u32) -> Vec2 {
@@ -84,16 +85,15 @@ impl Rim {
     }
 }
 
-fn area(subject: Subject<'_>, reach: f64, window: Rect) -> Option<Rect> {
-    let (bounds, limit) = (rect(subject.explanation.bounds()?), Fx::LIMIT.to_f64());
+fn area(explanation: &Explanation, reach: f64, window: Rect) -> Option<Rect> {
+    let (bounds, limit) = (rect(explanation.bounds()?), Fx::LIMIT.to_f64());
     let [left, bottom] = [0, 1].map(|side| (bounds[side] - reach).max(window[side]).max(-limit));
     let [right, top] = [2, 3].map(|side| (bounds[side] + reach).min(window[side]).min(limit));
     (left <= right && bottom <= top).then_some([left, bottom, right, top])
 }
 
 /// The query at its resolved pose, without its caster and filter.
-fn geometry(Subject { query, explanation }: Subject<'_>) -> Query {
-    let pose = explanation.pose();
+fn geometry(query: &Query, pose: Pose) -> Query {
     let bare = Query { kind: query.kind().clone(), ..Query::nearest(Fx::ZERO) };
     let bare = Query {
         min_range: query.min_range,

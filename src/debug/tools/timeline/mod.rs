@@ -1,15 +1,21 @@
 //! Going to any tick of a scene or a replay.
 
+mod checkpoints;
+mod lifetimes;
+mod source;
+
 use std::fmt;
 use std::io::{Read, Seek};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::checkpoints::{Checkpoint, Checkpoints, bytes_of};
-use super::lives::{Lives, Who};
-use super::prelude::*;
-use super::source::{Input, Script, Source};
-use super::{Error, Moment, labels_of, names};
+use self::checkpoints::{Checkpoint, Checkpoints, bytes_of};
+use self::lifetimes::{Entity, Lifetimes};
+use self::source::{Input, Source};
+use super::{Error, labels_of, names};
+use crate::debug::Moment;
+use crate::debug::prelude::*;
+use crate::debug::script::Script;
 use crate::replay::{self, Difference, Labels, Reader};
 use crate::scene::Scene;
 use crate::{Event, Hits, Sim, TaskId, TaskState, UnitId};
@@ -34,40 +40,22 @@ pub struct Timeline {
     /// About how many more labels there are than in the opening.
     later_labels: usize,
     checkpoints: Checkpoints,
-    lives: Lives,
-    survey: Option<Survey>,
+    lifetimes: Lifetimes,
+    summary: Option<Summary>,
     progress: Box<dyn FnMut(u64) + Send>,
 }
 
 /// What one pass over all ticks finds.
 #[derive(Clone, Debug)]
-pub struct Survey {
-    ticks: RangeInclusive<u64>,
-    event_ticks: Vec<u64>,
-    desync: Option<Difference>,
-    damage: Option<replay::Error>,
-}
-
-impl Survey {
+pub struct Summary {
     /// The ticks that can be looked at.
-    pub fn ticks(&self) -> RangeInclusive<u64> {
-        self.ticks.clone()
-    }
-
+    pub ticks: RangeInclusive<u64>,
     /// Those with an event, or with a recorded query that hit.
-    pub fn event_ticks(&self) -> &[u64] {
-        &self.event_ticks
-    }
-
+    pub event_ticks: Vec<u64>,
     /// The first thing that this machine computes differently, as [`replay::verify`] finds it.
-    pub const fn desync(&self) -> Option<&Difference> {
-        self.desync.as_ref()
-    }
-
+    pub desync: Option<Difference>,
     /// Why a replay ends early.
-    pub const fn damage(&self) -> Option<&replay::Error> {
-        self.damage.as_ref()
-    }
+    pub damage: Option<replay::Error>,
 }
 
 impl Timeline {
@@ -99,8 +87,8 @@ impl Timeline {
             labels,
             later_labels: 0,
             checkpoints: Checkpoints::new(first_tick, DEFAULT_BYTES),
-            lives: Lives::default(),
-            survey: None,
+            lifetimes: Lifetimes::default(),
+            summary: None,
             progress: Box::new(drop),
         };
         timeline.keep(first_tick);
@@ -136,7 +124,7 @@ impl Timeline {
     /// If there is no such tick, or a replay cannot be read that far.
     pub fn moment(&mut self, tick: u64) -> Result<Moment, Error> {
         let last = self.scene().map(Scene::ticks);
-        let last = last.or(self.survey.as_ref().map(|survey| *survey.ticks.end()));
+        let last = last.or(self.summary.as_ref().map(|summary| *summary.ticks.end()));
         if tick < self.first_tick {
             return Err(self.absent(tick, "starts at", self.first_tick));
         } else if let Some(last) = last.filter(|&last| last < tick) {
@@ -149,7 +137,8 @@ impl Timeline {
         let script = self.script(tick, tick)?;
         let (before, queries) = (self.sim.clone(), self.source.queries(&script));
         self.play(tick, &script);
-        let mut moment = Moment::of(tick, before, script, Arc::clone(&self.labels), queries);
+        let mut moment = Moment::of(tick, before, script).with_labels(Arc::clone(&self.labels));
+        moment.queries = queries;
         if let (Source::Replay(reader), Some(record)) = (&self.source, moment.script.record()) {
             let own = if reader.is_world_only() {
                 self.sim.world().checksum()
@@ -167,19 +156,19 @@ impl Timeline {
     ///
     /// # Errors
     /// If not even the first tick can be read.
-    pub fn survey(&mut self) -> Result<&Survey, Error> {
-        let survey = match self.survey.take() {
-            Some(survey) => survey,
+    pub fn summary(&mut self) -> Result<&Summary, Error> {
+        let summary = match self.summary.take() {
+            Some(summary) => summary,
             None => self.run_through()?,
         };
-        Ok(self.survey.insert(survey))
+        Ok(self.summary.insert(summary))
     }
 
     /// The first task that `is_sought`, and the first tick in which it is its turn.
     ///
     /// # Errors
     /// If a replay cannot be read that far.
-    pub fn first_turn(
+    pub fn find_task(
         &mut self,
         is_sought: impl Fn(TaskId, &Labels) -> bool,
     ) -> Result<Option<(TaskId, u64)>, Error> {
@@ -203,14 +192,15 @@ impl Timeline {
     pub fn finish(self) -> Result<(), Error> {
         let Source::Replay(mut reader) = self.source else { return Ok(()) };
         reader.try_for_each(|tick| tick.map(drop))?;
-        self.survey.and_then(|survey| survey.damage).map_or(Ok(()), |error| Err(error.into()))
+        self.summary.and_then(|summary| summary.damage).map_or(Ok(()), |error| Err(error.into()))
     }
 
     /// Why a task does not act in a tick, in words such as `ended in tick 5 (range)`.
     pub fn why_idle(&self, moment: &Moment, task: TaskId) -> String {
         let (now, running) = (moment.tick(), moment.after().task(task));
         let planned = self.scene().and_then(|scene| scene.task(task)).map(|it| it.start_tick());
-        let known = self.lives.why_missing(Who::Task(task), now).filter(|_| running.is_none());
+        let known =
+            self.lifetimes.why_missing(Entity::Task(task), now).filter(|_| running.is_none());
         match running.map(|state| state.first_tick()).or(planned.filter(|_| known.is_none())) {
             Some(start) if start > now => format!("starts in tick {start}"),
             _ if running.is_some() => "is running, but tests nothing in this tick".into(),
@@ -220,12 +210,15 @@ impl Timeline {
 
     /// Why a unit is not there in a tick, in words such as `was despawned in tick 5`.
     pub fn why_absent(&self, moment: &Moment, unit: UnitId) -> String {
-        let known = self.lives.why_missing(Who::Unit(unit), moment.tick());
+        let known = self.lifetimes.why_missing(Entity::Unit(unit), moment.tick());
         known.unwrap_or_else(|| "is not in this tick".into())
     }
 
     fn absent(&self, tick: u64, verb: &str, end: u64) -> Error {
-        Error::new(format!("there is no tick {tick}: the {} {verb} tick {end}", self.source.noun()))
+        Error::from(format!(
+            "there is no tick {tick}: the {} {verb} tick {end}",
+            self.source.noun()
+        ))
     }
 
     /// Goes to the nearest known state before a tick, and gives the tick that comes next.
@@ -291,28 +284,28 @@ impl Timeline {
     }
 
     fn played(&mut self, tick: u64, script: &Script) {
-        self.lives.note(tick, script, &self.events, self.checkpoints.most_bytes / 16);
+        self.lifetimes.note(tick, script, &self.events, self.checkpoints.most_bytes / 16);
         self.next = tick.checked_add(1);
         (self.progress)(tick);
     }
 
-    fn run_through(&mut self) -> Result<Survey, Error> {
+    fn run_through(&mut self) -> Result<Summary, Error> {
         let (first, mut hits) = (self.rewind(self.first_tick)?, Hits::new());
-        let mut survey =
-            Survey { ticks: first..=first, event_ticks: Vec::new(), desync: None, damage: None };
+        let mut summary =
+            Summary { ticks: first..=first, event_ticks: Vec::new(), desync: None, damage: None };
         for tick in first..=u64::MAX {
             let script = match self.read(tick, u64::MAX) {
                 Ok(Some(script)) => script,
                 Err(error) if tick == first => return Err(error),
                 end => {
-                    survey.damage = end.err().and_then(|error| error.replay_error().cloned());
+                    summary.damage = end.err().and_then(|error| error.downcast_ref().cloned());
                     break;
                 }
             };
             let (sim, events) = (&mut self.sim, &mut self.events);
             match (&self.source, script.record()) {
-                (Source::Replay(reader), Some(record)) if survey.desync.is_none() => {
-                    survey.desync =
+                (Source::Replay(reader), Some(record)) if summary.desync.is_none() => {
+                    summary.desync =
                         replay::check(record, reader.stored_state(), sim, events, &mut hits);
                 }
                 _ => script.play(sim, events),
@@ -320,11 +313,11 @@ impl Timeline {
             self.played(tick, &script);
             let mut queries = script.record().into_iter().flat_map(|record| record.queries());
             if !self.events.is_empty() || queries.any(|query| query.ids().len() > 0) {
-                survey.event_ticks.push(tick);
+                summary.event_ticks.push(tick);
             }
-            survey.ticks = first..=tick;
+            summary.ticks = first..=tick;
         }
-        Ok(survey)
+        Ok(summary)
     }
 }
 

@@ -10,8 +10,10 @@ mod shrink;
 
 use self::claim::{Case, Claim};
 use self::draft::{Draft, Spared};
-use super::prelude::*;
-use super::{Error, Moment, Subject, Timeline};
+pub use self::query::{allies_of, world_of};
+use super::{Error, Timeline};
+use crate::debug::prelude::*;
+use crate::debug::{Moment, Subject};
 use crate::scene::Scene;
 use crate::{Query, TaskState, UnitId};
 
@@ -33,17 +35,17 @@ impl Timeline {
         subject: Option<Subject>,
         unit: UnitId,
     ) -> Result<Scene, Error> {
-        let absent = || Error::new(format!("there is no unit {unit} in tick {}", moment.tick()));
+        let absent = || Error::from(format!("there is no unit {unit} in tick {}", moment.tick()));
         let Some(subject) = subject else {
             let course = moment.course(unit).ok_or_else(absent)?;
-            return self.search(&Case { moment, task: None, claim: Claim::Move(unit, course) });
+            return self.find_scene(&Case { moment, task: None, claim: Claim::Move(unit, course) });
         };
         let look = moment.look(Some(subject));
         let explanation = look.explanation().ok_or_else(|| idle(moment, subject))?;
         let verdict = explanation.verdict(unit).ok_or_else(absent)?;
         match subject {
             Subject::Query(place) => query::repro(&look, &moment.queries()[place], verdict),
-            Subject::Task(id) => self.search(&Case {
+            Subject::Task(id) => self.find_scene(&Case {
                 moment,
                 task: Some((id, explanation)),
                 claim: Claim::Verdict(unit),
@@ -59,14 +61,14 @@ impl Timeline {
         let look = moment.look(subject);
         match subject.zip(look.explanation()) {
             Some((Subject::Task(id), explanation)) => {
-                self.search(&Case { moment, task: Some((id, explanation)), claim: Claim::Hits })
+                self.find_scene(&Case { moment, task: Some((id, explanation)), claim: Claim::Hits })
             }
             Some((Subject::Query(place), _)) => query::whole(&look, Some(&moment.queries()[place])),
             None => query::whole(&look, None),
         }
     }
 
-    fn search(&mut self, case: &Case<'_>) -> Result<Scene, Error> {
+    fn find_scene(&mut self, case: &Case<'_>) -> Result<Scene, Error> {
         let finish = |draft: Draft| {
             let draft = Some(draft).filter(|draft| draft.holds(case))?;
             let is_whole = matches!(case.claim, Claim::Hits);
@@ -76,7 +78,7 @@ impl Timeline {
             case.recurs_in(&Scene::parse(scene.to_toml()).ok()?).then_some(scene)
         };
         let found = Draft::of_one_tick(case).into_iter().find_map(finish);
-        found.or_else(|| finish(self.life_of(case)?)).ok_or_else(|| Error::new(case.failure()))
+        found.or_else(|| finish(self.life_of(case)?)).ok_or_else(|| Error::from(case.failure()))
     }
 
     /// The task from its first tick, for what no fresh task can stand in for, such as a way back.
@@ -102,7 +104,7 @@ impl Timeline {
             let moment = self.moment(tick).ok()?;
             draft.add_tick(&moment, Some(id));
             draft.spare(&mut spared, &moment, id, None);
-            draft.bury(&moment);
+            draft.add_deaths(&moment);
         }
         draft.add_tick(case.moment, Some(id));
         draft.spare(&mut spared, case.moment, id, case.unit());
@@ -115,5 +117,5 @@ fn idle(moment: &Moment, subject: Subject) -> Error {
         Subject::Query(_) => "query",
         Subject::Task(_) => "task",
     };
-    Error::new(format!("the {what} does not act in tick {}", moment.tick()))
+    Error::from(format!("the {what} does not act in tick {}", moment.tick()))
 }

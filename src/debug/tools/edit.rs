@@ -1,28 +1,15 @@
 //! Asking "what if" of a tick. The simulation itself then plays it, so every rule still holds.
 
-use super::prelude::*;
-use super::source::Script;
-use super::{Error, Moment};
+use super::Error;
+use crate::debug::Moment;
+use crate::debug::prelude::*;
+use crate::debug::script::Script;
 use crate::scene::SceneQuery;
 use crate::sim::Spec;
-use crate::{
-    Command, CommandKind, Fx, Pose, Query, Space, Task, TaskId, Unit, UnitChange, UnitId, World,
-};
+use crate::{Command, CommandKind, Fx, Pose, Task, TaskId, UnitChange, UnitId, World};
 
+#[doc(hidden)]
 impl Moment {
-    /// A unit as it begins the tick, once the commands are applied.
-    pub fn unit(&self, id: UnitId) -> Option<Unit> {
-        let own_velocity = self.after().world().unit(id)?.velocity();
-        Some(self.start().unit(id)?.with_velocity(own_velocity))
-    }
-
-    /// A task whose turn it is. A projectile's query stands where it has flown to.
-    pub fn task(&self, id: TaskId) -> Option<Task> {
-        let state = self.state_of(id)?;
-        let task = state.task().clone();
-        Some(state.flight.into_iter().fold(task, |task, flight| standing_at(task, flight.pose)))
-    }
-
     /// Changes units after the tick's commands. One that is put elsewhere keeps its motion.
     ///
     /// # Errors
@@ -51,11 +38,11 @@ impl Moment {
     /// If it is not that task's turn, or the task could not have come this far as edited.
     pub fn edit_task(&mut self, id: TaskId, mut task: Task) -> Result<(), Error> {
         let tick = self.tick();
-        let idle = || Error::new(format!("task {id} does not act in tick {tick}"));
+        let idle = || Error::from(format!("task {id} does not act in tick {tick}"));
         let hits = self.state_of(id).ok_or_else(idle)?.hits();
         task.check()?;
         if task.max_hits().is_some_and(|most| u64::from(most) <= hits) {
-            return Err(Error::new(format!(
+            return Err(Error::from(format!(
                 "max_hits: it has made {hits} already, and would have ended"
             )));
         }
@@ -76,7 +63,7 @@ impl Moment {
             task.delay_ticks = state.task().delay_ticks;
             state.spec = Spec::new(task);
             before.set_tasks(tasks, before.marks().into_owned());
-            before.check_state().map_err(Error::new)?;
+            before.check_state().map_err(Error::from)?;
             self.before = before;
         }
         self.set_commands(commands);
@@ -86,7 +73,7 @@ impl Moment {
     /// Replaces the query at a place, or for any later place adds one that is asked after the tick.
     ///
     /// # Errors
-    /// If the query fails [its check](Query::check).
+    /// If the query fails [its check](crate::Query::check).
     pub fn edit_query(&mut self, place: usize, entry: SceneQuery) -> Result<(), Error> {
         entry.query().check()?;
         match self.queries.get_mut(place) {
@@ -118,10 +105,4 @@ impl Moment {
         self.is_edited = true;
         self.played.take();
     }
-}
-
-/// The task with this pose in the world, in place of its own.
-pub(super) fn standing_at(task: Task, pose: Pose) -> Task {
-    let (offset, rotation, space) = (pose.position(), pose.facing(), Some(Space::World));
-    Task { query: Query { offset, rotation, space, aim: None, ..task.query }, ..task }
 }

@@ -2,32 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Error;
-use super::names::unit_label;
-use super::prelude::*;
-use crate::scene::{Scene, SceneQuery};
-use crate::{Event, Fx, Hits, Sim, Tags, TaskId, UnitId, Vec2, World};
+use hitlock::debug::tools::hits_in;
+use hitlock::scene::{Scene, SceneQuery};
+use hitlock::{Event, Hits, Sim, TaskId, UnitId, Vec2, World};
+
+use crate::names::Names;
 
 /// How many entries a message shows on each side of the first difference.
 const CONTEXT: usize = 8;
 
-/// Compares a run of a scene with what the scene expects, as `hitlock run` does.
-///
-/// ```
-/// use hitlock::debug::Checks;
-/// use hitlock::scene::Scene;
-/// use hitlock::Sim;
-///
-/// let scene = Scene::parse("ticks = 2\nunit = [{ id = 1, position = 0, expect = [1, 0] }]")?;
-/// let (mut checks, mut sim, mut events) = (Checks::new(&scene), Sim::new(scene.world().clone()), Vec::new());
-/// for tick in 1..=scene.ticks() {
-///     sim.step(scene.commands(tick), &mut events);
-///     checks.events(tick, &events);
-/// }
-/// assert_eq!(checks.finish(&sim), ["unit 1: expected [1, 0], got [0, 0], which is 1 away"]);
-/// # Ok::<(), hitlock::scene::SceneError>(())
-/// ```
-#[derive(Debug)]
+/// Compares a run of a scene with what the scene expects.
 pub struct Checks<'a> {
     scene: &'a Scene,
     /// Each task's hits, up to a few more than it expects.
@@ -66,7 +50,7 @@ impl<'a> Checks<'a> {
             return "the units are the same, but not their order or number".into();
         };
         match self.scene.world().explain(entry.query(), id) {
-            Ok(verdict) => format!("{} {verdict}", unit_label(self.scene.unit_name(id), id)),
+            Ok(verdict) => format!("{} {verdict}", self.scene.unit_label(id)),
             Err(error) => error.to_string(),
         }
     }
@@ -92,8 +76,7 @@ impl<'a> Checks<'a> {
         if self.scene.ticks() == 0 {
             let tasks = self.scene.tasks().filter(|(_, task)| task.expect().is_some());
             let tasks = tasks.map(|(_, task)| format!("task \"{}\"", task.name()));
-            let units =
-                self.scene.unit_expects().map(|(id, _)| unit_label(self.scene.unit_name(id), id));
+            let units = self.scene.unit_expects().map(|(id, _)| self.scene.unit_label(id));
             let why =
                 "its `expect` is never checked, as the scene has no `ticks`: say how many to play";
             self.mismatches.extend(tasks.chain(units).map(|name| format!("{name}: {why}")));
@@ -110,53 +93,12 @@ impl<'a> Checks<'a> {
             }
         }
         for (id, expected) in self.scene.unit_expects() {
-            let name = unit_label(self.scene.unit_name(id), id);
+            let name = self.scene.unit_label(id);
             self.mismatches
                 .extend(astray(sim.world(), id, expected).map(|how| format!("{name}: {how}")));
         }
         self.mismatches
     }
-}
-
-/// A scene as a regression test: it expects all that now happens in it. That includes the last
-/// position of each unit that a wall or a crowd can stop.
-///
-/// # Errors
-/// If a query is refused.
-pub fn with_expectations(scene: &Scene) -> Result<Scene, Error> {
-    let (mut saved, mut hits) = (scene.clone(), Hits::new());
-    for entry in scene.queries() {
-        scene.world().query(entry.query(), &mut hits)?;
-        saved.insert_query(entry.clone().with_expect(hits.ids()))?;
-    }
-    if scene.ticks() == 0 {
-        return Ok(saved);
-    }
-    let (mut sim, mut events) = (Sim::new(scene.world().clone()), Vec::new());
-    let mut hits = BTreeMap::<_, Vec<_>>::new();
-    for tick in 1..=scene.ticks() {
-        sim.step(scene.commands(tick), &mut events);
-        hits_in(&events).for_each(|(task, unit)| hits.entry(task).or_default().push((tick, unit)));
-    }
-    for (id, entry) in scene.tasks() {
-        saved.insert_task(entry.clone().with_expect(hits.remove(&id).unwrap_or_default()))?;
-    }
-    let movers = scene
-        .world()
-        .units()
-        .filter(|(_, unit)| unit.blocked_by() != Tags::NONE || unit.mass() > Fx::ZERO);
-    for id in movers.map(|(id, _)| id).chain(scene.unit_expects().map(|(id, _)| id)) {
-        saved.set_unit_expect(id, sim.world().position(id))?;
-    }
-    Ok(saved)
-}
-
-/// What a task's `expect` counts: hits, a burst's too, and an aura's enters.
-fn hits_in(events: &[Event]) -> impl Iterator<Item = (TaskId, UnitId)> {
-    events.iter().filter_map(|event| match event {
-        Event::Hit(strike) | Event::Enter(strike) => Some((strike.task(), strike.unit())),
-        _ => None,
-    })
 }
 
 fn astray(world: &World, id: UnitId, expected: Vec2) -> Option<String> {

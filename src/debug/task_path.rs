@@ -9,7 +9,7 @@ use crate::{Event, Explanation, Fx, PlacedShape, Pose, TaskState, Vec2};
 const DEGREES_APART: i32 = 12;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Way {
+pub(super) struct TaskPath {
     /// If it bounces, the shape at the start of each straight piece, and the motion along that.
     pub(super) legs: Vec<(PlacedShape, Vec2)>,
     /// If it is swept as it spins, the shape at even steps of time.
@@ -18,7 +18,7 @@ pub(super) struct Way {
 }
 
 impl Moment {
-    pub(super) fn way(&self, state: &TaskState, trace: &TaskTrace) -> Way {
+    pub(super) fn path_of(&self, state: &TaskState, trace: &TaskTrace) -> TaskPath {
         let (task, age_ticks, strokes) =
             (state.task(), self.tick() - state.first_tick(), &trace.strokes);
         let end = self.events().iter().rev().find_map(|event| match *event {
@@ -53,7 +53,7 @@ impl Moment {
             .map(Fx::from)
             .take_while(|&step| step <= steps)
             .map(|step| last_time * step / steps);
-        Way {
+        TaskPath {
             legs: legs.collect(),
             turn: times.filter_map(placed_at).collect(),
             burst: trace.burst.clone(),

@@ -24,7 +24,7 @@ pub(super) struct Detour {
 
 /// A command to move, which takes the place of a velocity.
 #[derive(Clone, Copy)]
-pub(super) struct Order {
+pub(super) struct MoveOrder {
     pub(super) motion: Vec2,
     pub(super) is_knockback: bool,
 }
@@ -62,16 +62,16 @@ impl Moment {
         detours.take(MOST_DRAWN).enumerate().map(with_touches).collect()
     }
 
-    pub(super) fn order_of(&self, unit: UnitId) -> Option<Order> {
+    pub(super) fn order_of(&self, unit: UnitId) -> Option<MoveOrder> {
         self.orders().remove(&unit)
     }
 
     /// The last order of each unit that no teleport or despawn has cancelled.
-    fn orders(&self) -> BTreeMap<UnitId, Order> {
+    fn orders(&self) -> BTreeMap<UnitId, MoveOrder> {
         let mut orders = BTreeMap::new();
         for command in self.script.applied(self.events()) {
             let Some(id) = command.unit_id() else { continue };
-            let order = |to: Vec2, is_knockback| Order {
+            let order = |to: Vec2, is_knockback| MoveOrder {
                 motion: to - self.start().position(id).unwrap_or(to),
                 is_knockback,
             };

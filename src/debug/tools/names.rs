@@ -1,6 +1,6 @@
 //! Names, from a scene to labels and back.
 
-use super::prelude::*;
+use crate::debug::prelude::*;
 use crate::replay::Labels;
 use crate::scene::Scene;
 use crate::{Sim, Tags, TaskId, UnitId};
@@ -18,13 +18,8 @@ pub(super) fn task_name(labels: &Labels, id: TaskId) -> String {
     labels.task(id).map_or_else(|| format!("task-{id}"), String::from)
 }
 
-/// `creep 7`, or without a name `unit 7`.
-pub(super) fn unit_label(name: Option<&str>, id: UnitId) -> String {
-    format!("{} {id}", name.unwrap_or("unit"))
-}
-
 /// Names these units, and the tags as far as the last of `tags` or of the scene's units.
-pub(super) fn lend(
+pub(super) fn copy_to_scene(
     labels: &Labels,
     scene: &mut Scene,
     ids: impl Iterator<Item = UnitId>,

@@ -6,17 +6,17 @@ use hitlock::scene::{Scene, SceneQuery, SceneTask};
 use hitlock::{Query, Settings, Task, Unit, UnitId, World};
 use serde_json::{Map, Value, json};
 
-use super::Fault;
+use super::Error;
 
 /// Keys to replace. A null removes its key.
 pub type Patch = Map<String, Value>;
 
-pub struct Tables {
+pub struct SceneKeys {
     /// A scene of nothing, with the settings and the names of the tags. An edit may add names.
     blank: Scene,
 }
 
-impl Tables {
+impl SceneKeys {
     pub fn new<'a>(settings: Settings, tags: impl Iterator<Item = (u8, &'a str)>) -> Self {
         let mut blank = Scene::new(World::with_settings(settings).unwrap_or_default());
         // A replay may give two tags one name. The second then goes by its number.
@@ -27,42 +27,42 @@ impl Tables {
     pub fn of(moment: &Moment) -> Self {
         let world = moment.after().world();
         let used = world.units().fold(0, |bits, (_, unit)| bits | unit.tags().to_bits());
-        let mut tables = Self::new(
+        let mut scene_keys = Self::new(
             world.settings(),
             (0..64).filter_map(|bit| Some((bit, moment.labels().tag(bit)?))),
         );
         // So that a new name does not take the bit of a tag that has none.
         if let Some(last) =
-            used.checked_ilog2().filter(|&last| last as usize >= tables.tag_names().len())
+            used.checked_ilog2().filter(|&last| last as usize >= scene_keys.tag_names().len())
         {
-            _ = tables.blank.set_tag_name(last as u8, &format!("tag-{last}"));
+            _ = scene_keys.blank.set_tag_name(last as u8, &format!("tag-{last}"));
         }
-        tables
+        scene_keys
     }
 
     pub fn tag_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.blank.tag_names()
     }
 
-    pub fn unit(&self, id: UnitId, unit: Unit) -> Result<Value, Fault> {
+    pub fn unit(&self, id: UnitId, unit: Unit) -> Result<Value, Error> {
         Ok(file(&self.with_unit(Some(id), unit)?)?["unit"][0].take())
     }
 
-    pub fn query(&self, entry: &SceneQuery) -> Result<Value, Fault> {
+    pub fn query(&self, entry: &SceneQuery) -> Result<Value, Error> {
         Ok(self.query_file(entry)?["query"][0].take())
     }
 
-    pub fn task(&self, task: Task) -> Result<Value, Fault> {
+    pub fn task(&self, task: Task) -> Result<Value, Error> {
         Ok(self.task_file(task)?["task"][0].take())
     }
 
-    pub fn edit_settings(&mut self, keys: &Patch) -> Result<Settings, Fault> {
+    pub fn edit_settings(&mut self, keys: &Patch) -> Result<Settings, Error> {
         let mut file = file(&self.blank)?;
         patch(&mut file, keys);
         Ok(self.parse(&file)?.world().settings())
     }
 
-    pub fn edit_unit(&mut self, id: UnitId, unit: Unit, keys: &Patch) -> Result<Unit, Fault> {
+    pub fn edit_unit(&mut self, id: UnitId, unit: Unit, keys: &Patch) -> Result<Unit, Error> {
         let mut file = file(&self.with_unit(Some(id), unit)?)?;
         patch(&mut file["unit"][0], keys);
         Ok(self.parse(&file)?.world().unit(id).ok_or("a unit's id cannot be edited")?)
@@ -73,7 +73,7 @@ impl Tables {
         &mut self,
         entry: Option<&SceneQuery>,
         keys: &Patch,
-    ) -> Result<SceneQuery, Fault> {
+    ) -> Result<SceneQuery, Error> {
         let mut file = match entry {
             Some(entry) => self.query_file(entry)?,
             None => file(&self.blank)?,
@@ -89,7 +89,7 @@ impl Tables {
             .fold(edited, |it, hits| it.with_expect(hits.iter().copied())))
     }
 
-    pub fn edit_task(&mut self, task: Task, keys: &Patch) -> Result<Task, Fault> {
+    pub fn edit_task(&mut self, task: Task, keys: &Patch) -> Result<Task, Error> {
         let (group, mut file) = (task.group(), self.task_file(task)?);
         patch(&mut file["task"][0], keys);
         let edited = self.parse(&file)?.tasks().next().ok_or("the task is gone")?.1.task().clone();
@@ -97,7 +97,7 @@ impl Tables {
         Ok(group.into_iter().fold(edited, Task::with_group))
     }
 
-    fn with_unit(&self, id: Option<UnitId>, unit: Unit) -> Result<Scene, Fault> {
+    fn with_unit(&self, id: Option<UnitId>, unit: Unit) -> Result<Scene, Error> {
         let (mut scene, mut world) = (self.blank.clone(), self.blank.world().clone());
         id.map_or(Ok(()), |id| world.insert(id, unit))?;
         scene.set_world(world)?;
@@ -105,24 +105,24 @@ impl Tables {
     }
 
     /// A point stands in for the caster, which may be gone.
-    fn with_caster(&self, query: &Query) -> Result<Scene, Fault> {
+    fn with_caster(&self, query: &Query) -> Result<Scene, Error> {
         self.with_unit(query.caster(), Unit::point())
     }
 
-    fn query_file(&self, entry: &SceneQuery) -> Result<Value, Fault> {
+    fn query_file(&self, entry: &SceneQuery) -> Result<Value, Error> {
         let mut scene = self.with_caster(entry.query())?;
         scene.insert_query(SceneQuery::new(entry.name(), entry.query().clone()))?;
         file(&scene)
     }
 
-    fn task_file(&self, task: Task) -> Result<Value, Fault> {
+    fn task_file(&self, task: Task) -> Result<Value, Error> {
         let mut scene = self.with_caster(task.query())?;
         scene.insert_task(SceneTask::new("task", task.with_delay_ticks(0), 1))?;
         file(&scene)
     }
 
     /// An error has no line and column, which would be those of a text that the user has never seen.
-    fn parse(&mut self, file: &Value) -> Result<Scene, Fault> {
+    fn parse(&mut self, file: &Value) -> Result<Scene, Error> {
         let scene = Scene::parse(file.to_string()).map_err(|error| {
             format!(
                 "{}{}",
@@ -138,7 +138,7 @@ impl Tables {
 }
 
 /// A scene as JSON whose numbers are strings.
-fn file(scene: &Scene) -> Result<Value, Fault> {
+fn file(scene: &Scene) -> Result<Value, Error> {
     let mut file = serde_json::from_str(&scene.to_json())?;
     quote_numbers(&mut file);
     Ok(file)

@@ -5,11 +5,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use hitlock::debug::{Picture, Timeline};
+use hitlock::debug::Picture;
+use hitlock::debug::tools::Timeline;
 use hitlock::replay::{self, Diff, Reader};
 use hitlock::scene::Scene;
 
-use super::Fault;
+use super::Error;
 use super::desync::{self, Desync};
 use super::document::{Document, Shown};
 use super::request::View;
@@ -45,7 +46,7 @@ impl fmt::Display for Outdated {
 
 impl std::error::Error for Outdated {}
 
-pub struct Shelf {
+pub struct OpenFiles {
     paths: Vec<PathBuf>,
     stamps: Vec<Stamp>,
     /// Tells this reading of the files from any other, by any server.
@@ -56,7 +57,7 @@ pub struct Shelf {
     diff: Option<Diff>,
 }
 
-impl Shelf {
+impl OpenFiles {
     /// Without paths, the lessons.
     pub fn open(paths: Vec<PathBuf>) -> Result<Self, Failure> {
         let stamps = stamps(&paths);
@@ -118,11 +119,15 @@ impl Shelf {
     pub fn damage(&mut self) -> Option<String> {
         self.paths.iter().zip(&mut self.documents).find_map(|(path, document)| {
             document.timeline.scene().is_none().then_some(())?;
-            Some(format!("{}: {}", path.display(), document.timeline.survey().ok()?.damage()?))
+            Some(format!(
+                "{}: {}",
+                path.display(),
+                document.timeline.summary().ok()?.damage.as_ref()?
+            ))
         })
     }
 
-    pub fn document(&mut self, view: &View) -> Result<&mut Document, Fault> {
+    pub fn document(&mut self, view: &View) -> Result<&mut Document, Error> {
         if view.edition.as_ref().is_some_and(|edition| *edition != self.edition) {
             return Err(Outdated.into());
         }
@@ -131,12 +136,11 @@ impl Shelf {
         Ok(document)
     }
 
-    pub fn show(&mut self, view: &View) -> Result<Shown, Fault> {
+    pub fn show(&mut self, view: &View) -> Result<Shown, Error> {
         let shown = self.document(view)?.show(view);
         // A replay is read as it is needed, so one that is written over looks damaged.
-        shown.map_err(|error| match error.downcast_ref::<hitlock::debug::Error>() {
-            Some(own) if own.replay_error().is_some() && self.is_stale() => Outdated.into(),
-            _ => error,
+        shown.map_err(|error| {
+            if error.is::<replay::Error>() && self.is_stale() { Outdated.into() } else { error }
         })
     }
 
@@ -179,7 +183,7 @@ fn read(path: &Path, all: &[PathBuf]) -> Result<Document, Failure> {
         None if !input::is_file(path) => {
             return Err(input::unusable(path, "the viewer needs a replay in a file"));
         }
-        None => Progress::during(&mut timeline, None, |timeline| timeline.survey().map(drop))
+        None => Progress::during(&mut timeline, None, |timeline| timeline.summary().map(drop))
             .map_err(|error| input::unusable(path, error))?,
     }
     let folder = path.ancestors().skip(1).find(|up| all.iter().all(|own| own.starts_with(up)));

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::claim::{Case, Claim, is_by_handler};
 use super::query::{allies_of, tags_of, world_of};
-use crate::debug::edit::standing_at;
+use crate::debug::played_tick::standing_at;
 use crate::debug::prelude::*;
-use crate::debug::{Moment, Subject, names, with_expectations};
+use crate::debug::tools::{names, with_expectations};
+use crate::debug::{Moment, Subject};
 use crate::scene::{Scene, SceneTask};
 use crate::{
     Command, CommandKind, Event, Faction, Filter, Fx, Query, Reason, Shape, Tags, TargetRadius,
@@ -52,12 +53,12 @@ impl Draft {
     }
 
     /// Lets those that the handler killed in the tick just added be dead from the next.
-    pub(super) fn bury(&mut self, moment: &Moment) {
+    pub(super) fn add_deaths(&mut self, moment: &Moment) {
         self.commands.extend(killed(moment).map(|id| (self.ticks + 1, death(id))));
     }
 
     /// Makes those that the handler spared in the tick just added invulnerable for that tick. One
-    /// that dodged stays so for as long as the task remembers it.
+    /// that dodged stays so for as long as the task remembers it, and so does one that its group hit.
     pub(super) fn spare(
         &mut self,
         ever: &mut Spared,
@@ -66,13 +67,15 @@ impl Draft {
         but: Option<UnitId>,
     ) {
         let mut decisions = moment.record().into_iter().flat_map(|record| record.decisions());
-        if ever.0.is_empty() && !decisions.any(|(own, ..)| own == task) {
+        let has_group = self.task.as_ref().is_some_and(|task| task.group().is_some());
+        if !has_group && ever.0.is_empty() && !decisions.any(|(own, ..)| own == task) {
             return;
         }
         let look = moment.look(Some(Subject::Task(task)));
         for verdict in look.explanation().iter().flat_map(|all| all.verdicts()) {
             let id = verdict.unit();
-            let is_remembered = verdict.reason() == Some(Reason::Interval) && ever.0.contains(&id);
+            let is_remembered =
+                verdict.reason() == Some(Reason::Interval) && (has_group || ever.0.contains(&id));
             if (is_by_handler(verdict) || is_remembered) && Some(id) != but {
                 let set = |is| Command::set(id, UnitChange::new().with_invulnerable(is));
                 self.commands.extend([(self.ticks, set(true)), (self.ticks + 1, set(false))]);
@@ -192,7 +195,7 @@ impl Draft {
             CommandKind::Spawn { unit, .. } => tags | unit.tags() | unit.blocked_by(),
             _ => tags,
         });
-        names::lend(&case.moment.labels, &mut scene, self.ids(), tags);
+        names::copy_to_scene(&case.moment.labels, &mut scene, self.ids(), tags);
         if let Claim::Move(unit, _) = case.claim
             && scene.world().contains(unit)
         {

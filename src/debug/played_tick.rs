@@ -3,26 +3,16 @@
 use std::sync::{Arc, OnceLock};
 
 use super::prelude::*;
-use super::source::Script;
+use super::script::Script;
 use crate::replay::{Labels, Tick};
 use crate::scene::SceneQuery;
-use crate::{Command, Event, Preview, Sim, TaskId, TaskState, UnitChange, UnitId, World};
+use crate::{
+    Command, Event, Pose, Preview, Query, Sim, Space, Task, TaskId, TaskState, Unit, UnitChange,
+    UnitId, World,
+};
 
-/// One tick, which can be looked at from any of its tasks and queries, and edited.
-///
-/// A game makes one for its debug view just before it steps:
-///
-/// ```
-/// use hitlock::debug::{Moment, Subject};
-/// use hitlock::{Command, Query, Shape, Sim, Task, TaskId, World, fx};
-///
-/// let (mut sim, nova) = (Sim::new(World::new()), TaskId::new(1));
-/// let commands = [Command::start(nova, Task::new(Query::overlap(Shape::circle(fx!(3))?)))];
-/// let picture = Moment::new(&sim, &commands).look(Some(Subject::Task(nova))).picture();
-/// sim.step(&commands, &mut Vec::new());
-/// assert!(picture.lines().iter().any(|line| line.points().contains(&[3.0, 0.0])));
-/// # Ok::<(), hitlock::Error>(())
-/// ```
+/// One tick, which can be looked at from any of its tasks. A game makes one for its debug view
+/// just before it steps.
 #[derive(Clone, Debug)]
 pub struct Moment {
     tick: u64,
@@ -51,30 +41,21 @@ pub(super) struct Played {
 impl Moment {
     /// The step that a simulation is about to take, with every hit accepted. It copies the state.
     pub fn new(sim: &Sim, commands: &[Command]) -> Self {
-        let script = Script::Step(commands.into());
-        Self::of(sim.tick() + 1, sim.clone(), script, Arc::default(), Vec::new())
+        Self::of(sim.tick() + 1, sim.clone(), Script::Step(commands.into()))
     }
 
-    pub(super) fn of(
-        tick: u64,
-        before: Sim,
-        script: Script,
-        labels: Arc<Labels>,
-        queries: Vec<SceneQuery>,
-    ) -> Self {
-        let (changes, played) = (Vec::new(), OnceLock::new());
-        let (is_edited, is_desynced, stored) = (false, false, None);
+    pub(super) fn of(tick: u64, before: Sim, script: Script) -> Self {
         Self {
             tick,
             before,
             script,
-            labels,
-            queries,
-            changes,
-            is_edited,
-            is_desynced,
-            stored,
-            played,
+            labels: Arc::default(),
+            queries: Vec::new(),
+            changes: Vec::new(),
+            is_edited: false,
+            is_desynced: false,
+            stored: None,
+            played: OnceLock::new(),
         }
     }
 
@@ -87,21 +68,6 @@ impl Moment {
     /// Its number.
     pub const fn tick(&self) -> u64 {
         self.tick
-    }
-
-    /// Whether the simulation steps in it: not in a first tick, nor in a replay of a world alone.
-    pub fn has_step(&self) -> bool {
-        self.script.has_step()
-    }
-
-    /// The names that hold in it.
-    pub fn labels(&self) -> &Labels {
-        &self.labels
-    }
-
-    /// Its queries. A replay's expect the hits that were recorded.
-    pub fn queries(&self) -> &[SceneQuery] {
-        &self.queries
     }
 
     /// The tasks whose turn it is, by id. One may end before it acts, as for a lost target.
@@ -119,21 +85,17 @@ impl Moment {
         &self.played().after
     }
 
-    /// Its record, if it is of a replay.
-    pub fn record(&self) -> Option<&Tick> {
-        self.script.record()
+    /// A unit as it begins the tick, once the commands are applied.
+    pub fn unit(&self, id: UnitId) -> Option<Unit> {
+        let own_velocity = self.after().world().unit(id)?.velocity();
+        Some(self.start().unit(id)?.with_velocity(own_velocity))
     }
 
-    /// Whether the recording machine had another state after it.
-    pub const fn is_desynced(&self) -> bool {
-        self.is_desynced
-    }
-
-    /// The world that the recording machine had after it. `None` if that is not known: after an
-    /// edit, or in a desynced tick whose state the replay does not store.
-    pub fn recorded_world(&self) -> Option<&World> {
-        let own = || (!self.is_desynced && !self.is_edited).then(|| self.after().world());
-        self.stored.as_ref().or_else(own)
+    /// A task whose turn it is. A projectile's query stands where it has flown to.
+    pub fn task(&self, id: TaskId) -> Option<Task> {
+        let state = self.state_of(id)?;
+        let task = state.task().clone();
+        Some(state.flight.into_iter().fold(task, |task, flight| standing_at(task, flight.pose)))
     }
 
     pub(super) fn played(&self) -> &Played {
@@ -168,4 +130,46 @@ impl Moment {
     pub(super) fn start(&self) -> &World {
         self.played().preview.as_ref().map_or(self.after().world(), Preview::world)
     }
+}
+
+/// For the ticks of scenes and replays, which only the command has.
+#[doc(hidden)]
+impl Moment {
+    /// Whether the simulation steps in it: not in a first tick, nor in a replay of a world alone.
+    pub fn has_step(&self) -> bool {
+        self.script.has_step()
+    }
+
+    /// The names that hold in it.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// Its queries. A replay's expect the hits that were recorded.
+    pub fn queries(&self) -> &[SceneQuery] {
+        &self.queries
+    }
+
+    /// Its record, if it is of a replay.
+    pub fn record(&self) -> Option<&Tick> {
+        self.script.record()
+    }
+
+    /// Whether the recording machine had another state after it.
+    pub const fn is_desynced(&self) -> bool {
+        self.is_desynced
+    }
+
+    /// The world that the recording machine had after it. `None` if that is not known: after an
+    /// edit, or in a desynced tick whose state the replay does not store.
+    pub fn recorded_world(&self) -> Option<&World> {
+        let own = || (!self.is_desynced && !self.is_edited).then(|| self.after().world());
+        self.stored.as_ref().or_else(own)
+    }
+}
+
+/// The task with this pose in the world, in place of its own.
+pub(super) fn standing_at(task: Task, pose: Pose) -> Task {
+    let (offset, rotation, space) = (pose.position(), pose.facing(), Some(Space::World));
+    Task { query: Query { offset, rotation, space, aim: None, ..task.query }, ..task }
 }

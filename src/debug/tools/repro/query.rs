@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::debug::Look;
 use crate::debug::prelude::*;
-use crate::debug::{Error, Look, names, with_expectations};
+use crate::debug::tools::{Error, names, with_expectations};
 use crate::scene::{Scene, SceneQuery};
 use crate::{Faction, Query, Reason, Settings, Tags, Unit, UnitId, Verdict, World};
 
@@ -30,7 +31,7 @@ pub(super) fn repro(look: &Look, entry: &SceneQuery, verdict: &Verdict) -> Resul
     // What is checked is the very text that will be saved.
     let read = Scene::parse(scene.to_toml())?;
     let own = read.world().explain(read.queries()[0].query(), verdict.unit())?;
-    let failure = || Error::new(format!("no scene was found that gives this verdict ({verdict})"));
+    let failure = || Error::from(format!("no scene was found that gives this verdict ({verdict})"));
     (own == *verdict).then_some(scene).ok_or_else(failure)
 }
 
@@ -43,7 +44,7 @@ fn named(world: World, look: &Look, entry: Option<&SceneQuery>) -> Result<Scene,
     let ids: Vec<_> = world.units().map(|(id, _)| id).collect();
     let (mut scene, tags) = (Scene::new(world), entry.map_or(Tags::NONE, |it| tags_of(it.query())));
     entry.into_iter().try_for_each(|entry| scene.insert_query(entry.clone()))?;
-    names::lend(&look.labels, &mut scene, ids.into_iter(), tags);
+    names::copy_to_scene(&look.labels, &mut scene, ids.into_iter(), tags);
     with_expectations(&scene)
 }
 
@@ -52,13 +53,18 @@ pub(super) fn tags_of(query: &Query) -> Tags {
     filter.required_tags() | filter.excluded_tags() | filter.any_tags() | query.occluded_by()
 }
 
-pub(super) fn allies_of(world: &World) -> Vec<(Faction, Faction)> {
+/// Each pair of allied factions, once.
+pub fn allies_of(world: &World) -> Vec<(Faction, Faction)> {
     let factions = || (0..Faction::COUNT).map(Faction::new);
     let pairs = factions().flat_map(|a| factions().map(move |b| (a, b)));
     pairs.filter(|&(a, b)| a < b && world.are_allied(a, b)).collect()
 }
 
-pub(super) fn world_of(
+/// A new world with these units and alliances.
+///
+/// # Errors
+/// If the settings or a unit are not valid.
+pub fn world_of(
     settings: Settings,
     units: impl IntoIterator<Item = (UnitId, Unit)>,
     allies: &[(Faction, Faction)],
