@@ -45,9 +45,6 @@ pub enum Error {
     /// This build does not know a version of the rules.
     #[non_exhaustive]
     UnknownRules { version: u32, latest: u32 },
-    /// The world's rules are older than `version`, which brought `what`.
-    #[non_exhaustive]
-    NeedsRules { what: &'static str, version: u32 },
     /// There is no spot within range where the unit would be clear of all that blocks it.
     #[non_exhaustive]
     NoRoom { id: UnitId },
@@ -70,7 +67,6 @@ impl Error {
             Self::UnknownTask { .. } => 9,
             Self::DuplicateTask { .. } => 10,
             Self::UnknownRules { .. } => 11,
-            Self::NeedsRules { .. } => 12,
             Self::NoRoom { .. } => 13,
             Self::HandlerFailed => 14,
         }
@@ -83,8 +79,7 @@ impl Error {
             | Self::Negative { what, .. }
             | Self::Above { what, .. }
             | Self::TooMany { what, .. }
-            | Self::Invalid { what, .. }
-            | Self::NeedsRules { what, .. } => what,
+            | Self::Invalid { what, .. } => what,
             Self::NoRoom { .. } => "position",
             Self::HandlerFailed => "handler",
             Self::MissingCaster { .. } => "caster",
@@ -118,11 +113,6 @@ impl fmt::Display for Error {
             Self::MissingCaster { id } => write!(f, "the caster is missing: there is no unit {id}"),
             Self::UnknownTask { id } => write!(f, "there is no task {id}"),
             Self::DuplicateTask { id } => write!(f, "duplicate id: there is a task {id} already"),
-            Self::NeedsRules { what, version } => write!(
-                f,
-                "{what}: it needs rules {version}: name them, as `rules = {version}` in a scene or \
-                 `World::with_rules(Rules::V{version})`"
-            ),
             Self::NoRoom { id } => write!(f, "there is no room for unit {id} within that range"),
             Self::HandlerFailed => f.write_str("the handler failed, so the step was taken back"),
             Self::UnknownRules { version, latest } => write!(

@@ -24,10 +24,6 @@ impl Rules {
     pub const fn get(self) -> u32 {
         self.0
     }
-
-    pub(crate) fn allow(self, what: &'static str) -> Result<(), Error> {
-        if self >= Self::V2 { Ok(()) } else { Err(Error::NeedsRules { what, version: 2 }) }
-    }
 }
 
 macro_rules! differences {

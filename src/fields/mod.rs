@@ -42,18 +42,6 @@ impl<R> Field<R> {
 /// A struct that has a table.
 pub(crate) trait Record: Sized + 'static {
     const FIELDS: &'static [Field<Self>];
-
-    /// The key of a field, its own or a part's, that is in use and that these rules lack.
-    fn newer_than(&self, rules: Rules) -> Option<&'static str> {
-        Self::FIELDS.iter().find_map(|field| match field.kind {
-            _ if field.since > rules && !(field.is_default)(self) => Some(field.key),
-            Kind::Filter => match field.given(self) {
-                Some(Value::Filter(filter)) => filter.newer_than(rules),
-                _ => None,
-            },
-            _ => None,
-        })
-    }
 }
 
 /// The kind of the field that a closure picks, whether it is optional, and its words.

@@ -2,9 +2,7 @@
 
 use core::fmt;
 use core::hint::select_unpredictable as select;
-use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use super::round::{div_round, shift_round};
 use super::{Fx, Vec2, trig};
 
 const EIGHTH: i64 = 45 << 32;
@@ -109,82 +107,8 @@ impl Angle {
         Self(self.0.abs())
     }
 
-    fn from_wide(degrees: i128) -> Self {
+    pub(super) fn from_wide(degrees: i128) -> Self {
         Self::from_degrees(Fx::from_wide(degrees % i128::from(TURN)))
-    }
-}
-
-impl Add for Angle {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self::from_degrees(self.0 + other.0)
-    }
-}
-
-impl Sub for Angle {
-    type Output = Self;
-
-    #[inline]
-    fn sub(self, other: Self) -> Self {
-        Self::from_degrees(self.0 - other.0)
-    }
-}
-
-impl Neg for Angle {
-    type Output = Self;
-
-    #[inline]
-    fn neg(self) -> Self {
-        Self::from_degrees(-self.0)
-    }
-}
-
-/// Scales the [degrees](Angle::degrees), so half of 270°, which is kept as -90°, is -45°. Whole turns
-/// are dropped from the rounded product, and it never overflows.
-impl Mul<Fx> for Angle {
-    type Output = Self;
-
-    fn mul(self, factor: Fx) -> Self {
-        // 40 + 63 bits.
-        Self::from_wide(shift_round(self.0.wide() * factor.wide(), 32))
-    }
-}
-
-/// Divides the [degrees](Angle::degrees). It panics only on division by zero.
-impl Div<Fx> for Angle {
-    type Output = Self;
-
-    #[track_caller]
-    fn div(self, divisor: Fx) -> Self {
-        assert!(divisor != Fx::ZERO, "Angle division by zero");
-        Self::from_wide(div_round(self.0.wide() << 32, divisor.wide()))
-    }
-}
-
-impl AddAssign for Angle {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl SubAssign for Angle {
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
-    }
-}
-
-impl MulAssign<Fx> for Angle {
-    fn mul_assign(&mut self, factor: Fx) {
-        *self = *self * factor;
-    }
-}
-
-impl DivAssign<Fx> for Angle {
-    #[track_caller]
-    fn div_assign(&mut self, divisor: Fx) {
-        *self = *self / divisor;
     }
 }
 

@@ -1,9 +1,7 @@
 //! The fixed-point number.
 
 use core::iter::Sum;
-use core::ops::{
-    Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,
-};
+use core::ops::Add;
 
 use fixed::types::I32F32;
 
@@ -290,44 +288,6 @@ impl Fx {
     pub const fn lerp(self, to: Self, t: Self) -> Self {
         // (2^64 - 1) * 2^63 leaves room for the rounding term.
         Self::from_wide(self.wide() + shift_round((to.wide() - self.wide()) * t.wide(), 32))
-    }
-}
-
-macro_rules! operator {
-    ($trait:ident::$method:ident, $assign_trait:ident::$assign:ident, $checked:ident, $fault:literal) => {
-        impl $trait for Fx {
-            type Output = Self;
-
-            #[inline]
-            #[track_caller]
-            fn $method(self, other: Self) -> Self {
-                self.$checked(other).expect($fault)
-            }
-        }
-
-        impl $assign_trait for Fx {
-            #[inline]
-            #[track_caller]
-            fn $assign(&mut self, other: Self) {
-                *self = self.$method(other);
-            }
-        }
-    };
-}
-
-operator!(Add::add, AddAssign::add_assign, checked_add, "Fx overflow");
-operator!(Sub::sub, SubAssign::sub_assign, checked_sub, "Fx overflow");
-operator!(Mul::mul, MulAssign::mul_assign, checked_mul, "Fx overflow");
-operator!(Div::div, DivAssign::div_assign, checked_div, "Fx overflow or division by zero");
-operator!(Rem::rem, RemAssign::rem_assign, checked_rem, "Fx division by zero");
-
-impl Neg for Fx {
-    type Output = Self;
-
-    #[inline]
-    #[track_caller]
-    fn neg(self) -> Self {
-        Self::ZERO - self
     }
 }
 

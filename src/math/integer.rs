@@ -1,11 +1,6 @@
 //! Arithmetic with whole numbers.
-//!
-//! `Fx * i32` is left out on purpose. With a second `Mul` for `Fx` or `Vec2`, the compiler could no
-//! longer infer the right side of `speed * level.into()`.
 
-use core::ops::Mul;
-
-use super::{Angle, Fx, Vec2};
+use super::Fx;
 
 impl Fx {
     /// `numerator / denominator`, to the nearest.
@@ -15,8 +10,7 @@ impl Fx {
     ///
     /// const TICK: Fx = Fx::from_ratio(1, 20);
     /// assert_eq!(TICK, fx!(0.05));
-    /// assert_eq!(3 * fx!(1.5), fx!(4.5));
-    /// assert_eq!(fx!(1.5).mul_int(3).div_int(2), fx!(2.25));
+    /// assert_eq!(fx!(1.5) * 3 / 2, fx!(2.25));
     /// ```
     ///
     /// # Panics
@@ -33,7 +27,7 @@ impl Fx {
         Self::from_int(numerator).checked_div_int(denominator)
     }
 
-    /// The exact product with a whole number. `factor * self` is the same.
+    /// The exact product with a whole number. It is `self * factor`, for constants.
     ///
     /// # Panics
     /// On overflow.
@@ -50,7 +44,7 @@ impl Fx {
         Self::checked_from_wide(self.wide() * factor as i128)
     }
 
-    /// The quotient by a whole number, to the nearest.
+    /// The quotient by a whole number, to the nearest. It is `self / divisor`, for constants.
     ///
     /// # Panics
     /// On overflow or division by zero.
@@ -67,19 +61,3 @@ impl Fx {
         self.checked_div(Self::from_int(divisor))
     }
 }
-
-macro_rules! multiples {
-    ($($type:ty),*) => {$(
-        impl Mul<$type> for i32 {
-            type Output = $type;
-
-            #[inline]
-            #[track_caller]
-            fn mul(self, value: $type) -> $type {
-                value * Fx::from_int(self)
-            }
-        }
-    )*};
-}
-
-multiples!(Fx, Vec2, Angle);

@@ -6,6 +6,7 @@ mod float;
 mod fx;
 mod integer;
 mod intercept;
+mod operators;
 mod pose;
 mod power;
 mod rng;

@@ -1,7 +1,6 @@
 //! The plane vector.
 
 use core::fmt;
-use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use super::round::{round_sqrt, shift_round};
 use super::{Angle, Fx, Root, Surd, estimate};
@@ -177,88 +176,6 @@ impl Vec2 {
 #[track_caller]
 fn round_sum(a: i128, b: i128) -> Fx {
     Fx::from_wide(shift_round(a.saturating_add(b).min(1 << 126), 32))
-}
-
-impl Add for Vec2 {
-    type Output = Self;
-
-    #[inline]
-    #[track_caller]
-    fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y)
-    }
-}
-
-impl Sub for Vec2 {
-    type Output = Self;
-
-    #[inline]
-    #[track_caller]
-    fn sub(self, other: Self) -> Self {
-        Self::new(self.x - other.x, self.y - other.y)
-    }
-}
-
-impl Neg for Vec2 {
-    type Output = Self;
-
-    #[inline]
-    #[track_caller]
-    fn neg(self) -> Self {
-        Self::new(-self.x, -self.y)
-    }
-}
-
-impl Mul<Fx> for Vec2 {
-    type Output = Self;
-
-    #[inline]
-    #[track_caller]
-    fn mul(self, factor: Fx) -> Self {
-        Self::new(self.x * factor, self.y * factor)
-    }
-}
-
-impl Div<Fx> for Vec2 {
-    type Output = Self;
-
-    #[inline]
-    #[track_caller]
-    fn div(self, divisor: Fx) -> Self {
-        Self::new(self.x / divisor, self.y / divisor)
-    }
-}
-
-impl AddAssign for Vec2 {
-    #[inline]
-    #[track_caller]
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl SubAssign for Vec2 {
-    #[inline]
-    #[track_caller]
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
-    }
-}
-
-impl MulAssign<Fx> for Vec2 {
-    #[inline]
-    #[track_caller]
-    fn mul_assign(&mut self, factor: Fx) {
-        *self = *self * factor;
-    }
-}
-
-impl DivAssign<Fx> for Vec2 {
-    #[inline]
-    #[track_caller]
-    fn div_assign(&mut self, divisor: Fx) {
-        *self = *self / divisor;
-    }
 }
 
 /// Prints `(x, y)`, passing any precision on to both parts.

@@ -4,10 +4,9 @@ use alloc::sync::Arc;
 
 use super::Task;
 use super::running::Spec;
-use crate::fields::Record;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
-use crate::world::{Faction, Rules, Unit, UnitChange};
+use crate::world::{Faction, Unit, UnitChange};
 
 /// One change, applied at the start of a [step](crate::Sim::step). A command that cannot be
 /// applied changes nothing, and becomes an [`Event::Refused`](crate::Event::Refused).
@@ -86,11 +85,6 @@ impl Command {
         Self(Action::KnockBack(id, position))
     }
 
-    #[doc(hidden)]
-    pub fn knock_back(id: UnitId, position: Vec2) -> Self {
-        Self::knock_back_to(id, position)
-    }
-
     /// Teleports a round unit to the nearest spot, within `range` of `position`, where it overlaps
     /// nothing that blocks it. Without one it is refused.
     pub fn place(id: UnitId, position: Vec2, range: Fx) -> Self {
@@ -131,23 +125,6 @@ impl Command {
             Action::Stop(id) => CommandKind::Stop { id },
             Action::Steer(id, velocity, homing) => CommandKind::Steer { id, velocity, homing },
             Action::SetAllied(a, b, allied) => CommandKind::SetAllied { factions: [a, b], allied },
-        }
-    }
-
-    /// The key of anything in it that rules 1, and so format 1, lack.
-    pub(crate) fn needs_rules_2(&self) -> Option<&'static str> {
-        match &self.0 {
-            Action::Spawn(_, unit) => {
-                UnitChange::between(&Unit::point(), unit).newer_than(Rules::V1)
-            }
-            Action::Set(_, change) => change.newer_than(Rules::V1),
-            Action::Start(_, spec) => spec.is_newer.then(|| spec.task.needs_rules_2())?,
-            Action::KnockBack(..) => Some("slide"),
-            Action::Place(..) => Some("place"),
-            Action::Steer(..) => Some("steer"),
-            Action::Despawn(_) | Action::MoveTo(..) | Action::Stop(_) | Action::SetAllied(..) => {
-                None
-            }
         }
     }
 

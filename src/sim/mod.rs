@@ -11,7 +11,7 @@ mod merge;
 mod preview;
 mod projectile;
 mod reasons;
-#[cfg(feature = "replay")]
+#[cfg(feature = "debug")]
 mod resume;
 mod running;
 mod scratch_map;
@@ -41,15 +41,12 @@ pub use strike::{Bump, Strike};
 pub use sync_test::{SyncError, SyncTest};
 pub use task::{Blockers, OnLost, Task};
 #[cfg(feature = "replay")]
-#[allow(unused_imports)]
 pub(crate) use {
     context::Act,
     memory::{Mark, Owner},
     projectile::Flight,
     running::{Progress, Spec},
-    step::Handler,
     step::of_hits,
     strike::Manner,
     tick::TaskTrace,
-    tick::TaskTrace as Account,
 };

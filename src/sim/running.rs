@@ -16,15 +16,13 @@ use crate::world::{Faction, Moment, ResolvedFilter, Sight, Slot, Space, World};
 pub(crate) struct Spec {
     pub(crate) task: Task,
     pub(super) digest: u64,
-    /// Whether it passes its check, and whether it needs rules 2.
+    /// Whether it passes its check.
     pub(super) is_valid: bool,
-    pub(super) is_newer: bool,
 }
 
 impl Spec {
     pub(crate) fn new(task: Task) -> Arc<Self> {
-        let (is_valid, is_newer) = (task.check().is_ok(), task.needs_rules_2().is_some());
-        Arc::new(Self { digest: checksum::of_task(&task), is_valid, is_newer, task })
+        Arc::new(Self { digest: checksum::of_task(&task), is_valid: task.check().is_ok(), task })
     }
 }
 

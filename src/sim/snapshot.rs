@@ -10,15 +10,19 @@ use crate::world::WorldState;
 /// All of a simulation at one tick: units, alliances, settings, tasks and their memory of hits.
 ///
 /// ```
-/// use hitlock::{Sim, Snapshot};
-///
-/// let (mut sim, mut saved) = (Sim::default(), Snapshot::new());
-/// sim.save(&mut saved);
+/// let mut sim = hitlock::Sim::default();
+/// let saved = sim.snapshot();
 /// sim.step(&[], &mut Vec::new());
 /// sim.restore(&saved);
 /// assert_eq!((sim.tick(), sim.checksum()), (0, saved.checksum()));
 /// ```
-#[derive(Clone, Debug, Default)]
+///
+/// There is no empty one, which could be restored by mistake:
+///
+/// ```compile_fail,E0599
+/// hitlock::Sim::default().restore(&hitlock::Snapshot::default());
+/// ```
+#[derive(Clone, Debug)]
 pub struct Snapshot {
     pub(crate) tick: u64,
     pub(crate) world: WorldState,
@@ -29,14 +33,15 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// The snapshot of an empty simulation, to [save](Sim::save) into.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     /// One to [save](Sim::save) into at once.
     pub(crate) fn empty() -> Self {
-        Self::default()
+        Self {
+            tick: 0,
+            world: WorldState::default(),
+            tasks: Vec::new(),
+            marks: Vec::new(),
+            shields: Vec::new(),
+        }
     }
 
     /// As [`Sim::marks`].
@@ -70,7 +75,7 @@ impl Sim {
 
     /// A new snapshot of the state.
     pub fn snapshot(&self) -> Snapshot {
-        let mut snapshot = Snapshot::new();
+        let mut snapshot = Snapshot::empty();
         self.save(&mut snapshot);
         snapshot
     }

@@ -151,29 +151,6 @@ impl Sim {
     ) -> Result<(), Error> {
         self.run(Step::new(commands).with_handler(&mut handler), events).map(drop)
     }
-
-    #[doc(hidden)]
-    pub fn step_explained_with_context(
-        &mut self,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
-        task: TaskId,
-    ) -> Result<Option<Explanation>, Error> {
-        self.run(Step::new(commands).with_handler(&mut handler).with_explanation(task), events)
-    }
-
-    #[allow(dead_code)]
-    pub(crate) fn play(
-        &mut self,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        handler: Handler<'_>,
-        explained: Option<TaskId>,
-    ) -> Option<TaskTrace> {
-        self.run_traced(Step { explained, ..Step::new(commands).decided_by(handler) }, events)
-            .ok()?
-    }
 }
 
 /// A handler of hits alone, as one that gets a context.

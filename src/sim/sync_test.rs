@@ -134,7 +134,8 @@ impl<G: Clone + PartialEq, I> SyncTest<G, I> {
         }
         let oldest =
             if self.frames.len() == self.depth_ticks { self.frames.pop_front() } else { None };
-        let mut before = (oldest.map(|frame| frame.before.0).unwrap_or_default(), game.clone());
+        let mut before =
+            (oldest.map_or_else(Snapshot::empty, |frame| frame.before.0), game.clone());
         sim.save(&mut before.0);
         play(sim, game, &input, events);
         self.frames.push_back(Frame {

@@ -2,7 +2,7 @@
 
 use alloc::sync::Arc;
 
-use super::{Faction, Height, Rules, Tags};
+use super::{Faction, Height, Tags};
 use crate::error::{Error, check_size, check_vector, require};
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Shape, ShapeKind};
@@ -133,11 +133,6 @@ impl Unit {
     /// Its position and facing.
     pub const fn pose(&self) -> Pose {
         Pose::new(self.position, self.facing)
-    }
-
-    #[allow(dead_code)]
-    pub(crate) fn check(&self, _: Rules) -> Result<(), Error> {
-        self.check_values()
     }
 
     pub(crate) fn check_values(&self) -> Result<(), Error> {

@@ -66,3 +66,17 @@ fn a_filter_says_whether_it_is_for_a_factions_enemies_or_allies() {
     assert_eq!(found(&all.clone().with_filter(Filter::enemies_of(Faction::new(1)))), [1, 4]);
     assert_eq!(found(&all.with_filter(Filter::allies_of(Faction::new(1)))), [2, 3]);
 }
+
+#[test]
+fn whole_numbers_scale_from_either_side() {
+    let (mut speed, way, turn) = (fx!(1.5), vec2!(1, -0.25), Angle::from_degrees(fx!(100)));
+    assert_eq!([speed * 2, 2 * speed, speed / 4], [fx!(3), fx!(3), fx!(0.375)]);
+    assert_eq!(
+        [way * 2, 2 * way, way / -4],
+        [vec2!(2, -0.5), vec2!(2, -0.5), vec2!(-0.25, 0.0625)]
+    );
+    assert_eq!([turn * 2, turn / 8].map(Angle::degrees), [fx!(-160), fx!(12.5)]);
+    speed *= 4;
+    speed /= 3;
+    assert_eq!(speed, fx!(2));
+}

@@ -2,10 +2,9 @@
 
 use super::{Blockers, Task};
 use crate::error::{Error, check_at_most, check_coordinate, check_size, check_vector, require};
-use crate::fields::Record;
 use crate::math::{Angle, Fx, Vec2};
 use crate::shape::ShapeKind;
-use crate::world::{Query, QueryKind, Rules, Tags};
+use crate::world::{Query, QueryKind, Tags};
 
 /// Refuses the first of some options that is in use, unless `is_allowed`.
 fn only_if<const N: usize>(
@@ -49,11 +48,6 @@ impl Task {
         self.check_hits()?;
         self.check_flight()?;
         self.burst().map_or(Ok(()), |burst| self.check_burst(burst))
-    }
-
-    /// The key of an option in use that rules 1 lack.
-    pub(crate) fn needs_rules_2(&self) -> Option<&'static str> {
-        self.newer_than(Rules::V1).or_else(|| self.query.newer_than(Rules::V1))
     }
 
     fn has_faction(&self) -> bool {

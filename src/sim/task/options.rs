@@ -39,12 +39,12 @@ words! {
 typed_words!(OnLost, Blockers);
 
 /// A row is `field: Type = default, "key" since RULES`, and then the accessors that are plain:
-/// `set` with the setter's description, `get`, and `unset`.
+/// `set` with the setter's description, and `get`.
 macro_rules! options {
     ($(
         $(#[$doc:meta])*
         $field:ident: $type:ty = $default:expr, $key:literal since $rules:ident
-        {$(set $setter:ident($given:ty);)? $(get $getter:ident;)? $(unset $unsetter:ident;)?}
+        {$(set $setter:ident($given:ty);)? $(get $getter:ident;)?}
     )*) => {
         /// A query that lives for some ticks and remembers whom it has hit: a swing, an aura, a projectile.
         ///
@@ -83,14 +83,6 @@ macro_rules! options {
                     self.$field
                 }
             )?)*
-
-            $($(
-                #[doc = concat!("The same task with its `", $key, "` unset.")]
-                #[must_use]
-                pub fn $unsetter(self) -> Self {
-                    Self { $field: None, ..self }
-                }
-            )?)*
         }
     };
     (@set $field:ident [$($doc:tt)*]) => {};
@@ -113,20 +105,20 @@ options! {
     /// Acts for so many ticks, or [`FOREVER`](Self::FOREVER). By default that is one tick, and for
     /// a projectile until its range runs out.
     duration_ticks: Option<u64> = None, "duration" since V1
-    { set with_duration_ticks(u64); get duration_ticks; unset without_duration_ticks; }
+    { set with_duration_ticks(u64); get duration_ticks; }
 
     /// Hits a unit again once so many ticks have passed. A unit that is waiting uses up no limit.
     interval_ticks: Option<u64> = None, "interval" since V1
-    { set with_interval_ticks(u64); get interval_ticks; unset without_interval_ticks; }
+    { set with_interval_ticks(u64); get interval_ticks; }
 
     /// Shares its memory of hits with the other tasks of this group. The memory lasts while any of
     /// them is running or waiting out its delay.
     group: Option<u64> = None, "group" since V1
-    { set with_group(u64); get group; unset without_group; }
+    { set with_group(u64); get group; }
 
     /// Ends after so many hits in all.
     max_hits: Option<u32> = None, "max_hits" since V1
-    { set with_max_hits(u32); get max_hits; unset without_max_hits; }
+    { set with_max_hits(u32); get max_hits; }
 
     /// Reports units as they enter and exit, in place of hits. Like any task it lasts one tick
     /// unless it has a [duration](Self::with_duration_ticks).
@@ -135,15 +127,15 @@ options! {
     /// Whether it is swept over each tick against the units' own motion, or tested only at the
     /// tick's end. By default only what flies or spins is swept. A dash is a swept task on a moving
     /// caster.
-    swept: Option<bool> = None, "swept" since V1 { set with_swept(bool); get swept; unset without_swept; }
+    swept: Option<bool> = None, "swept" since V1 { set with_swept(bool); get swept; }
 
     /// Makes it a projectile with this motion per tick, in its own frame: +x is forward. It is
     /// launched from its pose before that tick's movement, and no longer needs its caster.
     velocity: Option<Vec2> = None, "velocity" since V1
-    { set with_velocity(Vec2); get velocity; unset without_velocity; }
+    { set with_velocity(Vec2); get velocity; }
 
     /// How far a projectile flies. Its last, partial tick still hits.
-    range: Option<Fx> = None, "range" since V1 { set with_range(Fx); get range; unset without_range; }
+    range: Option<Fx> = None, "range" since V1 { set with_range(Fx); get range; }
 
     /// A projectile is stopped by any living unit at its height that has one of these tags, when
     /// it moves into that unit.
@@ -153,29 +145,29 @@ options! {
     /// A projectile turns towards this unit at every tick. Once that unit is hit it flies straight
     /// on, and by default also once it is [lost](Self::with_on_lost).
     homing: Option<UnitId> = None, "homing" since V1
-    { set with_homing(UnitId); get homing; unset without_homing; }
+    { set with_homing(UnitId); get homing; }
 
     /// The most that a projectile turns in a tick towards a target, in degrees.
     turn_rate: Option<Fx> = None, "turn_rate" since V1
-    { set with_turn_rate(Fx); get turn_rate; unset without_turn_rate; }
+    { set with_turn_rate(Fx); get turn_rate; }
 
     /// A homing projectile passes through all but its target, and ends when that is hit or lost.
     target_only: bool = false, "target_only" since V1
     { set with_target_only(bool); get is_target_only; }
 
-    chain: Option<(u32, Fx)> = None, "chain" since V1 { unset without_chain; }
+    chain: Option<(u32, Fx)> = None, "chain" since V1 {}
 
     /// What each radius and half extent gains at every tick after the first.
     growth: Fx = Fx::ZERO, "growth" since V1 { set with_growth(Fx); get growth; }
 
     /// The most that it gains by growth in all.
     max_growth: Option<Fx> = None, "max_growth" since V1
-    { set with_max_growth(Fx); get max_growth; unset without_max_growth; }
+    { set with_max_growth(Fx); get max_growth; }
 
     /// What a homing projectile does once its target is dead or gone. By default it ends if it can
     /// hit no other, and otherwise flies on.
     on_lost: Option<OnLost> = None, "on_lost" since V2
-    { set with_on_lost(OnLost); get on_lost; unset without_on_lost; }
+    { set with_on_lost(OnLost); get on_lost; }
 
     /// A projectile is reflected by so many blockers, and flies on in the same tick. The next one
     /// stops it. After [`MAX_BOUNCES_A_TICK`](Self::MAX_BOUNCES_A_TICK) it rests until the next tick.
@@ -191,7 +183,7 @@ options! {
 
     /// The speed at which its [acceleration](Self::with_acceleration) stops.
     max_speed: Option<Fx> = None, "max_speed" since V2
-    { set with_max_speed(Fx); get max_speed; unset without_max_speed; }
+    { set with_max_speed(Fx); get max_speed; }
 
     /// The degrees, counter-clockwise, that a projectile's heading turns before each tick after
     /// the first, while it has nothing to home on.
@@ -203,7 +195,7 @@ options! {
 
     /// It acts only in its first tick and then once in so many, and each pulse may hit everyone again.
     pulse_ticks: Option<u64> = None, "pulse" since V2
-    { set with_pulse_ticks(u64); get pulse_ticks; unset without_pulse_ticks; }
+    { set with_pulse_ticks(u64); get pulse_ticks; }
 
     /// A unit that its [group](Self::with_group) has hit takes no second hit, but still uses up one
     /// of this task's [hits](Self::with_max_hits), and so shields those behind it.
@@ -213,5 +205,5 @@ options! {
     blockers: Blockers = Blockers::All, "blockers" since V2
     { set with_blockers(Blockers); get blockers; }
 
-    burst: Option<Arc<Query>> = None, "burst" since V2 { unset without_burst; }
+    burst: Option<Arc<Query>> = None, "burst" since V2 {}
 }

@@ -83,13 +83,6 @@ impl Filter {
         Self::enemies_of(faction).with_targets(Targets::Allies)
     }
 
-    /// The faction whose enemies or allies are meant, in place of the caster's.
-    #[must_use]
-    #[inline]
-    pub fn with_faction(self, faction: Faction) -> Self {
-        Self { faction: Some(faction), ..self }
-    }
-
     /// None of these units, in place of any named before. It allocates.
     #[must_use]
     pub fn with_excluded_units(self, ids: impl IntoIterator<Item = UnitId>) -> Self {

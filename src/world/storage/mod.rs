@@ -15,6 +15,3 @@ pub(crate) use journal::JournalPosition;
 pub(crate) use record::{Cold, Hot};
 pub(crate) use store::Slot;
 pub(crate) use unit_ref::UnitRef;
-#[cfg(feature = "replay")]
-#[allow(unused_imports)]
-pub(crate) use unit_ref::UnitRef as Stored;

@@ -4,8 +4,8 @@
 use std::hint::black_box;
 
 use hitlock::{
-    Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Shape, Tags, TargetRadius, Targets,
-    UnitId, Vec2, World,
+    Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Shape, Tags, TargetRadius, UnitId,
+    Vec2, World,
 };
 
 use super::Engine;

@@ -141,7 +141,7 @@ fn zeros_are_the_defaults_of_the_core() {
     assert_eq!(TaskDef::default().build().unwrap(), hitlock::Task::new(point));
     assert_eq!(UnitDef::default().build().unwrap(), hitlock::Unit::point());
     assert_eq!(UnitChange::default().build().unwrap(), hitlock::UnitChange::new());
-    assert_eq!(WorldDef::default().build(1).unwrap(), hitlock::Settings::new());
+    assert_eq!(WorldDef::default().build(0).unwrap(), hitlock::Settings::new());
 }
 
 #[test]
