@@ -53,7 +53,7 @@ export const homeOf = (id) => [id === 0 ? 3 : WIDTH - 3, HEIGHT / 2];
 
 /** Every body starts dead, and so is placed in the first tick. */
 export function makeWorld() {
-  const world = new World({ rules: 2, tags: TAGS });
+  const world = new World({ tags: TAGS });
   for (const id of IDS) {
     const kind = isHero(id) ? { tags: ["body", "hero"], mass: 12 } : { tags: "body", mass: 1 };
     const faction = Math.min(id, HEROES.length);

@@ -15,7 +15,7 @@ const LOOK = { nearest: { range: 6 }, require_tags: "soldier", occluded_by: "wal
 const IDS = Uint32Array.from({ length: SOLDIERS }, (_, id) => id);
 
 function arena() {
-  const world = new World({ rules: 2, tags: TAGS });
+  const world = new World({ tags: TAGS });
   const soldier = { radius: 0.5, tags: "soldier", blocked_by: "wall", mass: 1, alive: false };
   world.insert(Array.from(IDS, (id) => ({ ...soldier, id, faction: id % 2 })));
   const cells = Uint8Array.from({ length: 32 * 32 }, (_, cell) => {

@@ -13,9 +13,8 @@ export const ErrorCode = {
   UnknownTask: 9,
   DuplicateTask: 10,
   UnknownRules: 11,
-  NeedsRules: 12,
   NoRoom: 13,
-  /** From here to `Usage`: a replay or a snapshot. */
+  /** From here to `OverBudget`: a replay or a snapshot. */
   Io: 100,
   WrongFile: 101,
   Truncated: 102,
@@ -24,6 +23,7 @@ export const ErrorCode = {
   Newer: 105,
   Content: 106,
   Usage: 107,
+  OverBudget: 109,
   /** TOML or JSON that does not parse. */
   BadText: 200,
   Freed: 201,

@@ -19,10 +19,20 @@ export class Recorder extends RecorderCalls {
     return this.#route(call);
   }
 
-  /** Ends the recording and gives the replay. Ticks that are not confirmed are left out. */
+  /**
+   * Ends the recording and gives the replay. Ticks that are not confirmed are left out. It throws if
+   * that is all of them, or if the recording has stopped, and has then ended all the same.
+   */
   override finish(): Uint8Array<ArrayBuffer> {
-    const replay = super.finish();
-    this.#route = undefined;
-    return replay;
+    let isOver = true;
+    try {
+      return super.finish();
+    } catch (error) {
+      // Only a call from a handler does not reach the recorder.
+      if (error instanceof HitlockError && error.code === ErrorCode.Busy) isOver = false;
+      throw error;
+    } finally {
+      if (isOver) this.#route = undefined;
+    }
   }
 }

@@ -25,7 +25,7 @@ export class World extends WorldEdits {
   /** @internal */
   readonly [HANDLE]: Handle<RawWorld>;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings = {}) {
     super();
     this[HANDLE] = new Handle("World", enter([settings], RawWorld.create));
   }

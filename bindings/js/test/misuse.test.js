@@ -32,6 +32,11 @@ test("a bad edit names its cause, and changes nothing", () => {
     ["BadArgument", /unknown tag "wal"/, () => world.update(1, { tags: "wal" })],
     ["BadArgument", /contains itself/, () => world.insert(cyclic)],
     ["BadArgument", /not \[object Set\]/, () => world.positions(new Set([1]))],
+    ["BadArgument", /not both/, () => world.update(1, { radius: 1, shape: POINT })],
+    ["BadArgument", /^query\.order: .*"id"/, () => world.query({ shape: POINT, order: "far" })],
+    ["BadArgument", /^query\.limit/, () => world.query({ shape: POINT, limit: 2 ** 32 })],
+    ["BadArgument", /^query\.shape: .*"arc"/, () => world.query({ shape: { ...POINT, arc: 1 } })],
+    ["Negative", /^query\.shape: radius/, () => world.query({ shape: circle(-1) })],
     ["Negative", /radius/, () => world.update(1, { radius: -1 })],
     ["OutOfRange", /position/, () => world.setPositions([1, 2], [1, 1, 2 ** 25, 0])],
     ["UnknownUnit", /404/, () => world.setPositions([1, 404], [1, 1, 2, 2])],
@@ -45,9 +50,8 @@ test("a bad edit names its cause, and changes nothing", () => {
       /^queries\[1\]/,
       () => world.queryBatch({ query: { shape: POINT }, casters: [1, 404] }),
     ],
-    ["NeedsRules", /rules/, () => lane(1).update(1, { mass: 1 })],
-    ["UnknownRules", /3/, () => new World({ rules: 3 })],
-    ["BadArgument", /^settings/, () => new World()],
+    ["UnknownRules", /99/, () => new World({ rules: 99 })],
+    ["BadArgument", /^settings/, () => new World(null)],
     ["BadText", /3.*speed|speed.*3/s, () => parseAbilities('[[task]]\nname = "a"\nspeed = 1')],
   ];
   for (const [code, pattern, call] of cases) {
@@ -124,7 +128,7 @@ for (const rules of [1, 2]) {
       };
       for (const each of [sim, twin]) each.step();
       for (const recorder of recorders) recorder.endTick({ checksum: 1 });
-      if (rules === 2) for (const recorder of recorders) recorder.input(0, new Uint8Array([1]));
+      for (const recorder of recorders) recorder.input(0, new Uint8Array([1]));
       assert.throws(() => sim.step([shot(1)], { onHit }), { code: ErrorCode.HandlerFailed, cause });
       assert.throws(() => sim.stepExplained(1, [shot(1)], { onHit }), { cause });
       refuses("HandlerFailed", /must return/, () => sim.step([shot(1)], { onHit: async () => {} }));
@@ -180,11 +184,22 @@ test("a handler cannot call its Sim, but may step another", () => {
   assert.ok(verify(recorder.finish()).ok);
 });
 
-test("rules 1 has no context", () => {
-  const step = (handlers) => () => laneSim(1).step([shot(1)], handlers);
-  refuses("NeedsRules", /rules: 2/, step({ onHit: () => "dodge" }));
-  refuses("NeedsRules", /rules: 2/, step({ onBlocker() {} }));
-  refuses("HandlerFailed", /rules: 2/, step({ onHit: (_, context) => context.kill(3) }));
+test("older rules have a context too", () => {
+  const step = (handlers) => story(laneSim(1).step([shot(1)], handlers));
+  assert.deepEqual(step({ onHit: () => "dodge" }), ["end blocked"]);
+  assert.deepEqual(step({ onHit: (_, context) => context.kill(3) }), ["hit 2", "end blocked"]);
+});
+
+test("a recording that is never confirmed stops, and says so", () => {
+  const sim = laneSim();
+  const recorder = sim.record({ rollback: true, backlog_ticks: 3 });
+  refuses("Usage", /confirm.*finish it/, () => {
+    for (let tick = 0; tick < 9; tick++) sim.step();
+  });
+  assert.deepEqual([sim.snapshot().tick, recorder.unconfirmedTicks()], [sim.tick, sim.tick]);
+  refuses("Usage", /confirm/, () => recorder.finish());
+  refuses("Freed", /finished/, () => recorder.finish());
+  assert.deepEqual(story(sim.step([shot(1)])), ["hit 2", "hit 3", "end blocked"]);
 });
 
 test("a recorder refuses what would spoil its replay, and goes on", () => {

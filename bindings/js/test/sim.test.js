@@ -114,7 +114,7 @@ test("abilities from text are the objects that one would write", () => {
   const keys =
     'shape = { kind = "point" }\nvelocity = [16, 0]\nrange = 16\nrequire_tags = "body"\nblocked_by = "wall"\nuser = "18446744073709551615"';
   const tags = ["wall", "body"];
-  const { arrow } = parseAbilities(`rules = 2\n[[task]]\nname = "arrow"\n${keys}`, tags);
+  const { arrow } = parseAbilities(`[[task]]\nname = "arrow"\n${keys}`, tags);
   assert.deepEqual(parseTask(keys, tags), arrow);
   const events = laneSim().step([{ start: { ...arrow, id: 1, caster: 1 } }]);
   assert.deepEqual(events, laneSim().step([shot(1, { user: 2n ** 64n - 1n })]));

@@ -15,10 +15,10 @@ export const box = (x, y) => ({ kind: "box", half_extents: [x, y] });
 export const ids = (hits) => hits.map(({ id }) => id);
 
 /** A hero at the origin, enemies at x = 4 and 8, and a wall whose face is at x = 12. */
-export function lane(rules = 2) {
+export function lane(rules) {
   const world = new World({ rules, tags: ["wall", "body"] });
   world.insert([
-    { id: 1, radius: 0.5, tags: "body", ...(rules === 2 && { blocked_by: "wall" }) },
+    { id: 1, radius: 0.5, tags: "body", blocked_by: "wall" },
     { id: 2, radius: 0.5, tags: "body", position: [4, 0], faction: 1, user: 20 },
     { id: 3, radius: 0.5, tags: "body", position: [8, 0], faction: 1 },
     { id: 9, shape: box(1, 5), tags: "wall", position: [13, 0] },

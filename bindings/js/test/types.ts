@@ -2,7 +2,7 @@
 
 import { Sim, World, bits, fx, parseAbilities } from "hitlock";
 
-using world = new World({ rules: 2, tags: ["wall"] });
+using world = new World({ tags: ["wall"] });
 using sim = new Sim(world);
 const { bolt } = parseAbilities("");
 

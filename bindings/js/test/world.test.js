@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Rng, World, bits, parseQuery, parseUnit } from "hitlock";
+import { Replay, Rng, World, bits, parseQuery, parseUnit } from "hitlock";
 
 import { POINT, box, circle, ids, lane } from "./support.js";
 
 const near = (actual, expected) => assert.ok(Math.abs(actual - expected) < 1e-4, `${actual}`);
 
 test("overlaps, singly and in batches, agree with whole-number arithmetic", () => {
-  const [rng, world] = [new Rng(7), new World({ rules: 2 })];
+  const [rng, world] = [new Rng(7), new World()];
   const spot = () => [rng.int(-20, 20), rng.int(-20, 20)];
   const units = Array.from({ length: 300 }, (_, id) => ({ id, position: spot(), radius: id % 3 }));
   world.insert(units);
@@ -97,7 +97,7 @@ test("a miss is explained", () => {
 });
 
 test("bodies slide, stop and find room among the walls of a grid", () => {
-  const world = new World({ rules: 2, tags: ["wall"] });
+  const world = new World({ tags: ["wall"] });
   const cells = [0, 0, 1, 0, 0, 1, 0, 0, 1];
   assert.ok(world.insertGrid({ first_id: 100, cell_size: 2, columns: 3, cells, tags: "wall" }) > 0);
   const walker = { radius: 0.5, position: [1.5, 1], blocked_by: "wall" };
@@ -121,7 +121,7 @@ test("bodies slide, stop and find room among the walls of a grid", () => {
 });
 
 test("a unit that is read can be inserted again, with all of its bits", () => {
-  const [world, copy] = [lane(), new World({ rules: 2, tags: ["wall", "body"] })];
+  const [world, copy] = [lane(), new World({ tags: ["wall", "body"] })];
   const id = 2n ** 64n - 1n;
   const keys = {
     position: [2n ** 55n + 1n, 0.1],
@@ -138,7 +138,7 @@ test("a unit that is read can be inserted again, with all of its bits", () => {
 });
 
 test("all units move in one call, also as memory grows", () => {
-  const [world, count] = [new World({ rules: 2 }), 100_000];
+  const [world, count] = [new World(), 100_000];
   world.insert(Array.from({ length: count }, (_, id) => ({ id, position: [id, 0] })));
   const positions = Float64Array.from({ length: 2 * count }, (_, index) => index / 4);
   world.setPositions(world.ids(), positions);
@@ -154,4 +154,25 @@ test("definitions load from text", () => {
   world.insert({ id: 5, ...parseUnit('radius = 1\nposition = [0, 9]\ntags = "wall"', tags) });
   const query = parseQuery('{ "nearest": { "range": 8 }, "require_tags": "wall" }', tags);
   assert.deepEqual(ids(world.query(query)), [5]);
+});
+
+test("a world that names no rules gets the newest", () => {
+  const rulesOf = (world) => new Replay(world.record().finish()).header().rules;
+  assert.deepEqual([new World(), new World({ rules: 1 })].map(rulesOf), [2, 1]);
+});
+
+test("spaces around a tag's name do not count", () => {
+  const world = new World({ tags: ["air", "ground"] });
+  world.insert({ id: 1, tags: "Ground " });
+  assert.deepEqual(world.unit(1).tags, ["ground"]);
+  assert.throws(() => new World({ tags: ["air", " air"] }), /twice/);
+});
+
+test("a batch's offsets take the place of the query's own", () => {
+  const query = { shape: { kind: "point" }, space: "world", offset: [50, 50] };
+  const world = lane();
+  const { ids } = world.queryBatch({ query, offsets: world.position(2) });
+  assert.deepEqual(Array.from(ids), [2]);
+  const others = { ...query, offset: world.position(2), exclude: new Uint8Array([1, 2]) };
+  assert.deepEqual(world.query(others), []);
 });

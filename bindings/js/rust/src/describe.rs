@@ -1,5 +1,7 @@
 //! What the tables say of themselves, in TypeScript's terms.
 
+use hitlock::text::Form;
+
 use crate::{calls, input, output};
 
 /// The lines of a doc comment.
@@ -35,24 +37,47 @@ pub struct Group {
     pub functions: Vec<Function>,
 }
 
-/// The objects that JavaScript passes in.
+/// The type that JavaScript gives for one of the engine's forms.
+pub fn ts_of(form: Form) -> String {
+    let name = match form {
+        Form::Nothing => "never",
+        Form::Flag => "boolean",
+        Form::Count | Form::Faction => "number",
+        Form::Whole | Form::TaskId => "Whole",
+        Form::Duration => "Whole | \"forever\"",
+        Form::Fx => "Fixed",
+        Form::Vec2 => "Vector",
+        Form::Height => "Vector | \"any\"",
+        Form::Tags => "Tags",
+        Form::Word(all) => words().iter().find(|it| it.1 == all).expect("`words!` lists it").0,
+        Form::Pair(&item) => return format!("readonly [{0}, {0}]", ts_of(item)),
+        Form::List(&item) => return format!("ArrayLike<{}>", ts_of(item)),
+        Form::Table(schema) | Form::Choice(schema) | Form::Shape(schema) => match schema.name {
+            "Unit" => "UnitChange",
+            "Set" => "Unit",
+            "Box" => "Rectangle",
+            name => name,
+        },
+    };
+    name.into()
+}
+
+/// The objects that JavaScript passes in, besides the engine's definitions.
 pub fn inputs() -> Vec<Interface> {
-    input::interfaces()
+    input::commands::describe_records()
+        .into_iter()
+        .chain(input::arguments::describe_records())
+        .collect()
 }
 
-/// Objects that have just one of their keys.
-pub fn choices() -> Vec<Interface> {
-    vec![input::commands::describe()]
-}
-
-/// Each `kind` of shape, and the name of the interface with its other keys.
-pub fn shapes() -> Vec<(&'static str, String)> {
-    input::shapes::kinds()
+/// The commands that it has besides the engine's.
+pub fn commands() -> Vec<Key> {
+    input::commands::describe_own()
 }
 
 /// The objects that JavaScript gets back.
 pub fn results() -> Vec<Interface> {
-    output::results::describe()
+    output::results::shared::describe().into_iter().chain(output::results::describe()).collect()
 }
 
 /// Each enum's name and words.

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use hitlock::replay::StoredShape;
-use hitlock::{Rng, Shape, Sim, Snapshot, World};
+use hitlock::{Event, Rng, Shape, Sim, Snapshot, Step, TaskId, World};
 use wasm_bindgen::prelude::*;
 
 use crate::calls::maths::{angle, fx, pair, pose, vec2};
@@ -14,9 +14,9 @@ use crate::handler::Handler;
 use crate::input::arguments::{LoadOptions, RecordOptions, Settings};
 use crate::input::commands::Commands;
 use crate::input::{Bytes, In};
+use crate::output::results::Stepped;
 use crate::output::{Reply, reply};
-use crate::recording::{OfSim, OfWorld, SimLog, WorldLog};
-use crate::simulation::Simulation;
+use crate::recording::{Recorded, SimLog, WorldLog};
 
 pub fn known(reply: Option<Reply>) -> Result<Reply> {
     reply.ok_or_else(|| {
@@ -96,7 +96,8 @@ pub struct RawWorld {
 impl RawWorld {
     pub fn create(bytes: &[u8]) -> Result<Self> {
         let Settings { rules, tags, tolerance, cell_size } = only("settings", bytes)?;
-        let settings = hitlock::Settings::new().with_rules(rules);
+        let settings =
+            rules.into_iter().fold(hitlock::Settings::new(), hitlock::Settings::with_rules);
         let settings = tolerance.into_iter().fold(settings, hitlock::Settings::with_tolerance);
         let settings = cell_size.into_iter().fold(settings, hitlock::Settings::with_cell_size);
         let (world, tag_names) =
@@ -109,12 +110,12 @@ impl RawWorld {
         first_of!(
             queries::run(world, buffers, call, tag_names),
             edits::run(world, call, tag_names),
-            recorder::run(&mut OfWorld(log, world), &mut buffers.full_hits, call, tag_names)
+            recorder::run(&mut Recorded(log, world), &mut buffers.full_hits, call, tag_names)
         )
     }
 
     pub fn simulate(&self) -> RawSim {
-        RawSim(Simulation::new(Sim::new(self.world.clone()), self.tag_names.clone()))
+        RawSim::new(Sim::new(self.world.clone()), &self.tag_names)
     }
 
     pub fn record(&mut self, bytes: &[u8]) -> Result<()> {
@@ -125,51 +126,79 @@ impl RawWorld {
 }
 
 #[wasm_bindgen]
-pub struct RawSim(Simulation);
+pub struct RawSim {
+    sim: Sim,
+    tag_names: Vec<String>,
+    buffers: Buffers,
+    log: Option<SimLog>,
+    events: Vec<Event>,
+}
 
 #[wasm_bindgen]
 impl RawSim {
+    fn new(sim: Sim, tag_names: &[String]) -> Self {
+        let (tag_names, buffers) = (tag_names.into(), Buffers::default());
+        Self { sim, tag_names, buffers, log: None, events: Vec::new() }
+    }
+
     pub fn call(&mut self, call: &[u8]) -> Result<Reply> {
-        let Simulation { sim, tag_names, buffers, log, .. } = &mut self.0;
+        let Self { sim, tag_names, buffers, log, .. } = self;
         first_of!(
             queries::run(sim.world(), buffers, call, tag_names),
             sim::run(sim, call, tag_names),
-            recorder::run(&mut OfSim(log, sim), &mut buffers.full_hits, call, tag_names)
+            recorder::run(&mut Recorded(log, sim), &mut buffers.full_hits, call, tag_names)
         )
     }
 
     pub fn tick(&self) -> f64 {
-        self.0.sim.tick() as f64
+        self.sim.tick() as f64
     }
 
-    /// The arguments are the commands, and a task to explain.
+    /// The arguments are the commands, and a task to explain. It gives `None` if the handler threw,
+    /// and then nothing has changed.
     pub fn step(&mut self, bytes: &[u8], handler: Option<Handler>) -> Result<Option<Reply>> {
-        let mut arguments = arguments(bytes, &self.0.tag_names);
+        let mut arguments = arguments(bytes, &self.tag_names);
         let commands = Commands::read_as("commands", arguments.take_one())?;
-        let explain = arguments.next().map(|task| In::read_as("task", task)).transpose()?;
-        self.0.step(&commands, handler.as_ref(), explain)
+        let explain: Option<TaskId> =
+            arguments.next().map(|task| In::read_as("task", task)).transpose()?;
+        let Self { sim, tag_names, buffers, log, events } = self;
+        let mut handler = handler.as_ref().map(|handler| handler.for_step(buffers, tag_names));
+        let step = handler.iter_mut().fold(Step::new(&commands.list), Step::with_handler);
+        let step = explain.into_iter().fold(step, Step::with_explanation);
+        let outcome = match log {
+            Some(log) => log.run(sim, step, events)?,
+            None => sim.run(step, events).ok(),
+        };
+        for event in events.iter_mut() {
+            if let Event::Refused { command, .. } = event {
+                *command = commands.origin(*command);
+            }
+        }
+        Ok(outcome.map(|explanation| match explain {
+            Some(_) => reply(&Stepped(events, explanation), tag_names),
+            None => reply(events, tag_names),
+        }))
     }
 
     pub fn snapshot(&mut self) -> RawSnapshot {
-        let mut into = RawSnapshot { snapshot: Snapshot::new(), tag_names: Vec::new() };
-        self.save(&mut into);
-        into
+        self.log.iter_mut().for_each(|log| log.saved(&self.sim));
+        RawSnapshot { snapshot: self.sim.snapshot(), tag_names: self.tag_names.clone() }
     }
 
     pub fn save(&mut self, into: &mut RawSnapshot) {
-        self.0.sim.save(&mut into.snapshot);
-        self.0.log.iter_mut().for_each(|log| log.saved(&self.0.sim));
-        into.tag_names.clone_from(&self.0.tag_names);
+        self.sim.save(&mut into.snapshot);
+        self.log.iter_mut().for_each(|log| log.saved(&self.sim));
+        into.tag_names.clone_from(&self.tag_names);
     }
 
     pub fn restore(&mut self, from: &RawSnapshot) -> Result<()> {
-        self.0.log.iter().try_for_each(|log| log.admit(&from.snapshot))?;
-        self.0.sim.restore(&from.snapshot);
+        self.log.iter().try_for_each(|log| log.admit(&from.snapshot))?;
+        self.sim.restore(&from.snapshot);
         Ok(())
     }
 
     pub fn record(&mut self, bytes: &[u8]) -> Result<()> {
-        let Simulation { sim, tag_names, log, .. } = &mut self.0;
+        let Self { sim, tag_names, log, .. } = self;
         let (options, has_rollback) = record_options(log.is_some(), bytes, tag_names)?;
         *log = Some(SimLog::new(sim, options, has_rollback)?);
         Ok(())
@@ -226,7 +255,7 @@ impl RawSnapshot {
     }
 
     pub fn simulate(&self) -> RawSim {
-        RawSim(Simulation::new(Sim::from(&self.snapshot), self.tag_names.clone()))
+        RawSim::new(Sim::from(&self.snapshot), &self.tag_names)
     }
 }
 

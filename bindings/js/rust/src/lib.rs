@@ -13,5 +13,4 @@ mod handler;
 mod input;
 mod output;
 mod recording;
-mod simulation;
 mod tape;

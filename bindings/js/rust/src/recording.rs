@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use hitlock::replay::{Labels, Options, Recorder, WorldRecorder};
-use hitlock::{GameFields, Hits, Query, Sim, Snapshot, World};
+use hitlock::replay::{ErrorKind, Labels, Options, Recorder, WorldRecorder};
+use hitlock::{Event, Explanation, GameFields, Hits, Query, Sim, Snapshot, Step, World};
 
 use crate::fault::{FREED, Fault, Result};
 
@@ -15,7 +15,50 @@ pub trait Recording {
     fn end_tick(&mut self, checksum: Option<u64>, fields: &GameFields) -> Result<()>;
     fn confirm(&mut self, tick: u64) -> Result<()>;
     fn rewind(&mut self, tick: u64) -> Result<()>;
+    fn unconfirmed_ticks(&mut self) -> Result<u64>;
     fn finish(&mut self) -> Result<Vec<u8>>;
+}
+
+/// A log, unless it has finished, and its simulation or world.
+pub struct Recorded<'a, L, S>(pub &'a mut Option<L>, pub &'a S);
+
+impl<L, S> Recorded<'_, L, S> {
+    fn log(&mut self) -> Result<&mut L> {
+        self.0.as_mut().ok_or_else(finished)
+    }
+}
+
+/// The methods of [`Recording`] that both recorders have alike.
+macro_rules! common_methods {
+    () => {
+        fn input(&mut self, player: u32, bytes: Vec<u8>) -> Result<()> {
+            Ok(self.log()?.recorder.input(player, &bytes)?)
+        }
+
+        fn query(&mut self, name: Option<&str>, query: &Query, hits: &mut Hits) -> Result<()> {
+            let subject = self.1;
+            let recorder = &mut self.log()?.recorder;
+            Ok(match name {
+                Some(name) => recorder.named_query(name, subject, query, hits),
+                None => recorder.query(subject, query, hits),
+            }?)
+        }
+
+        fn add_labels(&mut self, labels: Labels) {
+            if let Some(log) = self.0 {
+                log.recorder.add_labels(labels);
+            }
+        }
+
+        fn unconfirmed_ticks(&mut self) -> Result<u64> {
+            let Span { has_rollback, confirmed, latest } = self.log()?.span;
+            Ok(if has_rollback { latest - confirmed } else { 0 })
+        }
+
+        fn finish(&mut self) -> Result<Vec<u8>> {
+            Ok(self.0.take().ok_or_else(finished)?.recorder.finish()?)
+        }
+    };
 }
 
 fn finished() -> Fault {
@@ -44,7 +87,7 @@ impl Span {
 }
 
 pub struct SimLog {
-    pub recorder: Recorder<Vec<u8>>,
+    recorder: Recorder<Vec<u8>>,
     span: Span,
     /// Whether the latest tick has yet to end.
     is_open: bool,
@@ -60,7 +103,28 @@ impl SimLog {
         Ok(Self { recorder, span, is_open: true, states })
     }
 
-    pub fn stepped(&mut self, tick: u64) {
+    /// Takes a step, and gives its explanation. Gives `None` if its handler fails.
+    ///
+    /// An error must change nothing. So the step in which the recording stops counts, and every
+    /// later step and call of the recorder says why it has stopped.
+    pub fn run(
+        &mut self,
+        sim: &mut Sim,
+        step: Step<'_>,
+        events: &mut Vec<Event>,
+    ) -> Result<Option<Option<Explanation>>> {
+        self.recorder.confirm(self.span.confirmed).map_err(|error| {
+            Fault::usage(format_args!("{error}. To go on without the recorder, finish it"))
+        })?;
+        let outcome = self.recorder.run(sim, step, events);
+        if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::HandlerFailed) {
+            return Ok(None);
+        }
+        self.stepped(sim.tick());
+        Ok(Some(outcome.unwrap_or_default()))
+    }
+
+    fn stepped(&mut self, tick: u64) {
         (self.span.latest, self.is_open) = (tick, true);
         self.states.truncate(self.states.partition_point(|state| state.0 < tick));
         self.states.drain(..self.states.partition_point(|state| state.0 < self.span.confirmed));
@@ -72,12 +136,6 @@ impl SimLog {
         {
             self.states.insert(place, (sim.tick(), sim.checksum()));
         }
-    }
-
-    /// Forgets the step after `tick`.
-    pub fn step_failed(&mut self, tick: u64) {
-        (self.span.latest, self.is_open) = (tick, false);
-        self.recorder.cancel_step();
     }
 
     /// Whether the simulation may be restored to this.
@@ -98,33 +156,8 @@ impl SimLog {
     }
 }
 
-pub struct OfSim<'a>(pub &'a mut Option<SimLog>, pub &'a Sim);
-
-impl OfSim<'_> {
-    fn log(&mut self) -> Result<&mut SimLog> {
-        self.0.as_mut().ok_or_else(finished)
-    }
-}
-
-impl Recording for OfSim<'_> {
-    fn input(&mut self, player: u32, bytes: Vec<u8>) -> Result<()> {
-        Ok(self.log()?.recorder.input(player, &bytes)?)
-    }
-
-    fn query(&mut self, name: Option<&str>, query: &Query, hits: &mut Hits) -> Result<()> {
-        let sim = self.1;
-        let recorder = &mut self.log()?.recorder;
-        Ok(match name {
-            Some(name) => recorder.named_query(name, sim, query, hits),
-            None => recorder.query(sim, query, hits),
-        }?)
-    }
-
-    fn add_labels(&mut self, labels: Labels) {
-        if let Some(log) = self.0 {
-            log.recorder.add_labels(labels);
-        }
-    }
+impl Recording for Recorded<'_, SimLog, Sim> {
+    common_methods!();
 
     fn end_tick(&mut self, checksum: Option<u64>, fields: &GameFields) -> Result<()> {
         let log = self.log()?;
@@ -145,10 +178,6 @@ impl Recording for OfSim<'_> {
     fn rewind(&mut self, _: u64) -> Result<()> {
         Err(Fault::usage("a Sim's recorder follows its `restore`, and needs no rewind"))
     }
-
-    fn finish(&mut self) -> Result<Vec<u8>> {
-        Ok(self.0.take().ok_or_else(finished)?.recorder.finish()?)
-    }
 }
 
 pub struct WorldLog {
@@ -163,33 +192,8 @@ impl WorldLog {
     }
 }
 
-pub struct OfWorld<'a>(pub &'a mut Option<WorldLog>, pub &'a World);
-
-impl OfWorld<'_> {
-    fn log(&mut self) -> Result<&mut WorldLog> {
-        self.0.as_mut().ok_or_else(finished)
-    }
-}
-
-impl Recording for OfWorld<'_> {
-    fn input(&mut self, player: u32, bytes: Vec<u8>) -> Result<()> {
-        Ok(self.log()?.recorder.input(player, &bytes)?)
-    }
-
-    fn query(&mut self, name: Option<&str>, query: &Query, hits: &mut Hits) -> Result<()> {
-        let world = self.1;
-        let recorder = &mut self.log()?.recorder;
-        Ok(match name {
-            Some(name) => recorder.named_query(name, world, query, hits),
-            None => recorder.query(world, query, hits),
-        }?)
-    }
-
-    fn add_labels(&mut self, labels: Labels) {
-        if let Some(log) = self.0 {
-            log.recorder.add_labels(labels);
-        }
-    }
+impl Recording for Recorded<'_, WorldLog, World> {
+    common_methods!();
 
     fn end_tick(&mut self, checksum: Option<u64>, fields: &GameFields) -> Result<()> {
         let world = self.1;
@@ -210,9 +214,5 @@ impl Recording for OfWorld<'_> {
         span.admit(tick)?;
         span.latest = tick;
         Ok(recorder.rewind(tick)?)
-    }
-
-    fn finish(&mut self) -> Result<Vec<u8>> {
-        Ok(self.0.take().ok_or_else(finished)?.recorder.finish()?)
     }
 }

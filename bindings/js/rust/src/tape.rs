@@ -18,6 +18,9 @@ pub const LIST: u8 = 8;
 /// Keys and values in turn.
 pub const TABLE: u8 = 9;
 
+/// Never crosses: one of some bytes that are read as a list.
+pub const BYTE: u8 = u8::MAX;
+
 // Only to JavaScript.
 /// The bits of an `Fx`.
 pub const FX: u8 = 10;

@@ -3,10 +3,11 @@
 import { CALL, Caller, call } from "../caller.js";
 import type { Fixed, Real, Reals, Tags, Vec2, Vector, Vectors, Whole } from "../values.js";
 import type {
-  UnitChange,
-  Query,
-  Task,
+  Command,
   Unit,
+  UnitChange,
+  Task,
+  Query,
   Placed,
   PairSweep,
   Walker,
@@ -15,15 +16,15 @@ import type {
   Grid,
   Labels,
   GameState,
-  UnitState,
-  Hit,
-  BatchHits,
   Contact,
+  Hit,
+  Verdict,
+  UnitState,
+  BatchHits,
   Separation,
   Overlap,
   Stance,
   Outline,
-  Verdict,
   Explanation,
   Slide,
   Course,
@@ -33,7 +34,6 @@ import type {
   Diff,
   ReplayHeader,
   ReplayTick,
-  Command,
 } from "./types.js";
 
 /**
@@ -427,7 +427,7 @@ export abstract class SimView extends Caller {
   }
 }
 
-/** The methods of a handler's context. They need rules 2. */
+/** The methods of a handler's context. */
 export abstract class ContextCalls extends Caller {
   /** A query against the units where they are at the strike's time. */
   query(query: Query): Hit[] {
@@ -467,7 +467,7 @@ export abstract class SnapshotView extends Caller {
 export abstract class RecorderCalls extends Caller {
   /**
    * Stores a player's input, in bytes of the game's own. It belongs to the next step, or to the
-   * tick that `endTick` ends if that comes first.
+   * tick that `endTick` ends if that comes first. A player may have several in a tick.
    */
   input(player: number, bytes: Uint8Array | ArrayBuffer): void {
     this[CALL](["RecorderCalls.input", player, bytes]);
@@ -501,7 +501,15 @@ export abstract class RecorderCalls extends Caller {
     this[CALL](["RecorderCalls.rewind", tick]);
   }
 
-  /** Ends the recording and gives the replay. Ticks that are not confirmed are left out. */
+  /** How many ticks `finish` would leave out. */
+  unconfirmedTicks(): number {
+    return this[CALL](["RecorderCalls.unconfirmed_ticks"]) as number;
+  }
+
+  /**
+   * Ends the recording and gives the replay. Ticks that are not confirmed are left out, and it
+   * throws if that is all of them.
+   */
   finish(): Uint8Array<ArrayBuffer> {
     return this[CALL](["RecorderCalls.finish"]) as Uint8Array<ArrayBuffer>;
   }

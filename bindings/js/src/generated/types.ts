@@ -74,7 +74,16 @@ export type Refusal = "unknown_id" | "duplicate_id" | "bad_value" | "no_room";
 export type Level = "checksums" | "keyframes" | "changes";
 
 export type ErrorKind =
-  "io" | "wrong_file" | "truncated" | "damaged" | "invalid" | "newer" | "content" | "usage";
+  | "io"
+  | "wrong_file"
+  | "truncated"
+  | "damaged"
+  | "invalid"
+  | "newer"
+  | "content"
+  | "usage"
+  | "handler_failed"
+  | "over_budget";
 
 export type Part =
   | "header"
@@ -89,6 +98,84 @@ export type Part =
   | "input"
   | "game_field";
 
+/** An order for one step. One that the engine refuses gives a `refused` event. */
+export type Command =
+  | {
+      /** Adds a unit, with any keys of `unit`. */
+      spawn: Unit;
+    }
+  | {
+      /** Removes a unit. */
+      despawn: Whole;
+    }
+  | {
+      /** Changes the given keys of a unit. A `position` is a teleport. */
+      set: Unit;
+    }
+  | {
+      /** Moves a unit during the tick, in place of its velocity. It slides along its `blocked_by`. With `slide = false` it is a knockback: the unit stops at the first contact, with a `bump` event. */
+      move_to: MoveTo;
+    }
+  | {
+      /** Starts a task, with the keys of `task`. Only outside a scene. At equal times, the task with the lower id hits first. */
+      start: Start;
+    }
+  | {
+      /** Ends a task, which a scene names. */
+      stop: Whole;
+    }
+  | {
+      /** Makes two factions allies, or with `false` enemies. */
+      alliance: Alliance;
+    }
+  | {
+      /** Teleports a round unit to the nearest spot within `range` of `position` where it overlaps none of its `blocked_by`. Without one, it is refused with `no_room`. */
+      place: Place;
+    }
+  | {
+      /** Gives a projectile, which a scene names, a new velocity in the world's axes, or a new target, or both. */
+      steer: Steer;
+    }
+  | { move_many: MoveMany }
+  | { set_many: SetMany };
+
+/** A unit and its id. */
+export interface Unit extends UnitChange {
+  /** No two units have the same id. */
+  id: Whole;
+}
+
+/** The keys of a unit. What is left out stays as it is, or is the default. */
+export interface UnitChange {
+  /** The body: a circle of that radius, or any shape but a sector or a tapered capsule. Default: a point. */
+  radius?: Fixed | null;
+  /** The body: a circle of that radius, or any shape but a sector or a tapered capsule. Default: a point. */
+  shape?: Shape | null;
+  /** Where it stands. */
+  position?: Vector | null;
+  /** In degrees, counter-clockwise from +x. */
+  facing?: Fixed | null;
+  /** Its motion in each tick, in the world's axes. */
+  velocity?: Vector | null;
+  /** 0 to 63. */
+  faction?: number | null;
+  /** A list of strings, or one string. */
+  tags?: Tags | null;
+  /** A dead unit is hit only with `include_dead`. Default: true. */
+  alive?: boolean | null;
+  /** Such a unit is hit only with `include_invulnerable`. */
+  invulnerable?: boolean | null;
+  /** `[low, high]`, with both ends included. Default: `"any"`. */
+  height?: Vector | "any" | null;
+  /** A number of the game's own, which comes back in events. */
+  user?: Whole | null;
+  /** Tags of the bodies that it cannot enter. It slides along them. */
+  blocked_by?: Tags | null;
+  /** For a point or a circle. Two units with a mass that overlap push each other apart, the lighter one further. */
+  mass?: Fixed | null;
+}
+
+/** An area in its own frame, in which +x is forward. */
 export type Shape =
   | { kind: "point" }
   | ({ kind: "circle" } & Circle)
@@ -97,251 +184,198 @@ export type Shape =
   | ({ kind: "capsule" } & Capsule)
   | ({ kind: "polygon" } & Polygon);
 
-/** An order for one step. One that the engine refuses gives a `refused` event. */
-export type Command =
-  | { spawn: Unit }
-  | { despawn: Whole }
-  | {
-      /** Changes the given keys. A `position` is a teleport. */
-      set: Unit;
-    }
-  | { move_to: MoveTo }
-  | { place: Place }
-  | { start: Start }
-  | { stop: Whole }
-  | { steer: Steer }
-  | { alliance: Alliance }
-  | { move_many: MoveMany }
-  | { set_many: SetMany };
-
-/** The keys of a unit. What is left out stays as it is, or for a new unit is the default. */
-export interface UnitChange extends Body {
-  position?: Vector | null;
-  /** In degrees, counter-clockwise from +x. */
-  facing?: Fixed | null;
-  /** Its motion in each tick, in the world's axes. */
-  velocity?: Vector | null;
-  /** 0 to 63. */
-  faction?: number | null;
-  tags?: Tags | null;
-  /** True by default. */
-  alive?: boolean | null;
-  invulnerable?: boolean | null;
-  /** `[low, high]`, with both ends included. */
-  height?: Vector | "any" | null;
-  /** A number of the game's own, which comes back in events. */
-  user?: Whole | null;
-  /** Tags of the bodies that it cannot enter, and slides along. */
-  blocked_by?: Tags | null;
-  /** Round units with a mass above 0 push each other apart. */
-  mass?: Fixed | null;
+/** Its `radius`. */
+export interface Circle {
+  radius: Fixed;
 }
 
-/** Which units count. */
-export interface Filter {
-  /** By default `"enemies"` if there is a caster or a faction, and otherwise `"all"`. */
-  targets?: Targets | null;
-  /** Whose enemies or allies are meant. By default the caster's. */
-  faction?: number | null;
-  /** A unit needs all of these. */
-  require_tags?: Tags | null;
-  /** A unit needs at least one of these. */
-  any_tags?: Tags | null;
-  /** A unit needs none of these. */
-  exclude_tags?: Tags | null;
-  /** Ids to leave out. */
-  exclude?: ArrayLike<Whole> | null;
-  include_dead?: boolean | null;
-  include_invulnerable?: boolean | null;
-  /** Only units that share a height with `[low, high]`. */
-  height?: Vector | "any" | null;
+/** It points along +x. Its `radius`, its `arc` (the whole width, up to 360 degrees), and optionally an `inner_radius`. */
+export interface Sector {
+  radius: Fixed;
+  arc: Fixed;
+  inner_radius?: Fixed | null;
 }
 
-/** A question to the world: an overlap, a sweep, or a search for the nearest. */
-export interface Query extends Probe, Filter {
-  /** The unit whose pose and faction it takes. */
-  caster?: Whole | null;
-  /** The frame of `offset` and `rotation`. By default the caster's, if there is one. */
-  space?: Space | null;
-  offset?: Vector | null;
-  /** In degrees, counter-clockwise. */
-  rotation?: Fixed | null;
-  /** A point of the world to face. */
-  aim?: Vector | null;
-  /** What each unit counts as. */
-  target_radius?: "body" | "center" | { fixed: Fixed } | { at_least: Fixed } | null;
-  /** For a sweep, `"distance"` means the time of contact. */
-  order?: Order | null;
-  /** The most hits: by default 1 for `nearest`. For a task, in each tick. */
-  limit?: number | null;
-  /** In a sweep, units move by their velocity too. */
-  moving_targets?: boolean | null;
-  /** A sweep ignores a unit that it starts on and does not move into. */
-  skip_separating?: boolean | null;
-  /** Tags of the bodies that hide a unit from the shape's origin. */
-  occluded_by?: Tags | null;
-  /** Only units that it overlaps at least so deeply. */
-  min_depth?: Fixed | null;
+/** Its `half_extents`. */
+export interface Rectangle {
+  half_extents: Vector;
+}
+
+/** Its ends `from` and `to`, its `radius`, and if it tapers the `end_radius` at `to`. */
+export interface Capsule {
+  from: Vector;
+  to: Vector;
+  radius: Fixed;
+  end_radius?: Fixed | null;
+}
+
+/** Its `points`: up to 16 corners of a convex outline, in either winding. */
+export interface Polygon {
+  points: ArrayLike<Vector>;
+}
+
+/** Moves a unit during the tick, in place of its velocity. It slides along its `blocked_by`. With `slide = false` it is a knockback: the unit stops at the first contact, with a `bump` event. */
+export interface MoveTo {
+  id: Whole;
+  position: Vector;
+  slide?: boolean | null;
+}
+
+/** Starts a task, with the keys of `task`. Only outside a scene. At equal times, the task with the lower id hits first. */
+export interface Start extends Task {
+  id: Whole;
 }
 
 /** An overlap that lives for some ticks and remembers whom it has hit: a swing, an aura, a shot. */
 export interface Task extends Query {
   /** A number of the game's own, which comes back in events. */
   user?: Whole | null;
-  /** The ticks that it waits before it first acts. */
+  /** The ticks that it waits before it first acts. Only outside a scene, in place of `start`. */
   delay?: Whole | null;
-  /** By default one tick, and for a projectile until its `range`. */
+  /** Ticks, or `"forever"`. Default: 1; a projectile, until its `range`. */
   duration?: Whole | "forever" | null;
-  /** The ticks after which it can hit the same unit again. */
+  /** The ticks after which it can hit the same unit again. Default: never again. */
   interval?: Whole | null;
-  /** It acts only in its first tick and once in so many, and may then hit everyone again. */
-  pulse?: Whole | null;
-  /** Tasks of one group share their memory of hits. */
+  /** A number, or in a scene a name. Tasks of one group share their memory of hits. */
   group?: Whole | null;
-  /** A unit that its group has hit takes no second hit, but uses up one of its `max_hits`. */
-  shielding?: boolean | null;
   /** It ends after so many hits. */
   max_hits?: number | null;
   /** It reports enters and exits in place of hits. */
   aura?: boolean | null;
-  /** It is tested all through the tick. By default only what flies or spins is. */
+  /** It is tested all through the tick, not just at the end. Default: true for a projectile, or with `spin`. */
   swept?: boolean | null;
-  /** What each radius and half extent gains in a tick after the first. */
-  growth?: Fixed | null;
-  max_growth?: Fixed | null;
-  /** The degrees that its shape turns during each tick. */
-  spin?: Fixed | null;
-  /** Makes it a projectile with this motion in each tick. +x is forward. */
+  /** Makes it a projectile, in its own frame. It then needs a `range` or a `duration`. */
   velocity?: Vector | null;
   /** How far a projectile flies. */
   range?: Fixed | null;
-  /** What its speed gains before each tick after the first. */
-  acceleration?: Fixed | null;
-  max_speed?: Fixed | null;
-  /** The degrees that its heading turns before each tick after the first. */
-  curve?: Fixed | null;
-  /** Tags of the units that stop a projectile. */
+  /** Tags of units that stop it: its *blockers*. */
   blocked_by?: Tags | null;
-  /** Whose bodies count for `blocked_by`. */
-  blockers?: Blockers | null;
-  /** It is reflected by so many blockers. */
-  bounces?: number | null;
-  /** At its range or on a blocker it flies back to its caster, and may hit each unit again. */
-  returns?: boolean | null;
-  /** The unit that a projectile turns towards. */
+  /** The id of a unit that a projectile turns towards. */
   homing?: Whole | null;
-  /** The most degrees that it turns in a tick. */
+  /** The most degrees that it turns in a tick. Default: unlimited. */
   turn_rate?: Fixed | null;
   /** It passes through all but the unit that it homes on. */
   target_only?: boolean | null;
-  /** What it does once that unit is lost. */
-  on_lost?: OnLost | null;
+  /** `{ jumps, range }`: after a hit it goes on to the nearest unit within that range that it may hit. The task's own `range` and `duration` cover the whole flight, jumps included. */
   chain?: Chain | null;
-  /** An overlap that goes off where it ends. Its caster and pose are the task's. */
+  /** What each radius and half extent gains in a tick after the first. */
+  growth?: Fixed | null;
+  /** The most that it gains in all. */
+  max_growth?: Fixed | null;
+  /** What it does without its target. Or `"last_position"`: it flies to where that last stood, and ends there. Default: `"end"` if it can hit no other unit, else `"fly_on"`. */
+  on_lost?: OnLost | null;
+  /** It is reflected by so many blockers. The next one stops it, and so does one that advances faster than the shot would leave it. */
+  bounces?: number | null;
+  /** At the end of its `range`, or on a blocker, it flies back to its caster through walls, and may hit each unit once more. */
+  returns?: boolean | null;
+  /** What its speed gains before each tick after the first. It never falls below 0. One that slows needs a `duration`. */
+  acceleration?: Fixed | null;
+  /** The speed at which its `acceleration` stops. */
+  max_speed?: Fixed | null;
+  /** The degrees that its heading turns before each tick after the first, up to ±180. */
+  curve?: Fixed | null;
+  /** The degrees that its shape turns in a tick, up to ±360. An attached task turns about its caster, so an `offset` orbits. */
+  spin?: Fixed | null;
+  /** It acts only in its first tick and every nth after that, and each pulse may hit everyone again. */
+  pulse?: Whole | null;
+  /** With a `group` and `max_hits`: a unit that the group has hit takes no second hit, but still uses up this task's `max_hits`. */
+  shielding?: boolean | null;
+  /** Whose bodies count for `blocked_by`. Or `"enemies"`, `"allies"`. Default: `"all"`. */
+  blockers?: Blockers | null;
+  /** An overlap that goes off where it ends by `max_hits`, `blocked`, `range` or `arrived`. It has a `shape`, and any of a query's keys from `targets` to `limit`. Its caster and faction are the task's, and its hits count in `expect`. */
   burst?: Query | null;
 }
 
-/** A unit's body, which by default is a point. */
-export interface Body {
-  /** Makes it a circle. */
-  radius?: Fixed | null;
-  /** Any shape but a sector or a tapered capsule. */
+/** A question to the world: an overlap, a sweep, or a search for the nearest. */
+export interface Query extends Filter {
+  /** What it tests with. A `nearest` query has none. */
   shape?: Shape | null;
-}
-
-/** A unit and its id. */
-export interface Unit extends UnitChange {
-  id: Whole;
-}
-
-/** What a query tests with: a `shape`, or `nearest`. */
-export interface Probe {
-  shape?: Shape | null;
-  /** Moves the shape by this, in its own frame. */
+  /** Moves the shape by `[dx, dy]` in its own frame. */
   sweep?: Vector | null;
+  /** `{ range, min_range, from }`, in place of a shape. Both ends count, and only `range` is required. `from` is `"origin"`, or `"body"` to measure from the caster's edge. */
   nearest?: Nearest | null;
+  /** The unit whose pose and faction it takes. A scene's task may name one that a command spawns. */
+  caster?: Whole | null;
+  /** The frame of `offset` and `rotation`. Default: `"caster"` if there is one, else `"world"`. */
+  space?: Space | null;
+  /** Where its origin is. */
+  offset?: Vector | null;
+  /** In degrees, counter-clockwise. */
+  rotation?: Fixed | null;
+  /** What a unit counts as. Or `"center"`, `{ fixed = r }`, `{ at_least = r }`. Default: `"body"`. */
+  target_radius?: TargetRadius | null;
+  /** Of the hits: `"distance"` or `"id"`. For a sweep, distance means the time of contact. Default: `"distance"`. */
+  order?: Order | null;
+  /** The most hits. For a task, in each tick. Default: none; 1 for `nearest`. */
+  limit?: number | null;
+  /** In a sweep, units move by their velocity too. */
+  moving_targets?: boolean | null;
+  /** A sweep ignores a unit that it starts on and does not move into. */
+  skip_separating?: boolean | null;
+  /** Tags of bodies that hide a unit from the shape's origin, before the `limit` applies. Not for a sweep; on a projectile, only for a chain's next target. */
+  occluded_by?: Tags | null;
+  /** Only units that it overlaps at least so deeply. Not for a sector, a sweep, a swept task or `nearest`. */
+  min_depth?: Fixed | null;
+  /** A point of the world that it faces, whatever its caster faces. `rotation` is added to that. */
+  aim?: Vector | null;
 }
 
-/** A search by distance. Both ends count. */
+/** Which units count. */
+export interface Filter {
+  /** Ids to leave out. */
+  exclude?: ArrayLike<Whole> | null;
+  /** Whom it may hit: `"enemies"`, `"allies"` (not the caster), `"self"`, `"others"` or `"all"`. Default: `"enemies"` with a caster or a faction, else `"all"`. */
+  targets?: Targets | null;
+  /** Whose enemies or allies are meant. It does not select that faction's own units. Default: the caster's. */
+  faction?: number | null;
+  /** A unit needs all of them. */
+  require_tags?: Tags | null;
+  /** A unit needs none of them. */
+  exclude_tags?: Tags | null;
+  /** Such units count too. */
+  include_dead?: boolean | null;
+  /** Such units count too. */
+  include_invulnerable?: boolean | null;
+  /** Only units that share a height with `[low, high]`. Default: `"any"`. */
+  height?: Vector | "any" | null;
+  /** A unit needs at least one of them. */
+  any_tags?: Tags | null;
+}
+
+/** `{ range, min_range, from }`, in place of a shape. Both ends count, and only `range` is required. `from` is `"origin"`, or `"body"` to measure from the caster's edge. */
 export interface Nearest {
   range: Fixed;
   min_range?: Fixed | null;
-  /** `"body"` measures from the caster's edge, as weapon ranges do. */
   from?: RangeFrom | null;
 }
 
-/** After a hit, a projectile goes on to the nearest unit that it may hit. */
+/** What a unit counts as. Or `"center"`, `{ fixed = r }`, `{ at_least = r }`. Default: `"body"`. */
+export type TargetRadius = "body" | "center" | { fixed: Fixed } | { at_least: Fixed };
+
+/** `{ jumps, range }`: after a hit it goes on to the nearest unit within that range that it may hit. The task's own `range` and `duration` cover the whole flight, jumps included. */
 export interface Chain {
   jumps: number;
   range: Fixed;
 }
 
-/** The keys of a `circle`. */
-export interface Circle {
-  radius: Fixed;
+/** Makes two factions allies, or with `false` enemies. */
+export interface Alliance {
+  factions: readonly [number, number];
+  allied?: boolean | null;
 }
 
-/** The keys of a `sector`, which points along +x. */
-export interface Sector {
-  radius: Fixed;
-  /** Its whole width in degrees, up to 360. */
-  arc: Fixed;
-  inner_radius?: Fixed | null;
-}
-
-/** The keys of a `box`. */
-export interface Rectangle {
-  half_extents: Vector;
-}
-
-/** The keys of a `capsule`. */
-export interface Capsule {
-  from: Vector;
-  to: Vector;
-  radius: Fixed;
-  /** The radius at `to`, if it tapers. */
-  end_radius?: Fixed | null;
-}
-
-/** The keys of a `polygon`. */
-export interface Polygon {
-  /** Up to 16 corners of a convex outline, in either winding. */
-  points: ArrayLike<Vector>;
-}
-
-/** A task and its id. */
-export interface Start extends Task {
-  /** At equal times, the task with the lower id hits first. */
-  id: Whole;
-}
-
-/** A move during the tick, in place of the unit's velocity. */
-export interface MoveTo {
-  id: Whole;
-  position: Vector;
-  /** With false it is a knockback, which stops at the first contact with a `bump`. */
-  slide?: boolean | null;
-}
-
-/** A teleport to the nearest spot that is clear of all that blocks the unit. */
+/** Teleports a round unit to the nearest spot within `range` of `position` where it overlaps none of its `blocked_by`. Without one, it is refused with `no_room`. */
 export interface Place {
   id: Whole;
   position: Vector;
   range: Fixed;
 }
 
-/** A new course for a projectile. */
+/** Gives a projectile, which a scene names, a new velocity in the world's axes, or a new target, or both. */
 export interface Steer {
   task: Whole;
-  /** In the world's axes. */
   velocity?: Vector | null;
   homing?: Whole | null;
-}
-
-/** Two factions as allies, or with `allied: false` as enemies. */
-export interface Alliance {
-  factions: readonly [number, number];
-  allied?: boolean | null;
 }
 
 /** A `move_to` for each of many units. */
@@ -361,8 +395,8 @@ export interface SetMany {
 
 /** What a world is made with. */
 export interface Settings {
-  /** The version of the rules. Name 2, unless you must match an older game. */
-  rules: 1 | 2;
+  /** Pins a version of the rules, for a game that has shipped. By default the newest. */
+  rules?: 1 | 2 | null;
   /** Up to 64 names. The first is bit 0, and so on. */
   tags?: readonly string[] | null;
   /** The largest gap that is a hit. By default 2^-20. */
@@ -388,6 +422,14 @@ export interface PairSweep {
   motion: Vector;
   body_motion?: Vector | null;
   skip_separating?: boolean | null;
+}
+
+/** A body, which by default is a point. */
+export interface Body {
+  /** Makes it a circle. */
+  radius?: Fixed | null;
+  /** Any shape but a sector or a tapered capsule. */
+  shape?: Shape | null;
 }
 
 /** A body to move among walls, which need not be a unit. */
@@ -445,6 +487,8 @@ export interface RecordOptions {
   content?: Whole | null;
   /** Holds each tick back until it is confirmed, so that it can be played again. */
   rollback?: boolean | null;
+  /** With rollback, the most ticks that may wait to be confirmed. By default 600. */
+  backlog_ticks?: Whole | null;
   labels?: Labels | null;
   /** What the game needs to begin this match again, such as its map and seed. */
   game_header?: Uint8Array | ArrayBuffer | null;
@@ -467,6 +511,108 @@ export interface GameState {
   > | null;
 }
 
+/** When and where two things first touch. */
+export interface Contact {
+  /** The part of the motion that was done, 0 to 1. */
+  time: Real;
+  point: Vec2;
+  normal: Vec2;
+}
+
+/** A box along the axes. */
+export interface Bounds {
+  min: Vec2;
+  max: Vec2;
+}
+
+/** A unit that a query found. Only a sweep has a time, point and normal. */
+export interface Hit {
+  id: Id;
+  distance: Real;
+  time: Real | null;
+  point: Vec2 | null;
+  normal: Vec2 | null;
+  /** The signed distance from the query's origin to the unit's edge, for falloff. */
+  edge_distance: Real | null;
+}
+
+/** How many units got how far. */
+export interface Funnel {
+  scene: number;
+  broad: number;
+  filtered: number;
+  tested: number;
+  hit: number;
+}
+
+/** What became of one unit in one query, or in one tick of a task. */
+export interface Verdict {
+  unit: Id;
+  /** Where it dropped out, or `"hit"`. */
+  stage: Stage;
+  reason: Reason | null;
+  /** The signed distance from the shape to the unit. For a sweep, the closest approach. */
+  gap: Real | null;
+  /** Where the unit is in the shape's frame. */
+  local: Vec2;
+  distance: Real;
+  angle: Real;
+  time: Real | null;
+  point: Vec2 | null;
+  normal: Vec2 | null;
+  /** The body that hides the unit, or that stopped the projectile short of it. */
+  blocker: Id | null;
+  bounds: Bounds;
+  /** A sentence, such as `missed: 0.43 outside the arc`. Its wording may change. */
+  text: string;
+}
+
+/** A contact that a handler decides on. */
+export interface Strike {
+  task_id: Id;
+  unit: Id;
+  /** The part of the tick that had passed, 0 to 1. */
+  time: Real;
+  point: Vec2 | null;
+  normal: Vec2 | null;
+  burst: boolean;
+  /** For a burst, the signed distance from its origin to the unit's edge. */
+  edge_distance: Real | null;
+  caster: Id | null;
+  task_user: number;
+  unit_user: number;
+}
+
+/** The fields that every event has. */
+export interface AnyEvent {
+  kind: string;
+  task_id: Id | null;
+  /** For an `end` or a `bounce`, the blocker. */
+  unit: Id | null;
+  /** The part of the tick that had passed, 0 to 1. */
+  time: Real;
+  reason: string | null;
+  point: Vec2 | null;
+  normal: Vec2 | null;
+  /** Where a projectile ended. */
+  position: Vec2 | null;
+  /** Why a command was refused, in words. */
+  message: string | null;
+  burst: boolean;
+  /** For a hit of a burst, the signed distance from its origin to the unit's edge. */
+  edge_distance: Real | null;
+  /** The body that stopped a knockback. */
+  blocker: Id | null;
+  caster: Id | null;
+  task_user: number | null;
+  unit_user: number | null;
+  blocker_user: number | null;
+  /** The place in the step's list of a command that was refused. */
+  command: number | null;
+  /** Why it was refused, as the number of an error. */
+  code: number | null;
+}
+
 /** A unit as it is now. */
 export interface UnitState {
   id: Id;
@@ -485,17 +631,6 @@ export interface UnitState {
   mass: Real;
 }
 
-/** A unit that a query found. Only a sweep has a time, point and normal. */
-export interface Hit {
-  id: Id;
-  distance: Real;
-  /** The signed distance from the query's origin to the unit's edge, for falloff. */
-  edge_distance: Real | null;
-  time: Real | null;
-  point: Vec2 | null;
-  normal: Vec2 | null;
-}
-
 /** The hits of many queries, in columns. Those that were not asked for are empty. */
 export interface BatchHits {
   /** The hits of query `i` are those from `starts[i]` up to `starts[i + 1]`. */
@@ -510,14 +645,6 @@ export interface BatchHits {
   normals: Reals;
 }
 
-/** When and where two things first touch. */
-export interface Contact {
-  /** The part of the motion that was done, 0 to 1. */
-  time: Real;
-  point: Vec2;
-  normal: Vec2;
-}
-
 /** How far apart two things are. */
 export interface Separation {
   /** Negative if they overlap. */
@@ -530,12 +657,6 @@ export interface Separation {
 export interface Overlap {
   units: [Id, Id];
   separation: Separation;
-}
-
-/** A box along the axes. */
-export interface Bounds {
-  min: Vec2;
-  max: Vec2;
 }
 
 /** Where something stands, and which way it faces. */
@@ -559,37 +680,6 @@ export interface Outline {
   inner_radius: Real | null;
   /** A sector lies counter-clockwise from the first of these directions to the second. */
   sides: [Vec2, Vec2] | null;
-}
-
-/** What became of one unit in one query, or in one tick of a task. */
-export interface Verdict {
-  unit: Id;
-  /** A sentence, such as `missed: 0.43 outside the arc`. Its wording may change. */
-  text: string;
-  /** Where it dropped out, or `"hit"`. */
-  stage: Stage;
-  reason: Reason | null;
-  /** The signed distance from the shape to the unit. For a sweep, the closest approach. */
-  gap: Real | null;
-  /** Where the unit is in the shape's frame. */
-  local: Vec2;
-  distance: Real;
-  angle: Real;
-  time: Real | null;
-  point: Vec2 | null;
-  normal: Vec2 | null;
-  /** The body that hides the unit, or that stopped the projectile short of it. */
-  blocker: Id | null;
-  bounds: Bounds;
-}
-
-/** How many units got how far. */
-export interface Funnel {
-  scene: number;
-  broad: number;
-  filtered: number;
-  tested: number;
-  hit: number;
 }
 
 /** Why each unit was hit or missed. */
@@ -630,51 +720,6 @@ export interface Intercept {
   /** The point to aim at. */
   point: Vec2;
   velocity: Vec2;
-}
-
-/** A contact that a handler decides on. */
-export interface Strike {
-  task_id: Id;
-  task_user: number;
-  caster: Id | null;
-  unit: Id;
-  unit_user: number;
-  /** The part of the tick that had passed, 0 to 1. */
-  time: Real;
-  point: Vec2 | null;
-  normal: Vec2 | null;
-  burst: boolean;
-  /** For a burst, the signed distance from its origin to the unit's edge. */
-  edge_distance: Real | null;
-}
-
-/** The fields that every event has. */
-export interface AnyEvent {
-  kind: string;
-  /** The part of the tick that had passed, 0 to 1. */
-  time: Real;
-  task_id: Id | null;
-  task_user: number | null;
-  caster: Id | null;
-  /** For an `end` or a `bounce`, the blocker. */
-  unit: Id | null;
-  unit_user: number | null;
-  reason: string | null;
-  point: Vec2 | null;
-  normal: Vec2 | null;
-  /** Where a projectile ended. */
-  position: Vec2 | null;
-  burst: boolean;
-  /** For a hit of a burst, the signed distance from its origin to the unit's edge. */
-  edge_distance: Real | null;
-  /** The body that stopped a knockback. */
-  blocker: Id | null;
-  blocker_user: number | null;
-  /** The place in the step's list of a command that was refused. */
-  command: number | null;
-  /** Why it was refused, as an `ErrorCode`. */
-  code: number | null;
-  message: string | null;
 }
 
 /** A step, with why one task did or did not hit each unit. */
@@ -733,6 +778,9 @@ export interface Difference {
 
 /** Where two replays first part. */
 export interface Diff {
+  /** Whether they agree in all the ticks that both have. */
+  agree: boolean;
+  /** Whether they also have the same ticks. */
   same: boolean;
   tick: number | null;
   differences: Difference[];

@@ -1,12 +1,10 @@
-//! Prints the package's generated TypeScript: `types`, `readers` or `calls`. It fails if the engine
-//! has a key that the package lacks.
+//! Prints the package's generated TypeScript: `types`, `readers` or `calls`.
 
-mod coverage;
+mod definitions;
 
 use hitlock_js::describe::{self, Doc, Function, Group, Interface, Key};
 
 fn main() {
-    coverage::check();
     println!("// Generated from the tables in rust/src by `npm run types`.\n");
     match std::env::args().nth(1).as_deref() {
         Some("types") => types(),
@@ -57,17 +55,7 @@ fn types() {
         text +=
             &format!("export type {name} = {};\n\n", join(&words, " | ", |it| format!("{it:?}")));
     }
-    let shapes = join(&describe::shapes(), " | ", |(kind, keys)| match keys.as_str() {
-        "" => format!("{{ kind: {kind:?} }}"),
-        keys => format!("({{ kind: {kind:?} }} & {keys})"),
-    });
-    text += &format!("export type Shape = {shapes};\n\n");
-    for Interface { name, doc, keys, .. } in describe::choices() {
-        let choices = join(&keys, " | ", |it| {
-            format!("{{{}{}}}", if it.doc.is_empty() { "" } else { "\n" }, key(it))
-        });
-        text += &format!("{}export type {name} = {choices};\n\n", comment(doc));
-    }
+    text.extend(definitions::all().into_iter().map(|(_, declaration)| declaration));
     for Interface { name, doc, extends, keys } in
         describe::inputs().iter().chain(&describe::results())
     {
@@ -129,8 +117,9 @@ fn calls() {
             comment(doc)
         );
     }
-    let interfaces = [describe::inputs(), describe::results(), describe::choices()];
-    let names: Vec<_> = interfaces.iter().flatten().map(|it| it.name).collect();
+    let (definitions, interfaces) = (definitions::all(), [describe::inputs(), describe::results()]);
+    let names = definitions.iter().map(|it| it.0.as_str());
+    let names: Vec<_> = names.chain(interfaces.iter().flatten().map(|it| it.name)).collect();
     println!("import {{ CALL, Caller, call }} from \"../caller.js\";");
     print!(
         "{}{}\n{text}",

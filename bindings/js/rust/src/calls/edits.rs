@@ -1,22 +1,21 @@
 //! Changes to a world that no simulation owns.
 
-use hitlock::{Faction, UnitChange, UnitId, World};
+use hitlock::{Faction, Unit, UnitChange, UnitId, World};
 
 use super::calls;
 use crate::fault::{Fault, Result};
 use crate::input::Either;
 use crate::input::arguments::{Grid, Vectors, one_each};
-use crate::input::definitions::Unit;
 
 calls! {
     /// The methods that change a world.
     WorldEdits(world: &mut World);
 
     /// Adds a unit, or many. If any is refused, none is added.
-    fn insert(units: Either<Unit, Vec<Unit>>) -> () {
+    fn insert(units: Either<(UnitId, Unit), Vec<(UnitId, Unit)>>) -> () {
         match units {
-            Either::Object(unit) => world.insert(unit.id, unit.build())?,
-            Either::Other(units) => insert_all(world, units.iter().map(|it| (it.id, it.build())))?,
+            Either::Object((id, unit)) => world.insert(id, unit)?,
+            Either::Other(units) => insert_all(world, units.into_iter())?,
         }
     }
     /// Adds the walls of a tile map, and says how many units they made.
@@ -32,10 +31,7 @@ calls! {
     fn set_allied(a: Faction, b: Faction, allied: bool) -> () { world.set_allied(a, b, allied)? }
 }
 
-fn insert_all(
-    world: &mut World,
-    units: impl Iterator<Item = (UnitId, hitlock::Unit)>,
-) -> Result<()> {
+fn insert_all(world: &mut World, units: impl Iterator<Item = (UnitId, Unit)>) -> Result<()> {
     let mut added = Vec::new();
     for (index, (id, unit)) in units.enumerate() {
         if let Err(error) = world.insert(id, unit) {
@@ -59,7 +55,7 @@ fn insert_grid(world: &mut World, grid: Grid) -> Result<usize> {
     one_each("cells", Some(&cells), columns.saturating_mul(rows))?;
     let is_blocked = |column, row| cells[row * columns + column] != 0;
     let origin = origin.unwrap_or_default();
-    let walls = hitlock::Unit::walls_from_grid(origin, cell_size, [columns, rows], is_blocked)?;
+    let walls = Unit::walls_from_grid(origin, cell_size, [columns, rows], is_blocked)?;
     let (first, count) = (first_id.get(), walls.len());
     if first.checked_add(count as u64).is_none() {
         return Err(Fault::argument("the ids would pass 2^64").within("first_id"));

@@ -12,7 +12,7 @@ calls! {
     RecorderCalls(recording: &mut dyn Recording, hits: &mut Hits);
 
     /// Stores a player's input, in bytes of the game's own. It belongs to the next step, or to the
-    /// tick that `endTick` ends if that comes first.
+    /// tick that `endTick` ends if that comes first. A player may have several in a tick.
     fn input(player: u32, bytes: Bytes) -> () { recording.input(player, bytes.0)? }
     /// A query of the world that is recorded with its result, under a name for tools to show.
     fn query(query: Query, name: Option<String>) -> Vec<Hit> {
@@ -31,6 +31,9 @@ calls! {
     fn confirm(tick: u64) -> () { recording.confirm(tick)? }
     /// For a `World` with rollback: forgets the ticks after this one. A `Sim` needs only `restore`.
     fn rewind(tick: u64) -> () { recording.rewind(tick)? }
-    /// Ends the recording and gives the replay. Ticks that are not confirmed are left out.
+    /// How many ticks `finish` would leave out.
+    fn unconfirmed_ticks() -> u64 { recording.unconfirmed_ticks()? }
+    /// Ends the recording and gives the replay. Ticks that are not confirmed are left out, and it
+    /// throws if that is all of them.
     fn finish() -> Bytes { Bytes(recording.finish()?) }
 }

@@ -6,15 +6,14 @@ use hitlock::{
     UnitId, Vec2,
 };
 
-use super::definitions::Body;
 use super::{Bytes, In, TagNames, Value, records};
 use crate::fault::{BAD_ARGUMENT, Fault, Result, SHORT_BUFFER};
 
 records! {
     /// What a world is made with.
     Settings {
-        /// The version of the rules. Name 2, unless you must match an older game.
-        rules: Rules,
+        /// Pins a version of the rules, for a game that has shipped. By default the newest.
+        rules: Option<Rules>,
         /// Up to 64 names. The first is bit 0, and so on.
         tags: Option<TagNames>,
         /// The largest gap that is a hit. By default 2^-20.
@@ -37,6 +36,13 @@ records! {
         motion: Vec2,
         body_motion: Option<Vec2>,
         skip_separating: Option<bool>,
+    }
+    /// A body, which by default is a point.
+    Body {
+        /// Makes it a circle.
+        radius: Option<Fx>,
+        /// Any shape but a sector or a tapered capsule.
+        shape: Option<Shape>,
     }
     /// A body to move among walls, which need not be a unit.
     Walker [body: Body, pose: Pose] {
@@ -88,6 +94,8 @@ records! {
         content: Option<u64>,
         /// Holds each tick back until it is confirmed, so that it can be played again.
         rollback: Option<bool>,
+        /// With rollback, the most ticks that may wait to be confirmed. By default 600.
+        backlog_ticks: Option<u64>,
         labels: Option<Labels>,
         /// What the game needs to begin this match again, such as its map and seed.
         game_header: Option<Bytes>,
@@ -213,6 +221,8 @@ impl RecordOptions {
             .with_rollback(self.rollback.unwrap_or_default())
             .with_labels(tags.fold(labels, |labels, (bit, name)| labels.with_tag(bit, name)))
             .with_game_header(self.game_header.map(|bytes| bytes.0).unwrap_or_default());
+        let options =
+            self.backlog_ticks.into_iter().fold(options, replay::Options::with_backlog_ticks);
         self.keyframe_ticks.into_iter().fold(options, replay::Options::with_keyframe_ticks)
     }
 }
@@ -225,7 +235,12 @@ impl Pose {
 
 impl Walker {
     pub fn build(self) -> Result<hitlock::Walker> {
-        let (shape, pose) = (self.body.shape()?.unwrap_or(Shape::point()), self.pose.build());
+        let shape = match (self.body.radius, self.body.shape) {
+            (Some(_), Some(_)) => Err(Fault::argument("give a `radius` or a `shape`, not both"))?,
+            (Some(radius), None) => Shape::circle(radius)?,
+            (None, shape) => shape.unwrap_or(Shape::point()),
+        };
+        let pose = self.pose.build();
         let walker = hitlock::Walker::new(shape, self.blocked_by)?.at(pose.position());
         let walker =
             walker.with_facing(pose.facing()).with_height(self.height.unwrap_or(Height::ANY));
@@ -243,6 +258,10 @@ impl Batch {
         one_each("offsets", offsets.as_deref(), count)?;
         one_each("rotations", rotations.as_deref(), count)?;
         one_each("aims", aims.as_deref(), count)?;
+        // In the world's space, an offset would be added to the query's own.
+        let is_placed =
+            offsets.is_some() && query.clone().with_offset(Vec2::ZERO).offset() != Vec2::ZERO;
+        let query = if is_placed { query.at(Vec2::ZERO) } else { query };
         Ok((0..count).map(move |index| {
             let query = casters.iter().fold(query.clone(), |it, all| it.cast_by(all[index]));
             let query = offsets.iter().fold(query, |it, all| it.with_offset(all[index]));

@@ -1,44 +1,13 @@
 //! The commands of a step.
 
-use hitlock::{Angle, Command, Faction, Fx, Task, TaskId, UnitChange, UnitId, Vec2};
+use hitlock::{Angle, Command, UnitChange, UnitId};
 
 use super::arguments::{Vectors, one_each};
-use super::definitions::Unit;
-use super::{In, Value, records, unknown_key};
-use crate::describe::Interface;
+use super::{In, Value, records};
+use crate::describe::Key;
 use crate::fault::Result;
 
 records! {
-    /// A task and its id.
-    Start [task: Task] {
-        /// At equal times, the task with the lower id hits first.
-        id: TaskId,
-    }
-    /// A move during the tick, in place of the unit's velocity.
-    MoveTo {
-        id: UnitId,
-        position: Vec2,
-        /// With false it is a knockback, which stops at the first contact with a `bump`.
-        slide: Option<bool>,
-    }
-    /// A teleport to the nearest spot that is clear of all that blocks the unit.
-    Place {
-        id: UnitId,
-        position: Vec2,
-        range: Fx,
-    }
-    /// A new course for a projectile.
-    Steer {
-        task: TaskId,
-        /// In the world's axes.
-        velocity: Option<Vec2>,
-        homing: Option<UnitId>,
-    }
-    /// Two factions as allies, or with `allied: false` as enemies.
-    Alliance {
-        factions: [Faction; 2],
-        allied: Option<bool>,
-    }
     /// A `move_to` for each of many units.
     MoveMany {
         ids: Vec<UnitId>,
@@ -85,62 +54,32 @@ impl In for Commands {
     }
 }
 
-macro_rules! commands {
-    ($($(#[doc = $doc:literal])* $key:ident($it:ident: $type:ty) => $commands:expr,)*) => {
-        fn add(value: Value<'_>, list: &mut Vec<Command>) -> Result<()> {
-            let mut entries = value.entries()?;
-            let (Some((key, content)), None) = (entries.next(), entries.next()) else {
-                return value.refuse("one key, such as `start` or `despawn`");
-            };
-            $(if key == stringify!($key).as_bytes() {
-                let $it = <$type>::read_as(stringify!($key), content)?;
-                list.extend($commands);
-                return Ok(());
-            })*
-            Err(unknown_key(key))
+fn add(value: Value<'_>, list: &mut Vec<Command>) -> Result<()> {
+    let mut entries = value.entries()?;
+    match (entries.next(), entries.next()) {
+        (Some((b"move_many", many)), None) => {
+            list.extend(MoveMany::read_as("move_many", many)?.commands()?)
         }
-
-        pub fn describe() -> Interface {
-            Interface {
-                name: "Command",
-                doc: &[" An order for one step. One that the engine refuses gives a `refused` event."],
-                extends: Vec::new(),
-                keys: vec![$(<$type>::describe_as(stringify!($key), &[$($doc),*])),*],
-            }
+        (Some((b"set_many", many)), None) => {
+            list.extend(SetMany::read_as("set_many", many)?.commands()?)
         }
-    };
-}
-
-commands! {
-    spawn(unit: Unit) => [Command::spawn(unit.id, unit.build())],
-    despawn(id: UnitId) => [Command::despawn(id)],
-    /// Changes the given keys. A `position` is a teleport.
-    set(unit: Unit) => [Command::set(unit.id, unit.keys)],
-    move_to(it: MoveTo) => [move_to(it.id, it.position, it.slide)],
-    place(it: Place) => [Command::place(it.id, it.position, it.range)],
-    start(it: Start) => [Command::start(it.id, it.task)],
-    stop(id: TaskId) => [Command::stop(id)],
-    steer(it: Steer) => [Command::steer(it.task, it.velocity, it.homing)],
-    alliance(it: Alliance) => {
-        [Command::set_allied(it.factions[0], it.factions[1], it.allied.unwrap_or(true))]
-    },
-    move_many(it: MoveMany) => it.commands()?,
-    set_many(it: SetMany) => it.commands()?,
-}
-
-fn move_to(id: UnitId, position: Vec2, slide: Option<bool>) -> Command {
-    if slide == Some(false) {
-        Command::knock_back(id, position)
-    } else {
-        Command::move_to(id, position)
+        (Some(_), None) => list.push(Command::read(value)?),
+        _ => return value.refuse("one key, such as `start` or `despawn`"),
     }
+    Ok(())
+}
+
+/// The commands that JavaScript has besides the engine's.
+pub fn describe_own() -> Vec<Key> {
+    vec![MoveMany::describe_as("move_many", &[]), SetMany::describe_as("set_many", &[])]
 }
 
 impl MoveMany {
     fn commands(self) -> Result<impl Iterator<Item = Command>> {
         let Self { ids, positions: Vectors(positions), slide } = self;
         one_each("positions", Some(&positions), ids.len())?;
-        Ok(ids.into_iter().zip(positions).map(move |(id, position)| move_to(id, position, slide)))
+        let command = if slide == Some(false) { Command::knock_back_to } else { Command::move_to };
+        Ok(ids.into_iter().zip(positions).map(move |(id, position)| command(id, position)))
     }
 }
 

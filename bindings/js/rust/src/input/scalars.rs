@@ -1,10 +1,8 @@
 //! Numbers, words, lists and the other small values.
 
 use hitlock::replay::Level;
-use hitlock::{
-    Angle, Blockers, Faction, Fx, Height, OnLost, Order, RangeFrom, Rules, Space, Tags,
-    TargetRadius, Targets, TaskId, UnitId, Vec2,
-};
+use hitlock::text::{Source, find_tag, repeated_tag};
+use hitlock::{Angle, Faction, Fx, Rules, Tags, TaskId, UnitId, Vec2};
 
 use super::{In, Value, excerpt};
 use crate::fault::{Fault, Result};
@@ -55,33 +53,11 @@ scalars! {
     Bytes as "Uint8Array | ArrayBuffer" = |value| {
         value.bytes().map_or_else(|| value.refuse("a Uint8Array"), |bytes| Ok(Self(bytes.into())))
     };
-    Height as "Vector | \"any\"" = |value| match value.text() {
-        Some("any") => Ok(Self::ANY),
-        _ => <[Fx; 2]>::read(value).and_then(|[low, high]| Ok(Self::new(low, high)?)),
-    };
-    TargetRadius as "\"body\" | \"center\" | { fixed: Fixed } | { at_least: Fixed }" = |value| {
-        target_radius(value)
+    Level as "Level" = |value| {
+        let known = value.text().and_then(|word| word.parse().ok());
+        known.ok_or_else(|| value.unknown_word(Self::ALL.iter().map(|level| level.as_str())))
     };
 }
-
-macro_rules! words {
-    ($($type:ident),*) => {$(
-        impl In for $type {
-            fn ts() -> String {
-                stringify!($type).into()
-            }
-
-            fn read(value: Value<'_>) -> Result<Self> {
-                value.text().and_then(|word| word.parse().ok()).map_or_else(|| {
-                    let words: Vec<_> = Self::ALL.iter().map(|word| word.as_str()).collect();
-                    value.refuse(&format!("one of {words:?}"))
-                }, Ok)
-            }
-        }
-    )*};
-}
-
-words!(Space, Order, Targets, RangeFrom, OnLost, Blockers, Level);
 
 fn whole<T: TryFrom<i128>>(value: Value<'_>, expected: &str) -> Result<T> {
     let is_safe = |number: &f64| number.trunc() == *number && number.abs() <= MAX_SAFE as f64;
@@ -116,14 +92,13 @@ fn tags(value: Value<'_>) -> Result<Tags> {
 
 /// `#5` is bit 5, as results spell a tag that has no name.
 fn tag(name: &str, known: &[String]) -> Result<Tags> {
-    let named = known.iter().position(|other| !name.is_empty() && other.eq_ignore_ascii_case(name));
-    match named.or_else(|| name.strip_prefix('#')?.parse().ok()) {
-        Some(bit @ 0..64) => Ok(Tags::from_bits(1 << bit)),
-        _ => Err(Fault::argument(format_args!(
+    let numbered = || name.trim().strip_prefix('#')?.parse().ok().filter(|&bit| bit < 64);
+    find_tag(known, name).or_else(|| numbered().map(Tags::bit)).ok_or_else(|| {
+        Fault::argument(format_args!(
             "unknown tag {}: the `tags` that were named are {known:?}",
             excerpt(name.as_bytes())
-        ))),
-    }
+        ))
+    })
 }
 
 fn tag_names(value: Value<'_>) -> Result<TagNames> {
@@ -131,28 +106,12 @@ fn tag_names(value: Value<'_>) -> Result<TagNames> {
     if names.len() > 64 {
         return value.refuse("at most 64 names");
     }
-    for (bit, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-        if name.starts_with('#')
-            || names[..bit].iter().any(|other| other.eq_ignore_ascii_case(name))
-        {
-            let name = excerpt(name.as_bytes());
-            return Err(Fault::argument(format_args!("{name} comes twice, or starts with #")));
-        }
+    let numbered = names.iter().map(String::as_str).find(|name| name.trim().starts_with('#'));
+    if let Some(name) = repeated_tag(&names).or(numbered) {
+        let name = excerpt(name.as_bytes());
+        return Err(Fault::argument(format_args!("{name} comes twice, or starts with #")));
     }
     Ok(TagNames(names))
-}
-
-fn target_radius(value: Value<'_>) -> Result<TargetRadius> {
-    let entries = || value.entries().map(|mut all| (all.next(), all.next()));
-    match (value.text(), value.is_table().then(entries).transpose()?) {
-        (Some("body"), _) => Ok(TargetRadius::Body),
-        (Some("center"), _) => Ok(TargetRadius::Center),
-        (_, Some((Some((b"fixed", radius)), None))) => Fx::read(radius).map(TargetRadius::Fixed),
-        (_, Some((Some((b"at_least", radius)), None))) => {
-            Fx::read(radius).map(TargetRadius::AtLeast)
-        }
-        _ => value.refuse("\"body\", \"center\", { fixed } or { at_least }"),
-    }
 }
 
 impl<T: In> In for Option<T> {
@@ -173,18 +132,8 @@ impl<T: In> In for Vec<T> {
     }
 
     fn read(value: Value<'_>) -> Result<Self> {
-        if let Some(bytes) = value.bytes() {
-            return Self::read(Value::list(&numbers_of(bytes), value.tag_names));
-        }
-        let Some(items) = value.items() else { return value.refuse("a list") };
-        items.enumerate().map(|(index, item)| T::read(item).map_err(|it| it.at(index))).collect()
+        Source::list(value, T::read)
     }
-}
-
-/// A `Uint8Array` crosses as bytes, even where it is a list of small ids.
-fn numbers_of(bytes: &[u8]) -> Vec<u8> {
-    let number = |&byte| [crate::tape::NUMBER].into_iter().chain(f64::from(byte).to_le_bytes());
-    bytes.iter().flat_map(number).collect()
 }
 
 impl<T: In> In for [T; 2] {

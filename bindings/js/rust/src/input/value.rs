@@ -32,7 +32,8 @@ impl<'a> Value<'a> {
     }
 
     pub fn number(self) -> Option<f64> {
-        self.eight(NUMBER).map(f64::from_le_bytes)
+        let byte = || self.content.first().filter(|_| self.tag == BYTE).map(|&byte| byte.into());
+        self.eight(NUMBER).map(f64::from_le_bytes).or_else(byte)
     }
 
     pub fn bigint(self) -> Option<i128> {
@@ -52,8 +53,9 @@ impl<'a> Value<'a> {
         (self.tag == BYTES).then_some(self.content)
     }
 
+    /// A `Uint8Array` crosses as bytes, even where it is a list of small ids.
     pub fn items(self) -> Option<Items<'a>> {
-        (self.tag == LIST).then_some(Items(self))
+        matches!(self.tag, LIST | BYTES).then_some(Items(self))
     }
 
     /// The keys and values of an object. JavaScript leaves out those that are null or undefined.
@@ -64,17 +66,22 @@ impl<'a> Value<'a> {
     }
 
     /// The value of a key, which is none if it is missing.
-    pub fn get(self, key: &str) -> Result<Self> {
+    pub fn value_of(self, key: &str) -> Result<Self> {
         let found = self.entries()?.find(|entry| entry.0 == key.as_bytes());
         Ok(found.map_or(self.none(), |entry| entry.1))
     }
 
-    fn none(self) -> Self {
+    pub fn none(self) -> Self {
         Self { tag: NONE, content: &[], ..self }
     }
 
     #[cold]
     pub fn refuse<T>(self, expected: &str) -> Result<T> {
+        Err(self.unlike(expected))
+    }
+
+    #[cold]
+    pub fn unlike(self, expected: &str) -> Fault {
         let found = match (self.number(), self.bigint(), self.text(), self.tag) {
             (Some(number), ..) if number.is_infinite() => "an infinity".into(),
             (Some(number), ..) if number.abs() >= 1e21 => format!("{number:e}"),
@@ -87,7 +94,7 @@ impl<'a> Value<'a> {
             (.., LIST) => format!("a list of {}", Items(self).count()),
             _ => "an object".into(),
         };
-        Err(Fault::argument(format_args!("expected {expected}, but got {found}")))
+        Fault::argument(format_args!("expected {expected}, but got {found}"))
     }
 }
 
@@ -111,7 +118,9 @@ impl<'a> Iterator for Items<'a> {
     #[inline]
     fn next(&mut self) -> Option<Value<'a>> {
         let (&tag, rest) = self.0.content.split_first()?;
+        let tag = if self.0.tag == BYTES { BYTE } else { tag };
         let (length, rest) = match tag {
+            BYTE => (1, self.0.content),
             NONE | FALSE | TRUE => (0, rest),
             NUMBER | UNSIGNED | SIGNED => (8, rest),
             _ => rest.split_first_chunk().map(|(head, rest)| (u32::from_le_bytes(*head), rest))?,

@@ -56,6 +56,16 @@ macro_rules! results {
     };
 }
 
+/// Those that the engine describes for all its outputs.
+pub mod shared {
+    use super::*;
+
+    hitlock::with_results!(results, it, {
+        /// A sentence, such as `missed: 0.43 outside the arc`. Its wording may change.
+        text: String = it.to_string(),
+    });
+}
+
 results! {
     /// A unit as it is now.
     UnitState((id, unit) in (UnitId, Unit)) {
@@ -74,16 +84,6 @@ results! {
         blocked_by: Tags = unit.blocked_by(),
         mass: Fx = unit.mass(),
     }
-    /// A unit that a query found. Only a sweep has a time, point and normal.
-    Hit(hit in Hit) {
-        id: UnitId = hit.id(),
-        distance: Fx = hit.distance(),
-        /// The signed distance from the query's origin to the unit's edge, for falloff.
-        edge_distance: Option<Fx> = hit.edge_distance(),
-        time: Option<Fx> = hit.contact().map(|it| it.time()),
-        point: Option<Vec2> = hit.contact().map(|it| it.point()),
-        normal: Option<Vec2> = hit.contact().map(|it| it.normal()),
-    }
     /// The hits of many queries, in columns. Those that were not asked for are empty.
     BatchHits(it in Columns) {
         /// The hits of query `i` are those from `starts[i]` up to `starts[i + 1]`.
@@ -97,13 +97,6 @@ results! {
         points: Reals = Reals(&it.points),
         normals: Reals = Reals(&it.normals),
     }
-    /// When and where two things first touch.
-    Contact(it in Contact) {
-        /// The part of the motion that was done, 0 to 1.
-        time: Fx = it.time(),
-        point: Vec2 = it.point(),
-        normal: Vec2 = it.normal(),
-    }
     /// How far apart two things are.
     Separation(it in Separation) {
         /// Negative if they overlap.
@@ -115,11 +108,6 @@ results! {
     Overlap(it in Overlap) {
         units: [UnitId; 2] = it.units(),
         separation: Separation = it.separation(),
-    }
-    /// A box along the axes.
-    Bounds(it in Bounds) {
-        min: Vec2 = it.min(),
-        max: Vec2 = it.max(),
     }
     /// Where something stands, and which way it faces.
     Stance(it in Pose) {
@@ -151,35 +139,6 @@ results! {
             if let Outline::Sector { inner_radius, .. } = it.outline() { Some(inner_radius) } else { None },
         /// A sector lies counter-clockwise from the first of these directions to the second.
         sides: Option<[Vec2; 2]> = if let Outline::Sector { sides, .. } = it.outline() { sides } else { None },
-    }
-    /// What became of one unit in one query, or in one tick of a task.
-    Verdict(it in Verdict) {
-        unit: UnitId = it.unit(),
-        /// A sentence, such as `missed: 0.43 outside the arc`. Its wording may change.
-        text: String = it.to_string(),
-        /// Where it dropped out, or `"hit"`.
-        stage: Stage = it.stage(),
-        reason: Option<Reason> = it.reason(),
-        /// The signed distance from the shape to the unit. For a sweep, the closest approach.
-        gap: Option<Fx> = it.gap(),
-        /// Where the unit is in the shape's frame.
-        local: Vec2 = it.local(),
-        distance: Fx = it.distance(),
-        angle: Angle = it.angle(),
-        time: Option<Fx> = it.contact().map(|it| it.time()),
-        point: Option<Vec2> = it.contact().map(|it| it.point()),
-        normal: Option<Vec2> = it.contact().map(|it| it.normal()),
-        /// The body that hides the unit, or that stopped the projectile short of it.
-        blocker: Option<UnitId> = it.blocker(),
-        bounds: Bounds = it.bounds(),
-    }
-    /// How many units got how far.
-    Funnel(it in Funnel) {
-        scene: usize = it.scene(),
-        broad: usize = it.broad(),
-        filtered: usize = it.filtered(),
-        tested: usize = it.tested(),
-        hit: usize = it.hit(),
     }
     /// Why each unit was hit or missed.
     Explanation(it in Explanation) {
@@ -215,49 +174,6 @@ results! {
         /// The point to aim at.
         point: Vec2 = it.point(),
         velocity: Vec2 = it.velocity(),
-    }
-    /// A contact that a handler decides on.
-    Strike(it in Strike) {
-        task_id: TaskId = it.task(),
-        task_user: u64 = it.task_user(),
-        caster: Option<UnitId> = it.caster(),
-        unit: UnitId = it.unit(),
-        unit_user: u64 = it.unit_user(),
-        /// The part of the tick that had passed, 0 to 1.
-        time: Fx = it.time(),
-        point: Option<Vec2> = it.contact().map(|it| it.point()),
-        normal: Option<Vec2> = it.contact().map(|it| it.normal()),
-        burst: bool = it.is_burst(),
-        /// For a burst, the signed distance from its origin to the unit's edge.
-        edge_distance: Option<Fx> = it.edge_distance(),
-    }
-    /// The fields that every event has.
-    AnyEvent(it in Event) {
-        kind: &'static str = it.kind(),
-        /// The part of the tick that had passed, 0 to 1.
-        time: Fx = it.time(),
-        task_id: Option<TaskId> = it.task(),
-        task_user: Option<u64> = it.task_user(),
-        caster: Option<UnitId> = strike(it).and_then(Strike::caster),
-        /// For an `end` or a `bounce`, the blocker.
-        unit: Option<UnitId> = it.unit(),
-        unit_user: Option<u64> = it.unit_user(),
-        reason: Option<&'static str> = it.reason(),
-        point: Option<Vec2> = it.contact().map(|it| it.point()),
-        normal: Option<Vec2> = it.contact().map(|it| it.normal()),
-        /// Where a projectile ended.
-        position: Option<Vec2> = if let Event::End { position, .. } = it { *position } else { None },
-        burst: bool = strike(it).is_some_and(Strike::is_burst),
-        /// For a hit of a burst, the signed distance from its origin to the unit's edge.
-        edge_distance: Option<Fx> = strike(it).and_then(Strike::edge_distance),
-        /// The body that stopped a knockback.
-        blocker: Option<UnitId> = if let Event::Bump(bump) = it { Some(bump.blocker()) } else { None },
-        blocker_user: Option<u64> = if let Event::Bump(bump) = it { Some(bump.blocker_user()) } else { None },
-        /// The place in the step's list of a command that was refused.
-        command: Option<usize> = refusal(it).map(|it| it.0),
-        /// Why it was refused, as an `ErrorCode`.
-        code: Option<u32> = refusal(it).map(|it| it.1.code()),
-        message: Option<String> = refusal(it).map(|it| it.1.to_string()),
     }
     /// A step, with why one task did or did not hit each unit.
     ExplainedStep(Stepped(events, explanation) in Stepped<'_>) {
@@ -310,6 +226,9 @@ results! {
     }
     /// Where two replays first part.
     Diff(it in Diff) {
+        /// Whether they agree in all the ticks that both have.
+        agree: bool = it.agrees(),
+        /// Whether they also have the same ticks.
         same: bool = it.is_same(),
         tick: Option<u64> = it.tick(),
         differences: &[Difference] = it.differences(),
@@ -367,16 +286,4 @@ results! {
         player: u32 = *player,
         bytes: Bytes = Bytes(bytes.to_vec()),
     }
-}
-
-fn strike(event: &Event) -> Option<&Strike> {
-    match event {
-        Event::Hit(strike) | Event::Enter(strike) | Event::Bounce(strike) => Some(strike),
-        Event::End { blocker, .. } => blocker.as_ref(),
-        _ => None,
-    }
-}
-
-fn refusal(event: &Event) -> Option<(usize, &hitlock::Error)> {
-    if let Event::Refused { command, error, .. } = event { Some((*command, error)) } else { None }
 }
