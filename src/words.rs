@@ -8,7 +8,7 @@ pub(crate) trait Word: Copy + 'static {
     const NAMES: &'static [&'static str];
 
     fn of_code(code: u8) -> Option<Self>;
-    fn word(self) -> &'static str;
+    fn number(self) -> u8;
 }
 
 /// Declares an enum that prints as, and parses from, the words of scene files and JSON output.
@@ -59,8 +59,8 @@ macro_rules! words {
                 Self::from_code(code)
             }
 
-            fn word(self) -> &'static str {
-                self.as_str()
+            fn number(self) -> u8 {
+                self.code()
             }
         }
 

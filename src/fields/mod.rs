@@ -6,7 +6,7 @@
 mod tables;
 mod value;
 
-pub(crate) use value::{Kind, Typed, Value, typed_words};
+pub(crate) use value::{Kind, Typed, Value};
 
 use crate::error::Error;
 use crate::world::Rules;
@@ -46,7 +46,7 @@ pub(crate) trait Record: Sized + 'static {
 
 /// The kind of the field that a closure picks, whether it is optional, and its words.
 pub(crate) const fn kind_of<R, T: Typed>(_: fn(&R) -> &T) -> (Kind, bool, &'static [&'static str]) {
-    (T::KIND, T::IS_OPTIONAL, T::WORDS)
+    (T::KIND, T::IS_OPTIONAL, T::NAMES)
 }
 
 /// Gives a struct its table, from rows of `field = "key" since RULES;`. Every other field of the

@@ -6,63 +6,14 @@ use crate::error::Error;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
 use crate::shape::Shape;
-use crate::world::{
-    Body, Faction, Filter, Height, Order, Query, RangeFrom, Space, Tags, TargetRadius, Targets,
-};
-
-/// Which [`Value`] a field holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Flag,
-    Count,
-    Number,
-    Fx,
-    Angle,
-    Vec2,
-    Unit,
-    Units,
-    Faction,
-    Tags,
-    Height,
-    /// One of these, each with its number.
-    Word(&'static [(u8, &'static str)]),
-    TargetRadius,
-    Body,
-    Chain,
-    Filter,
-    Query,
-}
-
-/// The value of a field. Cloning one never allocates.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Value {
-    Flag(bool),
-    Count(u32),
-    Number(u64),
-    Fx(Fx),
-    Angle(Angle),
-    Vec2(Vec2),
-    Unit(UnitId),
-    /// Sorted and distinct when it is read from a field; in any order when it is put there.
-    Units(Option<Arc<[UnitId]>>),
-    Faction(Faction),
-    Tags(Tags),
-    Height(Height),
-    /// The number of the word.
-    Word(u8),
-    TargetRadius(TargetRadius),
-    Body(Shape),
-    /// Jumps and range.
-    Chain((u32, Fx)),
-    Filter(Filter),
-    Query(Arc<Query>),
-}
+use crate::words::Word;
+use crate::world::{Body, Faction, Filter, Height, Query, Tags, TargetRadius};
 
 /// A type that a field can have.
 pub(crate) trait Typed: Sized {
     const KIND: Kind;
     const IS_OPTIONAL: bool = false;
-    const WORDS: &[&str] = &[];
+    const NAMES: &[&str] = &[];
 
     fn to_value(&self) -> Option<Value>;
     fn from_value(key: &'static str, value: Value) -> Result<Self, Error>;
@@ -80,7 +31,7 @@ pub(crate) const fn unsuited(key: &'static str) -> Error {
 impl<T: Typed> Typed for Option<T> {
     const KIND: Kind = T::KIND;
     const IS_OPTIONAL: bool = true;
-    const WORDS: &[&str] = T::WORDS;
+    const NAMES: &[&str] = T::NAMES;
 
     fn to_value(&self) -> Option<Value> {
         self.as_ref()?.to_value()
@@ -95,73 +46,82 @@ impl<T: Typed> Typed for Option<T> {
     }
 }
 
-/// For types that a variant of [`Value`] holds as they are.
-macro_rules! typed {
-    ($($type:ty as $variant:ident $(, default $default:expr)?;)*) => {$(
-        impl Typed for $type {
-            const KIND: Kind = Kind::$variant;
+/// A row is a kind that holds the type of its fields as it is, with any default.
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident($type:ty) $(= $default:expr)?,)*) => {
+        /// Which [`Value`] a field holds.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Kind {
+            $($kind,)*
+            Units,
+            Body,
+            /// One of these, each with its number.
+            Word(&'static [(u8, &'static str)]),
+        }
+
+        /// The value of a field. Cloning one never allocates.
+        #[derive(Clone, Debug, PartialEq)]
+        pub(crate) enum Value {
+            $($(#[$doc])* $kind($type),)*
+            /// Sorted and distinct when it is read from a field; in any order when it is put there.
+            Units(Option<Arc<[UnitId]>>),
+            Body(Shape),
+            /// The number of the word.
+            Word(u8),
+        }
+
+        $(impl Typed for $type {
+            const KIND: Kind = Kind::$kind;
 
             fn to_value(&self) -> Option<Value> {
-                Some(Value::$variant(Clone::clone(self)))
+                Some(Value::$kind(Clone::clone(self)))
             }
 
             fn from_value(key: &'static str, value: Value) -> Result<Self, Error> {
-                if let Value::$variant(value) = value { Ok(value) } else { Err(unsuited(key)) }
+                if let Value::$kind(value) = value { Ok(value) } else { Err(unsuited(key)) }
             }
 
             $(fn is_default(&self) -> bool {
                 PartialEq::eq(self, &$default)
             })?
-        }
-    )*};
+        })*
+    };
 }
 
-typed! {
-    bool as Flag, default false;
-    u32 as Count, default 0;
-    u64 as Number, default 0;
-    Fx as Fx, default Fx::ZERO;
-    Angle as Angle, default Angle::ZERO;
-    Vec2 as Vec2, default Vec2::ZERO;
-    UnitId as Unit;
-    Faction as Faction;
-    Tags as Tags, default Tags::NONE;
-    Height as Height, default Height::ANY;
-    TargetRadius as TargetRadius, default TargetRadius::Body;
-    (u32, Fx) as Chain;
-    Filter as Filter, default Filter::new();
-    Arc<Query> as Query;
+kinds! {
+    Flag(bool) = false,
+    Count(u32) = 0,
+    Number(u64) = 0,
+    Fx(Fx) = Fx::ZERO,
+    Angle(Angle) = Angle::ZERO,
+    Vec2(Vec2) = Vec2::ZERO,
+    Unit(UnitId),
+    Faction(Faction),
+    Tags(Tags) = Tags::NONE,
+    Height(Height) = Height::ANY,
+    TargetRadius(TargetRadius) = TargetRadius::Body,
+    /// Jumps and range.
+    Chain((u32, Fx)),
+    Filter(Filter) = Filter::new(),
+    Query(Arc<Query>),
 }
 
-/// For enums of words. The default is the one with the number 0.
-macro_rules! typed_words {
-    ($($type:ty),*) => {$(
-        impl $crate::fields::Typed for $type {
-            const KIND: $crate::fields::Kind = $crate::fields::Kind::Word(<Self as $crate::words::Word>::WORDS);
-            const WORDS: &[&str] = <Self as $crate::words::Word>::NAMES;
+/// The default of an enum of words is the one with the number 0.
+impl<T: Word> Typed for T {
+    const KIND: Kind = Kind::Word(T::WORDS);
+    const NAMES: &[&str] = <T as Word>::NAMES;
 
-            fn to_value(&self) -> Option<$crate::fields::Value> {
-                Some($crate::fields::Value::Word(self.code()))
-            }
+    fn to_value(&self) -> Option<Value> {
+        Some(Value::Word(self.number()))
+    }
 
-            fn from_value(key: &'static str, value: $crate::fields::Value) -> Result<Self, $crate::Error> {
-                value.word(key)
-            }
-
-            fn is_default(&self) -> bool {
-                self.code() == 0
-            }
-        }
-    )*};
-}
-pub(crate) use typed_words;
-
-typed_words!(Space, Order, Targets, RangeFrom);
-
-impl Value {
-    pub(crate) fn word<T: crate::words::Word>(self, key: &'static str) -> Result<T, Error> {
-        let word = if let Self::Word(code) = self { T::of_code(code) } else { None };
+    fn from_value(key: &'static str, value: Value) -> Result<Self, Error> {
+        let word = if let Value::Word(code) = value { T::of_code(code) } else { None };
         word.ok_or(unsuited(key))
+    }
+
+    fn is_default(&self) -> bool {
+        self.number() == 0
     }
 }
 

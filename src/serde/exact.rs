@@ -1,10 +1,8 @@
 //! A wrapper whose content no format can misread.
 
-use alloc::vec::Vec;
-use core::fmt;
-
-use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
+use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use serde_bytes::ByteBuf;
 
 /// A value that keeps its bits inside a tagged, untagged or flattened type, in any format.
 ///
@@ -31,7 +29,7 @@ pub struct Exact<T>(pub T);
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Exact", expecting = "Exact", deny_unknown_fields)]
 struct Packed {
-    exact: Bytes,
+    exact: ByteBuf,
 }
 
 impl<T: Serialize> Serialize for Exact<T> {
@@ -39,51 +37,18 @@ impl<T: Serialize> Serialize for Exact<T> {
         let bytes = postcard::to_allocvec(&self.0).map_err(|error| {
             ser::Error::custom(format_args!("an Exact holds only plain types: {error}"))
         })?;
-        Packed { exact: Bytes(bytes) }.serialize(out)
+        Packed { exact: bytes.into() }.serialize(out)
     }
 }
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Exact<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        match postcard::take_from_bytes(&Packed::deserialize(input)?.exact.0) {
+        match postcard::take_from_bytes(&Packed::deserialize(input)?.exact) {
             Ok((value, [])) => Ok(Self(value)),
             Ok(_) => Err(de::Error::custom("an Exact holds another type: bytes are left over")),
             Err(error) => Err(de::Error::custom(format_args!(
                 "an Exact is damaged, or holds another type or a newer value: {error}"
             ))),
         }
-    }
-}
-
-struct Bytes(Vec<u8>);
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_bytes(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_byte_buf(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Bytes {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("bytes")
-    }
-
-    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Self, E> {
-        Ok(Self(bytes.into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut bytes: A) -> Result<Self, A::Error> {
-        while let Some(byte) = bytes.next_element()? {
-            self.0.push(byte);
-        }
-        Ok(self)
     }
 }

@@ -4,7 +4,7 @@
 use alloc::string::ToString;
 use core::fmt;
 
-use serde::de::{Error, Unexpected, Visitor};
+use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::guard::{ADVICE, is_known_text, read_text};
@@ -32,23 +32,17 @@ impl Serialize for Fx {
 impl<'de> Deserialize<'de> for Fx {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         if input.is_human_readable() {
-            let number = read_text(input, read_optional)?;
-            number.ok_or_else(|| Error::invalid_type(Unexpected::Unit, &Decimal))
+            read_text(input, |input| input.deserialize_any(Decimal))
         } else {
             i64::deserialize(input).map(Self::from_bits)
         }
     }
 }
 
-/// Reads text that has a number, an `Option` of one, or nothing.
-pub(super) fn read_optional<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Fx>, D::Error> {
-    input.deserialize_any(Decimal)
-}
-
 struct Decimal;
 
 impl Decimal {
-    fn whole<E: Error>(self, number: i128) -> Result<Option<Fx>, E> {
+    fn whole<E: Error>(self, number: i128) -> Result<Fx, E> {
         if number != 0 && !is_known_text::<E>() {
             return Err(E::custom(format_args!(
                 "{number} may be a whole number, or its bits. In text, put it in quotes; {ADVICE}"
@@ -58,26 +52,26 @@ impl Decimal {
     }
 }
 
-impl<'de> Visitor<'de> for Decimal {
-    type Value = Option<Fx>;
+impl Visitor<'_> for Decimal {
+    type Value = Fx;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a decimal number such as 1.5 or \"1.5\"")
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<Option<Fx>, E> {
-        text.parse().map(Some).map_err(E::custom)
+    fn visit_str<E: Error>(self, text: &str) -> Result<Fx, E> {
+        text.parse().map_err(E::custom)
     }
 
-    fn visit_i64<E: Error>(self, number: i64) -> Result<Option<Fx>, E> {
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Fx, E> {
         self.whole(number.into())
     }
 
-    fn visit_u64<E: Error>(self, number: u64) -> Result<Option<Fx>, E> {
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Fx, E> {
         self.whole(number.into())
     }
 
-    fn visit_f64<E: Error>(self, number: f64) -> Result<Option<Fx>, E> {
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Fx, E> {
         let value = self.visit_str(&number.to_string())?;
         if number.abs() >= FLOAT_LIMIT {
             return Err(E::custom(format_args!(
@@ -85,17 +79,5 @@ impl<'de> Visitor<'de> for Decimal {
             )));
         }
         Ok(value)
-    }
-
-    fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<Option<Fx>, D::Error> {
-        read_optional(input)
-    }
-
-    fn visit_none<E: Error>(self) -> Result<Option<Fx>, E> {
-        Ok(None)
-    }
-
-    fn visit_unit<E: Error>(self) -> Result<Option<Fx>, E> {
-        Ok(None)
     }
 }

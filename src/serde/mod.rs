@@ -10,6 +10,7 @@ mod layout;
 mod named;
 mod read;
 mod results;
+mod shape;
 mod types;
 mod untagged;
 mod write;

@@ -10,12 +10,12 @@ use serde::de::{
 };
 use serde::{Deserialize, Deserializer};
 
-use super::fx::read_optional;
 use super::guard::{is_buffer, is_known_text};
 use super::layout::Layout;
 use super::untagged::{read_duration, read_height};
 use crate::math::{Fx, Vec2};
-use crate::text::{Form, Key, Node, Schema};
+use crate::shape::Shape;
+use crate::text::{Form, Key, Mapped, Node, Schema};
 use crate::world::Tags;
 
 #[derive(Clone, Copy)]
@@ -24,21 +24,25 @@ pub(super) struct Reader {
     layout: Layout,
     /// Whether an `Option` is around the value.
     is_option: bool,
-    /// Whether the format is left to say what it has, as in any type with a `kind`.
-    is_tagged: bool,
     /// What the format said of itself, for a visitor, which cannot ask.
     is_text: bool,
 }
 
 impl Reader {
     pub(super) const fn new(form: Form) -> Self {
-        Self { form, layout: Layout::Struct, is_option: false, is_tagged: false, is_text: false }
+        Self { form, layout: Layout::Struct, is_option: false, is_text: false }
+    }
+
+    const fn is_map(self) -> bool {
+        matches!(
+            (self.layout, self.form),
+            (Layout::Map, Form::Table(Schema { is_record: true, .. }))
+        )
     }
 
     /// The reader of one of its table's values. A map has no need of `Option`s.
-    fn of_key(self, key: &Key) -> Self {
-        let is_map = self.layout == Layout::Map && self.form.schema().is_record;
-        Self { form: key.form, is_option: key.is_option && !is_map, ..self }
+    const fn of_key(self, key: &Key) -> Self {
+        Self { form: key.form, is_option: key.is_option && !self.is_map(), ..self }
     }
 
     fn read_table<'de, D: Deserializer<'de>>(
@@ -73,65 +77,33 @@ impl Reader {
         Ok(Node::table(entries))
     }
 
-    /// The key of its table, or of any of its kinds, that the format names next.
-    fn next_key<'de, A: MapAccess<'de>>(self, map: &mut A) -> Result<Option<Key>, A::Error> {
-        let schema = self.form.schema();
-        let is_map = self.layout == Layout::Map && schema.is_record;
-        let found = match is_map || self.is_tagged {
-            true => map.next_key::<String>()?.map(Identifier::Name),
-            false => map.next_key()?,
-        };
-        let Some(found) = found else { return Ok(None) };
-        let key = match (self.form, &found) {
-            (Form::Tagged(_), Identifier::Name(name)) if name == "kind" => Some(&KIND),
-            (Form::Tagged(kinds), Identifier::Name(name)) => {
-                kinds.keys.iter().find_map(|kind| kind.form.schema().key(name))
+    fn read_by_name<'de, A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
+        let (schema, mut entries) = (self.form.schema(), Vec::<(&str, Node)>::new());
+        let is_map = self.is_map();
+        while let Some(found) =
+            if is_map { map.next_key()?.map(Identifier::Name) } else { map.next_key()? }
+        {
+            let key = found.among(schema.names).and_then(|name| schema.key(name));
+            let key = key.ok_or_else(|| match found {
+                Identifier::Name(name) if !is_map => Error::unknown_field(&name, schema.names),
+                found => found.unknown("key"),
+            })?;
+            if entries.iter().any(|entry| entry.0 == key.name) {
+                return Err(Error::duplicate_field(key.name));
             }
-            (_, found) => found.among(schema.names).and_then(|name| schema.key(name)),
-        };
-        key.copied().map(Some).ok_or_else(|| match (found, self.form) {
-            (Identifier::Name(name), Form::Tagged(_)) => {
-                Error::custom(format_args!("unknown field `{}`", name.escape_debug()))
-            }
-            (Identifier::Name(name), _) if !is_map => Error::unknown_field(&name, schema.names),
-            (found, _) => newer("key", found),
-        })
+            entries.push((key.name, map.next_value_seed(self.of_key(key))?));
+        }
+        complete(schema, Node::table(entries))
     }
 }
-
-const KIND: Key = Key::of::<()>("kind");
 
 /// The names of a struct's fields, which in a binary format are those of the first layout.
 fn names_in(schema: &'static Schema, is_text: bool) -> &'static [&'static str] {
     if is_text { schema.names } else { &schema.names[..schema.first_len] }
 }
 
-fn newer<E: Error>(what: &str, found: Identifier) -> E {
-    let name = match found {
-        Identifier::Name(name) => format!("`{}`", name.escape_debug()),
-        Identifier::Index(index) => format!("index {index}"),
-    };
-    E::custom(format_args!("unknown {what} {name}: it may be of a newer version of hitlock"))
-}
-
-fn kind_named<E: Error>(kinds: &'static Schema, name: Option<String>) -> Result<&'static Key, E> {
-    let name = name.ok_or_else(|| E::missing_field("kind"))?;
-    kinds.key(&name).ok_or_else(|| E::unknown_variant(&name, kinds.names))
-}
-
-fn with_kind(kind: &Key, table: Node) -> Node {
-    Node::table([("kind", Node::Word(kind.name))]).and(table)
-}
-
-/// A table, once it has no key that its schema lacks, and all that it must have.
-fn checked<E: Error>(
-    schema: &'static Schema,
-    entries: Vec<(&'static str, Node)>,
-) -> Result<Node, E> {
-    if let Some((name, _)) = entries.iter().find(|entry| !schema.names.contains(&entry.0)) {
-        return Err(E::unknown_field(name, schema.names));
-    }
-    let table = Node::table(entries);
+/// A table, once it has all the keys that it must have.
+fn complete<E: Error>(schema: &Schema, table: Node) -> Result<Node, E> {
     let mut required = schema.keys.iter().filter(|key| key.is_required && !key.is_option);
     match required.find(|key| table.get(key.name).is_none()) {
         Some(key) => Err(E::missing_field(key.name)),
@@ -145,9 +117,6 @@ impl<'de> DeserializeSeed<'de> for Reader {
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Node, D::Error> {
         let is_text = input.is_human_readable();
         match self.form {
-            Form::Fx if self.is_tagged && self.is_option => {
-                read_optional(input).map(|number| number.map_or(Node::None, Node::Fx))
-            }
             _ if self.is_option => input.deserialize_option(self),
             Form::Nothing => <()>::deserialize(input).map(|()| Node::None),
             Form::Flag => bool::deserialize(input).map(Node::Flag),
@@ -165,14 +134,11 @@ impl<'de> DeserializeSeed<'de> for Reader {
                 Deserialize::deserialize(input).map(|[x, y]: [Fx; 2]| Node::Vec2(Vec2::new(x, y)))
             }
             Form::Pair(_) if !is_text => input.deserialize_tuple(2, self),
-            Form::Vec2 | Form::Pair(_) | Form::List(_) if self.is_tagged => {
-                input.deserialize_any(self)
-            }
             Form::Vec2 | Form::Pair(_) | Form::List(_) => input.deserialize_seq(self),
             Form::Word(words) => input.deserialize_enum("Word", words, self),
             Form::Table(schema) => self.read_table(schema, input),
-            Form::Tagged(_) if is_text => input.deserialize_any(Self { is_tagged: true, ..self }),
-            Form::Choice(schema) | Form::Tagged(schema) => {
+            Form::Shape(_) => Shape::deserialize(input).map(|shape| shape.to_node()),
+            Form::Choice(schema) => {
                 input.deserialize_enum(schema.name, schema.names, Self { is_text, ..self })
             }
         }
@@ -209,7 +175,7 @@ impl<'de> Visitor<'de> for Reader {
     fn visit_unit<E: Error>(self) -> Result<Node, E> {
         match self.form {
             _ if self.is_option => Ok(Node::None),
-            Form::Table(schema) => checked(schema, Vec::new()),
+            Form::Table(schema) => complete(schema, Node::Table(Vec::new())),
             _ => Err(E::invalid_type(Unexpected::Unit, &self)),
         }
     }
@@ -250,10 +216,6 @@ impl<'de> Visitor<'de> for Reader {
                     Node::List(items)
                 });
             }
-            Form::Tagged(kinds) => {
-                let kind = kind_named(kinds, list.next_element()?)?;
-                return Ok(with_kind(kind, Self { form: kind.form, ..self }.read_in_order(list)?));
-            }
             _ => return self.read_in_order(list),
         };
         while let Some(node) = list.next_element_seed(Self { form: item, ..self })? {
@@ -266,27 +228,11 @@ impl<'de> Visitor<'de> for Reader {
         }
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
-        let (Form::Table(schema) | Form::Tagged(schema)) = self.form else {
-            return Err(Error::invalid_type(Unexpected::Map, &self));
-        };
-        let (mut entries, mut kind) = (Vec::<(&str, Node)>::new(), None);
-        while let Some(key) = self.next_key(&mut map)? {
-            if entries.iter().any(|entry| entry.0 == key.name)
-                || key.name == "kind" && kind.is_some()
-            {
-                return Err(Error::duplicate_field(key.name));
-            } else if key.name == "kind" {
-                kind = Some(map.next_value()?);
-            } else {
-                entries.push((key.name, map.next_value_seed(self.of_key(&key))?));
-            }
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Node, A::Error> {
+        match self.form {
+            Form::Table(_) => self.read_by_name(map),
+            _ => Err(Error::invalid_type(Unexpected::Map, &self)),
         }
-        if let Form::Table(_) = self.form {
-            return checked(schema, entries);
-        }
-        let kind = kind_named(schema, kind)?;
-        Ok(with_kind(kind, checked(kind.form.schema(), entries)?))
     }
 
     fn visit_enum<A: EnumAccess<'de>>(self, data: A) -> Result<Node, A::Error> {
@@ -295,7 +241,7 @@ impl<'de> Visitor<'de> for Reader {
             if let Form::Word(words) = self.form { words } else { self.form.schema().names };
         let name = found.among(names).ok_or_else(|| match found {
             Identifier::Name(name) => Error::unknown_variant(&name, names),
-            index => newer("variant", index),
+            index => index.unknown("variant"),
         })?;
         let variant = self.form.schema().key(name).filter(|key| !matches!(key.form, Form::Nothing));
         let Some(variant) = variant else {
@@ -308,10 +254,7 @@ impl<'de> Visitor<'de> for Reader {
             }
             _ => content.newtype_variant_seed(reader)?,
         };
-        Ok(match self.form {
-            Form::Tagged(_) => with_kind(variant, value),
-            _ => Node::table([(name, value)]),
-        })
+        Ok(Node::table([(name, value)]))
     }
 }
 
@@ -322,6 +265,14 @@ enum Identifier {
 }
 
 impl Identifier {
+    fn unknown<E: Error>(self, what: &str) -> E {
+        let name = match self {
+            Self::Name(name) => format!("`{}`", name.escape_debug()),
+            Self::Index(index) => format!("index {index}"),
+        };
+        E::custom(format_args!("unknown {what} {name}: it may be of a newer version of hitlock"))
+    }
+
     fn among(&self, names: &[&'static str]) -> Option<&'static str> {
         match self {
             Self::Index(index) => names.get(usize::try_from(*index).ok()?).copied(),

@@ -8,7 +8,6 @@ use super::layout::{self, from_variant, to_variant};
 use super::read::Reader;
 use super::write::Written;
 use crate::math::{Angle, Pose, Rng, Vec2};
-use crate::shape::Shape;
 use crate::sim::{Blockers, Command, Decision, EndReason, ExitReason, OnLost, Refusal, Task};
 use crate::text::{Form, Mapped, Node, Schema, SchemaBuilder, schema};
 use crate::world::{
@@ -79,8 +78,6 @@ sent! {
     Height,
     /// As in scene files.
     TargetRadius,
-    /// As in scene files: `{ kind = "circle", radius = 2 }`.
-    Shape,
     /// The keys of a scene's `unit`, all optional, without `id`, `name` and `expect`. Tags are
     /// their bits, or [names](crate::Named).
     Unit => schema!("Layout", layout::of_record::<Unit>()),

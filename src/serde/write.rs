@@ -7,8 +7,9 @@ use serde::{Serialize, Serializer};
 
 use super::layout::{Layout, fits_first};
 use super::untagged::{Forever, write_height};
+use crate::shape::Shape;
 use crate::sim::Task;
-use crate::text::{Form, Key, Node, Schema};
+use crate::text::{Form, Key, Mapped, Node, Schema};
 
 #[derive(Clone, Copy)]
 pub(super) struct Written<'a> {
@@ -48,7 +49,7 @@ impl Serialize for Written<'_> {
             (Form::Choice(schema), Node::Table(only)) => {
                 write_variant(schema, only[0].0, &only[0].1, out)
             }
-            (Form::Tagged(kinds), table) => write_tagged(kinds, table, out),
+            (Form::Shape(_), keys) => Shape::from_node(keys).map_err(Error::custom)?.serialize(out),
             (Form::Table(schema), _) => self.write_table(schema, out),
             _ => Err(S::Error::custom("a value does not have the form of its type")),
         }
@@ -151,22 +152,4 @@ fn write_variant<S: Serializer>(
         }
         _ => out.serialize_newtype_variant(variants.name, index, name, &value),
     }
-}
-
-/// Binary formats cannot read a `kind` among the fields, so they get a variant.
-fn write_tagged<S: Serializer>(
-    kinds: &'static Schema,
-    node: &Node,
-    out: S,
-) -> Result<S::Ok, S::Error> {
-    let kind = kinds.keys.iter().find(|kind| *node.get("kind") == Node::Word(kind.name));
-    let kind = kind.ok_or_else(|| S::Error::custom("there is no such kind"))?;
-    if !out.is_human_readable() {
-        return write_variant(kinds, kind.name, node, out);
-    }
-    let fields = Written::new(node, kind.form).fields(0);
-    let mut table = out.serialize_struct(kinds.name, 1 + fields.len())?;
-    table.serialize_field("kind", kind.name)?;
-    fields.iter().try_for_each(|field| table.serialize_field(field.0.name, field))?;
-    table.end()
 }

@@ -33,15 +33,15 @@ pub enum Form {
     /// A table with just one of these keys.
     Choice(&'static Schema),
     /// A table whose `kind` is one of these keys, and which has the keys of that one's table.
-    Tagged(&'static Schema),
+    Shape(&'static Schema),
 }
 
 impl Form {
-    /// The keys of a table, a choice or the kinds of a tagged table. Any other form has none.
+    /// The keys of a table, a choice or the kinds of shape. Any other form has none.
     pub fn schema(self) -> &'static Schema {
         static EMPTY: Schema = schema!("", SchemaBuilder::NEW);
         match self {
-            Self::Table(schema) | Self::Choice(schema) | Self::Tagged(schema) => schema,
+            Self::Table(schema) | Self::Choice(schema) | Self::Shape(schema) => schema,
             _ => &EMPTY,
         }
     }

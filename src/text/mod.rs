@@ -21,4 +21,6 @@ pub(crate) use form::{SchemaBuilder, schema};
 pub use node::{Fault, Mapped, Node};
 pub use read::{Besides, Source, read, read_choice, read_node};
 pub use results::{bump, refusal, strike};
+#[cfg(feature = "serde")]
+pub(crate) use shape::with_shapes;
 pub use tags::{find_tag, is_same_tag, repeated_tag};

@@ -1,6 +1,5 @@
 //! Reading a value from a document that can be walked at will, as a scene or a JavaScript object can.
 
-use alloc::format;
 use alloc::vec::Vec;
 use core::fmt::Display;
 
@@ -118,7 +117,7 @@ pub fn read_node<S: Source>(
         }
         Form::Table(schema) => table(source, schema, besides, names)?,
         Form::Choice(schema) => choice(source, schema, besides, names)?,
-        Form::Tagged(schema) => tagged(source, schema, names)?,
+        Form::Shape(schema) => shape(source, schema, names)?,
     })
 }
 
@@ -188,14 +187,13 @@ fn choice<S: Source>(
     Ok(Node::table([entry(key, value, names)?]))
 }
 
-fn tagged<S: Source>(
+fn shape<S: Source>(
     source: S,
     kinds: &'static Schema,
     names: &mut S::Names,
 ) -> Result<Node, S::Error> {
     if !source.is_table() {
-        let what = format!("a {}, which is a table with a `kind`", kinds.name.to_lowercase());
-        return Err(source.expected(&what));
+        return Err(source.expected("a shape, which is a table with a `kind`"));
     }
     let Some(kind) = source.get("kind") else {
         // It may be misspelt.

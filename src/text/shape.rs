@@ -7,8 +7,25 @@ use super::{Fault, Form, Key, Mapped, Node, Schema};
 use crate::math::{Fx, Vec2};
 use crate::shape::{Shape, ShapeKind};
 
-/// A row has a `kind`, its [`ShapeKind`] with the keys, and how it is built. The order of the rows
-/// is stored.
+/// Calls a macro with a row for each `kind`: its [`ShapeKind`] with the keys, and how it is built.
+/// The order of the rows is stored.
+macro_rules! with_shapes {
+    ($then:ident) => {
+        $then! {
+            "point" Point {} => Ok::<_, $crate::Error>(Shape::point()),
+            "circle" Circle { radius: Fx } => Shape::circle(radius),
+            "sector" Sector { radius: Fx, arc: Fx, inner_radius: Option<Fx> } =>
+                Shape::ring_sector(radius, arc, inner_radius.unwrap_or_default()),
+            "box" Box { half_extents: Vec2 } => Shape::rect(half_extents),
+            "capsule" Capsule { from: Vec2, to: Vec2, radius: Fx, end_radius: Option<Fx> } =>
+                Shape::tapered_capsule(from, to, radius, end_radius.unwrap_or(radius)),
+            "polygon" Polygon { points: Vec<Vec2> } => Shape::polygon(&points),
+        }
+    };
+}
+#[cfg(feature = "serde")]
+pub(crate) use with_shapes;
+
 macro_rules! shapes {
     ($($kind:literal $variant:ident { $($key:ident: $type:ty),* } => $build:expr,)*) => {
         tables!($($variant { $($key: $type),* })*);
@@ -16,7 +33,7 @@ macro_rules! shapes {
         static KINDS: Schema = schema!("Shape", SchemaBuilder::NEW$(.with(Key::of::<$variant>($kind)))*);
 
         impl Mapped for Shape {
-            const FORM: Form = Form::Tagged(&KINDS);
+            const FORM: Form = Form::Shape(&KINDS);
 
             fn to_node(&self) -> Node {
                 let (kind, keys) = match self.kind() {
@@ -38,13 +55,4 @@ macro_rules! shapes {
     };
 }
 
-shapes! {
-    "point" Point {} => Ok::<_, Fault>(Shape::point()),
-    "circle" Circle { radius: Fx } => Shape::circle(radius),
-    "sector" Sector { radius: Fx, arc: Fx, inner_radius: Option<Fx> } =>
-        Shape::ring_sector(radius, arc, inner_radius.unwrap_or_default()),
-    "box" Box { half_extents: Vec2 } => Shape::rect(half_extents),
-    "capsule" Capsule { from: Vec2, to: Vec2, radius: Fx, end_radius: Option<Fx> } =>
-        Shape::tapered_capsule(from, to, radius, end_radius.unwrap_or(radius)),
-    "polygon" Polygon { points: Vec<Vec2> } => Shape::polygon(&points),
-}
+with_shapes!(shapes);

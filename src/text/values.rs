@@ -98,7 +98,8 @@ impl<T: Word> Mapped for T {
     const FORM: Form = Form::Word(T::NAMES);
 
     fn to_node(&self) -> Node {
-        Node::Word(self.word())
+        let known = T::WORDS.iter().find(|word| word.0 == self.number());
+        known.map_or(Node::None, |word| Node::Word(word.1))
     }
 
     fn from_node(node: &Node) -> Result<Self, Fault> {

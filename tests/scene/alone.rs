@@ -83,6 +83,8 @@ fn errors_have_their_place() {
     is_refused(task("require_tags = ['air', 'wal']"), 2, "require_tags", "did you mean `wall`?");
     is_refused(task("require_tags = ''"), 2, "require_tags", "unknown tag");
     is_refused(task("start = 3"), 2, "start", "unknown key");
+    is_refused(task("sweep = [1, 0]"), 2, "sweep", "unknown key");
+    is_refused(parse_task("delay = 1", TAGS), 1, "", "the key `shape` is missing");
     is_refused(task("range = 3"), 2, "range", "give it a velocity");
     is_refused(task("group = 'fan'"), 2, "group", "whole number");
     is_refused(task("turn_rate = 9\nvelocity = [1, 0]\nrange = -1"), 4, "range", "negative");

@@ -1,6 +1,6 @@
 //! A value arrives as it was sent, or is refused, wherever a game's own types put it.
 
-use hitlock::{Command, Exact, Fx, Height, Shape, Unit, UnitChange, UnitId, fx, vec2};
+use hitlock::{Command, Exact, Fx, Height, Shape, TaskId, Unit, UnitChange, UnitId, fx, vec2};
 
 use crate::formats::{Format, Place, everywhere};
 use crate::samples::{self, Cases, cases};
@@ -115,5 +115,22 @@ fn a_shape_in_ron_needs_no_some_and_no_brackets() -> Result<(), hitlock::Error> 
         assert_eq!(ron::from_str(&text), Ok(capsule.clone()));
     }
     assert_eq!(ron::from_str(r#"{"kind": "circle", "radius": 1}"#), Ok(Shape::circle(fx!(1))?));
+    Ok(())
+}
+
+#[test]
+fn ron_may_name_its_structs() -> Result<(), hitlock::Error> {
+    let commands = vec![
+        Command::start(TaskId::new(1), samples::later_task()?),
+        Command::spawn(UnitId::new(1), Unit::new(Shape::rect(vec2!(1, 2))?)?),
+    ];
+    let config = ron::ser::PrettyConfig::new().struct_names(true);
+    let text = ron::ser::to_string_pretty(&commands, config).unwrap();
+    assert!(
+        ["Start(", "Set(", "Query(", "Shape(", "Nearest(", "Chain("]
+            .iter()
+            .all(|it| text.contains(it))
+    );
+    assert_eq!(ron::from_str(&text), Ok(commands));
     Ok(())
 }

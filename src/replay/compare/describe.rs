@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use serde::{Serialize, Serializer};
 
+pub(super) use super::value::bits;
 use super::value::{Describe, Value, map};
 use crate::game::{GameFields, GameValue};
 use crate::id::{TaskId, UnitId};
@@ -57,10 +58,6 @@ as_mapped!(
     bool, u32, u64, Fx, Angle, Vec2, UnitId, TaskId, Faction, Tags, Height, Shape, Stage, Reason
 );
 crate::with_results!(results, it);
-
-pub(super) fn bits(set: u64) -> Value {
-    Value::bits(set)
-}
 
 /// A record with the defaults of its first keys too, so that a difference shows both values. Later
 /// keys come only if they are used, which leaves the dumps of older replays as they are.

@@ -22,6 +22,11 @@ macro_rules! map {
 }
 pub(super) use map;
 
+/// The numbers of the set bits.
+pub(super) fn bits(set: u64) -> Value {
+    Value::List(ones(set).map(|bit| Value::Whole(bit as u64)).collect())
+}
+
 impl Value {
     pub(super) fn hex(checksum: u64) -> Self {
         Self::Text(format!("{checksum:016x}"))
@@ -30,11 +35,6 @@ impl Value {
     /// Two hexadecimal digits for each.
     pub(super) fn bytes(bytes: &[u8]) -> Self {
         Self::Text(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
-    }
-
-    /// The numbers of the set bits.
-    pub(super) fn bits(set: u64) -> Self {
-        Self::List(ones(set).map(|bit| Self::Whole(bit as u64)).collect())
     }
 
     /// The path to the first place where two values differ, and what each has there.
@@ -72,7 +72,7 @@ impl fmt::Display for Value {
             Self::Signed(number) => number.fmt(f),
             Self::Fx(number) => number.fmt(f),
             Self::Vec2(vector) => write!(f, "[{}, {}]", vector.x, vector.y),
-            Self::Tags(tags) => Self::bits(tags.to_bits()).fmt(f),
+            Self::Tags(tags) => bits(tags.to_bits()).fmt(f),
             Self::Word(word) => f.write_str(word),
             Self::Text(text) => f.write_str(text),
             Self::List(items) => {
@@ -95,7 +95,7 @@ impl Serialize for Value {
             Self::Signed(number) => serializer.serialize_i64(*number),
             Self::Fx(_) | Self::Word(_) | Self::Text(_) => serializer.collect_str(self),
             Self::Vec2(vector) => serializer.collect_seq([vector.x, vector.y].map(Self::Fx)),
-            Self::Tags(tags) => Self::bits(tags.to_bits()).serialize(serializer),
+            Self::Tags(tags) => bits(tags.to_bits()).serialize(serializer),
             Self::List(items) => serializer.collect_seq(items),
             Self::Table(fields) => {
                 serializer.collect_map(fields.iter().map(|(key, value)| (key, value)))

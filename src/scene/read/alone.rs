@@ -42,7 +42,7 @@ use crate::{Command, Query, Task, Unit, UnitId};
 /// If the text is malformed, has an unknown key or tag, or fails the check; or if `tags` has more
 /// than 64 names, or one twice.
 pub fn parse_task(text: impl AsRef<[u8]>, tags: &[&str]) -> Result<Task, SceneError> {
-    parse(text.as_ref(), tags, |root, names| ability(root, Besides::NONE, names))
+    parse(text.as_ref(), tags, |root, names| ability(root, &[], names))
 }
 
 /// Reads a file of abilities, and gives them in its order with their names. It has a `[[task]]`
@@ -60,7 +60,7 @@ pub fn parse_abilities(
         rules(top)?;
         top.required("task", Ok)?;
         let ability = |(name, table)| {
-            let task = ability(table, Besides::own(&["name"]), names)?;
+            let task = ability(table, &["name"], names)?;
             table.required("name", Ok).map(|_| (name, task))
         };
         named(top, "task")?.into_iter().map(ability).collect()
@@ -119,8 +119,8 @@ fn parse<T>(
     read(syntax::parse(&syntax::decode(bytes)?)?.root(), &mut Names { tags, tasks: None })
 }
 
-fn ability(table: Value<'_>, besides: Besides<'_>, names: &mut Names) -> Read<Task> {
-    let task: Task = text::read(table, besides, names)?;
+fn ability(table: Value<'_>, own: &[&'static str], names: &mut Names) -> Read<Task> {
+    let task = task::read(table, Besides { own, hidden: task::NOT_OF_TASKS }, names)?;
     // Only a projectile may have a target, and an aura may have no group.
     let mut cast = task.clone().cast_by(ANYONE);
     cast.homing = task.homing.or(task.velocity.map(|_| ANYONE));

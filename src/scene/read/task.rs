@@ -8,7 +8,7 @@ use super::number;
 use super::value::Read;
 use crate::scene::syntax::{Kind, Value};
 use crate::scene::{Scene, SceneTask};
-use crate::text::{self, Besides, Source};
+use crate::text::{self, Besides, Mapped, Source};
 use crate::{Task, UnitId};
 
 /// A task is an overlap, and a scene gives it a `start` in place of a `delay`.
@@ -26,7 +26,7 @@ pub(super) fn add_tasks(
     let numbered = groups.filter_map(|group| number::whole(group.text()).ok()).collect();
     let mut groups = Groups { numbered, named: BTreeMap::new(), next: 0 };
     for (name, table) in tasks {
-        let task = text::read(table, KEYS, names)?;
+        let task = read(table, KEYS, names)?;
         let task = table.set(task, "group", |group| groups.number(group), Task::with_group)?;
         check(&task, table)?;
         let entry = SceneTask::new(name, task, table.optional("start", Value::tick)?.unwrap_or(1));
@@ -35,6 +35,15 @@ pub(super) fn add_tasks(
     }
     scene.group_names = groups.named.into_values().map(|(id, name)| (id, name.into())).collect();
     Ok(())
+}
+
+/// The keys of a query that a task, which is an overlap, does not have.
+pub(super) const NOT_OF_TASKS: &[&str] = &["sweep", "nearest", "moving_targets", "skip_separating"];
+
+pub(super) fn read(table: Value<'_>, besides: Besides<'_>, names: &mut Names) -> Read<Task> {
+    let node = text::read_node(table, Task::FORM, besides, names)?;
+    table.required("shape", Ok)?;
+    Task::from_node(&node).map_err(|fault| table.blame(fault))
 }
 
 /// Checks a task. Its burst has keys of the same names, so this finds out whose the fault is.

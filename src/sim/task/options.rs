@@ -3,7 +3,7 @@
 
 use alloc::sync::Arc;
 
-use crate::fields::{table, typed_words};
+use crate::fields::table;
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::words::words;
@@ -35,8 +35,6 @@ words! {
         Allies = 2 "allies",
     }
 }
-
-typed_words!(OnLost, Blockers);
 
 /// A row is `field: Type = default, "key" since RULES`, and then the accessors that are plain:
 /// `set` with the setter's description, and `get`.
