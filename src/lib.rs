@@ -59,6 +59,7 @@ pub mod scene;
 mod serde;
 mod shape;
 mod sim;
+#[cfg(any(feature = "replay", feature = "scene", feature = "serde"))]
 #[doc(hidden)]
 pub mod text;
 mod words;

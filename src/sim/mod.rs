@@ -26,8 +26,6 @@ mod task;
 mod tick;
 mod waiting;
 
-#[cfg(any(feature = "replay", feature = "scene", feature = "serde"))]
-pub(crate) use command::Action;
 pub use command::{Command, CommandKind};
 pub use context::Context;
 pub use event::Event;
@@ -40,12 +38,14 @@ pub use step::Step;
 pub use strike::{Bump, Strike};
 pub use sync_test::{SyncError, SyncTest};
 pub use task::{Blockers, OnLost, Task};
+#[cfg(any(feature = "replay", feature = "scene", feature = "serde"))]
+pub(crate) use {command::Action, running::Progress};
 #[cfg(feature = "replay")]
 pub(crate) use {
     context::Act,
     memory::{Mark, Owner},
     projectile::Flight,
-    running::{Progress, Spec},
+    running::Spec,
     step::of_hits,
     strike::Manner,
     tick::TaskTrace,
