@@ -45,6 +45,16 @@ fn it_ends_any_task_at_the_time_of_the_strike() {
 }
 
 #[test]
+fn a_group_forgets_once_it_has_ended_the_last_of_its_waiting_tasks() {
+    let (mut sim, wave) = (arena([foe(3, 0)]), Task::new(circle(9)).with_group(1));
+    step(&mut sim, &[start(1, wave.clone()), start(2, wave.clone().with_delay_ticks(9))]);
+    step_in_context(&mut sim, &[start(3, Task::new(circle(9)))], |context| {
+        context.end_task(2.into()).map(|()| Decision::Accept).unwrap()
+    });
+    assert_eq!(step(&mut sim, &[start(1, wave)]), ["hit t1 u1", "end t1 duration"]);
+}
+
+#[test]
 fn it_decides_what_a_wall_does() {
     type Handler = fn(&mut Context<'_>) -> Decision;
     let cases: [(Handler, &str, bool); 4] = [

@@ -72,16 +72,36 @@ fn assert_same<T: PartialEq + std::fmt::Debug>(real: &[T], model: &[T], case: im
     }
 }
 
+/// Sets of options that meet too seldom by chance.
+const THEMES: [&[&str]; 6] = [
+    &["duration", "blocked_by", "bounces"],
+    &["duration", "blocked_by", "bounces", "aura"],
+    &["duration", "delay", "homing", "on_lost"],
+    &["duration", "chain", "on_lost", "occluded_by"],
+    &["duration", "shielding", "burst"],
+    &["blocked_by", "returns", "interval"],
+];
+
 #[test]
 fn events_and_state_match_a_brute_force_simulation() {
+    compare_with_the_model(0, &[&[]]);
+}
+
+#[test]
+fn and_so_they_do_where_rare_options_meet() {
+    compare_with_the_model(1 << 32, &THEMES);
+}
+
+fn compare_with_the_model(first_seed: u64, themes: &[&'static [&'static str]]) {
     let (mut counts, mut cases) = (BTreeMap::<_, u32>::new(), BTreeMap::<_, u32>::new());
-    for seed in seeds(126) {
+    for seed in seeds(126).map(|seed| first_seed + seed) {
         let (step, handler) = match seed % 7 {
             0 => WITHOUT_A_HANDLER,
             1 => WITH_A_HANDLER_OF_HITS,
             _ => WITH_A_CONTEXT,
         };
         let mut dice = Dice::new(seed);
+        dice.favoured = themes[(seed / 6) as usize % themes.len()];
         let (mut sim, mut naive) = (dice.empty_sim(), Naive::new(dice.tolerance, handler));
         for tick in 1..=60 {
             let (commands, mut events) = (dice.commands(tick), Vec::new());

@@ -25,6 +25,8 @@ pub struct Dice {
     pub tolerance: Fx,
     /// The least of the ids that it gives to units.
     pub first_unit: u64,
+    /// The options that most of its tasks have, where they can.
+    pub favoured: &'static [&'static str],
 }
 
 /// A handler of hits alone, with no state, so that it decides alike after a rollback.
@@ -42,6 +44,7 @@ impl Dice {
             is_coarse: seed % 2 == 1,
             has_tiles: seed % 5 < 2,
             first_unit: 1,
+            favoured: &[],
             tolerance: [Settings::new().tolerance(), Fx::ZERO, fx!(0.25)][(seed / 6 % 3) as usize],
         }
     }
@@ -295,6 +298,10 @@ impl Source for Dice {
 
     fn unit_id(&mut self) -> UnitId {
         UnitId::new(self.first_unit + self.up_to(UNIT_IDS - 1))
+    }
+
+    fn favours(&mut self, option: &str) -> bool {
+        self.favoured.contains(&option) && !self.one_in(4)
     }
 
     fn wall_tags(&mut self) -> Tags {

@@ -22,42 +22,50 @@ pub trait Source {
     fn overlap(&mut self, size: i32) -> Query;
     /// The query with any caster and pose.
     fn posed(&mut self, query: Query) -> Query;
+    /// Whether to try an option against its odds, so that rare ones meet.
+    fn favours(&mut self, _option: &str) -> bool {
+        false
+    }
 }
 
 type Setter = fn(Task, &mut dyn Source) -> Task;
 
 /// Each option, and the odds against trying it. One that needs another comes after that one.
-const OPTIONS: [(u8, Setter); 29] = [
-    (2, |task, source| task.with_user(source.count(999))),
-    (4, |task, source| task.with_delay_ticks(source.count(3))),
-    (2, |task, source| task.with_duration_ticks(source.count(14))),
-    (30, |task, _| task.with_duration_ticks(Task::FOREVER)),
-    (3, |task, source| task.with_swept(source.choice(2) == 1)),
-    (6, |task, source| task.with_growth(source.length(1))),
-    (3, |task, source| task.with_max_growth(source.length(2))),
-    (8, |task, source| task.with_spin(sign(source) * source.degrees(360))),
-    (5, |task, _| task.with_aura(true)),
-    (3, |task, source| task.with_interval_ticks(source.count(4))),
+const OPTIONS: [(&str, u8, Setter); 29] = [
+    ("user", 2, |task, source| task.with_user(source.count(999))),
+    ("delay", 4, |task, source| task.with_delay_ticks(source.count(3))),
+    ("duration", 2, |task, source| task.with_duration_ticks(source.count(14))),
+    ("forever", 30, |task, _| task.with_duration_ticks(Task::FOREVER)),
+    ("swept", 3, |task, source| task.with_swept(source.choice(2) == 1)),
+    ("growth", 6, |task, source| task.with_growth(source.length(1))),
+    ("max_growth", 3, |task, source| task.with_max_growth(source.length(2))),
+    ("spin", 8, |task, source| task.with_spin(sign(source) * source.degrees(360))),
+    ("aura", 5, |task, _| task.with_aura(true)),
+    ("interval", 3, |task, source| task.with_interval_ticks(source.count(4))),
     // Groups and tasks have the same numbers, and must not share memory for that.
-    (3, |task, source| task.with_group(1 + u64::from(source.choice(2)))),
-    (3, |task, source| task.with_max_hits((source.count(3) as u32).saturating_add(1))),
-    (5, |task, source| with_shielding(task, source.count(4) as u32)),
-    (8, |task, source| task.with_pulse_ticks(source.count(4))),
-    (2, |task, source| task.with_blocked_by(source.wall_tags())),
-    (2, |task, source| task.with_bounces(source.count(6) as u32)),
-    (3, |task, source| task.with_blockers(pick(source, Blockers::ALL))),
-    (3, |task, source| task.with_homing(source.unit_id())),
-    (3, |task, _| task.with_target_only(true)),
-    (4, |task, source| task.with_chain(source.count(4) as u32, source.length(12))),
-    (2, |task, source| task.with_on_lost(pick(source, OnLost::ALL))),
-    (4, |task, _| task.with_returns(true)),
-    (3, |task, source| task.with_turn_rate(source.degrees(90))),
-    (4, |task, source| task.with_acceleration(sign(source) * source.length(1))),
-    (2, |task, source| task.with_max_speed(source.length(9))),
-    (5, |task, source| task.with_curve(sign(source) * source.degrees(45))),
-    (3, |task, source| task.with_burst(burst(source))),
-    (3, |task, source| with_query(task, |query| query.with_occluded_by(source.wall_tags()))),
-    (5, |task, source| with_query(task, |query| query.with_min_depth(source.length(1)))),
+    ("group", 3, |task, source| task.with_group(1 + u64::from(source.choice(2)))),
+    ("max_hits", 3, |task, source| task.with_max_hits((source.count(3) as u32).saturating_add(1))),
+    ("shielding", 5, |task, source| with_shielding(task, source.count(4) as u32)),
+    ("pulse", 8, |task, source| task.with_pulse_ticks(source.count(4))),
+    ("blocked_by", 2, |task, source| task.with_blocked_by(source.wall_tags())),
+    ("bounces", 2, |task, source| task.with_bounces(source.count(6) as u32)),
+    ("blockers", 3, |task, source| task.with_blockers(pick(source, Blockers::ALL))),
+    ("homing", 3, |task, source| task.with_homing(source.unit_id())),
+    ("target_only", 3, |task, _| task.with_target_only(true)),
+    ("chain", 4, |task, source| task.with_chain(source.count(4) as u32, source.length(12))),
+    ("on_lost", 2, |task, source| task.with_on_lost(pick(source, OnLost::ALL))),
+    ("returns", 4, |task, _| task.with_returns(true)),
+    ("turn_rate", 3, |task, source| task.with_turn_rate(source.degrees(90))),
+    ("acceleration", 4, |task, source| task.with_acceleration(sign(source) * source.length(1))),
+    ("max_speed", 2, |task, source| task.with_max_speed(source.length(9))),
+    ("curve", 5, |task, source| task.with_curve(sign(source) * source.degrees(45))),
+    ("burst", 3, |task, source| task.with_burst(burst(source))),
+    ("occluded_by", 3, |task, source| {
+        with_query(task, |query| query.with_occluded_by(source.wall_tags()))
+    }),
+    ("min_depth", 5, |task, source| {
+        with_query(task, |query| query.with_min_depth(source.length(1)))
+    }),
 ];
 
 /// Any task. A few fail their check.
@@ -72,8 +80,8 @@ pub fn any_task(source: &mut dyn Source) -> Task {
             false => task.with_range(source.length(30)),
         };
     }
-    for (odds, set) in OPTIONS {
-        if one_in(source, odds) {
+    for (name, odds, set) in OPTIONS {
+        if one_in(source, odds) || source.favours(name) {
             // A refused task tests little, so an option that spoils it is nearly always left out.
             let changed = set(task.clone(), source);
             if changed.check().is_ok() || one_in(source, 100) {
