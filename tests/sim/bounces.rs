@@ -218,3 +218,14 @@ fn a_spinning_spear_stays_in_a_room_with_thin_walls() {
         assert!(end.x.abs() < fx!(4) && end.y.abs() < fx!(3), "{degrees}: {end}");
     }
 }
+
+#[test]
+fn an_aura_that_meets_a_unit_again_after_a_bounce_counts_it_once() {
+    let aura = Task::new(Query::overlap(Shape::point()).with_limit(2)).with_aura(true);
+    let aura = aura.with_velocity(point(16, 0)).with_range(fx!(99));
+    let mut sim = arena([foe(3, 0), foe(-3, 0), foe(-5, 0), wall(point(6, 0), point(1, 9))]);
+    assert_eq!(
+        step(&mut sim, &[start(1, aura.with_blocked_by(WALL).with_bounces(1))]),
+        ["enter t1 u1 at 0.125", "bounce t1 u4 at 0.3125", "enter t1 u2 at 0.7499999998"]
+    );
+}
