@@ -6,7 +6,7 @@ use std::io::Cursor;
 
 use hitlock::replay::{Level, Options, Reader, Recorder, verify};
 use hitlock::{
-    Command, Context, Decision, Event, Fx, GameFields, Hits, Query, Settings, Sim, Snapshot,
+    Command, Context, Decision, Event, Fx, GameFields, Hits, Query, Settings, Sim, Snapshot, Step,
     Strike, TaskId, UnitId, World,
 };
 use hitlock_fuzz::Input;
@@ -36,7 +36,7 @@ fn class(choices: u8, strike: &Strike) -> u8 {
 impl Tick {
     fn new(input: &mut Input<'_>) -> Self {
         let (commands, decisions) = (input.commands(), input.byte());
-        let acts = (input.choice(1, 1) == 1).then(|| Acts {
+        let acts = input.flag().then(|| Acts {
             choices: input.byte(),
             victims: input.query(),
             task: TaskId::new(input.count()),
@@ -52,7 +52,15 @@ impl Tick {
         }
     }
 
-    fn react(&self, acts: &Acts, context: &mut Context<'_>) -> Decision {
+    fn react(&self, context: &mut Context<'_>) -> Decision {
+        // Without a context, it is not asked about blockers.
+        let Some(acts) = &self.acts else {
+            return if context.is_blocker() {
+                Decision::Accept
+            } else {
+                self.decide(context.strike())
+            };
+        };
         match class(acts.choices, context.strike()) {
             1 => return context.dodge(),
             2 => _ = context.end_task(acts.task),
@@ -66,14 +74,11 @@ impl Tick {
         self.decide(context.strike())
     }
 
-    fn play(&self, sim: &mut Sim) -> (Vec<Event>, u64) {
-        let (commands, mut events) = (&self.commands, Vec::new());
-        match &self.acts {
-            Some(acts) => sim
-                .step_with_context(commands, &mut events, |context| self.react(acts, context))
-                .unwrap(),
-            None => sim.step_with(commands, &mut events, |strike, _| self.decide(strike)),
-        }
+    fn play(&self, sim: &mut Sim, explained: Option<TaskId>) -> (Vec<Event>, u64) {
+        let (mut handler, mut events) =
+            (|context: &mut Context<'_>| self.react(context), Vec::new());
+        let step = Step::new(&self.commands).with_handler(&mut handler);
+        sim.run(explained.into_iter().fold(step, Step::with_explanation), &mut events).unwrap();
         (events, sim.checksum())
     }
 
@@ -83,25 +88,14 @@ impl Tick {
             let mut fields = GameFields::new();
             fields.unit(UnitId::new(acts.task.get())).set("choices", i64::from(acts.choices));
             recorder.input(acts.choices.into(), &[self.decisions]).unwrap();
-            let handler = |context: &mut Context<'_>| self.react(acts, context);
-            recorder.step_with_context(sim, commands, &mut events, handler).unwrap();
+            let mut handler = |context: &mut Context<'_>| self.react(context);
+            recorder.run(sim, Step::new(commands).with_handler(&mut handler), &mut events).unwrap();
             recorder.named_query("victims", sim, &acts.victims, &mut Hits::new()).ok();
             recorder.end_tick_with(None, &fields).unwrap();
         } else {
             recorder
                 .step_with(sim, commands, &mut events, |strike, _| self.decide(strike))
                 .unwrap();
-        }
-        (events, sim.checksum())
-    }
-
-    fn play_explained(&self, sim: &mut Sim, task: TaskId) -> (Vec<Event>, u64) {
-        let (commands, mut events) = (&self.commands, Vec::new());
-        if let Some(acts) = &self.acts {
-            let handler = |context: &mut Context<'_>| self.react(acts, context);
-            sim.step_explained_with_context(commands, &mut events, handler, task).unwrap();
-        } else {
-            sim.step_explained(commands, &mut events, |strike, _| self.decide(strike), task);
         }
         (events, sim.checksum())
     }
@@ -129,7 +123,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let settings = input.settings();
     let start = |settings| Sim::new(World::with_settings(settings).unwrap());
     let mut straight =
-        start(Settings::new().with_rules(input.rules).with_tolerance(settings.tolerance()));
+        start(Settings::new().with_rules(settings.rules()).with_tolerance(settings.tolerance()));
     let mut rolling = start(settings);
     let mut history: Vec<(Snapshot, Tick, (Vec<Event>, u64))> = Vec::new();
     let mut inside = BTreeSet::new();
@@ -141,7 +135,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let (tick, before) = (Tick::new(&mut input), rolling.snapshot());
         let outcome = tick.record(&mut straight, &mut recorder);
         check_events(&straight, &outcome.0, &mut inside);
-        assert_eq!(tick.play(&mut rolling), outcome, "played on");
+        assert_eq!(tick.play(&mut rolling, None), outcome, "played on");
         history.push((before, tick, outcome));
 
         let from = history.len().saturating_sub(1 + usize::from(input.below(4)));
@@ -152,14 +146,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             }
             _ => {
                 // A wrong prediction leaves its traces in the index and the scratch space.
-                Tick::new(&mut input).play(&mut rolling);
+                Tick::new(&mut input).play(&mut rolling, None);
                 rolling.restore(&history[from].0);
             }
         }
         let watched = TaskId::new(input.count());
         for (before, tick, outcome) in &history[from..] {
             assert_eq!(rolling.checksum(), before.checksum(), "restored");
-            assert_eq!(&tick.play_explained(&mut rolling, watched), outcome, "played again");
+            assert_eq!(&tick.play(&mut rolling, Some(watched)), outcome, "played again");
         }
     }
     assert!(straight.world().units().eq(rolling.world().units()));

@@ -56,7 +56,7 @@ fn boundary(pair: &Pair, mut far: Vec2, test: impl Fn(&Pair) -> bool) -> Option<
         return None;
     }
     while (far - near).x.abs().max((far - near).y.abs()) > Fx::ULP {
-        let middle = near.lerp(far, Fx::ONE / 2.into());
+        let middle = near.lerp(far, Fx::ONE / 2);
         *(if test(&pair.with_body_moved(middle)) == first { &mut near } else { &mut far }) = middle;
     }
     Some([near, far].map(|by| pair.with_body_moved(by)))
@@ -91,7 +91,7 @@ fn one_ulp_either_side_of_touching() {
 #[test]
 fn one_ulp_either_side_of_grazing() {
     each_pair(5, any_scale, |dice, pair| {
-        let away = dice.pick(&[pair.motion.perp(), pair.motion]) * 4.into();
+        let away = dice.pick(&[pair.motion.perp(), pair.motion]) * 4;
         boundary(&pair, away, |pair| pair.contact(false).is_some())
             .iter()
             .flatten()

@@ -22,9 +22,9 @@ impl Pair {
     pub fn new(dice: &mut Dice, kinds: [i64; 2], scales: [i64; 3]) -> Self {
         let reach = dice.pick(&[0, scales[2], 56]);
         let origin = dice.vector(reach);
-        let position = in_range(origin + dice.vector(scales[2]) * dice.pick(&[1, 2]).into());
+        let position = in_range(origin + dice.vector(scales[2]) * dice.pick(&[1, 2]));
         let aimed =
-            (position - origin) * dice.pick(&[1, 2]).into() + dice.vector(scales[0].max(scales[1]));
+            (position - origin) * dice.pick(&[1, 2]) + dice.vector(scales[0].max(scales[1]));
         let motions = [aimed, aimed, dice.vector(scales[2] + 1)];
         let tolerances =
             [Fx::ZERO, Fx::ZERO, Fx::from_bits(1 << 12.min(scales[2])), dice.size(scales[1])];

@@ -93,7 +93,7 @@ impl Lines {
             self.path(Role::Motion, id, colour, &Path::through([motion]), mark.at);
         }
         if let Some(point) = mark.contact {
-            self.path(Role::Contact, id, "#ffffff", &Path::through([]), point);
+            self.path(Role::Contact, id, style::CONTACT.colour, &Path::through([]), point);
         }
     }
 }

@@ -3,38 +3,17 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::path::Point;
-use super::style::{PALETTE, StageStyle};
+use super::style::Style;
 use crate::debug::prelude::*;
 
-pub const DOT: &str = "M2.5 0A2.5 2.5 0 0 1-2.5 0A2.5 2.5 0 0 1 2.5 0Z";
 /// Centred, with a halo that keeps it legible over lines.
 pub const LABEL: &str =
     r##" text-anchor="middle" stroke="#10141b" stroke-width="3" paint-order="stroke""##;
-pub const BOUNDS: Pen<'static> = Pen { dash: &[7.0, 5.0], ..Pen::of(PALETTE.soft) };
-pub const CONTACT: Pen<'static> = Pen { fill: 1.0, ..Pen::of("#ffffff") };
 
-/// Lengths are in pixels.
-#[derive(Clone, Copy)]
-pub struct Pen<'a> {
-    pub colour: &'a str,
-    pub width: f64,
-    pub dash: &'a [f64],
-    pub fill: f64,
-    pub opacity: f64,
-}
-
-impl<'a> Pen<'a> {
-    pub const fn of(colour: &'a str) -> Self {
-        Self { colour, width: 1.0, dash: &[], fill: 0.0, opacity: 1.0 }
-    }
-
-    pub const fn body(style: &StageStyle) -> Self {
-        Self { width: 1.4, dash: style.dash, fill: style.fill, ..Self::of(style.colour) }
-    }
-
+impl Style {
     /// For a path of which one unit is `scale` pixels.
     pub fn attributes(self, scale: f64) -> String {
-        let Self { colour, width, dash, fill, opacity } = self;
+        let Self { colour, width, dash, fill, opacity, .. } = self;
         let length = |pixels: &f64| ((pixels / scale) as f32).to_string();
         let mut text = format!(r#"stroke="{colour}" stroke-width="{}""#, length(&width));
         let _ = write!(text, r#" fill="{colour}" fill-opacity="{fill}" opacity="{opacity}""#);
@@ -47,7 +26,7 @@ impl<'a> Pen<'a> {
 }
 
 /// A path in pixels.
-pub fn glyph(f: &mut Formatter<'_>, path: &str, [x, y]: Point, pen: Pen<'_>) -> fmt::Result {
+pub fn glyph(f: &mut Formatter<'_>, path: &str, [x, y]: Point, pen: Style) -> fmt::Result {
     let pen = pen.attributes(1.0);
     writeln!(f, r#"<path d="{path}" transform="translate({x:.2} {y:.2})" {pen}/>"#)
 }

@@ -65,8 +65,8 @@ impl Serialize for Role {
 
 #[derive(Serialize)]
 pub struct Styles {
-    stages: &'static [StageStyle],
-    traces: &'static [TraceStyle],
+    stages: &'static [Style],
+    traces: &'static [Style],
     palette: Palette,
 }
 
@@ -91,103 +91,93 @@ pub const PALETTE: Palette = Palette {
     rim: "#4fe0a0",
 };
 
-#[derive(Serialize)]
-pub struct StageStyle {
+/// How something is drawn, and its entry in a legend. Lengths are in pixels.
+#[derive(Clone, Copy, Serialize)]
+pub struct Style {
+    #[serde(skip)]
+    pub role: Role,
+    /// The word of a unit's stage.
     pub name: &'static str,
+    /// Empty if a legend needs none.
     pub label: &'static str,
     pub colour: &'static str,
-    /// A path in pixels, with y down.
+    /// A path with y down, drawn at the origin of a unit or a trace.
     pub glyph: &'static str,
+    /// The same, for a legend.
+    pub icon: &'static str,
     pub dash: &'static [f64],
-    /// The opacity of the body.
+    pub width: f64,
+    /// The opacity of the inside.
     pub fill: f64,
+    pub opacity: f64,
+}
+
+impl Style {
+    /// A thin line.
+    pub const fn of(colour: &'static str) -> Self {
+        Self { width: 1.0, ..stroke(Role::Shape, "", colour, &[]) }
+    }
+}
+
+const DASH: &str = "M-3 0H3";
+const CROSS: &str = "M-3.2-3.2L3.2 3.2M-3.2 3.2L3.2-3.2";
+const TRIANGLE: &str = "M0-4.2L4 2.8H-4Z";
+const SQUARE: &str = "M-3.2-3.2H3.2V3.2H-3.2Z";
+const DIAMOND: &str = "M0-4.5L4.5 0L0 4.5L-4.5 0Z";
+const TICK: &str = "M-4 0.3L-1.3 3L4-3.2";
+
+const fn body(
+    stage: Stage,
+    label: &'static str,
+    glyph: &'static str,
+    fill: f64,
+    line: Style,
+) -> Style {
+    let icon = "M8 0A8 8 0 0 1-8 0A8 8 0 0 1 8 0Z";
+    Style { role: Role::Body, name: stage.as_str(), label, glyph, icon, width: 1.4, fill, ..line }
+}
+
+const fn dashed(colour: &'static str, dash: &'static [f64]) -> Style {
+    Style { dash, ..Style::of(colour) }
 }
 
 /// In the order of the funnel.
-pub const STAGES: [StageStyle; 6] = [
-    StageStyle {
-        name: Stage::Broad.as_str(),
-        label: "Outside the bounds",
-        colour: "#7d899d",
-        glyph: "M-3 0H3",
-        dash: &[1.5, 2.5],
-        fill: 0.08,
-    },
-    StageStyle {
-        name: Stage::Filter.as_str(),
-        label: "Filtered out",
-        colour: "#b99cff",
-        glyph: "M-3.2-3.2L3.2 3.2M-3.2 3.2L3.2-3.2",
-        dash: &[5.0, 3.0],
-        fill: 0.1,
-    },
-    StageStyle {
-        name: Stage::Narrow.as_str(),
-        label: "Failed the exact test",
-        colour: "#ffa657",
-        glyph: "M0-4.2L4 2.8H-4Z",
-        dash: &[],
-        fill: 0.08,
-    },
-    StageStyle {
-        name: Stage::Task.as_str(),
-        label: "Skipped by the task",
-        colour: "#ff8fc7",
-        glyph: "M-3.2-3.2H3.2V3.2H-3.2Z",
-        dash: &[8.0, 2.0, 2.0, 2.0],
-        fill: 0.18,
-    },
-    StageStyle {
-        name: Stage::Limit.as_str(),
-        label: "Over the limit",
-        colour: "#f2de6b",
-        glyph: "M0-4.5L4.5 0L0 4.5L-4.5 0Z",
-        dash: &[10.0, 3.0],
-        fill: 0.18,
-    },
-    StageStyle {
-        name: Stage::Hit.as_str(),
-        label: "Hit",
-        colour: "#4fe0a0",
-        glyph: "M-4 0.3L-1.3 3L4-3.2",
-        dash: &[],
-        fill: 0.35,
-    },
+pub const STAGES: [Style; 6] = [
+    body(Stage::Broad, "Outside the bounds", DASH, 0.08, dashed("#7d899d", &[1.5, 2.5])),
+    body(Stage::Filter, "Filtered out", CROSS, 0.1, dashed("#b99cff", &[5.0, 3.0])),
+    body(Stage::Narrow, "Failed the exact test", TRIANGLE, 0.08, Style::of("#ffa657")),
+    body(
+        Stage::Task,
+        "Skipped by the task",
+        SQUARE,
+        0.18,
+        dashed("#ff8fc7", &[8.0, 2.0, 2.0, 2.0]),
+    ),
+    body(Stage::Limit, "Over the limit", DIAMOND, 0.18, dashed("#f2de6b", &[10.0, 3.0])),
+    body(Stage::Hit, "Hit", TICK, 0.35, Style::of("#4fe0a0")),
 ];
 
 /// For a unit in a picture without a query.
-const UNDECIDED: StageStyle = StageStyle {
+const UNDECIDED: Style = Style {
     name: "none",
-    label: "Unit",
-    colour: PALETTE.text,
-    glyph: "M-0.5 0H0.5",
-    dash: &[],
-    fill: 0.12,
+    ..body(Stage::Broad, "Unit", "M-0.5 0H0.5", 0.12, Style::of(PALETTE.text))
 };
+
+pub const DOT: &str = "M2.5 0A2.5 2.5 0 0 1-2.5 0A2.5 2.5 0 0 1 2.5 0Z";
+const FRAME: &str = "M-7-7H7V7H-7Z";
+pub const SHAPE: Style =
+    Style { label: "The shape", icon: FRAME, fill: 0.14, ..Style::of(PALETTE.shape) };
+pub const BOUNDS: Style =
+    Style { label: "Its bounds", icon: FRAME, ..dashed(PALETTE.soft, &[7.0, 5.0]) };
+pub const CONTACT: Style = Style { label: "Contact", icon: DOT, fill: 1.0, ..Style::of("#ffffff") };
 
 /// The place of a stage in [`STAGES`].
 pub fn rank(stage: Stage) -> usize {
     STAGES.iter().position(|style| style.name == stage.as_str()).unwrap_or(0)
 }
 
-pub fn of_stage(rank: Option<usize>) -> &'static StageStyle {
+pub fn of_stage(rank: Option<usize>) -> &'static Style {
     rank.map_or(&UNDECIDED, |rank| &STAGES[rank])
-}
-
-#[derive(Serialize)]
-pub struct TraceStyle {
-    #[serde(skip)]
-    pub role: Role,
-    /// Empty if a legend needs none.
-    pub label: &'static str,
-    pub colour: &'static str,
-    /// A path in pixels, drawn at the trace's origin.
-    pub glyph: &'static str,
-    /// The same, for a legend.
-    pub icon: &'static str,
-    pub dash: &'static [f64],
-    pub width: f64,
-    pub fill: f64,
 }
 
 const fn stroke(
@@ -195,48 +185,54 @@ const fn stroke(
     label: &'static str,
     colour: &'static str,
     dash: &'static [f64],
-) -> TraceStyle {
+) -> Style {
     let icon = if dash.is_empty() { "M-6 0H6" } else { "M-6 0H-3M3 0H6" };
-    TraceStyle { role, label, colour, glyph: "", icon, dash, width: 1.2, fill: 0.0 }
+    Style {
+        role,
+        name: "",
+        label,
+        colour,
+        glyph: "",
+        icon,
+        dash,
+        width: 1.2,
+        fill: 0.0,
+        opacity: 1.0,
+    }
 }
 
-const fn area(fill: f64, style: TraceStyle) -> TraceStyle {
-    TraceStyle { icon: "M-5-5H5V5H-5Z", fill, ..style }
+const fn area(fill: f64, style: Style) -> Style {
+    Style { icon: "M-5-5H5V5H-5Z", fill, ..style }
 }
 
-const fn sign(
-    role: Role,
-    label: &'static str,
-    colour: &'static str,
-    glyph: &'static str,
-) -> TraceStyle {
-    TraceStyle { glyph, icon: glyph, ..stroke(role, label, colour, &[]) }
+const fn sign(role: Role, label: &'static str, colour: &'static str, glyph: &'static str) -> Style {
+    Style { glyph, icon: glyph, ..stroke(role, label, colour, &[]) }
 }
 
 const RED: &str = "#ff6b6b";
 const CYAN: &str = "#6fe3e8";
 const GOLD: &str = "#ffc94d";
 
-pub const TRACES: [TraceStyle; 17] = [
+pub const TRACES: [Style; 17] = [
     stroke(Role::Sight, "In sight", PALETTE.rim, &[]),
     stroke(Role::Hidden, "Sight is cut", RED, &[5.0, 4.0]),
     area(0.3, stroke(Role::Wall, "The wall that hides it", RED, &[])),
     stroke(Role::Wish, "The way it wanted", CYAN, &[2.0, 4.0]),
-    TraceStyle { width: 2.2, ..stroke(Role::Slide, "The way it went", CYAN, &[]) },
+    Style { width: 2.2, ..stroke(Role::Slide, "The way it went", CYAN, &[]) },
     sign(Role::Touch, "Touched a wall", CYAN, "M3 0A3 3 0 0 1-3 0A3 3 0 0 1 3 0Z"),
     sign(Role::Bump, "Stopped here", RED, "M-6 0H6M0-6V6M-4-4L4 4M-4 4L4-4"),
     sign(Role::Bounce, "Bounce", GOLD, "M-5-5L0 4L5-5"),
     stroke(Role::Rebound, "After a bounce", GOLD, &[]),
-    TraceStyle { width: 0.6, ..area(0.05, stroke(Role::Spin, "Its turn", PALETTE.shape, &[])) },
+    Style { width: 0.6, ..area(0.05, stroke(Role::Spin, "Its turn", PALETTE.shape, &[])) },
     area(0.12, stroke(Role::Burst, "Burst", GOLD, &[])),
     area(0.0, stroke(Role::Other, "As the other side has it", RED, &[3.0, 3.0])),
-    TraceStyle { width: 1.6, ..stroke(Role::Flight, "Its path", PALETTE.shape, &[]) },
-    TraceStyle { width: 0.0, ..area(0.14, stroke(Role::Covered, "", PALETTE.shape, &[])) },
+    Style { width: 1.6, ..stroke(Role::Flight, "Its path", PALETTE.shape, &[]) },
+    Style { width: 0.0, ..area(0.14, stroke(Role::Covered, "", PALETTE.shape, &[])) },
     area(0.0, stroke(Role::Later, "The shape, later", PALETTE.shape, &[4.0, 3.0])),
     area(0.0, stroke(Role::Earlier, "Where it began", CYAN, &[3.0, 3.0])),
     stroke(Role::Teleport, "Teleport", CYAN, &[7.0, 4.0]),
 ];
 
-pub fn of_trace(role: Role) -> &'static TraceStyle {
+pub fn of_trace(role: Role) -> &'static Style {
     TRACES.iter().find(|style| style.role == role).unwrap_or(&TRACES[0])
 }

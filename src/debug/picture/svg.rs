@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::markup::{BOUNDS, CONTACT, DOT, LABEL, Pen, Text, glyph, text};
+use super::markup::{LABEL, Text, glyph, text};
 use super::path::{Figure, Point, add};
-use super::style::{self, PALETTE, STAGES, TRACES};
+use super::style::{self, BOUNDS, CONTACT, DOT, PALETTE, SHAPE, STAGES, Style, TRACES};
 use super::{DrawnShape, DrawnUnit, Picture, Rect, Trace, around};
 use crate::Stage;
 use crate::debug::prelude::*;
@@ -31,9 +31,6 @@ pub struct Svg<'a> {
     /// The units on the map, those that got furthest last.
     seen: Vec<&'a DrawnUnit>,
 }
-
-/// An entry of the legend: its label, outline, pen and sign.
-type Entry = (&'static str, &'static str, Pen<'static>, &'static str);
 
 impl<'a> Svg<'a> {
     pub fn new(picture: &'a Picture, heading: [&'a str; 2]) -> Self {
@@ -82,18 +79,18 @@ impl<'a> Svg<'a> {
         f: &mut Formatter<'_>,
         path: impl Display,
         at: Point,
-        pen: Pen<'_>,
+        pen: Style,
     ) -> fmt::Result {
         let ([x, y], scale) = (self.pixel(at), self.scale as f32);
         let place = format_args!("translate({x:.2} {y:.2}) scale({scale} -{scale})");
         writeln!(f, r#"<path d="{path}" transform="{place}" {}/>"#, pen.attributes(self.scale))
     }
 
-    fn line(&self, f: &mut Formatter<'_>, at: Point, by: Point, pen: Pen<'_>) -> fmt::Result {
+    fn line(&self, f: &mut Formatter<'_>, at: Point, by: Point, pen: Style) -> fmt::Result {
         self.shape(f, format!("M0 0L{} {}", by[0], by[1]), at, pen)
     }
 
-    fn bounds(&self, f: &mut Formatter<'_>, rect: Rect, pen: Pen<'_>) -> fmt::Result {
+    fn bounds(&self, f: &mut Formatter<'_>, rect: Rect, pen: Style) -> fmt::Result {
         let [left, bottom, right, top] = rect;
         let path = format!("M0 0H{}V{}H0Z", (right - left) as f32, (top - bottom) as f32);
         self.shape(f, &path, [left, bottom], pen)
@@ -106,41 +103,42 @@ impl<'a> Svg<'a> {
         for along in (0..=(WIDTH / gap) as u32).map(|line| f64::from(line) * gap) {
             write!(path, "M{:.1} 0V{WIDTH}M0 {:.1}H{WIDTH}", x + along, y + along)?;
         }
-        glyph(f, &path, [0.0; 2], Pen::of(PALETTE.grid))
+        glyph(f, &path, [0.0; 2], Style::of(PALETTE.grid))
     }
 
     fn cast(&self, f: &mut Formatter<'_>, cast: &DrawnShape, opacity: f64) -> fmt::Result {
-        let pen = Pen { opacity, ..Pen::of(PALETTE.shape) };
+        let pen = Style { opacity, ..Style::of(PALETTE.shape) };
         if let Some(bounds) = cast.bounds {
             self.bounds(f, bounds, BOUNDS)?;
         }
         if let (Some(motion), Some(swept)) = (cast.motion, &cast.swept) {
-            self.shape(f, swept, cast.at, Pen { width: 0.0, fill: 0.12, ..pen })?;
-            self.shape(f, &cast.path, add(cast.at, motion), Pen { dash: &[4.0, 3.0], ..pen })?;
+            self.shape(f, swept, cast.at, Style { width: 0.0, fill: 0.12, ..pen })?;
+            self.shape(f, &cast.path, add(cast.at, motion), Style { dash: &[4.0, 3.0], ..pen })?;
             self.line(f, cast.at, motion, pen)?;
         }
-        self.shape(f, &cast.path, cast.at, Pen { width: 1.6, fill: 0.14, ..pen })?;
-        glyph(f, DOT, self.pixel(cast.at), Pen { fill: 1.0, ..pen })
+        self.shape(f, &cast.path, cast.at, Style { width: 1.6, fill: 0.14, ..pen })?;
+        glyph(f, DOT, self.pixel(cast.at), Style { fill: 1.0, ..pen })
     }
 
     fn unit(&self, f: &mut Formatter<'_>, mark: &DrawnUnit) -> fmt::Result {
         let (style, path) = (style::of_stage(mark.stage), &self.picture.bodies[mark.body].path);
-        let (pen, title) = (Pen::of(style.colour), format!("{}: {}", name_of(mark), note_on(mark)));
+        let (pen, title) =
+            (Style::of(style.colour), format!("{}: {}", name_of(mark), note_on(mark)));
         writeln!(f, r#"<g data-unit="{}" data-stage="{}">"#, mark.id, style.name)?;
         writeln!(f, "<title>{}</title>", Text(&title, usize::MAX))?;
         if let Some(bounds) = mark.bounds {
-            self.bounds(f, bounds, Pen { opacity: 0.25, ..pen })?;
+            self.bounds(f, bounds, Style { opacity: 0.25, ..pen })?;
         }
         if let Some(motion) = mark.motion {
-            self.line(f, mark.at, motion, Pen { opacity: 0.5, ..pen })?;
-            self.shape(f, path, add(mark.at, motion), Pen { opacity: 0.3, ..pen })?;
+            self.line(f, mark.at, motion, Style { opacity: 0.5, ..pen })?;
+            self.shape(f, path, add(mark.at, motion), Style { opacity: 0.3, ..pen })?;
         }
-        self.shape(f, path, mark.at, Pen::body(style))?;
+        self.shape(f, path, mark.at, *style)?;
         if let Some(radius) = mark.circle {
             let circle = Figure::ring(radius, 0.0).path();
-            self.shape(f, &circle, mark.at, Pen { dash: &[1.0, 3.0], ..pen })?;
+            self.shape(f, &circle, mark.at, Style { dash: &[1.0, 3.0], ..pen })?;
         }
-        glyph(f, style.glyph, self.pixel(mark.at), Pen { width: 1.7, ..pen })?;
+        glyph(f, style.glyph, self.pixel(mark.at), Style { width: 1.7, ..pen })?;
         if let Some(point) = mark.contact {
             glyph(f, DOT, self.pixel(point), CONTACT)?;
         }
@@ -148,11 +146,10 @@ impl<'a> Svg<'a> {
     }
 
     fn trace(&self, f: &mut Formatter<'_>, trace: &Trace) -> fmt::Result {
-        let own = style::of_trace(trace.role);
-        let pen = Pen { width: own.width, dash: own.dash, fill: own.fill, ..Pen::of(own.colour) };
-        match own.glyph {
+        let pen = *style::of_trace(trace.role);
+        match pen.glyph {
             "" => self.shape(f, &trace.path, trace.at, pen),
-            sign => glyph(f, sign, self.pixel(trace.at), Pen { width: 1.7, ..pen }),
+            sign => glyph(f, sign, self.pixel(trace.at), Style { width: 1.7, ..pen }),
         }
     }
 
@@ -203,7 +200,7 @@ impl<'a> Svg<'a> {
         let step = self.grid_step();
         let (length, y) = (step * self.scale, self.map_height - 10.0);
         let x = WIDTH - MARGIN - length;
-        glyph(f, &format!("M0-5V0H{length:.2}V-5"), [x, y], Pen::of(PALETTE.soft))?;
+        glyph(f, &format!("M0-5V0H{length:.2}V-5"), [x, y], Style::of(PALETTE.soft))?;
         let words = format_args!("{step} unit{}", if step == 1.0 { "" } else { "s" });
         text(f, words, [x + length / 2.0, y - 7.0], PALETTE.soft, LABEL)
     }
@@ -223,7 +220,7 @@ impl<'a> Svg<'a> {
             let colour = if step.stage + 1 == STAGES.len() { PALETTE.rim } else { PALETTE.shape };
             for (part, colour) in [(1.0, PALETTE.ground), (step.count as f64 / most, colour)] {
                 let bar = format!("M0 0H{:.1}", (part * width).ceil());
-                glyph(f, &bar, [right - width, 38.0], Pen { width: 5.0, ..Pen::of(colour) })?;
+                glyph(f, &bar, [right - width, 38.0], Style { width: 5.0, ..Style::of(colour) })?;
             }
             right -= width + 18.0;
         }
@@ -231,19 +228,14 @@ impl<'a> Svg<'a> {
     }
 
     /// What the map has, each with its place below that.
-    fn legend(&self) -> Vec<(Entry, Point)> {
-        const RING: &str = "M8 0A8 8 0 0 1-8 0A8 8 0 0 1 8 0Z";
-        const SQUARE: &str = "M-7-7H7V7H-7Z";
+    fn legend(&self) -> Vec<(Style, Point)> {
         let Picture { cast, traces, .. } = self.picture;
         let stages = STAGES.iter().enumerate().rev();
         let stages = stages.filter(|(rank, _)| self.seen.iter().any(|it| it.stage == Some(*rank)));
-        let stages = stages.map(|(_, it)| (it.label, RING, Pen::body(it), it.glyph));
-        let shape = Pen { fill: 0.14, ..Pen::of(PALETTE.shape) };
-        let has_contact = self.seen.iter().any(|mark| mark.contact.is_some());
         let rest = [
-            cast.as_ref().map(|_| ("The shape", SQUARE, shape, "")),
-            cast.as_ref().and_then(|it| it.bounds).map(|_| ("Its bounds", SQUARE, BOUNDS, "")),
-            has_contact.then_some(("Contact", DOT, CONTACT, "")),
+            cast.as_ref().map(|_| SHAPE),
+            cast.as_ref().and_then(|it| it.bounds).map(|_| BOUNDS),
+            self.seen.iter().find_map(|mark| mark.contact).map(|_| CONTACT),
         ];
         let is_shown = |trace: &&Trace| {
             let points = trace.path.flattened(trace.at).concat();
@@ -251,16 +243,21 @@ impl<'a> Svg<'a> {
         };
         let shown: Vec<_> = traces.iter().filter(is_shown).collect();
         let used = TRACES.iter().filter(|it| shown.iter().any(|own| own.role == it.role));
-        let traces = used.map(|it| (it.label, "", Pen::of(it.colour), it.icon));
-        let entries = stages.chain(rest.into_iter().flatten()).chain(traces);
+        let traces = used.map(|it| Style {
+            label: it.label,
+            icon: "",
+            glyph: it.icon,
+            ..Style::of(it.colour)
+        });
+        let entries = stages.map(|(_, it)| *it).chain(rest.into_iter().flatten()).chain(traces);
         let mut next = [MARGIN, LEGEND_ROW - 4.0];
-        let place = |entry: Entry| {
-            let width = 34.0 + 0.94 * LETTER * entry.0.len() as f64;
+        let place = |entry: Style| {
+            let width = 34.0 + 0.94 * LETTER * entry.label.len() as f64;
             let at = if next[0] + width > WIDTH { [MARGIN, next[1] + LEGEND_ROW] } else { next };
             next = add(at, [width, 0.0]);
             (entry, at)
         };
-        entries.filter(|entry| !entry.0.is_empty()).map(place).collect()
+        entries.filter(|entry| !entry.label.is_empty()).map(place).collect()
     }
 
     fn map(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -297,11 +294,11 @@ impl Display for Svg<'_> {
         writeln!(f, r#"<rect width="{WIDTH}" height="{height}" fill="{}"/>"#, PALETTE.grid)?;
         self.heading(f)?;
         self.map(f)?;
-        for ((label, outline, pen, sign), at) in legend {
+        for (entry, at) in legend {
             let at = add(at, [8.0, foot]);
-            glyph(f, outline, at, pen)?;
-            glyph(f, sign, at, Pen { width: 1.7, ..Pen::of(pen.colour) })?;
-            text(f, label, add(at, [14.0, 4.0]), PALETTE.soft, "")?;
+            glyph(f, entry.icon, at, entry)?;
+            glyph(f, entry.glyph, at, Style { width: 1.7, ..Style::of(entry.colour) })?;
+            text(f, entry.label, add(at, [14.0, 4.0]), PALETTE.soft, "")?;
         }
         writeln!(f, "</svg>")
     }

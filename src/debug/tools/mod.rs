@@ -1,5 +1,6 @@
 //! What only the `hitlock` command needs, and cannot do through the public API. It may change in
 //! any release.
+#![allow(missing_debug_implementations)] // a timeline holds any reader
 
 mod edit;
 mod expect;

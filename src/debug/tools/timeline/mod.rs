@@ -4,7 +4,6 @@ mod checkpoints;
 mod lifetimes;
 mod source;
 
-use std::fmt;
 use std::io::{Read, Seek};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -323,10 +322,4 @@ impl Timeline {
 
 fn count(labels: &Labels) -> usize {
     labels.units().count() + labels.tasks().count()
-}
-
-impl fmt::Debug for Timeline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Timeline").field("next", &self.next).finish_non_exhaustive()
-    }
 }

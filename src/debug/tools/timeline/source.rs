@@ -1,6 +1,5 @@
 //! A scene or a replay, as a sequence of ticks to play.
 
-use std::fmt;
 use std::io::{Read, Seek};
 use std::sync::Arc;
 
@@ -14,13 +13,6 @@ pub(super) trait Input: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> Input for T {}
 
-impl fmt::Debug for dyn Input {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Input")
-    }
-}
-
-#[derive(Debug)]
 pub(super) enum Source {
     Scene(Arc<Scene>),
     Replay(Box<Reader<Box<dyn Input>>>),
