@@ -72,6 +72,8 @@ sent! {
     Angle,
     /// Its [bits](Tags::to_bits).
     Tags,
+    /// Its [state](Rng::to_bits), which is not its seed.
+    Rng,
     /// Its number.
     Faction,
     /// `[low, high]` or `"any"`. In binary formats, an optional pair.
@@ -104,19 +106,6 @@ sent! {
 // Each is a variant that has its word as its name.
 sent!(Space, Order, Targets, RangeFrom, OnLost, Blockers,);
 sent!(Stage, Reason, Decision, EndReason, ExitReason, Refusal,);
-
-/// Its [state](Rng::to_bits), which is not its seed.
-impl Serialize for Rng {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_u64(self.to_bits())
-    }
-}
-
-impl<'de> Deserialize<'de> for Rng {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        u64::deserialize(input).map(Self::from_bits)
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Pose", expecting = "Pose", deny_unknown_fields)]

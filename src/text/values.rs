@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::form::{SchemaBuilder, schema};
 use super::{Fault, Form, Key, Mapped, Node, Schema};
 use crate::id::{TaskId, UnitId};
-use crate::math::{Angle, Fx, Vec2};
+use crate::math::{Angle, Fx, Rng, Vec2};
 use crate::words::Word;
 use crate::world::{Faction, Height, Tags, TargetRadius};
 
@@ -27,7 +27,7 @@ macro_rules! values {
             const FORM: Form = $form;
 
             fn to_node(&self) -> Node {
-                let $value = *self;
+                let $value = Clone::clone(self);
                 $node
             }
 
@@ -55,6 +55,9 @@ values! {
     TaskId as Form::TaskId, |id| Node::Whole(id.get()), { Node::Whole(id) => Ok(id.into()) }
     Faction as Form::Faction, |faction| Node::Whole(faction.get().into()), {
         Node::Whole(number) => Ok(number.try_into()?)
+    }
+    Rng as Form::Whole, |rng| Node::Whole(rng.to_bits()), {
+        Node::Whole(bits) => Ok(Self::from_bits(bits))
     }
     Fx as Form::Fx, |number| Node::Fx(number), { Node::Fx(number) => Ok(number) }
     Angle as Form::Fx, |angle| Node::Fx(angle.degrees()), {

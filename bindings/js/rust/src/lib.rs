@@ -2,11 +2,10 @@
 //!
 //! Arguments and results cross as [bytes](tape), so a call costs one crossing however much it
 //! carries. The tables in `input`, `output` and `calls` read and write those bytes, and also
-//! [describe](describe) themselves, from which `examples/types` writes the TypeScript.
+//! write their own [TypeScript](typescript), which the example `types` prints.
 #![forbid(unsafe_code)]
 
 mod calls;
-pub mod describe;
 mod exports;
 mod fault;
 mod handler;
@@ -14,3 +13,4 @@ mod input;
 mod output;
 mod recording;
 mod tape;
+pub mod typescript;

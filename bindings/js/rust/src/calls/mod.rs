@@ -23,7 +23,7 @@ pub fn arguments<'a>(bytes: &'a [u8], tag_names: &'a [String]) -> Items<'a> {
     Value::list(bytes, tag_names).items().expect("it is a list")
 }
 
-/// Declares a module's `run` and `describe`. A call crosses as `Group.name` and its arguments, all
+/// Declares a module's `run` and `declare`. A call crosses as `Group.name` and its arguments, all
 /// of which are read before its body can change anything.
 macro_rules! calls {
     (
@@ -54,17 +54,13 @@ macro_rules! calls {
             Ok(None)
         }
 
-        pub fn describe() -> $crate::describe::Group {
-            $crate::describe::Group {
-                name: stringify!($group),
-                doc: &[$($group_doc),*],
-                functions: vec![$($crate::describe::Function {
-                    name: stringify!($name),
-                    doc: &[$($doc),*],
-                    parameters: vec![$(<$type as $crate::input::In>::describe_as(stringify!($argument), &[])),*],
-                    returns: <$result as $crate::output::Out>::ts(),
-                }),*],
-            }
+        pub fn declare(group: $crate::typescript::syntax::Group) -> String {
+            group.declare(stringify!($group), &[$($group_doc),*], &[$(group.function(
+                [stringify!($group), stringify!($name)],
+                &[$($doc),*],
+                vec![$($crate::typescript::syntax::parameter::<$type>(stringify!($argument))),*],
+                <$result as $crate::output::Out>::ts(),
+            )),*])
         }
     };
 }

@@ -4,7 +4,6 @@ use hitlock::{Angle, Command, UnitChange, UnitId};
 
 use super::arguments::{Vectors, one_each};
 use super::{In, Value, records};
-use crate::describe::Key;
 use crate::fault::Result;
 
 records! {
@@ -70,9 +69,7 @@ fn add(value: Value<'_>, list: &mut Vec<Command>) -> Result<()> {
 }
 
 /// The commands that JavaScript has besides the engine's.
-pub fn describe_own() -> Vec<Key> {
-    vec![MoveMany::describe_as("move_many", &[]), SetMany::describe_as("set_many", &[])]
-}
+pub const OWN_TYPES: &str = " | { move_many: MoveMany } | { set_many: SetMany }";
 
 impl MoveMany {
     fn commands(self) -> Result<impl Iterator<Item = Command>> {

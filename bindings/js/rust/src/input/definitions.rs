@@ -6,8 +6,8 @@ use hitlock::text::{self, Besides, Mapped, Source};
 use hitlock::{Command, Fx, Height, Query, Shape, Tags, Unit, UnitChange, UnitId, Vec2};
 
 use super::{In, Keys, Value, unknown_key};
-use crate::describe::ts_of;
 use crate::fault::{Fault, Result};
+use crate::typescript::definitions::ts_of;
 
 macro_rules! mapped {
     ($($type:ty),*) => {$(

@@ -9,7 +9,6 @@ mod value;
 pub use scalars::{Bytes, Either, TagNames};
 pub use value::{Items, Value, excerpt};
 
-use crate::describe::{Doc, Key};
 use crate::fault::{Fault, Result};
 
 /// What can be an argument.
@@ -22,10 +21,6 @@ pub trait In: Sized {
     /// Reads it as a key or a parameter, which an error then names.
     fn read_as(name: &str, value: Value<'_>) -> Result<Self> {
         Self::read(value).map_err(|fault| fault.within(name))
-    }
-
-    fn describe_as(name: &'static str, doc: Doc) -> Key {
-        Key { name, doc, ts: Self::ts(), is_optional: Self::IS_OPTIONAL }
     }
 }
 
@@ -89,13 +84,14 @@ macro_rules! records {
             }
         )*
 
-        pub fn describe_records() -> Vec<$crate::describe::Interface> {
-            vec![$($crate::describe::Interface {
-                name: stringify!($type),
-                doc: &[$($doc),*],
-                extends: vec![$($(<$base as $crate::input::In>::ts()),*)?],
-                keys: vec![$(<$kind as $crate::input::In>::describe_as(stringify!($key), &[$($key_doc),*])),*],
-            }),*]
+        pub fn types() -> String {
+            use $crate::typescript::syntax::{interface, key};
+            [$(interface(
+                stringify!($type),
+                &[$($doc),*],
+                &[$($(<$base>::ts()),*)?],
+                &[$(key(stringify!($key), &[$($key_doc),*], <$kind>::ts(), <$kind>::IS_OPTIONAL)),*],
+            )),*].concat()
         }
     };
 }

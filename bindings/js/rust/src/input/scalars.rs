@@ -47,7 +47,7 @@ scalars! {
     Rules as "1 | 2" = |value| Ok(whole::<u32>(value, "a version of the rules, such as 2")?.try_into()?);
     Fx as "Fixed" = |value| fx(value).map_or_else(|| value.refuse("a number between ±2^31"), Ok);
     Angle as "Fixed" = |value| Fx::read(value).map(Self::from_degrees);
-    Vec2 as "Vector" = |value| <[Fx; 2]>::read(value).map(|[x, y]| Self::new(x, y));
+    Vec2 as "Vector" = |value| vec2(value);
     Tags as "Tags" = |value| tags(value);
     TagNames as "readonly string[]" = |value| tag_names(value);
     Bytes as "Uint8Array | ArrayBuffer" = |value| {
@@ -76,6 +76,15 @@ fn fx(value: Value<'_>) -> Option<Fx> {
     match value.bigint() {
         Some(bits) => bits.try_into().ok().map(Fx::from_bits),
         None => value.text()?.parse().ok(),
+    }
+}
+
+#[inline]
+fn vec2(value: Value<'_>) -> Result<Vec2> {
+    let part = |index, part| Fx::read(part).map_err(|fault| fault.at(index));
+    match value.items().map(|mut items| [items.next(), items.next(), items.next()]) {
+        Some([Some(x), Some(y), None]) => Ok(Vec2::new(part(0, x)?, part(1, y)?)),
+        _ => value.refuse("a list of two"),
     }
 }
 
@@ -133,23 +142,6 @@ impl<T: In> In for Vec<T> {
 
     fn read(value: Value<'_>) -> Result<Self> {
         Source::list(value, T::read)
-    }
-}
-
-impl<T: In> In for [T; 2] {
-    fn ts() -> String {
-        format!("readonly [{0}, {0}]", T::ts())
-    }
-
-    #[inline]
-    fn read(value: Value<'_>) -> Result<Self> {
-        match value.items().map(|mut items| [items.next(), items.next(), items.next()]) {
-            Some([Some(first), Some(second), None]) => Ok([
-                T::read(first).map_err(|fault| fault.at(0))?,
-                T::read(second).map_err(|fault| fault.at(1))?,
-            ]),
-            _ => value.refuse("a list of two"),
-        }
     }
 }
 

@@ -4,8 +4,8 @@ use hitlock::Fx;
 use hitlock::text::{Mapped, Node};
 
 use super::{Out, Tape};
-use crate::describe::ts_of;
 use crate::tape::{LIST, SIGNED, TABLE};
+use crate::typescript::definitions::ts_of;
 
 pub struct Definition<T>(pub T);
 

@@ -143,6 +143,7 @@ macro_rules! words {
             }
         })*
 
+        /// Each enum's name and words.
         pub fn words() -> Vec<(&'static str, Vec<&'static str>)> {
             vec![$((stringify!($type), $type::ALL.iter().map(|word| word.as_str()).collect())),*]
         }

@@ -12,9 +12,9 @@ use hitlock::{
 use super::{Big, Definition, Out, Reals, Tape, Wholes};
 use crate::calls::queries::Columns;
 use crate::calls::replay::Reader;
-use crate::describe::{Interface, Key};
 use crate::input::Bytes;
 use crate::tape::RECORD;
+use crate::typescript::syntax::{interface, key};
 
 pub struct Stepped<'a>(pub &'a [Event], pub Option<Explanation>);
 pub struct Slid<'a>(pub Vec2, pub &'a [Meeting]);
@@ -40,18 +40,13 @@ macro_rules! results {
             }
         })*
 
-        pub fn describe() -> Vec<Interface> {
-            vec![$(Interface {
-                name: stringify!($name),
-                doc: &[$($doc),*],
-                extends: Vec::new(),
-                keys: vec![$(Key {
-                    name: stringify!($key),
-                    doc: &[$($key_doc),*],
-                    ts: <$kind>::ts(),
-                    is_optional: false,
-                }),*],
-            }),*]
+        pub const READERS: &str =
+            concat!($(stringify!($name), ": (next) => ({", $(stringify!($key), ": next(),",)* "}),\n",)*);
+
+        pub fn types() -> String {
+            [$(interface(stringify!($name), &[$($doc),*], &[], &[
+                $(key(stringify!($key), &[$($key_doc),*], <$kind>::ts(), false)),*
+            ])),*].concat()
         }
     };
 }
