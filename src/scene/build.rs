@@ -58,10 +58,15 @@ impl Scene {
         id: UnitId,
         position: Option<Vec2>,
     ) -> Result<(), SceneError> {
-        match position {
-            Some(position) => self.put_unit_expect(id, position)?,
-            None => drop(self.unit_expects.remove(&id)),
+        let Some(position) = position else {
+            self.unit_expects.remove(&id);
+            return Ok(());
+        };
+        check_vector("expect", position)?;
+        if !self.ever_has(id) {
+            return Err(Error::UnknownUnit { id }.into());
         }
+        self.unit_expects.insert(id, position);
         Ok(())
     }
 
@@ -90,7 +95,10 @@ impl Scene {
     /// If the query fails [its check](Query::check) or has a caster that is
     /// not in the world.
     pub fn insert_query(&mut self, query: SceneQuery) -> Result<(), SceneError> {
-        Ok(self.put_query(query)?)
+        query.query().check()?;
+        check_caster(query.query(), |id| self.world.contains(id))?;
+        self.queries.insert(query.name().into(), query);
+        Ok(())
     }
 
     /// Adds a task, or replaces the one of its name. Gives its id.
@@ -101,7 +109,10 @@ impl Scene {
     /// been added.
     pub fn insert_task(&mut self, task: SceneTask) -> Result<TaskId, SceneError> {
         check_tick("start", task.start_tick())?;
-        Ok(self.put_task(task)?)
+        task.task().check()?;
+        check_caster(task.task().query(), |id| self.ever_has(id))?;
+        self.schedule.take();
+        Ok(id_at(self.tasks.insert(task.name().into(), task)))
     }
 
     /// Adds a command after the others of its tick.
@@ -115,38 +126,11 @@ impl Scene {
         if let Action::Stop(id) | Action::Steer(id, ..) = command.0 {
             self.task(id).ok_or(Error::UnknownTask { id })?;
         }
-        Ok(self.put_command(tick, command)?)
+        self.put_command(tick, command)
     }
 
-    /// Whether a unit is in the world, or is spawned later.
-    pub(super) fn ever_has(&self, id: UnitId) -> bool {
-        self.world.contains(id) || self.spawned.contains(&id)
-    }
-
-    pub(super) fn put_unit_expect(&mut self, id: UnitId, position: Vec2) -> Result<(), Error> {
-        check_vector("expect", position)?;
-        if !self.ever_has(id) {
-            return Err(Error::UnknownUnit { id });
-        }
-        self.unit_expects.insert(id, position);
-        Ok(())
-    }
-
-    pub(super) fn put_query(&mut self, entry: SceneQuery) -> Result<(), Error> {
-        entry.query().check()?;
-        check_caster(entry.query(), |id| self.world.contains(id))?;
-        self.queries.insert(entry.name().into(), entry);
-        Ok(())
-    }
-
-    pub(super) fn put_task(&mut self, entry: SceneTask) -> Result<TaskId, Error> {
-        entry.task().check()?;
-        check_caster(entry.task().query(), |id| self.ever_has(id))?;
-        self.schedule.take();
-        Ok(id_at(self.tasks.insert(entry.name().into(), entry)))
-    }
-
-    pub(super) fn put_command(&mut self, tick: u64, command: Command) -> Result<(), Error> {
+    /// A file's commands come before the tasks that they name.
+    pub(super) fn put_command(&mut self, tick: u64, command: Command) -> Result<(), SceneError> {
         let is_start = matches!(command.0, Action::Start(..));
         require(!is_start, "command", "add a task with insert_task")?;
         check_command(&command)?;
@@ -156,6 +140,11 @@ impl Scene {
         self.schedule.take();
         self.commands.push((tick, command));
         Ok(())
+    }
+
+    /// Whether a unit is in the world, or is spawned later.
+    pub(super) fn ever_has(&self, id: UnitId) -> bool {
+        self.world.contains(id) || self.spawned.contains(&id)
     }
 }
 

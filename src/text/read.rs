@@ -15,8 +15,6 @@ pub trait Source: Copy {
 
     fn flag(self) -> Result<bool, Self::Error>;
     fn whole(self, max: u64) -> Result<u64, Self::Error>;
-    /// Whether it is meant as a number, even if it is none that can be used.
-    fn is_number(self) -> bool;
     fn fx(self) -> Result<Fx, Self::Error>;
     fn vec2(self) -> Result<Vec2, Self::Error>;
     fn tags(self, names: &mut Self::Names) -> Result<Tags, Self::Error>;
@@ -28,7 +26,6 @@ pub trait Source: Copy {
         self,
         read: impl FnMut(Self) -> Result<T, Self::Error>,
     ) -> Result<Vec<T>, Self::Error>;
-    fn is_pair(self) -> bool;
 
     fn is_table(self) -> bool;
     /// Refuses all but a table of known keys. Gives a bit for each that it has, by its place.
@@ -100,18 +97,24 @@ pub fn read_node<S: Source>(
         Form::Flag => Node::Flag(source.flag()?),
         Form::Count => Node::Whole(source.whole(u32::MAX.into())?),
         Form::Duration if source.is_word("forever") => Node::Word("forever"),
-        Form::Duration if !source.is_number() => {
-            return Err(source.expected("a number of ticks or \"forever\""));
+        Form::Duration => {
+            let unsuited = |_| source.expected("a whole number of ticks or \"forever\"");
+            Node::Whole(source.whole(u64::MAX).map_err(unsuited)?)
         }
-        Form::Whole | Form::Faction | Form::Duration => Node::Whole(source.whole(u64::MAX)?),
+        Form::Whole | Form::Faction => Node::Whole(source.whole(u64::MAX)?),
         Form::TaskId => Node::Whole(source.task_id(names)?),
         Form::Fx => Node::Fx(source.fx()?),
         Form::Height if source.is_word("any") => Node::Word("any"),
-        Form::Height if !source.is_pair() => return Err(source.expected("[low, high] or \"any\"")),
-        Form::Vec2 | Form::Height => Node::Vec2(source.vec2()?),
+        Form::Height => match source.list(Ok).as_deref() {
+            Ok([_, _]) => Node::Vec2(source.vec2()?),
+            _ => return Err(source.expected("[low, high] or \"any\"")),
+        },
+        Form::Vec2 => Node::Vec2(source.vec2()?),
         Form::Tags => Node::Tags(source.tags(names)?),
         Form::Word(words) => Node::Word(word(source, words.iter().copied())?),
-        Form::Pair(_) if !source.is_pair() => return Err(source.expected("a list of two")),
+        Form::Pair(_) if source.list(Ok)?.len() != 2 => {
+            return Err(source.expected("a list of two"));
+        }
         Form::Pair(&item) | Form::List(&item) => {
             Node::List(source.list(|entry| read_node(entry, item, Besides::NONE, names))?)
         }

@@ -27,7 +27,7 @@ pub(super) fn add_notes(id: UnitId, table: Value<'_>, scene: &mut Scene) -> Read
     if scene.unit_expects.contains_key(&id) {
         return Err(expect.error("a unit with this id has an `expect` already"));
     }
-    table.check(scene.put_unit_expect(id, expect.vec2()?))
+    table.check(scene.set_unit_expect(id, Some(expect.vec2()?)))
 }
 
 pub(super) fn add_query(
@@ -38,7 +38,7 @@ pub(super) fn add_query(
 ) -> Read<()> {
     let entry = SceneQuery::new(name, text::read(table, NAME_AND_EXPECT, names)?);
     let entry = table.set(entry, "expect", |ids| ids.list(Value::id), SceneQuery::with_expect)?;
-    table.check(scene.put_query(entry))
+    table.check(scene.insert_query(entry))
 }
 
 pub(super) fn add_command(table: Value<'_>, names: &mut Names, scene: &mut Scene) -> Read<()> {

@@ -31,7 +31,7 @@ pub(super) fn add_tasks(
         check(&task, table)?;
         let entry = SceneTask::new(name, task, table.optional("start", Value::tick)?.unwrap_or(1));
         let entry = table.set(entry, "expect", |hits| hits.list(hit), SceneTask::with_expect)?;
-        table.check(scene.put_task(entry))?;
+        table.check(scene.insert_task(entry))?;
     }
     scene.group_names = groups.named.into_values().map(|(id, name)| (id, name.into())).collect();
     Ok(())

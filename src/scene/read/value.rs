@@ -11,7 +11,7 @@ use crate::scene::error::{Excerpt, suggestion};
 use crate::scene::syntax::{Kind, Value};
 use crate::scene::{Scene, SceneError};
 use crate::text::{Fault, Source};
-use crate::{Error, Faction, Fx, ParseFxError, Tags, UnitId, Vec2};
+use crate::{Faction, Fx, ParseFxError, Tags, UnitId, Vec2};
 
 pub(super) type Read<T> = Result<T, SceneError>;
 
@@ -26,10 +26,6 @@ impl Source for Value<'_> {
 
     fn whole(self, max: u64) -> Read<u64> {
         self.whole_in(0..=max)
-    }
-
-    fn is_number(self) -> bool {
-        number::whole(self.text()) != Err(NotWhole::NotANumber)
     }
 
     fn fx(self) -> Read<Fx> {
@@ -66,10 +62,6 @@ impl Source for Value<'_> {
 
     fn list<T>(self, read: impl FnMut(Self) -> Read<T>) -> Read<Vec<T>> {
         self.entries()?.map(read).collect()
-    }
-
-    fn is_pair(self) -> bool {
-        self.kind() == Kind::List && self.len() == 2
     }
 
     fn is_table(self) -> bool {
@@ -124,15 +116,11 @@ impl Source for Value<'_> {
         self.error(format!("the key `{key}` is missing"))
     }
 
-    /// At the key that the error names, within the value that the path leads to.
     fn blame(self, Fault { path, error, .. }: Fault) -> SceneError {
-        let value = path.iter().rev().fold(self, |value, key| value.child(key).unwrap_or(value));
-        let what = error.what();
-        let nested = || value.children().find_map(|child| child.child(what));
-        let cause = error.to_string();
-        let cause =
-            cause.strip_prefix(what).and_then(|rest| rest.strip_prefix(": ")).unwrap_or(&cause);
-        value.child(what).or_else(nested).unwrap_or(value).error(cause)
+        path.iter()
+            .rev()
+            .fold(self, |value, key| value.child(key).unwrap_or(value))
+            .place(error.into())
     }
 }
 
@@ -163,7 +151,7 @@ impl<'t> Value<'t> {
     }
 
     pub(super) fn faction(self) -> Read<Faction> {
-        self.check(self.u64()?.try_into())
+        self.check(Faction::try_from(self.u64()?))
     }
 
     /// A string, or a number that serves as a name.
@@ -182,7 +170,8 @@ impl<'t> Value<'t> {
     pub(super) fn pair(self, form: &str) -> Read<(Self, Self)> {
         let mut entries = self.children();
         let pair = entries.next().zip(entries.next());
-        pair.filter(|_| self.is_pair()).ok_or_else(|| self.expected(form))
+        pair.filter(|_| self.kind() == Kind::List && self.len() == 2)
+            .ok_or_else(|| self.expected(form))
     }
 
     /// Reads the value of a key, if there is one.
@@ -221,8 +210,16 @@ impl<'t> Value<'t> {
         }
     }
 
-    /// Blames the core's refusal on the key that it names, within this value.
-    pub(super) fn check<T>(self, result: Result<T, Error>) -> Read<T> {
-        result.map_err(|error| self.blame(error.into()))
+    pub(super) fn check<T>(self, result: Result<T, impl Into<SceneError>>) -> Read<T> {
+        result.map_err(|error| self.place(error.into()))
+    }
+
+    /// Places a refusal at the key that it names, within this value.
+    fn place(self, error: SceneError) -> SceneError {
+        let (key, cause) = (error.key().unwrap_or_default(), error.cause());
+        let nested = || self.children().find_map(|child| child.child(key));
+        let cause =
+            cause.strip_prefix(key).and_then(|rest| rest.strip_prefix(": ")).unwrap_or(cause);
+        self.child(key).or_else(nested).unwrap_or(self).error(cause)
     }
 }

@@ -3,7 +3,7 @@
 use hitlock::{Fx, Vec2};
 
 use crate::fault::{ARITHMETIC, Fault, Result};
-use crate::input::{In, Value};
+use crate::input::readers;
 
 fn defined<T>(result: Option<T>) -> Result<T> {
     result.ok_or_else(|| Fault::new(ARITHMETIC, "the result is undefined, or not between ±2^31"))
@@ -23,18 +23,14 @@ fn lerp(from: Fx, to: Fx, t: Fx) -> Result<Fx> {
 /// A vector so short that no sum or difference of two, turned any way, overflows.
 struct Short(Vec2);
 
-impl In for Short {
-    fn ts() -> String {
-        Vec2::ts()
-    }
-
-    fn read(value: Value<'_>) -> Result<Self> {
+readers! {
+    Short as "Vector" = |value| {
         let (vector, most) = (Vec2::read(value)?, Fx::from_int(1 << 29));
         match [vector.x, vector.y].iter().all(|part| (-most..=most).contains(part)) {
             true => Ok(Self(vector)),
             false => Err(Fault::new(ARITHMETIC, "keep a vector's parts between ±2^29")),
         }
-    }
+    };
 }
 
 pub mod fx {

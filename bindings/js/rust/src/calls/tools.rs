@@ -4,7 +4,7 @@ use hitlock::replay::{self, Diff, Reader, Verification};
 use hitlock::{Command, Query, Task, Unit, scene};
 
 use super::calls;
-use crate::input::{Bytes, In, TagNames, Value};
+use crate::input::{Bytes, TagNames, readers};
 use crate::output::{ByName, Definition};
 
 calls! {
@@ -48,13 +48,9 @@ fn names(tags: &Option<TagNames>) -> Vec<&str> {
 /// A string, or a file's bytes.
 struct Text(Vec<u8>);
 
-impl In for Text {
-    fn ts() -> String {
-        format!("string | {}", Bytes::ts())
-    }
-
-    fn read(value: Value<'_>) -> crate::fault::Result<Self> {
+readers! {
+    Text as "string | Uint8Array | ArrayBuffer" = |value| {
         let bytes = value.text().map(str::as_bytes).or(value.bytes());
         bytes.map_or_else(|| value.refuse("a string or a Uint8Array"), |it| Ok(Self(it.into())))
-    }
+    };
 }

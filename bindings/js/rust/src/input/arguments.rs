@@ -6,7 +6,7 @@ use hitlock::{
     UnitId, Vec2,
 };
 
-use super::{Bytes, In, TagNames, Value, records};
+use super::{Bytes, In, TagNames, Value, readers, records};
 use crate::fault::{BAD_ARGUMENT, Fault, Result, SHORT_BUFFER};
 
 records! {
@@ -118,18 +118,21 @@ records! {
 /// `[x0, y0, x1, y1, ...]`.
 pub struct Vectors(pub Vec<Vec2>);
 
-impl In for Vectors {
-    fn ts() -> String {
-        "Vectors".into()
-    }
+/// A game's named values.
+pub struct Fields(Vec<(String, GameValue)>);
 
-    fn read(value: Value<'_>) -> Result<Self> {
-        let numbers = Vec::<Fx>::read(value)?;
-        let (pairs, []) = numbers.as_chunks() else {
-            return Err(Fault::new(SHORT_BUFFER, "the last x has no y"));
+readers! {
+    Vectors as "Vectors" = |value| match Vec::<Fx>::read(value)?.as_chunks() {
+        (pairs, []) => Ok(Self(pairs.iter().map(|&[x, y]| Vec2::new(x, y)).collect())),
+        _ => Err(Fault::new(SHORT_BUFFER, "the last x has no y")),
+    };
+    Fields as "Readonly<Record<string, number | bigint | boolean | string | Vector>>" = |value| {
+        let entry = |(key, value)| {
+            let key = String::from_utf8_lossy(key).into_owned();
+            game_value(value).map_err(|fault| fault.within(&key)).map(|value| (key, value))
         };
-        Ok(Self(pairs.iter().map(|&[x, y]| Vec2::new(x, y)).collect()))
-    }
+        value.entries()?.map(entry).collect::<Result<_>>().map(Self)
+    };
 }
 
 /// Refuses a list that is given and has another length.
@@ -154,22 +157,6 @@ impl<T: In> In for ById<T> {
             let key = String::from_utf8_lossy(key);
             let id = key.parse().map_err(|_| Fault::argument("this key is no id").within(&key))?;
             Ok((id, T::read_as(&key, value)?))
-        };
-        value.entries()?.map(entry).collect::<Result<_>>().map(Self)
-    }
-}
-
-pub struct Fields(Vec<(String, GameValue)>);
-
-impl In for Fields {
-    fn ts() -> String {
-        "Readonly<Record<string, number | bigint | boolean | string | Vector>>".into()
-    }
-
-    fn read(value: Value<'_>) -> Result<Self> {
-        let entry = |(key, value)| {
-            let key = String::from_utf8_lossy(key).into_owned();
-            game_value(value).map_err(|fault| fault.within(&key)).map(|value| (key, value))
         };
         value.entries()?.map(entry).collect::<Result<_>>().map(Self)
     }

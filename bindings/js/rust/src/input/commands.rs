@@ -3,7 +3,7 @@
 use hitlock::{Angle, Command, UnitChange, UnitId};
 
 use super::arguments::{Vectors, one_each};
-use super::{In, Value, records};
+use super::{In, Value, readers, records};
 use crate::fault::Result;
 
 records! {
@@ -37,12 +37,8 @@ impl Commands {
     }
 }
 
-impl In for Commands {
-    fn ts() -> String {
-        "readonly Command[]".into()
-    }
-
-    fn read(value: Value<'_>) -> Result<Self> {
+readers! {
+    Commands as "readonly Command[]" = |value| {
         let Some(items) = value.items() else { return value.refuse("a list of commands") };
         let mut commands = Self::default();
         for (index, item) in items.enumerate() {
@@ -50,7 +46,7 @@ impl In for Commands {
             commands.ends.push(commands.list.len());
         }
         Ok(commands)
-    }
+    };
 }
 
 fn add(value: Value<'_>, list: &mut Vec<Command>) -> Result<()> {

@@ -49,10 +49,6 @@ impl Source for Value<'_> {
         if number <= max { Ok(number) } else { self.refuse(&format!("at most {max}")) }
     }
 
-    fn is_number(self) -> bool {
-        self.number().is_some() || self.bigint().is_some()
-    }
-
     fn fx(self) -> Result<Fx> {
         In::read(self)
     }
@@ -76,10 +72,6 @@ impl Source for Value<'_> {
     fn list<T>(self, mut read: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
         let Some(items) = self.items() else { return self.refuse("a list") };
         items.enumerate().map(|(index, item)| read(item).map_err(|it| it.at(index))).collect()
-    }
-
-    fn is_pair(self) -> bool {
-        self.items().is_some_and(|items| items.count() == 2)
     }
 
     fn is_table(self) -> bool {

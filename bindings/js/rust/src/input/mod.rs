@@ -6,6 +6,7 @@ mod definitions;
 mod scalars;
 mod value;
 
+pub(crate) use scalars::readers;
 pub use scalars::{Bytes, Either, TagNames};
 pub use value::{Items, Value, excerpt};
 

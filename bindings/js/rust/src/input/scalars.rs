@@ -19,22 +19,24 @@ pub enum Either<O, T> {
     Other(T),
 }
 
-macro_rules! scalars {
+/// A row has a type, its TypeScript, and how it is read.
+macro_rules! readers {
     ($($type:ty as $ts:literal = |$value:ident| $read:expr;)*) => {$(
-        impl In for $type {
+        impl $crate::input::In for $type {
             fn ts() -> String {
                 $ts.into()
             }
 
             #[inline]
-            fn read($value: Value<'_>) -> Result<Self> {
+            fn read($value: $crate::input::Value<'_>) -> $crate::fault::Result<Self> {
                 $read
             }
         }
     )*};
 }
+pub(crate) use readers;
 
-scalars! {
+readers! {
     bool as "boolean" = |value| value.flag().map_or_else(|| value.refuse("true or false"), Ok);
     String as "string" = |value| value.text().map_or_else(|| value.refuse("a string"), |it| Ok(it.into()));
     i32 as "number" = |value| whole(value, "a whole number of 32 bits");
