@@ -26,7 +26,8 @@ typedef struct hl_Commands hl_Commands;
 /// The simulation at a strike's time. It is valid on the handler's thread, until that returns.
 typedef struct hl_Context hl_Context;
 
-/// Writes a replay. After an error in writing, the recording stops and the game can go on.
+/// Writes a replay. The recording stops, and the game can go on, if writing fails, if too many ticks
+/// wait to be confirmed, or if the simulation is stepped without it or put in a state that it has not seen.
 typedef struct hl_Recorder hl_Recorder;
 
 /// A world that moves tick by tick, with the tasks that run in it.
@@ -67,8 +68,6 @@ enum {
     HL_STATUS_DUPLICATE_TASK = 10,
     /// This build does not know that version of the rules.
     HL_STATUS_UNKNOWN_RULES = 11,
-    /// It needs newer rules than the world's.
-    HL_STATUS_NEEDS_RULES = 12,
     /// There is no room within the range.
     HL_STATUS_NO_ROOM = 13,
     /// The system failed to read or write.
@@ -87,6 +86,8 @@ enum {
     HL_STATUS_CONTENT = 106,
     /// The calls to a recorder do not make a sequence of ticks.
     HL_STATUS_USAGE = 107,
+    /// A replay asks for more work than any real match, and was refused.
+    HL_STATUS_OVER_BUDGET = 109,
     /// A text does not parse.
     HL_STATUS_BAD_TEXT = 200,
     /// A handle is null, destroyed or of another kind.
@@ -368,7 +369,8 @@ enum {
 typedef struct hl_QueryDef {
     /// What hits. A nearest query has none.
     hl_Shape shape;
-    /// Moves the shape by this, in its own frame. With a point, that is a ray.
+    /// Moves the shape by this, in its own frame, which turns with a caster. With a point, that is
+    /// a ray. To shoot at a point of the world, start from a ray between two points.
     hl_OptVec2 sweep;
     /// Looks for the nearest units within this range, in place of a shape.
     hl_OptFx nearest;
@@ -388,7 +390,8 @@ typedef struct hl_QueryDef {
     hl_OptVec2 aim;
     /// By default enemies, if it has a caster or a faction, and otherwise all.
     hl_Targets targets;
-    /// Whose enemies or allies are meant: by default the caster's.
+    /// Selects the enemies of this faction, in place of the caster's. Other targets, such as allies,
+    /// are seen from it too.
     hl_OptU32 faction;
     /// How many units are left out by id.
     uint32_t exclude_count;
@@ -753,8 +756,10 @@ typedef struct hl_RecorderDef {
     hl_OptU64 keyframe_ticks;
     /// The game's own version of its units and abilities.
     uint64_t content;
+    /// With rollback, the most ticks that may wait to be confirmed: by default 600.
+    hl_OptU64 backlog_ticks;
     /// For later versions: leave it zero.
-    uint64_t reserved[8];
+    uint64_t reserved[6];
 } hl_RecorderDef;
 
 /// A random generator (PCG32), with the same draws on every machine. Keep it in the game's state, and
@@ -773,7 +778,7 @@ enum {
     HL_DECISION_DECLINE = 1,
     /// The hit lands and the unit is dead from now on, so later shots are not spent on it.
     HL_DECISION_KILL = 2,
-    /// There is no hit, but the contact is spent, and a shot for that unit alone ends. It needs rules 2.
+    /// There is no hit, but the contact is spent, and a shot for that unit alone ends.
     HL_DECISION_DODGE = 3,
     /// The handler cannot go on. It is not asked again, and the whole step is taken back.
     HL_DECISION_FAIL = 4,
@@ -806,8 +811,8 @@ typedef struct hl_Strike {
     uint64_t reserved[4];
 } hl_Strike;
 
-/// Decides on each hit as it is about to land, and under rules 2 on each blocker that a projectile
-/// reaches. It must return: it may not throw or jump out.
+/// Decides on each hit as it is about to land, and on each blocker that a projectile reaches.
+/// It must return: it may not throw or jump out.
 typedef hl_Decision (*hl_Handler)(hl_Context *context,
                                   const hl_Strike *strike,
                                   void *user);
@@ -1013,19 +1018,19 @@ hl_Status hl_commands_set(hl_Commands *commands,
 hl_Status hl_commands_set_velocities(hl_Commands *commands,
                                      const uint64_t *ids,
                                      const hl_Vec2 *velocities,
-                                     size_t count);
+                                     size_t velocities_count);
 
 /// Moves each of these units to a point during the tick, sliding along what blocks it, with a
 /// command for each.
 hl_Status hl_commands_move_to(hl_Commands *commands,
                               const uint64_t *ids,
                               const hl_Vec2 *positions,
-                              size_t count);
+                              size_t positions_count);
 
 /// Moves a unit towards a point. It stops at the first body that blocks it, with a bump event.
-hl_Status hl_commands_knock_back(hl_Commands *commands,
-                                 uint64_t id,
-                                 hl_Vec2 position);
+hl_Status hl_commands_knock_back_to(hl_Commands *commands,
+                                    uint64_t id,
+                                    hl_Vec2 position);
 
 /// Teleports a round unit to the nearest spot, within `range` of `position`, where nothing blocks it.
 hl_Status hl_commands_place(hl_Commands *commands,
@@ -1054,7 +1059,7 @@ hl_Status hl_commands_set_allied(hl_Commands *commands,
                                  hl_Bool allied);
 
 /// The world with the deaths so far, and its units where they end the tick. It lasts as long as the
-/// context. The context's other functions need rules 2.
+/// context.
 const hl_World *hl_context_world(const hl_Context *context);
 
 /// Gives where a unit is at the strike's time.
@@ -1074,11 +1079,6 @@ hl_Status hl_context_kill(hl_Context *context, uint64_t unit);
 
 /// Ends any task, as soon as this contact is settled.
 hl_Status hl_context_end_task(hl_Context *context, uint64_t task);
-
-/// A function of the maths or the generator that returns its result gives zero if it fails, as on
-/// overflow. This returns the status of this thread's latest such failure, and forgets it: so one
-/// call can check a whole tick's arithmetic.
-hl_Status hl_take_math_error(void);
 
 /// Reads a decimal number, rounded to the nearest with no float in between.
 hl_Status hl_fx_parse(const char *text, hl_Fx *value);
@@ -1270,6 +1270,10 @@ hl_Status hl_walls_from_grid(const hl_UnitDef *model,
                              size_t capacity,
                              size_t *count);
 
+/// A ray from one point of the world to another. A caster then says only whose enemies it hits:
+/// its facing does not turn the ray.
+hl_QueryDef hl_ray_between(hl_Vec2 from, hl_Vec2 to);
+
 /// Gives the units that a query hits, in its order.
 hl_Status hl_world_query(const hl_World *world,
                          const hl_QueryDef *query,
@@ -1337,11 +1341,12 @@ hl_Status hl_recorder_query(hl_Recorder *recorder,
                             size_t capacity,
                             size_t *count);
 
-/// Stores a player's input for the next step, in bytes of the game's own.
+/// Stores a player's input for the next step, in bytes of the game's own. Several for one player
+/// keep their order. A tick that is rolled back loses its inputs.
 hl_Status hl_recorder_input(hl_Recorder *recorder,
                             uint32_t player,
                             const uint8_t *bytes,
-                            size_t size);
+                            size_t bytes_size);
 
 /// Names a unit, for tools to show.
 hl_Status hl_recorder_name_unit(hl_Recorder *recorder, uint64_t id, const char *name);
@@ -1358,14 +1363,14 @@ hl_Status hl_recorder_report_ints(hl_Recorder *recorder,
                                   const char *name,
                                   const uint64_t *ids,
                                   const int64_t *values,
-                                  size_t count);
+                                  size_t values_count);
 
 /// The same for fixed-point values.
 hl_Status hl_recorder_report_fxs(hl_Recorder *recorder,
                                  const char *name,
                                  const uint64_t *ids,
                                  const hl_Fx *values,
-                                 size_t count);
+                                 size_t values_count);
 
 /// Ends the tick, with the fields that were reported, and a checksum of the game's own state unless
 /// that is null. A step ends the tick before it too, but a game with rollback or fields must call this.
@@ -1378,9 +1383,12 @@ hl_Status hl_recorder_confirm(hl_Recorder *recorder, uint64_t tick);
 /// With rollback, for a world: forgets the ticks after this one. A simulation is just restored.
 hl_Status hl_recorder_rewind(hl_Recorder *recorder, uint64_t tick);
 
-/// Ends the replay, and gives a file its name. Ticks that are not confirmed are left out. The
-/// recorder is finished even if this fails.
+/// Ends the replay, and gives a file its name. Ticks that are not confirmed are left out, and it
+/// fails if that is all of them. The recorder is finished even if this fails.
 hl_Status hl_recorder_finish(hl_Recorder *recorder);
+
+/// The same, and gives the number of ticks that were left out.
+hl_Status hl_recorder_finish_counted(hl_Recorder *recorder, uint64_t *left_out);
 
 /// Gives the bytes of a finished replay that was written to memory.
 hl_Status hl_recorder_bytes(const hl_Recorder *recorder,
@@ -1409,7 +1417,7 @@ hl_Bool hl_rng_chance(hl_Rng *rng, hl_Fx probability);
 /// Gives the place of one weight, as likely as its share of their sum. One must be above 0.
 hl_Status hl_rng_weighted(hl_Rng *rng,
                           const hl_Fx *weights,
-                          size_t count,
+                          size_t weights_count,
                           size_t *index);
 
 /// Puts `count` items of `size` bytes each in a random order.
@@ -1481,7 +1489,7 @@ hl_Status hl_snapshot_create(const hl_Sim *sim, hl_Snapshot **snapshot);
 
 /// Makes the snapshot that has these bytes, if they were saved under this content version.
 hl_Status hl_snapshot_from_bytes(const uint8_t *bytes,
-                                 size_t size,
+                                 size_t bytes_size,
                                  uint64_t content,
                                  hl_Snapshot **snapshot);
 
@@ -1512,30 +1520,30 @@ hl_Status hl_sim_restore(hl_Sim *sim, const hl_Snapshot *snapshot);
 
 /// Reads a task from TOML or JSON. `tags` are the game's names for its tags, from bit 0 on.
 hl_Status hl_parse_task(const char *text,
-                        size_t size,
+                        size_t text_size,
                         const char *const *tags,
-                        size_t tag_count,
+                        size_t tags_count,
                         hl_TaskDef *task);
 
 /// Reads a query in the same way.
 hl_Status hl_parse_query(const char *text,
-                         size_t size,
+                         size_t text_size,
                          const char *const *tags,
-                         size_t tag_count,
+                         size_t tags_count,
                          hl_QueryDef *query);
 
 /// Reads a unit, without its id, in the same way.
 hl_Status hl_parse_unit(const char *text,
-                        size_t size,
+                        size_t text_size,
                         const char *const *tags,
-                        size_t tag_count,
+                        size_t tags_count,
                         hl_UnitDef *unit);
 
 /// Reads a file that has a `[[task]]`, with a `name`, for each ability.
 hl_Status hl_abilities_parse(const char *text,
-                             size_t size,
+                             size_t text_size,
                              const char *const *tags,
-                             size_t tag_count,
+                             size_t tags_count,
                              hl_Abilities **abilities);
 
 /// Frees a file's abilities. The definitions that were taken from it stay valid.
@@ -1563,23 +1571,26 @@ hl_Status hl_abilities_name(const hl_Abilities *abilities,
 hl_Status hl_task_check(const hl_TaskDef *task);
 
 /// Plays a replay again, and compares all that it recorded. It fails with the first desync, as
-/// HL_STATUS_INVALID_FILE with a `mismatch_tick`, or else with what is wrong with the bytes. `ticks`,
-/// which may be null, is filled in then too.
+/// HL_STATUS_INVALID_FILE with a `mismatch_tick`, or else with what is wrong with the bytes, or with
+/// HL_STATUS_OVER_BUDGET. `ticks`, which may be null, is filled in then too.
 hl_Status hl_replay_verify(const uint8_t *bytes,
-                           size_t size,
+                           size_t bytes_size,
                            hl_VerifiedTicks *ticks);
 
 /// The same for a file, which is read as a stream.
 hl_Status hl_replay_verify_file(const char *path, hl_VerifiedTicks *ticks);
 
-/// Makes an empty world under a version of the rules: a new game names 2. `def` may be null.
+/// Makes an empty world. `rules` is 0 for the newest, or a version that a shipped game pins. `def`
+/// may be null.
 hl_Status hl_world_create(uint32_t rules, const hl_WorldDef *def, hl_World **world);
 
 /// Frees a world. Like every destroy function, it takes null.
 hl_Status hl_world_destroy(hl_World *world);
 
 /// Adds all of these units, or none.
-hl_Status hl_world_insert(hl_World *world, const hl_UnitDef *units, size_t count);
+hl_Status hl_world_insert(hl_World *world,
+                          const hl_UnitDef *units,
+                          size_t units_count);
 
 /// Removes a unit.
 hl_Status hl_world_remove(hl_World *world, uint64_t id);
@@ -1591,7 +1602,7 @@ hl_Status hl_world_update(hl_World *world, uint64_t id, const hl_UnitChange *cha
 hl_Status hl_world_set_positions(hl_World *world,
                                  const uint64_t *ids,
                                  const hl_Vec2 *positions,
-                                 size_t count);
+                                 size_t positions_count);
 
 /// Gives the positions of these units.
 hl_Status hl_world_read_positions(const hl_World *world,
@@ -1625,6 +1636,11 @@ hl_Status hl_world_units(const hl_World *world,
 
 /// Gives a checksum of the units, alliances and settings.
 hl_Status hl_world_checksum(const hl_World *world, uint64_t *checksum);
+
+/// A function of the maths or the generator that returns its result gives zero if it fails, as on
+/// overflow. This returns the status of this thread's latest such failure, and forgets it: so one
+/// call can check a whole tick's arithmetic.
+hl_Status hl_take_math_error(void);
 
 /// The cause of this thread's latest failure, in UTF-8. The text lasts until its next one.
 const char *hl_last_error(void);

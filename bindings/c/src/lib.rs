@@ -10,6 +10,9 @@
 #[cfg(panic = "abort")]
 compile_error!("the C library turns panics into errors, so it must be built with panic = unwind");
 
+#[macro_use]
+mod export;
+
 pub mod api;
 pub mod defs;
 pub mod handler;

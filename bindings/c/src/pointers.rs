@@ -29,9 +29,30 @@ pub(crate) unsafe fn list<'a, T>(what: &str, pointer: *const T, count: usize) ->
     Ok(if count == 0 { &[] } else { std::slice::from_raw_parts(pointer, count) })
 }
 
+/// Pairs each value with its unit's id, as the core has them.
+pub(crate) unsafe fn with_ids<T: Copy, U: From<T>>(
+    ids: *const u64,
+    values: &[T],
+) -> Result<impl Iterator<Item = (hitlock::UnitId, U)>> {
+    let pairs = list("ids", ids, values.len())?.iter().zip(values);
+    Ok(pairs.map(|(&id, &value)| (id.into(), value.into())))
+}
+
 pub(crate) unsafe fn text<'a>(what: &str, pointer: *const c_char) -> Result<&'a str> {
     check(what, pointer, 1)?;
     CStr::from_ptr(pointer).to_str().map_err(|_| Failure::bad_argument(what, "it is not UTF-8"))
+}
+
+pub(crate) unsafe fn optional_text<'a>(
+    what: &str,
+    start: *const c_char,
+) -> Result<Option<&'a str>> {
+    (!start.is_null()).then(|| text(what, start)).transpose()
+}
+
+/// For a parameter that needs no check.
+pub(crate) fn plain<T>(_what: &str, value: T) -> Result<T> {
+    Ok(value)
 }
 
 /// Where a result goes. It is checked before the work begins, and may be uninitialised.

@@ -1,6 +1,6 @@
 //! Errors as numbers and messages, and the guard that every call runs under.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -93,7 +93,7 @@ impl Failure {
         Self::new(self.status, format!("{kind} {which}: {}", self.message))
     }
 
-    pub(crate) fn report(self) -> Status {
+    fn report(self) -> Status {
         let message = CString::new(self.message.replace('\0', "\\0")).unwrap_or_default();
         // A thread that is ending has no one to tell.
         _ = MESSAGE.try_with(|last| last.replace(message));
@@ -121,10 +121,11 @@ impl From<scene::SceneError> for Failure {
 
 thread_local! {
     static MESSAGE: RefCell<CString> = RefCell::default();
+    static MATH_ERROR: Cell<Status> = const { Cell::new(HL_STATUS_OK) };
 }
 
 /// Runs a call's body, and gives a panic the status `of_panic`.
-pub(crate) fn caught<T>(of_panic: Status, body: impl FnOnce() -> Result<T>) -> Result<T> {
+fn caught<T>(of_panic: Status, body: impl FnOnce() -> Result<T>) -> Result<T> {
     // Whatever was being changed is behind a lock, which the panic poisons.
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
@@ -137,11 +138,27 @@ pub(crate) fn guard(body: impl FnOnce() -> Result) -> Status {
     caught(HL_STATUS_PANIC, body).map_or_else(Failure::report, |()| HL_STATUS_OK)
 }
 
-/// The cause of this thread's latest failure, in UTF-8. The text lasts until its next one.
-#[unsafe(no_mangle)]
-pub extern "C" fn hl_last_error() -> *const c_char {
-    MESSAGE.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+/// The result, or else zero and an error to take. The core's vectors report overflow by a panic.
+pub(crate) fn compute<T: Default>(body: impl FnOnce() -> Result<T>) -> T {
+    caught(HL_STATUS_ARITHMETIC, body).unwrap_or_else(|failure| {
+        MATH_ERROR.set(failure.report());
+        T::default()
+    })
 }
+
+export!(
+    /// A function of the maths or the generator that returns its result gives zero if it fails, as on
+    /// overflow. This returns the status of this thread's latest such failure, and forgets it: so one
+    /// call can check a whole tick's arithmetic.
+    fn hl_take_math_error() -> Status {
+        Ok(MATH_ERROR.replace(HL_STATUS_OK))
+    }
+
+    /// The cause of this thread's latest failure, in UTF-8. The text lasts until its next one.
+    fn hl_last_error() -> *const c_char {
+        Ok(MESSAGE.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr()))
+    }
+);
 
 #[cfg(test)]
 mod tests {

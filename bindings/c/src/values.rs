@@ -30,7 +30,7 @@ pub struct Vec2 {
 /// A random generator (PCG32), with the same draws on every machine. Keep it in the game's state, and
 /// roll it back with that.
 #[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Rng {
     /// Its whole state.
     pub bits: u64,

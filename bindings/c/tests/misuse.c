@@ -1,11 +1,11 @@
 #include "check.h"
 
 static void handles(void) {
-    hl_World *world = lane(2), *unmade = NULL;
-    hl_Sim *sim = lane_sim(2), *gone = lane_sim(2);
+    hl_World *world = lane(0), *unmade = NULL;
+    hl_Sim *sim = lane_sim(0), *gone = lane_sim(0);
     size_t count = 0;
     OK(hl_sim_destroy(gone) | hl_sim_destroy(NULL));
-    hl_Sim *later = lane_sim(2);
+    hl_Sim *later = lane_sim(0);
     FAILS(BAD_HANDLE, "sim: the handle is null", hl_sim_step(NULL, NULL));
     FAILS(BAD_HANDLE, "destroyed", hl_sim_step(gone, NULL));
     FAILS(BAD_HANDLE, "destroyed", hl_sim_destroy(gone));
@@ -18,7 +18,7 @@ static void handles(void) {
 }
 
 static void values(void) {
-    hl_World *world = lane(2);
+    hl_World *world = lane(0);
     uint64_t before = 0, after = 0;
     OK(hl_world_checksum(world, &before));
     hl_UnitDef units[] = {{.id = 20}, {.id = 21, .faction = 64}};
@@ -54,7 +54,7 @@ static void values(void) {
 
 /// Whatever bits a definition holds, the answer is an ordinary status.
 static void definitions_with_stray_bytes(void) {
-    hl_Sim *sim = lane_sim(2);
+    hl_Sim *sim = lane_sim(0);
     hl_Commands *commands = NULL;
     OK(hl_commands_create(&commands));
     for (size_t place = 0; place < sizeof(hl_TaskDef); place += 4) {

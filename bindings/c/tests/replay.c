@@ -3,7 +3,7 @@
 static uint8_t bytes[2][8192];
 
 static void snapshots(void) {
-    hl_Sim *sim = lane_sim(2), *twin = NULL;
+    hl_Sim *sim = lane_sim(0), *twin = NULL;
     hl_Snapshot *saved = NULL, *loaded = NULL;
     size_t size = 0;
     uint64_t number = 0;
@@ -48,11 +48,10 @@ static size_t record(uint32_t rules, hl_Bool rollback, int blunders) {
     OK(hl_recorder_name_tag(recorder, 0, "wall"));
     for (int tick = 0; tick < 2; tick++) {
         OK(hl_recorder_query(recorder, "look", &all, hits, 5, &count));
-        if (rules > 1) {
-            OK(hl_recorder_input(recorder, 1, (const uint8_t *)"fire", 4));
-            OK(hl_recorder_report_ints(recorder, "gold", ids, gold, 2));
-            OK(hl_recorder_report_fxs(recorder, "clock", NULL, &clock, 1));
-        }
+        OK(hl_recorder_input(recorder, 1, (const uint8_t *)"fire", 4));
+        OK(hl_recorder_input(recorder, 1, (const uint8_t *)"jump", 4));
+        OK(hl_recorder_report_ints(recorder, "gold", ids, gold, 2));
+        OK(hl_recorder_report_fxs(recorder, "clock", NULL, &clock, 1));
         if (blunders) {
             const uint64_t before = checksum_of(sim);
             FAILS(SHORT_BUFFER, "", hl_recorder_query(recorder, NULL, &all, hits, 2, &count));
@@ -79,14 +78,54 @@ static size_t record(uint32_t rules, hl_Bool rollback, int blunders) {
     return count;
 }
 
+/// Where a word first is in the replay, or else its size.
+static size_t place_of(const char *word, size_t size) {
+    for (size_t place = 0; place + strlen(word) <= size; place++) {
+        if (memcmp(bytes[0] + place, word, strlen(word)) == 0) {
+            return place;
+        }
+    }
+    return size;
+}
+
 static void failures_leave_no_trace(uint32_t rules, hl_Bool rollback) {
     const size_t size = record(rules, rollback, 0);
     CHECK(record(rules, rollback, 1) == size && memcmp(bytes[0], bytes[1], size) == 0);
+    CHECK(place_of("fire", size) < place_of("jump", size) && place_of("jump", size) < size);
     FAILS(TRUNCATED, "", hl_replay_verify(bytes[0], size - 1, NULL));
 }
 
+/// Records two ticks, which is as many as may wait.
+static hl_Recorder *two_ticks(hl_Sim *sim) {
+    const hl_RecorderDef def = {.rollback = 1, .backlog_ticks = HL_SOME(2)};
+    hl_Recorder *recorder = NULL;
+    OK(hl_recorder_create(sim, &def, NULL, NULL, 0, &recorder));
+    for (int tick = 0; tick < 2; tick++) {
+        OK(hl_sim_step_with(sim, NULL, recorder, NULL, NULL, NULL));
+        OK(hl_recorder_end_tick(recorder, NULL));
+    }
+    return recorder;
+}
+
+static void no_tick_is_lost_in_silence(void) {
+    hl_Sim *sim = lane_sim(0);
+    hl_Recorder *partly = two_ticks(sim), *never = two_ticks(sim), *behind = two_ticks(sim);
+    uint64_t left_out = 0;
+    OK(hl_sim_step_with(sim, NULL, behind, NULL, NULL, NULL));
+    FAILS(USAGE, "more than 2 ticks", hl_recorder_end_tick(behind, NULL));
+    OK(hl_recorder_confirm(partly, 1));
+    OK(hl_recorder_finish_counted(partly, &left_out));
+    CHECK(left_out == 1);
+    FAILS(USAGE, "all its ticks", hl_recorder_finish(never));
+    hl_Recorder *passed = two_ticks(sim);
+    OK(hl_sim_step(sim, NULL));
+    FAILS(USAGE, "stepped without", hl_sim_step_with(sim, NULL, passed, NULL, NULL, NULL));
+    OK(hl_recorder_destroy(partly) | hl_recorder_destroy(never) | hl_recorder_destroy(behind));
+    OK(hl_recorder_destroy(passed) | hl_sim_destroy(sim));
+}
+
 static void a_world_records_to_a_file(void) {
-    hl_World *world = lane(2);
+    hl_World *world = lane(0);
     hl_Recorder *recorder = NULL;
     const hl_RecorderDef def = {.rollback = 1};
     const hl_QueryDef look = {.nearest = HL_SOME(hl_fx(5))};
@@ -114,5 +153,6 @@ void test_replay(void) {
         failures_leave_no_trace(rules, 0);
         failures_leave_no_trace(rules, 1);
     }
+    no_tick_is_lost_in_silence();
     a_world_records_to_a_file();
 }

@@ -53,8 +53,24 @@ static hl_Decision direct(hl_Context *context, const hl_Strike *strike, void *us
     return strike->unit == 2 ? HL_DECISION_DODGE : HL_DECISION_KILL;
 }
 
+static hl_Decision count_blockers(hl_Context *context, const hl_Strike *strike, void *user) {
+    (void)context;
+    *(int *)user += strike->is_blocker;
+    return HL_DECISION_ACCEPT;
+}
+
+static int blockers_asked_about(uint32_t rules) {
+    hl_Sim *sim = lane_sim(rules);
+    hl_Commands *commands = bolt();
+    int blockers = 0;
+    OK(hl_sim_step_with(sim, commands, NULL, count_blockers, &blockers, NULL));
+    CHECK(read_events(sim) == 3 && events[2].end_reason == HL_END_REASON_BLOCKED);
+    OK(hl_commands_destroy(commands) | hl_sim_destroy(sim));
+    return blockers;
+}
+
 static void a_handler_directs_the_bolt(void) {
-    hl_Sim *sim = lane_sim(2);
+    hl_Sim *sim = lane_sim(0);
     hl_Commands *commands = bolt();
     int calls = 0;
     OK(hl_sim_step_with(sim, commands, NULL, direct, &calls, NULL));
@@ -65,7 +81,7 @@ static void a_handler_directs_the_bolt(void) {
 }
 
 static void every_command(void) {
-    hl_Sim *sim = lane_sim(2);
+    hl_Sim *sim = lane_sim(0);
     hl_Commands *commands = NULL;
     OK(hl_commands_create(&commands));
     hl_UnitDef unit = {.id = 5, .shape = hl_circle(hl_fx(1)), .blocked_by = WALL};
@@ -113,7 +129,8 @@ static void every_command(void) {
 
 void test_sim(void) {
     a_bolt_and_its_verdicts(1);
-    a_bolt_and_its_verdicts(2);
+    a_bolt_and_its_verdicts(0);
     a_handler_directs_the_bolt();
+    CHECK(blockers_asked_about(1) == 0 && blockers_asked_about(0) == 1);
     every_command();
 }

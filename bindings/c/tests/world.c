@@ -134,11 +134,25 @@ static void grids_and_texts(void) {
     FAILS(BAD_TEXT, "did you mean `range`", hl_parse_task(slip, strlen(slip), tags, 2, &task));
 }
 
+static void a_ray_is_not_turned_by_its_caster(void) {
+    hl_World *world = lane(0);
+    const hl_UnitChange turn = {.facing = HL_SOME(hl_fx(90))};
+    hl_QueryDef ray = hl_ray_between(hl_xy(6, 0), hl_xy(8, 0));
+    HL_SET(ray.caster, 1);
+    hl_Hit hit;
+    size_t count = 0;
+    OK(hl_world_update(world, 1, &turn));
+    OK(hl_world_query(world, &ray, &hit, 1, &count));
+    CHECK(count == 1 && hit.id == 3 && is_at(hit.contact.value.point, 7, 0));
+    OK(hl_world_destroy(world));
+}
+
 void test_world(void) {
-    hl_World *world = lane(2);
+    hl_World *world = lane(0);
     queries(world);
     slides(world);
     changes(world);
     OK(hl_world_destroy(world));
     grids_and_texts();
+    a_ray_is_not_turned_by_its_caster();
 }

@@ -1,6 +1,8 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Runtime.InteropServices;
 using static Hitlock.Tests.Check;
 
 namespace Hitlock.Tests
@@ -14,7 +16,10 @@ namespace Hitlock.Tests
             That(replay.SequenceEqual(Record(blunders: true)));
             Verification cut = Verification.Of(replay.AsSpan(..^1));
             That(!cut.IsOk && cut.Status == Status.Truncated && cut.Message != null);
+            AStrangeStateStopsTheRecording();
+            UnconfirmedTicksAreCountedAndBounded();
             ADesyncIsFound();
+            AHeavyReplayIsRefused();
             AWorldRecordsToAFile();
         }
 
@@ -63,7 +68,7 @@ namespace Hitlock.Tests
         }
 
         /// <summary>The game swaps in another state of the same tick, which the replay knows nothing of.</summary>
-        private static void ADesyncIsFound()
+        private static void AStrangeStateStopsTheRecording()
         {
             using Sim sim = LaneSim(), other = LaneSim();
             using var commands = new Commands();
@@ -73,11 +78,92 @@ namespace Hitlock.Tests
             sim.Step(recorder: recorder);
             using var cheat = new Snapshot(other);
             sim.Restore(cheat);
-            sim.Step(recorder: recorder);
-            recorder.Finish();
-            Verification found = Verification.Of(recorder.ToBytes());
+            Equal(Throws<InvalidOperationException>("another state was restored", () => sim.Step(recorder: recorder)).GetStatus(), Status.Usage);
+        }
+
+        private static void UnconfirmedTicksAreCountedAndBounded()
+        {
+            static Recorder TwoTicks(Sim sim)
+            {
+                var recorder = new Recorder(sim, def: new RecorderDef { Rollback = true, BacklogTicks = 2 });
+                for (int tick = 0; tick < 2; tick++)
+                {
+                    sim.Step(recorder: recorder);
+                    recorder.EndTick();
+                }
+                return recorder;
+            }
+
+            using Sim sim = LaneSim();
+            using Recorder partly = TwoTicks(sim), never = TwoTicks(sim), behind = TwoTicks(sim);
+            partly.Confirm(1);
+            Equal(partly.Finish(), 1UL);
+            Throws<InvalidOperationException>("all its ticks", () => never.Finish());
+            sim.Step(recorder: behind);
+            Throws<InvalidOperationException>("more than 2 ticks", () => behind.EndTick());
+        }
+
+        private static void ADesyncIsFound()
+        {
+            using var commands = new Commands();
+            commands.Despawn(2);
+            using World world = Lane();
+            Verification found = Verification.Of(Splice(TwoSteps(world, null), 1, TwoSteps(world, commands)));
             Equal((found.IsOk, found.Status, found.Ticks.MismatchTick), (false, Status.InvalidFile, 2UL));
         }
+
+        /// <summary>A crowd on one spot, and then another replay's blasts there.</summary>
+        private static void AHeavyReplayIsRefused()
+        {
+            using World crowd = new World(), empty = new World();
+            using var blasts = new Commands();
+            for (ulong id = 0; id < 15_000; id++)
+            {
+                crowd.Add(new UnitDef { Id = id });
+                blasts.Start(id, new TaskDef { Query = { Shape = Shape.Circle(1) } });
+            }
+            Verification found = Verification.Of(Splice(TwoSteps(crowd, null), 0, TwoSteps(empty, blasts)));
+            Equal((found.Status, (int)found.Status, found.Ticks.LastTick), (Status.OverBudget, 109, 0UL));
+        }
+
+        private static byte[] TwoSteps(World world, Commands? first)
+        {
+            using var sim = new Sim(world);
+            using var recorder = new Recorder(sim, def: new RecorderDef { Level = Level.Checksums });
+            sim.Step(first, recorder: recorder);
+            sim.Step(recorder: recorder);
+            recorder.Finish();
+            return recorder.ToBytes();
+        }
+
+        /// <summary>One replay up to a tick and another after it, framed as docs/replay-format.md says.</summary>
+        private static byte[] Splice(byte[] early, int tick, byte[] late)
+        {
+            IEnumerable<byte[]> Chunks(byte[] replay, bool isLate)
+            {
+                for (int at = 32, ticks = 0; at < replay.Length;)
+                {
+                    byte[] chunk = replay.AsSpan(at, 8 + BitConverter.ToUInt16(replay, at + 2)).ToArray();
+                    if (isLate == (ticks > tick))
+                        yield return chunk;
+                    ticks += chunk[0] == 'T' && chunk[1] == 0 ? 1 : 0;
+                    at += chunk.Length + 8;
+                }
+            }
+
+            var whole = new List<byte>(early.Take(32));
+            ulong previous = BitConverter.ToUInt64(early, 24);
+            foreach (byte[] chunk in Chunks(early, false).Concat(Chunks(late, true)))
+            {
+                BitConverter.GetBytes((uint)XXH3_64bits_withSeed(chunk, 4, previous)).CopyTo(chunk, 4);
+                previous = XXH3_64bits_withSeed(chunk, (nuint)chunk.Length, previous);
+                whole.AddRange(chunk.Concat(BitConverter.GetBytes(previous)));
+            }
+            return whole.ToArray();
+        }
+
+        [DllImport("libxxhash.so.0")]
+        private static extern ulong XXH3_64bits_withSeed(byte[] bytes, nuint size, ulong seed);
 
         private static void AWorldRecordsToAFile()
         {

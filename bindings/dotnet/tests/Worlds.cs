@@ -13,6 +13,17 @@ namespace Hitlock.Tests
             Slides(world);
             Changes(world);
             GridsAndTexts();
+            ARayIsNotTurnedByItsCaster();
+        }
+
+        private static void ARayIsNotTurnedByItsCaster()
+        {
+            using World world = Lane();
+            world.Update(1, new UnitChange { Facing = Angle.FromDegrees(90) });
+            var ray = QueryDef.RayBetween(new Vec2(6, 0), new Vec2(8, 0));
+            ray.Caster = 1;
+            Span<Hit> hits = world.Query(ray, new Results<Hit>());
+            Equal((hits.Length, hits[0].Id), (1, 3UL));
         }
 
         private static void Queries(World world)

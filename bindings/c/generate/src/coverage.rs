@@ -1,11 +1,9 @@
-//! Whether the library offers all that the core does. Serde knows the core's keys, from the same
+//! Whether the library offers all that the core does. The core knows its keys, from the same
 //! tables that its checksums and files are made by.
 
 use hitlock::replay::ErrorKind;
+use hitlock::text::Mapped;
 use hitlock::{Command, Query, Task, Unit};
-use serde::de::value::Error;
-use serde::de::{DeserializeOwned, Error as _, Visitor};
-use serde::{Deserializer, forward_to_deserialize_any};
 
 use crate::Result;
 use crate::model::{Model, items, name_of};
@@ -20,7 +18,7 @@ pub(crate) fn check(model: &Model) -> Result {
     };
     // A unit's `radius` is short for a round shape.
     let of_unit = |name| [fields(&[name]), vec!["radius"]].concat();
-    let commands = model.functions.iter().filter_map(|name| name.strip_prefix("hl_commands_"));
+    let commands = model.functions.iter().filter_map(|own| own.name.strip_prefix("hl_commands_"));
     covers::<Unit>("UnitDef", &of_unit("UnitDef"))?;
     covers::<hitlock::UnitChange>("UnitChange", &of_unit("UnitChange"))?;
     covers::<Query>("QueryDef", &fields(&["QueryDef"]))?;
@@ -49,17 +47,16 @@ fn lacks(what: &str, key: &str) -> Result {
     Err(format!("the core has `{key}`, which the C library's {what} lacks").into())
 }
 
-fn covers<T: DeserializeOwned>(what: &str, offered: &[&str]) -> Result {
-    let mut keys: &[&str] = &[];
-    _ = T::deserialize(Probe(&mut keys));
+fn covers<T: Mapped>(what: &str, offered: &[&str]) -> Result {
+    let keys = T::FORM.schema().names;
     if keys.is_empty() {
-        return Err(format!("serde named no keys for {what}").into());
+        return Err(format!("the core named no keys for {what}").into());
     }
     let own = |key| RENAMED.iter().find(|&&(core, _)| core == key).map_or(key, |&(_, own)| own);
     keys.iter().find(|&&key| !offered.contains(&own(key))).map_or(Ok(()), |key| lacks(what, key))
 }
 
-/// For the enums that serde does not list.
+/// For the enums that have no keys.
 fn covers_variants(model: &Model, what: &str, name: &str) -> Result {
     let offered = model.enums.iter().filter(|own| own.name == what).flat_map(|own| &own.variants);
     for item in items("src", &format!("pub enum {name}"))? {
@@ -93,39 +90,4 @@ fn covers_setters(what: &str, offered: &[&str], name: &str) -> Result {
         return Err(format!("the core has no setters for {name}").into());
     }
     keys.iter().find(|key| !offered.contains(&key.as_str())).map_or(Ok(()), |key| lacks(what, key))
-}
-
-/// Notes the names that a type asks for, and gives it nothing.
-struct Probe<'a>(&'a mut &'static [&'static str]);
-
-impl<'de> Deserializer<'de> for Probe<'_> {
-    type Error = Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> std::result::Result<V::Value, Error> {
-        Err(Error::custom("a probe has no values"))
-    }
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        names: &'static [&'static str],
-        visitor: V,
-    ) -> std::result::Result<V::Value, Error> {
-        *self.0 = names;
-        self.deserialize_any(visitor)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        names: &'static [&'static str],
-        visitor: V,
-    ) -> std::result::Result<V::Value, Error> {
-        self.deserialize_struct(name, names, visitor)
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
-        unit_struct newtype_struct seq tuple tuple_struct map identifier ignored_any
-    }
 }

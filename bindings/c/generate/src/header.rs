@@ -1,5 +1,7 @@
 //! The C header.
 
+use std::io::Write;
+
 use cbindgen::{
     Builder, Config, DocumentationStyle, ItemType, Language, Layout, RenameRule, Style,
 };
@@ -29,9 +31,11 @@ pub(crate) fn generate(model: &Model) -> Result<String> {
     config.export.mangle.rename_types = RenameRule::PascalCase;
     config.export.item_types =
         vec![ItemType::Structs, ItemType::Typedefs, ItemType::OpaqueItems, ItemType::Functions];
+    let mut stubs = tempfile::NamedTempFile::new()?;
+    model.functions.iter().try_for_each(|own| write!(stubs, "{} {}", own.attributes, own.stub))?;
     let builder = Builder::new().with_config(config).with_src(format!("{SOURCE}/lib.rs"));
     let mut bytes = Vec::new();
-    builder.generate()?.write(&mut bytes);
+    builder.with_src(stubs.path()).generate()?.write(&mut bytes);
 
     let mut text: String = String::from_utf8(bytes)?.lines().map(without_tags).collect();
     for zero in ["Default", "None"] {

@@ -4,6 +4,7 @@
 
 mod coverage;
 mod csharp;
+mod function;
 mod header;
 mod model;
 
@@ -29,7 +30,7 @@ fn run() -> Result {
     coverage::check(&model)?;
     for (path, text) in [
         ("bindings/c/include/hitlock.h".into(), header::generate(&model)?),
-        (format!("{RUNTIME}/Generated/Native.g.cs"), csharp::functions()?),
+        (format!("{RUNTIME}/Generated/Native.g.cs"), csharp::functions(&model)?),
         (format!("{RUNTIME}/Generated/Types.g.cs"), csharp::types(&model)),
     ] {
         if !only_checks {

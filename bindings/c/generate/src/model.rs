@@ -1,13 +1,15 @@
-//! The library's types, as its source declares them.
+//! The library's types and functions, as its source declares them.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
+use syn::parse::ParseStream;
 use syn::{Attribute, Expr, GenericArgument, Item, Lit, Meta, PathArguments};
 
 use crate::Result;
+use crate::function::Function;
 
 pub(crate) const SOURCE: &str = "bindings/c/src";
 
@@ -15,7 +17,7 @@ pub(crate) const SOURCE: &str = "bindings/c/src";
 pub(crate) struct Model {
     pub(crate) enums: Vec<Enum>,
     pub(crate) structs: Vec<Struct>,
-    pub(crate) functions: Vec<String>,
+    pub(crate) functions: Vec<Function>,
 }
 
 /// An alias of `u32`, with the constants of that type.
@@ -77,7 +79,7 @@ pub(crate) fn items(folder: impl AsRef<Path>, words: &str) -> Result<Vec<Item>> 
 impl Model {
     pub(crate) fn read() -> Result<Self> {
         let mut model = Self::default();
-        items(SOURCE, "")?.iter().for_each(|item| model.add(item));
+        items(SOURCE, "")?.iter().try_for_each(|item| model.add(item))?;
         for folder in ["defs", "results"] {
             for item in items(Path::new(SOURCE).join(folder), "")? {
                 if let Item::Struct(item) = item {
@@ -92,10 +94,17 @@ impl Model {
         Ok(model)
     }
 
-    fn add(&mut self, item: &Item) {
+    fn add(&mut self, item: &Item) -> syn::Result<()> {
         match item {
-            Item::Fn(item) if item.sig.abi.is_some() => {
-                self.functions.push(item.sig.ident.to_string())
+            Item::Macro(item)
+                if ["export", "maths"].iter().any(|it| item.mac.path.is_ident(it)) =>
+            {
+                item.mac.parse_body_with(|input: ParseStream<'_>| {
+                    while !input.is_empty() {
+                        self.functions.push(input.parse()?);
+                    }
+                    Ok(())
+                })?;
             }
             Item::Type(item) if name_of(&item.ty) == "u32" => {
                 let (name, doc) = (item.ident.to_string(), doc_of(&item.attrs));
@@ -111,6 +120,7 @@ impl Model {
             }
             _ => {}
         }
+        Ok(())
     }
 }
 
@@ -166,17 +176,21 @@ impl Struct {
 
 impl Type {
     fn new(declared: &syn::Type) -> Self {
-        if let syn::Type::Array(array) = declared {
-            Self::Array(name_of(&array.elem), number_of(&array.len))
-        } else if let syn::Type::Path(path) = declared
-            && let PathArguments::AngleBracketed(list) = &path.path.segments[0].arguments
-            && let GenericArgument::Type(inner) = &list.args[0]
-        {
-            Self::Optional(name_of(inner))
-        } else {
-            Self::Plain(name_of(declared))
+        match (declared, argument_of(declared)) {
+            (syn::Type::Array(array), _) => {
+                Self::Array(name_of(&array.elem), number_of(&array.len))
+            }
+            (_, Some(inner)) => Self::Optional(name_of(inner)),
+            _ => Self::Plain(name_of(declared)),
         }
     }
+}
+
+/// The `T` of `Name<T>`.
+pub(crate) fn argument_of(declared: &syn::Type) -> Option<&syn::Type> {
+    let syn::Type::Path(path) = declared else { return None };
+    let PathArguments::AngleBracketed(list) = &path.path.segments[0].arguments else { return None };
+    if let GenericArgument::Type(inner) = &list.args[0] { Some(inner) } else { None }
 }
 
 pub(crate) fn name_of(declared: &syn::Type) -> String {

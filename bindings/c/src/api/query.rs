@@ -7,9 +7,9 @@ use rs::{Hits, Tags};
 
 use super::world::{self, World};
 use crate::defs::{Height, QueryDef};
-use crate::pointers::{Buffer, Out, given, list, optional};
+use crate::pointers::{Buffer, list};
 use crate::results::{Hit, Verdict};
-use crate::status::{Result, Status, guard};
+use crate::status::Result;
 use crate::values::{Bool, Vec2};
 
 thread_local! {
@@ -27,109 +27,77 @@ pub(super) fn with_hits(
     HITS.with_borrow_mut(|hits| body(&query, &mut hits[usize::from(def.edge_distances != 0)]))
 }
 
-/// Gives the units that a query hits, in its order.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_world_query(
-    world: *const World,
-    query: *const QueryDef,
-    hits: *mut Hit,
-    capacity: usize,
-    count: *mut usize,
-) -> Status {
-    guard(|| {
-        let out = Buffer::new("hits", hits, capacity, count)?;
-        with_hits(given("query", query)?, |query, hits| {
-            world::read(world, |world| Ok(world.query(query, hits)?))?;
-            out.fill(hits.iter().map(Into::into))
-        })
-    })
-}
+export!(
+    /// A ray from one point of the world to another. A caster then says only whose enemies it hits:
+    /// its facing does not turn the ray.
+    fn hl_ray_between(from: Vec2, to: Vec2) -> QueryDef {
+        QueryDef::of(&rs::Query::ray_between(from.into(), to.into()))
+    }
 
-/// Runs several queries, and gives their hits one after another. `ends` has a place for each
-/// query: its hits are those from the end before it, or from 0, up to its own.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_world_query_batch(
-    world: *const World,
-    queries: *const QueryDef,
-    ends: *mut usize,
-    query_count: usize,
-    hits: *mut Hit,
-    capacity: usize,
-    count: *mut usize,
-) -> Status {
-    guard(|| {
+    /// Gives the units that a query hits, in its order.
+    fn hl_world_query(world: *const World, query: &QueryDef, hits: Buffer<Hit>) {
+        with_hits(query, |query, found| {
+            world::read(world, |world| Ok(world.query(query, found)?))?;
+            hits.fill(found.iter().map(Into::into))
+        })
+    }
+
+    /// Runs several queries, and gives their hits one after another. `ends` has a place for each
+    /// query: its hits are those from the end before it, or from 0, up to its own.
+    fn hl_world_query_batch(
+        world: *const World,
+        queries: *const QueryDef,
+        ends: *mut usize,
+        query_count: usize,
+        hits: Buffer<Hit>,
+    ) {
         let queries = list("queries", queries, query_count)?;
         let out_ends = Buffer::exact("ends", ends, query_count)?;
-        let out = Buffer::new("hits", hits, capacity, count)?;
         BATCH.with_borrow_mut(|(all, ends)| {
             all.clear();
             ends.clear();
             world::read(world, |world| {
                 queries.iter().enumerate().try_for_each(|(place, def)| {
-                    let run = with_hits(def, |query, hits| {
-                        world.query(query, hits)?;
+                    let run = with_hits(def, |query, found| {
+                        world.query(query, found)?;
                         // What cannot fit is only counted.
-                        all.extend(hits.iter().take(capacity - all.len()));
-                        ends.push(ends.last().unwrap_or(&0) + hits.len());
+                        all.extend(found.iter().take(hits.capacity - all.len()));
+                        ends.push(ends.last().unwrap_or(&0) + found.len());
                         Ok(())
                     });
                     run.map_err(|failure| failure.of("query", place))
                 })
             })?;
-            out.reserve(ends.last().copied().unwrap_or(0))?;
-            out.fill(all.iter().map(|&hit| hit.into()))?;
+            hits.reserve(ends.last().copied().unwrap_or(0))?;
+            hits.fill(all.iter().map(|&hit| hit.into()))?;
             out_ends.fill(ends.iter().copied())
         })
-    })
-}
+    }
 
-/// Says whether a segment touches no living body with one of these tags. `height` may be null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_world_is_clear(
-    world: *const World,
-    from: Vec2,
-    to: Vec2,
-    tags: u64,
-    height: *const Height,
-    is_clear: *mut Bool,
-) -> Status {
-    guard(|| {
-        let height = optional("height", height)?.copied().unwrap_or_default().build()?;
-        let (out, tags) = (Out::new("is_clear", is_clear)?, Tags::from_bits(tags));
+    /// Says whether a segment touches no living body with one of these tags. `height` may be null.
+    fn hl_world_is_clear(
+        world: *const World,
+        from: Vec2,
+        to: Vec2,
+        tags: u64,
+        height: Option<&Height>,
+        is_clear: Out<Bool>,
+    ) {
+        let (tags, height) = (Tags::from_bits(tags), height.copied().unwrap_or_default().build()?);
         world::read(world, |world| {
-            out.put(world.is_clear(from.into(), to.into(), tags, height)?.into())
+            is_clear.put(world.is_clear(from.into(), to.into(), tags, height)?.into())
         })
-    })
-}
+    }
 
-/// Says why a query hits or misses one unit.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_world_explain(
-    world: *const World,
-    query: *const QueryDef,
-    unit: u64,
-    verdict: *mut Verdict,
-) -> Status {
-    guard(|| {
-        let (query, out) = (given("query", query)?.build()?, Out::new("verdict", verdict)?);
-        world::read(world, |world| out.put((&world.explain(&query, unit.into())?).into()))
-    })
-}
+    /// Says why a query hits or misses one unit.
+    fn hl_world_explain(world: *const World, query: &QueryDef, unit: u64, verdict: Out<Verdict>) {
+        let query = query.build()?;
+        world::read(world, |world| verdict.put((&world.explain(&query, unit.into())?).into()))
+    }
 
-/// Gives a query's verdict on every unit.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_world_explain_all(
-    world: *const World,
-    query: *const QueryDef,
-    verdicts: *mut Verdict,
-    capacity: usize,
-    count: *mut usize,
-) -> Status {
-    guard(|| {
-        let query = given("query", query)?.build()?;
-        let out = Buffer::new("verdicts", verdicts, capacity, count)?;
-        world::read(world, |world| {
-            out.fill(world.explain_all(&query)?.verdicts().iter().map(Into::into))
-        })
-    })
-}
+    /// Gives a query's verdict on every unit.
+    fn hl_world_explain_all(world: *const World, query: &QueryDef, verdicts: Buffer<Verdict>) {
+        let explanation = world::read(world, |world| Ok(world.explain_all(&query.build()?)?))?;
+        verdicts.fill(explanation.verdicts().iter().map(Into::into))
+    }
+);

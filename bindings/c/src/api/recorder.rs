@@ -1,36 +1,37 @@
 //! Recording a simulation, or a world that the game moves itself.
 
-use std::ffi::c_char;
 use std::fs::File;
 
 use hitlock::replay::{self, Labels, Options, WorldRecorder};
-use hitlock::{GameFields, GameValue};
+use hitlock::{Event, Explanation, GameFields, GameValue, Step};
 
 use super::query::with_hits;
 use super::sim::Sim;
 use super::world::{self, World};
 use crate::defs::{QueryDef, RecorderDef};
 use crate::handles::{self, Object};
-use crate::pointers::{Buffer, Out, given, list, optional, text};
+use crate::pointers::with_ids;
 use crate::results::Hit;
-use crate::status::{Failure, HL_STATUS_USAGE, Result, Status, guard};
+use crate::status::{Failure, HL_STATUS_USAGE, Result};
 use crate::values::Fx;
 
-/// Writes a replay. After an error in writing, the recording stops and the game can go on.
+/// Writes a replay. The recording stops, and the game can go on, if writing fails, if too many ticks
+/// wait to be confirmed, or if the simulation is stepped without it or put in a state that it has not seen.
 #[derive(Debug)]
 pub struct Recorder {
-    pub(super) state: State,
+    state: State,
     /// The handle of its simulation or its world.
-    pub(super) source: usize,
+    source: usize,
     fields: GameFields,
 }
 
 #[derive(Debug)]
-pub(super) enum State {
-    SimToFile(Box<replay::Recorder<File>>),
-    SimToMemory(Box<replay::Recorder<Vec<u8>>>),
-    WorldToFile(Box<WorldRecorder<File>>),
-    WorldToMemory(Box<WorldRecorder<Vec<u8>>>),
+#[allow(clippy::large_enum_variant)] // it is behind a handle, and never moves
+enum State {
+    SimToFile(replay::Recorder<File>),
+    SimToMemory(replay::Recorder<Vec<u8>>),
+    WorldToFile(WorldRecorder<File>),
+    WorldToMemory(WorldRecorder<Vec<u8>>),
     /// With the bytes, unless they went to a file or the recording failed.
     Finished(Option<Vec<u8>>),
 }
@@ -39,7 +40,7 @@ impl Object for Recorder {
     const NAME: &'static str = "recorder";
 }
 
-pub(super) fn misuse(why: &str) -> Failure {
+fn misuse(why: &str) -> Failure {
     Failure::new(HL_STATUS_USAGE, format!("recorder: {why}"))
 }
 
@@ -49,7 +50,6 @@ macro_rules! either {
         either!($state, |$recorder| $any, $any)
     };
     ($state:expr, |$recorder:ident| $of_sim:expr, $of_world:expr) => {{
-        use $crate::api::recorder::{State, misuse};
         #[allow(unused_variables)]
         match $state {
             State::SimToFile($recorder) => $of_sim,
@@ -61,170 +61,60 @@ macro_rules! either {
     }};
 }
 
-macro_rules! with_sim_recorder {
-    ($handle:expr, $sim:expr, |$recorder:ident| $body:expr) => {
-        $crate::handles::write($handle, |own| {
-            if own.source != $sim.addr() {
-                return Err($crate::api::recorder::misuse("it does not record this simulation"));
-            }
-            let why = "it records this simulation's world alone, which has no steps";
-            $crate::api::recorder::either!(
-                &mut own.state,
-                |$recorder| $body,
-                Err($crate::api::recorder::misuse(why))
-            )
-        })
-    };
-}
-pub(super) use {either, with_sim_recorder};
-
 impl Recorder {
+    fn new(state: State, source: usize) -> Self {
+        Self { state, source, fields: GameFields::new() }
+    }
+
     fn world(&self) -> *const World {
         std::ptr::without_provenance(self.source)
     }
+
+    /// The outer error says that this recorder cannot be used, and that no step was taken. It is
+    /// never `HL_STATUS_USAGE`, which would say that one was.
+    pub(super) fn run(
+        &mut self,
+        (handle, sim): (*mut Sim, &mut hitlock::Sim),
+        step: Step<'_>,
+        events: &mut Vec<Event>,
+    ) -> Result<Result<Option<Explanation>>> {
+        let why = match &mut self.state {
+            _ if self.source != handle.addr() => "it does not record this simulation",
+            State::SimToFile(own) => return Ok(own.run(sim, step, events).map_err(Into::into)),
+            State::SimToMemory(own) => return Ok(own.run(sim, step, events).map_err(Into::into)),
+            State::Finished(_) => "it is finished",
+            _ => "it records this simulation's world alone, which has no steps",
+        };
+        Err(Failure::bad_argument("recorder", why))
+    }
+
+    /// Gives the number of ticks that are left out.
+    fn finish(&mut self) -> Result<u64> {
+        let (bytes, left_out) = match std::mem::replace(&mut self.state, State::Finished(None)) {
+            State::SimToFile(own) => (None, own.finish_counted()?.1),
+            State::WorldToFile(own) => (None, own.finish_counted()?.1),
+            State::SimToMemory(own) => own.finish_counted().map(|it| (Some(it.0), it.1))?,
+            State::WorldToMemory(own) => own.finish_counted().map(|it| (Some(it.0), it.1))?,
+            State::Finished(bytes) => (bytes, 0),
+        };
+        self.state = State::Finished(bytes);
+        Ok(left_out)
+    }
 }
 
-fn edit(recorder: *mut Recorder, body: impl FnOnce(&mut Recorder) -> Result) -> Status {
-    guard(|| {
-        handles::write(recorder, |own| match own.state {
-            State::Finished(_) => Err(misuse("it is finished")),
-            _ => body(own),
-        })
+fn edit(recorder: *mut Recorder, body: impl FnOnce(&mut Recorder) -> Result) -> Result {
+    handles::write(recorder, |own| match own.state {
+        State::Finished(_) => Err(misuse("it is finished")),
+        _ => body(own),
     })
 }
 
-unsafe fn create(
-    source: usize,
-    (def, header, header_size): (*const RecorderDef, *const u8, usize),
-    path: *const c_char,
-    recorder: *mut *mut Recorder,
-    begin: impl FnOnce(Option<&str>, Options) -> Result<State>,
-) -> Status {
-    guard(|| {
-        let out = Out::new("recorder", recorder)?;
-        let options = optional("def", def)?.copied().unwrap_or_default().build()?;
-        let options = options.with_game_header(list("header", header, header_size)?);
-        let path = (!path.is_null()).then(|| text("path", path)).transpose()?;
-        let state = begin(path, options)?;
-        handles::create(Recorder { state, source, fields: GameFields::new() }, &out)
-    })
+fn options(def: Option<&RecorderDef>, header: &[u8]) -> Result<Options> {
+    Ok(def.copied().unwrap_or_default().build()?.with_game_header(header))
 }
 
-/// Begins to record a simulation: give the recorder to each of its steps. It writes to a file, or
-/// to memory if `path` is null. `def` may be null, and `header` is any bytes of the game's own.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_create(
-    sim: *const Sim,
-    def: *const RecorderDef,
-    path: *const c_char,
-    header: *const u8,
-    header_size: usize,
-    recorder: *mut *mut Recorder,
-) -> Status {
-    create(sim.addr(), (def, header, header_size), path, recorder, |path, options| {
-        handles::read(sim, |Sim { sim, .. }| {
-            Ok(match path {
-                Some(path) => {
-                    State::SimToFile(replay::Recorder::create(path, sim, options)?.into())
-                }
-                None => State::SimToMemory(replay::Recorder::new(Vec::new(), sim, options)?.into()),
-            })
-        })
-    })
-}
-
-/// The same for a world that the game moves itself. Each end of a tick stores what has changed.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_create_for_world(
-    world: *const World,
-    def: *const RecorderDef,
-    path: *const c_char,
-    header: *const u8,
-    header_size: usize,
-    recorder: *mut *mut Recorder,
-) -> Status {
-    create(world.addr(), (def, header, header_size), path, recorder, |path, options| {
-        world::read(world, |world| {
-            Ok(match path {
-                Some(path) => {
-                    State::WorldToFile(WorldRecorder::create(path, world, options)?.into())
-                }
-                None => {
-                    State::WorldToMemory(WorldRecorder::new(Vec::new(), world, options)?.into())
-                }
-            })
-        })
-    })
-}
-
-/// Frees a recorder. A file that is not finished stays, truncated, with `.partial` in its name.
-#[unsafe(no_mangle)]
-pub extern "C" fn hl_recorder_destroy(recorder: *mut Recorder) -> Status {
-    guard(|| handles::destroy(recorder))
-}
-
-/// Runs a query on the recorder's world, and records it with its result. `name`, for tools to show,
-/// may be null. A query whose hits do not fit is not recorded.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_query(
-    recorder: *mut Recorder,
-    name: *const c_char,
-    query: *const QueryDef,
-    hits: *mut Hit,
-    capacity: usize,
-    count: *mut usize,
-) -> Status {
+fn label(recorder: *mut Recorder, labels: Labels) -> Result {
     edit(recorder, |own| {
-        let (world, out) = (own.world(), Buffer::new("hits", hits, capacity, count)?);
-        let name = (!name.is_null()).then(|| text("name", name)).transpose()?;
-        with_hits(given("query", query)?, |query, hits| {
-            world::read(world, |world| {
-                let most = query.limit().map_or(usize::MAX, |limit| limit as usize);
-                let may_not_fit = most.min(world.len()) > out.capacity;
-                if may_not_fit && world.query(query, hits).is_ok() {
-                    out.reserve(hits.len())?;
-                }
-                Ok(())
-            })?;
-            macro_rules! ask {
-                ($recorder:ident, $source:expr) => {
-                    Ok(match name {
-                        Some(name) => $recorder.named_query(name, $source, query, hits),
-                        None => $recorder.query($source, query, hits),
-                    }?)
-                };
-            }
-            either!(
-                &mut own.state,
-                |recorder| handles::read(world.cast::<Sim>(), |sim| ask!(recorder, &sim.sim)),
-                world::read(world, |world| ask!(recorder, world))
-            )?;
-            out.fill(hits.iter().map(Into::into))
-        })
-    })
-}
-
-/// Stores a player's input for the next step, in bytes of the game's own.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_input(
-    recorder: *mut Recorder,
-    player: u32,
-    bytes: *const u8,
-    size: usize,
-) -> Status {
-    edit(recorder, |own| {
-        let bytes = list("bytes", bytes, size)?;
-        either!(&mut own.state, |recorder| Ok(recorder.input(player, bytes)?))
-    })
-}
-
-unsafe fn label(
-    recorder: *mut Recorder,
-    name: *const c_char,
-    make: impl FnOnce(Labels, &str) -> Result<Labels>,
-) -> Status {
-    edit(recorder, |own| {
-        let labels = make(Labels::new(), text("name", name)?)?;
         either!(&mut own.state, |recorder| {
             recorder.add_labels(labels);
             Ok(())
@@ -232,145 +122,188 @@ unsafe fn label(
     })
 }
 
-/// Names a unit, for tools to show.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_name_unit(
-    recorder: *mut Recorder,
-    id: u64,
-    name: *const c_char,
-) -> Status {
-    label(recorder, name, |labels, name| Ok(labels.with_unit(id.into(), name)))
-}
-
-/// Names a task.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_name_task(
-    recorder: *mut Recorder,
-    id: u64,
-    name: *const c_char,
-) -> Status {
-    label(recorder, name, |labels, name| Ok(labels.with_task(id.into(), name)))
-}
-
-/// Names a tag, by the number of its bit.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_name_tag(
-    recorder: *mut Recorder,
-    bit: u32,
-    name: *const c_char,
-) -> Status {
-    label(recorder, name, |labels, name| match bit {
-        ..64 => Ok(labels.with_tag(bit as u8, name)),
-        _ => Err(Failure::bad_argument("bit", "tags are numbered 0 to 63")),
-    })
-}
-
 unsafe fn report<T: Copy>(
     recorder: *mut Recorder,
-    name: *const c_char,
-    (ids, values, count): (*const u64, *const T, usize),
+    name: &str,
+    (ids, values): (*const u64, &[T]),
     convert: fn(T) -> GameValue,
-) -> Status {
+) -> Result {
     edit(recorder, |Recorder { fields, .. }| {
-        let (name, values) = (text("name", name)?, list("values", values, count)?);
         if let (true, &[value]) = (ids.is_null(), values) {
             fields.game().set(name, convert(value));
             return Ok(());
         }
-        for (&id, &value) in list("ids", ids, count)?.iter().zip(values) {
-            fields.unit(id.into()).set(name, convert(value));
+        for (id, value) in with_ids(ids, values)? {
+            fields.unit(id).set(name, convert(value));
         }
         Ok(())
     })
 }
 
-/// Reports a field of the game's own for each of these units, so that a desync can name it. With
-/// null `ids`, one value is the game's as a whole. Fields last until the tick ends.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_report_ints(
-    recorder: *mut Recorder,
-    name: *const c_char,
-    ids: *const u64,
-    values: *const i64,
-    count: usize,
-) -> Status {
-    report(recorder, name, (ids, values, count), GameValue::from)
-}
+export!(
+    /// Begins to record a simulation: give the recorder to each of its steps. It writes to a file, or
+    /// to memory if `path` is null. `def` may be null, and `header` is any bytes of the game's own.
+    fn hl_recorder_create(
+        sim: *const Sim,
+        def: Option<&RecorderDef>,
+        path: Option<&str>,
+        header: &[u8],
+        recorder: Out<*mut Recorder>,
+    ) {
+        let options = options(def, header)?;
+        let state = handles::read(sim, |Sim { sim, .. }| {
+            Ok(match path {
+                Some(path) => State::SimToFile(replay::Recorder::create(path, sim, options)?),
+                None => State::SimToMemory(replay::Recorder::new(Vec::new(), sim, options)?),
+            })
+        })?;
+        handles::create(Recorder::new(state, sim.addr()), &recorder)
+    }
 
-/// The same for fixed-point values.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_report_fxs(
-    recorder: *mut Recorder,
-    name: *const c_char,
-    ids: *const u64,
-    values: *const Fx,
-    count: usize,
-) -> Status {
-    report(recorder, name, (ids, values, count), |value| GameValue::Fx(value.into()))
-}
+    /// The same for a world that the game moves itself. Each end of a tick stores what has changed.
+    fn hl_recorder_create_for_world(
+        world: *const World,
+        def: Option<&RecorderDef>,
+        path: Option<&str>,
+        header: &[u8],
+        recorder: Out<*mut Recorder>,
+    ) {
+        let options = options(def, header)?;
+        let state = world::read(world, |world| {
+            Ok(match path {
+                Some(path) => State::WorldToFile(WorldRecorder::create(path, world, options)?),
+                None => State::WorldToMemory(WorldRecorder::new(Vec::new(), world, options)?),
+            })
+        })?;
+        handles::create(Recorder::new(state, world.addr()), &recorder)
+    }
 
-/// Ends the tick, with the fields that were reported, and a checksum of the game's own state unless
-/// that is null. A step ends the tick before it too, but a game with rollback or fields must call this.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_end_tick(
-    recorder: *mut Recorder,
-    game_checksum: *const u64,
-) -> Status {
-    edit(recorder, |own| {
-        let (world, checksum) = (own.world(), optional("game_checksum", game_checksum)?.copied());
-        let ended = either!(
-            &mut own.state,
-            |recorder| Ok(recorder.end_tick_with(checksum, &own.fields)),
-            world::read(world, |world| Ok(recorder.end_tick_with(world, checksum, &own.fields)))
-        )?;
-        own.fields.clear();
-        Ok(ended?)
-    })
-}
+    /// Frees a recorder. A file that is not finished stays, truncated, with `.partial` in its name.
+    fn hl_recorder_destroy(recorder: *mut Recorder) {
+        handles::destroy(recorder)
+    }
 
-/// With rollback: writes the ticks that have ended, up to and including this one.
-#[unsafe(no_mangle)]
-pub extern "C" fn hl_recorder_confirm(recorder: *mut Recorder, tick: u64) -> Status {
-    edit(recorder, |own| either!(&mut own.state, |recorder| Ok(recorder.confirm(tick)?)))
-}
+    /// Runs a query on the recorder's world, and records it with its result. `name`, for tools to show,
+    /// may be null. A query whose hits do not fit is not recorded.
+    fn hl_recorder_query(
+        recorder: *mut Recorder,
+        name: Option<&str>,
+        query: &QueryDef,
+        hits: Buffer<Hit>,
+    ) {
+        edit(recorder, |own| {
+            let world = own.world();
+            with_hits(query, |query, found| {
+                world::read(world, |world| {
+                    let most = query.limit().map_or(usize::MAX, |limit| limit as usize);
+                    let may_not_fit = most.min(world.len()) > hits.capacity;
+                    if may_not_fit && world.query(query, found).is_ok() {
+                        hits.reserve(found.len())?;
+                    }
+                    Ok(())
+                })?;
+                macro_rules! ask {
+                    ($recorder:ident, $source:expr) => {
+                        Ok(match name {
+                            Some(name) => $recorder.named_query(name, $source, query, found),
+                            None => $recorder.query($source, query, found),
+                        }?)
+                    };
+                }
+                either!(
+                    &mut own.state,
+                    |recorder| handles::read(world.cast::<Sim>(), |sim| ask!(recorder, &sim.sim)),
+                    world::read(world, |world| ask!(recorder, world))
+                )?;
+                hits.fill(found.iter().map(Into::into))
+            })
+        })
+    }
 
-/// With rollback, for a world: forgets the ticks after this one. A simulation is just restored.
-#[unsafe(no_mangle)]
-pub extern "C" fn hl_recorder_rewind(recorder: *mut Recorder, tick: u64) -> Status {
-    let needless = || Err(misuse("it records a simulation: restore that, and step again"));
-    edit(recorder, |own| either!(&mut own.state, |recorder| needless(), Ok(recorder.rewind(tick)?)))
-}
+    /// Stores a player's input for the next step, in bytes of the game's own. Several for one player
+    /// keep their order. A tick that is rolled back loses its inputs.
+    fn hl_recorder_input(recorder: *mut Recorder, player: u32, bytes: &[u8]) {
+        edit(recorder, |own| either!(&mut own.state, |recorder| Ok(recorder.input(player, bytes)?)))
+    }
 
-/// Ends the replay, and gives a file its name. Ticks that are not confirmed are left out. The
-/// recorder is finished even if this fails.
-#[unsafe(no_mangle)]
-pub extern "C" fn hl_recorder_finish(recorder: *mut Recorder) -> Status {
-    edit(recorder, |own| {
-        own.state =
-            State::Finished(match std::mem::replace(&mut own.state, State::Finished(None)) {
-                State::SimToFile(recorder) => recorder.finish().map(|_| None)?,
-                State::WorldToFile(recorder) => recorder.finish().map(|_| None)?,
-                State::SimToMemory(recorder) => Some(recorder.finish()?),
-                State::WorldToMemory(recorder) => Some(recorder.finish()?),
-                State::Finished(bytes) => bytes,
-            });
-        Ok(())
-    })
-}
+    /// Names a unit, for tools to show.
+    fn hl_recorder_name_unit(recorder: *mut Recorder, id: u64, name: &str) {
+        label(recorder, Labels::new().with_unit(id.into(), name))
+    }
 
-/// Gives the bytes of a finished replay that was written to memory.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_recorder_bytes(
-    recorder: *const Recorder,
-    bytes: *mut u8,
-    capacity: usize,
-    count: *mut usize,
-) -> Status {
-    guard(|| {
-        let out = Buffer::new("bytes", bytes, capacity, count)?;
+    /// Names a task.
+    fn hl_recorder_name_task(recorder: *mut Recorder, id: u64, name: &str) {
+        label(recorder, Labels::new().with_task(id.into(), name))
+    }
+
+    /// Names a tag, by the number of its bit.
+    fn hl_recorder_name_tag(recorder: *mut Recorder, bit: u32, name: &str) {
+        match bit {
+            ..64 => label(recorder, Labels::new().with_tag(bit as u8, name)),
+            _ => Err(Failure::bad_argument("bit", "tags are numbered 0 to 63")),
+        }
+    }
+
+    /// Reports a field of the game's own for each of these units, so that a desync can name it. With
+    /// null `ids`, one value is the game's as a whole. Fields last until the tick ends.
+    fn hl_recorder_report_ints(
+        recorder: *mut Recorder,
+        name: &str,
+        ids: *const u64,
+        values: &[i64],
+    ) {
+        report(recorder, name, (ids, values), GameValue::from)
+    }
+
+    /// The same for fixed-point values.
+    fn hl_recorder_report_fxs(recorder: *mut Recorder, name: &str, ids: *const u64, values: &[Fx]) {
+        report(recorder, name, (ids, values), |value| GameValue::Fx(value.into()))
+    }
+
+    /// Ends the tick, with the fields that were reported, and a checksum of the game's own state unless
+    /// that is null. A step ends the tick before it too, but a game with rollback or fields must call this.
+    fn hl_recorder_end_tick(recorder: *mut Recorder, game_checksum: Option<&u64>) {
+        edit(recorder, |own| {
+            let (world, sum) = (own.world(), game_checksum.copied());
+            let ended = either!(
+                &mut own.state,
+                |recorder| Ok(recorder.end_tick_with(sum, &own.fields)),
+                world::read(world, |world| Ok(recorder.end_tick_with(world, sum, &own.fields)))
+            )?;
+            own.fields.clear();
+            Ok(ended?)
+        })
+    }
+
+    /// With rollback: writes the ticks that have ended, up to and including this one.
+    fn hl_recorder_confirm(recorder: *mut Recorder, tick: u64) {
+        edit(recorder, |own| either!(&mut own.state, |recorder| Ok(recorder.confirm(tick)?)))
+    }
+
+    /// With rollback, for a world: forgets the ticks after this one. A simulation is just restored.
+    fn hl_recorder_rewind(recorder: *mut Recorder, tick: u64) {
+        let needless = || Err(misuse("it records a simulation: restore that, and step again"));
+        edit(recorder, |own| {
+            either!(&mut own.state, |recorder| needless(), Ok(recorder.rewind(tick)?))
+        })
+    }
+
+    /// Ends the replay, and gives a file its name. Ticks that are not confirmed are left out, and it
+    /// fails if that is all of them. The recorder is finished even if this fails.
+    fn hl_recorder_finish(recorder: *mut Recorder) {
+        edit(recorder, |own| own.finish().map(drop))
+    }
+
+    /// The same, and gives the number of ticks that were left out.
+    fn hl_recorder_finish_counted(recorder: *mut Recorder, left_out: Out<u64>) {
+        edit(recorder, |own| left_out.put(own.finish()?))
+    }
+
+    /// Gives the bytes of a finished replay that was written to memory.
+    fn hl_recorder_bytes(recorder: *const Recorder, bytes: Buffer<u8>) {
         handles::read(recorder, |own| match &own.state {
-            State::Finished(Some(bytes)) => out.fill(bytes.iter().copied()),
+            State::Finished(Some(replay)) => bytes.fill(replay.iter().copied()),
             _ => Err(misuse("only one that wrote to memory, and is finished, has bytes")),
         })
-    })
-}
+    }
+);

@@ -1,13 +1,15 @@
 //! The seeded random generator.
 
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::ptr;
+
 use hitlock as rs;
 
 use crate::defs::Shape;
 use crate::pointers::{Out, given, list};
-use crate::status::{Failure, Result, Status, guard};
+use crate::status::{Failure, Result};
 use crate::values::{Angle, Bool, Fx, Rng, Vec2};
-
-use super::math::compute;
 
 /// Draws, and moves the generator on only if that works.
 unsafe fn draw<T>(rng: *mut Rng, body: impl FnOnce(&mut rs::Rng) -> Result<T>) -> Result<T> {
@@ -20,107 +22,73 @@ fn require(holds: bool, what: &str, why: &str) -> Result {
     holds.then_some(()).ok_or_else(|| Failure::bad_argument(what, why))
 }
 
-/// The generator of a seed.
-#[unsafe(no_mangle)]
-pub extern "C" fn hl_rng(seed: u64) -> Rng {
-    Rng { bits: rs::Rng::new(seed).to_bits() }
-}
+export!(
+    /// The generator of a seed.
+    fn hl_rng(seed: u64) -> Rng {
+        Ok(Rng { bits: rs::Rng::new(seed).to_bits() })
+    }
 
-/// The next 32 bits.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_rng_next_u32(rng: *mut Rng) -> u32 {
-    compute(|| draw(rng, |rng| Ok(rng.next_u32())))
-}
+    /// The next 32 bits.
+    fn hl_rng_next_u32(rng: *mut Rng) -> u32 {
+        draw(rng, |rng| Ok(rng.next_u32()))
+    }
 
-/// The next 64 bits.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_rng_next_u64(rng: *mut Rng) -> u64 {
-    compute(|| draw(rng, |rng| Ok(rng.next_u64())))
-}
+    /// The next 64 bits.
+    fn hl_rng_next_u64(rng: *mut Rng) -> u64 {
+        draw(rng, |rng| Ok(rng.next_u64()))
+    }
 
-/// A whole number from `low` to `high`, with both.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_rng_int(rng: *mut Rng, low: i64, high: i64) -> i64 {
-    compute(|| {
+    /// A whole number from `low` to `high`, with both.
+    fn hl_rng_int(rng: *mut Rng, low: i64, high: i64) -> i64 {
         require(low <= high, "high", "it is below low")?;
         draw(rng, |rng| Ok(rng.int(low..=high)))
-    })
-}
+    }
 
-/// A number from `low` up to, but without, `high`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_rng_fx(rng: *mut Rng, low: Fx, high: Fx) -> Fx {
-    compute(|| {
+    /// A number from `low` up to, but without, `high`.
+    fn hl_rng_fx(rng: *mut Rng, low: Fx, high: Fx) -> Fx {
         require(low.bits < high.bits, "high", "it is not above low")?;
         draw(rng, |rng| Ok(rng.fx(low.into()..high.into()).into()))
-    })
-}
+    }
 
-/// True with this probability: never at 0, always at 1.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_rng_chance(rng: *mut Rng, probability: Fx) -> Bool {
-    compute(|| draw(rng, |rng| Ok(rng.chance(probability.into()).into())))
-}
+    /// True with this probability: never at 0, always at 1.
+    fn hl_rng_chance(rng: *mut Rng, probability: Fx) -> Bool {
+        draw(rng, |rng| Ok(rng.chance(probability.into()).into()))
+    }
 
-/// Gives the place of one weight, as likely as its share of their sum. One must be above 0.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_rng_weighted(
-    rng: *mut Rng,
-    weights: *const Fx,
-    count: usize,
-    index: *mut usize,
-) -> Status {
-    guard(|| {
-        let (weights, out) = (list("weights", weights, count)?, Out::new("index", index)?);
+    /// Gives the place of one weight, as likely as its share of their sum. One must be above 0.
+    fn hl_rng_weighted(rng: *mut Rng, weights: &[Fx], index: Out<usize>) {
         let none = || Failure::bad_argument("weights", "none is above 0");
-        out.put(draw(rng, |rng| rng.weighted(weights.iter().copied()).ok_or_else(none))?)
-    })
-}
+        index.put(draw(rng, |rng| rng.weighted(weights.iter().copied()).ok_or_else(none))?)
+    }
 
-/// Puts `count` items of `size` bytes each in a random order.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_rng_shuffle(
-    rng: *mut Rng,
-    items: *mut std::ffi::c_void,
-    count: usize,
-    size: usize,
-) -> Status {
-    guard(|| {
+    /// Puts `count` items of `size` bytes each in a random order.
+    fn hl_rng_shuffle(rng: *mut Rng, items: *mut c_void, count: usize, size: usize) {
         require(size > 0, "size", "it is 0")?;
         // The items may have padding, so they are never read as bytes.
-        let items = items.cast::<std::mem::MaybeUninit<u8>>();
+        let items = items.cast::<MaybeUninit<u8>>();
         list("items", items, count.saturating_mul(size))?;
         draw(rng, |rng| {
             // The draws of the core's shuffle, which docs/rules.md fixes.
             for last in (1..count).rev() {
                 let other = rng.int(0..=last as i64) as usize;
                 if other != last {
-                    std::ptr::swap_nonoverlapping(
-                        items.add(last * size),
-                        items.add(other * size),
-                        size,
-                    );
+                    ptr::swap_nonoverlapping(items.add(last * size), items.add(other * size), size);
                 }
             }
             Ok(())
         })
-    })
-}
+    }
 
-/// Gives a point inside a shape that stands at `position`, evenly spread over its area.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_rng_point_in(
-    rng: *mut Rng,
-    shape: *const Shape,
-    position: Vec2,
-    facing: Angle,
-    point: *mut Vec2,
-) -> Status {
-    guard(|| {
-        let pose = rs::Pose::new(position.into(), facing.into());
-        let (shape, out) =
-            (given("shape", shape)?.build()?.place(pose)?, Out::new("point", point)?);
+    /// Gives a point inside a shape that stands at `position`, evenly spread over its area.
+    fn hl_rng_point_in(
+        rng: *mut Rng,
+        shape: &Shape,
+        position: Vec2,
+        facing: Angle,
+        point: Out<Vec2>,
+    ) {
+        let shape = shape.build()?.place(rs::Pose::new(position.into(), facing.into()))?;
         let empty = || Failure::bad_argument("shape", "it has no size");
-        out.put(draw(rng, |rng| rng.point_in(&shape).ok_or_else(empty))?.into())
-    })
-}
+        point.put(draw(rng, |rng| rng.point_in(&shape).ok_or_else(empty))?.into())
+    }
+);

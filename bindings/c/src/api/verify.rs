@@ -1,14 +1,13 @@
 //! Checking a replay.
 
-use std::ffi::c_char;
 use std::fs::File;
 use std::io::BufReader;
 
 use hitlock::replay::{self, Difference, Verification};
 
-use crate::pointers::{Out, list, text};
+use crate::pointers::Out;
 use crate::results::VerifiedTicks;
-use crate::status::{Failure, HL_STATUS_INVALID_FILE, HL_STATUS_IO, Result, Status, guard};
+use crate::status::{Failure, HL_STATUS_INVALID_FILE, HL_STATUS_IO, Result};
 
 fn report(found: &Verification, out: &Out<VerifiedTicks>) -> Result {
     out.put(VerifiedTicks {
@@ -25,31 +24,19 @@ fn report(found: &Verification, out: &Out<VerifiedTicks>) -> Result {
     }
 }
 
-/// Plays a replay again, and compares all that it recorded. It fails with the first desync, as
-/// HL_STATUS_INVALID_FILE with a `mismatch_tick`, or else with what is wrong with the bytes. `ticks`,
-/// which may be null, is filled in then too.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_replay_verify(
-    bytes: *const u8,
-    size: usize,
-    ticks: *mut VerifiedTicks,
-) -> Status {
-    guard(|| {
-        let (bytes, out) = (list("bytes", bytes, size)?, Out::optional("ticks", ticks)?);
+export!(
+    /// Plays a replay again, and compares all that it recorded. It fails with the first desync, as
+    /// HL_STATUS_INVALID_FILE with a `mismatch_tick`, or else with what is wrong with the bytes, or with
+    /// HL_STATUS_OVER_BUDGET. `ticks`, which may be null, is filled in then too.
+    fn hl_replay_verify(bytes: &[u8], ticks: *mut VerifiedTicks) {
+        let out = Out::optional("ticks", ticks)?;
         report(&replay::verify(bytes), &out)
-    })
-}
+    }
 
-/// The same for a file, which is read as a stream.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hl_replay_verify_file(
-    path: *const c_char,
-    ticks: *mut VerifiedTicks,
-) -> Status {
-    guard(|| {
-        let (path, out) = (text("path", path)?, Out::optional("ticks", ticks)?);
-        let file =
-            File::open(path).map_err(|error| Failure::new(HL_STATUS_IO, error).of("file", path))?;
-        report(&replay::verify(BufReader::new(file)), &out)
-    })
-}
+    /// The same for a file, which is read as a stream.
+    fn hl_replay_verify_file(path: &str, ticks: *mut VerifiedTicks) {
+        let out = Out::optional("ticks", ticks)?;
+        let unread = |error| Failure::new(HL_STATUS_IO, error).of("file", path);
+        report(&replay::verify(BufReader::new(File::open(path).map_err(unread)?)), &out)
+    }
+);

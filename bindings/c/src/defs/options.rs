@@ -43,20 +43,21 @@ pub struct RecorderDef {
     pub keyframe_ticks: Opt<u64>,
     /// The game's own version of its units and abilities.
     pub content: u64,
+    /// With rollback, the most ticks that may wait to be confirmed: by default 600.
+    pub backlog_ticks: Opt<u64>,
     /// For later versions: leave it zero.
-    pub reserved: [u64; 8],
+    pub reserved: [u64; 6],
 }
 
 impl RecorderDef {
     pub(crate) fn build(&self) -> Result<Options> {
         check_reserved("recorder", &self.reserved)?;
+        let level = optional_word("level", self.level, replay::Level::from_code)?;
         Ok(Options::new()
-            .with(
-                optional_word("level", self.level, replay::Level::from_code)?,
-                Options::with_level,
-            )
+            .with(level, Options::with_level)
             .with_rollback(self.rollback != 0)
             .with(self.keyframe_ticks.to(), Options::with_keyframe_ticks)
+            .with(self.backlog_ticks.to(), Options::with_backlog_ticks)
             .with_content(self.content))
     }
 }

@@ -27,7 +27,8 @@ pub const HL_TARGET_RADIUS_AT_LEAST: TargetRadius = 3;
 pub struct QueryDef {
     /// What hits. A nearest query has none.
     pub shape: Shape,
-    /// Moves the shape by this, in its own frame. With a point, that is a ray.
+    /// Moves the shape by this, in its own frame, which turns with a caster. With a point, that is
+    /// a ray. To shoot at a point of the world, start from a ray between two points.
     pub sweep: Opt<Vec2>,
     /// Looks for the nearest units within this range, in place of a shape.
     pub nearest: Opt<Fx>,
@@ -47,7 +48,8 @@ pub struct QueryDef {
     pub aim: Opt<Vec2>,
     /// By default enemies, if it has a caster or a faction, and otherwise all.
     pub targets: Targets,
-    /// Whose enemies or allies are meant: by default the caster's.
+    /// Selects the enemies of this faction, in place of the caster's. Other targets, such as allies,
+    /// are seen from it too.
     pub faction: Opt<u32>,
     /// How many units are left out by id.
     pub exclude_count: u32,
@@ -123,11 +125,8 @@ impl QueryDef {
         let excluded = first("exclude", &self.exclude, self.exclude_count)?;
         let excluded = (!excluded.is_empty()).then(|| excluded.iter().copied().map(UnitId::new));
         let targets = optional_word("targets", self.targets, rs::Targets::from_code)?;
-        Ok(self
-            .faction
-            .to()
-            .map(faction)
-            .transpose()?
+        let faction = self.faction.to().map(faction).transpose()?;
+        Ok(faction
             .map_or(Filter::new(), Filter::enemies_of)
             .with(targets, Filter::with_targets)
             .with(excluded, Filter::with_excluded_units)

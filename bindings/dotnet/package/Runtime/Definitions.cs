@@ -78,6 +78,9 @@ namespace Hitlock
         /// <summary>How many units are left out by id.</summary>
         public readonly int ExcludedCount => (int)_excludeCount;
 
+        /// <summary>A ray from one point of the world to another. A caster then says only whose enemies it hits: its facing does not turn the ray.</summary>
+        public static QueryDef RayBetween(Vec2 from, Vec2 to) => new QueryDef { Space = QuerySpace.World, Offset = from, Sweep = to - from };
+
         /// <summary>Reads a query from TOML or JSON. The tags are the game's names for them, from bit 0 on.</summary>
         /// <exception cref="FormatException">The text is no query.</exception>
         public static QueryDef Parse(string text, params string[] tags) => Text.Parse<QueryDef>(text, tags, Native.hl_parse_query);

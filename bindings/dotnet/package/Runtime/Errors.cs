@@ -47,7 +47,7 @@ namespace Hitlock
                     new ArgumentException(cause),
                 Status.UnknownUnit or Status.MissingCaster or Status.UnknownTask => new KeyNotFoundException(cause),
                 Status.Io => new IOException(cause),
-                >= Status.WrongFile and <= Status.Content => new InvalidDataException(cause),
+                (>= Status.WrongFile and <= Status.Content) or Status.OverBudget => new InvalidDataException(cause),
                 Status.BadText => new FormatException(cause),
                 Status.BadHandle => new ObjectDisposedException(null, cause),
                 Status.Arithmetic => new ArithmeticException(cause),

@@ -2,7 +2,10 @@ using System;
 
 namespace Hitlock
 {
-    /// <summary>Writes a replay. After an error in writing, the recording stops and the game can go on.</summary>
+    /// <summary>
+    /// Writes a replay. The recording stops, and the game can go on, if writing fails, if too many ticks wait to be confirmed,
+    /// or if the simulation is stepped without it or put in a state that it has not seen.
+    /// </summary>
     public sealed unsafe class Recorder : IDisposable
     {
         // Holding it keeps what is recorded from the finalizer.
@@ -45,7 +48,7 @@ namespace Hitlock
             return hits.Span;
         }
 
-        /// <summary>Stores a player's input for the next step, in bytes of the game's own.</summary>
+        /// <summary>Stores a player's input for the next step, in bytes of the game's own. Several for one player keep their order.</summary>
         public void Input(uint player, ReadOnlySpan<byte> bytes)
         {
             fixed (byte* first = &Spans.Start(bytes))
@@ -127,7 +130,14 @@ namespace Hitlock
         public void Rewind(ulong tick) => Errors.Check(Native.hl_recorder_rewind(Handle.Live, tick));
 
         /// <summary>Ends the replay, and gives a file its name. Ticks that are not confirmed are left out.</summary>
-        public void Finish() => Errors.Check(Native.hl_recorder_finish(Handle.Live));
+        /// <returns>How many ticks it left out.</returns>
+        /// <exception cref="InvalidOperationException">That is all of them.</exception>
+        public ulong Finish()
+        {
+            ulong leftOut;
+            Errors.Check(Native.hl_recorder_finish_counted(Handle.Live, &leftOut));
+            return leftOut;
+        }
 
         /// <summary>The bytes of a finished replay that was written to memory.</summary>
         public byte[] ToBytes() =>

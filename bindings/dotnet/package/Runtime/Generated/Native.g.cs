@@ -45,13 +45,13 @@ namespace Hitlock
         internal static extern Status hl_commands_set(Handle commands, ulong id, UnitChange* change);
 
         [DllImport(__DllName, EntryPoint = "hl_commands_set_velocities", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_commands_set_velocities(Handle commands, ulong* ids, Vec2* velocities, nuint count);
+        internal static extern Status hl_commands_set_velocities(Handle commands, ulong* ids, Vec2* velocities, nuint velocities_count);
 
         [DllImport(__DllName, EntryPoint = "hl_commands_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_commands_move_to(Handle commands, ulong* ids, Vec2* positions, nuint count);
+        internal static extern Status hl_commands_move_to(Handle commands, ulong* ids, Vec2* positions, nuint positions_count);
 
-        [DllImport(__DllName, EntryPoint = "hl_commands_knock_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_commands_knock_back(Handle commands, ulong id, Vec2 position);
+        [DllImport(__DllName, EntryPoint = "hl_commands_knock_back_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_commands_knock_back_to(Handle commands, ulong id, Vec2 position);
 
         [DllImport(__DllName, EntryPoint = "hl_commands_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_commands_place(Handle commands, ulong id, Vec2 position, Fx range);
@@ -82,9 +82,6 @@ namespace Hitlock
 
         [DllImport(__DllName, EntryPoint = "hl_context_end_task", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_context_end_task(IntPtr context, ulong task);
-
-        [DllImport(__DllName, EntryPoint = "hl_take_math_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_take_math_error();
 
         [DllImport(__DllName, EntryPoint = "hl_fx_parse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_fx_parse(byte* text, Fx* value);
@@ -231,7 +228,7 @@ namespace Hitlock
         internal static extern Status hl_recorder_query(Handle recorder, byte* name, QueryDef* query, Hit* hits, nuint capacity, nuint* count);
 
         [DllImport(__DllName, EntryPoint = "hl_recorder_input", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_recorder_input(Handle recorder, uint player, byte* bytes, nuint size);
+        internal static extern Status hl_recorder_input(Handle recorder, uint player, byte* bytes, nuint bytes_size);
 
         [DllImport(__DllName, EntryPoint = "hl_recorder_name_unit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_recorder_name_unit(Handle recorder, ulong id, byte* name);
@@ -243,10 +240,10 @@ namespace Hitlock
         internal static extern Status hl_recorder_name_tag(Handle recorder, uint bit, byte* name);
 
         [DllImport(__DllName, EntryPoint = "hl_recorder_report_ints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_recorder_report_ints(Handle recorder, byte* name, ulong* ids, long* values, nuint count);
+        internal static extern Status hl_recorder_report_ints(Handle recorder, byte* name, ulong* ids, long* values, nuint values_count);
 
         [DllImport(__DllName, EntryPoint = "hl_recorder_report_fxs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_recorder_report_fxs(Handle recorder, byte* name, ulong* ids, Fx* values, nuint count);
+        internal static extern Status hl_recorder_report_fxs(Handle recorder, byte* name, ulong* ids, Fx* values, nuint values_count);
 
         [DllImport(__DllName, EntryPoint = "hl_recorder_end_tick", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_recorder_end_tick(Handle recorder, ulong* game_checksum);
@@ -257,8 +254,8 @@ namespace Hitlock
         [DllImport(__DllName, EntryPoint = "hl_recorder_rewind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_recorder_rewind(Handle recorder, ulong tick);
 
-        [DllImport(__DllName, EntryPoint = "hl_recorder_finish", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_recorder_finish(Handle recorder);
+        [DllImport(__DllName, EntryPoint = "hl_recorder_finish_counted", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_recorder_finish_counted(Handle recorder, ulong* left_out);
 
         [DllImport(__DllName, EntryPoint = "hl_recorder_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_recorder_bytes(Handle recorder, byte* bytes, nuint capacity, nuint* count);
@@ -282,7 +279,7 @@ namespace Hitlock
         internal static extern byte hl_rng_chance(Rng* rng, Fx probability);
 
         [DllImport(__DllName, EntryPoint = "hl_rng_weighted", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_rng_weighted(Rng* rng, Fx* weights, nuint count, nuint* index);
+        internal static extern Status hl_rng_weighted(Rng* rng, Fx* weights, nuint weights_count, nuint* index);
 
         [DllImport(__DllName, EntryPoint = "hl_rng_point_in", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_rng_point_in(Rng* rng, Shape* shape, Vec2 position, Angle facing, Vec2* point);
@@ -318,7 +315,7 @@ namespace Hitlock
         internal static extern Status hl_snapshot_create(Handle sim, IntPtr* snapshot);
 
         [DllImport(__DllName, EntryPoint = "hl_snapshot_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_snapshot_from_bytes(byte* bytes, nuint size, ulong content, IntPtr* snapshot);
+        internal static extern Status hl_snapshot_from_bytes(byte* bytes, nuint bytes_size, ulong content, IntPtr* snapshot);
 
         [DllImport(__DllName, EntryPoint = "hl_snapshot_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_snapshot_destroy(IntPtr snapshot);
@@ -342,16 +339,16 @@ namespace Hitlock
         internal static extern Status hl_sim_restore(Handle sim, Handle snapshot);
 
         [DllImport(__DllName, EntryPoint = "hl_parse_task", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_parse_task(byte* text, nuint size, byte** tags, nuint tag_count, TaskDef* task);
+        internal static extern Status hl_parse_task(byte* text, nuint text_size, byte** tags, nuint tags_count, TaskDef* task);
 
         [DllImport(__DllName, EntryPoint = "hl_parse_query", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_parse_query(byte* text, nuint size, byte** tags, nuint tag_count, QueryDef* query);
+        internal static extern Status hl_parse_query(byte* text, nuint text_size, byte** tags, nuint tags_count, QueryDef* query);
 
         [DllImport(__DllName, EntryPoint = "hl_parse_unit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_parse_unit(byte* text, nuint size, byte** tags, nuint tag_count, UnitDef* unit);
+        internal static extern Status hl_parse_unit(byte* text, nuint text_size, byte** tags, nuint tags_count, UnitDef* unit);
 
         [DllImport(__DllName, EntryPoint = "hl_abilities_parse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_abilities_parse(byte* text, nuint size, byte** tags, nuint tag_count, IntPtr* abilities);
+        internal static extern Status hl_abilities_parse(byte* text, nuint text_size, byte** tags, nuint tags_count, IntPtr* abilities);
 
         [DllImport(__DllName, EntryPoint = "hl_abilities_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_abilities_destroy(IntPtr abilities);
@@ -366,7 +363,7 @@ namespace Hitlock
         internal static extern Status hl_task_check(TaskDef* task);
 
         [DllImport(__DllName, EntryPoint = "hl_replay_verify", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_replay_verify(byte* bytes, nuint size, VerifiedTicks* ticks);
+        internal static extern Status hl_replay_verify(byte* bytes, nuint bytes_size, VerifiedTicks* ticks);
 
         [DllImport(__DllName, EntryPoint = "hl_replay_verify_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_replay_verify_file(byte* path, VerifiedTicks* ticks);
@@ -378,7 +375,7 @@ namespace Hitlock
         internal static extern Status hl_world_destroy(IntPtr world);
 
         [DllImport(__DllName, EntryPoint = "hl_world_insert", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_insert(Handle world, UnitDef* units, nuint count);
+        internal static extern Status hl_world_insert(Handle world, UnitDef* units, nuint units_count);
 
         [DllImport(__DllName, EntryPoint = "hl_world_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_world_remove(Handle world, ulong id);
@@ -387,7 +384,7 @@ namespace Hitlock
         internal static extern Status hl_world_update(Handle world, ulong id, UnitChange* change);
 
         [DllImport(__DllName, EntryPoint = "hl_world_set_positions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_set_positions(Handle world, ulong* ids, Vec2* positions, nuint count);
+        internal static extern Status hl_world_set_positions(Handle world, ulong* ids, Vec2* positions, nuint positions_count);
 
         [DllImport(__DllName, EntryPoint = "hl_world_read_positions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_world_read_positions(Handle world, ulong* ids, Vec2* positions, nuint count);
@@ -412,6 +409,9 @@ namespace Hitlock
 
         [DllImport(__DllName, EntryPoint = "hl_world_checksum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_world_checksum(Handle world, ulong* checksum);
+
+        [DllImport(__DllName, EntryPoint = "hl_take_math_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_take_math_error();
 
         [DllImport(__DllName, EntryPoint = "hl_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* hl_last_error();

@@ -45,7 +45,7 @@ namespace Hitlock
         Decline = 1,
         /// <summary>The hit lands and the unit is dead from now on, so later shots are not spent on it.</summary>
         Kill = 2,
-        /// <summary>There is no hit, but the contact is spent, and a shot for that unit alone ends. It needs rules 2.</summary>
+        /// <summary>There is no hit, but the contact is spent, and a shot for that unit alone ends.</summary>
         Dodge = 3,
     }
 
@@ -95,8 +95,6 @@ namespace Hitlock
         DuplicateTask = 10,
         /// <summary>This build does not know that version of the rules.</summary>
         UnknownRules = 11,
-        /// <summary>It needs newer rules than the world's.</summary>
-        NeedsRules = 12,
         /// <summary>There is no room within the range.</summary>
         NoRoom = 13,
         /// <summary>The system failed to read or write.</summary>
@@ -115,6 +113,8 @@ namespace Hitlock
         Content = 106,
         /// <summary>The calls to a recorder do not make a sequence of ticks.</summary>
         Usage = 107,
+        /// <summary>A replay asks for more work than any real match, and was refused.</summary>
+        OverBudget = 109,
         /// <summary>A text does not parse.</summary>
         BadText = 200,
         /// <summary>A handle is null, destroyed or of another kind.</summary>
@@ -382,7 +382,11 @@ namespace Hitlock
         /// <summary>The game's own version of its units and abilities.</summary>
         public ulong Content;
 
-        private fixed ulong _reserved[8];
+        private OptU64 _backlogTicks;
+        /// <summary>With rollback, the most ticks that may wait to be confirmed: by default 600.</summary>
+        public ulong? BacklogTicks { readonly get => _backlogTicks.Value; set => _backlogTicks.Value = value; }
+
+        private fixed ulong _reserved[6];
     }
 
     /// <summary>A question for a world: who is hit? By default, all whom its shape overlaps.</summary>
@@ -393,7 +397,7 @@ namespace Hitlock
         public Shape Shape;
 
         private OptVec2 _sweep;
-        /// <summary>Moves the shape by this, in its own frame. With a point, that is a ray.</summary>
+        /// <summary>Moves the shape by this, in its own frame, which turns with a caster. With a point, that is a ray. To shoot at a point of the world, start from a ray between two points.</summary>
         public Vec2? Sweep { readonly get => _sweep.Value; set => _sweep.Value = value; }
 
         private OptFx _nearest;
@@ -428,7 +432,7 @@ namespace Hitlock
         public Targets Targets;
 
         private OptU32 _faction;
-        /// <summary>Whose enemies or allies are meant: by default the caster's.</summary>
+        /// <summary>Selects the enemies of this faction, in place of the caster's. Other targets, such as allies, are seen from it too.</summary>
         public uint? Faction { readonly get => _faction.Value; set => _faction.Value = value; }
 
         private uint _excludeCount;

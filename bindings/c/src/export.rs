@@ -1,0 +1,65 @@
+//! Declares exported functions, so that none can forget its guard or a check of its pointers.
+//!
+//! A function's body gives a `Result`. Without a return type, C gets its status. With one, C gets
+//! the value, or else zero and an error to take. `generate` reads these declarations too.
+//!
+//! | Parameter | In C | Checked to be |
+//! |---|---|---|
+//! | `&T`, `Out<T>` | `const T *`, `T *` | aligned, and not null |
+//! | `&str` | `const char *` | UTF-8, and not null |
+//! | `Option<&T>`, `Option<&str>` | the same | the same, or null |
+//! | `&[T]` | `const T *`, and its length | the same, or empty |
+//! | `Buffer<T>` | `T *`, `capacity`, `count` | the same, with a place for the count |
+
+macro_rules! export {
+    ($($(#[$meta:meta])* fn $name:ident($($list:tt)*) $(-> $value:ty)? $body:block)*) => {$(
+        function!({ $(#[$meta])* $name $(-> $value)?; $body } [] $($list)*);
+    )*};
+}
+
+/// Takes the parameters one by one, and notes for each its name, its form in C and its check.
+macro_rules! function {
+    ($head:tt [$($done:tt)*] $name:ident: &str $(, $($rest:tt)*)?) => {
+        function!($head [$($done)* text($name: *const std::ffi::c_char)] $($($rest)*)?);
+    };
+    ($head:tt [$($done:tt)*] $name:ident: Option<&str> $(, $($rest:tt)*)?) => {
+        function!($head [$($done)* optional_text($name: *const std::ffi::c_char)] $($($rest)*)?);
+    };
+    ($head:tt [$($done:tt)*] $name:ident: &[$item:ty] $(, $($rest:tt)*)?) => {
+        function!($head [$($done)* list($name: *const $item, length: usize)] $($($rest)*)?);
+    };
+    ($head:tt [$($done:tt)*] $name:ident: &$item:ty $(, $($rest:tt)*)?) => {
+        function!($head [$($done)* given($name: *const $item)] $($($rest)*)?);
+    };
+    ($head:tt [$($done:tt)*] $name:ident: Option<&$item:ty> $(, $($rest:tt)*)?) => {
+        function!($head [$($done)* optional($name: *const $item)] $($($rest)*)?);
+    };
+    ($head:tt [$($done:tt)*] $name:ident: Out<$item:ty> $(, $($rest:tt)*)?) => {
+        function!($head [$($done)* Out::new($name: *mut $item)] $($($rest)*)?);
+    };
+    ($head:tt [$($done:tt)*] $name:ident: Buffer<$item:ty> $(,)?) => {
+        function!($head [$($done)* Buffer::new($name: *mut $item, room: usize, count: *mut usize)]);
+    };
+    ($head:tt [$($done:tt)*] $name:ident: $plain:ty $(, $($rest:tt)*)?) => {
+        function!($head [$($done)* plain($name: $plain)] $($($rest)*)?);
+    };
+    ({ $(#[$meta:meta])* $function:ident; $body:block } $done:tt) => {
+        function!(guard { $(#[$meta])* $function -> $crate::status::Status; $body } $done);
+    };
+    ($head:tt $done:tt) => {
+        function!(compute $head $done);
+    };
+    (
+        $run:ident { $(#[$meta:meta])* $function:ident -> $value:ty; $body:block }
+        [$($($check:ident)::+($name:ident: $raw:ty $(, $more:ident: $kind:ty)*))*]
+    ) => {
+        $(#[$meta])*
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $function($($name: $raw, $($more: $kind,)*)*) -> $value {
+            $crate::status::$run(|| {
+                $(let $name = $crate::pointers::$($check)::+(stringify!($name), $name $(, $more)*)?;)*
+                $body
+            })
+        }
+    };
+}
