@@ -1,44 +1,15 @@
 //! The match of bindings/match/README.md, as a Bevy game.
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
-use std::{env, fs};
-
 use bevy::prelude::*;
-use bevy_hitlock::hitlock::replay::Options;
 use bevy_hitlock::hitlock::{Sim, Snapshot};
 use bevy_hitlock::prelude::*;
-
-const WALL: Tags = Tags::bit(0);
-const SOLDIER: Tags = Tags::bit(1);
-const SOLDIERS: u64 = 1000;
-const SQUADS: u64 = 20;
-const CONTENT: u64 = 1;
-const SPEED: Fx = fx!(0.125);
+use hitlock_match::{SOLDIERS, SQUADS, TICKS};
 
 #[derive(Component, Clone, Copy)]
 struct Health(Fx);
 
-#[derive(Resource, Clone)]
-struct State {
-    score: Fx,
-    rng: Rng,
-}
-
-fn spawn_arena(world: &mut World) -> Result<Vec<Entity>> {
-    let is_wall = |x, y| x % 31 == 0 || y % 31 == 0 || (x % 6 == 3 && y % 8 > 3);
-    let walls = Unit::walls_from_grid(vec2!(-64, -64), fx!(4), [32, 32], is_wall)?;
-    for (id, wall) in (SOLDIERS..).zip(walls) {
-        world.spawn(Body::new(id, wall.with_tags(WALL)));
-    }
-    let soldier = Unit::circle(fx!(0.5))?.with_tags(SOLDIER).with_blocked_by(WALL);
-    let soldier = soldier.with_mass(Fx::ONE).with_alive(false);
-    let spawn = |id| {
-        let unit = soldier.clone().with_faction(Faction::new((id % 2) as u8));
-        world.spawn((Body::new(id, unit), Health(Fx::ZERO), Transform::default())).id()
-    };
-    Ok((0..SOLDIERS).map(spawn).collect())
-}
+#[derive(Resource, Clone, Default, Deref, DerefMut)]
+struct State(hitlock_match::State);
 
 fn think(
     hitlock: Res<Hitlock>,
@@ -48,35 +19,14 @@ fn think(
     mut state: ResMut<State>,
     mut hits: Local<Hits>,
 ) -> Result {
-    let (tick, rng) = (hitlock.tick(), &mut state.rng);
-    let mut squad: Vec<_> =
-        soldiers.iter_mut().filter(|(body, _)| body.id().get() % SQUADS == tick % SQUADS).collect();
+    let is_due = |body: &Body| body.id().get() % SQUADS == hitlock.tick() % SQUADS;
+    let mut squad: Vec<_> = soldiers.iter_mut().filter(|(body, _)| is_due(body)).collect();
     squad.sort_by_key(|(body, _)| body.id());
     for (mut body, mut health) in squad {
-        let id = body.id();
-        if health.0 <= Fx::ZERO {
-            health.0 = fx!(100);
-            let spot = FxVec2::new(rng.fx(fx!(-58)..fx!(58)), rng.fx(fx!(-58)..fx!(58)));
-            body.set(UnitChange::new().with_alive(true));
-            orders.push(SimCommand::place(id, spot, fx!(8)));
-            continue;
-        }
-        let look = HitQuery::nearest(fx!(6)).cast_by(id).with_occluded_by(WALL);
-        let look = look.with_filter(Filter::new().with_required_tags(SOLDIER));
-        hitlock.world().query(&look, &mut hits)?;
-        let velocity = match hits.ids().next() {
-            None => Angle::from_degrees(rng.fx(fx!(0)..fx!(360))).direction() * SPEED,
-            Some(target) => {
-                let aim = hitlock.world().position(target).ok_or("a hit is in the world")?;
-                let number = rng.int(0..=4) as usize;
-                let (_, ability) = abilities.iter().nth(number).ok_or("too few abilities")?;
-                let task = ability.clone().cast_by(id).aimed_at(aim);
-                let task = if number == 0 { task.with_homing(target) } else { task };
-                orders.start(tick * SOLDIERS + id.get(), task);
-                (aim - body.position()).clamp_length(SPEED)
-            }
-        };
-        body.set_velocity(velocity);
+        let (soldier, tasks) = ((body.id(), &mut health.0), abilities.iter().map(|(_, task)| task));
+        let (change, command) = state.think(soldier, tasks, &hitlock, &mut hits)?;
+        body.set(change);
+        orders.extend(command);
     }
     Ok(())
 }
@@ -89,14 +39,8 @@ fn decide(
     if landing.is_blocker() {
         return Ok(Decision::Accept);
     }
-    if state.rng.chance(fx!(0.125)) {
-        return Ok(landing.dodge());
-    }
-    let strike = landing.strike();
-    let damage = Fx::from_int(strike.task_user() as i32) * state.rng.fx(fx!(0.5)..fx!(1.5));
     let mut health = healths.get_mut(landing.entity().ok_or("a soldier has an entity")?)?;
-    health.0 -= if strike.is_burst() { damage / fx!(3) } else { damage };
-    Ok(if health.0 > Fx::ZERO { Decision::Accept } else { Decision::Kill })
+    Ok(state.wound(landing.strike(), &mut health.0).unwrap_or_else(|| landing.dodge()))
 }
 
 fn score(mut hits: MessageReader<Hit>, mut state: ResMut<State>, mut recording: ResMut<Recording>) {
@@ -120,19 +64,22 @@ fn mispredict(app: &mut App, soldiers: &[Entity]) {
     app.insert_resource(state).world_mut().insert_batch(soldiers.iter().copied().zip(healths));
 }
 
-/// The checksum, the replay and the last state.
-fn play(abilities: &Abilities) -> Result<(u64, Vec<u8>, Snapshot)> {
+fn play(abilities: &Abilities) -> hitlock_match::Result<(u64, Vec<u8>, Snapshot)> {
     let mut app = App::new();
     app.add_plugins(HitlockPlugin::default().in_schedule(Update))
         .insert_resource(abilities.clone())
-        .insert_resource(State { score: Fx::ZERO, rng: Rng::new(16) })
+        .init_resource::<State>()
         .set_hit_handler(decide)
         .add_systems(Update, think.before(HitlockSystems::Step))
         .add_systems(Update, score.after(HitlockSystems::Step).before(HitlockSystems::Record));
-    let soldiers = spawn_arena(app.world_mut())?;
-    let options = Options::new().with_content(CONTENT).with_rollback(true);
+    let bodies = (0..).zip(hitlock_match::units()?).map(|(id, unit)| Body::new(id, unit));
+    let mut soldiers: Vec<_> = app.world_mut().spawn_batch(bodies).collect();
+    soldiers.truncate(SOLDIERS as usize);
+    let parts = |&soldier| (soldier, (Health(Fx::ZERO), Transform::default()));
+    app.world_mut().insert_batch(soldiers.iter().map(parts));
+    let options = hitlock_match::recorder_options();
     app.insert_resource(Recording::in_memory(app.world().resource::<Hitlock>(), options)?);
-    for tick in 0..600 {
+    for tick in 0..TICKS {
         if tick % 100 == 50 {
             mispredict(&mut app, &soldiers);
         }
@@ -142,33 +89,17 @@ fn play(abilities: &Abilities) -> Result<(u64, Vec<u8>, Snapshot)> {
 
     let recording = app.world_mut().remove_resource::<Recording>().ok_or("no recording")?;
     let (hitlock, state) = (app.world().resource::<Hitlock>(), app.world().resource::<State>());
-    let values = healths(&app, &soldiers).into_iter().map(|health| health.0).chain([state.score]);
-    let fold = |sum: u64, value: Fx| sum.wrapping_mul(31).wrapping_add(value.to_bits() as u64);
-    let checksum = values.fold(hitlock.checksum() ^ state.rng.to_bits(), fold);
+    let checksum = state.checksum(hitlock, healths(&app, &soldiers).iter().map(|health| health.0));
     Ok((checksum, recording.finish()?.ok_or("no replay")?, hitlock.snapshot()))
 }
 
-fn resume(bytes: &[u8]) -> Result<u64> {
-    let (sim, mut app) = (Sim::from(&Snapshot::from_bytes(bytes, CONTENT)?), App::new());
+fn resume(sim: Sim) -> u64 {
+    let mut app = App::new();
     app.add_plugins(HitlockPlugin::from_sim(&sim).in_schedule(Update));
     (0..10).for_each(|_| app.update());
-    Ok(app.world().resource::<Hitlock>().checksum())
+    app.world().resource::<Hitlock>().checksum()
 }
 
-fn main() -> Result {
-    let folder = PathBuf::from(env::args_os().nth(1).ok_or("usage: common_match FOLDER")?);
-    let abilities =
-        Abilities::parse(fs::read(folder.join("abilities.toml"))?, &["wall", "soldier"])?;
-    let runs: u32 = env::var("HITLOCK_MATCH_RUNS").map_or(Ok(1), |runs| runs.parse())?;
-    let (mut best, mut checksum) = (Duration::MAX, 0);
-    for _ in 0..runs {
-        let start = Instant::now();
-        let (sum, replay, snapshot) = play(&abilities)?;
-        (best, checksum) = (best.min(start.elapsed()), sum);
-        fs::write(folder.join("bevy.hlr"), replay)?;
-        fs::write(folder.join("bevy.hls"), snapshot.to_bytes(CONTENT))?;
-    }
-    let resumed = resume(&fs::read(folder.join("rust.hls"))?)?;
-    println!("bevy {checksum:016x} {resumed:016x} {}", best.as_micros());
-    Ok(())
+fn main() -> hitlock_match::Result<()> {
+    hitlock_match::host("bevy", Abilities::parse, play, resume)
 }

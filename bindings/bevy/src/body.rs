@@ -5,7 +5,7 @@ use std::ops::Deref;
 use bevy_ecs::prelude::*;
 use hitlock::{Angle, Unit, UnitChange, UnitId, Vec2};
 
-use crate::drawing::Trail;
+use crate::drawing::Poses;
 
 /// Makes an entity a unit of the simulation. It reads as its [`Unit`].
 ///
@@ -13,7 +13,7 @@ use crate::drawing::Trail;
 /// back. An edit that the simulation refuses is undone, and a new body that it refuses is removed
 /// from its entity. Both come with a [`Refused`](crate::Refused) message.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
-#[require(Link, Trail)]
+#[require(SyncedAs, Poses)]
 pub struct Body {
     id: UnitId,
     unit: Unit,
@@ -58,4 +58,4 @@ impl Deref for Body {
 /// and it goes stale by itself when the entity is disabled or loses its body.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[component(clone_behavior = Ignore)]
-pub(crate) struct Link(pub(crate) Option<(UnitId, u64)>);
+pub(crate) struct SyncedAs(pub(crate) Option<(UnitId, u64)>);

@@ -13,7 +13,7 @@ use crate::{Body, Hitlock};
 /// Moves an entity's [`Transform`] with a task's shape, to draw a projectile or an area. When a
 /// projectile ends, the entity stays where it stopped, for the game to despawn.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
-#[require(Trail)]
+#[require(Poses)]
 pub struct Follows(pub TaskId);
 
 /// How the simulation's plane lies in Bevy's space. The plugin writes the rotation and two axes of
@@ -45,7 +45,7 @@ pub struct Overstep(pub f32);
 
 /// The poses before and after the last step.
 #[derive(Component, Clone, Copy, Debug, Default)]
-pub(crate) struct Trail {
+pub(crate) struct Poses {
     /// Without it, there was no motion to draw.
     from: Option<Pose>,
     to: Option<Pose>,
@@ -67,21 +67,21 @@ impl Subject {
     }
 }
 
-/// Visits all trails, even without a `Transform`, so that one can be added at any time.
-fn trace(world: &mut World, update: impl Fn(&mut Trail, Subject, &Sim)) {
+/// Visits all `Poses`, even without a `Transform`, so that one can be added at any time.
+fn update_poses(world: &mut World, update: impl Fn(&mut Poses, Subject, &Sim)) {
     world.resource_scope(|world, hitlock: Mut<Hitlock>| {
-        let mut trails = world.query::<(&mut Trail, Option<&Body>, Option<&Follows>)>();
-        for (mut trail, body, follows) in trails.iter_mut(world) {
+        let mut query = world.query::<(&mut Poses, Option<&Body>, Option<&Follows>)>();
+        for (mut poses, body, follows) in query.iter_mut(world) {
             let unit = body.map(|body| Subject::Unit(body.id()));
             if let Some(subject) = unit.or(follows.map(|follows| Subject::Task(follows.0))) {
-                update(&mut trail, subject, &hitlock);
+                update(&mut poses, subject, &hitlock);
             }
         }
     });
 }
 
 /// Before a step with these commands. The start comes from the simulation and not from the last
-/// trail, so a rollback need not restore trails.
+/// poses, so a rollback need not restore those.
 pub(crate) fn begin(world: &mut World, commands: &[Command]) {
     let before = world.resource::<Hitlock>().world();
     let jump = |command: &Command| match command.kind() {
@@ -94,8 +94,8 @@ pub(crate) fn begin(world: &mut World, commands: &[Command]) {
         _ => None,
     };
     let jumps: BTreeMap<_, _> = commands.iter().filter_map(jump).collect();
-    trace(world, |trail, subject, sim| {
-        trail.from = jumps.get(&subject).copied().unwrap_or_else(|| subject.pose(sim));
+    update_poses(world, |poses, subject, sim| {
+        poses.from = jumps.get(&subject).copied().unwrap_or_else(|| subject.pose(sim));
     });
 }
 
@@ -107,17 +107,17 @@ pub(crate) fn end(world: &mut World) {
     };
     let stops: BTreeMap<_, _> =
         world.resource::<Hitlock>().events().iter().filter_map(stop).collect();
-    trace(world, |trail, subject, sim| {
-        let last = trail.from.or(trail.to);
+    update_poses(world, |poses, subject, sim| {
+        let last = poses.from.or(poses.to);
         let facing = last.map(Pose::facing).unwrap_or_default();
         let stop = stops.get(&subject).map(|&position| Pose::new(position, facing));
-        trail.to = subject.pose(sim).or(stop).or(last);
+        poses.to = subject.pose(sim).or(stop).or(last);
     });
 }
 
 /// After a jump to another state, or a step that was taken back.
 pub(crate) fn snap(world: &mut World) {
-    trace(world, |trail, subject, sim| *trail = Trail { from: None, to: subject.pose(sim) });
+    update_poses(world, |poses, subject, sim| *poses = Poses { from: None, to: subject.pose(sim) });
 }
 
 pub(crate) fn follow_fixed_time(time: If<Res<Time<Fixed>>>, mut overstep: ResMut<Overstep>) {
@@ -125,16 +125,16 @@ pub(crate) fn follow_fixed_time(time: If<Res<Time<Fixed>>>, mut overstep: ResMut
 }
 
 pub(crate) fn interpolate(
-    mut drawn: Query<(&mut Transform, &Trail, Option<&Body>)>,
+    mut drawn: Query<(&mut Transform, &Poses, Option<&Body>)>,
     layout: Res<Layout>,
     overstep: Res<Overstep>,
 ) {
     let part = overstep.0.clamp(0.0, 1.0);
-    for (mut transform, trail, body) in &mut drawn {
+    for (mut transform, poses, body) in &mut drawn {
         // A body is drawn where it was put until its first step.
-        let Some(to) = trail.to.or(body.map(|body| body.pose())) else { continue };
-        let poses = [trail.from.unwrap_or(to), to];
-        let [from, to] = poses.map(|pose| Vec2::from(pose.position().to_f32()));
+        let Some(to) = poses.to.or(body.map(|body| body.pose())) else { continue };
+        let ends = [poses.from.unwrap_or(to), to];
+        let [from, to] = ends.map(|pose| Vec2::from(pose.position().to_f32()));
         let Vec2 { x, y } = from + (to - from) * part;
         let old = transform.translation;
         let (translation, axis) = match *layout {
@@ -142,7 +142,7 @@ pub(crate) fn interpolate(
             Layout::Ground { scale } => (Vec3::new(x * scale, old.y, -y * scale), Vec3::Y),
         };
         let [from, to] =
-            poses.map(|pose| Quat::from_axis_angle(axis, pose.facing().to_radians_f32()));
+            ends.map(|pose| Quat::from_axis_angle(axis, pose.facing().to_radians_f32()));
         let rotation = if from == to { to } else { from.slerp(to, part) };
         transform.set_if_neq(Transform { translation, rotation, scale: transform.scale });
     }

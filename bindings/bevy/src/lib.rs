@@ -11,9 +11,9 @@ mod plugin;
 mod recording;
 #[cfg(feature = "ggrs")]
 mod rollback;
-mod roster;
 mod state;
 mod step;
+mod sync;
 
 pub use abilities::Abilities;
 pub use body::Body;

@@ -29,7 +29,8 @@ impl Orders {
     }
 
     /// Has the next step say why this task did or did not hit each unit, in
-    /// [`Hitlock::explanation`](crate::Hitlock::explanation). The step is the same.
+    /// [`Hitlock::explanation`](crate::Hitlock::explanation). The step is the same. It explains
+    /// one task, which is the last that was asked for.
     pub fn explain(&mut self, task: impl Into<TaskId>) {
         self.explained = Some(task.into());
     }

@@ -15,7 +15,7 @@ use crate::{Hit, Hitlock, Layout, Orders, Overstep, Refused, Report, drawing, re
 #[derive(Clone, Debug)]
 pub struct HitlockPlugin {
     start: Snapshot,
-    schedule: InternedScheduleLabel,
+    schedule: Option<InternedScheduleLabel>,
 }
 
 /// The plugin's systems.
@@ -39,13 +39,22 @@ impl HitlockPlugin {
 
     /// Starts with a copy of a simulation, with its rules and settings. Each unit gets an entity.
     pub fn from_sim(sim: &Sim) -> Self {
-        Self { start: sim.snapshot(), schedule: FixedPostUpdate.intern() }
+        Self { start: sim.snapshot(), schedule: None }
     }
 
     /// Takes one step in each run of this schedule.
+    ///
+    /// # Panics
+    /// If another schedule was chosen before, as `with_ggrs` does.
     #[must_use]
     pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), ..self }
+        let new = schedule.intern();
+        let old = self.schedule.unwrap_or(new);
+        assert!(
+            old == new,
+            "HitlockPlugin steps in one schedule, and was given {old:?} and {new:?}"
+        );
+        Self { schedule: Some(new), ..self }
     }
 
     /// Steps in `GgrsSchedule`, rolls back the simulation, the bodies and the orders, and adds the
@@ -70,6 +79,7 @@ impl Plugin for HitlockPlugin {
     fn build(&self, app: &mut App) {
         use HitlockSystems::{Interpolate, Record, Step};
 
+        let schedule = self.schedule.unwrap_or(FixedPostUpdate.intern());
         app.insert_resource(Hitlock::new(Sim::from(&self.start)))
             .insert_resource(Overstep(1.0))
             .init_resource::<Orders>()
@@ -77,21 +87,18 @@ impl Plugin for HitlockPlugin {
             .add_message::<Hit>()
             .add_message::<Report>()
             .add_message::<Refused>()
-            .configure_sets(self.schedule, (Step, Record).chain())
+            .configure_sets(schedule, (Step, Record).chain())
             .configure_sets(PostUpdate, Interpolate.before(TransformSystems::Propagate))
-            .add_systems(
-                self.schedule,
-                (step::step.in_set(Step), recording::end_tick.in_set(Record)),
-            )
+            .add_systems(schedule, (step::step.in_set(Step), recording::end_tick.in_set(Record)))
             .add_systems(PostUpdate, drawing::interpolate.in_set(Interpolate))
             .add_systems(Last, recording::finish_on_exit);
 
         let fixed = app.world().get_resource::<FixedMainScheduleOrder>();
-        if fixed.is_some_and(|order| order.labels.contains(&self.schedule)) {
+        if fixed.is_some_and(|order| order.labels.contains(&schedule)) {
             app.add_systems(PostUpdate, drawing::follow_fixed_time.before(Interpolate));
         }
         #[cfg(feature = "ggrs")]
-        if self.schedule == bevy_ggrs::GgrsSchedule.intern() {
+        if schedule == bevy_ggrs::GgrsSchedule.intern() {
             crate::rollback::build(app);
         }
         Hitlock::restore(app.world_mut(), &self.start);

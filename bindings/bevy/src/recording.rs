@@ -5,31 +5,31 @@ use std::path::Path;
 
 use bevy_app::AppExit;
 use bevy_ecs::prelude::*;
-use hitlock::replay::{self, Labels, Options, Recorder};
-use hitlock::{GameFields, Hits, Query, Sim};
+use hitlock::replay::{self, ErrorKind, Labels, Options, Recorder};
+use hitlock::{Event, Explanation, GameFields, Hits, Query, Sim, Step};
 
 use crate::Error;
 
 /// While this resource exists, each step is recorded, with the handler's decisions.
 ///
 /// Remove it and call [`finish`](Self::finish) to end the replay; an [`AppExit`] does so too. If
-/// the recording stops, as on a full disk, Bevy's error handler hears of it once, as an error to
-/// log, and the game goes on.
+/// the recording stops, as on a full disk or with too many ticks unconfirmed,
+/// Bevy's error handler hears of it once, as an error to log, and the game goes on.
 ///
 /// With `bevy_ggrs`, give it [`Options::with_rollback`] and insert it before the session starts.
 #[derive(Resource, Debug)]
 #[must_use = "insert it as a resource"]
 pub struct Recording {
-    pub(crate) output: Output,
+    output: Output,
     checksum: Option<u64>,
     fields: GameFields,
     /// Whether a step has been taken, and its tick not ended.
-    pub(crate) is_open: bool,
+    is_open: bool,
     has_failed: bool,
 }
 
 #[derive(Debug)]
-pub(crate) enum Output {
+enum Output {
     File(Recorder<File>),
     Memory(Recorder<Vec<u8>>),
 }
@@ -38,12 +38,11 @@ pub(crate) enum Output {
 macro_rules! with_recorder {
     ($recording:expr, $recorder:ident => $call:expr) => {
         match &mut $recording.output {
-            $crate::recording::Output::File($recorder) => $call,
-            $crate::recording::Output::Memory($recorder) => $call,
+            Output::File($recorder) => $call,
+            Output::Memory($recorder) => $call,
         }
     };
 }
-pub(crate) use with_recorder;
 
 impl Recording {
     /// Records to a file, as [`Recorder::create`] does.
@@ -61,7 +60,7 @@ impl Recording {
     /// Records to memory.
     ///
     /// # Errors
-    /// If an option needs rules 2.
+    /// As for [`Recorder::new`].
     pub fn in_memory(sim: &Sim, options: Options) -> Result<Self, replay::Error> {
         Recorder::new(Vec::new(), sim, options).map(Output::Memory).map(Self::new)
     }
@@ -81,10 +80,10 @@ impl Recording {
         &mut self.fields
     }
 
-    /// See [`Recorder::input`].
+    /// See [`Recorder::input`]. Several for one player keep their order.
     ///
     /// # Errors
-    /// Under rules 1.
+    /// If the recording has stopped.
     pub fn input(&mut self, player: u32, bytes: &[u8]) -> Result<(), replay::Error> {
         with_recorder!(self, recorder => recorder.input(player, bytes))
     }
@@ -116,15 +115,39 @@ impl Recording {
         with_recorder!(self, recorder => recorder.confirm(tick))
     }
 
-    /// Ends the replay, and gives its bytes if it is in memory.
+    /// Ends the replay, and gives its bytes if it is in memory. Ticks that are not confirmed are
+    /// left out, with a warning in the log.
     ///
     /// # Errors
-    /// If the recording has stopped, or writing fails now.
+    /// If the recording has stopped, writing fails now, or every tick would be left out.
     pub fn finish(self) -> Result<Option<Vec<u8>>, replay::Error> {
-        match self.output {
-            Output::File(recorder) => recorder.finish().map(|_| None),
-            Output::Memory(recorder) => recorder.finish().map(Some),
+        let (bytes, left_out) = self.finish_counted()?;
+        if left_out > 0 {
+            log::warn!("the replay leaves out {left_out} ticks that were not confirmed");
         }
+        Ok(bytes)
+    }
+
+    /// [`finish`](Self::finish), which gives the number of ticks that it left out, and logs nothing.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn finish_counted(self) -> Result<(Option<Vec<u8>>, u64), replay::Error> {
+        match self.output {
+            Output::File(own) => own.finish_counted().map(|(_, ticks)| (None, ticks)),
+            Output::Memory(own) => own.finish_counted().map(|(bytes, ticks)| (Some(bytes), ticks)),
+        }
+    }
+
+    pub(crate) fn run(
+        &mut self,
+        sim: &mut Sim,
+        step: Step<'_>,
+        events: &mut Vec<Event>,
+    ) -> Result<Option<Explanation>, replay::Error> {
+        let outcome = with_recorder!(self, recorder => recorder.run(sim, step, events));
+        self.is_open |= !matches!(&outcome, Err(error) if error.kind() == ErrorKind::HandlerFailed);
+        outcome
     }
 
     /// Passes on the first failure alone: a recorder that has stopped repeats it in each call.

@@ -11,7 +11,7 @@ use bevy_ggrs::{
 use bevy_time::Time;
 use hitlock::{Event, Sim, Snapshot};
 
-use crate::body::Link;
+use crate::body::SyncedAs;
 use crate::{Body, Follows, Hitlock, HitlockSystems, Orders, Overstep, Recording, messages};
 
 /// An event that no rollback can take back. Each comes once, in order, in [`PostUpdate`], and all
@@ -31,7 +31,7 @@ pub(crate) fn build(app: &mut App) {
         .checksum_resource::<Hitlock>(|hitlock| hitlock.checksum())
         .rollback_resource_with_clone::<Orders>()
         .rollback_component_with_clone::<Body>()
-        .rollback_component_with_copy::<Link>()
+        .rollback_component_with_copy::<SyncedAs>()
         .rollback_component_with_copy::<Follows>()
         .require_rollback::<Body>()
         .init_resource::<Predicted>()
@@ -87,13 +87,13 @@ struct Frame {
 fn begin_frame(
     mut hitlock: ResMut<Hitlock>,
     mut predicted: ResMut<Predicted>,
-    links: Query<(Entity, &Link), With<Body>>,
+    bodies: Query<(Entity, &SyncedAs), With<Body>>,
 ) {
     let now = hitlock.tick();
-    let linked = |(entity, link): (Entity, &Link)| {
-        link.0.filter(|&(_, tick)| tick == now).map(|(id, _)| (id, entity))
+    let linked = |(entity, synced): (Entity, &SyncedAs)| {
+        synced.0.filter(|&(_, tick)| tick == now).map(|(id, _)| (id, entity))
     };
-    hitlock.entities = links.iter().filter_map(linked).collect();
+    hitlock.entities = bodies.iter().filter_map(linked).collect();
     predicted.began_at = now;
 }
 

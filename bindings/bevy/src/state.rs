@@ -5,7 +5,7 @@ use std::ops::Deref;
 use bevy_ecs::prelude::*;
 use hitlock::{Event, Explanation, Hits, Sim, Snapshot, UnitId};
 
-use crate::roster::Roster;
+use crate::sync::Bodies;
 use crate::{Orders, drawing, messages};
 
 /// The simulation, as the last step left it. It reads as a [`Sim`]: its [world](Sim::world) answers
@@ -51,10 +51,10 @@ impl Hitlock {
     /// # Panics
     /// Without the plugin, or inside the hit handler.
     pub fn restore(world: &mut World, snapshot: &Snapshot) {
-        let roster = Roster::call(world);
+        let bodies = Bodies::collect(world);
         *world.resource_mut::<Self>() = Self::new(Sim::from(snapshot));
         world.resource_mut::<Orders>().clear();
-        roster.write_back(world);
+        bodies.write_back(world);
         drawing::snap(world);
         messages::clear(world);
     }

@@ -102,7 +102,7 @@ fn what_is_refused_says_why_and_changes_nothing() {
 
 #[test]
 fn the_rules_are_the_plugins() {
-    let rules = |mut app: App| app.hitlock().world().settings().rules();
+    let rules = |app: App| app.hitlock().world().settings().rules();
     assert_eq!([app_under(Rules::V1), app()].map(rules), [Rules::V1, Rules::LATEST]);
 }
 

@@ -254,3 +254,9 @@ fn frames_between_ggrs_frames_are_interpolated() {
         assert!((overstep - expected).abs() < 1e-3, "{overstep} for {expected}");
     }
 }
+
+#[test]
+#[should_panic = "was given GgrsSchedule and Update"]
+fn a_schedule_cannot_undo_rollback() {
+    _ = HitlockPlugin::default().with_ggrs().in_schedule(Update);
+}

@@ -63,3 +63,19 @@ fn a_recording_that_stops_says_so_once_and_the_game_goes_on() {
     assert!(matches!(&errors()[..], [error] if error.contains("the recording failed")));
     assert_eq!(app.hitlock().tick(), 4);
 }
+
+#[test]
+fn unconfirmed_ticks_are_counted_and_bounded() {
+    let record = |updates| {
+        let (mut app, options) = (app(), Options::new().with_rollback(true).with_backlog_ticks(3));
+        app.insert_resource(Recording::in_memory(app.hitlock(), options).unwrap());
+        (0..updates).for_each(|_| app.update());
+        app.world_mut().remove_resource::<Recording>().unwrap()
+    };
+    let mut partly = record(3);
+    partly.confirm(1).unwrap();
+    assert_eq!(partly.finish_counted().unwrap().1, 2);
+    assert!(record(3).finish().unwrap_err().to_string().contains("all its ticks"));
+    assert!(record(5).finish().is_err());
+    assert!(matches!(&errors()[..], [error] if error.contains("more than 3 ticks")));
+}
