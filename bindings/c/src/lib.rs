@@ -12,6 +12,8 @@ compile_error!("the C library turns panics into errors, so it must be built with
 
 #[macro_use]
 mod export;
+#[macro_use]
+mod record;
 
 pub mod api;
 pub mod defs;

@@ -33,14 +33,10 @@ pub(crate) fn check(model: &Model) -> Result {
     covers_setters("WorldDef", &with("WorldDef", &["rules"]), "Settings")?;
     covers_setters("RecorderDef", &with("RecorderDef", &["labels", "game_header"]), "Options")?;
     covers_setters("WalkerDef", &fields(&["WalkerDef"]), "Walker")?;
-    let statuses =
-        model.enums.iter().filter(|own| own.name == "Status").flat_map(|own| &own.variants);
-    let has =
-        |kind: &&ErrorKind| statuses.clone().any(|own| own.number == 100 + u32::from(kind.code()));
-    ErrorKind::ALL
-        .iter()
-        .find(|kind| !has(kind) && **kind != ErrorKind::HandlerFailed) // the library has its own
-        .map_or(Ok(()), |kind| lacks("Status", kind.as_str()))
+    // The library has a status of its own for a failed handler.
+    let mut kinds = ErrorKind::ALL.iter().filter(|&&kind| kind != ErrorKind::HandlerFailed);
+    let has = |code| model.variants("Status").any(|own| own.number == 100 + u32::from(code));
+    kinds.find(|kind| !has(kind.code())).map_or(Ok(()), |kind| lacks("Status", kind.as_str()))
 }
 
 fn lacks(what: &str, key: &str) -> Result {
@@ -58,13 +54,12 @@ fn covers<T: Mapped>(what: &str, offered: &[&str]) -> Result {
 
 /// For the enums that have no keys.
 fn covers_variants(model: &Model, what: &str, name: &str) -> Result {
-    let offered = model.enums.iter().filter(|own| own.name == what).flat_map(|own| &own.variants);
     for item in items("src", &format!("pub enum {name}"))? {
         if let syn::Item::Enum(item) = item
             && item.ident == name
         {
             let mut names = item.variants.iter().map(|variant| variant.ident.to_string());
-            let missing = names.find(|name| !offered.clone().any(|own| own.name == *name));
+            let missing = names.find(|name| !model.variants(what).any(|own| own.name == *name));
             return missing.map_or(Ok(()), |name| lacks(what, &name));
         }
     }

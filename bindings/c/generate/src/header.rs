@@ -32,6 +32,7 @@ pub(crate) fn generate(model: &Model) -> Result<String> {
     config.export.item_types =
         vec![ItemType::Structs, ItemType::Typedefs, ItemType::OpaqueItems, ItemType::Functions];
     let mut stubs = tempfile::NamedTempFile::new()?;
+    stubs.write_all(model.records.as_bytes())?;
     model.functions.iter().try_for_each(|own| write!(stubs, "{} {}", own.attributes, own.stub))?;
     let builder = Builder::new().with_config(config).with_src(format!("{SOURCE}/lib.rs"));
     let mut bytes = Vec::new();

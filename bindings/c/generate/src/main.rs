@@ -4,8 +4,8 @@
 
 mod coverage;
 mod csharp;
-mod function;
 mod header;
+mod macros;
 mod model;
 
 use std::path::Path;

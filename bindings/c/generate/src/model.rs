@@ -5,11 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
-use syn::parse::ParseStream;
 use syn::{Attribute, Expr, GenericArgument, Item, Lit, Meta, PathArguments};
 
 use crate::Result;
-use crate::function::Function;
+use crate::macros::{Function, Record, rows, text};
 
 pub(crate) const SOURCE: &str = "bindings/c/src";
 
@@ -18,6 +17,8 @@ pub(crate) struct Model {
     pub(crate) enums: Vec<Enum>,
     pub(crate) structs: Vec<Struct>,
     pub(crate) functions: Vec<Function>,
+    /// The structs of `records!`, as plain Rust.
+    pub(crate) records: String,
 }
 
 /// An alias of `u32`, with the constants of that type.
@@ -82,9 +83,16 @@ impl Model {
         items(SOURCE, "")?.iter().try_for_each(|item| model.add(item))?;
         for folder in ["defs", "results"] {
             for item in items(Path::new(SOURCE).join(folder), "")? {
-                if let Item::Struct(item) = item {
-                    model.structs.push(Struct::new(&item, folder == "results"));
-                }
+                let structs = match item {
+                    Item::Struct(item) => vec![item],
+                    Item::Macro(item) => {
+                        rows(&item.mac)?.into_iter().map(|Record(it)| it).collect()
+                    }
+                    _ => continue,
+                };
+                model
+                    .structs
+                    .extend(structs.iter().map(|own| Struct::new(own, folder == "results")));
             }
         }
         let core = sources("src", "rs")?.concat();
@@ -94,17 +102,19 @@ impl Model {
         Ok(model)
     }
 
+    pub(crate) fn variants(&self, name: &str) -> impl Iterator<Item = &Variant> {
+        self.enums.iter().filter(move |own| own.name == name).flat_map(|own| &own.variants)
+    }
+
     fn add(&mut self, item: &Item) -> syn::Result<()> {
         match item {
+            Item::Macro(item) if item.mac.path.is_ident("records") => {
+                self.records.extend(rows(&item.mac)?.into_iter().map(|Record(own)| text(own)));
+            }
             Item::Macro(item)
                 if ["export", "maths"].iter().any(|it| item.mac.path.is_ident(it)) =>
             {
-                item.mac.parse_body_with(|input: ParseStream<'_>| {
-                    while !input.is_empty() {
-                        self.functions.push(input.parse()?);
-                    }
-                    Ok(())
-                })?;
+                self.functions.extend(rows(&item.mac)?);
             }
             Item::Type(item) if name_of(&item.ty) == "u32" => {
                 let (name, doc) = (item.ident.to_string(), doc_of(&item.attrs));

@@ -24,7 +24,7 @@ export!(
     fn hl_context_query(context: *const Context, query: &QueryDef, hits: Buffer<Hit>) {
         with_hits(query, |query, found| {
             with_context(context, |context| Ok(context.query(query, found)?))?;
-            hits.fill(found.iter().map(Into::into))
+            hits.fill(found.iter().map(Hit::new))
         })
     }
 

@@ -62,12 +62,7 @@ export!(
         found: Out<Bool>,
     ) {
         let met = rs::intercept(from.into(), speed.into(), target.into(), target_velocity.into());
-        let met = met.map(|met| Intercept {
-            time: met.time().into(),
-            point: met.point().into(),
-            velocity: met.velocity().into(),
-        });
-        intercept.put(met.unwrap_or_default())?;
+        intercept.put(met.map(Intercept::new).unwrap_or_default())?;
         found.put(met.is_some().into())
     }
 );

@@ -37,7 +37,7 @@ export!(
             let at = world::read(world, |world| Ok(go(world, &walker, motion.into(), walk)?))?;
             if !count.is_null() {
                 let out = Buffer::new("meetings", meetings, capacity, count)?;
-                out.fill(walk.meetings().iter().map(Into::into))?;
+                out.fill(walk.meetings().iter().map(Meeting::new))?;
             }
             end.put(at.into())
         })
@@ -98,7 +98,7 @@ export!(
         world::read(world, |world| {
             PAIRS.with_borrow_mut(|found| {
                 world.overlapping_pairs(Tags::from_bits(first), Tags::from_bits(second), found);
-                pairs.fill(found.iter().map(Into::into))
+                pairs.fill(found.iter().map(Overlap::new))
             })
         })
     }
@@ -121,7 +121,7 @@ export!(
         let wall = |(place, body)| {
             let id = model.id.checked_add(place);
             let id = id.ok_or_else(|| Failure::bad_argument("id", "the walls' ids overflow"))?;
-            Ok(UnitDef::of(id, &model.build_on(body)?))
+            Ok(UnitDef::new(id, &model.build_on(body)?))
         };
         walls.reserve(boxes.len())?;
         walls.fill((0..).zip(boxes).map(wall).collect::<Result<Vec<_>>>()?.into_iter())

@@ -31,14 +31,14 @@ export!(
     /// A ray from one point of the world to another. A caster then says only whose enemies it hits:
     /// its facing does not turn the ray.
     fn hl_ray_between(from: Vec2, to: Vec2) -> QueryDef {
-        QueryDef::of(&rs::Query::ray_between(from.into(), to.into()))
+        Ok(QueryDef::new(&rs::Query::ray_between(from.into(), to.into())))
     }
 
     /// Gives the units that a query hits, in its order.
     fn hl_world_query(world: *const World, query: &QueryDef, hits: Buffer<Hit>) {
         with_hits(query, |query, found| {
             world::read(world, |world| Ok(world.query(query, found)?))?;
-            hits.fill(found.iter().map(Into::into))
+            hits.fill(found.iter().map(Hit::new))
         })
     }
 
@@ -69,7 +69,7 @@ export!(
                 })
             })?;
             hits.reserve(ends.last().copied().unwrap_or(0))?;
-            hits.fill(all.iter().map(|&hit| hit.into()))?;
+            hits.fill(all.iter().copied().map(Hit::new))?;
             out_ends.fill(ends.iter().copied())
         })
     }
@@ -92,12 +92,12 @@ export!(
     /// Says why a query hits or misses one unit.
     fn hl_world_explain(world: *const World, query: &QueryDef, unit: u64, verdict: Out<Verdict>) {
         let query = query.build()?;
-        world::read(world, |world| verdict.put((&world.explain(&query, unit.into())?).into()))
+        world::read(world, |world| verdict.put(Verdict::new(&world.explain(&query, unit.into())?)))
     }
 
     /// Gives a query's verdict on every unit.
     fn hl_world_explain_all(world: *const World, query: &QueryDef, verdicts: Buffer<Verdict>) {
         let explanation = world::read(world, |world| Ok(world.explain_all(&query.build()?)?))?;
-        verdicts.fill(explanation.verdicts().iter().map(Into::into))
+        verdicts.fill(explanation.verdicts().iter().map(Verdict::new))
     }
 );

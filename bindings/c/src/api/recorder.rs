@@ -215,7 +215,7 @@ export!(
                     |recorder| handles::read(world.cast::<Sim>(), |sim| ask!(recorder, &sim.sim)),
                     world::read(world, |world| ask!(recorder, world))
                 )?;
-                hits.fill(found.iter().map(Into::into))
+                hits.fill(found.iter().map(Hit::new))
             })
         })
     }

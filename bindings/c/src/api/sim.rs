@@ -107,7 +107,7 @@ export!(
 
     /// Gives the events of the latest step, in the order in which they happened.
     fn hl_sim_events(sim: *const Sim, events: Buffer<SimEvent>) {
-        handles::read(sim, |sim| events.fill(sim.last.events.iter().map(Into::into)))
+        handles::read(sim, |sim| events.fill(sim.last.events.iter().map(SimEvent::new)))
     }
 
     /// Gives a line for a log about one of those events, such as why a command was refused. As for all
@@ -121,14 +121,15 @@ export!(
     fn hl_sim_verdicts(sim: *const Sim, verdicts: Buffer<Verdict>) {
         handles::read(sim, |sim| {
             let found = sim.last.explanation.as_ref().map_or(&[][..], Explanation::verdicts);
-            verdicts.fill(found.iter().map(Into::into))
+            verdicts.fill(found.iter().map(Verdict::new))
         })
     }
 
     /// Gives the tasks that are running or waiting, by id.
     fn hl_sim_tasks(sim: *const Sim, tasks: Buffer<TaskState>) {
         handles::read(sim, |Sim { sim, .. }| {
-            tasks.fill(sim.tasks().map(|task| TaskState::new(sim, task)))
+            let pose = |id| sim.task_shape(id).map(|shape| shape.pose());
+            tasks.fill(sim.tasks().map(|task| TaskState::new(task, sim.tick(), pose(task.id()))))
         })
     }
 

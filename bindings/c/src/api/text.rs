@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use hitlock::scene;
 
-use crate::defs::{QueryDef, TaskDef, UnitDef, check_whole};
+use crate::defs::{QueryDef, TaskDef, UnitDef, lossless};
 use crate::handles::{self, Object};
 use crate::pointers;
 use crate::status::{Failure, HL_STATUS_UNKNOWN_TASK, Result};
@@ -30,24 +30,23 @@ unsafe fn parse<'a, T>(
 export!(
     /// Reads a task from TOML or JSON. `tags` are the game's names for its tags, from bit 0 on.
     fn hl_parse_task(text: &[c_char], tags: &[*const c_char], task: Out<TaskDef>) {
-        task.put(TaskDef::of(&parse(scene::parse_task, text, tags)?)?)
+        task.put(lossless(parse(scene::parse_task, text, tags)?, TaskDef::new, TaskDef::build)?)
     }
 
     /// Reads a query in the same way.
     fn hl_parse_query(text: &[c_char], tags: &[*const c_char], query: Out<QueryDef>) {
-        query.put(QueryDef::of(&parse(scene::parse_query, text, tags)?)?)
+        query.put(lossless(parse(scene::parse_query, text, tags)?, QueryDef::new, QueryDef::build)?)
     }
 
     /// Reads a unit, without its id, in the same way.
     fn hl_parse_unit(text: &[c_char], tags: &[*const c_char], unit: Out<UnitDef>) {
         let parsed = parse(scene::parse_unit, text, tags)?;
-        let def = UnitDef::of(0, &parsed);
-        check_whole(&parsed, def.build()).and_then(|()| unit.put(def))
+        unit.put(lossless(parsed, |unit| UnitDef::new(0, unit), UnitDef::build)?)
     }
 
     /// Reads a file that has a `[[task]]`, with a `name`, for each ability.
     fn hl_abilities_parse(text: &[c_char], tags: &[*const c_char], abilities: Out<*mut Abilities>) {
-        let named = |(name, task)| match TaskDef::of(&task) {
+        let named = |(name, task)| match lossless(task, TaskDef::new, TaskDef::build) {
             Ok(def) => Ok((name, def)),
             Err(failure) => Err(failure.of("task", name)),
         };

@@ -3,20 +3,14 @@
 use std::fs::File;
 use std::io::BufReader;
 
-use hitlock::replay::{self, Difference, Verification};
+use hitlock::replay::{self, Verification};
 
 use crate::pointers::Out;
 use crate::results::VerifiedTicks;
 use crate::status::{Failure, HL_STATUS_INVALID_FILE, HL_STATUS_IO, Result};
 
 fn report(found: &Verification, out: &Out<VerifiedTicks>) -> Result {
-    out.put(VerifiedTicks {
-        first_tick: found.first_tick().into(),
-        last_tick: found.last_tick().into(),
-        checksum: found.checksum().into(),
-        mismatch_tick: found.mismatch().map(Difference::tick).into(),
-        reserved: Default::default(),
-    })?;
+    out.put(VerifiedTicks::new(found))?;
     match (found.mismatch(), found.error()) {
         (Some(mismatch), _) => Err(Failure::new(HL_STATUS_INVALID_FILE, mismatch)),
         (None, Some(error)) => Err(error.clone().into()),

@@ -143,7 +143,7 @@ export!(
     /// Gives one unit.
     fn hl_world_unit(world: *const World, id: u64, unit: Out<UnitDef>) {
         let found = read(world, |world| world.unit(id.into()).ok_or_else(|| unknown_unit(id)))?;
-        unit.put(UnitDef::of(id, &found))
+        unit.put(UnitDef::new(id, &found))
     }
 
     /// Gives the number of units.
@@ -153,7 +153,7 @@ export!(
 
     /// Gives all units, by id.
     fn hl_world_units(world: *const World, units: Buffer<UnitDef>) {
-        read(world, |world| units.fill(world.units().map(|(id, it)| UnitDef::of(id.get(), &it))))
+        read(world, |world| units.fill(world.units().map(|(id, it)| UnitDef::new(id.get(), &it))))
     }
 
     /// Gives a checksum of the units, alliances and settings.

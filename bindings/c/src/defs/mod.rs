@@ -17,7 +17,7 @@ pub use shape::*;
 pub use task::*;
 pub use unit::*;
 
-use crate::status::{Failure, HL_STATUS_NEWER, Result};
+use crate::status::{Failure, HL_STATUS_NEWER, HL_STATUS_TOO_MANY, Result};
 
 fn check_reserved(what: &str, reserved: &[u64]) -> Result {
     if reserved.iter().any(|&word| word != 0) {
@@ -29,18 +29,17 @@ fn check_reserved(what: &str, reserved: &[u64]) -> Result {
 
 /// The first `count` of an array that is part of a definition.
 fn first<'a, T>(what: &str, items: &'a [T], count: u32) -> Result<&'a [T]> {
-    items.get(..count as usize).ok_or_else(|| too_many(what, count as usize, items.len()))
+    let message = || format!("{what}: {count} is over the limit of {}", items.len());
+    items.get(..count as usize).ok_or_else(|| Failure::new(HL_STATUS_TOO_MANY, message()))
 }
 
-fn too_many(what: &str, count: usize, limit: usize) -> Failure {
-    let message = format!("{what}: {count} is over the limit of {limit}");
-    Failure::new(crate::status::HL_STATUS_TOO_MANY, message)
-}
-
-/// Refuses a definition that has lost something of the value that it was made from.
-pub(crate) fn check_whole<T: PartialEq>(original: &T, again: Result<T>) -> Result {
-    if again? != *original {
-        return Err(Failure::new(HL_STATUS_NEWER, "it uses an option that this binding lacks"));
-    }
-    Ok(())
+/// Makes a value's definition, and refuses it if building that does not give the value again.
+pub(crate) fn lossless<T: PartialEq, Def>(
+    value: T,
+    define: fn(&T) -> Def,
+    build: fn(&Def) -> Result<T>,
+) -> Result<Def> {
+    let def = define(&value);
+    let why = "it uses an option that this binding lacks";
+    if build(&def)? == value { Ok(def) } else { Err(Failure::new(HL_STATUS_NEWER, why)) }
 }

@@ -1,9 +1,11 @@
 //! Queries, with their filters.
 
-use hitlock as rs;
-use rs::{Filter, Query, Tags, UnitId};
+use std::array::from_fn;
 
-use super::{Height, Shape, check_reserved, check_whole, faction, first, too_many};
+use hitlock as rs;
+use rs::{Filter, Query, QueryKind, Tags, UnitId};
+
+use super::{Height, Shape, check_reserved, faction, first};
 use crate::status::{Failure, Result};
 use crate::values::{Angle, Bool, Fx, Opt, Vec2, With};
 use crate::words::{
@@ -21,72 +23,76 @@ pub const HL_TARGET_RADIUS_FIXED: TargetRadius = 2;
 /// Its body together with such a circle.
 pub const HL_TARGET_RADIUS_AT_LEAST: TargetRadius = 3;
 
-/// A question for a world: who is hit? By default, all whom its shape overlaps.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct QueryDef {
-    /// What hits. A nearest query has none.
-    pub shape: Shape,
-    /// Moves the shape by this, in its own frame, which turns with a caster. With a point, that is
-    /// a ray. To shoot at a point of the world, start from a ray between two points.
-    pub sweep: Opt<Vec2>,
-    /// Looks for the nearest units within this range, in place of a shape.
-    pub nearest: Opt<Fx>,
-    /// A nearest query leaves out what is nearer than this.
-    pub min_range: Opt<Fx>,
-    /// The unit that gives it its pose and faction.
-    pub caster: Opt<u64>,
-    /// The frame of the offset and rotation: by default the caster's, if there is one.
-    pub space: QuerySpace,
-    /// Where a nearest query measures from.
-    pub range_from: RangeFrom,
-    /// Its origin, in that frame.
-    pub offset: Vec2,
-    /// Its facing, in that frame.
-    pub rotation: Angle,
-    /// A point of the world to face, in place of the frame's facing.
-    pub aim: Opt<Vec2>,
-    /// By default enemies, if it has a caster or a faction, and otherwise all.
-    pub targets: Targets,
-    /// Selects the enemies of this faction, in place of the caster's. Other targets, such as allies,
-    /// are seen from it too.
-    pub faction: Opt<u32>,
-    /// How many units are left out by id.
-    pub exclude_count: u32,
-    /// Up to 32 units to leave out.
-    pub exclude: [u64; 32],
-    /// A unit needs all of these tags.
-    pub require_tags: u64,
-    /// A unit needs one of these tags, if any is given.
-    pub any_tags: u64,
-    /// A unit needs none of these tags.
-    pub exclude_tags: u64,
-    /// Only units that share a height with this.
-    pub height: Height,
-    /// What a unit counts as.
-    pub target_radius: TargetRadius,
-    /// The order of hits.
-    pub order: Order,
-    /// The radius that a fixed or least target radius gives.
-    pub target_size: Fx,
-    /// The most hits: by default all, or one for a nearest query. For a task, in each tick.
-    pub limit: Opt<u32>,
-    /// The tags of bodies that hide a unit from the origin.
-    pub occluded_by: u64,
-    /// An overlap hits only units that it overlaps at least so deeply.
-    pub min_depth: Opt<Fx>,
-    /// Whether dead units count.
-    pub include_dead: Bool,
-    /// Whether invulnerable units count.
-    pub include_invulnerable: Bool,
-    /// In a sweep, units move by their velocity too.
-    pub moving_targets: Bool,
-    /// A sweep ignores a unit that it starts on and does not move into.
-    pub skip_separating: Bool,
-    /// Whether each hit of a query gets its edge distance, for falloff.
-    pub edge_distances: Bool,
-    /// For later versions: leave it zero.
-    pub reserved: [u64; 16],
+records! {
+    /// A question for a world: who is hit? By default, all whom its shape overlaps.
+    #[derive(Default, PartialEq)]
+    QueryDef(query: &Query) {
+        /// What hits. A nearest query has none.
+        shape: Shape = query.shape().map(Shape::from).unwrap_or_default(),
+        /// Moves the shape by this, in its own frame, which turns with a caster. With a point, that is
+        /// a ray. To shoot at a point of the world, start from a ray between two points.
+        sweep: Opt<Vec2> =
+            if let QueryKind::Sweep { motion, .. } = *query.kind() { Some(motion) } else { None },
+        /// Looks for the nearest units within this range, in place of a shape.
+        nearest: Opt<Fx> =
+            if let QueryKind::Nearest { range, .. } = *query.kind() { Some(range) } else { None },
+        /// A nearest query leaves out what is nearer than this.
+        min_range: Opt<Fx> = query.min_range(),
+        /// The unit that gives it its pose and faction.
+        caster: Opt<u64> = query.caster().map(UnitId::get),
+        /// The frame of the offset and rotation: by default the caster's, if there is one.
+        space: QuerySpace = optional_number(given_space(query), rs::Space::code),
+        /// Where a nearest query measures from.
+        range_from: RangeFrom = query.range_from().code(),
+        /// Its origin, in that frame.
+        offset: Vec2 = query.offset(),
+        /// Its facing, in that frame.
+        rotation: Angle = query.rotation(),
+        /// A point of the world to face, in place of the frame's facing.
+        aim: Opt<Vec2> = query.aim(),
+        /// By default enemies, if it has a caster or a faction, and otherwise all.
+        targets: Targets = optional_number(query.filter().targets(), rs::Targets::code),
+        /// Selects the enemies of this faction, in place of the caster's. Other targets, such as allies,
+        /// are seen from it too.
+        faction: Opt<u32> = query.filter().faction().map(rs::Faction::get),
+        /// How many units are left out by id.
+        exclude_count: u32 = query.filter().excluded_units().len() as u32,
+        /// Up to 32 units to leave out.
+        exclude: [u64; 32] =
+            from_fn(|place| query.filter().excluded_units().get(place).map_or(0, |id| id.get())),
+        /// A unit needs all of these tags.
+        require_tags: u64 = query.filter().required_tags().to_bits(),
+        /// A unit needs one of these tags, if any is given.
+        any_tags: u64 = query.filter().any_tags().to_bits(),
+        /// A unit needs none of these tags.
+        exclude_tags: u64 = query.filter().excluded_tags().to_bits(),
+        /// Only units that share a height with this.
+        height: Height = query.filter().height(),
+        /// What a unit counts as.
+        target_radius: TargetRadius = target_radius_of(query).0,
+        /// The order of hits.
+        order: Order = query.order().code(),
+        /// The radius that a fixed or least target radius gives.
+        target_size: Fx = target_radius_of(query).1,
+        /// The most hits: by default all, or one for a nearest query. For a task, in each tick.
+        limit: Opt<u32> = query.limit(),
+        /// The tags of bodies that hide a unit from the origin.
+        occluded_by: u64 = query.occluded_by().to_bits(),
+        /// An overlap hits only units that it overlaps at least so deeply.
+        min_depth: Opt<Fx> = query.min_depth(),
+        /// Whether dead units count.
+        include_dead: Bool = query.filter().includes_dead(),
+        /// Whether invulnerable units count.
+        include_invulnerable: Bool = query.filter().includes_invulnerable(),
+        /// In a sweep, units move by their velocity too.
+        moving_targets: Bool = query.has_moving_targets(),
+        /// A sweep ignores a unit that it starts on and does not move into.
+        skip_separating: Bool = query.skips_separating(),
+        /// Whether each hit of a query gets its edge distance, for falloff.
+        edge_distances: Bool,
+        /// For later versions: leave it zero.
+        reserved: [u64; 16],
+    }
 }
 
 impl QueryDef {
@@ -147,59 +153,18 @@ impl QueryDef {
             number => return Err(unknown("target_radius", number)),
         })
     }
+}
 
-    pub(crate) fn of(query: &Query) -> Result<Self> {
-        let (filter, mut exclude) = (query.filter(), [0; 32]);
-        let excluded = filter.excluded_units();
-        if excluded.len() > exclude.len() {
-            return Err(too_many("exclude", excluded.len(), exclude.len()));
-        }
-        exclude.iter_mut().zip(excluded).for_each(|(own, id)| *own = id.get());
-        let (sweep, nearest) = match *query.kind() {
-            rs::QueryKind::Sweep { motion, .. } => (Some(motion), None),
-            rs::QueryKind::Nearest { range, .. } => (None, Some(range)),
-            _ => (None, None),
-        };
-        let (target_radius, target_size) = match query.target_radius() {
-            rs::TargetRadius::Center => (HL_TARGET_RADIUS_CENTER, rs::Fx::ZERO),
-            rs::TargetRadius::Fixed(size) => (HL_TARGET_RADIUS_FIXED, size),
-            rs::TargetRadius::AtLeast(size) => (HL_TARGET_RADIUS_AT_LEAST, size),
-            _ => (HL_TARGET_RADIUS_BODY, rs::Fx::ZERO),
-        };
-        // A space that was left out must stay so, since a caster that comes later changes it.
-        let space = Some(query.space()).filter(|&space| query.clone().with_space(space) == *query);
-        let def = Self {
-            shape: query.shape().map(Into::into).unwrap_or_default(),
-            sweep: sweep.into(),
-            nearest: nearest.into(),
-            min_range: query.min_range().into(),
-            caster: query.caster().map(UnitId::get).into(),
-            space: optional_number(space, rs::Space::code),
-            range_from: query.range_from().code().into(),
-            offset: query.offset().into(),
-            rotation: query.rotation().into(),
-            aim: query.aim().into(),
-            targets: optional_number(filter.targets(), rs::Targets::code),
-            faction: filter.faction().map(rs::Faction::get).into(),
-            exclude_count: excluded.len() as u32,
-            exclude,
-            require_tags: filter.required_tags().to_bits(),
-            any_tags: filter.any_tags().to_bits(),
-            exclude_tags: filter.excluded_tags().to_bits(),
-            height: filter.height().into(),
-            target_radius,
-            order: query.order().code().into(),
-            target_size: target_size.into(),
-            limit: query.limit().into(),
-            occluded_by: query.occluded_by().to_bits(),
-            min_depth: query.min_depth().into(),
-            include_dead: filter.includes_dead().into(),
-            include_invulnerable: filter.includes_invulnerable().into(),
-            moving_targets: query.has_moving_targets().into(),
-            skip_separating: query.skips_separating().into(),
-            edge_distances: 0,
-            reserved: Default::default(),
-        };
-        check_whole(query, def.build()).map(|()| def)
+/// A space that was left out must stay so, since a caster that comes later changes it.
+fn given_space(query: &Query) -> Option<rs::Space> {
+    Some(query.space()).filter(|&space| query.clone().with_space(space) == *query)
+}
+
+fn target_radius_of(query: &Query) -> (TargetRadius, rs::Fx) {
+    match query.target_radius() {
+        rs::TargetRadius::Center => (HL_TARGET_RADIUS_CENTER, rs::Fx::ZERO),
+        rs::TargetRadius::Fixed(size) => (HL_TARGET_RADIUS_FIXED, size),
+        rs::TargetRadius::AtLeast(size) => (HL_TARGET_RADIUS_AT_LEAST, size),
+        _ => (HL_TARGET_RADIUS_BODY, rs::Fx::ZERO),
     }
 }

@@ -3,7 +3,7 @@
 use hitlock as rs;
 use rs::{Tags, Task, UnitId};
 
-use super::{QueryDef, check_reserved, check_whole};
+use super::{QueryDef, check_reserved};
 use crate::status::Result;
 use crate::values::{Bool, Fx, Opt, Vec2, With};
 use crate::words::{Blockers, OnLost, optional_number, optional_word, word};
@@ -18,72 +18,73 @@ pub struct Chain {
     pub range: Fx,
 }
 
-/// A query that lives for some ticks and remembers whom it has hit: a swing, an aura, a projectile.
-/// By default it lasts one tick, follows its caster, and hits each unit once.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct TaskDef {
-    /// An overlap, which gives it its shape, pose, caster and filter.
-    pub query: QueryDef,
-    /// A value of the game's own, such as the ability's id. It comes back in events.
-    pub user: u64,
-    /// The ticks that it waits before it first acts.
-    pub delay: u64,
-    /// The ticks that it acts for, or for ever with the largest number. By default one, and for a
-    /// projectile until its range runs out.
-    pub duration: Opt<u64>,
-    /// It hits a unit again once so many ticks have passed.
-    pub interval: Opt<u64>,
-    /// It acts only in its first tick and then once in so many, and may hit everyone each time.
-    pub pulse: Opt<u64>,
-    /// Tasks of one group share their memory of hits.
-    pub group: Opt<u64>,
-    /// It ends after so many hits in all.
-    pub max_hits: Opt<u32>,
-    /// Whether it is tested all through the tick. By default only what flies or spins is.
-    pub swept: Opt<Bool>,
-    /// It reports units as they enter and exit, in place of hits.
-    pub aura: Bool,
-    /// A unit that its group has hit takes no second hit, but still uses up one of this task's.
-    pub shielding: Bool,
-    /// A homing projectile passes through all but its target.
-    pub target_only: Bool,
-    /// At the end of its range, or on a blocker, a projectile flies back to its caster.
-    pub returns: Bool,
-    /// What each radius and half extent gains in each tick after the first.
-    pub growth: Fx,
-    /// The most that it gains in all.
-    pub max_growth: Opt<Fx>,
-    /// The degrees, up to 360, that its shape turns during each tick.
-    pub spin: Fx,
-    /// Makes it a projectile with this motion in each tick, in its own frame.
-    pub velocity: Opt<Vec2>,
-    /// How far a projectile flies.
-    pub range: Opt<Fx>,
-    /// What a projectile's speed gains before each tick after the first.
-    pub acceleration: Fx,
-    /// The speed at which that stops.
-    pub max_speed: Opt<Fx>,
-    /// The degrees that a projectile's heading turns before each tick after the first.
-    pub curve: Fx,
-    /// The tags of units that stop a projectile.
-    pub blocked_by: u64,
-    /// Whose bodies count for that.
-    pub blockers: Blockers,
-    /// A projectile is reflected by so many blockers. The next one stops it.
-    pub bounces: u32,
-    /// The unit that a projectile turns towards.
-    pub homing: Opt<u64>,
-    /// The most degrees that it turns in a tick.
-    pub turn_rate: Opt<Fx>,
-    /// What it does without its target: by default it ends if it can hit no other, or flies on.
-    pub on_lost: OnLost,
-    /// After a hit, a projectile jumps to another unit.
-    pub chain: Opt<Chain>,
-    /// An overlap that is tested where the task ends by its hits, a blocker, its range or an arrival.
-    pub burst: Opt<QueryDef>,
-    /// For later versions: leave it zero.
-    pub reserved: [u64; 32],
+records! {
+    /// A query that lives for some ticks and remembers whom it has hit: a swing, an aura, a projectile.
+    /// By default it lasts one tick, follows its caster, and hits each unit once.
+    #[derive(Default, PartialEq)]
+    TaskDef(task: &Task) {
+        /// An overlap, which gives it its shape, pose, caster and filter.
+        query: QueryDef = QueryDef::new(task.query()),
+        /// A value of the game's own, such as the ability's id. It comes back in events.
+        user: u64 = task.user(),
+        /// The ticks that it waits before it first acts.
+        delay: u64 = task.delay_ticks(),
+        /// The ticks that it acts for, or for ever with the largest number. By default one, and for a
+        /// projectile until its range runs out.
+        duration: Opt<u64> = task.duration_ticks(),
+        /// It hits a unit again once so many ticks have passed.
+        interval: Opt<u64> = task.interval_ticks(),
+        /// It acts only in its first tick and then once in so many, and may hit everyone each time.
+        pulse: Opt<u64> = task.pulse_ticks(),
+        /// Tasks of one group share their memory of hits.
+        group: Opt<u64> = task.group(),
+        /// It ends after so many hits in all.
+        max_hits: Opt<u32> = task.max_hits(),
+        /// Whether it is tested all through the tick. By default only what flies or spins is.
+        swept: Opt<Bool> = task.swept(),
+        /// It reports units as they enter and exit, in place of hits.
+        aura: Bool = task.is_aura(),
+        /// A unit that its group has hit takes no second hit, but still uses up one of this task's.
+        shielding: Bool = task.is_shielding(),
+        /// A homing projectile passes through all but its target.
+        target_only: Bool = task.is_target_only(),
+        /// At the end of its range, or on a blocker, a projectile flies back to its caster.
+        returns: Bool = task.returns(),
+        /// What each radius and half extent gains in each tick after the first.
+        growth: Fx = task.growth(),
+        /// The most that it gains in all.
+        max_growth: Opt<Fx> = task.max_growth(),
+        /// The degrees, up to 360, that its shape turns during each tick.
+        spin: Fx = task.spin(),
+        /// Makes it a projectile with this motion in each tick, in its own frame.
+        velocity: Opt<Vec2> = task.velocity(),
+        /// How far a projectile flies.
+        range: Opt<Fx> = task.range(),
+        /// What a projectile's speed gains before each tick after the first.
+        acceleration: Fx = task.acceleration(),
+        /// The speed at which that stops.
+        max_speed: Opt<Fx> = task.max_speed(),
+        /// The degrees that a projectile's heading turns before each tick after the first.
+        curve: Fx = task.curve(),
+        /// The tags of units that stop a projectile.
+        blocked_by: u64 = task.blocked_by().to_bits(),
+        /// Whose bodies count for that.
+        blockers: Blockers = task.blockers().code(),
+        /// A projectile is reflected by so many blockers. The next one stops it.
+        bounces: u32 = task.bounces(),
+        /// The unit that a projectile turns towards.
+        homing: Opt<u64> = task.homing().map(UnitId::get),
+        /// The most degrees that it turns in a tick.
+        turn_rate: Opt<Fx> = task.turn_rate(),
+        /// What it does without its target: by default it ends if it can hit no other, or flies on.
+        on_lost: OnLost = optional_number(task.on_lost(), rs::OnLost::code),
+        /// After a hit, a projectile jumps to another unit.
+        chain: Opt<Chain> = task.chain().map(|(jumps, range)| Chain { jumps, range: range.into() }),
+        /// An overlap that is tested where the task ends by its hits, a blocker, its range or an arrival.
+        burst: Opt<QueryDef> = task.burst().map(QueryDef::new),
+        /// For later versions: leave it zero.
+        reserved: [u64; 32],
+    }
 }
 
 impl TaskDef {
@@ -119,41 +120,5 @@ impl TaskDef {
             .with(on_lost, Task::with_on_lost)
             .with(self.chain.get(), |task, chain| task.with_chain(chain.jumps, chain.range.into()))
             .with(self.burst.get().map(QueryDef::build).transpose()?, Task::with_burst))
-    }
-
-    pub(crate) fn of(task: &Task) -> Result<Self> {
-        let def = Self {
-            query: QueryDef::of(task.query())?,
-            user: task.user(),
-            delay: task.delay_ticks(),
-            duration: task.duration_ticks().into(),
-            interval: task.interval_ticks().into(),
-            pulse: task.pulse_ticks().into(),
-            group: task.group().into(),
-            max_hits: task.max_hits().into(),
-            swept: task.swept().into(),
-            aura: task.is_aura().into(),
-            shielding: task.is_shielding().into(),
-            target_only: task.is_target_only().into(),
-            returns: task.returns().into(),
-            growth: task.growth().into(),
-            max_growth: task.max_growth().into(),
-            spin: task.spin().into(),
-            velocity: task.velocity().into(),
-            range: task.range().into(),
-            acceleration: task.acceleration().into(),
-            max_speed: task.max_speed().into(),
-            curve: task.curve().into(),
-            blocked_by: task.blocked_by().to_bits(),
-            blockers: task.blockers().code().into(),
-            bounces: task.bounces(),
-            homing: task.homing().map(UnitId::get).into(),
-            turn_rate: task.turn_rate().into(),
-            on_lost: optional_number(task.on_lost(), rs::OnLost::code),
-            chain: task.chain().map(|(jumps, range)| Chain { jumps, range: range.into() }).into(),
-            burst: task.burst().map(QueryDef::of).transpose()?.into(),
-            reserved: Default::default(),
-        };
-        check_whole(task, def.build()).map(|()| def)
     }
 }

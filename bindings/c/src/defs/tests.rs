@@ -95,7 +95,7 @@ fn a_task_keeps_every_field() {
         burst: some(nearest),
         reserved: Default::default(),
     };
-    assert_eq!(TaskDef::of(&task.build().unwrap()).unwrap(), task);
+    assert_eq!(TaskDef::new(&task.build().unwrap()), task);
 }
 
 #[test]
@@ -131,8 +131,8 @@ fn a_unit_and_its_change_keep_every_field() {
         mass: some(unit.mass),
         reserved: Default::default(),
     };
-    assert_eq!(UnitDef::of(1, &unit.build().unwrap()), unit);
-    assert_eq!(UnitDef::of(1, &change.build().unwrap().applied_to(hitlock::Unit::point())), unit);
+    assert_eq!(UnitDef::new(1, &unit.build().unwrap()), unit);
+    assert_eq!(UnitDef::new(1, &change.build().unwrap().applied_to(hitlock::Unit::point())), unit);
 }
 
 #[test]
@@ -153,6 +153,6 @@ fn every_kind_of_shape_comes_back() {
         r#"{ kind = "polygon", points = [[0, 0], [2, 0], [1, 3]] }"#,
     ] {
         let query = hitlock::scene::parse_query(format!("shape = {shape}"), &[]).unwrap();
-        assert_eq!(QueryDef::of(&query).unwrap().build().unwrap(), query);
+        assert_eq!(QueryDef::new(&query).build().unwrap(), query);
     }
 }

@@ -11,38 +11,39 @@ pub(crate) fn faction(number: u32) -> Result<rs::Faction> {
     Ok(u64::from(number).try_into()?)
 }
 
-/// A unit: by default a living point at the origin.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct UnitDef {
-    /// The game chooses it, the same on every peer. Ties go to the lower id.
-    pub id: u64,
-    /// Its body: any shape but a sector or a tapered capsule.
-    pub shape: Shape,
-    /// Where it stands.
-    pub position: Vec2,
-    /// Where it looks.
-    pub facing: Angle,
-    /// Its motion in each tick, in the world's axes.
-    pub velocity: Vec2,
-    /// 0 to 63.
-    pub faction: u32,
-    /// A dead unit is not hit and stops nothing.
-    pub dead: Bool,
-    /// An invulnerable unit is not hit.
-    pub invulnerable: Bool,
-    /// A bit for each of the game's tags.
-    pub tags: u64,
-    /// Only what shares a height with it meets it.
-    pub height: Height,
-    /// A value of the game's own, which comes back in events.
-    pub user: u64,
-    /// The tags of bodies that it cannot enter, and slides along.
-    pub blocked_by: u64,
-    /// Above 0, a round unit pushes and is pushed in crowds.
-    pub mass: Fx,
-    /// For later versions: leave it zero.
-    pub reserved: [u64; 8],
+records! {
+    /// A unit: by default a living point at the origin.
+    #[derive(Default, PartialEq)]
+    UnitDef(id: u64, unit: &rs::Unit) {
+        /// The game chooses it, the same on every peer. Ties go to the lower id.
+        id: u64 = id,
+        /// Its body: any shape but a sector or a tapered capsule.
+        shape: Shape = &unit.shape(),
+        /// Where it stands.
+        position: Vec2 = unit.position(),
+        /// Where it looks.
+        facing: Angle = unit.facing(),
+        /// Its motion in each tick, in the world's axes.
+        velocity: Vec2 = unit.velocity(),
+        /// 0 to 63.
+        faction: u32 = unit.faction().get(),
+        /// A dead unit is not hit and stops nothing.
+        dead: Bool = !unit.is_alive(),
+        /// An invulnerable unit is not hit.
+        invulnerable: Bool = unit.is_invulnerable(),
+        /// A bit for each of the game's tags.
+        tags: u64 = unit.tags().to_bits(),
+        /// Only what shares a height with it meets it.
+        height: Height = unit.height(),
+        /// A value of the game's own, which comes back in events.
+        user: u64 = unit.user(),
+        /// The tags of bodies that it cannot enter, and slides along.
+        blocked_by: u64 = unit.blocked_by().to_bits(),
+        /// Above 0, a round unit pushes and is pushed in crowds.
+        mass: Fx = unit.mass(),
+        /// For later versions: leave it zero.
+        reserved: [u64; 8],
+    }
 }
 
 impl UnitDef {
@@ -64,25 +65,6 @@ impl UnitDef {
             .with_user(self.user)
             .with_blocked_by(Tags::from_bits(self.blocked_by))
             .with_mass(self.mass.into()))
-    }
-
-    pub(crate) fn of(id: u64, unit: &rs::Unit) -> Self {
-        Self {
-            id,
-            shape: (&unit.shape()).into(),
-            position: unit.position().into(),
-            facing: unit.facing().into(),
-            velocity: unit.velocity().into(),
-            faction: unit.faction().get().into(),
-            dead: (!unit.is_alive()).into(),
-            invulnerable: unit.is_invulnerable().into(),
-            tags: unit.tags().to_bits(),
-            height: unit.height().into(),
-            user: unit.user(),
-            blocked_by: unit.blocked_by().to_bits(),
-            mass: unit.mass().into(),
-            reserved: Default::default(),
-        }
     }
 }
 

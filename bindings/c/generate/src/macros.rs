@@ -1,12 +1,42 @@
-//! The library's functions as C sees them. cbindgen and csbindgen expand no macros, so they are
-//! given these in place of the declarations in `export!` and `maths!`.
+//! What the library's macros declare, as plain Rust: cbindgen and csbindgen expand no macros.
 
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Block, FnArg, ReturnType, Signature, Stmt, Token, Type};
+use syn::{
+    Attribute, Block, Expr, Field, FnArg, Ident, ItemStruct, Macro, ReturnType, Signature, Stmt,
+    Token, Type, braced, parenthesized, parse_quote,
+};
 
 use crate::model::{argument_of, name_of};
 
+/// All the rows of one use of a macro.
+pub(crate) fn rows<T: Parse>(used: &Macro) -> syn::Result<Vec<T>> {
+    used.parse_body_with(|input: ParseStream<'_>| {
+        std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect()
+    })
+}
+
+/// A struct of `records!`.
+pub(crate) struct Record(pub(crate) ItemStruct);
+
+impl Parse for Record {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let (attributes, name) = (input.call(Attribute::parse_outer)?, input.parse::<Ident>()?);
+        let (parameters, body);
+        parenthesized!(parameters in input);
+        braced!(body in input);
+        parameters.parse_terminated(FnArg::parse, Token![,])?;
+        let field = |row: ParseStream<'_>| {
+            let field = Field::parse_named(row)?;
+            row.parse::<Option<Token![=]>>()?.map(|_| row.parse::<Expr>()).transpose()?;
+            Ok(field)
+        };
+        let fields = body.parse_terminated(field, Token![,])?;
+        Ok(Self(parse_quote!(#(#attributes)* #[repr(C)] pub struct #name { #fields })))
+    }
+}
+
+/// A function of `export!` or `maths!`, as C sees it.
 pub(crate) struct Function {
     pub(crate) name: String,
     /// Its description, as Rust attributes.
@@ -56,6 +86,6 @@ fn parameters(name: &str, declared: &Type) -> String {
     }
 }
 
-fn text(tokens: impl ToTokens) -> String {
+pub(crate) fn text(tokens: impl ToTokens) -> String {
     tokens.to_token_stream().to_string()
 }
