@@ -4,28 +4,37 @@ use super::{Error, ErrorKind};
 use crate::sim::{Sim, TaskState};
 use crate::world::Query;
 
-/// The most that checking one replay may take. It is counted and not timed, so a file gets the same
-/// answer on every run. A replay that passes it is refused with [`ErrorKind::OverBudget`].
-///
-/// One unit of work is about one candidate that an index proposes, or 10 ns on a desktop. The
-/// defaults are well above 10,000 units for an hour, and 100,000 units in a tick. A server that
-/// knows its game should give it less.
-///
-/// ```
-/// use hitlock::replay::{Budget, ErrorKind, verify_within};
-/// # use hitlock::replay::{Options, Recorder};
-/// # let replay = Recorder::new(Vec::new(), &hitlock::Sim::default(), Options::new())?.finish()?;
-///
-/// let found = verify_within(&replay[..], Budget::new().with_total_work(1));
-/// assert_eq!(found.error().map(|error| error.kind()), Some(ErrorKind::OverBudget));
-/// # Ok::<(), hitlock::replay::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Budget {
-    tick_work: u64,
-    total_work: u64,
-    work_per_byte: u64,
-    memory_bytes: u64,
+with_setters! {
+    /// The most that checking one replay may take. It is counted and not timed, so a file gets the same
+    /// answer on every run. A replay that passes it is refused with [`ErrorKind::OverBudget`].
+    ///
+    /// One unit of work is about one candidate that an index proposes, or 10 ns on a desktop. The
+    /// defaults are well above 10,000 units for an hour, and 100,000 units in a tick. A server that
+    /// knows its game should give it less.
+    ///
+    /// ```
+    /// use hitlock::replay::{Budget, ErrorKind, verify_within};
+    /// # use hitlock::replay::{Options, Recorder};
+    /// # let replay = Recorder::new(Vec::new(), &hitlock::Sim::default(), Options::new())?.finish()?;
+    ///
+    /// let found = verify_within(&replay[..], Budget::new().with_total_work(1));
+    /// assert_eq!(found.error().map(|error| error.kind()), Some(ErrorKind::OverBudget));
+    /// # Ok::<(), hitlock::replay::Error>(())
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Budget {
+        /// The most work in one tick: 2 × 10^8 by default.
+        with_tick_work(tick_work: u64) = 200_000_000;
+        /// The most work in all ticks together: 10^12 by default.
+        with_total_work(total_work: u64) = 1_000_000_000_000;
+        /// The most work for each byte that has been read, beyond that of one tick: 10^5 by default.
+        /// So a small file cannot take as long as a large one may.
+        with_work_per_byte(work_per_byte: u64) = 100_000;
+        /// The most memory for the states, the game's fields and the labels: 1 GiB by default. A
+        /// tick's contacts and events may take as much again, reckoned at 5 bytes for each unit of
+        /// its work. It is an estimate, from counts.
+        with_memory_bytes(memory_bytes: u64) = 1 << 30;
+    }
 }
 
 impl Budget {
@@ -36,54 +45,6 @@ impl Budget {
         work_per_byte: u64::MAX,
         memory_bytes: u64::MAX,
     };
-
-    /// The defaults: 2 × 10^8 units of work in a tick, 10^12 in all, 10^5 for each byte, and 1 GiB.
-    pub const fn new() -> Self {
-        Self {
-            tick_work: 200_000_000,
-            total_work: 1_000_000_000_000,
-            work_per_byte: 100_000,
-            memory_bytes: 1 << 30,
-        }
-    }
-
-    /// The most work in one tick.
-    #[must_use]
-    pub const fn with_tick_work(self, tick_work: u64) -> Self {
-        Self { tick_work, ..self }
-    }
-
-    /// The most work in all ticks together.
-    #[must_use]
-    pub const fn with_total_work(self, total_work: u64) -> Self {
-        Self { total_work, ..self }
-    }
-
-    /// The most work for each byte that has been read, beyond that of one tick. So a small file
-    /// cannot take as long as a large one may.
-    #[must_use]
-    pub const fn with_work_per_byte(self, work_per_byte: u64) -> Self {
-        Self { work_per_byte, ..self }
-    }
-
-    /// The most memory for the states, the game's fields and the labels; and as much again for a
-    /// tick's contacts and events, reckoned at 5 bytes for each unit of its work. It is an estimate,
-    /// from counts.
-    #[must_use]
-    pub const fn with_memory_bytes(self, memory_bytes: u64) -> Self {
-        Self { memory_bytes, ..self }
-    }
-
-    /// What one decoded message may take. Its lists grow by doubling, and some are copied.
-    pub(super) const fn message_bytes(self) -> u64 {
-        self.memory_bytes / 4
-    }
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self::new()
-    }
 }
 
 /// What has been spent of a budget.

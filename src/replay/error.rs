@@ -34,18 +34,23 @@ words! {
     }
 }
 
-/// Why a replay or snapshot could not be read or written.
-#[derive(Clone, Debug)]
-pub struct Error {
-    kind: ErrorKind,
-    message: String,
-    last_good_tick: Option<u64>,
-    io: Option<Arc<io::Error>>,
+with_getters! {
+    /// Why a replay or snapshot could not be read or written.
+    #[derive(Clone, Debug)]
+    pub struct Error {
+        /// Its kind.
+        kind: ErrorKind,
+        /// The last tick that was read, or written, whole.
+        last_good_tick: Option<u64>,
+        /// The system's own error, for [`ErrorKind::Io`].
+        io_error: Option<Arc<io::Error>> as Option<&io::Error> = as_deref,
+    }
+    private { message: String, }
 }
 
 impl Error {
     pub(super) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), last_good_tick: None, io: None }
+        Self { kind, message: message.into(), last_good_tick: None, io_error: None }
     }
 
     pub(super) fn invalid(why: impl fmt::Display) -> Self {
@@ -58,21 +63,6 @@ impl Error {
 
     pub(super) fn after(self, last_good_tick: Option<u64>) -> Self {
         Self { last_good_tick, ..self }
-    }
-
-    /// Its kind.
-    pub const fn kind(&self) -> ErrorKind {
-        self.kind
-    }
-
-    /// The last tick that was read, or written, whole.
-    pub const fn last_good_tick(&self) -> Option<u64> {
-        self.last_good_tick
-    }
-
-    /// The system's own error, for [`ErrorKind::Io`].
-    pub fn io_error(&self) -> Option<&io::Error> {
-        self.io.as_deref()
     }
 }
 
@@ -88,7 +78,7 @@ impl core::error::Error for Error {}
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         let plain = Self::new(ErrorKind::Io, error.to_string());
-        Self { io: Some(Arc::new(error)), ..plain }
+        Self { io_error: Some(Arc::new(error)), ..plain }
     }
 }
 

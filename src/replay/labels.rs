@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
+use alloc::sync::Arc;
 
 use crate::id::{TaskId, UnitId};
 
@@ -10,25 +11,15 @@ const SPARE_NAMES: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Named {
-    Unit = 0,
-    Task = 1,
-    Tag = 2,
-}
-
-impl Named {
-    pub(super) const fn code(self) -> u8 {
-        self as u8
-    }
-
-    pub(super) fn from_code(code: u8) -> Option<Self> {
-        [Self::Unit, Self::Task, Self::Tag].into_iter().find(|kind| kind.code() == code)
-    }
+    Unit,
+    Task,
+    Tag,
 }
 
 /// Names for units, tasks and tags, which tools show beside the numbers. They affect no result,
 /// and are never compared. A later name for the same number replaces the earlier one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Labels(pub(super) BTreeMap<(Named, u64), String>);
+pub struct Labels(pub(super) BTreeMap<(Named, u64), Arc<str>>);
 
 impl Labels {
     /// No names.
@@ -81,7 +72,7 @@ impl Labels {
 
     /// Adds the names of another set, which replace its own.
     pub fn extend(&mut self, other: &Self) {
-        self.0.extend(other.0.iter().map(|(key, name)| (*key, name.clone())));
+        self.0.extend(other.0.clone());
     }
 
     /// Forgets the units and tasks that are gone, once they far outnumber the `present` ones.
@@ -101,11 +92,11 @@ impl Labels {
     }
 
     fn with(mut self, kind: Named, number: u64, name: String) -> Self {
-        self.0.insert((kind, number), name);
+        self.0.insert((kind, number), name.into());
         self
     }
 
     fn get(&self, kind: Named, number: u64) -> Option<&str> {
-        self.0.get(&(kind, number)).map(String::as_str)
+        self.0.get(&(kind, number)).map(Arc::as_ref)
     }
 }

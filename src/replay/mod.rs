@@ -17,6 +17,9 @@
 //! # Ok::<(), hitlock::replay::Error>(())
 //! ```
 
+#[macro_use]
+mod structs;
+
 mod budget;
 mod compare;
 mod decisions;
@@ -35,9 +38,7 @@ mod wire;
 pub use budget::Budget;
 #[cfg(feature = "debug")]
 pub(crate) use compare::check;
-pub use compare::{
-    Diff, Difference, Part, Playback, Side, Verification, diff, verify, verify_within,
-};
+pub use compare::{Diff, Difference, Part, Playback, Verification, diff, verify, verify_within};
 pub use error::{Error, ErrorKind};
 pub use labels::Labels;
 pub use read::{Bookmark, Reader};

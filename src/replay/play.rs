@@ -8,13 +8,6 @@ use crate::id::TaskId;
 use crate::sim::{Context, Event, Sim, Step, TaskTrace};
 use crate::world::{Explanation, World};
 
-/// What playing a tick gives, besides its events.
-pub(super) struct Played {
-    /// The recorded decisions that were asked for, in the order of asking.
-    pub(super) decisions: Vec<RecordedDecision>,
-    trace: Option<TaskTrace>,
-}
-
 impl Tick {
     /// Takes a simulation through this tick, with the recorded commands and decisions, and fills
     /// `events` with what this machine computes. Begin with [`Reader::start`](super::Reader::start),
@@ -30,17 +23,27 @@ impl Tick {
         events: &mut Vec<Event>,
         task: TaskId,
     ) -> Option<Explanation> {
-        Some(self.account(sim, events, task)?.explanation)
+        Some(self.trace_task(sim, events, task)?.explanation)
     }
 
     /// [`explain_task`](Self::explain_task), with the task's strokes and burst.
-    pub(crate) fn account(
+    pub(crate) fn trace_task(
         &self,
         sim: &mut Sim,
         events: &mut Vec<Event>,
         task: TaskId,
     ) -> Option<TaskTrace> {
-        self.run(sim, events, Some(task), |_, _| ()).trace
+        self.run(sim, events, Some(task), |_, _| ()).1
+    }
+
+    #[cfg(feature = "debug")]
+    pub(crate) fn account(
+        &self,
+        sim: &mut Sim,
+        to: &mut Vec<Event>,
+        id: TaskId,
+    ) -> Option<TaskTrace> {
+        self.trace_task(sim, to, id)
     }
 
     /// [`play`](Self::play), which also copies the world that the query at a place in
@@ -61,14 +64,15 @@ impl Tick {
         seen
     }
 
-    /// Plays it, and calls `ask` with each query's place when its turn comes.
+    /// Plays it, and calls `ask` with each query's place when its turn comes. Gives the recorded
+    /// decisions in the order in which they were asked for, and the trace of the `explained` task.
     pub(super) fn run(
         &self,
         sim: &mut Sim,
         events: &mut Vec<Event>,
         explained: Option<TaskId>,
         mut ask: impl FnMut(usize, &World),
-    ) -> Played {
+    ) -> (Vec<RecordedDecision>, Option<TaskTrace>) {
         events.clear();
         let (mut handler, mut trace) = (RecordedHandler::new(&self.decisions), None);
         let mut queries = self.queries.iter().enumerate().peekable();
@@ -88,6 +92,6 @@ impl Tick {
         if self.world_only && !self.is_first {
             sim.tick += 1;
         }
-        Played { decisions: handler.used, trace }
+        (handler.used, trace)
     }
 }

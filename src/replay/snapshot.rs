@@ -8,66 +8,38 @@ use std::path::Path;
 use super::delta::Delta;
 use super::error::ensure;
 use super::record::PartialFile;
-use super::wire::{END, End, FileKind, Keyframe, Output, STATE, Sink, Source};
+use super::wire::{END, End, FileKind, Keyframe, STATE, Sink, Source};
 use super::{Error, ErrorKind};
 use crate::id::{TaskId, UnitId};
 use crate::shape::Shape;
 use crate::sim::{Sim, Snapshot, Spec};
 use crate::world::{QueryKind, UnitChange};
 
-/// A unit's body or a task's shape, in a snapshot of another content version.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StoredShape {
-    content: u64,
-    unit: Option<UnitId>,
-    task: Option<TaskId>,
-    user: u64,
-    shape: Shape,
-}
-
-impl StoredShape {
-    /// The content version that it was saved under.
-    pub const fn content(&self) -> u64 {
-        self.content
-    }
-
-    /// The unit, if it is a body.
-    pub const fn unit(&self) -> Option<UnitId> {
-        self.unit
-    }
-
-    /// The task, if it is a task's shape.
-    pub const fn task(&self) -> Option<TaskId> {
-        self.task
-    }
-
-    /// The game's own value on that unit or task.
-    pub const fn user(&self) -> u64 {
-        self.user
-    }
-
-    /// The shape as it was saved.
-    pub const fn shape(&self) -> &Shape {
-        &self.shape
+with_getters! {
+    /// A unit's body or a task's shape, in a snapshot of another content version.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct StoredShape {
+        /// The content version that it was saved under.
+        content: u64,
+        /// The unit, if it is a body.
+        unit: Option<UnitId>,
+        /// The task, if it is a task's shape.
+        task: Option<TaskId>,
+        /// The game's own value on that unit or task.
+        user: u64,
+        /// The shape as it was saved.
+        shape: Shape as &Shape,
     }
 }
 
-/// A shape that a [migration](Snapshot::from_bytes_migrating) changed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rewrite {
-    stored: StoredShape,
-    shape: Shape,
-}
-
-impl Rewrite {
-    /// Whose it is, and what it was.
-    pub const fn stored(&self) -> &StoredShape {
-        &self.stored
-    }
-
-    /// What it is now.
-    pub const fn shape(&self) -> &Shape {
-        &self.shape
+with_getters! {
+    /// A shape that a [migration](Snapshot::from_bytes_migrating) changed.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct Rewrite {
+        /// Whose it is, and what it was.
+        stored: StoredShape as &StoredShape,
+        /// What it is now.
+        shape: Shape as &Shape,
     }
 }
 
@@ -132,22 +104,22 @@ impl Snapshot {
     }
 
     fn write<W: Write>(&self, output: W, content: u64) -> io::Result<W> {
-        let mut sink = Sink::new(output, FileKind::Snapshot, self.world.rules, content)?;
-        let mut out = Output::default();
-        sink.send(STATE, out.encode(&Keyframe::new(self.tick, Delta::whole(self))))?;
-        sink.send(END, out.encode(&End { last_tick: self.tick, keyframe: None }))?;
+        let mut sink = Sink::new(output, FileKind::SNAPSHOT, self.world.rules, content)?;
+        let state = Delta::whole(self);
+        sink.send(STATE, &Keyframe { tick: self.tick, state, ..Keyframe::default() })?;
+        sink.send(END, &End { last_tick: self.tick, keyframe: None })?;
         Ok(sink.output)
     }
 }
 
 /// The state and its content version.
 fn read(bytes: &[u8]) -> Result<(Sim, u64), Error> {
-    let (mut source, header) = Source::new(bytes, FileKind::Snapshot, u64::MAX)?;
+    let mut source = Source::new(bytes, FileKind::SNAPSHOT, u64::MAX)?;
     let Keyframe { tick, state, .. } = source.expect(STATE)?.decode()?;
     let end: End = source.expect(END)?.decode()?;
     ensure(end.last_tick == tick && end.keyframe.is_none(), "its end is not its own")?;
     source.expect_no_more()?;
-    Ok((state.to_sim(header.rules, tick)?, header.content))
+    Ok((state.to_sim(source.header.rules, tick)?, source.header.content))
 }
 
 fn migrate(

@@ -28,15 +28,22 @@ impl RecordedHit {
     }
 }
 
-/// A one-off query, with what it found.
-#[derive(Clone, Debug, PartialEq)]
-pub struct RecordedQuery {
-    pub(super) query: Query,
-    /// How many of the tick's changes came before it: its step, or its edits.
-    pub(super) phase: u64,
-    pub(super) is_refused: bool,
-    pub(super) hits: Vec<RecordedHit>,
-    pub(super) name: Option<Arc<str>>,
+with_getters! {
+    /// A one-off query, with what it found.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct RecordedQuery {
+        /// The query.
+        query: Query as &Query,
+        /// Its name, if it was given one.
+        name: Option<Arc<str>> as Option<&str> = as_deref,
+        /// Whether it gave an error, as for a missing caster.
+        is_refused: bool,
+    }
+    private {
+        /// How many of the tick's changes came before it: its step, or its edits.
+        phase: u64,
+        hits: Vec<RecordedHit>,
+    }
 }
 
 impl RecordedQuery {
@@ -44,21 +51,6 @@ impl RecordedQuery {
     pub(super) fn new(query: &Query, is_refused: bool, hits: &Hits) -> Self {
         let hits = hits.iter().map(RecordedHit::new).collect();
         Self { query: query.clone(), phase: 0, is_refused, hits, name: None }
-    }
-
-    /// The query.
-    pub const fn query(&self) -> &Query {
-        &self.query
-    }
-
-    /// Its name, if it was given one.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    /// Whether it gave an error, as for a missing caster.
-    pub const fn is_refused(&self) -> bool {
-        self.is_refused
     }
 
     /// Whether it came after the tick's step, or after an edit of a world.
@@ -102,67 +94,46 @@ impl FieldsChecksum {
     }
 }
 
-/// One tick of a replay, as it was recorded. The first has no step: it is the state that the
-/// recording began with, and the queries on it.
-///
-/// It serialises, for people and scripts, as `hitlock dump` prints it.
-#[derive(Clone, Debug)]
-pub struct Tick {
-    pub(super) number: u64,
-    pub(super) is_first: bool,
-    pub(super) world_only: bool,
-    pub(super) checksum: u64,
-    /// The game's checksum is the sum of these two.
-    pub(super) own_checksum: Option<u64>,
-    pub(super) fields_checksum: Option<FieldsChecksum>,
-    pub(super) inputs: Inputs,
-    /// All the bytes of each player who has several inputs.
-    pub(super) joined_inputs: Inputs,
-    pub(super) commands: Vec<Command>,
-    pub(super) decisions: Vec<RecordedDecision>,
-    pub(super) events: Vec<Event>,
-    /// What a game without a simulation did to its world.
-    pub(super) edits: Vec<Delta>,
-    pub(super) queries: Vec<RecordedQuery>,
-    pub(super) changes: Option<Delta>,
-    pub(super) keyframe: Option<Delta>,
-    pub(super) field_changes: Vec<FieldChange>,
-    pub(super) labels: Labels,
+with_getters! {
+    /// One tick of a replay, as it was recorded. The first has no step: it is the state that the
+    /// recording began with, and the queries on it.
+    ///
+    /// It serialises, for people and scripts, as `hitlock dump` prints it.
+    #[derive(Clone, Debug, Default)]
+    pub struct Tick {
+        /// The [tick](Sim::tick) that the simulation is at after it.
+        number: u64,
+        /// The [checksum](Sim::checksum) after it; without a simulation,
+        /// [the world's](crate::World::checksum).
+        checksum: u64,
+        /// Its commands, with those that were refused.
+        commands: Vec<Command> as &[Command],
+        /// Its events as recorded. A refusal has its reason, but only a stand-in for its `error`.
+        events: Vec<Event> as &[Event],
+        /// Its one-off queries, in order.
+        queries: Vec<RecordedQuery> as &[RecordedQuery],
+        /// The names that were added in it.
+        labels: Labels as &Labels,
+    }
+    private {
+        is_first: bool,
+        world_only: bool,
+        /// The game's checksum is the sum of these two.
+        own_checksum: Option<u64>,
+        fields_checksum: Option<FieldsChecksum>,
+        inputs: Inputs,
+        /// All the bytes of each player who has several inputs.
+        joined_inputs: Inputs,
+        decisions: Vec<RecordedDecision>,
+        /// What a game without a simulation did to its world.
+        edits: Vec<Delta>,
+        changes: Option<Delta>,
+        keyframe: Option<Delta>,
+        field_changes: Vec<FieldChange>,
+    }
 }
 
 impl Tick {
-    pub(super) fn blank() -> Self {
-        Self {
-            number: 0,
-            is_first: false,
-            world_only: false,
-            checksum: 0,
-            own_checksum: None,
-            fields_checksum: None,
-            inputs: Vec::new(),
-            joined_inputs: Vec::new(),
-            commands: Vec::new(),
-            decisions: Vec::new(),
-            events: Vec::new(),
-            edits: Vec::new(),
-            queries: Vec::new(),
-            changes: None,
-            keyframe: None,
-            field_changes: Vec::new(),
-            labels: Labels::new(),
-        }
-    }
-
-    /// The [tick](Sim::tick) that the simulation is at after it.
-    pub const fn number(&self) -> u64 {
-        self.number
-    }
-
-    /// The [checksum](Sim::checksum) after it; without a simulation, [the world's](crate::World::checksum).
-    pub const fn checksum(&self) -> u64 {
-        self.checksum
-    }
-
     /// The checksum of the game's own state: the one that it gave, plus
     /// [that of its fields](crate::GameFields::checksum) modulo 2^64. `None` with neither.
     pub const fn game_checksum(&self) -> Option<u64> {
@@ -185,29 +156,9 @@ impl Tick {
         })
     }
 
-    /// Its commands, with those that were refused.
-    pub fn commands(&self) -> &[Command] {
-        &self.commands
-    }
-
     /// What the game's handler decided, in order, on each contact that it did not simply accept.
     pub fn decisions(&self) -> impl ExactSizeIterator<Item = (TaskId, UnitId, Decision)> {
         self.decisions.iter().map(|recorded| (recorded.task, recorded.unit, recorded.decision))
-    }
-
-    /// Its events as recorded. A refusal has its reason, but only a stand-in for its `error`.
-    pub fn events(&self) -> &[Event] {
-        &self.events
-    }
-
-    /// Its one-off queries, in order.
-    pub fn queries(&self) -> &[RecordedQuery] {
-        &self.queries
-    }
-
-    /// The names that were added in it.
-    pub const fn labels(&self) -> &Labels {
-        &self.labels
     }
 
     /// The same tick with other commands, to see what they would have done.

@@ -65,8 +65,7 @@ fn a_bookmark_serves_any_reader_of_the_replay() {
             let bookmark = reader.bookmark();
             other.go_to(&bookmark).unwrap();
             assert!(next(&mut other, &mut sim.clone()).as_ref() == all.get(tick), "tick {tick}");
-            assert_eq!(bookmark.next_tick(), tick as u64);
-            next(&mut reader, &mut sim);
+            assert!(next(&mut reader, &mut sim).as_ref() == all.get(tick), "tick {tick}");
         }
     }
 }

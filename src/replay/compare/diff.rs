@@ -7,30 +7,42 @@ use std::io::Read;
 use super::lists::{of_inputs, of_lists, of_queries};
 use super::states::{of_checksums, of_game_checksums, of_game_fields, of_states};
 use super::value::{Describe, Value};
-use super::verify::{AnyReader, Verifier};
-use crate::replay::{Difference, Error, Part, Reader, Tick};
-use crate::sim::Sim;
+use super::verify::Verifier;
+use crate::replay::{Difference, Part, Reader, Tick, Verification};
 
-/// What [`diff`] found.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Diff {
-    tick: Option<u64>,
-    differences: Vec<Difference>,
-    sides: [Side; 2],
+with_getters! {
+    /// What [`diff`] found.
+    #[derive(Clone, Debug)]
+    #[must_use]
+    pub struct Diff {
+        /// The first tick that both have and that differs.
+        tick: Option<u64>,
+        /// The first difference in each [`Part`] of that tick, inputs before results, after any in
+        /// the headers. If no tick differs, they are those of the headers and of the length.
+        ///
+        /// The difference in the state is from the first tick at which both states are known, by
+        /// being stored or by being computed here with the recorded checksum. With keyframes that
+        /// may be a later tick, and with checksums alone there may be none.
+        differences: Vec<Difference> as &[Difference],
+        /// What [`verify`](super::verify()) would say of the first replay, but that it is simulated
+        /// only as far as the comparison needs, which includes [`tick`](Self::tick).
+        left: Verification as &Verification,
+        /// The same for the second replay.
+        right: Verification as &Verification,
+    }
 }
 
 impl Diff {
     /// Whether both replays are whole, and agree from their first tick to their last.
     pub fn is_same(&self) -> bool {
-        self.differences.is_empty() && self.sides.iter().all(|side| side.error.is_none())
+        self.differences.is_empty() && are_whole([&self.left, &self.right])
     }
 
     /// Whether both are whole, and agree in their headers and in all the ticks that both have, of
     /// which there is at least one. One may have joined late, or left early.
     pub fn agrees(&self) -> bool {
         self.differences.iter().all(|difference| difference.part() == Part::Length)
-            && self.sides.iter().all(|side| side.error.is_none())
+            && are_whole([&self.left, &self.right])
             && self.common_ticks().is_some()
     }
 
@@ -39,96 +51,14 @@ impl Diff {
         let (a, b) = (self.left().ticks()?, self.right().ticks()?);
         Some(*a.start().max(b.start())..=*a.end().min(b.end())).filter(|ticks| !ticks.is_empty())
     }
-
-    /// The first tick that both have and that differs.
-    pub const fn tick(&self) -> Option<u64> {
-        self.tick
-    }
-
-    /// The first difference in each [`Part`] of that tick, inputs before results, after any in
-    /// the headers. If no tick differs, they are those of the headers and of the length.
-    ///
-    /// The difference in the state is from the first tick at which both states are known, by being
-    /// stored or by being computed here with the recorded checksum. With keyframes that may be a
-    /// later tick, and with checksums alone there may be none.
-    pub fn differences(&self) -> &[Difference] {
-        &self.differences
-    }
-
-    /// What was learnt of the first replay.
-    pub const fn left(&self) -> &Side {
-        &self.sides[0]
-    }
-
-    /// What was learnt of the second replay.
-    pub const fn right(&self) -> &Side {
-        &self.sides[1]
-    }
 }
 
-/// One of the replays of a [`Diff`].
-#[derive(Clone, Debug)]
-pub struct Side {
-    ticks: Option<RangeInclusive<u64>>,
-    mismatch: Option<Difference>,
-    error: Option<Error>,
-}
-
-impl Side {
-    /// The ticks that could be read.
-    pub fn ticks(&self) -> Option<RangeInclusive<u64>> {
-        self.ticks.clone()
-    }
-
-    /// Where this machine first disagrees with it, as [`verify`](super::verify()) would say. It is
-    /// simulated only as far as the comparison needs, which includes [`Diff::tick`].
-    pub const fn mismatch(&self) -> Option<&Difference> {
-        self.mismatch.as_ref()
-    }
-
-    /// Why it could not be read, or checked, to its end.
-    pub const fn error(&self) -> Option<&Error> {
-        self.error.as_ref()
-    }
+fn are_whole(sides: [&Verification; 2]) -> bool {
+    sides.iter().all(|side| side.error.is_none())
 }
 
 /// A replay that is being read, and played beside its record.
-struct Track<'a> {
-    reader: &'a mut AnyReader<'a>,
-    verifier: Verifier,
-    /// Whether it has held any so far. A spectator's replay may not.
-    has_inputs: bool,
-    last_tick: Option<u64>,
-}
-
-impl<'a> Track<'a> {
-    fn new(reader: &'a mut AnyReader<'a>) -> Self {
-        Self { verifier: Verifier::new(reader), reader, has_inputs: false, last_tick: None }
-    }
-
-    fn play(&mut self) -> Option<Tick> {
-        let tick = self.verifier.play(self.reader)?;
-        self.last_tick = Some(tick.number);
-        self.has_inputs |= !tick.inputs.is_empty();
-        Some(tick)
-    }
-
-    /// The state that its recorder had after the tick just played, if that can be known.
-    fn state(&self, tick: &Tick) -> Option<&Sim> {
-        let computed =
-            || Some(&self.verifier.sim).filter(|sim| tick.checksum_of(sim) == tick.checksum);
-        self.reader.stored_state().or_else(computed)
-    }
-
-    fn finish(mut self) -> Side {
-        while let Some(tick) = self.verifier.read(self.reader) {
-            self.last_tick = Some(tick.number);
-        }
-        let found = self.verifier.found;
-        let ticks = found.first_tick().zip(self.last_tick).map(|(first, last)| first..=last);
-        Side { ticks, mismatch: found.mismatch, error: found.error }
-    }
-}
+type Side<'a> = Verifier<&'a mut Reader<dyn Read + 'a>>;
 
 /// Compares two replays, from readers that have given no tick yet, and reads both to the end.
 /// They may be of different levels, and begin at different ticks. The readers are left with the
@@ -136,23 +66,18 @@ impl<'a> Track<'a> {
 /// [its budget](Reader::with_budget).
 pub fn diff<A: Read, B: Read>(left: &mut Reader<A>, right: &mut Reader<B>) -> Diff {
     let headers = header(left).into_iter().zip(header(right));
-    let mut tracks = [Track::new(left), Track::new(right)];
-    let start = tracks[0].verifier.sim.tick.max(tracks[1].verifier.sim.tick);
+    let mut sides = [Side::new(left), Side::new(right)];
+    let start = sides[0].sim.tick.max(sides[1].sim.tick);
     let mut differences: Vec<Difference> = headers
         .filter_map(|((name, a), (_, b))| {
             Some(Difference::of(Part::Header, name, [a, b])?.at(start))
         })
         .collect();
-    let parting = find_parting(&mut tracks);
-    let tick = parting.first().map(Difference::tick);
-    let sides = tracks.map(Track::finish);
-    differences.extend(if tick.is_some() {
-        parting
-    } else {
-        of_lengths(&sides).into_iter().collect()
-    });
+    let parting = find_parting(&mut sides);
+    let (tick, [a, b]) = (parting.first().map(Difference::tick), sides.map(Side::finish));
+    differences.extend(parting.into_iter().chain(of_lengths([&a, &b]).filter(|_| tick.is_none())));
     let named = |found: Difference| found.named(left.labels()).named(right.labels());
-    Diff { tick, differences: differences.into_iter().map(named).collect(), sides }
+    Diff { tick, differences: differences.into_iter().map(named).collect(), left: a, right: b }
 }
 
 fn header<R: Read>(reader: &Reader<R>) -> [(&'static str, Value); 4] {
@@ -164,56 +89,67 @@ fn header<R: Read>(reader: &Reader<R>) -> [(&'static str, Value); 4] {
     ]
 }
 
-/// The next tick that both have.
-fn next_pair([left, right]: &mut [Track<'_>; 2]) -> Option<[Tick; 2]> {
-    let (mut a, mut b) = (left.play()?, right.play()?);
+/// The next tick that both have. `has_inputs` tells whether each has held any: a spectator's
+/// replay may not.
+fn next_pair(sides: &mut [Side<'_>; 2], has_inputs: &mut [bool; 2]) -> Option<[Tick; 2]> {
+    let mut play = |side: usize| {
+        let tick = sides[side].play()?;
+        sides[side].found.accept(&tick);
+        has_inputs[side] |= !tick.inputs.is_empty();
+        Some(tick)
+    };
+    let (mut a, mut b) = (play(0)?, play(1)?);
     while a.number != b.number {
-        if a.number < b.number { a = left.play()? } else { b = right.play()? }
+        if a.number < b.number { a = play(0)? } else { b = play(1)? }
     }
     Some([a, b])
 }
 
-fn find_parting(tracks: &mut [Track<'_>; 2]) -> Vec<Difference> {
-    while let Some(ticks) = next_pair(tracks) {
+fn find_parting(sides: &mut [Side<'_>; 2]) -> Vec<Difference> {
+    let mut has_inputs = [false; 2];
+    while let Some(ticks) = next_pair(sides, &mut has_inputs) {
         let [a, b] = &ticks;
         // A late joiner has the state of its first tick, but not the step that led there.
         let mut found =
-            if a.is_first == b.is_first { of_records(tracks, a, b) } else { Vec::new() };
+            if a.is_first == b.is_first { of_records(a, b, has_inputs) } else { Vec::new() };
         let checksum = of_checksums([a.checksum, b.checksum]);
-        let state = checksum.as_ref().and_then(|_| state_difference(tracks, &ticks));
+        let state = checksum.as_ref().and_then(|_| state_difference(sides, &ticks));
         let seeks_state = checksum.is_some() && state.is_none();
         // In a replay of a world alone the state is the game's input, and so comes first.
         let inputs = found.iter().take_while(|found| found.part() == Part::Input).count();
-        let place = if tracks[0].reader.is_world_only() { inputs } else { found.len() };
+        let place = if sides[0].reader.is_world_only() { inputs } else { found.len() };
         found.splice(place..place, state.or(checksum));
-        found.extend(game_difference(tracks, &ticks));
+        found.extend(game_difference(sides, &ticks));
         if !found.is_empty() {
-            tracks.iter_mut().for_each(|track| track.reader.gathers_labels = false);
+            sides.iter_mut().for_each(|side| side.reader.gathers_labels = false);
             found.iter_mut().for_each(|difference| difference.tick = a.number);
-            found.extend(seeks_state.then(|| later_state_difference(tracks)).flatten());
+            let mut later = core::iter::from_fn(|| {
+                next_pair(sides, &mut has_inputs).map(|ticks| state_difference(sides, &ticks))
+            });
+            found.extend(seeks_state.then(|| later.find_map(|found| found)).flatten());
             return found;
         }
     }
     Vec::new()
 }
 
-fn of_records([left, right]: &[Track<'_>; 2], a: &Tick, b: &Tick) -> Vec<Difference> {
+fn of_records(a: &Tick, b: &Tick, has_inputs: [bool; 2]) -> Vec<Difference> {
     let lists = [
-        of_inputs([&a.inputs, &b.inputs]).filter(|_| left.has_inputs && right.has_inputs),
+        of_inputs([&a.inputs, &b.inputs]).filter(|_| has_inputs == [true; 2]),
         of_lists([&a.commands, &b.commands]),
         of_lists([&a.decisions, &b.decisions]),
         of_lists([&a.events, &b.events]),
-        of_queries([&a.queries, &b.queries]),
+        of_queries([&a.queries, &b.queries], 0),
     ];
     lists.into_iter().flatten().collect()
 }
 
 /// What only one side reports is not compared.
-fn game_difference(tracks: &[Track<'_>; 2], [a, b]: &[Tick; 2]) -> Option<Difference> {
+fn game_difference(sides: &[Side<'_>; 2], [a, b]: &[Tick; 2]) -> Option<Difference> {
     let unequal = |left: u64, right: u64| of_game_checksums([Some(left), Some(right)]);
     let of_fields = || {
         let (left, right) = (a.fields_checksum?, b.fields_checksum?);
-        let is_same = match tracks.each_ref().map(|track| track.reader.game_fields()) {
+        let is_same = match sides.each_ref().map(|side| side.reader.game_fields()) {
             [Some(left), Some(right)] => return of_game_fields([left, right]),
             [Some(fields), None] => right.matches(fields),
             [None, Some(fields)] => left.matches(fields),
@@ -225,26 +161,21 @@ fn game_difference(tracks: &[Track<'_>; 2], [a, b]: &[Tick; 2]) -> Option<Differ
     of_fields().or_else(|| unequal(a.own_checksum?, b.own_checksum?))
 }
 
-fn state_difference(tracks: &[Track<'_>; 2], [a, b]: &[Tick; 2]) -> Option<Difference> {
-    Some(of_states([tracks[0].state(a)?, tracks[1].state(b)?])?.at(a.number))
-}
-
-fn later_state_difference(tracks: &mut [Track<'_>; 2]) -> Option<Difference> {
-    loop {
-        let ticks = next_pair(tracks)?;
-        if let Some(difference) = state_difference(tracks, &ticks) {
-            return Some(difference);
-        }
-    }
+/// Between the states that the recorders had after these ticks, if those can be known.
+fn state_difference(sides: &[Side<'_>; 2], ticks: &[Tick; 2]) -> Option<Difference> {
+    let [left, right] = [0, 1].map(|side| {
+        let (Side { reader, sim, .. }, tick) = (&sides[side], &ticks[side]);
+        reader.stored_state().or_else(|| (tick.checksum_of(sim) == tick.checksum).then_some(sim))
+    });
+    Some(of_states([left?, right?])?.at(ticks[0].number))
 }
 
 /// A replay that cannot be read to its end has no length to compare.
-fn of_lengths(sides: &[Side; 2]) -> Option<Difference> {
+fn of_lengths(sides: [&Verification; 2]) -> Option<Difference> {
     let (a, b) = (sides[0].ticks()?, sides[1].ticks()?);
     let of = |name, [a, b]: [&u64; 2]| {
         Some(Difference::of(Part::Length, name, [a.describe(), b.describe()])?.at(*a.min(b)))
     };
-    let are_whole = sides.iter().all(|side| side.error.is_none());
     of("first_tick", [a.start(), b.start()])
-        .or(of("last_tick", [a.end(), b.end()]).filter(|_| are_whole))
+        .or(of("last_tick", [a.end(), b.end()]).filter(|_| are_whole(sides)))
 }

@@ -38,86 +38,43 @@ words! {
     }
 }
 
-/// One field that has two values. It prints as a sentence, whose wording may change:
-/// `tick 120, creep 480, hp: 61 against 60`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Difference {
-    pub(super) tick: u64,
-    part: Part,
-    subject: Subject,
-    query: Option<AboutQuery>,
-    unit_name: Option<String>,
-    task_name: Option<String>,
-    field: String,
-    values: [String; 2],
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct AboutQuery {
-    place: usize,
-    name: Option<String>,
-    caster: Option<UnitId>,
-    caster_name: Option<String>,
+with_getters! {
+    /// One field that has two values. It prints as a sentence, whose wording may change:
+    /// `tick 120, creep 480, hp: 61 against 60`.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct Difference {
+        /// The tick that the values are from.
+        tick: u64,
+        /// The part that it is in.
+        part: Part,
+        /// The unit that it is about, if any.
+        unit: Option<UnitId>,
+        /// The task that it is about, if any.
+        task: Option<TaskId>,
+        /// The label of its unit.
+        unit_name: Option<String> as Option<&str> = as_deref,
+        /// The label of its task.
+        task_name: Option<String> as Option<&str> = as_deref,
+        /// The name of the query that it is about, if that has one.
+        query: Option<String> as Option<&str> = as_deref,
+        /// That query's place in its tick: in the first replay, unless only the second has it.
+        query_place: Option<usize>,
+        /// The field, by the keys of a dump or the game's own name: such as `position`,
+        /// `event.time` or `hp`.
+        field: String as &str,
+        /// The value in the first replay; from [`verify`](super::verify()), the recorded one.
+        /// What is not there is `none`.
+        left: String as &str,
+        /// The value in the second replay; from [`verify`](super::verify()), the one computed here.
+        right: String as &str,
+    }
+    private {
+        /// That of its query, with its label.
+        caster: Option<(UnitId, Option<String>)>,
+    }
 }
 
 impl Difference {
-    /// The tick that the values are from.
-    pub const fn tick(&self) -> u64 {
-        self.tick
-    }
-
-    /// The part that it is in.
-    pub const fn part(&self) -> Part {
-        self.part
-    }
-
-    /// The unit that it is about, if any.
-    pub const fn unit(&self) -> Option<UnitId> {
-        self.subject.1
-    }
-
-    /// The task that it is about, if any.
-    pub const fn task(&self) -> Option<TaskId> {
-        self.subject.0
-    }
-
-    /// The label of its unit.
-    pub fn unit_name(&self) -> Option<&str> {
-        self.unit_name.as_deref()
-    }
-
-    /// The label of its task.
-    pub fn task_name(&self) -> Option<&str> {
-        self.task_name.as_deref()
-    }
-
-    /// The name of the query that it is about, if that has one.
-    pub fn query(&self) -> Option<&str> {
-        self.query.as_ref()?.name.as_deref()
-    }
-
-    /// That query's place in its tick: in the first replay, unless only the second has it.
-    pub fn query_place(&self) -> Option<usize> {
-        self.query.as_ref().map(|query| query.place)
-    }
-
-    /// The field, by the keys of a dump or the game's own name: such as `position`, `event.time`
-    /// or `hp`.
-    pub fn field(&self) -> &str {
-        &self.field
-    }
-
-    /// The value in the first replay; from [`verify`](super::verify()), the recorded one.
-    /// What is not there is `none`.
-    pub fn left(&self) -> &str {
-        &self.values[0]
-    }
-
-    /// The value in the second replay; from [`verify`](super::verify()), the one computed here.
-    pub fn right(&self) -> &str {
-        &self.values[1]
-    }
-
     /// The first difference of two values that are called `name`. Its tick is yet to be set.
     pub(super) fn of(part: Part, name: &str, [left, right]: [Value; 2]) -> Option<Self> {
         let (path, values) = left.first_difference(&right)?;
@@ -125,32 +82,44 @@ impl Difference {
         Some(Self::new(part, field, values.map(Value::to_string)))
     }
 
-    pub(super) const fn new(part: Part, field: String, values: [String; 2]) -> Self {
-        let (subject, query, unit_name, task_name) = ((None, None), None, None, None);
-        Self { tick: 0, part, subject, query, unit_name, task_name, field, values }
+    pub(super) fn new(part: Part, field: String, [left, right]: [String; 2]) -> Self {
+        let (tick, unit, task, unit_name, task_name, query, query_place, caster) =
+            Default::default();
+        Self {
+            tick,
+            part,
+            unit,
+            task,
+            unit_name,
+            task_name,
+            query,
+            query_place,
+            field,
+            left,
+            right,
+            caster,
+        }
     }
 
     pub(crate) fn at(self, tick: u64) -> Self {
         Self { tick, ..self }
     }
 
-    pub(super) fn about(self, subject: Subject) -> Self {
-        Self { subject, ..self }
+    pub(super) fn about(self, (task, unit): Subject) -> Self {
+        Self { task, unit, ..self }
     }
 
     pub(super) fn in_query(self, place: usize, query: &RecordedQuery) -> Self {
-        let (name, caster) = (query.name().map(String::from), query.query.caster);
-        Self { query: Some(AboutQuery { place, name, caster, caster_name: None }), ..self }
+        let (name, caster) = (query.name().map(String::from), query.query.caster.zip(Some(None)));
+        Self { query: name, query_place: Some(place), caster, ..self }
     }
 
     /// Takes the names that it still lacks.
     pub(crate) fn named(mut self, labels: &Labels) -> Self {
         let of_unit = |id: Option<UnitId>| labels.unit(id?).map(String::from);
-        self.unit_name = self.unit_name.or_else(|| of_unit(self.subject.1));
-        self.task_name = self.task_name.or_else(|| labels.task(self.subject.0?).map(String::from));
-        if let Some(query) = &mut self.query {
-            query.caster_name = query.caster_name.take().or_else(|| of_unit(query.caster));
-        }
+        self.unit_name = self.unit_name.or_else(|| of_unit(self.unit));
+        self.task_name = self.task_name.or_else(|| labels.task(self.task?).map(String::from));
+        self.caster = self.caster.map(|(id, name)| (id, name.or_else(|| of_unit(Some(id)))));
         self
     }
 }
@@ -158,18 +127,16 @@ impl Difference {
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "tick {}", self.tick)?;
-        let unit = |f: &mut fmt::Formatter<'_>, id: UnitId, name: Option<&str>| {
-            write!(f, "{} {id}", Printable(name.unwrap_or("unit")))
+        let unit = |id: UnitId, name: &Option<String>| {
+            format!("{} {id}", Printable(name.as_deref().unwrap_or("unit")))
         };
-        if let Some(query) = &self.query {
-            match &query.name {
-                Some(name) => write!(f, ", query {}", Printable(name))?,
-                None => write!(f, ", query-{}", query.place + 1)?,
-            }
-            if let Some(caster) = query.caster {
-                f.write_str(" of ")?;
-                unit(f, caster, query.caster_name.as_deref())?;
-            }
+        match (&self.query, self.query_place) {
+            (Some(name), _) => write!(f, ", query {}", Printable(name))?,
+            (None, Some(place)) => write!(f, ", query-{}", place + 1)?,
+            (None, None) => {}
+        }
+        if let Some((id, name)) = &self.caster {
+            write!(f, " of {}", unit(*id, name))?;
         }
         match (self.task(), self.task_name()) {
             (Some(id), Some(name)) => write!(f, ", task {} ({id})", Printable(name))?,
@@ -177,8 +144,7 @@ impl fmt::Display for Difference {
             (None, _) => {}
         }
         if let Some(id) = self.unit() {
-            f.write_str(", ")?;
-            unit(f, id, self.unit_name())?;
+            write!(f, ", {}", unit(id, &self.unit_name))?;
         }
         write!(f, ", {}: {} against {}", Printable(&self.field), self.left(), self.right())
     }

@@ -27,11 +27,11 @@ pub(super) trait Item: Describe + PartialEq {
     /// What a difference calls it.
     const NAME: &str = Self::PART.as_str();
 
-    fn subject(&self, other: Option<&Self>) -> Subject;
+    fn subject(&self) -> Subject;
 
     /// Two items with the same key are two versions of one.
     fn key(&self) -> impl Ord {
-        self.subject(None)
+        self.subject()
     }
 
     fn compared(&self) -> Value {
@@ -46,7 +46,7 @@ pub(super) trait Item: Describe + PartialEq {
 impl Item for Command {
     const PART: Part = Part::Command;
 
-    fn subject(&self, _: Option<&Self>) -> Subject {
+    fn subject(&self) -> Subject {
         (self.task_id(), self.unit_id())
     }
 }
@@ -54,7 +54,7 @@ impl Item for Command {
 impl Item for RecordedDecision {
     const PART: Part = Part::Decision;
 
-    fn subject(&self, _: Option<&Self>) -> Subject {
+    fn subject(&self) -> Subject {
         (Some(self.task), Some(self.unit))
     }
 }
@@ -62,8 +62,8 @@ impl Item for RecordedDecision {
 impl Item for Event {
     const PART: Part = Part::Event;
 
-    fn subject(&self, other: Option<&Self>) -> Subject {
-        (self.task(), self.unit().or_else(|| other?.unit()))
+    fn subject(&self) -> Subject {
+        (self.task(), self.unit())
     }
 
     fn key(&self) -> impl Ord {
@@ -75,7 +75,7 @@ impl Item for RecordedHit {
     const PART: Part = Part::Query;
     const NAME: &str = "hit";
 
-    fn subject(&self, _: Option<&Self>) -> Subject {
+    fn subject(&self) -> Subject {
         (None, Some(self.id))
     }
 }
@@ -83,9 +83,8 @@ impl Item for RecordedHit {
 impl Item for RecordedQuery {
     const PART: Part = Part::Query;
 
-    fn subject(&self, other: Option<&Self>) -> Subject {
-        let other = other.filter(|other| other.query == self.query);
-        (None, other.and_then(|other| of_hits(self, other)?.unit()))
+    fn subject(&self) -> Subject {
+        (None, None)
     }
 
     fn key(&self) -> impl Ord {
@@ -102,49 +101,38 @@ impl Item for RecordedQuery {
     }
 }
 
-fn of_items<T: Item>(items: [Option<&T>; 2]) -> Option<Difference> {
-    let subject = match items {
-        [Some(item), other] | [other, Some(item)] => item.subject(other),
-        [None, None] => return None,
-    };
-    let values = items.map(|item| item.map_or(Value::None, T::compared));
-    Some(Difference::of(T::PART, T::NAME, values)?.about(subject))
-}
-
 pub(super) fn of_lists<T: Item>(lists: [&[T]; 2]) -> Option<Difference> {
-    of_places(lists, first_mismatch(lists)?)
+    of_places(lists, first_mismatch(lists)?, T::NAME)
 }
 
-fn of_places<T: Item>(lists: [&[T]; 2], places: Places) -> Option<Difference> {
+/// How the items at these places differ, under this name; or else how the places do.
+fn of_places<T: Item>(lists: [&[T]; 2], places: Places, name: &str) -> Option<Difference> {
     let items = [0, 1].map(|side| places[side].map(|place| &lists[side][place]));
-    of_items(items).or_else(|| {
-        let values = places.map(|place| place.map(|place| place as u64).describe());
-        let name = format!("{}.place", T::NAME);
-        Some(Difference::of(T::PART, &name, values)?.about(items[0]?.subject(None)))
-    })
+    let found =
+        Difference::of(T::PART, name, items.map(|own| own.map_or(Value::None, T::compared)))
+            .or_else(|| {
+                Difference::of(
+                    T::PART,
+                    &format!("{}.place", T::NAME),
+                    places.map(|own| own.describe()),
+                )
+            });
+    let [left, right] = items.map(|item| item.map_or((None, None), T::subject));
+    Some(found?.about((left.0.or(right.0), left.1.or(right.1))))
 }
 
-fn of_hits(left: &RecordedQuery, right: &RecordedQuery) -> Option<Difference> {
-    of_lists([&left.hits, &right.hits])
-}
-
-pub(super) fn of_queries(lists: [&[RecordedQuery]; 2]) -> Option<Difference> {
+/// `first_place` is that of the first in each list, among the queries of its tick.
+pub(super) fn of_queries(lists: [&[RecordedQuery]; 2], first_place: usize) -> Option<Difference> {
     let places = first_mismatch(lists)?;
-    let queries = [0, 1].map(|side| places[side].map(|place| &lists[side][place]));
-    let place = places[0].or(places[1])?;
-    of_query(place, queries)
-        .or_else(|| Some(of_places(lists, places)?.in_query(place, queries[0]?)))
-}
-
-pub(super) fn of_query(place: usize, queries: [Option<&RecordedQuery>; 2]) -> Option<Difference> {
-    let difference = match queries {
-        [Some(left), Some(right)] => (left.query == right.query)
-            .then(|| of_hits(left, right))
+    let [left, right] = [0, 1].map(|side| places[side].map(|place| &lists[side][place]));
+    let found = match left.zip(right) {
+        Some((left, right)) => (left.query == right.query)
+            .then(|| of_lists([&left.hits, &right.hits]))
             .flatten()
-            .or_else(|| Difference::of(Part::Query, "", [left.compared(), right.compared()])),
-        _ => of_items(queries),
-    }?;
-    Some(difference.in_query(place, queries[0].or(queries[1])?))
+            .or_else(|| of_places(lists, places, "")),
+        None => of_places(lists, places, RecordedQuery::NAME),
+    };
+    Some(found?.in_query(first_place + places[0].or(places[1])?, left.or(right)?))
 }
 
 /// The first item that has no equal in the other list, with its other version if it has one.

@@ -9,7 +9,7 @@ mod states;
 mod value;
 mod verify;
 
-pub use diff::{Diff, Side, diff};
+pub use diff::{Diff, diff};
 pub use difference::{Difference, Part};
 pub use playback::Playback;
 #[cfg(feature = "debug")]

@@ -1,5 +1,6 @@
 //! Playing a replay through a game's own code.
 
+use alloc::boxed::Box;
 use std::fs::File;
 use std::io::Read;
 
@@ -45,8 +46,7 @@ use crate::world::World;
 #[derive(Debug)]
 #[must_use = "only `finish` tells whether the replay holds"]
 pub struct Playback<R = File> {
-    reader: Reader<R>,
-    verifier: Verifier,
+    verifier: Verifier<Box<Reader<R>>>,
     /// The tick that the game is to be checked against, without its lists.
     open: Option<Tick>,
 }
@@ -55,14 +55,14 @@ impl<R: Read> Playback<R> {
     /// From a reader that has given no tick yet. The first tick has no step, so it is not given,
     /// and the game may be checked against it at once.
     pub fn new(reader: Reader<R>) -> Self {
-        let mut playback = Self { verifier: Verifier::new(&reader), reader, open: None };
+        let mut playback = Self { verifier: Verifier::new(Box::new(reader)), open: None };
         playback.read();
         playback
     }
 
     /// For the header, and the labels and fields of the latest tick.
     pub const fn reader(&self) -> &Reader<R> {
-        &self.reader
+        &self.verifier.reader
     }
 
     /// Compares the game with the tick just given, and tells whether all has matched so far. Pass
@@ -89,15 +89,15 @@ impl<R: Read> Playback<R> {
         if self.next().is_some() {
             self.close();
         }
-        self.verifier.finish(&mut self.reader)
+        self.verifier.finish()
     }
 
     fn read(&mut self) -> Option<Tick> {
-        let Self { reader, verifier, .. } = self;
-        let tick = verifier.found.is_ok().then(|| verifier.play(reader))??;
+        let verifier = &mut self.verifier;
+        let tick = verifier.found.is_ok().then(|| verifier.play())??;
         let Tick { number, is_first, checksum, own_checksum, fields_checksum, .. } = tick;
         let open =
-            Tick { number, is_first, checksum, own_checksum, fields_checksum, ..Tick::blank() };
+            Tick { number, is_first, checksum, own_checksum, fields_checksum, ..Tick::default() };
         self.open = verifier.found.is_ok().then_some(open);
         self.open.as_ref().and(Some(tick))
     }
@@ -105,7 +105,7 @@ impl<R: Read> Playback<R> {
     fn close(&mut self) {
         let found = &mut self.verifier.found;
         match self.open.take() {
-            Some(open) if open.is_first => found.matched = Some((open.number, open.checksum)),
+            Some(open) if open.is_first => found.accept(&open),
             Some(Tick { number, .. }) => {
                 let why = format_args!(
                     "the game was not checked at tick {number}: check it after each tick"
@@ -128,8 +128,8 @@ impl<R: Read> Playback<R> {
                 .map(|unnamed| state(&self.verifier.sim).unwrap_or(unnamed))
                 .or_else(|| self.of_game(&open, game_checksum, fields));
             match found {
-                Some(mismatch) => self.verifier.reject(&self.reader, open.number, mismatch),
-                None => self.verifier.found.matched = Some((open.number, open.checksum)),
+                Some(mismatch) => self.verifier.reject(open.number, mismatch),
+                None => self.verifier.found.accept(&open),
             }
         }
         self.verifier.found.is_ok()
@@ -145,7 +145,7 @@ impl<R: Read> Playback<R> {
         if open.is_first && (open.own_checksum, open.fields_checksum) == (None, None) {
             return None;
         }
-        let of_fields = match (open.fields_checksum, self.reader.game_fields()) {
+        let of_fields = match (open.fields_checksum, self.reader().game_fields()) {
             (Some(checksum), None) => of_fields_checksum(checksum, fields),
             (_, recorded) => of_game_fields([recorded.unwrap_or(&GameFields::new()), fields]),
         };

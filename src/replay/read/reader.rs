@@ -13,7 +13,7 @@ use crate::replay::error::ensure;
 use crate::replay::field_changes::FieldChange;
 use crate::replay::labels::Named;
 use crate::replay::wire::{
-    END, End, FileKind, Format, Header, Keyframe, OPENING, Opening, STATE, Source, TICK, TickCodec,
+    END, End, FileKind, Format, Keyframe, OPENING, Opening, STATE, Source, TICK, TickCodec,
 };
 use crate::replay::{Budget, Error, Labels, Level, Tick};
 use crate::sim::{Event, Sim, Snapshot};
@@ -38,7 +38,6 @@ pub(super) const NO_TICK: u64 = u64::MAX;
 #[derive(Debug)]
 pub struct Reader<R: ?Sized = File> {
     pub(crate) budget: Budget,
-    pub(super) header: Header,
     pub(super) opening: Opening,
     pub(super) start: Snapshot,
     /// The latest state that the replay stores.
@@ -91,14 +90,14 @@ impl<R: Read> Reader<R> {
     /// # Errors
     /// As for `new`.
     pub fn with_budget(input: R, budget: Budget) -> Result<Self, Error> {
-        let (mut source, header) = Source::new(input, FileKind::Replay, budget.message_bytes())?;
+        // The lists of a decoded message grow by doubling, and some are copied.
+        let mut source = Source::new(input, FileKind::REPLAY, budget.memory_bytes / 4)?;
         let opening: Opening = source.expect(OPENING)?.decode()?;
         source.expect(STATE)?;
         let mut reader = Self {
             index: Index::new(source.position),
             source,
             budget,
-            header,
             labels: opening.labels.clone(),
             opening,
             start: Snapshot::empty(),
@@ -116,17 +115,17 @@ impl<R: Read> Reader<R> {
 impl<R: Read + ?Sized> Reader<R> {
     /// The version of its bytes.
     pub const fn format(&self) -> u32 {
-        self.header.format as u32
+        self.source.header.format as u32
     }
 
     /// The rules that it was played by.
     pub const fn rules(&self) -> Rules {
-        self.header.rules
+        self.source.header.rules
     }
 
     /// The game's own [content version](crate::replay::Options::with_content).
     pub const fn content(&self) -> u64 {
-        self.header.content
+        self.source.header.content
     }
 
     /// How much state it stores.
@@ -187,7 +186,7 @@ impl<R: Read + ?Sized> Reader<R> {
     /// Takes up the state in the message at hand, as if nothing had come before it.
     pub(super) fn read_keyframe(&mut self) -> Result<Keyframe, Error> {
         let keyframe: Keyframe = self.source.decode()?;
-        let stored = keyframe.state.to_sim(self.header.rules, keyframe.tick)?;
+        let stored = keyframe.state.to_sim(self.rules(), keyframe.tick)?;
         ensure(
             !self.opening.world_only || keyframe.state.tasks.is_empty(),
             "a world alone has no tasks",
@@ -224,7 +223,7 @@ impl<R: Read + ?Sized> Reader<R> {
     fn store(&mut self, tick: &Tick) -> Result<(), Error> {
         FieldChange::apply_all(&tick.field_changes, &mut self.state.fields)?;
         if let Some(keyframe) = &tick.keyframe {
-            self.stored = keyframe.to_sim(self.header.rules, tick.number)?;
+            self.stored = keyframe.to_sim(self.rules(), tick.number)?;
         } else if tick.world_only || tick.changes.is_some() {
             self.stored.tick = tick.number;
         }
@@ -238,7 +237,7 @@ impl<R: Read + ?Sized> Reader<R> {
     /// Reads the state that may follow a tick, and gives the tag after it unless that is the end's.
     fn read_ahead(&mut self, tick: &mut Tick) -> Result<Option<u8>, Error> {
         let mut tag = self.source.receive()?;
-        if tag == STATE && self.header.format == Format::Two {
+        if tag == STATE && self.source.header.format == Format::Two {
             ensure(
                 !tick.is_first && self.level() != Level::Checksums,
                 "a keyframe is out of place",
@@ -269,7 +268,7 @@ impl<R: Read + ?Sized> Reader<R> {
         ensure(last_tick == last.number, format_args!("its end is that of tick {last_tick}"))?;
         if let Some(keyframe) = keyframe {
             ensure(self.stored_state().is_none(), "the last state is stored twice")?;
-            self.stored = keyframe.to_sim(self.header.rules, last_tick)?;
+            self.stored = keyframe.to_sim(self.rules(), last_tick)?;
             last.keyframe = Some(keyframe);
         }
         self.source.expect_no_more()

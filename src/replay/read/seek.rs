@@ -52,27 +52,17 @@ impl Index {
 /// memory as a state.
 #[derive(Clone, Debug)]
 pub struct Bookmark {
-    next_tick: u64,
     ahead: Option<Result<Position, Error>>,
     state: ReadState,
     stored: Option<Snapshot>,
-}
-
-impl Bookmark {
-    /// The number of the tick that is read next from there.
-    pub const fn next_tick(&self) -> u64 {
-        self.next_tick
-    }
 }
 
 impl<R: Read> Reader<R> {
     /// The place after the tick just read. With a [snapshot](Sim::snapshot) beside it, it is a
     /// keyframe of one's own.
     pub fn bookmark(&self) -> Bookmark {
-        let next_tick = self.next_tick();
-        let is_current = self.stored.tick == self.state.last_tick.unwrap_or(next_tick);
+        let is_current = self.stored.tick == self.state.last_tick.unwrap_or(self.start.tick);
         Bookmark {
-            next_tick,
             ahead: self.ahead.clone().map(|ahead| ahead.map(|_| self.source.position)),
             state: self.state.clone(),
             stored: is_current.then(|| self.stored.snapshot()),
@@ -148,9 +138,9 @@ impl<R: Read + Seek> Reader<R> {
                     if last == Some(wanted) {
                         return Ok(found);
                     }
-                    self.header.format == Format::One && self.skim_tick()?
+                    self.source.header.format == Format::One && self.skim_tick()?
                 }
-                STATE if self.header.format == Format::Two => true,
+                STATE if self.source.header.format == Format::Two => true,
                 END if last.is_some() => {
                     return Err(no_tick(wanted, format!("ends with tick {}", last.unwrap_or(0))));
                 }
@@ -178,7 +168,7 @@ impl<R: Read + Seek> Reader<R> {
         // Changes that are stored need not be computed.
         let plays = self.level() != Level::Changes;
         while self.next_tick() < wanted {
-            if self.header.format == Format::Two {
+            if self.source.header.format == Format::Two {
                 self.prune_labels(plays.then_some(&sim));
             }
             let tick = self.next().ok_or_else(|| no_tick(wanted, "has changed"))??;
@@ -202,7 +192,7 @@ impl<R: Read + Seek> Reader<R> {
         self.state.last_tick = from.map(|(tick, _)| tick);
         let keyframe = self.read_keyframe()?;
         ensure(from.is_none_or(|(tick, _)| tick == keyframe.tick), "a keyframe is out of place")?;
-        if self.header.format == Format::Two && self.gathers_labels {
+        if self.source.header.format == Format::Two && self.gathers_labels {
             self.labels.clone_from(&self.opening.labels);
             self.labels.extend(&keyframe.labels);
         }

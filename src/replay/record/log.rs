@@ -4,9 +4,7 @@ use alloc::collections::VecDeque;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
 
 use super::file::PartialFile;
 use super::pending::PendingTick;
@@ -14,8 +12,8 @@ use super::writer::Writer;
 use super::{Level, Options};
 use crate::game::GameFields;
 use crate::replay::Error;
-use crate::replay::tick::FieldsChecksum;
-use crate::sim::Snapshot;
+use crate::replay::tick::{FieldsChecksum, Inputs};
+use crate::sim::{Sim, Snapshot};
 
 /// A file's passing name, and how to get its bytes onto the disk.
 type Commit<W> = (PartialFile, fn(&W) -> io::Result<()>);
@@ -23,9 +21,11 @@ type Commit<W> = (PartialFile, fn(&W) -> io::Result<()>);
 #[derive(Debug)]
 pub(super) struct Log<W> {
     pub(super) writer: Writer<W>,
-    commit: Option<Commit<W>>,
+    pub(super) commit: Option<Commit<W>>,
     pub(super) rollback: bool,
     backlog_ticks: u64,
+    /// Those that are not yet a tick's, in the order given.
+    pub(super) inputs: Inputs,
     /// The tick that is being recorded.
     pub(super) open: PendingTick,
     /// The ticks that may yet be rolled back.
@@ -35,41 +35,24 @@ pub(super) struct Log<W> {
     failure: Option<Error>,
 }
 
-impl Log<File> {
-    pub(super) fn create(
-        path: &Path,
-        start: Snapshot,
-        options: Options,
-        world_only: bool,
-    ) -> Result<Self, Error> {
-        let (file, partial) = PartialFile::create(path)?;
-        let log = Self::new(file, start, options, world_only)
-            .inspect_err(|_| partial.iter().for_each(PartialFile::discard))?;
-        Ok(Self { commit: partial.map(|partial| (partial, File::sync_all as _)), ..log })
-    }
-}
-
 impl<W: Write> Log<W> {
     pub(super) fn new(
         output: W,
-        start: Snapshot,
+        start: &Sim,
         options: Options,
         world_only: bool,
     ) -> Result<Self, Error> {
         Ok(Self {
             rollback: options.rollback,
             backlog_ticks: options.backlog_ticks,
-            writer: Writer::new(output, start, options, world_only)?,
+            writer: Writer::new(output, start.snapshot(), options, world_only)?,
             commit: None,
+            inputs: Inputs::new(),
             open: PendingTick::default(),
             waiting: VecDeque::new(),
             spare: Vec::new(),
             failure: None,
         })
-    }
-
-    pub(super) fn partial_path(&self) -> Option<&Path> {
-        self.commit.as_ref().map(|(partial, _)| partial.path.as_path())
     }
 
     /// The number of the tick that follows those that have ended.
@@ -81,9 +64,10 @@ impl<W: Write> Log<W> {
         self.failure.clone().map_or(Ok(()), Err)
     }
 
-    /// Gives the open tick the game's own state.
+    /// Gives the open tick the game's own state, and the inputs that wait.
     pub(super) fn report(&mut self, checksum: Option<u64>, fields: &GameFields) {
         let PendingTick { tick, fields: kept, .. } = &mut self.open;
+        tick.inputs.append(&mut self.inputs);
         tick.own_checksum = checksum;
         tick.fields_checksum = if self.writer.level == Level::Checksums {
             FieldsChecksum::of(fields)

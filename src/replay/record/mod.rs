@@ -1,5 +1,8 @@
 //! Writing a replay.
 
+#[macro_use]
+mod calls;
+
 mod file;
 mod log;
 mod mirror;

@@ -4,7 +4,6 @@ use core::mem;
 
 use crate::game::GameFields;
 use crate::replay::Tick;
-use crate::replay::tick::Inputs;
 use crate::replay::wire::Logs;
 use crate::sim::Snapshot;
 
@@ -23,23 +22,18 @@ pub(super) struct PendingTick {
 
 impl Default for PendingTick {
     fn default() -> Self {
-        let (tick, logs, state) = (Tick::blank(), Logs::default(), Snapshot::empty());
+        let (tick, logs, state) = (Tick::default(), Logs::default(), Snapshot::empty());
         Self { tick, logs, state, has_state: false, fields: GameFields::new() }
     }
 }
 
 impl PendingTick {
     pub(super) fn clear(&mut self) {
-        self.tick.events = mem::replace(&mut self.tick, Tick::blank()).events;
+        self.tick.events = mem::take(&mut self.tick).events;
         self.tick.events.clear();
         self.logs.command_log.set(&[]);
         self.logs.edits.clear();
         self.logs.query_log.clear();
         self.has_state = false;
     }
-}
-
-/// Adds an input after those that its player has.
-pub(super) fn add_input(inputs: &mut Inputs, player: u32, bytes: &[u8]) {
-    inputs.insert(inputs.partition_point(|input| input.0 <= player), (player, bytes.into()));
 }

@@ -5,15 +5,11 @@ use alloc::vec::Vec;
 use core::mem;
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
 
 use super::log::Log;
-use super::pending::add_input;
 use crate::game::GameFields;
-use crate::id::TaskId;
 use crate::replay::decisions::DecisionLog;
-use crate::replay::tick::Inputs;
-use crate::replay::{Error, ErrorKind, Labels, Level, Options};
+use crate::replay::{Error, ErrorKind, Level, Options};
 use crate::sim::{Command, Context, Decision, Event, Sim, Step, Strike, of_hits};
 use crate::world::{Explanation, Hits, JournalPosition, Query, World};
 
@@ -54,8 +50,6 @@ pub struct Recorder<W = File> {
     seen: Stamp,
     /// Whether the open tick has had its step, or needs none.
     has_stepped: bool,
-    /// Those that are not yet a tick's.
-    inputs: Inputs,
     decisions: DecisionLog,
 }
 
@@ -72,16 +66,7 @@ impl Stamp {
     }
 }
 
-impl Recorder<File> {
-    /// Records to a file. Until it is finished, `match.hlr` is written as `match.partial.hlr`, or
-    /// as `match.partial-2.hlr` if that exists: so a crash leaves its replay, and harms no other.
-    ///
-    /// # Errors
-    /// If the file cannot be written.
-    pub fn create(path: impl AsRef<Path>, sim: &Sim, options: Options) -> Result<Self, Error> {
-        Ok(Self::begin(Log::create(path.as_ref(), sim.snapshot(), options, false)?, sim))
-    }
-}
+shared_calls!(Recorder of sim: Sim);
 
 impl<W: Write> Recorder<W> {
     /// Records to any writer, from the simulation's present tick on.
@@ -89,18 +74,9 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If the writer fails.
     pub fn new(output: W, sim: &Sim, options: Options) -> Result<Self, Error> {
-        Ok(Self::begin(Log::new(output, sim.snapshot(), options, false)?, sim))
-    }
-
-    fn begin(mut log: Log<W>, sim: &Sim) -> Self {
+        let mut log = Log::new(output, sim, options, false)?;
         (log.open.tick.is_first, log.open.tick.checksum) = (true, sim.checksum());
-        let (inputs, decisions) = Default::default();
-        Self { log, seen: Stamp::of(sim), has_stepped: true, inputs, decisions }
-    }
-
-    /// Where a [created](Self::create) file is until it is finished.
-    pub fn partial_path(&self) -> Option<&Path> {
-        self.log.partial_path()
+        Ok(Self { log, seen: Stamp::of(sim), has_stepped: true, decisions: DecisionLog::default() })
     }
 
     /// [`Sim::run`], recorded with all that the handler decides and does, so that the replay
@@ -135,7 +111,7 @@ impl<W: Write> Recorder<W> {
         let explanation =
             outcome.map_err(|error| Error::new(ErrorKind::HandlerFailed, error.to_string()))?;
         self.close();
-        let inputs = mem::take(&mut self.inputs);
+        let inputs = mem::take(&mut self.log.inputs);
         self.log.rewind(before).map(drop).inspect_err(|_| self.log.open.clear())?;
         self.has_stepped = true;
         let open = &mut self.log.open;
@@ -189,66 +165,6 @@ impl<W: Write> Recorder<W> {
         self.run(sim, Step::new(commands).with_handler(&mut handler), events).map(drop)
     }
 
-    #[doc(hidden)]
-    pub fn step_explained_with_context(
-        &mut self,
-        sim: &mut Sim,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
-        task: TaskId,
-    ) -> Result<Option<Explanation>, Error> {
-        self.run(sim, Step::new(commands).with_handler(&mut handler).with_explanation(task), events)
-    }
-
-    #[doc(hidden)]
-    pub fn cancel_step(&mut self) {
-        if self.has_stepped && !self.log.open.tick.is_first {
-            self.inputs.splice(..0, mem::take(&mut self.log.open.tick.inputs));
-            self.inputs.sort_by_key(|input| input.0);
-            (self.seen.tick, self.has_stepped) = (self.seen.tick - 1, false);
-        }
-    }
-
-    /// Stores a player's input, in bytes of the game's own, so that a match can be
-    /// [played back](crate::replay::Playback) through the game's code. It belongs to the next step;
-    /// or, if [`end_tick`](Self::end_tick) comes first, to the tick that ends. A player may have
-    /// several in a tick, which keep their order. A tick that is rolled back loses its inputs.
-    ///
-    /// # Errors
-    /// If the recording has stopped.
-    pub fn input(&mut self, player: u32, bytes: &[u8]) -> Result<(), Error> {
-        self.log.status().map(|()| add_input(&mut self.inputs, player, bytes))
-    }
-
-    /// [`World::query`] on the simulation's world, recorded with its result. It may come before
-    /// or after the tick's step.
-    ///
-    /// # Errors
-    /// The query's own, which is recorded too.
-    pub fn query(&mut self, sim: &Sim, query: &Query, hits: &mut Hits) -> Result<(), crate::Error> {
-        self.ask(None, sim, query, hits)
-    }
-
-    /// [`query`](Self::query), with a name for tools to show.
-    ///
-    /// # Errors
-    /// The query's own, which is recorded too.
-    pub fn named_query(
-        &mut self,
-        name: &str,
-        sim: &Sim,
-        query: &Query,
-        hits: &mut Hits,
-    ) -> Result<(), crate::Error> {
-        self.ask(Some(name), sim, query, hits)
-    }
-
-    /// Adds names, as for a unit or task that is new in this tick.
-    pub fn add_labels(&mut self, labels: Labels) {
-        self.log.open.tick.labels.0.extend(labels.0);
-    }
-
     /// Ends the tick, with a checksum of the game's own state if it has one. Queries from here on
     /// belong to the next tick. The next step ends a tick too, but a game with rollback must call
     /// this before it saves its state.
@@ -275,36 +191,11 @@ impl<W: Write> Recorder<W> {
             self.log.status()?;
             return Err(Error::usage("a tick was ended without a step"));
         }
-        for (player, bytes) in self.inputs.drain(..) {
-            add_input(&mut self.log.open.tick.inputs, player, &bytes);
-        }
         self.log.report(game_checksum, fields);
         self.log.push()
     }
 
-    /// With rollback: writes the ticks that have ended, up to and including this one.
-    ///
-    /// # Errors
-    /// If the recording has stopped.
-    pub fn confirm(&mut self, tick: u64) -> Result<(), Error> {
-        self.log.confirm(tick)
-    }
-
-    /// Ends the replay, gives a [created](Self::create) file its name, and gives back the writer.
-    /// Ticks that are not confirmed are left out, and so are queries that still await their step.
-    ///
-    /// # Errors
-    /// If the recording has stopped, writing fails now, or every tick after the first state would
-    /// be left out. The partial file then stays.
-    pub fn finish(self) -> Result<W, Error> {
-        self.finish_counted().map(|(output, _)| output)
-    }
-
-    /// [`finish`](Self::finish), which also says how many ticks it left out.
-    ///
-    /// # Errors
-    /// As for that.
-    pub fn finish_counted(mut self) -> Result<(W, u64), Error> {
+    fn finish_log(mut self) -> Result<(W, u64), Error> {
         self.close();
         self.log.finish(false)
     }
@@ -353,14 +244,13 @@ impl<W: Write> Recorder<W> {
             return;
         }
         let open = &mut self.log.open;
-        if self.log.rollback && open.tick.is_first {
-            // The game has not ended this tick, so what came before its first step is rolled
-            // back with that.
-            let later = (mem::take(&mut open.logs.query_log), mem::take(&mut open.tick.labels));
-            _ = self.log.push();
+        // The game has not ended this tick, so what came before its first step is rolled back
+        // with that.
+        let later = (self.log.rollback && open.tick.is_first)
+            .then(|| (mem::take(&mut open.logs.query_log), mem::take(&mut open.tick.labels)));
+        _ = self.log.push();
+        if let Some(later) = later {
             (self.log.open.logs.query_log, self.log.open.tick.labels) = later;
-        } else {
-            _ = self.log.push();
         }
     }
 }

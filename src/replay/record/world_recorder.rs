@@ -2,13 +2,11 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
 
 use super::log::Log;
 use super::mirror::Mirror;
-use super::pending::add_input;
 use crate::game::GameFields;
-use crate::replay::{Error, Labels, Options};
+use crate::replay::{Error, Options};
 use crate::world::{Hits, Query, World};
 
 /// Records a game that changes a [`World`] itself and only runs queries. It finds and stores what
@@ -36,16 +34,7 @@ pub struct WorldRecorder<W = File> {
     mirror: Mirror,
 }
 
-impl WorldRecorder<File> {
-    /// Records to a file, as [`Recorder::create`](super::Recorder::create) does.
-    ///
-    /// # Errors
-    /// If the file cannot be written.
-    pub fn create(path: impl AsRef<Path>, world: &World, options: Options) -> Result<Self, Error> {
-        let mirror = Mirror::new(world);
-        Self::begin(Log::create(path.as_ref(), mirror.sim.snapshot(), options, true)?, mirror)
-    }
-}
+shared_calls!(WorldRecorder of world: World);
 
 impl<W: Write> WorldRecorder<W> {
     /// Records to any writer. The world as it is now is tick 0.
@@ -54,57 +43,9 @@ impl<W: Write> WorldRecorder<W> {
     /// If the writer fails.
     pub fn new(output: W, world: &World, options: Options) -> Result<Self, Error> {
         let mirror = Mirror::new(world);
-        Self::begin(Log::new(output, mirror.sim.snapshot(), options, true)?, mirror)
-    }
-
-    fn begin(mut log: Log<W>, mirror: Mirror) -> Result<Self, Error> {
+        let mut log = Log::new(output, &mirror.sim, options, true)?;
         log.open.tick.checksum = mirror.sim.checksum();
         log.push().map(|()| Self { log, mirror })
-    }
-
-    /// Where a [created](Self::create) file is until it is finished.
-    pub fn partial_path(&self) -> Option<&Path> {
-        self.log.partial_path()
-    }
-
-    /// [`World::query`], recorded with its result.
-    ///
-    /// # Errors
-    /// The query's own, which is recorded too.
-    pub fn query(
-        &mut self,
-        world: &World,
-        query: &Query,
-        hits: &mut Hits,
-    ) -> Result<(), crate::Error> {
-        self.ask(None, world, query, hits)
-    }
-
-    /// [`query`](Self::query), with a name for tools to show.
-    ///
-    /// # Errors
-    /// The query's own, which is recorded too.
-    pub fn named_query(
-        &mut self,
-        name: &str,
-        world: &World,
-        query: &Query,
-        hits: &mut Hits,
-    ) -> Result<(), crate::Error> {
-        self.ask(Some(name), world, query, hits)
-    }
-
-    /// Stores a player's input for this tick, as [`Recorder::input`](super::Recorder::input) does.
-    ///
-    /// # Errors
-    /// If the recording has stopped.
-    pub fn input(&mut self, player: u32, bytes: &[u8]) -> Result<(), Error> {
-        self.log.status().map(|()| add_input(&mut self.log.open.tick.inputs, player, bytes))
-    }
-
-    /// Adds names, as for a unit that is new in this tick.
-    pub fn add_labels(&mut self, labels: Labels) {
-        self.log.open.tick.labels.0.extend(labels.0);
     }
 
     /// Ends the tick, with a checksum of the game's own state if it has one. Without rollback it
@@ -151,33 +92,12 @@ impl<W: Write> WorldRecorder<W> {
         }
         self.mirror.restore(self.log.rewind(tick)?);
         self.log.open.clear();
+        self.log.inputs.clear();
         Ok(())
     }
 
-    /// With rollback: writes the ticks that have ended, up to and including this one.
-    ///
-    /// # Errors
-    /// If the recording has stopped.
-    pub fn confirm(&mut self, tick: u64) -> Result<(), Error> {
-        self.log.confirm(tick)
-    }
-
-    /// Ends the replay, gives a [created](Self::create) file its name, and gives back the writer.
-    /// Ticks that have not ended, or are not confirmed, are left out.
-    ///
-    /// # Errors
-    /// As for [`Recorder::finish`](super::Recorder::finish).
-    pub fn finish(self) -> Result<W, Error> {
-        self.finish_counted().map(|(output, _)| output)
-    }
-
-    /// [`finish`](Self::finish), which also says how many ticks it left out.
-    ///
-    /// # Errors
-    /// As for that.
-    pub fn finish_counted(self) -> Result<(W, u64), Error> {
-        let open = &self.log.open;
-        let has_begun = !(open.logs.query_log.is_empty() && open.tick.inputs.is_empty());
+    fn finish_log(self) -> Result<(W, u64), Error> {
+        let has_begun = !(self.log.open.logs.query_log.is_empty() && self.log.inputs.is_empty());
         self.log.finish(has_begun)
     }
 

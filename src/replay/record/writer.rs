@@ -10,7 +10,7 @@ use crate::replay::delta::Delta;
 use crate::replay::field_changes::FieldChange;
 use crate::replay::labels::Named;
 use crate::replay::wire::{
-    END, End, FileKind, Keyframe, OPENING, Opening, Output, STATE, Sink, TICK, TickCodec,
+    END, End, FileKind, Keyframe, OPENING, Opening, STATE, Sink, TICK, TickCodec,
 };
 use crate::replay::{Error, Labels};
 use crate::sim::{Sim, Snapshot};
@@ -18,7 +18,6 @@ use crate::sim::{Sim, Snapshot};
 #[derive(Debug)]
 pub(super) struct Writer<W> {
     pub(super) sink: Sink<W>,
-    out: Output,
     codec: TickCodec,
     /// A world alone stores its changes, whatever the level that its opening names.
     pub(super) level: Level,
@@ -47,13 +46,11 @@ impl<W: Write> Writer<W> {
         world_only: bool,
     ) -> Result<Self, Error> {
         let Options { level, keyframe_ticks, content, labels, game_header, .. } = options;
-        let mut out = Output::default();
-        let mut sink = Sink::new(output, FileKind::Replay, start.world.rules, content)?;
-        sink.send(OPENING, out.encode(&Opening { level, world_only, labels, game_header }))?;
+        let mut sink = Sink::new(output, FileKind::REPLAY, start.world.rules, content)?;
+        sink.send(OPENING, &Opening { level, world_only, labels, game_header })?;
         let has_mirror = level == Level::Changes && !world_only;
         let mut writer = Self {
             sink,
-            out,
             codec: TickCodec::default(),
             level: if world_only { Level::Changes } else { level },
             keyframe_ticks,
@@ -83,8 +80,8 @@ impl<W: Write> Writer<W> {
         if self.level != Level::Checksums && self.keyframe_ticks > 0 {
             self.labels.extend(&tick.labels);
         }
-        self.codec.encode(tick, logs, &mut self.out);
-        self.sink.send(TICK, &self.out.bytes)?;
+        tick.inputs.sort_by_key(|input| input.0);
+        self.sink.send_with(TICK, |out| self.codec.encode(tick, logs, out))?;
         (self.next_tick, self.checksum) = (self.next_tick + 1, tick.checksum);
         if is_keyframe {
             self.write_keyframe(self.next_tick - 1)?;
@@ -114,10 +111,10 @@ impl<W: Write> Writer<W> {
             _ => state.tasks.binary_search_by_key(&number, |task| task.id.get()).is_ok(),
         });
         let game_fields = FieldChange::between(&GameFields::new(), &self.fields);
-        let mut keyframe =
-            Keyframe { game_fields, labels: self.labels.clone(), ..Keyframe::new(tick, state) };
+        let labels = self.labels.clone();
+        let mut keyframe = Keyframe { tick, state, game_fields, labels, ..Keyframe::default() };
         self.codec.restart(&mut keyframe);
-        Ok(self.sink.send(STATE, self.out.encode(&keyframe))?)
+        Ok(self.sink.send(STATE, &keyframe)?)
     }
 
     pub(super) fn end(&mut self) -> Result<(), Error> {
@@ -125,6 +122,6 @@ impl<W: Write> Writer<W> {
         let is_stored = last_tick == self.first_tick || self.is_keyframe(last_tick);
         let keyframe =
             (self.level == Level::Keyframes && !is_stored).then(|| Delta::whole(&self.state));
-        Ok(self.sink.send(END, self.out.encode(&End { last_tick, keyframe }))?)
+        Ok(self.sink.send(END, &End { last_tick, keyframe })?)
     }
 }

@@ -1,11 +1,11 @@
 //! Writing and reading a message: lists, tuples and codes.
 
 use alloc::format;
-use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::id::UnitId;
 use crate::replay::budget::too_large;
 use crate::replay::error::ensure;
 use crate::replay::{Error, ErrorKind};
@@ -33,16 +33,18 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    /// Begins again, with one value.
-    pub(crate) fn encode(&mut self, value: &impl Wire) -> &[u8] {
-        self.bytes.clear();
-        value.put(self);
-        &self.bytes
-    }
-
     pub(super) fn list<T>(&mut self, items: &[T], mut put: impl FnMut(&T, &mut Self)) {
         (items.len() as u64).put(self);
         items.iter().for_each(|item| put(item, self));
+    }
+
+    /// A list in which each id is a step from the one before.
+    pub(super) fn by_id(&mut self, items: &[(UnitId, impl Wire)]) {
+        let mut before = 0;
+        self.list(items, |(id, item), out| {
+            out.step(core::mem::replace(&mut before, id.get()), id.get());
+            item.put(out);
+        });
     }
 }
 
@@ -91,6 +93,14 @@ impl<'a> Input<'a> {
         (0..count).map(|_| take(self)).collect()
     }
 
+    pub(super) fn by_id<T: Wire>(&mut self) -> Result<Vec<(UnitId, T)>, Error> {
+        let mut id = 0;
+        self.list(|input| {
+            id = if input.format == Format::One { input.take()? } else { input.step(id)? };
+            Ok((UnitId::new(id), input.take()?))
+        })
+    }
+
     /// A list in which each call of `take` reads a byte or more, and adds an item or more.
     pub(super) fn runs<T>(
         &mut self,
@@ -103,12 +113,6 @@ impl<'a> Input<'a> {
             self.hold::<T>(items.len() - before)?;
         }
         ensure(items.len() as u64 == count, "a run goes on after its list").map(|()| items)
-    }
-
-    fn text(&mut self) -> Result<&'a str, Error> {
-        let (len, text) = (self.count()?, self.bytes);
-        self.bytes = &text[len..];
-        str::from_utf8(&text[..len]).map_err(|_| Error::invalid("a name is not UTF-8"))
     }
 
     /// A code, of which format 1 has so many.
@@ -160,18 +164,16 @@ impl<T: Wire> Wire for Vec<T> {
     }
 }
 
-macro_rules! texts {
-    ($($type:ty),*) => {$(
-        impl Wire for $type {
-            fn put(&self, out: &mut Output) {
-                (self.len() as u64).put(out);
-                out.bytes.extend_from_slice(self.as_bytes());
-            }
+impl Wire for Arc<str> {
+    fn put(&self, out: &mut Output) {
+        (self.len() as u64).put(out);
+        out.bytes.extend_from_slice(self.as_bytes());
+    }
 
-            fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-                input.text().map(Self::from)
-            }
-        }
-    )*};
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        let (len, text) = (input.count()?, input.bytes);
+        input.bytes = &text[len..];
+        let text = str::from_utf8(&text[..len]);
+        text.map(Self::from).map_err(|_| Error::invalid("a name is not UTF-8"))
+    }
 }
-texts!(String, Arc<str>);

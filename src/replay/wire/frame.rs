@@ -19,33 +19,15 @@ pub(crate) const END: u8 = b'E';
 
 const LONGEST_PAYLOAD: usize = u16::MAX as usize;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum FileKind {
-    Replay,
-    Snapshot,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FileKind {
+    name: &'static str,
+    magic: &'static [u8; 8],
 }
 
 impl FileKind {
-    const fn magic(self) -> &'static [u8; 8] {
-        match self {
-            Self::Replay => b"\x89HLR\r\n\x1a\n",
-            Self::Snapshot => b"\x89HLS\r\n\x1a\n",
-        }
-    }
-
-    const fn name(self) -> &'static str {
-        match self {
-            Self::Replay => "replay",
-            Self::Snapshot => "snapshot",
-        }
-    }
-
-    const fn other(self) -> Self {
-        match self {
-            Self::Replay => Self::Snapshot,
-            Self::Snapshot => Self::Replay,
-        }
-    }
+    pub(crate) const REPLAY: Self = Self { name: "replay", magic: b"\x89HLR\r\n\x1a\n" };
+    pub(crate) const SNAPSHOT: Self = Self { name: "snapshot", magic: b"\x89HLS\r\n\x1a\n" };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +52,7 @@ pub(crate) struct Sink<W> {
     pub(crate) output: W,
     /// The latest checksum, which seeds the next.
     chain: u64,
+    message: Output,
     chunk: Vec<u8>,
 }
 
@@ -80,16 +63,23 @@ impl<W: Write> Sink<W> {
         rules: Rules,
         content: u64,
     ) -> io::Result<Self> {
-        let mut header = Output { bytes: kind.magic().to_vec() };
+        let mut header = Output { bytes: kind.magic.to_vec() };
         header.full((FORMAT_VERSION, rules.get(), content));
         let chain = hash(0, &header.bytes);
         header.full(chain);
         output.write_all(&header.bytes)?;
-        Ok(Self { output, chain, chunk: Vec::new() })
+        Ok(Self { output, chain, message: header, chunk: Vec::new() })
     }
 
     /// Writes a message and flushes it.
-    pub(crate) fn send(&mut self, tag: u8, mut message: &[u8]) -> io::Result<()> {
+    pub(crate) fn send(&mut self, tag: u8, message: &impl Wire) -> io::Result<()> {
+        self.send_with(tag, |out| message.put(out))
+    }
+
+    pub(crate) fn send_with(&mut self, tag: u8, put: impl FnOnce(&mut Output)) -> io::Result<()> {
+        self.message.bytes.clear();
+        put(&mut self.message);
+        let mut message = &self.message.bytes[..];
         loop {
             let (payload, rest) = message.split_at(message.len().min(LONGEST_PAYLOAD));
             let [low, high] = (payload.len() as u16).to_le_bytes();
@@ -109,18 +99,17 @@ impl<W: Write> Sink<W> {
 }
 
 /// Where a message begins, with the checksum that its own is chained to.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Position {
-    offset: u64,
+    pub(crate) offset: u64,
     chain: u64,
 }
 
 #[derive(Debug)]
 pub(crate) struct Source<R: ?Sized> {
-    format: Format,
-    chain: u64,
-    /// The bytes that have been read.
-    pub(crate) offset: u64,
+    pub(crate) header: Header,
+    /// How far it has read.
+    pub(crate) next: Position,
     chunk: Vec<u8>,
     /// The latest message. It grows only by bytes that have passed their checksum.
     pub(super) message: Vec<u8>,
@@ -134,27 +123,17 @@ pub(crate) struct Source<R: ?Sized> {
 }
 
 impl<R: Read> Source<R> {
-    pub(crate) fn new(input: R, kind: FileKind, room: u64) -> Result<(Self, Header), Error> {
-        let mut source = Self {
-            input: BufReader::new(input),
-            format: Format::One,
-            chain: 0,
-            offset: 0,
-            chunk: Vec::new(),
-            message: Vec::new(),
-            position: Position::default(),
-            room,
-            decoded_bytes: 0,
-        };
-        let is_whole = source.fill(32)?;
-        let (magic, rest) = source.chunk.split_at(source.chunk.len().min(8));
-        let has_magic = kind.magic().starts_with(magic);
-        if !is_whole {
-            return Err(if has_magic { source.truncated() } else { wrong_file(kind, magic) });
+    pub(crate) fn new(input: R, kind: FileKind, room: u64) -> Result<Self, Error> {
+        let (mut input, mut chunk, message) = (BufReader::new(input), Vec::new(), Vec::new());
+        let offset = (&mut input).take(32).read_to_end(&mut chunk)? as u64;
+        let (magic, rest) = chunk.split_at(chunk.len().min(8));
+        let has_magic = kind.magic.starts_with(magic);
+        if offset < 32 {
+            return Err(if has_magic { truncated(offset) } else { wrong_file(kind, magic) });
         }
         let (versions, stored) = rest.split_at(16);
-        source.chain = hash(0, &[kind.magic(), versions].concat());
-        match (has_magic, source.chain.to_le_bytes() == stored) {
+        let next = Position { offset, chain: hash(0, &[kind.magic, versions].concat()) };
+        match (has_magic, next.chain.to_le_bytes() == stored) {
             (true, true) => {}
             (false, false) => return Err(wrong_file(kind, magic)),
             _ => return Err(damaged("the header", 0)),
@@ -163,12 +142,10 @@ impl<R: Read> Source<R> {
             Input { bytes: versions, format: Format::One, room }.full()?;
         check_version("format", format, FORMAT_VERSION)?;
         check_version("rules", rules, Rules::LATEST.get())?;
-        let rules = Rules::try_from(rules).map_err(Error::invalid)?;
-        source.format = if format == 1 { Format::One } else { Format::Two };
-        let why = format_args!("format 1 does not hold rules {}", rules.get());
-        ensure(format > 1 || rules.get() == 1, why)?;
-        let header = Header { format: source.format, rules, content };
-        Ok((source, header))
+        ensure(format > 1 || rules == 1, format_args!("format 1 does not hold rules {rules}"))?;
+        let format = if format == 1 { Format::One } else { Format::Two };
+        let header = Header { format, rules: rules.try_into().map_err(Error::invalid)?, content };
+        Ok(Self { header, next, chunk, message, position: next, room, decoded_bytes: 0, input })
     }
 }
 
@@ -176,7 +153,7 @@ impl<R: Read + ?Sized> Source<R> {
     /// Reads the next message that must be understood, and gives its tag.
     pub(crate) fn receive(&mut self) -> Result<u8, Error> {
         self.message.clear();
-        self.position = Position { offset: self.offset, chain: self.chain };
+        self.position = self.next;
         let mut unfinished = None;
         loop {
             let (tag, has_more) = self.read_chunk()?;
@@ -210,7 +187,7 @@ impl<R: Read + ?Sized> Source<R> {
         &mut self,
         take: impl FnOnce(&mut Input<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let mut input = Input { bytes: &self.message, format: self.format, room: self.room };
+        let mut input = Input { bytes: &self.message, format: self.header.format, room: self.room };
         input.hold::<u8>(self.message.len())?;
         let value = take(&mut input)?;
         self.decoded_bytes += self.room - input.room;
@@ -221,64 +198,66 @@ impl<R: Read + ?Sized> Source<R> {
         let why = format!("a chunk tagged '{}' is unknown or out of place", tag.escape_ascii());
         match tag {
             OPENING | STATE | TICK | END => Error::invalid(why),
-            _ => self.format.unknown(why),
+            _ => self.header.format.unknown(why),
         }
     }
 
     pub(crate) fn expect_no_more(&mut self) -> Result<(), Error> {
-        let end = self.offset;
-        if self.fill(1)? {
-            let message = format!("damaged: more bytes follow its end, at byte {end}");
-            return Err(Error::new(ErrorKind::Damaged, message));
+        let end = self.next.offset;
+        match self.fill(1) {
+            Ok(()) => {
+                let message = format!("damaged: more bytes follow its end, at byte {end}");
+                Err(Error::new(ErrorKind::Damaged, message))
+            }
+            Err(error) if error.kind() == ErrorKind::Truncated => Ok(()),
+            Err(error) => Err(error),
         }
-        Ok(())
     }
 
     fn read_chunk(&mut self) -> Result<(u8, bool), Error> {
-        let start = self.offset;
+        let Position { offset: start, chain } = self.next;
         self.chunk.clear();
-        if !self.fill(8)? {
-            return Err(self.truncated());
-        }
-        if head_check(self.chain, &self.chunk[..4]) != self.chunk[4..] {
+        self.fill(8)?;
+        if head_check(chain, &self.chunk[..4]) != self.chunk[4..] {
             return Err(damaged("the chunk", start));
         }
         let (tag, more) = (self.chunk[0], self.chunk[1]);
         let len = u16::from_le_bytes([self.chunk[2], self.chunk[3]]);
-        if !self.fill(u64::from(len) + 8)? {
-            return Err(self.truncated());
-        }
+        self.fill(u64::from(len) + 8)?;
         let (covered, stored) = self.chunk.split_at(8 + usize::from(len));
-        self.chain = hash(self.chain, covered);
-        if self.chain.to_le_bytes() != stored {
+        self.next.chain = hash(chain, covered);
+        if self.next.chain.to_le_bytes() != stored {
             return Err(damaged("the chunk", start));
         }
         if more > 1 {
-            return Err(self.format.unknown("a chunk has flags that this build does not know"));
+            return Err(self
+                .header
+                .format
+                .unknown("a chunk has flags that this build does not know"));
         }
         Ok((tag, more == 1))
     }
 
-    /// Adds so many bytes to the chunk, and tells whether they were all there.
-    fn fill(&mut self, len: u64) -> io::Result<bool> {
+    /// Adds so many bytes to the chunk.
+    fn fill(&mut self, len: u64) -> Result<(), Error> {
         let before = self.chunk.len();
         let read = (&mut self.input).take(len).read_to_end(&mut self.chunk);
-        self.offset += (self.chunk.len() - before) as u64;
-        Ok(read? as u64 == len)
-    }
-
-    fn truncated(&self) -> Error {
-        Error::new(ErrorKind::Truncated, format!("truncated: it stops after {} bytes", self.offset))
+        self.next.offset += (self.chunk.len() - before) as u64;
+        if read? as u64 == len { Ok(()) } else { Err(truncated(self.next.offset)) }
     }
 }
 
 impl<R: Read + Seek> Source<R> {
     /// Goes to a message, to [receive](Self::receive) it. The replay need not begin its input.
-    pub(crate) fn go_to(&mut self, Position { offset, chain }: Position) -> io::Result<()> {
-        self.input.seek_relative(offset.wrapping_sub(self.offset) as i64)?;
-        (self.offset, self.chain) = (offset, chain);
+    pub(crate) fn go_to(&mut self, position: Position) -> io::Result<()> {
+        self.input.seek_relative(position.offset.wrapping_sub(self.next.offset) as i64)?;
+        self.next = position;
         Ok(())
     }
+}
+
+fn truncated(len: u64) -> Error {
+    Error::new(ErrorKind::Truncated, format!("truncated: it stops after {len} bytes"))
 }
 
 fn damaged(what: &str, offset: u64) -> Error {
@@ -286,10 +265,10 @@ fn damaged(what: &str, offset: u64) -> Error {
 }
 
 fn wrong_file(kind: FileKind, magic: &[u8]) -> Error {
-    let (name, other) = (kind.name(), kind.other());
-    if magic == other.magic() {
-        Error::new(ErrorKind::WrongFile, format!("it is a {}, not a {name}", other.name()))
-    } else if magic.starts_with(&kind.magic()[..4]) {
+    let (name, kinds) = (kind.name, [FileKind::REPLAY, FileKind::SNAPSHOT]);
+    if let Some(other) = kinds.iter().find(|other| magic == other.magic) {
+        Error::new(ErrorKind::WrongFile, format!("it is a {}, not a {name}", other.name))
+    } else if magic.starts_with(&kind.magic[..4]) {
         let message = "damaged: its line endings were changed; transfer it as binary, not as text";
         Error::new(ErrorKind::Damaged, message)
     } else {

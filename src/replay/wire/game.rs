@@ -16,49 +16,40 @@ variants!(GameValue, "game value", 0, {
 
 /// The owners in a list ascend, so each is stored as the number of those left out before it. The
 /// match is owner 0, and a unit is its id plus 1.
-#[derive(Default)]
-struct Owners {
-    next: u128,
+fn put_owner(owner: Option<UnitId>, next: &mut u128, out: &mut Output) {
+    let number = owner.map_or(0, |id| u128::from(id.get()) + 1);
+    out.short(number - core::mem::replace(next, number + 1));
 }
 
-impl Owners {
-    fn put(&mut self, owner: Option<UnitId>, out: &mut Output) {
-        let number = owner.map_or(0, |id| u128::from(id.get()) + 1);
-        out.short(number - self.next);
-        self.next = number + 1;
-    }
-
-    fn take(&mut self, input: &mut Input<'_>) -> Result<Option<UnitId>, Error> {
-        let number = self.next.saturating_add(input.short()?);
-        let id = number.checked_sub(1).map(u64::try_from).transpose();
-        let id = id.map_err(|_| Error::invalid("a field's unit is beyond the last id"))?;
-        self.next = number + 1;
-        Ok(id.map(UnitId::new))
-    }
+fn take_owner(next: &mut u128, input: &mut Input<'_>) -> Result<Option<UnitId>, Error> {
+    let number = next.saturating_add(input.short()?);
+    let id = number.checked_sub(1).map(u64::try_from).transpose();
+    let id = id.map_err(|_| Error::invalid("a field's unit is beyond the last id"))?;
+    *next = number + 1;
+    Ok(id.map(UnitId::new))
 }
 
 impl Wire for FieldChange {
     fn put(&self, out: &mut Output) {
         self.name.put(out);
-        let (mut removed, mut set) = (Owners::default(), Owners::default());
+        let (removed, set) = (&mut 0, &mut 0);
         PutFields::new(out)
             .with(!self.removed.is_empty(), |out| {
-                out.list(&self.removed, |owner, out| removed.put(*owner, out));
+                out.list(&self.removed, |owner, out| put_owner(*owner, removed, out));
             })
             .with(!self.set.is_empty(), |out| {
                 out.list(&self.set, |(owner, value), out| {
-                    set.put(*owner, out);
+                    put_owner(*owner, set, out);
                     value.put(out);
                 });
             });
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let name = input.take()?;
-        let (mut removed, mut set) = (Owners::default(), Owners::default());
+        let (name, removed, set) = (input.take()?, &mut 0, &mut 0);
         let mut fields = TakeFields::new(input, "game's field", [2; 2])?;
-        let removed = fields.with(|input| input.list(|input| removed.take(input)))?;
-        let set = fields.with(|input| input.list(|input| Ok((set.take(input)?, input.take()?))))?;
-        Ok(Self { name, removed: removed.unwrap_or_default(), set: set.unwrap_or_default() })
+        let removed = fields.or_default(|input| input.list(|input| take_owner(removed, input)))?;
+        let entry = |input: &mut Input<'_>| Ok((take_owner(set, input)?, input.take()?));
+        Ok(Self { name, removed, set: fields.or_default(|input| input.list(entry))? })
     }
 }

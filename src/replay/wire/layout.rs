@@ -57,16 +57,16 @@ macro_rules! take_fields {
 
 /// A struct.
 macro_rules! record {
-    ($type:ty, $what:literal, $in_format_1:literal, { $($field:ident),*; $($masked:ident: $how:ident),+ $(,)? }) => {
+    ($type:ty, $what:literal, $in_format_1:literal, { $($field:ident),* $(; $($masked:ident: $how:ident),+ $(,)?)? }) => {
         impl Wire for $type {
             fn put(&self, out: &mut Output) {
-                let Self { $($field,)* $($masked),+ } = self;
-                put_fields!(out; $($field),*; $($masked: $how),+);
+                let Self { $($field,)* $($($masked),+)? } = self;
+                put_fields!(out; $($field),* $(; $($masked: $how),+)?);
             }
 
             fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-                take_fields!(input, $what, $in_format_1; $($field),*; $($masked: $how),+);
-                Ok(Self { $($field,)* $($masked),+ })
+                take_fields!(input, $what, $in_format_1; $($field),* $(; $($masked: $how),+)?);
+                Ok(Self { $($field,)* $($($masked),+)? })
             }
         }
     };

@@ -1,6 +1,9 @@
 //! Optional fields: a mask, and after it the fields whose bits are set.
 
+use alloc::vec::Vec;
+
 use super::codec::{Format, Input, Output, Wire};
+use crate::id::UnitId;
 use crate::replay::Error;
 
 /// Each call takes the next bit. The mask is written when this is dropped.
@@ -44,6 +47,10 @@ impl<'a> PutFields<'a> {
     #[inline]
     pub(super) fn nonzero<T: Wire + Default + PartialEq>(&mut self, value: &T) -> &mut Self {
         self.with(*value != T::default(), |out| value.put(out))
+    }
+
+    pub(super) fn by_id(&mut self, items: &[(UnitId, impl Wire)]) -> &mut Self {
+        self.with(!items.is_empty(), |out| out.by_id(items))
     }
 }
 
@@ -106,6 +113,17 @@ impl<'a, 'b> TakeFields<'a, 'b> {
     }
 
     pub(super) fn nonzero<T: Wire + Default>(&mut self) -> Result<T, Error> {
-        Ok(self.option()?.unwrap_or_default())
+        self.or_default(T::take)
+    }
+
+    pub(super) fn by_id<T: Wire>(&mut self) -> Result<Vec<(UnitId, T)>, Error> {
+        self.or_default(Input::by_id)
+    }
+
+    pub(super) fn or_default<T: Default>(
+        &mut self,
+        take: impl FnOnce(&mut Input<'b>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        Ok(self.with(take)?.unwrap_or_default())
     }
 }

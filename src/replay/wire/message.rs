@@ -1,7 +1,6 @@
 //! The messages other than ticks.
 
-use alloc::collections::BTreeMap;
-use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::codec::{Input, Output, Wire};
@@ -12,13 +11,14 @@ use crate::replay::labels::Named;
 use crate::replay::{Error, Labels, Level};
 
 codes!(Level, "level", 3);
-codes!(Named, "label", 3);
-stored_as!(
-    Labels,
-    Vec<((Named, u64), String)>,
-    |labels| labels.0.clone().into_iter().collect(),
-    |names| Ok(Labels(BTreeMap::from_iter(names)))
-);
+variants!(Named, "label", 3, {
+    0 => Unit,
+    1 => Task,
+    2 => Tag,
+});
+stored_as!(Labels, Vec<((Named, u64), Arc<str>)>, |all| Vec::from_iter(all.0.clone()), |names| {
+    Ok(Labels(names.into_iter().collect()))
+});
 
 /// A replay's first message.
 #[derive(Debug)]
@@ -40,12 +40,6 @@ pub(crate) struct Keyframe {
     pub(crate) state_moves: Predictions,
     pub(crate) game_fields: Vec<FieldChange>,
     pub(crate) labels: Labels,
-}
-
-impl Keyframe {
-    pub(crate) fn new(tick: u64, state: Delta) -> Self {
-        Self { tick, state, ..Self::default() }
-    }
 }
 
 record!(Keyframe, "keyframe", 0, {

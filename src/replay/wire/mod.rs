@@ -8,9 +8,9 @@
 #[macro_use]
 mod layout;
 
+mod changes;
 mod codec;
-mod command;
-mod event;
+mod commands;
 mod frame;
 mod game;
 mod mask;
@@ -18,13 +18,13 @@ mod message;
 mod moves;
 mod numbers;
 mod queries;
-mod state;
+mod records;
 mod tables;
 mod tick;
 mod values;
 
-pub(super) use codec::{Format, Output};
-pub(super) use frame::{END, FileKind, Header, OPENING, Position, STATE, Sink, Source, TICK};
+pub(super) use changes::Edit;
+pub(super) use codec::Format;
+pub(super) use frame::{END, FileKind, OPENING, Position, STATE, Sink, Source, TICK};
 pub(super) use message::{End, Keyframe, Opening};
-pub(super) use state::Edit;
 pub(super) use tick::{Logs, TickCodec, skim_format_1};

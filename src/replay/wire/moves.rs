@@ -62,28 +62,18 @@ fn hash(id: UnitId) -> u64 {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Predictions {
     latest: u64,
-    /// By id: each motion and next unit that is not as a new unit's.
-    units: Vec<(UnitId, Vec2, UnitId)>,
+    /// By id: each motion, and step to the next unit's id, that is not as a new unit's.
+    units: Vec<(UnitId, (Vec2, i64))>,
 }
 
 impl Wire for Predictions {
     fn put(&self, out: &mut Output) {
         self.latest.put(out);
-        let mut before = 0;
-        out.list(&self.units, |&(id, motion, next), out| {
-            out.step(core::mem::replace(&mut before, id.get()), id.get());
-            motion.put(out);
-            out.step(id.get(), next.get());
-        });
+        out.by_id(&self.units);
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        let (latest, mut id) = (input.take()?, 0);
-        let units = input.list(|input| {
-            id = input.step(id)?;
-            Ok((UnitId::new(id), input.take()?, UnitId::new(input.step(id)?)))
-        })?;
-        Ok(Self { latest, units })
+        Ok(Self { latest: input.take()?, units: input.by_id()? })
     }
 }
 
@@ -109,8 +99,8 @@ impl MoveTracker {
             (Vec::with_capacity(units.len()), HashTable::with_capacity(units.len()));
         let mut tracker = Self { tracks, by_id, latest: predictions.latest, ..Self::default() };
         units.for_each(|(id, position)| tracker.add(id, position));
-        for &(id, motion, next) in &predictions.units {
-            let index = tracker.expect(id)?;
+        for &(id, (motion, step)) in &predictions.units {
+            let (index, next) = (tracker.expect(id)?, id.get().wrapping_add_signed(step).into());
             (tracker.tracks[index].motion, tracker.tracks[index].next) = (motion, next);
         }
         Ok(tracker)
@@ -119,9 +109,9 @@ impl MoveTracker {
     /// For these units, which ascend.
     pub(super) fn predictions(&self, units: impl Iterator<Item = UnitId>) -> Predictions {
         let tracks = units.filter_map(|id| Some(&self.tracks[self.find(id)?]));
-        let unusual =
-            tracks.filter(|own| own.motion != Vec2::ZERO || own.next != successor(own.id));
-        let units = unusual.map(|own| (own.id, own.motion, own.next)).collect();
+        let step = |own: &Track| own.next.get().wrapping_sub(own.id.get()) as i64;
+        let units = tracks.map(|own| (own.id, (own.motion, step(own))));
+        let units = units.filter(|(_, own)| *own != (Vec2::ZERO, 1)).collect();
         Predictions { latest: self.latest, units }
     }
 

@@ -82,7 +82,7 @@ impl Input<'_> {
     }
 
     pub(super) fn step(&mut self, from: u64) -> Result<u64, Error> {
-        Ok(from.wrapping_add_signed(narrow(self.take::<i128>()?)?))
+        Ok(from.wrapping_add_signed(self.take()?))
     }
 }
 
@@ -130,6 +130,8 @@ impl Wire for i128 {
         input.short().map(unzigzag)
     }
 }
+
+stored_as!(i64, i128, |number| (*number).into(), narrow);
 
 impl Wire for Fx {
     #[inline]

@@ -42,51 +42,33 @@ fn take_record<R: Record>(mut record: R, what: &str, input: &mut Input<'_>) -> R
     Ok(record)
 }
 
-fn put_value(value: Value, out: &mut Output) {
-    match value {
-        Value::Flag(flag) => flag.put(out),
-        Value::Count(count) => count.put(out),
-        Value::Number(number) => number.put(out),
-        Value::Fx(number) => number.put(out),
-        Value::Angle(angle) => angle.put(out),
-        Value::Vec2(vector) => vector.put(out),
-        Value::Unit(id) => id.put(out),
-        Value::Units(ids) => out.list(ids.as_deref().unwrap_or_default(), UnitId::put),
-        Value::Faction(faction) => faction.put(out),
-        Value::Tags(tags) => tags.put(out),
-        Value::Height(height) => height.put(out),
-        Value::Word(code) => code.put(out),
-        Value::TargetRadius(rule) => rule.put(out),
-        Value::Body(shape) => shape.put(out),
-        Value::Chain(chain) => chain.put(out),
-        Value::Filter(filter) => filter.put(out),
-        Value::Query(query) => query.put(out),
-    }
-}
+/// For the kinds of value that have the bytes of what they hold, and then the others.
+macro_rules! values {
+    ($($kind:ident),*) => {
+        fn put_value(value: Value, out: &mut Output) {
+            match value {
+                $(Value::$kind(value) => value.put(out),)*
+                Value::Units(ids) => out.list(ids.as_deref().unwrap_or_default(), UnitId::put),
+                Value::Word(code) => code.put(out),
+                Value::Query(query) => query.put(out),
+            }
+        }
 
-fn take_value<R>(field: &Field<R>, input: &mut Input<'_>) -> Result<Value, Error> {
-    Ok(match field.kind {
-        Kind::Flag => Value::Flag(input.take()?),
-        Kind::Count => Value::Count(input.take()?),
-        Kind::Number => Value::Number(input.take()?),
-        Kind::Fx => Value::Fx(input.take()?),
-        Kind::Angle => Value::Angle(input.take()?),
-        Kind::Vec2 => Value::Vec2(input.take()?),
-        Kind::Unit => Value::Unit(input.take()?),
-        Kind::Units => Value::Units(Some(input.take::<Vec<UnitId>>()?.into())),
-        Kind::Faction => Value::Faction(input.take()?),
-        Kind::Tags => Value::Tags(input.take()?),
-        Kind::Height => Value::Height(input.take()?),
-        Kind::Word(words) => match input.take()? {
-            code if words.iter().any(|&(known, _)| known == code) => Value::Word(code),
-            code => return Err(input.unknown(field.key, code)),
-        },
-        Kind::TargetRadius => Value::TargetRadius(input.take()?),
-        Kind::Body => Value::Body(input.take()?),
-        Kind::Chain => Value::Chain(input.take()?),
-        Kind::Filter => Value::Filter(input.take()?),
-        Kind::Query => Value::Query(Arc::new(input.take()?)),
-    })
+        fn take_value<R>(field: &Field<R>, input: &mut Input<'_>) -> Result<Value, Error> {
+            Ok(match field.kind {
+                $(Kind::$kind => Value::$kind(input.take()?),)*
+                Kind::Units => Value::Units(Some(input.take::<Vec<UnitId>>()?.into())),
+                Kind::Word(words) => match input.take()? {
+                    code if words.iter().any(|&(known, _)| known == code) => Value::Word(code),
+                    code => return Err(input.unknown(field.key, code)),
+                },
+                Kind::Query => Value::Query(Arc::new(input.take()?)),
+            })
+        }
+    };
+}
+values! {
+    Flag, Count, Number, Fx, Angle, Vec2, Unit, Faction, Tags, Height, TargetRadius, Body, Chain, Filter
 }
 
 macro_rules! by_table {

@@ -3,15 +3,15 @@
 use alloc::vec::Vec;
 use std::io::Read;
 
-use super::codec::{Format, Input, Output};
-use super::command::{CommandLog, take_commands};
+use super::changes::{Edit, put_change, put_edits, take_change};
+use super::codec::{Format, Input, Output, Wire};
+use super::commands::{CommandLog, take_commands};
 use super::frame::Source;
 use super::mask::{PutFields, TakeFields};
 use super::message::Keyframe;
 use super::moves::MoveTracker;
 use super::numbers::Checksum;
 use super::queries::{QueryLog, take_queries};
-use super::state::{Edit, put_change, put_edits, take_change};
 use crate::replay::error::ensure;
 use crate::replay::tick::{FieldsChecksum, join_inputs};
 use crate::replay::{Error, Labels, RecordedQuery, Tick};
@@ -51,12 +51,12 @@ impl TickCodec {
         *self = Self::at(keyframe).expect("the predictions are those of its units");
     }
 
-    /// Writes a tick with these lists in place of its own, and swaps the log of queries for an older one.
-    pub(crate) fn encode(&mut self, tick: &Tick, logs: &mut Logs, out: &mut Output) {
+    /// Writes a tick with these lists in place of its own. What it leaves in either is of no more use.
+    pub(crate) fn encode(&mut self, tick: &mut Tick, logs: &mut Logs, out: &mut Output) {
         let Self { commands, state, query_log: earlier, .. } = self;
         let Logs { command_log, edits, query_log } = logs;
         [&mut *commands, state].into_iter().for_each(MoveTracker::begin_round);
-        out.encode(&Checksum(tick.checksum));
+        Checksum(tick.checksum).put(out);
         PutFields::new(out)
             .option(&tick.own_checksum.map(Checksum))
             .with(command_log.len() > 0, |out| command_log.put(commands, out))
@@ -65,7 +65,7 @@ impl TickCodec {
             .with(!edits.is_empty(), |out| put_edits(state, edits, out))
             .with(!query_log.is_empty(), |out| query_log.put(earlier, out))
             .with(tick.changes.is_some(), |out| {
-                tick.changes.iter().for_each(|changes| put_change(state, changes, out));
+                tick.changes.iter_mut().for_each(|changes| put_change(state, changes, out));
             })
             .flag(&false) // The keyframe of format 1.
             .nonzero(&tick.labels)
@@ -105,20 +105,18 @@ impl TickCodec {
         let mut tick = Tick {
             checksum,
             own_checksum: fields.option()?.map(|Checksum(own)| own),
-            commands: fields.with(|input| take_commands(commands, input))?.unwrap_or_default(),
+            commands: fields.or_default(|input| take_commands(commands, input))?,
             decisions: fields.nonzero()?,
             events: fields.nonzero()?,
-            edits: fields
-                .with(|input| input.list(|input| take_change(state, input)))?
-                .unwrap_or_default(),
-            queries: fields.with(|input| take_queries(queries, input))?.unwrap_or_default(),
+            edits: fields.or_default(|input| input.list(|input| take_change(state, input)))?,
+            queries: fields.or_default(|input| take_queries(queries, input))?,
             changes: fields.with(|input| take_change(state, input))?,
             keyframe: fields.option()?,
             labels: fields.nonzero()?,
             inputs: fields.nonzero()?,
             fields_checksum: fields.option()?.map(sum(true)),
             field_changes: fields.nonzero()?,
-            ..Tick::blank()
+            ..Tick::default()
         };
         if let Some(by_value) = fields.option()?.map(sum(false)) {
             let by_type = tick.fields_checksum.replace(by_value);
@@ -140,6 +138,6 @@ pub(crate) fn skim_format_1(
     let mut head = Input { bytes: &source.message, format: Format::One, room: 0 };
     let (_, mask): (Checksum, u32) = head.take()?;
     let tick =
-        if mask >> 8 & 1 == 1 { TickCodec::default().decode(source)? } else { Tick::blank() };
+        if mask >> 8 & 1 == 1 { TickCodec::default().decode(source)? } else { Tick::default() };
     Ok((mask >> 7 & 1 == 1, tick.labels))
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::codec::{Input, Output, Wire};
 use crate::id::{TaskId, UnitId};
-use crate::math::{Angle, Fx, Vec2};
+use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::Contact;
 use crate::replay::Error;
 use crate::replay::error::ensure;
@@ -26,12 +26,10 @@ stored_as!(Height, (Fx, Fx), |height| (height.low, height.high), |ends| match en
     _ if ends == (Fx::MIN, Fx::MAX) => Ok(Height::ANY),
     (low, high) => Height::new(low, high).map_err(Error::invalid),
 });
-stored_as!(
-    Contact,
-    (Fx, Vec2, Vec2),
-    |contact| (contact.time, contact.point, contact.normal),
-    |(time, point, normal)| Ok(Contact { time, point, normal })
-);
+stored_as!(Pose, (Vec2, Angle), |pose| (pose.position(), pose.facing()), |(position, facing)| {
+    Ok(Pose::new(position, facing))
+});
+record!(Contact, "contact", 0, { time, point, normal });
 
 impl Wire for Shape {
     fn put(&self, out: &mut Output) {

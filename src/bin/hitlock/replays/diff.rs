@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use hitlock::replay::{self, Diff, Difference, Part, Side};
+use hitlock::replay::{self, Diff, Difference, Part, Verification};
 use serde_json::{Value, json};
 
 use super::{Limits, difference_json, error_json, mismatch_json, open_within};
@@ -52,7 +52,7 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     }
 }
 
-type Sides<'a> = [(&'a Path, &'a Side); 2];
+type Sides<'a> = [(&'a Path, &'a Verification); 2];
 
 fn print_json(out: &mut Out, diff: &Diff, sides: Sides<'_>) -> io::Result<()> {
     let mut stream = Stream::default();
@@ -69,7 +69,7 @@ fn print_json(out: &mut Out, diff: &Diff, sides: Sides<'_>) -> io::Result<()> {
     stream.end(out)
 }
 
-fn side_json(path: &Path, side: &Side) -> Value {
+fn side_json(path: &Path, side: &Verification) -> Value {
     json!({
         "file": path.to_string_lossy(),
         "first_tick": side.ticks().map(|ticks| *ticks.start()),

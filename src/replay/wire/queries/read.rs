@@ -6,35 +6,24 @@ use super::{Cursor, expected_distance, expected_id};
 use crate::id::UnitId;
 use crate::replay::error::ensure;
 use crate::replay::tick::RecordedHit;
-use crate::replay::wire::codec::{Format, Input};
+use crate::replay::wire::codec::{Format, Input, Output, Wire};
 use crate::replay::wire::mask::TakeFields;
 use crate::replay::wire::numbers::{moved, plus};
 use crate::replay::{Error, RecordedQuery};
 use crate::world::Query;
 
-fn take_hit_in_format_1(input: &mut Input<'_>) -> Result<RecordedHit, Error> {
-    take_fields!(input, "query's hit", 1; id, distance; contact: option);
-    Ok(RecordedHit { id, distance, contact })
-}
-
-fn take_in_format_1(input: &mut Input<'_>) -> Result<RecordedQuery, Error> {
-    let query = input.take()?;
-    let mut fields = TakeFields::new(input, "query", [4; 2])?;
-    Ok(RecordedQuery {
-        query,
-        phase: fields.nonzero()?,
-        is_refused: fields.flag()?,
-        hits: fields.with(|input| input.list(take_hit_in_format_1))?.unwrap_or_default(),
-        name: fields.option()?,
-    })
-}
+// As format 1 has them.
+record!(RecordedHit, "query's hit", 1, { id, distance; contact: option });
+record!(RecordedQuery, "query", 4, {
+    query; phase: nonzero, is_refused: flag, hits: nonzero, name: option,
+});
 
 pub(crate) fn take_queries(
     earlier: &[RecordedQuery],
     input: &mut Input<'_>,
 ) -> Result<Vec<RecordedQuery>, Error> {
     if input.format == Format::One {
-        return input.list(take_in_format_1);
+        return input.take();
     }
     let (mut cursor, mut queries) = (Cursor::new(earlier.len()), Vec::new());
     for _ in 0..input.count()? {

@@ -3,29 +3,17 @@
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use crate::failure::Failure;
 use crate::output::{self, WARNING};
 
-#[derive(Clone, Copy)]
-pub struct Shard {
-    /// From 1.
-    number: usize,
-    count: usize,
-}
+/// The Kth of N shares, from 1.
+pub type Shard = (usize, usize);
 
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').map(|(k, n)| (k.trim().parse(), n.trim().parse()));
-        match numbers {
-            Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => {
-                Ok(Self { number, count })
-            }
-            _ => Err("write K/N with K from 1 to N, as in 2/8"),
-        }
+pub fn shard(text: &str) -> Result<Shard, &'static str> {
+    match text.split_once('/').map(|(k, n)| (k.trim().parse(), n.trim().parse())) {
+        Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => Ok((number, count)),
+        _ => Err("write K/N with K from 1 to N, as in 2/8"),
     }
 }
 
@@ -51,7 +39,7 @@ pub fn list(given: &[PathBuf], shard: Option<Shard>) -> Result<Vec<PathBuf>, Fai
         }
         paths.extend(found);
     }
-    let Shard { number, count } = shard.unwrap_or(Shard { number: 1, count: 1 });
+    let (number, count) = shard.unwrap_or((1, 1));
     Ok(paths.into_iter().skip(number - 1).step_by(count).collect())
 }
 

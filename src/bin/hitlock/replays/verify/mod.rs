@@ -3,16 +3,14 @@
 mod files;
 mod report;
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Instant;
 use std::{fs, io, thread};
 
-use hitlock::replay::{self, Budget};
+use hitlock::replay::{self, Budget, Verification};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::files::Shard;
@@ -36,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     /// Verify only the Kth of N shares of the replays, from 1/N to N/N
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", value_parser = files::shard)]
     shard: Option<Shard>,
     #[command(flatten)]
     limits: super::Limits,
@@ -82,44 +80,34 @@ fn verify_all(
     budget: Budget,
     mut show: impl FnMut(&Outcome) -> io::Result<()>,
 ) -> Result<Vec<Outcome>, Failure> {
-    let (bar, next) = (&progress_bar(paths), &AtomicUsize::new(0));
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::channel();
-        for job in 0..jobs.min(paths.len()) {
-            let sender = sender.clone();
-            let started = thread::Builder::new().spawn_scoped(scope, move || {
-                let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                let mut work = places.map_while(|place| Some((place, paths.get(place)?)));
-                work.try_for_each(|(place, path)| {
-                    sender.send((place, verify(path, budget, bar))).ok()
-                })
-            });
-            match started {
-                Err(error) if job == 0 => {
-                    return Err(Failure::unusable(format!("cannot start a thread: {error}")));
-                }
-                Err(_) => break,
-                Ok(_) => {}
-            }
-        }
-        drop(sender);
-        let (mut outcomes, mut early) = (Vec::new(), BTreeMap::new());
-        for (place, outcome) in receiver {
-            early.insert(place, outcome);
-            bar.set_message(format!("{} of {}", outcomes.len() + early.len(), paths.len()));
-            while let Some(outcome) = early.remove(&outcomes.len()) {
-                bar.suspend(|| show(&outcome))?;
-                outcomes.push(outcome);
-            }
-        }
-        Ok(outcomes)
-    })
+    let (bar, threads) = (progress_bar(paths), jobs.min(paths.len()).max(1));
+    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool(threads).or_else(|_| pool(1));
+    let pool =
+        pool.map_err(|error| Failure::unusable(format!("cannot start a thread: {error}")))?;
+    let start = |path: &PathBuf| {
+        let ((sender, receiver), path, bar) = (mpsc::sync_channel(1), path.clone(), bar.clone());
+        pool.spawn_fifo(move || _ = sender.send(verify(&path, budget, &bar)));
+        receiver
+    };
+    let mut outcomes = Vec::new();
+    for outcome in Vec::from_iter(paths.iter().map(start)).into_iter().flatten() {
+        bar.set_message(format!("{} of {}", outcomes.len() + 1, paths.len()));
+        bar.suspend(|| show(&outcome))?;
+        outcomes.push(outcome);
+    }
+    bar.finish_and_clear();
+    Ok(outcomes)
 }
 
 fn verify(path: &Path, budget: Budget, bar: &ProgressBar) -> Outcome {
     let start = Instant::now();
     let found = super::bytes(path).map(|bytes| replay::verify_within(bar.wrap_read(bytes), budget));
-    Outcome { path: path.into(), found, time: start.elapsed() }
+    Outcome {
+        path: path.into(),
+        found: found.unwrap_or_else(Verification::from),
+        time: start.elapsed(),
+    }
 }
 
 /// It counts bytes, so that it moves within one long replay too. It shows only on a terminal.

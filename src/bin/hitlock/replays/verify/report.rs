@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use hitlock::replay::{Difference, Error, ErrorKind, Verification};
+use hitlock::replay::{Difference, ErrorKind, Verification};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -14,8 +14,7 @@ use crate::replays::{error_json, mismatch_json};
 
 pub struct Outcome {
     pub path: PathBuf,
-    /// An error if the file could not be opened.
-    pub found: Result<Verification, Error>,
+    pub found: Verification,
     pub time: Duration,
 }
 
@@ -37,20 +36,8 @@ const COUNTS: [(Status, &str); 4] = [
 ];
 
 impl Outcome {
-    fn error(&self) -> Option<&Error> {
-        self.found.as_ref().map_or_else(Some, Verification::error)
-    }
-
-    fn mismatch(&self) -> Option<&Difference> {
-        self.found.as_ref().ok()?.mismatch()
-    }
-
-    fn get(&self, field: fn(&Verification) -> Option<u64>) -> Option<u64> {
-        field(self.found.as_ref().ok()?)
-    }
-
     pub fn status(&self) -> Status {
-        match (self.error(), self.mismatch()) {
+        match (self.found.error(), self.found.mismatch()) {
             (Some(error), _) if error.kind() == ErrorKind::OverBudget => Status::OverBudget,
             (Some(_), _) => Status::Unreadable,
             (None, Some(_)) => Status::Mismatch,
@@ -59,15 +46,13 @@ impl Outcome {
     }
 
     fn word(&self) -> &'static str {
-        let of_whole = if self.mismatch().is_some() { "mismatch" } else { "ok" };
-        self.error().map_or(of_whole, |error| error.kind().as_str())
+        let of_whole = if self.found.mismatch().is_some() { "mismatch" } else { "ok" };
+        self.found.error().map_or(of_whole, |error| error.kind().as_str())
     }
 
     pub fn text(&self) -> String {
-        let [first, last, checksum] =
-            [Verification::first_tick, Verification::last_tick, Verification::checksum]
-                .map(|field| self.get(field));
-        match (self.error(), self.mismatch(), first.zip(last)) {
+        let found = &self.found;
+        match (found.error(), found.mismatch(), found.first_tick().zip(found.last_tick())) {
             (Some(error), Some(mismatch), _) => {
                 format!("{error}; before that, {}", desync(mismatch))
             }
@@ -76,11 +61,9 @@ impl Outcome {
             (None, Some(mismatch), _) => desync(mismatch),
             (None, None, ticks) => {
                 let (first, last) = ticks.unwrap_or_default();
-                format!(
-                    "ok, ticks {first} to {last}, checksum {:016x}{}",
-                    checksum.unwrap_or_default(),
-                    if first == last { " (it holds no step)" } else { "" }
-                )
+                let note = if first == last { " (it holds no step)" } else { "" };
+                let checksum = found.checksum().unwrap_or_default();
+                format!("ok, ticks {first} to {last}, checksum {checksum:016x}{note}")
             }
         }
     }
@@ -94,11 +77,11 @@ impl Outcome {
         json!({
             "file": self.path.to_string_lossy(),
             "status": self.word(),
-            "first_tick": self.get(Verification::first_tick),
-            "last_tick": self.get(Verification::last_tick),
-            "checksum": self.get(Verification::checksum).map(json::checksum),
-            "mismatch": self.mismatch().map(mismatch_json),
-            "error": self.error().map(error_json),
+            "first_tick": self.found.first_tick(),
+            "last_tick": self.found.last_tick(),
+            "checksum": self.found.checksum().map(json::checksum),
+            "mismatch": self.found.mismatch().map(mismatch_json),
+            "error": self.found.error().map(error_json),
         })
     }
 

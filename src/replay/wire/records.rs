@@ -1,11 +1,41 @@
-//! What a step gave back.
+//! The layouts of commands, decisions, events and states.
 
 use super::codec::{Input, Output, Wire};
 use super::mask::{PutFields, TakeFields};
 use crate::narrow::Contact;
 use crate::replay::Error;
+use crate::replay::decisions::RecordedDecision;
+use crate::replay::delta::{Delta, TaskChange};
 use crate::replay::error::ensure;
-use crate::sim::{Bump, EndReason, Event, ExitReason, Manner, Refusal, Strike};
+use crate::sim::{
+    Act, Action, Bump, Decision, EndReason, Event, ExitReason, Flight, Manner, Mark, Owner,
+    Refusal, Strike,
+};
+
+codes!(Decision, "decision", 3);
+
+variants!(Action, "command", 7, {
+    0 => Spawn(id, unit),
+    1 => Despawn(id),
+    2 => Set(id, change),
+    3 => MoveTo(id, position),
+    4 => Start(id, spec),
+    5 => Stop(id),
+    6 => SetAllied(a, b, allied),
+    7 => KnockBack(id, position),
+    8 => Place(id, position, range),
+    9 => Steer(id; velocity: option, homing: option),
+});
+
+variants!(Act, "act", 0, {
+    0 => Kill(unit),
+    1 => End(task),
+    2 => Dodge,
+});
+
+record!(RecordedDecision, "decision", 0, {
+    task, unit, decision; is_blocker: flag, passed: nonzero, acts: nonzero,
+});
 
 codes!(ExitReason, "exit reason", 4);
 codes!(Refusal, "refusal", 3);
@@ -54,4 +84,23 @@ variants!(Event, "event", 5, {
     4 => Refused { command, reason, error; task: option, unit: option },
     5 => Bounce(strike),
     6 => Bump(bump),
+});
+
+variants!(Owner, "owner", 2, {
+    0 => Task(id),
+    1 => Group(group),
+});
+
+record!(Mark, "mark", 0, { owner, unit, tick });
+
+record!(Flight, "flight", 2, { pose; faction: option, range_left: option });
+
+record!(TaskChange, "running task", 5, {
+    id, first_tick;
+    spec: option, hits: nonzero, caster: option, target: option, flight: option, progress: nonzero,
+});
+
+record!(Delta, "state", 8, {;
+    tolerance: option, allies: nonzero, removed_units: nonzero, units: by_id,
+    removed_tasks: nonzero, tasks: nonzero, removed_marks: nonzero, marks: nonzero,
 });

@@ -1,4 +1,4 @@
-//! What a game gives a step: commands, and its handler's decisions.
+//! A tick's commands, with its moves as differences from earlier ones.
 
 use alloc::vec::Vec;
 
@@ -7,24 +7,8 @@ use super::moves::{MOVE, MoveTracker};
 use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::replay::Error;
-use crate::replay::decisions::RecordedDecision;
-use crate::sim::{Act, Action, Command, Decision};
+use crate::sim::{Action, Command};
 use crate::world::UnitChange;
-
-codes!(Decision, "decision", 3);
-
-variants!(Action, "command", 7, {
-    0 => Spawn(id, unit),
-    1 => Despawn(id),
-    2 => Set(id, change),
-    3 => MoveTo(id, position),
-    4 => Start(id, spec),
-    5 => Stop(id),
-    6 => SetAllied(a, b, allied),
-    7 => KnockBack(id, position),
-    8 => Place(id, position, range),
-    9 => Steer(id; velocity: option, homing: option),
-});
 
 /// Keeps up with a command that is not stored as a move, whether or not it is refused.
 fn follow(tracker: &mut MoveTracker, command: &Action) {
@@ -102,13 +86,3 @@ pub(super) fn take_commands(
         Ok(())
     })
 }
-
-variants!(Act, "act", 0, {
-    0 => Kill(unit),
-    1 => End(task),
-    2 => Dodge,
-});
-
-record!(RecordedDecision, "decision", 0, {
-    task, unit, decision; is_blocker: flag, passed: nonzero, acts: nonzero,
-});
