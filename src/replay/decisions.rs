@@ -47,15 +47,9 @@ impl DecisionLog {
         let is_kept = decision != Decision::Accept || !context.acts().is_empty();
         self.contacts.push((key, is_kept));
         if is_kept {
-            let (passed, acts) = (0, context.acts().into());
-            self.decisions.push(RecordedDecision {
-                task,
-                unit,
-                is_blocker,
-                passed,
-                decision,
-                acts,
-            });
+            let acts = context.acts().into();
+            let kept = RecordedDecision { task, unit, is_blocker, passed: 0, decision, acts };
+            self.decisions.push(kept);
         }
     }
 
@@ -75,36 +69,27 @@ impl DecisionLog {
     }
 }
 
-/// Decides as the game's handler did. It goes by key, so a contact that never comes holds up no other.
-pub(super) struct RecordedHandler<'a> {
-    /// For each key: its plain accepts since its last decision, and the decisions to come.
-    waiting: BTreeMap<Key, (u64, VecDeque<&'a RecordedDecision>)>,
-    pub(super) used: Vec<RecordedDecision>,
-}
-
-impl<'a> RecordedHandler<'a> {
-    pub(super) fn new(decisions: &'a [RecordedDecision]) -> Self {
-        let mut waiting = BTreeMap::<_, (_, VecDeque<_>)>::new();
-        decisions.iter().for_each(|own| waiting.entry(own.key()).or_default().1.push_back(own));
-        Self { waiting, used: Vec::new() }
-    }
-
-    pub(super) fn decide(&mut self, context: &mut Context<'_>) -> Decision {
-        let Some(recorded) = self.next(key_of(context)) else { return Decision::Accept };
+/// A handler that decides as the game's did, and adds each recorded decision to `used` when it is
+/// asked for. It goes by key, so a contact that never comes holds up no other.
+pub(super) fn recorded_handler(
+    decisions: &[RecordedDecision],
+    used: &mut Vec<RecordedDecision>,
+) -> impl FnMut(&mut Context<'_>) -> Decision {
+    // For each key: its plain accepts since its last decision, and the decisions to come.
+    let mut waiting = BTreeMap::<Key, (u64, VecDeque<&RecordedDecision>)>::new();
+    decisions.iter().for_each(|own| waiting.entry(own.key()).or_default().1.push_back(own));
+    move |context| {
+        let Some((passed, to_come)) = waiting.get_mut(&key_of(context)) else {
+            return Decision::Accept;
+        };
+        let Some(&recorded) = to_come.front().filter(|next| next.passed <= *passed) else {
+            *passed += 1;
+            return Decision::Accept;
+        };
+        (*passed, _) = (0, to_come.pop_front());
         // What cannot be done again shows as a difference from the recorded decision.
         recorded.acts.iter().for_each(|&act| _ = context.redo(act));
-        self.used.push(RecordedDecision { acts: context.acts().into(), ..*recorded });
+        used.push(RecordedDecision { acts: context.acts().into(), ..*recorded });
         recorded.decision
-    }
-
-    /// `None` for a plain accept.
-    fn next(&mut self, key: Key) -> Option<&'a RecordedDecision> {
-        let (passed, decisions) = self.waiting.get_mut(&key)?;
-        if *passed < decisions.front()?.passed {
-            *passed += 1;
-            return None;
-        }
-        *passed = 0;
-        decisions.pop_front()
     }
 }

@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::Tick;
-use super::decisions::{RecordedDecision, RecordedHandler};
+use super::decisions::{RecordedDecision, recorded_handler};
 use crate::id::TaskId;
-use crate::sim::{Context, Event, Sim, Step, TaskTrace};
+use crate::sim::{Event, Sim, Step, TaskTrace};
 use crate::world::{Explanation, World};
 
 impl Tick {
@@ -74,14 +74,14 @@ impl Tick {
         mut ask: impl FnMut(usize, &World),
     ) -> (Vec<RecordedDecision>, Option<TaskTrace>) {
         events.clear();
-        let (mut handler, mut trace) = (RecordedHandler::new(&self.decisions), None);
+        let (mut used, mut trace) = (Vec::new(), None);
         let mut queries = self.queries.iter().enumerate().peekable();
         for phase in 0..=self.phases() {
             if phase > 0 && self.world_only {
                 // The reader has checked it, so it can fail only on a world out of turn.
                 _ = self.edits[phase as usize - 1].apply_to_world(&mut sim.world);
             } else if phase > 0 {
-                let mut decide = |context: &mut Context<'_>| handler.decide(context);
+                let mut decide = recorded_handler(&self.decisions, &mut used);
                 let step = Step { explained, ..Step::new(&self.commands).decided_by(&mut decide) };
                 trace = sim.run_traced(step, events).expect("a recorded handler never fails");
             }
@@ -92,6 +92,6 @@ impl Tick {
         if self.world_only && !self.is_first {
             sim.tick += 1;
         }
-        (handler.used, trace)
+        (used, trace)
     }
 }

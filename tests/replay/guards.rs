@@ -129,3 +129,49 @@ fn finish_counts_the_ticks_that_it_leaves_out_and_fails_if_that_is_all() {
     recorder.query(&world, &Query::nearest(fx!(9)), &mut Hits::new()).unwrap();
     assert_refused(recorder.finish(), "call `end_tick`");
 }
+
+#[test]
+fn a_restore_can_be_checked_first_and_a_wrong_rewind_changes_nothing() {
+    let (mut sim, options) = (Sim::new(duel_world()), Options::new().with_rollback(true));
+    let mut recorder = Recorder::new(Vec::new(), &sim, options.clone()).unwrap();
+    let (mut states, mut other) = (vec![sim.snapshot()], Sim::default());
+    recorder.check_restore(&states[0]).unwrap();
+    for tick in 1..=3 {
+        recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
+        other.step(&[], &mut Vec::new());
+        states.push(sim.snapshot());
+        assert_eq!(recorder.unconfirmed_ticks(), tick);
+        assert!(recorder.check_restore(&other.snapshot()).is_err());
+    }
+    recorder.confirm(1).unwrap();
+    let mut later = sim.clone();
+    later.step(&[], &mut Vec::new());
+    states.push(later.snapshot());
+    let allowed = states.iter().map(|state| recorder.check_restore(state).is_ok());
+    assert_eq!(Vec::from_iter(allowed), [false, true, true, true, false]);
+    assert_eq!((recorder.unconfirmed_ticks(), recorder.finish_counted().unwrap().1), (2, 2));
+    let plain = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+    assert_eq!(plain.check_restore(&sim.snapshot()).unwrap_err().kind(), ErrorKind::Usage);
+
+    for options in [options, Options::new()] {
+        let mut recorder = WorldRecorder::new(Vec::new(), sim.world(), options).unwrap();
+        (0..2).for_each(|_| recorder.end_tick(sim.world(), None).unwrap());
+        recorder.confirm(2).unwrap();
+        for tick in [1, 3] {
+            assert_eq!(recorder.rewind(tick).unwrap_err().kind(), ErrorKind::Usage);
+        }
+        assert_eq!(verify(&recorder.finish().unwrap()[..]).last_tick(), Some(2));
+    }
+}
+
+#[test]
+fn confirming_past_a_restored_state_stops_the_recording() {
+    let (mut sim, options) = (Sim::new(duel_world()), Options::new().with_rollback(true));
+    let (mut recorder, saved) = (Recorder::new(Vec::new(), &sim, options).unwrap(), sim.snapshot());
+    recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
+    sim.restore(&saved);
+    recorder.query(&sim, &Query::nearest(fx!(1)), &mut Hits::new()).unwrap();
+    recorder.confirm(1).unwrap();
+    assert_refused(recorder.step(&mut sim, &[], &mut Vec::new()), "tick 1 is written");
+    assert_refused(recorder.finish(), "tick 1 is written");
+}

@@ -163,6 +163,10 @@ impl<R: Read + ?Sized> Reader<R> {
         self.state.has_fields.then_some(&self.state.fields)
     }
 
+    pub(super) fn next_tick(&self) -> u64 {
+        self.state.last_tick.map_or(self.start.tick, |last| last + 1)
+    }
+
     /// About how much memory it keeps from tick to tick.
     pub(crate) fn kept_bytes(&self) -> usize {
         let ReadState { codec, fields, .. } = &self.state;
@@ -198,13 +202,12 @@ impl<R: Read + ?Sized> Reader<R> {
     }
 
     pub(super) fn read_tick(&mut self) -> Result<Tick, Error> {
-        let ReadState { last_tick, codec, has_fields, .. } = &mut self.state;
-        *has_fields = false;
+        self.state.has_fields = false;
         let mut tick = Tick {
-            number: last_tick.map_or(self.start.tick, |last| last + 1),
-            is_first: last_tick.is_none(),
+            number: self.next_tick(),
+            is_first: self.state.last_tick.is_none(),
             world_only: self.opening.world_only,
-            ..codec.decode(&mut self.source)?
+            ..self.state.codec.decode(&mut self.source)?
         };
         check_parts(&tick, self.level())?;
         self.store(&tick).inspect_err(|_| self.stored.tick = NO_TICK)?;

@@ -52,7 +52,9 @@ impl Index {
 /// memory as a state.
 #[derive(Clone, Debug)]
 pub struct Bookmark {
-    ahead: Option<Result<Position, Error>>,
+    /// That of the message that was read ahead.
+    position: Position,
+    ahead: Option<Result<u8, Error>>,
     state: ReadState,
     stored: Option<Snapshot>,
 }
@@ -63,14 +65,11 @@ impl<R: Read> Reader<R> {
     pub fn bookmark(&self) -> Bookmark {
         let is_current = self.stored.tick == self.state.last_tick.unwrap_or(self.start.tick);
         Bookmark {
-            ahead: self.ahead.clone().map(|ahead| ahead.map(|_| self.source.position)),
+            position: self.source.position,
+            ahead: self.ahead.clone(),
             state: self.state.clone(),
             stored: is_current.then(|| self.stored.snapshot()),
         }
-    }
-
-    fn next_tick(&self) -> u64 {
-        self.state.last_tick.map_or(self.start.tick, |last| last + 1)
     }
 }
 
@@ -81,12 +80,10 @@ impl<R: Read + Seek> Reader<R> {
     /// If the input cannot seek.
     pub fn go_to(&mut self, bookmark: &Bookmark) -> Result<(), Error> {
         self.ahead = match &bookmark.ahead {
-            Some(Ok(position)) => {
-                self.source.go_to(*position)?;
-                Some(self.source.receive())
+            Some(Ok(_)) => {
+                Some(self.source.go_to(bookmark.position).map(|()| self.source.receive())?)
             }
-            Some(Err(error)) => Some(Err(error.clone())),
-            None => None,
+            ended => ended.clone(),
         };
         self.state.clone_from(&bookmark.state);
         match &bookmark.stored {
@@ -116,9 +113,8 @@ impl<R: Read + Seek> Reader<R> {
     /// If the replay has no such tick, or is cut or damaged before the end of it. The reader is then
     /// where it was.
     pub fn seek(&mut self, tick: u64) -> Result<Sim, Error> {
-        let first = self.start.tick;
-        if tick < first {
-            return Err(no_tick(tick, format!("starts at tick {first}")));
+        if tick < self.start.tick {
+            return Err(no_tick(tick, format!("starts at tick {}", self.start.tick)));
         }
         let before = self.bookmark();
         let found = self.find_keyframe(tick).and_then(|from| self.play_up_to(from, tick));

@@ -1,6 +1,6 @@
 //! The calls that both recorders have.
 
-/// For a recorder of a `$source`. It must have a `log`, and its own `new`, `ask` and `finish_log`.
+/// For a recorder of a `$source`. It must have a `log`, and its own `new` and `ask`.
 macro_rules! shared_calls {
     ($recorder:ident of $of:ident: $source:ty) => {
         impl $recorder<File> {
@@ -80,6 +80,11 @@ macro_rules! shared_calls {
                 self.log.confirm(tick)
             }
 
+            /// How many ticks wait to be confirmed, with one that is stepped but has not ended.
+            pub fn unconfirmed_ticks(&self) -> u64 {
+                self.log.unconfirmed_ticks()
+            }
+
             /// Ends the replay, gives a [created](Self::create) file its name, and gives back the
             /// writer. Ticks that are not confirmed are left out, and so are the inputs and queries
             /// of a tick that was neither stepped nor ended.
@@ -96,7 +101,7 @@ macro_rules! shared_calls {
             /// # Errors
             /// As for that.
             pub fn finish_counted(self) -> Result<(W, u64), Error> {
-                self.finish_log()
+                self.log.finish()
             }
         }
     };

@@ -3,7 +3,7 @@
 use alloc::collections::VecDeque;
 use alloc::format;
 use alloc::vec::Vec;
-use core::fmt;
+use core::{fmt, mem};
 use std::io::{self, Write};
 
 use super::file::PartialFile;
@@ -28,6 +28,8 @@ pub(super) struct Log<W> {
     pub(super) inputs: Inputs,
     /// The tick that is being recorded.
     pub(super) open: PendingTick,
+    /// Whether it has had a simulation's step, or is the first and needs none.
+    pub(super) has_stepped: bool,
     /// The ticks that may yet be rolled back.
     waiting: VecDeque<PendingTick>,
     spare: Vec<PendingTick>,
@@ -49,6 +51,7 @@ impl<W: Write> Log<W> {
             commit: None,
             inputs: Inputs::new(),
             open: PendingTick::default(),
+            has_stepped: false,
             waiting: VecDeque::new(),
             spare: Vec::new(),
             failure: None,
@@ -83,7 +86,7 @@ impl<W: Write> Log<W> {
         self.fail(Error::usage(why))
     }
 
-    fn fail(&mut self, error: Error) -> Error {
+    pub(super) fn fail(&mut self, error: Error) -> Error {
         self.waiting.clear();
         self.spare.clear();
         let Writer { first_tick, next_tick, .. } = self.writer;
@@ -91,17 +94,27 @@ impl<W: Write> Log<W> {
         self.failure.get_or_insert(error.after(last)).clone()
     }
 
+    pub(super) fn unconfirmed_ticks(&self) -> u64 {
+        let is_open = self.rollback && self.has_stepped && !self.open.tick.is_first;
+        self.waiting.len() as u64 + u64::from(is_open)
+    }
+
+    pub(super) fn check_rollback(&self) -> Result<(), Error> {
+        self.status()?;
+        self.rollback.then_some(()).ok_or_else(|| Error::usage("the recording has no rollback"))
+    }
+
     /// How many waiting ticks there are up to this one, which the game must be able to go on from.
-    fn waiting_through(&mut self, tick: u64) -> Result<usize, Error> {
+    fn waiting_through(&self, tick: u64) -> Result<usize, Error> {
         self.status()?;
         let (written, latest) = (self.writer.next_tick - 1, self.next_tick() - 1);
         if tick > latest {
-            return Err(self.refuse(format!(
+            return Err(Error::usage(format_args!(
                 "the game is at tick {tick} and the recording at {latest}: it was stepped without \
                  the recorder, or restored to a later state"
             )));
         } else if tick < written {
-            return Err(self.refuse(format!(
+            return Err(Error::usage(format_args!(
                 "the game went back to tick {tick}, but tick {written} is written: record with \
                  rollback, and confirm only ticks that are final"
             )));
@@ -109,10 +122,20 @@ impl<W: Write> Log<W> {
         Ok((tick - written) as usize)
     }
 
-    /// The checksum of a tick that has ended, and that the game can go on from.
-    pub(super) fn checksum_at(&mut self, tick: u64) -> Result<u64, Error> {
-        let place = self.waiting_through(tick)?.checked_sub(1);
-        Ok(place.map_or(self.writer.checksum, |place| self.waiting[place].tick.checksum))
+    /// Checks that a simulation is in a state that was recorded, and that it can go on from.
+    pub(super) fn check_state(&self, tick: u64, checksum: u64) -> Result<(), Error> {
+        let recorded = if self.has_stepped && tick >= self.next_tick() {
+            self.open.tick.checksum
+        } else {
+            let place = self.waiting_through(tick)?.checked_sub(1);
+            place.map_or(self.writer.checksum, |place| self.waiting[place].tick.checksum)
+        };
+        (recorded == checksum).then_some(()).ok_or_else(|| {
+            Error::usage(format_args!(
+                "the simulation is not as it was recorded at tick {tick}: another state was \
+                 restored into it, or it was replaced"
+            ))
+        })
     }
 
     /// Forgets the ticks that ended after this one, and gives the state there if states are kept.
@@ -125,7 +148,7 @@ impl<W: Write> Log<W> {
     /// Ends the open tick. Without rollback it is written at once, and so is the first.
     pub(super) fn push(&mut self) -> Result<(), Error> {
         self.status().inspect_err(|_| self.open.clear())?;
-        self.waiting.push_back(core::mem::take(&mut self.open));
+        self.waiting.push_back(mem::take(&mut self.open));
         let status = self.confirm(if self.rollback { self.writer.first_tick } else { u64::MAX });
         // The latest that was written, whose memory is still in the cache.
         self.open = self.spare.pop().unwrap_or_default();
@@ -139,6 +162,22 @@ impl<W: Write> Log<W> {
         status
     }
 
+    /// Ends the open tick, if it has had its step. Any failure is kept.
+    pub(super) fn close(&mut self) {
+        if !mem::take(&mut self.has_stepped) {
+            return;
+        }
+        // The game has not ended this tick, so what came before its first step is rolled back
+        // with that.
+        let PendingTick { tick, logs, .. } = &mut self.open;
+        let later = (self.rollback && tick.is_first)
+            .then(|| (mem::take(&mut logs.query_log), mem::take(&mut tick.labels)));
+        _ = self.push();
+        if let Some(later) = later {
+            (self.open.logs.query_log, self.open.tick.labels) = later;
+        }
+    }
+
     pub(super) fn confirm(&mut self, through: u64) -> Result<(), Error> {
         while self.writer.next_tick <= through
             && let Some(mut pending) = self.waiting.pop_front()
@@ -149,21 +188,24 @@ impl<W: Write> Log<W> {
         self.status()
     }
 
-    /// With the number of ticks that are left out. The open one counts if it `has_begun`.
-    pub(super) fn finish(mut self, has_begun: bool) -> Result<(W, u64), Error> {
+    /// With the number of ticks that are left out.
+    pub(super) fn finish(mut self) -> Result<(W, u64), Error> {
+        self.close();
         self.status()?;
-        let left_out = self.waiting.len() as u64 + u64::from(has_begun);
+        // A world has no step, so its tick begins with an input or a query.
+        let is_blank = self.open.logs.query_log.is_empty() && self.inputs.is_empty();
+        let left_out = self.waiting.len() as u64 + u64::from(self.writer.world_only && !is_blank);
         if left_out > 0 && self.writer.next_tick == self.writer.first_tick + 1 {
             let call = if self.waiting.is_empty() { "end_tick" } else { "confirm" };
             return Err(self.refuse(format!(
                 "all its ticks, {left_out} of them, would be left out: call `{call}` before `finish`"
             )));
         }
-        self.close().map_err(|error| self.fail(error))?;
+        self.end().map_err(|error| self.fail(error))?;
         Ok((self.writer.sink.output, left_out))
     }
 
-    fn close(&mut self) -> Result<(), Error> {
+    fn end(&mut self) -> Result<(), Error> {
         self.writer.end()?;
         let Some((partial, sync)) = &self.commit else { return Ok(()) };
         sync(&self.writer.sink.output)?;

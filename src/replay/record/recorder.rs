@@ -10,7 +10,7 @@ use super::log::Log;
 use crate::game::GameFields;
 use crate::replay::decisions::DecisionLog;
 use crate::replay::{Error, ErrorKind, Level, Options};
-use crate::sim::{Command, Context, Decision, Event, Sim, Step, Strike, of_hits};
+use crate::sim::{Command, Context, Decision, Event, Sim, Snapshot, Step, Strike, of_hits};
 use crate::world::{Explanation, Hits, JournalPosition, Query, World};
 
 /// Records a [`Sim`]: step and query it through the recorder, and then [`finish`](Self::finish).
@@ -48,8 +48,6 @@ pub struct Recorder<W = File> {
     log: Log<W>,
     /// The simulation as it was last seen.
     seen: Stamp,
-    /// Whether the open tick has had its step, or needs none.
-    has_stepped: bool,
     decisions: DecisionLog,
 }
 
@@ -76,7 +74,8 @@ impl<W: Write> Recorder<W> {
     pub fn new(output: W, sim: &Sim, options: Options) -> Result<Self, Error> {
         let mut log = Log::new(output, sim, options, false)?;
         (log.open.tick.is_first, log.open.tick.checksum) = (true, sim.checksum());
-        Ok(Self { log, seen: Stamp::of(sim), has_stepped: true, decisions: DecisionLog::default() })
+        log.has_stepped = true;
+        Ok(Self { log, seen: Stamp::of(sim), decisions: DecisionLog::default() })
     }
 
     /// [`Sim::run`], recorded with all that the handler decides and does, so that the replay
@@ -110,10 +109,13 @@ impl<W: Write> Recorder<W> {
         let before = mem::replace(&mut self.seen, Stamp::of(sim)).tick;
         let explanation =
             outcome.map_err(|error| Error::new(ErrorKind::HandlerFailed, error.to_string()))?;
-        self.close();
+        self.log.close();
         let inputs = mem::take(&mut self.log.inputs);
-        self.log.rewind(before).map(drop).inspect_err(|_| self.log.open.clear())?;
-        self.has_stepped = true;
+        if let Err(error) = self.log.rewind(before) {
+            self.log.open.clear();
+            return Err(self.log.fail(error));
+        }
+        self.log.has_stepped = true;
         let open = &mut self.log.open;
         (open.tick.checksum, open.tick.decisions, open.tick.inputs) =
             (sim.checksum(), decisions, inputs);
@@ -187,7 +189,7 @@ impl<W: Write> Recorder<W> {
         game_checksum: Option<u64>,
         fields: &GameFields,
     ) -> Result<(), Error> {
-        if !mem::take(&mut self.has_stepped) {
+        if !mem::take(&mut self.log.has_stepped) {
             self.log.status()?;
             return Err(Error::usage("a tick was ended without a step"));
         }
@@ -195,9 +197,15 @@ impl<W: Write> Recorder<W> {
         self.log.push()
     }
 
-    fn finish_log(mut self) -> Result<(W, u64), Error> {
-        self.close();
-        self.log.finish(false)
+    /// Tells whether the recording could go on from this state, before it is restored. A state that
+    /// fails here stops the recording if it is restored and stepped.
+    ///
+    /// # Errors
+    /// If the recording has stopped or has no rollback, or the state is not that of a recorded tick
+    /// from the last confirmed one on. It changes nothing.
+    pub fn check_restore(&self, state: &Snapshot) -> Result<(), Error> {
+        self.log.check_rollback()?;
+        self.log.check_state(state.tick, state.checksum())
     }
 
     fn ask(
@@ -209,7 +217,7 @@ impl<W: Write> Recorder<W> {
     ) -> Result<(), crate::Error> {
         self.follow(sim);
         let result = sim.world.query(query, hits);
-        let phase = u64::from(self.has_stepped && !self.log.open.tick.is_first);
+        let phase = u64::from(self.log.has_stepped && !self.log.open.tick.is_first);
         self.log.open.logs.query_log.add(name, phase, query, result.is_err(), hits);
         result
     }
@@ -221,36 +229,16 @@ impl<W: Write> Recorder<W> {
             return;
         }
         let checksum = sim.checksum();
-        if self.has_stepped && checksum == self.log.open.tick.checksum {
+        if self.log.has_stepped && checksum == self.log.open.tick.checksum {
             return;
         }
-        self.close();
+        self.log.close();
         if seen.tick != sim.tick {
             // What was asked of the state that it left is void.
             self.log.open.logs.query_log.clear();
         }
-        if self.log.checksum_at(sim.tick).is_ok_and(|recorded| recorded != checksum) {
-            self.log.refuse(format_args!(
-                "the simulation is not as it was recorded at tick {}: another state was restored \
-                 into it, or it was replaced",
-                sim.tick
-            ));
-        }
-    }
-
-    /// Ends the open tick, if it has had its step. The log keeps any failure.
-    fn close(&mut self) {
-        if !mem::take(&mut self.has_stepped) {
-            return;
-        }
-        let open = &mut self.log.open;
-        // The game has not ended this tick, so what came before its first step is rolled back
-        // with that.
-        let later = (self.log.rollback && open.tick.is_first)
-            .then(|| (mem::take(&mut open.logs.query_log), mem::take(&mut open.tick.labels)));
-        _ = self.log.push();
-        if let Some(later) = later {
-            (self.log.open.logs.query_log, self.log.open.tick.labels) = later;
+        if let Err(error) = self.log.check_state(sim.tick, checksum) {
+            self.log.fail(error);
         }
     }
 }

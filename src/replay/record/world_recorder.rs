@@ -85,20 +85,13 @@ impl<W: Write> WorldRecorder<W> {
     ///
     /// # Errors
     /// If the recording has stopped, has no rollback, has not come to that tick or has written a
-    /// later one.
+    /// later one. It then changes nothing.
     pub fn rewind(&mut self, tick: u64) -> Result<(), Error> {
-        if !self.log.rollback {
-            return Err(self.log.refuse("only a recording with rollback can be rewound"));
-        }
+        self.log.check_rollback()?;
         self.mirror.restore(self.log.rewind(tick)?);
         self.log.open.clear();
         self.log.inputs.clear();
         Ok(())
-    }
-
-    fn finish_log(self) -> Result<(W, u64), Error> {
-        let has_begun = !(self.log.open.logs.query_log.is_empty() && self.log.inputs.is_empty());
-        self.log.finish(has_begun)
     }
 
     fn ask(

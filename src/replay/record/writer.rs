@@ -22,7 +22,7 @@ pub(super) struct Writer<W> {
     /// A world alone stores its changes, whatever the level that its opening names.
     pub(super) level: Level,
     keyframe_ticks: u64,
-    world_only: bool,
+    pub(super) world_only: bool,
     pub(super) first_tick: u64,
     /// The number of the first tick that is not written.
     pub(super) next_tick: u64,
