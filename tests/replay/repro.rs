@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use hitlock::replay::{Level, Options, Reader, WorldRecorder};
+use hitlock::replay::{Level, Options, Reader, Recorder, WorldRecorder};
 use hitlock::scene::Scene;
 use hitlock::{
-    Command, Decision, Fx, Hits, Query, Reason, Sim, TargetRadius, TaskId, TaskState, Vec2,
-    Verdict, fx,
+    Blockers, Command, CommandKind, Decision, Fx, Hits, Query, Reason, Rules, Settings, Sim, Tags,
+    TargetRadius, Task, TaskId, TaskState, Vec2, Verdict, World, fx,
 };
 
 use crate::cli::{hitlock, piped};
 use crate::commands::Folder;
 use crate::matches::{CREEP, Duel, HERO, duel_world, options, random};
+use crate::random::{Dice, decide};
 
 #[test]
 fn a_hit_in_mid_flight_becomes_a_few_lines() {
@@ -51,11 +52,71 @@ fn verdicts(replay: &[u8]) -> Vec<(u64, TaskId, Verdict)> {
     found
 }
 
+/// Whether it flies, homes, chains, grows and lasts, but does no more than that.
+fn is_plain(task: &Task) -> bool {
+    let query = task.query();
+    [task.acceleration(), task.curve(), task.spin()] == [Fx::ZERO; 3]
+        && (task.on_lost(), task.max_speed(), task.pulse_ticks()) == (None, None, None)
+        && (task.bounces(), task.blockers(), task.burst()) == (0, Blockers::All, None)
+        && !(task.returns() || task.is_shielding())
+        && (query.occluded_by(), query.min_depth(), query.aim()) == (Tags::NONE, None, None)
+}
+
+/// A random match under the first rules, of plain tasks and of units that nothing blocks or pushes.
+/// It has a handler.
+fn plain_match(seed: u64) -> Vec<u8> {
+    let settings = Settings::new().with_rules(Rules::V1).with_tolerance(Dice::new(seed).tolerance);
+    let (mut sim, mut events) = (Sim::new(World::with_settings(settings).unwrap()), Vec::new());
+    let mut recorder = Recorder::new(Vec::new(), &sim, options(Level::Checksums)).unwrap();
+    for tick in 1..=30 {
+        let mut dice = Dice::new(seed + 18_000 * tick);
+        let commands = dice.commands(tick).into_iter().filter_map(|command| match command.kind() {
+            CommandKind::Start { id, .. } => Some(Command::start(id, dice.task_with(is_plain))),
+            CommandKind::Spawn { id, unit, .. } => Some(Command::spawn(
+                id,
+                unit.clone().with_blocked_by(Tags::NONE).with_mass(Fx::ZERO),
+            )),
+            CommandKind::Set { change, .. } => {
+                (change.blocked_by().is_none() && change.mass().is_none()).then_some(command)
+            }
+            CommandKind::KnockBack { .. }
+            | CommandKind::Place { .. }
+            | CommandKind::Steer { .. } => None,
+            _ => Some(command),
+        });
+        let commands = Vec::from_iter(commands);
+        recorder
+            .step_with(&mut sim, &commands, &mut events, |hit, _| decide(tick, (*hit).into()))
+            .unwrap();
+    }
+    recorder.finish().unwrap()
+}
+
 #[test]
 fn every_kind_of_verdict_in_random_matches_recurs() {
-    let (mut tried, mut refused) = (BTreeMap::new(), 0);
-    for seed in 0..12 {
-        let replay = random(seed, 30, options(Level::Checksums));
+    let (tried, refused, most_ticks) = reproduce((0..12).map(plain_match));
+    assert!(tried.len() >= 17, "{tried:?}");
+    assert_eq!((refused, most_ticks), (Vec::new(), 1));
+}
+
+/// With every option at once, some verdicts rest on a past that no small scene has.
+#[test]
+fn with_every_option_nearly_all_recur_and_the_rest_are_refused() {
+    let matches = (0..12).map(|seed| random(seed, 30, options(Level::Checksums)));
+    let (tried, refused, _) = reproduce(matches);
+    assert!(
+        tried.len() >= 17 && 20 * refused.len() < tried.values().sum::<usize>(),
+        "{tried:?} {refused:?}"
+    );
+}
+
+/// Checks the scene of the last verdict of each kind in each replay. Gives how many of each kind
+/// had a scene, the verdicts that had none, and the length of the longest scene.
+fn reproduce(
+    replays: impl Iterator<Item = Vec<u8>>,
+) -> (BTreeMap<&'static str, usize>, Vec<String>, u64) {
+    let (mut tried, mut refused, mut most_ticks) = (BTreeMap::new(), Vec::new(), 0);
+    for (seed, replay) in replays.enumerate() {
         let folder = Folder::with(&[("a.hlr", replay.clone())]);
         let kind = |verdict: &Verdict| verdict.reason().map_or("hit", Reason::as_str);
         let last_of_each: BTreeMap<_, _> =
@@ -63,10 +124,9 @@ fn every_kind_of_verdict_in_random_matches_recurs() {
         for (kind, (tick, task, verdict)) in last_of_each {
             let unit = verdict.unit();
             let ran = folder.run(&format!("repro a.hlr --task {task} --tick {tick} --unit {unit}"));
-            // A scene has no handler, so what one did earlier cannot always be shown.
             if ran.stdout.is_empty() {
                 ran.exits(2).says("no scene was found");
-                refused += 1;
+                refused.push(format!("seed {seed}, task {task}, tick {tick}, unit {unit}: {kind}"));
                 continue;
             }
             *tried.entry(kind).or_insert(0) += 1;
@@ -74,6 +134,7 @@ fn every_kind_of_verdict_in_random_matches_recurs() {
             let scene = Scene::parse(&ran.stdout).unwrap();
             let (mut sim, id) =
                 (Sim::new(scene.world().clone()), scene.task_id(&format!("task-{task}")));
+            most_ticks = most_ticks.max(scene.ticks());
             (1..scene.ticks()).for_each(|tick| sim.step(scene.commands(tick), &mut Vec::new()));
             let own = sim.step_explained(
                 scene.commands(scene.ticks()),
@@ -92,10 +153,7 @@ fn every_kind_of_verdict_in_random_matches_recurs() {
             assert!(scene.world().len() <= 6, "{}", ran.stdout);
         }
     }
-    assert!(
-        tried.len() >= 17 && 20 * refused < tried.values().sum::<i32>(),
-        "{tried:?}, {refused} refused"
-    );
+    (tried, refused, most_ticks)
 }
 
 #[test]
