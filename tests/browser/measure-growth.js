@@ -16,14 +16,7 @@ const marchers = (count) =>
 /** @param {object} content */
 function record(content) {
   const path = file("long.hlr");
-  hitlock(
-    "run",
-    scene("long", content),
-    "--record",
-    path,
-    "--record-level",
-    "changes",
-  );
+  hitlock("run", scene("long", content), "--record", path, "--record-level", "changes");
   return path;
 }
 

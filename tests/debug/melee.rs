@@ -6,7 +6,7 @@ use hitlock::debug::tools::{Timeline, labels_of};
 use hitlock::replay::{Level, Options, Recorder};
 use hitlock::scene::{Scene, SceneTask};
 use hitlock::{
-    Command, Context, Decision, Faction, Shape, Sim, Tags, Task, Unit, Vec2, World, fx, vec2,
+    Command, Context, Decision, Faction, Query, Shape, Sim, Tags, Task, Unit, Vec2, World, fx, vec2,
 };
 use test_support::random::{Dice, WALL};
 
@@ -48,6 +48,13 @@ pub fn scene(seed: u64) -> Scene {
         let task = dice.task_with(is_wanted);
         let task = SceneTask::new(format!("task-{number}"), task, 1 + number % 3);
         scene.insert_task(task).unwrap();
+    }
+    // What chance seldom gives: two of a group, to show a shield, and a pulse that lasts.
+    let blast = Task::new(Query::overlap(Shape::circle(fx!(5)).unwrap()).cast_by(2.into()));
+    let volley = blast.clone().with_group(3).with_max_hits(2).with_shielding(true);
+    let pulse = blast.with_pulse_ticks(3).with_duration_ticks(8);
+    for (name, task) in [("first", volley.clone()), ("second", volley), ("pulse", pulse)] {
+        scene.insert_task(SceneTask::new(name, task, 1)).unwrap();
     }
     let commands = [
         Command::knock_back_to(5.into(), vec2!(9, 0)),

@@ -224,9 +224,15 @@ fn death(id: UnitId) -> Command {
 fn passing_over_the_spared(task: Task, case: &Case<'_>) -> Task {
     let verdicts = case.task.iter().flat_map(|(_, all)| all.verdicts());
     let spared = verdicts.filter(|verdict| {
-        let is_spared =
-            matches!(verdict.reason(), Some(Reason::Interval | Reason::Dead | Reason::Shielded));
-        (is_spared || is_by_handler(verdict)) && Some(verdict.unit()) != case.unit()
+        let is_spared = match verdict.reason() {
+            Some(Reason::Interval | Reason::Dead) => true,
+            // A hit can stand in for a shield, unless the claim is about the hits.
+            Some(Reason::Shielded | Reason::MaxHits) => {
+                task.is_shielding() && case.unit().is_none()
+            }
+            _ => is_by_handler(verdict),
+        };
+        is_spared && Some(verdict.unit()) != case.unit()
     });
     let (query, filter) = (task.query().clone(), task.query().filter());
     let excluded = filter.excluded_units().iter().copied().chain(spared.map(|own| own.unit()));
