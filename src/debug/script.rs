@@ -51,7 +51,7 @@ impl Script {
             Self::Step(commands) => {
                 sim.run_traced(Step::new(commands).with_explanation(task), events).ok()?
             }
-            Self::Record { record, .. } => record.account(sim, events, task),
+            Self::Record { record, .. } => record.trace_task(sim, events, task),
         }
     }
 
