@@ -193,10 +193,13 @@ test("older rules have a context too", () => {
 test("a recording that is never confirmed stops, and says so", () => {
   const sim = laneSim();
   const recorder = sim.record({ rollback: true, backlog_ticks: 3 });
+  sim.step();
+  recorder.endTick();
+  assert.equal(recorder.unconfirmedTicks(), 1);
   refuses("Usage", /confirm.*finish it/, () => {
     for (let tick = 0; tick < 9; tick++) sim.step();
   });
-  assert.deepEqual([sim.snapshot().tick, recorder.unconfirmedTicks()], [sim.tick, sim.tick]);
+  assert.equal(sim.snapshot().tick, sim.tick);
   refuses("Usage", /confirm/, () => recorder.finish());
   refuses("Freed", /finished/, () => recorder.finish());
   assert.deepEqual(story(sim.step([shot(1)])), ["hit 2", "hit 3", "end blocked"]);
@@ -210,10 +213,10 @@ test("a recorder refuses what would spoil its replay, and goes on", () => {
   recorder.confirm(1);
   play();
   stranger.step([{ despawn: 3 }]);
-  refuses("Usage", /tick 1 is confirmed/, () => sim.restore(start));
-  refuses("Usage", /not saved from/, () => sim.restore(stranger.snapshot()));
+  refuses("Usage", /tick 1 is written/, () => sim.restore(start));
+  refuses("Usage", /not as it was recorded/, () => sim.restore(stranger.snapshot()));
   refuses("Usage", /already/, () => sim.record());
-  refuses("Usage", /no step/, () => recorder.endTick());
+  refuses("Usage", /without a step/, () => recorder.endTick());
   play();
   recorder.confirm(3);
   assert.equal(verify(recorder.finish()).checksum, sim.checksum());

@@ -2,12 +2,13 @@
 
 use std::io::Cursor;
 
-use hitlock::replay::StoredShape;
+use hitlock::replay::{ErrorKind, Options, Recorder, StoredShape, WorldRecorder};
 use hitlock::{Event, Rng, Shape, Sim, Snapshot, Step, TaskId, World};
 use wasm_bindgen::prelude::*;
 
 use crate::calls::maths::{angle, fx, pair, pose, vec2};
 use crate::calls::queries::Buffers;
+use crate::calls::recorder::Recording;
 use crate::calls::{arguments, edits, queries, recorder, replay, rng, sim, snapshot, tools};
 use crate::fault::{Fault, Result, note_panic};
 use crate::handler::Handler;
@@ -16,7 +17,6 @@ use crate::input::commands::Commands;
 use crate::input::{Bytes, In};
 use crate::output::results::Stepped;
 use crate::output::{Reply, reply};
-use crate::recording::{Recorded, SimLog, WorldLog};
 
 pub fn known(reply: Option<Reply>) -> Result<Reply> {
     reply.ok_or_else(|| {
@@ -38,18 +38,11 @@ fn only<T: In>(name: &str, bytes: &[u8]) -> Result<T> {
     T::read_as(name, arguments(bytes, &[]).take_one())
 }
 
-/// Also says whether the game asked for rollback.
-fn record_options(
-    is_recording: bool,
-    bytes: &[u8],
-    tag_names: &[String],
-) -> Result<(hitlock::replay::Options, bool)> {
+fn record_options(is_recording: bool, bytes: &[u8], tag_names: &[String]) -> Result<Options> {
     if is_recording {
         return Err(Fault::usage("it has a recorder already: finish that first"));
     }
-    let options: RecordOptions = only("options", bytes)?;
-    let has_rollback = options.rollback.unwrap_or_default();
-    Ok((options.build(tag_names), has_rollback))
+    Ok(only::<RecordOptions>("options", bytes)?.build(tag_names))
 }
 
 #[wasm_bindgen(start)]
@@ -89,7 +82,7 @@ pub struct RawWorld {
     world: World,
     tag_names: Vec<String>,
     buffers: Buffers,
-    log: Option<WorldLog>,
+    recorder: Option<WorldRecorder<Vec<u8>>>,
 }
 
 #[wasm_bindgen]
@@ -102,15 +95,20 @@ impl RawWorld {
         let settings = cell_size.into_iter().fold(settings, hitlock::Settings::with_cell_size);
         let (world, tag_names) =
             (World::with_settings(settings)?, tags.map(|it| it.0).unwrap_or_default());
-        Ok(Self { world, tag_names, buffers: Buffers::default(), log: None })
+        Ok(Self { world, tag_names, buffers: Buffers::default(), recorder: None })
     }
 
     pub fn call(&mut self, call: &[u8]) -> Result<Reply> {
-        let Self { world, tag_names, buffers, log } = self;
+        let Self { world, tag_names, buffers, recorder } = self;
         first_of!(
             queries::run(world, buffers, call, tag_names),
             edits::run(world, call, tag_names),
-            recorder::run(&mut Recorded(log, world), &mut buffers.full_hits, call, tag_names)
+            recorder::run(
+                Recording::World(recorder, world),
+                &mut buffers.full_hits,
+                call,
+                tag_names
+            )
         )
     }
 
@@ -119,8 +117,8 @@ impl RawWorld {
     }
 
     pub fn record(&mut self, bytes: &[u8]) -> Result<()> {
-        let (options, has_rollback) = record_options(self.log.is_some(), bytes, &self.tag_names)?;
-        self.log = Some(WorldLog::new(&self.world, options, has_rollback)?);
+        let options = record_options(self.recorder.is_some(), bytes, &self.tag_names)?;
+        self.recorder = Some(WorldRecorder::new(Vec::new(), &self.world, options)?);
         Ok(())
     }
 }
@@ -130,7 +128,7 @@ pub struct RawSim {
     sim: Sim,
     tag_names: Vec<String>,
     buffers: Buffers,
-    log: Option<SimLog>,
+    recorder: Option<Recorder<Vec<u8>>>,
     events: Vec<Event>,
 }
 
@@ -138,15 +136,15 @@ pub struct RawSim {
 impl RawSim {
     fn new(sim: Sim, tag_names: &[String]) -> Self {
         let (tag_names, buffers) = (tag_names.into(), Buffers::default());
-        Self { sim, tag_names, buffers, log: None, events: Vec::new() }
+        Self { sim, tag_names, buffers, recorder: None, events: Vec::new() }
     }
 
     pub fn call(&mut self, call: &[u8]) -> Result<Reply> {
-        let Self { sim, tag_names, buffers, log, .. } = self;
+        let Self { sim, tag_names, buffers, recorder, .. } = self;
         first_of!(
             queries::run(sim.world(), buffers, call, tag_names),
             sim::run(sim, call, tag_names),
-            recorder::run(&mut Recorded(log, sim), &mut buffers.full_hits, call, tag_names)
+            recorder::run(Recording::Sim(recorder, sim), &mut buffers.full_hits, call, tag_names)
         )
     }
 
@@ -161,12 +159,22 @@ impl RawSim {
         let commands = Commands::read_as("commands", arguments.take_one())?;
         let explain: Option<TaskId> =
             arguments.next().map(|task| In::read_as("task", task)).transpose()?;
-        let Self { sim, tag_names, buffers, log, events } = self;
+        let Self { sim, tag_names, buffers, recorder, events } = self;
         let mut handler = handler.as_ref().map(|handler| handler.for_step(buffers, tag_names));
         let step = handler.iter_mut().fold(Step::new(&commands.list), Step::with_handler);
         let step = explain.into_iter().fold(step, Step::with_explanation);
-        let outcome = match log {
-            Some(log) => log.run(sim, step, events)?,
+        let outcome = match recorder {
+            // An error must change nothing. So the step in which a recording stops counts, and the
+            // next one says why it has stopped.
+            Some(recorder) => {
+                recorder.confirm(0).map_err(|error| {
+                    Fault::usage(format_args!("{error}. To go on without the recorder, finish it"))
+                })?;
+                match recorder.run(sim, step, events) {
+                    Err(error) if error.kind() == ErrorKind::HandlerFailed => None,
+                    taken => Some(taken.unwrap_or_default()),
+                }
+            }
             None => sim.run(step, events).ok(),
         };
         for event in events.iter_mut() {
@@ -180,27 +188,25 @@ impl RawSim {
         }))
     }
 
-    pub fn snapshot(&mut self) -> RawSnapshot {
-        self.log.iter_mut().for_each(|log| log.saved(&self.sim));
+    pub fn snapshot(&self) -> RawSnapshot {
         RawSnapshot { snapshot: self.sim.snapshot(), tag_names: self.tag_names.clone() }
     }
 
-    pub fn save(&mut self, into: &mut RawSnapshot) {
+    pub fn save(&self, into: &mut RawSnapshot) {
         self.sim.save(&mut into.snapshot);
-        self.log.iter_mut().for_each(|log| log.saved(&self.sim));
         into.tag_names.clone_from(&self.tag_names);
     }
 
     pub fn restore(&mut self, from: &RawSnapshot) -> Result<()> {
-        self.log.iter().try_for_each(|log| log.admit(&from.snapshot))?;
+        self.recorder.iter().try_for_each(|recorder| recorder.check_restore(&from.snapshot))?;
         self.sim.restore(&from.snapshot);
         Ok(())
     }
 
     pub fn record(&mut self, bytes: &[u8]) -> Result<()> {
-        let Self { sim, tag_names, log, .. } = self;
-        let (options, has_rollback) = record_options(log.is_some(), bytes, tag_names)?;
-        *log = Some(SimLog::new(sim, options, has_rollback)?);
+        let Self { sim, tag_names, recorder, .. } = self;
+        let options = record_options(recorder.is_some(), bytes, tag_names)?;
+        *recorder = Some(Recorder::new(Vec::new(), sim, options)?);
         Ok(())
     }
 }

@@ -11,6 +11,5 @@ mod fault;
 mod handler;
 mod input;
 mod output;
-mod recording;
 mod tape;
 pub mod typescript;
