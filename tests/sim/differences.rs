@@ -106,6 +106,15 @@ fn a_wall_that_a_shot_starts_on_blocks_only_if_it_moves_in() {
 }
 
 #[test]
+fn a_handler_may_let_a_shot_through_a_wall() {
+    let units = || [wall(point(3, 0), point(1, 1))];
+    let commands = [start(1, shot(8, 8).with_blocked_by(WALL))];
+    let logs = [arena_1(units()), arena(units())]
+        .map(|mut sim| step_in_context(&mut sim, &commands, |_| hitlock::Decision::Decline));
+    assert_eq!(logs, [["end t1 u1 blocked at 0.25 (2, 0)"], ["end t1 range (8, 0)"]]);
+}
+
+#[test]
 fn a_shot_from_inside_a_wall_or_its_seam_is_blocked() {
     let tiles = || [wall(point(0, 1), point(3, 1)), wall(point(0, -1), point(3, 1))];
     for (x, y, is_blocked) in
