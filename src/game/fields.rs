@@ -177,8 +177,8 @@ impl GameFields {
 
     /// The first field that differs, in the order of [`iter`](Self::iter).
     pub(crate) fn first_difference(&self, other: &Self) -> Option<Disagreement> {
-        let names = self.names.keys().chain(other.names.keys().filter(|name| !self.has(name)));
-        let differences = names.filter_map(|name| {
+        let others = other.names.keys().filter(|name| !self.names.contains_key(*name));
+        let differences = self.names.keys().chain(others).filter_map(|name| {
             let (left, right) = (self.column(name), other.column(name));
             let same = left.iter().zip(right.iter()).take_while(|(a, b)| a == b).count();
             let entries = [left.get(same), right.get(same)];
@@ -194,10 +194,6 @@ impl GameFields {
     /// One name's values, by owner.
     pub(crate) fn column(&self, name: &str) -> Cow<'_, [Entry]> {
         self.names.get(name).map_or(Cow::Borrowed(&[]), |&index| self.columns[index].sorted())
-    }
-
-    fn has(&self, name: &str) -> bool {
-        self.names.contains_key(name)
     }
 
     fn by_name(&self) -> impl Iterator<Item = &Column> {
@@ -248,9 +244,9 @@ impl GameFields {
         self.columns.iter().map(of_column).sum()
     }
 
-    /// In order. Some may have no values.
-    pub(crate) fn names(&self) -> impl Iterator<Item = &Arc<str>> {
-        self.names.keys()
+    /// Each name, in order, with its values by owner. Some may have none.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (&Arc<str>, Cow<'_, [Entry]>)> {
+        self.by_name().map(|column| (&column.name, column.sorted()))
     }
 
     /// Gives one name these values, whose owners must ascend strictly.

@@ -84,17 +84,14 @@ impl Delta {
     }
 
     fn of_settings(old: &World, tolerance: Fx, allies: &Alliances) -> Self {
-        let mut change = Self {
+        let rows = (0..Faction::COUNT).map(Faction::new).zip(*allies);
+        let rows = rows.filter(|&(of, row)| old.allies[usize::from(of.get())] != row);
+        let allies = if old.allies == *allies { Vec::new() } else { rows.collect() };
+        Self {
             tolerance: (old.tolerance != tolerance).then_some(tolerance),
+            allies,
             ..Self::default()
-        };
-        if old.allies != *allies {
-            let rows = (0..Faction::COUNT).map(Faction::new).zip(*allies);
-            change
-                .allies
-                .extend(rows.filter(|&(of, row)| old.allies[usize::from(of.get())] != row));
         }
-        change
     }
 
     /// The simulation that a whole state describes.

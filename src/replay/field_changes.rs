@@ -6,7 +6,7 @@ use core::mem::discriminant;
 
 use super::Error;
 use super::error::ensure;
-use super::sorted::{changes, patched};
+use super::sorted::{changes, join, patched};
 use crate::game::{Entry, GameFields};
 use crate::id::UnitId;
 
@@ -21,11 +21,9 @@ pub(crate) struct FieldChange {
 impl FieldChange {
     /// By name. From no fields, that is all of `new`.
     pub(super) fn between(old: &GameFields, new: &GameFields) -> Vec<Self> {
-        let mut names: Vec<_> = old.names().chain(new.names()).collect();
-        names.sort();
-        names.dedup();
-        let all =
-            names.into_iter().map(|name| Self::of(name, &old.column(name), &new.column(name)));
+        let all = join(old.columns(), new.columns()).map(|(name, old, new)| {
+            Self::of(name, &old.unwrap_or_default(), &new.unwrap_or_default())
+        });
         all.filter(|change| !(change.removed.is_empty() && change.set.is_empty())).collect()
     }
 

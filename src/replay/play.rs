@@ -36,16 +36,6 @@ impl Tick {
         self.run(sim, events, Some(task), |_, _| ()).1
     }
 
-    #[cfg(feature = "debug")]
-    pub(crate) fn account(
-        &self,
-        sim: &mut Sim,
-        to: &mut Vec<Event>,
-        id: TaskId,
-    ) -> Option<TaskTrace> {
-        self.trace_task(sim, to, id)
-    }
-
     /// [`play`](Self::play), which also copies the world that the query at a place in
     /// [`queries`](Self::queries) saw, to [explain](World::explain_all) it on. `None` if there is no
     /// such query.

@@ -207,7 +207,7 @@ impl<R: Read + ?Sized> Reader<R> {
             number: self.next_tick(),
             is_first: self.state.last_tick.is_none(),
             world_only: self.opening.world_only,
-            ..self.state.codec.decode(&mut self.source)?
+            ..self.source.decode_with(|input| self.state.codec.decode(input))?
         };
         check_parts(&tick, self.level())?;
         self.store(&tick).inspect_err(|_| self.stored.tick = NO_TICK)?;

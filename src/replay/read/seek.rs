@@ -7,7 +7,7 @@ use std::io::{Read, Seek};
 use super::Reader;
 use super::reader::{NO_TICK, ReadState};
 use crate::replay::error::ensure;
-use crate::replay::wire::{END, Format, Position, STATE, TICK, skim_format_1};
+use crate::replay::wire::{END, Format, Position, STATE, TICK, TickCodec};
 use crate::replay::{Error, Level};
 use crate::sim::{Sim, Snapshot};
 
@@ -97,9 +97,9 @@ impl<R: Read + Seek> Reader<R> {
     /// [play](crate::replay::Tick::play) it on.
     ///
     /// It plays only the ticks since the last keyframe. To find that, it checks the bytes that no
-    /// earlier seek has passed, without decoding them. Memory does not grow with the replay's length.
-    /// The [labels](Self::labels) are then at least the first ones, and those of the units and
-    /// tasks that are there.
+    /// earlier seek has passed, and decodes them only in format 1. Memory does not grow with the
+    /// replay's length. The [labels](Self::labels) are then at least the first ones, and those of
+    /// the units and tasks that are there.
     ///
     /// ```no_run
     /// let mut reader = hitlock::replay::Reader::open("match.hlr")?;
@@ -134,7 +134,7 @@ impl<R: Read + Seek> Reader<R> {
                     if last == Some(wanted) {
                         return Ok(found);
                     }
-                    self.source.header.format == Format::One && self.skim_tick()?
+                    self.source.header.format == Format::One && self.has_keyframe()?
                 }
                 STATE if self.source.header.format == Format::Two => true,
                 END if last.is_some() => {
@@ -150,12 +150,12 @@ impl<R: Read + Seek> Reader<R> {
     }
 
     /// Whether a tick of format 1 holds a keyframe. That does not repeat names, so they are gathered.
-    fn skim_tick(&mut self) -> Result<bool, Error> {
-        let (has_keyframe, labels) = skim_format_1(&mut self.source)?;
+    fn has_keyframe(&mut self) -> Result<bool, Error> {
+        let tick = self.source.decode_with(|input| TickCodec::default().decode(input))?;
         if self.gathers_labels {
-            self.labels.extend(&labels);
+            self.labels.extend(&tick.labels);
         }
-        Ok(has_keyframe)
+        Ok(tick.keyframe.is_some())
     }
 
     fn play_up_to(&mut self, from: Option<KeyframePosition>, wanted: u64) -> Result<Sim, Error> {

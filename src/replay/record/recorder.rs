@@ -46,22 +46,14 @@ use crate::world::{Explanation, Hits, JournalPosition, Query, World};
 #[must_use = "a replay that is not finished is truncated"]
 pub struct Recorder<W = File> {
     log: Log<W>,
-    /// The simulation as it was last seen.
-    seen: Stamp,
+    /// The [stamp] of the simulation as it was last seen.
+    seen: (u64, JournalPosition),
     decisions: DecisionLog,
 }
 
 /// It changes if a simulation is stepped, restored or replaced. Only then need its state be checked.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Stamp {
-    tick: u64,
-    world: JournalPosition,
-}
-
-impl Stamp {
-    fn of(sim: &Sim) -> Self {
-        Self { tick: sim.tick, world: sim.world.store.journal.position() }
-    }
+fn stamp(sim: &Sim) -> (u64, JournalPosition) {
+    (sim.tick, sim.world.store.journal.position())
 }
 
 shared_calls!(Recorder of sim: Sim);
@@ -75,7 +67,7 @@ impl<W: Write> Recorder<W> {
         let mut log = Log::new(output, sim, options, false)?;
         (log.open.tick.is_first, log.open.tick.checksum) = (true, sim.checksum());
         log.has_stepped = true;
-        Ok(Self { log, seen: Stamp::of(sim), decisions: DecisionLog::default() })
+        Ok(Self { log, seen: stamp(sim), decisions: DecisionLog::default() })
     }
 
     /// [`Sim::run`], recorded with all that the handler decides and does, so that the replay
@@ -106,7 +98,7 @@ impl<W: Write> Recorder<W> {
         });
         let outcome = sim.run(Step { handler: noted.as_mut().map(|own| own as _), ..step }, events);
         let decisions = self.decisions.take();
-        let before = mem::replace(&mut self.seen, Stamp::of(sim)).tick;
+        let (before, _) = mem::replace(&mut self.seen, stamp(sim));
         let explanation =
             outcome.map_err(|error| Error::new(ErrorKind::HandlerFailed, error.to_string()))?;
         self.log.close();
@@ -224,7 +216,7 @@ impl<W: Write> Recorder<W> {
 
     /// Stops the recording if the simulation has left the states that it holds.
     fn follow(&mut self, sim: &Sim) {
-        let seen = mem::replace(&mut self.seen, Stamp::of(sim));
+        let seen @ (tick, _) = mem::replace(&mut self.seen, stamp(sim));
         if seen == self.seen || self.log.status().is_err() {
             return;
         }
@@ -233,7 +225,7 @@ impl<W: Write> Recorder<W> {
             return;
         }
         self.log.close();
-        if seen.tick != sim.tick {
+        if tick != sim.tick {
             // What was asked of the state that it left is void.
             self.log.open.logs.query_log.clear();
         }

@@ -112,7 +112,7 @@ pub(crate) struct Source<R: ?Sized> {
     pub(crate) next: Position,
     chunk: Vec<u8>,
     /// The latest message. It grows only by bytes that have passed their checksum.
-    pub(super) message: Vec<u8>,
+    message: Vec<u8>,
     /// Where it began.
     pub(crate) position: Position,
     /// The most bytes of memory that a message and what it decodes to may take.
@@ -183,7 +183,7 @@ impl<R: Read + ?Sized> Source<R> {
         self.decode_with(T::take)
     }
 
-    pub(super) fn decode_with<T>(
+    pub(crate) fn decode_with<T>(
         &mut self,
         take: impl FnOnce(&mut Input<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {

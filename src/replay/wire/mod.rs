@@ -27,4 +27,4 @@ pub(super) use changes::Edit;
 pub(super) use codec::Format;
 pub(super) use frame::{END, FileKind, OPENING, Position, STATE, Sink, Source, TICK};
 pub(super) use message::{End, Keyframe, Opening};
-pub(super) use tick::{Logs, TickCodec, skim_format_1};
+pub(super) use tick::{Logs, TickCodec};

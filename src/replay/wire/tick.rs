@@ -1,12 +1,10 @@
 //! A tick's message. Its number and role follow from its place in the file.
 
 use alloc::vec::Vec;
-use std::io::Read;
 
 use super::changes::{Edit, put_change, put_edits, take_change};
 use super::codec::{Format, Input, Output, Wire};
 use super::commands::{CommandLog, take_commands};
-use super::frame::Source;
 use super::mask::{PutFields, TakeFields};
 use super::message::Keyframe;
 use super::moves::MoveTracker;
@@ -14,7 +12,7 @@ use super::numbers::Checksum;
 use super::queries::{QueryLog, take_queries};
 use crate::replay::error::ensure;
 use crate::replay::tick::{FieldsChecksum, join_inputs};
-use crate::replay::{Error, Labels, RecordedQuery, Tick};
+use crate::replay::{Error, RecordedQuery, Tick};
 
 /// A tick's long lists, in the forms that are quick to note and to write.
 #[derive(Debug, Default)]
@@ -79,26 +77,15 @@ impl TickCodec {
         }
     }
 
-    /// The source's latest message. After an error this must not be used.
-    pub(crate) fn decode(
-        &mut self,
-        source: &mut Source<impl Read + ?Sized>,
-    ) -> Result<Tick, Error> {
-        [&mut self.commands, &mut self.state].into_iter().for_each(MoveTracker::begin_round);
-        let tick = source.decode_with(|input| self.take(input))?;
-        if !tick.queries.is_empty() {
-            self.queries.clone_from(&tick.queries);
-        }
-        Ok(tick)
-    }
-
     /// About how much memory it takes, beside one tick's queries.
     pub(crate) const fn bytes(&self) -> usize {
         128 * (self.commands.len() + self.state.len())
     }
 
-    fn take(&mut self, input: &mut Input<'_>) -> Result<Tick, Error> {
+    /// After an error this must not be used.
+    pub(crate) fn decode(&mut self, input: &mut Input<'_>) -> Result<Tick, Error> {
         let Self { commands, state, queries, .. } = self;
+        [&mut *commands, state].into_iter().for_each(MoveTracker::begin_round);
         let (Checksum(checksum), format) = (input.take()?, input.format);
         let mut fields = TakeFields::new(input, "tick", [9, 14])?;
         let sum = |is_by_type| move |Checksum(sum)| FieldsChecksum { sum, is_by_type };
@@ -127,17 +114,9 @@ impl TickCodec {
         ensure(is_sorted, "the inputs are out of order, or one is there twice")?;
         tick.joined_inputs = join_inputs(&tick.inputs);
         ensure(format == Format::One || tick.keyframe.is_none(), "a keyframe is inside a tick")?;
+        if !tick.queries.is_empty() {
+            queries.clone_from(&tick.queries);
+        }
         Ok(tick)
     }
-}
-
-/// Whether the latest message, a tick of format 1, holds a keyframe; and its labels.
-pub(crate) fn skim_format_1(
-    source: &mut Source<impl Read + ?Sized>,
-) -> Result<(bool, Labels), Error> {
-    let mut head = Input { bytes: &source.message, format: Format::One, room: 0 };
-    let (_, mask): (Checksum, u32) = head.take()?;
-    let tick =
-        if mask >> 8 & 1 == 1 { TickCodec::default().decode(source)? } else { Tick::default() };
-    Ok((mask >> 7 & 1 == 1, tick.labels))
 }
