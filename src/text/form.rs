@@ -111,7 +111,7 @@ pub struct Schema {
     pub names: &'static [&'static str],
     /// How many of the names are of the first layout.
     pub first_len: usize,
-    /// Whether it has the many keys of a [table of fields](crate::fields), most of them unused.
+    /// Whether it has the many keys of a table of fields, most of them unused.
     pub is_record: bool,
 }
 
