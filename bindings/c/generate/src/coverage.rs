@@ -1,12 +1,14 @@
 //! Whether the library offers all that the core does. The core knows its keys, from the same
 //! tables that its checksums and files are made by.
 
+use std::fs;
+
 use hitlock::replay::ErrorKind;
 use hitlock::text::Mapped;
 use hitlock::{Command, Query, Task, Unit};
 
 use crate::Result;
-use crate::model::{Model, items, name_of};
+use crate::model::{Model, items};
 
 /// Keys that the library spells in another way.
 const RENAMED: &[(&str, &str)] = &[("alive", "dead"), ("alliance", "set_allied")];
@@ -66,23 +68,14 @@ fn covers_variants(model: &Model, what: &str, name: &str) -> Result {
     Err(format!("the core has no enum {name}").into())
 }
 
-/// For the types that have no keys: each `with_*` is an option.
+/// For the types that have no keys: each `with_*` is an option. Macros make some of them, so they
+/// come from the listing that `.ci/api` keeps current.
 fn covers_setters(what: &str, offered: &[&str], name: &str) -> Result {
-    let mut keys = Vec::new();
-    for item in items("src", &format!("impl {name} "))? {
-        if let syn::Item::Impl(item) = item
-            && name_of(&item.self_ty) == name
-        {
-            keys.extend(item.items.iter().filter_map(|member| match member {
-                syn::ImplItem::Fn(own) if matches!(own.vis, syn::Visibility::Public(_)) => {
-                    own.sig.ident.to_string().strip_prefix("with_").map(str::to_owned)
-                }
-                _ => None,
-            }));
-        }
-    }
+    let (listing, start) = (fs::read_to_string(".ci/public-api.txt")?, format!("::{name}::with_"));
+    let setters = listing.lines().filter_map(|line| line.split_once(&start)?.1.split_once('('));
+    let keys: Vec<_> = setters.map(|(key, _)| key).collect();
     if keys.is_empty() {
         return Err(format!("the core has no setters for {name}").into());
     }
-    keys.iter().find(|key| !offered.contains(&key.as_str())).map_or(Ok(()), |key| lacks(what, key))
+    keys.iter().find(|key| !offered.contains(key)).map_or(Ok(()), |key| lacks(what, key))
 }
