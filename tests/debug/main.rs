@@ -1,6 +1,7 @@
 //! The debugger's library: timelines, edited ticks, pictures and small scenes.
 #![cfg(feature = "debug")]
 
+mod abilities;
 mod funnels;
 mod growth;
 mod looks;

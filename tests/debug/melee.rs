@@ -6,7 +6,8 @@ use hitlock::debug::tools::{Timeline, labels_of};
 use hitlock::replay::{Level, Options, Recorder};
 use hitlock::scene::{Scene, SceneTask};
 use hitlock::{
-    Command, Context, Decision, Faction, Query, Shape, Sim, Tags, Task, Unit, Vec2, World, fx, vec2,
+    Command, Context, Decision, Faction, Query, Shape, Sim, Step, Tags, Task, Unit, Vec2, World,
+    fx, vec2,
 };
 use test_support::random::{Dice, WALL};
 
@@ -85,9 +86,8 @@ pub fn replay(scene: &Scene, level: Level) -> Timeline {
     let mut recorder =
         Recorder::new(Vec::new(), &sim, options.with_labels(labels_of(scene))).unwrap();
     for tick in 1..=scene.ticks() {
-        recorder
-            .step_with_context(&mut sim, scene.commands(tick), &mut Vec::new(), meddle)
-            .unwrap();
+        let step = Step::new(scene.commands(tick));
+        recorder.run(&mut sim, step.with_handler(&mut meddle), &mut Vec::new()).unwrap();
     }
     Timeline::of_replay(Cursor::new(recorder.finish().unwrap())).unwrap()
 }

@@ -1,6 +1,7 @@
 //! Small scenes give what their source gave, for every option and reason.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use hitlock::debug::Subject;
 use hitlock::debug::tools::{Timeline, with_expectations};
@@ -8,6 +9,7 @@ use hitlock::replay::Level;
 use hitlock::scene::Scene;
 use hitlock::{Decision, Explanation, Reason, Sim, TaskId, UnitId};
 
+use crate::abilities;
 use crate::melee::{self, TICKS};
 
 /// Plays a scene from its text, holds it to its expects, and explains its last task's last tick.
@@ -26,15 +28,16 @@ fn run(scene: &Scene) -> (Sim, Option<Explanation>) {
     (sim, explanation)
 }
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+fn seeds(usual: u64) -> Range<u64> {
     0..std::env::var("HITLOCK_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
-#[test]
-fn every_kind_of_verdict_of_every_task_recurs() {
+/// Checks the scene for each kind of verdict of each task. Returns the verdicts for which `repro`
+/// finds no scene, and how many it tried.
+fn without_scene(scene: fn(u64) -> Scene, seeds: Range<u64>) -> (Vec<String>, usize) {
     let (mut reasons, mut failures, mut tried) = (BTreeSet::new(), Vec::new(), 0);
-    for seed in seeds(4) {
-        let mut timeline = melee::replay(&melee::scene(seed), Level::Checksums);
+    for seed in seeds {
+        let mut timeline = melee::replay(&scene(seed), Level::Checksums);
         let mut cases = BTreeMap::new();
         for tick in 1..=TICKS {
             let moment = timeline.moment(tick).unwrap();
@@ -70,11 +73,22 @@ fn every_kind_of_verdict_of_every_task_recurs() {
             reasons.insert(reason);
         }
     }
-    // A scene has no handler, so now and then none can stand in for what one did in earlier ticks.
-    assert!(tried > 300 && failures.len() <= 3, "of {tried}: {failures:#?}");
     for reason in ["occluded", "too_shallow", "dodged", "shielded", "stopped", "between_pulses"] {
         assert!(reasons.contains(reason), "{reason}");
     }
+    (failures, tried)
+}
+
+#[test]
+fn every_kind_of_verdict_of_every_ability_recurs() {
+    assert_eq!(without_scene(abilities::scene, seeds(2)).0, [""; 0]);
+}
+
+#[test]
+fn nearly_every_kind_of_verdict_of_a_random_task_recurs() {
+    // A scene has no handler, so now and then none can stand in for what one did in earlier ticks.
+    let (failures, tried) = without_scene(melee::scene, 0..4);
+    assert!(tried > 300 && failures.len() <= 3, "of {tried}: {failures:#?}");
 }
 
 #[test]
@@ -83,8 +97,9 @@ fn an_excerpt_hits_whom_the_tick_hit() {
         Vec::from_iter(all.verdicts().iter().filter(|it| it.is_hit()).map(|it| it.unit()))
     };
     let mut failures = Vec::new();
-    for seed in seeds(1) {
-        let mut timeline = melee::replay(&melee::scene(seed), Level::Checksums);
+    let scenes = seeds(1).flat_map(|seed| [abilities::scene(seed), melee::scene(seed)]);
+    for (number, scene) in scenes.enumerate() {
+        let mut timeline = melee::replay(&scene, Level::Checksums);
         for tick in 1..=TICKS {
             let moment = timeline.moment(tick).unwrap();
             for subject in moment.tasks().map(Subject::Task) {
@@ -93,7 +108,7 @@ fn an_excerpt_hits_whom_the_tick_hit() {
                 };
                 match timeline.excerpt(&moment, Some(subject)) {
                     Ok(scene) => assert_eq!(hits(&run(&scene).1.unwrap()), expected),
-                    Err(_) => failures.push((seed, tick, subject)),
+                    Err(_) => failures.push((number, tick, subject)),
                 }
             }
         }
