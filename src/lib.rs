@@ -28,7 +28,7 @@
 //! | `replay` | the module `replay`: recording, verifying and comparing; snapshots as bytes |
 //! | `scene` | the module `scene`: scene files in TOML and JSON |
 //! | `serde` | `Serialize` and `Deserialize` for the value types |
-//! | `debug` | the module `debug`: seeking in a replay, repro, timelines and pictures |
+//! | `debug` | the module `debug`: the viewer's pictures, for a game's own debug view |
 //! | `mint` | conversions from [`Vec2`] to float vectors, for renderers |
 //! | `rayon` | `World::query_batch`, and a step on several threads, with the same bits |
 //! | `cli` | the `hitlock` command |

@@ -1,6 +1,6 @@
 # Builds the library with Cargo. Use it by add_subdirectory, or install it and use find_package.
 cmake_minimum_required(VERSION 3.21)
-project(hitlock VERSION 0.1.0 LANGUAGES C)
+project(hitlock VERSION 0.2.0 LANGUAGES C)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 

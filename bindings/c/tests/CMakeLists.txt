@@ -1,7 +1,7 @@
 # A project of its own, which finds the installed library as a game does.
 cmake_minimum_required(VERSION 3.21)
 project(hitlock_tests C CXX)
-find_package(hitlock 0.1 REQUIRED)
+find_package(hitlock 0.2 REQUIRED)
 
 set(CMAKE_C_STANDARD 99)
 set(CMAKE_CXX_STANDARD 17)
