@@ -148,17 +148,6 @@ impl<W: Write> Recorder<W> {
         self.run(sim, Step::new(commands).decided_by(&mut of_hits(handler)), events).map(drop)
     }
 
-    #[doc(hidden)]
-    pub fn step_with_context(
-        &mut self,
-        sim: &mut Sim,
-        commands: &[Command],
-        events: &mut Vec<Event>,
-        mut handler: impl FnMut(&mut Context<'_>) -> Decision,
-    ) -> Result<(), Error> {
-        self.run(sim, Step::new(commands).with_handler(&mut handler), events).map(drop)
-    }
-
     /// Ends the tick, with a checksum of the game's own state if it has one. Queries from here on
     /// belong to the next tick. The next step ends a tick too, but a game with rollback must call
     /// this before it saves its state.
