@@ -40,6 +40,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod accessors;
 mod broad;
 #[cfg(feature = "debug")]
 pub mod debug;

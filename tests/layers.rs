@@ -4,9 +4,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 18] = [
-    "math", "id", "error", "words", "rules", "shape", "narrow", "broad", "world", "fields",
-    "movement", "game", "sim", "text", "serde", "replay", "scene", "debug",
+const LAYERS: [&str; 19] = [
+    "accessors",
+    "math",
+    "id",
+    "error",
+    "words",
+    "rules",
+    "shape",
+    "narrow",
+    "broad",
+    "world",
+    "fields",
+    "movement",
+    "game",
+    "sim",
+    "text",
+    "serde",
+    "replay",
+    "scene",
+    "debug",
 ];
 
 /// The text of each file, by its path under `src`.

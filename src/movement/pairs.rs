@@ -3,26 +3,19 @@
 use alloc::vec::Vec;
 
 use super::walls::MovingBody;
+use crate::accessors::getters;
 use crate::id::UnitId;
 use crate::narrow::Separation;
 use crate::world::{Among, Tags, UnitRef, World};
 
-/// Two units that overlap. See [`World::overlapping_pairs`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Overlap {
-    units: [UnitId; 2],
-    separation: Separation,
-}
-
-impl Overlap {
-    /// The first unit and the second.
-    pub const fn units(&self) -> [UnitId; 2] {
-        self.units
-    }
-
-    /// Their gap, with the point on the second and the normal along which the first moves away.
-    pub const fn separation(&self) -> Separation {
-        self.separation
+getters! {
+    /// Two units that overlap. See [`World::overlapping_pairs`].
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Overlap {
+        /// The first unit and the second.
+        units: [UnitId; 2],
+        /// Their gap, with the point on the second and the normal along which the first moves away.
+        separation: Separation,
     }
 }
 

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::room::PLACED_GAP;
 use super::slide::{Met, OVERREACH, Slider, halved, within_map};
 use super::walls::{MovingBody, Wall, Walls};
+use crate::accessors::getters;
 use crate::error::{Error, check_size, check_vector};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
@@ -94,12 +95,18 @@ impl Walker {
     }
 }
 
-/// A unit that turned, stopped or pushed a moving body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Meeting {
-    unit: UnitId,
-    contact: Contact,
-    is_push: bool,
+getters! {
+    /// A unit that turned, stopped or pushed a moving body.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Meeting {
+        /// The unit that was met.
+        unit: UnitId,
+        /// The point on that unit, and the normal that the body was held off along. The time is the
+        /// part of the motion, as it had been turned so far, that came before it.
+        contact: Contact,
+        /// Whether the two overlapped in a crowd, and not that it blocked the way.
+        is_push: bool,
+    }
 }
 
 impl Meeting {
@@ -107,22 +114,6 @@ impl Meeting {
         let Separation { point, normal, .. } = body.separation(body.pose.position(), world, pusher);
         let contact = Contact { time: Fx::ZERO, point, normal };
         Self { unit: world.get(pusher).id(), contact, is_push: true }
-    }
-
-    /// The unit that was met.
-    pub const fn unit(&self) -> UnitId {
-        self.unit
-    }
-
-    /// The point on that unit, and the normal that the body was held off along. The time is the
-    /// part of the motion, as it had been turned so far, that came before it.
-    pub const fn contact(&self) -> Contact {
-        self.contact
-    }
-
-    /// Whether the two overlapped in a crowd, and not that it blocked the way.
-    pub const fn is_push(&self) -> bool {
-        self.is_push
     }
 }
 

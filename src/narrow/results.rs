@@ -2,56 +2,33 @@
 
 use core::cmp::Reverse;
 
+use crate::accessors::getters;
 use crate::math::{Fx, Vec2};
 
-/// When and where a sweep first touches a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Contact {
-    pub(crate) time: Fx,
-    pub(crate) point: Vec2,
-    pub(crate) normal: Vec2,
-}
-
-impl Contact {
-    /// The part of the motion that is done by then, 0 to 1: the true time, rounded down.
-    pub const fn time(&self) -> Fx {
-        self.time
-    }
-
-    /// The point of contact on the body, in the world, at that time.
-    pub const fn point(&self) -> Vec2 {
-        self.point
-    }
-
-    /// The unit vector from the body towards the moving shape.
-    pub const fn normal(&self) -> Vec2 {
-        self.normal
+getters! {
+    /// When and where a sweep first touches a body.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Contact {
+        /// The part of the motion that is done by then, 0 to 1: the true time, rounded down.
+        pub(crate) time: Fx,
+        /// The point of contact on the body, in the world, at that time.
+        pub(crate) point: Vec2,
+        /// The unit vector from the body towards the moving shape.
+        pub(crate) normal: Vec2,
     }
 }
 
-/// The signed distance between a shape and a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Separation {
-    pub(crate) gap: Fx,
-    pub(crate) point: Vec2,
-    pub(crate) normal: Vec2,
-}
-
-impl Separation {
-    /// The distance if they are apart, or minus the shortest push that parts them. It is the true
-    /// value rounded up, so they are a hit exactly when it is at most the tolerance.
-    pub const fn gap(&self) -> Fx {
-        self.gap
-    }
-
-    /// The point of the body, in the world, that is nearest to the shape or deepest in it.
-    pub const fn point(&self) -> Vec2 {
-        self.point
-    }
-
-    /// The unit vector along which the shape moves away from the body.
-    pub const fn normal(&self) -> Vec2 {
-        self.normal
+getters! {
+    /// The signed distance between a shape and a body.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Separation {
+        /// The distance if they are apart, or minus the shortest push that parts them. It is the true
+        /// value rounded up, so they are a hit exactly when it is at most the tolerance.
+        pub(crate) gap: Fx,
+        /// The point of the body, in the world, that is nearest to the shape or deepest in it.
+        pub(crate) point: Vec2,
+        /// The unit vector along which the shape moves away from the body.
+        pub(crate) normal: Vec2,
     }
 }
 

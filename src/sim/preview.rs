@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::tick::Tick;
 use super::{Command, Sim, TaskState};
+use crate::accessors::getters;
 use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::movement::Meeting;
@@ -12,34 +13,26 @@ use crate::world::World;
 /// A simulation part of the way into a tick: its commands are applied, and nothing has moved or
 /// been hit. See [`Sim::preview`].
 #[derive(Clone, Debug)]
-pub struct Preview(Planned);
-
-#[derive(Clone, Debug)]
-struct Planned {
+pub struct Preview {
     sim: Sim,
     /// The world with each unit's own velocity.
     unmoved: World,
 }
 
-/// Why a unit ends a tick where it does. See [`Preview::course`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Course {
-    wish: Vec2,
-    motion: Vec2,
-    meetings: Vec<Meeting>,
+getters! {
+    /// Why a unit ends a tick where it does. See [`Preview::course`].
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct Course {
+        /// The motion that its velocity, `move_to` or knockback asks for.
+        wish: Vec2,
+        /// The motion that it makes.
+        motion: Vec2,
+        ..
+        meetings: Vec<Meeting>,
+    }
 }
 
 impl Course {
-    /// The motion that its velocity, `move_to` or knockback asks for.
-    pub const fn wish(&self) -> Vec2 {
-        self.wish
-    }
-
-    /// The motion that it makes.
-    pub const fn motion(&self) -> Vec2 {
-        self.motion
-    }
-
     /// The units that push it, and the bodies that it slides along or is stopped by.
     pub fn meetings(&self) -> &[Meeting] {
         &self.meetings
@@ -56,32 +49,27 @@ impl Sim {
         for (slot, &motion) in copy.world.slots().zip(&copy.scratch.moves.motions) {
             copy.world.store.set_velocity(slot, motion);
         }
-        Preview(Planned { sim: copy, unmoved })
+        Preview { sim: copy, unmoved }
     }
 }
 
 impl Preview {
     /// The world. Each unit's velocity is its real motion in this tick.
     pub fn world(&self) -> &World {
-        self.0.sim.world()
-    }
-
-    /// The same, to keep.
-    pub fn into_world(self) -> World {
-        self.0.sim.world
+        self.sim.world()
     }
 
     /// How a unit moves in this tick, and what it meets. `None` if there is no such unit.
     pub fn course(&self, unit: UnitId) -> Option<Course> {
-        let (slot, mut moves) = (self.0.unmoved.find(unit)?, self.0.sim.scratch.moves.clone());
-        moves.wish(&self.0.unmoved);
+        let (slot, mut moves) = (self.unmoved.find(unit)?, self.sim.scratch.moves.clone());
+        moves.wish(&self.unmoved);
         let (wish, is_knocked) = (moves.motions[slot as usize], moves.knocked.contains(&slot));
-        let (motion, meetings) = moves.mover.meetings(&self.0.unmoved, slot, wish, is_knocked);
+        let (motion, meetings) = moves.mover.meetings(&self.unmoved, slot, wish, is_knocked);
         Some(Course { wish, motion, meetings })
     }
 
     /// The tasks, by id.
     pub fn tasks(&self) -> impl ExactSizeIterator<Item = &TaskState> + DoubleEndedIterator + Clone {
-        self.0.sim.tasks()
+        self.sim.tasks()
     }
 }

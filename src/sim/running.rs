@@ -6,6 +6,7 @@ use super::memory::Owner;
 use super::projectile::Flight;
 use super::stroke::Stroke;
 use super::{EndReason, Event, ExitReason, Strike, Task, checksum};
+use crate::accessors::getters;
 use crate::fields::table;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Pose, Vec2};
@@ -54,18 +55,25 @@ table! {
     }
 }
 
-/// A task in a simulation, waiting out its delay or running.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TaskState {
-    pub(crate) id: TaskId,
-    pub(crate) spec: Arc<Spec>,
-    pub(crate) first_tick: u64,
-    pub(crate) hits: u64,
-    /// The query's caster, until that is despawned: its id may be used again.
-    pub(crate) caster: Option<UnitId>,
-    pub(crate) target: Option<UnitId>,
-    pub(crate) flight: Option<Flight>,
-    pub(crate) progress: Progress,
+getters! {
+    /// A task in a simulation, waiting out its delay or running.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct TaskState {
+        /// Its id.
+        pub(crate) id: TaskId,
+        /// The tick in which it first acts.
+        pub(crate) first_tick: u64,
+        /// The hits that it has made.
+        pub(crate) hits: u64,
+        /// The unit that it homes on.
+        pub(crate) target: Option<UnitId>,
+        ..
+        pub(crate) spec: Arc<Spec>,
+        /// The query's caster, until that is despawned: its id may be used again.
+        pub(crate) caster: Option<UnitId>,
+        pub(crate) flight: Option<Flight>,
+        pub(crate) progress: Progress,
+    }
 }
 
 impl TaskState {
@@ -85,29 +93,9 @@ impl TaskState {
         }
     }
 
-    /// Its id.
-    pub const fn id(&self) -> TaskId {
-        self.id
-    }
-
     /// The task, as it was started.
     pub fn task(&self) -> &Task {
         &self.spec.task
-    }
-
-    /// The tick in which it first acts.
-    pub const fn first_tick(&self) -> u64 {
-        self.first_tick
-    }
-
-    /// The hits that it has made.
-    pub const fn hits(&self) -> u64 {
-        self.hits
-    }
-
-    /// The unit that it homes on.
-    pub const fn target(&self) -> Option<UnitId> {
-        self.target
     }
 
     /// Where a projectile is, once it has been launched.

@@ -1,18 +1,27 @@
 //! What met what: a task and a unit, or a unit and a wall.
 
+use crate::accessors::getters;
 use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
 use crate::narrow::Contact;
 
-/// A task's contact with a unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Strike {
-    pub(crate) task: TaskId,
-    pub(crate) task_user: u64,
-    pub(crate) caster: Option<UnitId>,
-    pub(crate) unit: UnitId,
-    pub(crate) unit_user: u64,
-    pub(crate) manner: Manner,
+getters! {
+    /// A task's contact with a unit.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Strike {
+        /// The task.
+        pub(crate) task: TaskId,
+        /// The task's [user value](crate::Task::with_user).
+        pub(crate) task_user: u64,
+        /// The task's caster, unless it has none or that has been despawned.
+        pub(crate) caster: Option<UnitId>,
+        /// The unit.
+        pub(crate) unit: UnitId,
+        /// The unit's [user value](crate::Unit::with_user).
+        pub(crate) unit_user: u64,
+        ..
+        pub(crate) manner: Manner,
+    }
 }
 
 /// How a task met a unit.
@@ -34,31 +43,6 @@ impl From<Option<Contact>> for Manner {
 }
 
 impl Strike {
-    /// The task.
-    pub const fn task(&self) -> TaskId {
-        self.task
-    }
-
-    /// The task's [user value](crate::Task::with_user).
-    pub const fn task_user(&self) -> u64 {
-        self.task_user
-    }
-
-    /// The task's caster, unless it has none or that has been despawned.
-    pub const fn caster(&self) -> Option<UnitId> {
-        self.caster
-    }
-
-    /// The unit.
-    pub const fn unit(&self) -> UnitId {
-        self.unit
-    }
-
-    /// The unit's [user value](crate::Unit::with_user).
-    pub const fn unit_user(&self) -> u64 {
-        self.unit_user
-    }
-
     /// When in the tick it happened, 0 to 1. For a task that is not swept, 1.
     pub fn time(&self) -> Fx {
         match self.manner {
@@ -86,39 +70,19 @@ impl Strike {
     }
 }
 
-/// The end of a [knockback](crate::Command::knock_back_to) against a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bump {
-    pub(crate) unit: UnitId,
-    pub(crate) unit_user: u64,
-    pub(crate) blocker: UnitId,
-    pub(crate) blocker_user: u64,
-    pub(crate) contact: Contact,
-}
-
-impl Bump {
-    /// The unit that was knocked back.
-    pub const fn unit(&self) -> UnitId {
-        self.unit
-    }
-
-    /// The unit's [user value](crate::Unit::with_user).
-    pub const fn unit_user(&self) -> u64 {
-        self.unit_user
-    }
-
-    /// The body that stopped it.
-    pub const fn blocker(&self) -> UnitId {
-        self.blocker
-    }
-
-    /// The blocker's [user value](crate::Unit::with_user).
-    pub const fn blocker_user(&self) -> u64 {
-        self.blocker_user
-    }
-
-    /// The part of the knockback that was done, the point on the blocker, and the normal from it.
-    pub const fn contact(&self) -> Contact {
-        self.contact
+getters! {
+    /// The end of a [knockback](crate::Command::knock_back_to) against a body.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Bump {
+        /// The unit that was knocked back.
+        pub(crate) unit: UnitId,
+        /// The unit's [user value](crate::Unit::with_user).
+        pub(crate) unit_user: u64,
+        /// The body that stopped it.
+        pub(crate) blocker: UnitId,
+        /// The blocker's [user value](crate::Unit::with_user).
+        pub(crate) blocker_user: u64,
+        /// The part of the knockback that was done, the point on the blocker, and the normal from it.
+        pub(crate) contact: Contact,
     }
 }

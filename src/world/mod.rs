@@ -1,6 +1,5 @@
 //! Units, and the queries that find them: all that a game with its own ECS needs.
 
-mod accessors;
 mod attributes;
 mod change;
 mod explain;

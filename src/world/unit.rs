@@ -3,10 +3,10 @@
 use alloc::sync::Arc;
 
 use super::{Faction, Height, Tags};
+use crate::accessors::accessors;
 use crate::error::{Error, check_size, check_vector, require};
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Shape, ShapeKind};
-use crate::world::accessors::accessors;
 
 /// A checked body. Most are circles, which need only their radius.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

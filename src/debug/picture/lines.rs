@@ -4,33 +4,25 @@ use super::path::{Figure, Path, Point, add};
 use super::style::{self, PALETTE};
 use super::{DrawnShape, DrawnUnit, Picture, Role};
 use crate::UnitId;
+use crate::accessors::getters;
 use crate::debug::prelude::*;
 
-/// One stroke of a [`Picture`].
-#[derive(Clone, Debug, PartialEq)]
-pub struct Line {
-    role: Role,
-    unit: Option<UnitId>,
-    colour: [u8; 3],
-    points: Vec<Point>,
+getters! {
+    /// One stroke of a [`Picture`].
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Line {
+        /// What it stands for.
+        role: Role,
+        /// The unit whose body, move, contact or line of sight it is.
+        unit: Option<UnitId>,
+        /// The red, green and blue that the viewer gives it. A body's tells its verdict's stage.
+        colour: [u8; 3],
+        ..
+        points: Vec<Point>,
+    }
 }
 
 impl Line {
-    /// What it stands for.
-    pub const fn role(&self) -> Role {
-        self.role
-    }
-
-    /// The unit whose body, move, contact or line of sight it is.
-    pub const fn unit(&self) -> Option<UnitId> {
-        self.unit
-    }
-
-    /// The red, green and blue that the viewer gives it. A body's tells its verdict's stage.
-    pub const fn colour(&self) -> [u8; 3] {
-        self.colour
-    }
-
     /// Its corners in the world. An outline ends on its first point, and a mark has only one.
     /// Chords stand for arcs, and sag by 0.03% of the radius.
     pub fn points(&self) -> &[[f64; 2]] {

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::accessors::getters;
 use crate::broad::Probe;
 use crate::error::Error;
 use crate::id::UnitId;
@@ -15,36 +16,27 @@ use crate::world::{
     ResolvedFilter, Sight, Sizing, Slot, Stage, Verdict, World,
 };
 
-/// All that one query did: its shape as tested, its funnel, and a verdict for every unit.
-#[derive(Clone, Debug)]
-pub struct Explanation {
-    pose: Pose,
-    shape: Option<PlacedShape>,
-    pub(crate) motion: Option<Vec2>,
-    bounds: Option<Bounds>,
-    pub(crate) visited: usize,
-    pub(crate) verdicts: Vec<Verdict>,
+getters! {
+    /// All that one query did: its shape as tested, its funnel, and a verdict for every unit.
+    #[derive(Clone, Debug)]
+    pub struct Explanation {
+        /// The resolved pose. For a sweep, that at its start.
+        pose: Pose,
+        /// For a sweep, its motion in the world's axes.
+        pub(crate) motion: Option<Vec2>,
+        /// The query's bounds in the broad phase. `None` for an empty shape.
+        bounds: Option<Bounds>,
+        ..
+        shape: Option<PlacedShape>,
+        pub(crate) visited: usize,
+        pub(crate) verdicts: Vec<Verdict>,
+    }
 }
 
 impl Explanation {
-    /// The resolved pose. For a sweep, that at its start.
-    pub const fn pose(&self) -> Pose {
-        self.pose
-    }
-
     /// The shape as it was tested. `None` for a nearest query.
     pub const fn shape(&self) -> Option<&PlacedShape> {
         self.shape.as_ref()
-    }
-
-    /// For a sweep, its motion in the world's axes.
-    pub const fn motion(&self) -> Option<Vec2> {
-        self.motion
-    }
-
-    /// The query's bounds in the broad phase. `None` for an empty shape.
-    pub const fn bounds(&self) -> Option<Bounds> {
-        self.bounds
     }
 
     /// How many units got how far.

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::accessors::getters;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
 use crate::narrow::Contact;
@@ -83,48 +84,30 @@ words! {
     }
 }
 
-/// How many units got how far in one query.
-///
-/// Only [`visited`](Self::visited) depends on the index. It may differ between peers, so never let
-/// it affect a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Funnel {
-    pub(crate) scene: usize,
-    pub(crate) broad: usize,
-    pub(crate) filtered: usize,
-    pub(crate) hit: usize,
-    pub(crate) visited: usize,
+getters! {
+    /// How many units got how far in one query.
+    ///
+    /// Only [`visited`](Self::visited) depends on the index. It may differ between peers, so never let
+    /// it affect a game.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Funnel {
+        /// The units in the world.
+        pub(crate) scene: usize,
+        /// Those, of any faction, whose bounds overlap the query's.
+        pub(crate) broad: usize,
+        /// Those of them that pass the filter.
+        pub(crate) filtered: usize,
+        /// The hits, after the limit.
+        pub(crate) hit: usize,
+        /// The entries that the index really proposed, for tuning.
+        pub(crate) visited: usize,
+    }
 }
 
 impl Funnel {
-    /// The units in the world.
-    pub const fn scene(&self) -> usize {
-        self.scene
-    }
-
-    /// Those, of any faction, whose bounds overlap the query's.
-    pub const fn broad(&self) -> usize {
-        self.broad
-    }
-
-    /// Those of them that pass the filter.
-    pub const fn filtered(&self) -> usize {
-        self.filtered
-    }
-
     /// The exact tests that this calls for: one for each, though the index may spare some.
     pub const fn tested(&self) -> usize {
         self.filtered
-    }
-
-    /// The hits, after the limit.
-    pub const fn hit(&self) -> usize {
-        self.hit
-    }
-
-    /// The entries that the index really proposed, for tuning.
-    pub const fn visited(&self) -> usize {
-        self.visited
     }
 }
 
@@ -135,79 +118,41 @@ impl fmt::Display for Funnel {
     }
 }
 
-/// What became of one unit in one query. It prints as a sentence, such as
-/// `missed: 0.43 outside the arc`, whose wording may change.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
-    pub(crate) unit: UnitId,
-    pub(crate) stage: Stage,
-    pub(crate) reason: Option<Reason>,
-    pub(crate) gap: Option<Fx>,
-    pub(crate) local: Vec2,
-    pub(crate) distance: Fx,
-    pub(crate) angle: Angle,
-    pub(crate) bounds: Bounds,
-    pub(crate) contact: Option<Contact>,
-    pub(crate) blocker: Option<UnitId>,
+getters! {
+    /// What became of one unit in one query. It prints as a sentence, such as
+    /// `missed: 0.43 outside the arc`, whose wording may change.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct Verdict {
+        /// The unit.
+        pub(crate) unit: UnitId,
+        /// The stage that rejected it.
+        pub(crate) stage: Stage,
+        /// Why it was missed.
+        pub(crate) reason: Option<Reason>,
+        /// The signed distance between shape and unit, rounded up and without the tolerance: positive
+        /// when apart. For a sweep it is the closest approach, and for a nearest query how far the unit
+        /// is outside the range. `None` for an empty shape.
+        pub(crate) gap: Option<Fx>,
+        /// The unit's position in the query's frame, where +x is forward.
+        pub(crate) local: Vec2,
+        /// The distance, as [`Hit::distance`](crate::Hit::distance) gives it.
+        pub(crate) distance: Fx,
+        /// The direction of the unit's position, counter-clockwise from the query's facing.
+        pub(crate) angle: Angle,
+        /// The unit's bounds as the broad phase takes them: by the target-radius rule, with the
+        /// tolerance, and over its motion if that counts.
+        pub(crate) bounds: Bounds,
+        /// For a sweep that touches the unit: when and where.
+        pub(crate) contact: Option<Contact>,
+        /// The nearest body that hides the unit, or the one that stopped the projectile short of it.
+        pub(crate) blocker: Option<UnitId>,
+    }
 }
 
 impl Verdict {
-    /// The unit.
-    pub const fn unit(&self) -> UnitId {
-        self.unit
-    }
-
     /// Whether it was hit.
     pub fn is_hit(&self) -> bool {
         self.stage == Stage::Hit
-    }
-
-    /// The stage that rejected it.
-    pub const fn stage(&self) -> Stage {
-        self.stage
-    }
-
-    /// Why it was missed.
-    pub const fn reason(&self) -> Option<Reason> {
-        self.reason
-    }
-
-    /// The signed distance between shape and unit, rounded up and without the tolerance: positive
-    /// when apart. For a sweep it is the closest approach, and for a nearest query how far the unit
-    /// is outside the range. `None` for an empty shape.
-    pub const fn gap(&self) -> Option<Fx> {
-        self.gap
-    }
-
-    /// The unit's position in the query's frame, where +x is forward.
-    pub const fn local(&self) -> Vec2 {
-        self.local
-    }
-
-    /// The distance, as [`Hit::distance`](crate::Hit::distance) gives it.
-    pub const fn distance(&self) -> Fx {
-        self.distance
-    }
-
-    /// The direction of the unit's position, counter-clockwise from the query's facing.
-    pub const fn angle(&self) -> Angle {
-        self.angle
-    }
-
-    /// The unit's bounds as the broad phase takes them: by the target-radius rule, with the
-    /// tolerance, and over its motion if that counts.
-    pub const fn bounds(&self) -> Bounds {
-        self.bounds
-    }
-
-    /// For a sweep that touches the unit: when and where.
-    pub const fn contact(&self) -> Option<Contact> {
-        self.contact
-    }
-
-    /// The nearest body that hides the unit, or the one that stopped the projectile short of it.
-    pub const fn blocker(&self) -> Option<UnitId> {
-        self.blocker
     }
 
     pub(crate) fn reject(&mut self, stage: Stage, reason: Reason) {

@@ -1,10 +1,10 @@
 //! A query as a value.
 
+use crate::accessors::accessors;
 use crate::error::{Error, check_at_most, check_size, check_vector, require};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Shape, ShapeKind};
-use crate::world::accessors::accessors;
 use crate::world::{Filter, Order, RangeFrom, Space, Tags, TargetRadius};
 
 /// What a [`Query`] looks for. Its constructors describe the fields.

@@ -3,10 +3,10 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use crate::accessors::accessors;
 use crate::error::{Error, require};
 use crate::id::UnitId;
 use crate::words::words;
-use crate::world::accessors::accessors;
 use crate::world::{Faction, Height, Tags};
 
 words! {

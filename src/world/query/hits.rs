@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::sort::{Found, Spare, sort};
+use crate::accessors::getters;
 use crate::id::UnitId;
 use crate::math::Fx;
 use crate::narrow::{Contact, distance};
@@ -12,41 +13,29 @@ use crate::world::{Order, Slot};
 /// Up to this limit, hits that come roughly in order are kept in order as they come.
 const MOST_KEPT_SORTED: usize = 32;
 
-/// One unit that a query found.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Hit {
-    id: UnitId,
-    square: i128,
-    contact: Option<Contact>,
-    edge_distance: Option<Fx>,
+getters! {
+    /// One unit that a query found.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Hit {
+        /// The unit.
+        id: UnitId,
+        /// For a sweep: the time, point and normal.
+        contact: Option<Contact>,
+        /// The distance from the query's origin to the unit's body, whatever the target radius, rounded
+        /// up. It is negative inside the body, and for a sweep it is measured at the start.
+        /// `None` unless the buffer was made [with edge distances](Hits::with_edge_distances).
+        edge_distance: Option<Fx>,
+        ..
+        square: i128,
+    }
 }
 
 impl Hit {
-    /// The unit.
-    #[inline]
-    pub const fn id(&self) -> UnitId {
-        self.id
-    }
-
     /// The distance from the query's origin, rounded up: to the unit's position, or for a nearest
     /// query the signed distance to the unit as the target radius sees it.
     #[inline]
     pub fn distance(&self) -> Fx {
         signed_root(self.square)
-    }
-
-    /// The distance from the query's origin to the unit's body, whatever the target radius, rounded
-    /// up. It is negative inside the body, and for a sweep it is measured at the start.
-    /// `None` unless the buffer was made [with edge distances](Hits::with_edge_distances).
-    #[inline]
-    pub const fn edge_distance(&self) -> Option<Fx> {
-        self.edge_distance
-    }
-
-    /// For a sweep: the time, point and normal.
-    #[inline]
-    pub const fn contact(&self) -> Option<Contact> {
-        self.contact
     }
 }
 

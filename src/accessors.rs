@@ -1,4 +1,4 @@
-//! The plain setter and getter of a value's field.
+//! The plain setters and getters of fields.
 
 /// A row is `setter(field: Type), getter;` under the setter's description. After `Some`, the
 /// fields are optional, and so are the getters' results.
@@ -25,4 +25,31 @@ macro_rules! accessors {
         }
     };
 }
-pub(super) use accessors;
+pub(crate) use accessors;
+
+/// Declares a struct whose fields each have a public getter, which takes the field's description.
+/// The fields after `..` have none.
+macro_rules! getters {
+    (
+        $(#[$meta:meta])*
+        pub struct $name:ident {
+            $($(#[$doc:meta])* $visibility:vis $field:ident: $type:ty,)*
+            $(.. $($rest:tt)*)?
+        }
+    ) => {
+        $(#[$meta])*
+        pub struct $name {
+            $($visibility $field: $type,)*
+            $($($rest)*)?
+        }
+
+        impl $name {$(
+            $(#[$doc])*
+            #[inline]
+            pub const fn $field(&self) -> $type {
+                self.$field
+            }
+        )*}
+    };
+}
+pub(crate) use getters;
