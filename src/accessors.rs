@@ -27,29 +27,31 @@ macro_rules! accessors {
 }
 pub(crate) use accessors;
 
-/// Declares a struct whose fields each have a public getter, which takes the field's description.
-/// The fields after `..` have none.
+/// Declares a result. A getter gives a copy of its field; with `as`, a reference to it; and with `=` after
+/// that, what this method of the field gives. The `private` fields have none.
 macro_rules! getters {
     (
         $(#[$meta:meta])*
         pub struct $name:ident {
-            $($(#[$doc:meta])* $visibility:vis $field:ident: $type:ty,)*
-            $(.. $($rest:tt)*)?
+            $($(#[$doc:meta])* $field:ident: $type:ty $(as $lent:ty $(= $method:ident)?)?,)*
         }
+        $(private { $($private:tt)* })?
     ) => {
         $(#[$meta])*
         pub struct $name {
-            $($visibility $field: $type,)*
-            $($($rest)*)?
+            $(pub(crate) $field: $type,)*
+            $($($private)*)?
         }
 
-        impl $name {$(
-            $(#[$doc])*
-            #[inline]
-            pub const fn $field(&self) -> $type {
-                self.$field
-            }
-        )*}
+        impl $name {
+            $(getters!($(#[$doc])* fn $field -> $type $(as $lent $(= $method)?)?);)*
+        }
+    };
+    ($(#[$doc:meta])* fn $field:ident -> $type:ty) => {
+        $(#[$doc])* #[inline] pub const fn $field(&self) -> $type { self.$field }
+    };
+    ($(#[$doc:meta])* fn $field:ident -> $type:ty as $lent:ty $(= $method:ident)?) => {
+        $(#[$doc])* pub fn $field(&self) -> $lent { (&self.$field)$(.$method())? }
     };
 }
 pub(crate) use getters;

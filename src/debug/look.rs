@@ -6,6 +6,7 @@ use super::Moment;
 use super::detours::Detour;
 use super::prelude::*;
 use super::task_path::TaskPath;
+use crate::accessors::getters;
 use crate::replay::{Labels, RecordedQuery};
 use crate::{Error, Event, Explanation, PlacedShape, Query, Sim, TaskId, UnitId, Verdict, World};
 
@@ -20,20 +21,26 @@ pub enum Subject {
     Task(TaskId),
 }
 
-/// The units as a query or a task met them, and its verdict on each.
-#[derive(Clone, Debug)]
-pub struct Look {
-    pub(super) world: World,
-    pub(super) labels: Arc<Labels>,
-    /// The query, or for a task one with its shape in this tick.
-    pub(super) seen: Option<(Query, Explanation)>,
-    /// The shapes of the tasks that are not the subject.
-    pub(super) others: Vec<PlacedShape>,
-    pub(super) path: TaskPath,
-    pub(super) detours: Vec<Detour>,
-    /// The bumps, and the subject's own.
-    pub(super) events: Vec<Event>,
-    is_at_end: bool,
+getters! {
+    /// The units as a query or a task met them, and its verdict on each.
+    #[derive(Clone, Debug)]
+    pub struct Look {
+        /// The units as the subject met them. For a task, each velocity is the real motion in the tick.
+        world: World as &World,
+        /// Whether the units have moved. A swept task meets them from where they begin the tick.
+        is_at_end: bool,
+    }
+    private {
+        pub(super) labels: Arc<Labels>,
+        /// The query, or for a task one with its shape in this tick.
+        pub(super) seen: Option<(Query, Explanation)>,
+        /// The shapes of the tasks that are not the subject.
+        pub(super) others: Vec<PlacedShape>,
+        pub(super) path: TaskPath,
+        pub(super) detours: Vec<Detour>,
+        /// The bumps, and the subject's own.
+        pub(super) events: Vec<Event>,
+    }
 }
 
 impl Look {
@@ -58,16 +65,6 @@ impl Look {
             events,
             is_at_end,
         }
-    }
-
-    /// The units as the subject met them. For a task, each velocity is the real motion in the tick.
-    pub const fn world(&self) -> &World {
-        &self.world
-    }
-
-    /// Whether the units have moved. A swept task meets them from where they begin the tick.
-    pub const fn is_at_end(&self) -> bool {
-        self.is_at_end
     }
 
     /// The verdicts. `None` without a subject, or if that is refused or does not act.

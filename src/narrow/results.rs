@@ -10,11 +10,11 @@ getters! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Contact {
         /// The part of the motion that is done by then, 0 to 1: the true time, rounded down.
-        pub(crate) time: Fx,
+        time: Fx,
         /// The point of contact on the body, in the world, at that time.
-        pub(crate) point: Vec2,
+        point: Vec2,
         /// The unit vector from the body towards the moving shape.
-        pub(crate) normal: Vec2,
+        normal: Vec2,
     }
 }
 
@@ -24,11 +24,11 @@ getters! {
     pub struct Separation {
         /// The distance if they are apart, or minus the shortest push that parts them. It is the true
         /// value rounded up, so they are a hit exactly when it is at most the tolerance.
-        pub(crate) gap: Fx,
+        gap: Fx,
         /// The point of the body, in the world, that is nearest to the shape or deepest in it.
-        pub(crate) point: Vec2,
+        point: Vec2,
         /// The unit vector along which the shape moves away from the body.
-        pub(crate) normal: Vec2,
+        normal: Vec2,
     }
 }
 

@@ -6,6 +6,7 @@ use alloc::sync::Arc;
 use core::fmt;
 use std::io;
 
+use crate::accessors::getters;
 use crate::words::words;
 
 words! {
@@ -34,7 +35,7 @@ words! {
     }
 }
 
-with_getters! {
+getters! {
     /// Why a replay or snapshot could not be read or written.
     #[derive(Clone, Debug)]
     pub struct Error {
@@ -45,7 +46,7 @@ with_getters! {
         /// The system's own error, for [`ErrorKind::Io`].
         io_error: Option<Arc<io::Error>> as Option<&io::Error> = as_deref,
     }
-    private { message: String, }
+    private { pub(super) message: String, }
 }
 
 impl Error {

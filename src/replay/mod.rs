@@ -18,7 +18,7 @@
 //! ```
 
 #[macro_use]
-mod structs;
+mod setters;
 
 mod budget;
 mod compare;

@@ -10,12 +10,13 @@ use super::error::ensure;
 use super::record::PartialFile;
 use super::wire::{END, End, FileKind, Keyframe, STATE, Sink, Source};
 use super::{Error, ErrorKind};
+use crate::accessors::getters;
 use crate::id::{TaskId, UnitId};
 use crate::shape::Shape;
 use crate::sim::{Sim, Snapshot, Spec};
 use crate::world::{QueryKind, UnitChange};
 
-with_getters! {
+getters! {
     /// A unit's body or a task's shape, in a snapshot of another content version.
     #[derive(Clone, Debug, PartialEq, Eq)]
     pub struct StoredShape {
@@ -32,7 +33,7 @@ with_getters! {
     }
 }
 
-with_getters! {
+getters! {
     /// A shape that a [migration](Snapshot::from_bytes_migrating) changed.
     #[derive(Clone, Debug, PartialEq, Eq)]
     pub struct Rewrite {

@@ -7,6 +7,7 @@ use super::Labels;
 use super::decisions::RecordedDecision;
 use super::delta::Delta;
 use super::field_changes::FieldChange;
+use crate::accessors::getters;
 use crate::game::GameFields;
 use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
@@ -28,7 +29,7 @@ impl RecordedHit {
     }
 }
 
-with_getters! {
+getters! {
     /// A one-off query, with what it found.
     #[derive(Clone, Debug, PartialEq)]
     pub struct RecordedQuery {
@@ -41,8 +42,8 @@ with_getters! {
     }
     private {
         /// How many of the tick's changes came before it: its step, or its edits.
-        phase: u64,
-        hits: Vec<RecordedHit>,
+        pub(super) phase: u64,
+        pub(super) hits: Vec<RecordedHit>,
     }
 }
 
@@ -94,7 +95,7 @@ impl FieldsChecksum {
     }
 }
 
-with_getters! {
+getters! {
     /// One tick of a replay, as it was recorded. The first has no step: it is the state that the
     /// recording began with, and the queries on it.
     ///
@@ -116,20 +117,20 @@ with_getters! {
         labels: Labels as &Labels,
     }
     private {
-        is_first: bool,
-        world_only: bool,
+        pub(super) is_first: bool,
+        pub(super) world_only: bool,
         /// The game's checksum is the sum of these two.
-        own_checksum: Option<u64>,
-        fields_checksum: Option<FieldsChecksum>,
-        inputs: Inputs,
+        pub(super) own_checksum: Option<u64>,
+        pub(super) fields_checksum: Option<FieldsChecksum>,
+        pub(super) inputs: Inputs,
         /// All the bytes of each player who has several inputs.
-        joined_inputs: Inputs,
-        decisions: Vec<RecordedDecision>,
+        pub(super) joined_inputs: Inputs,
+        pub(super) decisions: Vec<RecordedDecision>,
         /// What a game without a simulation did to its world.
-        edits: Vec<Delta>,
-        changes: Option<Delta>,
-        keyframe: Option<Delta>,
-        field_changes: Vec<FieldChange>,
+        pub(super) edits: Vec<Delta>,
+        pub(super) changes: Option<Delta>,
+        pub(super) keyframe: Option<Delta>,
+        pub(super) field_changes: Vec<FieldChange>,
     }
 }
 

@@ -2,14 +2,20 @@
 
 use std::prelude::rust_2024::*;
 
+use crate::accessors::getters;
 use crate::{Query, Task, UnitId};
 
-/// A query of a [`Scene`](super::Scene). It runs on tick 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SceneQuery {
-    name: String,
-    query: Query,
-    expect: Option<Vec<UnitId>>,
+getters! {
+    /// A query of a [`Scene`](super::Scene). It runs on tick 0.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct SceneQuery {
+        /// Its name, which no other query of the scene has.
+        name: String as &str,
+        /// The query.
+        query: Query as &Query,
+        /// See [`with_expect`](Self::with_expect).
+        expect: Option<Vec<UnitId>> as Option<&[UnitId]> = as_deref,
+    }
 }
 
 impl SceneQuery {
@@ -23,30 +29,21 @@ impl SceneQuery {
     pub fn with_expect(self, hits: impl IntoIterator<Item = UnitId>) -> Self {
         Self { expect: Some(hits.into_iter().collect()), ..self }
     }
-
-    /// Its name, which no other query of the scene has.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The query.
-    pub const fn query(&self) -> &Query {
-        &self.query
-    }
-
-    /// See [`with_expect`](Self::with_expect).
-    pub fn expect(&self) -> Option<&[UnitId]> {
-        self.expect.as_deref()
-    }
 }
 
-/// A task of a [`Scene`](super::Scene).
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SceneTask {
-    name: String,
-    task: Task,
-    start_tick: u64,
-    expect: Option<Vec<(u64, UnitId)>>,
+getters! {
+    /// A task of a [`Scene`](super::Scene).
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct SceneTask {
+        /// Its name, which no other task of the scene has.
+        name: String as &str,
+        /// The task, without a delay.
+        task: Task as &Task,
+        /// The tick in which it first acts.
+        start_tick: u64,
+        /// See [`with_expect`](Self::with_expect).
+        expect: Option<Vec<(u64, UnitId)>> as Option<&[(u64, UnitId)]> = as_deref,
+    }
 }
 
 impl SceneTask {
@@ -60,25 +57,5 @@ impl SceneTask {
     #[must_use]
     pub fn with_expect(self, hits: impl IntoIterator<Item = (u64, UnitId)>) -> Self {
         Self { expect: Some(hits.into_iter().collect()), ..self }
-    }
-
-    /// Its name, which no other task of the scene has.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The task, without a delay.
-    pub const fn task(&self) -> &Task {
-        &self.task
-    }
-
-    /// The tick in which it first acts.
-    pub const fn start_tick(&self) -> u64 {
-        self.start_tick
-    }
-
-    /// See [`with_expect`](Self::with_expect).
-    pub fn expect(&self) -> Option<&[(u64, UnitId)]> {
-        self.expect.as_deref()
     }
 }

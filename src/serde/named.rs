@@ -7,6 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use super::types::Sent;
+use crate::accessors::getters;
 use crate::sim::{Command, Task};
 use crate::text::{Fault, Mapped, Node, find_tag};
 use crate::world::{Filter, Query, Tags, Unit, UnitChange};
@@ -101,23 +102,17 @@ macro_rules! named {
 
 named!(Task, Query, Filter, Unit, UnitChange, Command, Tags);
 
-/// A [`Named`] value has a tag that is not among the first 64 of the game's names.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnknownTag {
-    key: &'static str,
-    name: String,
-    known: String,
-}
-
-impl UnknownTag {
-    /// The key that has it, such as `blocked_by`.
-    pub const fn key(&self) -> &'static str {
-        self.key
+getters! {
+    /// A [`Named`] value has a tag that is not among the first 64 of the game's names.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct UnknownTag {
+        /// The key that has it, such as `blocked_by`.
+        key: &'static str,
+        /// The tag's name.
+        name: String as &str,
     }
-
-    /// The tag's name.
-    pub fn name(&self) -> &str {
-        &self.name
+    private {
+        known: String,
     }
 }
 

@@ -69,54 +69,46 @@ impl Event {
         }
     }
 
+    /// The contact of a hit, an enter or a bounce, or that with the blocker that ended a projectile.
+    pub const fn strike(&self) -> Option<&Strike> {
+        match self {
+            Self::Hit(strike) | Self::Enter(strike) | Self::Bounce(strike) => Some(strike),
+            Self::End { blocker, .. } => blocker.as_ref(),
+            Self::Exit { .. } | Self::Refused { .. } | Self::Bump(_) => None,
+        }
+    }
+
     /// The task that it is about.
-    pub const fn task(&self) -> Option<TaskId> {
+    pub fn task(&self) -> Option<TaskId> {
         match *self {
-            Self::Hit(Strike { task, .. })
-            | Self::Enter(Strike { task, .. })
-            | Self::Bounce(Strike { task, .. })
-            | Self::Exit { task, .. }
-            | Self::End { task, .. } => Some(task),
+            Self::Exit { task, .. } | Self::End { task, .. } => Some(task),
             Self::Refused { task, .. } => task,
-            Self::Bump(_) => None,
+            _ => self.strike().map(Strike::task),
         }
     }
 
     /// The unit that it is about. For an end or a bounce, that is the blocker.
     pub fn unit(&self) -> Option<UnitId> {
         match *self {
-            Self::Hit(Strike { unit, .. })
-            | Self::Enter(Strike { unit, .. })
-            | Self::Bounce(Strike { unit, .. })
-            | Self::Bump(Bump { unit, .. })
-            | Self::Exit { unit, .. } => Some(unit),
-            Self::End { blocker, .. } => blocker.map(|strike| strike.unit),
+            Self::Bump(Bump { unit, .. }) | Self::Exit { unit, .. } => Some(unit),
             Self::Refused { unit, .. } => unit,
+            _ => self.strike().map(Strike::unit),
         }
     }
 
     /// The [user value](crate::Task::with_user) of its task, unless it has none or is a refusal.
-    pub const fn task_user(&self) -> Option<u64> {
+    pub fn task_user(&self) -> Option<u64> {
         match *self {
-            Self::Hit(Strike { task_user, .. })
-            | Self::Enter(Strike { task_user, .. })
-            | Self::Bounce(Strike { task_user, .. })
-            | Self::Exit { task_user, .. }
-            | Self::End { task_user, .. } => Some(task_user),
-            Self::Refused { .. } | Self::Bump(_) => None,
+            Self::Exit { task_user, .. } | Self::End { task_user, .. } => Some(task_user),
+            _ => self.strike().map(Strike::task_user),
         }
     }
 
     /// The [user value](crate::Unit::with_user) of its unit, unless it has none or is a refusal.
     pub fn unit_user(&self) -> Option<u64> {
         match *self {
-            Self::Hit(Strike { unit_user, .. })
-            | Self::Enter(Strike { unit_user, .. })
-            | Self::Bounce(Strike { unit_user, .. })
-            | Self::Bump(Bump { unit_user, .. })
-            | Self::Exit { unit_user, .. } => Some(unit_user),
-            Self::End { blocker, .. } => blocker.map(|strike| strike.unit_user),
-            Self::Refused { .. } => None,
+            Self::Bump(Bump { unit_user, .. }) | Self::Exit { unit_user, .. } => Some(unit_user),
+            _ => self.strike().map(Strike::unit_user),
         }
     }
 
@@ -132,13 +124,9 @@ impl Event {
 
     /// The time, point and normal of a swept hit, a swept enter, a block, a bounce or a bump.
     pub fn contact(&self) -> Option<Contact> {
-        match *self {
-            Self::Hit(strike)
-            | Self::Enter(strike)
-            | Self::Bounce(strike)
-            | Self::End { blocker: Some(strike), .. } => strike.contact(),
+        match self {
             Self::Bump(bump) => Some(bump.contact),
-            _ => None,
+            _ => self.strike()?.contact(),
         }
     }
 

@@ -27,15 +27,8 @@ getters! {
         wish: Vec2,
         /// The motion that it makes.
         motion: Vec2,
-        ..
-        meetings: Vec<Meeting>,
-    }
-}
-
-impl Course {
-    /// The units that push it, and the bodies that it slides along or is stopped by.
-    pub fn meetings(&self) -> &[Meeting] {
-        &self.meetings
+        /// The units that push it, and the bodies that it slides along or is stopped by.
+        meetings: Vec<Meeting> as &[Meeting],
     }
 }
 

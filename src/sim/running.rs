@@ -60,14 +60,15 @@ getters! {
     #[derive(Clone, Debug, PartialEq, Eq)]
     pub struct TaskState {
         /// Its id.
-        pub(crate) id: TaskId,
+        id: TaskId,
         /// The tick in which it first acts.
-        pub(crate) first_tick: u64,
+        first_tick: u64,
         /// The hits that it has made.
-        pub(crate) hits: u64,
+        hits: u64,
         /// The unit that it homes on.
-        pub(crate) target: Option<UnitId>,
-        ..
+        target: Option<UnitId>,
+    }
+    private {
         pub(crate) spec: Arc<Spec>,
         /// The query's caster, until that is despawned: its id may be used again.
         pub(crate) caster: Option<UnitId>,

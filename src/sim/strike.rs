@@ -10,16 +10,17 @@ getters! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Strike {
         /// The task.
-        pub(crate) task: TaskId,
+        task: TaskId,
         /// The task's [user value](crate::Task::with_user).
-        pub(crate) task_user: u64,
+        task_user: u64,
         /// The task's caster, unless it has none or that has been despawned.
-        pub(crate) caster: Option<UnitId>,
+        caster: Option<UnitId>,
         /// The unit.
-        pub(crate) unit: UnitId,
+        unit: UnitId,
         /// The unit's [user value](crate::Unit::with_user).
-        pub(crate) unit_user: u64,
-        ..
+        unit_user: u64,
+    }
+    private {
         pub(crate) manner: Manner,
     }
 }
@@ -75,14 +76,14 @@ getters! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Bump {
         /// The unit that was knocked back.
-        pub(crate) unit: UnitId,
+        unit: UnitId,
         /// The unit's [user value](crate::Unit::with_user).
-        pub(crate) unit_user: u64,
+        unit_user: u64,
         /// The body that stopped it.
-        pub(crate) blocker: UnitId,
+        blocker: UnitId,
         /// The blocker's [user value](crate::Unit::with_user).
-        pub(crate) blocker_user: u64,
+        blocker_user: u64,
         /// The part of the knockback that was done, the point on the blocker, and the normal from it.
-        pub(crate) contact: Contact,
+        contact: Contact,
     }
 }

@@ -20,7 +20,7 @@ pub use form::{Form, Key, Schema};
 pub(crate) use form::{SchemaBuilder, schema};
 pub use node::{Fault, Mapped, Node};
 pub use read::{Besides, Source, read, read_choice, read_node};
-pub use results::{bump, refusal, strike};
+pub use results::{bump, refusal};
 #[cfg(feature = "serde")]
 pub(crate) use shape::with_shapes;
 pub use tags::{find_tag, is_same_tag, repeated_tag};

@@ -2,7 +2,7 @@
 //! dumps and JavaScript.
 
 use crate::error::Error;
-use crate::sim::{Bump, Event, Strike};
+use crate::sim::{Bump, Event};
 
 /// Calls a macro with a row for each result: `Name(it in Type) { key: Type = value, }`, with doc
 /// comments. The caller names `it`, brings the types into scope, and may give a verdict more rows.
@@ -92,12 +92,12 @@ macro_rules! with_results {
             position: Option<Vec2> = if let Event::End { position, .. } = $it { *position } else { None },
             /// Why a command was refused, in words.
             message: Option<String> = $crate::text::refusal($it).map(|(_, error)| error.to_string()),
-            burst: bool = $crate::text::strike($it).is_some_and(Strike::is_burst),
+            burst: bool = $it.strike().is_some_and(Strike::is_burst),
             /// For a hit of a burst, the signed distance from its origin to the unit's edge.
-            edge_distance: Option<Fx> = $crate::text::strike($it).and_then(Strike::edge_distance),
+            edge_distance: Option<Fx> = $it.strike().and_then(Strike::edge_distance),
             /// The body that stopped a knockback.
             blocker: Option<UnitId> = $crate::text::bump($it).map(|bump| bump.blocker()),
-            caster: Option<UnitId> = $crate::text::strike($it).and_then(Strike::caster),
+            caster: Option<UnitId> = $it.strike().and_then(Strike::caster),
             task_user: Option<u64> = $it.task_user(),
             unit_user: Option<u64> = $it.unit_user(),
             blocker_user: Option<u64> = $crate::text::bump($it).map(|bump| bump.blocker_user()),
@@ -107,14 +107,6 @@ macro_rules! with_results {
             code: Option<u32> = $crate::text::refusal($it).map(|(_, error)| error.code()),
         }
     }};
-}
-
-pub const fn strike(event: &Event) -> Option<&Strike> {
-    match event {
-        Event::Hit(strike) | Event::Enter(strike) | Event::Bounce(strike) => Some(strike),
-        Event::End { blocker, .. } => blocker.as_ref(),
-        Event::Exit { .. } | Event::Refused { .. } | Event::Bump(_) => None,
-    }
 }
 
 pub const fn bump(event: &Event) -> Option<&Bump> {

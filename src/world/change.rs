@@ -2,6 +2,7 @@
 
 use super::unit::Body;
 use super::{Faction, Height, Tags, Unit};
+use crate::accessors::accessors;
 use crate::error::Error;
 use crate::math::{Angle, Fx, Vec2};
 use crate::shape::Shape;
@@ -27,18 +28,7 @@ pub struct UnitChange {
 macro_rules! setters {
     ($($(#[$doc:meta])* $setter:ident($field:ident: $type:ty);)*) => {
         impl UnitChange {
-            $(
-                $(#[$doc])*
-                #[must_use]
-                pub fn $setter(self, $field: $type) -> Self {
-                    Self { $field: Some($field), ..self }
-                }
-
-                #[doc = concat!("See [`", stringify!($setter), "`](Self::", stringify!($setter), ").")]
-                pub const fn $field(&self) -> Option<$type> {
-                    self.$field
-                }
-            )*
+            accessors!(Some: $($(#[$doc])* $setter($field: $type), $field;)*);
 
             /// The least change that makes `new` of `old`.
             pub fn between(old: &Unit, new: &Unit) -> Self {

@@ -1,5 +1,6 @@
 //! What is fixed for the life of a world.
 
+use crate::accessors::accessors;
 use crate::error::{Error, check_size, require};
 use crate::math::Fx;
 use crate::rules::Rules;
@@ -18,39 +19,19 @@ impl Settings {
         Self { tolerance: Fx::from_bits(1 << 12), rules: Rules::LATEST, cell_size: None }
     }
 
-    /// The largest gap that counts as a hit. It may be 0. The default is there because typed
-    /// decimals are rounded: 0.2 + 0.4 is one ULP short of 0.6, yet such circles should touch.
-    #[must_use]
-    pub const fn with_tolerance(self, tolerance: Fx) -> Self {
-        Self { tolerance, ..self }
+    accessors! {
+        /// The largest gap that counts as a hit. It may be 0. The default is there because typed
+        /// decimals are rounded: 0.2 + 0.4 is one ULP short of 0.6, yet such circles should touch.
+        with_tolerance(tolerance: Fx), tolerance;
+        /// Pins a version of the rules, for a game that has shipped.
+        with_rules(rules: Rules), rules;
     }
 
-    /// Pins a version of the rules, for a game that has shipped.
-    #[must_use]
-    pub const fn with_rules(self, rules: Rules) -> Self {
-        Self { rules, ..self }
-    }
-
-    /// A hint for the spatial index, which otherwise follows the density of the units.
-    /// It can change speed, never a result, and it is not stored.
-    #[must_use]
-    pub const fn with_cell_size(self, cell_size: Fx) -> Self {
-        Self { cell_size: Some(cell_size), ..self }
-    }
-
-    /// See [`with_tolerance`](Self::with_tolerance).
-    pub const fn tolerance(&self) -> Fx {
-        self.tolerance
-    }
-
-    /// See [`with_rules`](Self::with_rules).
-    pub const fn rules(&self) -> Rules {
-        self.rules
-    }
-
-    /// See [`with_cell_size`](Self::with_cell_size).
-    pub const fn cell_size(&self) -> Option<Fx> {
-        self.cell_size
+    accessors! {
+        Some:
+        /// A hint for the spatial index, which otherwise follows the density of the units.
+        /// It can change speed, never a result, and it is not stored.
+        with_cell_size(cell_size: Fx), cell_size;
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -17,16 +17,9 @@ getters! {
         unit: Option<UnitId>,
         /// The red, green and blue that the viewer gives it. A body's tells its verdict's stage.
         colour: [u8; 3],
-        ..
-        points: Vec<Point>,
-    }
-}
-
-impl Line {
-    /// Its corners in the world. An outline ends on its first point, and a mark has only one.
-    /// Chords stand for arcs, and sag by 0.03% of the radius.
-    pub fn points(&self) -> &[[f64; 2]] {
-        &self.points
+        /// Its corners in the world. An outline ends on its first point, and a mark has only one.
+        /// Chords stand for arcs, and sag by 0.03% of the radius.
+        points: Vec<Point> as &[[f64; 2]],
     }
 }
 

@@ -8,9 +8,10 @@ use super::lists::{of_inputs, of_lists, of_queries};
 use super::states::{of_checksums, of_game_checksums, of_game_fields, of_states};
 use super::value::{Describe, Value};
 use super::verify::Verifier;
+use crate::accessors::getters;
 use crate::replay::{Difference, Part, Reader, Tick, Verification};
 
-with_getters! {
+getters! {
     /// What [`diff`] found.
     #[derive(Clone, Debug)]
     #[must_use]

@@ -5,6 +5,7 @@ use alloc::string::{String, ToString};
 use core::fmt;
 
 use super::value::Value;
+use crate::accessors::getters;
 use crate::game::Printable;
 use crate::id::{TaskId, UnitId};
 use crate::replay::{Labels, RecordedQuery};
@@ -38,7 +39,7 @@ words! {
     }
 }
 
-with_getters! {
+getters! {
     /// One field that has two values. It prints as a sentence, whose wording may change:
     /// `tick 120, creep 480, hp: 61 against 60`.
     #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,7 +71,7 @@ with_getters! {
     }
     private {
         /// That of its query, with its label.
-        caster: Option<(UnitId, Option<String>)>,
+        pub(in crate::replay) caster: Option<(UnitId, Option<String>)>,
     }
 }
 

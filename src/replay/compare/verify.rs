@@ -8,12 +8,13 @@ use std::io::Read;
 use super::Difference;
 use super::lists::{of_lists, of_queries};
 use super::states::{of_checksums, of_fields_checksum, of_states};
+use crate::accessors::getters;
 use crate::replay::budget::{Spending, state_bytes};
 use crate::replay::{Budget, Error, Reader, RecordedQuery, Tick};
 use crate::sim::{Event, Sim};
 use crate::world::{Hits, Meter};
 
-with_getters! {
+getters! {
     /// What [`verify`] found. A replay can both have a mismatch and end in an error.
     #[derive(Clone, Debug, Default)]
     #[must_use]

@@ -23,22 +23,20 @@ getters! {
         /// The resolved pose. For a sweep, that at its start.
         pose: Pose,
         /// For a sweep, its motion in the world's axes.
-        pub(crate) motion: Option<Vec2>,
+        motion: Option<Vec2>,
         /// The query's bounds in the broad phase. `None` for an empty shape.
         bounds: Option<Bounds>,
-        ..
-        shape: Option<PlacedShape>,
+        /// The shape as it was tested. `None` for a nearest query.
+        shape: Option<PlacedShape> as Option<&PlacedShape> = as_ref,
+        /// A verdict for every unit, by id.
+        verdicts: Vec<Verdict> as &[Verdict],
+    }
+    private {
         pub(crate) visited: usize,
-        pub(crate) verdicts: Vec<Verdict>,
     }
 }
 
 impl Explanation {
-    /// The shape as it was tested. `None` for a nearest query.
-    pub const fn shape(&self) -> Option<&PlacedShape> {
-        self.shape.as_ref()
-    }
-
     /// How many units got how far.
     pub fn funnel(&self) -> Funnel {
         let past =
@@ -50,11 +48,6 @@ impl Explanation {
             hit: past(Stage::Limit),
             visited: self.visited,
         }
-    }
-
-    /// A verdict for every unit, by id.
-    pub fn verdicts(&self) -> &[Verdict] {
-        &self.verdicts
     }
 
     /// The verdict on one unit.

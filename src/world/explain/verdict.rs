@@ -92,15 +92,15 @@ getters! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Funnel {
         /// The units in the world.
-        pub(crate) scene: usize,
+        scene: usize,
         /// Those, of any faction, whose bounds overlap the query's.
-        pub(crate) broad: usize,
+        broad: usize,
         /// Those of them that pass the filter.
-        pub(crate) filtered: usize,
+        filtered: usize,
         /// The hits, after the limit.
-        pub(crate) hit: usize,
+        hit: usize,
         /// The entries that the index really proposed, for tuning.
-        pub(crate) visited: usize,
+        visited: usize,
     }
 }
 
@@ -124,28 +124,28 @@ getters! {
     #[derive(Clone, Debug, PartialEq, Eq)]
     pub struct Verdict {
         /// The unit.
-        pub(crate) unit: UnitId,
+        unit: UnitId,
         /// The stage that rejected it.
-        pub(crate) stage: Stage,
+        stage: Stage,
         /// Why it was missed.
-        pub(crate) reason: Option<Reason>,
+        reason: Option<Reason>,
         /// The signed distance between shape and unit, rounded up and without the tolerance: positive
         /// when apart. For a sweep it is the closest approach, and for a nearest query how far the unit
         /// is outside the range. `None` for an empty shape.
-        pub(crate) gap: Option<Fx>,
+        gap: Option<Fx>,
         /// The unit's position in the query's frame, where +x is forward.
-        pub(crate) local: Vec2,
+        local: Vec2,
         /// The distance, as [`Hit::distance`](crate::Hit::distance) gives it.
-        pub(crate) distance: Fx,
+        distance: Fx,
         /// The direction of the unit's position, counter-clockwise from the query's facing.
-        pub(crate) angle: Angle,
+        angle: Angle,
         /// The unit's bounds as the broad phase takes them: by the target-radius rule, with the
         /// tolerance, and over its motion if that counts.
-        pub(crate) bounds: Bounds,
+        bounds: Bounds,
         /// For a sweep that touches the unit: when and where.
-        pub(crate) contact: Option<Contact>,
+        contact: Option<Contact>,
         /// The nearest body that hides the unit, or the one that stopped the projectile short of it.
-        pub(crate) blocker: Option<UnitId>,
+        blocker: Option<UnitId>,
     }
 }
 

@@ -25,7 +25,8 @@ getters! {
         /// up. It is negative inside the body, and for a sweep it is measured at the start.
         /// `None` unless the buffer was made [with edge distances](Hits::with_edge_distances).
         edge_distance: Option<Fx>,
-        ..
+    }
+    private {
         square: i128,
     }
 }

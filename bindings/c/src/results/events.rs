@@ -2,7 +2,7 @@
 
 use hitlock as rs;
 use rs::replay::{Difference, Verification};
-use rs::text::{bump, refusal, strike};
+use rs::text::{bump, refusal};
 use rs::{Event, TaskId, UnitId};
 
 use super::Contact;
@@ -34,7 +34,7 @@ records! {
         /// What happened.
         kind: EventKind = kind(event),
         /// Whether it is a hit of the task's burst.
-        is_burst: Bool = strike(event).is_some_and(rs::Strike::is_burst),
+        is_burst: Bool = event.strike().is_some_and(rs::Strike::is_burst),
         /// The part of the tick that had passed, 0 to 1.
         time: Fx = event.time(),
         /// The task that it is about.
@@ -46,7 +46,7 @@ records! {
         /// That unit's user value.
         unit_user: u64 = event.unit_user().filter(|_| !is_block(event)).unwrap_or(0),
         /// The task's caster, for a hit, an enter, a bounce or a block.
-        caster: Opt<u64> = strike(event).and_then(rs::Strike::caster).map(UnitId::get),
+        caster: Opt<u64> = event.strike().and_then(rs::Strike::caster).map(UnitId::get),
         /// The body that ended or reflected a projectile, or stopped a knockback.
         blocker: Opt<u64> = blocker(event).map(|(id, _)| id.get()),
         /// That body's user value.
@@ -54,7 +54,7 @@ records! {
         /// Of a swept hit or enter, a block, a bounce or a bump.
         contact: Opt<Contact> = event.contact().map(Contact::new),
         /// For a hit of a burst, the signed distance from its origin to the unit's edge.
-        edge_distance: Opt<Fx> = strike(event).and_then(rs::Strike::edge_distance),
+        edge_distance: Opt<Fx> = event.strike().and_then(rs::Strike::edge_distance),
         /// Where a projectile ended.
         position: Opt<Vec2> =
             if let Event::End { position, .. } = *event { position } else { None },
