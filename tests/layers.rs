@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "accessors",
+    "printable",
     "math",
     "id",
     "error",

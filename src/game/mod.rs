@@ -8,4 +8,3 @@ pub(crate) use fields::Disagreement;
 pub(crate) use fields::Entry;
 pub use fields::{GameFields, Reporter};
 pub use value::GameValue;
-pub(crate) use value::Printable;

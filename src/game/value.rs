@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 use alloc::sync::Arc;
-use core::fmt::{self, Write};
+use core::fmt;
 
 use twox_hash::XxHash3_64;
 
@@ -56,17 +56,6 @@ impl PartialEq for GameValue {
             (Self::Text(own), Self::Text(other)) => own == other,
             _ => self.words() == other.words(),
         }
-    }
-}
-
-/// A game's name, with its control characters escaped.
-pub(crate) struct Printable<'a>(pub(crate) &'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| {
-            if letter.is_control() { letter.escape_default().fmt(f) } else { f.write_char(letter) }
-        })
     }
 }
 

@@ -1,9 +1,11 @@
 //! Why a scene cannot be read or built.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::format;
 use std::path::{Path, PathBuf};
 use std::prelude::rust_2024::*;
+
+use crate::printable::printable;
 
 /// Why a scene cannot be read or built. It prints as `file:line:column: key: cause`, without the
 /// parts that are unknown.
@@ -95,21 +97,13 @@ impl From<crate::Error> for SceneError {
     }
 }
 
-/// Whether a terminal would obey a character rather than show it.
-pub(super) fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
 /// Text from a file as a message shows it: short, and with nothing that a terminal would obey.
 pub(super) struct Excerpt<'a>(pub(super) &'a str);
 
 impl fmt::Display for Excerpt<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut chars = self.0.chars();
-        for c in chars.by_ref().take(48) {
-            if is_unprintable(c) { write!(f, "{}", c.escape_default())? } else { f.write_char(c)? }
-        }
-        chars.next().map_or(Ok(()), |_| f.write_char('…'))
+        let end = self.0.char_indices().nth(48).map_or(self.0.len(), |(end, _)| end);
+        write!(f, "{}{}", printable(&self.0[..end]), if end < self.0.len() { "…" } else { "" })
     }
 }
 

@@ -6,8 +6,9 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::{Command, Event, Sim, Snapshot};
-use crate::game::{Disagreement, GameFields, Printable};
+use crate::game::{Disagreement, GameFields};
 use crate::id::UnitId;
+use crate::printable::printable;
 
 /// Plays each tick, then rolls back some ticks, plays them again and compares.
 ///
@@ -81,7 +82,7 @@ impl fmt::Display for SyncError {
         };
         write!(f, "; tick {tick}")?;
         unit.map_or(Ok(()), |id| write!(f, ", unit {id}"))?;
-        write!(f, ", {}: {first} against {second}", Printable(name))
+        write!(f, ", {}: {first} against {second}", printable(name))
     }
 }
 

@@ -24,3 +24,5 @@ pub use results::{bump, refusal};
 #[cfg(feature = "serde")]
 pub(crate) use shape::with_shapes;
 pub use tags::{find_tag, is_same_tag, repeated_tag};
+
+pub use crate::printable::{is_unprintable, printable};

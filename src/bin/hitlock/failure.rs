@@ -4,8 +4,6 @@ use std::fmt::{self, Display};
 use std::io;
 use std::process::ExitCode;
 
-use hitlock::scene::SceneError;
-
 use crate::output::{self, BAD};
 
 #[derive(Debug)]
@@ -49,20 +47,14 @@ impl From<io::Error> for Failure {
     }
 }
 
-impl From<SceneError> for Failure {
-    fn from(error: SceneError) -> Self {
-        Self::unusable(error)
-    }
+macro_rules! unusable_from {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Failure {
+            fn from(error: $error) -> Self {
+                Self::unusable(error)
+            }
+        }
+    )*};
 }
 
-impl From<hitlock::Error> for Failure {
-    fn from(error: hitlock::Error) -> Self {
-        Self::unusable(error)
-    }
-}
-
-impl From<hitlock::debug::tools::Error> for Failure {
-    fn from(error: hitlock::debug::tools::Error) -> Self {
-        Self::unusable(error)
-    }
-}
+unusable_from!(hitlock::Error, hitlock::scene::SceneError, hitlock::debug::tools::Error);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use hitlock::{Event, Fx, Hit, Vec2, Verdict};
+use hitlock::{Event, Hit, Verdict};
 use serde_json::{Value, json};
 
 use crate::names::Names;
@@ -33,15 +33,6 @@ const ID_KEYS: &[&str] = &[
     "user",
 ];
 
-/// A decimal string that parses back to the same bits.
-pub fn fx(number: Fx) -> Value {
-    json!(number)
-}
-
-pub fn vec2(vector: Vec2) -> Value {
-    json!(vector)
-}
-
 pub fn checksum(checksum: u64) -> Value {
     format!("{checksum:016x}").into()
 }
@@ -64,7 +55,7 @@ pub fn verdict(query: &str, tick: u64, verdict: &Verdict, is_burst: bool) -> Val
     joined(keys, json!({ "burst": is_burst }))
 }
 
-fn joined(mut first: Value, second: Value) -> Value {
+pub fn joined(mut first: Value, second: Value) -> Value {
     if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
         first.extend(second);
     }

@@ -40,21 +40,15 @@ pub fn sentence(course: &Course, names: &dyn Names) -> String {
 
 pub fn json(tick: u64, unit: UnitId, start: Vec2, course: &Course) -> Value {
     let met = course.meetings().iter().map(|meeting| {
-        let contact = meeting.contact();
-        json!({
-            "unit": meeting.unit().get(),
-            "push": meeting.is_push(),
-            "time": json::fx(contact.time()),
-            "point": json::vec2(contact.point()),
-            "normal": json::vec2(contact.normal()),
-        })
+        let met = json!({ "unit": meeting.unit(), "push": meeting.is_push() });
+        json::joined(met, json!(meeting.contact()))
     });
     json!({
         "tick": tick,
         "unit": unit.get(),
-        "start": json::vec2(start),
-        "wish": json::vec2(course.wish()),
-        "end": json::vec2(start + course.motion()),
+        "start": start,
+        "wish": course.wish(),
+        "end": start + course.motion(),
         "met": met.collect::<Value>(),
     })
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+pub use hitlock::text::{is_unprintable, printable};
 use hitlock::{Fx, Vec2};
 
 pub const PLAIN: Style = Style::new();
@@ -66,20 +67,6 @@ impl Write for Out {
 /// Writes `label: text` to standard error. If that fails, there is nowhere left to say so.
 pub fn message(style: Style, label: &str, text: &str) {
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(text));
-}
-
-/// Whether a terminal would obey a character rather than show it.
-pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The text with escapes, such as `\n`, in place of its control characters.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if is_unprintable(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
-    }
-    shown
 }
 
 /// Up to three decimals, or all of them if that would show zero.

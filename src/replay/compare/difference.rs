@@ -6,8 +6,8 @@ use core::fmt;
 
 use super::value::Value;
 use crate::accessors::getters;
-use crate::game::Printable;
 use crate::id::{TaskId, UnitId};
+use crate::printable::printable;
 use crate::replay::{Labels, RecordedQuery};
 use crate::words::words;
 
@@ -129,10 +129,10 @@ impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "tick {}", self.tick)?;
         let unit = |id: UnitId, name: &Option<String>| {
-            format!("{} {id}", Printable(name.as_deref().unwrap_or("unit")))
+            format!("{} {id}", printable(name.as_deref().unwrap_or("unit")))
         };
         match (&self.query, self.query_place) {
-            (Some(name), _) => write!(f, ", query {}", Printable(name))?,
+            (Some(name), _) => write!(f, ", query {}", printable(name))?,
             (None, Some(place)) => write!(f, ", query-{}", place + 1)?,
             (None, None) => {}
         }
@@ -140,14 +140,14 @@ impl fmt::Display for Difference {
             write!(f, " of {}", unit(*id, name))?;
         }
         match (self.task(), self.task_name()) {
-            (Some(id), Some(name)) => write!(f, ", task {} ({id})", Printable(name))?,
+            (Some(id), Some(name)) => write!(f, ", task {} ({id})", printable(name))?,
             (Some(id), None) => write!(f, ", task {id}")?,
             (None, _) => {}
         }
         if let Some(id) = self.unit() {
             write!(f, ", {}", unit(id, &self.unit_name))?;
         }
-        write!(f, ", {}: {} against {}", Printable(&self.field), self.left(), self.right())
+        write!(f, ", {}: {} against {}", printable(&self.field), self.left(), self.right())
     }
 }
 

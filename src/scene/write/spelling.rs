@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter, Write};
 use std::prelude::rust_2024::*;
 
-use crate::scene::error::is_unprintable;
+use crate::printable::is_unprintable;
 use crate::text::Node;
 
 /// Above this, a tool that reads numbers as floats would change a whole number.

@@ -14,59 +14,37 @@ pub(crate) struct UnitRef<'a> {
     cold: &'a Cold,
 }
 
-macro_rules! cold_fields {
-    ($($field:ident: $type:ty),*) => {
-        $(
-            #[inline]
-            pub(crate) fn $field(self) -> $type {
-                self.cold.$field
-            }
-        )*
-    };
+/// A row is `getter: Type = half.field`, or a call in place of the field.
+macro_rules! stored_fields {
+    ($($getter:ident: $type:ty = $half:ident.$field:ident $(($($none:tt)*))?;)*) => {$(
+        #[inline]
+        pub(crate) fn $getter(self) -> $type {
+            self.$half.$field $(($($none)*))?
+        }
+    )*};
 }
 
 impl<'a> UnitRef<'a> {
-    cold_fields!(
-        velocity: Vec2, facing: Angle, faction: Faction, tags: Tags, height: Height, user: u64
-    );
-
-    cold_fields!(blocked_by: Tags, mass: Fx);
-
-    #[inline]
-    pub(crate) fn id(self) -> UnitId {
-        self.hot.id
-    }
-
-    #[inline]
-    pub(crate) fn position(self) -> Vec2 {
-        self.hot.position
+    stored_fields! {
+        id: UnitId = hot.id;
+        position: Vec2 = hot.position;
+        radius: Fx = hot.radius();
+        is_round: bool = hot.is_round();
+        is_alive: bool = hot.is_alive();
+        is_invulnerable: bool = hot.is_invulnerable();
+        velocity: Vec2 = cold.velocity;
+        facing: Angle = cold.facing;
+        faction: Faction = cold.faction;
+        tags: Tags = cold.tags;
+        height: Height = cold.height;
+        user: u64 = cold.user;
+        blocked_by: Tags = cold.blocked_by;
+        mass: Fx = cold.mass;
     }
 
     #[inline]
     pub(crate) fn pose(self) -> Pose {
         Pose::new(self.position(), self.facing())
-    }
-
-    #[inline]
-    pub(crate) fn is_alive(self) -> bool {
-        self.hot.is_alive()
-    }
-
-    #[inline]
-    pub(crate) fn is_invulnerable(self) -> bool {
-        self.hot.is_invulnerable()
-    }
-
-    /// Whether the body is a point or a circle.
-    #[inline]
-    pub(crate) fn is_round(self) -> bool {
-        self.hot.is_round()
-    }
-
-    /// Zero unless the body is a circle.
-    #[inline]
-    pub(crate) fn radius(self) -> Fx {
-        self.hot.radius()
     }
 
     /// The body, unless it is round.

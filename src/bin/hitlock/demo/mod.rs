@@ -20,6 +20,7 @@ use self::roster::{ABILITIES, TICKS_PER_SECOND, WALL};
 use crate::failure::Failure;
 use crate::names::Names;
 use crate::output::{FAINT, GOOD, Out, PLAIN, STRONG, count};
+use crate::run::record::failure;
 use crate::run::text::funnel_text;
 use crate::save::FileKind;
 use crate::table::Column::{Left, Right};
@@ -56,9 +57,7 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
         None => {}
     }
     if let Some(path) = &args.record {
-        record(path, scene, hit_points.clone()).map_err(|error| {
-            Failure::unusable(format!("cannot record to {}: {error}", path.display()))
-        })?;
+        record(path, scene, hit_points.clone()).map_err(|error| failure(path, &error))?;
     }
     let ticks = scene.ticks();
     out.line(

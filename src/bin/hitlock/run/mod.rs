@@ -1,7 +1,7 @@
 //! `hitlock run`: a scene's queries, then its ticks.
 
 mod expect;
-mod record;
+pub mod record;
 mod report;
 pub mod text;
 

@@ -64,6 +64,6 @@ impl<'a> Recording<'a> {
     }
 }
 
-fn failure(path: &Path, error: &replay::Error) -> Failure {
+pub fn failure(path: &Path, error: &replay::Error) -> Failure {
     Failure::unusable(format!("cannot record to {}: {error}", path.display()))
 }
