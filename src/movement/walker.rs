@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::room::PLACED_GAP;
 use super::slide::{Met, OVERREACH, Slider, halved, within_map};
 use super::walls::{MovingBody, Wall, Walls};
-use crate::accessors::getters;
+use crate::accessors::{accessors, getters};
 use crate::error::{Error, check_size, check_vector};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
@@ -52,16 +52,11 @@ impl Walker {
         Self { pose: Pose::new(self.pose.position(), facing), ..self }
     }
 
-    /// Only units that share one of these heights block it.
-    #[must_use]
-    pub fn with_height(self, height: Height) -> Self {
-        Self { height, ..self }
-    }
-
-    /// Other tags that block it.
-    #[must_use]
-    pub fn with_blocked_by(self, blocked_by: Tags) -> Self {
-        Self { blocked_by, ..self }
+    accessors! {
+        /// Only units that share one of these heights block it.
+        with_height(height: Height), height;
+        /// Other tags that block it.
+        with_blocked_by(blocked_by: Tags), blocked_by;
     }
 
     /// The unit that it stands for, which does not block it.

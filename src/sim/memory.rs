@@ -69,11 +69,6 @@ fn new_key(owner: Owner, unit: UnitId) -> [u64; 3] {
 }
 
 impl MarkCursor {
-    /// For an owner that has no marks from earlier ticks.
-    const fn blank(owner: Owner, can_repeat: bool) -> Self {
-        Self { owner, old: 0..0, can_repeat, newest: None }
-    }
-
     #[inline]
     const fn old(&self) -> Range<usize> {
         self.old.start as usize..self.old.end as usize
@@ -104,12 +99,12 @@ impl Memory {
         let start =
             *from + self.marks[*from..].iter().take_while(|mark| mark.owner < owner).count();
         *from = start + self.marks[start..].iter().take_while(|mark| mark.owner == owner).count();
-        MarkCursor { old: start as u32..*from as u32, ..MarkCursor::blank(owner, can_repeat) }
+        MarkCursor { owner, old: start as u32..*from as u32, can_repeat, newest: None }
     }
 
     pub(super) fn cursor(&self, owner: Owner, can_repeat: bool) -> MarkCursor {
         let Range { start, end } = self.range_of(owner);
-        MarkCursor { old: start as u32..end as u32, ..MarkCursor::blank(owner, can_repeat) }
+        MarkCursor { owner, old: start as u32..end as u32, can_repeat, newest: None }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use crate::debug::prelude::*;
 use crate::replay::Labels;
 use crate::scene::Scene;
-use crate::{Sim, Tags, TaskId, UnitId};
+use crate::{Sim, Tags, UnitId};
 
 /// The names of a scene's units, tasks and tags, as for a recording of it.
 pub fn labels_of(scene: &Scene) -> Labels {
@@ -11,11 +11,6 @@ pub fn labels_of(scene: &Scene) -> Labels {
         scene.unit_names().fold(Labels::new(), |labels, (id, name)| labels.with_unit(id, name));
     let labels = scene.tasks().fold(labels, |labels, (id, task)| labels.with_task(id, task.name()));
     (0..).zip(scene.tag_names()).fold(labels, |labels, (bit, name)| labels.with_tag(bit, name))
-}
-
-/// Its name, or without one `task-3`.
-pub(super) fn task_name(labels: &Labels, id: TaskId) -> String {
-    labels.task(id).map_or_else(|| format!("task-{id}"), String::from)
 }
 
 /// Names these units, and the tags as far as the last of `tags` or of the scene's units.

@@ -77,7 +77,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn queries(&mut self, out: &mut Out) -> Result<(), Failure> {
-        self.report.begin_queries(out)?;
+        self.report.begin(out, "queries")?;
         let (mut hits, mut funnels) = (Hits::new(), None);
         for entry in self.scene.queries() {
             let funnels = funnels.get_or_insert_with(|| Funnels::new(self.scene.world()));
@@ -90,7 +90,7 @@ impl Run<'_> {
 
     /// Plays the ticks, up to a desync if there is one.
     fn ticks(&mut self, sim: &mut Sim, out: &mut Out) -> Result<Option<SyncError>, Failure> {
-        self.report.begin_events(out)?;
+        self.report.begin(out, "events")?;
         out.flush()?;
         let only_prints =
             self.sync_depth.is_none() && self.recording.is_none() && self.checks.total() == 0;

@@ -17,9 +17,10 @@ pub struct Outcome<'a> {
     pub desync: Option<SyncError>,
 }
 
-/// Takes a run's results as they come, in the order of these methods.
+/// Takes a run's results as they come: the queries, the events, and the outcome.
 pub trait Report {
-    fn begin_queries(&mut self, _out: &mut Out) -> io::Result<()> {
+    /// Begins the `queries`, or the `events`.
+    fn begin(&mut self, _out: &mut Out, _part: &str) -> io::Result<()> {
         Ok(())
     }
 
@@ -30,8 +31,6 @@ pub trait Report {
         hits: &Hits,
         funnel: Funnel,
     ) -> io::Result<()>;
-
-    fn begin_events(&mut self, out: &mut Out) -> io::Result<()>;
 
     fn event(&mut self, out: &mut Out, tick: u64, event: &Event) -> io::Result<()>;
 
@@ -50,8 +49,8 @@ impl<'a> JsonReport<'a> {
 }
 
 impl Report for JsonReport<'_> {
-    fn begin_queries(&mut self, out: &mut Out) -> io::Result<()> {
-        self.stream.list(out, "queries")
+    fn begin(&mut self, out: &mut Out, part: &str) -> io::Result<()> {
+        self.stream.list(out, part)
     }
 
     fn query(
@@ -65,10 +64,6 @@ impl Report for JsonReport<'_> {
         query["hits"] = hits.iter().map(json::hit).collect::<Value>();
         query["funnel"] = json!(funnel);
         self.stream.entry(out, &query)
-    }
-
-    fn begin_events(&mut self, out: &mut Out) -> io::Result<()> {
-        self.stream.list(out, "events")
     }
 
     fn event(&mut self, out: &mut Out, tick: u64, event: &Event) -> io::Result<()> {

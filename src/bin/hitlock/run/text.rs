@@ -48,10 +48,6 @@ impl Report for TextReport<'_> {
         out.line(PLAIN, "")
     }
 
-    fn begin_events(&mut self, _out: &mut Out) -> io::Result<()> {
-        Ok(())
-    }
-
     fn event(&mut self, out: &mut Out, tick: u64, event: &Event) -> io::Result<()> {
         if self.events == 0 {
             out.line(STRONG, "events")?;

@@ -169,7 +169,7 @@ impl Draft {
         let (Some(mut task), Some((id, _))) = (self.task.clone(), case.task) else {
             return Some(scene);
         };
-        let name = names::task_name(&case.moment.labels, id);
+        let name = case.moment.labels.task(id).map_or_else(|| format!("task-{id}"), String::from);
         if self.ticks == 1 && matches!(case.reason(), Some(Reason::Interval | Reason::Shielded)) {
             task = task.with_group(1).with_shielding(case.reason() == Some(Reason::Shielded));
             let earlier =
