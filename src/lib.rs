@@ -51,6 +51,7 @@ mod id;
 mod math;
 mod movement;
 pub mod narrow;
+mod parallel;
 mod printable;
 #[cfg(feature = "replay")]
 pub mod replay;

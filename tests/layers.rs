@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 21] = [
     "accessors",
     "printable",
     "math",
@@ -12,6 +12,7 @@ const LAYERS: [&str; 20] = [
     "error",
     "words",
     "rules",
+    "parallel",
     "shape",
     "narrow",
     "broad",

@@ -16,7 +16,7 @@ pub(super) struct Group {
     /// A bit for each grid that has entries.
     levels: u64,
     pub(super) len: usize,
-    cell_size: i64,
+    pub(super) cell_size: i64,
     /// The largest radius of the first grid.
     small: i64,
     /// The entries, cells and spilled blocks when the cell size was chosen.

@@ -184,6 +184,13 @@ impl Index {
         });
     }
 
+    /// The logarithm of the side, in ULP, of a square that holds about a hundred entries of a group.
+    #[inline]
+    pub(crate) fn square_bits(&self, group: u8) -> u32 {
+        let cell_size = self.groups.get(usize::from(group)).map_or(0, |members| members.cell_size);
+        (cell_size.checked_ilog2().unwrap_or(32) + 3).min(57)
+    }
+
     /// The grid that holds all the entries of some groups, if there is one.
     #[inline]
     pub(crate) fn only_grid(&self, groups: u64) -> Option<&Grid> {

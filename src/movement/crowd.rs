@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use super::cells::Cells;
 use super::neighbours::{Member, Neighbours, Pair};
 use super::push::{Links, Push};
-use super::share::each_share;
 use super::tree::Tree;
 use crate::math::Fx;
+use crate::parallel::each_share;
 use crate::world::{Slot, World};
 
 /// Each round carries pressure one unit farther through a crowd.

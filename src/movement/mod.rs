@@ -22,7 +22,6 @@ mod planes;
 mod push;
 mod ray;
 mod room;
-mod share;
 mod slide;
 mod trace;
 mod tree;

@@ -8,12 +8,12 @@ use super::neighbours::Member;
 use super::pile::Pile;
 use super::push::Push;
 use super::room::PLACED_GAP;
-use super::share::each_share;
 use super::slide::{OVERREACH, Slider, halved, within_map};
 use super::walker::{Meeting, push_meetings};
 use super::walls::{MovingBody, Wall, Walls};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
+use crate::parallel::each_share;
 use crate::shape::Bounds;
 use crate::world::{Slot, Tags, World};
 

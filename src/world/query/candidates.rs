@@ -35,6 +35,11 @@ impl Among {
     }
 }
 
+fn disc_around(bounds: Bounds) -> (Vec2, Fx) {
+    // The centre is rounded, so either corner can be the farther.
+    (bounds.centre(), (bounds.max() - bounds.centre()).length_bound() + Fx::from_bits(2))
+}
+
 fn to_the_end(mut visit: impl FnMut(Slot)) -> impl FnMut(Slot) -> ControlFlow<()> {
     move |slot| {
         visit(slot);
@@ -86,9 +91,27 @@ impl World {
         bounds: Bounds,
         visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
-        // The centre is rounded, so either corner can be the farther.
-        let radius = (bounds.max() - bounds.centre()).length_bound() + Fx::from_bits(2);
-        self.each_within(among.selected(self), (bounds.centre(), radius), bounds, visit);
+        self.each_within(among.selected(self), disc_around(bounds), bounds, visit);
+    }
+
+    /// Proposes the units that a filter admits and that may touch a rectangle, while `visit` says
+    /// to go on. So does this.
+    #[inline]
+    pub(super) fn try_each_admitted_in(
+        &self,
+        filter: &ResolvedFilter<'_>,
+        rule: Sizing,
+        bounds: Bounds,
+        mut visit: impl FnMut(Slot) -> bool,
+    ) -> bool {
+        let among = Among { factions: filter.factions, any_tags: Tags::NONE, rule };
+        let mut goes_on = true;
+        self.each_within((among, filter.selection(self)), disc_around(bounds), bounds, |slot| {
+            goes_on =
+                !filter.admits_member(self, slot, &self.store.hot[slot as usize]) || visit(slot);
+            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        goes_on
     }
 
     /// Proposes the units that a moving disc may touch, roughly in order, up to a time that `visit`

@@ -129,7 +129,24 @@ impl Hits {
     /// The hits.
     #[inline]
     pub fn iter(&self) -> HitIter<'_> {
-        HitIter { hits: self, rest: 0..self.len() }
+        self.part(0..self.len())
+    }
+
+    #[inline]
+    pub(super) const fn part(&self, rest: core::ops::Range<usize>) -> HitIter<'_> {
+        HitIter { hits: self, rest }
+    }
+
+    /// Adds the hits of another buffer, of the same kind of query, in their order.
+    #[inline]
+    pub(super) fn append(&mut self, other: &Self) {
+        if other.details.is_empty() {
+            return self.found.extend_from_slice(&other.found);
+        }
+        for found in &other.found {
+            self.found.push(Found { detail: self.details.len() as u32, ..*found });
+            self.details.push(other.details[found.detail as usize]);
+        }
     }
 
     /// The ids of the units that were hit.

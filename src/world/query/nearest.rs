@@ -137,6 +137,24 @@ impl<'a> Nearest<'a> {
         });
     }
 
+    /// A unit's key and distance, if that is within a range. `own` is what [`own_reach`] gives.
+    #[inline(always)]
+    pub(super) fn within(
+        &self,
+        moment: &Moment<'_>,
+        slot: Slot,
+        own: (Fx, bool),
+        range: Fx,
+    ) -> Option<(i128, Fx)> {
+        let hot = &moment.world.store.hot[slot as usize];
+        if !(own.1 && (hot.is_round() || !self.rule.has_body)) {
+            return self.between_hulls(moment, slot, own.0, range);
+        }
+        let square = (moment.rewound(slot, hot.position) - self.origin).wide_square();
+        let radii = self.rule.round(hot.radius()) + own.0;
+        are_within(square, radii, range).then(|| between_circles(square, radii))
+    }
+
     /// As [`between_circles`], for any bodies, if they are in range. `reach` is that of the body at the origin.
     #[inline(never)]
     fn between_hulls(
@@ -193,7 +211,7 @@ impl<'a> Nearest<'a> {
 
 /// How far a unit's body reaches from its position, and whether it is round.
 #[inline(never)]
-fn own_reach(world: &World, slot: Slot) -> (Fx, bool) {
+pub(super) fn own_reach(world: &World, slot: Slot) -> (Fx, bool) {
     let unit = world.get(slot);
     if unit.is_round() {
         (unit.radius(), true)

@@ -79,7 +79,7 @@ impl Sight {
         Target { hull: moment.world.hull(wall), at: moment.position(wall) - self.origin }
     }
 
-    fn is_hidden(&self, moment: Moment<'_>, to: Vec2, wall: Slot) -> bool {
+    pub(super) fn is_hidden(&self, moment: Moment<'_>, to: Vec2, wall: Slot) -> bool {
         let (world, unit, at) = (moment.world, moment.world.get(wall), moment.position(wall));
         let aligned = if unit.is_round() { None } else { world.store.indexes.turned(wall).aligned };
         aligned

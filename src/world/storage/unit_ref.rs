@@ -132,6 +132,18 @@ impl World {
         }
     }
 
+    /// A large rectangle inside a unit's body, if that is round or a box along the axes.
+    pub(in crate::world) fn inner_bounds(&self, slot: Slot) -> Option<Bounds> {
+        let hot = &self.store.hot[slot as usize];
+        if hot.is_round() {
+            return Some(Bounds::around(
+                hot.position,
+                Fx::from_bits(hot.radius().to_bits() / 10 * 7),
+            ));
+        }
+        self.store.indexes.turned(slot).aligned.map(|_| self.body_bounds(slot))
+    }
+
     #[inline]
     pub(crate) fn kill(&mut self, slot: Slot) {
         let hot = &mut self.store.hot[slot as usize];

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use hitlock::{
-    Command, Event, Faction, Filter, Fx, Hits, Query, Shape, Sim, Space, Tags, Targets, Task,
+    Command, Event, Faction, Filter, Fx, HitLists, Query, Shape, Sim, Space, Tags, Targets, Task,
     TaskId, Unit, UnitChange, UnitId, Vec2,
 };
 
@@ -70,7 +70,7 @@ pub struct Hitlock {
     /// Those of the last tick.
     pub(crate) commands: Vec<Command>,
     events: Vec<Event>,
-    hits: Hits,
+    hits: HitLists,
     touches: Vec<Touch>,
     // By seat. A soldier's `user` is its seat.
     ids: Vec<UnitId>,
@@ -84,7 +84,7 @@ impl Hitlock {
             sim: Sim::new(walled(walls)),
             commands: Vec::new(),
             events: Vec::new(),
-            hits: Hits::new(),
+            hits: HitLists::new(),
             touches: Vec::new(),
             ids: Vec::new(),
             positions: Vec::new(),
@@ -140,13 +140,10 @@ impl Hitlock {
     }
 
     fn find_targets(&mut self, sight: Fx) {
+        let query = Query::nearest(sight).with_filter(soldiers()).with_occluded_by(WALL);
+        self.sim.world().query_each(black_box(&query), &self.ids, &mut self.hits).expect(VALID);
         self.targets.clear();
-        for &id in &self.ids {
-            let query = Query::nearest(sight).cast_by(id).with_filter(soldiers());
-            let query = query.with_occluded_by(WALL);
-            self.sim.world().query(black_box(&query), &mut self.hits).expect(VALID);
-            self.targets.push(self.hits.ids().next());
-        }
+        self.targets.extend(self.hits.iter().map(|mut hits| hits.next().map(|hit| hit.id())));
     }
 }
 

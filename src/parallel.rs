@@ -12,7 +12,7 @@ fn share_len(len: usize) -> usize {
 }
 
 /// Calls `work` with each share of `items`, where that starts, and the same worker each time.
-pub(super) fn each_share<W: Default + Send, T: Send>(
+pub(crate) fn each_share<W: Default + Send, T: Send>(
     workers: &mut Vec<W>,
     items: &mut [T],
     work: impl Fn(&mut W, usize, &mut [T]) + Sync,
