@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use hitlock::{
-    Command, Decision, Error, Event, Faction, Fx, Hits, Query, RangeFrom, Shape, Sim, Tags, Task,
-    TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Command, Decision, Error, Event, Faction, Fx, HitLists, Query, RangeFrom, Shape, Sim, Tags,
+    Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 
 /// Blue is in lower case, and red in upper. Each letter is a unit, and `#` is a wall.
@@ -69,7 +69,7 @@ struct Battle {
     sim: Sim,
     /// The living, with what is left of their health.
     soldiers: BTreeMap<UnitId, Kind>,
-    hits: Hits,
+    enemies: HitLists,
 }
 
 impl Battle {
@@ -99,17 +99,18 @@ impl Battle {
                 soldiers.insert(id, kind);
             }
         }
-        Ok(Self { sim: Sim::new(world), soldiers, hits: Hits::new() })
+        Ok(Self { sim: Sim::new(world), soldiers, enemies: HitLists::new() })
     }
 
     /// Each unit shoots at an enemy in range, walks towards one in sight, or marches on the gate.
     fn orders(&mut self) -> Result<Vec<Command>, Error> {
         let (world, tick, mut commands) = (self.sim.world(), self.sim.tick(), Vec::new());
-        let thinks = |id: UnitId| (tick + id.get()).is_multiple_of(THINKING_TICKS);
-        for (&id, kind) in self.soldiers.iter().filter(|(id, _)| thinks(**id)) {
-            let look = Query::nearest(SIGHT).cast_by(id).with_range_from(RangeFrom::Body);
-            world.query(&look.with_occluded_by(WALL), &mut self.hits)?;
-            let enemy = self.hits.first();
+        let thinks = |id: &UnitId| (tick + id.get()).is_multiple_of(THINKING_TICKS);
+        let thinkers: Vec<UnitId> = self.soldiers.keys().copied().filter(thinks).collect();
+        let look = Query::nearest(SIGHT).with_range_from(RangeFrom::Body).with_occluded_by(WALL);
+        world.query_each(&look, &thinkers, &mut self.enemies)?;
+        for (id, mut enemies) in thinkers.into_iter().zip(self.enemies.iter()) {
+            let (kind, enemy) = (&self.soldiers[&id], enemies.next());
             let goal = enemy.and_then(|enemy| world.position(enemy.id())).unwrap_or(GATE);
             let velocity = if enemy.is_some_and(|enemy| enemy.distance() <= kind.range) {
                 let shot = shot(kind)?.cast_by(id).aimed_at(goal);

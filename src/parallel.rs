@@ -2,28 +2,38 @@
 
 use alloc::vec::Vec;
 
-/// The length of each share of a list, which is the whole list without threads.
-fn share_len(len: usize) -> usize {
-    #[cfg(feature = "rayon")]
-    if len >= 2048 && rayon::current_num_threads() > 1 {
-        return len.div_ceil(4 * rayon::current_num_threads()).max(512);
-    }
-    len.max(1)
+/// The fewest units that are worth a thread's while.
+pub(crate) const UNITS_A_SHARE: usize = 512;
+
+/// Which part of a list a worker has.
+#[derive(Clone, Copy)]
+pub(crate) struct Share {
+    /// The worker's index.
+    pub(crate) number: usize,
+    /// The index of its first item.
+    pub(crate) first: usize,
 }
 
-/// Calls `work` with each share of `items`, where that starts, and the same worker each time.
+/// Calls `work` with each share of `items`, and the same worker each time. Without threads, or with
+/// under four times `fewest`, the one share is the whole list.
+#[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
 pub(crate) fn each_share<W: Default + Send, T: Send>(
     workers: &mut Vec<W>,
     items: &mut [T],
-    work: impl Fn(&mut W, usize, &mut [T]) + Sync,
+    fewest: usize,
+    work: impl Fn(&mut W, Share, &mut [T]) + Sync,
 ) {
-    let len = share_len(items.len());
-    workers.resize_with(workers.len().max(items.len().div_ceil(len)).max(1), W::default);
     #[cfg(feature = "rayon")]
-    if len < items.len() {
+    if items.len() >= 4 * fewest && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
-        let shares = items.par_chunks_mut(len).zip(workers).enumerate();
-        return shares.for_each(|(at, (items, worker))| work(worker, at * len, items));
+        let len = items.len().div_ceil(4 * rayon::current_num_threads()).max(fewest);
+        workers.resize_with(workers.len().max(items.len().div_ceil(len)), W::default);
+        return items.par_chunks_mut(len).zip(workers).enumerate().for_each(
+            |(number, (items, worker))| {
+                work(worker, Share { number, first: number * len }, items);
+            },
+        );
     }
-    work(&mut workers[0], 0, items);
+    workers.resize_with(workers.len().max(1), W::default);
+    work(&mut workers[0], Share { number: 0, first: 0 }, items);
 }

@@ -7,7 +7,7 @@ use super::neighbours::{Member, Neighbours, Pair};
 use super::push::{Links, Push};
 use super::tree::Tree;
 use crate::math::Fx;
-use crate::parallel::each_share;
+use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::world::{Slot, World};
 
 /// Each round carries pressure one unit farther through a crowd.
@@ -52,7 +52,7 @@ impl Crowd {
         earlier.resize(pushes.len(), Push::default());
         for _ in 0..ROUNDS {
             core::mem::swap(pushes, earlier);
-            each_share(workers, pushes, |worker, first, after| {
+            each_share(workers, pushes, UNITS_A_SHARE, |worker, Share { first, .. }, after| {
                 worker.links.relax(earlier, first, after)
             });
         }
@@ -63,33 +63,43 @@ impl Crowd {
         let members = &cells.members[..];
         pushes.resize(members.len(), Push::default());
         workers.iter_mut().for_each(|worker| worker.links.clear());
-        each_share(workers, pushes, |Worker { links, pairs, piled }, first, pushes| {
-            pairs.clear();
-            for (member, push) in members[first..].iter().zip(&mut *pushes) {
-                let mut neighbours = Neighbours::new(member, pairs);
-                if cells.search(&mut neighbours) {
-                    *push = Push::initial(world, neighbours);
-                } else {
-                    neighbours.abandon();
-                    piled.push(member.place as usize);
+        each_share(
+            workers,
+            pushes,
+            UNITS_A_SHARE,
+            |Worker { links, pairs, piled }, Share { first, .. }, pushes| {
+                pairs.clear();
+                for (member, push) in members[first..].iter().zip(&mut *pushes) {
+                    let mut neighbours = Neighbours::new(member, pairs);
+                    if cells.search(&mut neighbours) {
+                        *push = Push::initial(world, neighbours);
+                    } else {
+                        neighbours.abandon();
+                        piled.push(member.place as usize);
+                    }
                 }
-            }
-            links.add(world, members, first..first + pushes.len(), pairs);
-        });
+                links.add(world, members, first..first + pushes.len(), pairs);
+            },
+        );
         self.has_pile = workers.iter().any(|worker| !worker.piled.is_empty());
         if !self.has_pile {
             return;
         }
         tree.build(members);
-        each_share(workers, pushes, |Worker { links, pairs, piled }, first, pushes| {
-            pairs.clear();
-            for place in piled.drain(..).take_while(|_| !world.meter.is_exhausted()) {
-                let mut neighbours = Neighbours::new(&members[place], pairs);
-                tree.search(&mut neighbours);
-                pushes[place - first] = Push::initial(world, neighbours);
-            }
-            links.add(world, members, first..first + pushes.len(), pairs);
-        });
+        each_share(
+            workers,
+            pushes,
+            UNITS_A_SHARE,
+            |Worker { links, pairs, piled }, Share { first, .. }, pushes| {
+                pairs.clear();
+                for place in piled.drain(..).take_while(|_| !world.meter.is_exhausted()) {
+                    let mut neighbours = Neighbours::new(&members[place], pairs);
+                    tree.search(&mut neighbours);
+                    pushes[place - first] = Push::initial(world, neighbours);
+                }
+                links.add(world, members, first..first + pushes.len(), pairs);
+            },
+        );
     }
 
     /// The units that push the member at a place.

@@ -13,7 +13,7 @@ use super::walker::{Meeting, push_meetings};
 use super::walls::{MovingBody, Wall, Walls};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
-use crate::parallel::each_share;
+use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::shape::Bounds;
 use crate::world::{Slot, Tags, World};
 
@@ -74,16 +74,22 @@ impl Mover {
         let (members, pushes, loners) = (self.crowd.members(), &self.crowd.pushes, &self.loners);
         let usual_reach = self.crowd.usual_reach();
         self.motions.resize(members.len() + loners.len(), Vec2::ZERO);
-        each_share(&mut self.workers, &mut self.motions, |worker, first, share| {
-            worker.nearby.reset(share.len(), usual_reach);
-            for (place, motion) in (first..).zip(share) {
-                let unit = members.get(place).unwrap_or_else(|| &loners[place - members.len()]);
-                let is_knocked = knocked.binary_search(&unit.slot).is_ok();
-                let push = pushes.get(place).filter(|_| !is_knocked).copied().unwrap_or_default();
-                let drive = Drive { wish: motions[unit.slot as usize], push, is_knocked };
-                *motion = worker.advance(world, unit, &drive, pile);
-            }
-        });
+        each_share(
+            &mut self.workers,
+            &mut self.motions,
+            UNITS_A_SHARE,
+            |worker, Share { first, .. }, share| {
+                worker.nearby.reset(share.len(), usual_reach);
+                for (place, motion) in (first..).zip(share) {
+                    let unit = members.get(place).unwrap_or_else(|| &loners[place - members.len()]);
+                    let is_knocked = knocked.binary_search(&unit.slot).is_ok();
+                    let push =
+                        pushes.get(place).filter(|_| !is_knocked).copied().unwrap_or_default();
+                    let drive = Drive { wish: motions[unit.slot as usize], push, is_knocked };
+                    *motion = worker.advance(world, unit, &drive, pile);
+                }
+            },
+        );
         for (unit, &motion) in members.iter().chain(loners).zip(&self.motions) {
             motions[unit.slot as usize] = motion;
         }

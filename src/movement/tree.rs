@@ -6,6 +6,7 @@ use core::ops::Range;
 use super::neighbours::{Member, Neighbours};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
+use crate::world::Height;
 
 /// The most members of a leaf.
 const LEAF: usize = 8;
@@ -16,6 +17,8 @@ struct Node {
     bodies: Bounds,
     /// The greatest.
     radius: Fx,
+    /// Around all their heights.
+    height: Height,
     members: Range<usize>,
     /// Zero for a leaf. The first child comes right after its parent.
     second_child: usize,
@@ -45,7 +48,13 @@ impl Tree {
         };
         let (centres, bodies) = (around(|_| Fx::ZERO), around(|member| member.radius));
         let radius = own.iter().map(|member| member.radius).fold(Fx::ZERO, Fx::max);
+        let (mut height, mut shared) = (own[0].height, own[0].height);
+        for Height { low, high } in own.iter().map(|member| member.height) {
+            height = Height { low: height.low.min(low), high: height.high.max(high) };
+            shared = Height { low: shared.low.max(low), high: shared.high.min(high) };
+        }
         self.nodes.push(Node {
+            height,
             centres,
             bodies,
             radius,
@@ -57,7 +66,9 @@ impl Tree {
         }
         let (size, half) = (centres.max() - centres.min(), own.len() / 2);
         let key = |at: Vec2| if size.x >= size.y { at.x } else { at.y };
-        own.select_nth_unstable_by_key(half, |member| key(member.position));
+        // Members that share no height are parted first, however closely they stand.
+        let level = |height: Height| if shared.low <= shared.high { Fx::ZERO } else { height.low };
+        own.select_nth_unstable_by_key(half, |member| (level(member.height), key(member.position)));
         self.split(members.start..members.start + half);
         self.nodes[at].second_child = self.nodes.len();
         self.split(members.start + half..members.end);
@@ -91,9 +102,10 @@ impl Tree {
 
     /// No centre under the node has a squared distance below `least`.
     fn visit(&self, at: usize, least: i128, neighbours: &mut Neighbours<'_>) {
-        let (node, &Member { position, radius, .. }) = (&self.nodes[at], neighbours.member);
+        let (node, &Member { position, radius, height, .. }) = (&self.nodes[at], neighbours.member);
         let reach = (radius + node.radius).wide_square();
         if least >= reach.min(neighbours.cut)
+            || !node.height.overlaps(height)
             || !node.bodies.overlaps(Bounds::around(position, radius))
         {
             return;

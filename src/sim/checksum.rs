@@ -4,6 +4,8 @@
 //! digests are summed, so the order in which they are stored cannot matter. The fields of rules 1
 //! have fixed positions. A later field follows them only when it is in use, behind a tag of its own.
 
+use alloc::vec::Vec;
+
 use twox_hash::XxHash3_64;
 
 use super::memory::{Mark, Owner};
@@ -16,7 +18,8 @@ use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::shape::{Shape, ShapeKind};
 use crate::world::{
-    Alliances, Filter, Order, Query, Rules, Space, TargetRadius, UnitChange, UnitRef, World,
+    Alliances, Filter, JournalPosition, Order, Query, Rules, Space, TargetRadius, UnitChange,
+    UnitRef, World,
 };
 
 /// The most words of rules 1 in a record: those of a task with a polygon.
@@ -277,9 +280,34 @@ fn of_marks(marks: &[Mark], blocks: impl Iterator<Item = MarkBlock>) -> Digests 
     add((0, 0), marks.iter().copied().chain(blocks.flat_map(MarkBlock::marks)).map(of_mark))
 }
 
-fn of_state<'a>(
+/// The sums of the units' digests in the pages that have stopped changing, such as those of walls.
+#[derive(Clone, Debug, Default)]
+pub(super) struct PageSums(Vec<(JournalPosition, u64)>);
+
+impl PageSums {
+    /// Sums the pages that it lacks, but for those that have changed since a position.
+    pub(super) fn update(&mut self, world: &World, since: JournalPosition) {
+        self.0.resize(world.store.journal.pages.len(), Default::default());
+        for (known, (change, units)) in self.0.iter_mut().zip(world.pages()) {
+            if known.0 != change && !change.is_after(since) {
+                *known = (change, add((0, 0), units.map(of_unit)).1);
+            }
+        }
+    }
+
+    fn of_units(&self, world: &World) -> Digests {
+        let sums =
+            world.pages().enumerate().map(|(page, (change, units))| match self.0.get(page) {
+                Some(&(known, sum)) if known == change => sum,
+                _ => add((0, 0), units.map(of_unit)).1,
+            });
+        (world.len(), sums.fold(0, u64::wrapping_add))
+    }
+}
+
+fn of_state(
     (rules, tolerance, allies): (Rules, Fx, &Alliances),
-    units: impl ExactSizeIterator<Item = UnitRef<'a>>,
+    units: Digests,
     tick: u64,
     tasks: Digests,
     marks: Digests,
@@ -288,7 +316,7 @@ fn of_state<'a>(
     allies
         .iter()
         .fold(record.word(rules.get()).word(tick).fx(tolerance), |record, &row| record.word(row));
-    record.set(add((0, 0), units.map(of_unit))).set(tasks).set(marks);
+    record.set(units).set(tasks).set(marks);
     record.digest()
 }
 
@@ -296,7 +324,7 @@ impl World {
     /// A 64-bit digest of the units, alliances and settings, to compare between peers. It is the
     /// [checksum](Sim::checksum) of a new simulation of this world.
     pub fn checksum(&self) -> u64 {
-        of_state(self.parts(), self.stored(), 0, (0, 0), (0, 0))
+        of_state(self.parts(), PageSums::default().of_units(self), 0, (0, 0), (0, 0))
     }
 
     fn parts(&self) -> (Rules, Fx, &Alliances) {
@@ -310,7 +338,7 @@ impl Sim {
     pub fn checksum(&self) -> u64 {
         of_state(
             self.world.parts(),
-            self.world.stored(),
+            self.scratch.page_sums.of_units(&self.world),
             self.tick,
             add(self.waiting.digests(), self.running.iter().map(of_task_state)),
             of_marks(&self.memory.marks, self.memory.shields.blocks()),
@@ -324,7 +352,7 @@ impl Snapshot {
         let world = &self.world;
         of_state(
             (world.rules, world.tolerance, &world.allies),
-            world.stored(),
+            add((0, 0), world.stored().map(of_unit)),
             self.tick,
             add((0, 0), self.tasks.iter().map(of_task_state)),
             of_marks(&self.marks, self.shields.iter().copied()),

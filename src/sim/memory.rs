@@ -108,7 +108,7 @@ impl Memory {
     }
 
     #[inline]
-    fn old_index(&self, cursor: &MarkCursor, unit: UnitId) -> Option<usize> {
+    pub(super) fn old_index(&self, cursor: &MarkCursor, unit: UnitId) -> Option<usize> {
         let found = self.marks[cursor.old()].binary_search_by_key(&unit, |mark| mark.unit);
         found.ok().map(|index| cursor.old().start + index)
     }

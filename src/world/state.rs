@@ -2,7 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::{Cold, Faction, Hot, Meter, Rules, Settings, Slot, Unit, UnitChange};
+use super::{
+    Cold, Faction, Hot, JournalPosition, Meter, Rules, Settings, Slot, Unit, UnitChange, page_slots,
+};
 use crate::error::{Error, check_count, check_vector, require};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
@@ -48,12 +50,14 @@ pub(crate) struct WorldState {
     pub(crate) allies: Alliances,
     pub(crate) hot: Vec<Hot>,
     pub(crate) cold: Vec<Cold>,
+    /// The journal's.
+    pub(in crate::world) pages: Vec<JournalPosition>,
 }
 
 impl Default for WorldState {
     fn default() -> Self {
         let World { tolerance, rules, allies, .. } = World::new();
-        Self { tolerance, rules, allies, hot: Vec::new(), cold: Vec::new() }
+        Self { tolerance, rules, allies, hot: Vec::new(), cold: Vec::new(), pages: Vec::new() }
     }
 }
 
@@ -222,12 +226,22 @@ impl World {
 
     pub(crate) fn save_state(&self, state: &mut WorldState) {
         (state.tolerance, state.rules, state.allies) = (self.tolerance, self.rules, self.allies);
-        state.hot.clone_from(&self.store.hot);
-        Cold::copy_all(&mut state.cold, &self.store.cold);
+        let (Store { hot, cold, journal, .. }, kept) =
+            (&self.store, state.hot.len().min(self.len()));
+        let pages = state.pages.iter().zip(&journal.pages).enumerate();
+        for slots in
+            pages.filter(|(_, (old, new))| old != new).map(|(page, _)| page_slots(page, kept))
+        {
+            state.hot[slots.clone()].copy_from_slice(&hot[slots.clone()]);
+            Cold::copy_all(&mut state.cold[slots.clone()], &cold[slots]);
+        }
+        state.hot.splice(kept.., hot[kept..].iter().copied());
+        state.cold.splice(kept.., cold[kept..].iter().cloned());
+        state.pages.clone_from(&journal.pages);
     }
 
     pub(crate) fn restore_state(&mut self, state: &WorldState) {
         (self.tolerance, self.rules, self.allies) = (state.tolerance, state.rules, state.allies);
-        self.store.restore(&state.hot, &state.cold);
+        self.store.restore(state);
     }
 }

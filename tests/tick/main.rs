@@ -2,6 +2,7 @@
 
 mod builders;
 mod each;
+mod pages;
 mod shielding;
 mod spin;
 mod step;

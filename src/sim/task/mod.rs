@@ -101,6 +101,13 @@ impl Task {
         self.query.occluded_by != Tags::NONE && self.velocity.is_none()
     }
 
+    /// Whether it is an aura that holds whoever it overlaps, in whatever order they come.
+    pub(crate) fn is_plain_aura(&self) -> bool {
+        let is_choosy =
+            self.query.limit.is_some() || self.query.min_depth.is_some() || self.has_sight();
+        self.aura && self.velocity.is_none() && !self.is_swept() && !is_choosy
+    }
+
     /// The ticks that it acts for, unless something else ends it.
     pub(crate) fn lifetime_ticks(&self) -> u64 {
         self.duration_ticks.unwrap_or(if self.velocity.is_some() { Self::FOREVER } else { 1 })

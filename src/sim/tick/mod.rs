@@ -16,6 +16,7 @@ use alloc::vec::Vec;
 
 pub(crate) use explain::TaskTrace;
 
+use super::checksum::PageSums;
 use super::context::Act;
 use super::memory::Memory;
 use super::step::Handler;
@@ -25,7 +26,7 @@ use crate::error::Error;
 use crate::id::TaskId;
 use crate::world::{Hits, World, work};
 
-/// What a step works with and forgets again. None of it is part of the state.
+/// What a step works with. None of it is part of the state.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     task_list: task_list::TaskList,
@@ -43,6 +44,7 @@ pub(super) struct Scratch {
     shrunk_groups: Vec<u64>,
     live_groups: Vec<u64>,
     hits: Hits,
+    pub(super) page_sums: PageSums,
     /// The state before a step that may have to be taken back.
     pub(super) before: Option<Snapshot>,
 }
@@ -96,11 +98,13 @@ impl<'a> Tick<'a> {
 
     /// Gives the trace of the explained task, if that acts.
     pub(super) fn run(mut self, commands: &[Command]) -> Result<Option<TaskTrace>, Error> {
+        let start = self.world.store.journal.position();
         self.plan(commands);
         self.world.advance(&self.scratch.moves.motions);
         self.find_contacts();
         self.deliver_contacts();
         self.finish_turns();
+        self.scratch.page_sums.update(self.world, start);
         if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.tracer.into_trace()) }
     }
 

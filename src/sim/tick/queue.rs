@@ -83,12 +83,6 @@ pub(super) struct QueueBuffer {
 }
 
 impl QueueBuffer {
-    pub(super) fn clear(&mut self) {
-        self.entries.clear();
-        self.contacts.clear();
-        self.cuts.clear();
-    }
-
     pub(super) fn len(&self) -> usize {
         self.entries.len()
     }
@@ -142,6 +136,17 @@ pub(super) struct Worker {
     /// The units that one search has found, and its other contacts.
     pub(super) hits: Hits,
     pub(super) others: Vec<(Rank, Pending)>,
+    /// The marks of the units that stay in an aura.
+    pub(super) renewed: Vec<u32>,
+}
+
+impl Worker {
+    pub(super) fn clear(&mut self) {
+        self.buffer.entries.clear();
+        self.buffer.contacts.clear();
+        self.buffer.cuts.clear();
+        self.renewed.clear();
+    }
 }
 
 #[derive(Clone, Debug, Default)]

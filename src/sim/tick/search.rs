@@ -9,6 +9,7 @@ use super::turn::{Status, Turn};
 use crate::id::UnitId;
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::Contact;
+use crate::parallel::each_share;
 use crate::shape::{PlacedShape, Shape};
 use crate::sim::TaskState;
 use crate::sim::memory::Memory;
@@ -20,6 +21,8 @@ use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, Space, World, work};
 const SPARE_ROOM: usize = 8;
 /// Once a worker holds so many contacts for each unit, each further task queues only a few.
 const CONTACTS_A_UNIT: usize = 8;
+/// The fewest that are worth a thread's while.
+const TASKS_A_SHARE: usize = 128;
 
 /// What all searches of a tick read.
 #[derive(Clone, Copy)]
@@ -44,28 +47,21 @@ impl Tick<'_> {
         let (world, memory, motions) = (&*self.world, &*self.memory, &self.scratch.moves.motions);
         let view = TickView { world, motions, memory, tick: self.number };
         let (turns, workers) = (&mut self.scratch.turns, &mut self.scratch.queues.workers);
-        let worker_count = worker_count(turns.len());
-        workers.resize_with(workers.len().max(worker_count), Worker::default);
-        let share = turns.len().div_ceil(worker_count).max(1);
-        let fill = |(number, (turns, worker)): (usize, (&mut [Turn], &mut Worker))| {
-            worker.buffer.clear();
-            for (turn, state) in turns.iter_mut().zip(&self.tasks[number * share..]) {
+        workers.iter_mut().for_each(Worker::clear);
+        each_share(workers, turns, TASKS_A_SHARE, |worker, share, turns| {
+            for (turn, state) in turns.iter_mut().zip(&self.tasks[share.first..]) {
                 if turn.status == Status::Acting {
                     let room =
                         first_room(state, worker.buffer.len() / CONTACTS_A_UNIT > world.len());
-                    let queue = worker.buffer.open(number as u32);
+                    let queue = worker.buffer.open(share.number as u32);
                     turn.queue =
                         ContactSearch::new(view, state, turn).fill(worker, queue, None, room);
                 }
             }
-        };
-        #[cfg(feature = "rayon")]
-        if worker_count > 1 {
-            use rayon::prelude::*;
-            turns.par_chunks_mut(share).zip(workers).enumerate().for_each(fill);
-            return self.trace_first_stroke();
+        });
+        for &mark in workers.iter().flat_map(|worker| &worker.renewed) {
+            self.memory.marks[mark as usize].tick = self.number;
         }
-        turns.chunks_mut(share).zip(workers).enumerate().for_each(fill);
         self.trace_first_stroke();
     }
 
@@ -86,16 +82,6 @@ impl Tick<'_> {
     }
 }
 
-/// Sharing out the work pays from a few hundred tasks.
-#[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
-fn worker_count(tasks: usize) -> usize {
-    #[cfg(feature = "rayon")]
-    if tasks >= 512 && rayon::current_num_threads() > 1 {
-        return (4 * rayon::current_num_threads()).min(tasks / 64);
-    }
-    1
-}
-
 pub(super) fn first_room(state: &TaskState, is_crowded: bool) -> usize {
     let task = state.task();
     let most_hits = task.max_hits.into_iter().chain(task.query.limit).chain(task.chain.map(|_| 1));
@@ -113,9 +99,9 @@ impl<'a> ContactSearch<'a> {
 
     /// Queues, in order, its contacts beyond a rank: about `room` of them, or fewer and a cut.
     fn fill(&self, worker: &mut Worker, queue: Queue, after: Option<Rank>, room: usize) -> Queue {
-        let (Worker { buffer, hits, others }, state) = (worker, self.state);
+        let (Worker { buffer, hits, others, renewed }, state) = (worker, self.state);
         let wants_all = room == ALL_FOR_REASONS;
-        let is_limited = self.find_units(hits, room);
+        let is_limited = self.find_units(hits, renewed, room);
         self.find_others(others);
         let (is_swept, query) = (self.task_shape.rule != ContactRule::Resting, &state.task().query);
         let rank = |key: i128, unit| Rank {
@@ -170,7 +156,7 @@ impl<'a> ContactSearch<'a> {
     }
 
     /// Lists the units that it touches, in order. Says whether it left some out for lack of room.
-    fn find_units(&self, hits: &mut Hits, room: usize) -> bool {
+    fn find_units(&self, hits: &mut Hits, renewed: &mut Vec<u32>, room: usize) -> bool {
         let (state, TickView { world, motions, tick, .. }) = (self.state, self.view);
         let (stroke, wants_all) = (self.task_shape.stroke, room == ALL_FOR_REASONS);
         let is_swept = self.task_shape.rule != ContactRule::Resting;
@@ -207,6 +193,13 @@ impl<'a> ContactSearch<'a> {
                 stroke.motion,
                 &mut test,
             ),
+        }
+        if state.task().is_plain_aura() && !wants_all {
+            // Most of an aura's units were in it already, and need neither an order nor an event.
+            hits.found.retain(|found| {
+                let mark = self.view.memory.old_index(&self.turn.own, found.id);
+                mark.map(|index| renewed.push(index as u32)).is_none()
+            });
         }
         hits.finish();
         limit == Some(hits.len() as u32)

@@ -13,7 +13,7 @@ use super::shared_search::SharedSearch;
 use crate::broad::hash;
 use crate::error::{Error, check_count};
 use crate::id::UnitId;
-use crate::parallel::each_share;
+use crate::parallel::{UNITS_A_SHARE, each_share};
 use crate::world::{Hit, HitIter, Hits, Order, Query, Slot, World};
 
 /// The hits of each caster of [`World::query_each`]. Each call clears it, and allocates only if it must grow.
@@ -144,7 +144,9 @@ impl World {
         check_count("casters", casters.len(), Self::MAX_UNITS)?;
         squares.sort(self, casters, sorted)?;
         workers.iter_mut().for_each(|worker| worker.all.begin(Order::Id, None));
-        each_share(workers, sorted, |worker, _, share| worker.run(self, &query, share));
+        each_share(workers, sorted, UNITS_A_SHARE, |worker, _, share| {
+            worker.run(self, &query, share)
+        });
         workers.iter().for_each(|worker| hits.append(&worker.all));
         ranges.resize(casters.len(), 0..0);
         sorted.iter().fold(0, |start, caster| {

@@ -210,7 +210,7 @@ impl<'a> Nearest<'a> {
 }
 
 /// How far a unit's body reaches from its position, and whether it is round.
-#[inline(never)]
+#[inline]
 pub(super) fn own_reach(world: &World, slot: Slot) -> (Fx, bool) {
     let unit = world.get(slot);
     if unit.is_round() {

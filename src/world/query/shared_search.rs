@@ -144,9 +144,7 @@ impl SharedSearch {
         self.targets.clear();
         self.discs.clear();
         let is_listed = world.try_each_admitted_in(filter, rule, area, |slot| {
-            let (unit, (hull, circle)) = (world.get(slot), world.seen_as(slot, rule));
-            let reach = if unit.is_round() { hull.radius } else { hull.reach_from(Vec2::ZERO) };
-            let radius = circle.map_or(reach, |circle| circle.radius.max(reach));
+            let (unit, radius) = (world.get(slot), rule.round(own_reach(world, slot).0));
             if Bounds::around(unit.position(), radius).overlaps(area) {
                 greatest = greatest.max(frame.steps(radius));
                 self.targets.push(slot);

@@ -1,106 +1,113 @@
-//! Which units changed lately, so that a recorder need not compare them all before each query.
-//! It affects no result, and without the feature `replay` it is empty.
+//! Which units have changed. It affects no result.
+//!
+//! Slots come in pages, each with the position of its last change. Two pages with the same one hold
+//! the same units, so a save, a restore and a checksum can pass over them. A ring of the latest ids
+//! spares a recorder from comparing all units before each query.
 
-#[cfg(feature = "replay")]
-pub(crate) use ring::{Journal, JournalPosition};
+use alloc::vec::Vec;
+use core::ops::Range;
+use core::sync::atomic::{AtomicUsize, Ordering};
 
-#[cfg(not(feature = "replay"))]
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Journal {}
+use super::Slot;
+use crate::id::UnitId;
 
-#[cfg(not(feature = "replay"))]
-impl Journal {
-    #[inline]
-    pub(crate) fn note(&mut self, _: crate::id::UnitId) {}
+const PAGE_SLOTS: usize = 64;
+/// When the ring overflows, comparing every unit costs at most so many for each change.
+const UNITS_PER_ENTRY: usize = 16;
 
-    pub(crate) fn note_all(&mut self) {}
-
-    pub(crate) fn fit(&mut self, _: usize) {}
+/// A moment in the life of one world. No change is ever at the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct JournalPosition {
+    world: usize,
+    changes: u64,
 }
 
-#[cfg(feature = "replay")]
-mod ring {
-    use alloc::vec::Vec;
-    use core::sync::atomic::{AtomicUsize, Ordering};
+impl JournalPosition {
+    pub(crate) const fn is_after(self, other: Self) -> bool {
+        self.world == other.world && self.changes > other.changes
+    }
+}
 
-    use crate::id::UnitId;
+/// The slots of a page, among so many.
+#[inline]
+pub(crate) fn page_slots(page: usize, len: usize) -> Range<usize> {
+    len.min(page * PAGE_SLOTS)..len.min((page + 1) * PAGE_SLOTS)
+}
 
-    /// When the ring overflows, comparing every unit costs at most so many for each change.
-    const UNITS_PER_ENTRY: usize = 16;
+#[derive(Debug)]
+pub(crate) struct Journal {
+    now: JournalPosition,
+    /// At least one for each page in use.
+    pub(crate) pages: Vec<JournalPosition>,
+    /// The ids of the latest changes. Its length is 0 or a power of two.
+    ring: Vec<UnitId>,
+}
 
-    /// A moment in the life of one world.
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    pub(crate) struct JournalPosition {
-        world: usize,
-        changes: u64,
+impl Journal {
+    fn new(pages: Vec<JournalPosition>, ring: Vec<UnitId>) -> Self {
+        static WORLDS: AtomicUsize = AtomicUsize::new(0);
+        let world = WORLDS.fetch_add(1, Ordering::Relaxed);
+        Self { now: JournalPosition { world, changes: 0 }, pages, ring }
     }
 
-    #[derive(Debug)]
-    pub(crate) struct Journal {
-        now: JournalPosition,
-        /// The ids of the latest changes. Its length is 0 or a power of two.
-        ring: Vec<UnitId>,
+    #[inline]
+    fn index(&self, change: u64) -> usize {
+        change as usize & self.ring.len().wrapping_sub(1)
     }
 
-    impl Journal {
-        fn with_ring(ring: Vec<UnitId>) -> Self {
-            static WORLDS: AtomicUsize = AtomicUsize::new(0);
-            let world = WORLDS.fetch_add(1, Ordering::Relaxed);
-            Self { now: JournalPosition { world, changes: 0 }, ring }
+    /// The unit in a slot was added, removed or changed.
+    #[inline]
+    pub(crate) fn note(&mut self, slot: Slot, id: UnitId) {
+        let index = self.index(self.now.changes);
+        if let Some(entry) = self.ring.get_mut(index) {
+            *entry = id;
         }
+        self.now.changes += 1;
+        self.note_page(slot);
+    }
 
-        #[inline]
-        fn index(&self, change: u64) -> usize {
-            change as usize & self.ring.len().wrapping_sub(1)
-        }
+    /// Any unit may change. Each that does must have its [page noted](Self::note_page).
+    pub(crate) fn note_all(&mut self) {
+        self.now.changes += self.ring.len() as u64 + 1;
+    }
 
-        /// A unit was added, removed or changed.
-        #[inline]
-        pub(crate) fn note(&mut self, id: UnitId) {
-            let index = self.index(self.now.changes);
-            if let Some(entry) = self.ring.get_mut(index) {
-                *entry = id;
-            }
-            self.now.changes += 1;
-        }
+    #[inline]
+    pub(crate) fn note_page(&mut self, slot: Slot) {
+        self.pages[slot as usize / PAGE_SLOTS] = self.now;
+    }
 
-        /// Any unit may have changed.
-        pub(crate) fn note_all(&mut self) {
-            self.now.changes += self.ring.len() as u64 + 1;
-        }
-
-        /// Grows with a world of so many units.
-        pub(crate) fn fit(&mut self, units: usize) {
-            if self.ring.len() < units / UNITS_PER_ENTRY {
-                self.ring.resize((units / UNITS_PER_ENTRY).next_power_of_two(), UnitId::new(0));
-                self.note_all();
-            }
-        }
-
-        pub(crate) fn position(&self) -> JournalPosition {
-            self.now
-        }
-
-        /// The units that may have changed since then, with repeats. `None` if any may have.
-        pub(crate) fn since(&self, then: JournalPosition) -> Option<impl Iterator<Item = UnitId>> {
-            let is_known = then.world == self.now.world
-                && self.now.changes - then.changes <= self.ring.len() as u64;
-            is_known.then(|| {
-                (then.changes..self.now.changes).map(|change| self.ring[self.index(change)])
-            })
+    /// Makes room for one more than so many units.
+    pub(crate) fn fit(&mut self, units: usize) {
+        self.pages.resize(units / PAGE_SLOTS + 1, JournalPosition::default());
+        if self.ring.len() < units / UNITS_PER_ENTRY {
+            self.ring.resize((units / UNITS_PER_ENTRY).next_power_of_two(), UnitId::new(0));
+            self.note_all();
         }
     }
 
-    impl Default for Journal {
-        fn default() -> Self {
-            Self::with_ring(Vec::new())
-        }
+    pub(crate) const fn position(&self) -> JournalPosition {
+        self.now
     }
 
-    /// A copy has a history of its own.
-    impl Clone for Journal {
-        fn clone(&self) -> Self {
-            Self::with_ring(self.ring.clone())
-        }
+    /// The units that may have changed since then, with repeats. `None` if any may have.
+    #[cfg(feature = "replay")]
+    pub(crate) fn since(&self, then: JournalPosition) -> Option<impl Iterator<Item = UnitId>> {
+        let is_known = then.world == self.now.world
+            && self.now.changes - then.changes <= self.ring.len() as u64;
+        is_known
+            .then(|| (then.changes..self.now.changes).map(|change| self.ring[self.index(change)]))
+    }
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        Self::new(Vec::new(), Vec::new())
+    }
+}
+
+/// A copy has a history of its own from here on.
+impl Clone for Journal {
+    fn clone(&self) -> Self {
+        Self::new(self.pages.clone(), self.ring.clone())
     }
 }

@@ -10,8 +10,7 @@ pub(super) mod store;
 mod turned_bodies;
 mod unit_ref;
 
-#[cfg(feature = "replay")]
-pub(crate) use journal::JournalPosition;
+pub(crate) use journal::{JournalPosition, page_slots};
 pub(crate) use record::{Cold, Hot};
 pub(crate) use store::Slot;
 pub(crate) use unit_ref::UnitRef;

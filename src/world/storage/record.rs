@@ -1,7 +1,6 @@
 //! A unit as a world stores it: split by how often queries read each field.
 
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
@@ -78,17 +77,15 @@ impl Cold {
         self.blocked_by != Tags::NONE || self.mass > Fx::ZERO
     }
 
-    /// Makes a list equal to another. Most bodies are the same ones as at the last save, and to
+    /// Makes some equal to as many others. Most bodies are the same ones as at the last save, and to
     /// clone one is an atomic operation.
-    pub(in crate::world) fn copy_all(into: &mut Vec<Self>, from: &[Self]) {
-        into.truncate(from.len());
+    pub(in crate::world) fn copy_all(into: &mut [Self], from: &[Self]) {
         let identity = |cold: &Self| cold.shape.as_ref().map(Arc::as_ptr);
         for (old, new) in into.iter_mut().zip(from) {
             let shape =
                 if identity(old) == identity(new) { old.shape.take() } else { new.shape.clone() };
             *old = Self { shape, ..*new };
         }
-        into.extend_from_slice(&from[into.len()..]);
     }
 }
 

@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 
 use super::indexes::Indexes;
-use super::journal::Journal;
+use super::journal::{Journal, JournalPosition, page_slots};
 use super::lookup::Lookup;
 use super::slot_set::SlotSet;
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
-use crate::world::{Cold, Hot};
+use crate::world::{Cold, Hot, WorldState};
 
 /// Where a unit is stored. It changes when another unit is removed, and never affects a result.
 pub(crate) type Slot = u32;
@@ -51,7 +51,7 @@ impl Store {
         reserve_one(&mut self.hot);
         reserve_one(&mut self.cold);
         self.journal.fit(self.hot.len());
-        self.journal.note(hot.id);
+        self.journal.note(self.hot.len() as Slot, hot.id);
         self.hot.push(hot);
         self.cold.push(cold);
         self.link(self.hot.len() - 1);
@@ -60,7 +60,8 @@ impl Store {
 
     pub(in crate::world) fn remove(&mut self, slot: Slot) -> (Hot, Cold) {
         let (slot, last) = (slot as usize, self.hot.len() - 1);
-        self.journal.note(self.hot[slot].id);
+        self.journal.note(slot as Slot, self.hot[slot].id);
+        self.journal.note_page(last as Slot);
         self.unlink(last);
         if slot != last {
             self.unlink(slot);
@@ -81,7 +82,7 @@ impl Store {
         let stays = same_body && (cold.faction, cold.tags) == (old_cold.faction, old_cold.tags);
         let is_in_place = (hot.position, hot.radius()) == (old_hot.position, old_hot.radius());
         let speed = cold.velocity.length_bound();
-        self.journal.note(hot.id);
+        self.journal.note(slot, hot.id);
         self.movers.set(slot, cold.is_mover());
         if !stays {
             self.indexes.remove(slot, old_cold);
@@ -98,7 +99,7 @@ impl Store {
     #[inline]
     pub(in crate::world) fn shift(&mut self, slot: Slot, position: Vec2) {
         let hot = &mut self.hot[slot as usize];
-        self.journal.note(hot.id);
+        self.journal.note(slot, hot.id);
         hot.position = position;
         self.indexes.follow(slot, hot, &self.cold);
     }
@@ -120,6 +121,7 @@ impl Store {
             }
             let (length, mut wanted) = (motion.length_bound(), slack);
             hot.position += motion;
+            self.journal.note_page(slot);
             longest = longest.max(length);
             if !suits(slack, length, hot.radius()) {
                 // With room to spare, since a unit in a crowd moves a little differently each tick.
@@ -145,30 +147,53 @@ impl Store {
     }
 
     /// Makes the units these, in these slots. A unit that kept its slot only has its entry moved.
-    pub(in crate::world) fn restore(&mut self, hot: &[Hot], cold: &[Cold]) {
+    pub(in crate::world) fn restore(&mut self, WorldState { hot, cold, pages, .. }: &WorldState) {
         let kept = self.hot.len().min(hot.len());
-        for slot in 0..self.hot.len() {
-            if hot.get(slot).is_none_or(|hot| hot.id != self.hot[slot].id) {
-                self.unlink(slot);
+        (kept..self.hot.len()).for_each(|slot| self.unlink(slot));
+        self.each_changed(pages, kept, |store, slot| {
+            if store.hot[slot].id != hot[slot].id {
+                store.unlink(slot);
             }
-        }
+        });
         self.hot.truncate(kept);
         self.cold.truncate(kept);
-        for (slot, (hot, cold)) in hot.iter().zip(cold).take(kept).enumerate() {
-            let (own_hot, own_cold) = (&mut self.hot[slot], &mut self.cold[slot]);
-            if own_hot.id != hot.id {
-                (*own_hot, *own_cold) = (*hot, cold.clone());
-                self.link(slot);
-            } else if !own_hot.is_like(hot) || own_cold != cold {
-                self.replace(slot as Slot, *hot, cold.clone());
-            } else if own_hot.position != hot.position {
-                own_hot.position = hot.position;
-                self.indexes.follow(slot as Slot, hot, &self.cold);
-            }
-        }
+        self.each_changed(pages, kept, |store, slot| {
+            store.restore_unit(slot, &hot[slot], &cold[slot])
+        });
         hot.iter().zip(cold).skip(kept).for_each(|(hot, cold)| self.push(*hot, cold.clone()));
         self.journal.note_all();
+        self.journal.pages.clone_from(pages);
         self.tune();
+    }
+
+    /// Visits those of the first `len` slots whose pages differ from some others.
+    #[inline]
+    fn each_changed(
+        &mut self,
+        pages: &[JournalPosition],
+        len: usize,
+        visit: impl Fn(&mut Self, usize),
+    ) {
+        for (page, change) in pages.iter().enumerate() {
+            if self.journal.pages.get(page) != Some(change) {
+                page_slots(page, len).for_each(|slot| visit(self, slot));
+            }
+        }
+    }
+
+    /// If the slot had another id, that must be unlinked.
+    #[inline]
+    fn restore_unit(&mut self, slot: usize, hot: &Hot, cold: &Cold) {
+        let (own_hot, own_cold) = (&mut self.hot[slot], &mut self.cold[slot]);
+        if own_hot.id != hot.id {
+            (*own_hot, *own_cold) = (*hot, cold.clone());
+            self.link(slot);
+        } else if !own_hot.is_like(hot) || own_cold != cold {
+            self.replace(slot as Slot, *hot, cold.clone());
+        } else if own_hot.position != hot.position {
+            own_hot.position = hot.position;
+            self.indexes.follow(slot as Slot, hot, &self.cold);
+        }
     }
 
     fn link(&mut self, slot: usize) {

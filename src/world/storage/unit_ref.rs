@@ -2,6 +2,8 @@
 
 use core::ops::Range;
 
+use super::store::Store;
+use super::{JournalPosition, page_slots};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Bounds, Hull, Shape};
@@ -105,6 +107,17 @@ impl World {
         zipped(&self.store.hot, &self.store.cold)
     }
 
+    /// Each page of its units, with the position of its last change.
+    pub(crate) fn pages(
+        &self,
+    ) -> impl Iterator<Item = (JournalPosition, impl Iterator<Item = UnitRef<'_>>)> {
+        let Store { hot, cold, journal, .. } = &self.store;
+        journal.pages.iter().enumerate().map(|(page, &change)| {
+            let slots = page_slots(page, hot.len());
+            (change, zipped(&hot[slots.clone()], &cold[slots]))
+        })
+    }
+
     /// A unit's body, turned to its facing and relative to its position.
     #[inline]
     pub(crate) fn hull(&self, slot: Slot) -> Hull<'_> {
@@ -148,6 +161,6 @@ impl World {
     pub(crate) fn kill(&mut self, slot: Slot) {
         let hot = &mut self.store.hot[slot as usize];
         hot.kill();
-        self.store.journal.note(hot.id);
+        self.store.journal.note(slot, hot.id);
     }
 }

@@ -58,6 +58,7 @@ pub const MEASURES: &[Measure] = &[
     measure("rollback", "8 ticks of `battle` at 1,000 units, rolled back / the steps alone", 50, steps::rollback_battle),
     measure("rollback-match", "the same in `match` at 1,000 units", 20, steps::rollback_match),
     measure("snapshot", "save, restore and checksum in `battle` / a step", 30, steps::snapshot),
+    measure("snapshot-walls", "save, restore and checksum of 1,000 units among 50,000 walls / among none", 200, steps::snapshot_walls),
     measure("threads", "a step of `battle` on one thread / on two", 50, steps::threads_battle),
     measure("threads-match", "the same in `match`", 50, steps::threads_match),
     measure("threads-batch", "`battle`'s queries in a loop / as a batch on two threads", 50, queries::threads),

@@ -2,7 +2,9 @@
 
 use std::hint::black_box;
 
-use hitlock::{Command, Event, Faction, Filter, Hits, Query, Shape, Sim, Task, TaskId};
+use hitlock::{
+    Command, Event, Faction, Filter, Hits, Query, Shape, Sim, Task, TaskId, Unit, World,
+};
 
 use super::queries::{ask, overlaps, sweeps};
 use super::{BASELINE, Timed, WARM_UP_ROUNDS, WORK, two_threads};
@@ -147,6 +149,38 @@ pub fn snapshot(rounds: u32) -> Timed {
             black_box(sim.checksum());
         });
         sim.step(&commands, &mut events);
+        clock.end_tick();
+    }
+    Timed(clock, Vec::new())
+}
+
+/// The walls are tiles, and the units walk between their rows.
+pub fn snapshot_walls(rounds: u32) -> Timed {
+    let place = |id: u64, row: f64| vec2([(id % 250) as f64, (id / 250) as f64 * 4.0 + row]);
+    let tile = Unit::new(Shape::rect(vec2([0.5; 2])).expect(VALID)).expect(VALID);
+    let walker = Unit::circle(fx(0.4)).expect(VALID).with_velocity(vec2([0.1, 0.0]));
+    let mut sides = [(WORK, 50_000), (BASELINE, 0)].map(|(phase, walls)| {
+        let mut world = World::new();
+        for id in 0..walls {
+            world.insert((1000 + id).into(), tile.clone().at(place(id, 0.0))).expect(VALID);
+        }
+        for id in 0..1000 {
+            world.insert(id.into(), walker.clone().at(place(id, 2.0))).expect(VALID);
+        }
+        let sim = Sim::new(world);
+        (phase, sim.snapshot(), sim)
+    });
+    let (mut clock, mut events) = (Clock::after(WARM_UP_ROUNDS), Vec::new());
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        for (phase, snapshot, sim) in &mut sides {
+            clock.time(phase, || sim.save(snapshot));
+            sim.step(&[], &mut events);
+            clock.time(phase, || {
+                sim.restore(snapshot);
+                black_box(sim.checksum());
+            });
+            sim.step(&[], &mut events);
+        }
         clock.end_tick();
     }
     Timed(clock, Vec::new())
