@@ -30,7 +30,7 @@
 //! | `serde` | `Serialize` and `Deserialize` for the value types |
 //! | `debug` | the module `debug`: the viewer's pictures, for a game's own debug view |
 //! | `mint` | conversions from [`Vec2`] to float vectors, for renderers |
-//! | `rayon` | `World::query_batch`, and a step on several threads, with the same bits |
+//! | `rayon` | `World::query_batch`; a step and `query_each` on several threads, with the same bits |
 //! | `cli` | the `hitlock` command |
 #![no_std]
 #![forbid(unsafe_code)]

@@ -1,7 +1,8 @@
 //! Loads whose cost could grow faster than the job.
 
 use hitlock::{
-    Command, Event, Filter, Hits, Query, Shape, Sim, Targets, Task, TaskId, Unit, UnitId, World,
+    Command, Event, Filter, Height, Hits, Query, Shape, Sim, Targets, Task, TaskId, Unit, UnitId,
+    World,
 };
 
 use super::queries::ask;
@@ -65,6 +66,18 @@ pub fn despawn(rounds: u32) -> Timed {
         };
         let end = |id| [Command::stop(TaskId::new(id)), Command::despawn(UnitId::new(id))];
         [(0..count).flat_map(spawn).collect(), (0..count).flat_map(end).collect()]
+    })
+}
+
+/// No two share a height, so none is pushed.
+pub fn pile(rounds: u32) -> Timed {
+    tenfold(rounds, |count| {
+        let spawn = |id: u64| {
+            let floor = Height::new(fx(id as f64), fx(id as f64 + 0.5)).expect(VALID);
+            let unit = Unit::circle(fx(1.0)).expect(VALID).with_mass(fx(1.0)).with_height(floor);
+            Command::spawn(UnitId::new(id), unit)
+        };
+        [(0..count).map(spawn).collect(), Vec::new()]
     })
 }
 

@@ -65,6 +65,7 @@ pub const MEASURES: &[Measure] = &[
     measure("stop", "stopping 100,000 tasks, oldest first / 10,000", 5, growth::stop),
     measure("ranges", "starting 100,000 tasks with ids from a range for each player / 10,000", 5, growth::ranges),
     measure("despawn", "stopping an aura and despawning a unit in turn, 100,000 times / 10,000", 3, growth::despawn),
+    measure("pile", "a step of 100,000 units on one spot, each at its own height / 10,000", 3, growth::pile),
     measure("limit", "1,000 map-wide tasks with `limit = 1` / the same queries", 2, growth::limit),
     measure("max-hits", "the same with `max_hits = 1`", 2, growth::max_hits),
 ];
