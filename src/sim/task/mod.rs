@@ -101,6 +101,13 @@ impl Task {
         self.query.occluded_by != Tags::NONE && self.velocity.is_none()
     }
 
+    /// Whether it hits every living unit that it overlaps, once, and then has nothing to remember.
+    pub(crate) fn is_plain_blast(&self) -> bool {
+        let has_count = self.max_hits.is_some() || self.query.limit.is_some();
+        let is_brief = self.velocity.is_none() && self.lifetime_ticks() == 1 && !self.is_swept();
+        is_brief && !(has_count || self.aura || self.group.is_some() || self.has_sight())
+    }
+
     /// Whether it is an aura that holds whoever it overlaps, in whatever order they come.
     pub(crate) fn is_plain_aura(&self) -> bool {
         let is_choosy =

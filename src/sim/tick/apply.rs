@@ -29,6 +29,8 @@ pub(super) struct Despawns {
     gone: Vec<Despawn>,
     /// The user value of the first unit to go under each id.
     users: ScratchMap<u64>,
+    /// A bit for each id modulo 1,024, which spares most marks a search of `users`.
+    residues: [u64; 16],
     /// The tasks started in this tick, with their commands' numbers.
     started: Vec<(TaskId, usize)>,
     /// The same for those that were given a new target.
@@ -36,8 +38,11 @@ pub(super) struct Despawns {
 }
 
 impl Despawns {
+    #[inline]
     fn user_of(&self, unit: UnitId) -> Option<u64> {
-        self.users.get([unit.get(), 0, 0]).copied()
+        let may_be_gone =
+            self.residues[unit.get() as usize / 64 % 16] >> (unit.get() % 64) & 1 == 1;
+        may_be_gone.then(|| self.users.get([unit.get(), 0, 0]))?.copied()
     }
 
     /// The despawn of the unit that had an id at the command numbered `since`. `gone` must be sorted.
@@ -50,9 +55,10 @@ impl Despawns {
 
 impl Tick<'_> {
     pub(super) fn apply_commands(&mut self, commands: &[Command]) {
-        let Despawns { gone, users, started, steered } = &mut self.scratch.despawns;
+        let Despawns { gone, users, residues, started, steered } = &mut self.scratch.despawns;
         gone.clear();
         users.clear();
+        residues.fill(0);
         started.clear();
         steered.clear();
         self.scratch.moves.clear();
@@ -127,6 +133,7 @@ impl Tick<'_> {
     fn despawn(&mut self, id: UnitId, command: usize) -> Result<(), Error> {
         let (unit, despawns) = (self.world.remove(id)?, &mut self.scratch.despawns);
         despawns.users.or_insert([id.get(), 0, 0], unit.user);
+        despawns.residues[id.get() as usize / 64 % 16] |= 1 << (id.get() % 64);
         despawns.gone.push(Despawn {
             unit: id,
             command,

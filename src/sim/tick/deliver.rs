@@ -45,7 +45,7 @@ impl Tick<'_> {
     }
 
     /// A task's next contact, if it still has a use for one.
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self, index: usize) -> Option<Pending> {
         let turn = &self.scratch.turns[index];
         if !matches!(turn.status, Status::Acting | Status::Bursting(_)) && !self.tracer.is_on(index)
@@ -63,10 +63,12 @@ impl Tick<'_> {
 
     /// Delivers a task's contacts of one time.
     pub(super) fn serve(&mut self, index: usize, time: Fx) {
+        let is_blast = self.tasks[index].task().is_plain_blast() && !self.tracer.is_on(index);
         while let Some(pending) = self.peek(index).filter(|pending| pending.time() == time) {
             self.scratch.turns[index].queue.next += 1;
             self.world.meter.charge(work::CONTACT);
             match pending.role {
+                Role::Hit if is_blast => self.land_blast(index, pending.slot),
                 Role::Hit => {
                     let outcome =
                         self.admit(index, &pending).and_then(|()| self.land(index, &pending));
@@ -84,7 +86,9 @@ impl Tick<'_> {
                     self.end(index, ending.unwrap_or(EndReason::Range), time, None);
                 }
             }
-            self.obey_stops(time);
+            if !self.scratch.stops.is_empty() {
+                self.obey_stops(time);
+            }
         }
     }
 
@@ -234,6 +238,19 @@ impl Tick<'_> {
             self.end(index, EndReason::Dodged, pending.time(), None);
         }
         outcome
+    }
+
+    /// What [`admit`](Self::admit) and [`land`](Self::land) come down to for a
+    /// [plain blast](crate::Task::is_plain_blast), which makes most of a game's hits.
+    #[inline(always)]
+    fn land_blast(&mut self, index: usize, slot: Slot) {
+        let strike = self.strike(index, slot, Manner::Resting);
+        let hits_dead = self.tasks[index].task().query.filter.include_dead;
+        let is_admitted = self.world.get(slot).is_alive() || hits_dead;
+        if is_admitted && (self.handler.is_none() || self.ask(strike, slot, false).is_ok()) {
+            self.events.push(Event::Hit(strike));
+            self.tasks[index].hits += 1;
+        }
     }
 
     #[inline]
