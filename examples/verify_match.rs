@@ -7,8 +7,8 @@ use std::error::Error;
 
 use hitlock::replay::{Labels, Options, Playback, Reader, Recorder, Verification, verify};
 use hitlock::{
-    Angle, Command, Decision, Event, Faction, Fx, GameFields, Query, Rng, Rules, Shape, Sim, Task,
-    TaskId, Unit, UnitId, World, fx,
+    Angle, Command, Decision, Event, Faction, Fx, GameFields, Query, Rng, Shape, Sim, Task, TaskId,
+    Unit, UnitId, World, fx,
 };
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -29,7 +29,7 @@ impl Game {
     /// The header is the map's seed.
     fn new(header: &[u8]) -> Outcome<Self> {
         let mut rng = Rng::new(u64::from_le_bytes(header.try_into()?));
-        let mut world = World::with_rules(Rules::V2);
+        let mut world = World::new();
         world.insert(ARCHER, Unit::point())?;
         for id in 1..=12 {
             let direction = Angle::from_degrees(rng.fx(fx!(0)..fx!(360))).direction();

@@ -173,7 +173,7 @@ export const READERS: Record<string, (next: () => unknown) => object> = {
     events: next(),
     queries: next(),
   }),
-  Ruling: (next) => ({ task_id: next(), unit: next(), decision: next() }),
+  RecordedDecision: (next) => ({ task_id: next(), unit: next(), decision: next() }),
   RecordedQuery: (next) => ({ name: next(), query: next(), refused: next(), ids: next() }),
   StoredShape: (next) => ({
     content: next(),

@@ -808,13 +808,13 @@ export interface ReplayTick {
   inputs: PlayerInput[];
   commands: Command[];
   /** What the handler decided, in order, where it did not simply accept. */
-  decisions: Ruling[];
+  decisions: RecordedDecision[];
   events: SimEvent[];
   queries: RecordedQuery[];
 }
 
 /** A handler's decision on one contact. */
-export interface Ruling {
+export interface RecordedDecision {
   task_id: Id;
   unit: Id;
   /** `"accept"`, `"decline"` or `"kill"`. A dodge is a decline. */

@@ -254,7 +254,7 @@ results! {
         queries: &[RecordedQuery] = it.queries(),
     }
     /// A handler's decision on one contact.
-    Ruling((task, unit, decision) in (TaskId, UnitId, Decision)) {
+    RecordedDecision((task, unit, decision) in (TaskId, UnitId, Decision)) {
         task_id: TaskId = *task,
         unit: UnitId = *unit,
         /// `"accept"`, `"decline"` or `"kill"`. A dodge is a decline.
