@@ -1,18 +1,29 @@
 //! Leading a moving target.
 
 use super::{Fx, Root, Surd, Vec2, product};
-use crate::accessors::getters;
 
-getters! {
-    /// How a shot meets a moving target. Each part is its true value, rounded once. See [`intercept`].
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Intercept {
-        /// How long the shot flies: in ticks, if the speeds are per tick.
-        time: Fx,
-        /// Where the two meet, which is the point to aim at.
-        point: Vec2,
-        /// The shot's velocity, in the world's axes.
-        velocity: Vec2,
+/// How a shot meets a moving target. Each part is its true value, rounded once. See [`intercept`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Intercept {
+    time: Fx,
+    point: Vec2,
+    velocity: Vec2,
+}
+
+impl Intercept {
+    /// How long the shot flies: in ticks, if the speeds are per tick.
+    pub const fn time(self) -> Fx {
+        self.time
+    }
+
+    /// Where the two meet, which is the point to aim at.
+    pub const fn point(self) -> Vec2 {
+        self.point
+    }
+
+    /// The shot's velocity, in the world's axes.
+    pub const fn velocity(self) -> Vec2 {
+        self.velocity
     }
 }
 

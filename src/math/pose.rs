@@ -1,17 +1,12 @@
 //! A position with a facing.
 
 use super::{Angle, Vec2};
-use crate::accessors::getters;
 
-getters! {
-    /// Where something stands and which way it faces: the origin and +x axis of its own frame.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Pose {
-        /// The origin of the frame.
-        position: Vec2,
-        /// The direction of the frame's +x axis.
-        facing: Angle,
-    }
+/// Where something stands and which way it faces: the origin and +x axis of its own frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Pose {
+    position: Vec2,
+    facing: Angle,
 }
 
 impl Pose {
@@ -25,6 +20,18 @@ impl Pose {
     #[inline]
     pub const fn at(position: Vec2) -> Self {
         Self::new(position, Angle::ZERO)
+    }
+
+    /// The origin of the frame.
+    #[inline]
+    pub const fn position(self) -> Vec2 {
+        self.position
+    }
+
+    /// The direction of the frame's +x axis.
+    #[inline]
+    pub const fn facing(self) -> Angle {
+        self.facing
     }
 
     /// A point of this frame, in the world.

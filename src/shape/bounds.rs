@@ -1,20 +1,27 @@
 //! Axis-aligned bounds.
 
-use crate::accessors::getters;
 use crate::math::{Fx, Vec2};
 
-getters! {
-    /// A closed, axis-aligned rectangle.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Bounds {
-        /// The corner with the least x and y.
-        min: Vec2,
-        /// The corner with the greatest x and y.
-        max: Vec2,
-    }
+/// A closed, axis-aligned rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    min: Vec2,
+    max: Vec2,
 }
 
 impl Bounds {
+    /// The corner with the least x and y.
+    #[inline]
+    pub const fn min(self) -> Vec2 {
+        self.min
+    }
+
+    /// The corner with the greatest x and y.
+    #[inline]
+    pub const fn max(self) -> Vec2 {
+        self.max
+    }
+
     /// Whether the two share a point.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
