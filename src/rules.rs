@@ -17,8 +17,10 @@ impl Rules {
     pub const V1: Self = Self(1);
     /// Version 2.
     pub const V2: Self = Self(2);
+    /// Version 3.
+    pub const V3: Self = Self(3);
     /// The newest version of this build, which is the default.
-    pub const LATEST: Self = Self::V2;
+    pub const LATEST: Self = Self::V3;
 
     /// The number of the version.
     pub const fn get(self) -> u32 {
@@ -62,6 +64,22 @@ differences! {
     separates_by_gap since V2;
     /// Two faces that start flush touch in the middle of their shared part.
     centres_faces since V2;
+    /// A query or task without a height has its caster's, for walls.
+    lends_heights since V3;
+    /// A shot hits no unit behind what blocks it, and meets walls on its way even if it is not swept.
+    seals_walls since V3;
+    /// `bounces`, `blockers` and `returns` need no `blocked_by`, since any map may have walls.
+    expects_walls since V3;
+    /// A burst has its task's filter, but for the keys that it gives itself.
+    bursts_inherit since V3;
+    /// A dead unit's velocity does not move it.
+    stills_the_dead since V3;
+    /// An attached task ends once its caster is dead.
+    ends_with_casters since V3;
+    /// An aura, or a task that repeats or grows, lasts until it is stopped. What lasts is swept.
+    lasts_by_default since V3;
+    /// Events enter the checksum.
+    sums_events since V3;
 }
 
 impl TryFrom<u32> for Rules {

@@ -6,7 +6,7 @@ use super::block::Entry;
 use super::edit::Spot;
 use super::grid::Grid;
 use super::group::Group;
-use super::{Batch, Disc, Probe, TagCounts, Visit, ones};
+use super::{Batch, Disc, Probe, TagCounts, Traits, Visit, ones};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 
@@ -29,20 +29,20 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn insert(&mut self, key: u32, group: u8, tags: u64, disc: Disc) {
+    pub(crate) fn insert(&mut self, key: u32, group: u8, traits: Traits, disc: Disc) {
         if self.groups.len() <= usize::from(group) {
             self.groups.resize_with(usize::from(group) + 1, Group::default);
         }
         if self.addresses.len() <= key as usize {
             self.addresses.resize(key as usize + 1, Address::default());
         }
-        self.tag_counts.add(group, tags);
+        self.tag_counts.add(group, traits);
         self.attach(key, group, disc);
     }
 
-    /// The tags must be those that the entry has.
-    pub(crate) fn remove(&mut self, key: u32, tags: u64) {
-        self.tag_counts.remove(self.addresses[key as usize].group, tags);
+    /// The traits must be those that the entry has.
+    pub(crate) fn remove(&mut self, key: u32, traits: Traits) {
+        self.tag_counts.remove(self.addresses[key as usize].group, traits);
         self.detach(key);
     }
 

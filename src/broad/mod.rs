@@ -25,7 +25,7 @@ pub(crate) use batch::{Batch, ShortList};
 pub(crate) use footprint::Footprint;
 pub(crate) use grid::Grid;
 pub(crate) use index::Index;
-pub(crate) use tag_counts::{TagCounts, TagTest};
+pub(crate) use tag_counts::{TagCounts, TagTest, Traits};
 
 use crate::math::{Fx, Vec2};
 

@@ -4,7 +4,7 @@ use super::table;
 use crate::world::{Filter, Query, UnitChange};
 
 table! {
-    Filter {
+    Filter besides given {
         exclude = "exclude" since V1;
         targets = "targets" since V1;
         faction = "faction" since V1;
@@ -14,6 +14,7 @@ table! {
         include_invulnerable = "include_invulnerable" since V1;
         height = "height" since V1;
         any_tags = "any_tags" since V2;
+        include_walls = "include_walls" since V3;
     }
 }
 
@@ -35,6 +36,7 @@ table! {
         min_depth = "min_depth" since V2;
         range_from = "from" since V2;
         aim = "aim" since V2;
+        through_walls = "through_walls" since V3;
     }
 }
 
@@ -53,5 +55,8 @@ table! {
         user = "user" since V1;
         blocked_by = "blocked_by" since V2;
         mass = "mass" since V2;
+        wall = "wall" since V3;
+        through_walls = "through_walls" since V3;
+        holds = "holds" since V3;
     }
 }

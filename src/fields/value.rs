@@ -7,7 +7,7 @@ use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
 use crate::shape::Shape;
 use crate::words::Word;
-use crate::world::{Body, Faction, Filter, Height, Query, Tags, TargetRadius};
+use crate::world::{Body, Faction, Filter, Height, Query, Stops, Tags, TargetRadius};
 
 /// A type that a field can have.
 pub(crate) trait Typed: Sized {
@@ -98,6 +98,7 @@ kinds! {
     Unit(UnitId),
     Faction(Faction),
     Tags(Tags) = Tags::NONE,
+    Stops(Stops) = Stops::NONE,
     Height(Height) = Height::ANY,
     TargetRadius(TargetRadius) = TargetRadius::Body,
     /// Jumps and range.

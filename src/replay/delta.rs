@@ -7,9 +7,10 @@ use alloc::vec::Vec;
 use super::Error;
 use super::error::ensure;
 use super::sorted::{changes, patched};
-use crate::error::check_size;
+use crate::error::require;
 use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
+use crate::shape::Bounds;
 use crate::sim::{Flight, Mark, Owner, Progress, Sim, Snapshot, Spec, TaskState};
 use crate::world::{Alliances, Faction, Rules, Unit, UnitChange, UnitRef, World};
 
@@ -28,18 +29,18 @@ pub(super) struct TaskChange {
 
 impl TaskChange {
     pub(super) fn new(old: Option<&TaskState>, new: &TaskState) -> Self {
-        let TaskState { id, spec, first_tick, hits, caster, target, flight, progress } =
+        let TaskState { id, spec, first_tick, hits, caster, target, flight, progress, rules: _ } =
             new.clone();
         let spec = old.is_none_or(|old| old.spec != spec).then_some(spec);
         Self { id, spec, first_tick, hits, caster, target, flight, progress }
     }
 
-    fn applied_to(&self, old: Option<&TaskState>) -> Result<TaskState, Error> {
+    fn applied_to(&self, old: Option<&TaskState>, rules: Rules) -> Result<TaskState, Error> {
         let Self { id, spec, first_tick, hits, caster, target, flight, progress } = self.clone();
         let spec = spec.or_else(|| Some(old?.spec.clone()));
         let spec =
             spec.ok_or_else(|| Error::invalid(format_args!("task {id} is not described")))?;
-        Ok(TaskState { id, spec, first_tick, hits, caster, target, flight, progress })
+        Ok(TaskState { id, spec, first_tick, hits, caster, target, flight, progress, rules })
     }
 }
 
@@ -54,6 +55,8 @@ pub(super) struct Delta {
     pub(super) tasks: Vec<TaskChange>,
     pub(super) removed_marks: Vec<(Owner, UnitId)>,
     pub(super) marks: Vec<Mark>,
+    pub(super) bounds: Option<Bounds>,
+    pub(super) event_digest: Option<u64>,
 }
 
 impl Delta {
@@ -70,8 +73,22 @@ impl Delta {
             changes(&*old.marks(), &*new.marks(), Mark::key, |old, new| {
                 (old != Some(new)).then_some(*new)
             });
-        let settings = Self::of_settings(&old.world, new.world.tolerance, &new.world.allies);
-        Self { removed_units, units, removed_tasks, tasks, removed_marks, marks, ..settings }
+        let settings = Self::of_settings(
+            &old.world,
+            (new.world.tolerance, new.world.bounds),
+            &new.world.allies,
+        );
+        let event_digest = (old.event_digest != new.event_digest).then_some(new.event_digest);
+        Self {
+            removed_units,
+            units,
+            removed_tasks,
+            tasks,
+            removed_marks,
+            marks,
+            event_digest,
+            ..settings
+        }
     }
 
     /// `dirty` are the only units that may differ, by id; without them, any may.
@@ -80,15 +97,24 @@ impl Delta {
             Some(ids) => changed_among(old, new, ids),
             None => changed_units(old, new.stored()),
         };
-        Self { removed_units, units, ..Self::of_settings(old, new.tolerance, &new.allies) }
+        Self {
+            removed_units,
+            units,
+            ..Self::of_settings(old, (new.tolerance, new.bounds), &new.allies)
+        }
     }
 
-    fn of_settings(old: &World, tolerance: Fx, allies: &Alliances) -> Self {
+    fn of_settings(
+        old: &World,
+        (tolerance, bounds): (Fx, Option<Bounds>),
+        allies: &Alliances,
+    ) -> Self {
         let rows = (0..Faction::COUNT).map(Faction::new).zip(*allies);
         let rows = rows.filter(|&(of, row)| old.allies[usize::from(of.get())] != row);
         let allies = if old.allies == *allies { Vec::new() } else { rows.collect() };
         Self {
             tolerance: (old.tolerance != tolerance).then_some(tolerance),
+            bounds: bounds.filter(|_| old.bounds != bounds),
             allies,
             ..Self::default()
         }
@@ -109,19 +135,22 @@ impl Delta {
         self.apply_to_world(&mut sim.world).map_err(Error::invalid)?;
         let old = sim.tasks().map(|state| (state.id, state));
         let new = self.tasks.iter().map(|change| (change.id, change));
-        let tasks = patched(old, &self.removed_tasks, new, TaskChange::applied_to)?;
+        let tasks = patched(old, &self.removed_tasks, new, |change, old| {
+            change.applied_to(old, sim.world.rules)
+        })?;
         let old = sim.marks();
         let [old, new] = [&old[..], &self.marks].map(|all| all.iter().map(|own| (own.key(), own)));
         sim.set_tasks(tasks, patched(old, &self.removed_marks, new, |mark, _| Ok(*mark))?);
+        sim.event_digest = self.event_digest.unwrap_or(sim.event_digest);
         sim.check_state().map_err(Error::invalid)
     }
 
     pub(super) fn apply_to_world(&self, world: &mut World) -> Result<(), crate::Error> {
-        if let Some(tolerance) = self.tolerance {
-            check_size("tolerance", tolerance)?;
-            world.tolerance = tolerance;
-        }
+        (world.tolerance, world.bounds) =
+            (self.tolerance.unwrap_or(world.tolerance), self.bounds.or(world.bounds));
+        world.settings().check()?;
         for &(faction, row) in &self.allies {
+            require(faction != Faction::NONE, "factions", "an alliance needs two factions")?;
             world.allies[usize::from(faction.get())] = row;
         }
         for &id in &self.removed_units {

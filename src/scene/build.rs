@@ -8,6 +8,7 @@ use super::state::id_at;
 use super::{Scene, SceneError, SceneQuery, SceneTask};
 use crate::error::{check_count, check_size, check_vector, require};
 use crate::sim::Action;
+use crate::world::check_alliance;
 use crate::{Command, Error, Query, Tags, TaskId, Unit, UnitId, Vec2, World};
 
 impl Scene {
@@ -176,9 +177,7 @@ pub(super) fn check_command(command: &Command) -> Result<(), Error> {
             require(is_given, "steer", "give it a `velocity`, a `homing`, or both")?;
             check_vector("velocity", velocity.unwrap_or_default())
         }
-        Action::SetAllied(a, b, allied) => {
-            require(allied || a != b, "factions", "a faction cannot be its own enemy")
-        }
+        Action::SetAllied(a, b, allied) => check_alliance(a, b, allied),
         Action::Start(_, ref spec) => spec.task.check(),
         Action::Despawn(_) | Action::Stop(_) => Ok(()),
     }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::guard::{is_buffer, is_known_text};
 use super::layout::Layout;
-use super::untagged::{read_duration, read_height};
+use super::untagged::{read_duration, read_faction, read_height, read_stops};
 use crate::math::{Fx, Vec2};
 use crate::shape::Shape;
 use crate::text::{Form, Key, Mapped, Node, Schema};
@@ -121,15 +121,16 @@ impl<'de> DeserializeSeed<'de> for Reader {
             Form::Nothing => <()>::deserialize(input).map(|()| Node::None),
             Form::Flag => bool::deserialize(input).map(Node::Flag),
             Form::Count => u32::deserialize(input).map(|count| Node::Whole(count.into())),
-            Form::Faction if !is_text => u8::deserialize(input).map(|it| Node::Whole(it.into())),
+            Form::Faction => read_faction(input),
+            Form::Stops => read_stops(input),
             Form::Duration if is_text => read_duration(input),
-            Form::Whole | Form::Faction | Form::TaskId | Form::Duration => {
-                u64::deserialize(input).map(Node::Whole)
-            }
+            Form::Whole | Form::TaskId | Form::Duration => u64::deserialize(input).map(Node::Whole),
             Form::Fx => Fx::deserialize(input).map(Node::Fx),
             Form::Height => read_height(input),
-            Form::Tags if is_text => input.deserialize_any(self),
-            Form::Tags => u64::deserialize(input).map(|bits| Node::Tags(Tags::from_bits(bits))),
+            Form::Tags | Form::TagsOrAll if is_text => input.deserialize_any(self),
+            Form::Tags | Form::TagsOrAll => {
+                u64::deserialize(input).map(|bits| Node::Tags(Tags::from_bits(bits)))
+            }
             Form::Vec2 if !is_text => {
                 Deserialize::deserialize(input).map(|[x, y]: [Fx; 2]| Node::Vec2(Vec2::new(x, y)))
             }
@@ -150,7 +151,9 @@ impl<'de> Visitor<'de> for Reader {
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.form {
-            Form::Tags => f.write_str("tags: their bits, a name, or a list of names"),
+            Form::Tags | Form::TagsOrAll => {
+                f.write_str("tags: their bits, a name, or a list of names")
+            }
             Form::Vec2 | Form::Pair(_) => f.write_str("a list of two"),
             Form::List(_) => f.write_str("a list"),
             Form::Word(words) => write!(f, "one of `{}`", words.join("`, `")),
@@ -180,9 +183,16 @@ impl<'de> Visitor<'de> for Reader {
         }
     }
 
+    fn visit_bool<E: Error>(self, all: bool) -> Result<Node, E> {
+        match self.form {
+            Form::TagsOrAll => Ok(Node::Flag(all)),
+            _ => Err(E::invalid_type(Unexpected::Bool(all), &self)),
+        }
+    }
+
     fn visit_u64<E: Error>(self, bits: u64) -> Result<Node, E> {
         match self.form {
-            Form::Tags => Ok(Node::Tags(Tags::from_bits(bits))),
+            Form::Tags | Form::TagsOrAll => Ok(Node::Tags(Tags::from_bits(bits))),
             _ => Err(E::invalid_type(Unexpected::Unsigned(bits), &self)),
         }
     }
@@ -195,8 +205,10 @@ impl<'de> Visitor<'de> for Reader {
     /// A tag's name, as in a scene. Digits are bits only in a format that may have nothing but strings.
     fn visit_str<E: Error>(self, text: &str) -> Result<Node, E> {
         match (self.form, text.parse()) {
-            (Form::Tags, Ok(bits)) if !is_known_text::<E>() => self.visit_u64(bits),
-            (Form::Tags, _) => Ok(Node::List(vec![Node::Text(text.into())])),
+            (Form::Tags | Form::TagsOrAll, Ok(bits)) if !is_known_text::<E>() => {
+                self.visit_u64(bits)
+            }
+            (Form::Tags | Form::TagsOrAll, _) => Ok(Node::List(vec![Node::Text(text.into())])),
             _ => Err(E::invalid_type(Unexpected::Str(text), &self)),
         }
     }
@@ -206,7 +218,7 @@ impl<'de> Visitor<'de> for Reader {
         let item = match self.form {
             Form::Vec2 => Form::Fx,
             Form::Pair(&item) | Form::List(&item) => item,
-            Form::Tags => {
+            Form::Tags | Form::TagsOrAll => {
                 while let Some(name) = list.next_element()? {
                     items.push(Node::Text(name));
                 }

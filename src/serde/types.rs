@@ -11,8 +11,8 @@ use crate::math::{Angle, Pose, Rng, Vec2};
 use crate::sim::{Blockers, Command, Decision, EndReason, ExitReason, OnLost, Refusal, Task};
 use crate::text::{Form, Mapped, Node, Schema, SchemaBuilder, schema};
 use crate::world::{
-    Faction, Filter, Height, Order, Query, RangeFrom, Reason, Space, Stage, Tags, TargetRadius,
-    Targets, Unit, UnitChange,
+    Faction, Filter, Height, Order, Query, RangeFrom, Reason, Space, Stage, Stops, Tags,
+    TargetRadius, Targets, Unit, UnitChange,
 };
 
 /// A type that serde gets by its form.
@@ -74,8 +74,10 @@ sent! {
     Tags,
     /// Its [state](Rng::to_bits), which is not its seed.
     Rng,
-    /// Its number.
+    /// Its number, or `"none"`.
     Faction,
+    /// As a scene's `wall`. In binary formats, its [bits](Stops::to_bits).
+    Stops,
     /// `[low, high]` or `"any"`. In binary formats, an optional pair.
     Height,
     /// As in scene files.

@@ -6,10 +6,11 @@ use serde::ser::{Error, SerializeMap, SerializeStruct, SerializeStructVariant, S
 use serde::{Serialize, Serializer};
 
 use super::layout::{Layout, fits_first};
-use super::untagged::{Forever, write_height};
+use super::untagged::{Forever, write_height, write_stops};
 use crate::shape::Shape;
 use crate::sim::Task;
 use crate::text::{Form, Key, Mapped, Node, Schema};
+use crate::world::Faction;
 
 #[derive(Clone, Copy)]
 pub(super) struct Written<'a> {
@@ -29,6 +30,10 @@ impl Serialize for Written<'_> {
             (Form::Duration, Node::Word(_)) => out.serialize_u64(Task::FOREVER),
             (Form::Count, &Node::Whole(count)) => out.serialize_u32(count as u32),
             (Form::Faction, &Node::Whole(number)) if !is_text => out.serialize_u8(number as u8),
+            (Form::Faction, Node::Word(_)) if !is_text => out.serialize_u8(Faction::NONE.get()),
+            (Form::Faction, &Node::Word(none)) => out.serialize_str(none),
+            (Form::Stops, stops) => write_stops(stops, out),
+            (Form::TagsOrAll, Node::Flag(true)) if !is_text => out.serialize_u64(u64::MAX),
             (_, &Node::Whole(number)) => out.serialize_u64(number),
             (_, &Node::Flag(flag)) => out.serialize_bool(flag),
             (_, Node::Fx(number)) => number.serialize(out),

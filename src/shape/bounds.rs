@@ -32,7 +32,7 @@ impl Bounds {
     }
 
     #[inline]
-    pub(crate) fn between(min: Vec2, max: Vec2) -> Self {
+    pub(crate) const fn between(min: Vec2, max: Vec2) -> Self {
         Self { min, max }
     }
 

@@ -12,11 +12,11 @@ use super::memory::{Mark, Owner};
 use super::projectile::Flight;
 use super::running::Progress;
 use super::shields::MarkBlock;
-use super::{Sim, Snapshot, Task, TaskState};
+use super::{Event, Sim, Snapshot, Task, TaskState};
 use crate::fields::{self, Value};
-use crate::id::UnitId;
+use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
-use crate::shape::{Shape, ShapeKind};
+use crate::shape::{Bounds, Shape, ShapeKind};
 use crate::world::{
     Alliances, Filter, JournalPosition, Order, Query, Rules, Space, TargetRadius, UnitChange,
     UnitRef, World,
@@ -47,6 +47,7 @@ enum Table {
     Task = 3,
     Unit = 4,
     Progress = 5,
+    State = 6,
 }
 
 /// How many digests there are, and their sum.
@@ -134,6 +135,7 @@ impl<const WORDS: usize> Record<WORDS> {
             Value::Units(ref ids) => self.ids(ids.as_deref().unwrap_or_default()),
             Value::Faction(faction) => self.word(faction.get()),
             Value::Tags(tags) => self.word(tags.to_bits()),
+            Value::Stops(stops) => self.word(stops.to_bits()),
             Value::Height(height) => self.fx(height.low).fx(height.high),
             Value::Word(code) => self.word(code),
             Value::TargetRadius(rule) => self.target_radius(rule),
@@ -197,7 +199,13 @@ impl<const WORDS: usize> Record<WORDS> {
     /// [`tagged`](Self::tagged) by hand, since units are many.
     #[inline]
     fn tagged_unit(&mut self, unit: UnitRef<'_>) -> &mut Self {
-        let later = [(10, unit.blocked_by().to_bits()), (11, unit.mass().to_bits() as u64)];
+        let later = [
+            (10, unit.blocked_by().to_bits()),
+            (11, unit.mass().to_bits() as u64),
+            (12, unit.wall().to_bits().into()),
+            (13, unit.through_walls().to_bits()),
+            (14, unit.holds().into()),
+        ];
         for (row, word) in later.into_iter().filter(|&(_, word)| word != 0) {
             self.word((Table::Unit as u64) << 32 | row).word(word);
         }
@@ -227,23 +235,30 @@ impl<const WORDS: usize> Record<WORDS> {
 
 #[inline]
 fn of_unit(unit: UnitRef<'_>) -> u64 {
-    const _: () = assert!(tagged_room::<UnitChange>() == 6, "add the new field to `tagged_unit`");
+    const _: () = assert!(tagged_room::<UnitChange>() == 15, "add the new field to `tagged_unit`");
     match unit.shape() {
-        None => Record::<16>::new().unit(unit).tagged_unit(unit).digest(),
-        Some(shape) => Record::<52>::new().unit(unit).shape(shape).tagged_unit(unit).digest(),
+        None => Record::<22>::new().unit(unit).tagged_unit(unit).digest(),
+        Some(shape) => Record::<58>::new().unit(unit).shape(shape).tagged_unit(unit).digest(),
     }
 }
 
-pub(super) fn of_task(task: &Task) -> u64 {
+pub(super) fn of_task(task: &Task, rules: Rules) -> u64 {
+    if task.burst_resets != 0 && !rules.bursts_inherit() {
+        return of_task(&Task { burst_resets: 0, ..task.clone() }, rules);
+    }
     let mut record = Record::<LONGEST>::new();
-    record.query(&task.query).word(task.user).word(task.delay_ticks).word(task.lifetime_ticks());
+    record
+        .query(&task.query)
+        .word(task.user)
+        .word(task.delay_ticks)
+        .word(task.lifetime_ticks(rules));
     record
         .option(task.interval_ticks, Record::word)
         .option(task.group, Record::word)
         .option(task.max_hits, Record::word);
     record
         .word(task.aura)
-        .word(task.is_swept())
+        .word(task.is_swept_under(rules))
         .option(task.velocity, Record::vector)
         .option(task.range, Record::fx);
     record.word(task.blocked_by.to_bits()).option(task.homing, |record, id| record.word(id.get()));
@@ -255,7 +270,9 @@ pub(super) fn of_task(task: &Task) -> u64 {
 
 pub(super) fn of_task_state(state: &TaskState) -> u64 {
     let mut record = Record::<PROGRESS>::new();
-    record.word(state.id.get()).word(state.spec.digest).word(state.first_tick).word(state.hits);
+    let is_latest = state.rules == Rules::LATEST;
+    let task = if is_latest { state.spec.digest } else { of_task(state.task(), state.rules) };
+    record.word(state.id.get()).word(task).word(state.first_tick).word(state.hits);
     for unit in [state.caster, state.target] {
         record.option(unit, |record, id| record.word(id.get()));
     }
@@ -266,6 +283,26 @@ pub(super) fn of_task_state(state: &TaskState) -> u64 {
             .option(range_left, Record::fx)
     });
     record.tagged(Table::Progress, &state.progress).digest()
+}
+
+/// The digest of all events so far, after some more.
+pub(super) fn of_events(before: u64, events: &[Event]) -> u64 {
+    events.iter().fold(before, |before, event| {
+        let code = match *event {
+            Event::Hit(strike) => u16::from(strike.is_burst()) << 8,
+            Event::Enter(_) => 1,
+            Event::Exit { reason, .. } => 2 | u16::from(reason.code()) << 8,
+            Event::End { reason, .. } => 3 | u16::from(reason.code()) << 8,
+            Event::Refused { reason, .. } => 4 | u16::from(reason.code()) << 8,
+            Event::Bounce(_) => 5,
+            Event::Bump(_) => 6,
+            Event::Crushed { .. } => 7,
+            Event::Arrived { .. } => 8,
+        };
+        let (task, unit) =
+            (event.task().map_or(0, TaskId::get), event.unit().map_or(0, UnitId::get));
+        Record::<5>::new().word(before).word(code).word(task).word(unit).fx(event.time()).digest()
+    })
 }
 
 fn of_mark(mark: Mark) -> u64 {
@@ -305,10 +342,12 @@ impl PageSums {
     }
 }
 
+type Parts<'a> = (Rules, Fx, Option<Bounds>, &'a Alliances);
+
 fn of_state(
-    (rules, tolerance, allies): (Rules, Fx, &Alliances),
+    (rules, tolerance, bounds, allies): Parts<'_>,
     units: Digests,
-    tick: u64,
+    (tick, events): (u64, u64),
     tasks: Digests,
     marks: Digests,
 ) -> u64 {
@@ -317,6 +356,12 @@ fn of_state(
         .iter()
         .fold(record.word(rules.get()).word(tick).fx(tolerance), |record, &row| record.word(row));
     record.set(units).set(tasks).set(marks);
+    if let Some(bounds) = bounds {
+        record.word((Table::State as u64) << 32 | 8).vector(bounds.min()).vector(bounds.max());
+    }
+    if events != 0 {
+        record.word((Table::State as u64) << 32 | 9).word(events);
+    }
     record.digest()
 }
 
@@ -324,22 +369,22 @@ impl World {
     /// A 64-bit digest of the units, alliances and settings, to compare between peers. It is the
     /// [checksum](Sim::checksum) of a new simulation of this world.
     pub fn checksum(&self) -> u64 {
-        of_state(self.parts(), PageSums::default().of_units(self), 0, (0, 0), (0, 0))
+        of_state(self.parts(), PageSums::default().of_units(self), (0, 0), (0, 0), (0, 0))
     }
 
-    fn parts(&self) -> (Rules, Fx, &Alliances) {
-        (self.rules, self.tolerance, &self.allies)
+    fn parts(&self) -> Parts<'_> {
+        (self.rules, self.tolerance, self.bounds, &self.allies)
     }
 }
 
 impl Sim {
-    /// A 64-bit digest of the whole state, to compare between peers. It is the same on every
+    /// A 64-bit digest of the whole state and of all events so far, to compare between peers. It is the same on every
     /// machine, whatever the order of insertion. It detects desyncs, not cheating.
     pub fn checksum(&self) -> u64 {
         of_state(
             self.world.parts(),
             self.scratch.page_sums.of_units(&self.world),
-            self.tick,
+            (self.tick, self.event_digest),
             add(self.waiting.digests(), self.running.iter().map(of_task_state)),
             of_marks(&self.memory.marks, self.memory.shields.blocks()),
         )
@@ -351,9 +396,9 @@ impl Snapshot {
     pub fn checksum(&self) -> u64 {
         let world = &self.world;
         of_state(
-            (world.rules, world.tolerance, &world.allies),
+            (world.rules, world.tolerance, world.bounds, &world.allies),
             add((0, 0), world.stored().map(of_unit)),
-            self.tick,
+            (self.tick, self.event_digest),
             add((0, 0), self.tasks.iter().map(of_task_state)),
             of_marks(&self.marks, self.shields.iter().copied()),
         )

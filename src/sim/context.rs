@@ -76,7 +76,7 @@ impl Context<'_> {
     /// # Errors
     /// As for that.
     pub fn query(&self, query: &Query, hits: &mut Hits) -> Result<(), Error> {
-        self.world.at(self.motions, self.strike.time()).query(query, hits)
+        self.world.at(self.motions, self.strike.time()).query(query, None, hits)
     }
 
     /// Makes any unit dead from now on, so that it stops no later shot.

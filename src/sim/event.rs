@@ -52,11 +52,17 @@ pub enum Event {
     Bounce(Strike),
     /// A knockback was stopped by a body.
     Bump(Bump),
+    /// A unit is inside a wall, and there is no room to put it in.
+    #[non_exhaustive]
+    Crushed { unit: UnitId, unit_user: u64 },
+    /// A unit is at the end of its `walk_to`.
+    #[non_exhaustive]
+    Arrived { unit: UnitId, unit_user: u64 },
 }
 
 impl Event {
     /// The word for its kind in JSON output: `hit`, `enter`, `exit`, `end`, `refused`,
-    /// `bounce` or `bump`.
+    /// `bounce`, `bump`, `crushed` or `arrived`.
     pub const fn kind(&self) -> &'static str {
         match self {
             Self::Hit(_) => "hit",
@@ -66,6 +72,8 @@ impl Event {
             Self::Refused { .. } => "refused",
             Self::Bounce(_) => "bounce",
             Self::Bump(_) => "bump",
+            Self::Crushed { .. } => "crushed",
+            Self::Arrived { .. } => "arrived",
         }
     }
 
@@ -74,7 +82,7 @@ impl Event {
         match self {
             Self::Hit(strike) | Self::Enter(strike) | Self::Bounce(strike) => Some(strike),
             Self::End { blocker, .. } => blocker.as_ref(),
-            Self::Exit { .. } | Self::Refused { .. } | Self::Bump(_) => None,
+            _ => None,
         }
     }
 
@@ -90,7 +98,10 @@ impl Event {
     /// The unit that it is about. For an end or a bounce, that is the blocker.
     pub fn unit(&self) -> Option<UnitId> {
         match *self {
-            Self::Bump(Bump { unit, .. }) | Self::Exit { unit, .. } => Some(unit),
+            Self::Bump(Bump { unit, .. })
+            | Self::Exit { unit, .. }
+            | Self::Crushed { unit, .. }
+            | Self::Arrived { unit, .. } => Some(unit),
             Self::Refused { unit, .. } => unit,
             _ => self.strike().map(Strike::unit),
         }
@@ -107,7 +118,10 @@ impl Event {
     /// The [user value](crate::Unit::with_user) of its unit, unless it has none or is a refusal.
     pub fn unit_user(&self) -> Option<u64> {
         match *self {
-            Self::Bump(Bump { unit_user, .. }) | Self::Exit { unit_user, .. } => Some(unit_user),
+            Self::Bump(Bump { unit_user, .. })
+            | Self::Exit { unit_user, .. }
+            | Self::Crushed { unit_user, .. }
+            | Self::Arrived { unit_user, .. } => Some(unit_user),
             _ => self.strike().map(Strike::unit_user),
         }
     }
@@ -118,7 +132,8 @@ impl Event {
             Self::Hit(strike) | Self::Enter(strike) | Self::Bounce(strike) => strike.time(),
             Self::Bump(bump) => bump.contact.time,
             Self::Exit { time, .. } | Self::End { time, .. } => time,
-            Self::Refused { .. } => Fx::ZERO,
+            Self::Refused { .. } | Self::Crushed { .. } => Fx::ZERO,
+            Self::Arrived { .. } => Fx::ONE,
         }
     }
 
@@ -133,10 +148,10 @@ impl Event {
     /// The word for its reason in JSON output, if it has one.
     pub const fn reason(&self) -> Option<&'static str> {
         match self {
-            Self::Hit(_) | Self::Enter(_) | Self::Bounce(_) | Self::Bump(_) => None,
             Self::Exit { reason, .. } => Some(reason.as_str()),
             Self::End { reason, .. } => Some(reason.as_str()),
             Self::Refused { reason, .. } => Some(reason.as_str()),
+            _ => None,
         }
     }
 }
@@ -154,6 +169,8 @@ impl fmt::Display for Event {
             Self::Bump(Bump { unit, blocker, .. }) => {
                 write!(f, "unit {unit} bumped into unit {blocker}")
             }
+            Self::Crushed { unit, .. } => write!(f, "unit {unit} is crushed in a wall"),
+            Self::Arrived { unit, .. } => write!(f, "unit {unit} arrived"),
             Self::Hit(Strike { task, unit, .. }) => write!(f, "task {task} hit unit {unit}"),
             Self::Enter(Strike { task, unit, .. }) => write!(f, "unit {unit} entered task {task}"),
             Self::Exit { task, unit, reason, .. } => {

@@ -27,7 +27,7 @@ words! {
         Range = 1 "range",
         /// It made all its hits.
         MaxHits = 2 "max_hits",
-        /// A unit with a blocking tag stopped it.
+        /// A wall, or a unit with a blocking tag, stopped it.
         Blocked = 3 "blocked",
         /// It was due to act, and its caster was not in the world.
         CasterMissing = 4 "caster_missing",
@@ -43,6 +43,8 @@ words! {
         OutOfBounds = 9 "out_of_bounds",
         /// It was for one unit only, and that dodged.
         Dodged = 10 "dodged",
+        /// It was attached to its caster, and that is dead.
+        CasterDead = 11 "caster_dead",
     }
 }
 

@@ -5,25 +5,31 @@ use alloc::sync::Arc;
 use super::memory::Owner;
 use super::projectile::Flight;
 use super::stroke::Stroke;
-use super::{EndReason, Event, ExitReason, Strike, Task, checksum};
+use super::{Blockers, EndReason, Event, ExitReason, Strike, Task, checksum};
 use crate::accessors::getters;
 use crate::fields::table;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Pose, Vec2};
-use crate::world::{Faction, Moment, ResolvedFilter, Sight, Slot, Space, World};
+use crate::world::{
+    Faction, Height, Moment, ResolvedFilter, Rules, Slot, Space, Stops, WallFilter, World,
+};
 
 /// A task, shared between its command, the simulation and snapshots, with what follows from it.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Spec {
     pub(crate) task: Task,
+    /// Its digest, and whether it passes its check, under the newest rules.
     pub(super) digest: u64,
-    /// Whether it passes its check.
     pub(super) is_valid: bool,
 }
 
 impl Spec {
     pub(crate) fn new(task: Task) -> Arc<Self> {
-        Arc::new(Self { digest: checksum::of_task(&task), is_valid: task.check().is_ok(), task })
+        Arc::new(Self {
+            digest: checksum::of_task(&task, Rules::LATEST),
+            is_valid: task.check().is_ok(),
+            task,
+        })
     }
 }
 
@@ -42,6 +48,8 @@ pub(crate) struct Progress {
     pub(crate) turned_tick: Option<u64>,
     /// Where its target stood when it was lost, if `on_lost` has a use for that.
     pub(crate) lost_at: Option<Vec2>,
+    /// Its caster's, when it last stood with that.
+    pub(crate) height: Height,
 }
 
 table! {
@@ -52,6 +60,7 @@ table! {
         bounces = "bounces" since V2;
         turned_tick = "turned_tick" since V2;
         lost_at = "lost_at" since V2;
+        height = "height" since V3;
     }
 }
 
@@ -74,11 +83,13 @@ getters! {
         pub(crate) caster: Option<UnitId>,
         pub(crate) flight: Option<Flight>,
         pub(crate) progress: Progress,
+        /// Its world's.
+        pub(crate) rules: Rules,
     }
 }
 
 impl TaskState {
-    pub(crate) fn new(id: TaskId, spec: Arc<Spec>, tick: u64) -> Self {
+    pub(crate) fn new(id: TaskId, spec: Arc<Spec>, tick: u64, rules: Rules) -> Self {
         let Task { query, delay_ticks, homing, .. } = &spec.task;
         let (first_tick, caster, target) =
             (tick.saturating_add(*delay_ticks), query.caster, *homing);
@@ -91,6 +102,7 @@ impl TaskState {
             target,
             flight: None,
             progress: Progress::default(),
+            rules,
         }
     }
 
@@ -119,17 +131,28 @@ impl TaskState {
     pub(super) fn placement(&self, moment: Moment<'_>) -> Option<Placement> {
         let query = &self.task().query;
         if let Some(flight) = self.flight {
-            return Some(Placement { pose: flight.pose, faction: flight.faction, followed: None });
+            return Some(Placement {
+                pose: flight.pose,
+                faction: flight.faction,
+                followed: None,
+                height: None,
+            });
         }
         let faction = self.progress.kept_faction;
         if query.caster.is_none() || faction.is_some() {
-            return Some(Placement { pose: query.pose_from(None), faction, followed: None });
+            return Some(Placement {
+                pose: query.pose_from(None),
+                faction,
+                followed: None,
+                height: None,
+            });
         }
         let slot = moment.world.find(self.caster?)?;
         Some(Placement {
             pose: query.pose_from(Some(moment.pose(slot))),
             faction: Some(moment.world.get(slot).faction()),
             followed: (query.space() == Space::Caster).then_some(slot),
+            height: Some(moment.world.get(slot).height()),
         })
     }
 
@@ -137,9 +160,43 @@ impl TaskState {
         ResolvedFilter::new(world, &self.task().query.filter, self.caster, faction)
     }
 
-    pub(super) fn sight(&self, origin: Vec2) -> Sight {
+    #[inline]
+    pub(crate) fn is_swept(&self) -> bool {
+        self.task().is_swept_under(self.rules)
+    }
+
+    /// Whether it moves with its caster, as a projectile does until its launch.
+    pub(super) fn is_attached(&self) -> bool {
+        self.flight.is_none() && self.task().query.space() == Space::Caster
+    }
+
+    /// The walls that stop one thing for it, and the bodies of its `occluded_by`.
+    #[inline]
+    pub(super) fn hiding_walls(&self, world: &World, stop: Stops) -> WallFilter {
         let query = &self.task().query;
-        Sight::new(origin, self.caster, query.occluded_by, query.filter.height)
+        let mut walls = WallFilter::of_query(world, query, stop, self.progress.height);
+        (walls.tags, walls.spared) = (query.occluded_by, self.caster);
+        walls
+    }
+
+    /// The bodies that stop it, or give cover from it.
+    #[inline]
+    pub(super) fn walls(&self, world: &World, caster_faction: Option<Faction>) -> WallFilter {
+        let task = self.task();
+        let allies =
+            || task.query.filter.faction.or(caster_faction).map_or(0, |of| world.allies_of(of));
+        let mut walls =
+            WallFilter::of_query(world, &task.query, Stops::SHOTS, self.progress.height);
+        (walls.tags, walls.spared) = (
+            task.blocked_by,
+            self.caster.filter(|_| self.rules.spares_casters() || task.blocked_by.to_bits() == 0),
+        );
+        walls.factions = match task.blockers {
+            Blockers::All => u64::MAX,
+            Blockers::Enemies => !allies(),
+            Blockers::Allies => allies(),
+        };
+        walls
     }
 
     /// Whose memory it uses.
@@ -153,7 +210,7 @@ impl TaskState {
     }
 
     pub(super) fn is_last_tick(&self, tick: u64) -> bool {
-        tick - self.first_tick + 1 >= self.task().lifetime_ticks()
+        tick - self.first_tick + 1 >= self.task().lifetime_ticks(self.rules)
     }
 
     /// Whether it looks for hits in a tick.
@@ -195,6 +252,8 @@ pub(super) struct Placement {
     pub(super) faction: Option<Faction>,
     /// The caster that it moves with.
     pub(super) followed: Option<Slot>,
+    /// Its caster's, if it stands with that.
+    pub(super) height: Option<Height>,
 }
 
 impl Placement {

@@ -25,6 +25,7 @@ use crate::world::WorldState;
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub(crate) tick: u64,
+    pub(crate) event_digest: u64,
     pub(crate) world: WorldState,
     /// Running and waiting, by id.
     pub(crate) tasks: Vec<TaskState>,
@@ -37,6 +38,7 @@ impl Snapshot {
     pub(crate) fn empty() -> Self {
         Self {
             tick: 0,
+            event_digest: 0,
             world: WorldState::default(),
             tasks: Vec::new(),
             marks: Vec::new(),
@@ -59,7 +61,7 @@ impl Snapshot {
 impl Sim {
     /// Copies the state into a snapshot, which allocates only if it must grow.
     pub fn save(&self, snapshot: &mut Snapshot) {
-        snapshot.tick = self.tick;
+        (snapshot.tick, snapshot.event_digest) = (self.tick, self.event_digest);
         self.world.save_state(&mut snapshot.world);
         let mut running = self.running.iter().peekable();
         snapshot.tasks.clear();
@@ -82,7 +84,7 @@ impl Sim {
 
     /// Goes back, or forward, to a snapshot of this or any other simulation. Nothing else is needed.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        self.tick = snapshot.tick;
+        (self.tick, self.event_digest) = (snapshot.tick, snapshot.event_digest);
         self.world.restore_state(&snapshot.world);
         self.load_tasks(&snapshot.tasks);
         self.memory.shields.set_blocks(&snapshot.shields);

@@ -37,6 +37,8 @@ use crate::world::World;
 pub struct Sim {
     pub(crate) world: World,
     pub(crate) tick: u64,
+    /// Of all events so far, for the checksum.
+    pub(crate) event_digest: u64,
     /// The tasks that have acted, by id.
     pub(super) running: Vec<TaskState>,
     pub(super) waiting: Waiting,

@@ -16,6 +16,7 @@ pub enum Form {
     Count,
     /// A whole number of 64 bits.
     Whole,
+    /// A number, or `"none"`.
     Faction,
     /// A task's id, or in a scene its name.
     TaskId,
@@ -26,6 +27,10 @@ pub enum Form {
     /// `[low, high]`, or `"any"`.
     Height,
     Tags,
+    /// Tags, or `true` for all.
+    TagsOrAll,
+    /// A flag for all or nothing, or some of `"units"`, `"shots"` and `"sight"`.
+    Stops,
     Word(&'static [&'static str]),
     Pair(&'static Form),
     List(&'static Form),
@@ -49,12 +54,12 @@ impl Form {
     /// The default of a key that cannot be unset.
     pub fn default_node(self) -> Node {
         match self {
-            Self::Flag => Node::Flag(false),
+            Self::Flag | Self::Stops => Node::Flag(false),
             Self::Count | Self::Whole => Node::Whole(0),
             Self::Fx => Node::Fx(Fx::ZERO),
             Self::Vec2 => Node::Vec2(Vec2::ZERO),
             Self::Height => Node::Word("any"),
-            Self::Tags => Node::Tags(Tags::NONE),
+            Self::Tags | Self::TagsOrAll => Node::Tags(Tags::NONE),
             Self::Word(words) => Node::Word(words[0]),
             Self::Choice(schema) => Node::Word(schema.keys[0].name),
             Self::List(_) => Node::List(Vec::new()),

@@ -5,7 +5,7 @@ use core::fmt::Display;
 
 use super::{Fault, Form, Key, Mapped, Node, Schema};
 use crate::math::{Fx, Vec2};
-use crate::world::Tags;
+use crate::world::{Stops, Tags};
 
 /// One value of a document. It knows how its format spells plain values, and where its errors are.
 pub trait Source: Copy {
@@ -101,6 +101,7 @@ pub fn read_node<S: Source>(
             let unsuited = |_| source.expected("a whole number of ticks or \"forever\"");
             Node::Whole(source.whole(u64::MAX).map_err(unsuited)?)
         }
+        Form::Faction if source.is_word("none") => Node::Word("none"),
         Form::Whole | Form::Faction => Node::Whole(source.whole(u64::MAX)?),
         Form::TaskId => Node::Whole(source.task_id(names)?),
         Form::Fx => Node::Fx(source.fx()?),
@@ -110,7 +111,19 @@ pub fn read_node<S: Source>(
             _ => return Err(source.expected("[low, high] or \"any\"")),
         },
         Form::Vec2 => Node::Vec2(source.vec2()?),
-        Form::Tags => Node::Tags(source.tags(names)?),
+        Form::TagsOrAll | Form::Stops if source.flag().is_ok() => Node::Flag(source.flag()?),
+        Form::Tags | Form::TagsOrAll => Node::Tags(source.tags(names)?),
+        Form::Stops => {
+            let stop = |entry| word(entry, Stops::WORDS.into_iter()).map(Node::Word);
+            let is_one = Stops::WORDS.iter().any(|word| source.is_word(word));
+            let why = "true, false, or a list of \"units\", \"shots\" and \"sight\"";
+            let entries = if is_one {
+                [source].into()
+            } else {
+                source.list(Ok).map_err(|_| source.expected(why))?
+            };
+            Node::List(entries.into_iter().map(stop).collect::<Result<_, _>>()?)
+        }
         Form::Word(words) => Node::Word(word(source, words.iter().copied())?),
         Form::Pair(_) if source.list(Ok)?.len() != 2 => {
             return Err(source.expected("a list of two"));

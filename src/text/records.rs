@@ -5,12 +5,16 @@ use alloc::vec::Vec;
 
 use super::form::{SchemaBuilder, schema, tables};
 use super::{Fault, Form, Key, Mapped, Node, Schema};
+use crate::broad::ones;
 use crate::fields::{Field, Kind, Record, Value};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::shape::{Shape, ShapeKind};
 use crate::sim::{Progress, Task};
-use crate::world::{Filter, Query, QueryKind, RangeFrom, Rules, TargetRadius, Unit, UnitChange};
+use crate::world::{
+    Faction, Filter, Query, QueryKind, RangeFrom, Rules, Stops, Tags, TargetRadius, Unit,
+    UnitChange,
+};
 
 static UNIT: Schema = schema!(
     "Unit",
@@ -44,13 +48,14 @@ tables! {
 }
 
 impl SchemaBuilder {
-    /// A key for each field, but those that are in the base or inside `nearest`.
+    /// A key for each field, but those that are in the base or inside `nearest` or `burst`.
     const fn with_fields<R: Record>(mut self) -> Self {
         self.schema.is_record = true;
         let mut fields = R::FIELDS;
         while let [field, rest @ ..] = fields {
             fields = rest;
-            if !matches!(field.key.as_bytes(), b"filter" | b"min_range" | b"from") {
+            if !matches!(field.key.as_bytes(), b"filter" | b"min_range" | b"from" | b"burst_resets")
+            {
                 self = self.with(Key {
                     name: field.key,
                     form: form_of(field),
@@ -74,7 +79,9 @@ const fn form_of<R>(field: &Field<R>) -> Form {
         Kind::Vec2 => Form::Vec2,
         Kind::Units => Form::List(&Form::Whole),
         Kind::Faction => Form::Faction,
+        Kind::Tags if matches!(field.key.as_bytes(), b"through_walls") => Form::TagsOrAll,
         Kind::Tags => Form::Tags,
+        Kind::Stops => Form::Stops,
         Kind::Height => Form::Height,
         Kind::Word(_) => Form::Word(field.words),
         Kind::TargetRadius => TargetRadius::FORM,
@@ -93,6 +100,7 @@ macro_rules! conversions {
                 (Value::Number(Task::FOREVER), _) if matches!(form_of(field), Form::Duration) => {
                     Node::Word("forever")
                 }
+                (Value::Tags(Tags::ALL), _) if matches!(form_of(field), Form::TagsOrAll) => Node::Flag(true),
                 $((Value::$plain(value), _) => value.to_node(),)*
                 (Value::Units(ids), _) => ids.as_deref().unwrap_or_default().to_vec().to_node(),
                 (Value::Chain((jumps, range)), _) => Chain { jumps, range }.to_node(),
@@ -129,6 +137,7 @@ conversions!(
     Unit,
     Faction,
     Tags,
+    Stops,
     Height,
     TargetRadius,
     Body,
@@ -195,7 +204,12 @@ impl Mapped for Unit {
     const FORM: Form = Form::Table(&UNIT);
 
     fn to_node(&self) -> Node {
-        UnitChange::between(&Self::point(), self).to_node()
+        let is_implied = self.faction == Faction::NONE && self.wall != Stops::NONE;
+        UnitChange::between(&Self::point(), self).to_node().without(if is_implied {
+            &["faction"]
+        } else {
+            &[]
+        })
     }
 
     fn from_node(node: &Node) -> Result<Self, Fault> {
@@ -258,11 +272,26 @@ impl Mapped for Task {
     const FORM: Form = Form::Table(&TASK);
 
     fn to_node(&self) -> Node {
-        self.query.to_node().and(given_fields(self))
+        let reset = |row: usize| Filter::FIELDS.get(row);
+        let resets = ones(self.burst_resets.into())
+            .filter_map(reset)
+            .map(|field| (field.key, form_of(field).default_node()));
+        let burst =
+            self.burst().map_or(Node::None, |burst| burst.to_node().and(Node::table(resets)));
+        let own = given_fields(self).without(&["burst", "burst_resets"]);
+        self.query.to_node().and(own).and(Node::table([("burst", burst)]))
     }
 
     fn from_node(node: &Node) -> Result<Self, Fault> {
-        filled(Self::new(Query::from_node(node)?), node)
+        let mut task = filled(Self::new(Query::from_node(node)?), node)?;
+        let is_given = |field: &Field<Filter>| !node.get("burst").get(field.key).is_none();
+        task.note_burst_resets(
+            Filter::FIELDS
+                .iter()
+                .rev()
+                .fold(0, |given, field| given << 1 | u32::from(is_given(field))),
+        );
+        Ok(task)
     }
 }
 

@@ -4,10 +4,11 @@ use alloc::vec::Vec;
 
 use super::form::{SchemaBuilder, schema};
 use super::{Fault, Form, Key, Mapped, Node, Schema};
+use crate::broad::ones;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Rng, Vec2};
 use crate::words::Word;
-use crate::world::{Faction, Height, Tags, TargetRadius};
+use crate::world::{Faction, Height, Stops, Tags, TargetRadius};
 
 static TARGET_RADIUS: Schema = schema!(
     "TargetRadius",
@@ -53,7 +54,8 @@ values! {
     }
     UnitId as Form::Whole, |id| Node::Whole(id.get()), { Node::Whole(id) => Ok(id.into()) }
     TaskId as Form::TaskId, |id| Node::Whole(id.get()), { Node::Whole(id) => Ok(id.into()) }
-    Faction as Form::Faction, |faction| Node::Whole(faction.get().into()), {
+    Faction as Form::Faction, |faction| if faction == Self::NONE { Node::Word("none") } else { Node::Whole(faction.get().into()) }, {
+        Node::Word("none") => Ok(Self::NONE),
         Node::Whole(number) => Ok(number.try_into()?)
     }
     Rng as Form::Whole, |rng| Node::Whole(rng.to_bits()), {
@@ -66,12 +68,39 @@ values! {
     Vec2 as Form::Vec2, |vector| Node::Vec2(vector), { Node::Vec2(vector) => Ok(vector) }
     Tags as Form::Tags, |tags| Node::Tags(tags), {
         Node::Tags(tags) => Ok(tags),
+        Node::Flag(all) => Ok(if all { Self::ALL } else { Self::NONE }),
         Node::List(_) => Err(Fault::malformed("tags", NEEDS_NAMED))
     }
     Height as Form::Height,
     |height| height.ends().map_or(Node::Word("any"), |(low, high)| Node::Vec2(Vec2::new(low, high))), {
         Node::Word("any") => Ok(Self::ANY),
         Node::Vec2(ends) => Ok(Self::new(ends.x, ends.y)?)
+    }
+}
+
+impl Mapped for Stops {
+    const FORM: Form = Form::Stops;
+
+    fn to_node(&self) -> Node {
+        match *self {
+            Self::NONE | Self::ALL => Node::Flag(*self == Self::ALL),
+            _ => Node::List(
+                ones(self.to_bits().into()).map(|bit| Node::Word(Self::WORDS[bit])).collect(),
+            ),
+        }
+    }
+
+    fn from_node(node: &Node) -> Result<Self, Fault> {
+        let bit = |node: &Node| Self::WORDS.iter().position(|&word| *node == Node::Word(word));
+        let stops = match node {
+            &Node::Flag(all) => Some(if all { Self::ALL } else { Self::NONE }),
+            Node::List(words) => words
+                .iter()
+                .try_fold(0, |bits, word| Some(bits | 1 << bit(word)?))
+                .and_then(Self::from_bits),
+            _ => None,
+        };
+        stops.ok_or_else(Fault::unsuited)
     }
 }
 

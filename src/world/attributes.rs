@@ -1,4 +1,4 @@
-//! What filters tell units apart by: faction, tags and height.
+//! What filters tell units apart by: faction, tags, height, and what a wall stops.
 
 use core::fmt;
 use core::ops::{BitOr, BitOrAssign};
@@ -13,6 +13,10 @@ pub struct Faction(u8);
 impl Faction {
     /// How many factions there are.
     pub const COUNT: u8 = 64;
+
+    /// No faction: that of a [wall](crate::Unit::with_wall) which names none. Such a unit is no one's
+    /// target, and no one's ally. Its number is 255, and in text it is `"none"`.
+    pub const NONE: Self = Self(u8::MAX);
 
     /// The faction with this number, for constants. For a number from data, use `try_from`.
     ///
@@ -30,9 +34,16 @@ impl Faction {
         self.0
     }
 
+    /// Zero for [`NONE`](Self::NONE).
     #[inline]
     pub(crate) const fn bit(self) -> u64 {
-        1 << self.0
+        1_u64.unbounded_shl(self.0 as u32)
+    }
+
+    /// Its group in the spatial indexes. Units without a faction share the last one's.
+    #[inline]
+    pub(crate) const fn group(self) -> u8 {
+        self.0 % Self::COUNT
     }
 }
 
@@ -53,7 +64,7 @@ impl TryFrom<u64> for Faction {
 
 impl fmt::Display for Faction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.0, f)
+        if *self == Self::NONE { f.pad("none") } else { fmt::Display::fmt(&self.0, f) }
     }
 }
 
@@ -64,6 +75,8 @@ pub struct Tags(u64);
 impl Tags {
     /// No tags.
     pub const NONE: Self = Self(0);
+    /// Every tag. As [`through_walls`](crate::Unit::with_through_walls), it passes walls without any too.
+    pub const ALL: Self = Self(u64::MAX);
 
     /// The set of the one tag with this number, for constants.
     ///
@@ -125,6 +138,69 @@ impl BitOrAssign for Tags {
         *self = self.union(other);
     }
 }
+
+/// What a [wall](crate::Unit::with_wall) stops. Join them with `|`: water stops `UNITS`, smoke `SIGHT`,
+/// and glass `UNITS | SHOTS`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stops(u8);
+
+impl Stops {
+    /// Nothing, like an open door.
+    pub const NONE: Self = Self(0);
+    /// Units slide along it, and a knockback ends at it.
+    pub const UNITS: Self = Self(1);
+    /// Projectiles and sweeps end at it, and areas do not reach behind it.
+    pub const SHOTS: Self = Self(2);
+    /// A nearest query, or a chain's next jump, chooses no unit behind it.
+    pub const SIGHT: Self = Self(4);
+    /// All three.
+    pub const ALL: Self = Self(7);
+    /// As text has them, by bit.
+    pub(crate) const WORDS: [&str; 3] = ["units", "shots", "sight"];
+
+    /// The set with these bits, unless one is unknown: 1 for units, 2 for shots and 4 for sight.
+    pub const fn from_bits(bits: u8) -> Option<Self> {
+        if bits <= Self::ALL.0 { Some(Self(bits)) } else { None }
+    }
+
+    /// See [`from_bits`](Self::from_bits).
+    #[inline]
+    pub const fn to_bits(self) -> u8 {
+        self.0
+    }
+
+    /// What either stops: `|`, for constants.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether it stops any of the other's.
+    #[inline]
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Stops {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        self.union(other)
+    }
+}
+
+/// What a builder remembers of the calls so far. It is no part of the value, so any two are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Memo<T>(pub(crate) T);
+
+impl<T> PartialEq for Memo<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Eq for Memo<T> {}
 
 /// A closed interval of height. Geometry is planar; height only filters, as for ground and air.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! A change to some of a unit's fields.
 
 use super::unit::Body;
-use super::{Faction, Height, Tags, Unit};
+use super::{Faction, Height, Memo, Stops, Tags, Unit};
 use crate::accessors::accessors;
 use crate::error::Error;
 use crate::math::{Angle, Fx, Vec2};
@@ -23,6 +23,9 @@ pub struct UnitChange {
     pub(crate) user: Option<u64>,
     pub(crate) blocked_by: Option<Tags>,
     pub(crate) mass: Option<Fx>,
+    pub(crate) wall: Option<Stops>,
+    pub(crate) through_walls: Option<Tags>,
+    pub(crate) holds: Option<bool>,
 }
 
 macro_rules! setters {
@@ -32,16 +35,27 @@ macro_rules! setters {
 
             /// The least change that makes `new` of `old`.
             pub fn between(old: &Unit, new: &Unit) -> Self {
-                Self {
+                let mut change = Self {
                     body: (old.body != new.body).then(|| new.body.clone()),
                     $($field: (old.$field != new.$field).then_some(new.$field)),*
+                };
+                if change.faction_after(old) != new.faction {
+                    change.faction = Some(new.faction);
                 }
+                change
             }
 
             /// The unit with this change made.
             #[must_use]
             pub fn applied_to(&self, unit: Unit) -> Unit {
-                Unit { body: self.body.clone().unwrap_or(unit.body), $($field: self.$field.unwrap_or(unit.$field)),* }
+                let faction = self.faction_after(&unit);
+                let mut changed = Unit {
+                    body: self.body.clone().unwrap_or(unit.body),
+                    names_faction: Memo(unit.names_faction.0 || self.faction.is_some()),
+                    $($field: self.$field.unwrap_or(unit.$field)),*
+                };
+                changed.faction = faction;
+                changed
             }
         }
     };
@@ -70,12 +84,24 @@ setters! {
     with_blocked_by(blocked_by: Tags);
     /// A new mass, or with 0 none.
     with_mass(mass: Fx);
+    /// What it stops from now on. [`Stops::NONE`] opens a door. A unit of a world keeps its faction.
+    with_wall(wall: Stops);
+    /// New tags of the walls that it passes.
+    with_through_walls(through_walls: Tags);
+    /// Makes it hold its position, or no longer.
+    with_holds(holds: bool);
 }
 
 impl UnitChange {
     /// A change of nothing.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A new wall that names no faction has none.
+    fn faction_after(&self, unit: &Unit) -> Faction {
+        let is_new_wall = self.wall.is_some() && !unit.names_faction.0;
+        self.faction.unwrap_or(if is_new_wall { Faction::NONE } else { unit.faction })
     }
 
     /// See [`with_shape`](Self::with_shape).

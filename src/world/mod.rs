@@ -13,8 +13,10 @@ mod settings;
 mod state;
 mod storage;
 mod unit;
+mod walls;
 
-pub use attributes::{Faction, Height, Tags};
+pub(crate) use attributes::Memo;
+pub use attributes::{Faction, Height, Stops, Tags};
 pub use change::UnitChange;
 pub use explain::*;
 pub(crate) use meter::{Meter, work};
@@ -22,9 +24,12 @@ pub(crate) use moment::Moment;
 pub use query::*;
 pub use settings::Settings;
 pub use state::World;
+#[cfg(feature = "scene")]
+pub(crate) use state::check_alliance;
 pub(crate) use state::{Alliances, WorldState};
 pub(crate) use storage::*;
 pub(crate) use unit::Body;
 pub use unit::Unit;
+pub(crate) use walls::*;
 
 pub use crate::rules::Rules;

@@ -1,6 +1,6 @@
 //! A tick's motion as a value, and the world at any time of that tick.
 
-use super::{Slot, World};
+use super::{Slot, UnitRef, World};
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::Target;
 
@@ -21,6 +21,12 @@ impl World {
     pub(crate) fn advance(&mut self, motions: &[Vec2]) {
         assert_eq!(motions.len(), self.len(), "one motion for each unit");
         self.store.advance(motions);
+    }
+
+    /// How far a unit's velocity would take it in a tick.
+    #[inline]
+    pub(crate) fn drift(&self, unit: UnitRef<'_>) -> Vec2 {
+        if unit.is_alive() || !self.rules.stills_the_dead() { unit.velocity() } else { Vec2::ZERO }
     }
 
     /// The units where they are.
@@ -83,7 +89,7 @@ impl Moment<'_> {
         if self.retraces {
             self.motions.get(slot as usize).copied().unwrap_or_default()
         } else {
-            self.world.get(slot).velocity()
+            self.world.drift(self.world.get(slot))
         }
     }
 

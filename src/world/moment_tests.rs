@@ -87,7 +87,7 @@ fn a_moment_answers_as_a_world_with_the_units_there() {
         for (moment, same) in &pairs {
             for _ in 0..40 {
                 let query = query(rng);
-                moment.query(&query, &mut hits).unwrap();
+                moment.query(&query, None, &mut hits).unwrap();
                 same.query(&query, &mut expected).unwrap();
                 assert_eq!(hits, expected, "{query:?}");
                 found += hits.len();
@@ -126,7 +126,7 @@ fn candidates_hold_every_unit_that_is_touched_on_its_way() {
                 let query = Query::sweep(Shape::circle(radius).unwrap(), by)
                     .at(centre)
                     .with_moving_targets(true);
-                world.during(&motions).query(&query, &mut hits).unwrap();
+                world.during(&motions).query(&query, None, &mut hits).unwrap();
                 assert!(hits.slots().filter(is_wanted).all(|slot| proposed.contains(&slot)));
                 assert!(proposed.iter().all(is_wanted));
                 found += hits.len();

@@ -8,16 +8,26 @@ use super::{
 use crate::error::{Error, check_count, check_vector, require};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
+use crate::shape::Bounds;
 use crate::world::storage::store::Store;
 
 /// For each faction, a bit for each of its allies. It is always its own.
 pub(crate) type Alliances = [u64; Faction::COUNT as usize];
 
+pub(crate) fn check_alliance(a: Faction, b: Faction, allied: bool) -> Result<(), Error> {
+    require(
+        a != Faction::NONE && b != Faction::NONE,
+        "factions",
+        "an alliance needs two factions",
+    )?;
+    require(allied || a != b, "factions", "a faction cannot be its own enemy")
+}
+
 /// Units, alliances and a spatial index. There is no map size to declare and nothing to sync:
 /// a query sees every earlier change.
 ///
 /// ```
-/// use hitlock::{Faction, Hits, Query, Rules, Shape, Unit, UnitId, World, fx, vec2};
+/// use hitlock::{Faction, Hits, Query, Shape, Unit, UnitId, World, fx, vec2};
 ///
 /// let (hero, creep) = (UnitId::new(1), UnitId::new(2));
 /// let mut world = World::new();
@@ -37,6 +47,7 @@ pub(crate) type Alliances = [u64; Faction::COUNT as usize];
 pub struct World {
     pub(crate) tolerance: Fx,
     pub(crate) rules: Rules,
+    pub(crate) bounds: Option<Bounds>,
     pub(crate) allies: Alliances,
     pub(crate) store: Store,
     pub(crate) meter: Meter,
@@ -47,6 +58,7 @@ pub struct World {
 pub(crate) struct WorldState {
     pub(crate) tolerance: Fx,
     pub(crate) rules: Rules,
+    pub(crate) bounds: Option<Bounds>,
     pub(crate) allies: Alliances,
     pub(crate) hot: Vec<Hot>,
     pub(crate) cold: Vec<Cold>,
@@ -56,8 +68,16 @@ pub(crate) struct WorldState {
 
 impl Default for WorldState {
     fn default() -> Self {
-        let World { tolerance, rules, allies, .. } = World::new();
-        Self { tolerance, rules, allies, hot: Vec::new(), cold: Vec::new(), pages: Vec::new() }
+        let World { tolerance, rules, bounds, allies, .. } = World::new();
+        Self {
+            tolerance,
+            rules,
+            bounds,
+            allies,
+            hot: Vec::new(),
+            cold: Vec::new(),
+            pages: Vec::new(),
+        }
     }
 }
 
@@ -77,6 +97,7 @@ impl World {
         Self {
             tolerance,
             rules,
+            bounds: None,
             allies: core::array::from_fn(|faction| 1 << faction),
             store: Store::default(),
             meter: Meter::default(),
@@ -91,18 +112,20 @@ impl World {
     /// An empty world.
     ///
     /// # Errors
-    /// If the tolerance or the cell size is negative or out of range, or the cell size is 0.
+    /// If the tolerance or the cell size is negative or out of range, the cell size is 0, or the
+    /// bounds are out of range or have no area.
     pub fn with_settings(settings: Settings) -> Result<Self, Error> {
         settings.check()?;
-        let mut world =
-            Self { tolerance: settings.tolerance, rules: settings.rules, ..Self::new() };
-        world.store.cell_size = settings.cell_size;
+        let Settings { tolerance, rules, cell_size, bounds } = settings;
+        let mut world = Self { tolerance, rules, bounds, ..Self::new() };
+        world.store.cell_size = cell_size;
         Ok(world)
     }
 
     /// Its settings.
     pub fn settings(&self) -> Settings {
-        Settings { tolerance: self.tolerance, rules: self.rules, cell_size: self.store.cell_size }
+        let Self { tolerance, rules, bounds, .. } = *self;
+        Settings { tolerance, rules, bounds, cell_size: self.store.cell_size }
     }
 
     /// Adds a unit.
@@ -158,9 +181,9 @@ impl World {
     /// their other allies.
     ///
     /// # Errors
-    /// If it would make a faction its own enemy.
+    /// If it would make a faction its own enemy, or either is [none](Faction::NONE).
     pub fn set_allied(&mut self, a: Faction, b: Faction, allied: bool) -> Result<(), Error> {
-        require(allied || a != b, "factions", "a faction cannot be its own enemy")?;
+        check_alliance(a, b, allied)?;
         for (of, with) in [(a, b), (b, a)] {
             let allies = &mut self.allies[usize::from(of.get())];
             *allies = if allied { *allies | with.bit() } else { *allies & !with.bit() };
@@ -170,7 +193,13 @@ impl World {
 
     /// Whether two factions are allies. Each is its own.
     pub fn are_allied(&self, a: Faction, b: Faction) -> bool {
-        self.allies[usize::from(a.get())] & b.bit() != 0
+        self.allies_of(a) & b.bit() != 0
+    }
+
+    /// A bit for each.
+    #[inline]
+    pub(crate) fn allies_of(&self, faction: Faction) -> u64 {
+        self.allies.get(usize::from(faction.get())).copied().unwrap_or(0)
     }
 
     /// A copy of a unit.
@@ -226,6 +255,7 @@ impl World {
 
     pub(crate) fn save_state(&self, state: &mut WorldState) {
         (state.tolerance, state.rules, state.allies) = (self.tolerance, self.rules, self.allies);
+        state.bounds = self.bounds;
         let (Store { hot, cold, journal, .. }, kept) =
             (&self.store, state.hot.len().min(self.len()));
         let pages = state.pages.iter().zip(&journal.pages).enumerate();
@@ -242,6 +272,7 @@ impl World {
 
     pub(crate) fn restore_state(&mut self, state: &WorldState) {
         (self.tolerance, self.rules, self.allies) = (state.tolerance, state.rules, state.allies);
+        self.bounds = state.bounds;
         self.store.restore(state);
     }
 }

@@ -2,7 +2,7 @@
 
 use alloc::sync::Arc;
 
-use super::{Faction, Height, Tags};
+use super::{Faction, Height, Memo, Stops, Tags};
 use crate::accessors::accessors;
 use crate::error::{Error, check_size, check_vector, require};
 use crate::math::{Angle, Fx, Pose, Vec2};
@@ -53,6 +53,10 @@ pub struct Unit {
     pub(crate) user: u64,
     pub(crate) blocked_by: Tags,
     pub(crate) mass: Fx,
+    pub(crate) wall: Stops,
+    pub(crate) through_walls: Tags,
+    pub(crate) holds: bool,
+    pub(crate) names_faction: Memo<bool>,
 }
 
 impl Unit {
@@ -71,6 +75,10 @@ impl Unit {
             user: 0,
             blocked_by: Tags::NONE,
             mass: Fx::ZERO,
+            wall: Stops::NONE,
+            through_walls: Tags::NONE,
+            holds: false,
+            names_faction: Memo(false),
         }
     }
 
@@ -106,8 +114,6 @@ impl Unit {
         /// Its motion per tick, in the world's axes. A [`Sim`](crate::Sim) moves it by that, and a sweep
         /// [with moving targets](crate::Query::with_moving_targets) allows for it.
         with_velocity(velocity: Vec2), velocity;
-        /// Its side.
-        with_faction(faction: Faction), faction;
         /// Its tags.
         with_tags(tags: Tags), tags;
         /// Whether it lives. The dead stay in the world, but filters leave them out by default.
@@ -118,11 +124,47 @@ impl Unit {
         with_height(height: Height), height;
         /// A value of the game's own, such as a type id. It comes back in events and migrations.
         with_user(user: u64), user;
-        /// The tags of the bodies that it cannot enter. A [`Sim`](crate::Sim) slides it along them.
+        /// The tags of other bodies that it cannot enter, besides walls.
         with_blocked_by(blocked_by: Tags), blocked_by;
-        /// Above 0, a round unit takes part in crowds: two that overlap push each other apart, and the
-        /// lighter gives way more.
+        /// Above 0, it takes part in crowds: allies push each other, and the lighter gives way more.
         with_mass(mass: Fx), mass;
+        /// It passes the walls that have one of these tags, as a boat does, or with [`Tags::ALL`] any.
+        with_through_walls(through_walls: Tags), through_walls;
+        /// Whether it holds its position, so that no other unit pushes it.
+        with_holds(holds: bool), holds;
+    }
+
+    /// Its side.
+    #[must_use]
+    #[inline]
+    pub const fn with_faction(mut self, faction: Faction) -> Self {
+        (self.faction, self.names_faction) = (faction, Memo(true));
+        self
+    }
+
+    /// See [`with_faction`](Self::with_faction).
+    #[inline]
+    pub const fn faction(&self) -> Faction {
+        self.faction
+    }
+
+    /// Makes it a wall that stops these things, at the heights that it shares with them.
+    ///
+    /// With a [faction](Self::with_faction) it is a building, and a target like any unit. Otherwise
+    /// it has [none](Faction::NONE) and is no one's target, even while it stops nothing, as an open door.
+    #[must_use]
+    pub const fn with_wall(mut self, wall: Stops) -> Self {
+        if !self.names_faction.0 {
+            self.faction = Faction::NONE;
+        }
+        self.wall = wall;
+        self
+    }
+
+    /// See [`with_wall`](Self::with_wall).
+    #[inline]
+    pub const fn wall(&self) -> Stops {
+        self.wall
     }
 
     /// Its body.

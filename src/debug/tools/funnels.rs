@@ -82,7 +82,7 @@ impl<'a> Funnels<'a> {
         let faction = query.caster.and_then(|id| world.unit(id)).map(|unit| unit.faction());
         let without_ids = query.filter.clone().with_excluded_units([]);
         let by_kind = ResolvedFilter::new(world, &without_ids, None, faction);
-        world.now().with_plan(query, None, |plan| {
+        world.now().with_plan(query, None, |plan, _| {
             let Some(area) = plan.bounds(world) else { return funnel };
             let margin = query.target_radius.sizing().circle.unwrap_or_default() + world.tolerance;
             let counter = Counter { world, plan, area, reach: area.padded(margin) };

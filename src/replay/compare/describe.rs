@@ -151,6 +151,7 @@ describe! {
     (Faction, u64): |(faction, row)| map! { faction: faction, with: bits(*row) };
     Delta: |delta| Value::table([
         ("tolerance", delta.tolerance.describe()),
+        ("bounds", delta.bounds.describe()),
         ("allies", some(&delta.allies)),
         ("removed_units", some(&delta.removed_units)),
         ("units", some(&delta.units)),
@@ -158,6 +159,7 @@ describe! {
         ("tasks", some(&delta.tasks)),
         ("removed_marks", some(&delta.removed_marks)),
         ("marks", some(&delta.marks)),
+        ("event_digest", delta.event_digest.map_or(Value::None, Value::hex)),
     ]);
     Labels: |labels| Value::table(
         [("units", Named::Unit), ("tasks", Named::Task), ("tags", Named::Tag)].map(|(key, kind)| {

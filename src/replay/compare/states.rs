@@ -37,11 +37,22 @@ pub(super) fn of_game_fields([left, right]: [&GameFields; 2]) -> Option<Differen
 
 /// The first difference: in the settings, then by unit, by task and by mark.
 pub(super) fn of_states(sims: [&Sim; 2]) -> Option<Difference> {
-    of_worlds(sims.map(Sim::world)).or_else(|| of_tasks(sims)).or_else(|| of_marks(sims))
+    of_worlds(sims.map(Sim::world)).or_else(|| of_tasks(sims)).or_else(|| of_marks(sims)).or_else(
+        || {
+            Difference::of(
+                Part::State,
+                "event_digest",
+                sims.map(|sim| Value::hex(sim.event_digest)),
+            )
+        },
+    )
 }
 
 pub(super) fn of_worlds(worlds: [&World; 2]) -> Option<Difference> {
     Difference::of(Part::State, "tolerance", worlds.map(|world| world.tolerance.describe()))
+        .or_else(|| {
+            Difference::of(Part::State, "bounds", worlds.map(|world| world.bounds.describe()))
+        })
         .or_else(|| of_alliances(worlds))
         .or_else(|| of_units(worlds))
 }

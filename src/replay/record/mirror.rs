@@ -40,7 +40,8 @@ impl Mirror {
             self.dirty.dedup();
             &self.dirty[..]
         });
-        let is_alike = own.tolerance == world.tolerance && own.allies == world.allies;
+        let is_alike = (own.tolerance, own.bounds) == (world.tolerance, world.bounds)
+            && own.allies == world.allies;
         match dirty.filter(|_| is_alike) {
             Some([]) => None,
             Some(&[id]) => follow_move(own, world, id).or_else(|| follow_any(own, world, dirty)),

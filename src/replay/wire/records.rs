@@ -84,6 +84,8 @@ variants!(Event, "event", 5, {
     4 => Refused { command, reason, error; task: option, unit: option },
     5 => Bounce(strike),
     6 => Bump(bump),
+    7 => Crushed { unit; unit_user: nonzero },
+    8 => Arrived { unit; unit_user: nonzero },
 });
 
 variants!(Owner, "owner", 2, {
@@ -103,4 +105,5 @@ record!(TaskChange, "running task", 5, {
 record!(Delta, "state", 8, {;
     tolerance: option, allies: nonzero, removed_units: nonzero, units: by_id,
     removed_tasks: nonzero, tasks: nonzero, removed_marks: nonzero, marks: nonzero,
+    bounds: option, event_digest: option,
 });

@@ -68,7 +68,7 @@ macro_rules! values {
     };
 }
 values! {
-    Flag, Count, Number, Fx, Angle, Vec2, Unit, Faction, Tags, Height, TargetRadius, Body, Chain, Filter
+    Flag, Count, Number, Fx, Angle, Vec2, Unit, Faction, Tags, Stops, Height, TargetRadius, Body, Chain, Filter
 }
 
 macro_rules! by_table {

@@ -8,16 +8,23 @@ use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::Contact;
 use crate::replay::Error;
 use crate::replay::error::ensure;
-use crate::shape::{Shape, ShapeKind};
-use crate::world::{Faction, Height, Tags, TargetRadius};
+use crate::shape::{Bounds, Shape, ShapeKind};
+use crate::world::{Faction, Height, Stops, Tags, TargetRadius};
 
 stored_as!(Vec2, (Fx, Fx), |value| (value.x, value.y), |(x, y)| Ok(Vec2::new(x, y)));
 stored_as!(UnitId, u64, |id| id.get(), |number| Ok(UnitId::new(number)));
 stored_as!(TaskId, u64, |id| id.get(), |number| Ok(TaskId::new(number)));
 stored_as!(Tags, u64, |tags| tags.to_bits(), |bits| Ok(Tags::from_bits(bits)));
-stored_as!(Faction, u8, |faction| faction.get(), |number| {
-    Faction::try_from(u64::from(number)).map_err(Error::invalid)
+stored_as!(Faction, u8, |faction| faction.get(), |number| match number {
+    u8::MAX => Ok(Faction::NONE),
+    _ => Faction::try_from(u64::from(number)).map_err(Error::invalid),
 });
+stored_as!(Stops, u8, |stops| stops.to_bits(), |bits| {
+    Stops::from_bits(bits).ok_or_else(|| Error::invalid("a wall stops something unknown"))
+});
+stored_as!(Bounds, (Vec2, Vec2), |bounds| (bounds.min(), bounds.max()), |(min, max)| Ok(
+    Bounds::between(min, max)
+));
 stored_as!(Angle, Fx, |angle| angle.degrees(), |degrees| {
     let angle = Angle::from_degrees(degrees);
     ensure(angle.degrees() == degrees, "an angle is beyond a half turn").map(|()| angle)

@@ -31,6 +31,7 @@ const KEYS: &[&str] = &[
     "ticks",
     "tolerance",
     "cell_size",
+    "bounds",
     "allies",
     "tags",
     "unit",
@@ -92,6 +93,12 @@ fn world(top: Value<'_>, rules: Rules) -> Read<World> {
     let settings = Settings::new().with_rules(rules);
     let settings = top.set(settings, "tolerance", Value::fx, Settings::with_tolerance)?;
     let settings = top.set(settings, "cell_size", Value::fx, Settings::with_cell_size)?;
+    let corners = |bounds: Value<'_>| {
+        let (min, max) = bounds.pair("[[x0, y0], [x1, y1]]")?;
+        Ok((min.vec2()?, max.vec2()?))
+    };
+    let settings = top
+        .set(settings, "bounds", corners, |settings, (min, max)| settings.with_bounds(min, max))?;
     let mut world = top.check(World::with_settings(settings))?;
     let alliances = top.optional("allies", |lists| lists.list(|list| list.list(Value::faction)))?;
     for mut factions in alliances.unwrap_or_default() {

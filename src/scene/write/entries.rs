@@ -34,6 +34,7 @@ impl<'a> Writer<'a> {
             ("ticks", unless(self.scene.ticks, 0)),
             ("tolerance", unless(settings.tolerance(), Settings::new().tolerance())),
             ("cell_size", settings.cell_size().to_node()),
+            ("bounds", settings.bounds().map(|bounds| [bounds.min(), bounds.max()]).to_node()),
             ("allies", unless(allies, Vec::new())),
             ("tags", if tags.is_empty() { Node::None } else { Node::List(tags) }),
         ])

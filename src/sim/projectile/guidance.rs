@@ -6,7 +6,7 @@ use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::sim::memory::Memory;
 use crate::sim::stroke::Span;
 use crate::sim::{EndReason, OnLost, TaskState};
-use crate::world::{Hits, Moment, Nearest, Order, Rules, Slot};
+use crate::world::{Hits, Moment, Nearest, Order, Rules, Sight, Slot, Stops};
 
 /// What a projectile turns towards.
 enum Goal {
@@ -119,13 +119,15 @@ impl Guide<'_> {
         let (moment, tick, world) = (*moment, *tick, moment.world);
         let (range, faction) = (state.task().chain?.1, state.flight?.faction);
         let (cursor, walls) = (memory.cursor(state.owner(), false), state.walls(world, faction));
-        let mut sight = state.sight(origin);
+        let building = from.filter(|&slot| world.get(slot).wall() != Stops::NONE);
+        let mut sight =
+            Sight::new(origin, state.hiding_walls(world, Stops::SIGHT)).out_of(building);
         let nearest =
             Nearest::new(origin, range, state.filter(world, faction), query.target_radius.sizing());
         self.hits.begin(Order::Distance, Some(1));
         nearest.run(moment, self.hits, |slot| {
             Some(slot) != from
-                && !walls.has(world, slot)
+                && !walls.admits_by_tag(world.get(slot))
                 && state.is_due(self.memory.last(&cursor, world.get(slot).id()), tick)
                 && sight.sees(moment, slot)
         });

@@ -3,9 +3,7 @@
 mod flight;
 mod guidance;
 mod leg;
-mod walls;
 
 pub(crate) use flight::Flight;
 pub(super) use guidance::Guide;
 pub(super) use leg::Leg;
-pub(super) use walls::{Approach, Impact, Touching, Walls};

@@ -33,9 +33,10 @@ pub(super) fn first_touch(
     parts: u32,
     world: &World,
     body: Body,
+    tolerance: Fx,
 ) -> Option<Contact> {
     let part = Fx::from_bits(Fx::ONE.to_bits() / i64::from(parts));
-    Bisection { task_shape, world, body, part, reach: task_shape.disc().1 }
+    Bisection { task_shape, world, body, tolerance, part, reach: task_shape.disc().1 }
         .search(Fx::ZERO, Fx::ONE)
 }
 
@@ -43,6 +44,7 @@ struct Bisection<'a> {
     task_shape: &'a TaskShape<'a>,
     world: &'a World,
     body: Body,
+    tolerance: Fx,
     /// The length of a part, in local time.
     part: Fx,
     reach: Fx,
@@ -66,7 +68,7 @@ impl Bisection<'_> {
         let run = self.run(from, half);
         if length == self.part {
             let shape = PlacedShape::new(&run.shape, run.pose);
-            let contact = run.body.contact(world, &shape, run.motion, world.tolerance)?;
+            let contact = run.body.contact(world, &shape, run.motion, self.tolerance)?;
             let time = from + Fx::from_wide((contact.time.wide() * length.wide()) >> 32);
             return Some(Contact { time, ..contact });
         }
@@ -111,7 +113,7 @@ impl Bisection<'_> {
             return false;
         }
         let shape = PlacedShape::new(widened.as_ref().unwrap_or(&run.shape), run.pose);
-        let slack = world.tolerance + rounding(self.reach + body_lever);
+        let slack = self.tolerance + rounding(self.reach + body_lever);
         let pair = world.pair(&shape, hull, run.body.position);
         let touch = pair.sweep(&path, slack + Fx::from_wide(swing));
         let Some(Contact { normal, .. }) = touch.contact(&path, false, world.rules) else {

@@ -97,7 +97,7 @@ impl Stroke {
 impl<'a> TaskShape<'a> {
     #[inline]
     pub(super) fn new(task: &'a Task, age_ticks: u64, stroke: Stroke, rules: Rules) -> Self {
-        let (is_swept, gain) = (task.is_swept(), task.gain_at(age_ticks));
+        let (is_swept, gain) = (task.is_swept_under(rules), task.gain_at(age_ticks));
         let grows = is_swept && rules.grows_within_ticks() && gain != Fx::ZERO;
         let gains = [if grows { task.gain_at(age_ticks - 1) } else { gain }, gain];
         let shape = covered(task, gains);
@@ -113,11 +113,9 @@ impl<'a> TaskShape<'a> {
         Self { task, age_ticks, stroke, rule, gains, placed }
     }
 
-    /// A shape that rests, as a rigid one that comes there from a point.
-    pub(super) fn swept_from(mut self, start: Vec2) -> Self {
-        let end = self.placed.pose;
-        self.placed.pose = Pose::new(start, end.facing());
-        let motion = end.position() - start;
+    /// A shape that rests, as a rigid one that is swept from a point.
+    pub(super) fn swept_from(mut self, start: Vec2, motion: Vec2) -> Self {
+        self.placed.pose = Pose::new(start, self.placed.pose.facing());
         let pose = Pose::new(start, self.stroke.pose.facing());
         Self { stroke: Stroke { pose, motion, ..self.stroke }, rule: ContactRule::Rigid, ..self }
     }
@@ -153,10 +151,12 @@ impl<'a> TaskShape<'a> {
 
     /// The first touch of a swept shape, in local time.
     #[inline]
-    pub(super) fn touch(&self, world: &World, body: Body) -> Option<Contact> {
+    pub(super) fn touch(&self, world: &World, body: Body, tolerance: Fx) -> Option<Contact> {
         match self.rule {
-            ContactRule::Changing(parts) => changing::first_touch(self, parts, world, body),
-            _ => body.contact(world, &self.placed, self.stroke.motion, world.tolerance),
+            ContactRule::Changing(parts) => {
+                changing::first_touch(self, parts, world, body, tolerance)
+            }
+            _ => body.contact(world, &self.placed, self.stroke.motion, tolerance),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::{Blockers, Task};
 use crate::error::{Error, check_at_most, check_coordinate, check_size, check_vector, require};
+use crate::fields::Record;
 use crate::math::{Angle, Fx, Vec2};
 use crate::shape::ShapeKind;
-use crate::world::{Query, QueryKind, Tags};
+use crate::world::{Filter, Query, QueryKind, Rules, Tags};
 
 /// Refuses the first of some options that is in use, unless `is_allowed`.
 fn only_if<const N: usize>(
@@ -27,6 +28,10 @@ impl Task {
     /// If its query is no overlap or fails [its own check](Query::check), if a number is negative
     /// or out of range, or if an option does not suit the others.
     pub fn check(&self) -> Result<(), Error> {
+        self.check_under(Rules::LATEST)
+    }
+
+    pub(crate) fn check_under(&self, rules: Rules) -> Result<(), Error> {
         self.query.check()?;
         let QueryKind::Overlap { shape } = &self.query.kind else {
             return Err(Error::Invalid {
@@ -46,7 +51,7 @@ impl Task {
         let why = "a swept task hits at the first touch: depth is for one that is not swept";
         require(self.query.min_depth.is_none() || !self.is_swept(), "min_depth", why)?;
         self.check_hits()?;
-        self.check_flight()?;
+        self.check_flight(rules)?;
         self.burst().map_or(Ok(()), |burst| self.check_burst(burst))
     }
 
@@ -71,7 +76,7 @@ impl Task {
         require(!self.shielding || can_shield, "shielding", "it needs a group and `max_hits`")
     }
 
-    fn check_flight(&self) -> Result<(), Error> {
+    fn check_flight(&self, rules: Rules) -> Result<(), Error> {
         let is_guided = self.homing.is_some() || self.chain.is_some();
         let can_turn = is_guided || self.returns;
         require(self.turn_rate.is_none() || can_turn, "turn_rate", "it needs homing or a chain")?;
@@ -98,7 +103,7 @@ impl Task {
         check_size("chain", self.chain.map_or(Fx::ZERO, |(_, range)| range))?;
         check_degrees("curve", self.curve, ("a half turn", 180))?;
         self.check_speed(velocity)?;
-        self.check_walls()
+        self.check_walls(rules)
     }
 
     fn check_speed(&self, velocity: Vec2) -> Result<(), Error> {
@@ -122,8 +127,8 @@ impl Task {
         )
     }
 
-    fn check_walls(&self) -> Result<(), Error> {
-        let has_walls = self.blocked_by != Tags::NONE;
+    fn check_walls(&self, rules: Rules) -> Result<(), Error> {
+        let has_walls = rules.expects_walls() || self.blocked_by != Tags::NONE;
         let has_sides = self.blockers != Blockers::All;
         let of_walls = [("bounces", self.bounces > 0), ("blockers", has_sides)];
         only_if(has_walls, of_walls, "it needs the tags of `blocked_by`")?;
@@ -149,6 +154,11 @@ impl Task {
         let is_posed = (burst.caster, burst.space, burst.aim) != (None, None, None)
             || (burst.offset, burst.rotation) != (Vec2::ZERO, Angle::ZERO);
         require(!is_posed, "burst", "its caster and pose are the task's, so leave them out")?;
+        require(
+            self.burst_resets < 1 << Filter::FIELDS.len(),
+            "burst",
+            "it resets an unknown key",
+        )?;
         let mut cast = Query { caster: self.query.caster, ..burst.clone() };
         cast.filter.faction = cast.filter.faction.or(self.query.filter.faction);
         cast.check()

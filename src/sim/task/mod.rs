@@ -7,10 +7,12 @@ use alloc::sync::Arc;
 
 pub use options::{Blockers, OnLost, Task};
 
+use crate::broad::ones;
+use crate::fields::Record;
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::shape::Shape;
-use crate::world::{Query, Tags};
+use crate::world::{Filter, Query, Rules};
 
 impl Task {
     /// A duration that never runs out: the task lasts until it is stopped.
@@ -57,10 +59,24 @@ impl Task {
 
     /// An overlap that is tested where the task is when it ends by its hits, a blocker, its range
     /// or an arrival, against the units where they are at that time. Its hits land at once, as
-    /// [`Strike::is_burst`](crate::Strike::is_burst). Its pose and caster are the task's.
+    /// [`Strike::is_burst`](crate::Strike::is_burst). Its pose and caster are the task's, and so is
+    /// each key of its filter that it does not set itself.
     #[must_use]
     pub fn with_burst(self, burst: Query) -> Self {
-        Self { burst: Some(Arc::new(burst)), ..self }
+        let given = burst.filter.given.0;
+        let mut task = Self { burst: Some(Arc::new(burst)), ..self };
+        task.note_burst_resets(given);
+        task
+    }
+
+    /// `given` has a bit for each row of the burst's filter that was set.
+    pub(crate) fn note_burst_resets(&mut self, given: u32) {
+        let is_reset = |&row: &usize| {
+            let field = &Filter::FIELDS[row];
+            !field.is_optional
+                && self.burst().is_some_and(|burst| (field.is_default)(&burst.filter))
+        };
+        self.burst_resets = ones(given.into()).filter(is_reset).map(|row| 1 << row).sum();
     }
 
     /// See [`with_burst`](Self::with_burst).
@@ -75,7 +91,18 @@ impl Task {
 
     /// Whether it is [swept](Self::with_swept), by default or as it was set.
     pub fn is_swept(&self) -> bool {
-        self.swept.unwrap_or(self.velocity.is_some() || self.spin != Fx::ZERO)
+        self.is_swept_under(Rules::LATEST)
+    }
+
+    #[inline]
+    pub(crate) fn is_swept_under(&self, rules: Rules) -> bool {
+        self.swept.unwrap_or_else(|| {
+            let is_sampled =
+                self.aura || self.pulse_ticks.is_some() || self.query.min_depth.is_some();
+            self.velocity.is_some()
+                || self.spin != Fx::ZERO
+                || rules.lasts_by_default() && self.lifetime_ticks(rules) > 1 && !is_sampled
+        })
     }
 
     /// The jumps and range of [`with_chain`](Self::with_chain).
@@ -96,27 +123,27 @@ impl Task {
         Fx::from_wide((size(self.growth) * i128::from(age_ticks)).min(most))
     }
 
-    /// Whether walls hide units from its own shape. A projectile's sight is for its chain.
-    pub(crate) fn has_sight(&self) -> bool {
-        self.query.occluded_by != Tags::NONE && self.velocity.is_none()
-    }
-
-    /// Whether it hits every living unit that it overlaps, once, and then has nothing to remember.
-    pub(crate) fn is_plain_blast(&self) -> bool {
+    /// Whether it hits every living unit that it overlaps and reaches, once, and then has nothing to remember.
+    pub(crate) fn is_plain_blast(&self, rules: Rules) -> bool {
         let has_count = self.max_hits.is_some() || self.query.limit.is_some();
-        let is_brief = self.velocity.is_none() && self.lifetime_ticks() == 1 && !self.is_swept();
-        is_brief && !(has_count || self.aura || self.group.is_some() || self.has_sight())
+        let is_brief = self.velocity.is_none() && self.lifetime_ticks(rules) == 1;
+        is_brief && !(has_count || self.aura || self.group.is_some() || self.is_swept_under(rules))
     }
 
-    /// Whether it is an aura that holds whoever it overlaps, in whatever order they come.
-    pub(crate) fn is_plain_aura(&self) -> bool {
-        let is_choosy =
-            self.query.limit.is_some() || self.query.min_depth.is_some() || self.has_sight();
-        self.aura && self.velocity.is_none() && !self.is_swept() && !is_choosy
+    /// Whether it is an aura that holds whoever it overlaps and reaches, in whatever order they come.
+    pub(crate) fn is_plain_aura(&self, rules: Rules) -> bool {
+        let is_choosy = self.query.limit.is_some() || self.query.min_depth.is_some();
+        self.aura && self.velocity.is_none() && !self.is_swept_under(rules) && !is_choosy
     }
 
     /// The ticks that it acts for, unless something else ends it.
-    pub(crate) fn lifetime_ticks(&self) -> u64 {
-        self.duration_ticks.unwrap_or(if self.velocity.is_some() { Self::FOREVER } else { 1 })
+    #[inline]
+    pub(crate) fn lifetime_ticks(&self, rules: Rules) -> u64 {
+        self.duration_ticks.unwrap_or_else(|| {
+            let repeats = self.interval_ticks.is_some() || self.pulse_ticks.is_some();
+            let lasts =
+                rules.lasts_by_default() && (self.aura || repeats || self.growth != Fx::ZERO);
+            if self.velocity.is_some() || lasts { Self::FOREVER } else { 1 }
+        })
     }
 }

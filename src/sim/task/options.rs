@@ -100,8 +100,9 @@ options! {
     /// Waits so many ticks before it first acts, as for a wind-up.
     delay_ticks: u64 = 0, "delay" since V1 { set with_delay_ticks(u64); get delay_ticks; }
 
-    /// Acts for so many ticks, or [`FOREVER`](Self::FOREVER). By default that is one tick, and for
-    /// a projectile until its range runs out.
+    /// Acts for so many ticks, or [`FOREVER`](Self::FOREVER). By default a projectile lasts until its
+    /// range runs out; an aura, or a task with an interval, a pulse or growth, until it is stopped;
+    /// and any other for one tick.
     duration_ticks: Option<u64> = None, "duration" since V1
     { set with_duration_ticks(u64); get duration_ticks; }
 
@@ -118,13 +119,12 @@ options! {
     max_hits: Option<u32> = None, "max_hits" since V1
     { set with_max_hits(u32); get max_hits; }
 
-    /// Reports units as they enter and exit, in place of hits. Like any task it lasts one tick
-    /// unless it has a [duration](Self::with_duration_ticks).
+    /// Reports units as they enter and exit, in place of hits.
     aura: bool = false, "aura" since V1 { set with_aura(bool); get is_aura; }
 
     /// Whether it is swept over each tick against the units' own motion, or tested only at the
-    /// tick's end. By default only what flies or spins is swept. A dash is a swept task on a moving
-    /// caster.
+    /// tick's end. By default what flies or spins is swept, and so is what lasts, like a trap or a
+    /// dash, unless it is an aura, pulses or has a least depth.
     swept: Option<bool> = None, "swept" since V1 { set with_swept(bool); get swept; }
 
     /// Makes it a projectile with this motion per tick, in its own frame: +x is forward. It is
@@ -135,8 +135,7 @@ options! {
     /// How far a projectile flies. Its last, partial tick still hits.
     range: Option<Fx> = None, "range" since V1 { set with_range(Fx); get range; }
 
-    /// A projectile is stopped by any living unit at its height that has one of these tags, when
-    /// it moves into that unit.
+    /// The tags of other bodies, besides walls, that stop a projectile when it moves into them.
     blocked_by: Tags = Tags::NONE, "blocked_by" since V1
     { set with_blocked_by(Tags); get blocked_by; }
 
@@ -199,9 +198,12 @@ options! {
     /// of this task's [hits](Self::with_max_hits), and so shields those behind it.
     shielding: bool = false, "shielding" since V2 { set with_shielding(bool); get is_shielding; }
 
-    /// Whose bodies count for [`with_blocked_by`](Self::with_blocked_by).
+    /// Whose buildings, and bodies with a [blocking tag](Self::with_blocked_by), stop it.
     blockers: Blockers = Blockers::All, "blockers" since V2
     { set with_blockers(Blockers); get blockers; }
 
     burst: Option<Arc<Query>> = None, "burst" since V2 {}
+
+    /// The keys of its burst's filter that were set to their default, a bit for each row.
+    burst_resets: u32 = 0, "burst_resets" since V3 {}
 }

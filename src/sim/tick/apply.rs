@@ -11,7 +11,7 @@ use crate::sim::command::Action;
 use crate::sim::memory::Owner;
 use crate::sim::scratch_map::ScratchMap;
 use crate::sim::{Command, EndReason, Event, ExitReason, Refusal, TaskState};
-use crate::world::{Faction, Space};
+use crate::world::{Faction, Height, Rules, Space};
 
 /// A unit that was despawned.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,7 @@ struct Despawn {
     command: usize,
     position: Vec2,
     faction: Faction,
+    height: Height,
 }
 
 /// The despawns of one tick. Their ids may be in use again by the end of its commands.
@@ -62,6 +63,7 @@ impl Tick<'_> {
         started.clear();
         steered.clear();
         self.scratch.moves.clear();
+        self.scratch.maybe_dead.clear();
         self.scratch.task_list.open(self.tasks);
         while let Some(state) = self.waiting.take_due(self.number) {
             self.scratch.task_list.start(self.tasks, state);
@@ -86,10 +88,14 @@ impl Tick<'_> {
     #[inline]
     fn apply(&mut self, number: usize, command: &Command) -> Result<(), Error> {
         match command.0 {
-            Action::Spawn(id, ref unit) => self.world.insert(id, unit.clone())?,
+            Action::Spawn(id, ref unit) => {
+                self.world.insert(id, unit.clone())?;
+                self.scratch.maybe_dead.extend((!unit.alive).then_some(id));
+            }
             Action::Despawn(id) => self.despawn(id, number)?,
             Action::Set(id, ref change) => {
                 self.world.update(id, change)?;
+                self.scratch.maybe_dead.extend((change.alive == Some(false)).then_some(id));
                 if change.position.is_some() {
                     self.scratch.moves.cancel(id);
                 }
@@ -101,12 +107,16 @@ impl Tick<'_> {
                 if self.live_task(id).is_ok() {
                     return Err(Error::DuplicateTask { id });
                 }
-                if !spec.is_valid {
-                    spec.task.check()?;
+                let rules = self.world.rules;
+                if !spec.is_valid || rules != Rules::LATEST {
+                    spec.task.check_under(rules)?;
+                }
+                if spec.task.delay_ticks > 0 {
+                    self.scratch.maybe_dead.extend(spec.task.query.caster);
                 }
                 self.scratch
                     .task_list
-                    .start(self.tasks, TaskState::new(id, spec.clone(), self.number));
+                    .start(self.tasks, TaskState::new(id, spec.clone(), self.number, rules));
                 self.scratch.despawns.started.push((id, number));
             }
             Action::Stop(id) => {
@@ -139,6 +149,7 @@ impl Tick<'_> {
             command,
             position: unit.position,
             faction: unit.faction,
+            height: unit.height,
         });
         self.scratch.moves.cancel(id);
         Ok(())
@@ -222,6 +233,9 @@ impl Tick<'_> {
                     && state.task().query.space() == Space::World;
                 (state.caster, state.progress.kept_faction) =
                     (None, outlives.then_some(gone.faction));
+                if outlives && self.world.rules.lends_heights() {
+                    state.progress.height = gone.height;
+                }
             }
             let aimed = started.max(last_command(&despawns.steered, state.id));
             if let Some(gone) = despawns.of(state.target, aimed) {

@@ -7,11 +7,12 @@ use super::queue::{Pending, Role};
 use super::turn::Status;
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::Contact;
-use crate::sim::projectile::{Approach, Impact, Leg, Touching};
+use crate::shape::PlacedShape;
+use crate::sim::projectile::Leg;
 use crate::sim::strike::Manner;
 use crate::sim::stroke::{Body, ContactRule, Span, TaskShape};
 use crate::sim::{EndReason, Event, Task};
-use crate::world::{Sizing, Slot};
+use crate::world::{Approach, Impact, Sizing, Slot, Touching};
 
 /// The walls around a shot, kept for its other contacts of the same time.
 #[derive(Clone, Debug, Default)]
@@ -37,18 +38,24 @@ impl Tick<'_> {
         let can_graze = self.world.rules.lets_shots_graze() || self.tasks[index].task().bounces > 0;
         let is_plain = !can_graze || pending.role == Role::Muzzle;
         let plain = Impact { normal: contact.normal, rebound: None };
-        let Some(Impact { normal, rebound }) =
-            (if is_plain { Some(plain) } else { self.impact(index, slot, contact) })
-        else {
-            return;
+        let impact = if is_plain { Some(plain) } else { self.impact(index, slot, contact) };
+        let Some(Impact { normal, rebound }) = impact else {
+            return self.hit_building(index, pending, true);
         };
         self.scratch.around.forget();
         let strike = self.strike(index, slot, Manner::Swept(Contact { time, normal, ..contact }));
         if self.world.rules.asks_about_blockers() && self.ask(strike, slot, true).is_err() {
-            return;
+            // It meets this wall again as it leaves the muzzle, if it is still there.
+            return if pending.role == Role::Block {
+                self.hit_building(index, pending, false)
+            };
         }
         if pending.role == Role::Muzzle {
             self.stop_in_the_muzzle(index, contact.time);
+        }
+        self.hit_building(index, pending, false);
+        if self.scratch.turns[index].status != Status::Acting {
+            return;
         }
         self.fly(index, time);
         self.trace_blocker(index, strike.unit);
@@ -66,22 +73,42 @@ impl Tick<'_> {
         }
     }
 
+    /// Delivers a contact with a wall as a hit too, if that wall is a target.
+    fn hit_building(&mut self, index: usize, pending: &Pending, minds_cover: bool) {
+        let (state, faction, world) =
+            (&self.tasks[index], self.scratch.turns[index].faction, &*self.world);
+        if state.filter(world, faction).admits(world, pending.slot)
+            && !state.walls(world, faction).admits_by_tag(world.get(pending.slot))
+            && state.is_pulsing(self.number)
+        {
+            self.hit(index, pending, minds_cover);
+            self.scratch.around.forget();
+        }
+    }
+
     fn impact(&mut self, index: usize, slot: Slot, contact: Contact) -> Option<Impact> {
-        let (state, world, stroke) =
-            (&self.tasks[index], &*self.world, self.scratch.turns[index].stroke);
-        let (pose, motions) = (state.flight?.pose, &self.scratch.moves.motions);
+        let (state, world, turn) = (&self.tasks[index], &*self.world, &self.scratch.turns[index]);
+        let (pose, motions, stroke) =
+            (state.flight?.pose, &self.scratch.moves.motions, turn.stroke);
         let mut task_shape =
             TaskShape::new(state.task(), self.number - state.first_tick, stroke, world.rules);
         let mut met = contact;
-        if task_shape.rule == ContactRule::Resting {
+        if task_shape.rule == ContactRule::Resting && world.rules.seals_walls() {
+            task_shape = task_shape.swept_from(pose.position(), turn.leg?.motion);
+        } else if task_shape.rule == ContactRule::Resting {
             // A wall that it ends on stops it if that wall would stop it when swept.
-            task_shape = task_shape.swept_from(pose.position());
+            task_shape =
+                task_shape.swept_from(pose.position(), stroke.pose.position() - pose.position());
             let body = Body::new(world, motions, slot, Sizing::BODY, stroke.span);
-            met = task_shape.touch(world, body).unwrap_or(contact);
+            met = task_shape.touch(world, body, world.tolerance).unwrap_or(contact);
         }
         let velocity = state.local_velocity().rotate(pose.facing());
+        let shape =
+            PlacedShape::new(&task_shape.shape_during([met.time; 2]), task_shape.pose_at(met.time));
+        let is_arrival = task_shape.rule == ContactRule::Rigid && met.time > stroke.span.start;
+        let approach =
+            Approach::new((world.at(motions, met.time), motions), shape, velocity, is_arrival);
         let around = &mut self.scratch.around;
-        let approach = Approach::new((world, motions), &task_shape, velocity, met.time);
         if around.of.replace((index, met.time)) != Some((index, met.time)) {
             let walls = state.walls(world, self.scratch.turns[index].faction);
             approach.look_around(&walls, &mut around.walls);
@@ -94,7 +121,8 @@ impl Tick<'_> {
         let muzzle = self.search(index).muzzle();
         if let (Some((from, way)), Some(flight)) = (muzzle, &mut self.tasks[index].flight) {
             flight.pose = Pose::new(from + way * along, flight.pose.facing());
-            self.scratch.turns[index].leg = None;
+            let turn = &mut self.scratch.turns[index];
+            (turn.leg, turn.leg_start) = (None, from);
         }
     }
 

@@ -7,7 +7,7 @@ use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::sim::Event;
 use crate::sim::strike::Manner;
-use crate::world::{Query, Reason, Space, Stage};
+use crate::world::{Query, Reason, Space, Stage, Vantage};
 
 impl Tick<'_> {
     pub(super) fn burst(&mut self, index: usize, time: Fx) {
@@ -22,14 +22,20 @@ impl Tick<'_> {
             limit: None,
             ..burst.clone()
         };
-        let faction = state.task().query.filter.faction.or(self.scratch.turns[index].faction);
+        let (task, turn) = (state.task(), &self.scratch.turns[index]);
+        if state.rules.bursts_inherit() {
+            query.filter = burst.filter.or(&task.query.filter, task.burst_resets);
+        }
+        let faction = task.query.filter.faction.or(turn.faction);
         // Its caster may be gone.
         query.filter.faction = query.filter.faction.or(faction);
+        let vantage =
+            Some(Vantage { faction, height: state.progress.height, eye: turn.eye(state, time) });
         let Scratch { hits, moves, queues, turns, .. } = self.scratch;
         let moment = self.world.at(&moves.motions, time);
         // Beyond the edge of the range it is refused and hits no one.
-        if moment.query_as(&query, faction, hits).is_ok() {
-            self.tracer.burst(index, || moment.explain_all_as(&query, faction).ok());
+        if moment.query(&query, vantage, hits).is_ok() {
+            self.tracer.burst(index, || moment.explain_all_as(&query, vantage).ok());
         }
         let contact = Some(Contact { time, point: pose.position(), normal: Vec2::ZERO });
         let buffer = &mut queues.workers[0].buffer;

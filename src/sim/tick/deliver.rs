@@ -6,10 +6,11 @@ use super::Tick;
 use super::queue::{Pending, Role};
 use super::turn::Status;
 use crate::math::Fx;
+use crate::narrow::Contact;
 use crate::sim::context::Act;
 use crate::sim::strike::Manner;
 use crate::sim::{Context, Decision, EndReason, Event, Strike};
-use crate::world::{Reason, Sight, Slot, Stage, Tags, work};
+use crate::world::{Reason, Sight, Slot, Stage, Stops, Tags, work};
 
 /// Why a contact is no hit.
 pub(super) type Miss = (Stage, Reason);
@@ -63,17 +64,16 @@ impl Tick<'_> {
 
     /// Delivers a task's contacts of one time.
     pub(super) fn serve(&mut self, index: usize, time: Fx) {
-        let is_blast = self.tasks[index].task().is_plain_blast() && !self.tracer.is_on(index);
+        let is_blast =
+            self.tasks[index].task().is_plain_blast(self.world.rules) && !self.tracer.is_on(index);
+        // What a blast sees changes only if a wall is killed.
+        let mut sight = None;
         while let Some(pending) = self.peek(index).filter(|pending| pending.time() == time) {
             self.scratch.turns[index].queue.next += 1;
             self.world.meter.charge(work::CONTACT);
             match pending.role {
-                Role::Hit if is_blast => self.land_blast(index, pending.slot),
-                Role::Hit => {
-                    let outcome =
-                        self.admit(index, &pending).and_then(|()| self.land(index, &pending));
-                    self.trace_outcome(index, &pending, outcome);
-                }
+                Role::Hit if is_blast => self.land_blast(index, pending.slot, &mut sight),
+                Role::Hit => self.hit(index, &pending, true),
                 Role::Burst => {
                     // The tasks that the handler names end after the whole burst.
                     self.land_burst(index, &pending);
@@ -123,7 +123,10 @@ impl Tick<'_> {
             match *act {
                 Act::End(task) => scratch.stops.push(task),
                 Act::Dodge => refusal = Reason::Dodged,
-                Act::Kill(_) => self.has_killed = true,
+                Act::Kill(unit) => {
+                    scratch.maybe_dead.push(unit);
+                    self.has_killed = true;
+                }
             }
         }
         match decision {
@@ -131,6 +134,7 @@ impl Tick<'_> {
             Decision::Decline => return Err((Stage::Task, refusal)),
             Decision::Kill => {
                 self.world.kill(slot);
+                scratch.maybe_dead.push(strike.unit);
                 self.has_killed = true;
             }
         }
@@ -154,25 +158,37 @@ impl Tick<'_> {
         self.scratch.stops.clear();
     }
 
+    /// Delivers a contact with a unit that the task may hit.
+    #[inline]
+    pub(super) fn hit(&mut self, index: usize, pending: &Pending, minds_cover: bool) {
+        let outcome =
+            self.admit(index, pending, minds_cover).and_then(|()| self.land(index, pending));
+        self.trace_outcome(index, pending, outcome);
+    }
+
     /// Whether a contact is still a hit, after all that has been delivered before it.
     #[inline]
-    fn admit(&self, index: usize, pending: &Pending) -> Result<(), Miss> {
+    fn admit(&self, index: usize, pending: &Pending, minds_cover: bool) -> Result<(), Miss> {
         let (state, turn, world) = (&self.tasks[index], &self.scratch.turns[index], &*self.world);
         let (task, unit) = (state.task(), world.get(pending.slot));
         let last = || match task.shielding {
             true => self.memory.shields.last(state.id, unit.id()),
             false => self.memory.last(turn.cursor(), unit.id()),
         };
+        // A building that stops it is hit by its contact as a wall.
+        let is_blocker = || {
+            let walls = || state.walls(world, turn.faction);
+            match state.is_returning() || unit.wall() == Stops::NONE {
+                true => task.blocked_by != Tags::NONE && walls().admits_by_tag(unit),
+                false => state.flight.is_some() && walls().admits(unit),
+            }
+        };
         match turn.status {
             // Of all that the filter looks at, only this can change within a tick.
             _ if !unit.is_alive() && !task.query.filter.include_dead => {
                 Err((Stage::Filter, Reason::Dead))
             }
-            _ if task.blocked_by != Tags::NONE
-                && state.walls(world, turn.faction).has(world, pending.slot) =>
-            {
-                Err((Stage::Task, Reason::Blocked))
-            }
+            _ if pending.role == Role::Hit && is_blocker() => Err((Stage::Task, Reason::Blocked)),
             _ if !task.aura && !state.is_due(last(), self.number) => {
                 Err((Stage::Task, Reason::Interval))
             }
@@ -186,7 +202,7 @@ impl Tick<'_> {
             _ if turn.is_full(state) && !self.tracer.is_on(index) => {
                 Err((Stage::Limit, Reason::Limit))
             }
-            _ if task.has_sight() && !self.sees(index, pending) => {
+            _ if minds_cover && !self.sees(index, pending) => {
                 Err((Stage::Narrow, Reason::Occluded))
             }
             _ if turn.is_full(state) => Err((Stage::Limit, Reason::Limit)),
@@ -194,10 +210,12 @@ impl Tick<'_> {
         }
     }
 
-    /// The sight from a task's origin at a time.
+    /// What a task's shape can reach at a time.
+    #[inline]
     pub(super) fn sight(&self, index: usize, time: Fx) -> Sight {
-        let state = &self.tasks[index];
-        state.sight(self.pose_at(index, time).position())
+        let (state, moment) =
+            (&self.tasks[index], self.world.at(&self.scratch.moves.motions, time));
+        self.scratch.turns[index].sight(state, moment, self.number - state.first_tick, time)
     }
 
     fn sees(&self, index: usize, pending: &Pending) -> bool {
@@ -207,7 +225,10 @@ impl Tick<'_> {
 
     #[inline]
     fn land(&mut self, index: usize, pending: &Pending) -> Result<(), Miss> {
-        let (slot, manner) = (pending.slot, pending.contact.into());
+        let (slot, manner) = (
+            pending.slot,
+            pending.contact.map(|contact| Contact { time: pending.time(), ..contact }).into(),
+        );
         if self.tasks[index].task().aura {
             let turn = &mut self.scratch.turns[index];
             let last = self.memory.mark(&mut turn.own, self.world.get(slot).id(), self.number);
@@ -243,13 +264,17 @@ impl Tick<'_> {
     /// What [`admit`](Self::admit) and [`land`](Self::land) come down to for a
     /// [plain blast](crate::Task::is_plain_blast), which makes most of a game's hits.
     #[inline(always)]
-    fn land_blast(&mut self, index: usize, slot: Slot) {
+    fn land_blast(&mut self, index: usize, slot: Slot, sight: &mut Option<Sight>) {
         let strike = self.strike(index, slot, Manner::Resting);
         let hits_dead = self.tasks[index].task().query.filter.include_dead;
-        let is_admitted = self.world.get(slot).is_alive() || hits_dead;
+        let is_admitted = (self.world.get(slot).is_alive() || hits_dead)
+            && sight.get_or_insert_with(|| self.sight(index, Fx::ONE)).sees(self.world.now(), slot);
         if is_admitted && (self.handler.is_none() || self.ask(strike, slot, false).is_ok()) {
             self.events.push(Event::Hit(strike));
             self.tasks[index].hits += 1;
+        }
+        if self.has_killed {
+            *sight = None;
         }
     }
 

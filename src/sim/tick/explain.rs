@@ -162,7 +162,11 @@ impl Tick<'_> {
             Reason::Blocked => self.tracer.blocker.filter(|&blocker| blocker != unit),
             Reason::Occluded => {
                 let moment = self.world.at(&self.scratch.moves.motions, time);
-                let wall = self.sight(index, time).hidden_by(moment, pending.slot);
+                let wall = self.sight(index, time).hidden_by(
+                    moment,
+                    pending.slot,
+                    moment.position(pending.slot),
+                );
                 wall.map(|wall| self.world.get(wall).id())
             }
             _ => None,

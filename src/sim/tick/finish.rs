@@ -3,11 +3,22 @@
 use super::turn::Status;
 use super::{Scratch, Tick};
 use crate::error::check_vector;
+use crate::id::UnitId;
 use crate::math::{Fx, Pose};
 use crate::sim::memory::{MarkCursor, Owner};
 use crate::sim::projectile::Guide;
 use crate::sim::{EndReason, ExitReason, Strike, TaskState};
-use crate::world::Reason;
+use crate::world::{Reason, World};
+
+fn is_dead(world: &World, id: UnitId) -> bool {
+    world.find(id).is_some_and(|slot| !world.get(slot).is_alive())
+}
+
+fn has_dead_caster(world: &World, state: &TaskState) -> bool {
+    state.rules.ends_with_casters()
+        && state.is_attached()
+        && state.caster.is_some_and(|id| is_dead(world, id))
+}
 
 impl Tick<'_> {
     pub(super) fn finish_turns(&mut self) {
@@ -19,11 +30,25 @@ impl Tick<'_> {
                 self.obey_stops(time);
             }
         }
+        self.end_waiting_for_the_dead();
         let mut has_ended = self.scratch.has_ended.iter();
         self.tasks.retain(|_| has_ended.next() == Some(&false));
         self.forget_empty_groups();
         self.forget_shields(self.number + 1);
         self.memory.sweep();
+    }
+
+    fn end_waiting_for_the_dead(&mut self) {
+        let (world, Scratch { maybe_dead, shrunk_groups, .. }) = (&*self.world, &mut *self.scratch);
+        if maybe_dead.iter().any(|&id| self.waiting.names(id) && is_dead(world, id)) {
+            self.waiting.take_all(
+                |state| has_dead_caster(world, state),
+                |state| {
+                    shrunk_groups.extend(state.task().group);
+                    self.events.push(state.end(EndReason::CasterDead, Fx::ONE, None));
+                },
+            );
+        }
     }
 
     /// Gives the reason and time if the task ends.
@@ -33,7 +58,7 @@ impl Tick<'_> {
             (Status::Ended(_), _) => return None,
             (Status::Chained(_, time), _) => time,
             // A projectile that is not swept hits at time 1, and must not end before that.
-            (_, Some(leg)) if self.tasks[index].task().is_swept() => leg.stop_time(),
+            (_, Some(leg)) if self.tasks[index].is_swept() => leg.stop_time(),
             _ => Fx::ONE,
         };
         self.fly(index, stop);
@@ -61,6 +86,7 @@ impl Tick<'_> {
             _ if has_arrived && !flies_on => Some((EndReason::Arrived, stop)),
             _ if is_out_of_range && !flies_on => Some((EndReason::Range, stop)),
             _ if state.is_last_tick(self.number) => Some((EndReason::Duration, Fx::ONE)),
+            None if has_dead_caster(self.world, state) => Some((EndReason::CasterDead, Fx::ONE)),
             Some(flight) if check_vector("position", flight.pose.position()).is_err() => {
                 Some((EndReason::OutOfBounds, Fx::ONE))
             }
@@ -135,8 +161,9 @@ impl Tick<'_> {
             self.burst(index, time);
         }
         let state = &self.tasks[index];
-        let is_brief =
-            state.task().lifetime_ticks() == 1 && !state.task().aura && state.task().bounces == 0;
+        let is_brief = state.task().lifetime_ticks(state.rules) == 1
+            && !state.task().aura
+            && state.task().bounces == 0;
         if !is_brief {
             let cursor = match self.is_merged {
                 true => self.memory.cursor(Owner::Task(state.id), false),

@@ -16,14 +16,14 @@ use alloc::vec::Vec;
 
 pub(crate) use explain::TaskTrace;
 
-use super::checksum::PageSums;
+use super::checksum::{PageSums, of_events};
 use super::context::Act;
 use super::memory::Memory;
 use super::step::Handler;
 use super::waiting::Waiting;
 use super::{Command, Event, Sim, Snapshot, TaskState};
 use crate::error::Error;
-use crate::id::TaskId;
+use crate::id::{TaskId, UnitId};
 use crate::world::{Hits, World, work};
 
 /// What a step works with. None of it is part of the state.
@@ -40,6 +40,8 @@ pub(super) struct Scratch {
     acts: Vec<Act>,
     /// The tasks that the handler has asked to end.
     stops: Vec<TaskId>,
+    /// Among these are the casters of all waiting tasks that must end because they are dead.
+    maybe_dead: Vec<UnitId>,
     /// The groups that have lost a task in this tick.
     shrunk_groups: Vec<u64>,
     live_groups: Vec<u64>,
@@ -52,6 +54,7 @@ pub(super) struct Scratch {
 /// A step under way. A task's *index* is its position in `tasks`, and so in the order of ids.
 pub(super) struct Tick<'a> {
     number: u64,
+    event_digest: &'a mut u64,
     world: &'a mut World,
     /// Those that act in it.
     tasks: &'a mut Vec<TaskState>,
@@ -79,9 +82,10 @@ impl<'a> Tick<'a> {
     ) -> Self {
         events.clear();
         sim.tick += 1;
-        let Sim { world, tick, running, waiting, memory, scratch, .. } = sim;
+        let Sim { world, tick, event_digest, running, waiting, memory, scratch, .. } = sim;
         Self {
             number: *tick,
+            event_digest,
             world,
             tasks: running,
             waiting,
@@ -104,6 +108,9 @@ impl<'a> Tick<'a> {
         self.find_contacts();
         self.deliver_contacts();
         self.finish_turns();
+        if self.world.rules.sums_events() {
+            *self.event_digest = of_events(*self.event_digest, self.events);
+        }
         self.scratch.page_sums.update(self.world, start);
         if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.tracer.into_trace()) }
     }

@@ -52,7 +52,7 @@ impl Moves {
         let by_velocity = |unit: UnitRef<'_>| {
             // A slide minds the map's edge itself, and loses nothing along a wall beside it.
             let slides = unit.blocked_by() != Tags::NONE;
-            if slides { unit.velocity() } else { within_map(unit.position(), unit.velocity()) }
+            if slides { world.drift(unit) } else { within_map(unit.position(), world.drift(unit)) }
         };
         self.motions.clear();
         self.motions.extend(world.stored().map(by_velocity));

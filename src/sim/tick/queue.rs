@@ -32,7 +32,7 @@ pub(super) const ALL_FOR_REASONS: usize = usize::MAX - 1;
 /// The order of one task's contacts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
-    /// 0 for all those of a task that is not swept.
+    /// 1 for a hit that is not swept.
     pub(super) time: Fx,
     pub(super) role: Role,
     /// A squared distance, or a time along the muzzle.

@@ -7,14 +7,12 @@ use super::Tick;
 use super::queue::{ALL_FOR_REASONS, Pending, Queue, Rank, Role, Worker};
 use super::turn::{Status, Turn};
 use crate::id::UnitId;
-use crate::math::{Fx, Pose, Vec2};
+use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::parallel::each_share;
-use crate::shape::{PlacedShape, Shape};
 use crate::sim::TaskState;
 use crate::sim::memory::Memory;
-use crate::sim::projectile::Walls;
-use crate::sim::stroke::{Body, ContactRule, Span, TaskShape};
+use crate::sim::stroke::{Body, ContactRule, TaskShape};
 use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, Space, World, work};
 
 /// The contacts that a task queues beyond those that it can use, and that any task may queue.
@@ -105,7 +103,7 @@ impl<'a> ContactSearch<'a> {
         self.find_others(others);
         let (is_swept, query) = (self.task_shape.rule != ContactRule::Resting, &state.task().query);
         let rank = |key: i128, unit| Rank {
-            time: if is_swept { Fx::from_wide(key) } else { Fx::ZERO },
+            time: if is_swept { Fx::from_wide(key) } else { Fx::ONE },
             role: Role::Hit,
             nearness: if is_swept || query.order == Order::Id { 0 } else { key },
             unit,
@@ -136,7 +134,13 @@ impl<'a> ContactSearch<'a> {
                     && (!skips_marked || is_due(found.id))
                     && query.min_depth.is_none_or(|depth| is_deep(slot, depth))
                     && contact.is_none_or(|at| {
-                        has_bounced || self.is_in_range(slot, self.sizing(), at.time)
+                        has_bounced
+                            || self.is_in_range(
+                                slot,
+                                self.sizing(),
+                                at.time,
+                                self.view.world.tolerance,
+                            )
                     })
                 {
                     push(&(rank, Pending { slot, role: Role::Hit, contact }))?;
@@ -194,10 +198,15 @@ impl<'a> ContactSearch<'a> {
                 &mut test,
             ),
         }
-        if state.task().is_plain_aura() && !wants_all {
+        if state.task().is_plain_aura(state.rules) && !wants_all {
+            let mut sight = self.turn.sight(state, world.now(), tick - state.first_tick, Fx::ONE);
             // Most of an aura's units were in it already, and need neither an order nor an event.
             hits.found.retain(|found| {
-                let mark = self.view.memory.old_index(&self.turn.own, found.id);
+                let mark = self
+                    .view
+                    .memory
+                    .old_index(&self.turn.own, found.id)
+                    .filter(|_| sight.sees(world.now(), found.slot));
                 mark.map(|index| renewed.push(index as u32)).is_none()
             });
         }
@@ -214,31 +223,39 @@ impl<'a> ContactSearch<'a> {
         let (walls, is_swept) =
             (state.walls(world, self.turn.faction), self.task_shape.rule != ContactRule::Resting);
         let mut push = |role, slot, nearness, contact: Contact| {
-            let time = if is_swept && role != Role::Muzzle { contact.time } else { Fx::ZERO };
             let unit = if role == Role::Landing { UnitId::new(0) } else { world.get(slot).id() };
             let pending = Pending { slot, role, contact: Some(contact) };
-            others.push((Rank { time, role, nearness, unit }, pending));
+            others.push((Rank { time: pending.time(), role, nearness, unit }, pending));
         };
-        if !walls.are_none() && !state.is_returning() {
-            self.each_muzzle_wall(&walls, |slot, contact| {
-                push(Role::Muzzle, slot, contact.time.wide(), contact);
-            });
-            let (centre, radius) = self.task_shape.disc();
-            world.each_along(
-                walls.among,
-                centre,
-                radius,
-                self.task_shape.stroke.motion,
+        if !walls.is_empty() && !state.is_returning() {
+            if let Some((from, way)) = self.muzzle() {
+                walls.each_before_muzzle(
+                    world.during(self.view.motions),
+                    from,
+                    way,
+                    |slot, contact| {
+                        push(Role::Muzzle, slot, contact.time.wide(), contact);
+                    },
+                );
+            }
+            let swept;
+            let search = if is_swept || !world.rules.seals_walls() {
+                self
+            } else {
+                let Self { task_shape, .. } = Self::new(self.view, state, self.turn);
+                swept = Self {
+                    task_shape: task_shape.swept_from(self.turn.leg_start, leg.motion),
+                    ..*self
+                };
+                &swept
+            };
+            walls.each_along(
+                world,
+                search.task_shape.disc(),
+                search.task_shape.stroke.motion,
                 |slot, _| {
-                    if walls.has(world, slot)
-                        && let Some(contact) = self.wall_contact(slot)
-                    {
-                        push(
-                            Role::Block,
-                            slot,
-                            if is_swept { 0 } else { self.square_to(slot) },
-                            contact,
-                        );
+                    if let Some((nearness, contact)) = search.wall_contact(slot) {
+                        push(Role::Block, slot, nearness, contact);
                     }
                 },
             );
@@ -252,14 +269,15 @@ impl<'a> ContactSearch<'a> {
         others.dedup_by_key(|&mut (rank, _)| rank);
     }
 
-    fn wall_contact(&self, slot: Slot) -> Option<Contact> {
+    /// A contact with a wall, after its nearness.
+    fn wall_contact(&self, slot: Slot) -> Option<(i128, Contact)> {
         let (world, sizing) = (self.view.world, Sizing::BODY);
         if self.task_shape.rule != ContactRule::Resting {
-            return self.contact(slot, sizing);
+            return Some((0, self.contact_within(slot, sizing, world.wall_tolerance())?));
         }
         let body = Body { slot, sizing, position: world.get(slot).position(), motion: Vec2::ZERO };
         let contact = body.contact(world, &self.task_shape.placed, Vec2::ZERO, world.tolerance)?;
-        Some(Contact { time: Fx::ONE, ..contact })
+        Some((self.square_to(slot), Contact { time: Fx::ONE, ..contact }))
     }
 
     fn square_to(&self, slot: Slot) -> i128 {
@@ -280,14 +298,20 @@ impl<'a> ContactSearch<'a> {
     /// A swept task's first contact with a unit, within its range.
     #[inline]
     pub(super) fn contact(&self, slot: Slot, sizing: Sizing) -> Option<Contact> {
-        let contact = self.task_shape.touch(self.view.world, self.body(slot, sizing))?;
+        self.contact_within(slot, sizing, self.view.world.tolerance)
+    }
+
+    #[inline]
+    fn contact_within(&self, slot: Slot, sizing: Sizing, tolerance: Fx) -> Option<Contact> {
+        let contact = self.task_shape.touch(self.view.world, self.body(slot, sizing), tolerance)?;
         let time = self.task_shape.stroke.span.global(contact.time);
-        self.is_in_range(slot, sizing, contact.time).then_some(Contact { time, ..contact })
+        self.is_in_range(slot, sizing, contact.time, tolerance)
+            .then_some(Contact { time, ..contact })
     }
 
     /// Whether a contact at a local time comes before the end of its leg.
     #[inline]
-    fn is_in_range(&self, slot: Slot, sizing: Sizing, time: Fx) -> bool {
+    fn is_in_range(&self, slot: Slot, sizing: Sizing, time: Fx, tolerance: Fx) -> bool {
         let Some(leg) = self.turn.leg.as_ref().filter(|leg| leg.is_cut() && time >= leg.stop)
         else {
             return true;
@@ -298,9 +322,7 @@ impl<'a> ContactSearch<'a> {
         let cut = Body { motion: leg.share_of(body.motion), ..body };
         time == leg.stop
             && (self.task_shape.rule != ContactRule::Rigid
-                || cut
-                    .contact(world, &self.task_shape.placed, leg.travel, world.tolerance)
-                    .is_some())
+                || cut.contact(world, &self.task_shape.placed, leg.travel, tolerance).is_some())
     }
 
     /// From the caster to the muzzle, for a projectile that is launched away from its caster.
@@ -312,23 +334,5 @@ impl<'a> ContactSearch<'a> {
         let caster = world.find(state.caster.filter(|_| applies && query.offset != Vec2::ZERO)?)?;
         let from = world.during(motions).position(caster);
         Some((from, state.flight?.pose.position() - from))
-    }
-
-    fn each_muzzle_wall(&self, walls: &Walls, mut visit: impl FnMut(Slot, Contact)) {
-        let Some((from, way)) = self.muzzle() else { return };
-        let TickView { world, motions, .. } = self.view;
-        let ray = PlacedShape::new(&Shape::point(), Pose::at(from));
-        world.each_along(walls.among, from, Fx::ZERO, way, |slot, _| {
-            let body = Body::new(world, motions, slot, Sizing::BODY, Span::default());
-            let body = Body { motion: Vec2::ZERO, ..body };
-            let is_met =
-                |contact: &Contact| contact.time > Fx::ZERO || way.wide_dot(contact.normal) < 0;
-            if walls.has(world, slot)
-                && let Some(contact) =
-                    body.contact(world, &ray, way, world.tolerance).filter(is_met)
-            {
-                visit(slot, contact);
-            }
-        });
     }
 }

@@ -109,7 +109,7 @@ mod tests {
     #[test]
     fn no_start_or_stop_moves_another_task() {
         let spec = Spec::new(Task::new(Query::overlap(Shape::point())).with_group(1));
-        let state = |id: u64| TaskState::new(id.into(), spec.clone(), 1);
+        let state = |id: u64| TaskState::new(id.into(), spec.clone(), 1, crate::Rules::LATEST);
         let ids =
             |tasks: &[TaskState]| tasks.iter().map(|state| state.id.get()).collect::<Vec<_>>();
         let (mut task_list, mut tasks) = (TaskList::default(), [10, 20, 30].map(state).to_vec());

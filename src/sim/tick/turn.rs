@@ -7,7 +7,7 @@ use crate::sim::memory::{MarkCursor, Owner};
 use crate::sim::projectile::{Flight, Guide, Leg};
 use crate::sim::stroke::{Span, Stroke};
 use crate::sim::{EndReason, TaskState};
-use crate::world::{Faction, Reason, Slot};
+use crate::world::{Eye, Faction, Moment, Reason, Sight, Slot, Stops, Tags, WallFilter};
 
 #[derive(Clone, Debug)]
 pub(super) struct Turn {
@@ -15,6 +15,8 @@ pub(super) struct Turn {
     /// Its caster's.
     pub(super) faction: Option<Faction>,
     pub(super) stroke: Stroke,
+    /// Where a projectile's leg begins.
+    pub(super) leg_start: Vec2,
     /// A projectile's way, until it has flown it.
     pub(super) leg: Option<Leg>,
     pub(super) queue: Queue,
@@ -49,10 +51,54 @@ impl Turn {
         state.task().query.limit.is_some_and(|limit| self.count >= limit)
     }
 
+    /// Where cover from its task is judged from, at a time.
+    pub(super) fn eye(&self, state: &TaskState, time: Fx) -> Eye {
+        let Stroke { pose, motion, arm, .. } = self.stroke;
+        match state.flight {
+            Some(_) => Eye::Trailing(self.leg_start),
+            None if arm == Vec2::ZERO => Eye::Origin,
+            None => Eye::Caster(pose.position() - arm + motion * time),
+        }
+    }
+
+    /// What its task's shape can reach at a time. A projectile's `occluded_by` is for its chain.
+    #[inline]
+    pub(super) fn sight(
+        &self,
+        state: &TaskState,
+        moment: Moment<'_>,
+        age_ticks: u64,
+        time: Fx,
+    ) -> Sight {
+        let (task, world) = (state.task(), moment.world);
+        let (hiding, covering) = match state.flight {
+            None => (state.hiding_walls(world, Stops::NONE), state.walls(world, self.faction)),
+            Some(_) if state.is_returning() => (WallFilter::NONE, WallFilter::NONE),
+            Some(_) => {
+                let mut walls = state.walls(world, self.faction);
+                walls.tags = if state.rules.seals_walls() { walls.tags } else { Tags::NONE };
+                (WallFilter::NONE, walls)
+            }
+        };
+        if hiding.is_empty() && covering.is_empty() {
+            return Sight::new(Vec2::ZERO, hiding);
+        }
+        let origin = self
+            .stroke
+            .pose_at(self.stroke.span.local(time), task.spun(age_ticks, time))
+            .position();
+        Sight::new(origin, hiding).with_cover(
+            moment,
+            covering,
+            self.eye(state, time),
+            task.query.target_radius,
+        )
+    }
+
     /// Sets a projectile on a leg.
     pub(super) fn launch(&mut self, flight: &Flight, leg: Leg, span: Span, is_swept: bool) {
         let Flight { pose, .. } = *flight;
-        self.leg = Some(leg);
+        (self.leg, self.leg_start) = (Some(leg), pose.position());
         self.stroke = if is_swept {
             Stroke { span, pose, motion: leg.motion, arm: Vec2::ZERO }
         } else {
@@ -75,6 +121,7 @@ impl Tick<'_> {
                 status: Status::Acting,
                 faction: None,
                 stroke: Stroke::default(),
+                leg_start: Vec2::ZERO,
                 leg: None,
                 queue: Queue::default(),
                 own: self.memory.next_cursor(state.id, state.task().bounces > 0, &mut next_mark),
@@ -94,10 +141,13 @@ impl Tick<'_> {
     fn begin(&mut self, index: usize) -> Result<(), EndReason> {
         let (state, turn) = (&mut self.tasks[index], &mut self.scratch.turns[index]);
         let motions = &self.scratch.moves.motions;
-        let (is_swept, flies) = (state.task().is_swept(), state.task().velocity.is_some());
+        let (is_swept, flies) = (state.is_swept(), state.task().velocity.is_some());
         let moment = if is_swept || flies { self.world.during(motions) } else { self.world.now() };
         let placement = state.placement(moment).ok_or(EndReason::CasterMissing)?;
         turn.faction = placement.faction;
+        if let Some(height) = placement.height.filter(|_| state.rules.lends_heights()) {
+            state.progress.height = height;
+        }
         if flies {
             let launch = Flight {
                 pose: placement.pose,

@@ -12,8 +12,8 @@ use crate::shape::{Bounds, Form, PlacedShape, Sector, View};
 use crate::world::query::cast::is_deep_enough;
 use crate::world::query::hits::signed_root;
 use crate::world::{
-    Cast, Faction, Funnel, Hits, Moment, Motion, Nearest, Order, Plan, Query, Reason,
-    ResolvedFilter, Sight, Sizing, Slot, Stage, Verdict, World,
+    Cast, Funnel, Hits, Moment, Motion, Nearest, Order, Plan, Query, Reason, ResolvedFilter, Sight,
+    Sizing, Slot, Stage, Vantage, Verdict, WalledSweep, World,
 };
 
 getters! {
@@ -65,13 +65,33 @@ impl Explanation {
 }
 
 impl Verdict {
-    fn hide(&mut self, moment: Moment<'_>, sight: &Sight) {
-        let world = moment.world;
-        if self.is_hit()
-            && let Some(wall) = world.find(self.unit).and_then(|slot| sight.hidden_by(moment, slot))
+    /// Turns a hit that is too shallow, or behind a wall, into a miss.
+    fn mind_walls(
+        &mut self,
+        query: &Query,
+        moment: Moment<'_>,
+        sight: Sight,
+        sweep: Option<&WalledSweep<'_>>,
+    ) {
+        let Some(slot) = moment.world.find(self.unit) else { return };
+        self.require_depth(moment.world, query.min_depth);
+        let obstacle = match sweep {
+            _ if !self.is_hit() => None,
+            Some(sweep) => self.contact.and_then(|contact| sweep.obstacle(slot, contact.time)),
+            None => sight
+                .hidden_by(moment, slot, moment.position(slot))
+                .map(|wall| (Reason::Occluded, wall)),
+        };
+        if let Some((reason, wall)) = obstacle {
+            self.reject(Stage::Narrow, reason);
+            self.blocker = Some(moment.world.get(wall).id());
+        }
+        if let Some((wall, contact)) = sweep.and_then(WalledSweep::hit_on_blocker)
+            && wall == slot
+            && !self.is_hit()
         {
-            self.reject(Stage::Narrow, Reason::Occluded);
-            self.blocker = Some(world.get(wall).id());
+            (self.stage, self.reason, self.blocker, self.contact) =
+                (Stage::Hit, None, None, Some(contact));
         }
     }
 
@@ -90,13 +110,13 @@ impl World {
     /// As for [`query`](Self::query).
     pub fn query_traced(&self, query: &Query, hits: &mut Hits) -> Result<Funnel, Error> {
         hits.begin(Order::Id, None);
-        self.now().with_plan(query, None, |plan| {
+        self.now().with_plan(query, None, |plan, vantage| {
             plan.broad_candidates(self, hits);
             let filtered = hits.slots().filter(|&slot| plan.filter().admits(self, slot)).count();
             let mut funnel =
                 Funnel { scene: self.len(), broad: hits.len(), filtered, ..Funnel::default() };
             hits.begin(query.order, query.limit);
-            plan.run(query, &self.now(), hits, |count| funnel.visited += count);
+            plan.run((query, vantage), &self.now(), hits, |count| funnel.visited += count);
             Funnel { hit: hits.len(), ..funnel }
         })
     }
@@ -107,13 +127,14 @@ impl World {
     /// As for [`query`](Self::query), and if there is no such unit.
     pub fn explain(&self, query: &Query, unit: UnitId) -> Result<Verdict, Error> {
         let (slot, mut hits) = (self.slot(unit)?, Hits::new());
-        let (mut verdict, pose) = self
-            .now()
-            .with_plan(query, None, |plan| (plan.verdict(self.now(), slot), plan.pose()))?;
-        verdict.require_depth(self, query.min_depth);
-        verdict.hide(self.now(), &query.sight(pose.position()));
+        let mut verdict = self.now().with_plan(query, None, |plan, vantage| {
+            let mut verdict = [plan.verdict(self.now(), slot)];
+            plan.mind_walls((query, vantage), self.now(), &mut verdict);
+            let [verdict] = verdict;
+            verdict
+        })?;
         if verdict.is_hit() && query.limit.is_some() {
-            self.now().query(query, &mut hits)?;
+            self.query(query, &mut hits)?;
             if !hits.ids().any(|id| id == unit) {
                 verdict.reject(Stage::Limit, Reason::Limit);
             }
@@ -136,25 +157,23 @@ impl Moment<'_> {
         self.explain_all_as(query, None)
     }
 
-    /// The twin of [`query_as`](Self::query_as).
+    /// The twin of [`query`](Self::query) with a vantage.
     pub(crate) fn explain_all_as(
         self,
         query: &Query,
-        faction: Option<Faction>,
+        vantage: Option<Vantage>,
     ) -> Result<Explanation, Error> {
         let mut hits = Hits::new();
         hits.begin(query.order, query.limit);
-        let mut explanation = self.with_plan(query, faction, |plan| {
+        let mut explanation = self.with_plan(query, vantage, |plan, vantage| {
             let mut explanation = plan.explain(self);
-            plan.run(query, &self, &mut hits, |count| explanation.visited += count);
+            plan.run((query, vantage), &self, &mut hits, |count| explanation.visited += count);
+            plan.mind_walls((query, vantage), self, &mut explanation.verdicts);
             explanation
         })?;
-        let sight = query.sight(explanation.pose.position());
         let mut kept: Vec<UnitId> = hits.ids().collect();
         kept.sort_unstable();
         for verdict in &mut explanation.verdicts {
-            verdict.require_depth(self.world, query.min_depth);
-            verdict.hide(self, &sight);
             if verdict.is_hit() && kept.binary_search(&verdict.unit).is_err() {
                 verdict.reject(Stage::Limit, Reason::Limit);
             }
@@ -179,6 +198,19 @@ impl Plan<'_> {
             Self::Cast(cast) => (cast.shape.pose, cast.rule, cast.motion),
             Self::Nearest(nearest, pose) => (*pose, nearest.rule, None),
         }
+    }
+
+    fn mind_walls(
+        &self,
+        cast_as: (&Query, &Vantage),
+        moment: Moment<'_>,
+        verdicts: &mut [Verdict],
+    ) {
+        let (sight, sweep) =
+            (self.sight(cast_as, moment), self.sweep(cast_as, moment, &mut Vec::new()));
+        verdicts
+            .iter_mut()
+            .for_each(|verdict| verdict.mind_walls(cast_as.0, moment, sight, sweep.as_ref()));
     }
 
     pub(crate) fn filter(&self) -> &ResolvedFilter<'_> {

@@ -61,7 +61,7 @@ words! {
         Interval = 13 "interval",
         /// The task had made all its hits.
         MaxHits = 14 "max_hits",
-        /// The projectile was stopped, by this unit or before it.
+        /// The projectile or the sweep was stopped, by this unit or before it.
         Blocked = 15 "blocked",
         /// The projectile can hit only the unit that it homes on.
         NotTarget = 16 "not_target",
@@ -81,6 +81,8 @@ words! {
         Stopped = 23 "stopped",
         /// The task was between two pulses.
         BetweenPulses = 24 "between_pulses",
+        /// It is a wall without a faction, which is no target.
+        Wall = 25 "wall",
     }
 }
 
@@ -187,6 +189,7 @@ impl fmt::Display for Verdict {
             Reason::OutsideArc => (true, "outside the arc"),
             Reason::OutsideShape => (true, "outside the shape"),
             Reason::Faction => (false, "not among the targets, by its faction"),
+            Reason::Wall => (false, "a wall, which is no target"),
             Reason::Dead => (false, "dead"),
             Reason::Invulnerable => (false, "invulnerable"),
             Reason::Tags => (false, "left out by its tags"),

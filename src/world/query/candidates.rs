@@ -9,29 +9,37 @@ use super::sources::{Selection, Source};
 use crate::broad::{Batch, Probe, TagTest};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
-use crate::world::{ResolvedFilter, Sizing, Slot, Tags, World};
+use crate::world::{ResolvedFilter, Sizing, Slot, Stops, Tags, World};
 
 /// The units that a search is for, and what it takes each to be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Among {
-    /// A bit for each faction.
-    pub(crate) factions: u64,
-    /// If there are any, a unit needs one of them.
+    /// If there are any of either, a unit needs one of the tags, or to stop one of the things.
     pub(crate) any_tags: Tags,
+    pub(crate) stops: Stops,
     pub(crate) rule: Sizing,
 }
 
 impl Among {
     /// The bodies with any of these tags.
     pub(crate) const fn tagged(any_tags: Tags) -> Self {
-        Self { factions: u64::MAX, any_tags, rule: Sizing::BODY }
+        Self { any_tags, ..Self::seen_as(Sizing::BODY) }
+    }
+
+    const fn seen_as(rule: Sizing) -> Self {
+        Self { any_tags: Tags::NONE, stops: Stops::NONE, rule }
+    }
+
+    #[inline]
+    fn is_choosy(self) -> bool {
+        self.any_tags != Tags::NONE || self.stops != Stops::NONE
     }
 
     #[inline]
     fn selected(self, world: &World) -> (Self, Selection) {
-        let any = self.any_tags.to_bits();
-        let test = (any != 0).then_some(TagTest { any, ..TagTest::default() });
-        (self, world.store.indexes.select(self.factions, test))
+        let (any, stops) = (self.any_tags.to_bits(), self.stops.to_bits());
+        let test = self.is_choosy().then_some(TagTest { any, stops, ..TagTest::default() });
+        (self, world.store.indexes.select(u64::MAX, test))
     }
 }
 
@@ -104,7 +112,7 @@ impl World {
         bounds: Bounds,
         mut visit: impl FnMut(Slot) -> bool,
     ) -> bool {
-        let among = Among { factions: filter.factions, any_tags: Tags::NONE, rule };
+        let among = Among::seen_as(rule);
         let mut goes_on = true;
         self.each_within((among, filter.selection(self)), disc_around(bounds), bounds, |slot| {
             goes_on =
@@ -138,10 +146,7 @@ impl World {
         motion: Vec2,
         mut visit: impl FnMut(Slot),
     ) {
-        let among = (
-            Among { factions: filter.factions, any_tags: Tags::NONE, rule },
-            filter.selection(self),
-        );
+        let among = (Among::seen_as(rule), filter.selection(self));
         let mut offer = |slot: Slot| {
             if filter.admits_member(self, slot, &self.store.hot[slot as usize]) {
                 visit(slot);
@@ -217,6 +222,8 @@ impl World {
         let (indexes, units) = (&self.store.indexes, &self.store.hot);
         let is_near = || indexes.hull_bounds(slot, &units[slot as usize]).overlaps(*bounds);
         (source.all_round || among.rule.circle.is_some() || is_near())
-            && (among.any_tags == Tags::NONE || indexes.tags(slot).intersects(among.any_tags))
+            && (!among.is_choosy()
+                || self.get(slot).wall().intersects(among.stops)
+                || indexes.tags(slot).intersects(among.any_tags))
     }
 }

@@ -27,11 +27,28 @@ impl Cast<'_> {
         hits: &mut Hits,
         trace: impl FnMut(usize),
     ) {
-        self.search(&moment.into(), hits, trace);
+        self.search(&moment.into(), Fx::ONE, hits, trace);
+    }
+
+    /// The same, but a sweep may leave out what it touches after a time.
+    pub(crate) fn run_until(
+        &self,
+        moment: Moment<'_>,
+        latest: Fx,
+        hits: &mut Hits,
+        trace: impl FnMut(usize),
+    ) {
+        self.search(&moment, latest, hits, trace);
     }
 
     #[inline(never)]
-    fn search(&self, moment: &Moment<'_>, hits: &mut Hits, mut trace: impl FnMut(usize)) {
+    fn search(
+        &self,
+        moment: &Moment<'_>,
+        mut latest: Fx,
+        hits: &mut Hits,
+        mut trace: impl FnMut(usize),
+    ) {
         let (world, origin) = (moment.world, self.shape.pose.position());
         let (bounds, (centre, radius)) = match self.shape.form {
             Form::Empty => return,
@@ -43,7 +60,6 @@ impl Cast<'_> {
         };
         let sized = self.rule.has_body || self.has_moving_targets() || !moment.is_now();
         let overrun = if self.has_moving_targets() { moment.overrun() } else { Fx::ZERO };
-        let mut latest = Fx::ONE;
         let search_index = |source: Source<'_>| {
             let (margin, all_round) = (source.margin + world.tolerance + overrun, source.all_round);
             let probe = Probe { centre, radius: radius + margin, sized };
@@ -178,7 +194,8 @@ impl CastSearch<'_> {
             };
             if let Some(contact) = touch.contact(&path, motion.skip_separating, world.rules) {
                 let square = (position - origin).wide_square();
-                *latest = hits.offer_contact(contact, square, hot.id, slot).unwrap_or(*latest);
+                let wanted = hits.offer_contact(contact, square, hot.id, slot);
+                *latest = wanted.map_or(*latest, |wanted| wanted.min(*latest));
             }
         }
     }

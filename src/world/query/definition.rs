@@ -5,7 +5,7 @@ use crate::error::{Error, check_at_most, check_size, check_vector, require};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Shape, ShapeKind};
-use crate::world::{Filter, Order, RangeFrom, Space, Tags, TargetRadius};
+use crate::world::{Filter, Memo, Order, RangeFrom, Space, Tags, TargetRadius};
 
 /// What a [`Query`] looks for. Its constructors describe the fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,18 +54,10 @@ pub struct Query {
     pub(crate) min_depth: Option<Fx>,
     pub(crate) range_from: RangeFrom,
     pub(crate) aim: Option<Vec2>,
-    pub(crate) shift: Shift,
-}
-
-/// In world space, the part of `offset` that came from [`Query::with_offset`] and not from
-/// [`Query::at`], so that each can replace its own part. Only their sum is stored or compared.
-#[derive(Clone, Copy, Debug, Eq)]
-pub(crate) struct Shift(Vec2);
-
-impl PartialEq for Shift {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
+    pub(crate) through_walls: Tags,
+    /// In world space, the part of `offset` that came from [`Query::with_offset`] and not from
+    /// [`Query::at`], so that each can replace its own part. Only their sum is stored.
+    pub(crate) shift: Memo<Vec2>,
 }
 
 /// `a + b - c`. A sum that overflows stays out of range, for [`Query::check`] to refuse.
@@ -99,7 +91,8 @@ impl Query {
             min_depth: None,
             range_from: RangeFrom::Origin,
             aim: None,
-            shift: Shift(Vec2::ZERO),
+            through_walls: Tags::NONE,
+            shift: Memo(Vec2::ZERO),
         }
     }
 
@@ -110,7 +103,8 @@ impl Query {
     }
 
     /// The units that a shape touches while it moves, without turning. The motion is in the
-    /// query's own frame: +x is forward. A unit that it starts on is hit at time 0.
+    /// query's own frame: +x is forward. A unit that it starts on is hit at time 0. It ends at the first
+    /// wall that stops shots, which [`Hits::blocker`](crate::Hits::blocker) names.
     #[inline]
     pub const fn sweep(shape: Shape, motion: Vec2) -> Self {
         Self::new(QueryKind::Sweep { shape, motion }, None)
@@ -156,7 +150,7 @@ impl Query {
     #[inline]
     pub const fn at(mut self, position: Vec2) -> Self {
         if !matches!(self.space, Some(Space::World)) {
-            self.shift = Shift(self.offset);
+            self.shift = Memo(self.offset);
         }
         self.offset = sum(position, self.shift.0, Vec2::ZERO);
         self.with_space(Space::World)
@@ -179,7 +173,7 @@ impl Query {
             Some(Space::World) => sum(self.offset, offset, self.shift.0),
             _ => offset,
         };
-        self.shift = Shift(offset);
+        self.shift = Memo(offset);
         self
     }
 
@@ -203,9 +197,11 @@ impl Query {
         /// For a sweep: leaves out a unit that it starts on and does not move into. That lets a dash
         /// leave a wall, or slide along it.
         with_skip_separating(skip_separating: bool), skips_separating;
-        /// For an overlap or a nearest query: misses each unit that a living body with one of these
-        /// tags hides from the origin. That applies before the limit.
+        /// For an overlap or a nearest query: the tags of other bodies, besides walls, that hide a unit
+        /// whose position is behind them. That applies before the limit.
         with_occluded_by(occluded_by: Tags), occluded_by;
+        /// It passes the walls that have one of these tags, or with [`Tags::ALL`] any, as a lobbed shell does.
+        with_through_walls(through_walls: Tags), through_walls;
         /// For a nearest query: where its ranges and distances are measured from.
         with_range_from(range_from: RangeFrom), range_from;
     }
@@ -222,8 +218,7 @@ impl Query {
         with_limit(limit: u32), limit;
         /// For a nearest query: leaves out units that are closer than this.
         with_min_range(min_range: Fx), min_range;
-        /// For an overlap: only units that it overlaps at least so deeply, so that buildings may stand
-        /// flush. A sector cannot have it.
+        /// For an overlap: only units that it overlaps at least so deeply. A sector cannot have it.
         with_min_depth(min_depth: Fx), min_depth;
     }
 
@@ -277,7 +272,7 @@ impl Query {
         self.filter.check(self.caster.is_some())?;
         if let QueryKind::Sweep { motion, .. } = self.kind {
             check_vector("sweep", motion)?;
-            let why = "a sweep meets walls as hits: sight is for overlaps and nearest queries";
+            let why = "a sweep ends at walls: sight is for overlaps and nearest queries";
             require(self.occluded_by == Tags::NONE, "occluded_by", why)?;
         } else {
             require(!self.moving_targets, "moving_targets", "it needs a sweep")?;

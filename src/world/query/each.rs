@@ -23,6 +23,8 @@ pub struct HitLists {
     hits: Hits,
     /// By the caster's index, its part of `hits`.
     ranges: Vec<Range<usize>>,
+    /// The casters whose sweeps a wall ended, by their indexes.
+    blockers: Vec<(u32, Hit)>,
     casters: Vec<Caster>,
     squares: Squares,
     workers: Vec<Worker>,
@@ -44,6 +46,7 @@ struct Worker {
     search: SharedSearch,
     one: Hits,
     all: Hits,
+    blockers: Vec<(u32, Hit)>,
 }
 
 /// The buffers of a counting sort.
@@ -68,10 +71,10 @@ impl Squares {
         let digest = |[x, y]: [i64; 2]| hash((x ^ y.rotate_left(32)) as u64);
         for (index, &id) in (0..).zip(ids) {
             let slot = world.find(id).ok_or(Error::MissingCaster { id })?;
-            let (at, faction) = (world.get(slot).position(), world.get(slot).faction().get());
-            let size_bits = world.store.indexes.round.square_bits(faction);
+            let (at, faction) = (world.get(slot).position(), world.get(slot).faction());
+            let size_bits = world.store.indexes.round.square_bits(faction.group());
             let [x, y] = [at.x, at.y].map(|part| part.to_bits() >> size_bits);
-            let key = [x, y << 6 | i64::from(faction)];
+            let key = [x, y << 8 | i64::from(faction.get())];
             let entry = numbers.entry(digest(key), |known| known.0 == key, |known| digest(known.0));
             let square = entry.or_insert((key, ends.len() as u32)).get().1;
             ends.resize(ends.len().max(square as usize + 1), 0);
@@ -90,7 +93,7 @@ impl Squares {
 
 impl Worker {
     fn run(&mut self, world: &World, query: &Query, casters: &mut [Caster]) {
-        let (Self { search, one, all }, mut alone) = (self, query.clone());
+        let (Self { search, one, all, blockers }, mut alone) = (self, query.clone());
         for casters in casters.chunk_by_mut(|a, b| a.square == b.square) {
             let mut shared = search.begin(world, query, casters);
             for caster in casters {
@@ -100,6 +103,7 @@ impl Worker {
                     // The query has passed its check, and the caster is there.
                     _ = world.query(&alone, one);
                     all.append(one);
+                    blockers.extend(one.blocker().map(|wall| (caster.index, wall)));
                 }
                 caster.hit_count = (all.len() - before) as u32;
             }
@@ -136,8 +140,9 @@ impl World {
         casters: &[UnitId],
         lists: &mut HitLists,
     ) -> Result<(), Error> {
-        let HitLists { hits, ranges, casters: sorted, squares, workers } = lists;
+        let HitLists { hits, ranges, blockers, casters: sorted, squares, workers } = lists;
         ranges.clear();
+        blockers.clear();
         hits.begin(Order::Id, None);
         let query = query.clone().cast_by(UnitId::new(0));
         query.check()?;
@@ -148,6 +153,8 @@ impl World {
             worker.run(self, &query, share)
         });
         workers.iter().for_each(|worker| hits.append(&worker.all));
+        workers.iter_mut().for_each(|worker| blockers.append(&mut worker.blockers));
+        blockers.sort_unstable_by_key(|&(index, _)| index);
         ranges.resize(casters.len(), 0..0);
         sorted.iter().fold(0, |start, caster| {
             let end = start + caster.hit_count as usize;
@@ -174,6 +181,12 @@ impl HitLists {
     #[inline]
     pub fn first(&self, index: usize) -> Option<Hit> {
         self.get(index).next()
+    }
+
+    /// The [wall](Hits::blocker) that ended the sweep of the caster at an index.
+    pub fn blocker(&self, index: usize) -> Option<Hit> {
+        let found = self.blockers.binary_search_by_key(&index, |&(own, _)| own as usize);
+        found.ok().map(|found| self.blockers[found].1)
     }
 
     /// Each caster's hits.

@@ -7,7 +7,7 @@ use crate::accessors::accessors;
 use crate::error::{Error, require};
 use crate::id::UnitId;
 use crate::words::words;
-use crate::world::{Faction, Height, Tags};
+use crate::world::{Faction, Height, Memo, Tags};
 
 words! {
     /// Whom a query is meant for, as seen from its caster and faction.
@@ -51,6 +51,46 @@ pub struct Filter {
     pub(crate) include_dead: bool,
     pub(crate) include_invulnerable: bool,
     pub(crate) height: Height,
+    pub(crate) include_walls: bool,
+    /// A bit for each key that was set, by its row in the [table](crate::fields).
+    pub(crate) given: Memo<u32>,
+}
+
+/// A row is as for [`accessors`], with the key's row in the table.
+macro_rules! keys {
+    ($($(#[$doc:meta])* $setter:ident($field:ident: $type:ty), $getter:ident = $row:literal;)*) => {
+        $(
+            $(#[$doc])*
+            #[must_use]
+            #[inline]
+            pub const fn $setter(mut self, $field: $type) -> Self {
+                self.$field = $field;
+                self.given.0 |= 1 << $row;
+                self
+            }
+
+            #[doc = concat!("See [`", stringify!($setter), "`](Self::", stringify!($setter), ").")]
+            #[inline]
+            pub const fn $getter(&self) -> $type {
+                self.$field
+            }
+        )*
+
+        /// This filter with another's value for each key that it leaves at the default, but for the
+        /// rows of `resets`.
+        pub(crate) fn or(&self, other: &Self, resets: u32) -> Self {
+            let is_given = |row: u32, is_set: bool| is_set || resets >> row & 1 == 1;
+            let plain = Self::new();
+            let exclude = if is_given(0, self.exclude.0.is_some()) { self } else { other }.exclude.clone();
+            Self {
+                exclude,
+                targets: self.targets.or(other.targets),
+                faction: self.faction.or(other.faction),
+                $($field: if is_given($row, self.$field != plain.$field) { self.$field } else { other.$field },)*
+                given: Memo(0),
+            }
+        }
+    };
 }
 
 impl Filter {
@@ -67,6 +107,8 @@ impl Filter {
             include_dead: false,
             include_invulnerable: false,
             height: Height::ANY,
+            include_walls: false,
+            given: Memo(0),
         }
     }
 
@@ -86,22 +128,25 @@ impl Filter {
     /// None of these units, in place of any named before. It allocates.
     #[must_use]
     pub fn with_excluded_units(self, ids: impl IntoIterator<Item = UnitId>) -> Self {
-        Self { exclude: ids.into_iter().collect(), ..self }
+        Self { exclude: ids.into_iter().collect(), given: Memo(self.given.0 | 1), ..self }
     }
 
-    accessors! {
+    keys! {
         /// Only units that have all of these tags.
-        with_required_tags(require_tags: Tags), required_tags;
+        with_required_tags(require_tags: Tags), required_tags = 3;
         /// Only units that have at least one of these tags. With none, it leaves out no unit.
-        with_any_tags(any_tags: Tags), any_tags;
+        with_any_tags(any_tags: Tags), any_tags = 8;
         /// No unit that has any of these tags.
-        with_excluded_tags(exclude_tags: Tags), excluded_tags;
+        with_excluded_tags(exclude_tags: Tags), excluded_tags = 4;
         /// Whether dead units count too.
-        with_include_dead(include_dead: bool), includes_dead;
+        with_include_dead(include_dead: bool), includes_dead = 5;
         /// Whether invulnerable units count too.
-        with_include_invulnerable(include_invulnerable: bool), includes_invulnerable;
-        /// Only units that share a height with this interval.
-        with_height(height: Height), height;
+        with_include_invulnerable(include_invulnerable: bool), includes_invulnerable = 6;
+        /// Only units that share a height with this interval. Only walls that do stop it; without
+        /// one, those that share its caster's height.
+        with_height(height: Height), height = 7;
+        /// Whether walls without a faction count too.
+        with_include_walls(include_walls: bool), includes_walls = 9;
     }
 
     accessors! {

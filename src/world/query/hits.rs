@@ -8,7 +8,7 @@ use crate::accessors::getters;
 use crate::id::UnitId;
 use crate::math::Fx;
 use crate::narrow::{Contact, distance};
-use crate::world::{Order, Slot};
+use crate::world::{Order, Slot, Touching};
 
 /// Up to this limit, hits that come roughly in order are kept in order as they come.
 const MOST_KEPT_SORTED: usize = 32;
@@ -73,6 +73,9 @@ pub struct Hits {
     details: Vec<(Contact, i128)>,
     /// In order, each hit's edge distance, if the buffer is to have them.
     edge_distances: Option<Vec<Fx>>,
+    blocker: Option<Hit>,
+    /// Room for the walls that a sweep touches at one time.
+    pub(super) around: Vec<Touching>,
     order: Order,
     limit: usize,
 }
@@ -126,6 +129,30 @@ impl Hits {
         self.get(0)
     }
 
+    /// The wall that ended a sweep, with the time and point at which it did. It is among the hits
+    /// only if it is a target.
+    ///
+    /// ```
+    /// use hitlock::{Hits, Query, Shape, Stops, Unit, UnitId, World, vec2};
+    ///
+    /// let (wall, mut world, mut hits) = (UnitId::new(1), World::new(), Hits::new());
+    /// world.insert(wall, Unit::new(Shape::rect(vec2!(1, 4))?)?.with_wall(Stops::ALL))?;
+    /// world.insert(UnitId::new(2), Unit::point().at(vec2!(3, 0)))?;
+    /// world.query(&Query::ray_between(vec2!(-5, 0), vec2!(5, 0)), &mut hits)?;
+    /// let blocker = hits.blocker().unwrap();
+    /// assert!(hits.is_empty() && blocker.id() == wall);
+    /// assert_eq!(blocker.contact().unwrap().point(), vec2!(-1, 0));
+    /// # Ok::<(), hitlock::Error>(())
+    /// ```
+    #[inline]
+    pub const fn blocker(&self) -> Option<Hit> {
+        self.blocker
+    }
+
+    pub(in crate::world) fn set_blocker(&mut self, id: UnitId, contact: Contact, square: i128) {
+        self.blocker = Some(Hit { id, contact: Some(contact), edge_distance: None, square });
+    }
+
     /// The hits.
     #[inline]
     pub fn iter(&self) -> HitIter<'_> {
@@ -174,7 +201,13 @@ impl Hits {
     pub(crate) fn begin(&mut self, order: Order, limit: Option<u32>) {
         self.found.clear();
         self.details.clear();
-        (self.order, self.limit) = (order, limit.map_or(usize::MAX, |limit| limit as usize));
+        (self.order, self.blocker) = (order, None);
+        self.set_limit(limit);
+    }
+
+    #[inline]
+    pub(in crate::world) fn set_limit(&mut self, limit: Option<u32>) {
+        self.limit = limit.map_or(usize::MAX, |limit| limit as usize);
     }
 
     #[inline]
@@ -309,7 +342,7 @@ impl Hits {
 
 impl PartialEq for Hits {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other)
+        self.iter().eq(other) && self.blocker == other.blocker
     }
 }
 

@@ -15,7 +15,6 @@ mod options;
 mod plan;
 mod resolved_filter;
 mod shared_search;
-mod sight;
 mod sort;
 mod sources;
 
@@ -29,6 +28,5 @@ pub use hits::{Hit, HitIter, Hits};
 pub(crate) use nearest::Nearest;
 pub(crate) use options::Sizing;
 pub use options::{Order, RangeFrom, Space, TargetRadius};
-pub(crate) use plan::Plan;
+pub(crate) use plan::{Plan, Vantage};
 pub(crate) use resolved_filter::ResolvedFilter;
-pub(crate) use sight::Sight;

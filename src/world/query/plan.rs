@@ -1,12 +1,22 @@
 //! Running a query: its caster and pose are resolved, and then it is a cast or a nearest search.
 
+use alloc::vec::Vec;
+
 use crate::error::Error;
-use crate::math::{Pose, Vec2};
+use crate::math::Pose;
 use crate::shape::{Form, PlacedShape};
 use crate::world::{
-    Cast, Faction, Hits, Moment, Motion, Nearest, Query, QueryKind, RangeFrom, ResolvedFilter,
-    Sight, Tags, World,
+    Cast, Eye, Faction, Height, Hits, Moment, Motion, Nearest, Query, QueryKind, RangeFrom,
+    ResolvedFilter, Sight, Space, Stops, Touching, WallFilter, WalledSweep, World,
 };
+
+/// What a query takes from its caster, besides a pose.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Vantage {
+    pub(crate) faction: Option<Faction>,
+    pub(crate) height: Height,
+    pub(crate) eye: Eye,
+}
 
 /// A query with everything resolved.
 #[derive(Clone, Copy, Debug)]
@@ -28,27 +38,36 @@ impl Plan<'_> {
     #[inline]
     pub(in crate::world) fn run(
         &self,
-        query: &Query,
+        (query, vantage): (&Query, &Vantage),
         moment: &Moment<'_>,
         hits: &mut Hits,
         mut trace: impl FnMut(usize),
     ) {
-        let is_plain = query.occluded_by == Tags::NONE;
+        let is_nearest = matches!(self, Self::Nearest(..));
+        let stop = if is_nearest { Stops::SIGHT } else { Stops::SHOTS };
+        let is_open = WallFilter::new(moment.world, stop, query.through_walls).is_empty()
+            && query.occluded_by.to_bits() == 0;
         match self {
-            Self::Cast(cast) => {
+            Self::Cast(cast) if is_open && query.min_depth.is_none() => {
                 cast.run(*moment, hits, trace);
-                if is_plain && query.min_depth.is_none() {
-                    hits.finish();
-                } else {
-                    keep_deep_and_seen(cast, query, *moment, hits);
-                }
+                hits.finish();
+            }
+            Self::Cast(cast) => {
+                self.run_among_walls(cast, (query, vantage), *moment, hits, &mut trace)
             }
             Self::Nearest(nearest, _) => {
-                if is_plain || hits.wants_only_the_first() {
+                if is_open || hits.wants_only_the_first() {
                     nearest.search_plainly(moment, hits, &mut trace);
                 }
-                if !is_plain {
-                    keep_seen(nearest, query, moment, hits, trace);
+                if !is_open {
+                    keep_seen(
+                        nearest,
+                        query,
+                        self.sight((query, vantage), *moment),
+                        moment,
+                        hits,
+                        trace,
+                    );
                 }
                 hits.finish();
             }
@@ -57,15 +76,63 @@ impl Plan<'_> {
             hits.measure_edges(|slot| moment.edge_distance(self.pose().position(), slot));
         }
     }
-}
 
-#[inline(never)]
-fn keep_deep_and_seen(cast: &Cast<'_>, query: &Query, moment: Moment<'_>, hits: &mut Hits) {
-    let mut sight = query.sight(cast.shape.pose.position());
-    hits.keep_first(|slot| {
-        query.min_depth.is_none_or(|depth| cast.is_as_deep_as(moment, slot, depth))
-            && sight.sees(moment, slot)
-    });
+    #[inline(never)]
+    fn run_among_walls(
+        &self,
+        cast: &Cast<'_>,
+        (query, vantage): (&Query, &Vantage),
+        moment: Moment<'_>,
+        hits: &mut Hits,
+        trace: &mut dyn FnMut(usize),
+    ) {
+        if let Some(sweep) = self.sweep((query, vantage), moment, &mut hits.around) {
+            return sweep.run(query, hits, trace);
+        }
+        cast.run(moment, hits, trace);
+        if !hits.is_empty() {
+            let mut sight = self.sight((query, vantage), moment);
+            hits.keep_first(|slot| {
+                query.min_depth.is_none_or(|depth| cast.is_as_deep_as(moment, slot, depth))
+                    && sight.sees(moment, slot)
+            });
+        }
+    }
+
+    /// What an overlap or a nearest query can see.
+    #[inline]
+    pub(in crate::world) fn sight(
+        &self,
+        (query, vantage): (&Query, &Vantage),
+        moment: Moment<'_>,
+    ) -> Sight {
+        let walls = |stop| WallFilter::of_query(moment.world, query, stop, vantage.height);
+        let (mut hiding, covering) = match self {
+            Self::Cast(_) => (walls(Stops::NONE), walls(Stops::SHOTS)),
+            Self::Nearest(..) => (walls(Stops::SIGHT), WallFilter::NONE),
+        };
+        hiding.tags = query.occluded_by;
+        let sight = Sight::new(self.pose().position(), hiding);
+        sight.with_cover(moment, covering, vantage.eye, query.target_radius)
+    }
+
+    /// For a sweep, where it ends.
+    pub(in crate::world) fn sweep<'s>(
+        &'s self,
+        (query, vantage): (&Query, &Vantage),
+        moment: Moment<'s>,
+        around: &mut Vec<Touching>,
+    ) -> Option<WalledSweep<'s>> {
+        let Self::Cast(cast @ Cast { motion: Some(motion), .. }) = self else { return None };
+        let walls = WallFilter::of_query(moment.world, query, Stops::SHOTS, vantage.height);
+        Some(WalledSweep::new(
+            (cast, *motion),
+            moment,
+            (walls, vantage.eye),
+            query.target_radius,
+            around,
+        ))
+    }
 }
 
 /// The nearest unit of all is most often in sight. If only the first is wanted, `hits` has that one.
@@ -73,21 +140,14 @@ fn keep_deep_and_seen(cast: &Cast<'_>, query: &Query, moment: Moment<'_>, hits: 
 fn keep_seen(
     nearest: &Nearest<'_>,
     query: &Query,
+    mut sight: Sight,
     moment: &Moment<'_>,
     hits: &mut Hits,
     trace: impl FnMut(usize),
 ) {
-    let mut sight = query.sight(nearest.origin);
     if !(hits.wants_only_the_first() && hits.slots().all(|slot| sight.sees(*moment, slot))) {
         hits.begin(query.order, query.limit);
         nearest.search(moment, hits, |slot| sight.sees(*moment, slot), trace);
-    }
-}
-
-impl Query {
-    #[inline]
-    pub(crate) const fn sight(&self, origin: Vec2) -> Sight {
-        Sight::new(origin, self.caster, self.occluded_by, self.filter.height)
     }
 }
 
@@ -99,7 +159,7 @@ impl World {
     // Inlined, so that the checks of a query that is built on the spot fold away.
     #[inline]
     pub fn query(&self, query: &Query, hits: &mut Hits) -> Result<(), Error> {
-        self.now().run(query, None, hits)
+        self.now().query(query, None, hits)
     }
 
     /// The pose at which a query is tested. Give it to [`Shape::place`](crate::Shape::place) to
@@ -108,51 +168,52 @@ impl World {
     /// # Errors
     /// As for [`query`](Self::query).
     pub fn pose_of(&self, query: &Query) -> Result<Pose, Error> {
-        self.now().with_plan(query, None, |plan| plan.pose())
+        self.now().with_plan(query, None, |plan, _| plan.pose())
     }
 }
 
 impl Moment<'_> {
-    /// [`World::query`], against the units where they stand at this moment.
-    pub(crate) fn query(self, query: &Query, hits: &mut Hits) -> Result<(), Error> {
-        self.query_as(query, None, hits)
-    }
-
-    /// The same, but a faction stands in for the caster's, which then need not exist. Such a query
-    /// is placed in the world's space.
-    pub(crate) fn query_as(
+    /// [`World::query`], against the units where they stand at this moment. A vantage stands in for
+    /// the caster, which then need not exist. Such a query is placed in the world's space.
+    #[inline]
+    pub(crate) fn query(
         self,
         query: &Query,
-        faction: Option<Faction>,
+        vantage: Option<Vantage>,
         hits: &mut Hits,
     ) -> Result<(), Error> {
-        self.run(query, faction, hits)
-    }
-
-    #[inline]
-    fn run(self, query: &Query, faction: Option<Faction>, hits: &mut Hits) -> Result<(), Error> {
         hits.begin(query.order, query.limit);
-        self.with_plan(query, faction, |plan| plan.run(query, &self, hits, |_| ()))
+        self.with_plan(query, vantage, |plan, vantage| {
+            plan.run((query, vantage), &self, hits, |_| ())
+        })
     }
 
     #[inline(always)]
     pub(crate) fn with_plan<T>(
         self,
         query: &Query,
-        faction: Option<Faction>,
-        action: impl FnOnce(&Plan<'_>) -> T,
+        vantage: Option<Vantage>,
+        action: impl FnOnce(&Plan<'_>, &Vantage) -> T,
     ) -> Result<T, Error> {
         query.check()?;
         let world = self.world;
         let caster = match query.caster {
-            Some(id) if faction.is_none() => {
+            Some(id) if vantage.is_none() => {
                 Some(world.find(id).ok_or(Error::MissingCaster { id })?)
             }
             _ => None,
         };
         let pose = query.pose_from(caster.map(|slot| self.pose(slot)));
-        let faction = caster.map_or(faction, |slot| Some(world.get(slot).faction()));
-        let filter = ResolvedFilter::new(world, &query.filter, query.caster, faction);
+        let vantage = &caster.map_or(vantage.unwrap_or_default(), |slot| Vantage {
+            faction: Some(world.get(slot).faction()),
+            height: world.get(slot).height(),
+            eye: if query.space() == Space::Caster {
+                Eye::Caster(self.position(slot))
+            } else {
+                Eye::Origin
+            },
+        });
+        let filter = ResolvedFilter::new(world, &query.filter, query.caster, vantage.faction);
         let rule = query.target_radius.sizing();
         let Query { min_range, moving_targets, skip_separating, .. } = *query;
         let (shape, motion) = match &query.kind {
@@ -165,12 +226,12 @@ impl Moment<'_> {
                 let from = caster.filter(|_| query.range_from == RangeFrom::Body);
                 let nearest =
                     Nearest { origin: pose.position(), from, range, min_range, filter, rule };
-                return Ok(action(&Plan::Nearest(nearest, pose)));
+                return Ok(action(&Plan::Nearest(nearest, pose), vantage));
             }
         };
         // Built in place: a placed polygon is large, and a move would copy that much for a circle.
         let mut placed = PlacedShape { pose, form: Form::Empty };
         placed.form.set(shape, pose.facing());
-        Ok(action(&Plan::Cast(Cast { shape: &placed, filter, rule, motion })))
+        Ok(action(&Plan::Cast(Cast { shape: &placed, filter, rule, motion }), vantage))
     }
 }

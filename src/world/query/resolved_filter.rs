@@ -10,12 +10,12 @@ use crate::world::{Cold, Faction, Filter, Height, Hot, Reason, Slot, Targets, Wo
 pub(crate) struct ResolvedFilter<'a> {
     filter: &'a Filter,
     /// A bit for each faction that can pass.
-    pub(crate) factions: u64,
+    factions: u64,
     /// The caster, if that cannot pass or if no other can.
     caster: Option<UnitId>,
     is_for_caster: bool,
     has_tags: bool,
-    /// Whether it looks at heights, or at other ids than that of a caster who cannot pass.
+    /// Whether it looks at heights or walls, or at other ids than that of a caster who cannot pass.
     is_detailed: bool,
 }
 
@@ -27,10 +27,7 @@ impl<'a> ResolvedFilter<'a> {
         caster: Option<UnitId>,
         caster_faction: Option<Faction>,
     ) -> Self {
-        let allies = filter
-            .faction
-            .or(caster_faction)
-            .map(|faction| world.allies[usize::from(faction.get()) % 64]);
+        let allies = filter.faction.or(caster_faction).map(|faction| world.allies_of(faction));
         let targets = filter.targets.unwrap_or(if allies.is_some() {
             Targets::Enemies
         } else {
@@ -44,8 +41,10 @@ impl<'a> ResolvedFilter<'a> {
         };
         let is_for_caster = targets == Targets::Caster;
         let has_tags = (filter.require_tags | filter.exclude_tags | filter.any_tags).to_bits() != 0;
-        let is_detailed =
-            is_for_caster | filter.exclude.0.is_some() | (filter.height != Height::ANY);
+        let is_detailed = is_for_caster
+            | filter.include_walls
+            | filter.exclude.0.is_some()
+            | (filter.height != Height::ANY);
         Self { filter, factions, caster, is_for_caster, has_tags, is_detailed }
     }
 
@@ -56,26 +55,30 @@ impl<'a> ResolvedFilter<'a> {
             any: self.filter.any_tags.to_bits(),
             required: self.filter.require_tags.to_bits(),
             excluded: self.filter.exclude_tags.to_bits(),
+            stops: 0,
         })
     }
 
     #[inline]
     pub(in crate::world) fn selection(&self, world: &World) -> Selection {
-        world.store.indexes.select(self.factions, self.tag_test())
+        let (indexes, test) = (&world.store.indexes, self.tag_test());
+        match self.filter.include_walls {
+            true => indexes.select(self.factions | 1 << Faction::NONE.group(), test),
+            false => indexes.select_targets(self.factions, test),
+        }
     }
 
     /// Whether a unit passes.
     #[inline]
     pub(crate) fn admits(&self, world: &World, slot: Slot) -> bool {
-        self.factions & world.store.cold[slot as usize].faction.bit() != 0
-            && self.admits_member(world, slot, &world.store.hot[slot as usize])
+        self.rejects(world, slot).is_none()
     }
 
-    /// Whether a unit of one of its factions passes.
+    /// Whether a unit of its [selection](Self::selection) passes.
     #[inline]
     pub(in crate::world) fn admits_member(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
         let is_plain = !self.is_detailed & (self.caster != Some(hot.id));
-        if hot.is_alive() & !hot.is_invulnerable() & is_plain {
+        if hot.is_target() & is_plain {
             self.tag_test().is_none_or(|test| test.passes(world.store.indexes.tags(slot).to_bits()))
         } else {
             self.rejects_member(hot, &world.store.cold[slot as usize]).is_none()
@@ -84,17 +87,18 @@ impl<'a> ResolvedFilter<'a> {
 
     /// The first rule that a unit fails.
     pub(crate) fn rejects(&self, world: &World, slot: Slot) -> Option<Reason> {
-        let cold = &world.store.cold[slot as usize];
-        if self.factions & cold.faction.bit() == 0 {
-            return Some(Reason::Faction);
-        }
-        self.rejects_member(&world.store.hot[slot as usize], cold)
+        self.rejects_member(&world.store.hot[slot as usize], &world.store.cold[slot as usize])
     }
 
     #[inline(never)]
     fn rejects_member(&self, hot: &Hot, cold: &Cold) -> Option<Reason> {
         let filter = self.filter;
-        if (self.caster == Some(hot.id)) != self.is_for_caster {
+        let has_faction = cold.faction != Faction::NONE;
+        if !has_faction && !filter.include_walls {
+            Some(Reason::Wall)
+        } else if has_faction && self.factions & cold.faction.bit() == 0
+            || (self.caster == Some(hot.id)) != self.is_for_caster
+        {
             Some(Reason::Faction)
         } else if !hot.is_alive() && !filter.include_dead {
             Some(Reason::Dead)

@@ -13,8 +13,8 @@ use super::nearest::own_reach;
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 use crate::world::{
-    Among, Hits, Nearest, Order, Query, QueryKind, RangeFrom, ResolvedFilter, Sight, Slot, Space,
-    Tags, Targets, World,
+    Height, Hits, Nearest, Order, Query, QueryKind, RangeFrom, ResolvedFilter, Slot, Space, Stops,
+    Targets, WallFilter, World,
 };
 
 /// A square is 2^14 steps wide. With these margins around it, every offset fits 16 bits.
@@ -61,6 +61,14 @@ impl Frame {
     }
 }
 
+/// What hides units from a caster of this height.
+#[inline]
+fn sight_walls(world: &World, query: &Query, height: Height) -> WallFilter {
+    let mut walls = WallFilter::of_query(world, query, Stops::SIGHT, height);
+    (walls.tags, walls.spared) = (query.occluded_by, None);
+    walls
+}
+
 /// A search that is ready for its casters.
 pub(super) struct Square<'a> {
     lists: &'a mut SharedSearch,
@@ -99,7 +107,7 @@ impl SharedSearch {
             area = area.union(Bounds::around(world.get(caster.slot).position(), Fx::ZERO));
             reach = if is_from_body { reach.max(own_reach(world, caster.slot).0) } else { reach };
         }
-        let shift = world.store.indexes.round.square_bits(first.faction().get()) - STEP_BITS;
+        let shift = world.store.indexes.round.square_bits(first.faction().group()) - STEP_BITS;
         let frame = Frame { middle: area.centre(), shift };
         if frame.steps(reach.max(world.tolerance)) >= MOST_RADIUS {
             return None;
@@ -165,15 +173,16 @@ impl SharedSearch {
     ) -> Option<()> {
         self.walls.clear();
         self.boxes.clear();
-        if query.occluded_by == Tags::NONE || self.targets.is_empty() {
+        let walls = sight_walls(world, query, Height::ANY);
+        if walls.is_empty() || self.targets.is_empty() {
             return Some(());
         }
         // A segment in steps is within one step of the true one.
-        let depth = world.tolerance + Fx::from_bits(3 << frame.shift);
+        let depth = world.wall_tolerance() + Fx::from_bits(3 << frame.shift);
         let corners =
             |bounds: Bounds| [bounds.min(), bounds.max()].map(|corner| frame.locate(corner));
-        world.try_each_in(Among::tagged(query.occluded_by), area, |slot| {
-            if world.get(slot).is_solid(query.occluded_by, query.filter.height) {
+        world.try_each_in(walls.among(), area, |slot| {
+            if walls.admits(world.get(slot)) {
                 // A wall that can be a target does not hide itself.
                 let inner = world.inner_bounds(slot).filter(|_| !filter.admits(world, slot));
                 let inner = inner.map_or([[1, 1], [0, 0]], |inner| {
@@ -217,8 +226,8 @@ impl Square<'_> {
         );
         let gap_steps = |gap: Fx| frame.steps(gap + own.0) as i16 + MARGIN;
         let nearest = Nearest { origin: unit.position(), from, ..self.nearest };
-        let sight =
-            Sight::new(unit.position(), Some(unit.id()), query.occluded_by, query.filter.height);
+        let mut own_walls = sight_walls(world, query, unit.height());
+        own_walls.spared = Some(unit.id());
         discs.measure(origin);
         loop {
             // The nearest centre shrinks the range at once, and spares most others their exact tests.
@@ -245,8 +254,12 @@ impl Square<'_> {
             });
             let (key, _, index) = best?;
             let (slot, to) = (targets[index], world.get(targets[index]).position());
-            let hides =
-                |wall: usize| walls[wall].0 != slot && sight.is_hidden(moment, to, walls[wall].0);
+            let hides = |wall: usize| {
+                let wall = walls[wall].0;
+                wall != slot
+                    && moment.is_between([unit.position(), to], wall)
+                    && own_walls.admits(world.get(wall))
+            };
             let Some(wall) = boxes.find([origin, frame.locate(to)], hides) else {
                 return Some((key, slot));
             };

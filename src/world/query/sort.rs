@@ -19,6 +19,14 @@ pub(crate) struct Found {
     pub(in crate::world) detail: u32,
 }
 
+impl Found {
+    /// For a sweep, that of its contact.
+    #[inline]
+    pub(crate) fn time(&self) -> crate::math::Fx {
+        crate::math::Fx::from_wide(self.key)
+    }
+}
+
 /// Room for sorting.
 #[derive(Clone, Default)]
 pub(in crate::world) struct Spare {

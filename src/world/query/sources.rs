@@ -73,7 +73,24 @@ impl Source<'_> {
 }
 
 impl Indexes {
-    /// Where the units of some factions are that may pass a test.
+    /// [`select`](Self::select), without the groups in which no unit has a faction.
+    #[inline(always)]
+    pub(in crate::world) fn select_targets(
+        &self,
+        factions: u64,
+        test: Option<TagTest>,
+    ) -> Selection {
+        let Selection { round, fixed, shaped } = self.select(factions, test);
+        let [no_round, no_shaped] =
+            [&self.round, &self.hulls].map(|index| index.tag_counts.without_faction());
+        Selection {
+            round: round & !no_round,
+            fixed: fixed & !no_round,
+            shaped: shaped & !no_shaped,
+        }
+    }
+
+    /// Where the units of some groups are that may pass a test.
     #[inline(always)]
     pub(in crate::world) fn select(&self, factions: u64, test: Option<TagTest>) -> Selection {
         let (round, hulls) = (&self.round.tag_counts, &self.hulls.tag_counts);
@@ -150,7 +167,7 @@ impl World {
             store.hot.get(slot as usize).is_some_and(|hot| {
                 !hot.is_round()
                     && store.indexes.hull_bounds(slot, hot).overlaps(area)
-                    && factions & store.cold[slot as usize].faction.bit() != 0
+                    && factions >> store.cold[slot as usize].faction.group() & 1 != 0
             })
         })
     }

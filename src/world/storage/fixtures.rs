@@ -4,9 +4,9 @@
 use super::slot_set::SlotSet;
 use crate::broad::{Disc, Index, TagCounts, TagTest};
 use crate::math::Vec2;
-use crate::world::{Cold, Slot, Tags};
+use crate::world::{Cold, Slot, Stops, Tags};
 
-/// A fixture is a round unit with tags that has not moved, and has nothing that would move it.
+/// A fixture is a round wall, or unit with tags, that has not moved, and has nothing that would move it.
 #[derive(Clone, Debug, Default)]
 pub(in crate::world) struct Fixtures {
     pub(in crate::world) index: Index,
@@ -17,19 +17,20 @@ pub(in crate::world) struct Fixtures {
 
 impl Fixtures {
     pub(in crate::world) fn insert(&mut self, slot: Slot, cold: &Cold, disc: Disc) {
-        if cold.tags == Tags::NONE || cold.velocity != Vec2::ZERO || cold.is_mover() {
-            return self.others.add(cold.faction.get(), cold.tags.to_bits());
+        let is_marked = cold.tags != Tags::NONE || cold.wall != Stops::NONE;
+        if !is_marked || cold.velocity != Vec2::ZERO || cold.is_mover() {
+            return self.others.add(cold.faction.group(), cold.traits());
         }
         self.slots.set(slot, true);
-        self.index.insert(slot, cold.faction.get(), cold.tags.to_bits(), disc);
+        self.index.insert(slot, cold.faction.group(), cold.traits(), disc);
     }
 
     pub(in crate::world) fn remove(&mut self, slot: Slot, cold: &Cold) {
         if !self.contains(slot) {
-            return self.others.remove(cold.faction.get(), cold.tags.to_bits());
+            return self.others.remove(cold.faction.group(), cold.traits());
         }
         self.slots.set(slot, false);
-        self.index.remove(slot, cold.tags.to_bits());
+        self.index.remove(slot, cold.traits());
     }
 
     #[inline]
@@ -41,7 +42,7 @@ impl Fixtures {
     #[cold]
     pub(in crate::world) fn release(&mut self, slot: Slot, cold: &Cold) {
         self.remove(slot, cold);
-        self.others.add(cold.faction.get(), cold.tags.to_bits());
+        self.others.add(cold.faction.group(), cold.traits());
     }
 
     /// Those of some factions in which only fixtures can pass a test.

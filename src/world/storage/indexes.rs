@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 use super::fixtures::Fixtures;
 use super::slot_set::SlotSet;
 use super::turned_bodies::{Turned, TurnedBodies};
-use crate::broad::{Disc, Footprint, Index};
+use crate::broad::{Disc, Footprint, Index, ones};
 use crate::math::Fx;
 use crate::shape::Bounds;
-use crate::world::{Cold, Hot, Slot, Tags};
+use crate::world::{Cold, Hot, Slot, Stops, Tags};
 
 /// An entry's radius includes a slack, so searches find a unit anywhere on its way.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub(in crate::world) struct Indexes {
     discs: Discs,
     /// By slot. Searches read them here, where they take up a tenth of the cache.
     tags: Vec<Tags>,
+    /// How many walls stop units, shots and sight.
+    walls: [u32; 3],
 }
 
 /// What an entry's circle follows from, besides its unit's hot record.
@@ -64,9 +66,10 @@ fn put<T>(items: &mut Vec<T>, slot: Slot, item: T) {
 impl Indexes {
     /// Slots must first come in order.
     pub(in crate::world) fn insert(&mut self, slot: Slot, hot: &Hot, cold: &Cold) {
-        let (group, tags, discs) = (cold.faction.get(), cold.tags.to_bits(), &mut self.discs);
+        let (group, tags, discs) = (cold.faction.group(), cold.traits(), &mut self.discs);
         put(&mut discs.slacks, slot, cold.velocity.length_bound());
         put(&mut self.tags, slot, cold.tags);
+        ones(cold.wall.to_bits().into()).for_each(|stop| self.walls[stop] += 1);
         let disc = discs.at_position(slot, hot);
         let Some(shape) = &cold.shape else {
             self.fixtures.insert(slot, cold, disc);
@@ -80,7 +83,8 @@ impl Indexes {
     }
 
     pub(in crate::world) fn remove(&mut self, slot: Slot, cold: &Cold) {
-        let tags = cold.tags.to_bits();
+        let tags = cold.traits();
+        ones(cold.wall.to_bits().into()).for_each(|stop| self.walls[stop] -= 1);
         if cold.shape.is_none() {
             self.fixtures.remove(slot, cold);
             return self.round.remove(slot, tags);
@@ -112,13 +116,19 @@ impl Indexes {
         }
         self.anchors.set_disc(slot, self.discs.at_position(slot, hot));
         self.hulls.set_disc(slot, self.discs.around_hull(slot, hot));
-        let group = cold[slot as usize].faction.get();
+        let group = cold[slot as usize].faction.group();
         self.footprint.add(slot, group, self.discs.hull_bounds(slot, hot));
     }
 
     #[inline]
     pub(in crate::world) fn tags(&self, slot: Slot) -> Tags {
         self.tags[slot as usize]
+    }
+
+    /// Whether any wall, living or dead, stops this one thing.
+    #[inline]
+    pub(in crate::world) fn has_walls(&self, stop: Stops) -> bool {
+        self.walls.get(stop.to_bits().trailing_zeros() as usize).is_some_and(|&count| count > 0)
     }
 
     /// The bounds of a body that is not round, anywhere on its way.
@@ -156,7 +166,7 @@ impl Indexes {
         if self.footprint.is_due() {
             let entry = |slot: Slot| {
                 let bounds = discs.hull_bounds(slot, &units[slot as usize]);
-                (slot, cold[slot as usize].faction.get(), bounds)
+                (slot, cold[slot as usize].faction.group(), bounds)
             };
             self.footprint.redraw(self.shaped.iter().map(entry), units.len() / 256);
         }

@@ -2,11 +2,12 @@
 
 use alloc::sync::Arc;
 
+use crate::broad::Traits;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
 use crate::shape::Shape;
 use crate::world::unit::Body;
-use crate::world::{Faction, Height, Tags, Unit};
+use crate::world::{Faction, Height, Memo, Stops, Tags, Unit};
 
 /// What every test of a unit reads: half a cache line, and never across two.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +22,8 @@ pub(crate) struct Hot {
 const DEAD: i64 = 1;
 const INVULNERABLE: i64 = 2;
 const ROUND: i64 = 4;
-const FLAG_BITS: u32 = 3;
+const NO_FACTION: i64 = 8;
+const FLAG_BITS: u32 = 4;
 
 impl Hot {
     /// Zero unless the body is a circle.
@@ -38,6 +40,12 @@ impl Hot {
     #[inline]
     pub(crate) fn is_invulnerable(&self) -> bool {
         self.packed & INVULNERABLE != 0
+    }
+
+    /// Whether it lives, is vulnerable and has a faction, as the default filter wants.
+    #[inline]
+    pub(crate) fn is_target(&self) -> bool {
+        self.packed & (DEAD | INVULNERABLE | NO_FACTION) == 0
     }
 
     /// Whether the body is a point or a circle.
@@ -67,11 +75,19 @@ pub(crate) struct Cold {
     pub(crate) user: u64,
     pub(crate) blocked_by: Tags,
     pub(crate) mass: Fx,
+    pub(crate) wall: Stops,
+    pub(crate) through_walls: Tags,
+    pub(crate) holds: bool,
     /// The body, unless it is round.
     pub(crate) shape: Option<Arc<Shape>>,
 }
 
 impl Cold {
+    #[inline]
+    pub(in crate::world) fn traits(&self) -> Traits {
+        Traits::new(self.tags.to_bits(), self.wall.to_bits(), self.faction == Faction::NONE)
+    }
+
     /// Whether walls or crowds can change its motion.
     pub(in crate::world) fn is_mover(&self) -> bool {
         self.blocked_by != Tags::NONE || self.mass > Fx::ZERO
@@ -105,18 +121,52 @@ impl Unit {
             user,
             blocked_by,
             mass,
+            wall,
+            through_walls,
+            holds,
+            names_faction: _,
         } = self;
         let flag = |is_set: bool, flag: i64| i64::from(is_set) * flag;
-        let flags =
-            flag(!alive, DEAD) | flag(invulnerable, INVULNERABLE) | flag(shape.is_none(), ROUND);
+        let flags = flag(!alive, DEAD)
+            | flag(invulnerable, INVULNERABLE)
+            | flag(shape.is_none(), ROUND)
+            | flag(faction == Faction::NONE, NO_FACTION);
         let hot = Hot { id, position, packed: radius.to_bits() << FLAG_BITS | flags };
-        (hot, Cold { faction, facing, velocity, tags, height, user, blocked_by, mass, shape })
+        (
+            hot,
+            Cold {
+                faction,
+                facing,
+                velocity,
+                tags,
+                height,
+                user,
+                blocked_by,
+                mass,
+                wall,
+                through_walls,
+                holds,
+                shape,
+            },
+        )
     }
 
     #[inline]
     pub(crate) fn join(hot: &Hot, cold: &Cold) -> Self {
-        let Cold { faction, facing, velocity, tags, height, user, blocked_by, mass, shape } =
-            cold.clone();
+        let Cold {
+            faction,
+            facing,
+            velocity,
+            tags,
+            height,
+            user,
+            blocked_by,
+            mass,
+            wall,
+            through_walls,
+            holds,
+            shape,
+        } = cold.clone();
         Self {
             body: Body { radius: hot.radius(), shape },
             position: hot.position,
@@ -130,6 +180,10 @@ impl Unit {
             user,
             blocked_by,
             mass,
+            wall,
+            through_walls,
+            holds,
+            names_faction: Memo(true),
         }
     }
 }

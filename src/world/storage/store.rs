@@ -79,7 +79,8 @@ impl Store {
         let (old_hot, old_cold) = (&mut self.hot[slot as usize], &mut self.cold[slot as usize]);
         let same_body = hot.is_round() && old_hot.is_round()
             || (cold.facing, &cold.shape) == (old_cold.facing, &old_cold.shape);
-        let stays = same_body && (cold.faction, cold.tags) == (old_cold.faction, old_cold.tags);
+        let stays =
+            same_body && (cold.faction, cold.traits()) == (old_cold.faction, old_cold.traits());
         let is_in_place = (hot.position, hot.radius()) == (old_hot.position, old_hot.radius());
         let speed = cold.velocity.length_bound();
         self.journal.note(slot, hot.id);

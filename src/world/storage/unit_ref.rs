@@ -7,7 +7,9 @@ use super::{JournalPosition, page_slots};
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Bounds, Hull, Shape};
-use crate::world::{Cold, Faction, Height, Hot, Sizing, Slot, Tags, Unit, World, WorldState};
+use crate::world::{
+    Cold, Faction, Height, Hot, Sizing, Slot, Stops, Tags, Unit, World, WorldState,
+};
 
 /// A unit where it is stored. The accessors are those of [`Unit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +44,9 @@ impl<'a> UnitRef<'a> {
         user: u64 = cold.user;
         blocked_by: Tags = cold.blocked_by;
         mass: Fx = cold.mass;
+        wall: Stops = cold.wall;
+        through_walls: Tags = cold.through_walls;
+        holds: bool = cold.holds;
     }
 
     #[inline]

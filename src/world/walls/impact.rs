@@ -1,4 +1,4 @@
-//! Which bodies stop a projectile, whether a touch does, and how it bounces.
+//! Whether a shot that touches a wall is stopped by it, and how it bounces.
 //!
 //! Flush tiles must act as one wall, but a shot at a seam also touches the next tile's corner, whose
 //! normal is tilted. So a body that lies wholly behind the tangent of another that is touched at the
@@ -10,9 +10,7 @@ use crate::id::UnitId;
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::{Contact, Pair, Target};
 use crate::shape::{PlacedShape, Shape};
-use crate::sim::stroke::{ContactRule, TaskShape};
-use crate::sim::{Blockers, TaskState};
-use crate::world::{Among, Faction, Height, Moment, Sizing, Slot, Tags, World};
+use crate::world::{Moment, Slot, WallFilter};
 
 /// What counts as touching, as flush, and as no motion: 2^-16.
 const SKIN: Fx = Fx::from_bits(1 << 16);
@@ -21,54 +19,9 @@ const STEP_BACK: Fx = Fx::from_bits(1 << 14);
 /// The most bodies that a bounce takes in, and the most reflections that it is made of.
 const MOST_AT_ONCE: usize = 16;
 
-/// The bodies that can stop one projectile.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Walls {
-    pub(in crate::sim) among: Among,
-    height: Height,
-    spared: Option<UnitId>,
-}
-
-impl TaskState {
-    #[inline]
-    pub(in crate::sim) fn walls(&self, world: &World, caster_faction: Option<Faction>) -> Walls {
-        let (task, filter) = (self.task(), &self.task().query.filter);
-        let allies = || {
-            let faction = filter.faction.or(caster_faction);
-            faction.map_or(0, |faction| world.allies[usize::from(faction.get())])
-        };
-        let factions = match task.blockers {
-            Blockers::All => u64::MAX,
-            Blockers::Enemies => !allies(),
-            Blockers::Allies => allies(),
-        };
-        Walls {
-            among: Among { factions, any_tags: task.blocked_by, rule: Sizing::BODY },
-            height: filter.height,
-            spared: self.caster.filter(|_| world.rules.spares_casters()),
-        }
-    }
-}
-
-impl Walls {
-    pub(in crate::sim) fn are_none(&self) -> bool {
-        self.among.any_tags == Tags::NONE
-    }
-
-    /// Whether a unit is one of them, and so never a hit.
-    #[inline]
-    pub(in crate::sim) fn has(&self, world: &World, slot: Slot) -> bool {
-        let unit = world.get(slot);
-        !self.are_none()
-            && unit.is_solid(self.among.any_tags, self.height)
-            && unit.faction().bit() & self.among.factions != 0
-            && Some(unit.id()) != self.spared
-    }
-}
-
 /// A wall beside a shot.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Touching {
+pub(crate) struct Touching {
     gap: Fx,
     id: UnitId,
     slot: Slot,
@@ -77,7 +30,7 @@ pub(in crate::sim) struct Touching {
 }
 
 /// A shot at the time that it touches some walls.
-pub(in crate::sim) struct Approach<'a> {
+pub(crate) struct Approach<'a> {
     moment: Moment<'a>,
     motions: &'a [Vec2],
     shape: PlacedShape,
@@ -88,36 +41,37 @@ pub(in crate::sim) struct Approach<'a> {
 }
 
 /// What a wall does to a shot that it does not let by.
-pub(in crate::sim) struct Impact {
-    pub(in crate::sim) normal: Vec2,
+pub(crate) struct Impact {
+    pub(crate) normal: Vec2,
     /// The velocity after a bounce, if there can be one.
-    pub(in crate::sim) rebound: Option<Vec2>,
+    pub(crate) rebound: Option<Vec2>,
 }
 
 impl<'a> Approach<'a> {
-    pub(in crate::sim) fn new(
-        (world, motions): (&'a World, &'a [Vec2]),
-        task_shape: &TaskShape<'_>,
+    /// `motions` are the walls', by slot, or empty if they stand.
+    pub(crate) fn new(
+        (moment, motions): (Moment<'a>, &'a [Vec2]),
+        mut shape: PlacedShape,
         velocity: Vec2,
-        time: Fx,
+        is_arrival: bool,
     ) -> Self {
-        let is_arrival =
-            task_shape.rule == ContactRule::Rigid && time > task_shape.stroke.span.start;
         let back = velocity.with_length(STEP_BACK).filter(|_| is_arrival).unwrap_or_default();
-        let pose = task_shape.pose_at(time);
-        let pose = Pose::new(pose.position() - back, pose.facing());
-        let shape = PlacedShape::new(&task_shape.shape_during([time; 2]), pose);
-        Self { moment: world.at(motions, time), motions, shape, velocity, is_arrival }
+        shape.pose = Pose::new(shape.pose.position() - back, shape.pose.facing());
+        Self { moment, motions, shape, velocity, is_arrival }
+    }
+
+    fn motion_of(&self, slot: Slot) -> Vec2 {
+        self.motions.get(slot as usize).copied().unwrap_or_default()
     }
 
     /// Lists the walls that it touches, the deepest first.
-    pub(in crate::sim) fn look_around(&self, walls: &Walls, around: &mut Vec<Touching>) {
+    pub(crate) fn look_around(&self, walls: &WallFilter, around: &mut Vec<Touching>) {
         let world = self.moment.world;
         let (centre, radius) = self.shape.bounding_circle(self.shape.bounds());
         around.clear();
-        world.each_near(walls.among, centre, radius + SKIN, |slot| {
-            let touching = walls.has(world, slot).then(|| self.touching(slot)).flatten();
-            around.extend(touching.filter(|wall| wall.gap <= world.tolerance + SKIN));
+        world.each_near(walls.among(), centre, radius + SKIN + SKIN, |slot| {
+            let touching = walls.admits(world.get(slot)).then(|| self.touching(slot)).flatten();
+            around.extend(touching.filter(|wall| wall.gap <= world.wall_tolerance() + SKIN));
         });
         around.sort_unstable_by_key(|wall| (wall.gap, wall.id));
         around.dedup_by_key(|wall| wall.id);
@@ -126,7 +80,7 @@ impl<'a> Approach<'a> {
 
     fn touching(&self, slot: Slot) -> Option<Touching> {
         let (world, position) = (self.moment.world, self.moment.position(slot));
-        let motion = self.velocity - self.motions[slot as usize];
+        let motion = self.velocity - self.motion_of(slot);
         let from =
             |shape: &PlacedShape| Pair::new(shape, world.hull(slot), position).separation(motion);
         let found = from(&self.shape)?;
@@ -139,7 +93,7 @@ impl<'a> Approach<'a> {
     }
 
     /// What comes of a contact with one wall. `None` if the shot goes by.
-    pub(in crate::sim) fn impact(
+    pub(crate) fn impact(
         &self,
         slot: Slot,
         contact: Contact,
@@ -165,7 +119,7 @@ impl<'a> Approach<'a> {
     }
 
     fn moves_into(&self, wall: &Touching, velocity: Vec2) -> bool {
-        (velocity - self.motions[wall.slot as usize]).wide_dot(wall.normal) < -(SKIN.wide() << 32)
+        (velocity - self.motion_of(wall.slot)).wide_dot(wall.normal) < -(SKIN.wide() << 32)
     }
 
     /// Whether the shot's origin is inside a wall, or in the seam between it and another.
