@@ -80,6 +80,9 @@ differences! {
     lasts_by_default since V3;
     /// Events enter the checksum.
     sums_events since V3;
+    /// A scene's grid gives walls even if it does not say `wall`.
+    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
+    builds_walls since V3;
 }
 
 impl TryFrom<u32> for Rules {

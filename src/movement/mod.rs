@@ -32,6 +32,7 @@ pub(crate) use mover::{Mover, Stop};
 pub use pairs::Overlap;
 pub(crate) use slide::within_map;
 pub use walker::{Meeting, Walk, Walker};
+pub(crate) use walls::has_walls;
 
 use crate::math::Fx;
 

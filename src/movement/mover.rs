@@ -10,7 +10,7 @@ use super::push::Push;
 use super::room::PLACED_GAP;
 use super::slide::{OVERREACH, Slider, halved, within_map};
 use super::walker::{Meeting, push_meetings};
-use super::walls::{MovingBody, Wall, Walls};
+use super::walls::{MovingBody, Wall, Walls, has_walls};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
@@ -56,7 +56,7 @@ struct Worker {
 }
 
 impl Mover {
-    /// Turns the wish of each unit with `blocked_by` or a mass into its motion, which ends in the
+    /// Turns the wish of each unit that something may hinder into its motion, which ends in the
     /// map. `motions` is by slot. `knocked` is sorted, and so will `stops` be.
     pub(crate) fn resolve(
         &mut self,
@@ -66,7 +66,7 @@ impl Mover {
         stops: &mut Vec<Stop>,
     ) {
         stops.clear();
-        if world.movers().next().is_none() {
+        if world.movers().next().is_none() && !has_walls(world) {
             return;
         }
         self.plan(world, |slot| motions[slot as usize] != Vec2::ZERO);
@@ -139,13 +139,18 @@ impl Mover {
     fn plan(&mut self, world: &World, moves: impl Fn(Slot) -> bool) {
         self.members.clear();
         self.loners.clear();
-        for slot in world.movers() {
+        let add = |slot| {
             let unit = world.get(slot);
             if unit.mass() > Fx::ZERO && unit.is_alive() {
                 self.members.push(Member::of(world, slot));
             } else if moves(slot) {
                 self.loners.push(Member::of(world, slot));
             }
+        };
+        if has_walls(world) {
+            world.slots().for_each(add)
+        } else {
+            world.movers().for_each(add)
         }
         self.crowd.find_pushes(world, &self.members);
     }
@@ -161,10 +166,10 @@ impl Worker {
         pile: Option<&Pile>,
     ) -> Vec2 {
         let (&Member { position, blocked_by, .. }, push) = (unit, drive.push.by);
-        let free = within_map(position, drive.wish + push);
+        let free = within_map(world, position, drive.wish + push);
         let length = |by: Vec2| by.x.abs() + by.y.abs();
         let stride = length(drive.wish) + length(push);
-        if blocked_by == Tags::NONE || stride == Fx::ZERO {
+        if blocked_by == Tags::NONE && !has_walls(world) || stride == Fx::ZERO {
             return free;
         }
         let reach = unit.radius + stride + OVERREACH;

@@ -10,7 +10,8 @@ use super::trace::{Hit, LOOK_AHEAD, LOW_GAP, Trace};
 use super::walls::Walls;
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
-use crate::world::Slot;
+use crate::shape::Bounds;
+use crate::world::{Slot, World};
 
 /// How often a slide turns before it stops short.
 const MAX_TURNS: usize = 8;
@@ -59,11 +60,21 @@ pub(super) struct Slider {
     planes: Vec<Plane>,
 }
 
+/// Where a unit that stands at `start` may go. One that was set down outside gets no farther out.
+#[inline]
+pub(super) fn map_from(world: &World, start: Vec2) -> Bounds {
+    match world.bounds {
+        Some(bounds) => bounds.union(Bounds::between(start, start)),
+        None => Bounds::around(Vec2::ZERO, Fx::LIMIT),
+    }
+}
+
 /// The motion from `start` that ends as near to `start + wish` as the map allows.
 #[inline]
-pub(crate) fn within_map(start: Vec2, wish: Vec2) -> Vec2 {
-    let part = |start: Fx, wish: Fx| (start + wish).clamp(-Fx::LIMIT, Fx::LIMIT) - start;
-    Vec2::new(part(start.x, wish.x), part(start.y, wish.y))
+pub(crate) fn within_map(world: &World, start: Vec2, wish: Vec2) -> Vec2 {
+    let (map, end) = (map_from(world, start), start + wish);
+    let (min, max) = (map.min(), map.max());
+    Vec2::new(end.x.max(min.x).min(max.x), end.y.max(min.y).min(max.y)) - start
 }
 
 /// Rounded towards zero.
@@ -76,7 +87,7 @@ impl Slider {
     /// The motion that is left of a wish that slides.
     pub(super) fn slide(&mut self, walls: &Walls<'_>, wish: Vec2) -> Vec2 {
         let origin = walls.body.pose.position();
-        let straight = within_map(origin, wish);
+        let straight = within_map(walls.world, origin, wish);
         if !self.begin(walls, straight, true) {
             return if self.is_jammed { Vec2::ZERO } else { straight };
         }
@@ -91,7 +102,7 @@ impl Slider {
     /// The part of a wish that comes before the first wall.
     pub(super) fn stop(&mut self, walls: &Walls<'_>, wish: Vec2) -> Vec2 {
         let origin = walls.body.pose.position();
-        let wish = within_map(origin, wish);
+        let wish = within_map(walls.world, origin, wish);
         if !self.begin(walls, wish, false) {
             return if self.is_jammed { Vec2::ZERO } else { wish };
         }
@@ -132,9 +143,9 @@ impl Slider {
 
     /// Turns a wish that has been traced until nothing blocks it. Also tells whether it is cornered.
     fn turn(&mut self, walls: &Walls<'_>, start: Vec2, wish: Vec2) -> (Vec2, bool) {
-        let (mut motion, mut is_cornered) = (within_map(start, wish), false);
+        let (mut motion, mut is_cornered) = (within_map(walls.world, start, wish), false);
         self.planes.clear();
-        self.planes.extend(map_edges(start, wish));
+        self.planes.extend(map_edges(walls.world, start, wish));
         for _ in 0..MAX_TURNS {
             if self.trace.is_jammed() {
                 return (Vec2::ZERO, true);
@@ -204,9 +215,11 @@ impl Slider {
 }
 
 /// The edges of the map that a slide could reach.
-fn map_edges(start: Vec2, wish: Vec2) -> impl Iterator<Item = Plane> {
-    let reach = wish.x.abs() + wish.y.abs() + SKIN;
-    let is_near = start.x.abs().max(start.y.abs()) + reach > Fx::LIMIT;
-    let edge = move |&normal: &Direction| Plane { normal, room: Fx::LIMIT + normal.along(start) };
-    Direction::AXES.iter().take(if is_near { 4 } else { 0 }).map(edge)
+fn map_edges(world: &World, start: Vec2, wish: Vec2) -> impl Iterator<Item = Plane> {
+    let (map, reach) = (map_from(world, start), wish.x.abs() + wish.y.abs() + SKIN);
+    let (before, after) = (start - map.min(), map.max() - start);
+    let rooms = [before.x, before.y, after.x, after.y];
+    let is_near = rooms.iter().any(|&room| room < reach);
+    let edges = Direction::AXES.into_iter().zip(rooms).map(|(normal, room)| Plane { normal, room });
+    edges.take(if is_near { 4 } else { 0 })
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::room::PLACED_GAP;
 use super::slide::{Met, OVERREACH, Slider, halved, within_map};
-use super::walls::{MovingBody, Wall, Walls};
+use super::walls::{MovingBody, Wall, Walls, passed_walls, wall_filter};
 use crate::accessors::{accessors, getters};
 use crate::error::{Error, check_size, check_vector};
 use crate::id::UnitId;
@@ -24,19 +24,27 @@ pub struct Walker {
     shape: Shape,
     pose: Pose,
     blocked_by: Tags,
+    through_walls: Tags,
     height: Height,
     ignored: Option<UnitId>,
 }
 
 impl Walker {
-    /// A body that cannot enter living units with any of these tags.
+    /// A body that walls stop, and also the living units with any of these tags.
     ///
     /// # Errors
     /// If the shape is a sector or a tapered capsule.
     #[inline]
     pub fn new(shape: Shape, blocked_by: Tags) -> Result<Self, Error> {
         shape.check_body()?;
-        Ok(Self { shape, pose: Pose::default(), blocked_by, height: Height::ANY, ignored: None })
+        Ok(Self {
+            shape,
+            pose: Pose::default(),
+            blocked_by,
+            through_walls: Tags::NONE,
+            height: Height::ANY,
+            ignored: None,
+        })
     }
 
     /// Where it starts.
@@ -57,6 +65,8 @@ impl Walker {
         with_height(height: Height), height;
         /// Other tags that block it.
         with_blocked_by(blocked_by: Tags), blocked_by;
+        /// It passes the walls that have one of these tags, or with [`Tags::ALL`] any.
+        with_through_walls(through_walls: Tags), through_walls;
     }
 
     /// The unit that it stands for, which does not block it.
@@ -67,7 +77,7 @@ impl Walker {
 
     #[inline]
     fn among<T>(&self, world: &World, run: impl FnOnce(&Walls<'_>) -> T) -> Result<T, Error> {
-        let Self { ref shape, pose, blocked_by, height, ignored } = *self;
+        let Self { ref shape, pose, blocked_by, through_walls, height, ignored } = *self;
         check_vector("position", pose.position())?;
         let slot = ignored.and_then(|id| world.find(id));
         let convex;
@@ -82,8 +92,7 @@ impl Walker {
             hull,
             bounds: hull.bounds(),
             shape: Some(shape),
-            blocked_by,
-            height,
+            filter: wall_filter(world, through_walls, blocked_by, height),
             slot,
         };
         Ok(run(&Walls::new(world, body)))
@@ -151,27 +160,34 @@ impl Walk {
 }
 
 impl World {
-    /// A unit as a [`Walker`]: its body, pose, height and `blocked_by`, ignoring itself.
+    /// A unit as a [`Walker`]: its body, pose, height, `blocked_by` and `through_walls`, ignoring itself.
     ///
     /// # Errors
     /// If there is no such unit.
     pub fn walker(&self, id: UnitId) -> Result<Walker, Error> {
-        let unit = self.get(self.slot(id)?).to_unit();
+        let stored = self.get(self.slot(id)?);
+        let (unit, through_walls) = (stored.to_unit(), passed_walls(stored));
         let (pose, blocked_by, height) = (unit.pose(), unit.blocked_by(), unit.height());
-        Ok(Walker { shape: unit.shape(), pose, blocked_by, height, ignored: Some(id) })
+        Ok(Walker {
+            shape: unit.shape(),
+            pose,
+            blocked_by,
+            through_walls,
+            height,
+            ignored: Some(id),
+        })
     }
 
     /// Where a walker ends if it moves by `motion` and slides along what blocks it. Nothing changes.
     ///
     /// ```
-    /// use hitlock::{Shape, Tags, Unit, UnitId, Walk, Walker, World, fx, vec2};
+    /// use hitlock::{Shape, Stops, Tags, Unit, UnitId, Walk, Walker, World, fx, vec2};
     ///
-    /// const WALL: Tags = Tags::bit(0);
     /// let mut world = World::new();
-    /// let wall = Unit::new(Shape::rect(vec2!(10, 0.5))?)?.at(vec2!(0, 2.5)).with_tags(WALL);
+    /// let wall = Unit::new(Shape::rect(vec2!(10, 0.5))?)?.at(vec2!(0, 2.5)).with_wall(Stops::ALL);
     /// world.insert(UnitId::new(1), wall)?;
     ///
-    /// let (hero, mut walk) = (Walker::new(Shape::circle(fx!(0.5))?, WALL)?, Walk::new());
+    /// let (hero, mut walk) = (Walker::new(Shape::circle(fx!(0.5))?, Tags::NONE)?, Walk::new());
     /// let end = world.slide(&hero, vec2!(4, 4), &mut walk)?;
     /// assert_eq!(format!("{end:.3}"), "(4.000, 1.500)");
     /// assert_eq!(walk.meetings()[0].contact().normal(), vec2!(0, -1));
@@ -233,11 +249,11 @@ impl World {
             let half = halved(motion);
             let area =
                 walls.body.bounds.moved(start + half).padded(half.length_bound() + OVERREACH);
-            let is_listed = walker.blocked_by == Tags::NONE
+            let is_listed = walls.body.filter.is_empty()
                 || Wall::list(self, walker.blocked_by, area, MAX_LISTED, listed);
             listed.retain(|wall| walls.body.is_blocked_by(self, wall.slot));
             if is_listed && listed.is_empty() {
-                return start + within_map(start, motion);
+                return start + within_map(self, start, motion);
             }
             let walls = &Walls { listed: is_listed.then_some(listed), ..*walls };
             let end = start + travel(slider, walls, motion);

@@ -8,7 +8,33 @@ use super::pile::Pile;
 use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::{Pair, Separation};
 use crate::shape::{Bounds, Form, Hull, PlacedShape, Shape};
-use crate::world::{Among, Height, Slot, Tags, World, work};
+use crate::world::{Among, Faction, Height, Slot, Stops, Tags, UnitRef, WallFilter, World, work};
+
+/// The walls that stop units and have none of the tags of `through`, and the bodies of `blocked_by`.
+#[inline]
+pub(super) fn wall_filter(
+    world: &World,
+    through: Tags,
+    blocked_by: Tags,
+    height: Height,
+) -> WallFilter {
+    let mut filter = WallFilter::new(world, Stops::UNITS, through);
+    (filter.tags, filter.height) = (blocked_by, height);
+    filter
+}
+
+/// The tags of the walls that a unit passes. A wall passes all, even while it is an open door.
+#[inline]
+pub(super) fn passed_walls(unit: UnitRef<'_>) -> Tags {
+    let is_wall = unit.wall() != Stops::NONE || unit.faction() == Faction::NONE;
+    if is_wall { Tags::ALL } else { unit.through_walls() }
+}
+
+/// Whether any wall, living or dead, stops units.
+#[inline]
+pub(crate) fn has_walls(world: &World) -> bool {
+    !WallFilter::new(world, Stops::UNITS, Tags::NONE).is_empty()
+}
 
 /// What moves.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +45,7 @@ pub(super) struct MovingBody<'a> {
     pub(super) bounds: Bounds,
     /// `None` if it is round.
     pub(super) shape: Option<&'a Shape>,
-    pub(super) blocked_by: Tags,
-    pub(super) height: Height,
+    pub(super) filter: WallFilter,
     /// The unit that it is, which never blocks it.
     pub(super) slot: Option<Slot>,
 }
@@ -34,15 +59,14 @@ impl<'a> MovingBody<'a> {
             hull,
             bounds: hull.bounds(),
             shape: unit.shape(),
-            blocked_by: unit.blocked_by(),
-            height: unit.height(),
+            filter: wall_filter(world, passed_walls(unit), unit.blocked_by(), unit.height()),
             slot: Some(slot),
         }
     }
 
     #[inline]
     pub(super) fn is_blocked_by(&self, world: &World, slot: Slot) -> bool {
-        self.slot != Some(slot) && world.get(slot).is_solid(self.blocked_by, self.height)
+        self.slot != Some(slot) && self.filter.admits(world.get(slot))
     }
 
     /// How it lies to a unit, if it stands at `position`.
@@ -67,10 +91,12 @@ pub(super) struct Wall {
 impl Wall {
     #[inline]
     pub(super) fn new(world: &World, slot: Slot) -> Self {
-        Self { slot, has_mass: world.get(slot).mass() > Fx::ZERO, bounds: world.body_bounds(slot) }
+        let unit = world.get(slot);
+        let has_mass = unit.mass() > Fx::ZERO && !unit.wall().intersects(Stops::UNITS);
+        Self { slot, has_mass, bounds: world.body_bounds(slot) }
     }
 
-    /// Appends the units with any of the tags in an area, unless there are over `most`.
+    /// Appends the walls, and the units with any of the tags, in an area, unless there are over `most`.
     #[inline]
     pub(super) fn list(
         world: &World,
@@ -80,7 +106,7 @@ impl Wall {
         walls: &mut Vec<Self>,
     ) -> bool {
         let (first, mut count) = (walls.len(), 0);
-        world.try_each_in(Among::tagged(tags), area, |slot| {
+        world.try_each_in(Among { stops: Stops::UNITS, ..Among::tagged(tags) }, area, |slot| {
             let wall = Self::new(world, slot);
             if wall.bounds.overlaps(area) {
                 walls.push(wall);
@@ -122,14 +148,14 @@ impl<'a> Walls<'a> {
         margin: Fx,
         mut visit: impl FnMut(&Wall, &mut Fx),
     ) {
-        let MovingBody { hull, bounds: own, blocked_by, .. } = self.body;
+        let MovingBody { hull, bounds: own, mut filter, .. } = self.body;
         let swept = own.moved(start).padded(margin).swept(motion);
         let mut offer = |wall: &Wall, latest: &mut Fx| {
             if swept.overlaps(wall.bounds) && (self.with_mass || !wall.has_mass) {
                 visit(wall, latest);
             }
         };
-        let (mut latest, mut tags) = (Fx::ONE, blocked_by);
+        let mut latest = Fx::ONE;
         if let Some(listed) = self.listed {
             return listed.iter().for_each(|wall| offer(wall, &mut latest));
         }
@@ -139,16 +165,16 @@ impl<'a> Walls<'a> {
             }
         };
         if let Some(pile) = self.pile.filter(|_| !self.with_mass) {
-            tags = Tags::from_bits(tags.to_bits() & !pile.tags.to_bits());
+            filter.tags = filter.tags.without(pile.tags);
             pile.holders.each_in(swept, &mut |holder| {
                 if latest >= Fx::ZERO {
                     propose(holder.slot, &mut latest);
                 }
             });
         }
-        if tags != Tags::NONE {
+        if !filter.is_empty() {
             let (centre, radius) = (start + own.centre(), hull.reach_from(own.centre()) + margin);
-            self.world.each_along(Among::tagged(tags), centre, radius, motion, propose);
+            self.world.each_along(filter.among(), centre, radius, motion, propose);
         }
     }
 

@@ -18,6 +18,7 @@ impl Scene {
         let mut lint = Lint::new(self);
         for (id, unit) in self.world.units() {
             lint.tags(&|| format!("unit {id}"), "blocked_by", unit.blocked_by());
+            lint.tags(&|| format!("unit {id}"), "through_walls", unit.through_walls());
         }
         for entry in self.queries() {
             lint.keys(&|| format!("query \"{}\"", Excerpt(entry.name())), &entry.query().to_node());
@@ -73,7 +74,7 @@ impl<'a> Lint<'a> {
 
     fn tags(&mut self, owner: Owner<'_>, key: &str, tags: Tags) {
         let missing = tags.without(self.held | self.reported);
-        if missing == Tags::NONE {
+        if missing == Tags::NONE || tags == Tags::ALL {
             return;
         }
         self.reported |= missing;

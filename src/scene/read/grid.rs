@@ -10,18 +10,32 @@ use crate::scene::Scene;
 use crate::scene::error::Excerpt;
 use crate::scene::syntax::Value;
 use crate::text::{self, Besides, Source};
-use crate::{Fx, Unit, UnitChange, UnitId};
+use crate::{Fx, Stops, Unit, UnitChange, UnitId};
 
 const KEYS: Besides<'_> = Besides {
     own: &["rows", "first_id", "cell_size", "origin", "blocked", "name"],
     // What the grid decides, or a wall has no use for.
-    hidden: &["radius", "shape", "position", "facing", "velocity", "blocked_by", "mass"],
+    hidden: &[
+        "radius",
+        "shape",
+        "position",
+        "facing",
+        "velocity",
+        "blocked_by",
+        "mass",
+        "through_walls",
+        "holds",
+    ],
 };
 /// 2048 × 2048. Even as a chequerboard, that is about as many walls as a scene has units.
 const MAX_CELLS: usize = 1 << 22;
 
 pub(super) fn add_grid(table: Value<'_>, names: &mut Names, scene: &mut Scene) -> Read<()> {
-    let (change, walls): (UnitChange, _) = (text::read(table, KEYS, names)?, walls(table)?);
+    let (mut change, walls): (UnitChange, _) = (text::read(table, KEYS, names)?, walls(table)?);
+    if change.wall().is_none() && !scene.world.rules.builds_walls() {
+        let faction = change.faction().unwrap_or_default();
+        change = change.with_wall(Stops::NONE).with_faction(faction);
+    }
     if scene.world.len() + walls.len() > Scene::MAX_UNITS {
         let limit = Scene::MAX_UNITS;
         return Err(table.error(format!("there are more units than the limit of {limit}")));

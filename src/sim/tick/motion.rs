@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Tick;
 use crate::id::UnitId;
 use crate::math::Vec2;
-use crate::movement::{Mover, Stop, within_map};
+use crate::movement::{Mover, Stop, has_walls, within_map};
 use crate::sim::{Bump, Event};
 use crate::world::{Slot, Tags, UnitRef, World};
 
@@ -49,10 +49,15 @@ impl Moves {
 
     /// Makes each motion what the unit would do if nothing were in its way.
     pub(in crate::sim) fn wish(&mut self, world: &World) {
+        let are_walls = has_walls(world);
         let by_velocity = |unit: UnitRef<'_>| {
             // A slide minds the map's edge itself, and loses nothing along a wall beside it.
-            let slides = unit.blocked_by() != Tags::NONE;
-            if slides { world.drift(unit) } else { within_map(unit.position(), world.drift(unit)) }
+            let slides = are_walls || unit.blocked_by() != Tags::NONE;
+            if slides {
+                world.drift(unit)
+            } else {
+                within_map(world, unit.position(), world.drift(unit))
+            }
         };
         self.motions.clear();
         self.motions.extend(world.stored().map(by_velocity));
@@ -61,7 +66,9 @@ impl Moves {
             let Some(slot) = world.find(id) else { continue };
             let (unit, is_knock) = (world.get(slot), matches!(order, Order::KnockBack(_)));
             self.motions[slot as usize] = match order {
-                Order::Slide(to) | Order::KnockBack(to) => to - unit.position(),
+                Order::Slide(to) | Order::KnockBack(to) => {
+                    within_map(world, unit.position(), to - unit.position())
+                }
                 Order::ByVelocity => by_velocity(unit),
             };
             if is_knock || !self.is_knocked.is_empty() {

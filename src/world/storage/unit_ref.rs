@@ -60,12 +60,6 @@ impl<'a> UnitRef<'a> {
         self.cold.shape.as_deref()
     }
 
-    /// Whether it stops what is at this height and is stopped by any of these tags.
-    #[inline]
-    pub(crate) fn is_solid(self, tags: Tags, height: Height) -> bool {
-        self.is_alive() && self.tags().intersects(tags) && self.height().overlaps(height)
-    }
-
     #[inline]
     pub(crate) fn to_unit(self) -> Unit {
         Unit::join(self.hot, self.cold)
