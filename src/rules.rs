@@ -83,6 +83,8 @@ differences! {
     /// A scene's grid gives walls even if it does not say `wall`.
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     builds_walls since V3;
+    /// There is one crowd, in which enemies block and walkers steer. Any body can be in it.
+    steers_crowds since V3;
 }
 
 impl TryFrom<u32> for Rules {

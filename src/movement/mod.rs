@@ -11,6 +11,7 @@ mod cells;
 mod crowd;
 mod curve;
 mod direction;
+mod gait;
 mod grid;
 mod mover;
 mod nearby;
@@ -28,6 +29,8 @@ mod tree;
 mod walker;
 mod walls;
 
+pub use gait::WalkOrder;
+pub(crate) use gait::{Gait, Route, Waypoints};
 pub(crate) use mover::{Mover, Stop};
 pub use pairs::Overlap;
 pub(crate) use slide::within_map;

@@ -9,7 +9,8 @@ use super::error::ensure;
 use super::sorted::{changes, patched};
 use crate::error::require;
 use crate::id::{TaskId, UnitId};
-use crate::math::Fx;
+use crate::math::{Fx, Vec2};
+use crate::movement::{Gait, Route};
 use crate::shape::Bounds;
 use crate::sim::{Flight, Mark, Owner, Progress, Sim, Snapshot, Spec, TaskState};
 use crate::world::{Alliances, Faction, Rules, Unit, UnitChange, UnitRef, World};
@@ -44,6 +45,34 @@ impl TaskChange {
     }
 }
 
+/// A unit's gait, without its route if that is as before.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct GaitChange {
+    pub(super) route: Option<Route>,
+    pub(super) keeps_route: bool,
+    pub(super) passed: u32,
+    pub(super) has_arrived: bool,
+    pub(super) turn: Fx,
+    pub(super) slack: Fx,
+    pub(super) coast: Vec2,
+}
+
+impl GaitChange {
+    pub(super) fn new(old: Option<&Gait>, new: &Gait) -> Self {
+        let Gait { id: _, route, passed, has_arrived, turn, slack, coast } = new.clone();
+        let keeps_route = route.is_some() && old.is_some_and(|old| old.route == route);
+        let route = route.filter(|_| !keeps_route);
+        Self { route, keeps_route, passed, has_arrived, turn, slack, coast }
+    }
+
+    fn applied_to(&self, id: UnitId, old: Option<&Gait>) -> Result<Gait, Error> {
+        let Self { route, keeps_route, passed, has_arrived, turn, slack, coast } = self.clone();
+        let kept = old.filter(|_| keeps_route && route.is_none()).and_then(|old| old.route.clone());
+        ensure(keeps_route == kept.is_some(), format_args!("unit {id} has no route to keep"))?;
+        Ok(Gait { id, route: route.or(kept), passed, has_arrived, turn, slack, coast })
+    }
+}
+
 /// Each list is in ascending order of its keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Delta {
@@ -57,6 +86,8 @@ pub(super) struct Delta {
     pub(super) marks: Vec<Mark>,
     pub(super) bounds: Option<Bounds>,
     pub(super) event_digest: Option<u64>,
+    pub(super) removed_gaits: Vec<UnitId>,
+    pub(super) gaits: Vec<(UnitId, GaitChange)>,
 }
 
 impl Delta {
@@ -73,6 +104,12 @@ impl Delta {
             changes(&*old.marks(), &*new.marks(), Mark::key, |old, new| {
                 (old != Some(new)).then_some(*new)
             });
+        let (removed_gaits, gaits) = changes(
+            &old.gaits,
+            &new.gaits,
+            |gait| gait.id,
+            |old, new| (old != Some(new)).then(|| (new.id, GaitChange::new(old, new))),
+        );
         let settings = Self::of_settings(
             &old.world,
             (new.world.tolerance, new.world.bounds),
@@ -87,6 +124,8 @@ impl Delta {
             removed_marks,
             marks,
             event_digest,
+            removed_gaits,
+            gaits,
             ..settings
         }
     }
@@ -141,6 +180,9 @@ impl Delta {
         let old = sim.marks();
         let [old, new] = [&old[..], &self.marks].map(|all| all.iter().map(|own| (own.key(), own)));
         sim.set_tasks(tasks, patched(old, &self.removed_marks, new, |mark, _| Ok(*mark))?);
+        let old = sim.gaits.iter().map(|gait| (gait.id, gait));
+        let new = self.gaits.iter().map(|(id, change)| (*id, (*id, change)));
+        sim.gaits = patched(old, &self.removed_gaits, new, |(id, it), old| it.applied_to(id, old))?;
         sim.event_digest = self.event_digest.unwrap_or(sim.event_digest);
         sim.check_state().map_err(Error::invalid)
     }
@@ -175,6 +217,8 @@ impl Delta {
             ("tasks", self.tasks.is_sorted_by(|a, b| a.id < b.id)),
             ("removed marks", self.removed_marks.is_sorted_by(|a, b| a < b)),
             ("marks", self.marks.is_sorted_by(|a, b| a.key() < b.key())),
+            ("removed gaits", self.removed_gaits.is_sorted_by(|a, b| a < b)),
+            ("gaits", self.gaits.is_sorted_by(|a, b| a.0 < b.0)),
         ]
         .into_iter()
         .try_for_each(|(what, holds)| {

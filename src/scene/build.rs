@@ -179,6 +179,7 @@ pub(super) fn check_command(command: &Command) -> Result<(), Error> {
         }
         Action::SetAllied(a, b, allied) => check_alliance(a, b, allied),
         Action::Start(_, ref spec) => spec.task.check(),
-        Action::Despawn(_) | Action::Stop(_) => Ok(()),
+        Action::WalkTo(_, ref route) => route.check(),
+        Action::Despawn(_) | Action::Stop(_) | Action::Halt(_) => Ok(()),
     }
 }

@@ -32,7 +32,8 @@ const SUCCESSORS: [(&str, &str); 5] = [
 /// A command in binary formats. It grows by variants at its end.
 pub(super) const fn of_command() -> SchemaBuilder {
     let Form::Choice(Schema { keys, .. }) = Command::FORM else { unreachable!() };
-    let [spawn, despawn, set, move_to, start, stop, alliance, place, steer] = **keys else {
+    let [spawn, despawn, set, move_to, start, stop, alliance, place, steer, walk_to, halt] = **keys
+    else {
         panic!("give each new command its variant");
     };
     let first = SchemaBuilder::NEW.with(spawn).with(despawn).with(set).with(move_to);
@@ -43,6 +44,8 @@ pub(super) const fn of_command() -> SchemaBuilder {
         .with(Key { name: "knock_back", ..move_to.later() })
         .with(place.later())
         .with(steer.later())
+        .with(walk_to.later())
+        .with(halt.later())
 }
 
 /// The variants that lead a record which stands alone.

@@ -16,6 +16,7 @@ use super::{Event, Sim, Snapshot, Task, TaskState};
 use crate::fields::{self, Value};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
+use crate::movement::Gait;
 use crate::shape::{Bounds, Shape, ShapeKind};
 use crate::world::{
     Alliances, Filter, JournalPosition, Order, Query, Rules, Space, TargetRadius, UnitChange,
@@ -305,6 +306,16 @@ pub(super) fn of_events(before: u64, events: &[Event]) -> u64 {
     })
 }
 
+fn of_gait(gait: &Gait) -> u64 {
+    let mut record = Record::<13>::new();
+    record.word(gait.id.get()).option(gait.route.as_ref(), |record, route| {
+        let chain = |before: u64, &point| Record::<3>::new().word(before).vector(point).digest();
+        record.vector(route.goal).fx(route.speed).word(route.via.points().iter().fold(0, chain))
+    });
+    record.word(gait.passed).word(gait.has_arrived);
+    record.fx(gait.turn).fx(gait.slack).vector(gait.coast).digest()
+}
+
 fn of_mark(mark: Mark) -> u64 {
     let (is_group, owner) = match mark.owner {
         Owner::Task(id) => (false, id.get()),
@@ -350,6 +361,7 @@ fn of_state(
     (tick, events): (u64, u64),
     tasks: Digests,
     marks: Digests,
+    gaits: &[Gait],
 ) -> u64 {
     let mut record = Record::<LONGEST>::new();
     allies
@@ -362,6 +374,9 @@ fn of_state(
     if events != 0 {
         record.word((Table::State as u64) << 32 | 9).word(events);
     }
+    if !gaits.is_empty() {
+        record.word((Table::State as u64) << 32 | 11).set(add((0, 0), gaits.iter().map(of_gait)));
+    }
     record.digest()
 }
 
@@ -369,7 +384,7 @@ impl World {
     /// A 64-bit digest of the units, alliances and settings, to compare between peers. It is the
     /// [checksum](Sim::checksum) of a new simulation of this world.
     pub fn checksum(&self) -> u64 {
-        of_state(self.parts(), PageSums::default().of_units(self), (0, 0), (0, 0), (0, 0))
+        of_state(self.parts(), PageSums::default().of_units(self), (0, 0), (0, 0), (0, 0), &[])
     }
 
     fn parts(&self) -> Parts<'_> {
@@ -387,6 +402,7 @@ impl Sim {
             (self.tick, self.event_digest),
             add(self.waiting.digests(), self.running.iter().map(of_task_state)),
             of_marks(&self.memory.marks, self.memory.shields.blocks()),
+            &self.gaits,
         )
     }
 }
@@ -401,6 +417,7 @@ impl Snapshot {
             (self.tick, self.event_digest),
             add((0, 0), self.tasks.iter().map(of_task_state)),
             of_marks(&self.marks, self.shields.iter().copied()),
+            &self.gaits,
         )
     }
 }

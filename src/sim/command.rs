@@ -6,6 +6,7 @@ use super::Task;
 use super::running::Spec;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
+use crate::movement::{Route, Waypoints};
 use crate::world::{Faction, Unit, UnitChange};
 
 /// One change, applied at the start of a [step](crate::Sim::step). A command that cannot be
@@ -27,6 +28,8 @@ pub(crate) enum Action {
     Place(UnitId, Vec2, Fx),
     /// With a velocity and a target.
     Steer(TaskId, Option<Vec2>, Option<UnitId>),
+    WalkTo(UnitId, Route),
+    Halt(UnitId),
 }
 
 /// What a [`Command`] does. Its constructors describe the fields.
@@ -54,6 +57,10 @@ pub enum CommandKind<'a> {
     Steer { id: TaskId, velocity: Option<Vec2>, homing: Option<UnitId> },
     #[non_exhaustive]
     SetAllied { factions: [Faction; 2], allied: bool },
+    #[non_exhaustive]
+    WalkTo { id: UnitId, position: Vec2, speed: Fx, via: &'a [Vec2] },
+    #[non_exhaustive]
+    Halt { id: UnitId },
 }
 
 impl Command {
@@ -83,6 +90,25 @@ impl Command {
     /// with an [`Event::Bump`](crate::Event::Bump).
     pub fn knock_back_to(id: UnitId, position: Vec2) -> Self {
         Self(Action::KnockBack(id, position))
+    }
+
+    /// Sends a unit to `position`, at `speed` a tick and around other units, until it
+    /// [arrives](crate::Event::Arrived) or gets another order. It stops [holding](Unit::with_holds),
+    /// and its velocity becomes zero.
+    ///
+    /// `via` are points from the game's pathfinder, [up to 1,024](crate::WalkOrder::MAX_WAYPOINTS).
+    /// The unit goes on to the next as soon as it can walk straight to it.
+    ///
+    /// A [`halt`](Self::halt), a [`move_to`](Self::move_to), a new velocity, `holds` or its death ends
+    /// the walk. After a knockback or a teleport it walks on.
+    pub fn walk_to(id: UnitId, position: Vec2, speed: Fx, via: &[Vec2]) -> Self {
+        Self(Action::WalkTo(id, Route { goal: position, speed, via: Waypoints::new(via) }))
+    }
+
+    /// Makes a unit stand: it drops its [`walk_to`](Self::walk_to), its velocity and any earlier
+    /// `move_to` of this tick.
+    pub fn halt(id: UnitId) -> Self {
+        Self(Action::Halt(id))
     }
 
     /// Teleports a round unit to the nearest spot, within `range` of `position`, where it overlaps
@@ -125,6 +151,10 @@ impl Command {
             Action::Stop(id) => CommandKind::Stop { id },
             Action::Steer(id, velocity, homing) => CommandKind::Steer { id, velocity, homing },
             Action::SetAllied(a, b, allied) => CommandKind::SetAllied { factions: [a, b], allied },
+            Action::WalkTo(id, Route { goal, speed, ref via }) => {
+                CommandKind::WalkTo { id, position: goal, speed, via: via.points() }
+            }
+            Action::Halt(id) => CommandKind::Halt { id },
         }
     }
 
@@ -136,6 +166,8 @@ impl Command {
             | Action::Set(id, _)
             | Action::MoveTo(id, _)
             | Action::KnockBack(id, _)
+            | Action::WalkTo(id, _)
+            | Action::Halt(id)
             | Action::Place(id, ..) => Some(id),
             Action::Start(..) | Action::Stop(_) | Action::Steer(..) | Action::SetAllied(..) => None,
         }

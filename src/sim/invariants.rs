@@ -7,7 +7,10 @@ use alloc::string::String;
 
 use super::memory::{Mark, Owner};
 use super::{Sim, TaskState};
+use crate::error::{check_size, check_vector};
 use crate::id::UnitId;
+use crate::math::Fx;
+use crate::movement::{Gait, Route};
 use crate::world::{Alliances, Space};
 
 /// Counters must stay below this, which no match reaches, so that none can overflow later.
@@ -30,6 +33,9 @@ impl Sim {
             state.task().check().map_err(|error| format!("task {}: {error}", state.id))?;
             check_task(self, state).map_err(|why| format!("task {}: {why}", state.id))?;
         }
+        for gait in &self.gaits {
+            check_gait(self, gait).map_err(|why| format!("the gait of unit {}: {why}", gait.id))?;
+        }
         let groups = self.tasks().filter_map(|state| state.task().group).collect();
         self.marks().iter().try_for_each(|mark| {
             check_mark(self, &groups, mark)
@@ -48,6 +54,22 @@ fn check_alliances(allies: &Alliances) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+fn check_gait(sim: &Sim, gait: &Gait) -> Result<(), String> {
+    let values = gait.route.as_ref().map_or(Ok(()), Route::check);
+    let values = values.and(check_size("slack", gait.slack)).and(check_vector("coast", gait.coast));
+    values.map_err(|error| format!("{error}"))?;
+    let waypoints = gait.route.as_ref().map_or(0, |route| route.via.points().len());
+    let is_blank = *gait == Gait::new(gait.id, None);
+    let only_coasts = *gait == Gait { coast: gait.coast, ..Gait::new(gait.id, None) };
+    Ok(first_broken([
+        (sim.world.rules.steers_crowds(), "its rules have none"),
+        (sim.world.contains(gait.id), "there is no such unit"),
+        (gait.passed as usize <= waypoints, "it has passed more waypoints than it has"),
+        ((-Fx::ONE..=Fx::ONE).contains(&gait.turn), "its turn is beyond 1"),
+        (gait.route.is_some() || only_coasts && !is_blank, "it has no order"),
+    ])?)
 }
 
 fn check_task(sim: &Sim, state: &TaskState) -> Result<(), &'static str> {

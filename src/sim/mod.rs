@@ -8,6 +8,7 @@ mod event;
 mod invariants;
 mod memory;
 mod merge;
+mod orders;
 mod preview;
 mod projectile;
 mod reasons;

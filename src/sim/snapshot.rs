@@ -5,9 +5,10 @@ use alloc::vec::Vec;
 use super::memory::Mark;
 use super::shields::MarkBlock;
 use super::{Sim, TaskState};
+use crate::movement::Gait;
 use crate::world::WorldState;
 
-/// All of a simulation at one tick: units, alliances, settings, tasks and their memory of hits.
+/// All of a simulation at one tick: units, their orders, alliances, settings, tasks and their memory of hits.
 ///
 /// ```
 /// let mut sim = hitlock::Sim::default();
@@ -27,6 +28,7 @@ pub struct Snapshot {
     pub(crate) tick: u64,
     pub(crate) event_digest: u64,
     pub(crate) world: WorldState,
+    pub(crate) gaits: Vec<Gait>,
     /// Running and waiting, by id.
     pub(crate) tasks: Vec<TaskState>,
     pub(super) marks: Vec<Mark>,
@@ -40,6 +42,7 @@ impl Snapshot {
             tick: 0,
             event_digest: 0,
             world: WorldState::default(),
+            gaits: Vec::new(),
             tasks: Vec::new(),
             marks: Vec::new(),
             shields: Vec::new(),
@@ -63,6 +66,7 @@ impl Sim {
     pub fn save(&self, snapshot: &mut Snapshot) {
         (snapshot.tick, snapshot.event_digest) = (self.tick, self.event_digest);
         self.world.save_state(&mut snapshot.world);
+        snapshot.gaits.clone_from(&self.gaits);
         let mut running = self.running.iter().peekable();
         snapshot.tasks.clear();
         for waiting in self.waiting.iter() {
@@ -86,6 +90,7 @@ impl Sim {
     pub fn restore(&mut self, snapshot: &Snapshot) {
         (self.tick, self.event_digest) = (snapshot.tick, snapshot.event_digest);
         self.world.restore_state(&snapshot.world);
+        self.gaits.clone_from(&snapshot.gaits);
         self.load_tasks(&snapshot.tasks);
         self.memory.shields.set_blocks(&snapshot.shields);
         self.memory.marks.clone_from(&snapshot.marks);

@@ -12,6 +12,7 @@ use super::tick::Scratch;
 use super::waiting::Waiting;
 use crate::id::TaskId;
 use crate::math::Fx;
+use crate::movement::Gait;
 use crate::shape::PlacedShape;
 use crate::world::World;
 
@@ -39,6 +40,8 @@ pub struct Sim {
     pub(crate) tick: u64,
     /// Of all events so far, for the checksum.
     pub(crate) event_digest: u64,
+    /// By id.
+    pub(crate) gaits: Vec<Gait>,
     /// The tasks that have acted, by id.
     pub(super) running: Vec<TaskState>,
     pub(super) waiting: Waiting,

@@ -1,9 +1,12 @@
 //! Commands.
 
+use alloc::vec::Vec;
+
 use super::form::{SchemaBuilder, schema, tables};
 use super::{Fault, Form, Key, Mapped, Node, Schema};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
+use crate::movement::Route;
 use crate::sim::{Action, Command, Task};
 use crate::world::{Faction, Unit, UnitChange};
 
@@ -19,6 +22,8 @@ static COMMAND: Schema = schema!(
         .with(Key::of::<Alliance>("alliance"))
         .with(Key::of::<Place>("place"))
         .with(Key::of::<Steer>("steer"))
+        .with(Key::of::<WalkTo>("walk_to"))
+        .with(Key::of::<UnitId>("halt"))
 );
 
 tables! {
@@ -26,6 +31,7 @@ tables! {
     Alliance { factions: [Faction; 2], allied: Option<bool> }
     Place { id: UnitId, position: Vec2, range: Fx }
     Steer { task: TaskId, velocity: Option<Vec2>, homing: Option<UnitId> }
+    WalkTo { id: UnitId, position: Vec2, speed: Fx, via: Option<Vec<Vec2>> }
 }
 
 impl Mapped for Command {
@@ -50,6 +56,11 @@ impl Mapped for Command {
             Action::Steer(task, velocity, homing) => {
                 ("steer", Steer { task, velocity, homing }.to_node())
             }
+            Action::WalkTo(id, Route { goal: position, speed, via }) => {
+                let via = Some(via.points().to_vec()).filter(|via| !via.is_empty());
+                ("walk_to", WalkTo { id, position, speed, via }.to_node())
+            }
+            Action::Halt(id) => ("halt", id.to_node()),
         }])
     }
 
@@ -70,6 +81,10 @@ impl Mapped for Command {
             }),
             "place" => node.read(key).map(|it: Place| Self::place(it.id, it.position, it.range)),
             "steer" => node.read(key).map(|it: Steer| Self::steer(it.task, it.velocity, it.homing)),
+            "walk_to" => node.read(key).map(|WalkTo { id, position, speed, via }| {
+                Self::walk_to(id, position, speed, &via.unwrap_or_default())
+            }),
+            "halt" => node.read(key).map(Self::halt),
             _ => Err(Fault::unsuited()),
         }
     }

@@ -10,9 +10,10 @@ use super::value::{Describe, Value, map};
 use crate::game::{GameFields, GameValue};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Vec2};
+use crate::movement::Route;
 use crate::narrow::Contact;
 use crate::replay::decisions::RecordedDecision;
-use crate::replay::delta::{Delta, TaskChange};
+use crate::replay::delta::{Delta, GaitChange, TaskChange};
 use crate::replay::field_changes::FieldChange;
 use crate::replay::labels::Named;
 use crate::replay::tick::RecordedHit;
@@ -143,6 +144,12 @@ describe! {
         id: state.id, task: state.spec.as_ref().map(|spec| &spec.task), first_tick: state.first_tick,
         hits: state.hits, caster: state.caster, target: state.target, flight: state.flight,
     }.and(state.progress.to_node());
+    Route: |route| map! { position: route.goal, speed: route.speed, via: some(route.via.points()) };
+    GaitChange: |gait| map! {
+        walk_to: gait.route, keeps_walk_to: gait.keeps_route.then_some(true), passed: gait.passed,
+        arrived: gait.has_arrived, turn: gait.turn, slack: gait.slack, coast: gait.coast,
+    };
+    (UnitId, GaitChange): |(id, gait)| map! { id: id }.and(gait.describe());
     (Owner, UnitId): |(owner, unit)| match owner {
         Owner::Task(id) => map! { task: id, unit: unit },
         Owner::Group(group) => map! { group: group, unit: unit },
@@ -159,6 +166,8 @@ describe! {
         ("tasks", some(&delta.tasks)),
         ("removed_marks", some(&delta.removed_marks)),
         ("marks", some(&delta.marks)),
+        ("removed_gaits", some(&delta.removed_gaits)),
+        ("gaits", some(&delta.gaits)),
         ("event_digest", delta.event_digest.map_or(Value::None, Value::hex)),
     ]);
     Labels: |labels| Value::table(

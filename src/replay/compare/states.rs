@@ -6,7 +6,7 @@ use super::describe::{bits, briefly};
 use super::value::{Describe, Value};
 use super::{Difference, Part};
 use crate::game::{Disagreement, GameFields};
-use crate::replay::delta::TaskChange;
+use crate::replay::delta::{GaitChange, TaskChange};
 use crate::replay::sorted::join;
 use crate::replay::tick::FieldsChecksum;
 use crate::sim::{Owner, Sim};
@@ -35,17 +35,14 @@ pub(super) fn of_game_fields([left, right]: [&GameFields; 2]) -> Option<Differen
     Some(Difference::new(Part::GameField, name, values).about((None, unit)))
 }
 
-/// The first difference: in the settings, then by unit, by task and by mark.
+/// The first difference: in the settings, then by unit, by gait, by task and by mark.
 pub(super) fn of_states(sims: [&Sim; 2]) -> Option<Difference> {
-    of_worlds(sims.map(Sim::world)).or_else(|| of_tasks(sims)).or_else(|| of_marks(sims)).or_else(
-        || {
-            Difference::of(
-                Part::State,
-                "event_digest",
-                sims.map(|sim| Value::hex(sim.event_digest)),
-            )
-        },
-    )
+    let digests = || sims.map(|sim| Value::hex(sim.event_digest));
+    of_worlds(sims.map(Sim::world))
+        .or_else(|| of_gaits(sims))
+        .or_else(|| of_tasks(sims))
+        .or_else(|| of_marks(sims))
+        .or_else(|| Difference::of(Part::State, "event_digest", digests()))
 }
 
 pub(super) fn of_worlds(worlds: [&World; 2]) -> Option<Difference> {
@@ -75,6 +72,13 @@ fn of_units(worlds: [&World; 2]) -> Option<Difference> {
         }
     };
     Some(difference?.about((None, Some(id))))
+}
+
+fn of_gaits(sims: [&Sim; 2]) -> Option<Difference> {
+    let [left, right] = sims.map(|sim| sim.gaits.iter().map(|gait| (gait.id, gait)));
+    let (id, a, b) = join(left, right).find(|(_, a, b)| a != b)?;
+    let values = [a, b].map(|gait| gait.map(|gait| GaitChange::new(None, gait)).describe());
+    Some(Difference::of(Part::State, "gait", values)?.about((None, Some(id))))
 }
 
 fn of_tasks(sims: [&Sim; 2]) -> Option<Difference> {

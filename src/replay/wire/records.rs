@@ -1,11 +1,15 @@
 //! The layouts of commands, decisions, events and states.
 
+use alloc::vec::Vec;
+
 use super::codec::{Input, Output, Wire};
 use super::mask::{PutFields, TakeFields};
+use crate::math::Vec2;
+use crate::movement::{Route, Waypoints};
 use crate::narrow::Contact;
 use crate::replay::Error;
 use crate::replay::decisions::RecordedDecision;
-use crate::replay::delta::{Delta, TaskChange};
+use crate::replay::delta::{Delta, GaitChange, TaskChange};
 use crate::replay::error::ensure;
 use crate::sim::{
     Act, Action, Bump, Decision, EndReason, Event, ExitReason, Flight, Manner, Mark, Owner,
@@ -25,6 +29,17 @@ variants!(Action, "command", 7, {
     7 => KnockBack(id, position),
     8 => Place(id, position, range),
     9 => Steer(id; velocity: option, homing: option),
+    10 => WalkTo(id, route),
+    11 => Halt(id),
+});
+
+stored_as!(Waypoints, Vec<Vec2>, |via| via.points().to_vec(), |via| Ok(Waypoints::new(&via)));
+
+record!(Route, "route", 0, { goal, speed; via: nonzero });
+
+record!(GaitChange, "gait", 0, {;
+    route: option, keeps_route: flag, passed: nonzero, has_arrived: flag, turn: nonzero,
+    slack: nonzero, coast: nonzero,
 });
 
 variants!(Act, "act", 0, {
@@ -105,5 +120,5 @@ record!(TaskChange, "running task", 5, {
 record!(Delta, "state", 8, {;
     tolerance: option, allies: nonzero, removed_units: nonzero, units: by_id,
     removed_tasks: nonzero, tasks: nonzero, removed_marks: nonzero, marks: nonzero,
-    bounds: option, event_digest: option,
+    bounds: option, event_digest: option, removed_gaits: nonzero, gaits: by_id,
 });

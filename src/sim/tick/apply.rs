@@ -7,11 +7,12 @@ use super::{Scratch, Tick};
 use crate::error::{Error, check_size, check_vector, require};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
+use crate::movement::Route;
 use crate::sim::command::Action;
 use crate::sim::memory::Owner;
 use crate::sim::scratch_map::ScratchMap;
 use crate::sim::{Command, EndReason, Event, ExitReason, Refusal, TaskState};
-use crate::world::{Faction, Height, Rules, Space};
+use crate::world::{Faction, Height, Rules, Slot, Space, UnitChange};
 
 /// A unit that was despawned.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +76,7 @@ impl Tick<'_> {
                 self.events.push(Event::Refused { command: number, task, unit, reason, error });
             }
         }
+        self.scratch.new_orders.merge_into(self.gaits);
         self.wake_for_despawns();
         self.scratch.task_list.close(self.tasks);
         if !self.scratch.despawns.gone.is_empty() {
@@ -99,8 +101,19 @@ impl Tick<'_> {
                 if change.position.is_some() {
                     self.scratch.moves.cancel(id);
                 }
+                if change.velocity.is_some() || change.holds == Some(true) {
+                    self.scratch.new_orders.end(id, self.gaits);
+                }
             }
-            Action::MoveTo(id, to) => self.order_move(id, to, Order::Slide(to))?,
+            Action::MoveTo(id, to) => {
+                self.order_move(id, to, Order::Slide(to))?;
+                self.scratch.new_orders.end(id, self.gaits);
+            }
+            Action::WalkTo(id, ref route) => self.walk_to(id, route)?,
+            Action::Halt(id) => {
+                self.stand(self.world.slot(id)?);
+                self.scratch.new_orders.end(id, self.gaits);
+            }
             Action::KnockBack(id, to) => self.order_move(id, to, Order::KnockBack(to))?,
             Action::Place(id, position, range) => self.place(id, position, range)?,
             Action::Start(id, ref spec) => {
@@ -152,7 +165,29 @@ impl Tick<'_> {
             height: unit.height,
         });
         self.scratch.moves.cancel(id);
+        self.scratch.new_orders.end(id, self.gaits);
         Ok(())
+    }
+
+    fn walk_to(&mut self, id: UnitId, route: &Route) -> Result<(), Error> {
+        let slot = self.world.slot(id)?;
+        route.check()?;
+        let why = "the crowd of rules 1 and 2 cannot steer: use `move_to`, or newer rules";
+        require(self.world.rules.steers_crowds(), "walk_to", why)?;
+        if self.world.get(slot).holds() {
+            self.world.update(id, &UnitChange::new().with_holds(false))?;
+        }
+        self.stand(slot);
+        self.scratch.new_orders.give(id, route.clone());
+        Ok(())
+    }
+
+    /// Takes away a unit's own wishes.
+    fn stand(&mut self, slot: Slot) {
+        if self.world.get(slot).velocity() != Vec2::ZERO {
+            self.world.store.set_velocity(slot, Vec2::ZERO);
+        }
+        self.scratch.moves.cancel(self.world.get(slot).id());
     }
 
     #[inline]

@@ -19,11 +19,13 @@ pub(crate) use explain::TaskTrace;
 use super::checksum::{PageSums, of_events};
 use super::context::Act;
 use super::memory::Memory;
+use super::orders::NewOrders;
 use super::step::Handler;
 use super::waiting::Waiting;
 use super::{Command, Event, Sim, Snapshot, TaskState};
 use crate::error::Error;
 use crate::id::{TaskId, UnitId};
+use crate::movement::Gait;
 use crate::world::{Hits, World, work};
 
 /// What a step works with. None of it is part of the state.
@@ -31,6 +33,7 @@ use crate::world::{Hits, World, work};
 pub(super) struct Scratch {
     task_list: task_list::TaskList,
     despawns: apply::Despawns,
+    new_orders: NewOrders,
     pub(super) moves: motion::Moves,
     /// One for each task.
     turns: Vec<turn::Turn>,
@@ -56,6 +59,7 @@ pub(super) struct Tick<'a> {
     number: u64,
     event_digest: &'a mut u64,
     world: &'a mut World,
+    gaits: &'a mut Vec<Gait>,
     /// Those that act in it.
     tasks: &'a mut Vec<TaskState>,
     waiting: &'a mut Waiting,
@@ -82,11 +86,12 @@ impl<'a> Tick<'a> {
     ) -> Self {
         events.clear();
         sim.tick += 1;
-        let Sim { world, tick, event_digest, running, waiting, memory, scratch, .. } = sim;
+        let Sim { world, tick, event_digest, gaits, running, waiting, memory, scratch, .. } = sim;
         Self {
             number: *tick,
             event_digest,
             world,
+            gaits,
             tasks: running,
             waiting,
             memory,

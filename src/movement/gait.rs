@@ -1,0 +1,101 @@
+//! What a simulation remembers of how a unit moves: its order, and how far it has got with it.
+
+use alloc::sync::Arc;
+
+use crate::error::{Error, check_count, check_size, check_vector};
+use crate::id::UnitId;
+use crate::math::{Fx, Vec2};
+
+/// The points that a walk goes by. Snapshots share them, and most walks have none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Waypoints(Option<Arc<[Vec2]>>);
+
+impl Waypoints {
+    pub(crate) fn new(points: &[Vec2]) -> Self {
+        Self((!points.is_empty()).then(|| points.into()))
+    }
+
+    #[inline]
+    pub(crate) fn points(&self) -> &[Vec2] {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+/// A `walk_to`, as it was given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Route {
+    pub(crate) goal: Vec2,
+    pub(crate) speed: Fx,
+    pub(crate) via: Waypoints,
+}
+
+impl Route {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check_vector("position", self.goal)?;
+        check_size("speed", self.speed)?;
+        check_count("via", self.via.points().len(), WalkOrder::MAX_WAYPOINTS)?;
+        self.via.points().iter().try_for_each(|&point| check_vector("via", point))
+    }
+}
+
+/// One unit's memory. A unit has none unless it has a route or a last motion.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Gait {
+    pub(crate) id: UnitId,
+    pub(crate) route: Option<Route>,
+    /// How many waypoints are behind it.
+    pub(crate) passed: u32,
+    pub(crate) has_arrived: bool,
+    /// From -1, square to the left of its way, to 1, square to the right.
+    pub(crate) turn: Fx,
+    /// How much farther from its goal it is content to arrive.
+    pub(crate) slack: Fx,
+    /// The last motion of a unit that stands in a squeeze, which it goes on with.
+    pub(crate) coast: Vec2,
+}
+
+impl Gait {
+    pub(crate) const fn new(id: UnitId, route: Option<Route>) -> Self {
+        let (turn, slack, coast) = (Fx::ZERO, Fx::ZERO, Vec2::ZERO);
+        Self { id, route, passed: 0, has_arrived: false, turn, slack, coast }
+    }
+
+    pub(crate) fn order(&self) -> Option<WalkOrder> {
+        let Self { passed, has_arrived, .. } = *self;
+        self.route.clone().map(|route| WalkOrder { route, passed, has_arrived })
+    }
+}
+
+/// A unit's [`walk_to`](crate::Command::walk_to), and how far it has got. See
+/// [`Sim::walk_order`](crate::Sim::walk_order).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WalkOrder {
+    route: Route,
+    passed: u32,
+    has_arrived: bool,
+}
+
+impl WalkOrder {
+    /// The most waypoints of one order.
+    pub const MAX_WAYPOINTS: usize = 1024;
+
+    /// Its goal.
+    pub const fn position(&self) -> Vec2 {
+        self.route.goal
+    }
+
+    /// How far the unit walks in a tick.
+    pub const fn speed(&self) -> Fx {
+        self.route.speed
+    }
+
+    /// The waypoints that are still ahead.
+    pub fn via(&self) -> &[Vec2] {
+        &self.route.via.points()[self.passed as usize..]
+    }
+
+    /// Whether the unit has arrived. It then stands, and those who follow it to the same goal rest around it.
+    pub const fn has_arrived(&self) -> bool {
+        self.has_arrived
+    }
+}

@@ -1,0 +1,69 @@
+//! The units' walking orders, and what a tick's commands do to them.
+
+use alloc::vec::Vec;
+
+use super::Sim;
+use crate::id::UnitId;
+use crate::movement::{Gait, Route, WalkOrder};
+
+/// The orders that a tick's commands give and end. Merging them at once keeps that linear.
+#[derive(Clone, Debug, Default)]
+pub(super) struct NewOrders {
+    /// With their numbers.
+    given: Vec<(UnitId, usize, Option<Route>)>,
+    merged: Vec<Gait>,
+}
+
+impl NewOrders {
+    pub(super) fn give(&mut self, unit: UnitId, route: Route) {
+        self.given.push((unit, self.given.len(), Some(route)));
+    }
+
+    /// Makes a unit forget its order, and all else of its gait.
+    #[inline]
+    pub(super) fn end(&mut self, unit: UnitId, gaits: &[Gait]) {
+        if !(gaits.is_empty() && self.given.is_empty()) {
+            self.given.push((unit, self.given.len(), None));
+        }
+    }
+
+    pub(super) fn merge_into(&mut self, gaits: &mut Vec<Gait>) {
+        if self.given.is_empty() {
+            return;
+        }
+        self.given.sort_unstable_by_key(|&(unit, number, _)| (unit, number));
+        let mut old = gaits.drain(..).peekable();
+        for (unit, _, route) in self.given.drain(..) {
+            self.merged.extend(core::iter::from_fn(|| old.next_if(|gait| gait.id <= unit)));
+            let before = self.merged.pop_if(|gait| gait.id == unit);
+            self.merged.extend(route.map(|route| renewed(unit, route, before)));
+        }
+        self.merged.extend(old);
+        core::mem::swap(gaits, &mut self.merged);
+    }
+}
+
+/// A chaser gets a new order in every tick, and must still get around what is in its way.
+fn renewed(unit: UnitId, route: Route, before: Option<Gait>) -> Gait {
+    let (goal, mut gait) = (route.goal, Gait::new(unit, Some(route)));
+    if let Some(before) = before {
+        gait.turn = before.turn;
+        if before.route.is_some_and(|route| route.goal == goal) {
+            gait.slack = before.slack;
+        }
+    }
+    gait
+}
+
+impl Sim {
+    /// A unit's [`walk_to`](crate::Command::walk_to). It stays once the unit has arrived, until
+    /// something ends it.
+    pub fn walk_order(&self, unit: UnitId) -> Option<WalkOrder> {
+        self.gaits[self.gaits.binary_search_by_key(&unit, |gait| gait.id).ok()?].order()
+    }
+
+    /// Each unit that has a [`walk_order`](Self::walk_order), by id.
+    pub fn walk_orders(&self) -> impl Iterator<Item = (UnitId, WalkOrder)> {
+        self.gaits.iter().filter_map(|gait| Some((gait.id, gait.order()?)))
+    }
+}
