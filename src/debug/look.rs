@@ -138,7 +138,7 @@ impl Moment {
         let trace = self.script.explain(&mut self.before.clone(), id)?;
         let (path, explanation) = (self.path_of(state, &trace), trace.explanation);
         let mut world = self.start().clone();
-        if !task.is_swept() {
+        if !state.is_swept() {
             // Not the world after the step, in which those that it killed are already dead.
             for (id, unit) in self.after().world().units() {
                 world.set_position(id, unit.position()).ok()?;
@@ -150,8 +150,8 @@ impl Moment {
             None => Query::overlap(shape),
         };
         let query =
-            Query { kind: bare.kind, moving_targets: task.is_swept(), ..task.query.clone() };
-        let look = Look::of_world(world, Arc::clone(&self.labels), !task.is_swept());
+            Query { kind: bare.kind, moving_targets: state.is_swept(), ..task.query.clone() };
+        let look = Look::of_world(world, Arc::clone(&self.labels), !state.is_swept());
         Some(Look { seen: Some((query, explanation)), path, ..look })
     }
 

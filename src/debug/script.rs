@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::prelude::*;
 use crate::replay::Tick;
 use crate::sim::TaskTrace;
-use crate::{Command, Event, Sim, Step, TaskId};
+use crate::{Command, Event, Inquest, Sim, Step, TaskId};
 
 /// What happens in one tick.
 #[derive(Clone, Debug)]
@@ -41,6 +41,19 @@ impl Script {
             Self::Still => events.clear(),
             Self::Step(commands) => sim.step(commands, events),
             Self::Record { record, .. } => record.play(sim, events),
+        }
+    }
+
+    /// [`play`](Self::play), for an inquest that has followed the simulation so far.
+    pub(super) fn play_for(
+        &self,
+        inquest: &mut Inquest,
+        sim: &mut Sim,
+        events: &mut Vec<Event>,
+    ) -> Result<(), crate::Error> {
+        match self {
+            Self::Record { record, .. } => inquest.play(sim, record, events),
+            _ => inquest.step(sim, Step::new(self.commands()), events),
         }
     }
 

@@ -19,8 +19,8 @@ pub(super) struct TaskPath {
 
 impl Moment {
     pub(super) fn path_of(&self, state: &TaskState, trace: &TaskTrace) -> TaskPath {
-        let (task, age_ticks, strokes) =
-            (state.task(), self.tick() - state.first_tick(), &trace.strokes);
+        let (task, age_ticks) = (state.task(), self.tick() - state.first_tick());
+        let strokes: Vec<_> = trace.pieces.iter().map(|piece| piece.stroke).collect();
         let end = self.events().iter().rev().find_map(|event| match *event {
             Event::End { task, time, position, .. } if task == state.id() => Some((time, position)),
             _ => None,
@@ -44,7 +44,7 @@ impl Moment {
         let legs = legs.map(|(stroke, end)| {
             (PlacedShape::new(&shape, stroke.pose), end - stroke.pose.position())
         });
-        let steps = if task.is_swept() {
+        let steps = if state.is_swept() {
             (task.spin().abs() / Fx::from(DEGREES_APART)).ceil()
         } else {
             Fx::ZERO

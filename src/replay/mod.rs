@@ -26,6 +26,7 @@ mod decisions;
 mod delta;
 mod error;
 mod field_changes;
+mod inquest;
 mod labels;
 mod play;
 mod read;

@@ -3,6 +3,7 @@
 //! These are written for logs and tools, and are not read back: only the engine makes them.
 
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
@@ -12,7 +13,7 @@ use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Vec2};
 use crate::narrow::Contact;
 use crate::shape::Bounds;
-use crate::sim::{Bump, Event, Strike};
+use crate::sim::{Bump, Cause, Event, Strike, TaskVerdict};
 use crate::world::{Funnel, Hit, Hits, Reason, Stage, Verdict};
 
 macro_rules! results {

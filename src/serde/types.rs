@@ -8,7 +8,9 @@ use super::layout::{self, from_variant, to_variant};
 use super::read::Reader;
 use super::write::Written;
 use crate::math::{Angle, Pose, Rng, Vec2};
-use crate::sim::{Blockers, Command, Decision, EndReason, ExitReason, OnLost, Refusal, Task};
+use crate::sim::{
+    Blockers, Cause, Command, Decision, EndReason, ExitReason, OnLost, Refusal, Task,
+};
 use crate::text::{Form, Mapped, Node, Schema, SchemaBuilder, schema};
 use crate::world::{
     Faction, Filter, Height, Order, Query, RangeFrom, Reason, Space, Stage, Stops, Tags,
@@ -107,7 +109,7 @@ sent! {
 
 // Each is a variant that has its word as its name.
 sent!(Space, Order, Targets, RangeFrom, OnLost, Blockers,);
-sent!(Stage, Reason, Decision, EndReason, ExitReason, Refusal,);
+sent!(Stage, Reason, Decision, EndReason, ExitReason, Refusal, Cause,);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Pose", expecting = "Pose", deny_unknown_fields)]

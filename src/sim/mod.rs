@@ -4,6 +4,7 @@ mod checksum;
 mod command;
 mod context;
 mod event;
+mod inquest;
 #[cfg(feature = "replay")]
 mod invariants;
 mod memory;
@@ -30,6 +31,7 @@ mod waiting;
 pub use command::{Command, CommandKind};
 pub use context::Context;
 pub use event::Event;
+pub use inquest::{Cause, Inquest, TaskVerdict};
 pub use preview::{Course, Preview};
 pub use reasons::{Decision, EndReason, ExitReason, Refusal};
 pub use running::TaskState;

@@ -10,10 +10,18 @@ impl TaskState {
     /// does not grow within the tick.
     pub(crate) fn resumed(&self, tick: u64) -> Task {
         let (mut task, age_ticks) = (self.task().clone(), tick.saturating_sub(self.first_tick));
+        // One that lasts is swept by default, and a new one of one tick would not be.
+        let is_swept = self.is_swept();
         let less_hits = |count: u32| u64::from(count).saturating_sub(self.hits) as u32;
         task.query.kind = QueryKind::Overlap { shape: task.shape_at(age_ticks) };
         (task.delay_ticks, task.growth, task.max_growth) = (0, Fx::ZERO, None);
         task.duration_ticks = task.velocity.map(|_| 1);
+        if task.lifetime_ticks(self.rules) > 1 {
+            task.duration_ticks = Some(1);
+        }
+        if task.is_swept_under(self.rules) != is_swept {
+            task.swept = Some(is_swept);
+        }
         task.max_hits = task.max_hits.map(less_hits);
         task.bounces -= self.progress.bounces;
         task.homing = self.target;

@@ -62,6 +62,33 @@ macro_rules! with_results {
             bounds: Bounds = $it.bounds(),
             $($($more_of_verdict)*)?
         }
+        /// What became of one unit in a task's whole life.
+        TaskVerdict($it in TaskVerdict) {
+            unit: UnitId = $it.unit(),
+            /// Why it was missed. A hit has none.
+            cause: Option<Cause> = $it.cause(),
+            /// The detail of the cause.
+            reason: Option<Reason> = $it.reason(),
+            hits: u64 = $it.hits(),
+            /// The nearest that the shape or its burst really came.
+            gap: Option<Fx> = $it.gap(),
+            /// When it came nearest, or first hit.
+            tick: u64 = $it.tick(),
+            time: Fx = $it.time(),
+            /// Where the shape was then.
+            origin: Vec2 = $it.origin(),
+            /// Where the unit was then.
+            position: Vec2 = $it.position(),
+            /// Whether it is the burst that hit, that would have, or that the reason is about.
+            burst: bool = $it.is_by_burst(),
+            /// The wall or the unit that is to blame, and then any that stood behind that.
+            blockers: Vec<UnitId> = $it.blockers().to_vec(),
+            /// When the shot would have hit: without the blockers, or with more range.
+            would_hit_tick: Option<u64> = $it.would_hit_tick(),
+            /// For bad aim or too little range, by how much.
+            best_gap: Option<Fx> = $it.best_gap(),
+            $($($more_of_verdict)*)?
+        }
         /// A contact that a handler decides on.
         Strike($it in Strike) {
             task_id: TaskId = $it.task(),

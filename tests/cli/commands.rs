@@ -181,7 +181,7 @@ fn bad_usage_exits_with_2() {
         &["run"],
         &["run", file, "--sync-test", "many"],
         &["explain", file],
-        &["explain", file, "--task", "spin"],
+        &["explain", file, "--task", "spin", "--unit", "99"],
         &["completions", "dos"],
     ];
     for args in usages {

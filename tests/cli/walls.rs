@@ -63,6 +63,10 @@ fn explain_names_the_wall_that_hides_or_stops_a_unit() {
     on_both("explain --tick 1 --unit 5").prints("moved (-1.5, -0.9) freely");
     let slide = &on_both("explain --tick 3 --unit 5 --task grenade --json").json()["move"];
     assert_eq!([&slide["wish"], &slide["met"][0]["unit"]], [&json!(["-1.5", "-0.9"]), &json!(2)]);
+    on_both("explain --task grenade").prints("grunt 7 hit: by the burst, in tick 3");
+    let whole = on_both("explain --task grenade --unit 3 --json").json();
+    assert_eq!([&whole["end"], &whole["verdicts"][0]["cause"]], ["range", "bounced"]);
+    assert_eq!(whole["verdicts"][0]["blockers"][0], 2);
     on_both("explain --tick 3 --unit 7 --task grenade").prints("(the burst)");
     hitlock(&["explain", LESSON, "--tick", "2", "--unit", "99"]).exits(2).says("no unit 99");
 }

@@ -4,6 +4,8 @@
 mod abilities;
 mod funnels;
 mod growth;
+mod inquests;
 mod looks;
 mod melee;
 mod repro;
+mod what_ifs;

@@ -66,7 +66,8 @@ fn without_scene(scene: fn(u64) -> Scene, seeds: Range<u64>) -> (Vec<String>, us
             };
             let own = run(&scene).1.unwrap().verdict(verdict.unit()).unwrap().clone();
             if ["declined", "dodged", "stopped"].contains(&reason) {
-                assert!(own.is_hit() && own.gap() == verdict.gap(), "{own} for {verdict}");
+                assert!(own.is_hit() && own.contact() == verdict.contact(), "{own} for {verdict}");
+                assert!(own.gap() == verdict.gap() || reason == "stopped", "{own} for {verdict}");
             } else {
                 assert_eq!(own, verdict);
             }

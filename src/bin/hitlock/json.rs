@@ -12,6 +12,7 @@ use crate::output::{Out, is_unprintable};
 const ID_KEYS: &[&str] = &[
     "blocker",
     "blocker_user",
+    "blockers",
     "caster",
     "despawn",
     "end_task",

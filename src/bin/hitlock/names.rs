@@ -3,7 +3,7 @@
 use hitlock::debug::Look;
 use hitlock::replay::Labels;
 use hitlock::scene::{Scene, SceneTask};
-use hitlock::{TaskId, UnitId, Verdict};
+use hitlock::{TaskId, TaskVerdict, UnitId, Verdict};
 
 use crate::failure::Failure;
 
@@ -20,11 +20,19 @@ pub trait Names {
 
     /// A verdict's sentence, with the name of any wall that is in the way.
     fn sentence(&self, verdict: &Verdict, look: &Look) -> String {
-        let name =
-            |text: String, wall| text.replace(&format!("unit {wall}"), &self.unit_label(wall));
-        let text = verdict.blocker().into_iter().fold(verdict.to_string(), name);
         let burst = if look.is_by_burst(verdict.unit()) { " (the burst)" } else { "" };
-        text + burst
+        self.naming(verdict.blocker(), verdict.to_string()) + burst
+    }
+
+    /// The same for a task's whole life.
+    fn whole_sentence(&self, verdict: &TaskVerdict) -> String {
+        self.naming(verdict.blocker(), verdict.to_string())
+    }
+
+    /// A sentence of the engine's, which knows no names, with that of the one unit in it.
+    fn naming(&self, unit: Option<UnitId>, text: String) -> String {
+        let name = |text: String, id| text.replace(&format!("unit {id}"), &self.unit_label(id));
+        unit.into_iter().fold(text, name)
     }
 
     /// Its name, or without one `task-3`.

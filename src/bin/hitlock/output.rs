@@ -77,6 +77,11 @@ pub fn brief(number: Fx) -> String {
     }
 }
 
+/// `tick 3`, or `ticks 3 to 5`.
+pub fn tick_range((first, last): (u64, u64)) -> String {
+    if first == last { format!("tick {first}") } else { format!("ticks {first} to {last}") }
+}
+
 pub fn brief_point(point: Vec2) -> String {
     format!("({}, {})", brief(point.x), brief(point.y))
 }

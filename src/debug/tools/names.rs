@@ -3,7 +3,7 @@
 use crate::debug::prelude::*;
 use crate::replay::Labels;
 use crate::scene::Scene;
-use crate::{Sim, Tags, UnitId};
+use crate::{Sim, Tags, Unit, UnitId};
 
 /// The names of a scene's units, tasks and tags, as for a recording of it.
 pub fn labels_of(scene: &Scene) -> Labels {
@@ -24,11 +24,21 @@ pub(super) fn copy_to_scene(
         labels.unit(id).into_iter().for_each(|name| scene.set_unit_name(id, name));
     }
     let units = scene.world().units();
-    let used = units.fold(tags, |tags, (_, unit)| tags | unit.tags() | unit.blocked_by()).to_bits();
+    let used = units.fold(tags, |tags, (_, unit)| tags | tags_of_unit(&unit)).to_bits();
     for number in 0..used.checked_ilog2().map_or(0, |highest| highest as u8 + 1) {
         // A name that two tags have stays with the first.
         _ = labels.tag(number).map(|name| scene.set_tag_name(number, name));
     }
+}
+
+/// Those that it has or names.
+pub(super) fn tags_of_unit(unit: &Unit) -> Tags {
+    unit.tags() | unit.blocked_by() | named(unit.through_walls())
+}
+
+/// Passing all walls takes no names.
+pub(super) fn named(through_walls: Tags) -> Tags {
+    if through_walls == Tags::ALL { Tags::NONE } else { through_walls }
 }
 
 /// The labels, less those of units and tasks that are gone and that `opening` does not name.

@@ -19,7 +19,9 @@ use crate::replay::labels::Named;
 use crate::replay::tick::RecordedHit;
 use crate::replay::{Labels, RecordedQuery, Tick};
 use crate::shape::{Bounds, Shape};
-use crate::sim::{Act, Action, Command, Event, Flight, Mark, Owner, Strike, Task};
+use crate::sim::{
+    Act, Action, Cause, Command, Event, Flight, Mark, Owner, Strike, Task, TaskVerdict,
+};
 use crate::text::Mapped;
 use crate::world::{
     Faction, Funnel, Height, Hit, Query, Reason, Stage, Tags, Unit, UnitChange, Verdict,
@@ -56,7 +58,8 @@ macro_rules! results {
 struct Reported<'a, T>(&'a T);
 
 as_mapped!(
-    bool, u32, u64, Fx, Angle, Vec2, UnitId, TaskId, Faction, Tags, Height, Shape, Stage, Reason
+    bool, u32, u64, Fx, Angle, Vec2, UnitId, TaskId, Faction, Tags, Height, Shape, Stage, Reason,
+    Cause
 );
 crate::with_results!(results, it);
 

@@ -6,42 +6,42 @@ use super::Tick;
 use super::deliver::Miss;
 use super::queue::{ALL_FOR_REASONS, Pending};
 use super::search::ContactSearch;
+use super::trace::{Piece, TaskTrace, nearest_of, samples};
 use super::turn::Status;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::shape::PlacedShape;
+use crate::sim::running::Spec;
 use crate::sim::stroke::{Body, ContactRule, Stroke};
-use crate::world::{Explanation, Hits, Motion, Order, Plan, Reason, Slot, Stage, Verdict};
-
-/// The times at which the gap of a shape that spins or grows is measured, less one.
-const SAMPLES: i32 = 64;
-
-/// All that one task did in a tick.
-#[derive(Clone, Debug)]
-pub(crate) struct TaskTrace {
-    /// Its shape and motion are those of the first stroke. Each verdict is the one that got
-    /// furthest, of all strokes and the burst.
-    pub(crate) explanation: Explanation,
-    /// One, and one more after each bounce.
-    pub(crate) strokes: Vec<Stroke>,
-    pub(crate) burst: Option<Explanation>,
-}
+use crate::sim::{Cause, Command, Event, TaskState};
+use crate::world::{Explanation, Faction, Hits, Motion, Order, Plan, Reason, Slot, Stage, Verdict};
 
 #[derive(Debug)]
 pub(super) struct Tracer {
     task: Option<TaskId>,
     /// Its index, once it acts.
     index: Option<usize>,
-    trace: Option<TaskTrace>,
+    log: Option<Log>,
+}
+
+/// What the task has done so far.
+#[derive(Debug)]
+struct Log {
+    state: TaskState,
+    faction: Option<Faction>,
+    /// One, and one more after each bounce.
+    strokes: Vec<(Stroke, Explanation)>,
+    burst: Option<Explanation>,
     landed: Vec<(UnitId, Option<Contact>)>,
-    /// The last wall that stopped or turned it.
-    blocker: Option<UnitId>,
+    spent_on: Option<UnitId>,
+    /// Those that stopped or turned it.
+    walls: Vec<UnitId>,
 }
 
 impl Tracer {
     pub(super) const fn new(task: Option<TaskId>) -> Self {
-        Self { task, index: None, trace: None, landed: Vec::new(), blocker: None }
+        Self { task, index: None, log: None }
     }
 
     #[inline]
@@ -49,37 +49,23 @@ impl Tracer {
         self.index == Some(index)
     }
 
-    fn trace(&mut self, index: usize) -> Option<&mut TaskTrace> {
-        self.trace.as_mut().filter(|_| self.index == Some(index))
+    fn log(&mut self, index: usize) -> Option<&mut Log> {
+        self.log.as_mut().filter(|_| self.index == Some(index))
     }
 
     pub(super) fn burst(&mut self, index: usize, explain: impl FnOnce() -> Option<Explanation>) {
-        if let Some(trace) = self.trace(index) {
-            trace.burst = explain();
+        if let Some(log) = self.log(index) {
+            log.burst = explain();
         }
     }
 
     pub(super) fn burst_outcome(&mut self, index: usize, unit: UnitId, outcome: Result<(), Miss>) {
         if let Err((stage, reason)) = outcome
-            && let Some(burst) = self.trace(index).and_then(|trace| trace.burst.as_mut())
+            && let Some(burst) = self.log(index).and_then(|log| log.burst.as_mut())
             && let Some(verdict) = verdict_on(burst, unit)
         {
             verdict.reject(stage, reason);
         }
-    }
-
-    pub(super) fn into_trace(self) -> Option<TaskTrace> {
-        let mut trace = self.trace?;
-        for (unit, contact) in self.landed.into_iter().rev() {
-            if let Some(verdict) = verdict_on(&mut trace.explanation, unit) {
-                (verdict.stage, verdict.reason, verdict.blocker) = (Stage::Hit, None, None);
-                verdict.contact = contact;
-            }
-        }
-        if let Some(burst) = &trace.burst {
-            keep_furthest(&mut trace.explanation, burst);
-        }
-        Some(trace)
     }
 }
 
@@ -93,7 +79,8 @@ fn keep_furthest(explanation: &mut Explanation, other: &Explanation) {
     for (own, other) in explanation.verdicts.iter_mut().zip(&other.verdicts) {
         let is_nearer =
             own.stage == other.stage && own.stage <= Stage::Narrow && other.gap < own.gap;
-        if other.stage > own.stage || is_nearer && other.gap.is_some() {
+        let is_reached_later = own.reason == Some(Reason::Blocked) && other.stage == Stage::Task;
+        if other.stage > own.stage || is_nearer && other.gap.is_some() || is_reached_later {
             own.clone_from(other);
         }
     }
@@ -107,10 +94,17 @@ impl Tick<'_> {
         else {
             return;
         };
-        let (explanation, stroke) =
-            (self.search(index).explain(), self.scratch.turns[index].stroke);
+        let turn = &self.scratch.turns[index];
+        self.tracer.log = Some(Log {
+            state: self.tasks[index].clone(),
+            faction: turn.faction,
+            strokes: [(turn.stroke, self.search(index).explain())].into(),
+            burst: None,
+            landed: Vec::new(),
+            spent_on: None,
+            walls: Vec::new(),
+        });
         self.tracer.index = Some(index);
-        self.tracer.trace = Some(TaskTrace { explanation, strokes: [stroke].into(), burst: None });
         self.search_again(index, None, ALL_FOR_REASONS);
     }
 
@@ -131,16 +125,15 @@ impl Tick<'_> {
             }
         }
         let explanation = self.search(index).explain();
-        if let Some(trace) = self.tracer.trace(index) {
-            keep_furthest(&mut trace.explanation, &explanation);
-            trace.strokes.push(stroke);
+        if let Some(log) = self.tracer.log(index) {
+            log.strokes.push((stroke, explanation));
         }
         self.search_again(index, None, ALL_FOR_REASONS);
     }
 
     pub(super) fn trace_blocker(&mut self, index: usize, blocker: UnitId) {
-        if self.tracer.is_on(index) {
-            self.tracer.blocker = Some(blocker);
+        if let Some(log) = self.tracer.log(index) {
+            log.walls.push(blocker);
         }
     }
 
@@ -155,27 +148,136 @@ impl Tick<'_> {
             return;
         }
         let (unit, time) = (self.world.get(pending.slot).id(), pending.time());
-        let Err((stage, reason)) = outcome else {
-            return self.tracer.landed.push((unit, pending.contact));
-        };
-        let blocker = match reason {
-            Reason::Blocked => self.tracer.blocker.filter(|&blocker| blocker != unit),
-            Reason::Occluded => {
-                let moment = self.world.at(&self.scratch.moves.motions, time);
-                let wall = self.sight(index, time).hidden_by(
-                    moment,
-                    pending.slot,
-                    moment.position(pending.slot),
-                );
-                wall.map(|wall| self.world.get(wall).id())
-            }
-            _ => None,
-        };
-        let trace = self.tracer.trace(index);
-        if let Some(verdict) = trace.and_then(|trace| verdict_on(&mut trace.explanation, unit)) {
-            verdict.reject(stage, reason);
-            verdict.blocker = blocker;
+        let hider = matches!(outcome, Err((_, Reason::Occluded))).then(|| {
+            let moment = self.world.at(&self.scratch.moves.motions, time);
+            let wall = self.sight(index, time).hidden_by(
+                moment,
+                pending.slot,
+                moment.position(pending.slot),
+            );
+            wall.map(|wall| self.world.get(wall).id())
+        });
+        let Some(log) = self.tracer.log(index) else { return };
+        if matches!(outcome, Ok(()) | Err((_, Reason::Shielded))) {
+            log.spent_on = Some(unit);
         }
+        let Err((stage, reason)) = outcome else { return log.landed.push((unit, pending.contact)) };
+        let wall = log.walls.last().filter(|&&wall| reason == Reason::Blocked && wall != unit);
+        if let Some(verdict) = log.strokes.last_mut().and_then(|(_, all)| verdict_on(all, unit)) {
+            verdict.reject(stage, reason);
+            verdict.blocker = hider.flatten().or(wall.copied());
+        }
+    }
+
+    /// Once the tick is over.
+    pub(super) fn into_trace(mut self) -> Option<TaskTrace> {
+        let mut log = self.tracer.log.take()?;
+        let pieces = self.pieces(&log);
+        for (place, (piece, (stroke, all))) in pieces.iter().zip(&mut log.strokes).enumerate() {
+            let is_whole = piece.start() == stroke.pose.position()
+                && piece.travel == all.motion.unwrap_or_default()
+                && (piece.stop == Fx::ONE || log.state.flight.is_some());
+            if !is_whole {
+                self.cut_short(&log.state, piece, all, log.walls.get(place).copied());
+            }
+        }
+        let walls = self.walls_met(&log);
+        let Log { state, faction, strokes, burst, landed, spent_on, .. } = log;
+        let mut all = strokes.into_iter().map(|(_, explanation)| explanation);
+        let mut explanation = all.next()?;
+        all.for_each(|later| keep_furthest(&mut explanation, &later));
+        for (unit, contact) in landed.into_iter().rev() {
+            if let Some(verdict) = verdict_on(&mut explanation, unit) {
+                (verdict.stage, verdict.reason, verdict.blocker) = (Stage::Hit, None, None);
+                verdict.contact = contact;
+            }
+        }
+        burst.iter().for_each(|burst| keep_furthest(&mut explanation, burst));
+        Some(TaskTrace { state, faction, explanation, pieces, burst, walls, spent_on })
+    }
+
+    /// As much of each stroke as was done.
+    fn pieces(&self, Log { state, strokes, .. }: &Log) -> Vec<Piece> {
+        let running = self.tasks.iter().find(|own| own.id == state.id);
+        let end = self.events.iter().rev().find_map(|event| match *event {
+            Event::End { task, time, position, .. } if task == state.id => Some((time, position)),
+            _ => None,
+        });
+        let (time, position) =
+            running.map(|own| (Fx::ONE, own.position())).or(end).unwrap_or_default();
+        let starts = strokes.iter().skip(1).map(|(stroke, _)| Some(stroke.pose.position()));
+        let piece = |(&(stroke, _), end): (&(Stroke, Explanation), Option<Vec2>)| {
+            end.map_or_else(|| Piece::until(stroke, time), |end| Piece::flown(stroke, end))
+        };
+        strokes.iter().zip(starts.chain([position])).map(piece).collect()
+    }
+
+    fn walls_met(&self, Log { state, walls, .. }: &Log) -> Vec<(UnitId, Cause)> {
+        let is_bounce = |event: &&Event| matches!(event, Event::Bounce(it) if it.task == state.id);
+        let bounces = self.events.iter().filter(is_bounce).count();
+        let cause = |place| match place < bounces {
+            true => Cause::Bounced,
+            false if state.turns_back() => Cause::TurnedBack,
+            false => Cause::Blocked,
+        };
+        walls.iter().enumerate().map(|(place, &wall)| (wall, cause(place))).collect()
+    }
+
+    /// Measures the gaps of a stroke that was cut short again, along the piece that was done.
+    fn cut_short(
+        &self,
+        state: &TaskState,
+        piece: &Piece,
+        all: &mut Explanation,
+        wall: Option<UnitId>,
+    ) {
+        let (world, motions) = (&*self.world, &self.scratch.moves.motions);
+        let shape = state.shape_along(piece, world, self.number);
+        all.motion = all.motion.map(|_| piece.travel);
+        for (verdict, slot) in all.verdicts.iter_mut().zip(world.slots_by_id()) {
+            let body = state.body_along(piece, world, motions, slot);
+            let gap = piece.nearest(world, &shape, body).map(|(gap, _)| gap);
+            let was_reached = verdict.is_hit()
+                || verdict.reason == Some(Reason::Shielded)
+                || gap <= Some(world.tolerance);
+            if was_reached {
+                continue;
+            }
+            // A sweep of the piece alone rounds otherwise, so a few bits are no sign of closing in.
+            let was_closing = gap > verdict.gap.map(|gap| gap + Fx::from_bits(16));
+            if was_closing && matches!(verdict.reason, Some(Reason::TooFar | Reason::OutsideShape))
+            {
+                (verdict.reason, verdict.blocker) = (Some(Reason::TooFar), wall);
+            }
+            verdict.gap = if was_closing { gap } else { verdict.gap };
+        }
+    }
+
+    /// Takes a step whose units move as ever, but in which the `absent` ones stop and hide nothing.
+    /// With `stretch`, the traced task has twice its range and its duration from now on.
+    pub(in crate::sim) fn run_what_if(
+        mut self,
+        commands: &[Command],
+        absent: &[UnitId],
+        stretch: bool,
+    ) -> Option<TaskTrace> {
+        self.plan(commands);
+        for &unit in absent {
+            self.world.find(unit).into_iter().for_each(|slot| self.world.kill(slot));
+        }
+        let traced = self.tracer.task.filter(|_| stretch);
+        if let Some(state) = self.tasks.iter_mut().find(|state| Some(state.id) == traced) {
+            let mut task = state.task().clone();
+            let more = task.range.map_or(Fx::ZERO, |range| range.min(Fx::LIMIT - range));
+            task.range = task.range.map(|range| range + more);
+            task.duration_ticks = task.duration_ticks.map(|ticks| ticks.saturating_mul(2));
+            state.spec = Spec::new(task);
+            if let Some(flight) = &mut state.flight {
+                flight.range_left = flight.range_left.map(|left| left + more);
+            }
+        }
+        self.act();
+        self.into_trace()
     }
 }
 
@@ -197,7 +299,7 @@ impl ContactSearch<'_> {
         explanation.require_depth(world, query.min_depth);
         let cut = self.turn.leg.filter(|leg| is_swept && leg.is_cut());
         explanation.motion = cut.map(|leg| leg.travel).or(explanation.motion);
-        let samples = self.samples();
+        let samples = samples(task_shape, self.turn.leg.map_or(Fx::ONE, |leg| leg.stop));
         for (verdict, slot) in explanation.verdicts.iter_mut().zip(world.slots_by_id()) {
             let body = self.body(slot, sizing);
             if !samples.is_empty() {
@@ -227,20 +329,6 @@ impl ContactSearch<'_> {
         }
     }
 
-    /// A shape that spins or grows, at even steps of local time.
-    fn samples(&self) -> Vec<(Fx, PlacedShape)> {
-        let (task_shape, stop) = (&self.task_shape, self.turn.leg.map_or(Fx::ONE, |leg| leg.stop));
-        let sample = |step: i32| {
-            let local = stop * Fx::from_int(step) / Fx::from_int(SAMPLES);
-            let time = task_shape.stroke.span.global(local);
-            (local, PlacedShape::new(&task_shape.shape_during([time; 2]), task_shape.pose_at(time)))
-        };
-        (0..=SAMPLES)
-            .filter(|_| matches!(task_shape.rule, ContactRule::Changing(_)))
-            .map(sample)
-            .collect()
-    }
-
     fn amend_changing(
         &self,
         verdict: &mut Verdict,
@@ -249,11 +337,7 @@ impl ContactSearch<'_> {
         filtered: Option<Reason>,
     ) {
         let world = self.view.world;
-        let gap_at = |(local, shape): &(Fx, PlacedShape)| {
-            let body = Body { position: body.position + body.motion * *local, ..body };
-            body.pairs(world, shape).filter_map(|pair| pair.gap()).min()
-        };
-        verdict.gap = samples.iter().filter_map(gap_at).min();
+        verdict.gap = nearest_of(world, body, samples).map(|(gap, _)| gap);
         let is_near = verdict.stage > Stage::Broad || verdict.gap <= Some(self.task_shape.disc().1);
         let is_touched = self.contact(body.slot, body.sizing).is_some();
         let outside = verdict.reason.filter(|_| verdict.stage != Stage::Filter);

@@ -10,11 +10,12 @@ mod motion;
 mod queue;
 mod search;
 mod task_list;
+mod trace;
 mod turn;
 
 use alloc::vec::Vec;
 
-pub(crate) use explain::TaskTrace;
+pub(crate) use trace::{Approach, TaskTrace};
 
 use super::checksum::{PageSums, of_events};
 use super::context::Act;
@@ -109,15 +110,20 @@ impl<'a> Tick<'a> {
     pub(super) fn run(mut self, commands: &[Command]) -> Result<Option<TaskTrace>, Error> {
         let start = self.world.store.journal.position();
         self.plan(commands);
-        self.world.advance(&self.scratch.moves.motions);
-        self.find_contacts();
-        self.deliver_contacts();
-        self.finish_turns();
+        self.act();
         if self.world.rules.sums_events() {
             *self.event_digest = of_events(*self.event_digest, self.events);
         }
         self.scratch.page_sums.update(self.world, start);
-        if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.tracer.into_trace()) }
+        if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.into_trace()) }
+    }
+
+    /// Moves the units, and gives each task its turn.
+    fn act(&mut self) {
+        self.world.advance(&self.scratch.moves.motions);
+        self.find_contacts();
+        self.deliver_contacts();
+        self.finish_turns();
     }
 
     /// Applies the commands, and works out each unit's motion.

@@ -4,4 +4,5 @@ mod explanation;
 mod verdict;
 
 pub use explanation::Explanation;
+pub(crate) use verdict::Brief;
 pub use verdict::{Funnel, Reason, Stage, Verdict};

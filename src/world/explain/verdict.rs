@@ -86,6 +86,40 @@ words! {
     }
 }
 
+impl Reason {
+    /// As a part of a sentence.
+    pub(crate) const fn words(self) -> &'static str {
+        match self {
+            Self::TooFar => "too far",
+            Self::TooNear => "too near",
+            Self::OutsideArc => "outside the arc",
+            Self::OutsideShape => "outside the shape",
+            Self::Faction => "not among the targets, by its faction",
+            Self::Wall => "a wall, which is no target",
+            Self::Dead => "dead",
+            Self::Invulnerable => "invulnerable",
+            Self::Tags => "left out by its tags",
+            Self::Excluded => "excluded by its id",
+            Self::Height => "at another height",
+            Self::EmptyShape => "the shape has no size",
+            Self::Separating => "touched at the start, but not moved into",
+            Self::Limit => "others came first and used up the limit",
+            Self::Interval => "hit before, and not yet due again",
+            Self::MaxHits => "the task had made all its hits",
+            Self::Blocked => "the projectile was blocked",
+            Self::NotTarget => "the projectile is for another unit",
+            Self::Chained => "the projectile hit another unit first",
+            Self::Declined => "the game declined the hit",
+            Self::Occluded => "hidden",
+            Self::TooShallow => "not overlapped deeply enough",
+            Self::Dodged => "dodged",
+            Self::Shielded => "hit by the group before, and used up this shot",
+            Self::Stopped => "the game had ended the task",
+            Self::BetweenPulses => "the task was between pulses",
+        }
+    }
+}
+
 getters! {
     /// How many units got how far in one query.
     ///
@@ -132,8 +166,8 @@ getters! {
         /// Why it was missed.
         reason: Option<Reason>,
         /// The signed distance between shape and unit, rounded up and without the tolerance: positive
-        /// when apart. For a sweep it is the closest approach, and for a nearest query how far the unit
-        /// is outside the range. `None` for an empty shape.
+        /// when apart. For a sweep it is the closest approach, on the way that a shot really flew, and
+        /// for a nearest query how far the unit is outside the range. `None` for an empty shape.
         gap: Option<Fx>,
         /// The unit's position in the query's frame, where +x is forward.
         local: Vec2,
@@ -183,36 +217,16 @@ impl fmt::Display for Verdict {
                 ),
             };
         };
-        let (measured, text) = match reason {
-            Reason::TooFar => (true, "too far"),
-            Reason::TooNear => (true, "too near"),
-            Reason::OutsideArc => (true, "outside the arc"),
-            Reason::OutsideShape => (true, "outside the shape"),
-            Reason::Faction => (false, "not among the targets, by its faction"),
-            Reason::Wall => (false, "a wall, which is no target"),
-            Reason::Dead => (false, "dead"),
-            Reason::Invulnerable => (false, "invulnerable"),
-            Reason::Tags => (false, "left out by its tags"),
-            Reason::Excluded => (false, "excluded by its id"),
-            Reason::Height => (false, "at another height"),
-            Reason::EmptyShape => (false, "the shape has no size"),
-            Reason::Separating => (false, "touched at the start, but not moved into"),
-            Reason::Limit => (false, "others came first and used up the limit"),
-            Reason::Interval => (false, "hit before, and not yet due again"),
-            Reason::MaxHits => (false, "the task had made all its hits"),
-            Reason::Blocked => (false, "the projectile was blocked"),
-            Reason::NotTarget => (false, "the projectile is for another unit"),
-            Reason::Chained => (false, "the projectile hit another unit first"),
-            Reason::Declined => (false, "the game declined the hit"),
-            Reason::Occluded => (false, "hidden"),
-            Reason::TooShallow => (false, "not overlapped deeply enough"),
-            Reason::Dodged => (false, "dodged"),
-            Reason::Shielded => (false, "hit by the group before, and used up this shot"),
-            Reason::Stopped => (false, "the game had ended the task"),
-            Reason::BetweenPulses => (false, "the task was between pulses"),
-        };
-        match (self.gap.filter(|_| measured), self.blocker) {
-            (Some(gap), _) => write!(f, "missed: {} {text}", Brief(gap)),
+        let text = reason.words();
+        let is_measured = matches!(
+            reason,
+            Reason::TooFar | Reason::TooNear | Reason::OutsideArc | Reason::OutsideShape
+        );
+        match (self.gap.filter(|_| is_measured), self.blocker) {
+            (Some(gap), Some(wall)) => {
+                write!(f, "missed: stopped {} short by unit {wall}", Brief(gap))
+            }
+            (Some(gap), None) => write!(f, "missed: {} {text}", Brief(gap)),
             (None, Some(blocker)) => write!(f, "missed: {text} by unit {blocker}"),
             (None, None) => write!(f, "missed: {text}"),
         }
@@ -220,7 +234,7 @@ impl fmt::Display for Verdict {
 }
 
 /// A number for people: two decimals, or as many as it takes for two digits that are not zero.
-struct Brief(Fx);
+pub(crate) struct Brief(pub(crate) Fx);
 
 impl fmt::Display for Brief {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

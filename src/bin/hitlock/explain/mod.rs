@@ -1,7 +1,7 @@
-//! `hitlock explain`: the verdict on each unit, of a query or of a task in one tick, and what
-//! a unit's move met.
+//! `hitlock explain`: the verdict on each unit, of a query or of a task, and what a unit's move met.
 
 mod print;
+mod whole_life;
 
 use std::path::PathBuf;
 
@@ -22,8 +22,8 @@ pub struct Args {
     /// Only this query
     #[arg(long, value_name = "NAME", conflicts_with = "task")]
     query: Option<String>,
-    /// This task, by its name or id, in place of the queries
-    #[arg(long, value_name = "NAME", requires = "tick")]
+    /// This task, by its name or id, in place of the queries. Without --tick, its whole life
+    #[arg(long, value_name = "NAME")]
     task: Option<String>,
     /// The tick in which to look at the task, or at a replay's queries
     #[arg(long, value_name = "N")]
@@ -37,6 +37,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
+    if let (Some(name), None) = (&args.task, args.tick) {
+        return whole_life::run(args, name, out);
+    }
     input::at_tick(&args.file, args.tick, |timeline, moment| {
         let mut printer = Printer::new(args, moment);
         let is_open = args.task.is_none() && args.query.is_none();
@@ -70,7 +73,7 @@ fn queries(
         }
         (Some(name), ..) => subject::queries(moment, name)?,
         (None, Some(scene), 0) if scene.tasks().len() > 0 => {
-            return refusal("the scene has only tasks: pick one with --task and --tick");
+            return refusal("the scene has only tasks: pick one with --task");
         }
         (None, None, 0) => return Err(subject::no_queries(moment.tick())),
         (None, _, count) => (0..count).collect(),

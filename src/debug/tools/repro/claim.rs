@@ -90,10 +90,13 @@ impl Case<'_> {
 
     fn agrees(&self, own: &Explanation, original: &Explanation) -> bool {
         let Claim::Verdict(unit) = self.claim else { return hits(own).eq(hits(original)) };
-        let measures = |v: &Verdict| (v.gap(), v.local(), v.distance(), v.angle(), v.contact());
+        let measures = |v: &Verdict| (v.local(), v.distance(), v.angle(), v.contact());
         match (own.verdict(unit), original.verdict(unit)) {
             (Some(own), Some(original)) if is_by_handler(original) => {
-                own.is_hit() && measures(own) == measures(original)
+                // A task that was stopped has not come all the way.
+                let is_as_near =
+                    own.gap() == original.gap() || self.reason() == Some(Reason::Stopped);
+                own.is_hit() && is_as_near && measures(own) == measures(original)
             }
             (own, original) => own == original,
         }

@@ -10,8 +10,8 @@ use crate::debug::tools::{names, with_expectations};
 use crate::debug::{Moment, Subject};
 use crate::scene::{Scene, SceneTask};
 use crate::{
-    Command, CommandKind, Event, Faction, Filter, Fx, Query, Reason, Shape, Tags, TargetRadius,
-    Targets, Task, TaskId, Unit, UnitChange, UnitId,
+    Blockers, Command, CommandKind, EndReason, Event, Faction, Filter, Fx, Query, Reason, Shape,
+    Stops, Tags, TargetRadius, Targets, Task, TaskId, Unit, UnitChange, UnitId,
 };
 
 #[derive(Clone)]
@@ -92,6 +92,7 @@ impl Draft {
         let Some(task) = moment.state_of(id).map(|state| state.resumed(moment.tick())) else {
             return Vec::new();
         };
+        let dodged = whole.with_a_caster(task.clone());
         let task = whole.with_a_caster(passing_over_the_spared(task, case));
         // Walls that died in this tick may have done so before or after they were reached.
         let own = moment.events().iter().filter(|event| event.task() == Some(id));
@@ -103,7 +104,7 @@ impl Draft {
         let variant = |task: &Task, dead: &[UnitId]| {
             let mut draft = Self { task: Some(task.clone()), ..whole.clone() };
             let dead = dead.iter().copied().chain(case.unit().filter(|_| is_dead));
-            draft.commands.extend(dead.map(|id| (1, death(id))));
+            draft.commands.extend(dead.flat_map(|id| dying(moment, id)).map(|own| (1, own)));
             draft
         };
         // A target that is dead from the start would not be steered at.
@@ -118,10 +119,40 @@ impl Draft {
         // The handler may have let it through a wall.
         let mut through = variant(&task, &[]);
         let stops = |id: &UnitId, unit: &Unit| {
-            unit.tags().intersects(task.blocked_by()) && !met.contains(id)
+            let is_wall =
+                unit.wall().intersects(Stops::SHOTS) || unit.tags().intersects(task.blocked_by());
+            is_wall && !met.contains(id)
         };
         through.units.retain(|(id, unit)| !stops(id, unit) || Some(*id) == task.query().caster());
-        vec![variant(&task, &[]), variant(&task, &walls), variant(&unguided, &[]), through]
+        let drafts =
+            [variant(&task, &[]), variant(&task, &walls), variant(&unguided, &[]), through];
+        // A dodge that ended the shot did so where a hit would have.
+        drafts.into_iter().chain([variant(&dodged, &[])]).collect()
+    }
+
+    /// The same draft with a shot that meets no wall, for one that the handler let through them all.
+    pub(super) fn through_all_walls(&self) -> Option<Self> {
+        let task = self.task.clone().filter(|task| task.velocity.is_some())?;
+        let query = task.query.clone().with_through_walls(Tags::ALL);
+        let task =
+            Task { query, blocked_by: Tags::NONE, bounces: 0, blockers: Blockers::All, ..task };
+        Some(Self { task: Some(task), ..self.clone() })
+    }
+
+    /// If the handler ended the task at a hit, the same draft with that hit as its last.
+    pub(super) fn ending_as_it_was_stopped(&self, case: &Case<'_>) -> Option<Self> {
+        let ((id, _), events) = (case.task?, case.moment.events());
+        let own = events.iter().filter(|event| event.task() == Some(id));
+        own.clone().find(|event| matches!(event, Event::End { reason: EndReason::Stopped, .. }))?;
+        let earlier = if self.ticks > 1 { case.moment.state_of(id)?.hits() } else { 0 };
+        let hits = earlier + own.filter(|event| matches!(event, Event::Hit(_))).count() as u64;
+        let task = Task {
+            max_hits: Some(hits.try_into().ok()?),
+            burst: None,
+            burst_resets: 0,
+            ..self.task.clone()?
+        };
+        Some(Self { task: Some(task), ..self.clone() })
     }
 
     /// A projectile for its caster alone hits nobody once that is gone, but cannot start so.
@@ -192,7 +223,7 @@ impl Draft {
             tags_of(task.query()) | task.blocked_by() | task.burst().map_or(Tags::NONE, tags_of)
         });
         let tags = self.commands.iter().fold(tags, |tags, (_, command)| match command.kind() {
-            CommandKind::Spawn { unit, .. } => tags | unit.tags() | unit.blocked_by(),
+            CommandKind::Spawn { unit, .. } => tags | names::tags_of_unit(&unit),
             _ => tags,
         });
         names::copy_to_scene(&case.moment.labels, &mut scene, self.ids(), tags);
@@ -214,6 +245,13 @@ fn killed(moment: &Moment) -> impl Iterator<Item = UnitId> {
         .filter(|(_, unit)| !unit.is_alive())
         .map(|(id, _)| id)
         .filter(was_alive)
+}
+
+/// For a unit that was killed within a tick, and so still moved in it, as the dead do not.
+fn dying(moment: &Moment, id: UnitId) -> impl Iterator<Item = Command> {
+    let end = moment.after().world().position(id);
+    let has_moved = end != moment.start().position(id) && moment.start().rules.stills_the_dead();
+    [death(id)].into_iter().chain(end.filter(|_| has_moved).map(|end| Command::move_to(id, end)))
 }
 
 fn death(id: UnitId) -> Command {

@@ -70,7 +70,9 @@ impl Timeline {
 
     fn find_scene(&mut self, case: &Case<'_>) -> Result<Scene, Error> {
         let finish = |draft: Draft| {
-            let draft = Some(draft).filter(|draft| draft.holds(case))?;
+            let others = [draft.ending_as_it_was_stopped(case), draft.through_all_walls()];
+            let mut all = [draft].into_iter().chain(others.into_iter().flatten());
+            let draft = all.find(|draft| draft.holds(case))?;
             let is_whole = matches!(case.claim, Claim::Hits);
             let scene =
                 if is_whole { draft } else { shrink::shrink(draft, case) }.to_named_scene(case)?;

@@ -50,7 +50,8 @@ fn named(world: World, look: &Look, entry: Option<&SceneQuery>) -> Result<Scene,
 
 pub(super) fn tags_of(query: &Query) -> Tags {
     let filter = query.filter();
-    filter.required_tags() | filter.excluded_tags() | filter.any_tags() | query.occluded_by()
+    let of_walls = query.occluded_by() | names::named(query.through_walls());
+    filter.required_tags() | filter.excluded_tags() | filter.any_tags() | of_walls
 }
 
 /// Each pair of allied factions, once.

@@ -115,7 +115,7 @@ impl Shrinker<'_> {
 
     /// Factions stay, and so do tags that are the reason: a plainer unit could miss for another cause.
     fn simplify_units(&mut self) {
-        let plainer: [fn(Unit) -> Unit; 8] = [
+        let plainer: [fn(Unit) -> Unit; 10] = [
             |unit| unit.with_tags(Tags::NONE),
             |unit| unit.with_user(0),
             |unit| unit.with_velocity(Vec2::ZERO),
@@ -123,6 +123,8 @@ impl Shrinker<'_> {
             |unit| unit.with_height(Height::ANY),
             |unit| unit.with_invulnerable(false),
             |unit| unit.with_blocked_by(Tags::NONE),
+            |unit| unit.with_through_walls(Tags::NONE),
+            |unit| unit.with_holds(false),
             |unit| unit.with_mass(Fx::ZERO),
         ];
         let plainer = &plainer[usize::from(self.case.reason() == Some(Reason::Tags))..];

@@ -17,7 +17,7 @@ use crate::debug::prelude::*;
 use crate::debug::script::Script;
 use crate::replay::{self, Difference, Labels, Reader};
 use crate::scene::Scene;
-use crate::{Event, Hits, Sim, TaskId, TaskState, UnitId};
+use crate::{Event, Hits, Inquest, Sim, TaskId, TaskState, UnitId};
 
 const DEFAULT_BYTES: usize = 256 << 20;
 /// About what a label takes.
@@ -58,6 +58,9 @@ pub struct Summary {
 }
 
 impl Timeline {
+    /// A task or a unit is followed for so many ticks at most.
+    pub const MOST_TICKS: u64 = 1000;
+
     /// The ticks of a scene. Its queries are those of tick 0.
     pub fn of_scene(scene: impl Into<Arc<Scene>>) -> Self {
         let scene = scene.into();
@@ -129,10 +132,7 @@ impl Timeline {
         } else if let Some(last) = last.filter(|&last| last < tick) {
             return Err(self.absent(tick, "ends with", last));
         }
-        for now in self.rewind(tick)?..tick {
-            let script = self.script(now, tick)?;
-            self.play(now, &script);
-        }
+        self.go_before(tick)?;
         let script = self.script(tick, tick)?;
         let (before, queries) = (self.sim.clone(), self.source.queries(&script));
         self.play(tick, &script);
@@ -184,6 +184,28 @@ impl Timeline {
         Ok(None)
     }
 
+    /// The verdicts on a task from its first tick, for up to [`MOST_TICKS`](Self::MOST_TICKS), and
+    /// the names that then hold. Past the last tick, what it would have hit is worked out as if no
+    /// more commands came.
+    ///
+    /// # Errors
+    /// If a replay cannot be read as far as that first tick.
+    pub fn inquest(&mut self, task: TaskId, first: u64) -> Result<(Inquest, Arc<Labels>), Error> {
+        self.go_before(first)?;
+        let mut inquest = Inquest::new(task);
+        for tick in first..first.saturating_add(Self::MOST_TICKS) {
+            // Damage ends a replay as its end does, and is reported apart.
+            let Ok(Some(script)) = self.read(tick, u64::MAX) else { break };
+            script.play_for(&mut inquest, &mut self.sim, &mut self.events)?;
+            self.played(tick, &script);
+            if inquest.is_settled() {
+                break;
+            }
+        }
+        inquest.settle(&self.sim);
+        Ok((inquest, Arc::clone(&self.labels)))
+    }
+
     /// Reads the rest of a replay without playing it.
     ///
     /// # Errors
@@ -218,6 +240,14 @@ impl Timeline {
             "there is no tick {tick}: the {} {verb} tick {end}",
             self.source.noun()
         ))
+    }
+
+    fn go_before(&mut self, tick: u64) -> Result<(), Error> {
+        for now in self.rewind(tick)?..tick {
+            let script = self.script(now, tick)?;
+            self.play(now, &script);
+        }
+        Ok(())
     }
 
     /// Goes to the nearest known state before a tick, and gives the tick that comes next.
