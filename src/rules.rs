@@ -78,6 +78,8 @@ differences! {
     ends_with_casters since V3;
     /// An aura, or a task that repeats or grows, lasts until it is stopped. What lasts is swept.
     lasts_by_default since V3;
+    /// A swept task that does not fly hits the units that it starts on in its order, not by id.
+    orders_first_touches since V3;
     /// Events enter the checksum.
     sums_events since V3;
     /// A scene's grid gives walls even if it does not say `wall`.

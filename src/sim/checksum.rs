@@ -294,7 +294,8 @@ pub(super) fn of_events(before: u64, events: &[Event]) -> u64 {
             Event::Enter(_) => 1,
             Event::Exit { reason, .. } => 2 | u16::from(reason.code()) << 8,
             Event::End { reason, .. } => 3 | u16::from(reason.code()) << 8,
-            Event::Refused { reason, .. } => 4 | u16::from(reason.code()) << 8,
+            // A command that is refused changes nothing.
+            Event::Refused { .. } => return before,
             Event::Bounce(_) => 5,
             Event::Bump(_) => 6,
             Event::Crushed { .. } => 7,

@@ -136,7 +136,11 @@ fn a_wall_between_the_caster_and_the_muzzle_blocks() {
     let query = task.query().clone().with_offset(point(2, 0));
     let commands = [start(1, task.clone().with_query(query.clone()))];
     assert_eq!(play(&mut arena_1(units()), &commands)[0], "1: hit t1 u3 at 0");
-    assert_eq!(play(&mut arena(units()), &commands), ["1: end t1 u2 blocked at 0 (1, 0)"]);
+    // It stops 2^-20 short of a wall of no thickness, whatever the tolerance.
+    assert_eq!(
+        play(&mut arena(units()), &commands),
+        ["1: end t1 u2 blocked at 0 (0.9999990463, 0)"]
+    );
     let anywhere = [start(1, task.with_query(query.with_space(Space::World)))];
     assert_eq!(play(&mut arena(units()), &anywhere)[0], "1: hit t1 u3 at 0");
 }

@@ -3,6 +3,7 @@
 mod arena;
 mod bounces;
 mod checksum;
+mod defaults;
 mod differences;
 mod edge;
 mod generator;
@@ -15,5 +16,6 @@ mod oracles;
 mod projectiles;
 mod sync;
 mod tasks;
+mod walls;
 
 use test_support::{random, seen};

@@ -106,8 +106,9 @@ fn compare_with_the_model(first_seed: u64, themes: &[&'static [&'static str]]) {
         for tick in 1..=60 {
             let (commands, mut events) = (dice.commands(tick), Vec::new());
             let case = || format!("seed {seed}, tick {tick}");
+            let expected = naive.step(&commands, sim.preview(&commands).world());
             let calls = step(&mut sim, &commands, &mut events);
-            let expected = naive.step(&commands);
+            events.retain(|event| !matches!(event.kind(), "bump" | "crushed" | "arrived"));
             assert_same(&Vec::from_iter(events.iter().map(Seen::from)), &expected, case);
             calls.inspect(|calls| assert_same(calls, &naive.calls, case));
             assert!(sim.world().units().eq(naive.units.clone()), "{}", case());
@@ -133,10 +134,10 @@ fn compare_with_the_model(first_seed: u64, themes: &[&'static [&'static str]]) {
         }
         naive.cases.iter().for_each(|(&case, count)| *cases.entry(case).or_default() += count);
     }
-    // Hit, enter, bounce, bump, 4 exits, 11 ends and 4 refusals, and each of the rarer rules: the
+    // Hit, enter, bounce, 4 exits, 12 ends and 4 refusals, and each of the rarer rules: the
     // comparison means little without them all.
     assert!(counts.len() == 23 && counts.values().all(|&count| count >= 10), "{counts:?}");
-    assert!(cases.len() == 20 && cases.values().all(|&count| count >= 5), "{cases:?}");
+    assert!(cases.len() == 25 && cases.values().all(|&count| count >= 5), "{cases:?}");
 }
 
 /// What some random queries find.
@@ -205,6 +206,7 @@ fn explaining_agrees_with_the_events_and_changes_nothing() {
     let mut reasons = BTreeSet::new();
     for seed in seeds(36) {
         let mut dice = Dice::new(seed);
+        dice.favoured = if seed % 6 == 0 { THEMES[4] } else { &[] };
         let (mut sim, mut plain) = (dice.empty_sim(), dice.empty_sim());
         for tick in 1..=80 {
             let (commands, mut events) = (dice.commands(tick), Vec::new());

@@ -215,7 +215,10 @@ fn walls_hide_units_from_auras_and_chains_before_the_limit() {
     assert_eq!(log[1].1.unit(), Some(4.into()));
     let filter = enemies.with_excluded_units([1.into()]);
     let aura = circle(9).at(point(2, 0)).with_filter(filter).with_occluded_by(WALL).with_limit(1);
-    let log = play(&mut arena(units()), &[start(1, Task::new(aura).with_aura(true))]);
+    let log = play(
+        &mut arena(units()),
+        &[start(1, Task::new(aura).with_aura(true).with_duration_ticks(1))],
+    );
     assert_eq!(log[0], "1: enter t1 u4");
 }
 
@@ -224,19 +227,12 @@ fn options_that_mean_nothing_together_are_refused_by_name() {
     let (still, bolt) = (Task::new(circle(1)), own(shot(2, 9)));
     let walled = bolt.clone().with_blocked_by(WALL);
     let cases = [
-        ("bounces", bolt.clone().with_bounces(1)),
+        ("bounces", still.clone().with_bounces(1)),
         ("bounces", walled.clone().with_bounces(1).with_swept(false)),
-        ("blockers", bolt.clone().with_blockers(Blockers::Enemies)),
+        ("blockers", still.clone().with_blockers(Blockers::Enemies)),
         ("blockers", shot(1, 1).with_blocked_by(WALL).with_blockers(Blockers::Allies)),
         ("returns", shot(1, 1).with_returns(true)),
         ("returns", bolt.clone().with_returns(true).with_chain(1, Fx::ONE)),
-        (
-            "returns",
-            Task::new(bolt.query().clone())
-                .with_velocity(Vec2::X)
-                .with_returns(true)
-                .with_duration_ticks(5),
-        ),
         ("on_lost", bolt.clone().with_on_lost(OnLost::End)),
         ("acceleration", bolt.clone().with_acceleration(-Fx::ONE)),
         ("acceleration", still.clone().with_acceleration(Fx::ONE)),

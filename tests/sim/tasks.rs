@@ -21,7 +21,13 @@ fn units_that_wait_out_the_interval_use_up_no_limit() {
     let spin = Task::new(circle(9).with_limit(1)).with_duration_ticks(9).with_interval_ticks(3);
     assert_eq!(
         play(&mut arena([foe(5, 0), foe(2, 0)]), &[start(1, spin.with_max_hits(4))]),
-        ["1: hit t1 u2", "2: hit t1 u1", "4: hit t1 u2", "5: hit t1 u1", "5: end t1 max_hits"]
+        [
+            "1: hit t1 u2 at 0",
+            "2: hit t1 u1 at 0",
+            "4: hit t1 u2 at 0",
+            "5: hit t1 u1 at 0",
+            "5: end t1 max_hits at 0"
+        ]
     );
 }
 
@@ -38,12 +44,12 @@ fn a_group_remembers_while_any_of_its_tasks_is_left() {
 #[test]
 fn a_restarted_task_and_a_reused_unit_id_start_clean() {
     let mut sim = arena([foe(2, 0)]);
-    assert_eq!(step(&mut sim, &[start(1, lasting(3))]), ["hit t1 u1"]);
+    assert_eq!(step(&mut sim, &[start(1, lasting(3))]), ["hit t1 u1 at 0"]);
     assert_eq!(step(&mut sim, &[]), NOTHING);
     let restart = [Command::stop(1.into()), start(1, lasting(3))];
-    assert_eq!(step(&mut sim, &restart), ["end t1 stopped at 0", "hit t1 u1"]);
+    assert_eq!(step(&mut sim, &restart), ["end t1 stopped at 0", "hit t1 u1 at 0"]);
     let respawn = [Command::despawn(1.into()), Command::spawn(1.into(), foe(2, 0))];
-    assert_eq!(step(&mut sim, &respawn), ["hit t1 u1"]);
+    assert_eq!(step(&mut sim, &respawn), ["hit t1 u1 at 0"]);
 }
 
 #[test]
@@ -73,8 +79,8 @@ fn a_declined_hit_uses_nothing_up_and_is_offered_again() {
         1 => Decision::Decline,
         _ => Decision::Accept,
     });
-    assert_eq!(events, ["hit t1 u2"]);
-    assert_eq!(step(&mut sim, &[]), ["hit t1 u1", "end t1 duration"]);
+    assert_eq!(events, ["hit t1 u2 at 0"]);
+    assert_eq!(step(&mut sim, &[]), ["hit t1 u1 at 0", "end t1 duration"]);
 }
 
 #[test]
@@ -128,7 +134,11 @@ fn a_dash_sweeps_a_move_but_not_a_teleport() {
 fn growth_starts_after_the_first_tick_and_stops_at_its_most() {
     let just_beyond = foe(0, 0).at(point(7, 0) + hitlock::Vec2::new(Fx::ULP, Fx::ZERO));
     let mut sim = arena([foe(2, 0), foe(4, 0), foe(7, 0), just_beyond]);
-    let nova = lasting(1).with_duration_ticks(9).with_growth(fx!(2)).with_max_growth(fx!(5));
+    let nova = lasting(1)
+        .with_duration_ticks(9)
+        .with_growth(fx!(2))
+        .with_max_growth(fx!(5))
+        .with_swept(false);
     assert_eq!(
         play(&mut sim, &[start(1, nova)]),
         ["1: hit t1 u1", "2: hit t1 u2", "4: hit t1 u3", "9: end t1 duration"]

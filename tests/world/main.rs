@@ -1,5 +1,6 @@
 //! The world against brute force, and all that must not change its answers.
 
+mod cover;
 mod differences;
 mod explain;
 mod index;

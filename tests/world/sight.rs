@@ -147,6 +147,8 @@ fn queries_agree_with_brute_force_and_sight_comes_before_the_limit() {
             }
             let hiders = |id: UnitId| -> Vec<UnitId> {
                 let (to, height) = (world.position(id).unwrap(), query.filter().height());
+                let lent = query.caster().map(|caster| game.model.units[&caster].height());
+                let height = lent.filter(|_| height == Height::ANY).unwrap_or(height);
                 let others =
                     walls.iter().filter(|wall| wall.0 != id && Some(wall.0) != query.caster());
                 others

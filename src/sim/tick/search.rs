@@ -22,6 +22,9 @@ const CONTACTS_A_UNIT: usize = 8;
 /// The fewest that are worth a thread's while.
 const TASKS_A_SHARE: usize = 128;
 
+/// More than any squared distance, which less this orders the contacts of time 0.
+const BEFORE_ANY_TIME: i128 = 1 << 122;
+
 /// What all searches of a tick read.
 #[derive(Clone, Copy)]
 pub(super) struct TickView<'a> {
@@ -103,9 +106,15 @@ impl<'a> ContactSearch<'a> {
         self.find_others(others);
         let (is_swept, query) = (self.task_shape.rule != ContactRule::Resting, &state.task().query);
         let rank = |key: i128, unit| Rank {
-            time: if is_swept { Fx::from_wide(key) } else { Fx::ONE },
+            time: if is_swept { Fx::from_wide(key.max(0)) } else { Fx::ONE },
             role: Role::Hit,
-            nearness: if is_swept || query.order == Order::Id { 0 } else { key },
+            nearness: if is_swept {
+                key.min(0)
+            } else if query.order == Order::Id {
+                0
+            } else {
+                key
+            },
             unit,
         };
         let skips_marked = !wants_all && !state.task().aura && !state.task().shielding;
@@ -164,7 +173,10 @@ impl<'a> ContactSearch<'a> {
         let (state, TickView { world, motions, tick, .. }) = (self.state, self.view);
         let (stroke, wants_all) = (self.task_shape.stroke, room == ALL_FOR_REASONS);
         let is_swept = self.task_shape.rule != ContactRule::Resting;
-        let limit = u32::try_from(room).ok();
+        let is_by_distance = is_swept
+            && state.rules.orders_first_touches()
+            && (state.flight, state.task().query.order) == (None, Order::Distance);
+        let limit = u32::try_from(room).ok().filter(|_| !is_by_distance);
         hits.begin(if is_swept { Order::Distance } else { state.task().query.order }, limit);
         if !state.is_pulsing(tick) || !wants_all && self.turn.is_full(state) {
             return false;
@@ -209,6 +221,12 @@ impl<'a> ContactSearch<'a> {
                     .filter(|_| sight.sees(world.now(), found.slot));
                 mark.map(|index| renewed.push(index as u32)).is_none()
             });
+        }
+        if is_by_distance {
+            let (origin, start) = (self.task_shape.placed.pose().position(), world.during(motions));
+            for found in hits.found.iter_mut().filter(|found| found.key == 0) {
+                found.key = (start.position(found.slot) - origin).wide_square() - BEFORE_ANY_TIME;
+            }
         }
         hits.finish();
         limit == Some(hits.len() as u32)
@@ -273,7 +291,7 @@ impl<'a> ContactSearch<'a> {
     fn wall_contact(&self, slot: Slot) -> Option<(i128, Contact)> {
         let (world, sizing) = (self.view.world, Sizing::BODY);
         if self.task_shape.rule != ContactRule::Resting {
-            return Some((0, self.contact_within(slot, sizing, world.wall_tolerance())?));
+            return Some((0, self.contact_within(slot, sizing, world.wall_tolerance(slot))?));
         }
         let body = Body { slot, sizing, position: world.get(slot).position(), motion: Vec2::ZERO };
         let contact = body.contact(world, &self.task_shape.placed, Vec2::ZERO, world.tolerance)?;

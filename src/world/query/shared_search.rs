@@ -178,7 +178,7 @@ impl SharedSearch {
             return Some(());
         }
         // A segment in steps is within one step of the true one.
-        let depth = world.wall_tolerance() + Fx::from_bits(3 << frame.shift);
+        let depth = world.tolerance + Fx::from_bits(3 << frame.shift);
         let corners =
             |bounds: Bounds| [bounds.min(), bounds.max()].map(|corner| frame.locate(corner));
         world.try_each_in(walls.among(), area, |slot| {

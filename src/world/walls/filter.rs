@@ -2,6 +2,7 @@
 
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
+use crate::shape::Hull;
 use crate::world::{Among, Faction, Height, Query, Sizing, Slot, Stops, Tags, UnitRef, World};
 
 /// 2^-20. With less, rounding could put a shot that stops on a wall of no thickness on its far side.
@@ -23,10 +24,14 @@ pub(crate) struct WallFilter {
 }
 
 impl World {
-    /// The largest gap at which a shot or a line of sight touches a wall.
+    /// The largest gap at which a shot touches a wall.
     #[inline]
-    pub(crate) fn wall_tolerance(&self) -> Fx {
-        if self.rules.seals_walls() { self.tolerance.max(LEAST_TOLERANCE) } else { self.tolerance }
+    pub(crate) fn wall_tolerance(&self, wall: Slot) -> Fx {
+        let is_thin = |hull: Hull<'_>| hull.points.len() <= 2 && hull.radius < LEAST_TOLERANCE;
+        match self.tolerance < LEAST_TOLERANCE && self.rules.seals_walls() {
+            true if is_thin(self.hull(wall)) => LEAST_TOLERANCE,
+            _ => self.tolerance,
+        }
     }
 }
 

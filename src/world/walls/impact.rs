@@ -69,9 +69,9 @@ impl<'a> Approach<'a> {
         let world = self.moment.world;
         let (centre, radius) = self.shape.bounding_circle(self.shape.bounds());
         around.clear();
-        world.each_near(walls.among(), centre, radius + SKIN + SKIN, |slot| {
+        world.each_near(walls.among(), centre, radius + SKIN, |slot| {
             let touching = walls.admits(world.get(slot)).then(|| self.touching(slot)).flatten();
-            around.extend(touching.filter(|wall| wall.gap <= world.wall_tolerance() + SKIN));
+            around.extend(touching.filter(|wall| wall.gap <= world.tolerance + SKIN));
         });
         around.sort_unstable_by_key(|wall| (wall.gap, wall.id));
         around.dedup_by_key(|wall| wall.id);

@@ -10,6 +10,9 @@ use crate::world::{Height, Moment, Slot, Stops, Tags, TargetRadius, World};
 /// 2^-10, twice as deep as a unit can be in a wall.
 const MARGIN: Fx = Fx::from_bits(1 << 22);
 
+/// 2^-19. A wall is not deep in another, and a wide margin would put it behind its neighbours.
+const WALL_MARGIN: Fx = Fx::from_bits(1 << 13);
+
 /// Where an area's cover is judged from.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Eye {
@@ -123,9 +126,8 @@ impl Sight {
     #[inline(never)]
     fn are_edges_covered(&mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> bool {
         let (world, lines) = (moment.world, &mut self.covering);
-        // A wall is never deep in another, and a wide margin would put it behind its neighbours.
-        let depth = if world.get(slot).wall() == Stops::NONE { MARGIN } else { Fx::ZERO };
-        Inset::new(world.hull(slot), depth + world.wall_tolerance() * 4).is_none_or(|body| {
+        let depth = if world.get(slot).wall() == Stops::NONE { MARGIN } else { WALL_MARGIN };
+        Inset::new(world.hull(slot), depth + world.tolerance * 2).is_none_or(|body| {
             body.seen_from(lines.from - at).is_some_and(|points| {
                 points.into_iter().all(|point| !lines.is_clear(moment, at + point, Some(slot)))
             })
@@ -173,7 +175,7 @@ impl Lines {
         self.walls.each_along(world, (self.from, Fx::ZERO), way, |wall, latest| {
             if wall != target && self.is_crossed(moment, to, wall) {
                 let body = Target { hull: world.hull(wall), at: moment.position(wall) - self.from };
-                let time = body.ray_time(way, world.wall_tolerance());
+                let time = body.ray_time(way, world.tolerance);
                 let found = (time.unwrap_or(Fx::ONE), world.get(wall).id(), wall);
                 *latest = first.insert(first.map_or(found, |first| found.min(first))).0;
             }
@@ -191,7 +193,7 @@ impl Moment<'_> {
     /// Whether a unit's body hides one point from another.
     #[inline]
     pub(in crate::world) fn is_between(self, [from, to]: [Vec2; 2], wall: Slot) -> bool {
-        let (world, at, tolerance) = (self.world, self.position(wall), self.world.wall_tolerance());
+        let (world, at, tolerance) = (self.world, self.position(wall), self.world.tolerance);
         let is_round = world.get(wall).is_round();
         let aligned = if is_round { None } else { world.store.indexes.turned(wall).aligned };
         aligned

@@ -35,7 +35,7 @@ impl WallFilter {
         self.each_along(world, (from, Fx::ZERO), way, |slot, _| {
             let pair = world.pair(&ray, world.hull(slot), moment.position(slot));
             let contact =
-                pair.sweep(&path, world.wall_tolerance()).contact(&path, false, world.rules);
+                pair.sweep(&path, world.wall_tolerance(slot)).contact(&path, false, world.rules);
             if let Some(met) =
                 contact.filter(|at| at.time > Fx::ZERO || way.wide_dot(at.normal) < 0)
             {
@@ -75,7 +75,7 @@ impl<'a> WalledSweep<'a> {
             let path = Path { latest: *latest, ..motion.path(moment, slot) };
             let pair = world.pair(cast.shape, world.hull(slot), moment.position(slot));
             let is_moving = path.body_motion != Vec2::ZERO;
-            let touch = pair.sweep(&path, world.wall_tolerance());
+            let touch = pair.sweep(&path, world.wall_tolerance(slot));
             let Some(mut contact) = touch.contact(&path, is_moving, world.rules) else { return };
             if !is_moving {
                 let mut shape = cast.shape.clone();

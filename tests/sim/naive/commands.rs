@@ -7,8 +7,8 @@ use hitlock::{
     World,
 };
 
-use super::geometry::{core_of, is_in_range};
-use super::motion::{Wish, Wishes};
+use super::geometry::is_in_range;
+use super::motion::Wishes;
 use super::{Naive, Running};
 use crate::seen::Seen;
 
@@ -50,12 +50,11 @@ impl Naive {
                 self.place(id, position, range)?;
                 wishes.remove(&id);
             }
-            kind @ (CommandKind::MoveTo { id, position, .. }
-            | CommandKind::KnockBack { id, position, .. }) => {
+            CommandKind::MoveTo { id, position, .. }
+            | CommandKind::KnockBack { id, position, .. } => {
                 let by = position - self.unit(id)?.position();
                 require(is_in_range(position) && is_in_range(by), Refusal::BadValue)?;
-                let slides = matches!(kind, CommandKind::MoveTo { .. });
-                wishes.insert(id, Wish { position, slides });
+                wishes.insert(id, position);
             }
             CommandKind::Start { id, task, .. } => self.start(id, task)?,
             CommandKind::Stop { id, .. } => {
@@ -90,7 +89,6 @@ impl Naive {
 
     fn place(&mut self, id: UnitId, position: Vec2, range: Fx) -> Result<(), Refusal> {
         let (unit, world) = (self.unit(id)?, self.world());
-        require(core_of(&unit, position).0.len() == 1, Refusal::BadValue)?;
         let found = world.find_room(&world.walker(id).unwrap(), position, range, &mut Walk::new());
         let spot = found.map_err(|_| Refusal::BadValue)?.ok_or(Refusal::NoRoom)?;
         self.put(id, unit.at(spot))
@@ -105,6 +103,7 @@ impl Naive {
                 were_waiting += u32::from(running.first_tick > self.tick);
                 if running.task.query().space() == Space::World && running.pose.is_none() {
                     (running.faction, running.keeps_faction) = (Some(unit.faction()), true);
+                    running.height = unit.height();
                 }
             }
             if running.target.take_if(|target| *target == id).is_some() {
@@ -131,6 +130,7 @@ impl Naive {
             caster: task.query().caster(),
             faction: None,
             keeps_faction: false,
+            height: hitlock::Height::ANY,
             pose: None,
             range_left: task.range(),
             speed: None,

@@ -7,7 +7,7 @@ use hitlock::{
 
 use super::flight::Leg;
 use super::geometry::{Probe, dot, gain, grown, product_down, quotient_down, square};
-use super::{Naive, Running};
+use super::{Naive, Running, is_swept};
 use crate::seen::Touch;
 
 /// A task's way from the time `start` to the end of the tick, before any spin.
@@ -61,14 +61,14 @@ impl Running {
     /// When its leg stops, as a time of the tick.
     pub(super) fn stop_time(&self) -> Fx {
         let path = self.now.path.unwrap();
-        path.leg.filter(|_| self.task.is_swept()).map_or(Fx::ONE, |leg| path.tick_time(leg.stop()))
+        path.leg.filter(|_| is_swept(&self.task)).map_or(Fx::ONE, |leg| path.tick_time(leg.stop()))
     }
 }
 
 impl Naive {
     pub(super) fn stand(&mut self, id: TaskId) -> Result<Path, EndReason> {
         let (running, task) = (&self.tasks[&id], self.tasks[&id].task.clone());
-        let (query, mut faction) = (task.query(), running.faction);
+        let (query, mut faction, mut height) = (task.query(), running.faction, running.height);
         let mut path = Path {
             pose: running.pose.unwrap_or_default(),
             arm: Vec2::ZERO,
@@ -83,9 +83,9 @@ impl Naive {
         if query.caster().is_some() && !running.keeps_faction {
             let id = running.caster.filter(|caster| self.units.contains_key(caster));
             let id = id.ok_or(EndReason::CasterMissing)?;
-            let is_before_motion = task.is_swept() || task.velocity().is_some();
+            let is_before_motion = is_swept(&task) || task.velocity().is_some();
             let caster = self.unit_at(id, if is_before_motion { Fx::ZERO } else { Fx::ONE });
-            faction = Some(caster.faction());
+            (faction, height) = (Some(caster.faction()), caster.height());
             if query.space() == Space::Caster {
                 path.arm = query.offset().rotate(caster.facing());
                 path.motion = if is_before_motion { self.motions[&id] } else { Vec2::ZERO };
@@ -97,7 +97,7 @@ impl Naive {
         if let Some(aim) = query.aim().filter(|&aim| aim != origin) {
             forward = (aim - origin).angle();
         }
-        self.running(id).faction = faction;
+        (self.running(id).faction, self.running(id).height) = (faction, height);
         Ok(Path { pose: Pose::new(origin, forward + query.rotation()), ..path })
     }
 
@@ -109,7 +109,7 @@ impl Naive {
     /// The gains at the start and at the end of the tick.
     fn gains(&self, running: &Running) -> [Fx; 2] {
         let age = self.age(running);
-        [if running.task.is_swept() { age.saturating_sub(1) } else { age }, age]
+        [if is_swept(&running.task) { age.saturating_sub(1) } else { age }, age]
             .map(|age| gain(&running.task, age))
     }
 
@@ -127,14 +127,14 @@ impl Naive {
         let spins = !is_round || running.now.path.unwrap().arm != Vec2::ZERO;
         let for_spin = if spins { (fx!(18) * task.spin().abs()).ceil().to_int() } else { 0 };
         let least = for_spin.max(if from == to { 0 } else { 4096 }) as u32;
-        (task.is_swept() && least > 0).then(|| least.next_power_of_two().into())
+        (is_swept(task) && least > 0).then(|| least.next_power_of_two().into())
     }
 
     pub(super) fn find_muzzle_contacts(&mut self, id: TaskId, ray: Vec2) {
         let running = &self.tasks[&id];
         let from = Pose::at(running.pose.unwrap().position() - ray);
-        let probe = Probe::new(&Shape::point(), from, self.tolerance);
         for unit in self.walls(running) {
+            let probe = Probe::new(&Shape::point(), from, self.wall_tolerance(unit));
             let touch = probe.sweep(&self.units[&unit], TargetRadius::Body, [ray, Vec2::ZERO]);
             if let Some(touch) = touch.filter(|it| it.time > Fx::ZERO || dot(ray, it.normal) < 0) {
                 let (kind, touch) =
@@ -156,7 +156,10 @@ impl Naive {
         let is_pulsing = self.age(running).is_multiple_of(running.task.pulse_ticks().unwrap_or(1));
         let units =
             self.units.keys().filter(|&&unit| is_pulsing && self.passes_filter(running, unit));
-        let walls = self.walls(running).into_iter().filter(|_| running.turned_tick.is_none());
+        let walls = self
+            .walls(running)
+            .into_iter()
+            .filter(|_| running.pose.is_some() && running.turned_tick.is_none());
         let candidates =
             units.map(|&unit| (unit, Kind::Unit)).chain(walls.map(|wall| (wall, Kind::Wall)));
         let mut found: Vec<_> =
@@ -180,40 +183,56 @@ impl Naive {
             unit,
             touch: None,
         };
-        if running.task.is_swept() {
-            let touch = self.sweep(running, unit, rule)?;
+        if is_swept(&running.task) || kind == Kind::Wall {
+            let tolerance =
+                if kind == Kind::Wall { self.wall_tolerance(unit) } else { self.tolerance };
+            let touch = self.sweep(running, unit, rule, tolerance)?;
             let time = path.tick_time(touch.time);
-            return Some(Contact { time, touch: Some(Touch { time, ..touch }), ..resting });
+            let origin = path.pose_after(Vec2::ZERO, self.spun(running, Fx::ZERO)).position();
+            let is_ranked =
+                time == Fx::ZERO && running.pose.is_none() && query.order() == Order::Distance;
+            let distance_square =
+                if is_ranked { square(self.units[&unit].position() - origin) } else { 0 };
+            return Some(Contact {
+                time,
+                touch: Some(Touch { time, ..touch }),
+                distance_square,
+                ..resting
+            });
         }
         let travel = path.leg.map_or(Vec2::ZERO, |leg| leg.travel);
         let pose = path.pose_after(travel, self.spun(running, Fx::ONE));
         let probe = Probe::new(&self.shape_at(running, Fx::ONE, Fx::ONE), pose, self.tolerance);
         let body = self.unit_at(unit, Fx::ONE);
-        probe.overlaps(&body, rule, query.min_depth().filter(|_| kind == Kind::Unit)).then(|| {
-            let touch = (kind == Kind::Wall).then(|| probe.gap_contact(&body, Vec2::ZERO).1);
-            let is_by_id = kind == Kind::Unit && query.order() == Order::Id;
+        probe.overlaps(&body, rule, query.min_depth()).then(|| {
+            let is_by_id = query.order() == Order::Id;
             let distance_square =
                 if is_by_id { 0 } else { square(body.position() - pose.position()) };
-            Contact {
-                distance_square,
-                touch: touch.map(|it| Touch { time: Fx::ONE, ..it }),
-                ..resting
-            }
+            Contact { distance_square, ..resting }
         })
     }
 
     /// The first touch, in the path's local time.
-    fn sweep(&self, running: &Running, id: UnitId, rule: TargetRadius) -> Option<Touch> {
+    fn sweep(
+        &self,
+        running: &Running,
+        id: UnitId,
+        rule: TargetRadius,
+        tolerance: Fx,
+    ) -> Option<Touch> {
         let path = running.now.path.unwrap();
         let unit = self.unit_at(id, path.start);
         let motion = self.position_at(id, Fx::ONE) - unit.position();
         let cut = path.leg.filter(Leg::is_cut_short);
         if let Some(parts) = self.part_count(running) {
-            let touch = self.sweep_in_parts(running, parts, &unit, motion, rule)?;
+            let touch = self.sweep_in_parts(running, parts, &unit, motion, rule, tolerance)?;
             return cut.is_none_or(|leg| touch.time <= leg.stop()).then_some(touch);
         }
-        let probe =
-            Probe::new(&self.shape_at(running, Fx::ONE, Fx::ONE), path.pose, self.tolerance);
+        // One that is not swept meets walls with the shape that it ends the tick with.
+        let spun = self.spun(running, if is_swept(&running.task) { Fx::ZERO } else { Fx::ONE });
+        let pose =
+            if running.pose.is_some() { path.pose_after(Vec2::ZERO, spun) } else { path.pose };
+        let probe = Probe::new(&self.shape_at(running, Fx::ONE, Fx::ONE), pose, tolerance);
         let touch = probe.sweep(&unit, rule, [path.motion, motion])?;
         match cut {
             Some(leg) if touch.time > leg.stop() => None,
@@ -232,6 +251,7 @@ impl Naive {
         unit: &Unit,
         motion: Vec2,
         rule: TargetRadius,
+        tolerance: Fx,
     ) -> Option<Touch> {
         let path = running.now.path.unwrap();
         let closing_a_part = self.greatest_closing(running, motion) / parts as f64;
@@ -241,10 +261,9 @@ impl Naive {
                 [0, 1, 2].map(|half| Fx::from_bits(((2 * part + half) << 31) / parts));
             let shape = self.shape_at(running, path.tick_time(b), path.tick_time(a));
             let pose = path.pose_after(path.motion * a, self.spun(running, path.tick_time(middle)));
-            let probe = Probe::new(&shape, pose, self.tolerance);
+            let probe = Probe::new(&shape, pose, tolerance);
             let unit = unit.clone().at(unit.position() + motion * a);
-            let clearance =
-                probe.gap(&unit, rule).map_or(0.0, |gap| (gap - self.tolerance).to_f64());
+            let clearance = probe.gap(&unit, rule).map_or(0.0, |gap| (gap - tolerance).to_f64());
             let clear_parts = ((clearance - 1e-6) / closing_a_part) as i64;
             if clear_parts < 1 {
                 let motions = [path.motion, motion].map(|whole| whole * b - whole * a);

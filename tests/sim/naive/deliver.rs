@@ -17,7 +17,7 @@ impl Naive {
                 continue;
             };
             match contact.kind {
-                Kind::Unit => self.meet_unit(&contact),
+                Kind::Unit => self.meet_unit(&contact, true),
                 Kind::Muzzle(_) | Kind::Wall => self.meet_wall(&contact),
                 Kind::EndOfLeg => {
                     let ending = running.now.path.unwrap().leg.unwrap().ending.unwrap();
@@ -72,31 +72,26 @@ impl Naive {
         }
     }
 
-    fn is_dropped(&self, running: &Running, &Contact { unit, time, .. }: &Contact) -> bool {
-        let (task, query) = (&running.task, running.task.query());
+    fn is_dropped(&self, running: &Running, &Contact { unit, kind, .. }: &Contact) -> bool {
         let taken = running.now.hits + running.now.marked.len() as u32;
-        let is_hidden = || {
-            self.is_hidden(
-                query,
-                running.caster,
-                self.pose_at(running, time).position(),
-                unit,
-                time,
-            )
-        };
+        let flies_out = running.pose.is_some() && running.turned_tick.is_none();
         !self.passes_filter(running, unit)
-            || self.is_wall(running, unit)
+            || self.is_tagged_wall(running, unit)
+            || kind == Kind::Unit && flies_out && self.is_wall(running, unit)
             || !self.is_due(running, running.tested_owner(), unit, self.tick)
             || running.is_for_one() && running.target != Some(unit)
-            || query.limit().is_some_and(|limit| taken >= limit)
-            || task.velocity().is_none() && is_hidden()
+            || running.task.query().limit().is_some_and(|limit| taken >= limit)
     }
 
-    fn meet_unit(&mut self, contact: &Contact) {
+    pub(super) fn meet_unit(&mut self, contact: &Contact, minds_cover: bool) {
         let &Contact { task: id, unit, time, touch, .. } = contact;
         let running = self.tasks[&id].clone();
-        if self.is_dropped(&running, contact) {
+        if self.is_dropped(&running, contact) || minds_cover && !self.reaches(&running, unit, time)
+        {
             return;
+        }
+        if contact.kind != Kind::Unit {
+            self.note("a shot hits a building");
         }
         let blow = self.blow(&running, unit, touch);
         if running.task.is_aura() {

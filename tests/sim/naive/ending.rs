@@ -3,12 +3,42 @@
 use std::collections::BTreeSet;
 
 use hitlock::{
-    Decision, EndReason, ExitReason, Fx, Order, Pose, Query, Shape, TargetRadius, TaskId,
+    Decision, EndReason, ExitReason, Filter, Fx, Height, Order, Pose, Query, Shape, Tags,
+    TargetRadius, Task, TaskId,
 };
 
 use super::geometry::{Probe, is_in_range, square};
 use super::{Naive, Owner, Running};
 use crate::seen::{Blow, Seen};
+
+/// The filter of a task's burst.
+fn inherited(task: &Task) -> Filter {
+    fn or<T: PartialEq>(own: T, unset: T, inherited: T) -> T {
+        if own == unset { inherited } else { own }
+    }
+    let (burst, from) = (task.burst().unwrap(), task.query().filter());
+    let own = burst.filter();
+    // Of the keys that are at their default, the generator sets only the height.
+    let with_height = burst.clone().with_filter(own.clone().with_height(own.height()));
+    let has_height = task.clone().with_burst(with_height) == *task;
+    let filter = own.faction().or(from.faction()).map_or(Filter::new(), Filter::enemies_of);
+    own.targets()
+        .or(from.targets())
+        .into_iter()
+        .fold(filter, Filter::with_targets)
+        .with_required_tags(or(own.required_tags(), Tags::NONE, from.required_tags()))
+        .with_excluded_tags(or(own.excluded_tags(), Tags::NONE, from.excluded_tags()))
+        .with_any_tags(or(own.any_tags(), Tags::NONE, from.any_tags()))
+        .with_excluded_units(or(own.excluded_units(), &[], from.excluded_units()).to_vec())
+        .with_include_dead(own.includes_dead() || from.includes_dead())
+        .with_include_invulnerable(own.includes_invulnerable() || from.includes_invulnerable())
+        .with_include_walls(own.includes_walls() || from.includes_walls())
+        .with_height(if has_height {
+            own.height()
+        } else {
+            or(own.height(), Height::ANY, from.height())
+        })
+}
 
 impl Naive {
     pub(super) fn finish(&mut self, id: TaskId) {
@@ -31,7 +61,7 @@ impl Naive {
         }
         let running = &self.tasks[&id];
         let (task, has_turned) = (&running.task, running.turned_tick == Some(tick));
-        let duration = task.duration_ticks().or(task.velocity().is_none().then_some(1));
+        let duration = super::duration(task);
         let (reason, time) = if running.now.link.is_some() && running.target.is_none() {
             (EndReason::ChainEnd, stop)
         } else if has_arrived && !has_turned {
@@ -40,6 +70,8 @@ impl Naive {
             (EndReason::Range, stop)
         } else if duration == Some(self.age(running) + 1) {
             (EndReason::Duration, Fx::ONE)
+        } else if self.has_dead_caster(running) {
+            (EndReason::CasterDead, Fx::ONE)
         } else if running.pose.is_some_and(|pose| !is_in_range(pose.position())) {
             (EndReason::OutOfBounds, Fx::ONE)
         } else {
@@ -99,13 +131,16 @@ impl Naive {
             return;
         }
         let probe = Probe::new(burst.shape().unwrap(), pose, self.tolerance);
-        let (filter, caster) = (burst.filter(), running.caster);
+        let (filter, caster) = (&inherited(&running.task), running.caster);
+        if filter.targets() == Some(hitlock::Targets::Caster) && caster.is_none() {
+            return;
+        }
         let side = filter.faction().or(running.side());
         let mut found: Vec<_> = self.units.keys().copied().collect();
         found.retain(|&id| {
             self.passes(filter, caster, side, id)
                 && probe.overlaps(&self.unit_at(id, time), burst.target_radius(), burst.min_depth())
-                && !self.is_hidden(burst, caster, origin, id, time)
+                && self.burst_reaches(running, filter.height(), origin, id, time)
         });
         if burst.order() == Order::Distance {
             found.sort_by_key(|&id| square(self.position_at(id, time) - origin));

@@ -90,7 +90,11 @@ impl Running {
 
     /// Flies its leg until a time of the tick, unless something has stopped it.
     pub(super) fn fly(&mut self, time: Fx) {
-        let Some(path) = self.now.path.filter(|_| !self.has_stopped()) else { return };
+        let Some(path) =
+            self.now.path.filter(|_| !self.has_stopped() && self.now.muzzle_from.is_none())
+        else {
+            return;
+        };
         let Some(leg) = path.leg else { return };
         let (by, length) = if time >= path.tick_time(leg.stop()) {
             (leg.travel, leg.length)
@@ -213,9 +217,9 @@ impl Naive {
         let may_hit = |&id: &UnitId| {
             Some(id) != struck
                 && self.passes_filter(running, id)
-                && !self.is_wall(running, id)
+                && !self.is_tagged_wall(running, id)
                 && self.is_due(running, running.owner(), id, tick)
-                && !self.is_hidden(query, running.caster, from, id, time)
+                && self.chain_sees(running, from, struck, id, time)
         };
         let distance = |id| distance_square(from, &self.unit_at(id, time), query.target_radius());
         let nearest = self.units.keys().copied().filter(may_hit).map(|id| (distance(id), id)).min();

@@ -1,6 +1,6 @@
 //! The tick as docs/rules.md gives it, by brute force: plain maps, and every task against every
 //! unit. It shares the maths, the narrow phase and the checks of values with the real one. Where
-//! units walk among walls and crowds, which tests/movement judges, it takes their way from there.
+//! units walk among walls and crowds, which tests/movement and tests/crowd judge, it is told their way.
 
 mod commands;
 mod contacts;
@@ -16,8 +16,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use hitlock::{
-    Angle, Blockers, Command, EndReason, Faction, Filter, Fx, Pose, Targets, Task, TaskId, Unit,
-    UnitId, Vec2,
+    Angle, Blockers, Command, EndReason, Faction, Filter, Fx, Height, Pose, Query, Stops, Targets,
+    Task, TaskId, Unit, UnitId, Vec2, World,
 };
 use test_support::handler::Answer;
 
@@ -78,6 +78,8 @@ pub struct Running {
     /// The caster's, when the task last stood on it or lost it.
     faction: Option<Faction>,
     keeps_faction: bool,
+    /// The same for its height.
+    height: Height,
     /// A launched projectile's.
     pub pose: Option<Pose>,
     range_left: Option<Fx>,
@@ -104,6 +106,22 @@ struct ThisTick {
     /// The unit and time of a chain's hit.
     link: Option<(UnitId, Fx)>,
     is_held: bool,
+    /// Where the way to its muzzle began, if a wall stopped it on that.
+    muzzle_from: Option<Vec2>,
+}
+
+/// The ticks that a task acts for, unless that is until something ends it.
+fn duration(task: &Task) -> Option<u64> {
+    let lasts = task.is_aura() || task.interval_ticks().is_some() || task.pulse_ticks().is_some();
+    let is_brief = task.velocity().is_none() && !lasts && task.growth() == Fx::ZERO;
+    task.duration_ticks().or(is_brief.then_some(1))
+}
+
+fn is_swept(task: &Task) -> bool {
+    let is_sampled =
+        task.is_aura() || task.pulse_ticks().is_some() || task.query().min_depth().is_some();
+    let moves = task.velocity().is_some() || task.spin() != Fx::ZERO;
+    task.swept().unwrap_or(moves || duration(task) != Some(1) && !is_sampled)
 }
 
 impl Running {
@@ -161,11 +179,12 @@ impl Naive {
         }
     }
 
-    pub fn step(&mut self, commands: &[Command]) -> Vec<Seen> {
+    /// `planned` has the units where they start, with their motions for velocities.
+    pub fn step(&mut self, commands: &[Command], planned: &World) -> Vec<Seen> {
         self.tick += 1;
         self.calls.clear();
         let wishes = self.apply(commands);
-        self.find_motions(&wishes);
+        self.find_motions(&wishes, planned);
         for id in self.task_ids() {
             if self.tasks[&id].first_tick <= self.tick
                 && let Err(reason) = self.begin(id)
@@ -177,6 +196,12 @@ impl Naive {
         for id in self.task_ids() {
             if self.tasks.get(&id).is_some_and(|running| running.now.path.is_some()) {
                 self.finish(id);
+            }
+        }
+        for id in self.task_ids() {
+            if self.tasks[&id].first_tick > self.tick && self.has_dead_caster(&self.tasks[&id]) {
+                self.note("a waiting task ends with its caster");
+                self.end(id, EndReason::CasterDead, Fx::ONE, None);
             }
         }
         self.tasks.values_mut().for_each(|running| running.now = ThisTick::default());
@@ -224,7 +249,7 @@ impl Naive {
     }
 
     fn is_ally(&self, side: Option<Faction>, unit: &Unit) -> bool {
-        side.is_some_and(|own| {
+        side.filter(|&own| own != Faction::NONE).is_some_and(|own| {
             own == unit.faction() || self.alliances.contains(&(own, unit.faction()))
         })
     }
@@ -245,8 +270,16 @@ impl Naive {
             Some(Targets::Others) => !is_caster,
             Some(_) => true,
         };
-        is_meant
-            && (unit.is_alive() || filter.includes_dead())
+        let is_allowed = match filter.targets() {
+            Some(Targets::Caster | Targets::Others) => is_meant,
+            Some(Targets::Allies) => !is_caster,
+            _ => true,
+        };
+        (if unit.faction() == Faction::NONE {
+            filter.includes_walls() && is_allowed
+        } else {
+            is_meant
+        }) && (unit.is_alive() || filter.includes_dead())
             && (!unit.is_invulnerable() || filter.includes_invulnerable())
             && unit.tags().contains(filter.required_tags())
             && !unit.tags().intersects(filter.excluded_tags())
@@ -259,17 +292,55 @@ impl Naive {
         self.passes(running.task.query().filter(), running.caster, running.side(), id)
     }
 
+    fn has_dead_caster(&self, running: &Running) -> bool {
+        let caster = running.caster.and_then(|id| self.units.get(&id));
+        running.pose.is_none()
+            && running.task.query().space() == hitlock::Space::Caster
+            && caster.is_some_and(|caster| !caster.is_alive())
+    }
+
+    /// Whether a unit could be in the way of a task's query or burst.
+    fn is_solid(&self, running: &Running, height: Height, id: UnitId) -> bool {
+        let (unit, height) =
+            (&self.units[&id], if height == Height::ANY { running.height } else { height });
+        unit.is_alive() && running.caster != Some(id) && unit.height().overlaps(height)
+    }
+
+    fn stops(&self, query: &Query, what: Stops, id: UnitId) -> bool {
+        let (unit, through) = (&self.units[&id], query.through_walls());
+        unit.wall().intersects(what)
+            && through != hitlock::Tags::ALL
+            && !unit.tags().intersects(through)
+    }
+
     fn is_wall(&self, running: &Running, id: UnitId) -> bool {
-        let unit = &self.units[&id];
-        unit.is_alive()
-            && running.caster != Some(id)
-            && unit.tags().intersects(running.task.blocked_by())
-            && unit.height().overlaps(running.task.query().filter().height())
+        let (unit, query) = (&self.units[&id], running.task.query());
+        self.is_solid(running, query.filter().height(), id)
+            && (unit.tags().intersects(running.task.blocked_by())
+                || self.stops(query, Stops::SHOTS, id))
             && match running.task.blockers() {
+                _ if unit.faction() == Faction::NONE => true,
                 Blockers::Enemies => !self.is_ally(running.side(), unit),
                 Blockers::Allies => self.is_ally(running.side(), unit),
                 _ => true,
             }
+    }
+
+    /// A wall by its tag, which is never a hit.
+    fn is_tagged_wall(&self, running: &Running, id: UnitId) -> bool {
+        self.is_wall(running, id) && self.units[&id].tags().intersects(running.task.blocked_by())
+    }
+
+    fn wall_tolerance(&self, id: UnitId) -> Fx {
+        let (least, (corners, radius)) = (
+            Fx::from_bits(1 << 12),
+            geometry::core_of(&self.units[&id], self.units[&id].position()),
+        );
+        if corners.len() <= 2 && radius < least {
+            self.tolerance.max(least)
+        } else {
+            self.tolerance
+        }
     }
 
     fn walls(&self, running: &Running) -> Vec<UnitId> {

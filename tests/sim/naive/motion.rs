@@ -2,18 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use hitlock::{Command, Fx, Settings, Sim, Tags, Unit, UnitId, Vec2, World};
+use hitlock::{Fx, Settings, Stops, Tags, UnitId, Vec2, World};
 
 use super::Naive;
-use crate::seen::Seen;
 
-/// A `move_to` or a knockback.
-pub struct Wish {
-    pub position: Vec2,
-    pub slides: bool,
-}
-
-pub type Wishes = BTreeMap<UnitId, Wish>;
+/// Where each `move_to` and knockback is to end.
+pub type Wishes = BTreeMap<UnitId, Vec2>;
 
 impl Naive {
     /// A new world with the units as they stand.
@@ -24,24 +18,24 @@ impl Naive {
         world
     }
 
-    /// The way of a unit that walls or a crowd can move comes from a new simulation, which has no
-    /// past and no tasks, and gets only the wishes that stand after all commands.
-    pub(super) fn find_motions(&mut self, wishes: &Wishes) {
-        let command = |(&id, wish): (&UnitId, &Wish)| match wish.slides {
-            true => Command::move_to(id, wish.position),
-            false => Command::knock_back_to(id, wish.position),
-        };
-        let (mut walked, mut bumps) = (Sim::new(self.world()), Vec::new());
-        walked.step(&Vec::from_iter(wishes.iter().map(command)), &mut bumps);
-        self.events.extend(bumps.iter().map(Seen::from));
-        let end = |id: UnitId, unit: &Unit| {
-            if unit.blocked_by() != Tags::NONE || unit.mass() != Fx::ZERO {
-                return walked.world().position(id).unwrap();
-            }
-            let to = wishes.get(&id).map_or(unit.position() + unit.velocity(), |it| it.position);
-            test_support::dice::in_range(to)
-        };
-        let motions = self.units.iter().map(|(&id, unit)| (id, end(id, unit) - unit.position()));
-        self.motions = motions.collect();
+    /// It works out the way of each unit that no wall, crowd or other unit can change.
+    pub(super) fn find_motions(&mut self, wishes: &Wishes, planned: &World) {
+        let are_walls = self.units.values().any(|unit| unit.wall().intersects(Stops::UNITS));
+        let blocking = self.units.values().fold(Tags::NONE, |tags, unit| tags | unit.blocked_by());
+        self.motions.clear();
+        for (&id, unit) in &mut self.units {
+            let minds_walls = are_walls && unit.through_walls() != Tags::ALL;
+            let is_held = unit.blocked_by() != Tags::NONE || unit.tags().intersects(blocking);
+            let motion = if minds_walls || is_held || unit.mass() != Fx::ZERO {
+                let planned = planned.unit(id).unwrap();
+                *unit = unit.clone().at(planned.position());
+                planned.velocity()
+            } else {
+                let drift = if unit.is_alive() { unit.velocity() } else { Vec2::ZERO };
+                let to = wishes.get(&id).copied().unwrap_or(unit.position() + drift);
+                test_support::dice::in_range(to) - unit.position()
+            };
+            self.motions.insert(id, motion);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What a wall does to a shot: it stops it, reflects it, or lets it slide past.
 
-use hitlock::{Decision, EndReason, Fx, Pose, Shape, TargetRadius, Task, Unit, UnitId, Vec2};
+use hitlock::{Decision, EndReason, Fx, Pose, Shape, Task, Unit, UnitId, Vec2};
 
 use super::contacts::{Contact, Kind};
 use super::geometry::{Probe, bits, core_of, dot, square};
@@ -54,22 +54,34 @@ impl Naive {
             Kind::Muzzle(_) => Some((touch.normal, None)),
             _ => self.meeting(&running, contact),
         };
+        let is_pulsing = self.age(&running).is_multiple_of(running.task.pulse_ticks().unwrap_or(1));
+        let hit = |naive: &mut Self, minds_cover| {
+            if is_pulsing {
+                naive.meet_unit(contact, minds_cover);
+            }
+        };
         let Some((normal, rebound)) = meeting else {
+            hit(self, true);
             return self.note("a shot slides past a wall");
         };
         let blow = self.blow(&running, contact.unit, Some(Touch { normal, ..touch }));
         if self.ask(blow, true, time).0 == Decision::Decline {
+            if contact.kind == Kind::Wall {
+                hit(self, false);
+            }
             return self.note("the handler lets a shot through a wall");
         }
-        self.running(id).fly(time);
         if let Kind::Muzzle(along) = contact.kind {
             let caster = self.units[&running.caster.unwrap()].pose();
             let ray = running.task.query().offset().rotate(caster.facing());
             let facing = running.pose.unwrap().facing();
             self.running(id).pose = Some(Pose::new(caster.position() + ray * along, facing));
+            self.running(id).now.muzzle_from = Some(caster.position());
             self.note("a wall is before the muzzle");
         }
-        let running = self.running(id);
+        hit(self, false);
+        let Some(running) = self.tasks.get_mut(&id).filter(|it| !it.has_stopped()) else { return };
+        running.fly(time);
         running.now.is_held = true;
         match rebound.filter(|_| running.bounces < running.task.bounces()) {
             Some(rebound) => {
@@ -94,30 +106,12 @@ impl Naive {
         }
     }
 
-    /// The time and normal by which a contact is judged, and where the shot then stands.
-    fn judged(&self, running: &Running, contact: &Contact) -> (Touch, Vec2) {
-        let (path, touch) = (running.now.path.unwrap(), contact.touch.unwrap());
-        if running.task.is_swept() {
-            let mut flown = running.clone();
-            flown.fly(touch.time);
-            return (touch, flown.pose.unwrap().position());
-        }
-        let (shape, travel) = (self.shape_at(running, Fx::ONE, Fx::ONE), path.leg.unwrap().travel);
-        let probe = Probe::new(
-            &shape,
-            path.pose_after(Vec2::ZERO, self.spun(running, Fx::ONE)),
-            self.tolerance,
-        );
-        let motions = [travel, self.motions[&contact.unit]];
-        let touch =
-            probe.sweep(&self.units[&contact.unit], TargetRadius::Body, motions).unwrap_or(touch);
-        (touch, path.pose.position() + travel * touch.time)
-    }
-
     /// `None` if the shot flies on.
     fn meeting(&mut self, running: &Running, contact: &Contact) -> Option<Meeting> {
         let (path, velocity) = (running.now.path.unwrap(), running.velocity().unwrap());
-        let (touch, mut origin) = self.judged(running, contact);
+        let (touch, mut origin) = (contact.touch.unwrap(), path.pose.position());
+        origin +=
+            path.motion * if touch.time == Fx::ONE { Fx::ONE } else { path.local_time(touch.time) };
         let arrives = self.part_count(running).is_none() && touch.time > path.start;
         if arrives {
             origin -= velocity.with_length(Fx::from_bits(1 << 14)).unwrap_or_default();

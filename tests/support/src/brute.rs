@@ -123,7 +123,7 @@ impl Model {
             }
             _ => {
                 let sweep = Sweep::new(motion)
-                    .with_body_motion(if query.has_moving_targets() {
+                    .with_body_motion(if query.has_moving_targets() && unit.is_alive() {
                         unit.velocity()
                     } else {
                         Vec2::ZERO

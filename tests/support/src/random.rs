@@ -2,8 +2,8 @@
 
 use hitlock::{
     Angle, Command, CommandKind, Decision, Faction, Filter, Fx, Height, Query, Rng, Settings,
-    Shape, ShapeKind, Sim, Tags, TargetRadius, Targets, Task, TaskId, Unit, UnitChange, UnitId,
-    Vec2, World, fx, vec2,
+    Shape, ShapeKind, Sim, Stops, Tags, TargetRadius, Targets, Task, TaskId, Unit, UnitChange,
+    UnitId, Vec2, World, fx, vec2,
 };
 
 use crate::handler::Answer;
@@ -22,6 +22,8 @@ pub struct Dice {
     /// Whether numbers are halves and angles right, which makes for ties and exact touches.
     is_coarse: bool,
     has_tiles: bool,
+    /// Bodies with a tag, walls, or buildings.
+    tile_kind: u64,
     pub tolerance: Fx,
     /// The least of the ids that it gives to units.
     pub first_unit: u64,
@@ -43,6 +45,7 @@ impl Dice {
             centre: if seed % 3 == 2 { Vec2::new(edge, -edge) } else { Vec2::ZERO },
             is_coarse: seed % 2 == 1,
             has_tiles: seed % 5 < 2,
+            tile_kind: seed / 5 % 3,
             first_unit: 1,
             favoured: &[],
             tolerance: [Settings::new().tolerance(), Fx::ZERO, fx!(0.25)][(seed / 6 % 3) as usize],
@@ -83,6 +86,11 @@ impl Dice {
     /// Two flush rows of walls that meet in a corner, for seams.
     fn tiles(&self) -> Vec<Unit> {
         let tile = Unit::new(Shape::rect(vec2!(1, 1)).unwrap()).unwrap().with_tags(WALL);
+        let tile = match self.tile_kind {
+            0 => tile,
+            1 => tile.with_wall(Stops::ALL),
+            _ => tile.with_tags(Tags::NONE).with_wall(Stops::ALL).with_faction(Faction::new(1)),
+        };
         let cells = [(-3, 4), (-1, 4), (1, 4), (3, 4), (3, 2), (3, 0), (3, -2)];
         let at = |(x, y): (i32, i32)| tile.clone().at(self.centre + Vec2::new(x.into(), y.into()));
         cells.into_iter().filter(|_| self.has_tiles).map(at).collect()
@@ -166,6 +174,14 @@ impl Dice {
         self.maybe(4, tags, |tags, _| tags | WALL)
     }
 
+    fn stops(&mut self) -> Stops {
+        self.maybe(2, Stops::ALL, |_, dice| Stops::from_bits(dice.up_to(7) as u8).unwrap())
+    }
+
+    fn through(&mut self) -> Tags {
+        self.maybe(2, Tags::ALL, |_, dice| dice.tags())
+    }
+
     fn height(&mut self) -> Height {
         let low = self.number(0, 3);
         self.maybe(3, Height::ANY, |_, _| Height::new(low, low + Fx::ONE).unwrap())
@@ -199,8 +215,12 @@ impl Dice {
         let is_round = matches!(unit.shape().kind(), ShapeKind::Circle { .. });
         let mass = if is_round && self.one_in(3) { self.size(3) } else { Fx::ZERO };
         let unit = self.maybe(3, unit, |unit, _| unit.with_blocked_by(WALL)).with_mass(mass);
+        let unit = self.maybe(4, unit, |unit, dice| unit.with_through_walls(dice.through()));
+        let unit =
+            self.maybe(6, unit, |unit, dice| unit.with_wall(dice.stops()).with_mass(Fx::ZERO));
+        let is_neutral = unit.faction() == Faction::NONE && self.one_in(2);
+        let unit = if is_neutral { unit } else { unit.with_faction(self.faction()) };
         self.maybe(2, unit, |unit, dice| unit.with_velocity(dice.vector(1)))
-            .with_faction(self.faction())
             .with_tags(self.tags())
             .with_height(self.height())
             .with_user(self.up_to(999))
@@ -220,6 +240,7 @@ impl Dice {
             9 => change.with_alive(false).with_velocity(Vec2::new(Fx::LIMIT + Fx::ULP, Fx::ZERO)),
             10 => change.with_mass(self.number(0, 3)),
             11 => change.with_blocked_by(self.tags()),
+            12 => change.with_wall(if self.one_in(2) { Stops::NONE } else { self.stops() }),
             _ => change.with_alive(true),
         }
     }
@@ -233,16 +254,19 @@ impl Dice {
         let filter = self.maybe(10, filter, |it, _| it.with_required_tags(Tags::bit(0)));
         let filter = self.maybe(10, filter, |it, _| it.with_excluded_tags(Tags::bit(1)));
         let filter = self.maybe(10, filter, |it, _| it.with_any_tags(Tags::from_bits(3)));
+        let filter = self.maybe(6, filter, |it, _| it.with_include_dead(true));
+        let filter = self.maybe(6, filter, |it, _| it.with_include_invulnerable(true));
+        let filter = self.maybe(8, filter, |it, _| it.with_include_walls(true));
+        // A burst then does not inherit its task's, even if this is any height.
+        let filter = self.maybe(2, filter, |it, dice| it.with_height(dice.height()));
         self.maybe(10, filter, |it, dice| it.with_excluded_units([dice.unit_id(), dice.unit_id()]))
-            .with_include_dead(self.one_in(6))
-            .with_include_invulnerable(self.one_in(6))
-            .with_height(self.height())
     }
 
     /// The query with any filter, limit, order and target radius.
     fn selective(&mut self, query: Query) -> Query {
         let query = self.maybe(4, query, |query, dice| query.with_limit(dice.up_to(3) as u32));
         let query = self.maybe(4, query, |query, _| query.with_order(hitlock::Order::Id));
+        let query = self.maybe(6, query, |query, dice| query.with_through_walls(dice.through()));
         let rule = match self.up_to(9) {
             0 => TargetRadius::Center,
             1 => TargetRadius::Fixed(self.size(1)),

@@ -49,6 +49,8 @@ pub enum Seen {
     Refused(usize, Refusal),
     Bounce(Blow),
     Bump(Bump),
+    Crushed(UnitId),
+    Arrived(UnitId),
 }
 
 impl From<&Event> for Seen {
@@ -65,6 +67,8 @@ impl From<&Event> for Seen {
             Event::Refused { command, reason, .. } => Self::Refused(command, reason),
             Event::Bounce(strike) => Self::Bounce(strike.into()),
             Event::Bump(bump) => Self::Bump(bump),
+            Event::Crushed { unit, .. } => Self::Crushed(unit),
+            Event::Arrived { unit, .. } => Self::Arrived(unit),
             _ => panic!("the model does not know {event:?}"),
         }
     }
