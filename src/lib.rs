@@ -45,6 +45,7 @@ mod broad;
 #[cfg(feature = "debug")]
 pub mod debug;
 mod error;
+#[doc(hidden)]
 mod fields;
 mod game;
 mod id;

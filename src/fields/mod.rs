@@ -6,42 +6,42 @@
 mod tables;
 mod value;
 
-pub(crate) use value::{Kind, Typed, Value};
+pub(crate) use value::Typed;
+pub use value::{Kind, Value};
 
 use crate::error::Error;
 use crate::world::Rules;
 
 /// One row of a table.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "debug"), allow(dead_code))] // each format reads only some columns
-pub(crate) struct Field<R> {
+pub struct Field<R> {
     /// As scene files spell it.
-    pub(crate) key: &'static str,
+    pub key: &'static str,
     /// The first version of the rules that has it.
-    pub(crate) since: Rules,
-    pub(crate) kind: Kind,
+    pub since: Rules,
+    pub kind: Kind,
     /// Whether it can be unset. Otherwise its default is zero, false, empty or any height.
-    pub(crate) is_optional: bool,
+    pub is_optional: bool,
     /// Those that it can be, if it is a word.
-    pub(crate) words: &'static [&'static str],
+    pub words: &'static [&'static str],
     /// Its value, unless it is unset.
-    pub(crate) value: fn(&R) -> Option<Value>,
+    pub value: fn(&R) -> Option<Value>,
     /// Whether it is unset, or at its default.
-    pub(crate) is_default: fn(&R) -> bool,
+    pub is_default: fn(&R) -> bool,
     /// Refuses a value of another kind, an unknown word, and a shape that cannot be a body.
-    pub(crate) set: fn(&mut R, Value) -> Result<(), Error>,
+    pub set: fn(&mut R, Value) -> Result<(), Error>,
 }
 
 impl<R> Field<R> {
     /// Its value, unless that is the default.
     #[inline]
-    pub(crate) fn given(&self, record: &R) -> Option<Value> {
+    pub fn given(&self, record: &R) -> Option<Value> {
         if (self.is_default)(record) { None } else { (self.value)(record) }
     }
 }
 
 /// A struct that has a table.
-pub(crate) trait Record: Sized + 'static {
+pub trait Record: Sized + 'static {
     const FIELDS: &'static [Field<Self>];
 }
 

@@ -51,7 +51,7 @@ macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident($type:ty) $(= $default:expr)?,)*) => {
         /// Which [`Value`] a field holds.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Kind {
+        pub enum Kind {
             $($kind,)*
             Units,
             Body,
@@ -61,7 +61,7 @@ macro_rules! kinds {
 
         /// The value of a field. Cloning one never allocates.
         #[derive(Clone, Debug, PartialEq)]
-        pub(crate) enum Value {
+        pub enum Value {
             $($(#[$doc])* $kind($type),)*
             /// Sorted and distinct when it is read from a field; in any order when it is put there.
             Units(Option<Arc<[UnitId]>>),

@@ -25,4 +25,5 @@ pub use results::{bump, refusal};
 pub(crate) use shape::with_shapes;
 pub use tags::{find_tag, is_same_tag, repeated_tag};
 
+pub use crate::fields::{Field, Kind, Record, Value};
 pub use crate::printable::{is_unprintable, printable};
