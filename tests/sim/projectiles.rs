@@ -87,8 +87,8 @@ fn it_starts_before_its_caster_moves_and_outlives_it() {
 
 #[test]
 fn a_wall_stops_it_after_the_hits_of_the_same_time() {
-    let tile = |y| crate::arena::wall(point(5, y), point(1, 1));
-    let mut sim = arena([tile(1), tile(-1).with_tags(Tags::NONE), foe(6, 0)]);
+    let tile = |y| Unit::new(Shape::rect(point(1, 1)).unwrap()).unwrap().at(point(5, y));
+    let mut sim = arena([tile(1).with_tags(WALL), tile(-1), foe(6, 0)]);
     assert_eq!(
         step(&mut sim, &[start(1, shot(8, 80).with_blocked_by(WALL))]),
         ["hit t1 u2 at 0.5", "end t1 u1 blocked at 0.5 (4, 0)"]

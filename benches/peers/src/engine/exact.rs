@@ -4,14 +4,13 @@
 use std::hint::black_box;
 
 use hitlock::{
-    Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Shape, Tags, TargetRadius, UnitId,
+    Angle, Contact, Faction, Filter, Fx, Hits, Order, Query, Shape, Stops, TargetRadius, UnitId,
     Vec2, World,
 };
 
 use super::Engine;
 use crate::scene::{self, Area, Block, Body, Spread, Xy};
 
-pub const WALL: Tags = Tags::bit(0);
 pub const VALID: &str = "the scenes keep within hitlock's range";
 
 pub fn fx(value: f64) -> Fx {
@@ -50,13 +49,14 @@ pub fn world(units: &[scene::Unit]) -> World {
     world
 }
 
-/// A world of walls, in a faction of their own, with ids from 0.
+/// A world of walls, with ids from 0.
 pub fn walled(walls: &[Block]) -> World {
     let mut world = World::new();
     for (wall, id) in walls.iter().zip(0..) {
         let body = Shape::rect(vec2(wall.half_extents)).and_then(hitlock::Unit::new).expect(VALID);
-        let body = body.at(vec2(wall.centre)).with_faction(Faction::new(scene::WALLS));
-        world.insert(UnitId::new(id), body.with_tags(WALL)).expect(VALID);
+        world
+            .insert(UnitId::new(id), body.at(vec2(wall.centre)).with_wall(Stops::ALL))
+            .expect(VALID);
     }
     world
 }

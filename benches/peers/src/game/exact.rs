@@ -3,16 +3,14 @@
 use std::hint::black_box;
 
 use hitlock::{
-    Command, Event, Faction, Filter, Fx, HitLists, Query, Shape, Sim, Space, Tags, Targets, Task,
-    TaskId, Unit, UnitChange, UnitId, Vec2,
+    Command, Event, Faction, Filter, Fx, HitLists, Query, Shape, Sim, Tags, Targets, Task, TaskId,
+    Unit, UnitChange, UnitId, Vec2,
 };
 
 use super::{AURA_RADIUS, Effect, Orders, Outcome, Player, SHOT_RADIUS, SIGHT, Touch};
 use crate::clock::Clock;
-use crate::engine::exact::{VALID, WALL, fx, vec2, walled, xy};
+use crate::engine::exact::{VALID, fx, vec2, walled, xy};
 use crate::scene::Block;
-
-const SOLDIER: Tags = Tags::bit(1);
 
 /// An order in hitlock's numbers.
 enum Order {
@@ -57,12 +55,8 @@ fn convert(orders: &Orders) -> Vec<Order> {
     all
 }
 
-fn soldiers() -> Filter {
-    Filter::new().with_required_tags(SOLDIER)
-}
-
 fn circle(radius: Fx) -> Query {
-    Query::overlap(Shape::circle(radius).expect(VALID)).with_filter(soldiers())
+    Query::overlap(Shape::circle(radius).expect(VALID))
 }
 
 pub struct Hitlock {
@@ -101,13 +95,13 @@ impl Hitlock {
                     None => self.ids.push(id),
                 }
                 let body = Unit::circle(radius).expect(VALID).at(position).with_user(seat.into());
-                let body = body.with_faction(faction).with_tags(SOLDIER);
-                Command::spawn(id, body.with_blocked_by(WALL).with_mass(mass))
+                Command::spawn(id, body.with_faction(faction).with_mass(mass))
             }
             Order::Aura { task, seat, radius } => {
-                let allies = circle(radius).with_filter(soldiers().with_targets(Targets::Allies));
-                let aura = Task::new(allies.cast_by(id(seat))).with_aura(true);
-                Command::start(task, aura.with_duration_ticks(Task::FOREVER))
+                let allies =
+                    circle(radius).with_filter(Filter::new().with_targets(Targets::Allies));
+                let allies = allies.with_through_walls(Tags::ALL).cast_by(id(seat));
+                Command::start(task, Task::new(allies).with_aura(true))
             }
             Order::Course { seat, velocity } => {
                 Command::set(id(seat), UnitChange::new().with_velocity(velocity))
@@ -115,13 +109,13 @@ impl Hitlock {
             Order::Shot { task, seat, radius, velocity, range, burst } => {
                 let mut shot = Task::new(circle(radius).cast_by(id(seat))).with_velocity(velocity);
                 if let Some(radius) = burst {
-                    shot = shot.with_burst(circle(radius).with_occluded_by(WALL));
+                    shot = shot.with_burst(circle(radius));
                 }
-                Command::start(task, shot.with_range(range).with_max_hits(1).with_blocked_by(WALL))
+                Command::start(task, shot.with_range(range).with_max_hits(1))
             }
             Order::Blow { task, seat, centre, radius } => {
-                let area = circle(radius).cast_by(id(seat)).with_space(Space::World).at(centre);
-                Command::start(task, Task::new(area.with_occluded_by(WALL)))
+                let area = circle(radius).cast_by(id(seat)).at(centre);
+                Command::start(task, Task::new(area))
             }
         }
     }
@@ -140,7 +134,7 @@ impl Hitlock {
     }
 
     fn find_targets(&mut self, sight: Fx) {
-        let query = Query::nearest(sight).with_filter(soldiers()).with_occluded_by(WALL);
+        let query = Query::nearest(sight);
         self.sim.world().query_each(black_box(&query), &self.ids, &mut self.hits).expect(VALID);
         self.targets.clear();
         self.targets.extend(self.hits.iter().map(|mut hits| hits.next().map(|hit| hit.id())));

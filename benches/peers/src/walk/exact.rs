@@ -1,9 +1,9 @@
 //! hitlock's `World::slide`, as a game with its own ECS calls it.
 
-use hitlock::{Fx, Shape, Vec2, Walk, Walker, World};
+use hitlock::{Fx, Shape, Tags, Vec2, Walk, Walker, World};
 
 use super::Mover;
-use crate::engine::exact::{self, VALID, WALL};
+use crate::engine::exact::{self, VALID};
 use crate::scene::{Block, Xy};
 
 pub struct Hitlock {
@@ -32,7 +32,8 @@ impl Mover for Hitlock {
     }
 
     fn slide(&mut self, &radius: &Fx, start: Vec2, motion: Vec2) -> Vec2 {
-        let walker = Shape::circle(radius).and_then(|shape| Walker::new(shape, WALL)).expect(VALID);
+        let walker =
+            Shape::circle(radius).and_then(|shape| Walker::new(shape, Tags::NONE)).expect(VALID);
         self.world.slide(&walker.at(start), motion, &mut self.walk).expect(VALID)
     }
 }

@@ -1,6 +1,6 @@
 //! Shots, bursts, blows and auras.
 
-use super::{Field, Library, army_of, write};
+use super::{Field, Library, SLOP, army_of, write};
 use crate::engine::single::{Vec2, circles_touch, time_of_entry, vec2};
 use crate::game::{AURA_RADIUS, Effect, Orders, SHOT_RADIUS, Touch};
 
@@ -151,7 +151,24 @@ impl Aura {
 }
 
 impl<L: Library> Field<L> {
-    /// Visits an army's soldiers that a circle touches at a time of the last tick, and no wall hides.
+    /// Whether the line to a soldier's centre is clear, or else that to its nearest point or an edge.
+    fn is_exposed(&self, from: Vec2, centre: Vec2, radius: f32) -> bool {
+        self.library.is_clear(from, centre) || {
+            let ((way, distance), radius) =
+                ((centre - from).normalize_and_length(), radius - 2.0 * SLOP);
+            let sine = radius / distance;
+            let (chord, aside) = (
+                centre - way * (radius * sine),
+                way.perp() * (radius * (1.0 - sine * sine).sqrt()),
+            );
+            sine >= 1.0
+                || [centre - way * radius, chord + aside, chord - aside]
+                    .into_iter()
+                    .any(|to| self.library.is_clear(from, to))
+        }
+    }
+
+    /// Visits an army's soldiers that a circle touches at a time of the last tick, and no wall covers.
     fn each_exposed(
         &self,
         army: usize,
@@ -165,7 +182,7 @@ impl<L: Library> Field<L> {
             let soldier = &self.soldiers[seat as usize];
             let then = soldier.position - soldier.motion * (1.0 - time);
             if circles_touch(then - centre, radius + soldier.radius)
-                && self.library.is_clear(centre, then)
+                && self.is_exposed(centre, then, soldier.radius)
             {
                 visit(seat);
             }
