@@ -59,7 +59,7 @@ pub(crate) struct ShortList {
 impl ShortList {
     /// Says whether there was room.
     #[inline]
-    pub(super) fn push(&mut self, key: u32) -> bool {
+    pub(crate) fn push(&mut self, key: u32) -> bool {
         let Some(label) = self.labels.get_mut(self.len) else { return false };
         (*label, self.len) = (key << SIZE_BITS, self.len + 1);
         true

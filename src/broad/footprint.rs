@@ -3,26 +3,64 @@
 
 use alloc::vec::Vec;
 
-use super::batch::ShortList;
 use super::cells::{Cells, Tiles};
 use super::grid::SMALLEST_CELL;
 use super::ones;
-use crate::math::Vec2;
 use crate::shape::Bounds;
 
 /// A rectangle of more cells is not listed, and no list grows longer, so that changes stay cheap.
 const MOST_CELLS: i64 = 4096;
 const LONGEST_LIST: usize = 48;
-/// A search that can expect more nodes is left to an index.
+/// A search that can expect more nodes is not quick, and one over more cells on an axis is left to an index.
 const MOST_SEARCHED: usize = 14;
+const WIDEST: i64 = 32;
 const END: u32 = u32::MAX;
 
+/// A cell is 2^8 steps wide.
+const STEP_BITS: u32 = 8;
+
+/// A rectangle, and what a search can choose it by.
 #[derive(Clone, Copy, Debug)]
-struct Node {
+pub(crate) struct Outline {
+    pub(crate) key: u32,
+    pub(crate) group: u8,
+    pub(crate) stops: u8,
+    pub(crate) bounds: Bounds,
+}
+
+/// A rectangle's part of one cell.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
     key: u32,
+    next: u32,
+    /// In steps.
+    low: [u8; 2],
+    high: [u8; 2],
+    pub(crate) group: u8,
+    pub(crate) stops: u8,
     /// A bit each for whether the rectangle goes on to the left of this cell, and below it.
     goes_on: u8,
-    next: u32,
+}
+
+/// A rectangle's least and greatest steps.
+#[derive(Clone, Copy)]
+struct Steps([[i64; 2]; 2]);
+
+impl Steps {
+    #[inline]
+    fn cells(self) -> Cells {
+        let [low, high] = self.0.map(|corner| corner.map(|at| at >> STEP_BITS));
+        Cells { low, high }
+    }
+
+    /// Its part of one of its cells, and whether it goes on to the left and below.
+    #[inline]
+    fn within(self, cell: [i64; 2]) -> ([u8; 2], [u8; 2], u8) {
+        let [low, high] =
+            self.0.map(|corner| [0, 1].map(|axis| corner[axis] - (cell[axis] << STEP_BITS)));
+        let goes_on = u8::from(low[0] < 0) | u8::from(low[1] < 0) << 1;
+        (low.map(|at| at.max(0) as u8), high.map(|at| at.min(255) as u8), goes_on)
+    }
 }
 
 /// A rectangle stays listed wherever it has been, until the next [`redraw`](Self::redraw).
@@ -45,9 +83,12 @@ pub(crate) struct Footprint {
 
 impl Footprint {
     #[inline]
-    fn cells(&self, bounds: Bounds) -> Cells {
-        let cell = |point: Vec2| [point.x, point.y].map(|at| at.to_bits() >> self.shift);
-        Cells { low: cell(bounds.min()), high: cell(bounds.max()) }
+    fn steps(&self, bounds: Bounds) -> Steps {
+        let shift = self.shift.saturating_sub(STEP_BITS);
+        Steps(
+            [bounds.min(), bounds.max()]
+                .map(|point| [point.x, point.y].map(|at| at.to_bits() >> shift)),
+        )
     }
 
     #[inline]
@@ -55,38 +96,50 @@ impl Footprint {
         (x + y * self.stride) as usize & (self.heads.len() - 1)
     }
 
+    /// The indexes of a cell's nodes.
     #[inline]
-    fn list(&self, cell: [i64; 2]) -> impl Iterator<Item = &Node> {
-        let node = |index: u32| self.nodes.get(index as usize);
-        core::iter::successors(node(self.heads[self.head(cell)]), move |last| node(last.next))
+    fn list(&self, cell: [i64; 2]) -> impl Iterator<Item = usize> {
+        let index = |index: u32| (index != END).then_some(index as usize);
+        core::iter::successors(index(self.heads[self.head(cell)]), move |&last| {
+            index(self.nodes[last].next)
+        })
     }
 
-    pub(crate) fn add(&mut self, key: u32, group: u8, bounds: Bounds) {
-        if self.shift == 0 || self.unlisted >> group & 1 != 0 || !self.list_everywhere(key, bounds)
+    pub(crate) fn add(&mut self, outline: Outline) {
+        if self.shift == 0
+            || self.unlisted >> outline.group & 1 != 0
+            || !self.list_everywhere(outline)
         {
-            self.unlisted |= 1 << group;
+            self.unlisted |= 1 << outline.group;
             self.credit -= 1;
         }
     }
 
     /// Says whether it could.
-    fn list_everywhere(&mut self, key: u32, bounds: Bounds) -> bool {
-        let Cells { low, high } = self.cells(bounds);
+    fn list_everywhere(&mut self, Outline { key, group, stops, bounds }: Outline) -> bool {
+        let steps = self.steps(bounds);
+        let Cells { low, high } = steps.cells();
         if (high[0] - low[0] + 1).saturating_mul(high[1] - low[1] + 1) > MOST_CELLS {
             return false;
         }
         let mut cells = (low[1]..=high[1]).flat_map(|y| (low[0]..=high[0]).map(move |x| [x, y]));
         cells.all(|cell| {
-            let goes_on = u8::from(cell[0] > low[0]) | u8::from(cell[1] > low[1]) << 1;
+            let (low, high, goes_on) = steps.within(cell);
             self.tiles.set(cell);
-            if self.list(cell).any(|node| (node.key, node.goes_on) == (key, goes_on)) {
+            let is_own = |node: Node| {
+                (node.key, node.group, node.stops, node.goes_on) == (key, group, stops, goes_on)
+            };
+            let own = self.list(cell).find(|&index| is_own(self.nodes[index]));
+            if let Some(node) = own.map(|index| &mut self.nodes[index]) {
+                node.low = [0, 1].map(|axis| node.low[axis].min(low[axis]));
+                node.high = [0, 1].map(|axis| node.high[axis].max(high[axis]));
                 return true;
             }
             let has_room = self.credit > 0 && self.list(cell).count() < LONGEST_LIST;
             if has_room {
                 let head = self.head(cell);
                 let next = core::mem::replace(&mut self.heads[head], self.nodes.len() as u32);
-                self.nodes.push(Node { key, goes_on, next });
+                self.nodes.push(Node { key, next, low, high, group, stops, goes_on });
                 self.credit -= 1;
             }
             has_room
@@ -98,17 +151,14 @@ impl Footprint {
         self.credit < 0
     }
 
-    /// Starts again from these keys, groups and rectangles, with cells of about twice their typical
+    /// Starts again from these rectangles, with cells of about twice their typical
     /// size. `effort` is what going through them takes besides, in nodes.
-    pub(crate) fn redraw(
-        &mut self,
-        all: impl Iterator<Item = (u32, u8, Bounds)> + Clone,
-        effort: usize,
-    ) {
-        let (len, sizes) = all.clone().fold((0_usize, 0), |(len, sizes), (.., bounds)| {
-            let size = bounds.max() - bounds.min();
-            (len + 1, sizes + u64::from((size.x + size.y).to_bits().max(SMALLEST_CELL).ilog2()))
-        });
+    pub(crate) fn redraw(&mut self, all: impl Iterator<Item = Outline> + Clone, effort: usize) {
+        let (len, sizes) =
+            all.clone().fold((0_usize, 0), |(len, sizes), Outline { bounds, .. }| {
+                let size = bounds.max() - bounds.min();
+                (len + 1, sizes + u64::from((size.x + size.y).to_bits().max(SMALLEST_CELL).ilog2()))
+            });
         let lists = (2 * len).next_power_of_two().max(256);
         self.shift = sizes.checked_div(len as u64).unwrap_or(0) as u32;
         (self.stride, self.unlisted, self.credit) = (lists.isqrt() as i64 | 5, 0, 1 << 30);
@@ -116,7 +166,7 @@ impl Footprint {
         self.heads.clear();
         self.heads.resize(lists, END);
         self.nodes.clear();
-        all.for_each(|(key, group, bounds)| self.add(key, group, bounds));
+        all.for_each(|outline| self.add(outline));
         let cells = MOST_SEARCHED * self.tiles.count() / self.nodes.len().max(1);
         self.most_cells_searched = cells as u32;
         // With room to spare, so that bodies which roam allocate nothing.
@@ -127,47 +177,67 @@ impl Footprint {
         self.credit = credit as i64;
     }
 
-    /// Puts the keys in `few` that may be in an area and are wanted, and says whether that is all of
-    /// them in some groups. `is_wanted` is also asked about other groups, and keys that have gone.
+    /// Whether it has all rectangles of some groups, and can search an area.
     #[inline]
-    pub(crate) fn gather(
-        &self,
-        groups: u64,
-        area: Bounds,
-        few: &mut ShortList,
-        is_wanted: impl Fn(u32) -> bool,
-    ) -> bool {
-        let cells = self.cells(area);
-        if self.shift == 0 || groups & self.unlisted != 0 || !cells.fits_window() {
-            return false;
-        }
-        let used = self.tiles.window(cells.low) & cells.window_mask();
-        used == 0 || self.gather_from(cells.low, used, few, is_wanted)
+    pub(crate) fn covers(&self, groups: u64, area: Bounds) -> bool {
+        let Cells { low, high } = self.steps(area).cells();
+        self.shift != 0
+            && groups & self.unlisted == 0
+            && (high[0] - low[0]).max(high[1] - low[1]) < WIDEST
     }
 
-    #[inline(never)]
-    fn gather_from(
+    /// Whether that search is over few rectangles, too.
+    #[inline]
+    pub(crate) fn is_quick(&self, groups: u64, area: Bounds) -> bool {
+        let cells = self.steps(area).cells();
+        let used = || self.tiles.window(cells.low) & cells.window_mask();
+        let is_small = (cells.high[0] - cells.low[0]) | (cells.high[1] - cells.low[1]) < 2;
+        self.shift != 0
+            && groups & self.unlisted == 0
+            && cells.fits_window()
+            && (is_small || used().count_ones() <= self.most_cells_searched)
+    }
+
+    /// Visits the keys that may be in an area that it [covers](Self::covers), and whose nodes are
+    /// wanted, while `visit` says to go on. So does this. Keys that have gone are among them.
+    #[inline(always)]
+    pub(crate) fn each_in(
         &self,
-        low: [i64; 2],
-        used: u64,
-        few: &mut ShortList,
-        is_wanted: impl Fn(u32) -> bool,
+        area: Bounds,
+        is_wanted: impl Fn(&Node) -> bool,
+        mut visit: impl FnMut(u32) -> bool,
     ) -> bool {
-        used.count_ones() <= self.most_cells_searched
-            && ones(used).all(|bit| {
-                // A rectangle counts in the first of its cells that the search has.
-                let goes_on = u8::from(bit % 8 > 0) | u8::from(bit / 8 > 0) << 1;
-                self.list([low[0] + bit as i64 % 8, low[1] + bit as i64 / 8])
-                    .filter(|node| node.goes_on & goes_on == 0 && is_wanted(node.key))
-                    .all(|node| few.push(node.key))
-            })
+        let steps = self.steps(area);
+        let (cells, mut corner) = (steps.cells(), steps.cells().low);
+        loop {
+            let used = self.tiles.window(corner) & Cells { low: corner, ..cells }.window_mask();
+            for bit in ones(used) {
+                let cell = [corner[0] + bit as i64 % 8, corner[1] + bit as i64 / 8];
+                let (low, high, goes_on) = steps.within(cell);
+                for node in self.list(cell).map(|index| &self.nodes[index]) {
+                    let meets = |axis: usize| {
+                        (node.low[axis] <= high[axis]) & (low[axis] <= node.high[axis])
+                    };
+                    // A rectangle counts in the first of its cells that the search has.
+                    let is_first = node.goes_on & goes_on == 0;
+                    if meets(0) & meets(1) & is_first & is_wanted(node) && !visit(node.key) {
+                        return false;
+                    }
+                }
+            }
+            corner = match corner {
+                [x, y] if x + 8 <= cells.high[0] => [x + 8, y],
+                [_, y] if y + 8 <= cells.high[1] => [cells.low[0], y + 8],
+                _ => return true,
+            };
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::{Fx, Rng};
+    use crate::math::{Fx, Rng, Vec2};
 
     /// Mostly on whole numbers, as tiles are, and now and then very long.
     fn rectangle(rng: &mut Rng, longest: i64) -> Bounds {
@@ -187,16 +257,28 @@ mod tests {
             let key = if turn < 300 { turn } else { rng.int(0..=299) as usize };
             all.resize(all.len().max(key + 1), rectangle(rng, 0));
             all[key] = rectangle(rng, if key % 100 == 1 { 40_000 } else { 3 });
-            footprint.add(key as u32, key as u8 % 2, all[key]);
+            let outline =
+                |key: u32, bounds| Outline { key, group: key as u8 % 2, stops: 0, bounds };
+            footprint.add(outline(key as u32, all[key]));
             if footprint.is_due() {
-                footprint.redraw((0..).zip(&all).map(|(key, &it)| (key, key as u8 % 2, it)), 0);
+                footprint.redraw((0..).zip(&all).map(|(key, &it)| outline(key, it)), 0);
             }
-            let (area, group, mut few) = (rectangle(rng, 6), turn as u32 % 2, ShortList::default());
-            let is_wanted = |key: u32| key % 2 == group && all[key as usize].overlaps(area);
-            if footprint.gather(1 << group, area, &mut few, is_wanted) {
-                let wanted = (0..all.len() as u32).filter(|&key| is_wanted(key));
-                wanted.for_each(|key| assert!(few.batch().keys().any(|listed| listed == key)));
-                found += few.batch().count();
+            let (area, group, mut listed) = (rectangle(rng, 60), turn as u8 % 2, Vec::new());
+            if footprint.covers(1 << group, area) {
+                footprint.each_in(
+                    area,
+                    |node| node.group == group,
+                    |key| {
+                        listed.push(key);
+                        true
+                    },
+                );
+                let is_wanted =
+                    |&key: &u32| key as u8 % 2 == group && all[key as usize].overlaps(area);
+                for key in (0..all.len() as u32).filter(is_wanted) {
+                    assert!(listed.contains(&key));
+                    found += 1;
+                }
             }
         }
         assert!(found > 500, "{found}");

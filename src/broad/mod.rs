@@ -22,7 +22,7 @@ mod tag_counts;
 mod within;
 
 pub(crate) use batch::{Batch, ShortList};
-pub(crate) use footprint::Footprint;
+pub(crate) use footprint::{Footprint, Outline};
 pub(crate) use grid::Grid;
 pub(crate) use index::Index;
 pub(crate) use tag_counts::{TagCounts, TagTest, Traits};

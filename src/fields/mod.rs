@@ -14,6 +14,7 @@ use crate::world::Rules;
 
 /// One row of a table.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "debug"), allow(dead_code))] // each format reads only some columns
 pub struct Field<R> {
     /// As scene files spell it.
     pub key: &'static str,

@@ -13,7 +13,7 @@ use crate::math::{Fx, Vec2};
 use crate::movement::{Gait, Route};
 use crate::shape::Bounds;
 use crate::sim::{Flight, Mark, Owner, Progress, Sim, Snapshot, Spec, TaskState};
-use crate::world::{Alliances, Faction, Rules, Unit, UnitChange, UnitRef, World};
+use crate::world::{Alliances, Faction, Memo, Rules, Unit, UnitChange, UnitRef, World};
 
 /// A task's state, without the task itself if that is as before.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub(super) struct TaskChange {
 
 impl TaskChange {
     pub(super) fn new(old: Option<&TaskState>, new: &TaskState) -> Self {
-        let TaskState { id, spec, first_tick, hits, caster, target, flight, progress, rules: _ } =
+        let TaskState { id, spec, first_tick, hits, caster, target, flight, progress, .. } =
             new.clone();
         let spec = old.is_none_or(|old| old.spec != spec).then_some(spec);
         Self { id, spec, first_tick, hits, caster, target, flight, progress }
@@ -41,7 +41,18 @@ impl TaskChange {
         let spec = spec.or_else(|| Some(old?.spec.clone()));
         let spec =
             spec.ok_or_else(|| Error::invalid(format_args!("task {id} is not described")))?;
-        Ok(TaskState { id, spec, first_tick, hits, caster, target, flight, progress, rules })
+        Ok(TaskState {
+            id,
+            spec,
+            first_tick,
+            hits,
+            caster,
+            target,
+            flight,
+            progress,
+            rules,
+            cruise: Memo(None),
+        })
     }
 }
 

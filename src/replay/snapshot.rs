@@ -13,7 +13,7 @@ use super::{Error, ErrorKind};
 use crate::accessors::getters;
 use crate::id::{TaskId, UnitId};
 use crate::shape::Shape;
-use crate::sim::{Sim, Snapshot, Spec};
+use crate::sim::{Sim, Snapshot};
 use crate::world::{QueryKind, UnitChange};
 
 getters! {
@@ -155,7 +155,7 @@ fn migrate(
         {
             *shape = new;
             task.check().map_err(|error| unfit("task", state.id.get(), error))?;
-            state.spec = Spec::new(task);
+            state.set_task(task);
         }
     }
     sim.set_tasks(tasks, sim.marks().into_owned());

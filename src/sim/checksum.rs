@@ -271,9 +271,7 @@ pub(super) fn of_task(task: &Task, rules: Rules) -> u64 {
 
 pub(super) fn of_task_state(state: &TaskState) -> u64 {
     let mut record = Record::<PROGRESS>::new();
-    let is_latest = state.rules == Rules::LATEST;
-    let task = if is_latest { state.spec.digest } else { of_task(state.task(), state.rules) };
-    record.word(state.id.get()).word(task).word(state.first_tick).word(state.hits);
+    record.word(state.id.get()).word(state.task_digest()).word(state.first_tick).word(state.hits);
     for unit in [state.caster, state.target] {
         record.option(unit, |record, id| record.word(id.get()));
     }

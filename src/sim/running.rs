@@ -3,7 +3,7 @@
 use alloc::sync::Arc;
 
 use super::memory::Owner;
-use super::projectile::Flight;
+use super::projectile::{Cruise, Flight};
 use super::stroke::Stroke;
 use super::{Blockers, EndReason, Event, ExitReason, Strike, Task, checksum};
 use crate::accessors::getters;
@@ -11,7 +11,7 @@ use crate::fields::table;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::world::{
-    Faction, Height, Moment, ResolvedFilter, Rules, Slot, Space, Stops, WallFilter, World,
+    Faction, Height, Memo, Moment, ResolvedFilter, Rules, Slot, Space, Stops, WallFilter, World,
 };
 
 /// A task, shared between its command, the simulation and snapshots, with what follows from it.
@@ -85,6 +85,8 @@ getters! {
         pub(crate) progress: Progress,
         /// Its world's.
         pub(crate) rules: Rules,
+        /// It follows from the rest, and must be dropped if the task or its course changes.
+        pub(crate) cruise: Memo<Option<Cruise>>,
     }
 }
 
@@ -103,12 +105,39 @@ impl TaskState {
             flight: None,
             progress: Progress::default(),
             rules,
+            cruise: Memo(None),
         }
     }
 
     /// The task, as it was started.
     pub fn task(&self) -> &Task {
         &self.spec.task
+    }
+
+    pub(crate) fn set_task(&mut self, task: Task) {
+        (self.spec, self.cruise) = (Spec::new(task), Memo(None));
+    }
+
+    #[inline]
+    pub(super) fn task_digest(&self) -> u64 {
+        match self.cruise.0 {
+            Some(cruise) => cruise.digest,
+            None if self.rules == Rules::LATEST => self.spec.digest,
+            None => checksum::of_task(self.task(), self.rules),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_aura(&self) -> bool {
+        self.cruise.0.is_none() && self.task().aura
+    }
+
+    /// Keeps what it needs of the caster that it stands with.
+    #[inline]
+    pub(super) fn stand(&mut self, placement: &Placement) {
+        if let Some(height) = placement.height.filter(|_| self.rules.lends_heights()) {
+            self.progress.height = height;
+        }
     }
 
     /// Where a projectile is, once it has been launched.
@@ -129,7 +158,6 @@ impl TaskState {
     /// Where it stands at a moment. `None` if it needs a caster that is not there.
     #[inline]
     pub(super) fn placement(&self, moment: Moment<'_>) -> Option<Placement> {
-        let query = &self.task().query;
         if let Some(flight) = self.flight {
             return Some(Placement {
                 pose: flight.pose,
@@ -138,7 +166,7 @@ impl TaskState {
                 height: None,
             });
         }
-        let faction = self.progress.kept_faction;
+        let (query, faction) = (&self.task().query, self.progress.kept_faction);
         if query.caster.is_none() || faction.is_some() {
             return Some(Placement {
                 pose: query.pose_from(None),

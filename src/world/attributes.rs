@@ -155,8 +155,8 @@ impl Stops {
     pub const SIGHT: Self = Self(4);
     /// All three.
     pub const ALL: Self = Self(7);
-    /// As text has them, by bit.
-    pub(crate) const WORDS: [&str; 3] = ["units", "shots", "sight"];
+    /// The words that text has for them, by bit.
+    pub const WORDS: [&str; 3] = ["units", "shots", "sight"];
 
     /// The set with these bits, unless one is unknown: 1 for units, 2 for shots and 4 for sight.
     pub const fn from_bits(bits: u8) -> Option<Self> {

@@ -33,6 +33,12 @@ macro_rules! setters {
         impl UnitChange {
             accessors!(Some: $($(#[$doc])* $setter($field: $type), $field;)*);
 
+            /// How many fields it changes.
+            #[inline]
+            pub(crate) fn count(&self) -> u8 {
+                u8::from(self.body.is_some()) $(+ u8::from(self.$field.is_some()))*
+            }
+
             /// The least change that makes `new` of `old`.
             pub fn between(old: &Unit, new: &Unit) -> Self {
                 let mut change = Self {

@@ -69,7 +69,7 @@ impl Moment<'_> {
 
     #[inline]
     pub(crate) fn position(self, slot: Slot) -> Vec2 {
-        self.rewound(slot, self.world.store.hot[slot as usize].position)
+        self.rewound(slot, self.world.store.units.hot[slot as usize].position)
     }
 
     /// Where a unit stands that is stored at `end`.

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{
-    Cold, Faction, Hot, JournalPosition, Meter, Rules, Settings, Slot, Unit, UnitChange, page_slots,
+    Faction, JournalPosition, Meter, Rules, Settings, Slot, Unit, UnitChange, Units, page_slots,
 };
 use crate::error::{Error, check_count, check_vector, require};
 use crate::id::UnitId;
@@ -60,8 +60,7 @@ pub(crate) struct WorldState {
     pub(crate) rules: Rules,
     pub(crate) bounds: Option<Bounds>,
     pub(crate) allies: Alliances,
-    pub(crate) hot: Vec<Hot>,
-    pub(crate) cold: Vec<Cold>,
+    pub(crate) units: Units,
     /// The journal's.
     pub(in crate::world) pages: Vec<JournalPosition>,
 }
@@ -69,15 +68,7 @@ pub(crate) struct WorldState {
 impl Default for WorldState {
     fn default() -> Self {
         let World { tolerance, rules, bounds, allies, .. } = World::new();
-        Self {
-            tolerance,
-            rules,
-            bounds,
-            allies,
-            hot: Vec::new(),
-            cold: Vec::new(),
-            pages: Vec::new(),
-        }
+        Self { tolerance, rules, bounds, allies, units: Units::default(), pages: Vec::new() }
     }
 }
 
@@ -138,8 +129,7 @@ impl World {
         }
         unit.check_values()?;
         check_count("unit", self.len() + 1, Self::MAX_UNITS)?;
-        let (hot, cold) = unit.split(id);
-        self.store.push(hot, cold);
+        self.store.push(id, unit);
         Ok(())
     }
 
@@ -148,8 +138,7 @@ impl World {
     /// # Errors
     /// If there is no such unit.
     pub fn remove(&mut self, id: UnitId) -> Result<Unit, Error> {
-        let (hot, cold) = self.store.remove(self.slot(id)?);
-        Ok(Unit::join(&hot, &cold))
+        Ok(self.store.remove(self.slot(id)?))
     }
 
     /// Moves a unit: the fast way to keep up with a game's own positions.
@@ -170,10 +159,15 @@ impl World {
     /// If there is no such unit, or the position or velocity is out of range.
     pub fn update(&mut self, id: UnitId, change: &UnitChange) -> Result<(), Error> {
         let slot = self.slot(id)?;
-        let unit = change.applied_to(self.unit_at(slot));
+        // A new course is most of what a game changes.
+        if let Some(velocity) = change.velocity.filter(|_| change.count() == 1) {
+            check_vector("velocity", velocity)?;
+            self.store.set_velocity(slot, velocity);
+            return Ok(());
+        }
+        let unit = change.applied_to(self.get(slot).to_unit());
         unit.check_values()?;
-        let (hot, cold) = unit.split(id);
-        self.store.replace(slot, hot, cold);
+        self.store.replace(slot, unit);
         Ok(())
     }
 
@@ -205,13 +199,13 @@ impl World {
     /// A copy of a unit.
     #[inline]
     pub fn unit(&self, id: UnitId) -> Option<Unit> {
-        self.store.find(id).map(|slot| self.unit_at(slot))
+        self.store.find(id).map(|slot| self.get(slot).to_unit())
     }
 
     /// Where a unit stands.
     #[inline]
     pub fn position(&self, id: UnitId) -> Option<Vec2> {
-        self.store.find(id).map(|slot| self.store.hot[slot as usize].position)
+        self.store.find(id).map(|slot| self.store.units.hot[slot as usize].position)
     }
 
     /// Whether there is a unit with this id.
@@ -224,22 +218,22 @@ impl World {
     pub fn units(&self) -> impl ExactSizeIterator<Item = (UnitId, Unit)> {
         self.slots_by_id()
             .into_iter()
-            .map(|slot| (self.store.hot[slot as usize].id, self.unit_at(slot)))
+            .map(|slot| (self.store.units.hot[slot as usize].id, self.get(slot).to_unit()))
     }
 
     /// The number of units, living or dead.
     pub fn len(&self) -> usize {
-        self.store.hot.len()
+        self.store.units.len()
     }
 
     /// Whether there are no units.
     pub fn is_empty(&self) -> bool {
-        self.store.hot.is_empty()
+        self.store.units.len() == 0
     }
 
     pub(crate) fn slots_by_id(&self) -> Vec<Slot> {
         let mut slots: Vec<Slot> = (0..self.len() as Slot).collect();
-        slots.sort_unstable_by_key(|&slot| self.store.hot[slot as usize].id);
+        slots.sort_unstable_by_key(|&slot| self.store.units.hot[slot as usize].id);
         slots
     }
 
@@ -248,25 +242,16 @@ impl World {
         self.store.find(id).ok_or(Error::UnknownUnit { id })
     }
 
-    #[inline]
-    fn unit_at(&self, slot: Slot) -> Unit {
-        Unit::join(&self.store.hot[slot as usize], &self.store.cold[slot as usize])
-    }
-
     pub(crate) fn save_state(&self, state: &mut WorldState) {
         (state.tolerance, state.rules, state.allies) = (self.tolerance, self.rules, self.allies);
         state.bounds = self.bounds;
-        let (Store { hot, cold, journal, .. }, kept) =
-            (&self.store, state.hot.len().min(self.len()));
-        let pages = state.pages.iter().zip(&journal.pages).enumerate();
-        for slots in
-            pages.filter(|(_, (old, new))| old != new).map(|(page, _)| page_slots(page, kept))
-        {
-            state.hot[slots.clone()].copy_from_slice(&hot[slots.clone()]);
-            Cold::copy_all(&mut state.cold[slots.clone()], &cold[slots]);
+        let (Store { units, journal, .. }, kept) = (&self.store, state.units.len().min(self.len()));
+        for (page, (old, new)) in state.pages.iter().zip(&journal.pages).enumerate() {
+            if old != new {
+                state.units.copy(units, page_slots(page, kept));
+            }
         }
-        state.hot.splice(kept.., hot[kept..].iter().copied());
-        state.cold.splice(kept.., cold[kept..].iter().cloned());
+        state.units.fit(units);
         state.pages.clone_from(&journal.pages);
     }
 

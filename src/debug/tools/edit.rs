@@ -5,7 +5,6 @@ use crate::debug::Moment;
 use crate::debug::prelude::*;
 use crate::debug::script::Script;
 use crate::scene::SceneQuery;
-use crate::sim::Spec;
 use crate::{Command, CommandKind, Fx, Pose, Task, TaskId, UnitChange, UnitId, World};
 
 #[doc(hidden)]
@@ -61,7 +60,7 @@ impl Moment {
                 task.query.space = state.spec.task.query.space;
             }
             task.delay_ticks = state.task().delay_ticks;
-            state.spec = Spec::new(task);
+            state.set_task(task);
             before.set_tasks(tasks, before.marks().into_owned());
             before.check_state().map_err(Error::from)?;
             self.before = before;

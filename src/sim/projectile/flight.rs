@@ -4,7 +4,8 @@ use super::Leg;
 use crate::error::{Error, check_vector, require};
 use crate::id::UnitId;
 use crate::math::{Fx, Pose, Vec2};
-use crate::sim::TaskState;
+use crate::sim::running::Placement;
+use crate::sim::{Task, TaskState};
 use crate::world::{Faction, World};
 
 /// A projectile that has been launched.
@@ -15,6 +16,27 @@ pub(crate) struct Flight {
     /// Its caster's, at the launch.
     pub(crate) faction: Option<Faction>,
     pub(crate) range_left: Option<Fx>,
+}
+
+/// What a round shot that flies straight needs of its task from tick to tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cruise {
+    pub(in crate::sim) motion: Vec2,
+    pub(in crate::sim) speed: Fx,
+    pub(in crate::sim) radius: Fx,
+    pub(in crate::sim) last_tick: u64,
+    pub(in crate::sim) digest: u64,
+    /// If it hits only a faction's enemies, that faction.
+    pub(in crate::sim) side: Option<Faction>,
+    pub(in crate::sim) minds_walls: bool,
+    /// Whether nothing happens to it in this tick.
+    pub(in crate::sim) is_clear: bool,
+}
+
+impl Task {
+    pub(in crate::sim) const fn launch(&self, from: &Placement) -> Flight {
+        Flight { pose: from.pose, faction: from.faction, range_left: self.range }
+    }
 }
 
 impl TaskState {
@@ -36,6 +58,7 @@ impl TaskState {
     }
 
     pub(in crate::sim) fn turn_back(&mut self, tick: u64) {
+        self.cruise.0 = None;
         (self.progress.turned_tick, self.progress.lost_at, self.target) = (Some(tick), None, None);
         if let Some(flight) = &mut self.flight {
             flight.range_left = None;
@@ -53,6 +76,7 @@ impl TaskState {
 
     /// Turns it so that it flies along a direction of the world.
     pub(in crate::sim) fn head(&mut self, heading: crate::math::Angle) {
+        self.cruise.0 = None;
         let forward = self.task().velocity.unwrap_or_default().angle();
         if let Some(flight) = &mut self.flight {
             flight.pose = Pose::new(flight.pose.position(), heading - forward);
@@ -72,6 +96,7 @@ impl TaskState {
         let can_end = self.task().duration_ticks.is_some() || self.task().acceleration > Fx::ZERO;
         let why = "a projectile that stands still never reaches its range: give it a duration";
         require(velocity != Some(Vec2::ZERO) || can_end, "velocity", why)?;
+        self.cruise.0 = None;
         if let Some(target) = homing {
             require(!self.is_returning(), "homing", "it is on its way back to its caster")?;
             world.slot(target)?;

@@ -4,6 +4,6 @@ mod flight;
 mod guidance;
 mod leg;
 
-pub(crate) use flight::Flight;
+pub(crate) use flight::{Cruise, Flight};
 pub(super) use guidance::Guide;
 pub(super) use leg::Leg;

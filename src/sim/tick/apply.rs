@@ -285,7 +285,7 @@ impl Tick<'_> {
 
     fn release_despawned(&mut self, index: usize) {
         let (state, despawns) = (&self.tasks[index], &self.scratch.despawns);
-        if state.task().aura && !despawns.gone.is_empty() {
+        if state.is_aura() && !despawns.gone.is_empty() {
             self.memory.forget(state.owner(), |mark| {
                 let user = despawns.user_of(mark.unit);
                 let exit = |user| state.exit(mark.unit, user, Fx::ZERO, ExitReason::Despawned);

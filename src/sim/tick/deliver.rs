@@ -18,15 +18,17 @@ pub(super) type Miss = (Stage, Reason);
 impl Tick<'_> {
     pub(super) fn deliver_contacts(&mut self) {
         self.scratch.around.forget();
-        for index in 0..self.tasks.len() {
-            self.schedule(index);
+        let turns = 0..self.scratch.turns.list.len();
+        for turn in turns.clone() {
+            self.schedule(self.scratch.turns.list[turn].index);
         }
         while let Some(Reverse((time, index))) = self.scratch.queues.due.pop() {
             self.serve(index, time);
             self.schedule(index);
         }
         // Most contacts come at the very end, where the order of the tasks is all that counts.
-        for index in 0..self.tasks.len() {
+        for turn in turns {
+            let index = self.scratch.turns.list[turn].index;
             self.serve(index, Fx::ONE);
             self.reclaim(index);
         }
@@ -152,6 +154,7 @@ impl Tick<'_> {
             } else if let Ok(index) = self.tasks.binary_search_by_key(&id, |state| state.id)
                 && !self.scratch.has_ended[index]
             {
+                self.interrupt(index);
                 self.end(index, EndReason::Stopped, time, None);
             }
         }

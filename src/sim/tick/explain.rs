@@ -12,7 +12,6 @@ use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::shape::PlacedShape;
-use crate::sim::running::Spec;
 use crate::sim::stroke::{Body, ContactRule, Stroke};
 use crate::sim::{Cause, Command, Event, TaskState};
 use crate::world::{Explanation, Faction, Hits, Motion, Order, Plan, Reason, Slot, Stage, Verdict};
@@ -271,7 +270,7 @@ impl Tick<'_> {
             let more = task.range.map_or(Fx::ZERO, |range| range.min(Fx::LIMIT - range));
             task.range = task.range.map(|range| range + more);
             task.duration_ticks = task.duration_ticks.map(|ticks| ticks.saturating_mul(2));
-            state.spec = Spec::new(task);
+            state.set_task(task);
             if let Some(flight) = &mut state.flight {
                 flight.range_left = flight.range_left.map(|left| left + more);
             }

@@ -25,7 +25,9 @@ impl Tick<'_> {
         self.memory.merge();
         self.is_merged = true;
         for index in 0..self.tasks.len() {
-            if let Some((reason, time)) = self.finish_turn(index) {
+            if self.scratch.turns.take_cruise(index) {
+                self.tasks[index].cruise_on();
+            } else if let Some((reason, time)) = self.finish_turn(index) {
                 self.end(index, reason, time, None);
                 self.obey_stops(time);
             }

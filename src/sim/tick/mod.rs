@@ -3,6 +3,7 @@
 mod apply;
 mod block;
 mod burst;
+mod cruise;
 mod deliver;
 mod explain;
 mod finish;
@@ -36,8 +37,9 @@ pub(super) struct Scratch {
     despawns: apply::Despawns,
     new_orders: NewOrders,
     pub(super) moves: motion::Moves,
+    turns: turn::Turns,
+    no_workers: Vec<()>,
     /// One for each task.
-    turns: Vec<turn::Turn>,
     has_ended: Vec<bool>,
     queues: queue::Queues,
     around: block::TouchedWalls,
@@ -70,6 +72,7 @@ pub(super) struct Tick<'a> {
     /// Without one, every hit is accepted.
     handler: Option<Handler<'a>>,
     tracer: explain::Tracer,
+    is_explained: bool,
     /// Whether the new marks of this tick have joined the others.
     is_merged: bool,
     /// Whether the handler has killed a unit.
@@ -100,6 +103,7 @@ impl<'a> Tick<'a> {
             events,
             handler,
             tracer: explain::Tracer::new(explained),
+            is_explained: explained.is_some(),
             is_merged: false,
             has_killed: false,
             has_failed: false,

@@ -47,10 +47,11 @@ impl Tick<'_> {
         self.begin_turns();
         let (world, memory, motions) = (&*self.world, &*self.memory, &self.scratch.moves.motions);
         let view = TickView { world, motions, memory, tick: self.number };
-        let (turns, workers) = (&mut self.scratch.turns, &mut self.scratch.queues.workers);
+        let (turns, workers) = (&mut self.scratch.turns.list, &mut self.scratch.queues.workers);
         workers.iter_mut().for_each(Worker::clear);
         each_share(workers, turns, TASKS_A_SHARE, |worker, share, turns| {
-            for (turn, state) in turns.iter_mut().zip(&self.tasks[share.first..]) {
+            for turn in turns {
+                let state = &self.tasks[turn.index];
                 if turn.status == Status::Acting {
                     let room =
                         first_room(state, worker.buffer.len() / CONTACTS_A_UNIT > world.len());

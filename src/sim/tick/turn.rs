@@ -1,7 +1,10 @@
 //! One task's part in a tick, and how that begins.
 
-use super::Tick;
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut};
+
 use super::queue::Queue;
+use super::{Scratch, Tick};
 use crate::math::{Fx, Pose, Vec2};
 use crate::sim::memory::{MarkCursor, Owner};
 use crate::sim::projectile::{Flight, Guide, Leg};
@@ -11,6 +14,8 @@ use crate::world::{Eye, Faction, Moment, Reason, Sight, Slot, Stops, Tags, WallF
 
 #[derive(Clone, Debug)]
 pub(super) struct Turn {
+    /// Its task's.
+    pub(super) index: usize,
     pub(super) status: Status,
     /// Its caster's.
     pub(super) faction: Option<Faction>,
@@ -39,6 +44,46 @@ pub(super) enum Status {
     Bursting(u32),
     /// It is over, and this is why later contacts miss.
     Ended(Reason),
+}
+
+/// The turns of all tasks but those that cruise, in order. They are indexed by their tasks.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Turns {
+    pub(super) list: Vec<Turn>,
+    /// For each task, the place of its turn.
+    places: Vec<u32>,
+}
+
+/// The places of a shot that is yet to cruise through this tick, and of one that has.
+const CRUISING: u32 = u32::MAX;
+const CRUISED: u32 = u32::MAX - 1;
+
+impl Turns {
+    /// Whether a task is yet to cruise, which the caller then sees to.
+    #[inline]
+    pub(super) fn take_cruise(&mut self, index: usize) -> bool {
+        let is_cruising = self.places[index] == CRUISING;
+        if is_cruising {
+            self.places[index] = CRUISED;
+        }
+        is_cruising
+    }
+}
+
+impl Index<usize> for Turns {
+    type Output = Turn;
+
+    #[inline]
+    fn index(&self, index: usize) -> &Turn {
+        &self.list[self.places[index] as usize]
+    }
+}
+
+impl IndexMut<usize> for Turns {
+    #[inline]
+    fn index_mut(&mut self, index: usize) -> &mut Turn {
+        &mut self.list[self.places[index] as usize]
+    }
 }
 
 impl Turn {
@@ -111,30 +156,55 @@ impl Turn {
 impl Tick<'_> {
     /// Works out each task's way through this tick, and ends those that cannot act.
     pub(super) fn begin_turns(&mut self) {
-        self.scratch.turns.clear();
-        self.scratch.has_ended.clear();
-        self.scratch.has_ended.resize(self.tasks.len(), false);
+        self.find_clear_ways();
+        let Scratch { turns, has_ended, .. } = self.scratch;
+        turns.list.clear();
+        turns.places.clear();
+        turns.places.resize(self.tasks.len(), CRUISING);
+        has_ended.clear();
+        has_ended.resize(self.tasks.len(), false);
         let mut next_mark = 0;
         for index in 0..self.tasks.len() {
             let state = &self.tasks[index];
-            self.scratch.turns.push(Turn {
-                status: Status::Acting,
-                faction: None,
-                stroke: Stroke::default(),
-                leg_start: Vec2::ZERO,
-                leg: None,
-                queue: Queue::default(),
-                own: self.memory.next_cursor(state.id, state.task().bounces > 0, &mut next_mark),
-                shared: state
-                    .task()
-                    .group
-                    .map(|group| self.memory.cursor(Owner::Group(group), true)),
-                count: 0,
-                bounces: 0,
-            });
-            if let Err(reason) = self.begin(index) {
-                self.end(index, reason, Fx::ZERO, None);
+            if !state.is_cruising() {
+                let own =
+                    self.memory.next_cursor(state.id, state.task().bounces > 0, &mut next_mark);
+                self.add_turn(index, own);
+                if let Err(reason) = self.begin(index) {
+                    self.end(index, reason, Fx::ZERO, None);
+                }
             }
+        }
+    }
+
+    #[inline]
+    fn add_turn(&mut self, index: usize, own: MarkCursor) {
+        let (turns, group) = (&mut self.scratch.turns, self.tasks[index].task().group);
+        turns.places[index] = turns.list.len() as u32;
+        turns.list.push(Turn {
+            index,
+            status: Status::Acting,
+            faction: None,
+            stroke: Stroke::default(),
+            leg_start: Vec2::ZERO,
+            leg: None,
+            queue: Queue::default(),
+            own,
+            shared: group.map(|group| self.memory.cursor(Owner::Group(group), true)),
+            count: 0,
+            bounces: 0,
+        });
+    }
+
+    /// Gives a turn after all to a shot that cruises, so that the handler can end it.
+    pub(super) fn interrupt(&mut self, index: usize) {
+        let place = self.scratch.turns.places[index];
+        if place >= CRUISED {
+            self.add_turn(index, self.memory.cursor(Owner::Task(self.tasks[index].id), false));
+        }
+        if place == CRUISING {
+            // Nothing ends a straight flight before it begins.
+            _ = self.begin(index);
         }
     }
 
@@ -145,15 +215,9 @@ impl Tick<'_> {
         let moment = if is_swept || flies { self.world.during(motions) } else { self.world.now() };
         let placement = state.placement(moment).ok_or(EndReason::CasterMissing)?;
         turn.faction = placement.faction;
-        if let Some(height) = placement.height.filter(|_| state.rules.lends_heights()) {
-            state.progress.height = height;
-        }
+        state.stand(&placement);
         if flies {
-            let launch = Flight {
-                pose: placement.pose,
-                faction: placement.faction,
-                range_left: state.task().range,
-            };
+            let launch = state.task().launch(&placement);
             let hits = &mut self.scratch.hits;
             let mut guide = Guide { moment, memory: self.memory, tick: self.number, hits };
             let leg = guide.plan(state, launch)?;

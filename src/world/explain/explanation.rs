@@ -246,7 +246,7 @@ impl Plan<'_> {
         let probe = Probe { centre: bounds.centre(), radius: Fx::MAX, sized: true };
         let mut offer = |slot: Slot| {
             if self.unit_bounds(world.now(), slot).overlaps(bounds) {
-                found.push(0, world.store.hot[slot as usize].id, slot);
+                found.push(0, world.store.units.hot[slot as usize].id, slot);
             }
         };
         let (rule, indexes) = (self.parts().1, &world.store.indexes);

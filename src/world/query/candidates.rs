@@ -75,14 +75,39 @@ impl World {
         among: Among,
         centre: Vec2,
         radius: Fx,
-        visit: impl FnMut(Slot) -> ControlFlow<()>,
+        mut visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
-        self.each_within(
-            among.selected(self),
-            (centre, radius),
-            Bounds::around(centre, radius),
-            visit,
-        );
+        let bounds = Bounds::around(centre, radius);
+        if !self.each_listed_wall(among, bounds, &mut visit) {
+            self.each_within(among.selected(self), (centre, radius), bounds, visit);
+        }
+    }
+
+    /// Proposes the walls in a rectangle from the footprint, if that has all that are wanted. Says whether it has.
+    #[inline(always)]
+    fn each_listed_wall(
+        &self,
+        among: Among,
+        bounds: Bounds,
+        mut visit: impl FnMut(Slot) -> ControlFlow<()>,
+    ) -> bool {
+        let (footprint, area) = (&self.store.indexes.footprint, bounds.padded(self.tolerance));
+        let is_listed = among.any_tags == Tags::NONE
+            && among.stops != Stops::NONE
+            && footprint.covers(u64::MAX, area);
+        if is_listed && !self.meter.is_exhausted() {
+            footprint.each_in(
+                area,
+                |node| node.stops & among.stops.to_bits() != 0,
+                |slot| {
+                    self.meter.charge(1);
+                    !self.is_near_body(slot, area)
+                        || !self.get(slot).wall().intersects(among.stops)
+                        || visit(slot).is_continue()
+                },
+            );
+        }
+        is_listed
     }
 
     /// Proposes the units that may touch a rectangle.
@@ -97,9 +122,11 @@ impl World {
         &self,
         among: Among,
         bounds: Bounds,
-        visit: impl FnMut(Slot) -> ControlFlow<()>,
+        mut visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
-        self.each_within(among.selected(self), disc_around(bounds), bounds, visit);
+        if !self.each_listed_wall(among, bounds, &mut visit) {
+            self.each_within(among.selected(self), disc_around(bounds), bounds, visit);
+        }
     }
 
     /// Proposes the units that a filter admits and that may touch a rectangle, while `visit` says
@@ -115,8 +142,8 @@ impl World {
         let among = Among::seen_as(rule);
         let mut goes_on = true;
         self.each_within((among, filter.selection(self)), disc_around(bounds), bounds, |slot| {
-            goes_on =
-                !filter.admits_member(self, slot, &self.store.hot[slot as usize]) || visit(slot);
+            goes_on = !filter.admits_member(self, slot, &self.store.units.hot[slot as usize])
+                || visit(slot);
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         goes_on
@@ -131,9 +158,31 @@ impl World {
         centre: Vec2,
         radius: Fx,
         motion: Vec2,
+        mut visit: impl FnMut(Slot, &mut Fx),
+    ) {
+        let (bounds, mut latest) = (Bounds::around(centre, radius).swept(motion), Fx::ONE);
+        let until_ended = |slot| {
+            visit(slot, &mut latest);
+            if latest < Fx::ZERO { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        if !(self.store.indexes.footprint.is_quick(0, bounds)
+            && self.each_listed_wall(among, bounds, until_ended))
+        {
+            self.each_on_path(among.selected(self), (centre, radius), motion, visit);
+        }
+    }
+
+    /// The same for the bodies of some factions.
+    #[inline]
+    pub(crate) fn each_of_factions_along(
+        &self,
+        factions: u64,
+        disc: (Vec2, Fx),
+        motion: Vec2,
         visit: impl FnMut(Slot, &mut Fx),
     ) {
-        self.each_on_path(among.selected(self), (centre, radius), motion, visit);
+        let selection = self.store.indexes.select_targets(factions, None);
+        self.each_on_path((Among::seen_as(Sizing::BODY), selection), disc, motion, visit);
     }
 
     /// Proposes the units that a filter admits, and that a disc may touch while it moves or stands.
@@ -148,7 +197,7 @@ impl World {
     ) {
         let among = (Among::seen_as(rule), filter.selection(self));
         let mut offer = |slot: Slot| {
-            if filter.admits_member(self, slot, &self.store.hot[slot as usize]) {
+            if filter.admits_member(self, slot, &self.store.units.hot[slot as usize]) {
                 visit(slot);
             }
         };
@@ -219,11 +268,10 @@ impl World {
     /// The circle around a wall is mostly empty, so its bounds get a look too.
     #[inline]
     fn is_candidate(&self, among: Among, source: Source<'_>, slot: Slot, bounds: &Bounds) -> bool {
-        let (indexes, units) = (&self.store.indexes, &self.store.hot);
-        let is_near = || indexes.hull_bounds(slot, &units[slot as usize]).overlaps(*bounds);
+        let is_near = || self.store.indexes.hull_bounds(slot, self.get(slot)).overlaps(*bounds);
         (source.all_round || among.rule.circle.is_some() || is_near())
             && (!among.is_choosy()
                 || self.get(slot).wall().intersects(among.stops)
-                || indexes.tags(slot).intersects(among.any_tags))
+                || self.get(slot).tags().intersects(among.any_tags))
     }
 }

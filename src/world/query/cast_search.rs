@@ -111,11 +111,12 @@ impl CastSearch<'_> {
     #[inline]
     fn is_clear_of(&self, slot: Slot, motion: Vec2) -> bool {
         let has_only_body = !self.all_round && self.cast.rule.circle.is_none();
-        has_only_body && {
-            let store = &self.moment.world.store;
-            let hot = &store.hot[slot as usize];
-            !self.bounds.swept(motion).overlaps(store.indexes.hull_bounds(slot, hot))
-        }
+        let world = self.moment.world;
+        has_only_body
+            && !self
+                .bounds
+                .swept(motion)
+                .overlaps(world.store.indexes.hull_bounds(slot, world.get(slot)))
     }
 
     /// Each arm gets a loop of its own, in which the test shrinks to its case.
@@ -159,7 +160,7 @@ impl CastSearch<'_> {
         overlaps: impl Fn(Slot, &Hot, Vec2, i128) -> bool,
     ) {
         let (cast, moment, world) = (self.cast, *self.moment, self.moment.world);
-        let (units, origin) = (&world.store.hot[..], cast.shape.pose.position());
+        let (units, origin) = (&world.store.units.hot[..], cast.shape.pose.position());
         for slot in batch.keys() {
             let hot = &units[slot as usize];
             let position = moment.rewound(slot, hot.position);
@@ -176,7 +177,7 @@ impl CastSearch<'_> {
         let (cast, moment, world) = (self.cast, *self.moment, self.moment.world);
         let origin = cast.shape.pose.position();
         for slot in batch.keys() {
-            let hot = &world.store.hot[slot as usize];
+            let hot = &world.store.units.hot[slot as usize];
             if hits.is_closed_to(hot.id)
                 || !cast.filter.admits_member(world, slot, hot)
                 || self.is_clear_of(slot, motion.by)

@@ -76,7 +76,7 @@ impl<'a> Nearest<'a> {
                 move |slot, range| {
                     trace(1);
                     world.meter.charge(1);
-                    let hot = &world.store.hot[slot as usize];
+                    let hot = &world.store.units.hot[slot as usize];
                     let square = (hot.position - self.origin).wide_square();
                     let radius = self.rule.round(hot.radius());
                     if are_within(square, radius, *range)
@@ -107,7 +107,7 @@ impl<'a> Nearest<'a> {
         let mut offer = |are_round: bool, slot: Slot, range: &mut Fx| {
             trace(1);
             world.meter.charge(1);
-            let hot = &world.store.hot[slot as usize];
+            let hot = &world.store.units.hot[slot as usize];
             let square = (moment.rewound(slot, hot.position) - self.origin).wide_square();
             let radii = self.rule.round(hot.radius()) + reach;
             if are_round && !are_within(square, radii, *range)
@@ -146,7 +146,7 @@ impl<'a> Nearest<'a> {
         own: (Fx, bool),
         range: Fx,
     ) -> Option<(i128, Fx)> {
-        let hot = &moment.world.store.hot[slot as usize];
+        let hot = &moment.world.store.units.hot[slot as usize];
         if !(own.1 && (hot.is_round() || !self.rule.has_body)) {
             return self.between_hulls(moment, slot, own.0, range);
         }

@@ -3,7 +3,7 @@
 use super::sources::Selection;
 use crate::broad::TagTest;
 use crate::id::UnitId;
-use crate::world::{Cold, Faction, Filter, Height, Hot, Reason, Slot, Targets, World};
+use crate::world::{Faction, Filter, Height, Hot, Reason, Slot, Targets, World};
 
 /// A filter with its caster and alliances looked up.
 #[derive(Clone, Copy, Debug)]
@@ -79,37 +79,34 @@ impl<'a> ResolvedFilter<'a> {
     pub(in crate::world) fn admits_member(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
         let is_plain = !self.is_detailed & (self.caster != Some(hot.id));
         if hot.is_target() & is_plain {
-            self.tag_test().is_none_or(|test| test.passes(world.store.indexes.tags(slot).to_bits()))
+            self.tag_test().is_none_or(|test| test.passes(world.get(slot).tags().to_bits()))
         } else {
-            self.rejects_member(hot, &world.store.cold[slot as usize]).is_none()
+            self.admits(world, slot)
         }
     }
 
     /// The first rule that a unit fails.
-    pub(crate) fn rejects(&self, world: &World, slot: Slot) -> Option<Reason> {
-        self.rejects_member(&world.store.hot[slot as usize], &world.store.cold[slot as usize])
-    }
-
     #[inline(never)]
-    fn rejects_member(&self, hot: &Hot, cold: &Cold) -> Option<Reason> {
+    pub(crate) fn rejects(&self, world: &World, slot: Slot) -> Option<Reason> {
+        let unit = world.get(slot);
         let filter = self.filter;
-        let has_faction = cold.faction != Faction::NONE;
+        let has_faction = unit.faction() != Faction::NONE;
         if !has_faction && !filter.include_walls {
             Some(Reason::Wall)
-        } else if has_faction && self.factions & cold.faction.bit() == 0
-            || (self.caster == Some(hot.id)) != self.is_for_caster
+        } else if has_faction && self.factions & unit.faction().bit() == 0
+            || (self.caster == Some(unit.id())) != self.is_for_caster
         {
             Some(Reason::Faction)
-        } else if !hot.is_alive() && !filter.include_dead {
+        } else if !unit.is_alive() && !filter.include_dead {
             Some(Reason::Dead)
-        } else if hot.is_invulnerable() && !filter.include_invulnerable {
+        } else if unit.is_invulnerable() && !filter.include_invulnerable {
             Some(Reason::Invulnerable)
-        } else if self.tag_test().is_some_and(|test| !test.passes(cold.tags.to_bits())) {
+        } else if self.tag_test().is_some_and(|test| !test.passes(unit.tags().to_bits())) {
             Some(Reason::Tags)
-        } else if filter.excluded_units().binary_search(&hot.id).is_ok() {
+        } else if filter.excluded_units().binary_search(&unit.id()).is_ok() {
             Some(Reason::Excluded)
         } else {
-            (!cold.height.overlaps(filter.height)).then_some(Reason::Height)
+            (!unit.height().overlaps(filter.height)).then_some(Reason::Height)
         }
     }
 }

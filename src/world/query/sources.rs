@@ -8,12 +8,10 @@ use crate::shape::Bounds;
 use crate::world::storage::indexes::Indexes;
 use crate::world::{Sizing, Slot, World, work};
 
-/// A bit for each faction that a search must look for in the round bodies, in just the fixtures
-/// among those, and in the other bodies.
+/// A bit for each faction that a search must look for among the discs, and among the other bodies.
 #[derive(Clone, Copy)]
 pub(in crate::world) struct Selection {
     round: u64,
-    fixed: u64,
     shaped: u64,
 }
 
@@ -80,14 +78,10 @@ impl Indexes {
         factions: u64,
         test: Option<TagTest>,
     ) -> Selection {
-        let Selection { round, fixed, shaped } = self.select(factions, test);
+        let Selection { round, shaped } = self.select(factions, test);
         let [no_round, no_shaped] =
             [&self.round, &self.hulls].map(|index| index.tag_counts.without_faction());
-        Selection {
-            round: round & !no_round,
-            fixed: fixed & !no_round,
-            shaped: shaped & !no_shaped,
-        }
+        Selection { round: round & !no_round, shaped: shaped & !no_shaped }
     }
 
     /// Where the units of some groups are that may pass a test.
@@ -96,17 +90,15 @@ impl Indexes {
         let (round, hulls) = (&self.round.tag_counts, &self.hulls.tag_counts);
         let Some(test) = test else {
             let (round, shaped) = (round.occupied(factions), hulls.occupied(factions));
-            return Selection { round, fixed: 0, shaped };
+            return Selection { round, shaped };
         };
-        let round = round.select(factions, test);
-        let fixed = if round == 0 { 0 } else { self.fixtures.sufficient(round, test) };
-        Selection { round: round & !fixed, fixed, shaped: hulls.select(factions, test) }
+        Selection { round: round.select(factions, test), shaped: hulls.select(factions, test) }
     }
 
     /// The grid that holds all of a selection, if its units are round and there is one.
     #[inline]
     pub(in crate::world) fn only_grid(&self, selection: Selection) -> Option<&Grid> {
-        self.round.only_grid(selection.round).filter(|_| selection.fixed | selection.shaped == 0)
+        self.round.only_grid(selection.round).filter(|_| selection.shaped == 0)
     }
 }
 
@@ -117,7 +109,7 @@ impl World {
     #[inline]
     pub(in crate::world) fn each_source(
         &self,
-        Selection { round, mut fixed, shaped }: Selection,
+        Selection { round, shaped }: Selection,
         rule: Sizing,
         area: impl FnOnce() -> Bounds,
         mut search: impl FnMut(Source<'_>),
@@ -147,10 +139,8 @@ impl World {
             if source.groups != 0 {
                 search(source);
             }
-            source = if fixed | hulls | anchors == 0 {
+            source = if hulls | anchors == 0 {
                 return;
-            } else if fixed != 0 {
-                circles(&indexes.fixtures.index, take(&mut fixed), true)
             } else if hulls != 0 {
                 Source { few, margin: Fx::ZERO, ..circles(&indexes.hulls, take(&mut hulls), false) }
             } else {
@@ -159,16 +149,26 @@ impl World {
         }
     }
 
-    /// Lists the bodies of some factions that are not round and may be in an area, if they are few.
+    /// Lists the bodies of some factions that are no discs and may be in an area, if they are few.
     #[inline]
     fn gather(&self, factions: u64, area: Bounds, few: &mut ShortList) -> bool {
-        let store = &self.store;
-        store.indexes.footprint.gather(factions, area, few, |slot| {
-            store.hot.get(slot as usize).is_some_and(|hot| {
-                !hot.is_round()
-                    && store.indexes.hull_bounds(slot, hot).overlaps(area)
-                    && factions >> store.cold[slot as usize].faction.group() & 1 != 0
-            })
-        })
+        let footprint = &self.store.indexes.footprint;
+        footprint.is_quick(factions, area)
+            && footprint.each_in(
+                area,
+                |node| factions >> node.group & 1 != 0,
+                |slot| {
+                    !self.is_near_body(slot, area)
+                        || factions >> self.get(slot).faction().group() & 1 == 0
+                        || few.push(slot)
+                },
+            )
+    }
+
+    /// Whether a key of the footprint is a body that may be in an area.
+    #[inline]
+    pub(super) fn is_near_body(&self, slot: Slot, area: Bounds) -> bool {
+        let indexes = &self.store.indexes;
+        indexes.is_shaped(slot) && indexes.hull_bounds(slot, self.get(slot)).overlaps(area)
     }
 }

@@ -1,6 +1,5 @@
 //! How a world keeps its units: by slot, by id, and in the spatial indexes.
 
-mod fixtures;
 pub(super) mod indexes;
 mod journal;
 mod lookup;
@@ -11,6 +10,6 @@ mod turned_bodies;
 mod unit_ref;
 
 pub(crate) use journal::{JournalPosition, page_slots};
-pub(crate) use record::{Cold, Hot};
+pub(crate) use record::{Hot, Units};
 pub(crate) use store::Slot;
 pub(crate) use unit_ref::UnitRef;

@@ -1,13 +1,14 @@
-//! A unit as a world stores it: split by how often queries read each field.
+//! Units as a world stores them: split by how often each field is read.
 
 use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::Range;
 
-use crate::broad::Traits;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
 use crate::shape::Shape;
 use crate::world::unit::Body;
-use crate::world::{Faction, Height, Memo, Stops, Tags, Unit};
+use crate::world::{Faction, Height, Slot, Stops, Tags, Unit};
 
 /// What every test of a unit reads: half a cache line, and never across two.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,133 +58,176 @@ impl Hot {
     pub(crate) fn kill(&mut self) {
         self.packed |= DEAD;
     }
-
-    /// Whether the two differ in their positions at most.
-    #[inline]
-    pub(in crate::world) fn is_like(&self, other: &Self) -> bool {
-        (self.id, self.packed) == (other.id, other.packed)
-    }
 }
 
+/// What a tick reads of a unit that moves, or is hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(32))]
+pub(super) struct Warm {
+    pub(super) velocity: Vec2,
+    pub(super) mass: Fx,
+    pub(super) user: u64,
+}
+
+/// What most units leave at the default, or no tick reads.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Cold {
-    pub(crate) faction: Faction,
-    pub(crate) facing: Angle,
-    pub(crate) velocity: Vec2,
-    pub(crate) tags: Tags,
-    pub(crate) height: Height,
-    pub(crate) user: u64,
-    pub(crate) blocked_by: Tags,
-    pub(crate) mass: Fx,
-    pub(crate) wall: Stops,
-    pub(crate) through_walls: Tags,
-    pub(crate) holds: bool,
+pub(super) struct Cold {
+    pub(super) facing: Angle,
+    pub(super) height: Height,
+    pub(super) blocked_by: Tags,
+    pub(super) through_walls: Tags,
     /// The body, unless it is round.
-    pub(crate) shape: Option<Arc<Shape>>,
+    pub(super) shape: Option<Arc<Shape>>,
 }
 
-impl Cold {
+/// A unit's small fields, and which of its [`Cold`] ones need reading. Those of a whole army fit the
+/// fastest cache.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Flags {
+    pub(super) faction: Faction,
+    pub(super) wall: Stops,
+    pub(super) holds: bool,
+    bits: u8,
+}
+
+pub(super) const HAS_FACING: u8 = 1;
+pub(super) const HAS_HEIGHT: u8 = 2;
+pub(super) const HAS_BLOCKERS: u8 = 4;
+pub(super) const HAS_THROUGH: u8 = 8;
+
+impl Flags {
     #[inline]
-    pub(in crate::world) fn traits(&self) -> Traits {
-        Traits::new(self.tags.to_bits(), self.wall.to_bits(), self.faction == Faction::NONE)
-    }
-
-    /// Whether walls or crowds can change its motion.
-    pub(in crate::world) fn is_mover(&self) -> bool {
-        self.blocked_by != Tags::NONE || self.mass > Fx::ZERO
-    }
-
-    /// Makes some equal to as many others. Most bodies are the same ones as at the last save, and to
-    /// clone one is an atomic operation.
-    pub(in crate::world) fn copy_all(into: &mut [Self], from: &[Self]) {
-        let identity = |cold: &Self| cold.shape.as_ref().map(Arc::as_ptr);
-        for (old, new) in into.iter_mut().zip(from) {
-            let shape =
-                if identity(old) == identity(new) { old.shape.take() } else { new.shape.clone() };
-            *old = Self { shape, ..*new };
-        }
+    pub(super) const fn has(self, bit: u8) -> bool {
+        self.bits & bit != 0
     }
 }
 
-impl Unit {
+/// Units by slot, as one array for each record.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Units {
+    pub(crate) hot: Vec<Hot>,
+    pub(super) warm: Vec<Warm>,
+    pub(super) cold: Vec<Cold>,
+    pub(super) flags: Vec<Flags>,
+    pub(super) tags: Vec<Tags>,
+}
+
+fn split(id: UnitId, unit: Unit) -> (Hot, Warm, Cold, Flags, Tags) {
+    let Unit {
+        body: Body { radius, shape },
+        position,
+        velocity,
+        mass,
+        user,
+        faction,
+        wall,
+        holds,
+        ..
+    } = unit;
+    let Unit { facing, height, blocked_by, through_walls, tags, alive, invulnerable, .. } = unit;
+    let flag = |is_set: bool, flag: i64| i64::from(is_set) * flag;
+    let packed = radius.to_bits() << FLAG_BITS
+        | flag(!alive, DEAD)
+        | flag(invulnerable, INVULNERABLE)
+        | flag(shape.is_none(), ROUND)
+        | flag(faction == Faction::NONE, NO_FACTION);
+    let bit = |is_set: bool, bit: u8| u8::from(is_set) * bit;
+    let bits = bit(facing != Angle::ZERO, HAS_FACING)
+        | bit(height != Height::ANY, HAS_HEIGHT)
+        | bit(blocked_by != Tags::NONE, HAS_BLOCKERS)
+        | bit(through_walls != Tags::NONE, HAS_THROUGH);
+    let cold = Cold { facing, height, blocked_by, through_walls, shape };
+    (
+        Hot { id, position, packed },
+        Warm { velocity, mass, user },
+        cold,
+        Flags { faction, wall, holds, bits },
+        tags,
+    )
+}
+
+/// Runs a statement on each array of a [`Units`], and on the same one of another.
+macro_rules! each_array {
+    ($units:expr, $other:expr, |$own:ident, $theirs:pat_param| $body:expr) => {
+        each_array!(@ $units, $other, $own, $theirs, $body, hot warm cold flags tags)
+    };
+    (@ $units:expr, $other:expr, $own:ident, $theirs:pat_param, $body:expr, $($array:ident)*) => {{
+        $({
+            let $theirs = &$other.$array;
+            let $own = &mut $units.$array;
+            $body;
+        })*
+    }};
+}
+
+impl Units {
     #[inline]
-    pub(crate) fn split(self, id: UnitId) -> (Hot, Cold) {
-        let Self {
-            body: Body { radius, shape },
-            position,
-            facing,
-            velocity,
-            faction,
-            tags,
-            alive,
-            invulnerable,
-            height,
-            user,
-            blocked_by,
-            mass,
-            wall,
-            through_walls,
-            holds,
-            names_faction: _,
-        } = self;
-        let flag = |is_set: bool, flag: i64| i64::from(is_set) * flag;
-        let flags = flag(!alive, DEAD)
-            | flag(invulnerable, INVULNERABLE)
-            | flag(shape.is_none(), ROUND)
-            | flag(faction == Faction::NONE, NO_FACTION);
-        let hot = Hot { id, position, packed: radius.to_bits() << FLAG_BITS | flags };
-        (
-            hot,
-            Cold {
-                faction,
-                facing,
-                velocity,
-                tags,
-                height,
-                user,
-                blocked_by,
-                mass,
-                wall,
-                through_walls,
-                holds,
-                shape,
-            },
-        )
+    pub(crate) fn len(&self) -> usize {
+        self.hot.len()
     }
 
-    #[inline]
-    pub(crate) fn join(hot: &Hot, cold: &Cold) -> Self {
-        let Cold {
-            faction,
-            facing,
-            velocity,
-            tags,
-            height,
-            user,
-            blocked_by,
-            mass,
-            wall,
-            through_walls,
-            holds,
-            shape,
-        } = cold.clone();
-        Self {
-            body: Body { radius: hot.radius(), shape },
-            position: hot.position,
-            facing,
-            velocity,
-            faction,
-            tags,
-            alive: hot.is_alive(),
-            invulnerable: hot.is_invulnerable(),
-            height,
-            user,
-            blocked_by,
-            mass,
-            wall,
-            through_walls,
-            holds,
-            names_faction: Memo(true),
+    pub(super) fn push(&mut self, id: UnitId, unit: Unit) {
+        // Doubling would leave up to half of the largest arrays unused.
+        if self.len() == self.hot.capacity() {
+            each_array!(self, self, |array, _| array.reserve_exact(array.len() / 4 + 16));
         }
+        let (hot, warm, cold, flags, tags) = split(id, unit);
+        self.hot.push(hot);
+        self.warm.push(warm);
+        self.cold.push(cold);
+        self.flags.push(flags);
+        self.tags.push(tags);
+    }
+
+    pub(super) fn set(&mut self, slot: Slot, id: UnitId, unit: Unit) {
+        let at = slot as usize;
+        (self.hot[at], self.warm[at], self.cold[at], self.flags[at], self.tags[at]) =
+            split(id, unit);
+    }
+
+    pub(super) fn swap_remove(&mut self, slot: Slot) {
+        each_array!(self, self, |array, _| _ = array.swap_remove(slot as usize));
+    }
+
+    pub(super) fn truncate(&mut self, len: usize) {
+        each_array!(self, self, |array, _| array.truncate(len));
+    }
+
+    /// Adds those of another's units that are beyond its own last slot.
+    pub(in crate::world) fn fit(&mut self, other: &Self) {
+        self.truncate(other.len());
+        each_array!(self, other, |array, theirs| array.extend_from_slice(&theirs[array.len()..]));
+    }
+
+    /// Makes the units of some slots those of another's.
+    pub(in crate::world) fn copy(&mut self, other: &Self, slots: Range<usize>) {
+        for at in slots.clone() {
+            // To clone a body is an atomic operation.
+            if !self.has_same_cold(other, at) {
+                self.cold[at] = other.cold[at].clone();
+            }
+        }
+        self.hot[slots.clone()].copy_from_slice(&other.hot[slots.clone()]);
+        self.warm[slots.clone()].copy_from_slice(&other.warm[slots.clone()]);
+        self.flags[slots.clone()].copy_from_slice(&other.flags[slots.clone()]);
+        self.tags[slots.clone()].copy_from_slice(&other.tags[slots]);
+    }
+
+    /// Reads the records only if their flags do not tell.
+    #[inline]
+    fn has_same_cold(&self, other: &Self, at: usize) -> bool {
+        let is_plain = |units: &Self| units.flags[at].bits == 0 && units.hot[at].is_round();
+        is_plain(self) && is_plain(other) || self.cold[at] == other.cold[at]
+    }
+
+    /// Whether the units in a slot differ in their positions and velocities at most.
+    #[inline]
+    pub(super) fn is_like(&self, other: &Self, slot: Slot) -> bool {
+        let at = slot as usize;
+        let rest = |units: &Self| {
+            let (hot, warm) = (&units.hot[at], &units.warm[at]);
+            (hot.id, hot.packed, warm.mass, warm.user, units.flags[at], units.tags[at])
+        };
+        rest(self) == rest(other) && self.has_same_cold(other, at)
     }
 }

@@ -1,4 +1,4 @@
-//! The bodies that are not round, turned to their units' facings. Equal ones are stored once, so
+//! Walls and the bodies that are not round, turned to their units' facings. Equal ones are stored once, so
 //! that all the tiles of a map share a few cache lines.
 
 use alloc::vec::Vec;

@@ -2,28 +2,33 @@
 
 use core::ops::Range;
 
-use super::store::Store;
+use super::record::{HAS_BLOCKERS, HAS_FACING, HAS_HEIGHT, HAS_THROUGH};
 use super::{JournalPosition, page_slots};
+use crate::broad::Traits;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::shape::{Bounds, Hull, Shape};
 use crate::world::{
-    Cold, Faction, Height, Hot, Sizing, Slot, Stops, Tags, Unit, World, WorldState,
+    Body, Faction, Height, Memo, Sizing, Slot, Stops, Tags, Unit, Units, World, WorldState,
 };
 
 /// A unit where it is stored. The accessors are those of [`Unit`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct UnitRef<'a> {
-    hot: &'a Hot,
-    cold: &'a Cold,
+    units: &'a Units,
+    at: usize,
 }
 
-/// A row is `getter: Type = half.field`, or a call in place of the field.
+/// A row is `getter: Type = array.field`, or a call in place of the field. One of [`Cold`](super::record::Cold)
+/// goes on with its flag and its default.
 macro_rules! stored_fields {
-    ($($getter:ident: $type:ty = $half:ident.$field:ident $(($($none:tt)*))?;)*) => {$(
+    ($($getter:ident: $type:ty = $array:ident.$field:ident $(($($none:tt)*))? $(if $flag:ident else $default:expr)?;)*) => {$(
         #[inline]
         pub(crate) fn $getter(self) -> $type {
-            self.$half.$field $(($($none)*))?
+            $(if !self.units.flags[self.at].has($flag) {
+                return $default;
+            })?
+            self.units.$array[self.at].$field $(($($none)*))?
         }
     )*};
 }
@@ -36,17 +41,21 @@ impl<'a> UnitRef<'a> {
         is_round: bool = hot.is_round();
         is_alive: bool = hot.is_alive();
         is_invulnerable: bool = hot.is_invulnerable();
-        velocity: Vec2 = cold.velocity;
-        facing: Angle = cold.facing;
-        faction: Faction = cold.faction;
-        tags: Tags = cold.tags;
-        height: Height = cold.height;
-        user: u64 = cold.user;
-        blocked_by: Tags = cold.blocked_by;
-        mass: Fx = cold.mass;
-        wall: Stops = cold.wall;
-        through_walls: Tags = cold.through_walls;
-        holds: bool = cold.holds;
+        velocity: Vec2 = warm.velocity;
+        user: u64 = warm.user;
+        mass: Fx = warm.mass;
+        faction: Faction = flags.faction;
+        wall: Stops = flags.wall;
+        holds: bool = flags.holds;
+        facing: Angle = cold.facing if HAS_FACING else Angle::ZERO;
+        height: Height = cold.height if HAS_HEIGHT else Height::ANY;
+        blocked_by: Tags = cold.blocked_by if HAS_BLOCKERS else Tags::NONE;
+        through_walls: Tags = cold.through_walls if HAS_THROUGH else Tags::NONE;
+    }
+
+    #[inline]
+    pub(crate) fn tags(self) -> Tags {
+        self.units.tags[self.at]
     }
 
     #[inline]
@@ -57,26 +66,73 @@ impl<'a> UnitRef<'a> {
     /// The body, unless it is round.
     #[inline]
     pub(crate) fn shape(self) -> Option<&'a Shape> {
-        self.cold.shape.as_deref()
+        if self.is_round() { None } else { self.units.cold[self.at].shape.as_deref() }
+    }
+
+    /// Whether it has a `blocked_by` or a mass.
+    pub(super) fn is_mover(self) -> bool {
+        self.blocked_by() != Tags::NONE || self.mass() > Fx::ZERO
+    }
+
+    /// Whether it is indexed as a plain circle, which a wall is not.
+    #[inline]
+    pub(in crate::world) fn is_disc(self) -> bool {
+        self.is_round() && self.wall() == Stops::NONE
+    }
+
+    pub(super) fn traits(self) -> Traits {
+        Traits::new(self.tags().to_bits(), self.wall().to_bits(), self.faction() == Faction::NONE)
     }
 
     #[inline]
     pub(crate) fn to_unit(self) -> Unit {
-        Unit::join(self.hot, self.cold)
+        let shape = if self.is_round() { None } else { self.units.cold[self.at].shape.clone() };
+        Unit {
+            body: Body { radius: self.radius(), shape },
+            position: self.position(),
+            facing: self.facing(),
+            velocity: self.velocity(),
+            faction: self.faction(),
+            tags: self.tags(),
+            alive: self.is_alive(),
+            invulnerable: self.is_invulnerable(),
+            height: self.height(),
+            user: self.user(),
+            blocked_by: self.blocked_by(),
+            mass: self.mass(),
+            wall: self.wall(),
+            through_walls: self.through_walls(),
+            holds: self.holds(),
+            names_faction: Memo(true),
+        }
     }
 }
 
-fn zipped<'a>(
-    hot: &'a [Hot],
-    cold: &'a [Cold],
-) -> impl ExactSizeIterator<Item = UnitRef<'a>> + Clone {
-    hot.iter().zip(cold).map(|(hot, cold)| UnitRef { hot, cold })
+impl PartialEq for UnitRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let parts = |&Self { units, at }: &Self| {
+            (units.hot[at], units.warm[at], units.flags[at], units.tags[at])
+        };
+        parts(self) == parts(other) && self.units.cold[self.at] == other.units.cold[other.at]
+    }
+}
+
+impl Units {
+    #[inline]
+    pub(crate) const fn get(&self, slot: Slot) -> UnitRef<'_> {
+        UnitRef { units: self, at: slot as usize }
+    }
+
+    #[inline]
+    fn each(&self, slots: Range<usize>) -> impl ExactSizeIterator<Item = UnitRef<'_>> + Clone {
+        slots.map(|at| UnitRef { units: self, at })
+    }
 }
 
 impl WorldState {
     /// Its units, by slot.
     pub(crate) fn stored(&self) -> impl ExactSizeIterator<Item = UnitRef<'_>> + Clone {
-        zipped(&self.hot, &self.cold)
+        self.units.each(0..self.units.len())
     }
 }
 
@@ -98,23 +154,20 @@ impl World {
 
     #[inline]
     pub(crate) fn get(&self, slot: Slot) -> UnitRef<'_> {
-        UnitRef { hot: &self.store.hot[slot as usize], cold: &self.store.cold[slot as usize] }
+        self.store.units.get(slot)
     }
 
     /// Its units, by slot.
     pub(crate) fn stored(&self) -> impl ExactSizeIterator<Item = UnitRef<'_>> + Clone {
-        zipped(&self.store.hot, &self.store.cold)
+        self.store.units.each(0..self.len())
     }
 
     /// Each page of its units, with the position of its last change.
     pub(crate) fn pages(
         &self,
     ) -> impl Iterator<Item = (JournalPosition, impl Iterator<Item = UnitRef<'_>>)> {
-        let Store { hot, cold, journal, .. } = &self.store;
-        journal.pages.iter().enumerate().map(|(page, &change)| {
-            let slots = page_slots(page, hot.len());
-            (change, zipped(&hot[slots.clone()], &cold[slots]))
-        })
+        let pages = self.store.journal.pages.iter().enumerate();
+        pages.map(|(page, &change)| (change, self.store.units.each(page_slots(page, self.len()))))
     }
 
     /// A unit's body, turned to its facing and relative to its position.
@@ -126,7 +179,7 @@ impl World {
     /// A unit as a target-radius rule sees it: one hull, or the union of two.
     #[inline]
     pub(crate) fn seen_as(&self, slot: Slot, rule: Sizing) -> (Hull<'_>, Option<Hull<'_>>) {
-        let hot = &self.store.hot[slot as usize];
+        let hot = &self.store.units.hot[slot as usize];
         if hot.is_round() || !rule.has_body {
             return (Hull::circle(rule.round(hot.radius())), None);
         }
@@ -136,7 +189,7 @@ impl World {
     /// The bounds of a unit's body, in the world.
     #[inline]
     pub(crate) fn body_bounds(&self, slot: Slot) -> Bounds {
-        let hot = &self.store.hot[slot as usize];
+        let hot = &self.store.units.hot[slot as usize];
         if hot.is_round() {
             Bounds::around(hot.position, hot.radius())
         } else {
@@ -146,7 +199,7 @@ impl World {
 
     /// A large rectangle inside a unit's body, if that is round or a box along the axes.
     pub(in crate::world) fn inner_bounds(&self, slot: Slot) -> Option<Bounds> {
-        let hot = &self.store.hot[slot as usize];
+        let hot = &self.store.units.hot[slot as usize];
         if hot.is_round() {
             return Some(Bounds::around(
                 hot.position,
@@ -158,7 +211,7 @@ impl World {
 
     #[inline]
     pub(crate) fn kill(&mut self, slot: Slot) {
-        let hot = &mut self.store.hot[slot as usize];
+        let hot = &mut self.store.units.hot[slot as usize];
         hot.kill();
         self.store.journal.note(slot, hot.id);
     }

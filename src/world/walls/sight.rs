@@ -190,6 +190,18 @@ impl Lines {
 }
 
 impl Moment<'_> {
+    /// False only if a wall stands still, and a circle that moves between two points misses it.
+    #[inline]
+    pub(crate) fn may_touch(self, ends: [Vec2; 2], radius: Fx, wall: Slot) -> bool {
+        let (world, at) = (self.world, self.position(wall));
+        let aligned =
+            world.store.indexes.turned(wall).aligned.filter(|_| at == world.get(wall).position());
+        let reach = radius + world.wall_tolerance(wall);
+        aligned.is_none_or(|aligned| {
+            aligned.is_crossed(ends.map(|end| end - at), reach) != Some(false)
+        })
+    }
+
     /// Whether a unit's body hides one point from another.
     #[inline]
     pub(in crate::world) fn is_between(self, [from, to]: [Vec2; 2], wall: Slot) -> bool {
