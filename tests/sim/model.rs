@@ -76,7 +76,7 @@ fn assert_same<T: PartialEq + std::fmt::Debug>(real: &[T], model: &[T], case: im
 const THEMES: [&[&str]; 6] = [
     &["duration", "blocked_by", "bounces"],
     &["duration", "blocked_by", "bounces", "aura"],
-    &["duration", "delay", "homing", "on_lost"],
+    &["duration", "delay", "homing", "on_lost", "target_only"],
     &["duration", "chain", "on_lost", "occluded_by"],
     &["duration", "shielding", "burst"],
     &["blocked_by", "returns", "interval"],

@@ -166,8 +166,10 @@ fn units_parked_on_one_spot_do_not_slow_the_rest() {
 fn a_search_by_tags_skips_soldiers_of_the_same_faction_as_the_walls() {
     let (wall, soldier) = (Tags::bit(0), Tags::bit(1));
     let walls = [Shape::circle(fx!(0.1)), Shape::rect(vec2!(0.1, 0.1))];
-    let walls =
-        walls.map(|shape| Unit::new(shape.unwrap()).unwrap().at(vec2!(21, 21)).with_tags(wall));
+    let walls = walls.map(|shape| {
+        let tower = Unit::new(shape.unwrap()).unwrap().at(vec2!(21, 21)).with_tags(wall);
+        tower.with_faction(hitlock::Faction::new(0)).with_wall(hitlock::Stops::UNITS)
+    });
     let mut world =
         world_of(camp(Vec2::ZERO, 900).map(|unit| unit.with_tags(soldier)).chain(walls));
     for id in (0..900).map(UnitId::new) {

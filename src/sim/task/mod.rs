@@ -84,6 +84,16 @@ impl Task {
         self.burst.as_deref()
     }
 
+    /// The filter that its burst has in effect.
+    pub(crate) fn burst_filter(&self, rules: Rules) -> Option<Filter> {
+        let own = &self.burst()?.filter;
+        Some(if rules.bursts_inherit() {
+            own.or(&self.query.filter, self.burst_resets)
+        } else {
+            own.clone()
+        })
+    }
+
     /// Its query.
     pub const fn query(&self) -> &Query {
         &self.query

@@ -20,12 +20,10 @@ impl Tick<'_> {
             offset: pose.position(),
             rotation: pose.facing(),
             limit: None,
+            filter: state.task().burst_filter(state.rules).unwrap_or_default(),
             ..burst.clone()
         };
         let (task, turn) = (state.task(), &self.scratch.turns[index]);
-        if state.rules.bursts_inherit() {
-            query.filter = burst.filter.or(&task.query.filter, task.burst_resets);
-        }
         let faction = task.query.filter.faction.or(turn.faction);
         // Its caster may be gone.
         query.filter.faction = query.filter.faction.or(faction);
@@ -58,9 +56,9 @@ impl Tick<'_> {
         else {
             return;
         };
-        let hits_dead =
-            self.tasks[index].task().burst().is_some_and(|burst| burst.filter.include_dead);
-        let outcome = if !self.world.get(slot).is_alive() && !hits_dead {
+        let filter = || self.tasks[index].task().burst_filter(self.world.rules);
+        let hits_dead = || filter().is_some_and(|filter| filter.include_dead);
+        let outcome = if !self.world.get(slot).is_alive() && !hits_dead() {
             Err((Stage::Filter, Reason::Dead))
         } else if room == 0 {
             Err((Stage::Limit, Reason::Limit))
