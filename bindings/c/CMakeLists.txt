@@ -5,13 +5,17 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(HITLOCK_BUILT "" CACHE PATH "A folder where Cargo has built hitlock-c, to use in place of a new build")
+include(cmake/rust-target.cmake)
 
 set(HITLOCK_SHARED ${CMAKE_SHARED_LIBRARY_PREFIX}hitlock_c${CMAKE_SHARED_LIBRARY_SUFFIX})
 set(HITLOCK_STATIC ${CMAKE_STATIC_LIBRARY_PREFIX}hitlock_c${CMAKE_STATIC_LIBRARY_SUFFIX})
 # What Rust's standard library needs, for those who link statically.
 if(WIN32)
   set(HITLOCK_SHARED hitlock_c.dll)
-  set(HITLOCK_IMPORT ${HITLOCK_SHARED}.lib)
+  set(HITLOCK_IMPORT hitlock_c.dll.lib)
+  if(MINGW)
+    set(HITLOCK_IMPORT libhitlock_c.dll.a)
+  endif()
   set(HITLOCK_SHARED_DIR ${CMAKE_INSTALL_BINDIR})
   set(HITLOCK_SYSTEM ntdll userenv ws2_32 dbghelp)
 else()
@@ -24,12 +28,12 @@ endif()
 
 set(built ${HITLOCK_BUILT})
 if(NOT built)
-  set(built ${PROJECT_BINARY_DIR}/cargo/release)
+  cmake_path(SET built NORMALIZE ${PROJECT_BINARY_DIR}/cargo/${HITLOCK_RUST_TARGET}/release)
   find_program(HITLOCK_CARGO cargo HINTS $ENV{HOME}/.cargo/bin REQUIRED)
   set(products ${HITLOCK_SHARED} ${HITLOCK_STATIC} ${HITLOCK_IMPORT})
   list(TRANSFORM products PREPEND ${built}/)
   add_custom_target(hitlock_cargo ALL
-    ${HITLOCK_CARGO} build --locked --release -p hitlock-c --target-dir ${PROJECT_BINARY_DIR}/cargo
+    ${HITLOCK_CARGO} rustc --locked --release --lib --target-dir ${PROJECT_BINARY_DIR}/cargo ${hitlock_cross}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} BYPRODUCTS ${products} USES_TERMINAL VERBATIM)
 endif()
 

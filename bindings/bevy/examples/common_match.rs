@@ -17,16 +17,24 @@ fn think(
     mut soldiers: Query<(&mut Body, &mut Health)>,
     mut orders: ResMut<Orders>,
     mut state: ResMut<State>,
-    mut hits: Local<Hits>,
+    mut seen: Local<HitLists>,
 ) -> Result {
-    let is_due = |body: &Body| body.id().get() % SQUADS == hitlock.tick() % SQUADS;
-    let mut squad: Vec<_> = soldiers.iter_mut().filter(|(body, _)| is_due(body)).collect();
-    squad.sort_by_key(|(body, _)| body.id());
-    for (mut body, mut health) in squad {
-        let (soldier, tasks) = ((body.id(), &mut health.0), abilities.iter().map(|(_, task)| task));
-        let (change, command) = state.think(soldier, tasks, &hitlock, &mut hits)?;
-        body.set(change);
-        orders.extend(command);
+    // Bodies become units in the first step, and until then all are dead.
+    let first_squad =
+        || (0..SOLDIERS).step_by(SQUADS as usize).map(|id| (id.into(), None)).collect();
+    let squad =
+        if hitlock.tick() == 0 { first_squad() } else { hitlock_match::look(&hitlock, &mut seen)? };
+    let mut soldiers = Vec::from_iter(&mut soldiers);
+    soldiers.sort_by_key(|(body, _)| body.id());
+    for (id, target) in squad {
+        let (body, health) = &mut soldiers[id.get() as usize];
+        if health.0 > Fx::ZERO {
+            let tasks = abilities.iter().map(|(_, task)| task);
+            state.think((id, target), tasks, &hitlock, &mut *orders)?;
+        } else {
+            body.set(UnitChange::new().with_alive(true));
+            orders.push(state.revive(id, &mut health.0));
+        }
     }
     Ok(())
 }
@@ -36,17 +44,12 @@ fn decide(
     mut healths: Query<&mut Health>,
     mut state: ResMut<State>,
 ) -> Result<Decision> {
-    if landing.is_blocker() {
-        return Ok(Decision::Accept);
-    }
     let mut health = healths.get_mut(landing.entity().ok_or("a soldier has an entity")?)?;
     Ok(state.wound(landing.strike(), &mut health.0).unwrap_or_else(|| landing.dodge()))
 }
 
-fn score(mut hits: MessageReader<Hit>, mut state: ResMut<State>, mut recording: ResMut<Recording>) {
-    for hit in hits.read() {
-        state.score += hit.strike.time();
-    }
+fn score(hitlock: Res<Hitlock>, mut state: ResMut<State>, mut recording: ResMut<Recording>) {
+    hitlock.events().iter().for_each(|event| state.count(event));
     recording.set_game_checksum(state.rng.to_bits());
 }
 

@@ -7,6 +7,7 @@
 #include <exception>
 #include <memory>
 #include <stdexcept>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -21,7 +22,7 @@ class Error : public std::runtime_error {
     hl_Status status;
 };
 
-inline void check(hl_Status status) {
+inline void throw_on_error(hl_Status status) {
     if (status != HL_STATUS_OK) {
         throw Error(status);
     }
@@ -33,6 +34,9 @@ struct Destroy {
     void operator()(hl_Commands *handle) const { hl_commands_destroy(handle); }
     void operator()(hl_Snapshot *handle) const { hl_snapshot_destroy(handle); }
     void operator()(hl_Recorder *handle) const { hl_recorder_destroy(handle); }
+    void operator()(hl_Inquest *handle) const { hl_inquest_destroy(handle); }
+    void operator()(hl_Replay *handle) const { hl_replay_destroy(handle); }
+    void operator()(hl_SyncTest *handle) const { hl_sync_test_destroy(handle); }
     void operator()(hl_Abilities *handle) const { hl_abilities_destroy(handle); }
 };
 
@@ -42,7 +46,7 @@ template <class T> using Owned = std::unique_ptr<T, Destroy>;
 template <class T, class Function, class... Arguments>
 Owned<T> create(Function function, Arguments... arguments) {
     T *handle = nullptr;
-    check(function(arguments..., &handle));
+    throw_on_error(function(arguments..., &handle));
     return Owned<T>(handle);
 }
 
@@ -56,58 +60,92 @@ void fill(std::vector<T> &results, Function function, Arguments... arguments) {
         results.resize(count);
         status = function(arguments..., results.data(), results.size(), &count);
     }
-    check(status);
+    throw_on_error(status);
     results.resize(count);
 }
 
-/// Steps with a handler `hl_Decision(hl_Context *, const hl_Strike &)`. If that throws, the step is
-/// taken back, and the exception goes on from here.
-template <class Handler>
-void step(hl_Sim *sim, const hl_Commands *commands, Handler handler,
-          hl_Recorder *recorder = nullptr, const uint64_t *explain = nullptr) {
-    using Call = std::pair<Handler &, std::exception_ptr>;
-    Call call(handler, nullptr);
+/// Steps with two handlers `hl_Decision(hl_Context *, const hl_Strike &)`: one of hits, and one of
+/// the walls and other blockers that projectiles reach. If either throws, the step is taken back,
+/// and the exception goes on from here.
+template <class OnHit, class OnBlocker>
+void run(hl_Sim *sim, const hl_Commands *commands, OnHit on_hit, OnBlocker on_blocker,
+         const uint64_t *explain = nullptr) {
+    struct Call {
+        OnHit &hit;
+        OnBlocker &blocker;
+        std::exception_ptr thrown;
+    } call{on_hit, on_blocker, nullptr};
     hl_Handler ask = [](hl_Context *context, const hl_Strike *strike, void *user) -> hl_Decision {
         Call &own = *static_cast<Call *>(user);
         try {
-            return own.first(context, *strike);
+            if (strike->is_blocker) {
+                return own.blocker(context, *strike);
+            }
+            return own.hit(context, *strike);
         } catch (...) {
-            own.second = std::current_exception();
+            own.thrown = std::current_exception();
             return HL_DECISION_FAIL;
         }
     };
-    const hl_Status status = hl_sim_step_with(sim, commands, recorder, ask, &call, explain);
-    if (call.second) {
-        std::rethrow_exception(call.second);
+    const hl_Status status = hl_sim_run(sim, commands, ask, ask, &call, explain);
+    if (call.thrown) {
+        std::rethrow_exception(call.thrown);
     }
-    check(status);
+    throw_on_error(status);
+}
+
+/// The same with a handler of hits alone. A simulation finds its recorder by itself.
+template <class OnHit>
+void step(hl_Sim *sim, const hl_Commands *commands, OnHit on_hit, hl_Recorder * = nullptr,
+          const uint64_t *explain = nullptr) {
+    const auto accept = [](hl_Context *, const hl_Strike &) { return HL_DECISION_ACCEPT; };
+    run(sim, commands, on_hit, accept, explain);
 }
 
 /// Throws if the maths that gave this result, or any before it, has failed.
 template <class T> T checked(T result) {
-    check(hl_take_math_error());
+    throw_on_error(hl_take_math_error());
     return result;
 }
 
+/// What the operators take for a number: an hl_Fx, or an integer that fits. A float is neither.
+struct Number {
+    Number(hl_Fx given) : value(given) {}
+    template <class T, class = decltype(int32_t{std::declval<T>()}),
+              class = std::enable_if_t<std::is_integral_v<T>>>
+    Number(T whole) : value(hl_fx(whole)) {}
+    hl_Fx value;
+};
+
 } // namespace hl
 
-inline hl_Fx operator+(hl_Fx a, hl_Fx b) { return hl::checked(hl_fx_add(a, b)); }
-inline hl_Fx operator-(hl_Fx a, hl_Fx b) { return hl::checked(hl_fx_sub(a, b)); }
-inline hl_Fx operator*(hl_Fx a, hl_Fx b) { return hl::checked(hl_fx_mul(a, b)); }
-inline hl_Fx operator/(hl_Fx a, hl_Fx b) { return hl::checked(hl_fx_div(a, b)); }
-inline hl_Fx operator-(hl_Fx a) { return hl_fx(0) - a; }
-inline hl_Fx &operator+=(hl_Fx &a, hl_Fx b) { return a = a + b; }
-inline hl_Fx &operator-=(hl_Fx &a, hl_Fx b) { return a = a - b; }
-inline bool operator==(hl_Fx a, hl_Fx b) { return a.bits == b.bits; }
-inline bool operator!=(hl_Fx a, hl_Fx b) { return a.bits != b.bits; }
-inline bool operator<(hl_Fx a, hl_Fx b) { return a.bits < b.bits; }
-inline bool operator<=(hl_Fx a, hl_Fx b) { return a.bits <= b.bits; }
-inline bool operator>(hl_Fx a, hl_Fx b) { return a.bits > b.bits; }
-inline bool operator>=(hl_Fx a, hl_Fx b) { return a.bits >= b.bits; }
-inline hl_Vec2 operator+(hl_Vec2 a, hl_Vec2 b) { return hl::checked(hl_vec2_add(a, b)); }
-inline hl_Vec2 operator-(hl_Vec2 a, hl_Vec2 b) { return hl::checked(hl_vec2_sub(a, b)); }
-inline hl_Vec2 operator*(hl_Vec2 a, hl_Fx b) { return hl::checked(hl_vec2_mul(a, b)); }
-inline hl_Vec2 operator/(hl_Vec2 a, hl_Fx b) { return hl::checked(hl_vec2_div(a, b)); }
+#define HL_COMPARISON(sign)                                                                        \
+    inline bool operator sign(hl::Number a, hl::Number b) { return a.value.bits sign b.value.bits; }
+HL_COMPARISON(==)
+HL_COMPARISON(!=)
+HL_COMPARISON(<)
+HL_COMPARISON(<=)
+HL_COMPARISON(>)
+HL_COMPARISON(>=)
+#undef HL_COMPARISON
+
+#define HL_OPERATOR(sign, Result, Left, Right, call)                                               \
+    inline Result operator sign(Left a, Right b) { return hl::checked(call); }                     \
+    inline Result &operator sign##=(Result &a, Right b) { return a = a sign b; }
+HL_OPERATOR(+, hl_Fx, hl::Number, hl::Number, hl_fx_add(a.value, b.value))
+HL_OPERATOR(-, hl_Fx, hl::Number, hl::Number, hl_fx_sub(a.value, b.value))
+HL_OPERATOR(*, hl_Fx, hl::Number, hl::Number, hl_fx_mul(a.value, b.value))
+HL_OPERATOR(/, hl_Fx, hl::Number, hl::Number, hl_fx_div(a.value, b.value))
+HL_OPERATOR(%, hl_Fx, hl::Number, hl::Number, hl_fx_rem(a.value, b.value))
+HL_OPERATOR(+, hl_Vec2, hl_Vec2, hl_Vec2, hl_vec2_add(a, b))
+HL_OPERATOR(-, hl_Vec2, hl_Vec2, hl_Vec2, hl_vec2_sub(a, b))
+HL_OPERATOR(*, hl_Vec2, hl_Vec2, hl::Number, hl_vec2_mul(a, b.value))
+HL_OPERATOR(/, hl_Vec2, hl_Vec2, hl::Number, hl_vec2_div(a, b.value))
+#undef HL_OPERATOR
+
+inline hl_Fx operator-(hl_Fx a) { return 0 - a; }
+inline hl_Vec2 operator-(hl_Vec2 a) { return hl_vec2(-a.x, -a.y); }
+inline hl_Vec2 operator*(hl::Number a, hl_Vec2 b) { return b * a; }
 inline bool operator==(hl_Vec2 a, hl_Vec2 b) { return a.x == b.x && a.y == b.y; }
 inline bool operator!=(hl_Vec2 a, hl_Vec2 b) { return !(a == b); }
 

@@ -11,15 +11,20 @@
 #define HL_FOREVER UINT64_MAX
 /// The tag with this number, 0 to 63.
 #define HL_TAG(number) (UINT64_C(1) << (number))
+/// As `through_walls`, any wall.
+#define HL_ALL_TAGS UINT64_MAX
+/// The faction of a wall that is no building, as a world gives it.
+#define HL_FACTION_NONE UINT32_MAX
 /// Gives an optional field a value: `HL_SET(task.range, hl_fx(13))`.
 #define HL_SET(field, given) ((void)((field).value = (given), (field).is_set = 1))
 /// The same in an initialiser: `{.range = HL_SOME(hl_fx(13))}`.
 #define HL_SOME(given)                                                                             \
-    { 1, (given) }
+    { NULL, 1, (given) }
 
 /// The number that has these bits.
 static inline hl_Fx hl_fx_from_bits(int64_t bits) {
-    hl_Fx number = {bits};
+    hl_Fx number;
+    number.bits = bits;
     return number;
 }
 
@@ -53,12 +58,17 @@ static inline hl_Height hl_height(hl_Fx low, hl_Fx high) {
     return height;
 }
 
+#ifdef __cplusplus
+#define HL_DEFAULT(Type, function)                                                                 \
+    static inline Type function(void) { return Type(); }
+#else
 #define HL_DEFAULT(Type, function)                                                                 \
     static inline Type function(void) {                                                            \
         Type def;                                                                                  \
         memset(&def, 0, sizeof def);                                                               \
         return def;                                                                                \
     }
+#endif
 HL_DEFAULT(hl_Shape, hl_point)
 HL_DEFAULT(hl_WorldDef, hl_default_world)
 HL_DEFAULT(hl_UnitDef, hl_default_unit)
@@ -109,5 +119,36 @@ static inline hl_Shape hl_polygon(const hl_Vec2 *points, uint32_t count) {
     }
     return shape;
 }
+
+/// A ray from one point of the world to another. A caster then says only whose enemies it hits: its
+/// facing does not turn the ray.
+static inline hl_QueryDef hl_ray_between(hl_Vec2 from, hl_Vec2 to) {
+    hl_QueryDef ray = hl_default_query();
+    ray.space = HL_QUERY_SPACE_WORLD;
+    ray.offset = from;
+    HL_SET(ray.sweep, hl_vec2_sub(to, from));
+    return ray;
+}
+
+/// Makes an empty world. `rules` is 0 for the newest, or a version that a shipped game pins. `def`
+/// may be null.
+static inline hl_Status hl_world_create(uint32_t rules, const hl_WorldDef *def, hl_World **world) {
+    return hl_world_create_for_layout(HL_LAYOUT, rules, def, world);
+}
+
+/// hl_sim_run with a handler of hits alone. A simulation finds its recorder by itself.
+static inline hl_Status hl_sim_step_with(hl_Sim *sim, const hl_Commands *commands,
+                                         hl_Recorder *recorder, hl_Handler on_hit, void *user,
+                                         const uint64_t *explain) {
+    (void)recorder;
+    return hl_sim_run(sim, commands, on_hit, NULL, user, explain);
+}
+
+// C would cut `hl_fx(0.5)` down to 0. A float has no `|`, so now that does not compile.
+#define HL_WHOLE(number) ((number) | 0) // for a fraction, use hl_fx_ratio or hl_fx_parse
+#define hl_fx(whole) hl_fx(HL_WHOLE(whole))
+#define hl_fx_from_bits(bits) hl_fx_from_bits(HL_WHOLE(bits))
+#define hl_fx_ratio(numerator, denominator) hl_fx_ratio(HL_WHOLE(numerator), HL_WHOLE(denominator))
+#define hl_xy(x, y) hl_xy(HL_WHOLE(x), HL_WHOLE(y))
 
 #endif

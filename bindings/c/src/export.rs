@@ -1,20 +1,39 @@
 //! Declares exported functions, so that none can forget its guard or a check of its pointers.
 //!
 //! A function's body gives a `Result`. Without a return type, C gets its status. With one, C gets
-//! the value, or else zero and an error to take. `generate` reads these declarations too.
+//! the value, or else zero and an error to take. A function of an object becomes a method in C#, which
+//! `#[csharp = "Name"]` may rename.
 //!
-//! | Parameter | In C | Checked to be |
-//! |---|---|---|
-//! | `&T`, `Out<T>` | `const T *`, `T *` | aligned, and not null |
-//! | `&str` | `const char *` | UTF-8, and not null |
-//! | `Option<&T>`, `Option<&str>` | the same | the same, or null |
-//! | `&[T]` | `const T *`, and its length | the same, or empty |
-//! | `Buffer<T>` | `T *`, `capacity`, `count` | the same, with a place for the count |
+//! | Parameter | In C | Checked to be | In C# |
+//! |---|---|---|---|
+//! | `&T` | `const T *` | aligned, and not null | `in T` |
+//! | `Out<T>` | `T *` | the same | the result, or `out T` |
+//! | `&str` | `const char *` | UTF-8, and not null | `string` |
+//! | `Option<&T>`, `Option<&str>` | the same | the same, or null | `T? = null` |
+//! | `&[T]` | `const T *`, and its length | the same, or empty | a span |
+//! | `*const T`, `*mut T` | the same | by the body | a span, as long as the others |
+//! | `Buffer<T>` | `T *`, `capacity`, `count` | as a list, with a place for the count | the result |
 
 macro_rules! export {
-    ($($(#[$meta:meta])* fn $name:ident($($list:tt)*) $(-> $value:ty)? $body:block)*) => {$(
-        function!({ $(#[$meta])* $name $(-> $value)?; $body } [] $($list)*);
-    )*};
+    ($(
+        $(#[doc = $doc:literal])* $(#[csharp = $method:literal])?
+        fn $name:ident($($list:tt)*) $(-> $value:ty)? $body:block
+    )*) => {
+        $(function!({ $name $(-> $value)?; $body } [] $($list)*);)*
+
+        #[cfg(test)]
+        pub(crate) const FUNCTIONS: $crate::generate::List = || vec![$($crate::generate::Declared {
+            note: concat!($($method)?).into(),
+            ..signature!($name [$($doc)*] stringify!($($value)?), $($list)*)
+        }),*];
+    };
+}
+
+#[cfg(test)]
+macro_rules! signature {
+    ($name:ident $doc:tt $value:expr, $($parameter:ident: $kind:ty),* $(,)?) => {
+        declared!($name $doc $value $(, declared!($parameter [] stringify!($kind)))*)
+    };
 }
 
 /// Takes the parameters one by one, and notes for each its name, its form in C and its check.
@@ -43,17 +62,16 @@ macro_rules! function {
     ($head:tt [$($done:tt)*] $name:ident: $plain:ty $(, $($rest:tt)*)?) => {
         function!($head [$($done)* plain($name: $plain)] $($($rest)*)?);
     };
-    ({ $(#[$meta:meta])* $function:ident; $body:block } $done:tt) => {
-        function!(guard { $(#[$meta])* $function -> $crate::status::Status; $body } $done);
+    ({ $function:ident; $body:block } $done:tt) => {
+        function!(guard { $function -> $crate::status::Status; $body } $done);
     };
     ($head:tt $done:tt) => {
         function!(compute $head $done);
     };
     (
-        $run:ident { $(#[$meta:meta])* $function:ident -> $value:ty; $body:block }
+        $run:ident { $function:ident -> $value:ty; $body:block }
         [$($($check:ident)::+($name:ident: $raw:ty $(, $more:ident: $kind:ty)*))*]
     ) => {
-        $(#[$meta])*
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $function($($name: $raw, $($more: $kind,)*)*) -> $value {
             $crate::status::$run(|| {

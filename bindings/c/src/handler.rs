@@ -9,26 +9,11 @@ use hitlock as rs;
 use crate::handles::SPACING;
 use crate::results::Strike;
 use crate::status::{Failure, HL_STATUS_BAD_HANDLE, HL_STATUS_HANDLER_FAILED, Result};
+use crate::words::*;
 
-/// What a handler makes of a strike.
-pub type Decision = u32;
-/// The hit lands.
-pub const HL_DECISION_ACCEPT: Decision = 0;
-/// It is as if they had not touched. If they still touch at the next tick, the handler is asked again.
-pub const HL_DECISION_DECLINE: Decision = 1;
-/// The hit lands and the unit is dead from now on, so later shots are not spent on it.
-pub const HL_DECISION_KILL: Decision = 2;
-/// There is no hit, but the contact is spent, and a shot for that unit alone ends.
-pub const HL_DECISION_DODGE: Decision = 3;
-/// The handler cannot go on. It is not asked again, and the whole step is taken back.
-pub const HL_DECISION_FAIL: Decision = 4;
-
-/// The simulation at a strike's time. It is valid on the handler's thread, until that returns.
 #[derive(Debug)]
 pub struct Context(());
 
-/// Decides on each hit as it is about to land, and on each blocker that a projectile reaches.
-/// It must return: it may not throw or jump out.
 pub type Handler = Option<
     unsafe extern "C" fn(
         context: *mut Context,
@@ -45,16 +30,19 @@ thread_local! {
 
 static NEXT: AtomicUsize = AtomicUsize::new(SPACING / 2);
 
-/// One step's use of a handler.
+/// One step's use of its handlers.
+#[derive(Default)]
 pub(crate) struct Callback {
-    pub(crate) handler: Handler,
+    pub(crate) on_hit: Handler,
+    pub(crate) on_blocker: Handler,
     pub(crate) user: *mut c_void,
     pub(crate) failure: Option<Failure>,
 }
 
 impl Callback {
     pub(crate) fn decide(&mut self, context: &mut rs::Context<'_>) -> rs::Decision {
-        let Some(handler) = self.handler else { return rs::Decision::Accept };
+        let handler = if context.is_blocker() { self.on_blocker } else { self.on_hit };
+        let Some(handler) = handler else { return rs::Decision::Accept };
         let strike = Strike::new(context.strike(), context.is_blocker());
         let number = NEXT.fetch_add(SPACING, Ordering::Relaxed);
         CONTEXTS.with_borrow_mut(|all| all.push((number, std::ptr::from_mut(context).cast())));

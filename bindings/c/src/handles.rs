@@ -4,12 +4,50 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, TryLockError, TryLockResult};
 
+use crate::api::*;
 use crate::pointers::Out;
 use crate::status::{Failure, HL_STATUS_BAD_HANDLE, HL_STATUS_BUSY, HL_STATUS_PANIC, Result};
 
 /// What a handle stands for.
 pub(crate) trait Object: Send + Sync + Sized + 'static {
     const NAME: &'static str;
+}
+
+macro_rules! objects {
+    ($($(#[doc = $doc:literal])* $name:ident in $module:ident,)*) => {
+        $(impl Object for $module::$name {
+            const NAME: &'static str = stringify!($module);
+        })*
+
+        #[cfg(test)]
+        pub(crate) const OBJECTS: crate::generate::List =
+            || vec![$(declared!($name [$($doc)*] stringify!($module))),*];
+    };
+}
+
+objects! {
+    /// Units, which answer queries. One of the game's own can be changed; that of a simulation or a
+    /// context can only be read. Any number of threads may read one at once.
+    World in world,
+    /// A world that moves tick by tick, with the tasks that run in it.
+    Sim in sim,
+    /// The changes for one step, in order. A definition that makes no sense by itself is refused when it
+    /// is added. A command that the step cannot apply changes nothing, and becomes a refused event.
+    Commands in commands,
+    /// All of a simulation at one tick. For rollback, keep a ring of them and save into those.
+    Snapshot in snapshot,
+    /// Follows one task through its whole life, and then says for each unit why it was hit or missed.
+    Inquest in inquest,
+    /// Writes a replay. The recording stops, and the game can go on, if writing fails, if too many ticks
+    /// wait to be confirmed, or if the simulation is put in a state that it has not seen.
+    Recorder in recorder,
+    /// A replay's ticks, for a game that plays its inputs back.
+    Replay in replay,
+    /// The named tasks of a file.
+    Abilities in abilities,
+    /// Plays each tick, rolls back some ticks, plays them again and compares. So one machine finds state
+    /// that the game forgot to save.
+    SyncTest in sync_test,
 }
 
 struct Table {
@@ -24,6 +62,11 @@ static TABLE: RwLock<Table> = RwLock::new(Table { last: 0, objects: BTreeMap::ne
 pub(crate) const SPACING: usize = 16;
 
 pub(crate) fn create<T: Object>(object: T, out: &Out<*mut T>) -> Result {
+    out.put(std::ptr::without_provenance_mut(add(object)))
+}
+
+/// Gives its number.
+pub(crate) fn add<T: Object>(object: T) -> usize {
     let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
     // Only a 32-bit machine ever comes round, after 2^28 handles.
     let number = loop {
@@ -33,7 +76,7 @@ pub(crate) fn create<T: Object>(object: T, out: &Out<*mut T>) -> Result {
         }
     };
     table.objects.insert(number, Arc::new(RwLock::new(object)));
-    out.put(std::ptr::without_provenance_mut(number))
+    number
 }
 
 pub(crate) fn find<T: Object>(handle: *const T) -> Option<Arc<RwLock<T>>> {
@@ -41,13 +84,10 @@ pub(crate) fn find<T: Object>(handle: *const T) -> Option<Arc<RwLock<T>>> {
     Arc::clone(table.objects.get(&handle.addr())?).downcast().ok()
 }
 
-pub(crate) fn missing(name: &str, is_null: bool) -> Failure {
-    let why = if is_null { "is null" } else { "is destroyed, or is of another kind" };
-    Failure::new(HL_STATUS_BAD_HANDLE, format!("{name}: the handle {why}"))
-}
-
 fn need<T: Object>(handle: *const T) -> Result<Arc<RwLock<T>>> {
-    find(handle).ok_or_else(|| missing(T::NAME, handle.is_null()))
+    let why = if handle.is_null() { "is null" } else { "is destroyed, or is of another kind" };
+    let missing = || Failure::new(HL_STATUS_BAD_HANDLE, format!("{}: the handle {why}", T::NAME));
+    find(handle).ok_or_else(missing)
 }
 
 /// Never waits: a handler that called back into its own step would wait for ever.
@@ -77,6 +117,14 @@ pub(crate) fn write<T: Object, R>(
     body: impl FnOnce(&mut T) -> Result<R>,
 ) -> Result<R> {
     body(&mut *locked(T::NAME, need(handle)?.try_write())?)
+}
+
+/// A [`write`] that cannot fail by itself.
+pub(crate) fn edit<T: Object>(handle: *mut T, body: impl FnOnce(&mut T)) -> Result {
+    write(handle, |object| {
+        body(object);
+        Ok(())
+    })
 }
 
 /// Like `free`, it takes null.

@@ -1,5 +1,5 @@
-//! hitlock as a C library. `generate` makes the header and C#'s raw layer from this source, so its
-//! doc comments speak to their readers.
+//! hitlock as a C library. `generate` makes the header and most of C# from this source, so its doc
+//! comments speak to their readers.
 //!
 //! # Safety
 //! Every exported function has one contract: a pointer that is not null leads to as many values as
@@ -11,18 +11,18 @@
 compile_error!("the C library turns panics into errors, so it must be built with panic = unwind");
 
 #[macro_use]
-mod export;
+mod declare;
 #[macro_use]
-mod record;
+mod export;
 
 pub mod api;
 pub mod defs;
+#[cfg(test)]
+mod generate;
 pub mod handler;
 mod handles;
 mod pointers;
 pub mod results;
-#[cfg(target_pointer_width = "64")]
-mod sizes;
 pub mod status;
 pub mod values;
 pub mod words;

@@ -6,69 +6,74 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hitlock::{replay, scene};
 
-/// How a call went. The numbers never change. A call that fails has changed nothing, unless its
-/// own description says so.
-pub type Status = u32;
-/// It worked.
-pub const HL_STATUS_OK: Status = 0;
-/// A coordinate, size or motion is beyond 2^24.
-pub const HL_STATUS_OUT_OF_RANGE: Status = 1;
-/// A size is below zero.
-pub const HL_STATUS_NEGATIVE: Status = 2;
-/// A value is above another that bounds it.
-pub const HL_STATUS_ABOVE: Status = 3;
-/// A count or an index is above its limit.
-pub const HL_STATUS_TOO_MANY: Status = 4;
-/// A value cannot be used, or not with the others.
-pub const HL_STATUS_INVALID: Status = 5;
-/// No unit has the id.
-pub const HL_STATUS_UNKNOWN_UNIT: Status = 6;
-/// A unit has the id already.
-pub const HL_STATUS_DUPLICATE_UNIT: Status = 7;
-/// The caster is not in the world.
-pub const HL_STATUS_MISSING_CASTER: Status = 8;
-/// No task has the id.
-pub const HL_STATUS_UNKNOWN_TASK: Status = 9;
-/// A task has the id already.
-pub const HL_STATUS_DUPLICATE_TASK: Status = 10;
-/// This build does not know that version of the rules.
-pub const HL_STATUS_UNKNOWN_RULES: Status = 11;
-/// There is no room within the range.
-pub const HL_STATUS_NO_ROOM: Status = 13;
-/// The system failed to read or write.
-pub const HL_STATUS_IO: Status = 100;
-/// The bytes are some other kind of file.
-pub const HL_STATUS_WRONG_FILE: Status = 101;
-/// A replay or snapshot ends early.
-pub const HL_STATUS_TRUNCATED: Status = 102;
-/// A replay or snapshot does not match its checksums.
-pub const HL_STATUS_DAMAGED: Status = 103;
-/// A replay or snapshot holds something impossible, such as a result that this machine does not get.
-pub const HL_STATUS_INVALID_FILE: Status = 104;
-/// A replay, snapshot or definition is newer than this build.
-pub const HL_STATUS_NEWER: Status = 105;
-/// A snapshot is of another content version.
-pub const HL_STATUS_CONTENT: Status = 106;
-/// The calls to a recorder do not make a sequence of ticks.
-pub const HL_STATUS_USAGE: Status = 107;
-/// A replay asks for more work than any real match, and was refused.
-pub const HL_STATUS_OVER_BUDGET: Status = 109;
-/// A text does not parse.
-pub const HL_STATUS_BAD_TEXT: Status = 200;
-/// A handle is null, destroyed or of another kind.
-pub const HL_STATUS_BAD_HANDLE: Status = 201;
-/// A pointer is null or misaligned, or a value has no meaning.
-pub const HL_STATUS_BAD_ARGUMENT: Status = 202;
-/// A buffer is too short. The count says what is needed.
-pub const HL_STATUS_SHORT_BUFFER: Status = 203;
-/// The object is in use, by the step whose handler is calling or by another thread.
-pub const HL_STATUS_BUSY: Status = 204;
-/// The handler failed, and the step was taken back.
-pub const HL_STATUS_HANDLER_FAILED: Status = 205;
-/// A result does not fit, or does not exist.
-pub const HL_STATUS_ARITHMETIC: Status = 206;
-/// A bug in hitlock. An object that was being changed can now only be destroyed.
-pub const HL_STATUS_PANIC: Status = 207;
+enums! {
+    /// How a call went. The numbers never change. A call that fails has changed nothing, unless its
+    /// own description says so.
+    Status {
+        /// It worked.
+        HL_STATUS_OK = 0,
+        /// A coordinate, size or motion is beyond 2^24.
+        HL_STATUS_OUT_OF_RANGE = 1,
+        /// A size is below zero.
+        HL_STATUS_NEGATIVE = 2,
+        /// A value is above another that bounds it.
+        HL_STATUS_ABOVE = 3,
+        /// A count or an index is above its limit.
+        HL_STATUS_TOO_MANY = 4,
+        /// A value cannot be used, or not with the others.
+        HL_STATUS_INVALID = 5,
+        /// No unit has the id.
+        HL_STATUS_UNKNOWN_UNIT = 6,
+        /// A unit has the id already.
+        HL_STATUS_DUPLICATE_UNIT = 7,
+        /// The caster is not in the world.
+        HL_STATUS_MISSING_CASTER = 8,
+        /// No task has the id.
+        HL_STATUS_UNKNOWN_TASK = 9,
+        /// A task has the id already.
+        HL_STATUS_DUPLICATE_TASK = 10,
+        /// This build does not know that version of the rules.
+        HL_STATUS_UNKNOWN_RULES = 11,
+        /// There is no room within the range.
+        HL_STATUS_NO_ROOM = 13,
+        /// The system failed to read or write.
+        HL_STATUS_IO = 100,
+        /// The bytes are some other kind of file.
+        HL_STATUS_WRONG_FILE = 101,
+        /// A replay or snapshot ends early.
+        HL_STATUS_TRUNCATED = 102,
+        /// A replay or snapshot does not match its checksums.
+        HL_STATUS_DAMAGED = 103,
+        /// A replay or snapshot holds something impossible, such as a result that this machine does not get.
+        HL_STATUS_INVALID_FILE = 104,
+        /// A replay or snapshot is newer than this build, or the header is of another.
+        HL_STATUS_NEWER = 105,
+        /// A snapshot is of another content version.
+        HL_STATUS_CONTENT = 106,
+        /// The calls to a recorder do not make a sequence of ticks.
+        HL_STATUS_USAGE = 107,
+        /// A replay asks for more work than any real match, and was refused.
+        HL_STATUS_OVER_BUDGET = 109,
+        /// A text does not parse.
+        HL_STATUS_BAD_TEXT = 200,
+        /// A handle is null, destroyed or of another kind.
+        HL_STATUS_BAD_HANDLE = 201,
+        /// A pointer is null or misaligned, or a value has no meaning.
+        HL_STATUS_BAD_ARGUMENT = 202,
+        /// A buffer is too short. The count says what is needed.
+        HL_STATUS_SHORT_BUFFER = 203,
+        /// The object is in use, by the step whose handler is calling or by another thread.
+        HL_STATUS_BUSY = 204,
+        /// The handler failed, and the step was taken back.
+        HL_STATUS_HANDLER_FAILED = 205,
+        /// A result does not fit, or does not exist.
+        HL_STATUS_ARITHMETIC = 206,
+        /// A bug in hitlock. An object that was being changed can now only be destroyed.
+        HL_STATUS_PANIC = 207,
+        /// In a sync test, a tick came out differently when it was played again.
+        HL_STATUS_DESYNC = 208,
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Failure {

@@ -1,65 +1,81 @@
-//! The small values that all structs are made of.
+//! The small values that all structs are made of. generate/header.h has them for C.
+
+use std::ffi::c_char;
 
 use hitlock as rs;
 
-/// False if 0, and otherwise true.
-pub type Bool = u8;
+use crate::status::{Failure, Result};
 
-/// A number with 32 bits on each side of the point. It is a struct so that a plain `1` or `0.5`
-/// cannot be mistaken for one.
+pub type Bool = u8;
+pub type Angle = Fx;
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Fx {
-    /// The number times 2^32.
     pub bits: i64,
 }
 
-/// Degrees, counter-clockwise from +x. Any number will do, and results are above -180 and up to 180.
-pub type Angle = Fx;
-
-/// A point or a vector.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vec2 {
-    /// Forward, in a shape's own frame.
     pub x: Fx,
-    /// To the left, in a shape's own frame.
     pub y: Fx,
 }
 
-/// A random generator (PCG32), with the same draws on every machine. Keep it in the game's state, and
-/// roll it back with that.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rng {
-    /// Its whole state.
     pub bits: u64,
 }
 
-/// A value that may be left out. `HL_SET` and `HL_SOME` give it.
+/// Whole characters of UTF-8, and a closing zero.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Text([c_char; Text::SIZE]);
+
+impl Text {
+    pub(crate) const SIZE: usize = 256;
+}
+
+impl<T: ToString> From<&T> for Text {
+    fn from(value: &T) -> Self {
+        let mut text = value.to_string();
+        while text.len() >= Self::SIZE {
+            text.pop();
+        }
+        Self(std::array::from_fn(|at| text.as_bytes().get(at).map_or(0, |&byte| byte as c_char)))
+    }
+}
+
+/// A value that may be left out.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Opt<T> {
-    /// Whether there is a value.
+    /// C gives a plain number, as in `.caster = 1`, to a struct's first member. In the header this is a
+    /// pointer, so that compilers object, and where one only warns, the number is found here.
+    pub slip: usize,
     pub is_set: Bool,
-    /// The value, if there is one.
     pub value: T,
 }
 
 impl<T> Opt<T> {
-    pub(crate) fn get(&self) -> Option<&T> {
-        (self.is_set != 0).then_some(&self.value)
+    pub(crate) fn get(&self, key: &str) -> Result<Option<&T>> {
+        if self.slip != 0 {
+            let why = "it is optional, so give it by HL_SOME or HL_SET, and start from zeros";
+            return Err(Failure::bad_argument(key, why));
+        }
+        Ok((self.is_set != 0).then_some(&self.value))
     }
 
     /// The value as the core has it.
-    pub(crate) fn to<U: From<T>>(self) -> Option<U> {
-        (self.is_set != 0).then(|| self.value.into())
+    pub(crate) fn to<U: From<T>>(self, key: &str) -> Result<Option<U>> {
+        Ok(self.get(key)?.is_some().then(|| self.value.into()))
     }
 }
 
 impl<T: Default, U: Into<T>> From<Option<U>> for Opt<T> {
     fn from(value: Option<U>) -> Self {
-        value.map_or_else(Self::default, |value| Self { is_set: 1, value: value.into() })
+        value.map_or_else(Self::default, |value| Self { slip: 0, is_set: 1, value: value.into() })
     }
 }
 

@@ -1,52 +1,127 @@
-//! The core's enums of words, as numbers. `generate` reads their values from the core's source.
-//!
-//! Where a description here begins with "0 is", that takes the number 0, and the core's numbers are
-//! one higher. So zero is the default of every field.
+//! The enums, as numbers.
 
-use crate::status::{Failure, Result};
+use hitlock as rs;
 
-/// 0 is Default. What a query's offset and rotation are relative to.
-pub type QuerySpace = u32;
-/// 0 is Default. Whom a query is meant for, as seen from its caster and faction.
-pub type Targets = u32;
-/// The order of hits, which applies before the limit. Ties go to the lower id.
-pub type Order = u32;
-/// Where a nearest query measures its distances from.
-pub type RangeFrom = u32;
-/// 0 is Default. What a homing projectile does once its target is lost.
-pub type OnLost = u32;
-/// Whose bodies can stop a projectile, as seen from its faction.
-pub type Blockers = u32;
-/// 0 is Default. How much state a replay stores: by default, keyframes.
-pub type Level = u32;
-/// The stage that rejected a unit, or that it was hit.
-pub type Stage = u32;
-/// 0 is None. Why a unit was missed.
-pub type Reason = u32;
-/// 0 is None. Why a task ended.
-pub type EndReason = u32;
-/// 0 is None. Why a unit is no longer in an aura.
-pub type ExitReason = u32;
-/// 0 is None. Why a command was refused.
-pub type Refusal = u32;
+use crate::status::Failure;
+
+enums! {
+    /// Which fields of a shape count.
+    ShapeKind {
+        /// The origin alone. Swept, it is a ray.
+        HL_SHAPE_KIND_POINT = 0,
+        /// It has a radius.
+        HL_SHAPE_KIND_CIRCLE = 1,
+        /// It has a radius and an arc, and may have an inner radius.
+        HL_SHAPE_KIND_SECTOR = 2,
+        /// It has half extents.
+        HL_SHAPE_KIND_BOX = 3,
+        /// It has two ends and a radius, and may have another radius at its second end.
+        HL_SHAPE_KIND_CAPSULE = 4,
+        /// It has points.
+        HL_SHAPE_KIND_POLYGON = 5,
+    }
+
+    /// What a query takes each unit to be.
+    TargetRadius {
+        /// Its body.
+        HL_TARGET_RADIUS_BODY = 0,
+        /// Its position alone.
+        HL_TARGET_RADIUS_CENTER = 1,
+        /// A circle of the query's target size at its position, whatever its body.
+        HL_TARGET_RADIUS_FIXED = 2,
+        /// Its body together with such a circle.
+        HL_TARGET_RADIUS_AT_LEAST = 3,
+    }
+
+    /// What a wall stops. Join them with `|`: water stops units, smoke sight, and glass units and shots.
+    Stops {
+        /// Nothing, like an open door.
+        HL_STOPS_NONE = 0,
+        /// Units slide along it, and a knockback ends at it.
+        HL_STOPS_UNITS = 1,
+        /// Projectiles and sweeps end at it, and areas do not reach behind it.
+        HL_STOPS_SHOTS = 2,
+        /// A nearest query, or a chain's next jump, chooses no unit behind it.
+        HL_STOPS_SIGHT = 4,
+        /// All three.
+        HL_STOPS_ALL = 7,
+    }
+
+    /// What a handler makes of a strike.
+    Decision {
+        /// The hit lands.
+        HL_DECISION_ACCEPT = 0,
+        /// It is as if they had not touched. If they still touch at the next tick, the handler is asked again.
+        HL_DECISION_DECLINE = 1,
+        /// The hit lands and the unit is dead from now on, so later shots are not spent on it.
+        HL_DECISION_KILL = 2,
+        /// There is no hit, but the contact is spent, and a shot for that unit alone ends.
+        HL_DECISION_DODGE = 3,
+        /// The handler cannot go on. It is not asked again, and the whole step is taken back.
+        HL_DECISION_FAIL = 4,
+    }
+
+    /// What happened. Later versions may add kinds.
+    EventKind {
+        /// A task hit a unit.
+        HL_EVENT_KIND_HIT = 0,
+        /// A unit came into an aura.
+        HL_EVENT_KIND_ENTER = 1,
+        /// A unit is no longer in an aura.
+        HL_EVENT_KIND_EXIT = 2,
+        /// A task ended.
+        HL_EVENT_KIND_END = 3,
+        /// A command changed nothing.
+        HL_EVENT_KIND_REFUSED = 4,
+        /// A projectile was reflected by a blocker.
+        HL_EVENT_KIND_BOUNCE = 5,
+        /// A knockback was stopped by a body.
+        HL_EVENT_KIND_BUMP = 6,
+        /// A unit is inside a wall, and there is no room to put it in.
+        HL_EVENT_KIND_CRUSHED = 7,
+        /// A unit is at the end of its walk.
+        HL_EVENT_KIND_ARRIVED = 8,
+    }
+}
+
+/// The core's enums of words that results have, whose constants `generate` reads from its source.
+/// After `or` comes the name of 0, and the core's numbers are then one higher.
+macro_rules! words {
+    ($($name:ident of $core:ty $(: or $zero:ident)?,)*) => {
+        $(
+            #[repr(transparent)]
+            #[derive(Clone, Copy, Debug, PartialEq)]
+            pub struct $name(pub u32);
+
+            impl From<$core> for $name {
+                fn from(word: $core) -> Self {
+                    Self(u32::from(word.code()) + u32::from(!stringify!($($zero)?).is_empty()))
+                }
+            }
+
+            impl From<Option<$core>> for $name {
+                fn from(word: Option<$core>) -> Self {
+                    word.map_or(Self(0), Self::from)
+                }
+            }
+        )*
+
+        #[cfg(test)]
+        pub(crate) const WORDS: &[(&str, &str)] = &[$((stringify!($name), stringify!($($zero)?))),*];
+    };
+}
+
+words! {
+    Level of rs::replay::Level: or Default,
+    Part of rs::replay::Part,
+    Stage of rs::Stage,
+    Reason of rs::Reason: or None,
+    Cause of rs::Cause: or None,
+    EndReason of rs::EndReason: or None,
+    ExitReason of rs::ExitReason: or None,
+    Refusal of rs::Refusal: or None,
+}
 
 pub(crate) fn unknown(what: &str, number: u32) -> Failure {
     Failure::bad_argument(what, &format!("{number} is none of its values"))
-}
-
-pub(crate) fn word<T>(what: &str, number: u32, from_code: fn(u8) -> Option<T>) -> Result<T> {
-    number.try_into().ok().and_then(from_code).ok_or_else(|| unknown(what, number))
-}
-
-pub(crate) fn optional_word<T>(
-    what: &str,
-    number: u32,
-    from_code: fn(u8) -> Option<T>,
-) -> Result<Option<T>> {
-    let known = |code| word(what, code, from_code).map_err(|_| unknown(what, number));
-    number.checked_sub(1).map(known).transpose()
-}
-
-pub(crate) fn optional_number<T>(word: Option<T>, code: fn(T) -> u8) -> u32 {
-    word.map_or(0, |word| u32::from(code(word)) + 1)
 }

@@ -1,8 +1,13 @@
-// The headers as C++17, with the static library.
+// The headers as C++, with the static library.
 
-#include <hitlock.hpp>
 #include <string>
 #include <thread>
+
+// Unreal has macros of these names.
+#define check(...) static_assert(false)
+#define verify(...) static_assert(false)
+#define ensure(...) static_assert(false)
+#include <hitlock.hpp>
 
 #include "check.h"
 
@@ -31,8 +36,8 @@ static void exceptions() {
     CHECK(caught == "the game's bug" && checksum_of(sim.get()) == before);
 
     hl_Fx damage = hl_fx(0);
-    hl::step(sim.get(), commands.get(), [&](hl_Context *, const hl_Strike &strike) {
-        damage += strike.is_blocker ? hl_fx(0) : hl_fx(5) / hl_fx(2);
+    hl::step(sim.get(), commands.get(), [&](hl_Context *, const hl_Strike &) {
+        damage += hl_fx(5) / 2;
         return HL_DECISION_ACCEPT;
     });
     std::vector<hl_SimEvent> events;
@@ -41,6 +46,40 @@ static void exceptions() {
     CHECK(hl_xy(1, 2) * damage - hl_xy(1, 1) == hl_xy(4, 9) && -damage < damage);
     CHECK(status_of([] { hl_fx(1 << 20) * hl_fx(1 << 20); }) == HL_STATUS_ARITHMETIC);
     CHECK(status_of([] { hl::create<hl_Sim>(hl_sim_create, nullptr); }) == HL_STATUS_BAD_HANDLE);
+}
+
+static void a_wall_has_its_own_handler_and_every_step_is_recorded() {
+    const hl::Owned<hl_Sim> sim(lane_sim(0));
+    const hl::Owned<hl_Commands> commands(bolt());
+    const auto recorder = hl::create<hl_Recorder>(hl_recorder_create, sim.get(), nullptr, nullptr,
+                                                  nullptr, size_t{0});
+    std::string asked;
+    const auto note = [&](const char *kind) {
+        return [&asked, kind](hl_Context *, const hl_Strike &strike) {
+            asked += kind + std::to_string(strike.unit);
+            return HL_DECISION_DECLINE;
+        };
+    };
+    hl::step(sim.get(), commands.get(), note(" hit "));
+    hl::run(sim.get(), commands.get(), note(" hit "), note(" wall "));
+    CHECK(asked == " hit 2 hit 3 hit 2 hit 3 wall 9 hit 4");
+
+    std::vector<uint8_t> replay;
+    hl_VerifiedTicks ticks;
+    OK(hl_recorder_finish(recorder.get()));
+    hl::fill(replay, hl_recorder_bytes, recorder.get());
+    OK(hl_replay_verify(replay.data(), replay.size(), &ticks));
+    CHECK(ticks.last_tick.value == 2);
+}
+
+static void operators() {
+    hl_Fx number = 7 - hl_fx(2) * 2;
+    hl_Vec2 vector = -(number * hl_xy(1, 2));
+    number *= 5, number /= 2, number %= 2, number -= 1;
+    vector += hl_xy(1, 1), vector /= number, vector *= 2;
+    CHECK(number == hl_fx_ratio(1, 2) && number > 0 && 1 >= number && vector == hl_xy(-8, -20));
+    static_assert(!std::is_convertible_v<double, hl::Number>);
+    static_assert(!std::is_convertible_v<int64_t, hl::Number>);
 }
 
 static void threads_read_one_world() {
@@ -61,6 +100,8 @@ static void threads_read_one_world() {
 
 int main() {
     exceptions();
+    a_wall_has_its_own_handler_and_every_step_is_recorded();
+    operators();
     threads_read_one_world();
     puts("ok: C++");
 }

@@ -7,7 +7,7 @@
 
 #include "check.h"
 
-#define SOLDIER HL_TAG(1)
+#define SOLDIER HL_TAG(0)
 enum { SOLDIERS = 1000, SQUADS = 20, SQUAD = SOLDIERS / SQUADS, TICKS = 600, CONTENT = 1 };
 
 /// The game's own state, which it rolls back itself.
@@ -21,9 +21,6 @@ static hl_TaskDef abilities[5];
 static hl_Sim *sim;
 static hl_Recorder *recorder;
 static hl_Commands *commands;
-static uint64_t ids[SOLDIERS];
-static hl_Vec2 positions[SOLDIERS];
-static hl_QueryDef looks[SQUAD];
 static uint8_t bytes[1 << 25];
 
 static hl_World *arena(void) {
@@ -31,11 +28,9 @@ static hl_World *arena(void) {
     OK(hl_world_create(0, NULL, &world));
     static hl_UnitDef units[SOLDIERS];
     for (uint32_t id = 0; id < SOLDIERS; id++) {
-        ids[id] = id;
         units[id] = (hl_UnitDef){.id = id, .faction = id % 2, .dead = 1, .mass = hl_fx(1)};
         units[id].shape = hl_circle(hl_fx_ratio(1, 2));
         units[id].tags = SOLDIER;
-        units[id].blocked_by = WALL;
     }
     OK(hl_world_insert(world, units, SOLDIERS));
     uint8_t cells[32 * 32];
@@ -43,7 +38,7 @@ static hl_World *arena(void) {
         const int x = i % 32, y = i / 32;
         cells[i] = x % 31 == 0 || y % 31 == 0 || (x % 6 == 3 && y % 8 > 3);
     }
-    const hl_UnitDef wall = {.id = SOLDIERS, .position = hl_xy(-64, -64), .tags = WALL};
+    const hl_UnitDef wall = {.id = SOLDIERS, .position = hl_xy(-64, -64)};
     size_t count = 0;
     OK(hl_walls_from_grid(&wall, hl_fx(4), cells, 32, 32, units, SOLDIERS, &count));
     OK(hl_world_insert(world, units, count));
@@ -52,9 +47,6 @@ static hl_World *arena(void) {
 
 static hl_Decision decide(hl_Context *context, const hl_Strike *strike, void *user) {
     (void)context, (void)user;
-    if (strike->is_blocker) {
-        return HL_DECISION_ACCEPT;
-    }
     if (hl_rng_chance(&state.rng, hl_fx_ratio(1, 8))) {
         return HL_DECISION_DODGE;
     }
@@ -73,52 +65,55 @@ static void revive(uint64_t id) {
     OK(hl_commands_place(commands, id, hl_vec2(x, y), hl_fx(8)));
 }
 
+static hl_Vec2 position_of(uint64_t id) {
+    hl_Vec2 position;
+    OK(hl_world_position(hl_sim_world(sim), id, &position));
+    return position;
+}
+
 static void think(uint64_t now, uint64_t id, const hl_Hit *target) {
     const hl_Fx speed = hl_fx_ratio(1, 8);
-    hl_Vec2 velocity;
-    if (target) {
-        const int64_t ability = hl_rng_int(&state.rng, 0, 4);
-        hl_TaskDef task = abilities[ability];
-        HL_SET(task.query.caster, id);
-        HL_SET(task.query.aim, positions[target->id]);
-        if (ability == 0) {
-            HL_SET(task.homing, target->id);
-        }
-        OK(hl_commands_start(commands, now * SOLDIERS + id, &task));
-        velocity = hl_vec2_clamp_length(hl_vec2_sub(positions[target->id], positions[id]), speed);
-    } else {
+    if (!target) {
         const hl_Angle heading = hl_rng_fx(&state.rng, hl_fx(0), hl_fx(360));
-        velocity = hl_vec2_mul(hl_angle_direction(heading), speed);
+        const hl_Vec2 way = hl_vec2_mul(hl_angle_direction(heading), hl_fx(2));
+        OK(hl_commands_walk_to(commands, id, hl_vec2_add(position_of(id), way), speed, NULL, 0));
+        return;
     }
-    OK(hl_commands_set_velocities(commands, &id, &velocity, 1));
+    const int64_t ability = hl_rng_int(&state.rng, 0, 4);
+    hl_TaskDef task = abilities[ability];
+    HL_SET(task.query.caster, id);
+    HL_SET(task.query.aim, position_of(target->id));
+    if (ability == 0) {
+        HL_SET(task.homing, target->id);
+    }
+    OK(hl_commands_start(commands, now * SOLDIERS + id, &task));
+    OK(ability == 0 ? hl_commands_halt(commands, id)
+                    : hl_commands_walk_to(commands, id, task.query.aim.value, speed, NULL, 0));
 }
 
 static void tick(void) {
     static hl_SimEvent events[4096];
+    const hl_QueryDef look = {.nearest = HL_SOME(hl_fx(6)), .require_tags = SOLDIER};
     hl_Hit hits[SQUAD];
-    size_t ends[SQUAD], living = 0, count = 0;
-    uint64_t now = 0;
+    size_t ends[SQUAD], count = 0;
+    uint64_t squad[SQUAD], now = 0;
     OK(hl_sim_tick(sim, &now));
     OK(hl_commands_clear(commands));
-    OK(hl_world_read_positions(hl_sim_world(sim), ids, positions, SOLDIERS));
-    for (uint64_t id = now % SQUADS; id < SOLDIERS; id += SQUADS) {
-        if (state.health[id].bits > 0) {
-            looks[living++].caster.value = id;
-        }
+    for (uint64_t i = 0; i < SQUAD; i++) {
+        squad[i] = now % SQUADS + i * SQUADS;
     }
-    OK(hl_world_query_batch(hl_sim_world(sim), looks, ends, living, hits, SQUAD, &count));
-    for (uint64_t id = now % SQUADS, look = 0, start = 0; id < SOLDIERS; id += SQUADS) {
-        if (state.health[id].bits > 0) {
-            think(now, id, ends[look] > start ? &hits[start] : NULL);
-            start = ends[look++];
+    OK(hl_world_query_each(hl_sim_world(sim), &look, ends, squad, SQUAD, hits, SQUAD, &count));
+    for (size_t i = 0, start = 0; i < SQUAD; start = ends[i++]) {
+        if (state.health[squad[i]].bits > 0) {
+            think(now, squad[i], ends[i] > start ? &hits[start] : NULL);
         } else {
-            revive(id);
+            revive(squad[i]);
         }
     }
-    OK(hl_sim_step_with(sim, commands, recorder, decide, NULL, NULL));
+    OK(hl_sim_run(sim, commands, decide, NULL, NULL, NULL));
     OK(hl_sim_events(sim, events, COUNT(events), &count));
     for (size_t i = 0; i < count; i++) {
-        if (events[i].kind == HL_EVENT_KIND_HIT) {
+        if (events[i].kind == HL_EVENT_KIND_HIT || events[i].kind == HL_EVENT_KIND_ARRIVED) {
             state.score = hl_fx_add(state.score, events[i].time);
         }
     }
@@ -148,11 +143,6 @@ static uint64_t play(void) {
     OK(hl_world_destroy(world));
     OK(hl_recorder_create(sim, &def, NULL, NULL, 0, &recorder));
     state = (State){.rng = hl_rng(16)};
-    for (size_t i = 0; i < SQUAD; i++) {
-        looks[i] = (hl_QueryDef){.require_tags = SOLDIER, .occluded_by = WALL};
-        HL_SET(looks[i].nearest, hl_fx(6));
-        HL_SET(looks[i].caster, 0);
-    }
     for (uint64_t now = 0; now < TICKS; now++) {
         if (now % 100 == 50) {
             mispredict();
@@ -213,10 +203,10 @@ static int64_t microseconds(void) {
 }
 
 int main(void) {
-    const char *const tags[] = {"wall", "soldier"}, *const runs = getenv("HITLOCK_MATCH_RUNS");
+    const char *const tags[] = {"soldier"}, *const runs = getenv("HITLOCK_MATCH_RUNS");
     hl_Abilities *file = NULL;
     size_t count = 0;
-    OK(hl_abilities_parse((const char *)bytes, load("abilities.toml"), tags, 2, &file));
+    OK(hl_abilities_parse((const char *)bytes, load("abilities.toml"), tags, 1, &file));
     OK(hl_abilities_tasks(file, abilities, COUNT(abilities), &count));
     OK(hl_abilities_destroy(file));
     OK(hl_commands_create(&commands));

@@ -13,6 +13,7 @@ static void handles(void) {
     FAILS(BAD_HANDLE, "another kind", hl_sim_step((hl_Sim *)world, NULL));
     FAILS(BAD_ARGUMENT, "give that commands", hl_world_remove((hl_World *)hl_sim_world(sim), 1));
     FAILS(UNKNOWN_RULES, "version 99", hl_world_create(99, NULL, &unmade));
+    FAILS(NEWER, "another version", hl_world_create_for_layout(HL_LAYOUT ^ 1, 0, NULL, &unmade));
     FAILS(BAD_ARGUMENT, "world: it is null", hl_world_create(0, NULL, NULL));
     OK(hl_sim_destroy(later) | hl_sim_destroy(sim) | hl_world_destroy(world));
 }
@@ -31,6 +32,8 @@ static void values(void) {
     FAILS(BAD_ARGUMENT, "give it a kind", hl_world_insert(world, units, 1));
     units[0].shape = hl_circle(hl_fx(-1));
     FAILS(NEGATIVE, "radius -1", hl_world_insert(world, units, 1));
+    units[0] = (hl_UnitDef){.id = 20, .faction = 1, .wall = HL_STOPS_ALL};
+    FAILS(BAD_ARGUMENT, "`building`", hl_world_insert(world, units, 1));
     const uint64_t ids[] = {1, 2};
     const hl_Vec2 positions[] = {hl_xy(1, 1), hl_xy(1 << 25, 0)};
     FAILS(OUT_OF_RANGE, "position", hl_world_set_positions(world, ids, positions, 2));
@@ -47,9 +50,18 @@ static void values(void) {
     FAILS(BAD_ARGUMENT, "targets: 99", hl_world_query(world, &query, &hit, 1, &count));
     query.exclude_count = 33;
     FAILS(TOO_MANY, "exclude", hl_world_query(world, &query, &hit, 1, &count));
-    query.reserved[3] = 1;
-    FAILS(NEWER, "newer than this library", hl_world_query(world, &query, &hit, 1, &count));
     OK(hl_world_destroy(world));
+}
+
+/// As a compiler that only warns would build it.
+static void a_plain_number_for_an_optional_field(void) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wint-conversion"
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+    const hl_TaskDef task = {.query = {.caster = 256}};
+#pragma GCC diagnostic pop
+    FAILS(BAD_ARGUMENT, "caster: it is optional, so give it by HL_SOME", hl_task_check(&task));
 }
 
 /// Whatever bits a definition holds, the answer is an ordinary status.
@@ -92,9 +104,9 @@ static void calls_back(uint32_t rules) {
     Caller caller = {lane_sim(rules), lane_sim(rules), bolt(), NULL, 1234};
     hl_Sim *undisturbed = lane_sim(rules);
     FAILS(HANDLER_FAILED, "1234 is no decision",
-          hl_sim_step_with(caller.sim, caller.commands, NULL, call_back, &caller, NULL));
+          hl_sim_run(caller.sim, caller.commands, call_back, NULL, &caller, NULL));
     caller.answer = HL_DECISION_ACCEPT;
-    OK(hl_sim_step_with(caller.sim, caller.commands, NULL, call_back, &caller, NULL));
+    OK(hl_sim_run(caller.sim, caller.commands, call_back, NULL, &caller, NULL));
     OK(hl_sim_step(undisturbed, caller.commands));
     CHECK(checksum_of(caller.sim) == checksum_of(undisturbed));
     FAILS(BAD_HANDLE, "until that returns", hl_context_kill(caller.kept, 2));
@@ -105,6 +117,7 @@ static void calls_back(uint32_t rules) {
 void test_misuse(void) {
     handles();
     values();
+    a_plain_number_for_an_optional_field();
     definitions_with_stray_bytes();
     calls_back(1);
     calls_back(2);

@@ -58,10 +58,8 @@ static size_t record(uint32_t rules, hl_Bool rollback, int blunders) {
             FAILS(HANDLER_FAILED, "taken back",
                   hl_sim_step_with(sim, commands, recorder, kill_then_fail, NULL, NULL));
             CHECK(checksum_of(sim) == before);
-            hl_Sim *other = lane_sim(rules);
-            FAILS(BAD_ARGUMENT, "this sim",
-                  hl_sim_step_with(other, NULL, recorder, NULL, NULL, NULL));
-            OK(hl_sim_destroy(other));
+            hl_Recorder *second = NULL;
+            FAILS(USAGE, "has one already", hl_recorder_create(sim, NULL, NULL, NULL, 0, &second));
         }
         OK(hl_sim_step_with(sim, commands, recorder, NULL, NULL, &task));
         OK(hl_recorder_end_tick(recorder, NULL));
@@ -69,11 +67,11 @@ static size_t record(uint32_t rules, hl_Bool rollback, int blunders) {
     OK(hl_recorder_confirm(recorder, 2));
     FAILS(USAGE, "finished", hl_recorder_bytes(recorder, NULL, 0, &count));
     OK(hl_recorder_finish(recorder));
-    FAILS(BAD_ARGUMENT, "finished", hl_sim_step_with(sim, NULL, recorder, NULL, NULL, NULL));
     OK(hl_recorder_bytes(recorder, bytes[blunders], sizeof bytes[0], &count));
     hl_VerifiedTicks ticks;
     OK(hl_replay_verify(bytes[blunders], count, &ticks));
     CHECK(ticks.last_tick.value == 2 && ticks.checksum.value == checksum_of(sim));
+    OK(hl_sim_step(sim, NULL));
     OK(hl_recorder_destroy(recorder) | hl_commands_destroy(commands) | hl_sim_destroy(sim));
     return count;
 }
@@ -101,7 +99,7 @@ static hl_Recorder *two_ticks(hl_Sim *sim) {
     hl_Recorder *recorder = NULL;
     OK(hl_recorder_create(sim, &def, NULL, NULL, 0, &recorder));
     for (int tick = 0; tick < 2; tick++) {
-        OK(hl_sim_step_with(sim, NULL, recorder, NULL, NULL, NULL));
+        OK(hl_sim_step(sim, NULL));
         OK(hl_recorder_end_tick(recorder, NULL));
     }
     return recorder;
@@ -109,19 +107,50 @@ static hl_Recorder *two_ticks(hl_Sim *sim) {
 
 static void no_tick_is_lost_in_silence(void) {
     hl_Sim *sim = lane_sim(0);
-    hl_Recorder *partly = two_ticks(sim), *never = two_ticks(sim), *behind = two_ticks(sim);
-    uint64_t left_out = 0;
-    OK(hl_sim_step_with(sim, NULL, behind, NULL, NULL, NULL));
-    FAILS(USAGE, "more than 2 ticks", hl_recorder_end_tick(behind, NULL));
+    hl_Recorder *partly = two_ticks(sim);
+    uint64_t waiting = 0, left_out = 0;
     OK(hl_recorder_confirm(partly, 1));
+    OK(hl_recorder_unconfirmed_ticks(partly, &waiting));
     OK(hl_recorder_finish_counted(partly, &left_out));
-    CHECK(left_out == 1);
+    CHECK(waiting == 1 && left_out == 1);
+    hl_Recorder *never = two_ticks(sim);
     FAILS(USAGE, "all its ticks", hl_recorder_finish(never));
-    hl_Recorder *passed = two_ticks(sim);
+    hl_Recorder *behind = two_ticks(sim);
     OK(hl_sim_step(sim, NULL));
-    FAILS(USAGE, "stepped without", hl_sim_step_with(sim, NULL, passed, NULL, NULL, NULL));
+    FAILS(USAGE, "more than 2 ticks", hl_recorder_end_tick(behind, NULL));
     OK(hl_recorder_destroy(partly) | hl_recorder_destroy(never) | hl_recorder_destroy(behind));
-    OK(hl_recorder_destroy(passed) | hl_sim_destroy(sim));
+    OK(hl_sim_step(sim, NULL) | hl_sim_destroy(sim));
+}
+
+static void reading_and_comparing(void) {
+    const size_t other_size = record(2, 0, 1), size = record(0, 0, 0);
+    hl_Difference differences[8];
+    size_t count = 0;
+    OK(hl_replay_diff(bytes[0], size, bytes[0], size, differences, 8, &count));
+    CHECK(count == 0);
+    OK(hl_replay_diff(bytes[0], size, bytes[1], other_size, differences, 8, &count));
+    CHECK(differences[0].part == HL_PART_HEADER && strcmp(differences[0].right, "2") == 0);
+
+    hl_Replay *replay = NULL;
+    hl_Snapshot *start = NULL;
+    hl_Sim *sim = NULL;
+    hl_Commands *commands = NULL;
+    hl_OptReplayTick tick;
+    uint8_t input[4];
+    uint32_t player = 0;
+    OK(hl_replay_create(bytes[0], size, &replay) | hl_commands_create(&commands));
+    OK(hl_replay_seek(replay, 2, &start));
+    OK(hl_sim_from_snapshot(start, &sim));
+    OK(hl_replay_read(replay, &tick));
+    OK(hl_replay_input(replay, 1, &player, input, sizeof input, &count));
+    CHECK(tick.value.inputs == 2 && player == 1 && memcmp(input, "jump", 4) == 0);
+    OK(hl_replay_commands(replay, commands));
+    OK(hl_sim_step(sim, commands));
+    CHECK(checksum_of(sim) == tick.value.checksum);
+    OK(hl_replay_read(replay, &tick));
+    CHECK(!tick.is_set);
+    OK(hl_replay_destroy(replay) | hl_snapshot_destroy(start));
+    OK(hl_commands_destroy(commands) | hl_sim_destroy(sim));
 }
 
 static void a_world_records_to_a_file(void) {
@@ -154,5 +183,6 @@ void test_replay(void) {
         failures_leave_no_trace(rules, 1);
     }
     no_tick_is_lost_in_silence();
+    reading_and_comparing();
     a_world_records_to_a_file();
 }

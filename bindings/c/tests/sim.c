@@ -59,11 +59,11 @@ static hl_Decision count_blockers(hl_Context *context, const hl_Strike *strike, 
     return HL_DECISION_ACCEPT;
 }
 
-static int blockers_asked_about(uint32_t rules) {
+static int blockers_asked_about(uint32_t rules, hl_Handler on_blocker) {
     hl_Sim *sim = lane_sim(rules);
     hl_Commands *commands = bolt();
     int blockers = 0;
-    OK(hl_sim_step_with(sim, commands, NULL, count_blockers, &blockers, NULL));
+    OK(hl_sim_run(sim, commands, count_blockers, on_blocker, &blockers, NULL));
     CHECK(read_events(sim) == 3 && events[2].end_reason == HL_END_REASON_BLOCKED);
     OK(hl_commands_destroy(commands) | hl_sim_destroy(sim));
     return blockers;
@@ -73,7 +73,7 @@ static void a_handler_directs_the_bolt(void) {
     hl_Sim *sim = lane_sim(0);
     hl_Commands *commands = bolt();
     int calls = 0;
-    OK(hl_sim_step_with(sim, commands, NULL, direct, &calls, NULL));
+    OK(hl_sim_run(sim, commands, direct, direct, &calls, NULL));
     CHECK(calls == 4 && read_events(sim) == 3 && events[0].unit == 3 && events[1].unit == 4);
     CHECK(events[2].end_reason == HL_END_REASON_STOPPED);
     OK(hl_commands_destroy(commands));
@@ -127,10 +127,73 @@ static void every_command(void) {
     OK(hl_sim_destroy(sim));
 }
 
+static void orders(void) {
+    hl_Sim *sim = lane_sim(0);
+    hl_Commands *commands = NULL;
+    hl_OptWalkOrder order;
+    const hl_Vec2 via = hl_xy(0, 2);
+    OK(hl_commands_create(&commands));
+    OK(hl_commands_walk_to(commands, 1, hl_xy(0, 4), hl_fx(1), &via, 1));
+    OK(hl_commands_walk_to(commands, 2, hl_xy(4, 9), hl_fx(1), NULL, 0));
+    OK(hl_commands_halt(commands, 2));
+    for (int tick = 0; tick < 4; tick++) {
+        OK(hl_sim_step(sim, tick == 0 ? commands : NULL));
+    }
+    CHECK(read_events(sim) == 1 && events[0].kind == HL_EVENT_KIND_ARRIVED && events[0].unit == 1);
+    OK(hl_sim_walk_order(sim, 1, &order));
+    CHECK(order.is_set && order.value.arrived && is_at(order.value.position, 0, 4));
+    OK(hl_sim_walk_order(sim, 2, &order));
+    CHECK(!order.is_set);
+    OK(hl_commands_destroy(commands) | hl_sim_destroy(sim));
+}
+
+static void an_inquest_blames_the_wall(void) {
+    hl_Sim *sim = lane_sim(0);
+    hl_Commands *commands = bolt();
+    hl_Inquest *inquest = NULL;
+    hl_OptTaskVerdict verdict;
+    OK(hl_inquest_create(7, &inquest));
+    OK(hl_inquest_step(inquest, sim, commands, NULL, NULL, NULL));
+    OK(hl_inquest_settle(inquest, sim));
+    OK(hl_inquest_verdict(inquest, 4, &verdict));
+    CHECK(verdict.value.cause == HL_CAUSE_BLOCKED && verdict.value.blocker.value == 9);
+    CHECK(read_events(sim) == 3);
+    OK(hl_inquest_destroy(inquest) | hl_commands_destroy(commands) | hl_sim_destroy(sim));
+}
+
+static int32_t unsaved;
+
+static void add_input(hl_Sim *sim, void *game, const void *input) {
+    *(int32_t *)game += *(const int32_t *)input + unsaved;
+    unsaved *= 2;
+    OK(hl_sim_step(sim, NULL));
+}
+
+static void a_sync_test_finds_what_was_not_saved(void) {
+    hl_Sim *sim = lane_sim(0);
+    hl_SyncTest *test = NULL;
+    int32_t sum = 0, input = 1;
+    uint64_t tick = 0;
+    OK(hl_sync_test_create(3, &test));
+    for (; input <= 5; input++) {
+        OK(hl_sync_test_step(test, sim, &sum, sizeof sum, &input, sizeof input, add_input));
+    }
+    OK(hl_sim_tick(sim, &tick));
+    CHECK(sum == 15 && tick == 5);
+    unsaved = 1;
+    FAILS(DESYNC, "the game's state changed",
+          hl_sync_test_step(test, sim, &sum, sizeof sum, &input, sizeof input, add_input));
+    OK(hl_sync_test_destroy(test) | hl_sim_destroy(sim));
+}
+
 void test_sim(void) {
     a_bolt_and_its_verdicts(1);
     a_bolt_and_its_verdicts(0);
     a_handler_directs_the_bolt();
-    CHECK(blockers_asked_about(1) == 0 && blockers_asked_about(0) == 1);
+    CHECK(blockers_asked_about(1, count_blockers) == 0 && blockers_asked_about(0, NULL) == 0);
+    CHECK(blockers_asked_about(0, count_blockers) == 1);
     every_command();
+    an_inquest_blames_the_wall();
+    orders();
+    a_sync_test_finds_what_was_not_saved();
 }

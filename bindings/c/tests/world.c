@@ -147,6 +147,34 @@ static void a_ray_is_not_turned_by_its_caster(void) {
     OK(hl_world_destroy(world));
 }
 
+static void walls_and_buildings(void) {
+    hl_World *world = lane(0);
+    const hl_UnitDef walls[] = {
+        {.id = 20, .position = hl_xy(2, 0), .wall = HL_STOPS_UNITS},
+        {.id = 21, .position = hl_xy(6, 0), .wall = HL_STOPS_ALL},
+        {.id = 22, .position = hl_xy(4, 2), .wall = HL_STOPS_ALL, .building = 1},
+    };
+    OK(hl_world_insert(world, walls, COUNT(walls)));
+    hl_QueryDef ray = hl_ray_between(hl_xy(2, 0), hl_xy(20, 0));
+    hl_OptHit blocker;
+    hl_Hit hits[4];
+    size_t count = 0, ends[2];
+    OK(hl_world_sweep(world, &ray, &blocker, hits, 4, &count));
+    CHECK(count == 1 && hits[0].id == 2 && blocker.value.id == 21);
+    ray.through_walls = HL_ALL_TAGS;
+    OK(hl_world_sweep(world, &ray, &blocker, hits, 4, &count));
+    CHECK(count == 4 && !blocker.is_set);
+
+    const hl_QueryDef look = {.nearest = HL_SOME(hl_fx(5))};
+    const uint64_t casters[] = {2, 1};
+    OK(hl_world_query_each(world, &look, ends, casters, 2, hits, 4, &count));
+    CHECK(ends[0] == 1 && hits[0].id == 22 && ends[1] == 2 && hits[1].id == 2);
+    hl_UnitDef wall;
+    OK(hl_world_unit(world, 21, &wall));
+    CHECK(wall.faction == HL_FACTION_NONE);
+    OK(hl_world_destroy(world));
+}
+
 void test_world(void) {
     hl_World *world = lane(0);
     queries(world);
@@ -154,5 +182,6 @@ void test_world(void) {
     changes(world);
     OK(hl_world_destroy(world));
     grids_and_texts();
+    walls_and_buildings();
     a_ray_is_not_turned_by_its_caster();
 }

@@ -28,7 +28,7 @@ namespace Hitlock.Tests
             void Tick()
             {
                 sim.Save(saved);
-                sim.Step(commands, handler, recorder);
+                sim.Step(commands, handler, onBlocker: handler);
                 foreach (Hit hit in recorder.Query(query, hits, "look"))
                     sim.World.Explain(query, hit.Id);
                 sim.World.Slide(walker, new Vec2((Fx)20.5m, 1), meetings);

@@ -8,7 +8,7 @@ namespace Hitlock.Tests
     /// <summary>The match of bindings/match/README.md.</summary>
     internal sealed class Match : IDisposable
     {
-        private const ulong Wall = 1, Soldier = 2, Content = 1;
+        private const ulong Soldier = 1, Content = 1;
         private const int Soldiers = 1000, Squads = 20, Ticks = 600;
         private static readonly Fx s_eighth = (Fx)0.125m, s_half = (Fx)0.5m;
 
@@ -17,9 +17,8 @@ namespace Hitlock.Tests
         private readonly Recorder _recorder;
         private readonly Handler _decide;
         private readonly Commands _commands = new();
-        private readonly ulong[] _ids = Enumerable.Range(0, Soldiers).Select(id => (ulong)id).ToArray();
-        private readonly Vec2[] _positions = new Vec2[Soldiers];
-        private readonly QueryDef[] _looks = new QueryDef[Soldiers / Squads];
+        private readonly ulong[] _squad = new ulong[Soldiers / Squads];
+        private readonly QueryDef _look = new() { Nearest = 6, RequireTags = Soldier };
         private readonly BatchHits _seen = new();
 
         // The game's own state, which it rolls back itself.
@@ -30,14 +29,13 @@ namespace Hitlock.Tests
         private Match(TaskDef[] abilities)
         {
             using var world = new World();
-            foreach (ulong id in _ids)
-                world.Add(new UnitDef { Id = id, Shape = Shape.Circle(s_half), Faction = (uint)id % 2, Dead = true, Tags = Soldier, BlockedBy = Wall, Mass = 1 });
+            for (ulong id = 0; id < Soldiers; id++)
+                world.Add(new UnitDef { Id = id, Shape = Shape.Circle(s_half), Faction = (uint)id % 2, Dead = true, Tags = Soldier, Mass = 1 });
             static bool IsWall(int x, int y) => x % 31 == 0 || y % 31 == 0 || (x % 6 == 3 && y % 8 > 3);
             bool[] cells = Enumerable.Range(0, 32 * 32).Select(i => IsWall(i % 32, i / 32)).ToArray();
-            world.AddRange(UnitDef.WallsFromGrid(new UnitDef { Id = Soldiers, Position = new Vec2(-64, -64), Tags = Wall }, 4, cells, 32));
+            world.AddRange(UnitDef.WallsFromGrid(new UnitDef { Id = Soldiers, Position = new Vec2(-64, -64) }, 4, cells, 32));
             (_abilities, _sim, _decide) = (abilities, new Sim(world), Decide);
             _recorder = new Recorder(_sim, def: new RecorderDef { Content = Content, Rollback = true });
-            Array.Fill(_looks, new QueryDef { Nearest = 6, RequireTags = Soldier, OccludedBy = Wall });
         }
 
         public void Dispose()
@@ -49,7 +47,7 @@ namespace Hitlock.Tests
 
         internal static void Run(string host)
         {
-            TaskDef[] abilities = TaskDef.ParseAbilities(File.ReadAllText("abilities.toml"), "wall", "soldier").Select(each => each.Task).ToArray();
+            TaskDef[] abilities = TaskDef.ParseAbilities(File.ReadAllText("abilities.toml"), "soldier").Select(each => each.Task).ToArray();
             (long best, ulong checksum) = (long.MaxValue, 0);
             for (int runs = int.Parse(Environment.GetEnvironmentVariable("HITLOCK_MATCH_RUNS") ?? "1", null); runs > 0; runs--)
             {
@@ -100,19 +98,14 @@ namespace Hitlock.Tests
         {
             ulong now = _sim.Tick;
             _commands.Clear();
-            _sim.World.ReadPositions(_ids, _positions);
-            int living = 0, look = 0;
-            for (ulong id = now % Squads; id < Soldiers; id += Squads)
+            for (int i = 0; i < _squad.Length; i++)
+                _squad[i] = (now % Squads) + (ulong)(i * Squads);
+            _sim.World.QueryEach(_look, _squad, _seen);
+            for (int i = 0; i < _squad.Length; i++)
+                Think(now, _squad[i], _seen[i]);
+            foreach (ref readonly SimEvent happened in _sim.Step(_commands, _decide))
             {
-                if (_health[id] > 0)
-                    _looks[living++].Caster = id;
-            }
-            _sim.World.QueryBatch(_looks.AsSpan(0, living), _seen);
-            for (ulong id = now % Squads; id < Soldiers; id += Squads)
-                Think(now, id, _health[id] > 0 ? _seen[look++] : default);
-            foreach (ref readonly SimEvent happened in _sim.Step(_commands, _decide, _recorder))
-            {
-                if (happened.Kind == EventKind.Hit)
+                if (happened.Kind is EventKind.Hit or EventKind.Arrived)
                     _score += happened.Time;
             }
             _recorder.EndTick(_rng.Bits);
@@ -128,27 +121,26 @@ namespace Hitlock.Tests
             }
             else if (seen.IsEmpty)
             {
-                _commands.SetVelocity(id, Angle.FromDegrees(_rng.NextFx(0, 360)).Direction * s_eighth);
+                _commands.WalkTo(id, _sim.World.Position(id) + (Angle.FromDegrees(_rng.NextFx(0, 360)).Direction * 2), s_eighth);
             }
             else
             {
                 int ability = _rng.Between(0, 4);
                 ulong target = seen[0].Id;
                 TaskDef task = _abilities[ability];
-                task.Query.Caster = id;
-                task.Query.Aim = _positions[target];
-                if (ability == 0)
-                    task.Homing = target;
+                Vec2 aim = _sim.World.Position(target);
+                (task.Query.Caster, task.Query.Aim, task.Homing) = (id, aim, ability == 0 ? target : null);
                 _commands.Start((now * Soldiers) + id, task);
-                _commands.SetVelocity(id, (_positions[target] - _positions[id]).ClampLength(s_eighth));
+                if (ability == 0)
+                    _commands.Halt(id);
+                else
+                    _commands.WalkTo(id, aim, s_eighth);
             }
         }
 
         private Decision Decide(Context context)
         {
             Strike strike = context.Strike;
-            if (strike.IsBlocker)
-                return Decision.Accept;
             if (_rng.Chance(s_eighth))
                 return Decision.Dodge;
             Fx damage = (int)strike.TaskUser * _rng.NextFx(s_half, s_half + 1);

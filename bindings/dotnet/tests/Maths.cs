@@ -20,6 +20,24 @@ namespace Hitlock.Tests
             Numbers();
             AnglesAndVectors();
             Generator();
+            Serializers();
+        }
+
+        private static void Serializers()
+        {
+            foreach (Type type in new[] { typeof(Fx), typeof(Vec2), typeof(Angle), typeof(Rng) })
+                That(type.IsDefined(typeof(SerializableAttribute), false));
+#if NET
+            static T Copied<T>(T value) => System.Text.Json.JsonSerializer.Deserialize<T>(System.Text.Json.JsonSerializer.Serialize(value))!;
+            var vector = new Vec2(Fx.MaxValue, (Fx)(-0.1m));
+            Equal((Copied(vector.Y), Copied(vector), Copied(vector.Angle), Copied(s_rng)), (vector.Y, vector, vector.Angle, s_rng));
+            Vec2[] corners = { Vec2.Zero, new Vec2(2, 0), new Vec2(0, 3) };
+            var task = new TaskDef { Query = { Shape = Shape.Polygon(corners) }, Range = 9, Growth = 1 };
+            task.Query.Exclude(5);
+            task = Copied(task);
+            Equal((task.Query.Shape.GetPoint(2), task.Query.GetExcluded(0), task.Range, task.Growth), (corners[2], 5UL, 9, 1));
+            That(!Copied(new UnitDef { Wall = Stops.All }).Building);
+#endif
         }
 
         [DllImport("libxxhash.so.0")]

@@ -93,7 +93,7 @@ namespace Hitlock.Tests
                 return Decision.Accept;
             });
             undisturbed.Step(commands);
-            Equal((calls, sim.Checksum()), (15, undisturbed.Checksum()));
+            Equal((calls, sim.Checksum()), (10, undisturbed.Checksum()));
             Throws<ObjectDisposedException>("until that returns", () => _ = kept!.Count);
 
             // The native object outlives the step that uses it.
@@ -111,7 +111,7 @@ namespace Hitlock.Tests
             int calls = 0;
             for (int tick = 0; tick < 200; tick++)
                 sim.Step(commands, context => ++calls > 0 ? Decision.Accept : Decision.Kill);
-            Equal(calls, 600);
+            Equal(calls, 400);
         });
     }
 }

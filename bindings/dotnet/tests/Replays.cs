@@ -16,6 +16,7 @@ namespace Hitlock.Tests
             That(replay.SequenceEqual(Record(blunders: true)));
             Verification cut = Verification.Of(replay.AsSpan(..^1));
             That(!cut.IsOk && cut.Status == Status.Truncated && cut.Message != null);
+            ReadBack(replay);
             AStrangeStateStopsTheRecording();
             UnconfirmedTicksAreCountedAndBounded();
             ADesyncIsFound();
@@ -57,7 +58,7 @@ namespace Hitlock.Tests
                 recorder.Report("clock", (Fx)0.5m);
                 if (blunders)
                     Throws<TimeoutException>("", () => sim.Step(commands, _ => throw new TimeoutException(), recorder));
-                sim.Step(commands, recorder: recorder);
+                sim.Step(commands);
                 recorder.EndTick(77);
             }
             Throws<InvalidOperationException>("finished", () => recorder.ToBytes());
@@ -65,6 +66,22 @@ namespace Hitlock.Tests
             Verification found = Verification.Of(recorder.ToBytes());
             Equal((found.IsOk, found.Message, found.Ticks.LastTick, found.Ticks.Checksum), (true, null, 2, sim.Checksum()));
             return recorder.ToBytes();
+        }
+
+        private static void ReadBack(byte[] bytes)
+        {
+            using var replay = new Replay(bytes);
+            using Snapshot start = replay.Start();
+            using var sim = new Sim(start);
+            using var commands = new Commands();
+            Equal((replay.Header().Level, replay.GameHeader()[1], replay.Read()?.Tick), (Level.Changes, (byte)2, 0UL));
+            while (replay.Read() is ReplayTick tick)
+            {
+                replay.Commands(commands);
+                Equal((sim.Step(commands).Length, sim.Checksum()), (replay.Events(new Results<SimEvent>()).Length, tick.Checksum));
+                Equal((replay.Input(0, out uint player)[0], player), ((byte)9, 1U));
+            }
+            Equal((sim.Tick, Replay.Diff(bytes, bytes).Length), (2UL, 0));
         }
 
         /// <summary>The game swaps in another state of the same tick, which the replay knows nothing of.</summary>
@@ -75,10 +92,10 @@ namespace Hitlock.Tests
             using var recorder = new Recorder(sim);
             commands.Despawn(2);
             other.Step(commands);
-            sim.Step(recorder: recorder);
+            sim.Step();
             using var cheat = new Snapshot(other);
             sim.Restore(cheat);
-            Equal(Throws<InvalidOperationException>("another state was restored", () => sim.Step(recorder: recorder)).GetStatus(), Status.Usage);
+            Equal(Throws<InvalidOperationException>("another state was restored", () => sim.Step()).GetStatus(), Status.Usage);
         }
 
         private static void UnconfirmedTicksAreCountedAndBounded()
@@ -88,18 +105,21 @@ namespace Hitlock.Tests
                 var recorder = new Recorder(sim, def: new RecorderDef { Rollback = true, BacklogTicks = 2 });
                 for (int tick = 0; tick < 2; tick++)
                 {
-                    sim.Step(recorder: recorder);
+                    sim.Step();
                     recorder.EndTick();
                 }
                 return recorder;
             }
 
             using Sim sim = LaneSim();
-            using Recorder partly = TwoTicks(sim), never = TwoTicks(sim), behind = TwoTicks(sim);
+            using Recorder partly = TwoTicks(sim);
+            Throws<InvalidOperationException>("has one already", () => TwoTicks(sim));
             partly.Confirm(1);
-            Equal(partly.Finish(), 1UL);
+            Equal((partly.UnconfirmedTicks(), partly.Finish()), (1UL, 1UL));
+            using Recorder never = TwoTicks(sim);
             Throws<InvalidOperationException>("all its ticks", () => never.Finish());
-            sim.Step(recorder: behind);
+            using Recorder behind = TwoTicks(sim);
+            sim.Step();
             Throws<InvalidOperationException>("more than 2 ticks", () => behind.EndTick());
         }
 
@@ -110,6 +130,8 @@ namespace Hitlock.Tests
             using World world = Lane();
             Verification found = Verification.Of(Splice(TwoSteps(world, null), 1, TwoSteps(world, commands)));
             Equal((found.IsOk, found.Status, found.Ticks.MismatchTick), (false, Status.InvalidFile, 2UL));
+            Difference first = Replay.Diff(TwoSteps(world, null), TwoSteps(world, commands))[0];
+            Equal((first.Tick, first.Part, first.Left), (1UL, Part.Command, "none"));
         }
 
         /// <summary>A crowd on one spot, and then another replay's blasts there.</summary>
@@ -130,8 +152,8 @@ namespace Hitlock.Tests
         {
             using var sim = new Sim(world);
             using var recorder = new Recorder(sim, def: new RecorderDef { Level = Level.Checksums });
-            sim.Step(first, recorder: recorder);
-            sim.Step(recorder: recorder);
+            sim.Step(first);
+            sim.Step();
             recorder.Finish();
             return recorder.ToBytes();
         }

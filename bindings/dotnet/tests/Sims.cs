@@ -11,6 +11,54 @@ namespace Hitlock.Tests
             ABoltAndItsVerdicts(2);
             AHandlerDirectsTheBolt();
             EveryCommand();
+            AWallIsNoHit();
+            AnInquestBlamesTheWall();
+            Orders();
+            ASyncTestFindsWhatWasNotSaved();
+        }
+
+        private static void AWallIsNoHit()
+        {
+            using Sim sim = LaneSim();
+            using Commands commands = Bolt();
+            commands.Set(9, new UnitChange { Wall = Stops.All, Invulnerable = true });
+            commands.Spawn(new UnitDef { Id = 10, Wall = Stops.Units });
+            commands.Spawn(new UnitDef { Id = 11, Wall = Stops.Units, Faction = 0, Position = new Vec2(0, 9) });
+            sim.Step(commands, _ => Decision.Kill);
+            That(sim.World[3].Dead && !sim.World[9].Dead && !sim.World[10].Building && sim.World[11].Building);
+            Equal((sim.World.Sweep(QueryDef.RayBetween(Vec2.Zero, new Vec2(20, 0)), new Results<Hit>(), out Hit? wall).Length, wall?.Id), (1, 9UL));
+        }
+
+        private static void AnInquestBlamesTheWall()
+        {
+            using Sim sim = LaneSim();
+            using Commands commands = Bolt();
+            using var inquest = new Inquest(7);
+            Equal(inquest.Step(sim, commands, _ => Decision.Dodge).Length, 1);
+            inquest.Settle(sim);
+            Equal((inquest.IsSettled(), inquest.End(), inquest.Verdict(4)?.Blocker, inquest.Verdict(2)?.Cause), (true, EndReason.Blocked, 9UL, Cause.Skipped));
+        }
+
+        private static void Orders()
+        {
+            using Sim sim = LaneSim();
+            using var commands = new Commands();
+            commands.WalkTo(1, new Vec2(0, 2), 1, new[] { new Vec2(0, 1) });
+            sim.Step(commands);
+            Equal((sim.Step()[0].Kind, sim.WalkOrder(1)?.Arrived, sim.WalkOrder(2), sim.World.Position(1)), (EventKind.Arrived, true, null, new Vec2(0, 2)));
+        }
+
+        private static void ASyncTestFindsWhatWasNotSaved()
+        {
+            using Sim sim = LaneSim();
+            (ulong sum, ulong unsaved) = (0, 0);
+            var test = new SyncTest<ulong>(3, () => sum, saved => sum = saved, () => sum);
+            void Play(ulong input) => test.Step(sim, () => sum += input + (unsaved *= 2) + (ulong)sim.Step().Length);
+            for (ulong input = 1; input <= 5; input++)
+                Play(input);
+            Equal((sum, sim.Tick), (15UL, 5UL));
+            unsaved = 1;
+            Equal(Throws<InvalidOperationException>("the game's state changed", () => Play(6)).GetStatus(), Status.Desync);
         }
 
         private static void ABoltAndItsVerdicts(uint rules)
@@ -33,11 +81,11 @@ namespace Hitlock.Tests
             using Commands commands = Bolt();
             var hits = new Results<Hit>(0);
             string asked = "";
-            Span<SimEvent> events = sim.Step(commands, context =>
+            Handler direct = context =>
             {
                 Strike strike = context.Strike;
                 asked += $"{strike.Unit} ";
-                Equal(context.Query(new QueryDef { Offset = context.PositionOf(strike.Unit) }, hits)[0].Id, strike.Unit);
+                Equal(context.Query(new QueryDef { Offset = context.Position(strike.Unit) }, hits)[0].Id, strike.Unit);
                 if (strike.IsBlocker)
                 {
                     That(context.World[3].Dead);
@@ -47,7 +95,8 @@ namespace Hitlock.Tests
                 if (strike.Unit == 4)
                     context.EndTask(strike.Task);
                 return strike.Unit switch { 2 => Decision.Dodge, 3 => Decision.Kill, _ => Decision.Accept };
-            });
+            };
+            Span<SimEvent> events = sim.Step(commands, direct, onBlocker: direct);
             Equal((asked, events[0].Unit, events[1].Unit, events[2].EndReason), ("2 3 9 4 ", 3UL, 4UL, EndReason.Stopped));
         }
 

@@ -2,9 +2,10 @@
 
 use hitlock::replay::Recorder;
 use hitlock::{
-    Command, Context, Decision, Event, Fx, Hits, Sim, Snapshot, Step, Task, UnitId, World, scene,
+    Command, Context, Decision, Event, Fx, HitLists, Sim, Snapshot, Step, Task, UnitChange, UnitId,
+    World, scene,
 };
-use hitlock_match::{Result, SOLDIERS, SQUADS, State, TICKS};
+use hitlock_match::{Result, SOLDIERS, State, TICKS};
 
 struct Game<'a> {
     abilities: &'a [(String, Task)],
@@ -12,21 +13,23 @@ struct Game<'a> {
     state: State,
     health: Vec<Fx>,
     recorder: Recorder<Vec<u8>>,
-    hits: Hits,
+    seen: HitLists,
     commands: Vec<Command>,
     events: Vec<Event>,
 }
 
 impl Game<'_> {
     fn tick(&mut self) -> Result<()> {
-        let Self { abilities, sim, state, health, recorder, hits, commands, events } = self;
+        let Self { abilities, sim, state, health, recorder, seen, commands, events } = self;
         commands.clear();
-        for number in (sim.tick() % SQUADS..SOLDIERS).step_by(SQUADS as usize) {
-            let (id, health) = (UnitId::new(number), &mut health[number as usize]);
-            let abilities = abilities.iter().map(|(_, task)| task);
-            let (change, command) = state.think((id, health), abilities, sim, hits)?;
-            commands.push(Command::set(id, change));
-            commands.extend(command);
+        for (id, target) in hitlock_match::look(sim, seen)? {
+            let health = &mut health[id.get() as usize];
+            if *health > Fx::ZERO {
+                state.think((id, target), abilities.iter().map(|(_, task)| task), sim, commands)?;
+            } else {
+                commands.push(Command::set(id, UnitChange::new().with_alive(true)));
+                commands.push(state.revive(id, health));
+            }
         }
         let mut decide = |context: &mut Context<'_>| {
             if context.is_blocker() {
@@ -36,11 +39,7 @@ impl Game<'_> {
             state.wound(context.strike(), health).unwrap_or_else(|| context.dodge())
         };
         recorder.run(sim, Step::new(commands).with_handler(&mut decide), events)?;
-        for event in events.iter() {
-            if let Event::Hit(strike) = event {
-                state.score += strike.time();
-            }
-        }
+        events.iter().for_each(|event| state.count(event));
         Ok(recorder.end_tick(Some(state.rng.to_bits()))?)
     }
 
@@ -67,7 +66,7 @@ fn play(abilities: &[(String, Task)]) -> Result<(u64, Vec<u8>, Snapshot)> {
         sim,
         state: State::default(),
         health: vec![Fx::ZERO; SOLDIERS as usize],
-        hits: Hits::new(),
+        seen: HitLists::new(),
         commands: Vec::new(),
         events: Vec::new(),
     };

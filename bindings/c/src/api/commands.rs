@@ -2,30 +2,20 @@
 
 use hitlock::{Command, UnitChange as Change};
 
-use crate::defs::{TaskDef, UnitChange, UnitDef, faction};
-use crate::handles::{self, Object};
+use crate::defs::{Definition, TaskDef, UnitChange, UnitDef, faction};
+use crate::handles;
 use crate::pointers::with_ids;
 use crate::status::Result;
 use crate::values::{Bool, Fx, Vec2};
 
-/// The changes for one step, in order. A definition that makes no sense by itself is refused when it
-/// is added. A command that the step cannot apply changes nothing, and becomes a refused event.
-#[derive(Debug, Default)]
-pub struct Commands(pub(super) Vec<Command>);
-
-impl Object for Commands {
-    const NAME: &'static str = "commands";
-}
+pub type Commands = Vec<Command>;
 
 fn add(commands: *mut Commands, new: Command) -> Result {
-    add_all(commands, [new])
+    handles::edit(commands, |list| list.push(new))
 }
 
-fn add_all(commands: *mut Commands, new: impl IntoIterator<Item = Command>) -> Result {
-    handles::write(commands, |commands| {
-        commands.0.extend(new);
-        Ok(())
-    })
+fn add_all(commands: *mut Commands, new: impl Iterator<Item = Command>) -> Result {
+    handles::edit(commands, |list| list.extend(new))
 }
 
 export!(
@@ -41,15 +31,12 @@ export!(
 
     /// Empties a list, which keeps its memory. A step does not, so that it can be played again.
     fn hl_commands_clear(commands: *mut Commands) {
-        handles::write(commands, |commands| {
-            commands.0.clear();
-            Ok(())
-        })
+        handles::edit(commands, Vec::clear)
     }
 
     /// Gives the number of commands.
     fn hl_commands_count(commands: *const Commands, count: Out<usize>) {
-        handles::read(commands, |commands| count.put(commands.0.len()))
+        handles::read(commands, |commands| count.put(commands.len()))
     }
 
     /// Adds a unit.
@@ -58,13 +45,13 @@ export!(
     }
 
     /// Removes a unit.
-    fn hl_commands_despawn(commands: *mut Commands, id: u64) {
-        add(commands, Command::despawn(id.into()))
+    fn hl_commands_despawn(commands: *mut Commands, unit: u64) {
+        add(commands, Command::despawn(unit.into()))
     }
 
     /// Changes some of a unit's fields.
-    fn hl_commands_set(commands: *mut Commands, id: u64, change: &UnitChange) {
-        add(commands, Command::set(id.into(), change.build()?))
+    fn hl_commands_set(commands: *mut Commands, unit: u64, change: &UnitChange) {
+        add(commands, Command::set(unit.into(), change.build()?))
     }
 
     /// Gives each of these units a velocity, with a command for each.
@@ -79,14 +66,32 @@ export!(
         add_all(commands, with_ids(ids, positions)?.map(|(id, to)| Command::move_to(id, to)))
     }
 
-    /// Moves a unit towards a point. It stops at the first body that blocks it, with a bump event.
-    fn hl_commands_knock_back_to(commands: *mut Commands, id: u64, position: Vec2) {
-        add(commands, Command::knock_back_to(id.into(), position.into()))
+    /// Orders a unit to walk to a point, around other units, until it arrives or gets another order.
+    /// `via` is any points on the way, from the game's pathfinder.
+    fn hl_commands_walk_to(
+        commands: *mut Commands,
+        unit: u64,
+        position: Vec2,
+        speed: Fx,
+        via: &[Vec2],
+    ) {
+        let via = Vec::from_iter(via.iter().map(|&point| point.into()));
+        add(commands, Command::walk_to(unit.into(), position.into(), speed.into(), &via))
     }
 
-    /// Teleports a round unit to the nearest spot, within `range` of `position`, where nothing blocks it.
-    fn hl_commands_place(commands: *mut Commands, id: u64, position: Vec2, range: Fx) {
-        add(commands, Command::place(id.into(), position.into(), range.into()))
+    /// Makes a unit drop its order, and stand.
+    fn hl_commands_halt(commands: *mut Commands, unit: u64) {
+        add(commands, Command::halt(unit.into()))
+    }
+
+    /// Moves a unit towards a point. It stops at the first body that blocks it, with a bump event.
+    fn hl_commands_knock_back_to(commands: *mut Commands, unit: u64, position: Vec2) {
+        add(commands, Command::knock_back_to(unit.into(), position.into()))
+    }
+
+    /// Teleports a unit to the nearest spot, within `range` of `position`, where nothing blocks it.
+    fn hl_commands_place(commands: *mut Commands, unit: u64, position: Vec2, range: Fx) {
+        add(commands, Command::place(unit.into(), position.into(), range.into()))
     }
 
     /// Starts a task, which acts in this same tick unless it has a delay.
@@ -95,19 +100,19 @@ export!(
     }
 
     /// Ends a task before it acts in this tick.
-    fn hl_commands_stop(commands: *mut Commands, id: u64) {
-        add(commands, Command::stop(id.into()))
+    fn hl_commands_stop(commands: *mut Commands, task: u64) {
+        add(commands, Command::stop(task.into()))
     }
 
     /// Gives a projectile a new velocity, in the world's axes, or a new unit to home on. Either may be null.
     fn hl_commands_steer(
         commands: *mut Commands,
-        id: u64,
+        task: u64,
         velocity: Option<&Vec2>,
         homing: Option<&u64>,
     ) {
         let velocity = velocity.map(|&velocity| velocity.into());
-        add(commands, Command::steer(id.into(), velocity, homing.map(|&id| id.into())))
+        add(commands, Command::steer(task.into(), velocity, homing.map(|&id| id.into())))
     }
 
     /// Makes two factions allies, or enemies again.

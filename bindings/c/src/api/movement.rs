@@ -6,16 +6,30 @@ use hitlock as rs;
 use rs::{Tags, Walk};
 
 use super::world::{self, World};
-use crate::defs::{UnitDef, WalkerDef};
+use crate::defs::{Definition, UnitDef, WalkerDef};
 use crate::pointers::{Buffer, list, with_ids};
 use crate::results::{Meeting, Overlap};
 use crate::status::{Failure, Result};
 use crate::values::{Bool, Fx, Vec2};
+use crate::words::HL_STOPS_ALL;
 
 thread_local! {
     static WALK: RefCell<Walk> = RefCell::new(Walk::new());
     static ENDS: RefCell<Vec<Vec2>> = RefCell::default();
     static PAIRS: RefCell<Vec<rs::Overlap>> = RefCell::default();
+}
+
+/// Gives the bodies all else that the model has, and ids that count up from its own.
+fn put_walls(model: UnitDef, bodies: Vec<rs::Unit>, walls: &Buffer<UnitDef>) -> Result {
+    if model.id.checked_add(bodies.len() as u64).is_none() {
+        return Err(Failure::bad_argument("id", "the walls' ids overflow"));
+    }
+    let model = UnitDef { wall: if model.wall == 0 { HL_STOPS_ALL } else { model.wall }, ..model };
+    model.build()?;
+    walls.fill(bodies.iter().enumerate().map(|(place, body)| {
+        let UnitDef { shape, position, .. } = UnitDef::of(body);
+        UnitDef { id: model.id + place as u64, shape, position, ..model }
+    }))
 }
 
 export!(
@@ -104,8 +118,8 @@ export!(
     }
 
     /// Merges the cells that are not 0 into boxes. `cells` has them row by row, with rows going up in
-    /// y. The walls are like `model`, with ids that count up from its own; its position is the corner
-    /// of the first cell that has the least x and y.
+    /// y. The walls are like `model`, and stop everything unless it has a `wall`. Their ids count up from
+    /// its own, and its position is the corner of the first cell that has the least x and y.
     fn hl_walls_from_grid(
         model: &UnitDef,
         cell_size: Fx,
@@ -118,12 +132,6 @@ export!(
         let is_blocked = |column, row| cells[row * columns + column] != 0;
         let (origin, size) = (model.position.into(), cell_size.into());
         let boxes = rs::Unit::walls_from_grid(origin, size, [columns, rows], is_blocked)?;
-        let wall = |(place, body)| {
-            let id = model.id.checked_add(place);
-            let id = id.ok_or_else(|| Failure::bad_argument("id", "the walls' ids overflow"))?;
-            Ok(UnitDef::new(id, &model.build_on(body)?))
-        };
-        walls.reserve(boxes.len())?;
-        walls.fill((0..).zip(boxes).map(wall).collect::<Result<Vec<_>>>()?.into_iter())
+        put_walls(model, boxes, &walls)
     }
 );

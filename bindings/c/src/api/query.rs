@@ -3,19 +3,20 @@
 use std::cell::RefCell;
 
 use hitlock as rs;
-use rs::{Hits, Tags};
+use rs::{HitLists, Hits, Tags, UnitId};
 
 use super::world::{self, World};
-use crate::defs::{Height, QueryDef};
+use crate::defs::{Definition, Height, QueryDef};
 use crate::pointers::{Buffer, list};
 use crate::results::{Hit, Verdict};
-use crate::status::Result;
-use crate::values::{Bool, Vec2};
+use crate::status::{Failure, Result};
+use crate::values::{Bool, Opt, Vec2};
 
 thread_local! {
     /// Without edge distances, and with them.
     static HITS: RefCell<[Hits; 2]> = RefCell::new([Hits::new(), Hits::with_edge_distances()]);
     static BATCH: RefCell<(Vec<rs::Hit>, Vec<usize>)> = RefCell::default();
+    static EACH: RefCell<(Vec<UnitId>, HitLists)> = RefCell::default();
 }
 
 /// Lends the query, and a buffer that suits it.
@@ -28,17 +29,57 @@ pub(super) fn with_hits(
 }
 
 export!(
-    /// A ray from one point of the world to another. A caster then says only whose enemies it hits:
-    /// its facing does not turn the ray.
-    fn hl_ray_between(from: Vec2, to: Vec2) -> QueryDef {
-        Ok(QueryDef::new(&rs::Query::ray_between(from.into(), to.into())))
-    }
-
     /// Gives the units that a query hits, in its order.
+    #[csharp = "Query"]
     fn hl_world_query(world: *const World, query: &QueryDef, hits: Buffer<Hit>) {
         with_hits(query, |query, found| {
             world::read(world, |world| Ok(world.query(query, found)?))?;
             hits.fill(found.iter().map(Hit::new))
+        })
+    }
+
+    /// The same for a sweep, with the wall that ended it, if one did. That is among the hits only if
+    /// it is a target.
+    fn hl_world_sweep(
+        world: *const World,
+        query: &QueryDef,
+        blocker: Out<Opt<Hit>>,
+        hits: Buffer<Hit>,
+    ) {
+        with_hits(query, |query, found| {
+            world::read(world, |world| Ok(world.query(query, found)?))?;
+            hits.fill(found.iter().map(Hit::new))?;
+            blocker.put(found.blocker().map(Hit::new).into())
+        })
+    }
+
+    /// Runs one query for each of some casters, of whom those that stand together share the work.
+    /// `ends` has a place for each caster, as for a batch.
+    fn hl_world_query_each(
+        world: *const World,
+        query: &QueryDef,
+        ends: *mut usize,
+        casters: &[u64],
+        hits: Buffer<Hit>,
+    ) {
+        if query.edge_distances != 0 {
+            return Err(Failure::bad_argument(
+                "edge_distances",
+                "only a query or a batch has them",
+            ));
+        }
+        let (query, ends) = (query.build()?, Buffer::exact("ends", ends, casters.len())?);
+        EACH.with_borrow_mut(|(ids, lists)| {
+            ids.clear();
+            ids.extend(casters.iter().copied().map(UnitId::new));
+            world::read(world, |world| Ok(world.query_each(&query, ids, lists)?))?;
+            let (mut all, mut end) = (lists.iter().flatten().map(Hit::new), 0);
+            let count = lists.iter().map(Iterator::count).sum();
+            hits.fill((0..count).map(|_| all.next().unwrap_or_default()))?;
+            ends.fill(lists.iter().map(|list| {
+                end += list.count();
+                end
+            }))
         })
     }
 
@@ -74,7 +115,8 @@ export!(
         })
     }
 
-    /// Says whether a segment touches no living body with one of these tags. `height` may be null.
+    /// Says whether a segment touches no wall that stops sight, and no living body with one of these tags.
+    /// `height` may be null.
     fn hl_world_is_clear(
         world: *const World,
         from: Vec2,

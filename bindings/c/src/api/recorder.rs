@@ -9,14 +9,12 @@ use super::query::with_hits;
 use super::sim::Sim;
 use super::world::{self, World};
 use crate::defs::{QueryDef, RecorderDef};
-use crate::handles::{self, Object};
+use crate::handles;
 use crate::pointers::with_ids;
 use crate::results::Hit;
 use crate::status::{Failure, HL_STATUS_USAGE, Result};
 use crate::values::Fx;
 
-/// Writes a replay. The recording stops, and the game can go on, if writing fails, if too many ticks
-/// wait to be confirmed, or if the simulation is stepped without it or put in a state that it has not seen.
 #[derive(Debug)]
 pub struct Recorder {
     state: State,
@@ -34,10 +32,6 @@ enum State {
     WorldToMemory(WorldRecorder<Vec<u8>>),
     /// With the bytes, unless they went to a file or the recording failed.
     Finished(Option<Vec<u8>>),
-}
-
-impl Object for Recorder {
-    const NAME: &'static str = "recorder";
 }
 
 fn misuse(why: &str) -> Failure {
@@ -70,22 +64,22 @@ impl Recorder {
         std::ptr::without_provenance(self.source)
     }
 
-    /// The outer error says that this recorder cannot be used, and that no step was taken. It is
-    /// never `HL_STATUS_USAGE`, which would say that one was.
+    /// Takes a step, and records it unless this is finished.
     pub(super) fn run(
         &mut self,
-        (handle, sim): (*mut Sim, &mut hitlock::Sim),
+        sim: &mut hitlock::Sim,
         step: Step<'_>,
         events: &mut Vec<Event>,
-    ) -> Result<Result<Option<Explanation>>> {
-        let why = match &mut self.state {
-            _ if self.source != handle.addr() => "it does not record this simulation",
-            State::SimToFile(own) => return Ok(own.run(sim, step, events).map_err(Into::into)),
-            State::SimToMemory(own) => return Ok(own.run(sim, step, events).map_err(Into::into)),
-            State::Finished(_) => "it is finished",
-            _ => "it records this simulation's world alone, which has no steps",
-        };
-        Err(Failure::bad_argument("recorder", why))
+    ) -> Result<Option<Explanation>> {
+        Ok(match &mut self.state {
+            State::SimToFile(own) => own.run(sim, step, events)?,
+            State::SimToMemory(own) => own.run(sim, step, events)?,
+            _ => sim.run(step, events)?,
+        })
+    }
+
+    pub(super) const fn is_finished(&self) -> bool {
+        matches!(self.state, State::Finished(_))
     }
 
     /// Gives the number of ticks that are left out.
@@ -141,8 +135,8 @@ unsafe fn report<T: Copy>(
 }
 
 export!(
-    /// Begins to record a simulation: give the recorder to each of its steps. It writes to a file, or
-    /// to memory if `path` is null. `def` may be null, and `header` is any bytes of the game's own.
+    /// Begins to record every step of a simulation, until it is finished or destroyed. It writes to a file,
+    /// or to memory if `path` is null. `def` may be null, and `header` is any bytes of the game's own.
     fn hl_recorder_create(
         sim: *const Sim,
         def: Option<&RecorderDef>,
@@ -150,14 +144,18 @@ export!(
         header: &[u8],
         recorder: Out<*mut Recorder>,
     ) {
-        let options = options(def, header)?;
-        let state = handles::read(sim, |Sim { sim, .. }| {
-            Ok(match path {
-                Some(path) => State::SimToFile(replay::Recorder::create(path, sim, options)?),
-                None => State::SimToMemory(replay::Recorder::new(Vec::new(), sim, options)?),
-            })
-        })?;
-        handles::create(Recorder::new(state, sim.addr()), &recorder)
+        let (options, source) = (options(def, header)?, sim.addr());
+        handles::write(sim.cast_mut(), |own| {
+            if own.is_recording()? {
+                return Err(misuse("the simulation has one already: finish that first"));
+            }
+            let state = match path {
+                Some(path) => State::SimToFile(replay::Recorder::create(path, &own.sim, options)?),
+                None => State::SimToMemory(replay::Recorder::new(Vec::new(), &own.sim, options)?),
+            };
+            own.recorder = handles::add(Recorder::new(state, source));
+            recorder.put(std::ptr::without_provenance_mut(own.recorder))
+        })
     }
 
     /// The same for a world that the game moves itself. Each end of a tick stores what has changed.
@@ -227,13 +225,13 @@ export!(
     }
 
     /// Names a unit, for tools to show.
-    fn hl_recorder_name_unit(recorder: *mut Recorder, id: u64, name: &str) {
-        label(recorder, Labels::new().with_unit(id.into(), name))
+    fn hl_recorder_name_unit(recorder: *mut Recorder, unit: u64, name: &str) {
+        label(recorder, Labels::new().with_unit(unit.into(), name))
     }
 
     /// Names a task.
-    fn hl_recorder_name_task(recorder: *mut Recorder, id: u64, name: &str) {
-        label(recorder, Labels::new().with_task(id.into(), name))
+    fn hl_recorder_name_task(recorder: *mut Recorder, task: u64, name: &str) {
+        label(recorder, Labels::new().with_task(task.into(), name))
     }
 
     /// Names a tag, by the number of its bit.
@@ -246,6 +244,7 @@ export!(
 
     /// Reports a field of the game's own for each of these units, so that a desync can name it. With
     /// null `ids`, one value is the game's as a whole. Fields last until the tick ends.
+    #[csharp = "Report"]
     fn hl_recorder_report_ints(
         recorder: *mut Recorder,
         name: &str,
@@ -256,6 +255,7 @@ export!(
     }
 
     /// The same for fixed-point values.
+    #[csharp = "Report"]
     fn hl_recorder_report_fxs(recorder: *mut Recorder, name: &str, ids: *const u64, values: &[Fx]) {
         report(recorder, name, (ids, values), |value| GameValue::Fx(value.into()))
     }
@@ -288,18 +288,25 @@ export!(
         })
     }
 
+    /// Gives the number of ticks that wait to be confirmed.
+    fn hl_recorder_unconfirmed_ticks(recorder: *const Recorder, ticks: Out<u64>) {
+        handles::read(recorder, |own| either!(&own.state, |it| ticks.put(it.unconfirmed_ticks())))
+    }
+
     /// Ends the replay, and gives a file its name. Ticks that are not confirmed are left out, and it
     /// fails if that is all of them. The recorder is finished even if this fails.
     fn hl_recorder_finish(recorder: *mut Recorder) {
         edit(recorder, |own| own.finish().map(drop))
     }
 
-    /// The same, and gives the number of ticks that were left out.
+    /// Ends the replay, and gives the number of ticks that were not confirmed, and are left out.
+    #[csharp = "Finish"]
     fn hl_recorder_finish_counted(recorder: *mut Recorder, left_out: Out<u64>) {
         edit(recorder, |own| left_out.put(own.finish()?))
     }
 
     /// Gives the bytes of a finished replay that was written to memory.
+    #[csharp = "ToBytes"]
     fn hl_recorder_bytes(recorder: *const Recorder, bytes: Buffer<u8>) {
         handles::read(recorder, |own| match &own.state {
             State::Finished(Some(replay)) => bytes.fill(replay.iter().copied()),

@@ -1,36 +1,34 @@
 //! Simulations and their steps.
 
 use std::ffi::{c_char, c_void};
-use std::ptr::null_mut;
+use std::sync::{Arc, RwLock};
 
 use hitlock as rs;
-use rs::{Command, Event, Explanation, Step, TaskId};
+use rs::{Event, Explanation, Step, TaskId};
 
 use super::commands::Commands;
 use super::recorder::Recorder;
 use super::world::{self, World};
 use crate::handler::{Callback, Handler};
-use crate::handles::{self, Object};
-use crate::results::{SimEvent, TaskState, Verdict};
+use crate::handles::{self, locked};
+use crate::results::{SimEvent, TaskState, Verdict, WalkOrder};
 use crate::status::{Failure, Result};
+use crate::values::Opt;
 
-/// A world that moves tick by tick, with the tasks that run in it.
 #[derive(Debug, Default)]
 pub struct Sim {
     pub(super) sim: rs::Sim,
-    last: Outcome,
+    /// The number of its latest recorder, which may be finished or destroyed.
+    pub(super) recorder: usize,
+    pub(super) last: Outcome,
     /// A step fills this, so that one that is taken back leaves the last as it was.
     next: Outcome,
 }
 
 #[derive(Debug, Default)]
-struct Outcome {
-    events: Vec<Event>,
+pub(super) struct Outcome {
+    pub(super) events: Vec<Event>,
     explanation: Option<Explanation>,
-}
-
-impl Object for Sim {
-    const NAME: &'static str = "sim";
 }
 
 impl From<rs::Sim> for Sim {
@@ -39,34 +37,54 @@ impl From<rs::Sim> for Sim {
     }
 }
 
-fn step(
-    handle: *mut Sim,
+impl Sim {
+    fn recorder(&self) -> Option<Arc<RwLock<Recorder>>> {
+        handles::find(std::ptr::without_provenance(self.recorder))
+    }
+
+    pub(super) fn is_recording(&self) -> Result<bool> {
+        self.recorder()
+            .map_or(Ok(false), |own| Ok(!locked("recorder", own.try_read())?.is_finished()))
+    }
+
+    /// Has `run` take a step. Its outer error says that it took none.
+    pub(super) fn step(
+        &mut self,
+        commands: *const Commands,
+        mut callback: Callback,
+        run: impl FnOnce(&mut rs::Sim, Step<'_>, &mut Vec<Event>) -> Result<Result<Option<Explanation>>>,
+    ) -> Result {
+        let has_handler = callback.on_hit.or(callback.on_blocker).is_some();
+        let take = |commands: &Commands| {
+            let (step, mut decide) =
+                (Step::new(commands), |it: &mut rs::Context<'_>| callback.decide(it));
+            let step = if has_handler { step.with_handler(&mut decide) } else { step };
+            run(&mut self.sim, step, &mut self.next.events)
+        };
+        let outcome =
+            if commands.is_null() { take(&Vec::new()) } else { handles::read(commands, take) };
+        let explanation = callback.failure.map_or(outcome, Err)?;
+        std::mem::swap(&mut self.last, &mut self.next);
+        self.last.explanation = None;
+        explanation.map(|explanation| self.last.explanation = explanation)
+    }
+}
+
+fn run(
+    sim: *mut Sim,
     commands: *const Commands,
-    recorder: *mut Recorder,
-    (handler, user): (Handler, *mut c_void),
+    callback: Callback,
     explain: Option<TaskId>,
 ) -> Result {
-    let mut callback = Callback { handler, user, failure: None };
-    handles::write(handle, |Sim { sim, last, next }| {
-        let mut take = |commands: &[Command]| {
-            let mut decide = |context: &mut rs::Context<'_>| callback.decide(context);
-            let step = explain.into_iter().fold(Step::new(commands), Step::with_explanation);
-            let step = if handler.is_some() { step.with_handler(&mut decide) } else { step };
-            match recorder.is_null() {
-                true => Ok(sim.run(step, &mut next.events).map_err(Into::into)),
-                false => {
-                    handles::write(recorder, |own| own.run((handle, sim), step, &mut next.events))
-                }
-            }
-        };
-        let explanation = match commands.is_null() {
-            true => take(&[]),
-            false => handles::read(commands, |list| take(&list.0)),
-        }?;
-        callback.failure.map_or(Ok(()), Err)?;
-        std::mem::swap(last, next);
-        last.explanation = None;
-        explanation.map(|explanation| last.explanation = explanation)
+    handles::write(sim, |own| {
+        let recorder = own.recorder();
+        own.step(commands, callback, |sim, step, events| {
+            let step = explain.into_iter().fold(step, Step::with_explanation);
+            Ok(match recorder {
+                Some(recorder) => locked("recorder", recorder.try_write())?.run(sim, step, events),
+                None => sim.run(step, events).map_err(Into::into),
+            })
+        })
     })
 }
 
@@ -88,36 +106,40 @@ export!(
 
     /// Takes one step: applies the commands, which may be null, moves the units and runs the tasks.
     fn hl_sim_step(sim: *mut Sim, commands: *const Commands) {
-        step(sim, commands, null_mut(), (None, null_mut()), None)
+        run(sim, commands, Callback::default(), None)
     }
 
-    /// Takes one step, with any of: a recorder, a handler that gets `user`, and the id of a task to
-    /// explain. All but `sim` may be null. If the handler fails, the simulation and the recording are
-    /// as they were. If the recording fails, the step is taken all the same, so that the game can go on.
-    fn hl_sim_step_with(
+    /// Takes one step, with any of: a handler of hits, one of the blockers that projectiles reach, and
+    /// the id of a task to explain. All but `sim` may be null, and both handlers get `user`. If one fails,
+    /// the step is taken back. If the recording fails, the step is taken all the same, so that the game
+    /// can go on.
+    fn hl_sim_run(
         sim: *mut Sim,
         commands: *const Commands,
-        recorder: *mut Recorder,
-        handler: Handler,
+        on_hit: Handler,
+        on_blocker: Handler,
         user: *mut c_void,
         explain: Option<&u64>,
     ) {
-        step(sim, commands, recorder, (handler, user), explain.map(|&task| task.into()))
+        let callback = Callback { on_hit, on_blocker, user, failure: None };
+        run(sim, commands, callback, explain.map(|&task| task.into()))
     }
 
     /// Gives the events of the latest step, in the order in which they happened.
+    #[csharp = "GetEvents"]
     fn hl_sim_events(sim: *const Sim, events: Buffer<SimEvent>) {
         handles::read(sim, |sim| events.fill(sim.last.events.iter().map(SimEvent::new)))
     }
 
-    /// Gives a line for a log about one of those events, such as why a command was refused. As for all
-    /// text, the count includes the closing zero.
+    /// Gives a line for a log about one of those events, such as why a command was refused.
+    #[csharp = "DescribeEvent"]
     fn hl_sim_event_text(sim: *const Sim, index: usize, text: Buffer<c_char>) {
         let beyond = || Failure::bad_argument("index", "the step had fewer events");
         handles::read(sim, |sim| text.print(sim.last.events.get(index).ok_or_else(beyond)?))
     }
 
     /// Gives the verdict on each unit of the task that the latest step explained: none if it did not act.
+    #[csharp = "GetVerdicts"]
     fn hl_sim_verdicts(sim: *const Sim, verdicts: Buffer<Verdict>) {
         handles::read(sim, |sim| {
             let found = sim.last.explanation.as_ref().map_or(&[][..], Explanation::verdicts);
@@ -126,10 +148,18 @@ export!(
     }
 
     /// Gives the tasks that are running or waiting, by id.
+    #[csharp = "GetTasks"]
     fn hl_sim_tasks(sim: *const Sim, tasks: Buffer<TaskState>) {
         handles::read(sim, |Sim { sim, .. }| {
             let pose = |id| sim.task_shape(id).map(|shape| shape.pose());
             tasks.fill(sim.tasks().map(|task| TaskState::new(task, sim.tick(), pose(task.id()))))
+        })
+    }
+
+    /// Gives a unit's order to walk, if it has one. That stays after it has arrived, until something ends it.
+    fn hl_sim_walk_order(sim: *const Sim, unit: u64, order: Out<Opt<WalkOrder>>) {
+        handles::read(sim, |own| {
+            order.put(own.sim.walk_order(unit.into()).map(WalkOrder::new).into())
         })
     }
 

@@ -2,41 +2,30 @@
 
 use hitlock as rs;
 use rs::UnitId;
+pub use rs::World;
 
 use super::sim::Sim;
-use crate::defs::{UnitChange, UnitDef, WorldDef, faction};
+use crate::defs::{Definition, LAYOUT, UnitChange, UnitDef, WorldDef, faction};
 use crate::handler;
-use crate::handles::{self, Object, locked};
+use crate::handles::{self, Object as _, locked};
 use crate::pointers::{Buffer, list, with_ids};
-use crate::status::{Failure, HL_STATUS_UNKNOWN_UNIT, Result};
+use crate::status::{Failure, HL_STATUS_NEWER, HL_STATUS_UNKNOWN_UNIT, Result};
 use crate::values::{Bool, Vec2};
 
-/// Units, which answer queries. One of the game's own can be changed; that of a simulation or a
-/// context can only be read. Any number of threads may read one at once.
-#[derive(Debug)]
-pub struct World(rs::World);
-
-impl Object for World {
-    const NAME: &'static str = "world";
-}
-
 /// The world of a simulation or a context has that one's number.
-pub(super) fn read<R>(
-    world: *const World,
-    body: impl FnOnce(&rs::World) -> Result<R>,
-) -> Result<R> {
+pub(super) fn read<R>(world: *const World, body: impl FnOnce(&World) -> Result<R>) -> Result<R> {
     if handler::is_context(world.addr()) {
         handler::with_world(world.cast(), body)
     } else if let Some(sim) = handles::find(world.cast::<Sim>()) {
         body(locked(Sim::NAME, sim.try_read())?.sim.world())
     } else {
-        handles::read(world, |world| body(&world.0))
+        handles::read(world, body)
     }
 }
 
-fn write(world: *mut World, body: impl FnOnce(&mut rs::World) -> Result) -> Result {
+fn write(world: *mut World, body: impl FnOnce(&mut World) -> Result) -> Result {
     check_own(world)?;
-    handles::write(world, |world| body(&mut world.0))
+    handles::write(world, body)
 }
 
 fn check_own(world: *const World) -> Result {
@@ -68,11 +57,19 @@ fn with_moves(
 }
 
 export!(
-    /// Makes an empty world. `rules` is 0 for the newest, or a version that a shipped game pins. `def`
-    /// may be null.
-    fn hl_world_create(rules: u32, def: Option<&WorldDef>, world: Out<*mut World>) {
+    /// What hl_world_create calls. It refuses a program that was compiled for other structs.
+    fn hl_world_create_for_layout(
+        layout: u32,
+        rules: u32,
+        def: Option<&WorldDef>,
+        world: Out<*mut World>,
+    ) {
+        if layout != LAYOUT {
+            let why = "the library is of another version than the program was compiled for";
+            return Err(Failure::new(HL_STATUS_NEWER, why));
+        }
         let settings = def.copied().unwrap_or_default().build(rules)?;
-        handles::create(World(rs::World::with_settings(settings)?), &world)
+        handles::create(World::with_settings(settings)?, &world)
     }
 
     /// Frees a world. Like every destroy function, it takes null.
@@ -81,6 +78,7 @@ export!(
     }
 
     /// Adds all of these units, or none.
+    #[csharp = "AddRange"]
     fn hl_world_insert(world: *mut World, units: &[UnitDef]) {
         write(world, |world| {
             for (done, unit) in units.iter().enumerate() {
@@ -109,6 +107,12 @@ export!(
         with_moves(with_ids(ids, positions)?, |ids, positions| {
             write(world, |world| Ok(world.set_positions(ids, positions)?))
         })
+    }
+
+    /// Gives where a unit stands.
+    fn hl_world_position(world: *const World, id: u64, position: Out<Vec2>) {
+        let found = read(world, |world| world.position(id.into()).ok_or_else(|| unknown_unit(id)))?;
+        position.put(found.into())
     }
 
     /// Gives the positions of these units.
@@ -143,7 +147,7 @@ export!(
     /// Gives one unit.
     fn hl_world_unit(world: *const World, id: u64, unit: Out<UnitDef>) {
         let found = read(world, |world| world.unit(id.into()).ok_or_else(|| unknown_unit(id)))?;
-        unit.put(UnitDef::new(id, &found))
+        unit.put(UnitDef { id, ..UnitDef::of(&found) })
     }
 
     /// Gives the number of units.
@@ -152,8 +156,10 @@ export!(
     }
 
     /// Gives all units, by id.
+    #[csharp = "GetUnits"]
     fn hl_world_units(world: *const World, units: Buffer<UnitDef>) {
-        read(world, |world| units.fill(world.units().map(|(id, it)| UnitDef::new(id.get(), &it))))
+        let def = |(id, unit): (UnitId, _)| UnitDef { id: id.get(), ..UnitDef::of(&unit) };
+        read(world, |world| units.fill(world.units().map(def)))
     }
 
     /// Gives a checksum of the units, alliances and settings.

@@ -1,147 +1,66 @@
-//! Every field must reach the core and come back. These values name all their fields, so a new
-//! one does not compile until it is here; `generate` demands one for each key of the core.
+//! Every row of the core's tables must reach its struct and come back.
+
+use std::sync::Arc;
+
+use hitlock::text::{Kind, Record, Value};
+use hitlock::{self as rs, Filter, Query, Task, Unit, fx, scene, vec2};
 
 use super::*;
-use crate::values::{Fx, Opt, Vec2};
 
-fn fx(whole: i64) -> Fx {
-    Fx { bits: whole << 32 }
+/// A value that is not the default, and differs from that of any other row.
+fn sample(kind: Kind, row: u8) -> Value {
+    let (whole, number) = (u64::from(row) + 1, fx!(1) + rs::Fx::from_int(row.into()));
+    match kind {
+        Kind::Flag => Value::Flag(true),
+        Kind::Count => Value::Count(whole as u32),
+        Kind::Number => Value::Number(whole),
+        Kind::Fx => Value::Fx(number),
+        Kind::Angle => Value::Angle(rs::Angle::from_degrees(number)),
+        Kind::Vec2 => Value::Vec2(vec2!(3, 4) * number),
+        Kind::Unit => Value::Unit(whole.into()),
+        Kind::Faction => Value::Faction(rs::Faction::new(row)),
+        Kind::Tags => Value::Tags(rs::Tags::bit(row)),
+        Kind::Stops => Value::Stops(rs::Stops::UNITS | rs::Stops::SIGHT),
+        Kind::Height => Value::Height(rs::Height::new(fx!(0), number).unwrap()),
+        Kind::TargetRadius => Value::TargetRadius(rs::TargetRadius::AtLeast(number)),
+        Kind::Chain => Value::Chain((7, number)),
+        Kind::Filter => Value::Filter(full(Filter::new())),
+        Kind::Query => Value::Query(Arc::new(full(Query::nearest(number)))),
+        Kind::Units => Value::Units(Some((0..32).map(rs::UnitId::new).collect())),
+        Kind::Body => Value::Body(rs::Shape::circle(number).unwrap()),
+        Kind::Word(words) => Value::Word(words[words.len() - 1].0),
+    }
 }
 
-fn vec(x: i64, y: i64) -> Vec2 {
-    Vec2 { x: fx(x), y: fx(y) }
+fn full<R: Record>(mut record: R) -> R {
+    for (row, field) in (0..).zip(R::FIELDS) {
+        (field.set)(&mut record, sample(field.kind, row)).unwrap();
+    }
+    record
 }
 
-fn some<T>(value: T) -> Opt<T> {
-    Opt { is_set: 1, value }
+#[test]
+fn every_row_comes_back() {
+    let change = full(rs::UnitChange::new());
+    TaskDef::lossless(&full(Task::new(full(Query::sweep(rs::Shape::point(), vec2!(1, 2))))))
+        .unwrap();
+    UnitChange::lossless(&change).unwrap();
+    UnitDef::lossless(&change.applied_to(Unit::point()).with_alive(false)).unwrap();
 }
 
-fn circle() -> Shape {
-    Shape { kind: HL_SHAPE_KIND_CIRCLE, radius: fx(2), ..Shape::default() }
-}
-
-fn query() -> QueryDef {
-    QueryDef {
-        shape: circle(),
-        sweep: some(vec(3, 4)),
-        nearest: Opt::default(),
-        min_range: some(fx(5)),
-        caster: some(6),
-        space: 2,
-        range_from: 1,
-        offset: vec(7, 8),
-        rotation: fx(9),
-        aim: some(vec(10, 11)),
-        targets: 3,
-        faction: some(12),
-        exclude_count: 32,
-        exclude: std::array::from_fn(|index| index as u64),
-        require_tags: 13,
-        any_tags: 14,
-        exclude_tags: 15,
-        height: Height { is_limited: 1, low: fx(16), high: fx(17) },
-        target_radius: HL_TARGET_RADIUS_AT_LEAST,
-        order: 1,
-        target_size: fx(18),
-        limit: some(19),
-        occluded_by: 20,
-        min_depth: some(fx(21)),
-        include_dead: 1,
-        include_invulnerable: 1,
-        moving_targets: 1,
-        skip_separating: 1,
-        edge_distances: 0, // it belongs to the buffer
-        reserved: Default::default(),
+#[test]
+fn walls_and_buildings_come_back() {
+    for keys in ["wall = true", "wall = true\nfaction = 0", "wall = false", "faction = 0"] {
+        UnitDef::lossless(&scene::parse_unit(keys, &[]).unwrap()).unwrap();
     }
 }
 
 #[test]
-fn a_task_keeps_every_field() {
-    let nearest = QueryDef {
-        shape: Shape::default(),
-        sweep: Opt::default(),
-        nearest: some(fx(1)),
-        ..query()
-    };
-    let task = TaskDef {
-        query: query(),
-        user: 1,
-        delay: 2,
-        duration: some(3),
-        interval: some(4),
-        pulse: some(5),
-        group: some(6),
-        max_hits: some(7),
-        swept: some(0),
-        aura: 1,
-        shielding: 1,
-        target_only: 1,
-        returns: 1,
-        growth: fx(8),
-        max_growth: some(fx(9)),
-        spin: fx(10),
-        velocity: some(vec(11, 12)),
-        range: some(fx(13)),
-        acceleration: fx(14),
-        max_speed: some(fx(15)),
-        curve: fx(16),
-        blocked_by: 17,
-        blockers: 2,
-        bounces: 18,
-        homing: some(19),
-        turn_rate: some(fx(20)),
-        on_lost: 1,
-        chain: some(Chain { jumps: 21, range: fx(22) }),
-        burst: some(nearest),
-        reserved: Default::default(),
-    };
-    assert_eq!(TaskDef::new(&task.build().unwrap()), task);
-}
-
-#[test]
-fn a_unit_and_its_change_keep_every_field() {
-    let unit = UnitDef {
-        id: 1,
-        shape: circle(),
-        position: vec(3, 4),
-        facing: fx(5),
-        velocity: vec(6, 7),
-        faction: 8,
-        dead: 1,
-        invulnerable: 1,
-        tags: 9,
-        height: query().height,
-        user: 10,
-        blocked_by: 11,
-        mass: fx(12),
-        reserved: Default::default(),
-    };
-    let change = UnitChange {
-        shape: some(unit.shape),
-        position: some(unit.position),
-        facing: some(unit.facing),
-        velocity: some(unit.velocity),
-        faction: some(unit.faction),
-        dead: some(unit.dead),
-        invulnerable: some(unit.invulnerable),
-        tags: some(unit.tags),
-        height: some(unit.height),
-        user: some(unit.user),
-        blocked_by: some(unit.blocked_by),
-        mass: some(unit.mass),
-        reserved: Default::default(),
-    };
-    assert_eq!(UnitDef::new(1, &unit.build().unwrap()), unit);
-    assert_eq!(UnitDef::new(1, &change.build().unwrap().applied_to(hitlock::Unit::point())), unit);
-}
-
-#[test]
 fn zeros_are_the_defaults_of_the_core() {
-    let point = hitlock::Query::overlap(hitlock::Shape::point());
-    assert_eq!(TaskDef::default().build().unwrap(), hitlock::Task::new(point));
-    assert_eq!(UnitDef::default().build().unwrap(), hitlock::Unit::point());
-    assert_eq!(UnitChange::default().build().unwrap(), hitlock::UnitChange::new());
-    assert_eq!(WorldDef::default().build(0).unwrap(), hitlock::Settings::new());
+    assert_eq!(TaskDef::default().build().unwrap(), Task::new(Query::overlap(rs::Shape::point())));
+    assert_eq!(UnitDef::default().build().unwrap(), Unit::point());
+    assert_eq!(UnitChange::default().build().unwrap(), rs::UnitChange::new());
+    assert_eq!(WorldDef::default().build(0).unwrap(), rs::Settings::new());
 }
 
 #[test]
@@ -152,7 +71,6 @@ fn every_kind_of_shape_comes_back() {
         r#"{ kind = "capsule", from = [1, 2], to = [5, 4], radius = 1, end_radius = 2 }"#,
         r#"{ kind = "polygon", points = [[0, 0], [2, 0], [1, 3]] }"#,
     ] {
-        let query = hitlock::scene::parse_query(format!("shape = {shape}"), &[]).unwrap();
-        assert_eq!(QueryDef::new(&query).build().unwrap(), query);
+        QueryDef::lossless(&scene::parse_query(format!("shape = {shape}"), &[]).unwrap()).unwrap();
     }
 }

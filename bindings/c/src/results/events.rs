@@ -1,7 +1,6 @@
-//! What steps and replays report.
+//! What steps report.
 
 use hitlock as rs;
-use rs::replay::{Difference, Verification};
 use rs::text::{bump, refusal};
 use rs::{Event, TaskId, UnitId};
 
@@ -9,26 +8,9 @@ use super::Contact;
 use crate::defs::Shape;
 use crate::status::Status;
 use crate::values::{Angle, Bool, Fx, Opt, Vec2};
-use crate::words::{EndReason, ExitReason, Refusal};
+use crate::words::*;
 
-/// What happened. Later versions may add kinds.
-pub type EventKind = u32;
-/// A task hit a unit.
-pub const HL_EVENT_KIND_HIT: EventKind = 0;
-/// A unit came into an aura.
-pub const HL_EVENT_KIND_ENTER: EventKind = 1;
-/// A unit is no longer in an aura.
-pub const HL_EVENT_KIND_EXIT: EventKind = 2;
-/// A task ended.
-pub const HL_EVENT_KIND_END: EventKind = 3;
-/// A command changed nothing.
-pub const HL_EVENT_KIND_REFUSED: EventKind = 4;
-/// A projectile was reflected by a blocker.
-pub const HL_EVENT_KIND_BOUNCE: EventKind = 5;
-/// A knockback was stopped by a body.
-pub const HL_EVENT_KIND_BUMP: EventKind = 6;
-
-records! {
+structs! {
     /// Something that happened in a step. Fields that do not apply to its kind are zero.
     SimEvent(event: &Event) {
         /// What happened.
@@ -41,7 +23,7 @@ records! {
         task: u64 = event.task().map_or(0, TaskId::get),
         /// That task's user value.
         task_user: u64 = event.task_user().unwrap_or(0),
-        /// The unit that was hit, entered, exited or was knocked back, or that a refused command names.
+        /// The unit that it is about, unless that is a blocker.
         unit: u64 = event.unit().filter(|_| !is_block(event)).map_or(0, UnitId::get),
         /// That unit's user value.
         unit_user: u64 = event.unit_user().filter(|_| !is_block(event)).unwrap_or(0),
@@ -60,19 +42,17 @@ records! {
             if let Event::End { position, .. } = *event { position } else { None },
         /// Why the task ended.
         end_reason: EndReason =
-            if let Event::End { reason, .. } = event { reason.code() + 1 } else { 0 },
+            if let Event::End { reason, .. } = *event { Some(reason) } else { None },
         /// Why the unit exited.
         exit_reason: ExitReason =
-            if let Event::Exit { reason, .. } = event { reason.code() + 1 } else { 0 },
+            if let Event::Exit { reason, .. } = *event { Some(reason) } else { None },
         /// Why the command was refused.
         refusal: Refusal =
-            if let Event::Refused { reason, .. } = event { reason.code() + 1 } else { 0 },
+            if let Event::Refused { reason, .. } = *event { Some(reason) } else { None },
         /// The error that the command was refused with.
         error: Status = refusal(event).map_or(0, |(_, error)| error.code()),
         /// The refused command's place among the step's, from 0.
         command: u64 = refusal(event).map_or(0, |(place, _)| place as u64),
-        /// For later versions.
-        reserved: [u64; 4],
     }
 
     /// A task's contact with a unit, for the handler to decide on.
@@ -95,11 +75,20 @@ records! {
         edge_distance: Opt<Fx> = strike.edge_distance(),
         /// Whether it is a hit of the task's burst.
         is_burst: Bool = strike.is_burst(),
-        /// Whether the unit is a blocker that the projectile has reached. To accept then stops or
-        /// bounces the shot, and to decline lets it pass.
+        /// Whether it is the handler of blockers that is asked, for a function that serves as both.
         is_blocker: Bool = is_blocker,
-        /// For later versions.
-        reserved: [u64; 4],
+    }
+
+    /// Where a unit was told to walk.
+    WalkOrder(order: rs::WalkOrder) {
+        /// Its goal.
+        position: Vec2 = order.position(),
+        /// How far it goes in a tick.
+        speed: Fx = order.speed(),
+        /// How many points of the way are still ahead.
+        waypoints: u32 = order.via().len() as u32,
+        /// Whether it has arrived.
+        arrived: Bool = order.has_arrived(),
     }
 
     /// A task that is running or waiting.
@@ -124,22 +113,6 @@ records! {
         position: Opt<Vec2> = pose.map(rs::Pose::position),
         /// How that shape is turned.
         facing: Angle = pose.map(rs::Pose::facing).unwrap_or_default(),
-        /// For later versions.
-        reserved: [u64; 4],
-    }
-
-    /// How far a replay agrees with this machine.
-    VerifiedTicks(found: &Verification) {
-        /// The tick that the replay begins at.
-        first_tick: Opt<u64> = found.first_tick(),
-        /// The last tick up to which all matched.
-        last_tick: Opt<u64> = found.last_tick(),
-        /// The checksum at that tick.
-        checksum: Opt<u64> = found.checksum(),
-        /// The first tick that comes out differently.
-        mismatch_tick: Opt<u64> = found.mismatch().map(Difference::tick),
-        /// For later versions.
-        reserved: [u64; 4],
     }
 }
 
@@ -152,6 +125,8 @@ const fn kind(event: &Event) -> EventKind {
         Event::Refused { .. } => HL_EVENT_KIND_REFUSED,
         Event::Bounce(_) => HL_EVENT_KIND_BOUNCE,
         Event::Bump(_) => HL_EVENT_KIND_BUMP,
+        Event::Crushed { .. } => HL_EVENT_KIND_CRUSHED,
+        Event::Arrived { .. } => HL_EVENT_KIND_ARRIVED,
         _ => EventKind::MAX,
     }
 }

@@ -1,15 +1,12 @@
 //! What queries and slides find.
 
-use std::ffi::c_char;
-
 use hitlock as rs;
 
-use crate::values::{Angle, Bool, Fx, Opt, Vec2};
-use crate::words::{Reason, Stage, optional_number};
+use crate::values::{Angle, Bool, Fx, Opt, Text, Vec2};
+use crate::words::{Cause, Reason, Stage};
 
-records! {
+structs! {
     /// Where and when something that moves first touches a body.
-    #[derive(Default)]
     Contact(contact: rs::Contact) {
         /// The part of the motion that was done, 0 to 1.
         time: Fx = contact.time(),
@@ -29,8 +26,6 @@ records! {
         edge_distance: Opt<Fx> = hit.edge_distance(),
         /// For a sweep: when and where.
         contact: Opt<Contact> = hit.contact().map(Contact::new),
-        /// For later versions.
-        reserved: [u64; 2],
     }
 
     /// Why a unit was hit or missed.
@@ -38,9 +33,9 @@ records! {
         /// The unit.
         unit: u64 = verdict.unit().get(),
         /// The stage that rejected it, or that it was hit.
-        stage: Stage = verdict.stage().code(),
+        stage: Stage = verdict.stage(),
         /// Why it was missed.
-        reason: Reason = optional_number(verdict.reason(), rs::Reason::code),
+        reason: Reason = verdict.reason(),
         /// The signed distance between shape and unit: positive when apart.
         gap: Opt<Fx> = verdict.gap(),
         /// The unit's position in the query's frame, where +x is forward.
@@ -53,10 +48,40 @@ records! {
         contact: Opt<Contact> = verdict.contact().map(Contact::new),
         /// The body that hides the unit, or that stopped the projectile short of it.
         blocker: Opt<u64> = verdict.blocker().map(rs::UnitId::get),
-        /// A sentence in UTF-8, such as "missed: 0.43 outside the arc". Its wording may change.
-        text: [c_char; 128] = cut_to_fit(verdict.to_string()),
-        /// For later versions.
-        reserved: [u64; 4],
+        /// A sentence, such as "missed: 0.43 outside the arc". Its wording may change.
+        text: Text = verdict,
+    }
+
+    /// What became of one unit in a task's whole life.
+    TaskVerdict(verdict: &rs::TaskVerdict) {
+        /// The unit.
+        unit: u64 = verdict.unit().get(),
+        /// Why it was missed. A hit has none.
+        cause: Cause = verdict.cause(),
+        /// The detail of the cause.
+        reason: Reason = verdict.reason(),
+        /// How often it was hit.
+        hits: u64 = verdict.hits(),
+        /// The nearest that the shape or its burst really came.
+        gap: Opt<Fx> = verdict.gap(),
+        /// The tick in which it came nearest, or first hit.
+        tick: u64 = verdict.tick(),
+        /// The part of that tick that had passed.
+        time: Fx = verdict.time(),
+        /// Where the shape was then.
+        origin: Vec2 = verdict.origin(),
+        /// Where the unit was then.
+        position: Vec2 = verdict.position(),
+        /// Whether it is the burst that hit, that would have, or that the reason is about.
+        is_burst: Bool = verdict.is_by_burst(),
+        /// The wall or the unit that is to blame.
+        blocker: Opt<u64> = verdict.blocker().map(rs::UnitId::get),
+        /// When the shot would have hit: without the blockers, or with more range.
+        would_hit_tick: Opt<u64> = verdict.would_hit_tick(),
+        /// For bad aim or too little range, by how much.
+        best_gap: Opt<Fx> = verdict.best_gap(),
+        /// All that as a sentence. Its wording may change.
+        text: Text = verdict,
     }
 
     /// A body that a slide met.
@@ -67,8 +92,6 @@ records! {
         contact: Contact = Contact::new(meeting.contact()),
         /// Whether it was a push in a crowd.
         is_push: Bool = meeting.is_push(),
-        /// For later versions.
-        reserved: [u64; 2],
     }
 
     /// Two units whose bodies overlap.
@@ -83,12 +106,9 @@ records! {
         point: Vec2 = overlap.separation().point(),
         /// The direction, of length 1, in which the first moves away.
         normal: Vec2 = overlap.separation().normal(),
-        /// For later versions.
-        reserved: [u64; 2],
     }
 
     /// Where and when a shot meets a target that keeps its velocity.
-    #[derive(Default)]
     Intercept(intercept: rs::Intercept) {
         /// In ticks.
         time: Fx = intercept.time(),
@@ -97,12 +117,4 @@ records! {
         /// The shot's velocity.
         velocity: Vec2 = intercept.velocity(),
     }
-}
-
-/// Whole characters, and a closing zero.
-fn cut_to_fit(mut sentence: String) -> [c_char; 128] {
-    while sentence.len() >= 128 {
-        sentence.pop();
-    }
-    std::array::from_fn(|place| sentence.as_bytes().get(place).map_or(0, |&byte| byte as c_char))
 }

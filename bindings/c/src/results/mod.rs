@@ -1,7 +1,9 @@
-//! Results: plain data that is copied into the caller's arrays. Their sizes never change either.
+//! Results: plain data that is copied into the caller's arrays.
 
-mod events;
-mod hits;
+pub mod events;
+pub mod hits;
+pub mod replays;
 
 pub use events::*;
 pub use hits::*;
+pub use replays::*;

@@ -1,23 +1,36 @@
 using System;
 using System.Runtime.InteropServices;
+using System.Runtime.Serialization;
+#if NET
+using System.Text.Json.Serialization;
+#endif
 
 namespace Hitlock
 {
     /// <summary>A direction or a turn: degrees, counter-clockwise from +x, kept above -180 and up to 180.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public readonly struct Angle : IEquatable<Angle>
+    [Serializable, DataContract, StructLayout(LayoutKind.Sequential)]
+    public struct Angle : IEquatable<Angle>
     {
+#if UNITY_5_3_OR_NEWER
+        [UnityEngine.SerializeField]
+#endif
+        private Fx _degrees;
+
         /// <summary>The degrees: above -180 and up to 180.</summary>
-        public Fx Degrees { get; }
+        [DataMember]
+        public Fx Degrees { readonly get => _degrees; init => this = FromDegrees(value); }
 
         /// <summary>The vector of length 1: the cosine and the sine.</summary>
-        public Vec2 Direction => Native.hl_angle_direction(this);
+        [JsonIgnore]
+        public readonly Vec2 Direction => Native.hl_angle_direction(this);
 
         /// <summary>The sine.</summary>
-        public Fx Sin => Direction.Y;
+        [JsonIgnore]
+        public readonly Fx Sin => Direction.Y;
 
         /// <summary>The cosine.</summary>
-        public Fx Cos => Direction.X;
+        [JsonIgnore]
+        public readonly Fx Cos => Direction.X;
 
         /// <summary>The angle of any number of degrees.</summary>
         public static Angle FromDegrees(Fx degrees) => Native.hl_angle_wrap(degrees);
@@ -50,18 +63,18 @@ namespace Hitlock
         public static bool operator !=(Angle a, Angle b) => !(a == b);
 
         /// <summary>The angle turned the short way towards another, by at most so much.</summary>
-        public Angle RotateTowards(Angle to, Fx maxDegrees) => Native.hl_angle_rotate_towards(this, to, maxDegrees);
+        public readonly Angle RotateTowards(Angle to, Fx maxDegrees) => Native.hl_angle_rotate_towards(this, to, maxDegrees);
 
         /// <inheritdoc/>
-        public bool Equals(Angle other) => this == other;
+        public readonly bool Equals(Angle other) => this == other;
 
         /// <inheritdoc/>
-        public override bool Equals(object? obj) => obj is Angle other && this == other;
+        public override readonly bool Equals(object? obj) => obj is Angle other && this == other;
 
         /// <inheritdoc/>
-        public override int GetHashCode() => Degrees.GetHashCode();
+        public override readonly int GetHashCode() => Degrees.GetHashCode();
 
         /// <inheritdoc/>
-        public override string ToString() => $"{Degrees}°";
+        public override readonly string ToString() => $"{Degrees}°";
     }
 }

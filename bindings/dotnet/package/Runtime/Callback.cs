@@ -5,10 +5,10 @@ using System.Runtime.InteropServices;
 namespace Hitlock
 {
     /// <summary>
-    /// How the native library calls a handler. IL2CPP and Mono's full AOT can call back only into a static method
+    /// How the native library calls the handlers of one step. IL2CPP and Mono's full AOT can call back only into a static method
     /// that is marked for it, and no exception may unwind through native frames.
     /// </summary>
-    internal static unsafe class Callback
+    internal readonly unsafe ref struct Callback
     {
         private const uint Fail = 4;
 
@@ -17,28 +17,33 @@ namespace Hitlock
         private static readonly IntPtr s_pointer = Marshal.GetFunctionPointerForDelegate(s_ask);
 
         [ThreadStatic]
-        private static (Handler Handler, ReadOnlyWorld World, Exception? Thrown) t_step;
+        private static Step t_step;
+
+        // A handler may step another simulation.
+        private readonly Step _outer;
+
+        internal Callback(Sim sim, Handler? onHit, Handler? onBlocker)
+        {
+            _outer = t_step;
+            t_step = new Step { OnHit = onHit, OnBlocker = onBlocker, World = sim.Lent };
+            (OnHit, OnBlocker) = (onHit == null ? IntPtr.Zero : s_pointer, onBlocker == null ? IntPtr.Zero : s_pointer);
+        }
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate uint Function(IntPtr context, IntPtr strike, IntPtr user);
 
-        internal static void Step(Sim sim, Handle commands, Handle recorder, Handler? handler, ulong* explain)
+        internal IntPtr OnHit { get; }
+
+        internal IntPtr OnBlocker { get; }
+
+        public void Dispose() => t_step = _outer;
+
+        /// <summary>Throws what a handler threw, or else for the step's status.</summary>
+        internal static void Check(Status status)
         {
-            // A handler may step another simulation.
-            var outer = t_step;
-            t_step = (handler!, sim.Lent, null);
-            try
-            {
-                IntPtr function = handler == null ? IntPtr.Zero : s_pointer;
-                Status status = Native.hl_sim_step_with(sim.Handle.Live, commands, recorder, function, null, explain);
-                if (t_step.Thrown != null)
-                    ExceptionDispatchInfo.Capture(t_step.Thrown).Throw();
-                Errors.Check(status);
-            }
-            finally
-            {
-                t_step = outer;
-            }
+            if (t_step.Thrown != null)
+                ExceptionDispatchInfo.Capture(t_step.Thrown).Throw();
+            Errors.Check(status);
         }
 
         [MonoPInvokeCallback(typeof(Function))]
@@ -46,13 +51,21 @@ namespace Hitlock
         {
             try
             {
-                return unchecked((uint)t_step.Handler(new Context(context, (Strike*)strike, t_step.World)));
+                Handler? handler = ((Strike*)strike)->IsBlocker ? t_step.OnBlocker : t_step.OnHit;
+                return unchecked((uint)handler!(new Context(context, (Strike*)strike, t_step.World)));
             }
             catch (Exception exception)
             {
                 t_step.Thrown = exception;
                 return Fail;
             }
+        }
+
+        private struct Step
+        {
+            internal Handler? OnHit, OnBlocker;
+            internal ReadOnlyWorld World;
+            internal Exception? Thrown;
         }
 
         /// <summary>Those runtimes know it by its name alone, so the package needs no reference to Unity.</summary>

@@ -1,6 +1,10 @@
 // What the generated structs have besides their fields.
 
 using System;
+using System.Linq;
+#if NET
+using System.Text.Json.Serialization;
+#endif
 
 namespace Hitlock
 {
@@ -11,6 +15,13 @@ namespace Hitlock
 
         /// <summary>How many corners a polygon has.</summary>
         public readonly int PointCount => (int)_pointsCount;
+
+        [JsonInclude]
+        private Vec2[] Points
+        {
+            readonly get => Enumerable.Range(0, PointCount).Select(GetPoint).ToArray();
+            set => _pointsCount = Put(value);
+        }
 
         /// <summary>A circle around the origin.</summary>
         public static Shape Circle(Fx radius) => new Shape { Kind = ShapeKind.Circle, Radius = radius };
@@ -29,9 +40,8 @@ namespace Hitlock
         /// <summary>A convex polygon of up to 16 corners, in either winding.</summary>
         public static Shape Polygon(ReadOnlySpan<Vec2> points)
         {
-            var shape = new Shape { Kind = ShapeKind.Polygon, _pointsCount = (uint)points.Length };
-            if (!points.TryCopyTo(new Span<Vec2>(shape._points, PointsCapacity)))
-                throw new ArgumentOutOfRangeException(nameof(points), $"A polygon has at most {PointsCapacity} corners.");
+            var shape = new Shape { Kind = ShapeKind.Polygon };
+            shape._pointsCount = shape.Put(points);
             return shape;
         }
 
@@ -39,6 +49,14 @@ namespace Hitlock
         public readonly Vec2 GetPoint(int index) => (uint)index < _pointsCount
             ? new Vec2(Fx.FromBits(_points[2 * index]), Fx.FromBits(_points[(2 * index) + 1]))
             : throw new ArgumentOutOfRangeException(nameof(index));
+
+        private uint Put(ReadOnlySpan<Vec2> points)
+        {
+            fixed (long* first = _points)
+                return points.TryCopyTo(new Span<Vec2>(first, PointsCapacity))
+                    ? (uint)points.Length
+                    : throw new ArgumentOutOfRangeException(nameof(points), $"A polygon has at most {PointsCapacity} corners.");
+        }
     }
 
     public partial struct Height
@@ -55,7 +73,8 @@ namespace Hitlock
 
         /// <summary>
         /// Merges the cells of a grid that are true into boxes. The cells come row by row, with rows going up in y. The walls
-        /// are like the model, with ids that count up from its own. Its position is the grid's corner with the least x and y.
+        /// are like the model, and stop everything unless it has a <see cref="Wall"/>. Their ids count up from its own, and its
+        /// position is the grid's corner with the least x and y.
         /// </summary>
         public static UnitDef[] WallsFromGrid(in UnitDef model, Fx cellSize, ReadOnlySpan<bool> cells, int columns)
         {
@@ -77,6 +96,17 @@ namespace Hitlock
     {
         /// <summary>How many units are left out by id.</summary>
         public readonly int ExcludedCount => (int)_excludeCount;
+
+        [JsonInclude]
+        private ulong[] Excluded
+        {
+            readonly get => Enumerable.Range(0, ExcludedCount).Select(GetExcluded).ToArray();
+            set
+            {
+                foreach (ulong unit in value)
+                    Exclude(unit);
+            }
+        }
 
         /// <summary>A ray from one point of the world to another. A caster then says only whose enemies it hits: its facing does not turn the ray.</summary>
         public static QueryDef RayBetween(Vec2 from, Vec2 to) => new QueryDef { Space = QuerySpace.World, Offset = from, Sweep = to - from };
@@ -118,7 +148,7 @@ namespace Hitlock
             TaskDef[] tasks = Results.ToArray<TaskDef>((items, capacity, count) => Native.hl_abilities_tasks(file, items, capacity, count));
             var named = new (string, TaskDef)[tasks.Length];
             for (uint i = 0; i < tasks.Length; i++)
-                named[i] = (Results.ToText((name, capacity, count) => Native.hl_abilities_name(file, i, name, capacity, count)), tasks[i]);
+                named[i] = (Utf8.Decode(Results.ToArray<byte>((name, capacity, count) => Native.hl_abilities_name(file, i, name, capacity, count))), tasks[i]);
             return named;
         }
 
@@ -130,14 +160,10 @@ namespace Hitlock
         }
     }
 
-    public unsafe partial struct Verdict
+    public partial struct Verdict
     {
         /// <summary>A sentence, such as "missed: 0.43 outside the arc". Its wording may change.</summary>
-        public override readonly string ToString()
-        {
-            fixed (byte* text = _text)
-                return Utf8.Decode(text);
-        }
+        public override readonly string ToString() => Text;
     }
 
     public unsafe partial struct Intercept

@@ -37,7 +37,7 @@ namespace Hitlock
 
         internal static T NotNull<T>(T? value, string name) where T : class => value ?? throw new ArgumentNullException(name);
 
-        private static Exception Of(Status status, string cause)
+        internal static Exception Of(Status status, string cause)
         {
             Exception exception = status switch
             {

@@ -2,7 +2,7 @@ using System;
 
 namespace Hitlock
 {
-    public readonly unsafe partial struct Fx
+    public unsafe partial struct Fx
     {
         /// <summary>Reads a decimal number, rounded to the nearest with no float in between. It has no culture.</summary>
         /// <exception cref="FormatException">It is no number, or is out of range.</exception>
@@ -59,7 +59,7 @@ namespace Hitlock
         public static Fx Log(Fx value) => Errors.Checked(Native.hl_fx_ln(value));
 
         /// <summary>The shortest text that reads back to the same bits.</summary>
-        public override string ToString()
+        public override readonly string ToString()
         {
             byte* text = stackalloc byte[32];
             nuint count;

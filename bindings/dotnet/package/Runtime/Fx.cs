@@ -1,6 +1,7 @@
 using System;
 using System.Globalization;
 using System.Runtime.InteropServices;
+using System.Runtime.Serialization;
 
 namespace Hitlock
 {
@@ -8,16 +9,23 @@ namespace Hitlock
     /// A number with 32 bits on each side of the point, which gives the same results on every machine.
     /// Products and quotients go to the nearest, with ties away from zero. Overflow always throws.
     /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public readonly partial struct Fx : IEquatable<Fx>, IComparable<Fx>
+    [Serializable, DataContract, StructLayout(LayoutKind.Sequential)]
+    public partial struct Fx : IEquatable<Fx>, IComparable<Fx>
     {
         private const double Scale = 4294967296.0;
         private const ulong Low = uint.MaxValue;
 
-        private Fx(long bits) => Bits = bits;
+        // Unity stores no field that is read-only.
+#if UNITY_5_3_OR_NEWER
+        [UnityEngine.SerializeField]
+#endif
+        private long _bits;
+
+        private Fx(long bits) => _bits = bits;
 
         /// <summary>The number times 2^32.</summary>
-        public long Bits { get; }
+        [DataMember]
+        public long Bits { readonly get => _bits; init => _bits = value; }
 
         /// <summary>0.</summary>
         public static Fx Zero => default;
@@ -34,7 +42,7 @@ namespace Hitlock
         /// <summary>One step below 2^31.</summary>
         public static Fx MaxValue => new Fx(long.MaxValue);
 
-        private ulong Size => unchecked((ulong)(Bits < 0 ? -Bits : Bits));
+        private readonly ulong Size => unchecked((ulong)(Bits < 0 ? -Bits : Bits));
 
         /// <summary>The number that has these bits.</summary>
         public static Fx FromBits(long bits) => new Fx(bits);
@@ -116,16 +124,16 @@ namespace Hitlock
         public static bool operator >=(Fx a, Fx b) => a.Bits >= b.Bits;
 
         /// <inheritdoc/>
-        public bool Equals(Fx other) => this == other;
+        public readonly bool Equals(Fx other) => this == other;
 
         /// <inheritdoc/>
-        public override bool Equals(object? obj) => obj is Fx other && this == other;
+        public override readonly bool Equals(object? obj) => obj is Fx other && this == other;
 
         /// <inheritdoc/>
-        public override int GetHashCode() => Bits.GetHashCode();
+        public override readonly int GetHashCode() => Bits.GetHashCode();
 
         /// <inheritdoc/>
-        public int CompareTo(Fx other) => Bits.CompareTo(other.Bits);
+        public readonly int CompareTo(Fx other) => Bits.CompareTo(other.Bits);
 
         private static OverflowException Overflow() => new OverflowException("Fx overflow");
 

@@ -30,6 +30,8 @@ namespace Hitlock
         /// <summary>For <c>foreach</c>.</summary>
         public Span<T>.Enumerator GetEnumerator() => Span.GetEnumerator();
 
+        internal T[] ToArray() => Count == Items.Length ? Items : Span.ToArray();
+
         /// <summary>Takes a call's outcome. If the results did not fit, it grows, and the call must be made again.</summary>
         internal bool Grows(Status status, nuint count)
         {
@@ -59,13 +61,7 @@ namespace Hitlock
                 fixed (T* items = results.Items)
                     status = fill(items, results.Capacity, &count);
             } while (results.Grows(status, count));
-            return results.Count == results.Items.Length ? results.Items : results.Span.ToArray();
-        }
-
-        internal static string ToText(Fill<byte> fill)
-        {
-            fixed (byte* text = ToArray(fill))
-                return Utf8.Decode(text);
+            return results.ToArray();
         }
     }
 }

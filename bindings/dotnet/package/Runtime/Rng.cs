@@ -7,14 +7,19 @@ namespace Hitlock
     /// A random generator (PCG32), with the same draws on every machine. It is a struct, so that it rolls back with
     /// a copy of the game's state: keep it in a field that is not <c>readonly</c>, and pass it by <c>ref</c>.
     /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
+    [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe struct Rng
     {
+#if UNITY_5_3_OR_NEWER
+        [UnityEngine.SerializeField]
+#endif
+        private ulong _bits;
+
         /// <summary>The generator of a seed.</summary>
         public Rng(ulong seed) => this = Native.hl_rng(seed);
 
         /// <summary>Its whole state, to save or to put in a checksum.</summary>
-        public ulong Bits { get; set; }
+        public ulong Bits { readonly get => _bits; set => _bits = value; }
 
         /// <summary>The next 32 bits.</summary>
         public uint NextUInt32()

@@ -10,7 +10,9 @@ namespace Hitlock
         [ThreadStatic]
         private static byte[]? t_bytes;
 
-        internal static string Decode(byte* text) => Marshal.PtrToStringUTF8((IntPtr)text);
+        internal static string Decode(byte* text) => Marshal.PtrToStringUTF8((IntPtr)text)!;
+
+        internal static string Decode(byte[] text) => Encoding.UTF8.GetString(text, 0, Array.IndexOf(text, (byte)0));
 
         /// <summary>The text and a zero, in a buffer that this thread's next call writes over.</summary>
         internal static byte[] Borrow(ReadOnlySpan<char> text)
@@ -23,8 +25,6 @@ namespace Hitlock
             t_bytes[text.IsEmpty ? 0 : Encoding.UTF8.GetBytes(text, t_bytes)] = 0;
             return t_bytes;
         }
-
-        internal static byte[] Borrow(string text, string name) => Borrow(Errors.NotNull(text, name));
 
         internal static byte[]? BorrowOptional(string? text) => text == null ? null : Borrow(text);
     }

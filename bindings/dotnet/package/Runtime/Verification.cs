@@ -38,7 +38,7 @@ namespace Hitlock
         public static Verification OfFile(string path)
         {
             VerifiedTicks ticks = default;
-            fixed (byte* text = Utf8.Borrow(path, nameof(path)))
+            fixed (byte* text = Utf8.Borrow(Errors.NotNull(path, nameof(path))))
             {
                 Status status = Native.hl_replay_verify_file(text, &ticks);
                 return new Verification(status, ticks);

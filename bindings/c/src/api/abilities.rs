@@ -4,18 +4,13 @@ use std::ffi::c_char;
 
 use hitlock::scene;
 
-use crate::defs::{QueryDef, TaskDef, UnitDef, lossless};
-use crate::handles::{self, Object};
+use crate::defs::{Definition, QueryDef, TaskDef, UnitDef};
+use crate::handles;
 use crate::pointers;
 use crate::status::{Failure, HL_STATUS_UNKNOWN_TASK, Result};
 
-/// The named tasks of a file.
 #[derive(Debug)]
 pub struct Abilities(Vec<(String, TaskDef)>);
-
-impl Object for Abilities {
-    const NAME: &'static str = "abilities";
-}
 
 /// Calls one of the core's readers.
 unsafe fn parse<'a, T>(
@@ -30,23 +25,22 @@ unsafe fn parse<'a, T>(
 export!(
     /// Reads a task from TOML or JSON. `tags` are the game's names for its tags, from bit 0 on.
     fn hl_parse_task(text: &[c_char], tags: &[*const c_char], task: Out<TaskDef>) {
-        task.put(lossless(parse(scene::parse_task, text, tags)?, TaskDef::new, TaskDef::build)?)
+        task.put(TaskDef::lossless(&parse(scene::parse_task, text, tags)?)?)
     }
 
     /// Reads a query in the same way.
     fn hl_parse_query(text: &[c_char], tags: &[*const c_char], query: Out<QueryDef>) {
-        query.put(lossless(parse(scene::parse_query, text, tags)?, QueryDef::new, QueryDef::build)?)
+        query.put(QueryDef::lossless(&parse(scene::parse_query, text, tags)?)?)
     }
 
     /// Reads a unit, without its id, in the same way.
     fn hl_parse_unit(text: &[c_char], tags: &[*const c_char], unit: Out<UnitDef>) {
-        let parsed = parse(scene::parse_unit, text, tags)?;
-        unit.put(lossless(parsed, |unit| UnitDef::new(0, unit), UnitDef::build)?)
+        unit.put(UnitDef::lossless(&parse(scene::parse_unit, text, tags)?)?)
     }
 
     /// Reads a file that has a `[[task]]`, with a `name`, for each ability.
     fn hl_abilities_parse(text: &[c_char], tags: &[*const c_char], abilities: Out<*mut Abilities>) {
-        let named = |(name, task)| match lossless(task, TaskDef::new, TaskDef::build) {
+        let named = |(name, task)| match TaskDef::lossless(&task) {
             Ok(def) => Ok((name, def)),
             Err(failure) => Err(failure.of("task", name)),
         };
