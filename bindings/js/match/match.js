@@ -2,35 +2,26 @@
 
 import { Rng, Sim, Snapshot, World, angle, bits, fx, parseAbilities, vec2 } from "hitlock";
 
-/** @import { Command, Decision, Query, Strike, Task } from "hitlock" */
+/** @import { BatchHits, Command, Decision, Query, SimEvent, Strike, Task } from "hitlock" */
 
-const TAGS = ["wall", "soldier"];
+const TAGS = ["soldier"];
 const SOLDIERS = 1000;
 const SQUADS = 20;
 const TICKS = 600;
 const CONTENT = 1;
 const SPEED = 0.125;
 /** @type {Query} */
-const LOOK = { nearest: { range: 6 }, require_tags: "soldier", occluded_by: "wall" };
-const IDS = Uint32Array.from({ length: SOLDIERS }, (_, id) => id);
+const LOOK = { nearest: { range: 6 }, require_tags: "soldier" };
 
 function arena() {
   const world = new World({ tags: TAGS });
-  const soldier = { radius: 0.5, tags: "soldier", blocked_by: "wall", mass: 1, alive: false };
-  world.insert(Array.from(IDS, (id) => ({ ...soldier, id, faction: id % 2 })));
+  const soldier = { radius: 0.5, tags: "soldier", mass: 1, alive: false };
+  world.insert(Array.from({ length: SOLDIERS }, (_, id) => ({ ...soldier, id, faction: id % 2 })));
   const cells = Uint8Array.from({ length: 32 * 32 }, (_, cell) => {
     const [x, y] = [cell % 32, cell >> 5];
     return Number(x % 31 === 0 || y % 31 === 0 || (x % 6 === 3 && y % 8 > 3));
   });
-  const first_id = SOLDIERS;
-  world.insertGrid({
-    first_id,
-    origin: [-64, -64],
-    cell_size: 4,
-    columns: 32,
-    cells,
-    tags: "wall",
-  });
+  world.insertGrid({ first_id: SOLDIERS, origin: [-64, -64], cell_size: 4, columns: 32, cells });
   return world;
 }
 
@@ -41,6 +32,10 @@ class Game {
   rng = new Rng(16);
   sim = new Sim(arena());
   recorder = this.sim.record({ content: CONTENT, rollback: true });
+  /** @type {SimEvent[]} */
+  events = [];
+  /** @type {BatchHits | undefined} */
+  seen;
 
   /** @param {Task[]} abilities */
   constructor(abilities) {
@@ -61,42 +56,40 @@ class Game {
   /**
    * @param {number} id
    * @param {number | undefined} target
-   * @param {Float64Array} positions
    * @returns {Command[]}
    */
-  think(id, target, positions) {
-    const { rng, health } = this;
+  think(id, target) {
+    const { rng, health, sim } = this;
     if (health[id] <= 0) {
       health[id] = 100;
       const position = /** @type {const} */ ([rng.fx(-58, 58), rng.fx(-58, 58)]);
       return [{ set: { id, alive: true } }, { place: { id, position, range: 8 } }];
     }
+    const position = sim.world.position(target ?? id) ?? [0, 0];
     if (target === undefined) {
-      return [{ set: { id, velocity: vec2.mul(angle.direction(rng.fx(0, 360)), SPEED) } }];
+      const way = vec2.mul(angle.direction(rng.fx(0, 360)), 2);
+      return [{ walk_to: { id, position: vec2.add(position, way), speed: SPEED } }];
     }
-    const [ability, x, y] = [rng.int(0, 4), positions[2 * target], positions[2 * target + 1]];
-    const homing = ability === 0 ? target : null;
-    const task = this.sim.tick * SOLDIERS + id;
-    const velocity = vec2.clampLength([x - positions[2 * id], y - positions[2 * id + 1]], SPEED);
+    const ability = rng.int(0, 4);
+    const [task, homing] = [sim.tick * SOLDIERS + id, ability === 0 ? target : null];
     return [
-      { start: { id: task, caster: id, aim: [x, y], homing, ...this.abilities[ability] } },
-      { set: { id, velocity } },
+      { start: { id: task, caster: id, aim: position, homing, ...this.abilities[ability] } },
+      ability === 0 ? { halt: id } : { walk_to: { id, position, speed: SPEED } },
     ];
   }
 
   tick() {
     const { sim } = this;
-    const positions = sim.world.positions(IDS);
     const casters = [];
     for (let id = sim.tick % SQUADS; id < SOLDIERS; id += SQUADS) casters.push(id);
-    const { starts, ids } = sim.world.queryBatch({ query: LOOK, casters });
+    const { starts, ids } = (this.seen = sim.world.queryEach(LOOK, casters, {}, this.seen));
     const commands = [];
     for (const [index, id] of casters.entries()) {
       const target = starts[index] < starts[index + 1] ? ids[starts[index]] : undefined;
-      commands.push(...this.think(id, target, positions));
+      commands.push(...this.think(id, target));
     }
-    for (const event of sim.step(commands, this)) {
-      if (event.kind === "hit") this.score += event.time;
+    for (const { kind, time } of sim.step(commands, this, this.events)) {
+      if (kind === "hit" || kind === "arrived") this.score += time;
     }
     this.recorder.endTick({ checksum: this.rng.bits });
   }

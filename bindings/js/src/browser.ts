@@ -1,9 +1,17 @@
-// The package in browsers and workers. Bundlers know this form of URL, and copy the file.
+// The package with its WebAssembly inside, so that it needs no set-up in any bundler, worker or runtime.
 
-import init from "../wasm/hitlock.js";
-import { readFrom } from "./read.js";
+import { BASE64 } from "../wasm/inline.js";
+import { provide } from "./load.js";
 
-const url = new URL("../wasm/hitlock_bg.wasm", import.meta.url);
-readFrom((await init({ module_or_path: url })).memory);
+function decode(): Uint8Array<ArrayBuffer> {
+  // Node's own `atob` is slow.
+  if (typeof Buffer === "function") return Buffer.from(BASE64, "base64");
+  const text = atob(BASE64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
+provide(decode);
 
 export * from "./index.js";

@@ -4,18 +4,51 @@
 
 import * as wasm from "../wasm/hitlock.js";
 import { ErrorCode, HitlockError, fromTrap } from "./error.js";
-import { read } from "./read.js";
+import { start } from "./load.js";
 import { write } from "./write.js";
 
 export const CALL = Symbol("call");
 
-/** Takes a call to the object of Rust's that answers it. */
-export type Route = (call: unknown[]) => unknown;
+/** The key of an object's handle. */
+export const HANDLE = Symbol("handle");
+
+/** `Symbol.dispose`, which not every browser has. This stand-in is the one that compilers look for. */
+export const DISPOSE: typeof Symbol.dispose = (Symbol.dispose ??
+  Symbol.for("Symbol.dispose")) as typeof Symbol.dispose;
+
+/** Takes a call's name and arguments to the object of Rust's that answers it, and gives the reply's address. */
+export type Route = (call: unknown[]) => number;
 
 /** What the generated methods need. */
-export abstract class Caller {
-  /** @param call Its name, and then its arguments. */
-  protected abstract [CALL](call: unknown[]): unknown;
+export class Caller {
+  protected readonly [CALL]: Route;
+
+  /** @internal */
+  constructor(route: Route) {
+    this[CALL] = route;
+  }
+}
+
+/** One that has memory of its own. */
+export class Owner extends Caller {
+  /** @internal */
+  readonly [HANDLE]: Handle<Raw>;
+
+  /** @internal */
+  constructor(name: string, raw: Raw) {
+    const handle = new Handle(name, raw);
+    super((call) => handle.call(call));
+    this[HANDLE] = handle;
+  }
+
+  /** Gives its memory back now. Otherwise the garbage collector does, in its own time. */
+  free(): void {
+    this[HANDLE].free();
+  }
+
+  [DISPOSE](): void {
+    this.free();
+  }
 }
 
 /** What to throw for something that a call into Rust threw. */
@@ -25,6 +58,7 @@ function translate(error: unknown): unknown {
 
 /** Runs an export with the bytes of some values. */
 export function enter<T>(values: unknown[], run: (bytes: Uint8Array) => T): T {
+  start();
   const bytes = write(values);
   try {
     return run(bytes);
@@ -33,8 +67,8 @@ export function enter<T>(values: unknown[], run: (bytes: Uint8Array) => T): T {
   }
 }
 
-export function call(call: unknown[]): unknown {
-  return read(enter(call, wasm.call));
+export function call(call: unknown[]): number {
+  return enter(call, wasm.call);
 }
 
 interface Raw {
@@ -78,8 +112,8 @@ export class Handle<T extends Raw> {
     }
   }
 
-  call(call: unknown[]): unknown {
-    return read(this.use(call, (raw, bytes) => raw.call(bytes)));
+  call(call: unknown[]): number {
+    return this.use(call, (raw, bytes) => raw.call(bytes));
   }
 
   free(): void {
@@ -87,13 +121,6 @@ export class Handle<T extends Raw> {
     this.#raw = undefined;
   }
 }
-
-/** `Symbol.dispose`, which not every browser has. This stand-in is the one that compilers look for. */
-export const DISPOSE: typeof Symbol.dispose = (Symbol.dispose ??
-  Symbol.for("Symbol.dispose")) as typeof Symbol.dispose;
-
-/** The key of an object's handle. */
-export const HANDLE = Symbol("handle");
 
 export function expectInstance(value: unknown, name: string, isInstance: boolean): void {
   if (isInstance) return;

@@ -36,6 +36,8 @@ export const ErrorCode = {
   Arithmetic: 206,
   /** A fault in hitlock, or no more memory. The object that it happened in is lost. */
   Panic: 207,
+  /** In a `SyncTest`, a tick came out differently when it was played again. */
+  Desync: 208,
 } as const;
 
 /** Why a call was refused. Unless it is a `Panic`, the call has changed nothing. */

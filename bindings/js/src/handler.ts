@@ -1,11 +1,10 @@
 // The game's say in each hit.
 
-import { CALL, type Route, enter } from "./caller.js";
+import { type Route, enter } from "./caller.js";
 import { ErrorCode, HitlockError } from "./error.js";
-import { ContextCalls, type WorldView } from "./generated/calls.js";
+import { ContextCalls, WorldView } from "./generated/calls.js";
 import type { Strike } from "./generated/types.js";
 import { read, wantBits } from "./read.js";
-import { RoutedView } from "./world.js";
 
 /**
  * - `"accept"`, as for no value: the hit lands, or the blocker stops the shot.
@@ -21,7 +20,7 @@ export type Handler = (strike: Strike, context: Context) => Decision | void;
 export interface Handlers {
   /** Sees each hit as it is about to land, in the order of their times. */
   onHit?: Handler;
-  /** Sees each blocker that a projectile reaches. To break through, kill it and decline. */
+  /** Sees each wall or other blocker that a projectile reaches. To break through, kill it and decline. */
   onBlocker?: Handler;
 }
 
@@ -33,17 +32,11 @@ const FAILED = 255;
 export class Context extends ContextCalls {
   /** The world with the deaths so far, and its units where they end the tick. */
   readonly world: WorldView;
-  readonly #route: Route;
 
   /** @internal */
   constructor(route: Route) {
-    super();
-    this.#route = route;
-    this.world = new RoutedView(route);
-  }
-
-  protected [CALL](call: unknown[]): unknown {
-    return this.#route(call);
+    super(route);
+    this.world = new WorldView(route);
   }
 }
 
@@ -53,7 +46,7 @@ export class Asker {
   readonly wantsBlockers: boolean;
   failure: HitlockError | undefined;
   readonly #handlers: Handlers;
-  readonly #context = new Context((call) => read(enter(call, (bytes) => this.#callRust(bytes))));
+  readonly #context = new Context((call) => enter(call, (bytes) => this.#callRust(bytes)));
   #rust: ((call: Uint8Array) => number) | undefined;
 
   constructor(handlers: Handlers) {

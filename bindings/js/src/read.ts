@@ -1,9 +1,21 @@
 // Results, from the bytes that Rust wrote.
 
+import { ErrorCode, HitlockError } from "./error.js";
 import { READERS } from "./generated/readers.js";
 import { Tag } from "./tape.js";
 import type { Bits } from "./values.js";
 
+type Next = (into?: unknown) => unknown;
+type Column = Float64Array | BigInt64Array;
+
+/** How one kind of result is read: as a new object, or over an old one. */
+export interface Reader {
+  make(next: Next): object;
+  fill(next: Next, into: Record<string, unknown>): void;
+}
+
+/** The buffers that were made here with room to spare. */
+const roomy = new WeakSet<ArrayBufferLike>();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const words = new Map<number, string>();
 
@@ -17,15 +29,23 @@ export function readFrom(shared: WebAssembly.Memory): void {
   memory = shared;
 }
 
-/** The value at an address. */
-export function read(address: number): unknown {
+/** The value at an address, which takes the place of what `into` holds. */
+export function read(address: number, into?: object): unknown {
   // Memory that grows leaves its views empty.
   if (bytes.length === 0) {
     bytes = new Uint8Array(memory.buffer);
     view = new DataView(memory.buffer);
   }
   at = address >>> 0;
-  return next();
+  const value = next(into) as Column;
+  if (into === undefined || value === into) return value;
+  if (!ArrayBuffer.isView(value) || !(into instanceof value.constructor)) {
+    const message = `into: expected a ${value.constructor.name}`;
+    throw new HitlockError(ErrorCode.BadArgument, message, "into");
+  }
+  if (value.buffer === (into as Column).buffer) return value;
+  const message = `into: it holds ${(into as Column).length}, and ${value.length} are needed`;
+  throw new HitlockError(ErrorCode.ShortBuffer, message, "into");
 }
 
 /**
@@ -50,7 +70,7 @@ export function wantBits(wanted: boolean): boolean {
   return before;
 }
 
-function next(): unknown {
+function next(into?: unknown): unknown {
   const tag: Tag = bytes[at++];
   switch (tag) {
     case Tag.None:
@@ -69,9 +89,9 @@ function next(): unknown {
     case Tag.Word:
       return word();
     case Tag.Record:
-      return READERS[word()](next);
+      return record(READERS[word()], into);
     default:
-      return sized(tag);
+      return sized(tag, into);
   }
 }
 
@@ -95,21 +115,53 @@ function word(): string {
   return text;
 }
 
-function sized(tag: Tag): unknown {
+function record(reader: Reader, into: unknown): object {
+  if (typeof into !== "object" || into === null) return reader.make(next);
+  reader.fill(next, into as Record<string, unknown>);
+  return into;
+}
+
+function sized(tag: Tag, into: unknown): unknown {
   const start = at + 4;
   const end = start + view.getUint32(at, true);
-  if (tag === Tag.List || tag === Tag.Table) {
-    const items = [];
-    for (at = start; at < end;) items.push(tag === Tag.List ? next() : [next(), next()]);
-    return tag === Tag.List ? items : Object.fromEntries(items as [string, unknown][]);
+  at = start;
+  if (tag === Tag.List) return list(end, Array.isArray(into) ? into : []);
+  if (tag === Tag.Table) {
+    const entries = [];
+    while (at < end) entries.push([next(), next()]);
+    return Object.fromEntries(entries);
   }
   at = end;
   if (tag === Tag.Text) return decoder.decode(bytes.subarray(start, end));
   if (tag === Tag.Bytes) return bytes.slice(start, end);
-  if (tag === Tag.Fxs && wantsBits) return new BigInt64Array(memory.buffer.slice(start, end));
-  const column = new Float64Array((end - start) / 8);
+  const hasBits = tag === Tag.Fxs && wantsBits;
+  const values = column(hasBits ? BigInt64Array : Float64Array, (end - start) / 8, into);
   for (let index = 0, address = start; address < end; index++, address += 8) {
-    column[index] = tag === Tag.Fxs ? real(address) : view.getFloat64(address, true);
+    if (hasBits) values[index] = view.getBigInt64(address, true);
+    else values[index] = tag === Tag.Fxs ? real(address) : view.getFloat64(address, true);
   }
-  return column;
+  return values;
+}
+
+function list(end: number, items: unknown[]): unknown[] {
+  let count = 0;
+  for (const old = items.length; at < end; count++) {
+    items[count] = next(count < old ? items[count] : undefined);
+  }
+  if (items.length > count) items.length = count;
+  return items;
+}
+
+/** An array of just this length, in the memory of `into` if that has room. */
+function column(
+  Kind: typeof Float64Array | typeof BigInt64Array,
+  length: number,
+  into: unknown,
+): Column {
+  if (!(into instanceof Kind)) return new Kind(length);
+  if (into.length >= length) return into.length === length ? into : into.subarray(0, length);
+  let { buffer } = into;
+  if (!roomy.has(buffer) || buffer.byteLength < 8 * length)
+    roomy.add((buffer = new ArrayBuffer(16 * length)));
+  return new Kind(buffer as ArrayBuffer, 0, length);
 }

@@ -1,22 +1,19 @@
 // Recording a match.
 
-import { CALL, type Route } from "./caller.js";
+import type { Route } from "./caller.js";
 import { ErrorCode, HitlockError } from "./error.js";
 import { RecorderCalls } from "./generated/calls.js";
 
 /** Comes from `sim.record()` or `world.record()`. A `Sim` then records each of its steps. */
 export class Recorder extends RecorderCalls {
-  #route: Route | undefined;
+  #isOver = false;
 
   /** @internal */
   constructor(route: Route) {
-    super();
-    this.#route = route;
-  }
-
-  protected [CALL](call: unknown[]): unknown {
-    if (!this.#route) throw new HitlockError(ErrorCode.Freed, "the recorder has finished");
-    return this.#route(call);
+    super((call) => {
+      if (this.#isOver) throw new HitlockError(ErrorCode.Freed, "the recorder has finished");
+      return route(call);
+    });
   }
 
   /**
@@ -32,7 +29,7 @@ export class Recorder extends RecorderCalls {
       if (error instanceof HitlockError && error.code === ErrorCode.Busy) isOver = false;
       throw error;
     } finally {
-      if (isOver) this.#route = undefined;
+      this.#isOver = isOver;
     }
   }
 }

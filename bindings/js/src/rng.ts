@@ -1,10 +1,9 @@
 // Seeded random numbers.
 
 import * as wasm from "../wasm/hitlock.js";
-import { CALL, enter } from "./caller.js";
+import { enter } from "./caller.js";
 import { ErrorCode, HitlockError } from "./error.js";
 import { Draws } from "./generated/calls.js";
-import { read } from "./read.js";
 import type { Whole } from "./values.js";
 
 /** A generator whose draws are the same in every language and release. It is not fit for secrets. */
@@ -13,12 +12,8 @@ export class Rng extends Draws {
   readonly #draw = (bytes: Uint8Array): number => wasm.draw(this.#state, bytes);
 
   constructor(seed: Whole) {
-    super();
+    super((call) => enter(call, this.#draw));
     this.#state[0] = enter([seed], wasm.seed);
-  }
-
-  protected [CALL](call: unknown[]): unknown {
-    return read(enter(call, this.#draw));
   }
 
   /** Its whole state. Save it with the game's, and set it again to roll back. */

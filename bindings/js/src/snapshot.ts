@@ -1,7 +1,7 @@
 // Saved states.
 
 import { RawSnapshot } from "../wasm/hitlock.js";
-import { CALL, DISPOSE, HANDLE, Handle, enter, expectInstance } from "./caller.js";
+import { HANDLE, type Handle, enter, expectInstance } from "./caller.js";
 import { SnapshotView } from "./generated/calls.js";
 import type { LoadOptions, Shape, StoredShape } from "./generated/types.js";
 import { read } from "./read.js";
@@ -9,13 +9,12 @@ import { read } from "./read.js";
 /** All of a simulation at one tick. It comes from `sim.snapshot()`, or from bytes. */
 export class Snapshot extends SnapshotView {
   /** @internal */
-  readonly [HANDLE]: Handle<RawSnapshot>;
+  declare readonly [HANDLE]: Handle<RawSnapshot>;
 
   /** @internal */
   constructor(raw: RawSnapshot) {
-    super();
     expectInstance(raw, "call of `sim.snapshot()`", raw instanceof RawSnapshot);
-    this[HANDLE] = new Handle("Snapshot", raw);
+    super("Snapshot", raw);
   }
 
   /**
@@ -34,22 +33,9 @@ export class Snapshot extends SnapshotView {
     return new Snapshot(enter([bytes, options, shapes], RawSnapshot.load));
   }
 
-  protected [CALL](call: unknown[]): unknown {
-    return this[HANDLE].call(call);
-  }
-
   /** The tick that it was taken at. */
   get tick(): number {
     return this[HANDLE].raw.tick();
-  }
-
-  /** Gives its memory back now. Otherwise the garbage collector does, in its own time. */
-  free(): void {
-    this[HANDLE].free();
-  }
-
-  [DISPOSE](): void {
-    this.free();
   }
 }
 

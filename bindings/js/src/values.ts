@@ -32,6 +32,10 @@ export type Vectors = ArrayLike<Fixed>;
 /** One of the world's `tags`, a list of them, or their bits. A bit without a name is `"#5"`. */
 export type Tags = string | readonly string[] | Whole;
 
+/** What a wall stops: everything, nothing, or some of these. */
+export type Stops = boolean | Stopped | readonly Stopped[];
+type Stopped = "units" | "shots" | "sight";
+
 /** A result with each fixed-point number as its bits. */
 export type Bits<T> = T extends number
   ? "__real" extends keyof T
@@ -69,5 +73,7 @@ export type SimEvent = AnyEvent &
     | ({ kind: "bounce" } & OfTask & OfUnit & Touching)
     | ({ kind: "end"; reason: EndReason } & OfTask)
     | ({ kind: "bump"; blocker: Id; blocker_user: number } & OfUnit & Touching)
+    | ({ kind: "crushed" } & OfUnit)
+    | ({ kind: "arrived" } & OfUnit)
     | { kind: "refused"; reason: Refusal; command: number; code: number; message: string }
   );

@@ -118,11 +118,33 @@ function putBytes(content: Uint8Array): void {
 
 function putTable(table: Record<string, unknown>, depth: number): void {
   const start = open(Tag.Table);
-  for (const key in table) {
-    const value = table[key];
-    if (value === undefined || value === null) continue;
-    putText(key);
-    put(value, depth);
+  for (const key in table) putEntry(key, table[key], depth);
+  const prototype = Object.getPrototypeOf(table);
+  if (prototype !== Object.prototype && prototype !== null) {
+    for (const key of gettersOf(prototype)) {
+      if (!Object.prototype.propertyIsEnumerable.call(table, key)) putEntry(key, table[key], depth);
+    }
   }
   close(start);
+}
+
+function putEntry(key: string, value: unknown, depth: number): void {
+  if (value === undefined || value === null) return;
+  putText(key);
+  put(value, depth);
+}
+
+const getters = new WeakMap<object, Set<string>>();
+
+/** Those of a class and of its bases, which `for in` passes over. */
+function gettersOf(prototype: object): Set<string> {
+  let keys = getters.get(prototype);
+  if (keys) return keys;
+  const base = Object.getPrototypeOf(prototype);
+  keys = new Set(base === null ? [] : gettersOf(base));
+  for (const [key, property] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+    if (property.get && !property.enumerable && key !== "__proto__") keys.add(key);
+  }
+  getters.set(prototype, keys);
+  return keys;
 }

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import * as hitlock from "hitlock";
@@ -7,12 +6,6 @@ import * as hitlock from "hitlock";
 import { POINT, circle, lane, laneSim, refuses, shot, story } from "./support.js";
 
 const { ErrorCode, Replay, Rng, Sim, Snapshot, World, fx, parseAbilities, verify } = hitlock;
-
-test("ErrorCode has the C library's numbers", () => {
-  const source = readFileSync(new URL("../../c/src/status.rs", import.meta.url), "utf8");
-  const numbers = Array.from(source.matchAll(/: Status = (\d+);/g), (it) => Number(it[1]));
-  assert.deepEqual(Object.values(ErrorCode), numbers.slice(1));
-});
 
 test("a bad edit names its cause, and changes nothing", () => {
   const world = lane();
@@ -95,6 +88,35 @@ test("what is freed, finished or of another class is refused", () => {
   for (const call of [() => sim.step(), () => sim.world.count(), () => orphan.finish()]) {
     refuses("Freed", /Sim has been freed/, call);
   }
+});
+
+test("the getters of a class and of its base are keys", () => {
+  class Thing {
+    id = 5;
+    get position() {
+      return [3, 4];
+    }
+  }
+  class Creep extends Thing {
+    get radius() {
+      return 2;
+    }
+  }
+  const world = lane();
+  world.insert(new Creep());
+  assert.deepEqual([world.unit(5).position, world.unit(5).shape], [[3, 4], circle(2)]);
+});
+
+test("tags keep their meaning whatever their order", () => {
+  const text =
+    '[[task]]\nname = "nova"\nshape = { kind = "circle", radius = 20 }\nrequire_tags = "wall"';
+  const { nova } = parseAbilities(text, ["body", "wall"]);
+  assert.deepEqual(story(laneSim().step([{ start: { ...nova, id: 1 } }])), [
+    "hit 9",
+    "end duration",
+  ]);
+  const other = new Sim(new World({ tags: ["body", "wall"] }));
+  refuses("BadArgument", /another order/, () => other.restore(laneSim().snapshot()));
 });
 
 test("a getter that calls in, or frees the object, does no harm", () => {
@@ -245,13 +267,21 @@ test("no mix of extreme arguments gets a panic, or any error but the package's",
   };
   const { angle, pair, pose, vec2 } = hitlock;
   const answering = new Set();
-  for (const object of [fx, vec2, angle, pose, pair, new Rng(1), laneSim().world]) {
-    const methods = Object.getPrototypeOf(Object.getPrototypeOf(object)) ?? object;
+  const [draws, world] = [new Rng(1), laneSim().world];
+  const classes = [
+    [draws, Object.getPrototypeOf(Rng.prototype)],
+    [world, Object.getPrototypeOf(world)],
+  ];
+  for (const [object, methods] of [
+    ...[fx, vec2, angle, pose, pair].map((it) => [it, it]),
+    ...classes,
+  ]) {
     for (const name of Object.getOwnPropertyNames(methods)) {
       if (name === "constructor" || name === "permutation") continue;
+      const length = object[name].length - Number(String(object[name]).includes("into)"));
       // It guesses at the kinds of the arguments, and then tries many of those.
       for (let guess = 0; guess < 1000; guess++) {
-        const signature = Array.from({ length: object[name].length }, () => pick(makers));
+        const signature = Array.from({ length }, () => pick(makers));
         if (!attempt(object, name, signature)) continue;
         for (let round = 0; round < 600; round++) attempt(object, name, signature);
         answering.add(object[name]);

@@ -2,9 +2,18 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 
-import { Replay, Sim, bits, parseAbilities, parseCommand, parseTask } from "hitlock";
+import {
+  Inquest,
+  Replay,
+  Sim,
+  SyncTest,
+  bits,
+  parseAbilities,
+  parseCommand,
+  parseTask,
+} from "hitlock";
 
-import { GOLDEN, circle, golden, ids, laneSim, shot, story } from "./support.js";
+import { GOLDEN, circle, golden, ids, laneSim, refuses, shot, story } from "./support.js";
 
 test("a shot pierces in order of time, and ends on the wall", () => {
   for (const rules of [1, 2]) {
@@ -118,4 +127,49 @@ test("abilities from text are the objects that one would write", () => {
   assert.deepEqual(parseTask(keys, tags), arrow);
   const events = laneSim().step([{ start: { ...arrow, id: 1, caster: 1 } }]);
   assert.deepEqual(events, laneSim().step([shot(1, { user: 2n ** 64n - 1n })]));
+});
+
+test("a step writes over the caller's events", () => {
+  const events = laneSim().step([shot(1)]);
+  const [first] = events;
+  const commands = [shot(2, { max_hits: 1 })];
+  assert.equal(laneSim().step(commands, undefined, events)[0], first);
+  assert.deepEqual(events, laneSim().step(commands));
+});
+
+test("a unit walks until it arrives or halts", () => {
+  const sim = laneSim();
+  const walk = (id) => ({ walk_to: { id, position: [0, 2], speed: 1, via: [[0, 1]] } });
+  sim.step([walk(1), walk(2), { halt: 2 }]);
+  assert.deepEqual(story(sim.step()), ["arrived 1"]);
+  assert.deepEqual([sim.walkOrder(1).arrived, sim.walkOrder(2)], [true, null]);
+});
+
+test("an inquest blames the wall, and takes a failed step back", () => {
+  const [sim, inquest] = [laneSim(), new Inquest(1)];
+  const commands = [{ set: { id: 3, position: [15, 0] } }, shot(1)];
+  refuses("HandlerFailed", /bug/, () =>
+    inquest.step(sim, commands, { onHit: () => assert.fail("bug") }),
+  );
+  assert.deepEqual(story(inquest.step(sim, commands)), ["hit 2", "end blocked"]);
+  inquest.settle(sim);
+  const { cause, blockers } = inquest.verdict(3);
+  assert.deepEqual([cause, blockers, inquest.end(), sim.tick], ["blocked", [9], "blocked", 1]);
+  sim.record();
+  refuses("Usage", /follow a copy/, () => inquest.step(sim));
+});
+
+test("a sync test finds what the game does not save", () => {
+  const sim = laneSim();
+  let [sum, unsaved] = [0, 0];
+  const test = new SyncTest(3, {
+    save: () => sum,
+    restore: (it) => (sum = it),
+    checksum: () => sum,
+  });
+  const play = (input) => test.step(sim, () => (sum += input + (unsaved *= 2) + sim.step().length));
+  [1, 2, 3, 4, 5].forEach(play);
+  assert.deepEqual([sum, sim.tick], [15, 5]);
+  unsaved = 1;
+  refuses("Desync", /the game's state changed/, () => play(6));
 });

@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import { Replay, Rng, World, bits, parseQuery, parseUnit } from "hitlock";
 
-import { POINT, box, circle, ids, lane } from "./support.js";
+import { POINT, box, circle, ids, lane, refuses } from "./support.js";
 
 const near = (actual, expected) => assert.ok(Math.abs(actual - expected) < 1e-4, `${actual}`);
 
@@ -96,6 +96,35 @@ test("a miss is explained", () => {
   assert.deepEqual([verdicts.length, funnel.scene, funnel.hit], [4, 4, 0]);
 });
 
+test("a grid's rows are those of a scene, and make walls", () => {
+  const [drawn, listed] = [new World(), new World()];
+  drawn.insertGrid({ first_id: 1, rows: "\n  ..#\n  #.#\n" });
+  listed.insertGrid({ first_id: 1, columns: 3, cells: [1, 0, 1, 0, 0, 1] });
+  assert.deepEqual(drawn.units(), listed.units());
+  drawn.insertGrid({ first_id: 3, rows: ["#~#"], blocked: "~", wall: "units" });
+  const { hits, blocker } = drawn.sweep({ shape: POINT, offset: [1.2, 0.5], sweep: [5, 0] });
+  assert.deepEqual([hits, blocker.id, blocker.point], [[], 2, [2, 0.5]]);
+  assert.deepEqual([drawn.unit(3).wall, drawn.unit(3).faction], [["units"], "none"]);
+  refuses("BadArgument", /'X' is no cell/, () => drawn.insertGrid({ first_id: 9, rows: ["#X"] }));
+});
+
+test("hot calls write into the caller's arrays", () => {
+  const world = lane();
+  const positions = new Float64Array(4);
+  assert.equal(world.positions([2, 3], positions), positions);
+  assert.deepEqual([...positions], [4, 0, 8, 0]);
+  refuses("ShortBuffer", /holds 4, and 6/, () => world.positions([1, 2, 3], positions));
+
+  const ask = (limit, into) => world.queryEach({ shape: circle(20), limit }, [1, 2], {}, into);
+  const batch = ask(1);
+  const { buffer } = ask(9, batch).ids;
+  for (const limit of [1, 9]) {
+    assert.deepEqual(ask(limit, batch), ask(limit));
+    assert.equal(batch.ids.buffer, buffer);
+  }
+  assert.deepEqual(batch, world.queryBatch({ query: { shape: circle(20) }, casters: [1, 2] }));
+});
+
 test("bodies slide, stop and find room among the walls of a grid", () => {
   const world = new World({ tags: ["wall"] });
   const cells = [0, 0, 1, 0, 0, 1, 0, 0, 1];
@@ -158,7 +187,7 @@ test("definitions load from text", () => {
 
 test("a world that names no rules gets the newest", () => {
   const rulesOf = (world) => new Replay(world.record().finish()).header().rules;
-  assert.deepEqual([new World(), new World({ rules: 1 })].map(rulesOf), [2, 1]);
+  assert.deepEqual([new World(), new World({ rules: 1 })].map(rulesOf), [3, 1]);
 });
 
 test("spaces around a tag's name do not count", () => {

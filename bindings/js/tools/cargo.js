@@ -8,12 +8,12 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 /**
- * Gives what the command prints.
+ * Gives what the command prints. Its progress goes to the terminal.
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} [env]
  */
 export function cargo([command, ...args], env = {}) {
-  return execFileSync("cargo", [command, "--quiet", "--locked", ...args], {
+  return execFileSync("cargo", [command, "--locked", ...args], {
     cwd: join(ROOT, "../.."),
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "inherit"],

@@ -12,7 +12,7 @@ import { ROOT } from "./cargo.js";
 /** @import { IncomingMessage, ServerResponse } from "node:http" */
 
 /** @type {Record<string, string>} */
-const TYPES = {
+export const TYPES = {
   ".html": "text/html; charset=utf-8",
   ".css": "text/css",
   ".js": "text/javascript",

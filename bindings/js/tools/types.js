@@ -9,7 +9,7 @@ import { ROOT, cargo } from "./cargo.js";
 
 for (const name of ["types", "readers", "calls"]) {
   const filepath = join(ROOT, "src/generated", `${name}.ts`);
-  const source = cargo(["run", "-p", "hitlock-js", "--example", "types", "--", name]);
+  const source = cargo(["run", "--quiet", "-p", "hitlock-js", "--example", "types", "--", name]);
   const text = await format(source, { ...(await resolveConfig(filepath)), filepath });
   if (!process.argv.includes("--check")) writeFileSync(filepath, text);
   else if (readFileSync(filepath, "utf8") !== text) {

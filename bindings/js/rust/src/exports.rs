@@ -3,13 +3,16 @@
 use std::io::Cursor;
 
 use hitlock::replay::{ErrorKind, Options, Recorder, StoredShape, WorldRecorder};
-use hitlock::{Event, Rng, Shape, Sim, Snapshot, Step, TaskId, World};
+use hitlock::text::is_same_tag;
+use hitlock::{Event, Inquest, Rng, Shape, Sim, Snapshot, Step, TaskId, World};
 use wasm_bindgen::prelude::*;
 
 use crate::calls::maths::{angle, fx, pair, pose, vec2};
 use crate::calls::queries::Buffers;
 use crate::calls::recorder::Recording;
-use crate::calls::{arguments, edits, queries, recorder, replay, rng, sim, snapshot, tools};
+use crate::calls::{
+    arguments, edits, inquest, queries, recorder, replay, rng, sim, snapshot, tools,
+};
 use crate::fault::{Fault, Result, note_panic};
 use crate::handler::Handler;
 use crate::input::arguments::{LoadOptions, RecordOptions, Settings};
@@ -88,13 +91,9 @@ pub struct RawWorld {
 #[wasm_bindgen]
 impl RawWorld {
     pub fn create(bytes: &[u8]) -> Result<Self> {
-        let Settings { rules, tags, tolerance, cell_size } = only("settings", bytes)?;
-        let settings =
-            rules.into_iter().fold(hitlock::Settings::new(), hitlock::Settings::with_rules);
-        let settings = tolerance.into_iter().fold(settings, hitlock::Settings::with_tolerance);
-        let settings = cell_size.into_iter().fold(settings, hitlock::Settings::with_cell_size);
-        let (world, tag_names) =
-            (World::with_settings(settings)?, tags.map(|it| it.0).unwrap_or_default());
+        let settings: Settings = only("settings", bytes)?;
+        let world = World::with_settings(settings.build())?;
+        let tag_names = settings.tags.map(|it| it.0).unwrap_or_default();
         Ok(Self { world, tag_names, buffers: Buffers::default(), recorder: None })
     }
 
@@ -155,6 +154,25 @@ impl RawSim {
     /// The arguments are the commands, and a task to explain. It gives `None` if the handler threw,
     /// and then nothing has changed.
     pub fn step(&mut self, bytes: &[u8], handler: Option<Handler>) -> Result<Option<Reply>> {
+        self.run(bytes, handler, None)
+    }
+
+    /// The same, for an inquest.
+    pub fn step_for(
+        &mut self,
+        inquest: &mut RawInquest,
+        bytes: &[u8],
+        handler: Option<Handler>,
+    ) -> Result<Option<Reply>> {
+        self.run(bytes, handler, Some(&mut inquest.0))
+    }
+
+    fn run(
+        &mut self,
+        bytes: &[u8],
+        handler: Option<Handler>,
+        inquest: Option<&mut Inquest>,
+    ) -> Result<Option<Reply>> {
         let mut arguments = arguments(bytes, &self.tag_names);
         let commands = Commands::read_as("commands", arguments.take_one())?;
         let explain: Option<TaskId> =
@@ -163,10 +181,12 @@ impl RawSim {
         let mut handler = handler.as_ref().map(|handler| handler.for_step(buffers, tag_names));
         let step = handler.iter_mut().fold(Step::new(&commands.list), Step::with_handler);
         let step = explain.into_iter().fold(step, Step::with_explanation);
-        let outcome = match recorder {
+        let outcome = match (recorder, inquest) {
+            (Some(_), Some(_)) => Err(Fault::usage("the Sim records, so follow a copy of it"))?,
+            (None, Some(inquest)) => inquest.step(sim, step, events).map(|()| Some(None))?,
             // An error must change nothing. So the step in which a recording stops counts, and the
             // next one says why it has stopped.
-            Some(recorder) => {
+            (Some(recorder), None) => {
                 recorder.confirm(0).map_err(|error| {
                     Fault::usage(format_args!("{error}. To go on without the recorder, finish it"))
                 })?;
@@ -175,7 +195,7 @@ impl RawSim {
                     taken => Some(taken.unwrap_or_default()),
                 }
             }
-            None => sim.run(step, events).ok(),
+            (None, None) => sim.run(step, events).ok(),
         };
         for event in events.iter_mut() {
             if let Event::Refused { command, .. } = event {
@@ -198,6 +218,11 @@ impl RawSim {
     }
 
     pub fn restore(&mut self, from: &RawSnapshot) -> Result<()> {
+        let differ = |(own, theirs): (&String, &String)| !is_same_tag(own, theirs);
+        if self.tag_names.iter().zip(&from.tag_names).any(differ) {
+            return Err(Fault::argument("it has other tags, or has them in another order")
+                .within("snapshot"));
+        }
         self.recorder.iter().try_for_each(|recorder| recorder.check_restore(&from.snapshot))?;
         self.sim.restore(&from.snapshot);
         Ok(())
@@ -208,6 +233,24 @@ impl RawSim {
         let options = record_options(recorder.is_some(), bytes, tag_names)?;
         *recorder = Some(Recorder::new(Vec::new(), sim, options)?);
         Ok(())
+    }
+}
+
+#[wasm_bindgen]
+pub struct RawInquest(Inquest);
+
+#[wasm_bindgen]
+impl RawInquest {
+    pub fn create(bytes: &[u8]) -> Result<Self> {
+        Ok(Self(Inquest::new(only("task", bytes)?)))
+    }
+
+    pub fn call(&self, call: &[u8]) -> Result<Reply> {
+        known(inquest::run(&self.0, call, &[])?)
+    }
+
+    pub fn settle(&mut self, sim: &RawSim) {
+        self.0.settle(&sim.sim);
     }
 }
 

@@ -6,6 +6,7 @@ import type {
   Real,
   Reals,
   SimEvent,
+  Stops,
   Tags,
   Vec2,
   Vector,
@@ -52,7 +53,8 @@ export type Reason =
   | "dodged"
   | "shielded"
   | "stopped"
-  | "between_pulses";
+  | "between_pulses"
+  | "wall";
 
 export type EndReason =
   | "duration"
@@ -65,11 +67,25 @@ export type EndReason =
   | "target_lost"
   | "chain_end"
   | "out_of_bounds"
-  | "dodged";
+  | "dodged"
+  | "caster_dead";
 
 export type ExitReason = "left" | "dead" | "despawned" | "ended";
 
 export type Refusal = "unknown_id" | "duplicate_id" | "bad_value" | "no_room";
+
+export type Cause =
+  | "blocked"
+  | "bounced"
+  | "turned_back"
+  | "used_up"
+  | "range"
+  | "filter"
+  | "cover"
+  | "skipped"
+  | "aim"
+  | "ended"
+  | "in_flight";
 
 export type Level = "checksums" | "keyframes" | "changes";
 
@@ -109,11 +125,11 @@ export type Command =
       despawn: Whole;
     }
   | {
-      /** Changes the given keys of a unit. A `position` is a teleport. */
+      /** Changes the given keys of a unit. A `position` is a teleport. A unit that this leaves in a wall is put in the nearest room. */
       set: Unit;
     }
   | {
-      /** Moves a unit during the tick, in place of its velocity. It slides along its `blocked_by`. With `slide = false` it is a knockback: the unit stops at the first contact, with a `bump` event. */
+      /** Moves a unit during the tick, in place of its velocity. It slides along walls. With `slide = false` it is a knockback: the unit stops at the first contact, with a `bump` event. */
       move_to: MoveTo;
     }
   | {
@@ -129,12 +145,20 @@ export type Command =
       alliance: Alliance;
     }
   | {
-      /** Teleports a round unit to the nearest spot within `range` of `position` where it overlaps none of its `blocked_by`. Without one, it is refused with `no_room`. */
+      /** Teleports a unit to the nearest spot within `range` of `position` where it overlaps no wall and none of its `blocked_by`, and never across a fence. Without one, it is refused with `no_room`. */
       place: Place;
     }
   | {
       /** Gives a projectile, which a scene names, a new velocity in the world's axes, or a new target, or both. */
       steer: Steer;
+    }
+  | {
+      /** The unit walks there, around other units, and gives an `arrived` event. `via` is an optional list of up to 1,024 waypoints. It zeroes the velocity. A `halt`, a `move_to` that slides, or a `set` of `velocity` or of `holds = true` ends the walk. */
+      walk_to: WalkTo;
+    }
+  | {
+      /** The unit drops its order and its velocity, and stands. */
+      halt: Whole;
     }
   | { move_many: MoveMany }
   | { set_many: SetMany };
@@ -157,8 +181,8 @@ export interface UnitChange {
   facing?: Fixed | null;
   /** Its motion in each tick, in the world's axes. */
   velocity?: Vector | null;
-  /** 0 to 63. */
-  faction?: number | null;
+  /** 0 to 63. A unit with `"none"` is no one's target. A wall with a faction is a building, and a target like any unit. Default: 0; `"none"` if `wall` is given. */
+  faction?: number | "none" | null;
   /** A list of strings, or one string. */
   tags?: Tags | null;
   /** A dead unit is hit only with `include_dead`. Default: true. */
@@ -169,10 +193,16 @@ export interface UnitChange {
   height?: Vector | "any" | null;
   /** A number of the game's own, which comes back in events. */
   user?: Whole | null;
-  /** Tags of the bodies that it cannot enter. It slides along them. */
+  /** Tags of other bodies that it cannot enter, besides walls. It slides along them. */
   blocked_by?: Tags | null;
-  /** For a point or a circle. Two units with a mass that overlap push each other apart, the lighter one further. */
+  /** Above 0, it is in the crowd: allies push each other, and the lighter gives way more. Enemies block each other. */
   mass?: Fixed | null;
+  /** What it stops, at the heights that it shares: `true`, or a list of `"units"`, `"shots"` and `"sight"`. To `set` it to `false` opens a door. */
+  wall?: Stops | null;
+  /** It passes the walls that have one of these tags, or with `true` all walls. */
+  through_walls?: Tags | boolean | null;
+  /** No other unit pushes it. A `walk_to` clears this. */
+  holds?: boolean | null;
 }
 
 /** An area in its own frame, in which +x is forward. */
@@ -214,7 +244,7 @@ export interface Polygon {
   points: ArrayLike<Vector>;
 }
 
-/** Moves a unit during the tick, in place of its velocity. It slides along its `blocked_by`. With `slide = false` it is a knockback: the unit stops at the first contact, with a `bump` event. */
+/** Moves a unit during the tick, in place of its velocity. It slides along walls. With `slide = false` it is a knockback: the unit stops at the first contact, with a `bump` event. */
 export interface MoveTo {
   id: Whole;
   position: Vector;
@@ -232,7 +262,7 @@ export interface Task extends Query {
   user?: Whole | null;
   /** The ticks that it waits before it first acts. Only outside a scene, in place of `start`. */
   delay?: Whole | null;
-  /** Ticks, or `"forever"`. Default: 1; a projectile, until its `range`. */
+  /** Ticks, or `"forever"`. Default: 1; until it is stopped with `aura`, `interval`, `pulse` or `growth`; a projectile, until its `range`. */
   duration?: Whole | "forever" | null;
   /** The ticks after which it can hit the same unit again. Default: never again. */
   interval?: Whole | null;
@@ -242,13 +272,13 @@ export interface Task extends Query {
   max_hits?: number | null;
   /** It reports enters and exits in place of hits. */
   aura?: boolean | null;
-  /** It is tested all through the tick, not just at the end. Default: true for a projectile, or with `spin`. */
+  /** It is tested all through the tick, not just at the end. Default: true for a projectile, with `spin`, or for a task that lasts and has no `aura`, `pulse` or `min_depth`. */
   swept?: boolean | null;
   /** Makes it a projectile, in its own frame. It then needs a `range` or a `duration`. */
   velocity?: Vector | null;
   /** How far a projectile flies. */
   range?: Fixed | null;
-  /** Tags of units that stop it: its *blockers*. */
+  /** Tags of other units that stop it. These, and the walls that stop shots, are its *blockers*. */
   blocked_by?: Tags | null;
   /** The id of a unit that a projectile turns towards. */
   homing?: Whole | null;
@@ -280,9 +310,9 @@ export interface Task extends Query {
   pulse?: Whole | null;
   /** With a `group` and `max_hits`: a unit that the group has hit takes no second hit, but still uses up this task's `max_hits`. */
   shielding?: boolean | null;
-  /** Whose bodies count for `blocked_by`. Or `"enemies"`, `"allies"`. Default: `"all"`. */
+  /** Whose bodies count as blockers. A wall without a faction always does. Or `"enemies"`, `"allies"`. Default: `"all"`. */
   blockers?: Blockers | null;
-  /** An overlap that goes off where it ends by `max_hits`, `blocked`, `range` or `arrived`. It has a `shape`, and any of a query's keys from `targets` to `limit`. Its caster and faction are the task's, and its hits count in `expect`. */
+  /** An overlap that goes off where it ends by `max_hits`, `blocked`, `range` or `arrived`. It has a `shape`, and any of a query's keys from `targets` to `limit`. It has the task's caster, and the task's filter but for the keys that it gives. Its hits count in `expect`. */
   burst?: Query | null;
 }
 
@@ -290,7 +320,7 @@ export interface Task extends Query {
 export interface Query extends Filter {
   /** What it tests with. A `nearest` query has none. */
   shape?: Shape | null;
-  /** Moves the shape by `[dx, dy]` in its own frame. */
+  /** Moves the shape by `[dx, dy]` in its own frame. It ends at the first wall that stops shots. */
   sweep?: Vector | null;
   /** `{ range, min_range, from }`, in place of a shape. Both ends count, and only `range` is required. `from` is `"origin"`, or `"body"` to measure from the caster's edge. */
   nearest?: Nearest | null;
@@ -312,12 +342,14 @@ export interface Query extends Filter {
   moving_targets?: boolean | null;
   /** A sweep ignores a unit that it starts on and does not move into. */
   skip_separating?: boolean | null;
-  /** Tags of bodies that hide a unit from the shape's origin, before the `limit` applies. Not for a sweep; on a projectile, only for a chain's next target. */
+  /** Tags of other bodies, besides walls, that hide a unit from the shape's origin, before the `limit` applies. Not for a sweep; on a projectile, only for a chain's next target. */
   occluded_by?: Tags | null;
   /** Only units that it overlaps at least so deeply. Not for a sector, a sweep, a swept task or `nearest`. */
   min_depth?: Fixed | null;
   /** A point of the world that it faces, whatever its caster faces. `rotation` is added to that. */
   aim?: Vector | null;
+  /** It passes the walls that have one of these tags, or with `true` all walls. */
+  through_walls?: Tags | boolean | null;
 }
 
 /** Which units count. */
@@ -327,7 +359,7 @@ export interface Filter {
   /** Whom it may hit: `"enemies"`, `"allies"` (not the caster), `"self"`, `"others"` or `"all"`. Default: `"enemies"` with a caster or a faction, else `"all"`. */
   targets?: Targets | null;
   /** Whose enemies or allies are meant. It does not select that faction's own units. Default: the caster's. */
-  faction?: number | null;
+  faction?: number | "none" | null;
   /** A unit needs all of them. */
   require_tags?: Tags | null;
   /** A unit needs none of them. */
@@ -336,10 +368,12 @@ export interface Filter {
   include_dead?: boolean | null;
   /** Such units count too. */
   include_invulnerable?: boolean | null;
-  /** Only units that share a height with `[low, high]`. Default: `"any"`. */
+  /** Only units that share a height with `[low, high]`. Without it, the walls that count are those at the caster's height. Default: `"any"`. */
   height?: Vector | "any" | null;
   /** A unit needs at least one of them. */
   any_tags?: Tags | null;
+  /** Walls without a faction are hit too. */
+  include_walls?: boolean | null;
 }
 
 /** `{ range, min_range, from }`, in place of a shape. Both ends count, and only `range` is required. `from` is `"origin"`, or `"body"` to measure from the caster's edge. */
@@ -360,11 +394,11 @@ export interface Chain {
 
 /** Makes two factions allies, or with `false` enemies. */
 export interface Alliance {
-  factions: readonly [number, number];
+  factions: readonly [number | "none", number | "none"];
   allied?: boolean | null;
 }
 
-/** Teleports a round unit to the nearest spot within `range` of `position` where it overlaps none of its `blocked_by`. Without one, it is refused with `no_room`. */
+/** Teleports a unit to the nearest spot within `range` of `position` where it overlaps no wall and none of its `blocked_by`, and never across a fence. Without one, it is refused with `no_room`. */
 export interface Place {
   id: Whole;
   position: Vector;
@@ -376,6 +410,14 @@ export interface Steer {
   task: Whole;
   velocity?: Vector | null;
   homing?: Whole | null;
+}
+
+/** The unit walks there, around other units, and gives an `arrived` event. `via` is an optional list of up to 1,024 waypoints. It zeroes the velocity. A `halt`, a `move_to` that slides, or a `set` of `velocity` or of `holds = true` ends the walk. */
+export interface WalkTo {
+  id: Whole;
+  position: Vector;
+  speed: Fixed;
+  via?: ArrayLike<Vector> | null;
 }
 
 /** A `move_to` for each of many units. */
@@ -396,13 +438,15 @@ export interface SetMany {
 /** What a world is made with. */
 export interface Settings {
   /** Pins a version of the rules, for a game that has shipped. By default the newest. */
-  rules?: 1 | 2 | null;
+  rules?: number | null;
   /** Up to 64 names. The first is bit 0, and so on. */
   tags?: readonly string[] | null;
   /** The largest gap that is a hit. By default 2^-20. */
   tolerance?: Fixed | null;
   /** A hint for the index. It changes no result. */
   cell_size?: Fixed | null;
+  /** The map's least and greatest corner. No motion takes a unit's position out of it. */
+  bounds?: readonly [Vector, Vector] | null;
 }
 
 /** A position and a facing. */
@@ -434,7 +478,9 @@ export interface Body {
 
 /** A body to move among walls, which need not be a unit. */
 export interface Walker extends Body, Pose {
-  blocked_by: Tags;
+  /** The tags of other bodies that it cannot enter, besides walls. */
+  blocked_by?: Tags | null;
+  through_walls?: Tags | boolean | null;
   height?: Vector | "any" | null;
   /** The unit that it stands for, which does not block it. */
   ignoring?: Whole | null;
@@ -455,18 +501,6 @@ export interface Details {
   edge_distances?: boolean | null;
   /** For sweeps: times, points and normals. */
   contacts?: boolean | null;
-}
-
-/** A map of square cells. Blocked ones become as few flush boxes as rows allow. */
-export interface Grid extends UnitChange {
-  /** The first box's. The others count up from it. */
-  first_id: Whole;
-  /** The corner of cell (0, 0) with the least x and y. */
-  origin?: Vector | null;
-  cell_size: Fixed;
-  columns: number;
-  /** Row by row, from the least y up. A cell is blocked unless it is 0. */
-  cells: ArrayLike<number>;
 }
 
 /** How a snapshot's bytes are read. */
@@ -509,6 +543,28 @@ export interface GameState {
   units?: Readonly<
     Record<number, Readonly<Record<string, number | bigint | boolean | string | Vector>>>
   > | null;
+}
+
+/** What each wall of a map is like. By default it stops everything, and has no faction. */
+export interface Walls extends UnitChange {
+  /** The first wall's. The others count up from it. */
+  first_id: Whole;
+}
+
+/** A map of square cells, as `rows` or as `cells`. Blocked ones become as few flush boxes as rows allow. */
+export interface Grid extends Walls {
+  /** The corner with the least x and y. */
+  origin?: Vector | null;
+  /** By default 1. */
+  cell_size?: Fixed | null;
+  /** As in scene files: the first is the top, `#` is blocked and `.` is open. */
+  rows?: string | readonly string[] | null;
+  /** The signs of blocked cells in `rows`. Any other is then open. */
+  blocked?: string | null;
+  /** Row by row, from the least y up. A cell is blocked unless it is 0. */
+  cells?: ArrayLike<number> | null;
+  /** How many `cells` a row has. */
+  columns?: number | null;
 }
 
 /** When and where two things first touch. */
@@ -567,6 +623,35 @@ export interface Verdict {
   text: string;
 }
 
+/** What became of one unit in a task's whole life. */
+export interface TaskVerdict {
+  unit: Id;
+  /** Why it was missed. A hit has none. */
+  cause: Cause | null;
+  /** The detail of the cause. */
+  reason: Reason | null;
+  hits: number;
+  /** The nearest that the shape or its burst really came. */
+  gap: Real | null;
+  /** When it came nearest, or first hit. */
+  tick: number;
+  time: Real;
+  /** Where the shape was then. */
+  origin: Vec2;
+  /** Where the unit was then. */
+  position: Vec2;
+  /** Whether it is the burst that hit, that would have, or that the reason is about. */
+  burst: boolean;
+  /** The wall or the unit that is to blame, and then any that stood behind that. */
+  blockers: Id[];
+  /** When the shot would have hit: without the blockers, or with more range. */
+  would_hit_tick: number | null;
+  /** For bad aim or too little range, by how much. */
+  best_gap: Real | null;
+  /** A sentence, such as `missed: 0.43 outside the arc`. Its wording may change. */
+  text: string;
+}
+
 /** A contact that a handler decides on. */
 export interface Strike {
   task_id: Id;
@@ -620,7 +705,7 @@ export interface UnitState {
   position: Vec2;
   facing: Real;
   velocity: Vec2;
-  faction: number;
+  faction: number | "none";
   tags: string[];
   alive: boolean;
   invulnerable: boolean;
@@ -629,6 +714,25 @@ export interface UnitState {
   user: number;
   blocked_by: string[];
   mass: Real;
+  wall: Stops;
+  through_walls: string[] | true;
+  holds: boolean;
+}
+
+/** Where a unit was told to walk. */
+export interface WalkOrder {
+  position: Vec2;
+  speed: Real;
+  /** The points of the way that are still ahead. */
+  via: Vec2[];
+  arrived: boolean;
+}
+
+/** What a sweep met. */
+export interface Swept {
+  hits: Hit[];
+  /** The wall that ended it. That is among the hits only if it is a target. */
+  blocker: Hit | null;
 }
 
 /** The hits of many queries, in columns. Those that were not asked for are empty. */

@@ -1,11 +1,12 @@
 //! Changes to a world that no simulation owns.
 
-use hitlock::{Faction, Unit, UnitChange, UnitId, World};
+use hitlock::{Faction, Rules, Stops, Unit, UnitChange, UnitId, World};
 
 use super::calls;
 use crate::fault::{Fault, Result};
 use crate::input::Either;
-use crate::input::arguments::{Grid, Vectors, one_each};
+use crate::input::arguments::{Vectors, one_each};
+use crate::input::walls::{Grid, Walls};
 
 calls! {
     /// The methods that change a world.
@@ -19,7 +20,7 @@ calls! {
         }
     }
     /// Adds the walls of a tile map, and says how many units they made.
-    fn insert_grid(grid: Grid) -> usize { insert_grid(world, grid)? }
+    fn insert_grid(grid: Grid) -> usize { insert_walls(world, grid.bodies()?, grid.walls)? }
     fn remove(id: UnitId) -> () { world.remove(id).map(drop)? }
     /// Changes the given keys of a unit.
     fn update(id: UnitId, change: UnitChange) -> () { world.update(id, &change)? }
@@ -43,23 +44,19 @@ fn insert_all(world: &mut World, units: impl Iterator<Item = (UnitId, Unit)>) ->
     Ok(())
 }
 
-fn insert_grid(world: &mut World, grid: Grid) -> Result<usize> {
-    let Grid { keys, first_id, origin, cell_size, columns, cells } = grid;
+fn insert_walls(world: &mut World, bodies: Vec<Unit>, walls: Walls) -> Result<usize> {
+    let Walls { mut keys, first_id } = walls;
     if keys.shape().is_some() || keys.position().is_some() || keys.facing().is_some() {
-        return Err(
-            Fault::argument("the cells give the walls their shapes and poses").within("grid")
-        );
+        return Err(Fault::argument("the map gives the walls their shapes and poses"));
     }
-    let columns = columns as usize;
-    let rows = cells.len().div_ceil(columns.max(1));
-    one_each("cells", Some(&cells), columns.saturating_mul(rows))?;
-    let is_blocked = |column, row| cells[row * columns + column] != 0;
-    let origin = origin.unwrap_or_default();
-    let walls = Unit::walls_from_grid(origin, cell_size, [columns, rows], is_blocked)?;
-    let (first, count) = (first_id.get(), walls.len());
+    // As in a scene, they stop nothing by default under rules that had no walls.
+    if keys.wall().is_none() && world.settings().rules().get() < Rules::V3.get() {
+        keys = keys.clone().with_wall(Stops::NONE).with_faction(keys.faction().unwrap_or_default());
+    }
+    let (first, count) = (first_id.get(), bodies.len());
     if first.checked_add(count as u64).is_none() {
         return Err(Fault::argument("the ids would pass 2^64").within("first_id"));
     }
-    let walls = walls.into_iter().map(|wall| keys.applied_to(wall));
-    insert_all(world, (first..).map(UnitId::new).zip(walls)).map(|()| count)
+    let units = bodies.into_iter().map(|body| keys.applied_to(body));
+    insert_all(world, (first..).map(UnitId::new).zip(units)).map(|()| count)
 }

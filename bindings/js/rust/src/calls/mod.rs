@@ -2,6 +2,7 @@
 
 pub mod context;
 pub mod edits;
+pub mod inquest;
 pub mod maths;
 pub mod queries;
 pub mod recorder;

@@ -1,8 +1,8 @@
 //! What any world answers.
 
 use hitlock::{
-    Explanation, Faction, Fx, Height, Hit, Hits, Overlap, Pose, Query, Tags, Unit, UnitId, Vec2,
-    Verdict, Walk, World,
+    Explanation, Faction, Fx, Height, Hit, HitLists, Hits, Overlap, Pose, Query, Tags, Unit,
+    UnitId, Vec2, Verdict, Walk, World,
 };
 
 use super::calls;
@@ -18,6 +18,7 @@ pub struct Buffers {
     hits: Hits,
     /// Makes edge distances too.
     pub full_hits: Hits,
+    lists: HitLists,
     walk: Walk,
     columns: Columns,
 }
@@ -42,6 +43,15 @@ calls! {
         world.query(&query, &mut buffers.full_hits)?;
         buffers.full_hits.iter().collect()
     }
+    /// The same for a sweep, with the wall that ended it.
+    fn sweep(query: Query) -> &Hits {
+        world.query(&query, &mut buffers.full_hits)?;
+        &buffers.full_hits
+    }
+    /// One query for each of some casters, of whom those that stand together share the work.
+    fn query_each(query: Query, casters: Vec<UnitId>, details: Option<Details>) -> &Columns {
+        buffers.run_each(world, &query, &casters, details)?
+    }
     /// Many queries in one call. If any is refused, all are.
     fn query_batch(queries: Either<Batch, Vec<Query>>, details: Option<Details>) -> &Columns {
         match queries {
@@ -55,9 +65,9 @@ calls! {
     fn explain_all(query: Query) -> Explanation { world.explain_all(&query)? }
     /// Where a query's shape stands.
     fn pose_of(query: Query) -> Pose { world.pose_of(&query)? }
-    /// Whether a segment touches no living body with any of these tags.
-    fn is_clear(from: Vec2, to: Vec2, tags: Tags, height: Option<Height>) -> bool {
-        world.is_clear(from, to, tags, height.unwrap_or(Height::ANY))?
+    /// Whether a segment touches no wall that stops sight, and no living body with any of these tags.
+    fn is_clear(from: Vec2, to: Vec2, tags: Option<Tags>, height: Option<Height>) -> bool {
+        world.is_clear(from, to, tags.unwrap_or_default(), height.unwrap_or(Height::ANY))?
     }
     /// Where a body, or the unit with this id, would end if it slid by `motion` along the walls.
     fn slide(walker: Either<Walker, UnitId>, motion: Vec2) -> Slid<'_> {
@@ -127,26 +137,52 @@ fn as_float(id: UnitId) -> Result<u64> {
 impl Default for Buffers {
     fn default() -> Self {
         let (hits, full_hits) = (Hits::new(), Hits::with_edge_distances());
-        Self { hits, full_hits, walk: Walk::new(), columns: Columns::default() }
+        Self {
+            hits,
+            full_hits,
+            lists: HitLists::new(),
+            walk: Walk::new(),
+            columns: Columns::default(),
+        }
     }
 }
 
+/// Distances, edge distances and contacts.
+fn wanted(details: Option<Details>) -> [bool; 3] {
+    let given = details.map(|it| [it.distances, it.edge_distances, it.contacts]);
+    given.unwrap_or_default().map(Option::unwrap_or_default)
+}
+
 impl Buffers {
+    fn run_each(
+        &mut self,
+        world: &World,
+        query: &Query,
+        casters: &[UnitId],
+        details: Option<Details>,
+    ) -> Result<&Columns> {
+        let wanted @ [_, false, _] = wanted(details) else {
+            return Err(Fault::argument("only `queryBatch` has them").within("edge_distances"));
+        };
+        world.query_each(query, casters, &mut self.lists)?;
+        self.columns.clear();
+        self.lists.iter().try_for_each(|hits| self.columns.add(hits, wanted))?;
+        Ok(&self.columns)
+    }
+
     fn run_batch(
         &mut self,
         world: &World,
         queries: impl Iterator<Item = Query>,
         details: Option<Details>,
     ) -> Result<&Columns> {
-        let wanted = details.map(|it| [it.distances, it.edge_distances, it.contacts]);
-        let wanted = wanted.unwrap_or_default().map(Option::unwrap_or_default);
+        let wanted = wanted(details);
         let hits = if wanted[1] { &mut self.full_hits } else { &mut self.hits };
         self.columns.clear();
         for (index, query) in queries.enumerate() {
             let locate = |error| Fault::from(error).at(index).within("queries");
             world.query(&query, hits).map_err(locate)?;
-            hits.iter().try_for_each(|hit| self.columns.push(&hit, wanted))?;
-            self.columns.starts.push(self.columns.ids.len() as u64);
+            self.columns.add(hits.iter(), wanted)?;
         }
         Ok(&self.columns)
     }
@@ -159,6 +195,13 @@ impl Columns {
         ids.clear();
         starts.clear();
         starts.push(0);
+    }
+
+    /// The hits of one more query.
+    fn add(&mut self, mut hits: impl Iterator<Item = Hit>, wanted: [bool; 3]) -> Result<()> {
+        hits.try_for_each(|hit| self.push(&hit, wanted))?;
+        self.starts.push(self.ids.len() as u64);
+        Ok(())
     }
 
     fn push(&mut self, hit: &Hit, [distance, _, contact]: [bool; 3]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! What a simulation says of itself.
 
-use hitlock::{Course, Sim, Task, TaskId, UnitId};
+use hitlock::{Course, Sim, Task, TaskId, UnitId, WalkOrder};
 
 use super::calls;
 use crate::input::commands::Commands;
@@ -25,6 +25,8 @@ calls! {
     fn task_definition(id: TaskId) -> Option<Definition<Task>> {
         sim.task(id).map(|state| Definition(state.task().clone()))
     }
+    /// A unit's `walk_to`. That stays after it has arrived, until something ends it.
+    fn walk_order(unit: UnitId) -> Option<WalkOrder> { sim.walk_order(unit) }
     /// How a unit would move in a step with these commands, and what it would meet.
     fn course(unit: UnitId, commands: Option<Commands>) -> Option<Course> {
         sim.preview(&commands.unwrap_or_default().list).course(unit)

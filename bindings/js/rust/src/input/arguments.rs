@@ -2,11 +2,10 @@
 
 use hitlock::replay::{self, Level};
 use hitlock::{
-    Angle, Fx, GameFields, GameValue, Height, Query, Rules, Shape, Tags, TaskId, UnitChange,
-    UnitId, Vec2,
+    Angle, Fx, GameFields, GameValue, Height, Query, Rules, Shape, Tags, TaskId, UnitId, Vec2,
 };
 
-use super::{Bytes, In, TagNames, Value, readers, records};
+use super::{Bytes, In, TagNames, TagsOrAll, Value, readers, records};
 use crate::fault::{BAD_ARGUMENT, Fault, Result, SHORT_BUFFER};
 
 records! {
@@ -20,6 +19,8 @@ records! {
         tolerance: Option<Fx>,
         /// A hint for the index. It changes no result.
         cell_size: Option<Fx>,
+        /// The map's least and greatest corner. No motion takes a unit's position out of it.
+        bounds: Option<[Vec2; 2]>,
     }
     /// A position and a facing.
     Pose {
@@ -46,7 +47,9 @@ records! {
     }
     /// A body to move among walls, which need not be a unit.
     Walker [body: Body, pose: Pose] {
-        blocked_by: Tags,
+        /// The tags of other bodies that it cannot enter, besides walls.
+        blocked_by: Option<Tags>,
+        through_walls: Option<TagsOrAll>,
         height: Option<Height>,
         /// The unit that it stands for, which does not block it.
         ignoring: Option<UnitId>,
@@ -65,17 +68,6 @@ records! {
         edge_distances: Option<bool>,
         /// For sweeps: times, points and normals.
         contacts: Option<bool>,
-    }
-    /// A map of square cells. Blocked ones become as few flush boxes as rows allow.
-    Grid [keys: UnitChange] {
-        /// The first box's. The others count up from it.
-        first_id: UnitId,
-        /// The corner of cell (0, 0) with the least x and y.
-        origin: Option<Vec2>,
-        cell_size: Fx,
-        columns: u32,
-        /// Row by row, from the least y up. A cell is blocked unless it is 0.
-        cells: Vec<u32>,
     }
     /// How a snapshot's bytes are read.
     LoadOptions {
@@ -214,6 +206,16 @@ impl RecordOptions {
     }
 }
 
+impl Settings {
+    pub fn build(&self) -> hitlock::Settings {
+        use hitlock::Settings as Own;
+        let settings = self.rules.into_iter().fold(Own::new(), Own::with_rules);
+        let settings = self.tolerance.into_iter().fold(settings, Own::with_tolerance);
+        let settings = self.cell_size.into_iter().fold(settings, Own::with_cell_size);
+        self.bounds.into_iter().fold(settings, |it, [min, max]| it.with_bounds(min, max))
+    }
+}
+
 impl Pose {
     pub fn build(&self) -> hitlock::Pose {
         hitlock::Pose::new(self.position.unwrap_or_default(), self.facing.unwrap_or_default())
@@ -228,7 +230,9 @@ impl Walker {
             (None, shape) => shape.unwrap_or(Shape::point()),
         };
         let pose = self.pose.build();
-        let walker = hitlock::Walker::new(shape, self.blocked_by)?.at(pose.position());
+        let walker = hitlock::Walker::new(shape, self.blocked_by.unwrap_or_default())?;
+        let walker =
+            walker.at(pose.position()).with_through_walls(self.through_walls.unwrap_or_default().0);
         let walker =
             walker.with_facing(pose.facing()).with_height(self.height.unwrap_or(Height::ANY));
         Ok(self.ignoring.into_iter().fold(walker, hitlock::Walker::ignoring))

@@ -5,9 +5,10 @@ pub mod commands;
 mod definitions;
 mod scalars;
 mod value;
+pub mod walls;
 
 pub(crate) use scalars::readers;
-pub use scalars::{Bytes, Either, TagNames};
+pub use scalars::{Bytes, Either, TagNames, TagsOrAll};
 pub use value::{Items, Value, excerpt};
 
 use crate::fault::{Fault, Result};
@@ -27,6 +28,8 @@ pub trait In: Sized {
 
 /// What is read from some of an object's keys. A grid has those of a unit too, say.
 pub trait Keys: Sized {
+    const OWN: &[&str] = &[];
+
     fn has(key: &[u8]) -> bool;
     /// Passes over the `others`.
     fn read_own(object: Value<'_>, others: &[&'static str]) -> Result<Self>;
@@ -56,15 +59,17 @@ macro_rules! records {
             }
 
             impl $crate::input::Keys for $type {
+                const OWN: &[&str] = &[$(stringify!($key)),*];
+
                 fn has(key: &[u8]) -> bool {
-                    $(key == stringify!($key).as_bytes() ||)*
+                    Self::OWN.iter().any(|own| own.as_bytes() == key) ||
                     $($(<$base as $crate::input::Keys>::has(key) ||)*)? false
                 }
 
-                fn read_own(object: Value<'_>, _: &[&'static str]) -> Result<Self> {
-                    let _own = &[$(stringify!($key)),*];
+                fn read_own(object: Value<'_>, _others: &[&'static str]) -> Result<Self> {
+                    $(let own = [_others, Self::OWN].concat(); $(let $part = $crate::input::Keys::read_own(object, &own)?;)*)?
                     Ok(Self {
-                        $($($part: $crate::input::Keys::read_own(object, _own)?,)*)?
+                        $($($part,)*)?
                         $($key: In::read_as(stringify!($key), object.value_of(stringify!($key))?)?,)*
                     })
                 }

@@ -13,6 +13,9 @@ pub struct Bytes(pub Vec<u8>);
 /// A game's names for its tags, by bit.
 pub struct TagNames(pub Vec<String>);
 
+#[derive(Default)]
+pub struct TagsOrAll(pub Tags);
+
 /// An object, or else the other.
 pub enum Either<O, T> {
     Object(O),
@@ -46,11 +49,17 @@ readers! {
     UnitId as "Whole" = |value| u64::read(value).map(Self::new);
     TaskId as "Whole" = |value| u64::read(value).map(Self::new);
     Faction as "number" = |value| Ok(u64::read(value)?.try_into()?);
-    Rules as "1 | 2" = |value| Ok(whole::<u32>(value, "a version of the rules, such as 2")?.try_into()?);
+    Rules as "number" = |value| Ok(whole::<u32>(value, "the number of a version of the rules")?.try_into()?);
     Fx as "Fixed" = |value| fx(value).map_or_else(|| value.refuse("a number between ±2^31"), Ok);
     Angle as "Fixed" = |value| Fx::read(value).map(Self::from_degrees);
     Vec2 as "Vector" = |value| vec2(value);
     Tags as "Tags" = |value| tags(value);
+    TagsOrAll as "Tags | boolean" = |value| {
+        value.flag().map_or_else(|| tags(value), |all| Ok(if all { Tags::ALL } else { Tags::NONE })).map(Self)
+    };
+    [Vec2; 2] as "readonly [Vector, Vector]" = |value| {
+        Vec::read(value)?.try_into().or_else(|_| value.refuse("a list of two points"))
+    };
     TagNames as "readonly string[]" = |value| tag_names(value);
     Bytes as "Uint8Array | ArrayBuffer" = |value| {
         value.bytes().map_or_else(|| value.refuse("a Uint8Array"), |bytes| Ok(Self(bytes.into())))

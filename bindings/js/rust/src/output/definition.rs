@@ -4,6 +4,7 @@ use hitlock::Fx;
 use hitlock::text::{Mapped, Node};
 
 use super::{Out, Tape};
+use crate::input::TagNames;
 use crate::tape::{LIST, SIGNED, TABLE};
 use crate::typescript::definitions::ts_of;
 
@@ -19,6 +20,20 @@ impl<T: Mapped> Out for Definition<T> {
     }
 }
 
+/// A result with names for its tags.
+pub struct Named<T>(pub T, pub Option<TagNames>);
+
+impl<T: Out> Out for Named<T> {
+    fn ts() -> String {
+        T::ts()
+    }
+
+    fn put(&self, tape: &mut Tape<'_>) {
+        let tag_names = self.1.as_ref().map_or(&[][..], |names| &names.0);
+        self.0.put(&mut Tape { bytes: tape.bytes, tag_names });
+    }
+}
+
 fn put(node: &Node, tape: &mut Tape<'_>) {
     match node {
         Node::None => ().put(tape),
@@ -29,7 +44,9 @@ fn put(node: &Node, tape: &mut Tape<'_>) {
         // A float would lose bits, and this object is meant to be passed back in.
         Node::Fx(fx) => put(&Node::Signed(fx.to_bits()), tape),
         Node::Vec2(vector) => put(&[vector.x, vector.y].to_node(), tape),
-        Node::Tags(tags) => tags.to_bits().put(tape),
+        Node::Tags(tags) if tape.tag_names.is_empty() => tags.to_bits().put(tape),
+        // Names mean the same to a world that has them in another order.
+        Node::Tags(tags) => tags.put(tape),
         Node::Word(word) => word.put(tape),
         Node::Text(text) => text.put(tape),
         Node::List(items) => tape.sized(LIST, |tape| items.iter().for_each(|item| put(item, tape))),

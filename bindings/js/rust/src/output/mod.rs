@@ -5,14 +5,14 @@ pub mod results;
 
 use std::cell::RefCell;
 
-pub use definition::Definition;
+pub use definition::{Definition, Named};
 use hitlock::replay::{ErrorKind, Level, Part};
 use hitlock::{
-    Angle, Blockers, EndReason, ExitReason, Faction, Fx, OnLost, Order, RangeFrom, Reason, Refusal,
+    Angle, Blockers, Cause, EndReason, ExitReason, Fx, OnLost, Order, RangeFrom, Reason, Refusal,
     Space, Stage, Tags, Targets, TaskId, UnitId, Vec2,
 };
 
-use crate::input::Bytes;
+use crate::input::{Bytes, TagsOrAll};
 use crate::tape::*;
 
 /// The address of a value, which JavaScript reads before it makes another call.
@@ -117,11 +117,11 @@ scalars! {
     Big as "bigint" = |it, tape| tape.eight(UNSIGNED, it.0.to_le_bytes());
     UnitId as "Id" = |it, tape| tape.whole(it.get());
     TaskId as "Id" = |it, tape| tape.whole(it.get());
-    Faction as "number" = |it, tape| tape.whole(it.get().into());
     Fx as "Real" = |it, tape| tape.eight(FX, it.to_bits().to_le_bytes());
     Angle as "Real" = |it, tape| it.degrees().put(tape);
     Vec2 as "Vec2" = |it, tape| [it.x, it.y].put(tape);
     Tags as "string[]" = |it, tape| tape.tags(*it);
+    TagsOrAll as "string[] | true" = |it, tape| if it.0 == Tags::ALL { true.put(tape) } else { tape.tags(it.0) };
     String as "string" = |it, tape| tape.text(it);
     &'static str as "string" = |it, tape| tape.word(WORD, it);
     Bytes as "Uint8Array<ArrayBuffer>" = |it, tape| tape.sized(BYTES, |tape| tape.bytes.extend(&it.0));
@@ -152,7 +152,7 @@ macro_rules! words {
 
 words! {
     Space, Order, Targets, RangeFrom, OnLost, Blockers, Stage, Reason, EndReason, ExitReason, Refusal,
-    Level, ErrorKind, Part
+    Cause, Level, ErrorKind, Part
 }
 
 impl<T: Out> Out for &T {

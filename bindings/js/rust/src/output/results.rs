@@ -4,15 +4,16 @@ use hitlock::replay::{
     self, Diff, Difference, ErrorKind, Level, Part, RecordedQuery, StoredShape, Tick, Verification,
 };
 use hitlock::{
-    Angle, Bounds, Command, Contact, Course, Decision, Event, Explanation, Faction, Funnel, Fx,
-    Hit, Intercept, Meeting, Outline, Overlap, PlacedShape, Pose, Query, Reason, Shape, Stage,
-    Strike, Tags, TaskId, TaskState, Unit, UnitId, Vec2, Verdict, narrow::Separation,
+    Angle, Bounds, Cause, Command, Contact, Course, Decision, Event, Explanation, Faction, Funnel,
+    Fx, Hit, Hits, Intercept, Meeting, Outline, Overlap, PlacedShape, Pose, Query, Reason, Shape,
+    Stage, Stops, Strike, Tags, TaskId, TaskState, TaskVerdict, Unit, UnitId, Vec2, Verdict,
+    WalkOrder, narrow::Separation,
 };
 
 use super::{Big, Definition, Out, Reals, Tape, Wholes};
 use crate::calls::queries::Columns;
 use crate::calls::replay::Reader;
-use crate::input::Bytes;
+use crate::input::{Bytes, TagsOrAll};
 use crate::tape::RECORD;
 use crate::typescript::syntax::{interface, key};
 
@@ -40,8 +41,10 @@ macro_rules! results {
             }
         })*
 
-        pub const READERS: &str =
-            concat!($(stringify!($name), ": (next) => ({", $(stringify!($key), ": next(),",)* "}),\n",)*);
+        pub const READERS: &str = concat!($(
+            stringify!($name), ": { make: (next) => ({", $(stringify!($key), ": next(),",)* "}), fill(next, it) {",
+            $("it.", stringify!($key), " = next(it.", stringify!($key), ");",)* "}},\n",
+        )*);
 
         pub fn types() -> String {
             [$(interface(stringify!($name), &[$($doc),*], &[], &[
@@ -69,7 +72,7 @@ results! {
         position: Vec2 = unit.position(),
         facing: Angle = unit.facing(),
         velocity: Vec2 = unit.velocity(),
-        faction: Faction = unit.faction(),
+        faction: Definition<Faction> = Definition(unit.faction()),
         tags: Tags = unit.tags(),
         alive: bool = unit.is_alive(),
         invulnerable: bool = unit.is_invulnerable(),
@@ -78,6 +81,23 @@ results! {
         user: u64 = unit.user(),
         blocked_by: Tags = unit.blocked_by(),
         mass: Fx = unit.mass(),
+        wall: Definition<Stops> = Definition(unit.wall()),
+        through_walls: TagsOrAll = TagsOrAll(unit.through_walls()),
+        holds: bool = unit.holds(),
+    }
+    /// Where a unit was told to walk.
+    WalkOrder(it in WalkOrder) {
+        position: Vec2 = it.position(),
+        speed: Fx = it.speed(),
+        /// The points of the way that are still ahead.
+        via: &[Vec2] = it.via(),
+        arrived: bool = it.has_arrived(),
+    }
+    /// What a sweep met.
+    Swept(it in Hits) {
+        hits: Vec<Hit> = it.iter().collect(),
+        /// The wall that ended it. That is among the hits only if it is a target.
+        blocker: Option<Hit> = it.blocker(),
     }
     /// The hits of many queries, in columns. Those that were not asked for are empty.
     BatchHits(it in Columns) {

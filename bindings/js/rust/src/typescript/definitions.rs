@@ -4,18 +4,20 @@
 use hitlock::Command;
 use hitlock::text::{Form, Key, Mapped};
 
+use super::manual::{BOTH, meaning};
 use super::syntax::{self, comment};
 use crate::input::commands;
 use crate::output::words;
-
-const MANUAL: &str = include_str!("../../../../../docs/scene-format.md");
 
 /// The type that JavaScript gives for one of the engine's forms.
 pub fn ts_of(form: Form) -> String {
     let name = match form {
         Form::Nothing => "never",
         Form::Flag => "boolean",
-        Form::Count | Form::Faction => "number",
+        Form::Count => "number",
+        Form::Faction => "number | \"none\"",
+        Form::TagsOrAll => "Tags | boolean",
+        Form::Stops => "Stops",
         Form::Whole | Form::TaskId => "Whole",
         Form::Duration => "Whole | \"forever\"",
         Form::Fx => "Fixed",
@@ -45,7 +47,6 @@ pub fn types() -> String {
 /// The headings under which the manual has a type's keys, and what the type is. The keys of any
 /// other are described with the key that holds it.
 fn about(name: &str) -> (&[&str], Option<&str>) {
-    const BOTH: &str = "Both `query` and `task`";
     let (headings, doc): (&[&str], _) = match name {
         "Shape" => (&["Shapes"], "An area in its own frame, in which +x is forward."),
         "UnitChange" => {
@@ -68,24 +69,6 @@ fn about(name: &str) -> (&[&str], Option<&str>) {
         _ => return (&[], None),
     };
     (headings, Some(doc))
-}
-
-/// What a key means, with its default unless that is plain.
-fn meaning(key: &str, headings: &[&str]) -> Option<String> {
-    let sections =
-        MANUAL.split("\n### ").filter(|text| headings.contains(&text.lines().next().unwrap()));
-    let mut rows =
-        sections.flat_map(str::lines).map(|line| Vec::from_iter(line.split('|').map(str::trim)));
-    let is_its =
-        |cell: &str| cell.contains(&format!("`{key}`")) || cell.starts_with(&format!("`{key} = "));
-    match rows.find(|cells| cells.get(1).is_some_and(|cell| is_its(cell))).as_deref() {
-        Some([_, _, "" | "none" | "required" | "0" | "false", text, _] | [_, _, text, _]) => {
-            Some(text.to_string())
-        }
-        Some([_, _, default, text, _]) => Some(format!("{text} Default: {default}.")),
-        _ if headings.is_empty() => None,
-        _ => panic!("docs/scene-format.md has no row for `{key}` under {headings:?}"),
-    }
 }
 
 fn add(form: Form, doc: Option<&str>, text: &mut String) {

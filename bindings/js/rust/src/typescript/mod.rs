@@ -1,17 +1,20 @@
 //! The package's generated TypeScript, which the tables write of themselves.
 
 pub(crate) mod definitions;
+mod manual;
 pub(crate) mod syntax;
 
 use self::syntax::Group::{Class, Functions, Namespace};
 use crate::calls::maths::{angle, fx, pair, pose, vec2};
-use crate::calls::{context, edits, queries, recorder, replay, rng, sim, snapshot, tools};
-use crate::input::{arguments, commands};
+use crate::calls::{context, edits, inquest, queries, recorder, replay, rng, sim, snapshot, tools};
+use crate::input::{arguments, commands, walls};
 use crate::output::{self, results};
 
 /// The types of `src/values.ts`.
-const VALUES: [&str; 10] =
-    ["Fixed", "Id", "Real", "Reals", "SimEvent", "Tags", "Vec2", "Vector", "Vectors", "Whole"];
+const VALUES: [&str; 11] = [
+    "Fixed", "Id", "Real", "Reals", "SimEvent", "Stops", "Tags", "Vec2", "Vector", "Vectors",
+    "Whole",
+];
 
 /// An import of those of the names that the text uses.
 fn import<'a>(names: impl IntoIterator<Item = &'a str>, text: &str, from: &str) -> String {
@@ -27,15 +30,15 @@ pub fn types() -> String {
         let words: Vec<_> = words.iter().map(|word| format!("{word:?}")).collect();
         format!("export type {name} = {};\n\n", words.join(" | "))
     });
-    let inputs = [definitions::types(), commands::types(), arguments::types()];
+    let inputs = [definitions::types(), commands::types(), arguments::types(), walls::types()];
     let text: String =
         words.chain(inputs).chain([results::shared::types(), results::types()]).collect();
     format!("{}\n{text}", import(VALUES, &text, "../values.js"))
 }
 
-/// An object literal for each result, since engines build those fastest.
+/// For each result an object literal, since engines build those fastest, and a way to write over one.
 pub fn readers() -> String {
-    let head = "export const READERS: Record<string, (next: () => unknown) => object>";
+    let head = "import type { Reader } from \"../read.js\";\n\nexport const READERS: Record<string, Reader>";
     format!("{head} = {{\n{}{}}};", results::shared::READERS, results::READERS)
 }
 
@@ -49,15 +52,17 @@ pub fn calls() -> String {
         tools::declare(Functions),
         queries::declare(Class("Caller")),
         edits::declare(Class("WorldView")),
-        sim::declare(Class("Caller")),
+        sim::declare(Class("Owner")),
         context::declare(Class("Caller")),
-        snapshot::declare(Class("Caller")),
+        snapshot::declare(Class("Owner")),
         recorder::declare(Class("Caller")),
-        replay::declare(Class("Caller")),
+        replay::declare(Class("Owner")),
+        inquest::declare(Class("Owner")),
         rng::declare(Class("Caller")),
     ];
     let (text, types) = (text.join("\n\n"), types());
     let names = types.lines().filter_map(|line| line.strip_prefix("export ")?.split(' ').nth(1));
     let imports = import(VALUES, &text, "../values.js") + &import(names, &text, "./types.js");
-    format!("import {{ CALL, Caller, call }} from \"../caller.js\";\n{imports}\n{text}")
+    let own = "import { CALL, Caller, Owner, call } from \"../caller.js\";\nimport { read } from \"../read.js\";";
+    format!("{own}\n{imports}\n{text}")
 }

@@ -50,10 +50,19 @@ impl Group {
         parameters: Vec<(String, String)>,
         returns: String,
     ) -> String {
-        let (declared, passed): (Vec<_>, Vec<_>) = parameters.into_iter().unzip();
+        let (mut declared, passed): (Vec<_>, Vec<_>) = parameters.into_iter().unzip();
         let caller = if let Self::Class(_) = self { "this[CALL]" } else { "call" };
         let call = format!("{caller}([\"{group}.{name}\", {}])", passed.join(", "));
-        let body = if returns == "void" { call } else { format!("return {call} as {returns}") };
+        // What a tick asks for in numbers can go into the caller's own arrays.
+        let is_bulk = matches!(self, Self::Class(_))
+            && (returns.ends_with("[]")
+                || ["Reals", "Float64Array", "BatchHits"].contains(&&returns[..]));
+        let body = match &returns[..] {
+            "void" => call,
+            _ if is_bulk => format!("return read({call}, into) as {returns}"),
+            _ => format!("return read({call}) as {returns}"),
+        };
+        declared.extend(is_bulk.then(|| format!("into?: {returns}")));
         let prefix = if let Self::Functions = self { "export function " } else { "" };
         format!(
             "{}{prefix}{}({}): {returns} {{ {body}; }}",
@@ -71,7 +80,7 @@ impl Group {
             }
             Self::Functions => apart,
             Self::Class(base) => {
-                format!("{doc}export abstract class {name} extends {base} {{\n{apart}\n}}")
+                format!("{doc}export class {name} extends {base} {{\n{apart}\n}}")
             }
         }
     }
