@@ -11,10 +11,10 @@ use hitlock::{Context, Decision, TaskId, UnitId};
 use crate::Error;
 use crate::state::Entities;
 
-/// Gives an [`App`] its hit handler.
+/// Gives an [`App`] its handlers.
 pub trait HitHandlerApp {
-    /// Sets the system that decides on each hit, and on each blocker that a projectile reaches, in
-    /// the middle of the step. So a unit that it kills stops no later shot.
+    /// Sets the system that decides on each hit, in the middle of the step. So a unit that it kills
+    /// stops no later shot.
     ///
     /// It takes a [`Landing`] and then any parameters but [`Hitlock`](crate::Hitlock) and
     /// [`Recording`](crate::Recording). Its [`Orders`](crate::Orders) and its edits to bodies are
@@ -29,9 +29,6 @@ pub trait HitHandlerApp {
     /// struct Health(u64);
     ///
     /// fn wound(landing: Landing, mut healths: Query<&mut Health>) -> Result<Decision> {
-    ///     if landing.is_blocker() {
-    ///         return Ok(Decision::Accept);
-    ///     }
     ///     let mut health = healths.get_mut(landing.entity().ok_or("it has no entity yet")?)?;
     ///     health.0 = health.0.saturating_sub(landing.strike().task_user());
     ///     Ok(if health.0 == 0 { Decision::Kill } else { Decision::Accept })
@@ -43,6 +40,13 @@ pub trait HitHandlerApp {
         &mut self,
         system: impl IntoSystem<Landing<'static>, Decision, M> + 'static,
     ) -> &mut Self;
+
+    /// The same for each wall or other blocker that a projectile reaches. To accept stops or bounces
+    /// the shot. To break through, kill the blocker and decline.
+    fn set_blocker_handler<M>(
+        &mut self,
+        system: impl IntoSystem<Landing<'static>, Decision, M> + 'static,
+    ) -> &mut Self;
 }
 
 impl HitHandlerApp for App {
@@ -51,21 +55,36 @@ impl HitHandlerApp for App {
         system: impl IntoSystem<Landing<'static>, Decision, M> + 'static,
     ) -> &mut Self {
         let system = self.world_mut().register_system(system);
-        self.insert_resource(Handler(system))
+        self.world_mut().get_resource_or_init::<Handlers>().on_hit = Some(system);
+        self
+    }
+
+    fn set_blocker_handler<M>(
+        &mut self,
+        system: impl IntoSystem<Landing<'static>, Decision, M> + 'static,
+    ) -> &mut Self {
+        let system = self.world_mut().register_system(system);
+        self.world_mut().get_resource_or_init::<Handlers>().on_blocker = Some(system);
+        self
     }
 }
 
-#[derive(Resource, Clone, Copy)]
-pub(crate) struct Handler(SystemId<Landing<'static>, Decision>);
+#[derive(Resource, Clone, Copy, Default)]
+pub(crate) struct Handlers {
+    on_hit: Option<SystemId<Landing<'static>, Decision>>,
+    on_blocker: Option<SystemId<Landing<'static>, Decision>>,
+}
 
-impl Handler {
+impl Handlers {
     pub(crate) fn decide(
         self,
         world: &mut World,
         entities: &Entities,
         context: &mut Context<'_>,
     ) -> Result<Decision, Error> {
-        match world.run_system_with(self.0, Landing { context, entities }) {
+        let system = if context.is_blocker() { self.on_blocker } else { self.on_hit };
+        let Some(system) = system else { return Ok(Decision::Accept) };
+        match world.run_system_with(system, Landing { context, entities }) {
             Ok(decision) => Ok(decision),
             // As Bevy skips a system whose `Single` finds nothing.
             Err(RegisteredSystemError::Skipped(_)) => Ok(Decision::Accept),

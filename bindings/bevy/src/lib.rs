@@ -32,9 +32,9 @@ pub use state::Hitlock;
 /// The everyday names. Those of hitlock's that Bevy has too are renamed.
 pub mod prelude {
     pub use hitlock::{
-        Angle, Command as SimCommand, Decision, Event as SimEvent, Faction, Filter, Fx, Hits,
-        Query as HitQuery, Rng, Rules, Shape, Tags, Task, TaskId, Unit, UnitChange, UnitId,
-        Vec2 as FxVec2, fx, vec2,
+        Angle, Command as SimCommand, Decision, Event as SimEvent, Faction, Filter, Fx, HitLists,
+        Hits, Query as HitQuery, Rng, Rules, Shape, Stops, Tags, Task, TaskId, Unit, UnitChange,
+        UnitId, Vec2 as FxVec2, fx, vec2,
     };
 
     #[cfg(feature = "ggrs")]

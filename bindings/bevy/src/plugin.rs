@@ -1,7 +1,7 @@
 //! The plugin, and where its systems run.
 
-use bevy_app::FixedMainScheduleOrder;
 use bevy_app::prelude::*;
+use bevy_app::{FixedMainScheduleOrder, MainScheduleOrder};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_transform::TransformSystems;
@@ -30,6 +30,10 @@ pub enum HitlockSystems {
     /// Writes `Transform`s, in [`PostUpdate`] before they propagate.
     Interpolate,
 }
+
+/// Runs after [`Last`], since a system there may write the frame's `AppExit`, as that of the windows does.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct AfterLast;
 
 impl HitlockPlugin {
     /// Starts with an empty world that is pinned to a version of the rules, for a game that has shipped.
@@ -91,7 +95,10 @@ impl Plugin for HitlockPlugin {
             .configure_sets(PostUpdate, Interpolate.before(TransformSystems::Propagate))
             .add_systems(schedule, (step::step.in_set(Step), recording::end_tick.in_set(Record)))
             .add_systems(PostUpdate, drawing::interpolate.in_set(Interpolate))
-            .add_systems(Last, recording::finish_on_exit);
+            .add_systems(AfterLast, recording::finish_on_exit);
+        if let Some(mut order) = app.world_mut().get_resource_mut::<MainScheduleOrder>() {
+            order.labels.push(AfterLast.intern());
+        }
 
         let fixed = app.world().get_resource::<FixedMainScheduleOrder>();
         if fixed.is_some_and(|order| order.labels.contains(&schedule)) {

@@ -174,15 +174,12 @@ pub(crate) fn end_tick(mut recording: If<ResMut<Recording>>) -> Result {
     recording.check(status)
 }
 
-pub(crate) fn finish_on_exit(mut exits: MessageReader<AppExit>, mut commands: Commands) {
-    if exits.read().next().is_some() {
-        commands.queue(|world: &mut World| -> Result {
-            // One in memory is left for the game to take.
-            let is_file = |recording: &Recording| matches!(recording.output, Output::File(_));
-            if world.get_resource().is_some_and(is_file) {
-                world.remove_resource().map(Recording::finish).transpose().map_err(stopped)?;
-            }
-            Ok(())
-        });
+pub(crate) fn finish_on_exit(world: &mut World) -> Result {
+    let is_exiting = world.get_resource::<Messages<AppExit>>().is_some_and(|all| !all.is_empty());
+    // One in memory is left for the game to take.
+    let is_file = |recording: &Recording| matches!(recording.output, Output::File(_));
+    if is_exiting && world.get_resource().is_some_and(is_file) {
+        world.remove_resource().map(Recording::finish).transpose().map_err(stopped)?;
     }
+    Ok(())
 }

@@ -6,7 +6,8 @@ use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_ggrs::{
     AdvanceWorld, AdvanceWorldSystems, ConfirmedFrameCount, ResourceSnapshotPlugin, RollbackApp,
-    RollbackFrameCount, RollbackFrameRate, SnapshotPlugin, Strategy,
+    RollbackDespawnCommandExtension, RollbackFrameCount, RollbackFrameRate, SaveWorld,
+    SnapshotPlugin, Strategy,
 };
 use bevy_time::Time;
 use hitlock::{Event, Sim, Snapshot};
@@ -44,7 +45,19 @@ pub(crate) fn build(app: &mut App) {
                 end_frame.in_set(AdvanceWorldSystems::Last),
             ),
         )
+        .add_systems(SaveWorld, note_save)
         .add_systems(PostUpdate, (confirm, follow_frames.before(HitlockSystems::Interpolate)));
+}
+
+/// With rollback, an entity is only hidden until its frame is confirmed, and so can come back with
+/// the components that do not roll back, such as its sprite. Says whether it did that.
+pub(crate) fn despawn(world: &mut World, entity: Entity) -> bool {
+    let rolls_back = world.contains_resource::<Predicted>();
+    if rolls_back {
+        world.commands().entity(entity).despawn_rollback();
+        world.flush();
+    }
+    rolls_back
 }
 
 struct BySnapshot;
@@ -72,6 +85,8 @@ impl Strategy for BySnapshot {
 #[derive(Resource, Default)]
 struct Predicted {
     frames: VecDeque<Frame>,
+    /// The frames that a rollback could start from, in order.
+    saves: VecDeque<i32>,
     /// The tick at which the present frame began. A paused game takes no step in it.
     began_at: u64,
 }
@@ -82,8 +97,8 @@ struct Frame {
     events: Vec<Event>,
 }
 
-/// A rollback brings despawned entities back as new ones. They are looked up in every frame, so
-/// that a peer that has rolled back sees the same as one that has not.
+/// A rollback brings entities that the game despawned back as new ones. They are looked up in every
+/// frame, so that a peer that has rolled back sees the same as one that has not.
 fn begin_frame(
     mut hitlock: ResMut<Hitlock>,
     mut predicted: ResMut<Predicted>,
@@ -109,14 +124,24 @@ fn end_frame(
     }
 }
 
+fn note_save(frame: Res<RollbackFrameCount>, mut predicted: ResMut<Predicted>) {
+    predicted.saves.retain(|&earlier| earlier < frame.0);
+    predicted.saves.push_back(frame.0);
+}
+
 fn confirm(
     confirmed: Res<ConfirmedFrameCount>,
     mut predicted: ResMut<Predicted>,
     mut messages: MessageWriter<Confirmed>,
     recording: Option<ResMut<Recording>>,
 ) -> Result {
+    // With sparse saving, confirmed frames are played again from the last save before them.
+    while predicted.saves.get(1).is_some_and(|&next| next <= confirmed.0) {
+        predicted.saves.pop_front();
+    }
+    let settled = predicted.saves.front().map_or(confirmed.0, |&save| save.min(confirmed.0));
     let mut last = None;
-    while let Some(frame) = predicted.frames.pop_front_if(|frame| frame.number <= confirmed.0) {
+    while let Some(frame) = predicted.frames.pop_front_if(|frame| frame.number <= settled) {
         let tick = frame.tick;
         messages.write_batch(frame.events.into_iter().map(|event| Confirmed { tick, event }));
         last = Some(tick);

@@ -5,7 +5,7 @@ use std::mem;
 use bevy_ecs::prelude::*;
 use hitlock::{Command, CommandKind, Context, Event, Step, TaskId, replay};
 
-use crate::handler::Handler;
+use crate::handler::Handlers;
 use crate::sync::Bodies;
 use crate::{Error, Hitlock, Orders, Recording, drawing, messages};
 
@@ -57,7 +57,7 @@ fn simulate(
     recording: Option<&mut Recording>,
 ) -> Result<Result<(), replay::Error>, Error> {
     let (entities, mut events, mut failure) = (bodies.entities(), Vec::new(), None);
-    let mut decide = world.get_resource::<Handler>().copied().map(|handler| {
+    let mut decide = world.get_resource::<Handlers>().copied().map(|handler| {
         let (entities, failure) = (&entities, &mut failure);
         move |context: &mut Context<'_>| {
             handler.decide(world, entities, context).unwrap_or_else(|error| {

@@ -95,6 +95,10 @@ impl Bodies {
         }
         for entry in gone {
             if world.get::<Body>(entry.entity).is_some_and(|body| body.id() == entry.body.id()) {
+                #[cfg(feature = "ggrs")]
+                if crate::rollback::despawn(world, entry.entity) {
+                    continue;
+                }
                 world.despawn(entry.entity);
             }
         }

@@ -86,6 +86,22 @@ fn a_failure_takes_the_step_back_and_the_game_can_go_on() {
 }
 
 #[test]
+fn a_wall_goes_to_its_own_handler() {
+    let mut app = app();
+    app.set_hit_handler(|_: Landing| Decision::Kill);
+    let wall = app.spawn(Body::new(1, ball(4, 0).with_wall(Stops::ALL)));
+    let behind = app.spawn(Body::new(2, ball(8, 0)));
+    app.orders().start(1, bolt());
+    app.update();
+    assert!(app.body(wall).is_alive() && app.body(behind).is_alive());
+
+    app.set_blocker_handler(|_: Landing| Decision::Decline);
+    app.orders().start(2, bolt());
+    app.update();
+    assert!(app.body(wall).is_alive() && !app.body(behind).is_alive());
+}
+
+#[test]
 fn it_runs_under_pinned_rules() {
     let mut app = app_under(Rules::V1);
     app.set_hit_handler(|_: Landing| Decision::Accept).update();

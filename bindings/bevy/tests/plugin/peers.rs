@@ -25,6 +25,10 @@ struct Health(u64);
 #[derive(Component, Clone, Copy)]
 struct Hero(usize);
 
+/// Does not roll back, as a sprite would not.
+#[derive(Component)]
+struct Looks;
+
 /// Each hero walks and shoots where its player points, and now and then calls a minion.
 fn act(
     inputs: Res<PlayerInputs<Config>>,
@@ -39,9 +43,9 @@ fn act(
         body.set_facing(heading);
         body.set_velocity(heading.direction() * fx!(0.3));
         let shot = bolt().cast_by(body.id()).with_velocity(vec2!(1.5, 0)).with_max_hits(1);
-        orders.start(id, shot.with_blocked_by(WALL).with_bounces(2));
+        orders.start(id, shot.with_bounces(2));
         if hitlock.tick().is_multiple_of(5) {
-            commands.spawn((Body::new(id, Unit::clone(&body)), Health(2)));
+            commands.spawn((Body::new(id, Unit::clone(&body)), Health(2), Looks));
         }
     }
 }
@@ -66,6 +70,8 @@ fn react(
             body if body.is_alive() => {
                 orders.push(SimCommand::knock_back_to(body.id(), FxVec2::ZERO))
             }
+            // One player's minions go by an order, and the other's by the game's own command.
+            body if body.faction().get() == 0 => orders.push(SimCommand::despawn(body.id())),
             _ => commands.entity(hit.entity).despawn(),
         }
     }
@@ -106,12 +112,11 @@ fn game(session: Session<Config>, is_reversed: bool) -> App {
     let is_wall = |x, y| x % 7 == 0 || y % 7 == 0;
     let walls = Unit::walls_from_grid(vec2!(-8, -8), fx!(2), [8, 8], is_wall).unwrap();
     for (id, wall) in (10..).zip(walls) {
-        app.spawn(Body::new(id, wall.with_tags(WALL).with_invulnerable(true)));
+        app.spawn(Body::new(id, wall.with_wall(Stops::ALL)));
     }
     for player in if is_reversed { [1, 0] } else { [0, 1] } {
         let unit = ball(6 * player as i32 - 3, 0).with_faction(Faction::new(player as u8));
-        let unit = unit.with_blocked_by(WALL).with_mass(Fx::ONE);
-        app.spawn((Hero(player), Body::new(player as u64, unit)));
+        app.spawn((Hero(player), Body::new(player as u64, unit.with_mass(Fx::ONE))));
     }
     let options = Options::new().with_rollback(true);
     app.insert_resource(Recording::in_memory(app.hitlock(), options).unwrap());
@@ -149,11 +154,12 @@ struct Match {
 }
 
 impl Match {
-    fn new() -> Self {
+    fn new(saves_sparsely: bool) -> Self {
         let link = Arc::<Mutex<Link>>::default();
         let peers = [0, 1].map(|me| {
             let session = SessionBuilder::<Config>::new()
                 .with_input_delay(1)
+                .with_sparse_saving_mode(saves_sparsely)
                 .with_desync_detection_mode(DesyncDetection::On { interval: 1 })
                 // These two are in real time, which a busy machine must not turn into a failure.
                 .with_disconnect_timeout(Duration::from_secs(600))
@@ -192,7 +198,11 @@ fn checksums(app: &mut App) -> Vec<u64> {
 
 #[test]
 fn two_peers_stay_in_sync_through_rollbacks() {
-    let mut game = Match::new();
+    assert_eq!(confirmed_events(false), confirmed_events(true), "with sparse saving");
+}
+
+fn confirmed_events(saves_sparsely: bool) -> Vec<Confirmed> {
+    let mut game = Match::new(saves_sparsely);
     game.play_to(220);
     assert_eq!(game.desyncs, [[0; 0]; 2]);
     let [left, right] = game.peers.each_mut().map(checksums);
@@ -201,7 +211,7 @@ fn two_peers_stay_in_sync_through_rollbacks() {
     let [left, right] = game.peers.each_ref().map(|peer| {
         let seen = peer.world().resource::<Seen>();
         assert!(seen.rollbacks > 30, "only {} rollbacks", seen.rollbacks);
-        seen.events.iter().filter(|it| it.tick <= 200).collect::<Vec<_>>()
+        seen.events.iter().filter(|it| it.tick <= 200).cloned().collect::<Vec<_>>()
     });
     assert_eq!(left, right);
     let count = |kind| left.iter().filter(|it| it.event.kind() == kind).count();
@@ -210,6 +220,19 @@ fn two_peers_stay_in_sync_through_rollbacks() {
     let minions = (0..200).step_by(5).flat_map(|tick| [100 + tick * 2, 101 + tick * 2]);
     let despawned = minions.filter(|&id| !world.contains(id.into())).count();
     assert!(despawned > 10, "only {despawned} minions have died");
+    left
+}
+
+#[test]
+fn a_despawn_that_is_rolled_back_keeps_the_entity() {
+    fn check(minions: Query<(&Body, Has<Looks>), With<Health>>) {
+        assert!(minions.iter().all(|(body, has_looks)| has_looks || body.faction().get() == 1));
+    }
+    let mut app = sync_test(5);
+    app.add_systems(GgrsSchedule, check.before(act));
+    (0..120).for_each(|_| app.update());
+    let is_gone = |tick: u64| !app.hitlock().world().contains((100 + tick * 2).into());
+    assert!((0..100).step_by(5).any(is_gone));
 }
 
 #[test]
@@ -219,7 +242,7 @@ fn a_planted_desync_is_seen_at_its_frame() {
             orders.push(SimCommand::set(10.into(), UnitChange::new().with_user(1)));
         }
     }
-    let mut game = Match::new();
+    let mut game = Match::new(false);
     game.peers[1].add_systems(GgrsSchedule, nudge.before(act));
     game.play_to(90);
     assert_eq!(game.desyncs.map(|frames| frames.into_iter().min()), [Some(50); 2]);

@@ -26,7 +26,8 @@ fn a_file_is_finished_on_exit_with_the_games_own_state() {
     app.orders().explain(1);
     app.update();
     assert!(!app.hitlock().explanation().unwrap().verdicts()[0].is_hit());
-    app.world_mut().write_message(AppExit::Success);
+    // As late as it can be: a command of the last schedule.
+    app.add_systems(Last, |mut commands: Commands| _ = commands.write_message(AppExit::Success));
     app.update();
 
     assert_eq!(verify(File::open(&path).unwrap()).checksum(), Some(app.hitlock().checksum()));
