@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use hitlock::{
-    Command, Decision, Error, Faction, Fx, Hits, Query, Rng, Shape, Sim, Snapshot, Tags, Task,
+    Command, Decision, Error, Faction, Fx, Hits, Query, Rng, Shape, Sim, Snapshot, Stops, Task,
     Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 use serde::{Deserialize, Serialize};
 
 const HEROES: [UnitId; 2] = [UnitId::new(1), UnitId::new(2)];
 const ROCK: UnitId = UnitId::new(3);
-const WALL: Tags = Tags::bit(0);
 const WAVE_TICKS: u64 = 90;
 
 #[derive(Clone, Copy)]
@@ -59,7 +58,6 @@ impl Ability {
                 .with_velocity(vec2!(53.3, 0))
                 .with_range(fx!(1300))
                 .with_max_hits(1)
-                .with_blocked_by(WALL)
                 .with_user(150),
             Self::Cone => {
                 task(Shape::sector(fx!(500), fx!(140))?).with_delay_ticks(6).with_user(80)
@@ -122,7 +120,7 @@ impl Game {
             world.insert(hero, Unit::circle(fx!(24))?.at(base).with_faction(faction))?;
         }
         let rock = Unit::new(Shape::rect(vec2!(40, 120))?)?.at(vec2!(0, 200));
-        world.insert(ROCK, rock.with_tags(WALL).with_invulnerable(true))?;
+        world.insert(ROCK, rock.with_wall(Stops::ALL))?;
         let health = HEROES.map(|hero| (hero, 900)).into();
         let ledger = Ledger { health, rng: Rng::new(7), last_id: ROCK.get(), hits: 0, kills: 0 };
         Ok(Self { sim: Sim::new(world), ledger, fault_tick: None })

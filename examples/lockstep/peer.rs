@@ -5,8 +5,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use ggrs::{
-    Config, DesyncDetection, GgrsEvent, GgrsRequest, InputPredictor, P2PSession, PlayerType,
-    SessionBuilder, SessionState,
+    Config, DesyncDetection, GgrsError, GgrsEvent, GgrsRequest, InputPredictor, P2PSession,
+    PlayerType, SessionBuilder, SessionState,
 };
 use serde::{Deserialize, Serialize};
 
@@ -169,7 +169,12 @@ impl Peer {
             let checksum = if self.mode == Mode::Lockstep { self.game.checksum() } else { 0 };
             self.session.add_local_input(self.player, Turn { input, checksum })?;
         }
-        for request in self.session.advance_frame()? {
+        let requests = match self.session.advance_frame() {
+            // The other peer is a whole prediction window behind: wait for it.
+            Err(GgrsError::PredictionThreshold) => return Ok(()),
+            requests => requests?,
+        };
+        for request in requests {
             self.fulfil(request)?;
         }
         // Only here has every input that has come also been played.

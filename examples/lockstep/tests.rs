@@ -79,6 +79,14 @@ fn a_peer_that_runs_ahead_waits() {
 }
 
 #[test]
+fn a_full_prediction_window_only_stalls_the_game() {
+    // Each peer in turn freezes for five windows.
+    let turns: Vec<_> = (0..80).map(|turn| turn / 40).chain([0, 1].repeat(100)).collect();
+    let outcomes = play(Mode::Rollback, None, &turns).map(|peer| peer.outcome);
+    assert_eq!(outcomes, [Some(offline_outcome(Mode::Rollback)); 2]);
+}
+
+#[test]
 fn a_guess_keeps_the_goal_and_casts_nothing() {
     let turn = Turn { input: Input { goal: (3, -2), cast: 1 }, checksum: 0 };
     let guess = <Types as Config>::InputPredictor::predict(turn);
