@@ -50,6 +50,10 @@ pub enum Error {
     NoRoom { id: UnitId },
     /// The game's handler [failed](crate::Context::fail), so the step was taken back.
     HandlerFailed,
+    /// Two edges of an outline cross or touch. They count from 1: edge 1 goes from the first point to
+    /// the second.
+    #[non_exhaustive]
+    CrossedOutline { first: u32, second: u32 },
 }
 
 impl Error {
@@ -69,6 +73,7 @@ impl Error {
             Self::UnknownRules { .. } => 11,
             Self::NoRoom { .. } => 13,
             Self::HandlerFailed => 14,
+            Self::CrossedOutline { .. } => 15,
         }
     }
 
@@ -82,6 +87,7 @@ impl Error {
             | Self::Invalid { what, .. } => what,
             Self::NoRoom { .. } => "position",
             Self::HandlerFailed => "handler",
+            Self::CrossedOutline { .. } => "points",
             Self::MissingCaster { .. } => "caster",
             Self::UnknownRules { .. } => "rules",
             Self::UnknownUnit { .. }
@@ -115,6 +121,10 @@ impl fmt::Display for Error {
             Self::DuplicateTask { id } => write!(f, "duplicate id: there is a task {id} already"),
             Self::NoRoom { id } => write!(f, "there is no room for unit {id} within that range"),
             Self::HandlerFailed => f.write_str("the handler failed, so the step was taken back"),
+            Self::CrossedOutline { first, second } => write!(
+                f,
+                "points: the outline crosses itself: the edge from point {first} meets the edge from point {second}"
+            ),
             Self::UnknownRules { version, latest } => write!(
                 f,
                 "rules version {version} is unknown: this build has versions up to {latest}"

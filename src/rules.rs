@@ -85,6 +85,8 @@ differences! {
     /// A scene's grid gives walls even if it does not say `wall`.
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     builds_walls since V3;
+    /// A body slides in true contact, finds room on its own side of a fence, and is never left in a wall.
+    keeps_units_out since V3;
     /// There is one crowd, in which enemies block and walkers steer. Any body can be in it.
     steers_crowds since V3;
 }

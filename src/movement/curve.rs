@@ -63,6 +63,14 @@ impl Curve {
     }
 }
 
+/// Gives the two points at which lines from the origin touch a circle, unless the origin is inside it.
+pub(super) fn tangent_points(centre: Vec2, radius: Fx, give: impl FnMut(Vec2)) {
+    let distance = root(centre.wide_square());
+    if distance > radius {
+        chord(centre, radius, Direction::of(-centre), radius.wide_square() / distance.wide(), give);
+    }
+}
+
 /// Gives the ends of the chord that lies `height` along `normal` from a circle's centre.
 fn chord(centre: Vec2, radius: Fx, normal: Direction, height: i128, mut give: impl FnMut(Vec2)) {
     if height.abs() <= radius.wide() {

@@ -7,41 +7,56 @@
 // The bit budget of every file here: in ULP, each point, motion and radius is below 2^59, and each
 // part of a `Direction` is at most 2^62. So their products stay below 2^122, and two ways' below 2^125.
 
+mod body;
+mod cast;
 mod cells;
 mod crowd;
 mod curve;
 mod direction;
 mod gait;
 mod grid;
+mod limits;
+mod map;
 mod mover;
 mod nearby;
 mod neighbours;
 mod obstacle;
+pub(crate) mod old;
+mod outline;
 mod pairs;
 mod pile;
 mod planes;
 mod push;
-mod ray;
 mod room;
+mod shove;
 mod slide;
+#[allow(dead_code)]
+mod slider;
 mod trace;
 mod tree;
 mod walker;
 mod walls;
 
+pub(crate) use body::{has_walls, stops_units};
 pub use gait::WalkOrder;
 pub(crate) use gait::{Gait, Route, Waypoints};
+pub(crate) use map::within_map;
 pub(crate) use mover::{Mover, Stop};
 pub use pairs::Overlap;
-pub(crate) use slide::within_map;
+pub(crate) use room::Room;
+pub(crate) use shove::{Shove, sort_once};
 pub use walker::{Meeting, Walk, Walker};
-pub(crate) use walls::has_walls;
 
 use crate::math::Fx;
 
-/// 2^-19. A path meets a wall where its gap falls to this, which is twice the default tolerance.
-const CONTACT_GAP: Fx = Fx::from_bits(1 << 13);
-/// 2^-15. A slide keeps this gap, so that it passes over a seam without meeting the next tile.
-const SKIN: Fx = Fx::from_bits(1 << 17);
+/// 2^-12. A way that would clear a wall by moving so far aside does not meet it. Tiles whose positions
+/// are typed with four decimals are out of line by less.
+const GRAZE: Fx = Fx::from_bits(1 << 20);
+/// 7 × 2^-14. A slide may go this deep into a wall, to get over such a step.
+const MAX_DEPTH: Fx = Fx::from_bits(7 << 18);
+/// 15 × 2^-15. A body that is deeper than this is in the wall.
+const IN_WALL: Fx = Fx::from_bits(15 << 17);
+/// 2^-11. A thinner body is padded to this, so that its position never gets into a wall.
+pub(crate) const LEAST_THICKNESS: Fx = Fx::from_bits(1 << 21);
 /// More than all the rounding in a gap.
 const ROUNDING: Fx = Fx::from_bits(8);

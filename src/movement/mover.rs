@@ -2,15 +2,17 @@
 
 use alloc::vec::Vec;
 
+use super::body::{MovingBody, has_walls};
 use super::crowd::Crowd;
+use super::map::within_map;
 use super::nearby::Nearby;
 use super::neighbours::Member;
+use super::old::slide::{OVERREACH, Slider, halved};
+use super::old::walker::push_meetings;
+use super::old::walls::{Wall, Walls};
 use super::pile::Pile;
 use super::push::Push;
-use super::room::PLACED_GAP;
-use super::slide::{OVERREACH, Slider, halved, within_map};
-use super::walker::{Meeting, push_meetings};
-use super::walls::{MovingBody, Wall, Walls, has_walls};
+use super::walker::Meeting;
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
@@ -118,21 +120,6 @@ impl Mover {
         }
         let note = |slider: &Slider| push_meetings(&walls, &slider.met, &mut meetings);
         (drive.travel(&mut Slider::default(), &walls, note), meetings)
-    }
-
-    /// The nearest spot to `position`, within `range`, at which a unit is clear of its `blocked_by`.
-    pub(crate) fn room(
-        &mut self,
-        world: &World,
-        slot: Slot,
-        position: Vec2,
-        range: Fx,
-    ) -> Option<Vec2> {
-        self.workers.resize_with(self.workers.len().max(1), Worker::default);
-        let walls = Walls::new(world, MovingBody::of(world, slot));
-        let from = walls.body.pose.position();
-        let spot = self.workers[0].slider.room.find(&walls, position, range, PLACED_GAP, from)?;
-        Some(position + spot.offset)
     }
 
     /// Works out the pushes, and lists the loners that `moves` accepts.

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::walls::Wall;
+use super::old::walls::Wall;
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 use crate::world::{Tags, World};

@@ -4,7 +4,9 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use super::direction::{Direction, root};
+use super::planes::Plane;
 use crate::math::{Fx, Surd, Vec2, product};
+use crate::world::{Slot, World};
 
 /// All within `radius` of a point, a segment or a counter-clockwise polygon, as seen from the origin.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +38,13 @@ impl Side {
         Direction::of(-self.edge.perp())
     }
 
+    /// Its line, moved out by a radius. The room is the origin's height over that.
+    #[inline]
+    pub(super) fn plane(self, radius: Fx) -> Plane {
+        let normal = self.normal();
+        Plane { normal, room: normal.along(-self.start) - radius }
+    }
+
     /// How far the origin is outside its line, times its length.
     #[inline]
     pub(super) fn lead(self) -> i128 {
@@ -56,16 +65,23 @@ impl Side {
     }
 }
 
-impl Obstacle<'_> {
+impl<'a> Obstacle<'a> {
+    /// A unit's body, as a point sees it.
     #[inline]
-    pub(super) fn points(&self) -> impl Iterator<Item = Vec2> {
-        self.corners.iter().map(|&corner| corner + self.at)
+    pub(super) fn of(world: &'a World, slot: Slot, from: Vec2) -> Self {
+        let hull = world.hull(slot);
+        Self { corners: hull.points, at: world.get(slot).position() - from, radius: hull.radius }
     }
 
     #[inline]
-    pub(super) fn sides(&self) -> impl Iterator<Item = Side> + Clone {
+    pub(super) fn points(self) -> impl Iterator<Item = Vec2> {
+        self.corners.iter().map(move |&corner| corner + self.at)
+    }
+
+    #[inline]
+    pub(super) fn sides(self) -> impl Iterator<Item = Side> + Clone {
         let count = if self.corners.len() == 1 { 0 } else { self.corners.len() };
-        (0..count).map(|corner| self.side(corner))
+        (0..count).map(move |corner| self.side(corner))
     }
 
     /// The side that starts at a corner.
@@ -137,6 +153,26 @@ impl Obstacle<'_> {
             Nearest::Within => self.sides().map(height).max().unwrap_or_default(),
         };
         distance - self.radius
+    }
+
+    /// The plane that touches it nearest to the origin, with the gap for its room. Of several, it is
+    /// the one that a motion goes least against.
+    #[inline]
+    pub(super) fn tangent(&self, motion: Vec2) -> Plane {
+        match self.nearest() {
+            Nearest::Corner(corner) => Plane {
+                normal: Direction::of(-corner),
+                room: root(corner.wide_square()) - self.radius,
+            },
+            Nearest::Side(side) => side.plane(self.radius),
+            Nearest::Within => {
+                let rank = |&Plane { normal, room }: &Plane| {
+                    (room, normal.raw().wide_dot(motion), normal.raw().wide_cross(motion))
+                };
+                let best = self.sides().map(|side| side.plane(self.radius)).max_by_key(rank);
+                best.unwrap_or(Plane { normal: Direction::AXES[0], room: -self.radius })
+            }
+        }
     }
 
     /// If the true signed distance falls as a motion starts, gives the normals of what is nearest.

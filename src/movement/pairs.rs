@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::walls::MovingBody;
+use super::body::MovingBody;
 use crate::accessors::getters;
 use crate::id::UnitId;
 use crate::narrow::Separation;

@@ -15,13 +15,19 @@ pub(super) struct Plane {
 impl Plane {
     /// How far a point is inside, times 2^62.
     #[inline]
-    fn spare(&self, point: Vec2) -> i128 {
+    pub(super) fn spare(&self, point: Vec2) -> i128 {
         self.normal.raw().wide_dot(point) + (self.room.wide() << DIRECTION_BITS)
     }
 
     #[inline]
     pub(super) fn holds(&self, point: Vec2) -> bool {
         self.spare(point) >= 0
+    }
+
+    /// With `give` more room, and at least enough to hold the origin.
+    #[inline]
+    pub(super) fn eased(self, give: Fx) -> Self {
+        Self { room: (self.room + give).max(Fx::ZERO), ..self }
     }
 
     /// The nearest point of its line to a goal outside, rounded, unless 64 bits leave that in doubt.

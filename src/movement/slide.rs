@@ -1,225 +1,200 @@
-//! Sliding along walls, and stopping at them.
+//! Sliding along walls, stopping at them, and giving way to those that move.
 
 use alloc::vec::Vec;
+use core::mem::swap;
 
-use super::SKIN;
+use super::cast::Time;
 use super::direction::Direction;
-use super::planes::{Plane, nearest};
-use super::room::Room;
-use super::trace::{Hit, LOOK_AHEAD, LOW_GAP, Trace};
+use super::limits::{Limits, MAX_LIFT};
+use super::map::within_map;
+use super::trace::Trace;
+use super::walker::Meeting;
 use super::walls::Walls;
+use super::{GRAZE, MAX_DEPTH};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
-use crate::shape::Bounds;
-use crate::world::{Slot, World};
+use crate::world::Slot;
 
 /// How often a slide turns before it stops short.
-const MAX_TURNS: usize = 8;
-/// 2^-8. How far a walker may be moved to take it out of the skin.
-const LIFT_RANGE: Fx = Fx::from_bits(1 << 24);
-/// More than a slide, with its lift and its look ahead, can reach beyond the length of its wish.
-pub(super) const OVERREACH: Fx = Fx::from_bits(2 * LOOK_AHEAD.to_bits());
+const MAX_TURNS: u8 = 8;
 /// 2^-24. A slide that is no longer than this on each axis may be rounding alone.
 const DITHER: Fx = Fx::from_bits(256);
+/// Walls that close like scissors move a body at most so many times as fast as they move.
+const MAX_SQUIRT: i128 = 8;
 
 /// A wall that turned or stopped a motion.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Met {
     pub(super) slot: Slot,
-    pub(super) has_mass: bool,
+    /// Those with the same were met together.
+    turn: u8,
+    time: Time,
     normal: Direction,
-    /// Where the walker stood then.
-    position: Vec2,
-    /// How far it had gone, and of what length.
-    progress: [Fx; 2],
+    /// The body's motion then, and the wall's.
+    motions: [Vec2; 2],
 }
 
 impl Met {
-    /// Whether the two were met together.
-    pub(super) fn is_with(&self, other: &Self) -> bool {
-        (self.position, self.progress) == (other.position, other.progress)
-    }
-
     pub(super) fn contact(&self, walls: &Walls<'_>) -> Contact {
-        let [distance, length] = self.progress.map(Fx::wide);
+        let [own, wall] = self.motions.map(|motion| self.time.part(motion));
+        let point = walls.body.nearest_point(walls.world, self.slot, walls.start() + own - wall);
         Contact {
-            time: Fx::from_wide((distance.min(length) << 32) / length),
-            point: walls.point(self.slot, self.position),
+            time: self.time.fraction(),
+            point: point + wall,
             normal: self.normal.times(Fx::ONE),
         }
     }
 }
 
-/// The buffers of a slide, and what the last one met.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Slider {
-    pub(super) met: Vec<Met>,
-    pub(super) is_jammed: bool,
-    pub(super) room: Room,
-    trace: Trace,
-    planes: Vec<Plane>,
-}
-
-/// Where a unit that stands at `start` may go. One that was set down outside gets no farther out.
-#[inline]
-pub(super) fn map_from(world: &World, start: Vec2) -> Bounds {
-    match world.bounds {
-        Some(bounds) => bounds.union(Bounds::between(start, start)),
-        None => Bounds::around(Vec2::ZERO, Fx::LIMIT),
+/// Appends the walls that were met, once each: in that order, and by id among those met together.
+pub(super) fn push_meetings(walls: &Walls<'_>, met: &[Met], meetings: &mut Vec<Meeting>) {
+    let first = meetings.len();
+    for together in met.chunk_by(|a, b| a.turn == b.turn) {
+        let unit = |met: &Met| walls.world.get(met.slot).id();
+        Meeting::append(
+            meetings,
+            first,
+            together.iter().map(|met| (unit(met), met.contact(walls))),
+        );
     }
 }
 
-/// The motion from `start` that ends as near to `start + wish` as the map allows.
-#[inline]
-pub(crate) fn within_map(world: &World, start: Vec2, wish: Vec2) -> Vec2 {
-    let (map, end) = (map_from(world, start), start + wish);
-    let (min, max) = (map.min(), map.max());
-    Vec2::new(end.x.max(min.x).min(max.x), end.y.max(min.y).min(max.y)) - start
+/// Where a slide ends.
+#[derive(Clone, Copy, Debug)]
+struct End {
+    motion: Vec2,
+    is_cornered: bool,
 }
 
-/// Rounded towards zero.
-#[inline]
-pub(super) fn halved(vector: Vec2) -> Vec2 {
-    Vec2::from_bits(vector.x.to_bits() / 2, vector.y.to_bits() / 2)
+/// The buffers of a slide, and what the last one met.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Slide {
+    pub(super) met: Vec<Met>,
+    /// Those of the other try.
+    other_met: Vec<Met>,
+    trace: Trace,
+    limits: Limits,
+    /// The walls that have a plane among the limits, and need no other. Sorted.
+    settled: Vec<Slot>,
+    has_had_choice: bool,
 }
 
-impl Slider {
+impl Slide {
     /// The motion that is left of a wish that slides.
+    #[inline]
     pub(super) fn slide(&mut self, walls: &Walls<'_>, wish: Vec2) -> Vec2 {
-        let origin = walls.body.pose.position();
-        let straight = within_map(walls.world, origin, wish);
-        if !self.begin(walls, straight, true) {
-            return if self.is_jammed { Vec2::ZERO } else { straight };
-        }
-        let lift = self.lift(walls, straight, true);
-        let (motion, is_cornered) = self.turn(walls, origin + lift, wish - lift);
+        let Some(End { motion, is_cornered }) = self.best_end(walls, wish) else {
+            return Vec2::ZERO;
+        };
         // Every move in a corner gains ground, so none can be undone by a later one.
         let is_slight = motion.x.abs().max(motion.y.abs()) <= DITHER;
-        let gains = (lift + motion).wide_dot(wish) > 0;
-        if (is_cornered || is_slight) && !gains { Vec2::ZERO } else { lift + motion }
+        if (is_cornered || is_slight) && motion.wide_dot(wish) <= 0 { Vec2::ZERO } else { motion }
     }
 
     /// The part of a wish that comes before the first wall.
     pub(super) fn stop(&mut self, walls: &Walls<'_>, wish: Vec2) -> Vec2 {
-        let origin = walls.body.pose.position();
-        let wish = within_map(walls.world, origin, wish);
-        if !self.begin(walls, wish, false) {
-            return if self.is_jammed { Vec2::ZERO } else { wish };
-        }
-        let lift = self.lift(walls, wish, false);
-        lift + self.stop_short(walls, origin + lift, wish - lift)
-    }
-
-    /// Traces the wish, and tells whether there is a wall to deal with.
-    fn begin(&mut self, walls: &Walls<'_>, wish: Vec2, looks_ahead: bool) -> bool {
+        let motion = within_map(walls.world, walls.start(), wish);
         self.met.clear();
-        self.trace.run(walls, walls.body.pose.position(), wish, |_| looks_ahead);
-        self.is_jammed = self.trace.is_jammed();
-        !self.is_jammed && self.is_blocked(wish)
+        self.trace.run(walls, motion, GRAZE, &[]);
+        self.stop_short(walls, motion, 0)
     }
 
-    /// Whether the motion that was traced meets a wall, or ends in the skin of one just ahead.
-    fn is_blocked(&self, motion: Vec2) -> bool {
-        let Trace { hits, distance, ray, .. } = &self.trace;
-        ray.is_some_and(|ray| *distance <= ray.length)
-            || hits.iter().any(|hit| !hit.plane.holds(motion))
+    /// Whether a knockback would meet nothing.
+    pub(super) fn is_clear(&mut self, walls: &Walls<'_>, motion: Vec2) -> bool {
+        self.trace.run(walls, motion, GRAZE, &[]);
+        self.trace.is_clear()
     }
 
-    /// A walker that was set down touching a wall would meet each seam. This gives the step that
-    /// takes it out of the skin, if it needs and has one, and leaves the trace of the rest of the wish.
-    fn lift(&mut self, walls: &Walls<'_>, wish: Vec2, looks_ahead: bool) -> Vec2 {
-        let origin = walls.body.pose.position();
-        if !(-LIFT_RANGE..LOW_GAP).contains(&self.trace.least_gap) {
-            return Vec2::ZERO;
+    /// The nearest motion to its own that keeps a body clear of walls that move, if there is one.
+    pub(super) fn give_way(&mut self, walls: &Walls<'_>, own: Vec2) -> Option<Vec2> {
+        let end = self.best_end(walls, own);
+        let size = |motion: Vec2| (motion.x.abs() + motion.y.abs()).wide();
+        let fastest = self.met.iter().map(|met| size(met.motions[1])).max().unwrap_or(0);
+        if fastest == 0 {
+            self.met.clear();
+            return Some(own);
         }
-        let still = Walls { with_mass: false, ..*walls };
-        let spot = self.room.find(&still, origin, LIFT_RANGE, SKIN, origin + wish);
-        let Some(spot) = spot.filter(|spot| !spot.is_tied) else { return Vec2::ZERO };
-        self.trace.run(walls, origin, spot.offset, |_| false);
-        let lift = if self.trace.hits.is_empty() { spot.offset } else { Vec2::ZERO };
-        self.trace.run(walls, origin + lift, wish - lift, |_| looks_ahead);
-        lift
+        let most = 2 * size(own) + MAX_SQUIRT * fastest + 2 * MAX_LIFT.wide();
+        end.map(|end| end.motion).filter(|&motion| size(motion) <= most)
     }
 
-    /// Turns a wish that has been traced until nothing blocks it. Also tells whether it is cornered.
-    fn turn(&mut self, walls: &Walls<'_>, start: Vec2, wish: Vec2) -> (Vec2, bool) {
-        let (mut motion, mut is_cornered) = (within_map(walls.world, start, wish), false);
-        self.planes.clear();
-        self.planes.extend(map_edges(walls.world, start, wish));
-        for _ in 0..MAX_TURNS {
-            if self.trace.is_jammed() {
-                return (Vec2::ZERO, true);
-            } else if !self.is_blocked(motion) {
-                return (motion, is_cornered);
-            }
-            self.note_hits(start, self.trace.distance);
-            self.planes.extend(self.trace.hits.iter().map(|hit| hit.plane));
-            (motion, is_cornered) = self.solve(wish);
-            let is_new = |slot| self.met.iter().all(|met| met.slot != slot);
-            self.trace.run(walls, start, motion, is_new);
-        }
-        (self.stop_short(walls, start, motion), true)
-    }
-
-    /// The nearest motion to the wish within the planes, not rounded into a wall that is at hand.
-    fn solve(&mut self, wish: Vec2) -> (Vec2, bool) {
-        let Some(first @ (motion, _)) = nearest(wish, &self.planes) else {
-            return (Vec2::ZERO, true);
-        };
-        let sinks = |plane: &Plane| plane.room == Fx::ZERO && !plane.holds(motion);
-        if !self.planes.iter().any(sinks) {
+    /// Takes the kinder plane at each corner. If that runs into more, it tries the other ones too.
+    #[inline]
+    fn best_end(&mut self, walls: &Walls<'_>, wish: Vec2) -> Option<End> {
+        let first = self.turn(walls, wish, 0);
+        if !self.has_had_choice || self.limits.len() < 2 {
             return first;
         }
-        let count = self.planes.len();
-        for at in 0..count {
-            if sinks(&self.planes[at]) {
-                self.planes.push(Plane { room: -Fx::ULP, ..self.planes[at] });
+        swap(&mut self.met, &mut self.other_met);
+        let second = self.turn(walls, wish, 1);
+        let loss =
+            |end: Option<End>| end.map_or(i128::MAX, |end| (end.motion - wish).wide_square());
+        if loss(second) < loss(first) {
+            return second;
+        }
+        swap(&mut self.met, &mut self.other_met);
+        first
+    }
+
+    /// Turns a wish until nothing blocks it. `choice` picks among each hit's planes.
+    fn turn(&mut self, walls: &Walls<'_>, wish: Vec2, choice: usize) -> Option<End> {
+        let mut end =
+            End { motion: within_map(walls.world, walls.start(), wish), is_cornered: false };
+        self.met.clear();
+        self.limits.clear();
+        self.settled.clear();
+        self.has_had_choice = false;
+        for turn in 0..=MAX_TURNS {
+            self.trace.run(walls, end.motion, Fx::ZERO, &self.settled);
+            if self.trace.is_jammed() {
+                return None;
+            } else if self.trace.hits.is_empty() {
+                return Some(end);
+            } else if turn < MAX_TURNS {
+                self.add_limits(walls, end.motion, turn, choice);
+                (end.motion, end.is_cornered) = self.limits.solve(walls, wish)?;
             }
         }
-        let is_near = |(other, _): &(Vec2, bool)| {
-            (other.x - motion.x).abs().max((other.y - motion.y).abs()) <= LOW_GAP
-        };
-        let raised = nearest(wish, &self.planes).filter(is_near);
-        self.planes.truncate(count);
-        raised.unwrap_or(first)
+        // To stop short is no way to keep clear of a wall that moves.
+        let motion =
+            walls.motions.is_empty().then(|| self.stop_short(walls, end.motion, MAX_TURNS))?;
+        Some(End { motion, is_cornered: true })
+    }
+
+    #[inline]
+    fn add_limits(&mut self, walls: &Walls<'_>, motion: Vec2, turn: u8, choice: usize) {
+        for &(slot, hit) in &self.trace.hits {
+            let (plane, motions) = (hit.planes[choice], [motion, walls.motion_of(slot)]);
+            self.limits.add(plane, motions[1]);
+            self.met.push(Met { slot, turn, time: hit.time, normal: plane.normal, motions });
+            self.has_had_choice |= hit.has_choice();
+            // A wall that it is deep in is tested again, so that not even rounding takes it deeper.
+            if plane.room >= -MAX_DEPTH {
+                self.settled.push(slot);
+            }
+        }
+        self.settled.sort_unstable();
     }
 
     /// The part of a motion that has been traced that comes before its first wall.
-    fn stop_short(&mut self, walls: &Walls<'_>, start: Vec2, motion: Vec2) -> Vec2 {
+    fn stop_short(&mut self, walls: &Walls<'_>, motion: Vec2, turn: u8) -> Vec2 {
         if self.trace.is_jammed() {
             return Vec2::ZERO;
         }
-        let Some(ray) = self.trace.ray.filter(|ray| self.trace.distance <= ray.length) else {
-            return motion;
-        };
-        let distance = (self.trace.distance - SKIN).max(Fx::ZERO);
-        self.note_hits(start, distance);
-        // Rounding may have turned it into a wall that it started in.
-        let part = ray.way.times(distance);
-        self.trace.run(walls, start, part, |_| false);
-        if self.trace.distance == Fx::ZERO { Vec2::ZERO } else { part }
-    }
-
-    fn note_hits(&mut self, start: Vec2, distance: Fx) {
-        let Some(ray) = self.trace.ray else { return };
-        let (position, progress) = (start + ray.way.times(distance), [distance, ray.length]);
-        let met = |&Hit { slot, has_mass, plane }: &Hit| Met {
+        let Some(&(_, first)) = self.trace.hits.first() else { return motion };
+        let (time, motions) = (first.time, [motion, Vec2::ZERO]);
+        let hits = self.trace.hits.iter();
+        self.met.extend(hits.map(|&(slot, hit)| Met {
             slot,
-            has_mass,
-            normal: plane.normal,
-            position,
-            progress,
-        };
-        self.met.extend(self.trace.hits.iter().map(met));
+            turn,
+            time,
+            normal: hit.normal,
+            motions,
+        }));
+        // Rounding may have turned it into a wall that it started deep in.
+        let part = time.part(motion);
+        self.trace.run(walls, part, GRAZE, &[]);
+        let sinks = self.trace.hits.iter().any(|(_, hit)| hit.planes[0].room < -MAX_DEPTH);
+        if sinks { Vec2::ZERO } else { part }
     }
-}
-
-/// The edges of the map that a slide could reach.
-fn map_edges(world: &World, start: Vec2, wish: Vec2) -> impl Iterator<Item = Plane> {
-    let (map, reach) = (map_from(world, start), wish.x.abs() + wish.y.abs() + SKIN);
-    let (before, after) = (start - map.min(), map.max() - start);
-    let rooms = [before.x, before.y, after.x, after.y];
-    let is_near = rooms.iter().any(|&room| room < reach);
-    let edges = Direction::AXES.into_iter().zip(rooms).map(|(normal, room)| Plane { normal, room });
-    edges.take(if is_near { 4 } else { 0 })
 }

@@ -2,9 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::room::PLACED_GAP;
-use super::slide::{Met, OVERREACH, Slider, halved, within_map};
-use super::walls::{MovingBody, Wall, Walls, passed_walls, wall_filter};
+use super::body::{MovingBody, is_wall, wall_filter};
+use super::map::{clamped, map, within_map};
+use super::room::Room;
+use super::slide::{Slide, push_meetings};
+use super::slider::list;
+use super::walls::{Wall, Walls};
+use super::{IN_WALL, old};
 use crate::accessors::{accessors, getters};
 use crate::error::{Error, check_size, check_vector};
 use crate::id::UnitId;
@@ -12,9 +16,6 @@ use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::{Contact, Separation};
 use crate::shape::{Hull, Shape, ShapeKind};
 use crate::world::{Height, Slot, Tags, World};
-
-/// With more walls than this around a motion, each straight piece searches along its own way.
-const MAX_LISTED: usize = 16;
 
 /// A body to move among walls, which need not be a unit. See [`World::slide`].
 ///
@@ -27,6 +28,8 @@ pub struct Walker {
     through_walls: Tags,
     height: Height,
     ignored: Option<UnitId>,
+    /// Whether it stands for a wall, which other walls do not stop.
+    is_wall: bool,
 }
 
 impl Walker {
@@ -44,6 +47,7 @@ impl Walker {
             through_walls: Tags::NONE,
             height: Height::ANY,
             ignored: None,
+            is_wall: false,
         })
     }
 
@@ -75,9 +79,15 @@ impl Walker {
         Self { ignored: Some(id), ..self }
     }
 
+    /// Runs something on its body, if that passes the walls with some tags.
     #[inline]
-    fn among<T>(&self, world: &World, run: impl FnOnce(&Walls<'_>) -> T) -> Result<T, Error> {
-        let Self { ref shape, pose, blocked_by, through_walls, height, ignored } = *self;
+    fn as_body<T>(
+        &self,
+        world: &World,
+        through: Tags,
+        run: impl FnOnce(MovingBody<'_>) -> T,
+    ) -> Result<T, Error> {
+        let Self { ref shape, pose, blocked_by, height, ignored, .. } = *self;
         check_vector("position", pose.position())?;
         let slot = ignored.and_then(|id| world.find(id));
         let convex;
@@ -92,10 +102,10 @@ impl Walker {
             hull,
             bounds: hull.bounds(),
             shape: Some(shape),
-            filter: wall_filter(world, through_walls, blocked_by, height),
+            filter: wall_filter(world, through, blocked_by, height),
             slot,
         };
-        Ok(run(&Walls::new(world, body)))
+        Ok(run(body))
     }
 }
 
@@ -119,29 +129,31 @@ impl Meeting {
         let contact = Contact { time: Fx::ZERO, point, normal };
         Self { unit: world.get(pusher).id(), contact, is_push: true }
     }
-}
 
-/// Appends the walls of a slide, once each: in the order met, and by id among those met together.
-pub(super) fn push_meetings(walls: &Walls<'_>, met: &[Met], meetings: &mut Vec<Meeting>) {
-    let first = meetings.len();
-    for together in met.chunk_by(Met::is_with) {
+    /// Appends walls that were met together, by id, but for those that are listed from `first` on.
+    pub(super) fn append(
+        meetings: &mut Vec<Self>,
+        first: usize,
+        together: impl Iterator<Item = (UnitId, Contact)>,
+    ) {
         let start = meetings.len();
-        for met in together {
-            let unit = walls.world.get(met.slot).id();
+        for (unit, contact) in together {
             if meetings[first..start].iter().all(|earlier| earlier.unit != unit) {
-                meetings.push(Meeting { unit, contact: met.contact(walls), is_push: false });
+                meetings.push(Self { unit, contact, is_push: false });
             }
         }
         meetings[start..]
             .sort_unstable_by_key(|it| (it.unit, it.contact.normal.x, it.contact.normal.y));
+        meetings.dedup_by_key(|meeting| (meeting.unit, meeting.is_push));
     }
-    meetings.dedup_by_key(|meeting| (meeting.unit, meeting.is_push));
 }
 
 /// The buffers for moving a [`Walker`], and what it last met. Keep one, and nothing allocates.
 #[derive(Clone, Debug, Default)]
 pub struct Walk {
-    slider: Slider,
+    slide: Slide,
+    room: Room,
+    old: old::slide::Slider,
     listed: Vec<Wall>,
     meetings: Vec<Meeting>,
 }
@@ -153,9 +165,25 @@ impl Walk {
     }
 
     /// The units that turned or stopped the last slide or knockback, once each: in the order met,
-    /// and by id among those met together.
+    /// and by id among those met together. After [`World::can_stand`], those that are in the way.
     pub fn meetings(&self) -> &[Meeting] {
         &self.meetings
+    }
+
+    #[inline]
+    fn travel(&mut self, walls: Walls<'_>, wish: Vec2, slides: bool) -> Vec2 {
+        // A slide stays in the circle that has its wish for a diameter.
+        let (start, half) =
+            (walls.start(), Vec2::from_bits(wish.x.to_bits() / 2, wish.y.to_bits() / 2));
+        let is_listed = list(&walls, start + half, half.length_bound(), &mut self.listed);
+        if is_listed && self.listed.is_empty() {
+            return within_map(walls.world, start, wish);
+        }
+        let walls = &Walls { listed: is_listed.then_some(&self.listed), ..walls };
+        let motion =
+            if slides { self.slide.slide(walls, wish) } else { self.slide.stop(walls, wish) };
+        push_meetings(walls, &self.slide.met, &mut self.meetings);
+        motion
     }
 }
 
@@ -166,7 +194,8 @@ impl World {
     /// If there is no such unit.
     pub fn walker(&self, id: UnitId) -> Result<Walker, Error> {
         let stored = self.get(self.slot(id)?);
-        let (unit, through_walls) = (stored.to_unit(), passed_walls(stored));
+        let (unit, through_walls, is_wall) =
+            (stored.to_unit(), stored.through_walls(), is_wall(stored));
         let (pose, blocked_by, height) = (unit.pose(), unit.blocked_by(), unit.height());
         Ok(Walker {
             shape: unit.shape(),
@@ -175,6 +204,7 @@ impl World {
             through_walls,
             height,
             ignored: Some(id),
+            is_wall,
         })
     }
 
@@ -189,7 +219,7 @@ impl World {
     ///
     /// let (hero, mut walk) = (Walker::new(Shape::circle(fx!(0.5))?, Tags::NONE)?, Walk::new());
     /// let end = world.slide(&hero, vec2!(4, 4), &mut walk)?;
-    /// assert_eq!(format!("{end:.3}"), "(4.000, 1.500)");
+    /// assert_eq!(end, vec2!(4, 1.5));
     /// assert_eq!(walk.meetings()[0].contact().normal(), vec2!(0, -1));
     /// # Ok::<(), hitlock::Error>(())
     /// ```
@@ -197,7 +227,7 @@ impl World {
     /// # Errors
     /// If the walker's position or the motion is out of range.
     pub fn slide(&self, walker: &Walker, motion: Vec2, walk: &mut Walk) -> Result<Vec2, Error> {
-        self.walk(walker, motion, walk, Slider::slide)
+        self.walk(walker, motion, walk, true)
     }
 
     /// Like [`slide`](Self::slide), but the walker stops at the first contact.
@@ -210,11 +240,12 @@ impl World {
         motion: Vec2,
         walk: &mut Walk,
     ) -> Result<Vec2, Error> {
-        self.walk(walker, motion, walk, Slider::stop)
+        self.walk(walker, motion, walk, false)
     }
 
     /// The nearest spot to `position`, within `range` of it, at which a walker overlaps nothing that
-    /// blocks it. A tie goes to the nearest to where the walker stands, then to the greatest x and y.
+    /// blocks it. It is never across a fence: the straight way there may leave walls, but enters none
+    /// from the open. A tie goes to the nearest to where the walker stands, then to the greatest x and y.
     ///
     /// # Errors
     /// If a position or the range is out of range, or the range is negative.
@@ -227,38 +258,65 @@ impl World {
     ) -> Result<Option<Vec2>, Error> {
         check_vector("position", position)?;
         check_size("range", range)?;
-        let (room, from) = (&mut walk.slider.room, walker.pose.position());
-        let spot =
-            walker.among(self, |walls| room.find(walls, position, range, PLACED_GAP, from))?;
-        Ok(spot.map(|spot| position + spot.offset))
+        walker.as_body(self, walker.through_walls, |body| match self.rules.keeps_units_out() {
+            true => walk.room.find(&Walls::new(self, body), position, range, body.pose.position()),
+            false => walk.old.find_room(self, body, position, range),
+        })
+    }
+
+    /// Whether a walker, such as a building that is about to be built, can stand where it is: within
+    /// the bounds, and in no wall and no body of its `blocked_by`. It may stand flush against them.
+    /// The walk's [meetings](Walk::meetings) name those that are in the way, by id.
+    ///
+    /// ```
+    /// use hitlock::{Shape, Stops, Tags, Unit, UnitId, Walk, Walker, World, vec2};
+    ///
+    /// let house = Shape::rect(vec2!(1, 1))?;
+    /// let mut world = World::new();
+    /// world.insert(UnitId::new(1), Unit::new(house.clone())?.with_wall(Stops::ALL))?;
+    ///
+    /// let (site, mut walk) = (Walker::new(house, Tags::NONE)?, Walk::new());
+    /// assert!(world.can_stand(&site.clone().at(vec2!(2, 0.5)), &mut walk)?);
+    /// assert!(!world.can_stand(&site.at(vec2!(1.9, 0.5)), &mut walk)?);
+    /// assert_eq!(walk.meetings()[0].unit(), UnitId::new(1));
+    /// # Ok::<(), hitlock::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the walker's position is out of range.
+    pub fn can_stand(&self, walker: &Walker, walk: &mut Walk) -> Result<bool, Error> {
+        let Walk { room, meetings, .. } = walk;
+        walker.as_body(self, walker.through_walls, |body| {
+            let position = body.pose.position();
+            meetings.clear();
+            // Without the padding of a thin body, so that any body may stand flush.
+            room.each_gap(&Walls { body, ..Walls::new(self, body) }, |wall, gap| {
+                if gap < -IN_WALL {
+                    meetings.push(Meeting { is_push: false, ..Meeting::push(self, &body, wall) });
+                }
+            });
+            meetings.sort_unstable_by_key(Meeting::unit);
+            meetings.dedup();
+            meetings.is_empty() && clamped(position, map(self)) == position
+        })
     }
 
     fn walk(
         &self,
         walker: &Walker,
-        motion: Vec2,
-        Walk { slider, listed, meetings }: &mut Walk,
-        travel: fn(&mut Slider, &Walls<'_>, Vec2) -> Vec2,
+        wish: Vec2,
+        walk: &mut Walk,
+        slides: bool,
     ) -> Result<Vec2, Error> {
-        check_vector("motion", motion)?;
-        walker.among(self, |walls| {
-            let start = walker.pose.position();
-            meetings.clear();
-            listed.clear();
-            // A slide stays in the circle that has its wish for a diameter.
-            let half = halved(motion);
-            let area =
-                walls.body.bounds.moved(start + half).padded(half.length_bound() + OVERREACH);
-            let is_listed = walls.body.filter.is_empty()
-                || Wall::list(self, walker.blocked_by, area, MAX_LISTED, listed);
-            listed.retain(|wall| walls.body.is_blocked_by(self, wall.slot));
-            if is_listed && listed.is_empty() {
-                return start + within_map(self, start, motion);
+        check_vector("motion", wish)?;
+        let through = if walker.is_wall { Tags::ALL } else { walker.through_walls };
+        let motion = walker.as_body(self, through, |body| {
+            walk.meetings.clear();
+            match self.rules.keeps_units_out() {
+                true => walk.travel(Walls::new(self, body), wish, slides),
+                false => walk.old.walk(self, body, (wish, slides), &mut walk.meetings),
             }
-            let walls = &Walls { listed: is_listed.then_some(listed), ..*walls };
-            let end = start + travel(slider, walls, motion);
-            push_meetings(walls, &slider.met, meetings);
-            end
-        })
+        });
+        Ok(walker.pose.position() + motion?)
     }
 }

@@ -1,212 +1,197 @@
-//! A walker's body, and the bodies that block it.
+//! Finding the bodies that block one moving body.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use super::obstacle::{Obstacle, push_difference};
-use super::pile::Pile;
-use crate::math::{Fx, Pose, Vec2};
-use crate::narrow::{Pair, Separation};
-use crate::shape::{Bounds, Form, Hull, PlacedShape, Shape};
-use crate::world::{Among, Faction, Height, Slot, Stops, Tags, UnitRef, WallFilter, World, work};
+use super::GRAZE;
+use super::body::{MovingBody, stops_units};
+use super::obstacle::Obstacle;
+use crate::id::UnitId;
+use crate::math::{Fx, Vec2};
+use crate::shape::Bounds;
+use crate::world::{Slot, Tags, WallFilter, World};
 
-/// The walls that stop units and have none of the tags of `through`, and the bodies of `blocked_by`.
-#[inline]
-pub(super) fn wall_filter(
-    world: &World,
-    through: Tags,
-    blocked_by: Tags,
-    height: Height,
-) -> WallFilter {
-    let mut filter = WallFilter::new(world, Stops::UNITS, through);
-    (filter.tags, filter.height) = (blocked_by, height);
-    filter
-}
-
-/// The tags of the walls that a unit passes. A wall passes all, even while it is an open door.
-#[inline]
-pub(super) fn passed_walls(unit: UnitRef<'_>) -> Tags {
-    let is_wall = unit.wall() != Stops::NONE || unit.faction() == Faction::NONE;
-    if is_wall { Tags::ALL } else { unit.through_walls() }
-}
-
-/// Whether any wall, living or dead, stops units.
-#[inline]
-pub(crate) fn has_walls(world: &World) -> bool {
-    !WallFilter::new(world, Stops::UNITS, Tags::NONE).is_empty()
-}
-
-/// What moves.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct MovingBody<'a> {
-    pub(super) pose: Pose,
-    pub(super) hull: Hull<'a>,
-    /// Around the hull.
-    pub(super) bounds: Bounds,
-    /// `None` if it is round.
-    pub(super) shape: Option<&'a Shape>,
-    pub(super) filter: WallFilter,
-    /// The unit that it is, which never blocks it.
-    pub(super) slot: Option<Slot>,
-}
-
-impl<'a> MovingBody<'a> {
-    #[inline]
-    pub(super) fn of(world: &'a World, slot: Slot) -> Self {
-        let (unit, hull) = (world.get(slot), world.hull(slot));
-        Self {
-            pose: unit.pose(),
-            hull,
-            bounds: hull.bounds(),
-            shape: unit.shape(),
-            filter: wall_filter(world, passed_walls(unit), unit.blocked_by(), unit.height()),
-            slot: Some(slot),
-        }
-    }
-
-    #[inline]
-    pub(super) fn is_blocked_by(&self, world: &World, slot: Slot) -> bool {
-        self.slot != Some(slot) && self.filter.admits(world.get(slot))
-    }
-
-    /// How it lies to a unit, if it stands at `position`.
-    pub(super) fn separation(&self, position: Vec2, world: &World, other: Slot) -> Separation {
-        let facing = self.pose.facing();
-        let turned = |shape: &Shape| Form::Convex(shape.turned(facing));
-        let form = self.shape.map_or(Form::Circle(self.hull.radius), turned);
-        let placed = PlacedShape { pose: Pose::new(position, facing), form };
-        let pair = Pair::new(&placed, world.hull(other), world.get(other).position());
-        pair.separation(Vec2::ZERO).expect("a body is never empty")
-    }
-}
-
-/// A unit that may block.
+/// A body that blocks.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wall {
     pub(super) slot: Slot,
-    pub(super) has_mass: bool,
     pub(super) bounds: Bounds,
 }
 
-impl Wall {
-    #[inline]
-    pub(super) fn new(world: &World, slot: Slot) -> Self {
-        let unit = world.get(slot);
-        let has_mass = unit.mass() > Fx::ZERO && !unit.wall().intersects(Stops::UNITS);
-        Self { slot, has_mass, bounds: world.body_bounds(slot) }
-    }
+/// Spares a unit with a mass from reading a pile of others that have the tags of its `blocked_by`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct MasslessBlockers {
+    /// Those of the units with a mass, which the world's index is not asked for.
+    tags: Tags,
+    /// The units without a mass that have one of them.
+    slots: Vec<Slot>,
+}
 
-    /// Appends the walls, and the units with any of the tags, in an area, unless there are over `most`.
-    #[inline]
-    pub(super) fn list(
-        world: &World,
-        tags: Tags,
-        area: Bounds,
-        most: usize,
-        walls: &mut Vec<Self>,
-    ) -> bool {
-        let (first, mut count) = (walls.len(), 0);
-        world.try_each_in(Among { stops: Stops::UNITS, ..Among::tagged(tags) }, area, |slot| {
-            let wall = Self::new(world, slot);
-            if wall.bounds.overlaps(area) {
-                walls.push(wall);
-            }
-            count += 1;
-            if count > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        if count > most {
-            walls.truncate(first);
-        }
-        count <= most
+impl MasslessBlockers {
+    pub(super) fn survey(&mut self, world: &World) {
+        let massive = world.stored().filter(|unit| unit.mass() > Fx::ZERO);
+        self.tags = massive.fold(Tags::NONE, |tags, unit| tags | unit.tags());
+        let is_one = |&slot: &Slot| {
+            let unit = world.get(slot);
+            (unit.mass() == Fx::ZERO || stops_units(unit)) && unit.tags().intersects(self.tags)
+        };
+        self.slots.clear();
+        self.slots.extend(world.slots().filter(is_one));
     }
 }
 
-/// The bodies that block one moving body.
+/// The bodies that block one moving body: walls, and those of its `blocked_by`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Walls<'a> {
     pub(super) world: &'a World,
     pub(super) body: MovingBody<'a>,
-    /// Whether those with a mass count.
+    /// Whether bodies with a mass count, if they are no walls.
     pub(super) with_mass: bool,
-    /// All of them that it can reach, which spares searching the index.
+    /// By slot, other bodies that do not count, if they are no walls.
+    pub(super) skipped: &'a [bool],
+    /// By slot, unless all are taken to stand still. What moves then counts only if it is a wall.
+    pub(super) motions: &'a [Vec2],
+    /// At least the length of each wall's motion.
+    pub(super) fastest: Fx,
+    /// All that it can reach, which spares searching the index.
     pub(super) listed: Option<&'a [Wall]>,
-    pub(super) pile: Option<&'a Pile>,
+    pub(super) massless: Option<&'a MasslessBlockers>,
 }
 
 impl<'a> Walls<'a> {
+    #[inline]
     pub(super) fn new(world: &'a World, body: MovingBody<'a>) -> Self {
-        Self { world, body, with_mass: true, listed: None, pile: None }
+        Self {
+            world,
+            body: body.thickened(),
+            with_mass: true,
+            skipped: &[],
+            motions: &[],
+            fastest: Fx::ZERO,
+            listed: None,
+            massless: None,
+        }
     }
 
-    /// Proposes, perhaps twice, each wall that the moving body comes within `margin` of as it moves. `visit`
-    /// may lower the latest time that is wanted.
+    /// Those of a unit. What happens between two units with a mass is the crowd's business.
     #[inline]
-    pub(super) fn each_along(
+    pub(super) fn of(world: &'a World, slot: Slot) -> Self {
+        let with_mass = world.get(slot).mass() == Fx::ZERO;
+        Self { with_mass, ..Self::new(world, MovingBody::of(world, slot)) }
+    }
+
+    #[inline]
+    pub(super) fn start(&self) -> Vec2 {
+        self.body.pose.position()
+    }
+
+    #[inline]
+    pub(super) fn motion_of(&self, wall: Slot) -> Vec2 {
+        self.motions.get(wall as usize).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    fn wall(&self, slot: Slot) -> Option<Wall> {
+        let unit = self.world.get(slot);
+        let is_left_out = || {
+            !self.with_mass && unit.mass() > Fx::ZERO
+                || self.skipped.get(slot as usize) == Some(&true)
+                || self.motion_of(slot) != Vec2::ZERO
+        };
+        let counts =
+            self.body.is_blocked_by(self.world, slot) && (stops_units(unit) || !is_left_out());
+        counts.then(|| Wall { slot, bounds: self.world.body_bounds(slot) })
+    }
+
+    /// The bodies that the index is not asked for, and a filter for those that it is.
+    #[inline]
+    fn sources(&self) -> (&[Slot], WallFilter) {
+        let mut filter = self.body.filter;
+        let Some(massless) = self.massless else { return (&[], filter) };
+        filter.tags = filter.tags.without(massless.tags);
+        (&massless.slots, filter)
+    }
+
+    /// Gives, perhaps twice, each whose bounds overlap an area, until `visit` breaks or more than
+    /// `most` bodies have been looked at. Tells whether it gave all.
+    #[inline]
+    pub(super) fn try_each_in(
         &self,
-        start: Vec2,
-        motion: Vec2,
-        margin: Fx,
-        mut visit: impl FnMut(&Wall, &mut Fx),
-    ) {
-        let MovingBody { hull, bounds: own, mut filter, .. } = self.body;
-        let swept = own.moved(start).padded(margin).swept(motion);
-        let mut offer = |wall: &Wall, latest: &mut Fx| {
-            if swept.overlaps(wall.bounds) && (self.with_mass || !wall.has_mass) {
-                visit(wall, latest);
-            }
+        area: Bounds,
+        mut most: usize,
+        mut visit: impl FnMut(Wall) -> ControlFlow<()>,
+    ) -> bool {
+        let ((known, filter), mut goes_on) = (self.sources(), true);
+        let mut offer = |slot: Slot| {
+            let wall = self.wall(slot).filter(|wall| wall.bounds.overlaps(area));
+            wall.is_none_or(|wall| visit(wall).is_continue())
         };
-        let mut latest = Fx::ONE;
-        if let Some(listed) = self.listed {
-            return listed.iter().for_each(|wall| offer(wall, &mut latest));
-        }
-        let mut propose = |slot: Slot, latest: &mut Fx| {
-            if self.body.is_blocked_by(self.world, slot) {
-                offer(&Wall::new(self.world, slot), latest);
-            }
-        };
-        if let Some(pile) = self.pile.filter(|_| !self.with_mass) {
-            filter.tags = filter.tags.without(pile.tags);
-            pile.holders.each_in(swept, &mut |holder| {
-                if latest >= Fx::ZERO {
-                    propose(holder.slot, &mut latest);
-                }
-            });
+        if !known.iter().all(|&slot| offer(slot)) {
+            return false;
         }
         if !filter.is_empty() {
-            let (centre, radius) = (start + own.centre(), hull.reach_from(own.centre()) + margin);
+            self.world.try_each_in(filter.among(), area, |slot| {
+                goes_on = most > 0 && offer(slot);
+                most = most.saturating_sub(1);
+                if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+        }
+        goes_on
+    }
+
+    /// Gives, perhaps twice, each whose bounds overlap an area.
+    #[inline]
+    pub(super) fn each_in(&self, area: Bounds, mut visit: impl FnMut(Wall)) {
+        self.try_each_in(area, usize::MAX, |wall| {
+            visit(wall);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// Proposes, perhaps twice, each that the body may touch as it moves. `visit` may lower the
+    /// latest time that is wanted.
+    #[inline]
+    pub(super) fn each_along(&self, motion: Vec2, mut visit: impl FnMut(Wall, &mut Fx)) {
+        if let Some(listed) = self.listed {
+            return listed.iter().for_each(|&wall| visit(wall, &mut { Fx::ONE }));
+        }
+        let centre = self.body.bounds.centre();
+        let radius = self.body.hull.reach_from(centre) + self.fastest + GRAZE;
+        self.each_on_path((self.start() + centre, radius), motion, visit);
+    }
+
+    /// The same, for any disc.
+    pub(super) fn each_on_path(
+        &self,
+        (centre, radius): (Vec2, Fx),
+        motion: Vec2,
+        mut visit: impl FnMut(Wall, &mut Fx),
+    ) {
+        let (known, filter) = self.sources();
+        let mut propose = |slot: Slot, latest: &mut Fx| {
+            self.wall(slot).into_iter().for_each(|wall| visit(wall, latest));
+        };
+        known.iter().for_each(|&slot| propose(slot, &mut { Fx::ONE }));
+        if !filter.is_empty() {
             self.world.each_along(filter.among(), centre, radius, motion, propose);
         }
     }
 
-    /// The point of a wall that is nearest to the moving body at `position`.
-    pub(super) fn point(&self, slot: Slot, position: Vec2) -> Vec2 {
-        let wall = self.world.hull(slot);
-        let at = self.world.get(slot).position() - position;
-        if *self.body.hull.points == [Vec2::ZERO]
-            && let Some(foot) = (Obstacle { corners: wall.points, at, radius: wall.radius }).foot()
-        {
-            return position + foot;
-        }
-        self.body.separation(position, self.world, slot).point
-    }
-
-    /// A wall as the moving body sees it from `position`. `corners` may be used to hold it.
+    /// A wall as the body sees it from `position`. `corners` may be used to hold it.
     #[inline]
     pub(super) fn obstacle<'b>(
         &'b self,
-        slot: Slot,
+        wall: Slot,
         position: Vec2,
         corners: &'b mut Vec<Vec2>,
     ) -> Obstacle<'b> {
-        let (wall, own) = (self.world.hull(slot), self.body.hull);
-        let at = self.world.get(slot).position() - position;
-        let radius = wall.radius + own.radius;
-        self.world.meter.charge(work::CORNERS * (wall.points.len() + own.points.len()));
-        if let [centre] = *own.points {
-            return Obstacle { corners: wall.points, at: at - centre, radius };
-        }
-        corners.clear();
-        push_difference(wall.points, own.points, corners);
-        Obstacle { corners, at, radius }
+        self.body.obstacle(self.world, wall, position, corners)
+    }
+
+    /// What puts walls in order where nothing else does. Ids come last, so they hardly ever count.
+    pub(super) fn rank(&self, wall: Slot) -> ([Fx; 4], UnitId) {
+        let bounds = self.world.body_bounds(wall);
+        let (min, max) = (bounds.min(), bounds.max());
+        ([min.x, min.y, max.x, max.y], self.world.get(wall).id())
     }
 }

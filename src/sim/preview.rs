@@ -57,8 +57,9 @@ impl Preview {
         let (slot, mut moves) = (self.unmoved.find(unit)?, self.sim.scratch.moves.clone());
         moves.wish(&self.unmoved);
         let (wish, is_knocked) = (moves.motions[slot as usize], moves.knocked.contains(&slot));
-        let (motion, meetings) = moves.mover.meetings(&self.unmoved, slot, wish, is_knocked);
-        Some(Course { wish, motion, meetings })
+        let (_, mut meetings) = moves.mover.meetings(&self.unmoved, slot, wish, is_knocked);
+        self.sim.scratch.rooms.push_meetings(&self.unmoved, slot, &mut meetings);
+        Some(Course { wish, motion: self.sim.scratch.moves.motions[slot as usize], meetings })
     }
 
     /// The tasks, by id.

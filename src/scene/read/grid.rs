@@ -3,57 +3,17 @@
 use std::format;
 use std::prelude::rust_2024::*;
 
-use super::entries::add_notes;
-use super::names::Names;
 use super::value::Read;
-use crate::scene::Scene;
 use crate::scene::error::Excerpt;
 use crate::scene::syntax::Value;
-use crate::text::{self, Besides, Source};
-use crate::{Fx, Stops, Unit, UnitChange, UnitId};
+use crate::text::Source;
+use crate::{Fx, Unit};
 
-const KEYS: Besides<'_> = Besides {
-    own: &["rows", "first_id", "cell_size", "origin", "blocked", "name"],
-    // What the grid decides, or a wall has no use for.
-    hidden: &[
-        "radius",
-        "shape",
-        "position",
-        "facing",
-        "velocity",
-        "blocked_by",
-        "mass",
-        "through_walls",
-        "holds",
-    ],
-};
 /// 2048 × 2048. Even as a chequerboard, that is about as many walls as a scene has units.
 const MAX_CELLS: usize = 1 << 22;
 
-pub(super) fn add_grid(table: Value<'_>, names: &mut Names, scene: &mut Scene) -> Read<()> {
-    let (mut change, walls): (UnitChange, _) = (text::read(table, KEYS, names)?, walls(table)?);
-    if change.wall().is_none() && !scene.world.rules.builds_walls() {
-        let faction = change.faction().unwrap_or_default();
-        change = change.with_wall(Stops::NONE).with_faction(faction);
-    }
-    if scene.world.len() + walls.len() > Scene::MAX_UNITS {
-        let limit = Scene::MAX_UNITS;
-        return Err(table.error(format!("there are more units than the limit of {limit}")));
-    }
-    let (first, count) = (table.required("first_id", Ok)?, walls.len() as u64);
-    let first_id = first.whole_in(0..=u64::MAX - (count - 1))?;
-    let last_id = first_id + (count - 1);
-    for (id, wall) in (first_id..=last_id).map(UnitId::new).zip(walls) {
-        scene.world.insert(id, change.applied_to(wall)).map_err(|error| {
-            first.error(format!("{error}, and these walls take {first_id} to {last_id}"))
-        })?;
-        add_notes(id, table, scene)?;
-    }
-    Ok(())
-}
-
 /// At least one.
-fn walls(table: Value<'_>) -> Read<Vec<Unit>> {
+pub(super) fn walls(table: Value<'_>) -> Read<Vec<Unit>> {
     let mut cells =
         Cells { blocked: table.optional("blocked", signs)?, cells: Vec::new(), columns: 0 };
     let rows = table.required("rows", Ok)?;

@@ -7,6 +7,7 @@ mod names;
 mod number;
 mod task;
 mod value;
+mod walls;
 
 use std::collections::BTreeSet;
 use std::format;
@@ -36,6 +37,7 @@ const KEYS: &[&str] = &[
     "tags",
     "unit",
     "grid",
+    "outline",
     "query",
     "task",
     "command",
@@ -58,7 +60,10 @@ pub(super) fn scene(top: Value<'_>, default_rules: Rules) -> Read<Scene> {
         entries::add_unit(table, &mut names, &mut scene)?;
     }
     for table in top.tables("grid")? {
-        grid::add_grid(table, &mut names, &mut scene)?;
+        walls::add_grid(table, &mut names, &mut scene)?;
+    }
+    for table in top.tables("outline")? {
+        walls::add_outline(table, &mut names, &mut scene)?;
     }
     for (name, table) in named(top, "query")? {
         entries::add_query(name, table, &mut names, &mut scene)?;

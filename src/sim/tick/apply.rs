@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::motion::Order;
 use super::{Scratch, Tick};
-use crate::error::{Error, check_size, check_vector, require};
+use crate::error::{Error, check_vector, require};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::movement::Route;
@@ -196,21 +196,6 @@ impl Tick<'_> {
         check_vector("position", to)?;
         check_vector("move_to", to - from)?;
         self.scratch.moves.order(id, order);
-        Ok(())
-    }
-
-    fn place(&mut self, id: UnitId, position: Vec2, range: Fx) -> Result<(), Error> {
-        let slot = self.world.slot(id)?;
-        check_vector("position", position)?;
-        check_size("range", range)?;
-        require(
-            self.world.get(slot).is_round(),
-            "place",
-            "only a point or a circle can be placed",
-        )?;
-        let spot = self.scratch.moves.mover.room(self.world, slot, position, range);
-        self.world.set_position(id, spot.ok_or(Error::NoRoom { id })?)?;
-        self.scratch.moves.cancel(id);
         Ok(())
     }
 

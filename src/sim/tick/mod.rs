@@ -9,6 +9,7 @@ mod explain;
 mod finish;
 mod motion;
 mod queue;
+mod room;
 mod search;
 mod task_list;
 mod trace;
@@ -37,6 +38,7 @@ pub(super) struct Scratch {
     despawns: apply::Despawns,
     new_orders: NewOrders,
     pub(super) moves: motion::Moves,
+    pub(super) rooms: room::Rooms,
     turns: turn::Turns,
     no_workers: Vec<()>,
     /// One for each task.
@@ -119,6 +121,7 @@ impl<'a> Tick<'a> {
             *self.event_digest = of_events(*self.event_digest, self.events);
         }
         self.scratch.page_sums.update(self.world, start);
+        self.scratch.rooms.left_at = self.world.store.journal.position();
         if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.into_trace()) }
     }
 
@@ -132,10 +135,13 @@ impl<'a> Tick<'a> {
 
     /// Applies the commands, and works out each unit's motion.
     pub(super) fn plan(&mut self, commands: &[Command]) {
+        let before = self.world.store.journal.position();
         self.apply_commands(commands);
         let (units, tasks) = (self.world.len(), self.tasks.len() + commands.len());
         let marks = self.memory.marks.len() + self.memory.shields.len();
         self.world.meter.charge(work::UNIT * units + work::TASK * tasks + work::MARK * marks);
+        self.make_room(commands, before);
         self.plan_motions();
+        self.push_by_walls();
     }
 }

@@ -1,9 +1,9 @@
 //! Where a point that starts clear of an obstacle meets it.
 
 use super::CONTACT_GAP;
-use super::direction::{Direction, narrowed, root};
-use super::obstacle::{Obstacle, Side};
 use crate::math::{Fx, Vec2};
+use crate::movement::direction::{Direction, narrowed, root};
+use crate::movement::obstacle::{Obstacle, Side};
 
 /// What a corner's circle has more than the sides, so that rounding leaves no crack between them.
 const CORNER_EXTRA: Fx = Fx::from_bits(4);

@@ -7,13 +7,17 @@ use alloc::vec::Vec;
 use core::cmp::{Ordering, Reverse};
 use core::ops::Range;
 
-use super::ROUNDING;
-use super::curve::Curve;
-use super::direction::Direction;
-use super::obstacle::Obstacle;
 use super::walls::Walls;
+use crate::error::{Error, require};
 use crate::math::{Fx, Vec2};
-use crate::world::{Meter, Slot, work};
+use crate::movement::ROUNDING;
+use crate::movement::body::MovingBody;
+use crate::movement::curve::Curve;
+use crate::movement::direction::Direction;
+use crate::movement::map::{clamped, map};
+use crate::movement::obstacle::Obstacle;
+use crate::shape::Bounds;
+use crate::world::{Meter, Slot, World, work};
 
 /// The gap that a placed unit is given: just over the default tolerance.
 pub(super) const PLACED_GAP: Fx = Fx::from_bits((1 << 12) + 16);
@@ -34,7 +38,7 @@ pub(super) struct Spot {
 
 /// The buffers of a search.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Room {
+pub(crate) struct Room {
     slots: Vec<Slot>,
     /// Each wall's corners in `corners`, from the centre, and its radius with the wanted gap.
     grown: Vec<(Range<usize>, Fx)>,
@@ -49,6 +53,7 @@ pub(super) struct Room {
 /// What is sought, and the best so far. Points are from `centre`.
 struct Goal<'a> {
     meter: &'a Meter,
+    map: Bounds,
     centre: Vec2,
     range: Fx,
     favoured: Vec2,
@@ -86,8 +91,7 @@ impl Square {
 
 impl Goal<'_> {
     fn is_in_map(&self, offset: Vec2) -> bool {
-        let point = self.centre + offset;
-        point.x.abs().max(point.y.abs()) <= Fx::LIMIT
+        clamped(self.centre + offset, self.map) == self.centre + offset
     }
 
     /// The square of the greatest distance that is still of use.
@@ -110,6 +114,20 @@ impl Goal<'_> {
 }
 
 impl Room {
+    /// The spot for a `place`.
+    pub(crate) fn place(
+        &mut self,
+        world: &World,
+        slot: Slot,
+        position: Vec2,
+        range: Fx,
+    ) -> Result<Option<Vec2>, Error> {
+        require(world.get(slot).is_round(), "place", "only a point or a circle can be placed")?;
+        let walls = Walls::new(world, MovingBody::of(world, slot));
+        let spot = self.find(&walls, position, range, PLACED_GAP, walls.body.pose.position());
+        Ok(spot.map(|spot| position + spot.offset))
+    }
+
     /// The nearest spot to `centre`, within `range`, at which the moving body is `gap` from every wall.
     /// A tie goes to the nearest to `favoured`, and then to the greatest x and y.
     pub(super) fn find(
@@ -120,16 +138,20 @@ impl Room {
         gap: Fx,
         favoured: Vec2,
     ) -> Option<Spot> {
+        let map = map(walls.world);
         // The range is widened in steps, so that the cost follows the answer's distance.
         let mut reach = walls.body.hull.radius.max(Fx::from_bits(1 << 28));
         loop {
             reach = reach.min(range);
             self.gather(walls, centre, reach, gap);
-            if (0..self.grown.len()).all(|wall| self.gap(wall, Vec2::ZERO) >= -ROUNDING) {
+            if clamped(centre, map) == centre
+                && (0..self.grown.len()).all(|wall| self.gap(wall, Vec2::ZERO) >= -ROUNDING)
+            {
                 return Some(Spot { offset: Vec2::ZERO, is_tied: false });
             }
             let mut search = Goal {
                 meter: &walls.world.meter,
+                map,
                 centre,
                 range: reach,
                 favoured: favoured - centre,
@@ -212,7 +234,8 @@ impl Room {
         let mut curves = core::mem::take(&mut self.curves);
         curves.clear();
         curves.extend(Direction::AXES.map(|normal| {
-            (Curve::Line { normal, offset: Fx::LIMIT - normal.along(search.centre) }, None)
+            let far = normal.along(search.map.min()).max(normal.along(search.map.max()));
+            (Curve::Line { normal, offset: far - normal.along(search.centre) }, None)
         }));
         for &wall in &self.lists[first..] {
             let obstacle @ Obstacle { radius, .. } = self.obstacle(wall);

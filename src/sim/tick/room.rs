@@ -1,0 +1,176 @@
+//! No unit is left in a wall: it is put in the nearest room, pushed along, or crushed.
+//!
+//! What happens follows from the state and the commands alone. Which units are looked at is only a
+//! saving: those near a change, or all of them if the world is not as the last tick left it.
+
+use alloc::vec::Vec;
+
+use super::Tick;
+use crate::error::{Error, check_size, check_vector};
+use crate::id::UnitId;
+use crate::math::{Fx, Vec2};
+use crate::movement::{
+    LEAST_THICKNESS, Meeting, Room, Shove, has_walls, old, sort_once, stops_units, within_map,
+};
+use crate::sim::command::Action;
+use crate::sim::{Command, Event};
+use crate::world::{Among, JournalPosition, Slot, Tags, UnitChange, World};
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::sim) struct Rooms {
+    /// Where the last tick left the world.
+    pub(super) left_at: JournalPosition,
+    /// Among these are all units that it left in a wall.
+    watched: Vec<UnitId>,
+    /// The units and walls that this tick's commands have set down or changed, sorted.
+    fresh: Vec<Slot>,
+    /// The walls that they have told to move, sorted.
+    driven: Vec<Slot>,
+    suspects: Vec<Slot>,
+    /// Those that stay in a wall, sorted.
+    stuck: Vec<Slot>,
+    spots: Vec<(Slot, Vec2)>,
+    room: Room,
+    old_room: old::Room,
+    shove: Shove,
+}
+
+/// Whether a change can put a unit in a wall, or a wall on a unit.
+fn may_overlap(change: &UnitChange) -> bool {
+    change.position.is_some()
+        || change.facing.is_some()
+        || change.body.is_some()
+        || change.wall.is_some()
+        || change.through_walls.is_some()
+        || change.height.is_some()
+        || change.tags.is_some()
+        || change.faction.is_some()
+        || change.alive.is_some()
+}
+
+impl Rooms {
+    /// Appends the moving walls that a unit met in this tick.
+    pub(in crate::sim) fn push_meetings(&self, world: &World, slot: Slot, to: &mut Vec<Meeting>) {
+        self.shove.push_meetings(world, slot, to);
+    }
+
+    fn read_commands(&mut self, world: &World, commands: &[Command], events: &[Event]) {
+        self.fresh.clear();
+        self.driven.clear();
+        let number = |event: &Event| match *event {
+            Event::Refused { command, .. } => Some(command),
+            _ => None,
+        };
+        let mut refused = events.iter().filter_map(number).peekable();
+        for (number, command) in commands.iter().enumerate() {
+            match command.0 {
+                _ if refused.next_if_eq(&number).is_some() => {}
+                Action::Spawn(id, _) | Action::Place(id, ..) => self.fresh.extend(world.find(id)),
+                Action::Set(id, ref change) if may_overlap(change) => {
+                    self.fresh.extend(world.find(id))
+                }
+                Action::MoveTo(id, to) | Action::KnockBack(id, to) => {
+                    let moves = |&slot: &Slot| {
+                        stops_units(world.get(slot)) && world.get(slot).position() != to
+                    };
+                    self.driven.extend(world.find(id).filter(moves));
+                }
+                _ => {}
+            }
+        }
+        sort_once(&mut self.fresh);
+        sort_once(&mut self.driven);
+    }
+
+    /// Lists the units that are watched or fresh, or that a fresh wall may cover.
+    fn list_suspects(&mut self, world: &World) {
+        self.suspects.extend(self.watched.iter().filter_map(|&id| world.find(id)));
+        self.suspects.extend(&self.fresh);
+        for &wall in self.fresh.iter().filter(|&&slot| stops_units(world.get(slot))) {
+            if self.suspects.len() > world.len() {
+                self.suspects.clear();
+                return self.suspects.extend(world.slots());
+            }
+            let area = world.body_bounds(wall).padded(LEAST_THICKNESS + LEAST_THICKNESS);
+            world.each_in(Among::tagged(Tags::NONE), area, |slot| self.suspects.push(slot));
+        }
+        sort_once(&mut self.suspects);
+    }
+}
+
+impl Tick<'_> {
+    fn minds_walls(&self) -> bool {
+        self.world.rules.keeps_units_out() && has_walls(self.world)
+    }
+
+    /// Puts each unit that is in a wall in the nearest room. `before` is from before the commands.
+    pub(super) fn make_room(&mut self, commands: &[Command], before: JournalPosition) {
+        let (minds_walls, is_first) = (self.minds_walls(), self.number == 1);
+        let (world, rooms) = (&*self.world, &mut self.scratch.rooms);
+        rooms.suspects.clear();
+        rooms.stuck.clear();
+        if minds_walls {
+            rooms.read_commands(world, commands, self.events);
+            if before == rooms.left_at {
+                rooms.list_suspects(world);
+            } else {
+                rooms.suspects.extend(world.slots());
+            }
+        }
+        rooms.watched.clear();
+        let Rooms { fresh, driven, room, .. } = rooms;
+        let is_fresh = |slot: Slot| is_first || fresh.binary_search(&slot).is_ok();
+        let moves = |slot: Slot| {
+            let wall = world.get(slot);
+            let gait = self.gaits.binary_search_by_key(&wall.id(), |gait| gait.id).ok();
+            within_map(world, wall.position(), wall.velocity()) != Vec2::ZERO
+                || driven.binary_search(&slot).is_ok()
+                || gait
+                    .is_some_and(|at| self.gaits[at].route.is_some() && !self.gaits[at].has_arrived)
+        };
+        for &slot in &rooms.suspects {
+            // A wall that has crushed a unit passes over it.
+            let (mut is_inside, mut is_run_over) = (false, false);
+            let is_deep = room.walls_around(world, slot, |wall| {
+                is_inside = true;
+                is_run_over |= !is_fresh(slot) && !is_fresh(wall) && moves(wall);
+            });
+            rooms.watched.extend(is_deep.then(|| world.get(slot).id()));
+            match (is_inside && !is_run_over).then(|| room.way_out(world, slot)).flatten() {
+                Some(spot) => rooms.spots.push((slot, spot)),
+                None => rooms.stuck.extend(is_inside.then_some(slot)),
+            }
+        }
+        rooms.spots.drain(..).for_each(|(slot, spot)| self.world.store.set_position(slot, spot));
+    }
+
+    /// Lets the walls that move push the units in their way, and reports all that are crushed.
+    pub(super) fn push_by_walls(&mut self) {
+        let (minds_walls, world) = (self.minds_walls(), &*self.world);
+        let Rooms { shove, stuck, watched, .. } = &mut self.scratch.rooms;
+        if !minds_walls {
+            return shove.clear();
+        }
+        shove.run(world, &mut self.scratch.moves.motions, stuck);
+        watched.extend(shove.reached.iter().map(|&slot| world.get(slot).id()));
+        stuck.extend(&shove.crushed);
+        stuck.sort_unstable_by_key(|&slot| world.get(slot).id());
+        let crushed = stuck.iter().map(|&slot| world.get(slot));
+        self.events
+            .extend(crushed.map(|unit| Event::Crushed { unit: unit.id(), unit_user: unit.user() }));
+    }
+
+    pub(super) fn place(&mut self, id: UnitId, position: Vec2, range: Fx) -> Result<(), Error> {
+        let (world, rooms) = (&*self.world, &mut self.scratch.rooms);
+        let slot = world.slot(id)?;
+        check_vector("position", position)?;
+        check_size("range", range)?;
+        let spot = match world.rules.keeps_units_out() {
+            true => rooms.room.place(world, slot, position, range),
+            false => rooms.old_room.place(world, slot, position, range)?,
+        };
+        self.world.set_position(id, spot.ok_or(Error::NoRoom { id })?)?;
+        self.scratch.moves.cancel(id);
+        Ok(())
+    }
+}
