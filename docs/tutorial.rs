@@ -2,30 +2,28 @@
 
 use hitlock::replay::{Labels, Options, Recorder};
 use hitlock::{Command, Decision, Faction, GameFields, Query, Rng, Shape, Sim};
-use hitlock::{Tags, Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2};
+use hitlock::{Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const WALL: Tags = Tags::bit(0);
 const HEROES: [UnitId; 2] = [UnitId::new(0), UnitId::new(1)];
-const MAP: [&[u8]; 8] = [
-    b"..............",
-    b"..............",
-    b"......##......",
-    b"......##......",
-    b"......##......",
-    b"......##......",
-    b"..............",
-    b"..............",
+const MAP: [&str; 8] = [
+    "..............",
+    "..............",
+    "......##......",
+    "......##......",
+    "......##......",
+    "......##......",
+    "..............",
+    "..............",
 ];
 
 fn arena() -> Outcome<World> {
     let mut world = World::new();
-    let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), [14, 8], |x, y| MAP[y][x] == b'#')?;
-    for (id, wall) in (100..).zip(walls) {
-        world.insert(UnitId::new(id), wall.with_tags(WALL))?;
+    for (id, wall) in (100..).zip(Unit::walls_from_rows(Vec2::ZERO, fx!(1), &MAP)?) {
+        world.insert(UnitId::new(id), wall)?;
     }
-    let hero = Unit::circle(fx!(0.5))?.with_blocked_by(WALL);
+    let hero = Unit::circle(fx!(0.5))?;
     world.insert(HEROES[0], hero.clone().at(vec2!(2.5, 4)).with_faction(Faction::new(1)))?;
     world.insert(HEROES[1], hero.at(vec2!(11.5, 4)).with_faction(Faction::new(2)))?;
     Ok(world)
@@ -34,7 +32,7 @@ fn arena() -> Outcome<World> {
 fn look() -> Outcome {
     let world = arena()?;
     for range in [fx!(8), fx!(12)] {
-        let blast = Query::overlap(Shape::circle(range)?).cast_by(HEROES[0]).with_occluded_by(WALL);
+        let blast = Query::overlap(Shape::circle(range)?).cast_by(HEROES[0]);
         println!("range {range}: {}", world.explain(&blast, HEROES[1])?);
     }
     Ok(())
@@ -61,7 +59,6 @@ fn commands(sim: &Sim, inputs: [Input; 2]) -> Outcome<Vec<Command>> {
                 .aimed_at(sim.world().position(foe).ok_or("no foe")?)
                 .with_velocity(vec2!(2, 0))
                 .with_range(fx!(12))
-                .with_blocked_by(WALL)
                 .with_max_hits(1);
             // An id must come from the state, so that every peer gives the same.
             commands.push(Command::start(TaskId::new(sim.tick() * 2 + player as u64), bolt));

@@ -4,13 +4,12 @@
 use std::collections::BTreeMap;
 
 use hitlock::{
-    Command, Decision, Error, Event, Faction, Query, Shape, Sim, Tags, Task, TaskId, Unit, UnitId,
+    Command, Decision, Error, Event, Faction, Query, Shape, Sim, Stops, Task, TaskId, Unit, UnitId,
     World, fx, vec2,
 };
 
 const HERO: UnitId = UnitId::new(0);
 const RED: Faction = Faction::new(1);
-const WALL: Tags = Tags::bit(0);
 
 /// A task's user value is its place here: its name and its damage.
 const ABILITIES: [(&str, i32); 5] =
@@ -38,8 +37,7 @@ impl Game {
             health.insert(id, 250);
         }
         let wall = Unit::new(Shape::capsule(vec2!(-100, 0), vec2!(100, 0), fx!(10))?)?;
-        let wall = wall.at(vec2!(0, -400)).with_tags(WALL).with_invulnerable(true);
-        world.insert(UnitId::new(9), wall)?;
+        world.insert(UnitId::new(9), wall.at(vec2!(0, -400)).with_wall(Stops::ALL))?;
         Ok(Self { sim: Sim::new(world), health, commands: Vec::new() })
     }
 
@@ -91,13 +89,12 @@ fn main() -> Result<(), Error> {
     let from_hero = |shape| Query::overlap(shape).cast_by(HERO);
 
     let aura = Task::new(from_hero(Shape::circle(fx!(700))?)).with_aura(true);
-    assert_eq!(game.cast(AURA, aura.with_duration_ticks(Task::FOREVER)), [3, 2, 4]);
+    assert_eq!(game.cast(AURA, aura), [3, 2, 4]);
 
     let hook = Task::new(from_hero(Shape::circle(fx!(50))?))
         .with_velocity(vec2!(53.3, 0))
         .with_range(fx!(1300))
-        .with_max_hits(1)
-        .with_blocked_by(WALL);
+        .with_max_hits(1);
     assert!(game.cast(HOOK, hook.clone().aimed_at(vec2!(0, -900))).is_empty(), "the wall stops it");
     assert_eq!(game.cast(HOOK, hook.clone().aimed_at(vec2!(1000, 30))), [1]);
 
@@ -115,7 +112,7 @@ fn main() -> Result<(), Error> {
     assert_eq!(game.cast(CHAIN, orb), [2, 3, 4]);
 
     // It bursts on unit 3, which takes both hits, and the blast reaches units 2 and 4.
-    let blast = Query::overlap(Shape::circle(fx!(600))?).with_occluded_by(WALL);
+    let blast = Query::overlap(Shape::circle(fx!(600))?);
     let bomb = hook.with_burst(blast).aimed_at(vec2!(-200, 0));
     assert_eq!(game.cast(BOMB, bomb), [3, 3, 2, 4]);
 
