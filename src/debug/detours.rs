@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use super::Moment;
 use super::prelude::*;
-use crate::{CommandKind, Course, Fx, Tags, UnitId, Vec2};
+use crate::{CommandKind, Course, Event, Fx, UnitId, Vec2, WalkOrder};
 
 /// A picture shows the courses of so many units at most.
-const MOST_DRAWN: usize = 500;
+pub(super) const MOST_DRAWN: usize = 500;
 /// Finding what one unit met goes over all the others, so a picture of a crowd does it for few.
 const MOST_UNITS_SEARCHED: usize = 50_000;
+
+/// Less than this is the rounding of a walk's step: 2^-16.
+const LEAST_DETOUR: Fx = Fx::from_bits(1 << 16);
 
 /// A move that walls or a crowd have changed, for drawing.
 #[derive(Clone, Debug)]
@@ -29,6 +32,16 @@ pub(super) struct MoveOrder {
     pub(super) is_knockback: bool,
 }
 
+/// The straight step of a walk.
+fn step(start: Vec2, order: &WalkOrder) -> Vec2 {
+    let way = *order.via().first().unwrap_or(&order.position()) - start;
+    match way.with_length(order.speed()) {
+        _ if order.has_arrived() => Vec2::ZERO,
+        Some(step) if way.length() > order.speed() => step,
+        _ => way,
+    }
+}
+
 impl Moment {
     /// A unit's move. `None` if it is not there, or this tick has no step.
     pub fn course(&self, unit: UnitId) -> Option<Course> {
@@ -37,17 +50,23 @@ impl Moment {
 
     pub(super) fn detours(&self) -> Vec<Detour> {
         let (orders, world) = (self.orders(), self.start());
+        let arrivals: Vec<_> =
+            self.events().iter().filter(|it| matches!(it, Event::Arrived { .. })).collect();
         let detours = self.after().world().stored().filter_map(|own| {
-            (own.blocked_by() != Tags::NONE || own.mass() > Fx::ZERO).then_some(())?;
-            let wish = orders.get(&own.id()).map_or(own.velocity(), |order| order.motion);
             let (start, end) = (world.position(own.id())?, own.position());
-            (end - start != wish).then(|| Detour {
-                unit: own.id(),
-                start,
-                wish,
-                end,
-                touches: Vec::new(),
-            })
+            let ordered = orders.get(&own.id()).map(|order| order.motion);
+            let walked = || self.after().walk_order(own.id()).map(|order| step(start, &order));
+            let lies_still = !own.is_alive() && start == end;
+            let wish = ordered.or_else(walked).unwrap_or(if lies_still {
+                Vec2::ZERO
+            } else {
+                own.velocity()
+            });
+            let has_arrived =
+                |event: &Event| matches!(*event, Event::Arrived { unit, .. } if unit == own.id());
+            ((end - start - wish).length() > LEAST_DETOUR
+                && !arrivals.iter().copied().any(has_arrived))
+            .then(|| Detour { unit: own.id(), start, wish, end, touches: Vec::new() })
         });
         let with_touches = |(place, mut detour): (usize, Detour)| {
             if let Some(course) = (place * world.len() < MOST_UNITS_SEARCHED)

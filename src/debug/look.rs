@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::Moment;
-use super::detours::Detour;
+use super::detours::{Detour, MOST_DRAWN};
 use super::prelude::*;
 use super::task_path::TaskPath;
 use crate::accessors::getters;
 use crate::replay::{Labels, RecordedQuery};
-use crate::{Error, Event, Explanation, PlacedShape, Query, Sim, TaskId, UnitId, Verdict, World};
+use crate::{
+    Error, Event, Explanation, PlacedShape, Query, Sim, TaskId, UnitId, Verdict, WalkOrder, World,
+};
 
 /// What to look at in a [`Moment`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +40,8 @@ getters! {
         pub(super) others: Vec<PlacedShape>,
         pub(super) path: TaskPath,
         pub(super) detours: Vec<Detour>,
-        /// The bumps, and the subject's own.
+        pub(super) orders: Vec<(UnitId, WalkOrder)>,
+        /// Those of moves, and the subject's own.
         pub(super) events: Vec<Event>,
     }
 }
@@ -49,8 +52,15 @@ impl Look {
     /// # Errors
     /// As for [`World::query`].
     pub fn of_query(world: &World, query: &Query) -> Result<Self, Error> {
-        let seen = Some((query.clone(), world.explain_all(query)?));
-        Ok(Self { seen, ..Self::of_world(world.clone(), Arc::default(), false) })
+        let mut look = Self::of_world(world.clone(), Arc::default(), false);
+        look.ask(query).map(|()| look)
+    }
+
+    fn ask(&mut self, query: &Query) -> Result<(), Error> {
+        let explanation = self.world.explain_all(query)?;
+        self.path = TaskPath::of_query(&self.world, query, &explanation);
+        self.seen = Some((query.clone(), explanation));
+        Ok(())
     }
 
     fn of_world(world: World, labels: Arc<Labels>, is_at_end: bool) -> Self {
@@ -62,6 +72,7 @@ impl Look {
             others,
             path: TaskPath::default(),
             detours,
+            orders: Vec::new(),
             events,
             is_at_end,
         }
@@ -100,10 +111,12 @@ impl Moment {
         look.others = self.shapes(if look.is_at_end { self.after() } else { &self.before }, task);
         if look.is_at_end || task.is_some() {
             let is_shown = |event: &&Event| {
-                matches!(event, Event::Bump(_)) || task.is_some() && event.task() == task
+                matches!(event, Event::Bump(_) | Event::Crushed { .. })
+                    || task.is_some() && event.task() == task
             };
             look.events = self.events().iter().filter(is_shown).cloned().collect();
             look.detours = self.detours();
+            look.orders = self.after().walk_orders().take(MOST_DRAWN).collect();
         }
         look
     }
@@ -129,7 +142,8 @@ impl Moment {
                 }
                 None => self.look_at_end(),
             };
-        look.seen = look.world.explain_all(query).ok().map(|all| (query.clone(), all));
+        // One that is refused has no verdicts.
+        _ = look.ask(query);
         Some(look)
     }
 

@@ -1,7 +1,8 @@
 //! What the viewer draws, for a game's own debug view.
 //!
 //! A [`Moment`] is one tick of a game. A [`Look`] is what one task or query did in it, and a
-//! [`Picture`] is that as lines to draw. An [`Exposure`] gathers many ticks in one picture.
+//! [`Picture`] is that as lines to draw. An [`Exposure`] gathers many ticks in one picture, and a
+//! [`Film`] animates them.
 //!
 //! ```
 //! use hitlock::debug::{Moment, Subject};
@@ -32,7 +33,7 @@ mod task_path;
 pub mod tools;
 
 pub use look::{Look, Subject};
-pub use picture::{Exposure, Line, Picture, Role};
+pub use picture::{Exposure, Film, Line, Picture, Role};
 pub use played_tick::Moment;
 
 /// What a module of `std` would have without asking.

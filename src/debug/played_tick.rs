@@ -140,6 +140,11 @@ impl Moment {
         self.script.has_step()
     }
 
+    /// The first tick of a task whose turn it is.
+    pub fn first_tick_of(&self, task: TaskId) -> Option<u64> {
+        self.state_of(task).map(TaskState::first_tick)
+    }
+
     /// The names that hold in it.
     pub fn labels(&self) -> &Labels {
         &self.labels

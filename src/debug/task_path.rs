@@ -3,30 +3,41 @@
 use super::Moment;
 use super::prelude::*;
 use crate::sim::TaskTrace;
-use crate::{Event, Explanation, Fx, PlacedShape, Pose, TaskState, Vec2};
+use crate::{Explanation, Fx, Hits, PlacedShape, Pose, Query, TaskState, Vec2, World};
 
 /// A spinning shape is drawn at least this often.
 const DEGREES_APART: i32 = 12;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct TaskPath {
-    /// If it bounces, the shape at the start of each straight piece, and the motion along that.
+    /// A shot's shape at the start of each straight piece, and the way that it flew from there.
     pub(super) legs: Vec<(PlacedShape, Vec2)>,
     /// If it is swept as it spins, the shape at even steps of time.
     pub(super) turn: Vec<PlacedShape>,
     pub(super) burst: Option<Explanation>,
+    /// Where a wall ended a sweep query.
+    pub(super) stop: Option<Vec2>,
+}
+
+impl TaskPath {
+    /// Of a query, which has one only if it is a sweep that a wall ends.
+    pub(super) fn of_query(world: &World, query: &Query, explanation: &Explanation) -> Self {
+        let mut hits = Hits::new();
+        let blocker = explanation
+            .motion()
+            .and_then(|_| world.query(query, &mut hits).ok())
+            .and(hits.blocker());
+        let contact = blocker.and_then(|wall| wall.contact());
+        let leg = || Some((explanation.shape()?.clone(), explanation.motion()? * contact?.time()));
+        Self { legs: Vec::from_iter(leg()), stop: contact.map(|it| it.point()), ..Self::default() }
+    }
 }
 
 impl Moment {
     pub(super) fn path_of(&self, state: &TaskState, trace: &TaskTrace) -> TaskPath {
         let (task, age_ticks) = (state.task(), self.tick() - state.first_tick());
         let strokes: Vec<_> = trace.pieces.iter().map(|piece| piece.stroke).collect();
-        let end = self.events().iter().rev().find_map(|event| match *event {
-            Event::End { task, time, position, .. } if task == state.id() => Some((time, position)),
-            _ => None,
-        });
-        let flown_to = || self.after().task(state.id())?.position();
-        let (last_time, last_position) = end.unwrap_or_else(|| (Fx::ONE, flown_to()));
+        let last_time = trace.end_time();
         let shape = task.shape_at(age_ticks);
         let placed_at = |time: Fx| {
             let stroke = strokes.iter().rfind(|stroke| stroke.span.start <= time)?;
@@ -39,11 +50,8 @@ impl Moment {
                 Pose::new(pivot + stroke.arm.rotate(spun), stroke.pose.facing() + spun),
             ))
         };
-        let ends = strokes.iter().skip(1).map(|stroke| stroke.pose.position()).chain(last_position);
-        let legs = strokes.iter().zip(ends).filter(|_| strokes.len() > 1);
-        let legs = legs.map(|(stroke, end)| {
-            (PlacedShape::new(&shape, stroke.pose), end - stroke.pose.position())
-        });
+        let flown = trace.pieces.iter().filter(|_| trace.is_of_projectile());
+        let legs = flown.map(|piece| (PlacedShape::new(&shape, piece.stroke.pose), piece.travel));
         let steps = if state.is_swept() {
             (task.spin().abs() / Fx::from(DEGREES_APART)).ceil()
         } else {
@@ -57,6 +65,7 @@ impl Moment {
             legs: legs.collect(),
             turn: times.filter_map(placed_at).collect(),
             burst: trace.burst.clone(),
+            stop: None,
         }
     }
 }

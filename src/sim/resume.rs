@@ -5,6 +5,11 @@ use crate::math::{Fx, Pose};
 use crate::world::{QueryKind, Space};
 
 impl TaskState {
+    /// Whether it would still remember, as `tick` begins, a hit that it made in `hit_tick`.
+    pub(crate) fn remembers(&self, hit_tick: u64, tick: u64) -> bool {
+        self.task().aura || !self.is_due(Some(hit_tick), tick)
+    }
+
     /// A new task that does in its first tick what this one does in `tick`: with the size, pose,
     /// speed, target, hits and bounces that it has left. It has no memory of whom it has hit, and
     /// does not grow within the tick.

@@ -87,6 +87,43 @@ describe("the page", { timeout: 600_000 }, () => {
       }
     }));
 
+  it("keeps Find and what it finds on screen in a narrow window", () =>
+    Viewer.with(browser, [moba, "--tick", "12", "--task", "grapple"], async (viewer, page) => {
+      await page.setViewportSize({ width: 700, height: 600 });
+      const isOnScreen = async (selector) => {
+        const [own, panel] = await Promise.all(
+          [selector, "#inspector"].map((it) => page.locator(it).first().boundingBox()),
+        );
+        return own.y >= panel.y && own.y + own.height <= panel.y + panel.height;
+      };
+      assert.ok(await isOnScreen("#find"));
+      await viewer.set("Find", "creep 12");
+      assert.deepEqual(await Promise.all(["#find", "#units button", "#verdict"].map(isOnScreen)), [
+        true,
+        true,
+        true,
+      ]);
+    }));
+
+  it("says in a sentence what is wrong with an address", () =>
+    Viewer.with(browser, [crowd], async (viewer, page) => {
+      for (const [hash, why] of Object.entries({
+        "tick=abc": "its tick is “abc”, which is no whole number",
+        "tick=-1": "its tick is “-1”, which is no whole number",
+        "tick=99999999999999999999": "there is no tick 99999999999999999999",
+        "tick=7": "there is no tick 7: the scene ends with tick 0",
+        "tick=0&unit=x": "its unit is “x”, which is no whole number",
+      })) {
+        for (const isFresh of [false, true]) {
+          if (isFresh) await page.goto("about:blank");
+          await page.goto(`${viewer.server.url}#${hash}`);
+          await page
+            .getByText(`The address does not fit this file: ${why}.`, { exact: true })
+            .waitFor();
+        }
+      }
+    }));
+
   it("follows the subject, and keeps its place in the address", () =>
     Viewer.with(browser, [moba, "--tick", "2", "--task", "grapple"], async (viewer, page) => {
       const isSeen = async (point) => {

@@ -108,9 +108,12 @@ describe("an edit", { timeout: 600_000 }, () => {
       }
       held.resolve();
       await viewer.settle();
-      await viewer.select("3");
       assert.match(await viewer.text("#error"), /^Radius is unchanged/);
-      assert.deepEqual([await viewer.value("Radius"), await viewer.value("Arc")], ["-1", "100"]);
+      assert.deepEqual([await viewer.value("Radius"), await viewer.value("Arc")], ["500", "100"]);
+      await viewer.select("3");
+      await viewer.set("Radius", "-1");
+      assert.match(await viewer.text("#error"), /^Radius is unchanged/);
+      assert.equal(await viewer.value("Radius"), "-1");
       await page.getByLabel("Radius", { exact: true }).press("Escape");
       assert.deepEqual(
         [await viewer.value("Radius"), await page.isVisible("#error")],
@@ -120,6 +123,44 @@ describe("an edit", { timeout: 600_000 }, () => {
       await viewer.select("2");
       assert.deepEqual([await viewer.value("Facing"), await page.isVisible("#error")], ["", false]);
     }));
+
+  it("leaves no stale text: not after an undo in its field, nor after a refusal", () =>
+    Viewer.with(browser, [field], async (viewer, page) => {
+      const keys = async (...all) => {
+        for (const key of all) await page.keyboard.press(key);
+        await viewer.settle();
+        return [await viewer.value("Radius"), (await viewer.funnel()).at(-1)];
+      };
+      await viewer.set("Radius", "150");
+      assert.deepEqual(await keys("7", "Control+z"), ["150", 1]);
+      assert.deepEqual(await keys("Control+z"), ["500", 2]);
+      assert.deepEqual(await keys("Control+Shift+Z"), ["150", 1]);
+      await viewer.set("Radius", "wide");
+      assert.deepEqual(await keys("Tab"), ["150", 1]);
+      assert.match(await viewer.text("#error"), /^Radius is unchanged/);
+    }));
+
+  it("by the knob turns a shape that is aimed", () => {
+    const unit = [0, 1].map((id) => ({ id, faction: id, position: [0, 4 * id] }));
+    const query = [{ caster: 0, aim: [5, 0], shape: { kind: "sector", radius: 6, arc: 40 } }];
+    return Viewer.with(browser, [scene("aimed", { unit, query })], async (viewer) => {
+      await viewer.drag([64 / (await viewer.scale()), 0], [0, 3]);
+      assert.deepEqual([await viewer.value("Aim at"), (await viewer.funnel()).at(-1)], ["0, 5", 1]);
+    });
+  });
+
+  it("of a running task's interval is played, or refused in a plain sentence", () => {
+    const task = [{ shape: { kind: "circle", radius: 2 }, duration: 6, interval: 4 }];
+    const path = scene("burn", { ticks: 6, unit: [{ id: 1, position: [1, 0] }], task });
+    return Viewer.with(browser, [path, "--tick", "3"], async (viewer, page) => {
+      assert.equal(await viewer.fact("Reason"), "interval");
+      await viewer.set("Interval", "2");
+      assert.equal(await page.isVisible("#error"), false);
+      assert.match(await viewer.text("#verdict"), /^hit/);
+      await viewer.set("Interval", "1.5");
+      assert.match(await viewer.text("#error"), /expected a whole number, found "1.5"$/);
+    });
+  });
 
   it("is undone step by step, a drag as one, and can be done again", () =>
     Viewer.with(browser, [field], async (viewer, page) => {

@@ -57,6 +57,15 @@ export function example(name) {
   return file(`${name}.hlr`);
 }
 
+/**
+ * @param {string} name
+ * @param {object} content Of a scene, which is recorded.
+ */
+export function replay(name, content) {
+  hitlock("run", scene(name, content), "--record", file(`${name}.hlr`));
+  return file(`${name}.hlr`);
+}
+
 /** @param {string} path The ids that the first query, or else the tasks, hit in a scene that passes. */
 export function hitsOf(path) {
   const { queries, events } = JSON.parse(hitlock("run", path, "--json"));
@@ -246,12 +255,30 @@ export class Viewer {
     return this.page.locator("#canvas").evaluate(read, await this.pixel(point));
   }
 
+  /** @param {number[]} point Whether it is on the canvas. */
+  async sees(point) {
+    const [[x, y], box] = [
+      await this.pixel(point),
+      await this.page.locator("#canvas").boundingBox(),
+    ];
+    return x > box.x && x < box.x + box.width && y > box.y && y < box.y + box.height;
+  }
+
+  /** How many pixels a unit of the world takes. */
+  async scale() {
+    return Number(await this.page.locator("#canvas").getAttribute("data-scale"));
+  }
+
+  /** Each difference of a desync: what, and then each side with its value. */
+  differences() {
+    const cells = (groups) =>
+      groups.map((group) => [...group.querySelectorAll("th, td")].map((it) => it.textContent));
+    return this.page.locator("#sides tbody").evaluateAll(cells);
+  }
+
   /** Saves the scene, and returns the file's path. */
-  async save() {
-    const [download] = await Promise.all([
-      this.page.waitForEvent("download"),
-      this.press("Save as scene"),
-    ]);
+  async save(button = "Save as scene") {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
     const path = file(download.suggestedFilename());
     await download.saveAs(path);
     return path;

@@ -134,9 +134,12 @@ describe("the page", { timeout: 600_000 }, () => {
       .map((keys, name) => ({ name: `q${name}`, rotation: 37, offset: [0.3, -0.2], ...keys }));
     await Viewer.with(browser, [scene("outlines", { unit, query })], async (_, page) => {
       const compare = async (query) => {
-        const { cast, units } = await (await import("/api.js")).ask("frame", { query });
+        const { cast, units, drawing } = await (await import("/api.js")).ask("frame", { query });
         const [context, path] = [new OffscreenCanvas(1, 1).getContext("2d"), new Path2D()];
-        path.addPath(new Path2D(cast.swept ?? cast.path), new DOMMatrix().translate(...cast.at));
+        const filled = drawing.sprites[0].strokes.filter(
+          ({ pen, path }) => path && drawing.pens[pen].fill,
+        );
+        path.addPath(new Path2D(filled.at(-1).path), new DOMMatrix().translate(...cast.at));
         context.lineWidth = 0.01;
         const isHit = ({ reason }) => reason === undefined;
         const wrong = units.filter(
@@ -172,6 +175,38 @@ describe("the page", { timeout: 600_000 }, () => {
     await page.goto(pathToFileURL(file("hostile.svg")).href);
     assert.equal(await page.locator("img, parsererror").count(), 0);
     assert.ok((await page.textContent("g title")).startsWith(name.slice(0, -1)));
+  });
+
+  it("an animated picture has each unit and shot where the engine had it", async () => {
+    const path = scene("film", {
+      ticks: 19,
+      unit: [
+        { id: 1, position: [0, 0], velocity: [1, 0], radius: 0.5 },
+        { id: 2, position: [11, 0], wall: true, shape: { kind: "box", half_extents: [0.5, 3] } },
+      ],
+      task: [{ shape: { kind: "point" }, start: 5, offset: [0, 2], velocity: [2, 0], range: 30 }],
+    });
+    hitlock("view", path, "--svg", file("film.svg"), "--animate", "1");
+    const page = await browser.newPage();
+    await page.goto(pathToFileURL(file("film.svg")).href);
+    const placesAt = (seconds) => {
+      document.documentElement.pauseAnimations();
+      document.documentElement.setCurrentTime(seconds);
+      const [wall, ...others] = [...document.querySelectorAll("use")].filter(
+        (it) => getComputedStyle(it).opacity === "1",
+      );
+      const { x, width } = wall.getBoundingClientRect();
+      const place = (box) => 10.5 + (box.x + box.width / 2 - x) / width;
+      return others.map((it) => Math.round(place(it.getBoundingClientRect())));
+    };
+    // Tick 0 takes the first second.
+    for (const [seconds, places] of [
+      [3, [2]],
+      [8, [7, 6]],
+      [16, [10]],
+    ]) {
+      assert.deepEqual(await page.evaluate(placesAt, seconds), places);
+    }
   });
 
   it("a replay scrubs, plays, jumps to events, and saves an edited tick", async () => {

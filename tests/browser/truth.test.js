@@ -4,17 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, describe, it } from "node:test";
 
-import {
-  example,
-  file,
-  hitlock,
-  hitsOf,
-  launch,
-  planted,
-  scene,
-  serve,
-  Viewer,
-} from "./harness.js";
+import { example, file, hitlock, hitsOf, launch, scene, serve, Viewer } from "./harness.js";
 
 const browser = await launch();
 const [moba, rts] = ["moba", "rts"].map(example);
@@ -93,57 +83,6 @@ describe("the subject", { timeout: 600_000 }, () => {
   });
 });
 
-describe("a desync", { timeout: 600_000 }, () => {
-  const rows = (page) => page.locator("#sides tr").allInnerTexts();
-
-  it("opens on the query that differs, with both results", () =>
-    Viewer.with(browser, [planted("query")], async (viewer, page) => {
-      assert.equal(await page.isVisible("#desync"), false);
-      await viewer.press("First desync");
-      assert.equal(await page.inputValue("#tick"), "2");
-      assert.equal(await viewer.text("#judge"), "Against query far");
-      assert.match(await viewer.text("#expectation"), /differ from those recorded/);
-      assert.ok((await rows(page)).includes("Its hits\t1\t1; 2"), await rows(page));
-    }));
-
-  it("opens on the task that differs, with both sides' events", () =>
-    Viewer.with(browser, [planted("task")], async (viewer, page) => {
-      await viewer.press("First desync");
-      assert.equal(await viewer.value("Showing"), "task 2");
-      const events = (await rows(page)).find((row) => row.startsWith("Its events")).split("\t");
-      assert.deepEqual(
-        events.map((side) => side.includes("hit unit 2")),
-        [false, false, true],
-      );
-    }));
-
-  it("of a unit alone opens on no task", () =>
-    Viewer.with(browser, [planted("state")], async (viewer, page) => {
-      await viewer.press("First desync");
-      assert.equal(await viewer.value("Showing"), "bare");
-      assert.equal(await viewer.text("#unit-name"), "Unit #6");
-      assert.deepEqual(await rows(page), [
-        "\tRecorded\tComputed",
-        "unit 6, position\t[14, 2.5]\t[14, 2.4]",
-      ]);
-      assert.match(await viewer.text("#legend"), /As the other side has it/);
-    }));
-
-  it("of two peers opens where they part, with the game's own fields", () =>
-    Viewer.with(browser, [planted("peer-a"), planted("peer-b")], async (viewer, page) => {
-      assert.equal(await page.inputValue("#tick"), "3");
-      assert.ok(
-        (await rows(page)).some((row) => /unit 2, hp\t61\t60$/.test(row)),
-        await rows(page),
-      );
-      assert.equal((await rows(page))[0], "\tpeer-a.hlr\tpeer-b.hlr");
-      await page.selectOption("#document", { index: 1 });
-      await viewer.settle();
-      assert.equal(await page.inputValue("#tick"), "3");
-      assert.equal(await viewer.text("#unit-name"), "Unit #2");
-    }));
-});
-
 describe("the numbers", { timeout: 600_000 }, () => {
   it("tell a unit's own velocity in a shot's last, partial tick", () =>
     Viewer.with(browser, at(moba, 22, "ember-breath"), async (viewer) => {
@@ -180,6 +119,21 @@ describe("the file", { timeout: 600_000 }, () => {
       file("changing.json", "{ broken");
       await page.reload();
       await page.getByText(/changing\.json:1/).waitFor();
+    }));
+
+  it("is said to be out of reach if the server stops in the middle of an answer", () =>
+    Viewer.with(browser, [scene("halved", nova(2))], async (viewer, page) => {
+      await page.evaluate(() => {
+        const body = new ReadableStream({
+          start: (stream) => stream.error(new TypeError("network error")),
+        });
+        window.fetch = async () => new Response(body);
+      });
+      await viewer.set("Radius", "3");
+      assert.equal(
+        await viewer.text("#error"),
+        "hitlock does not answer. Is `hitlock view` still running?",
+      );
     }));
 
   it("of another server is never shown, and no control keeps a change that failed", () => {

@@ -29,7 +29,7 @@ fn a_built_scene_is_written_tidily() {
     let id = scene.insert_task(task.with_expect([(3, HERO)])).unwrap();
     scene.push_command(4, Command::stop(id)).unwrap();
     let expected = r#"version = 1
-rules = 2
+rules = 3
 ticks = 5
 tags = ["tag-0", "tag-2", "tag-2-2"]
 

@@ -65,21 +65,36 @@ fn explain_names_the_wall_that_hides_or_stops_a_unit() {
     assert_eq!([&slide["wish"], &slide["met"][0]["unit"]], [&json!(["-1.5", "-0.9"]), &json!(2)]);
     on_both("explain --task grenade").prints("grunt 7 hit: by the burst, in tick 3");
     let whole = on_both("explain --task grenade --unit 3 --json").json();
-    assert_eq!([&whole["end"], &whole["verdicts"][0]["cause"]], ["range", "bounced"]);
-    assert_eq!(whole["verdicts"][0]["blockers"][0], 2);
+    assert_eq!([&whole["end"], &whole["verdicts"][0]["cause"]], ["range", "aim"]);
     on_both("explain --tick 3 --unit 7 --task grenade").prints("(the burst)");
     hitlock(&["explain", LESSON, "--tick", "2", "--unit", "99"]).exits(2).says("no unit 99");
 }
 
 #[test]
+fn explain_says_that_a_wall_stopped_the_bolt_and_names_one_that_has_no_name() {
+    let scene = r#"ticks = 1
+        unit = [
+          { id = 1, name = "creep", position = [5, 0], radius = 0.5 },
+          { id = 2, position = [2.5, 0], wall = true, shape = { kind = "box", half_extents = [0.5, 3] } },
+        ]
+        task = [{ name = "bolt", shape = { kind = "point" }, velocity = [4, 0], range = 16 }]"#;
+    piped(&["explain", "-", "--task", "bolt"], scene)
+        .exits(0)
+        .prints("task bolt, tick 1: ended (blocked)")
+        .prints("creep 1 missed: wall 2 stopped it 2.5 short; it would have hit in tick 2");
+    piped(&["explain", "-", "--task", "bolt", "--tick", "1"], scene)
+        .prints("creep 1 missed: stopped 2.5 short by wall 2");
+}
+
+#[test]
 fn repro_keeps_the_rules_and_the_wall() {
     for (args, lines) in [
-        ("--query blast --tick 0 --unit 3", "occluded_by = [\"wall\"]"),
+        ("--query blast --tick 0 --unit 3", "wall = true"),
         ("--task grenade --tick 3 --unit 7", "bounces = 1"),
         ("--tick 2 --unit 6", "slide = false"),
     ] {
         let ran = on_both(&format!("repro {args}"))
-            .prints("rules = 2")
+            .prints("rules = 3")
             .prints(lines)
             .prints("name = \"wall\"");
         assert!(ran.stdout.matches("[[unit]]").count() <= 3, "{}", ran.stdout);
@@ -87,5 +102,5 @@ fn repro_keeps_the_rules_and_the_wall() {
     }
     let old =
         hitlock(&["repro", "golden/melee.keyframes.hlr", "--tick", "1", "--unit", "1"]).exits(0);
-    assert!(!old.stdout.contains("rules = 2"), "{}", old.stdout);
+    assert!(old.stdout.contains("rules = 1"), "{}", old.stdout);
 }

@@ -50,11 +50,14 @@ pub fn scene(seed: u64) -> Scene {
         let task = SceneTask::new(format!("task-{number}"), task, 1 + number % 3);
         scene.insert_task(task).unwrap();
     }
-    // What chance seldom gives: two of a group, to show a shield, and a pulse that lasts.
+    // What chance seldom gives: two of a group, to show a shield, a pulse that lasts, and a least depth.
     let blast = Task::new(Query::overlap(Shape::circle(fx!(5)).unwrap()).cast_by(2.into()));
     let volley = blast.clone().with_group(3).with_max_hits(2).with_shielding(true);
+    let deep = Task::new(blast.query().clone().with_min_depth(fx!(3)));
     let pulse = blast.with_pulse_ticks(3).with_duration_ticks(8);
-    for (name, task) in [("first", volley.clone()), ("second", volley), ("pulse", pulse)] {
+    for (name, task) in
+        [("first", volley.clone()), ("second", volley), ("pulse", pulse), ("deep", deep)]
+    {
         scene.insert_task(SceneTask::new(name, task, 1)).unwrap();
     }
     let commands = [

@@ -95,9 +95,11 @@ fn nearly_every_kind_of_verdict_of_a_random_task_recurs() {
 #[test]
 fn an_excerpt_hits_whom_the_tick_hit() {
     let hits = |all: &Explanation| {
-        Vec::from_iter(all.verdicts().iter().filter(|it| it.is_hit()).map(|it| it.unit()))
+        Vec::from_iter(
+            all.verdicts().iter().filter(|it| it.is_hit()).map(|it| (it.unit(), it.contact())),
+        )
     };
-    let mut failures = Vec::new();
+    let (mut failures, mut inexact) = (Vec::new(), 0);
     let scenes = seeds(1).flat_map(|seed| [abilities::scene(seed), melee::scene(seed)]);
     for (number, scene) in scenes.enumerate() {
         let mut timeline = melee::replay(&scene, Level::Checksums);
@@ -108,13 +110,20 @@ fn an_excerpt_hits_whom_the_tick_hit() {
                     continue;
                 };
                 match timeline.excerpt(&moment, Some(subject)) {
-                    Ok(scene) => assert_eq!(hits(&run(&scene).1.unwrap()), expected),
+                    Ok((scene, is_exact)) => {
+                        let own = hits(&run(&scene).1.unwrap());
+                        assert!(own.iter().map(|it| it.0).eq(expected.iter().map(|it| it.0)));
+                        assert_eq!(own == expected, is_exact);
+                        inexact += usize::from(!is_exact);
+                    }
                     Err(_) => failures.push((number, tick, subject)),
                 }
             }
         }
     }
     assert_eq!(failures, []);
+    // Only what a handler did in earlier ticks can stand in the way.
+    assert!(inexact <= 3, "{inexact}");
 }
 
 #[test]

@@ -142,7 +142,7 @@ fn the_gap_is_the_least_on_the_way_that_was_flown() {
         let (mut least, mut shot) = (BTreeMap::<UnitId, f64>::new(), Some([0.0; 2]));
         for tick in 1..=TICKS {
             let Some(start) = shot else { break };
-            let before = sim.world().clone();
+            let before = sim.preview(scene.commands(tick)).world().clone();
             sim.step(scene.commands(tick), &mut events);
             shot = sim.task(BOLT).and_then(|state| state.position()).map(Vec2::to_f64);
             let corners = corners(start, &events, shot);

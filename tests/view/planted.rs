@@ -67,7 +67,17 @@ fn a_desync_of_a_unit_is_found_and_the_terminal_is_told() {
         recorder.finish().unwrap()
     });
     let path = leave("state", replay);
-    let desync = &overview(&[&path])["desync"];
+    // A peer that parts from it earlier, by a command of its own.
+    let mut sim = Sim::new(scene.world().clone());
+    let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+    for tick in 1..=12 {
+        let own = (tick == 4).then(|| Command::despawn(UnitId::new(4)));
+        let commands: Vec<_> = scene.commands(tick).iter().cloned().chain(own).collect();
+        recorder.step(&mut sim, &commands, &mut Vec::new()).unwrap();
+    }
+    let both = overview(&[&path, &leave("state-peer", recorder.finish().unwrap())]);
+    assert_eq!([&both["desyncs"][0]["tick"], &both["desyncs"][1]["tick"]], [4, 7]);
+    let desync = &overview(&[&path])["desyncs"][0];
     assert_eq!(
         [&desync["tick"], &desync["unit"], &desync["task"]],
         [&json!(7), &json!("6"), &Value::Null]
@@ -81,8 +91,8 @@ fn a_desync_of_a_unit_is_found_and_the_terminal_is_told() {
     let folder = recorded();
     assert!(folder.run(&["view", "match.hlr", "--svg", "-"]).stderr.is_empty());
     assert_eq!(
-        Viewer::start(&folder, &["match.hlr"]).ask("overview", &json!({}))["desync"],
-        Value::Null
+        Viewer::start(&folder, &["match.hlr"]).ask("overview", &json!({}))["desyncs"],
+        json!([])
     );
 }
 
@@ -99,7 +109,7 @@ fn a_desync_of_a_query_names_that_query() {
         }
         recorder.finish().unwrap()
     });
-    let desync = &overview(&[&leave("query", replay)])["desync"];
+    let desync = &overview(&[&leave("query", replay)])["desyncs"][0];
     assert_eq!([&desync["tick"], &desync["query"]], [2, 1]);
     assert_eq!(desync["rows"][1], json!(["Its hits", "1", "1; 2"]));
 }
@@ -113,7 +123,7 @@ fn a_desync_of_a_task_names_that_task() {
         recorder.step(&mut sim, &novas, &mut Vec::new()).unwrap();
         recorder.finish().unwrap()
     });
-    let desync = &overview(&[&leave("task", replay)])["desync"];
+    let desync = &overview(&[&leave("task", replay)])["desyncs"][0];
     assert_eq!([&desync["tick"], &desync["task"]], [&json!(1), &json!("2")]);
 }
 
@@ -130,7 +140,7 @@ fn two_peers_part_in_a_field_of_the_game() {
         }
         leave(name, recorder.finish().unwrap())
     });
-    let desync = &overview(&[&a, &b])["desync"];
+    let desync = &overview(&[&a, &b])["desyncs"][0];
     assert_eq!(desync["tick"], 3);
     assert!(
         desync["rows"].as_array().unwrap().contains(&json!(["unit 2, hp", "61", "60"])),
@@ -139,6 +149,38 @@ fn two_peers_part_in_a_field_of_the_game() {
     let folder = Folder::with_scene(SKIRMISH);
     assert!(
         folder.fails(&["view", &a, "scene.toml", "--svg", "-"]).contains("must both be replays")
+    );
+}
+
+#[test]
+fn two_peers_part_in_an_input() {
+    let [a, b] = [("input-a", 7), ("input-b", 9)].map(|(name, key)| {
+        let mut sim = Sim::new(pair());
+        let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+        for tick in 1..=5 {
+            recorder.input(1, &[0, if tick == 4 { key } else { 0 }]).unwrap();
+            recorder.step(&mut sim, &[], &mut Vec::new()).unwrap();
+        }
+        leave(name, recorder.finish().unwrap())
+    });
+    assert_eq!(overview(&[&a, &b])["desyncs"][0]["tick"], 4);
+}
+
+#[test]
+fn a_replay_of_a_late_joiner_has_its_own_ticks() {
+    let (mut sim, events) = (Sim::new(pair()), &mut Vec::new());
+    let bolt = Task::new(nova(1)).with_velocity(vec2!(0.01, 0)).with_range(fx!(9));
+    sim.step(&[Command::start(TaskId::new(1), bolt)], events);
+    (1..395).for_each(|_| sim.step(&[], events));
+    let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+    (0..10).for_each(|_| recorder.step(&mut sim, &[], events).unwrap());
+    let path = leave("late", recorder.finish().unwrap());
+    let found = overview(&[&path]);
+    assert_eq!([&found["first"], &found["last"]], [395, 405]);
+    let text = Folder::new().passes(&["explain", &path, "--task", "1", "--unit", "2"]);
+    assert!(
+        text.contains("ticks 396 to 405: still running") && text.contains("hit: in tick 400"),
+        "{text}"
     );
 }
 

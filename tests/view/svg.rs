@@ -30,7 +30,9 @@ fn each_unit_has_the_stage_that_explain_gives() {
     let explained: Value = serde_json::from_str(&json).unwrap();
     let verdicts = explained["verdicts"].as_array().unwrap().iter();
     let expected = verdicts.map(|it| (it["unit"].as_u64().unwrap(), it["stage"].as_str().unwrap()));
-    assert_eq!(stages(&svg), expected.collect::<Vec<_>>());
+    let on_the_way = expected.filter(|&(_, stage)| stage != "broad");
+    assert_eq!(stages(&svg), on_the_way.collect::<Vec<_>>());
+    assert!(svg.contains(">3 outside the picture<"));
 }
 
 #[test]
@@ -47,6 +49,27 @@ fn a_whole_path_has_a_unit_where_it_was_hit_and_needs_a_subject_that_exists() {
         |args: &[&str]| folder.fails(&[&["view", "scene.toml", "--svg", "-"], args].concat());
     assert!(fails(&["--task", "firebal"]).contains("try fireball"));
     assert!(fails(&["--unit", "9"]).contains("there is never a unit 9"));
+}
+
+#[test]
+fn a_picture_is_cropped_to_its_subject_and_to_a_unit_that_is_asked_for() {
+    let folder = Folder::with_scene(
+        r#"unit = [
+          { id = 1, position = [1, 0], radius = 0.5 },
+          { id = 2, position = [14, 0], radius = 0.5 },
+          { id = 3, position = [-2, 0], wall = true, shape = { kind = "box", half_extents = [0.5, 40] } },
+        ]
+        query = [{ name = "nova", shape = { kind = "circle", radius = 2 } }]"#,
+    );
+    let drawn = |args: &[&str]| {
+        let svg = folder
+            .passes(&[&["view", "scene.toml", "--svg", "-", "--query", "nova"], args].concat());
+        let width: f64 =
+            svg.split("width=\"").nth(1).unwrap().split('"').next().unwrap().parse().unwrap();
+        (Vec::from_iter(stages(&svg).into_iter().map(|(id, _)| id)), width < 600.0)
+    };
+    assert_eq!(drawn(&[]), (vec![1, 3], true));
+    assert_eq!(drawn(&["--unit", "2"]), (vec![1, 2, 3], false));
 }
 
 #[test]

@@ -67,6 +67,7 @@ fn a_tick_and_its_saved_copy_hit_whom_the_run_hit() {
                 let mut ids: Vec<_> = saved
                     .tasks()
                     .flat_map(|(_, it)| it.expect().unwrap())
+                    .filter(|hit| hit.0 == saved.ticks())
                     .map(|hit| hit.1.to_string())
                     .collect();
                 ids.sort();
@@ -95,7 +96,8 @@ fn a_tick_of_a_replay_is_drawn() {
     let args = ["view", "match.hlr", "--svg", "-", "--tick", "6", "--task"];
     let svg = folder.passes(&[&args[..], &["bolt"]].concat());
     assert!(stages(&svg).contains(&(6, "task")), "the wall shields it: {:?}", stages(&svg));
-    assert!(svg.contains(">hero<"));
+    let with_the_hero = folder.passes(&[&args[..], &["bolt", "--unit", "1"]].concat());
+    assert!(with_the_hero.contains(">hero<"));
     assert!(
         folder
             .fails(&[&args[..], &["blink"]].concat())

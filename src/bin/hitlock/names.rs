@@ -1,9 +1,9 @@
 //! What to call units and tasks.
 
-use hitlock::debug::Look;
+use hitlock::debug::{Look, Moment};
 use hitlock::replay::Labels;
 use hitlock::scene::{Scene, SceneTask};
-use hitlock::{TaskId, TaskVerdict, UnitId, Verdict};
+use hitlock::{Stops, TaskId, TaskVerdict, UnitId, Verdict, World};
 
 use crate::failure::Failure;
 
@@ -43,12 +43,27 @@ pub trait Names {
 
 impl Names for Scene {
     fn of_unit(&self, id: UnitId) -> Option<&str> {
-        self.unit_name(id)
+        self.unit_name(id).or_else(|| wall(self.world(), id))
     }
 
     fn of_task(&self, id: TaskId) -> Option<&str> {
         self.task(id).map(SceneTask::name)
     }
+}
+
+impl Names for Moment {
+    fn of_unit(&self, id: UnitId) -> Option<&str> {
+        self.labels().unit(id).or_else(|| wall(self.after().world(), id))
+    }
+
+    fn of_task(&self, id: TaskId) -> Option<&str> {
+        self.labels().task(id)
+    }
+}
+
+/// The name of a wall that has none.
+fn wall(world: &World, id: UnitId) -> Option<&'static str> {
+    world.unit(id).filter(|unit| unit.wall() != Stops::NONE).map(|_| "wall")
 }
 
 impl Names for Labels {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::debug::prelude::*;
 use crate::debug::{Look, Moment, Subject};
-use crate::{EndReason, Event, Fx, Stage, TaskId, UnitId, Vec2, Verdict};
+use crate::{Cause, EndReason, Event, Fx, Inquest, Stage, TaskId, UnitId, Vec2, Verdict};
 
 /// More outlines than this would hide one another.
 const MOST_OUTLINES: usize = 48;
@@ -45,6 +45,8 @@ struct UnitHistory {
     hit_ticks: Vec<u64>,
     /// What it was to the task, if it was not hit.
     part: Option<&'static str>,
+    /// Whether the task would have hit it, but for a wall or another unit.
+    was_spared: bool,
     /// A new one begins after each teleport.
     walks: Vec<Vec<Point>>,
     moves: Vec<Trace>,
@@ -100,6 +102,8 @@ impl Exposure {
                 (Role::Sight | Role::Hidden, Some(own)) => {
                     own.sight.extend(improved.binary_search(&own.mark.id).ok().map(|_| trace));
                 }
+                (Role::Order, _) => {}
+                (Role::Goal, Some(own)) if own.moves.contains(&trace) => {}
                 (_, Some(own)) => own.moves.push(trace),
                 (Role::Spin, _) => self.outlines.push(trace),
                 (Role::Rebound, _) => {}
@@ -110,23 +114,18 @@ impl Exposure {
         for (id, part) in parts(&look) {
             self.units.entry(id).and_modify(|own| own.part = Some(part));
         }
-        self.follow(&look, self.task.and_then(|id| moment.after().task(id)?.position()));
+        self.follow(&look);
         self.cast = self.cast.take().or(cast);
     }
 
-    /// Adds the pieces of the task's path. A shot may stop short of its sweep, as a chain does at a hit.
-    fn follow(&mut self, look: &Look, flown_to: Option<Vec2>) {
+    /// Adds the pieces of the task's path.
+    fn follow(&mut self, look: &Look) {
         let Some((all, shape)) = look.explanation().and_then(|all| Some((all, all.shape()?)))
         else {
             return;
         };
-        let end = look.events.iter().find_map(|event| match event {
-            Event::End { position, .. } => Some(*position),
-            _ => None,
-        });
-        let flown = end.unwrap_or(flown_to).map(|end| end - all.pose().position());
-        let motion = all.motion().map_or(Vec2::ZERO, |whole| flown.unwrap_or(whole));
-        let straight = [(shape.clone(), motion)];
+        let has_ended = look.events.iter().any(|event| matches!(event, Event::End { .. }));
+        let straight = [(shape.clone(), all.motion().unwrap_or_default())];
         let legs = if look.path.legs.is_empty() { &straight[..] } else { &look.path.legs };
         for (shape, motion) in legs {
             let start = shape.pose().position();
@@ -139,10 +138,24 @@ impl Exposure {
                 self.covered.append(&swept, sub(ends[0], self.corners[0]));
             }
             let outline = Trace { at: ends[1], ..Trace::shape(Role::Later, shape) };
-            let is_telling = *motion == Vec2::ZERO || end.is_some();
+            let is_telling = *motion == Vec2::ZERO || has_ended;
             if is_telling && look.path.turn.is_empty() && self.outlines.last() != Some(&outline) {
                 self.outlines.push(Trace { bounds: None, ..outline });
             }
+        }
+    }
+
+    /// Labels each unit that the task missed with the cause, and keeps in the picture those that a
+    /// wall or another unit kept it from.
+    pub fn add_verdicts(&mut self, inquest: &Inquest) {
+        for verdict in inquest.verdicts().filter(|verdict| !verdict.is_hit()) {
+            let Some(own) = self.units.get_mut(&verdict.unit()) else { continue };
+            // For these, the reason of its tick says more.
+            let is_plain =
+                |&cause: &Cause| matches!(cause, Cause::Filter | Cause::Aim | Cause::Skipped);
+            let cause = verdict.cause().filter(|cause| !is_plain(cause));
+            own.mark.reason = cause.map(Cause::as_str).or(own.mark.reason);
+            own.was_spared = verdict.would_hit_tick().is_some() && verdict.blocker().is_some();
         }
     }
 
@@ -178,7 +191,7 @@ impl Exposure {
             picture.funnel = funnel(self.units.values().filter_map(|own| Some(own.rank?.0)));
         }
         picture.frame();
-        Picture { focus, ..picture }
+        Picture { focus, opening: focus, ..picture }
     }
 
     /// Around the path, and the units that had a part in it, but not the whole of a long wall.
@@ -226,11 +239,21 @@ fn rank_of(verdict: &Verdict) -> (Stage, Reverse<Fx>) {
 impl UnitHistory {
     fn new(mark: DrawnUnit, body: Body) -> Self {
         let (sight, hit_ticks, walks, moves) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        Self { mark, body, rank: None, part: None, sight, hit_ticks, walks, moves }
+        Self {
+            mark,
+            body,
+            rank: None,
+            part: None,
+            was_spared: false,
+            sight,
+            hit_ticks,
+            walks,
+            moves,
+        }
     }
 
     fn is_candidate(&self) -> bool {
-        self.rank.is_some_and(|(stage, _)| stage > Stage::Broad)
+        self.was_spared || self.rank.is_some_and(|(stage, _)| stage > Stage::Broad)
     }
 
     fn walk(&mut self, moment: &Moment) {
@@ -256,6 +279,7 @@ impl UnitHistory {
 
     fn note(&self) -> Option<String> {
         Some(match self.hit_ticks[..] {
+            [] if self.was_spared => "would have been hit".into(),
             [] => self.part?.into(),
             [tick] => format!("tick {tick}"),
             [a, b] => format!("ticks {a}, {b}"),

@@ -1,8 +1,8 @@
 //! A picture as plain lines, which any renderer can draw.
 
-use super::path::{Figure, Path, Point, add};
-use super::style::{self, PALETTE};
-use super::{DrawnShape, DrawnUnit, Picture, Role};
+use super::drawing::{Ink, Item, Stroke};
+use super::path::{Point, add};
+use super::{Picture, Role};
 use crate::UnitId;
 use crate::accessors::getters;
 use crate::debug::prelude::*;
@@ -23,62 +23,24 @@ getters! {
     }
 }
 
-#[derive(Default)]
-struct Lines(Vec<Line>);
-
 impl Picture {
     /// All of it, from the bottom up.
     pub fn lines(&self) -> Vec<Line> {
-        let mut lines = Lines::default();
-        self.others.iter().for_each(|cast| lines.cast(Role::OtherShape, cast));
-        self.cast.iter().for_each(|cast| lines.cast(Role::Shape, cast));
-        self.units.iter().for_each(|mark| lines.unit(mark, &self.bodies[mark.body].path));
-        for trace in &self.traces {
-            let style = style::of_trace(trace.role);
-            lines.path(trace.role, trace.unit, style.colour, &trace.path, trace.at);
-            if !style.glyph.is_empty() {
-                lines.path(trace.role, trace.unit, style.colour, &Path::through([]), trace.at);
+        let (drawing, mut lines) = (self.drawing(None), Vec::new());
+        for &Item(sprite, at, unit, _) in &drawing.items {
+            for &Stroke { pen, ref ink, offset, role } in &drawing.sprites[sprite].strokes {
+                let (pen, at) = (drawing.pens[pen], add(at, offset));
+                let parts = match ink {
+                    // A shade has no line, but a task's ground is all that shows its width.
+                    Ink::Path(_) if pen.width == 0.0 && role != Role::Covered => continue,
+                    Ink::Path(path) => path.flattened(at),
+                    Ink::Glyph(_) => vec![vec![at]],
+                };
+                let [_, colour @ ..] =
+                    u32::from_str_radix(&pen.colour[1..], 16).unwrap_or(0).to_be_bytes();
+                lines.extend(parts.into_iter().map(|points| Line { role, unit, colour, points }));
             }
         }
-        lines.0
-    }
-}
-
-impl Lines {
-    fn path(&mut self, role: Role, unit: Option<UnitId>, colour: &str, path: &Path, at: Point) {
-        let [_, colour @ ..] = u32::from_str_radix(&colour[1..], 16).unwrap_or(0).to_be_bytes();
-        self.0.extend(path.flattened(at).into_iter().map(|points| Line {
-            role,
-            unit,
-            colour,
-            points,
-        }));
-    }
-
-    fn cast(&mut self, role: Role, cast: &DrawnShape) {
-        if let Some([left, bottom, right, top]) = cast.bounds {
-            let (width, height) = (right - left, top - bottom);
-            let path = Path::through([[width, 0.0], [width, height], [0.0, height], [0.0; 2]]);
-            self.path(Role::Bounds, None, PALETTE.soft, &path, [left, bottom]);
-        }
-        self.path(role, None, PALETTE.shape, &cast.path, cast.at);
-        if let Some(motion) = cast.motion {
-            self.path(Role::Motion, None, PALETTE.shape, &Path::through([motion]), cast.at);
-            self.path(role, None, PALETTE.shape, &cast.path, add(cast.at, motion));
-        }
-    }
-
-    fn unit(&mut self, mark: &DrawnUnit, body: &Path) {
-        let (id, colour) = (Some(mark.id), style::of_stage(mark.stage).colour);
-        self.path(Role::Body, id, colour, body, mark.at);
-        if let Some(radius) = mark.circle {
-            self.path(Role::Body, id, colour, &Figure::ring(radius, 0.0).path(), mark.at);
-        }
-        if let Some(motion) = mark.motion {
-            self.path(Role::Motion, id, colour, &Path::through([motion]), mark.at);
-        }
-        if let Some(point) = mark.contact {
-            self.path(Role::Contact, id, style::CONTACT.colour, &Path::through([]), point);
-        }
+        lines
     }
 }

@@ -1,18 +1,23 @@
 //! What is drawn of a look: the engine's outlines, bounds and verdicts, in floats.
 #![allow(clippy::disallowed_types, clippy::float_arithmetic)] // nothing here feeds a result
 
+mod drawing;
 mod exposure;
+mod film;
 mod hit_region;
 mod lines;
 mod markup;
 mod path;
+mod reel;
 mod style;
 mod svg;
 mod traces;
 
 use std::collections::HashMap;
 
+pub use drawing::Drawing;
 pub use exposure::Exposure;
+pub use film::Film;
 pub use hit_region::HitRegion;
 pub use lines::Line;
 use path::{Figure, Path, Point, add};
@@ -23,8 +28,8 @@ use traces::Trace;
 use super::Look;
 use super::prelude::*;
 use crate::{
-    Angle, Bounds, Explanation, Fx, PlacedShape, Pose, Query, QueryKind, Reason, Shape, ShapeKind,
-    Space, Stage, TargetRadius, Unit, UnitId, Vec2, Verdict, World,
+    Angle, Bounds, Explanation, Faction, Fx, PlacedShape, Pose, Query, QueryKind, Reason, Shape,
+    ShapeKind, Space, Stage, Stops, TargetRadius, Unit, UnitId, Vec2, Verdict, World,
 };
 
 /// Least x and y, then greatest.
@@ -38,11 +43,15 @@ pub struct Picture {
     bodies: Vec<Body>,
     units: Vec<DrawnUnit>,
     cast: Option<DrawnShape>,
+    #[serde(skip)]
     others: Vec<DrawnShape>,
+    #[serde(skip)]
     traces: Vec<Trace>,
     funnel: Vec<FunnelStep>,
-    /// The subject and the units around it.
+    /// The subject and the units that it has to do with.
     focus: Rect,
+    /// The same, but with all the units if they are few and near.
+    opening: Rect,
     extent: Rect,
 }
 
@@ -66,7 +75,7 @@ struct DrawnUnit {
     /// The radius that the target-radius rule gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
     circle: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip)]
     motion: Option<Point>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stage: Option<usize>,
@@ -75,19 +84,28 @@ struct DrawnUnit {
     /// Only for a candidate: the others are many, and far away.
     #[serde(skip_serializing_if = "Option::is_none")]
     bounds: Option<Rect>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip)]
     contact: Option<Point>,
     /// What a label says in place of the reason.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
+    #[serde(skip)]
+    wall: Stops,
+    /// Whether it is a wall that is no one's target.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_scenery: bool,
+    #[serde(skip)]
+    holds: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
 struct DrawnShape {
     at: Point,
     facing: f64,
+    #[serde(skip)]
     path: Path,
     motion: Option<Point>,
+    #[serde(skip)]
     swept: Option<Path>,
     bounds: Option<Rect>,
     caster: Option<Caster>,
@@ -144,12 +162,32 @@ impl Picture {
         self
     }
 
-    /// The least x and y, then the greatest, of the subject and the units around it.
+    /// The least x and y, then the greatest, of the subject and the units that it has to do with.
     pub const fn focus(&self) -> [f64; 4] {
         self.focus
     }
 
-    /// A standalone SVG file, with the funnel and a legend.
+    /// The same picture, with a unit in its focus too: alone, if it has no subject.
+    #[must_use]
+    pub fn with_focus_on(mut self, unit: UnitId) -> Self {
+        self.focus = self.focus_on(unit);
+        self
+    }
+
+    /// The [focus](Self::focus) that [`with_focus_on`](Self::with_focus_on) gives.
+    #[doc(hidden)]
+    pub fn focus_on(&self, unit: UnitId) -> [f64; 4] {
+        let Some(mark) = self.units.iter().find(|mark| mark.id == unit) else { return self.focus };
+        let reach = self.bodies[mark.body].reach;
+        if self.cast.is_some() {
+            return union(self.focus, around(mark.at, (2.0 * reach).max(0.1 * span(self.focus))));
+        }
+        // A point has no size to go by.
+        let room = if reach > 0.0 { 12.0 * reach } else { span(self.extent) / 20.0 };
+        around(mark.at, room.min(span(self.extent)).max(1.2 * reach))
+    }
+
+    /// A standalone SVG file, cropped to the [focus](Self::focus), with the funnel and a legend.
     pub fn to_svg(&self, title: &str, subtitle: &str) -> String {
         svg::Svg::new(self, [subtitle, title]).to_string()
     }
@@ -170,15 +208,15 @@ impl Picture {
         });
         let of_cast = of_cast.chain(self.traces.iter().filter_map(|trace| trace.bounds));
         let extent = of_cast.clone().chain(self.units.iter().map(of_unit)).reduce(union);
-        let near = self.units.iter().filter_map(|mark| mark.bounds);
-        let focus = of_cast.chain(near).reduce(union);
+        // A long wall is in the picture without being all in it.
+        let focus = of_cast.reduce(union).map(|own| {
+            let near = self.units.iter().filter_map(|mark| mark.bounds);
+            near.filter(|&near| span(near) <= 2.0 * span(own) || span(own) == 0.0).fold(own, union)
+        });
         self.extent = padded(extent.unwrap_or_default(), 0.08);
-        self.focus = match focus.map(|focus| padded(focus, 0.25)) {
-            Some(focus) if self.units.len() > FEW || span(self.extent) > 12.0 * span(focus) => {
-                focus
-            }
-            _ => self.extent,
-        };
+        self.focus = focus.map_or(self.extent, |focus| padded(focus, 0.15));
+        let is_small = self.units.len() <= FEW && span(self.extent) <= 12.0 * span(self.focus);
+        self.opening = if is_small { self.extent } else { self.focus };
     }
 }
 
@@ -221,7 +259,15 @@ impl DrawnUnit {
                 .and_then(Verdict::contact)
                 .map(|contact| contact.point().to_f64()),
             note: None,
+            wall: unit.wall(),
+            is_scenery: unit.wall() != Stops::NONE && unit.faction() == Faction::NONE,
+            holds: unit.holds(),
         }
+    }
+
+    /// Units that agree in this look the same, as long as they are still and untouched.
+    const fn look(&self) -> (usize, Option<usize>, Stops, bool, bool) {
+        (self.body, self.stage, self.wall, self.is_scenery, self.holds)
     }
 }
 
@@ -252,13 +298,18 @@ impl DrawnShape {
             let facing = unit.facing().degrees().to_f64();
             Some(Caster { id: id.to_string(), at: unit.position().to_f64(), facing })
         });
-        // Up to the first bounce. What comes after is among the traces.
-        let motion = look.path.legs.first().map(|leg| leg.1).or(explanation.motion());
-        let motion = motion.map(Vec2::to_f64);
+        // Up to the first wall. What comes after is among the traces.
+        let first = look.path.legs.first();
+        let motion = explanation.motion().map(|whole| first.map_or(whole, |leg| leg.1).to_f64());
+        let at = first.map_or(explanation.pose(), |leg| leg.0.pose()).position();
         // The bounds are those of the first piece, which would mislead about the rest.
-        let is_plain = look.path.legs.is_empty() && look.path.turn.is_empty();
+        let is_plain = look.path.legs.len() <= 1 && look.path.turn.is_empty();
         let bounds = explanation.bounds().filter(|_| is_plain).map(rect);
-        Self { bounds, caster, ..Self::new(&figure, explanation.pose(), motion) }
+        Self {
+            bounds,
+            caster,
+            ..Self::new(&figure, Pose::new(at, explanation.pose().facing()), motion)
+        }
     }
 }
 

@@ -199,6 +199,14 @@ impl Path {
         path
     }
 
+    /// The outline of a rectangle, from its least corner.
+    pub fn rectangle([left, bottom, right, top]: [f64; 4]) -> Self {
+        let (width, height) = (right - left, top - bottom);
+        let mut path = Self::through([[width, 0.0], [width, height], [0.0, height]]);
+        path.close();
+        path
+    }
+
     /// Adds another path, moved to `origin`.
     pub fn append(&mut self, other: &Self, origin: Point) {
         self.pieces.extend(other.pieces.iter().map(|&piece| match piece {
@@ -223,6 +231,38 @@ impl Path {
 
     fn close(&mut self) {
         self.pieces.extend(std::mem::take(&mut self.is_down).then_some(Piece::Close));
+    }
+
+    /// As path data with y down, and only as many digits as a screen can show.
+    pub fn in_pixels(&self, scale: f64) -> String {
+        let short = |along: f64| (along * scale * 10.0).round() / 10.0 + 0.0;
+        let mut text = String::new();
+        let _ = self.write(&mut text, |[x, y]| [short(x), short(-y)], true);
+        text
+    }
+
+    fn write(
+        &self,
+        f: &mut dyn fmt::Write,
+        map: impl Fn(Point) -> Point,
+        flips: bool,
+    ) -> fmt::Result {
+        let mut to = |command: fmt::Arguments<'_>, point: Option<Point>| {
+            f.write_fmt(command)?;
+            point.map(&map).map_or(Ok(()), |[x, y]| write!(f, "{x} {y}"))
+        };
+        self.pieces.iter().try_for_each(|&piece| match piece {
+            Piece::Move(point) => to(format_args!("M"), Some(point)),
+            Piece::Line(point) => to(format_args!("L"), Some(point)),
+            // In quarter turns at most, since the two ends of a longer arc place it badly.
+            Piece::Arc(disc, start, turn) => {
+                along(disc, start, turn, FRAC_PI_2).try_for_each(|point| {
+                    let (radius, sense) = (map([disc.1, 0.0])[0], u8::from((turn > 0.0) != flips));
+                    to(format_args!("A{radius} {radius} 0 0 {sense} "), Some(point))
+                })
+            }
+            Piece::Close => to(format_args!("Z"), None),
+        })
     }
 
     /// Its parts, moved to `origin`, with chords for arcs. A closed one ends on its first point.
@@ -252,18 +292,7 @@ fn along(disc: Disc, start: f64, turn: f64, most: f64) -> impl Iterator<Item = P
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.pieces.iter().try_for_each(|&piece| match piece {
-            Piece::Move([x, y]) => write!(f, "M{} {}", tidy(x), tidy(y)),
-            Piece::Line([x, y]) => write!(f, "L{} {}", tidy(x), tidy(y)),
-            // In quarter turns at most, since the two ends of a longer arc place it badly.
-            Piece::Arc(disc, start, turn) => {
-                along(disc, start, turn, FRAC_PI_2).try_for_each(|[x, y]| {
-                    let (radius, sense) = (tidy(disc.1), u8::from(turn > 0.0));
-                    write!(f, "A{radius} {radius} 0 0 {sense} {} {}", tidy(x), tidy(y))
-                })
-            }
-            Piece::Close => f.write_str("Z"),
-        })
+        self.write(f, |point| point.map(tidy), false)
     }
 }
 

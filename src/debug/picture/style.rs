@@ -1,8 +1,8 @@
-//! How the SVG and the page both look. Each stage has its own glyph and outline, not only a colour.
+//! The colours and signs of a drawing. Each stage has its own glyph and outline, not only a colour.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use crate::Stage;
+use crate::{Stage, Stops};
 
 /// What a [`Line`](super::Line) stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,29 +48,34 @@ pub enum Role {
     Flight,
     /// The ground that it covered, in pieces that overlap.
     Covered,
-    /// Its shape in a later tick.
+    /// Its shape in a later tick, or a unit at the end of its motion.
     Later,
     /// A unit where it began.
     Earlier,
     /// A unit's jump.
     Teleport,
-}
-
-/// As its index in `TRACES`, since only those are sent to the page.
-impl Serialize for Role {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        TRACES.iter().position(|style| style.role == *self).serialize(serializer)
-    }
+    /// The middle of a unit or of a shape, where its sign goes.
+    Sign,
+    /// The way that a unit has been ordered to walk.
+    Order,
+    /// The end of that way.
+    Goal,
+    /// A unit that holds its ground.
+    Holds,
+    /// Where a unit was crushed.
+    Crushed,
+    /// The edge of the world.
+    Edge,
 }
 
 #[derive(Serialize)]
 pub struct Styles {
     stages: &'static [Style],
-    traces: &'static [Style],
+    undecided: Style,
     palette: Palette,
 }
 
-pub const STYLES: Styles = Styles { stages: &STAGES, traces: &TRACES, palette: PALETTE };
+pub const STYLES: Styles = Styles { stages: &STAGES, undecided: UNDECIDED, palette: PALETTE };
 
 #[derive(Serialize)]
 pub struct Palette {
@@ -92,7 +97,7 @@ pub const PALETTE: Palette = Palette {
 };
 
 /// How something is drawn, and its entry in a legend. Lengths are in pixels.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Style {
     #[serde(skip)]
     pub role: Role,
@@ -103,7 +108,7 @@ pub struct Style {
     pub colour: &'static str,
     /// A path with y down, drawn at the origin of a unit or a trace.
     pub glyph: &'static str,
-    /// The same, for a legend.
+    /// Its sign in a legend.
     pub icon: &'static str,
     pub dash: &'static [f64],
     pub width: f64,
@@ -113,6 +118,11 @@ pub struct Style {
 }
 
 impl Style {
+    /// The pen for its icon in a legend.
+    pub const fn of_icon(self) -> Self {
+        Self { width: 1.5, fill: self.fill, ..Self::of(self.colour) }
+    }
+
     /// A thin line.
     pub const fn of(colour: &'static str) -> Self {
         Self { width: 1.0, ..stroke(Role::Shape, "", colour, &[]) }
@@ -133,8 +143,16 @@ const fn body(
     fill: f64,
     line: Style,
 ) -> Style {
-    let icon = "M8 0A8 8 0 0 1-8 0A8 8 0 0 1 8 0Z";
-    Style { role: Role::Body, name: stage.as_str(), label, glyph, icon, width: 1.4, fill, ..line }
+    Style {
+        role: Role::Body,
+        name: stage.as_str(),
+        label,
+        glyph,
+        icon: glyph,
+        width: 1.4,
+        fill,
+        ..line
+    }
 }
 
 const fn dashed(colour: &'static str, dash: &'static [f64]) -> Style {
@@ -158,17 +176,16 @@ pub const STAGES: [Style; 6] = [
 ];
 
 /// For a unit in a picture without a query.
-const UNDECIDED: Style = Style {
-    name: "none",
-    ..body(Stage::Broad, "Unit", "M-0.5 0H0.5", 0.12, Style::of(PALETTE.text))
-};
+const UNDECIDED: Style =
+    Style { name: "none", ..body(Stage::Broad, "", "M-0.5 0H0.5", 0.12, Style::of(PALETTE.text)) };
 
 pub const DOT: &str = "M2.5 0A2.5 2.5 0 0 1-2.5 0A2.5 2.5 0 0 1 2.5 0Z";
-const FRAME: &str = "M-7-7H7V7H-7Z";
+const FRAME: &str = "M-6-6H6V6H-6Z";
+const CORNERS: &str = "M-6-2V-5H-3M3-5H6V-2M6 2V5H3M-3 5H-6V2";
 pub const SHAPE: Style =
     Style { label: "The shape", icon: FRAME, fill: 0.14, ..Style::of(PALETTE.shape) };
 pub const BOUNDS: Style =
-    Style { label: "Its bounds", icon: FRAME, ..dashed(PALETTE.soft, &[7.0, 5.0]) };
+    Style { label: "Its bounds", icon: CORNERS, ..dashed(PALETTE.soft, &[7.0, 5.0]) };
 pub const CONTACT: Style = Style { label: "Contact", icon: DOT, fill: 1.0, ..Style::of("#ffffff") };
 
 /// The place of a stage in [`STAGES`].
@@ -211,9 +228,10 @@ const fn sign(role: Role, label: &'static str, colour: &'static str, glyph: &'st
 
 const RED: &str = "#ff6b6b";
 const CYAN: &str = "#6fe3e8";
+const LIME: &str = "#b5e06a";
 const GOLD: &str = "#ffc94d";
 
-pub const TRACES: [Style; 17] = [
+const TRACES: [Style; 22] = [
     stroke(Role::Sight, "In sight", PALETTE.rim, &[]),
     stroke(Role::Hidden, "Sight is cut", RED, &[5.0, 4.0]),
     area(0.3, stroke(Role::Wall, "The wall that hides it", RED, &[])),
@@ -231,7 +249,41 @@ pub const TRACES: [Style; 17] = [
     area(0.0, stroke(Role::Later, "The shape, later", PALETTE.shape, &[4.0, 3.0])),
     area(0.0, stroke(Role::Earlier, "Where it began", CYAN, &[3.0, 3.0])),
     stroke(Role::Teleport, "Teleport", CYAN, &[7.0, 4.0]),
+    Style { opacity: 0.55, ..stroke(Role::Order, "Its order", LIME, &[6.0, 4.0]) },
+    sign(Role::Goal, "Its goal", LIME, "M0 6V-7L7-4L0-1"),
+    Style {
+        width: 3.0,
+        opacity: 0.7,
+        ..area(0.0, stroke(Role::Holds, "Holds its ground", LIME, &[]))
+    },
+    sign(Role::Crushed, "Crushed", RED, "M-7-5L-2 0L-7 5M7-5L2 0L7 5"),
+    Style { width: 2.0, ..stroke(Role::Edge, "The world's bounds", PALETTE.soft, &[]) },
 ];
+
+const fn wall(label: &'static str, colour: &'static str, fill: f64, dash: &'static [f64]) -> Style {
+    Style { width: 0.8, ..area(fill, stroke(Role::Body, label, colour, dash)) }
+}
+
+/// By the bits of what they stop. One that units can walk through is dashed.
+const WALLS: [Style; 7] = [
+    wall("Stops units", "#3f7fd9", 0.35, &[]),
+    wall("Stops shots", "#d98a5f", 0.25, &[4.0, 3.0]),
+    wall("Stops units and shots", "#7fd4d0", 0.22, &[]),
+    wall("Stops sight", "#a79bb8", 0.25, &[1.5, 3.0]),
+    wall("Stops units and sight", "#6fa35c", 0.35, &[]),
+    wall("Stops shots and sight", "#c2a35a", 0.3, &[4.0, 3.0]),
+    wall("Wall", "#8792a5", 0.5, &[]),
+];
+
+pub fn of_wall(stops: Stops) -> Option<Style> {
+    WALLS.get(usize::from(stops.to_bits()).checked_sub(1)?).copied()
+}
+
+/// All that a legend can have, in its order.
+pub fn legend() -> impl Iterator<Item = Style> {
+    let all = STAGES.into_iter().rev().chain(WALLS.into_iter().rev());
+    all.chain([SHAPE, BOUNDS, CONTACT]).chain(TRACES).filter(|entry| !entry.label.is_empty())
+}
 
 pub fn of_trace(role: Role) -> &'static Style {
     TRACES.iter().find(|style| style.role == role).unwrap_or(&TRACES[0])

@@ -1,28 +1,26 @@
 //! The marks of walls and of abilities: sight lines, slides and bumps, bounces, spins and bursts.
 
-use serde::Serialize;
-
 use super::path::{Figure, Path, Point};
 use super::{Rect, Role, rect};
 use crate::debug::Look;
 use crate::debug::detours::Detour;
 use crate::debug::prelude::*;
-use crate::{Event, Explanation, PlacedShape, Reason, Tags, Unit, UnitId, Vec2, World};
+use crate::{
+    Bounds, Event, Explanation, PlacedShape, Reason, Tags, Unit, UnitId, Vec2, Verdict, WalkOrder,
+    World,
+};
 
 /// Of sight lines, and of the units that two worlds differ in.
 pub(super) const MOST_DRAWN: usize = 500;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Trace {
-    #[serde(rename = "style")]
     pub(super) role: Role,
     pub(super) at: Point,
     pub(super) path: Path,
     /// If it is a part of the subject, and so must be in the frame.
-    #[serde(skip)]
     pub(super) bounds: Option<Rect>,
     /// The unit whose move it is, or that the line of sight goes to.
-    #[serde(skip)]
     pub(super) unit: Option<UnitId>,
 }
 
@@ -52,8 +50,18 @@ impl Trace {
 
 pub(super) fn of(look: &Look) -> Vec<Trace> {
     let mut traces: Vec<_> = look.detours.iter().flat_map(of_detour).collect();
+    traces.extend(look.world.settings().bounds().map(of_edge));
+    traces.extend(look.orders.iter().flat_map(|(id, order)| of_order(look, *id, order)));
+    traces.extend(look.path.stop.map(|point| Trace::sign(Role::Bump, point)));
     if let Some((query, explanation)) = &look.seen {
-        traces.extend(of_sight(look, explanation, query.occluded_by() != Tags::NONE, false));
+        let is_hidden = |verdict: &Verdict| verdict.reason() == Some(Reason::Occluded);
+        let hides = look.burst().is_none() && explanation.verdicts().iter().any(is_hidden);
+        traces.extend(of_sight(
+            look,
+            explanation,
+            hides || query.occluded_by() != Tags::NONE,
+            false,
+        ));
         traces.extend(look.path.turn.iter().map(|shape| Trace::shape(Role::Spin, shape)));
         for (shape, motion) in look.path.legs.iter().skip(1) {
             let (start, end) = (shape.pose().position(), shape.pose().position() + *motion);
@@ -68,6 +76,12 @@ pub(super) fn of(look: &Look) -> Vec<Trace> {
     }
     traces.extend(look.events.iter().filter_map(|event| {
         let role = match event {
+            &Event::Crushed { unit, .. } => {
+                return Some(Trace {
+                    unit: Some(unit),
+                    ..Trace::sign(Role::Crushed, look.world.position(unit)?)
+                });
+            }
             Event::Bounce(_) => Role::Bounce,
             Event::Bump(_) | Event::End { .. } => Role::Bump,
             _ => return None,
@@ -76,6 +90,21 @@ pub(super) fn of(look: &Look) -> Vec<Trace> {
         Some(Trace { unit, ..Trace::sign(role, event.contact()?.point()) })
     }));
     traces
+}
+
+fn of_edge(bounds: Bounds) -> Trace {
+    Trace::of_path(Role::Edge, bounds.min().to_f64(), Path::rectangle(rect(bounds)))
+}
+
+/// The way that is left of a walk, and its goal.
+fn of_order(look: &Look, unit: UnitId, order: &WalkOrder) -> impl Iterator<Item = Trace> {
+    let way = look.world.position(unit).filter(|_| !order.has_arrived()).map(|start| {
+        let points = order.via().iter().copied().chain([order.position()]);
+        let path = Path::through(points.map(|point| (point - start).to_f64()));
+        Trace::of_path(Role::Order, start.to_f64(), path)
+    });
+    let both = way.into_iter().chain([Trace::sign(Role::Goal, order.position())]);
+    both.map(move |trace| Trace { unit: Some(unit), ..trace })
 }
 
 fn of_detour(Detour { unit, start, wish, end, touches }: &Detour) -> impl Iterator<Item = Trace> {

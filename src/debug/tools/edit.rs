@@ -5,6 +5,7 @@ use crate::debug::Moment;
 use crate::debug::prelude::*;
 use crate::debug::script::Script;
 use crate::scene::SceneQuery;
+use crate::sim::Owner;
 use crate::{Command, CommandKind, Fx, Pose, Task, TaskId, UnitChange, UnitId, World};
 
 #[doc(hidden)]
@@ -61,8 +62,14 @@ impl Moment {
             }
             task.delay_ticks = state.task().delay_ticks;
             state.set_task(task);
-            before.set_tasks(tasks, before.marks().into_owned());
-            before.check_state().map_err(Error::from)?;
+            // With a shorter interval, it would have forgotten some of its hits by now.
+            let mut marks = before.marks().into_owned();
+            marks.retain(|mark| mark.owner != Owner::Task(id) || state.remembers(mark.tick, tick));
+            before.set_tasks(tasks, marks);
+            before.check_state().map_err(|why| {
+                let why = why.split_once(": ").map_or(&why[..], |(_, why)| why);
+                format!("the task could not have come this far like that: {why}")
+            })?;
             self.before = before;
         }
         self.set_commands(commands);

@@ -59,7 +59,7 @@ impl<'a> Funnels<'a> {
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         for slot in world.slots() {
             let unit = world.get(slot);
-            let flags = (unit.is_alive(), unit.is_invulnerable());
+            let flags = (unit.is_alive(), unit.is_invulnerable(), unit.wall().to_bits());
             let kind = (unit.faction(), unit.tags().to_bits(), unit.height().ends(), flags);
             kinds.entry(kind).or_default().push(slot);
         }

@@ -15,7 +15,7 @@ pub use names::labels_of;
 pub use repro::{allies_of, world_of};
 pub use timeline::{Summary, Timeline};
 
-pub use super::picture::HitRegion;
+pub use super::picture::{Drawing, HitRegion};
 use super::prelude::*;
 
 /// Why a tick cannot be reached, edited or reproduced. It prints as a sentence.

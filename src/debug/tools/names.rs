@@ -3,7 +3,7 @@
 use crate::debug::prelude::*;
 use crate::replay::Labels;
 use crate::scene::Scene;
-use crate::{Sim, Tags, Unit, UnitId};
+use crate::{Sim, Stops, Tags, Unit, UnitId, World};
 
 /// The names of a scene's units, tasks and tags, as for a recording of it.
 pub fn labels_of(scene: &Scene) -> Labels {
@@ -39,6 +39,13 @@ pub(super) fn tags_of_unit(unit: &Unit) -> Tags {
 /// Passing all walls takes no names.
 pub(super) fn named(through_walls: Tags) -> Tags {
     if through_walls == Tags::ALL { Tags::NONE } else { through_walls }
+}
+
+/// The labels, and `wall` for each wall that has none.
+pub(super) fn with_walls(labels: &Labels, world: &World) -> Labels {
+    let walls =
+        world.units().filter(|(id, unit)| unit.wall() != Stops::NONE && labels.unit(*id).is_none());
+    walls.fold(labels.clone(), |all, (id, _)| all.with_unit(id, "wall"))
 }
 
 /// The labels, less those of units and tasks that are gone and that `opening` does not name.

@@ -7,7 +7,7 @@ use crate::math::{Fx, Pose, Vec2};
 use crate::shape::PlacedShape;
 use crate::sim::stroke::{Body, ContactRule, Stroke, TaskShape};
 use crate::sim::{Cause, Sim, TaskState};
-use crate::world::{Explanation, Faction, Query, Reason, ResolvedFilter, Slot, Verdict, World};
+use crate::world::{Explanation, Faction, Filter, Reason, ResolvedFilter, Slot, Verdict, World};
 
 /// The times at which the gap of a shape that spins or grows is measured, less one.
 const SAMPLES: i32 = 64;
@@ -150,6 +150,12 @@ impl TaskTrace {
         self.state.is_returning()
     }
 
+    /// The time of the tick at which it stopped, or 1.
+    pub(crate) fn end_time(&self) -> Fx {
+        let last = self.pieces.last().filter(|_| self.state.is_swept());
+        last.map_or(Fx::ONE, |last| last.stroke.span.global(last.stop))
+    }
+
     /// Whether it turned back to its caster in this tick, and at no wall.
     pub(crate) fn has_turned_at_its_range(&self, after: &Sim) -> bool {
         after.task(self.state.id).is_some_and(|own| own.progress.turned_tick == Some(after.tick))
@@ -167,13 +173,10 @@ impl TaskTrace {
         let (state, slot) = (&self.state, world.find(unit)?);
         let reason = state.filter(world, self.faction).rejects(world, slot)?;
         let faction = state.task().query.filter.faction.or(self.faction);
-        let admits = |burst: &Query| {
-            let task = state.task();
-            let inherited = burst.filter.or(&task.query.filter, task.burst_resets);
-            let filter = if state.rules.bursts_inherit() { &inherited } else { &burst.filter };
-            ResolvedFilter::new(world, filter, state.caster, faction).admits(world, slot)
+        let admits = |filter: Filter| {
+            ResolvedFilter::new(world, &filter, state.caster, faction).admits(world, slot)
         };
-        Some((reason, state.task().burst().is_some_and(admits)))
+        Some((reason, state.task().burst_filter(state.rules).is_some_and(admits)))
     }
 
     /// Where the burst, or with `of_shape` also the shape, came nearest to a unit. `after` has just
@@ -187,11 +190,10 @@ impl TaskTrace {
             let (gap, local) = piece.nearest(world, &shape, body)?;
             Some((gap, piece.stroke.span.global(local)))
         };
-        let last = self.pieces.last()?;
-        let end_time =
-            if self.state.is_swept() { last.stroke.span.global(last.stop) } else { Fx::ONE };
-        let of_burst =
-            self.burst.as_ref().and_then(|burst| Some((burst.verdict(unit)?.gap?, end_time)));
+        let of_burst = self
+            .burst
+            .as_ref()
+            .and_then(|burst| Some((burst.verdict(unit)?.gap?, self.end_time())));
         let (gap, time) = self
             .pieces
             .iter()

@@ -64,7 +64,7 @@ impl<'a> Printer<'a> {
         out.line(STRONG, format!("{title}: {}", funnel_text(explanation.funnel())))?;
         let mut verdicts: Vec<_> = verdicts.iter().collect();
         verdicts.sort_by_key(|verdict| (Reverse(verdict.stage()), verdict.gap()));
-        print_verdicts(out, self.moment.labels(), look, &verdicts)?;
+        print_verdicts(out, self.moment, look, &verdicts)?;
         Ok(out.line(PLAIN, "")?)
     }
 
@@ -84,24 +84,18 @@ impl<'a> Printer<'a> {
 
     /// Ends with the move of the unit that was asked for, if there is one to tell.
     pub fn finish(mut self, out: &mut Out, course: Option<Course>) -> io::Result<()> {
-        let (names, tick, course) =
-            (self.moment.labels(), self.moment.tick(), self.unit.zip(course));
+        let (moment, course) = (self.moment, self.unit.zip(course));
         if !self.is_json {
-            return course.map_or(Ok(()), |(id, course)| {
-                out.line(
-                    STRONG,
-                    format!(
-                        "{}, tick {tick}: {}",
-                        names.unit_label(id),
-                        moves::sentence(&course, names)
-                    ),
-                )
-            });
+            let Some((id, course)) = course else { return Ok(()) };
+            let (name, how) = (moment.unit_label(id), moves::sentence(&course, moment));
+            out.line(STRONG, format!("{name}, tick {}: {how}", moment.tick()))?;
+            return moves::order(id, moment)
+                .map_or(Ok(()), |it| out.line(PLAIN, format!("It {it}.")));
         }
         let start = self.unit.and_then(|id| self.moment.unit(id));
         let stream = self.stream(out)?;
         if let Some(((id, course), start)) = course.zip(start) {
-            stream.field(out, "move", &moves::json(tick, id, start.position(), &course))?;
+            stream.field(out, "move", &moves::json(moment, id, start.position(), &course))?;
         }
         stream.end(out)
     }

@@ -33,7 +33,7 @@ pub fn run(args: &Args, name: &str, out: &mut Out) -> Result<(), Failure> {
         None => inquest.verdicts().collect(),
     };
     let print = if args.json { print_json } else { print_table };
-    print(out, &inquest, verdicts, &*names)?;
+    print(out, &inquest, verdicts, &names)?;
     timeline.finish().map_err(unusable)
 }
 

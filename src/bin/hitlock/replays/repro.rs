@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     input::at_tick(&args.replay, Some(args.tick), |timeline, moment| {
-        let (unit, names) = (UnitId::new(args.unit), moment.labels());
+        let (unit, names) = (UnitId::new(args.unit), moment);
         let (name, subject) = args.subject(timeline, moment)?.unzip();
         let scene = timeline.repro(moment, subject, unit)?;
         let look = moment.look(subject);

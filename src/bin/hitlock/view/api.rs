@@ -73,7 +73,8 @@ fn overview(files: &mut OpenFiles, view: &View) -> Result<Value, Error> {
         "event_ticks": summary.event_ticks,
         "damage": summary.damage.as_ref().map(ToString::to_string),
     });
-    overview["desync"] = json!(files.desyncs[view.document]);
+    overview["desyncs"] = json!(files.desyncs[view.document]);
+    overview["notes"] = json!(files.notes());
     Ok(overview)
 }
 
@@ -91,24 +92,24 @@ fn save(files: &mut OpenFiles, view: &View) -> Result<Value, Error> {
     let shown = files.show(view)?;
     let document = files.document(view)?;
     let stem = Path::new(&document.name).file_stem().unwrap_or_default().to_string_lossy();
-    let (scene, name) =
-        match document.timeline.scene().filter(|_| view.copy.is_none() || !shown.is_copy) {
-            Some(scene) => (with_expectations(scene)?, format!("{stem}-saved.toml")),
-            None => {
-                let subject = shown.subject.as_ref().and_then(NamedSubject::subject);
-                (
-                    document.timeline.excerpt(&shown.moment, subject)?,
-                    format!("{stem}-tick-{}.toml", view.tick),
-                )
-            }
-        };
-    Ok(json!({ "name": name, "text": scene.to_toml() }))
+    if let Some(scene) = document.timeline.scene().filter(|_| view.copy.is_none() || !shown.is_copy)
+    {
+        let (name, text) = (format!("{stem}-saved.toml"), with_expectations(scene)?.to_toml());
+        return Ok(json!({ "name": name, "text": text }));
+    }
+    let subject = shown.subject.as_ref().and_then(NamedSubject::subject);
+    let (scene, is_exact) = document.timeline.excerpt(&shown.moment, subject)?;
+    let warning = "The saved scene hits the same units, but not at the same times and points.";
+    let name = format!("{stem}-tick-{}.toml", view.tick);
+    Ok(json!({ "name": name, "text": scene.to_toml(), "warning": (!is_exact).then_some(warning) }))
 }
 
 fn answer<Q: DeserializeOwned, A: Serialize>(
     body: &[u8],
     respond: impl FnOnce(&Q) -> Result<A, Error>,
 ) -> Result<String, Error> {
-    let question = serde_json::from_slice(body)?;
+    let question = serde_json::from_slice(body).map_err(|error| {
+        format!("the page asked for something that makes no sense: reload it ({error})")
+    })?;
     serde_json::to_string(&respond(&question)?).map_err(Error::from)
 }

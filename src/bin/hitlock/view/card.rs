@@ -28,6 +28,7 @@ pub struct Card {
     name: Option<String>,
     sentence: String,
     course: Option<String>,
+    order: Option<String>,
     facts: Vec<Fact>,
     /// `None` if the unit is not there.
     table: Option<Value>,
@@ -39,15 +40,19 @@ type Fact = (&'static str, String, String);
 impl Card {
     pub fn new(shown: &Shown, timeline: &Timeline, id: UnitId) -> Result<Self, Error> {
         let Shown { moment, look, scene_keys, .. } = shown;
-        let (names, name) = (moment.labels(), moment.labels().unit(id).map(String::from));
+        let (names, name) = (&**moment, moment.of_unit(id).map(String::from));
         let mut card = Self {
             id: id.into(),
             name,
             sentence: String::new(),
             course: None,
+            order: moves::order(id, moment).map(|order| format!("It {order}.")),
             facts: Vec::new(),
             table: None,
         };
+        if shown.is_whole {
+            return Self { order: None, ..card }.of_whole_path(shown, timeline);
+        }
         let Some(seen) = look.world().unit(id) else {
             card.sentence =
                 format!("{} {}.", names.unit_label(id), timeline.why_absent(moment, id));
@@ -79,6 +84,31 @@ impl Card {
             .unit(id, moment.unit(id).filter(|_| course.is_some()).unwrap_or(seen.clone()))?;
         table["position"] = json!([seen.position().x.to_string(), seen.position().y.to_string()]);
         Ok(Self { table: Some(table), ..card })
+    }
+
+    /// In a scene, the unit's keys are those that it begins with.
+    fn of_whole_path(mut self, shown: &Shown, timeline: &Timeline) -> Result<Self, Error> {
+        let id = UnitId::new(self.id.0);
+        let unit = timeline.scene().and_then(|scene| scene.world().unit(id));
+        self.table = unit.map(|unit| shown.scene_keys.unit(id, unit)).transpose()?;
+        let Some(whole) = &shown.whole else { return Ok(self) };
+        self.name = whole.names.unit(id).map(String::from);
+        let Some(verdict) = whole.inquest.verdict(id) else {
+            self.sentence = format!("{} is not there while it acts.", whole.names.unit_label(id));
+            return Ok(self);
+        };
+        self.sentence = whole.names.whole_sentence(&verdict);
+        self.facts.extend(verdict.cause().map(|cause| word("Cause", cause.as_str())));
+        self.facts.extend(
+            verdict.gap().filter(|_| !verdict.is_hit()).map(|gap| number("Nearest", gap, "")),
+        );
+        let tick = word("Tick", &verdict.tick().to_string());
+        self.facts.extend([
+            tick,
+            number("Time", verdict.time(), ""),
+            point("World", verdict.position()),
+        ]);
+        Ok(self)
     }
 }
 
@@ -143,7 +173,7 @@ pub fn expectation(shown: &Shown, entry: &SceneQuery) -> Option<String> {
     else {
         return Some(format!("The units hit are those {word}."));
     };
-    let label = |id: &UnitId| shown.moment.labels().unit_label(*id);
+    let label = |id: &UnitId| shown.moment.unit_label(*id);
     let only = |title: &str, own: &[UnitId], other: &[UnitId]| {
         let other = BTreeSet::from_iter(other);
         let ids = own.iter().filter(|id| !other.contains(id));

@@ -1,7 +1,9 @@
 //! Where a replay parts from this machine, or from a peer's replay, with both sides' values.
 
+use std::ops::RangeInclusive;
+
 use hitlock::debug::{Moment, Subject};
-use hitlock::replay::{Diff, Difference};
+use hitlock::replay::{Diff, Difference, Part};
 use hitlock::{Event, UnitId};
 use serde::Serialize;
 
@@ -16,8 +18,10 @@ const MOST_LISTED: usize = 20;
 
 #[derive(Clone, Serialize)]
 pub struct Desync {
-    tick: u64,
+    pub tick: u64,
     pub text: String,
+    #[serde(skip)]
+    pub is_between_peers: bool,
     task: Option<Id>,
     query: Option<usize>,
     unit: Option<Id>,
@@ -41,7 +45,8 @@ impl Desync {
         let unit = own().find_map(Difference::unit);
         let row = |it: &Difference| [title(it, tick, names), it.left().into(), it.right().into()];
         let rows = found.iter().map(row).collect();
-        Self { tick, text, task: task.map(Id::from), query, unit: unit.map(Id::from), sides, rows }
+        let (task, unit) = (task.map(Id::from), unit.map(Id::from));
+        Self { tick, text, is_between_peers: false, task, query, unit, sides, rows }
     }
 
     pub fn view(&self) -> View {
@@ -64,10 +69,7 @@ impl Desync {
     fn recorded(&self, moment: &Moment) -> [String; 2] {
         let events = moment.record().map_or(&[][..], |record| record.events());
         let hits = self.query.and_then(|place| moment.queries().get(place)?.expect());
-        [
-            self.events(events, moment.labels()),
-            listed(hits.into_iter().flatten().map(UnitId::to_string)),
-        ]
+        [self.events(events, moment), listed(hits.into_iter().flatten().map(UnitId::to_string))]
     }
 
     fn compare(&mut self, [[events, hits], [other_events, other_hits]]: [[String; 2]; 2]) {
@@ -81,7 +83,7 @@ pub fn within(document: &mut Document) -> Option<Desync> {
     document.timeline.scene().is_none().then_some(())?;
     let found = document.timeline.summary().ok()?.desync.clone()?;
     let (tick, moment) = (found.tick(), document.moment(found.tick()).ok()?);
-    let (names, name) = (moment.labels(), &document.name);
+    let (names, name) = (&*moment, &document.name);
     let text = format!(
         "{name} desyncs in tick {tick}, {}: recorded {}, computed {}. The picture shows what this machine computes.",
         title(&found, tick, names),
@@ -115,17 +117,49 @@ pub fn between(diff: &Diff, documents: &mut [Document]) -> Option<Desync> {
         }
     }
     let sides = [a.name.clone(), b.name.clone()];
-    let mut desync = Desync::new(tick, text, sides, diff.differences(), moments[0].labels());
+    let mut desync = Desync::new(tick, text, sides, diff.differences(), &*moments[0]);
     desync.compare(moments.each_ref().map(|moment| desync.recorded(moment)));
-    Some(desync)
+    Some(Desync { is_between_peers: true, ..desync })
+}
+
+/// A sentence for each thing that two replays' headers differ in.
+pub fn of_headers(diff: &Diff, documents: &[Document]) -> Vec<String> {
+    let [a, b] = documents else { return Vec::new() };
+    let sentence = |it: &Difference| {
+        let (field, left, right) = (it.field(), it.left(), it.right());
+        format!("The headers differ in {field}: {} has {left}, and {} has {right}.", a.name, b.name)
+    };
+    diff.differences().iter().filter(|it| it.part() == Part::Header).map(sentence).collect()
+}
+
+/// Which ticks two replays have, if not the same ones, and whether they agree in those of both.
+pub fn of_lengths(diff: &Diff, documents: &[Document]) -> Vec<String> {
+    let ([a, b], ticks) = (documents, [diff.left(), diff.right()].map(|side| side.ticks())) else {
+        return Vec::new();
+    };
+    let has = |ticks: &Option<RangeInclusive<u64>>| {
+        ticks.as_ref().map_or("no tick".into(), |it| output::tick_range((*it.start(), *it.end())))
+    };
+    let lengths =
+        format!("{} has {}, and {} has {}.", a.name, has(&ticks[0]), b.name, has(&ticks[1]));
+    let agreement = match diff.common_ticks() {
+        Some(_) => "The replays differ in no tick that both have.",
+        None => "The replays have no tick in common.",
+    };
+    let lengths = (ticks[0] != ticks[1]).then_some(lengths);
+    lengths.into_iter().chain(diff.tick().is_none().then(|| agreement.into())).collect()
 }
 
 fn title(found: &Difference, shown_tick: u64, names: &dyn Names) -> String {
     let tick = (found.tick() != shown_tick).then(|| format!("tick {}", found.tick()));
     let (task, unit) =
         (found.task().map(|id| names.task_label(id)), found.unit().map(|id| names.unit_label(id)));
-    let words: Vec<_> =
-        [tick, task, unit, Some(found.field().into())].into_iter().flatten().collect();
+    let field = match found.part() {
+        Part::Header => format!("the header's {}", found.field()),
+        Part::Checksum => "the state's checksum".into(),
+        _ => found.field().into(),
+    };
+    let words: Vec<_> = [tick, task, unit, Some(field)].into_iter().flatten().collect();
     words.join(", ")
 }
 

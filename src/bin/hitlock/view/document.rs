@@ -12,6 +12,7 @@ use super::Error;
 use super::edit::Edits;
 use super::request::{Id, View};
 use super::scene_keys::SceneKeys;
+use super::whole_path::WholePath;
 use crate::names::Names;
 
 pub struct Document {
@@ -24,6 +25,8 @@ pub struct Document {
     pub timeline: Timeline,
     /// The tick that was asked for last.
     moment: Option<Arc<Moment>>,
+    /// The same for a whole path, with its task and its first tick.
+    whole: Option<(TaskId, u64, Option<Arc<WholePath>>)>,
 }
 
 /// What a view comes to.
@@ -34,6 +37,9 @@ pub struct Shown {
     /// Whether an edit goes to a copy of the tick, and not to the scene.
     pub is_copy: bool,
     pub scene_keys: SceneKeys,
+    /// Whether the view is of a task's whole life, and that if the task ever acts.
+    pub is_whole: bool,
+    pub whole: Option<Arc<WholePath>>,
 }
 
 /// The subject, which stays the same even in a tick that it has no part in.
@@ -55,7 +61,15 @@ impl NamedSubject {
 
 impl Document {
     pub fn new(name: String, about: String, timeline: Timeline) -> Self {
-        Self { name, about, original: None, edits: Edits::default(), timeline, moment: None }
+        Self {
+            name,
+            about,
+            original: None,
+            edits: Edits::default(),
+            timeline,
+            moment: None,
+            whole: None,
+        }
     }
 
     pub fn edit(&mut self, edits: &Edits) -> Result<(), Error> {
@@ -63,8 +77,8 @@ impl Document {
             let scene =
                 self.timeline.scene().ok_or("a replay cannot be edited, only a copy of a tick")?;
             let edited = edits.applied_to(self.original.get_or_insert_with(|| scene.clone()))?;
-            (self.timeline, self.edits, self.moment) =
-                (Timeline::of_scene(edited), edits.clone(), None);
+            (self.timeline, self.edits) = (Timeline::of_scene(edited), edits.clone());
+            (self.moment, self.whole) = (None, None);
         }
         Ok(())
     }
@@ -79,22 +93,53 @@ impl Document {
 
     pub fn show(&mut self, view: &View) -> Result<Shown, Error> {
         let mut moment = self.moment(view.tick)?;
-        let is_copy = view.tick > 0 || self.timeline.scene().is_none();
+        let followed = view.task.filter(|_| view.whole).map(|Id(id)| TaskId::new(id));
+        let whole = followed.map(|task| self.whole_path(task, &moment)).transpose()?.flatten();
+        let is_copy = view.tick > 0 && followed.is_none() || self.timeline.scene().is_none();
         let mut scene_keys = SceneKeys::of(&moment);
-        if let Some(edits) = view.copy.as_ref().filter(|_| is_copy) {
+        if let Some(edits) = view.copy.as_ref().filter(|_| is_copy && followed.is_none()) {
             moment = edits.played_on(&moment, &mut scene_keys)?.into();
         }
         let mut subject = choose(view, &moment);
         let look = moment.look(subject.as_ref().and_then(NamedSubject::subject));
-        if let Some(chosen) = subject.as_mut().filter(|_| look.explanation().is_none()) {
+        let acts = if followed.is_some() { whole.is_some() } else { look.explanation().is_some() };
+        if let Some(chosen) = subject.as_mut().filter(|_| !acts) {
             let why = match (chosen.task, chosen.place) {
+                _ if followed.is_some() => "acts in no tick".into(),
                 (Some(Id(id)), _) => self.timeline.why_idle(&moment, TaskId::new(id)),
                 (None, Some(_)) => "is refused, as its caster is not there".into(),
                 (None, None) => format!("is not asked in tick {}", view.tick),
             };
             chosen.note = Some(format!("{} {why}.", chosen.name));
         }
-        Ok(Shown { moment, subject, look, is_copy, scene_keys })
+        Ok(Shown {
+            moment,
+            subject,
+            look,
+            is_copy,
+            scene_keys,
+            is_whole: followed.is_some(),
+            whole,
+        })
+    }
+
+    /// Of the task that has this id in a tick, or else of the first that has it.
+    fn whole_path(&mut self, task: TaskId, now: &Moment) -> Result<Option<Arc<WholePath>>, Error> {
+        let known =
+            self.whole.as_ref().filter(|(own, ..)| *own == task).map(|&(_, first, _)| first);
+        let first = match (self.timeline.scene(), now.first_tick_of(task).or(known)) {
+            (Some(scene), _) => {
+                scene.task(task).map(|it| it.start_tick()).filter(|&it| it <= scene.ticks())
+            }
+            (None, Some(first)) => Some(first.max(self.timeline.first_tick() + 1)),
+            (None, None) => self.timeline.find_task(|own, _| own == task)?.map(|(_, first)| first),
+        };
+        let Some(first) = first else { return Ok(None) };
+        if known != Some(first) {
+            let whole = WholePath::of_task(&mut self.timeline, task, first)?;
+            self.whole = Some((task, first, whole.map(Arc::new)));
+        }
+        Ok(self.whole.as_ref().and_then(|(.., whole)| whole.clone()))
     }
 }
 

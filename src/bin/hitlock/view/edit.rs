@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use hitlock::debug::Moment;
 use hitlock::debug::tools::{allies_of, world_of};
-use hitlock::scene::Scene;
-use hitlock::{TaskId, UnitChange, UnitId};
+use hitlock::scene::{Scene, SceneTask};
+use hitlock::{TaskId, UnitChange, UnitId, Vec2};
 use serde::Deserialize;
 
 use super::Error;
 use super::scene_keys::{Patch, SceneKeys};
 
-/// In place of `position`, where a unit should end the tick if nothing is in its way.
+/// In place of `position`, where a unit should end the tick if it moves as it did.
 pub const END_POSITION: &str = "end_position";
 
 #[derive(Clone, Default, Deserialize, PartialEq)]
@@ -42,12 +42,23 @@ impl Edits {
             .iter()
             .map(|(&place, keys)| scene_keys.edit_query(scene.queries().get(place), keys));
         let (queries, mut edited) = (queries.collect::<Result<Vec<_>, _>>()?, scene.clone());
+        for (&id, keys) in &self.tasks {
+            let old =
+                scene.task(TaskId::new(id)).ok_or_else(|| format!("there is no task {id}"))?;
+            let (task, start) = scene_keys.edit_task(old.task().clone(), old.start_tick(), keys)?;
+            edited.insert_task(SceneTask::new(old.name(), task, start))?;
+        }
         (0..)
             .zip(scene_keys.tag_names())
             .try_for_each(|(bit, name)| edited.set_tag_name(bit, name))?;
         edited.set_world(world)?;
         queries.into_iter().try_for_each(|query| edited.insert_query(query))?;
         Ok(edited)
+    }
+
+    /// The keys that it gives to units, queries and tasks.
+    pub fn patches(&self) -> impl Iterator<Item = &Patch> {
+        self.units.values().chain(self.queries.values()).chain(self.tasks.values())
     }
 
     /// An edit of what this tick does not have is left out: an edit of the scene may have ended it.
@@ -58,7 +69,7 @@ impl Edits {
         }
         for (&id, keys) in &self.tasks {
             let Some(task) = moment.task(TaskId::new(id)) else { continue };
-            edited.edit_task(TaskId::new(id), scene_keys.edit_task(task, keys)?)?;
+            edited.edit_task(TaskId::new(id), scene_keys.edit_task(task, 1, keys)?.0)?;
         }
         for (&place, keys) in &self.queries {
             edited.edit_query(place, scene_keys.edit_query(moment.queries().get(place), keys)?)?;
@@ -91,7 +102,8 @@ fn change(
     }
     let motion = moment.course(id).filter(|_| is_end).map(|course| {
         // A wish that is not the velocity is an order, which the velocity does not change.
-        if course.wish() == old.velocity() { new.velocity() } else { course.wish() }
+        let is_own = course.wish() == old.velocity();
+        course.motion() + if is_own { new.velocity() - old.velocity() } else { Vec2::ZERO }
     });
     Ok(Some((id, change.at(new.position() - motion.unwrap_or_default()))))
 }

@@ -52,8 +52,10 @@ pub struct OpenFiles {
     /// Tells this reading of the files from any other, by any server.
     pub edition: String,
     pub documents: Vec<Document>,
-    /// Where two replays part, or else each one's desync from this machine.
-    pub desyncs: Vec<Option<Desync>>,
+    /// For each, by tick: where two replays part, and its own desync from this machine.
+    pub desyncs: Vec<Vec<Desync>>,
+    /// Where two replays part.
+    parting: Option<Desync>,
     diff: Option<Diff>,
 }
 
@@ -72,12 +74,17 @@ impl OpenFiles {
             }
             _ => None,
         };
-        let desyncs = match diff.as_ref().and_then(|diff| desync::between(diff, &mut documents)) {
-            Some(parting) => vec![Some(parting); 2],
-            None => documents.iter_mut().map(desync::within).collect(),
+        let parting = diff.as_ref().and_then(|diff| desync::between(diff, &mut documents));
+        let of_document = |document: &mut Document| {
+            let mut all: Vec<_> =
+                parting.clone().into_iter().chain(desync::within(document)).collect();
+            all.sort_by_key(|desync| desync.tick);
+            all.dedup_by_key(|desync| desync.tick);
+            all
         };
+        let desyncs = documents.iter_mut().map(of_document).collect();
         let edition = format!("{:016x}", RandomState::new().hash_one(SystemTime::now()));
-        Ok(Self { paths, stamps, edition, documents, desyncs, diff })
+        Ok(Self { paths, stamps, edition, documents, desyncs, parting, diff })
     }
 
     pub fn is_stale(&self) -> bool {
@@ -98,18 +105,30 @@ impl OpenFiles {
 
     /// The first tick, or where two replays part.
     pub fn start(&self) -> View {
-        let parting = self.desyncs[0].as_ref().filter(|_| self.has_peers());
         let tick = self.documents[0].timeline.first_tick();
-        parting.map_or(View { tick, ..View::default() }, Desync::view)
+        self.parting.as_ref().map_or(View { tick, ..View::default() }, Desync::view)
     }
 
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings: Vec<_> =
-            self.desyncs.iter().flatten().map(|it| it.text.clone()).collect();
-        warnings.dedup();
-        if self.diff.as_ref().is_some_and(|diff| diff.tick().is_none()) {
-            warnings.push("the replays differ in no tick that both have".into());
+    /// What else there is to know of two replays than where they part.
+    pub fn notes(&mut self) -> Vec<String> {
+        let Some(diff) = &self.diff else { return Vec::new() };
+        let mut notes = desync::of_headers(diff, &self.documents);
+        for (document, desyncs) in self.documents.iter_mut().zip(&self.desyncs) {
+            let Ok(summary) = document.timeline.summary() else { continue };
+            let (name, last) = (&document.name, summary.ticks.end());
+            let cut = |damage| format!("{name} can be read only as far as tick {last}: {damage}.");
+            notes.extend(summary.damage.as_ref().map(cut));
+            notes
+                .extend(desyncs.iter().filter(|it| !it.is_between_peers).map(|it| it.text.clone()));
         }
+        notes.extend(desync::of_lengths(diff, &self.documents));
+        notes
+    }
+
+    pub fn warnings(&mut self) -> Vec<String> {
+        let first = self.parting.as_ref().or(self.desyncs[0].first().filter(|_| !self.has_peers()));
+        let mut warnings = Vec::from_iter(first.map(|it| it.text.clone()));
+        warnings.extend(self.notes());
         let scenes = self.documents.iter().filter_map(|document| document.timeline.scene());
         warnings.extend(scenes.flat_map(Scene::warnings));
         warnings
@@ -146,6 +165,9 @@ impl OpenFiles {
 
     /// With the units that the peer, or else the recording machine, has differently.
     pub fn picture(&mut self, view: &View, shown: &Shown) -> Picture {
+        if let Some(whole) = &shown.whole {
+            return whole.picture.clone();
+        }
         let (picture, own) = (shown.look.picture(), &shown.moment);
         let peer =
             self.has_peers().then(|| self.documents[1 - view.document].moment(view.tick).ok());

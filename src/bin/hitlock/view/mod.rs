@@ -11,6 +11,8 @@ mod request;
 mod scene_keys;
 mod serve;
 mod svg;
+mod warnings;
+mod whole_path;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -36,10 +38,14 @@ pub struct Args {
     /// Write a picture to this file, or to standard output for -, in place of serving the page
     #[arg(long, value_name = "OUT", conflicts_with = "port")]
     svg: Option<PathBuf>,
+    /// With --svg, animate the whole match from --tick on, at so many ticks a second
+    #[arg(long, value_name = "RATE", requires = "svg", conflicts_with_all = ["query", "task", "unit"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    animate: Option<u32>,
     /// The query to show, in place of the first
     #[arg(long, value_name = "NAME", conflicts_with = "task")]
     query: Option<String>,
-    /// The task to show, in place of the first that acts. Without --tick, --svg draws its whole path
+    /// The task to show, in place of the first that acts. Without --tick, its whole path
     #[arg(long, value_name = "NAME")]
     task: Option<String>,
     /// The unit to select. With no --query, --task or --tick, --svg draws its whole path
@@ -63,13 +69,18 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     let view = chosen(args, &mut files)?;
     files.warnings().iter().for_each(|text| output::message(WARNING, "warning", text));
     let Some(path) = &args.svg else {
-        files.damage().iter().for_each(|text| output::message(WARNING, "warning", text));
+        let damage = files.damage().filter(|_| !files.has_peers());
+        damage.iter().for_each(|text| output::message(WARNING, "warning", text));
         return serve(args, Api::new(files, view), out);
     };
     let is_whole =
         args.tick.is_none() && args.query.is_none() && (args.task.is_some() || args.unit.is_some());
-    let draw = if is_whole { svg::of_whole_path } else { svg::of_tick };
-    write(path, &draw(&mut files, &view).map_err(Failure::unusable)?, out)?;
+    let drawn = match args.animate {
+        Some(rate) => svg::animated(&mut files, view.tick, rate),
+        None if is_whole => svg::of_whole_path(&mut files, &view),
+        None => svg::of_tick(&mut files, &view),
+    };
+    write(path, &drawn.map_err(Failure::unusable)?, out)?;
     files.damage().map_or(Ok(()), |damage| Err(Failure::unusable(damage)))
 }
 
@@ -81,7 +92,8 @@ fn chosen(args: &Args, files: &mut OpenFiles) -> Result<View, Failure> {
         (None, None, None) => return Ok(View { selected: selected.or(start.selected), ..start }),
         (None, _, Some(name)) => {
             let (id, tick) = subject::find_task(timeline, name)?;
-            return Ok(View { tick, task: Some(id.into()), selected, ..View::default() });
+            let task = Some(id.into());
+            return Ok(View { tick, task, selected, whole: true, ..View::default() });
         }
         _ => {}
     }

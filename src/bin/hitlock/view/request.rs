@@ -48,6 +48,10 @@ pub struct View {
     pub query: usize,
     pub query_name: Option<String>,
     pub selected: Option<Id>,
+    /// The task's whole life, in place of this tick.
+    pub whole: bool,
+    /// Of the funnel.
+    pub step: Option<usize>,
     /// Of a scene file.
     #[serde(skip_serializing)]
     pub edits: Edits,

@@ -52,8 +52,8 @@ impl SceneKeys {
         Ok(self.query_file(entry)?["query"][0].take())
     }
 
-    pub fn task(&self, task: Task) -> Result<Value, Error> {
-        Ok(self.task_file(task)?["task"][0].take())
+    pub fn task(&self, task: Task, start: u64) -> Result<Value, Error> {
+        Ok(self.task_file(task, start)?["task"][0].take())
     }
 
     pub fn edit_settings(&mut self, keys: &Patch) -> Result<Settings, Error> {
@@ -89,12 +89,19 @@ impl SceneKeys {
             .fold(edited, |it, hits| it.with_expect(hits.iter().copied())))
     }
 
-    pub fn edit_task(&mut self, task: Task, keys: &Patch) -> Result<Task, Error> {
-        let (group, mut file) = (task.group(), self.task_file(task)?);
+    /// Gives the task, and the tick that it starts in.
+    pub fn edit_task(
+        &mut self,
+        task: Task,
+        start: u64,
+        keys: &Patch,
+    ) -> Result<(Task, u64), Error> {
+        let (group, mut file) = (task.group(), self.task_file(task, start)?);
         patch(&mut file["task"][0], keys);
-        let edited = self.parse(&file)?.tasks().next().ok_or("the task is gone")?.1.task().clone();
+        let scene = self.parse(&file)?;
+        let (_, edited) = scene.tasks().next().ok_or("the task is gone")?;
         // A file numbers its groups anew.
-        Ok(group.into_iter().fold(edited, Task::with_group))
+        Ok((group.into_iter().fold(edited.task().clone(), Task::with_group), edited.start_tick()))
     }
 
     fn with_unit(&self, id: Option<UnitId>, unit: Unit) -> Result<Scene, Error> {
@@ -115,9 +122,9 @@ impl SceneKeys {
         file(&scene)
     }
 
-    fn task_file(&self, task: Task) -> Result<Value, Error> {
+    fn task_file(&self, task: Task, start: u64) -> Result<Value, Error> {
         let mut scene = self.with_caster(task.query())?;
-        scene.insert_task(SceneTask::new("task", task.with_delay_ticks(0), 1))?;
+        scene.insert_task(SceneTask::new("task", task.with_delay_ticks(0), start))?;
         file(&scene)
     }
 

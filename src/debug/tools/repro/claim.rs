@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use crate::debug::Moment;
 use crate::debug::prelude::*;
 use crate::scene::Scene;
-use crate::{Course, Decision, Explanation, Reason, Sim, TaskId, UnitId, Verdict};
+use crate::{Contact, Course, Decision, Explanation, Reason, Sim, TaskId, UnitId, Verdict};
 
 pub(super) enum Claim {
     /// The task's verdict on this unit.
     Verdict(UnitId),
-    /// Whom the task hits.
-    Hits,
+    /// Whom the task hits, and with true also when and where.
+    Hits(bool),
+    /// Where each unit ends the tick.
+    Moves,
     Move(UnitId, Course),
 }
 
@@ -39,7 +41,7 @@ impl Case<'_> {
     pub(super) fn unit(&self) -> Option<UnitId> {
         match &self.claim {
             Claim::Verdict(unit) => Some(*unit),
-            Claim::Hits => None,
+            Claim::Hits(_) | Claim::Moves => None,
             Claim::Move(unit, _) => Some(*unit),
         }
     }
@@ -69,6 +71,7 @@ impl Case<'_> {
         match (&self.claim, self.verdict()) {
             (_, Some(verdict)) => format!("no scene was found that gives this verdict ({verdict})"),
             (Claim::Move(..), _) => "no scene was found that gives this move".into(),
+            (Claim::Moves, _) => "no scene was found that gives these moves".into(),
             _ => "no scene was found that gives these hits".into(),
         }
     }
@@ -83,13 +86,21 @@ impl Case<'_> {
             return preview.world().position(*unit) == self.moment.start().position(*unit)
                 && preview.course(*unit).as_ref() == Some(course);
         }
+        if matches!(self.claim, Claim::Moves) {
+            sim.step(commands, &mut events);
+            let mut units = self.moment.after().world().units();
+            return units.all(|(id, unit)| sim.world().position(id) == Some(unit.position()));
+        }
         let id = TaskId::new(scene.tasks().len() as u64);
         let own = sim.step_explained(commands, &mut events, |_, _| Decision::Accept, id);
         own.zip(self.task).is_some_and(|(own, (_, original))| self.agrees(&own, original))
     }
 
     fn agrees(&self, own: &Explanation, original: &Explanation) -> bool {
-        let Claim::Verdict(unit) = self.claim else { return hits(own).eq(hits(original)) };
+        let Claim::Verdict(unit) = self.claim else {
+            let is_exact = matches!(self.claim, Claim::Hits(true));
+            return hits(own, is_exact).eq(hits(original, is_exact));
+        };
         let measures = |v: &Verdict| (v.local(), v.distance(), v.angle(), v.contact());
         match (own.verdict(unit), original.verdict(unit)) {
             (Some(own), Some(original)) if is_by_handler(original) => {
@@ -103,7 +114,12 @@ impl Case<'_> {
     }
 }
 
-fn hits(explanation: &Explanation) -> impl Iterator<Item = UnitId> {
+fn hits(
+    explanation: &Explanation,
+    with_contacts: bool,
+) -> impl Iterator<Item = (UnitId, Option<Contact>)> {
     let verdicts = explanation.verdicts().iter();
-    verdicts.filter(|verdict| verdict.is_hit()).map(Verdict::unit)
+    verdicts
+        .filter(|verdict| verdict.is_hit())
+        .map(move |it| (it.unit(), it.contact().filter(|_| with_contacts)))
 }

@@ -33,10 +33,13 @@ impl Draft {
     /// The world before a tick, with no tick yet.
     pub(super) fn beginning(moment: &Moment, task: Option<Task>) -> Self {
         let world = moment.before.world();
+        let walks = moment.before.walk_orders().filter(|(_, order)| !order.has_arrived());
+        let walks =
+            walks.map(|(id, it)| (1, Command::walk_to(id, it.position(), it.speed(), it.via())));
         Self {
             units: world.units().collect(),
             allies: allies_of(world),
-            commands: Vec::new(),
+            commands: walks.collect(),
             task,
             ticks: 0,
         }
@@ -50,6 +53,23 @@ impl Draft {
             _ => own.task_id().is_none(),
         });
         self.commands.extend(commands.map(|command| (self.ticks, command.clone())));
+        // A task needs only the motions of a crowd that walks, and those can be said exactly.
+        if self.task.is_some() && moment.after().walk_orders().next().is_some() {
+            self.pin_motions(moment);
+        }
+    }
+
+    /// Gives each unit of a crowd the very motion that it made, and takes it out of the crowd.
+    fn pin_motions(&mut self, moment: &Moment) {
+        let (start, end) = (moment.start(), moment.after());
+        let is_steered = |id, unit: &Unit| unit.mass() > Fx::ZERO || end.walk_order(id).is_some();
+        for (id, unit) in end.world().units().filter(|(id, unit)| is_steered(*id, unit)) {
+            let free = UnitChange::new().with_mass(Fx::ZERO).with_blocked_by(Tags::NONE);
+            let free =
+                free.with_through_walls(Tags::ALL).at(start.position(id).unwrap_or_default());
+            let pinned = [Command::set(id, free), Command::move_to(id, unit.position())];
+            self.commands.extend(pinned.map(|command| (self.ticks, command)));
+        }
     }
 
     /// Lets those that the handler killed in the tick just added be dead from the next.
@@ -86,7 +106,8 @@ impl Draft {
 
     /// The whole tick with the task alone. What the handler did is put in a few ways.
     pub(super) fn of_one_tick(case: &Case<'_>) -> Vec<Self> {
-        let (moment, mut whole) = (case.moment, Self::beginning(case.moment, None));
+        let task = case.task.and_then(|(id, _)| case.moment.task(id));
+        let (moment, mut whole) = (case.moment, Self::beginning(case.moment, task));
         whole.add_tick(moment, None);
         let Some((id, explanation)) = case.task else { return vec![whole] };
         let Some(task) = moment.state_of(id).map(|state| state.resumed(moment.tick())) else {
@@ -223,7 +244,7 @@ impl Draft {
             tags_of(task.query()) | task.blocked_by() | task.burst().map_or(Tags::NONE, tags_of)
         });
         let tags = self.commands.iter().fold(tags, |tags, (_, command)| match command.kind() {
-            CommandKind::Spawn { unit, .. } => tags | names::tags_of_unit(&unit),
+            CommandKind::Spawn { unit, .. } => tags | names::tags_of_unit(unit),
             _ => tags,
         });
         names::copy_to_scene(&case.moment.labels, &mut scene, self.ids(), tags);
@@ -268,6 +289,7 @@ fn passing_over_the_spared(task: Task, case: &Case<'_>) -> Task {
             Some(Reason::Shielded | Reason::MaxHits) => {
                 task.is_shielding() && case.unit().is_none()
             }
+            Some(Reason::NotTarget) => case.unit().is_none(),
             _ => is_by_handler(verdict),
         };
         is_spared && Some(verdict.unit()) != case.unit()

@@ -20,6 +20,10 @@ use crate::{Query, TaskState, UnitId};
 /// A task that has run for longer is reproduced in one tick or not at all.
 const MOST_TICKS: u64 = 10_000;
 
+/// How many ticks before a move its scene may begin, and for how many units in all of those.
+const LOOKS_BACK: [u64; 3] = [8, 256, MOST_TICKS];
+const MOST_UNIT_TICKS: u64 = 200_000;
+
 impl Timeline {
     /// A small scene in which the subject gives the same verdict on a unit, to the bit, in the
     /// last tick. Without a subject, one in which the unit makes the same move. It has the names
@@ -53,19 +57,37 @@ impl Timeline {
         }
     }
 
-    /// A scene with all of a tick's units, in which the subject alone hits whom it hits there.
+    /// A scene with all of a tick's units, in which the subject alone hits as it does there.
+    /// Without a subject that acts, one in which the units move as they do. It comes with whether the
+    /// times and points of the hits are the same too, which they are wherever a scene can say so.
     ///
     /// # Errors
     /// If no such scene is found.
-    pub fn excerpt(&mut self, moment: &Moment, subject: Option<Subject>) -> Result<Scene, Error> {
+    pub fn excerpt(
+        &mut self,
+        moment: &Moment,
+        subject: Option<Subject>,
+    ) -> Result<(Scene, bool), Error> {
         let look = moment.look(subject);
-        match subject.zip(look.explanation()) {
+        let scene = match subject.zip(look.explanation()) {
             Some((Subject::Task(id), explanation)) => {
-                self.find_scene(&Case { moment, task: Some((id, explanation)), claim: Claim::Hits })
+                let mut find = |is_exact| {
+                    let case = Case {
+                        moment,
+                        task: Some((id, explanation)),
+                        claim: Claim::Hits(is_exact),
+                    };
+                    Ok((self.find_scene(&case)?, is_exact))
+                };
+                return find(true).or_else(|_: Error| find(false));
             }
             Some((Subject::Query(place), _)) => query::whole(&look, Some(&moment.queries()[place])),
+            None if moment.has_step() => {
+                self.find_scene(&Case { moment, task: None, claim: Claim::Moves })
+            }
             None => query::whole(&look, None),
-        }
+        };
+        Ok((scene?, true))
     }
 
     fn find_scene(&mut self, case: &Case<'_>) -> Result<Scene, Error> {
@@ -73,14 +95,34 @@ impl Timeline {
             let others = [draft.ending_as_it_was_stopped(case), draft.through_all_walls()];
             let mut all = [draft].into_iter().chain(others.into_iter().flatten());
             let draft = all.find(|draft| draft.holds(case))?;
-            let is_whole = matches!(case.claim, Claim::Hits);
+            let is_whole = matches!(case.claim, Claim::Hits(_) | Claim::Moves);
             let scene =
                 if is_whole { draft } else { shrink::shrink(draft, case) }.to_named_scene(case)?;
             // What is checked is the very text that will be saved.
             case.recurs_in(&Scene::parse(scene.to_toml()).ok()?).then_some(scene)
         };
         let found = Draft::of_one_tick(case).into_iter().find_map(finish);
-        found.or_else(|| finish(self.life_of(case)?)).ok_or_else(|| Error::from(case.failure()))
+        let found = found.or_else(|| finish(self.life_of(case)?));
+        let found = found
+            .or_else(|| LOOKS_BACK.iter().find_map(|&ticks| finish(self.past_of(case, ticks)?)));
+        found.ok_or_else(|| Error::from(case.failure()))
+    }
+
+    /// The ticks that lead up to a move. A unit in a crowd remembers how it was steering and being
+    /// pushed, which a scene can say only by playing it.
+    fn past_of(&mut self, case: &Case<'_>, ticks: u64) -> Option<Draft> {
+        let last = case.moment.tick();
+        let first = last.saturating_sub(ticks).max(self.first_tick() + 1);
+        let work = (last - first) * case.moment.start().len() as u64;
+        (case.task.is_none() && first < last && work <= MOST_UNIT_TICKS).then_some(())?;
+        let mut draft = Draft::beginning(&self.moment(first).ok()?, None);
+        for tick in first..last {
+            let moment = self.moment(tick).ok()?;
+            draft.add_tick(&moment, None);
+            draft.add_deaths(&moment);
+        }
+        draft.add_tick(case.moment, None);
+        Some(draft)
     }
 
     /// The task from its first tick, for what no fresh task can stand in for, such as a way back.

@@ -190,7 +190,7 @@ impl Timeline {
     ///
     /// # Errors
     /// If a replay cannot be read as far as that first tick.
-    pub fn inquest(&mut self, task: TaskId, first: u64) -> Result<(Inquest, Arc<Labels>), Error> {
+    pub fn inquest(&mut self, task: TaskId, first: u64) -> Result<(Inquest, Labels), Error> {
         self.go_before(first)?;
         let mut inquest = Inquest::new(task);
         for tick in first..first.saturating_add(Self::MOST_TICKS) {
@@ -203,7 +203,7 @@ impl Timeline {
             }
         }
         inquest.settle(&self.sim);
-        Ok((inquest, Arc::clone(&self.labels)))
+        Ok((inquest, names::with_walls(&self.labels, self.sim.world())))
     }
 
     /// Reads the rest of a replay without playing it.

@@ -13,16 +13,23 @@ export class Refusal extends Error {}
  * @returns {Promise<unknown>}
  */
 export async function ask(name, body) {
-  const response = await fetch(`api/${name}`, {
+  const headers = { "Content-Type": "application/json" };
+  const { status, ok, text } = await fetch(`api/${name}`, {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
+    headers,
     body: JSON.stringify(body),
-  }).catch(() => {
-    throw new Error("hitlock does not answer. Is `hitlock view` still running?");
-  });
-  if (!response.ok)
-    throw new (response.status === REFUSED ? Refusal : Error)(await response.text());
-  return response.json();
+  })
+    // A server that is stopped may have sent a part of its answer.
+    .then(async (response) => ({
+      status: response.status,
+      ok: response.ok,
+      text: await response.text(),
+    }))
+    .catch(() => {
+      throw new Error("hitlock does not answer. Is `hitlock view` still running?");
+    });
+  if (!ok) throw new (status === REFUSED ? Refusal : Error)(text);
+  return JSON.parse(text);
 }
 
 /**

@@ -1,16 +1,16 @@
-// Draws a frame. Every outline and every verdict in it is the engine's.
+// Paints the engine's drawing, and over it what depends on the camera or the pointer.
 
 import { Camera } from "./camera.js";
 import { circle, Painter } from "./painter.js";
 
 /** @import { Session } from "./session.js" */
-/** @import { Cast, Catalog, Mark, Point, Rim, StageStyle, Trace } from "./types.js" */
+/** @import { Catalog, Mark, Point, Rim, Sprite } from "./types.js" */
 
 const HANDLE_PIXELS = 64;
 /** A selected body that reaches further is outlined, and not ringed. */
 const MOST_RING_PIXELS = 40;
 const MOST_LABELS = 40;
-/** With more units than this on screen, those that were never proposed are drawn more simply. */
+/** With more than this on screen, the units that were never proposed are drawn more simply. */
 const CROWD = 400;
 const [BROAD, NARROW] = [0, 2];
 
@@ -26,8 +26,6 @@ const nameOf = (unit) => unit.name ?? `#${unit.id}`;
 
 export class Board {
   camera = new Camera();
-  /** @type {number | null} The step of the funnel on show, or null for all at once. */
-  step = null;
   /** @type {Rim | null} */
   rim = null;
   /** @type {(() => void)[]} Called after a pan, a zoom or a resize. */
@@ -43,11 +41,9 @@ export class Board {
     this.canvas = canvas;
     this.session = session;
     this.stages = catalog.stages;
-    this.traces = catalog.traces;
+    this.undecided = catalog.undecided;
     this.palette = catalog.palette;
     this.painter = new Painter(canvas, this.camera);
-    /** @type {Omit<StageStyle, "name" | "label">} For a unit with no verdict yet. */
-    this.undecided = { colour: catalog.palette.text, glyph: circle(1), dash: [], fill: 0.12 };
     new ResizeObserver(() => this.look(() => {})).observe(canvas);
     session.listeners.push(() => this.redraw());
   }
@@ -57,6 +53,10 @@ export class Board {
     const { camera, canvas } = this;
     // A narrower window still shows the same ground.
     if (camera.width > 1 && canvas.clientWidth) camera.zoom(canvas.clientWidth / camera.width);
+    // And a legend that grows covers some of it, but moves none.
+    if (camera.width === canvas.clientWidth) {
+      camera.y -= (canvas.clientHeight - camera.height) / 2 / camera.scale;
+    }
     Object.assign(camera, { width: canvas.clientWidth || 1, height: canvas.clientHeight || 1 });
     move(camera);
     Object.assign(canvas.dataset, { x: camera.x, y: camera.y, scale: camera.scale });
@@ -75,9 +75,9 @@ export class Board {
 
   /** @returns {{pivot: Point, knob: Point} | null} Where the shape is turned. */
   handle() {
-    const { cast } = this.session.frame;
-    if (!cast) return null;
-    const { at, facing } = cast.caster ?? cast;
+    const { cast, query } = this.session.frame;
+    if (!cast || !query) return null;
+    const { at, facing } = (!query.aim && cast.caster) || cast;
     const [angle, length] = [(facing * Math.PI) / 180, HANDLE_PIXELS / this.camera.scale];
     return { pivot: at, knob: moved(at, [length * Math.cos(angle), length * Math.sin(angle)]) };
   }
@@ -89,37 +89,53 @@ export class Board {
 
   /** @param {Mark} unit Whether it is out of the running at the step on show. */
   #isOut(unit) {
-    const step = this.session.frame.funnel[this.step ?? -1];
+    const step = this.session.frame.funnel[this.session.view.step ?? -1];
     return step !== undefined && (unit.stage ?? BROAD) < step.stage;
-  }
-
-  /** @param {Mark} unit */
-  #styleOf(unit) {
-    const steps = this.session.frame.funnel.length;
-    const isOpen = this.step !== null && this.step < steps - 1 && !this.#isOut(unit);
-    return unit.stage === undefined || isOpen ? this.undecided : this.stages[unit.stage];
   }
 
   #draw() {
     const { frame, view } = this.session;
-    const seen = frame.units.filter((unit) =>
-      this.camera.sees(unit.at, this.#reach(unit) + Math.hypot(...(unit.motion ?? [0]))),
-    );
-    const isPlain = (/** @type {Mark} */ unit) =>
-      seen.length > CROWD && (unit.stage ?? BROAD) === BROAD;
     this.painter.clear(this.palette.ground);
     this.#grid();
     if (this.rim) this.#rim(this.rim);
-    this.#crowd(seen.filter(isPlain));
-    for (const other of frame.others) this.#cast(other, 0.45);
-    if (frame.cast) this.#subject(frame.cast);
-    for (const unit of seen) if (!isPlain(unit)) this.#unit(unit);
-    for (const trace of frame.traces) this.#trace(trace);
+    this.#drawing();
     const selected = frame.units.find((unit) => unit.id === view.selected);
     if (selected) this.#selection(selected);
     this.#handle();
+    const seen = frame.units.filter((unit) => this.camera.sees(unit.at, this.#reach(unit)));
     this.#labels(seen, selected);
     this.#scale();
+  }
+
+  #drawing() {
+    const { pens, sprites, items } = this.session.frame.drawing;
+    const seen = items.filter(([sprite, at]) =>
+      this.camera.sees(at, sprites[sprite].reach ?? Infinity),
+    );
+    const isStamped = (/** @type {number} */ sprite) =>
+      seen.length > CROWD && sprites[sprite].is_plain;
+    /** @type {Point[][]} By sprite. */
+    const crowd = [];
+    for (const [sprite, at] of seen) if (isStamped(sprite)) (crowd[sprite] ??= []).push(at);
+    crowd.forEach((places, sprite) => {
+      const { strokes, reach } = sprites[sprite];
+      const { colour, opacity } = pens[strokes[0].pen];
+      const pen = { colour, opacity: 0.55 * (opacity ?? 1), fill: 0.25 };
+      this.painter.stamp({ path: strokes[0].path ?? "", reach: reach ?? 0 }, places, pen);
+    });
+    for (const [sprite, at] of seen) if (!isStamped(sprite)) this.#sprite(sprites[sprite], at);
+  }
+
+  /**
+   * @param {Sprite} sprite
+   * @param {Point} at
+   */
+  #sprite({ strokes }, at) {
+    const { pens } = this.session.frame.drawing;
+    for (const { pen, path, glyph, offset } of strokes) {
+      if (path) this.painter.shape(path, moved(at, offset), pens[pen]);
+      if (glyph) this.painter.glyph(glyph, moved(at, offset), pens[pen]);
+    }
   }
 
   #grid() {
@@ -160,72 +176,13 @@ export class Board {
     this.painter.pixels(rectangles, this.palette.rim, 0.22);
   }
 
-  /**
-   * @param {Cast} cast
-   * @param {number} alpha
-   */
-  #cast({ at, path, motion, swept }, alpha) {
-    const { painter } = this;
-    const pen = { colour: this.palette.shape, alpha };
-    if (motion) {
-      painter.shape(swept ?? "", at, { ...pen, width: 0, fill: 0.12 });
-      painter.shape(path, moved(at, motion), { ...pen, dash: [4, 3] });
-      painter.line([at, moved(at, motion)], pen);
-    }
-    painter.shape(path, at, { ...pen, width: 1.6, fill: 0.14 });
-    painter.glyph(circle(2), at, { ...pen, fill: 1 });
-  }
-
-  /** @param {Trace} trace */
-  #trace({ style, at, path }) {
-    const { colour, dash, width, fill, glyph } = this.traces[style];
-    if (path) this.painter.shape(path, at, { colour, dash, width, fill });
-    if (glyph) this.painter.glyph(glyph, at, { colour, width: 1.7 });
-  }
-
-  /** @param {Cast} cast */
-  #subject(cast) {
-    const pen = { colour: this.palette.soft, dash: [7, 5], fill: this.step === 1 ? 0.07 : 0 };
-    if (cast.bounds) this.painter.box(cast.bounds, pen);
-    this.#cast(cast, 1);
-  }
-
-  /** @param {Mark[]} units Units that all look the same, drawn without glyphs. */
-  #crowd(units) {
-    if (units.length === 0) return;
-    const { colour } = this.#styleOf(units[0]);
-    const alpha = this.#isOut(units[0]) ? 0.2 : 0.55;
-    /** @type {Point[][]} By body. */
-    const places = [];
-    for (const { body, at } of units) (places[body] ??= []).push(at);
-    const pen = { colour, alpha, fill: 0.25 };
-    places.forEach((all, body) => this.painter.stamp(this.session.frame.bodies[body], all, pen));
-  }
-
-  /** @param {Mark} unit */
-  #unit(unit) {
-    const { painter } = this;
-    const { colour, glyph, dash, fill } = this.#styleOf(unit);
-    const pen = { colour, alpha: this.#isOut(unit) ? 0.3 : 1 };
-    const { path } = this.session.frame.bodies[unit.body];
-    if (unit.bounds && this.step === 1) painter.box(unit.bounds, { ...pen, alpha: 0.4 });
-    if (unit.motion) {
-      const end = moved(unit.at, unit.motion);
-      painter.line([unit.at, end], { colour, alpha: pen.alpha * 0.5 });
-      painter.shape(path, end, { colour, alpha: pen.alpha * 0.3 });
-    }
-    painter.shape(path, unit.at, { ...pen, dash, fill, width: 1.4 });
-    if (unit.circle) painter.shape(circle(unit.circle), unit.at, { ...pen, dash: [1, 3] });
-    painter.glyph(glyph, unit.at, { ...pen, width: 1.7 });
-    if (unit.contact) painter.glyph(circle(2.5), unit.contact, { colour: "#fff", fill: 1 });
-  }
-
   /** @param {Mark} unit */
   #selection(unit) {
-    const { cast } = this.session.frame;
+    const { cast, whole } = this.session.frame;
     const colour = this.palette.text;
-    if (cast) this.painter.line([cast.at, unit.at], { colour, dash: [2, 4], alpha: 0.6 });
-    if (unit.bounds) this.painter.box(unit.bounds, { colour, alpha: 0.35, dash: [3, 3] });
+    if (cast && !whole)
+      this.painter.line([cast.at, unit.at], { colour, dash: [2, 4], opacity: 0.6 });
+    if (unit.bounds) this.painter.box(unit.bounds, { colour, opacity: 0.35, dash: [3, 3] });
     const { path, reach } = this.session.frame.bodies[unit.body];
     const isSmall = reach * this.camera.scale < MOST_RING_PIXELS;
     const radius = Math.max(this.#reach(unit), 5 / this.camera.scale) + 4 / this.camera.scale;
@@ -239,7 +196,7 @@ export class Board {
     const handle = this.handle();
     if (!handle) return;
     const colour = this.palette.shape;
-    this.painter.line([handle.pivot, handle.knob], { colour, alpha: 0.7 });
+    this.painter.line([handle.pivot, handle.knob], { colour, opacity: 0.7 });
     this.painter.glyph(circle(6), handle.knob, { colour, fill: 1 });
     this.painter.glyph(circle(2.5), handle.knob, { colour: this.palette.ground, fill: 1 });
   }
@@ -251,9 +208,12 @@ export class Board {
    */
   #labels(seen, selected) {
     const { camera, painter, palette } = this;
-    const isFew = seen.length <= MOST_LABELS;
+    const isFew = seen.filter((unit) => !unit.is_scenery).length <= MOST_LABELS;
+    const matters = (/** @type {Mark} */ { name, note, stage, is_scenery }) =>
+      note ||
+      (is_scenery ? name && seen.length <= MOST_LABELS : isFew || (name && (stage ?? 0) >= NARROW));
     const named = seen
-      .filter((unit) => !this.#isOut(unit) && (isFew || (unit.name && (unit.stage ?? 0) >= NARROW)))
+      .filter((unit) => !this.#isOut(unit) && matters(unit))
       .sort((a, b) => (b.stage ?? 0) - (a.stage ?? 0));
     /** @type {number[][]} */
     const taken = [];
@@ -267,6 +227,14 @@ export class Board {
         continue;
       taken.push([x, y, half]);
       painter.text(name, [x, y], unit === selected ? palette.text : palette.soft, palette.ground);
+      if (!unit.note) continue;
+      taken.push([x, y + 13, painter.context.measureText(unit.note).width / 2]);
+      painter.text(
+        unit.note,
+        [x, y + 13],
+        (this.stages[unit.stage || -1] ?? this.undecided).colour,
+        palette.ground,
+      );
     }
   }
 }

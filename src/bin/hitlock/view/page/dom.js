@@ -1,6 +1,6 @@
 // Small DOM helpers. Nothing in the page parses text as markup.
 
-/** @import { StageStyle } from "./types.js" */
+/** @import { Sign } from "./types.js" */
 
 /**
  * @template {HTMLElement} T
@@ -59,15 +59,15 @@ export function fill(parent, items, build) {
   if (heir instanceof HTMLElement) heir.focus();
 }
 
-/** @param {Pick<StageStyle, "glyph" | "colour">} style */
-export function icon({ glyph, colour }) {
+/** @param {Pick<Sign, "icon" | "colour">} sign */
+export function icon({ icon, colour }) {
   const space = "http://www.w3.org/2000/svg";
   const svg = document.createElementNS(space, "svg");
   const path = document.createElementNS(space, "path");
-  svg.setAttribute("viewBox", "-7 -7 14 14");
+  svg.setAttribute("viewBox", "-8 -8 16 16");
   svg.setAttribute("class", "glyph");
   svg.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", glyph);
+  path.setAttribute("d", icon);
   path.setAttribute("stroke", colour);
   svg.append(path);
   return svg;

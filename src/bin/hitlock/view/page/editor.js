@@ -21,6 +21,7 @@ import { ANY_SUBJECT, Editor } from "./session.js";
 const POSE = [
   ["offset", "Offset", "list", "0, 0"],
   ["rotation", "Rotation", "text", "0"],
+  ["aim", "Aim at", "list", "none"],
 ];
 
 /** @type {Key[]} */
@@ -35,6 +36,15 @@ const TASK = [
   ["max_hits", "Most hits", "text", "none"],
   ["interval", "Interval", "text", "never"],
   ["spin", "Spin", "text", "0"],
+];
+
+/** @type {Key[]} Those that only a task's whole life can have changed. */
+const LIFE = [
+  ["start", "Start", "text", "1"],
+  ["duration", "Duration", "text", "default"],
+  ["velocity", "Shot velocity", "list", "none"],
+  ["range", "Shot range", "text", "none"],
+  ["growth", "Growth", "text", "0"],
 ];
 
 /** @type {Key[]} */
@@ -54,11 +64,13 @@ const FILTER = [
   ["any_tags", "Any of tags", "list", "none"],
   ["exclude_tags", "Exclude tags", "list", "none"],
   ["exclude", "Exclude ids", "list", "none"],
+  ["through_walls", "Through walls", "set", "none"],
   ["occluded_by", "Hidden by", "list", "none"],
   ["height", "Height", "list", "any"],
   ["limit", "Limit", "text", "none"],
   ["include_dead", "Dead too", "flag"],
   ["include_invulnerable", "Invulnerable too", "flag"],
+  ["include_walls", "Walls too", "flag"],
 ];
 
 /** @type {Key[]} */
@@ -68,9 +80,12 @@ const UNIT = [
   ["velocity", "Velocity", "list", "0, 0"],
   ["faction", "Faction", "text", "0"],
   ["tags", "Tags", "list", "none"],
+  ["wall", "A wall that stops", "set", "none"],
+  ["through_walls", "Passes walls", "set", "none"],
   ["blocked_by", "Stopped by", "list", "none"],
   ["mass", "Mass", "text", "0"],
   ["height", "Unit height", "list", "any"],
+  ["holds", "Holds ground", "flag"],
   ["invulnerable", "Invulnerable", "flag"],
 ];
 
@@ -120,7 +135,11 @@ function shapeFields(editor, query, memory) {
     }));
   const edit = (/** @type {Table} */ keys) => editor.subject(keys.sweep === null ? NO_SWEEP : keys);
   const ofQuery = query.nearest ? [] : SWEEP.slice(0, query.sweep ? undefined : 1);
-  const ofTask = [...(query.aura ? [] : TASK), ...(query.velocity ? FLIGHT : [])];
+  const ofTask = [
+    ...(editor.frame.whole ? LIFE : []),
+    ...(query.aura ? [] : TASK),
+    ...(query.velocity ? FLIGHT : []),
+  ];
   return [
     { label: "Kind", type: kinds, value: kindOf(query), set: setKind },
     ...fieldsOf(KINDS[kindOf(query)], sizesOf(query), editSizes),
@@ -209,7 +228,7 @@ export function attachEditor(session) {
   element("add-query").addEventListener("click", () => addQuery(session));
   session.listeners.push(() => {
     const editor = new Editor(session);
-    const { query, detail, subject } = session.frame;
+    const { query, detail, subject, whole } = session.frame;
     /** @type {(id: string, owner: string, fields: Field[]) => void} */
     const show = (id, owner, fields) => showFields(element(id), owner, fields);
     const ofUnit = detail?.table ? unitFields(editor, detail.id, detail.table) : [];
@@ -220,7 +239,9 @@ export function attachEditor(session) {
     show("touch-fields", owner, query ? touchFields(editor, query, memory) : []);
     show("filter-fields", owner, query ? filterFields(editor, query) : []);
     element("no-query").hidden = query !== null;
-    element("no-query-text").textContent = subject?.note ?? "Nothing is cast here.";
+    element("no-query-text").textContent =
+      subject?.note ?? (whole ? "Go to a tick to edit a copy of it." : "Nothing is cast here.");
+    element("add-query").hidden = whole !== null;
     element("query-fields").hidden = query === null;
     element("unit-editor").hidden = ofUnit.length === 0;
   });

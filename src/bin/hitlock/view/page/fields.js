@@ -2,7 +2,7 @@
 
 import { Refusal } from "./api.js";
 import { make } from "./dom.js";
-import { complain, PASSING } from "./errors.js";
+import { complain, PASSING, report } from "./errors.js";
 
 /** @import { Outcome } from "./session.js" */
 /** @import { Value } from "./types.js" */
@@ -10,7 +10,8 @@ import { complain, PASSING } from "./errors.js";
 /**
  * @typedef {object} Field
  * @property {string} label
- * @property {"text" | "list" | "points" | "flag" | string[]} type A list of words is a menu.
+ * @property {"text" | "list" | "set" | "points" | "flag" | string[]} type A list of words is a
+ *   menu. A set is a list, or `all` for true.
  * @property {Value | undefined} value
  * @property {(value: Value) => Outcome} set
  * @property {string} [hint] What an empty field means. It may be typed too.
@@ -22,6 +23,7 @@ import { complain, PASSING } from "./errors.js";
  * @returns {string}
  */
 function spell(value) {
+  if (value === true) return "all";
   if (!Array.isArray(value)) return String(value ?? "");
   return value.map(spell).join(value.some(Array.isArray) ? "; " : ", ");
 }
@@ -39,7 +41,8 @@ function read(type, text) {
       .filter(Boolean);
   if (text.trim() === "") return null;
   if (type === "points") return split(";").map((point) => read("list", point));
-  return type === "list" ? split(",") : text.trim();
+  if (type === "set" && /^(all|true)$/i.test(text.trim())) return true;
+  return type === "list" || type === "set" ? split(",") : text.trim();
 }
 
 /** A control. It lasts while its label is on show, and so keeps the focus. */
@@ -47,7 +50,8 @@ class Row {
   /** @type {Field | null} As it was when the typing began, for that is what the text is meant for. */
   #typedFor = null;
   #unanswered = 0;
-  #isRefused = false;
+  /** @type {string | null} Why the text on show is not in force. */
+  #refusal = null;
   #owner = "";
 
   /** @param {Field} field */
@@ -61,11 +65,24 @@ class Row {
     if (field.type === "flag") control.setAttribute("type", "checkbox");
     control.addEventListener("input", () => (this.#typedFor ??= this.field));
     control.addEventListener("change", () => this.#commit());
-    control.addEventListener("blur", () => this.#commit());
-    control.addEventListener("keydown", ({ key }) => {
-      if (key === "Enter") this.#commit();
-      if (key === "Escape") this.revert();
-    });
+    control.addEventListener("blur", () => (this.#typedFor ? this.#commit() : this.#giveUp()));
+    control.addEventListener("keydown", (event) => this.#press(event));
+  }
+
+  /** @param {KeyboardEvent} event Undo first drops text that is not in force, and then edits. */
+  #press(event) {
+    const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
+    if (event.key === "Enter") this.#commit();
+    if (isUndo && (this.#typedFor || this.#refusal)) event.preventDefault();
+    if (event.key === "Escape" || (isUndo && event.defaultPrevented)) this.revert();
+  }
+
+  /** Refused text stays only while it can be mended. Why it was refused stays a little longer. */
+  #giveUp() {
+    const refusal = this.#refusal;
+    if (refusal === null) return;
+    this.revert();
+    report(refusal);
   }
 
   /**
@@ -94,8 +111,8 @@ class Row {
   }
 
   #forgive() {
-    if (this.#isRefused) complain(this.control, null);
-    this.#isRefused = false;
+    if (this.#refusal) complain(this.control, null);
+    this.#refusal = null;
   }
 
   /** @param {Field} field */
@@ -118,9 +135,10 @@ class Row {
     this.#forgive();
     const isText = !Array.isArray(field.type) && field.type !== "flag";
     if (error instanceof Refusal && isText && owner === this.#owner) {
-      this.#isRefused = true;
+      this.#refusal = `${field.label} is unchanged: ${error.message}`;
       complain(PASSING, null);
-      complain(this.control, `${field.label} is unchanged: ${error.message}`);
+      complain(this.control, this.#refusal);
+      if (document.activeElement !== this.control) this.#giveUp();
     }
     this.#show();
   }
@@ -128,7 +146,7 @@ class Row {
   #show() {
     const { control } = this;
     const { type, value, hint, initial } = this.field;
-    if (this.#typedFor || this.#unanswered > 0 || this.#isRefused) return;
+    if (this.#typedFor || this.#unanswered > 0 || this.#refusal) return;
     if (Array.isArray(type) && type.length !== control.childElementCount) {
       control.replaceChildren(
         ...type.map((word) => make("option", { value: word }, word || "default")),

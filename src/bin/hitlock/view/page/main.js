@@ -1,15 +1,17 @@
 // Starts the page.
 
-import { addressed, attachAddress } from "./address.js";
+import { attachAbilities } from "./abilities.js";
+import { addressed, attachAddress, misfit } from "./address.js";
 import { ask, Refusal } from "./api.js";
 import { Board } from "./board.js";
 import { get } from "./dom.js";
 import { attachEditor } from "./editor.js";
-import { report, textOf } from "./errors.js";
-import { attachFollow } from "./follow.js";
+import { report } from "./errors.js";
+import { attachFollow, frameSpot } from "./follow.js";
 import { attachInspector } from "./inspector.js";
 import { attachPointer } from "./pointer.js";
 import { attachRim } from "./rim.js";
+import { attachSave } from "./save.js";
 import { ANY_SUBJECT, requestOf, Session } from "./session.js";
 import { Timeline } from "./timeline.js";
 import { attachToolbar, selectExample } from "./toolbar.js";
@@ -27,6 +29,7 @@ async function open({ edition }, place) {
     tick: 0,
     ...ANY_SUBJECT,
     selected: null,
+    step: null,
     book: {},
     ...place,
   };
@@ -36,9 +39,10 @@ async function open({ edition }, place) {
 async function start() {
   const catalog = /** @type {Catalog} */ (await ask("catalog", {}));
   let complaint = "";
-  const session = await open(catalog, addressed() ?? catalog.start).catch((error) => {
+  const openAddress = async () => open(catalog, addressed(catalog.start));
+  const session = await openAddress().catch((error) => {
     if (!(error instanceof Refusal)) throw error;
-    complaint = `The address does not fit this file: ${textOf(error)}`;
+    complaint = misfit(error);
     return open(catalog, catalog.start);
   });
   const board = new Board(get("canvas", HTMLCanvasElement), session, catalog);
@@ -49,10 +53,14 @@ async function start() {
   attachFollow(board, catalog.peers);
   attachPointer(board);
   attachRim(board);
-  attachAddress(session);
+  attachAbilities(session);
+  attachSave(session);
+  attachAddress(board);
   // First, since the timeline takes room from the picture that is then framed.
   await timeline.refresh();
+  const isNamed = session.view.selected !== null;
   await selectExample(session);
+  if (isNamed) frameSpot(board);
   if (complaint) report(complaint);
   document.body.dataset.ready = "true";
 }

@@ -4,8 +4,7 @@
 import { Camera } from "./camera.js";
 import { contextOf } from "./dom.js";
 
-/** @import { Box, Point } from "./types.js" */
-/** @typedef {{colour: string, width?: number, dash?: number[], fill?: number, alpha?: number}} Pen */
+/** @import { Box, Pen, Point } from "./types.js" */
 
 const MOST_CACHED_PATHS = 20000;
 const MOST_STAMP_PIXELS = 64;
@@ -42,11 +41,11 @@ export class Painter {
    * Fills rectangles of the screen.
    * @param {number[][]} rectangles Left, top, width and height.
    * @param {string} colour
-   * @param {number} alpha
+   * @param {number} opacity
    */
-  pixels(rectangles, colour, alpha) {
+  pixels(rectangles, colour, opacity) {
     this.#place([0, 0], 1, 1);
-    Object.assign(this.context, { fillStyle: colour, globalAlpha: alpha });
+    Object.assign(this.context, { fillStyle: colour, globalAlpha: opacity });
     for (const [x, y, width, height] of rectangles) this.context.fillRect(x, y, width, height);
   }
 
@@ -79,7 +78,7 @@ export class Painter {
       return this.pixels(
         corners.map(([x, y]) => [x, y, size, size]),
         pen.colour,
-        pen.alpha ?? 1,
+        pen.opacity ?? 1,
       );
     }
     if (side > MOST_STAMP_PIXELS || places.length < LEAST_STAMPS) {
@@ -173,15 +172,15 @@ export class Painter {
    * @param {Pen} pen
    * @param {number} scale
    */
-  #paint(path, { colour, width = 1, dash = [], fill = 0, alpha = 1 }, scale) {
+  #paint(path, { colour, width = 1, dash = [], fill = 0, opacity = 1 }, scale) {
     const { context } = this;
     if (fill > 0) {
-      context.globalAlpha = fill * alpha;
+      context.globalAlpha = fill * opacity;
       context.fillStyle = colour;
       context.fill(path);
     }
     if (width === 0) return;
-    context.globalAlpha = alpha;
+    context.globalAlpha = opacity;
     context.strokeStyle = colour;
     context.lineWidth = width / scale;
     context.setLineDash(dash.map((length) => length / scale));

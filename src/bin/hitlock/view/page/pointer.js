@@ -4,7 +4,7 @@ import { plus } from "./decimal.js";
 import { Editor } from "./session.js";
 
 /** @import { Board } from "./board.js" */
-/** @import { Mark, Point } from "./types.js" */
+/** @import { Mark, Point, Table } from "./types.js" */
 /** @typedef {(pixel: Point, event: PointerEvent) => void} Drag */
 
 const GRAB_PIXELS = 10;
@@ -51,15 +51,31 @@ function unitsAt({ camera, session: { frame }, painter: { context } }, pixel) {
  * @returns {Drag}
  */
 function turning({ camera, session }, pivot) {
-  const [caster, editor] = [session.frame.cast?.caster, new Editor(session, {})];
+  const { cast, query } = session.frame;
+  const editor = new Editor(session, {});
   return (pixel, event) => {
     const [x, y] = camera.toWorld(pixel);
     const step = event.shiftKey ? 15 : 0.5;
     const degrees = (Math.atan2(y - pivot[1], x - pivot[0]) * 180) / Math.PI;
-    const angle = String(Math.round(degrees / step) * step);
-    if (caster) editor.unit(caster.id, { facing: angle });
-    else editor.subject({ rotation: angle });
+    const angle = Math.round(degrees / step) * step;
+    if (query?.aim) editor.subject({ aim: aimed(query, pivot, angle) });
+    else if (cast?.caster) editor.unit(cast.caster.id, { facing: String(angle) });
+    else editor.subject({ rotation: String(angle) });
   };
+}
+
+/**
+ * @param {Table} query
+ * @param {Point} pivot
+ * @param {number} degrees
+ * @returns {string[]} Its aim, as far away as it was, such that the shape faces this way.
+ */
+function aimed({ aim, rotation }, pivot, degrees) {
+  const [x, y] = Array.isArray(aim) ? aim.map(Number) : pivot;
+  const distance = apart([x, y], pivot) || 1;
+  const angle = ((degrees - Number(rotation ?? 0)) * Math.PI) / 180;
+  const way = [Math.cos(angle), Math.sin(angle)];
+  return way.map((along, axis) => String(Number((pivot[axis] + distance * along).toFixed(6))));
 }
 
 /**
@@ -95,19 +111,24 @@ function grip(board, pixel) {
   if (handle && isNear(handle.knob)) {
     return { cursor: "crosshair", drag: turning(board, handle.pivot) };
   }
-  const { cast, query } = session.frame;
+  const { cast, query, whole } = session.frame;
   const editor = new Editor(session, {});
   // Of units on one spot, the selected one is taken.
   const units = unitsAt(board, pixel);
   const selected = units.find(({ id, at }) => id === session.view.selected && isNear(at));
-  if (cast && !cast.caster && isNear(cast.at) && !selected) {
+  if (cast && query && !cast.caster && isNear(cast.at) && !selected) {
     const exact = Array.isArray(query?.offset) ? query.offset.map(String) : ["0", "0"];
     const drag = moving(board, cast.at, pixel, (move) => editor.subject({ offset: move(exact) }));
     return { cursor: "move", drag };
   }
   const unit = selected ?? units.at(0);
   if (!unit) return { cursor: "grab", drag: panning(board, pixel) };
-  const drag = moving(board, unit.at, pixel, (move) => editor.move(unit.id, move));
+  // A whole path shows a unit where it met the task, and a drag moves where it begins.
+  const home = whole?.homes[unit.id];
+  if (whole && !home) return { cursor: "pointer", drag: panning(board, pixel), unit: unit.id };
+  /** @type {Point} */
+  const from = home ? [Number(home[0]), Number(home[1])] : unit.at;
+  const drag = moving(board, from, pixel, (move) => editor.move(unit.id, move));
   return { cursor: "move", drag, unit: unit.id };
 }
 

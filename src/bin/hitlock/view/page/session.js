@@ -20,7 +20,7 @@ import { complain, PASSING, report } from "./errors.js";
 const MOST_UNDOS = 1000;
 
 /** @type {Choice} The engine picks the first query or task, and the page then keeps that. */
-export const ANY_SUBJECT = { task: null, query: 0, query_name: null, bare: false };
+export const ANY_SUBJECT = { task: null, query: 0, query_name: null, bare: false, whole: false };
 
 /** @returns {Edits} */
 const noEdits = () => ({ units: {}, queries: {}, tasks: {}, top: {} });
@@ -154,7 +154,11 @@ export class Editor {
 
   /** @param {(edits: Edits, view: View) => void} apply */
   edit(apply) {
-    const change = (/** @type {View} */ view) => apply((view.book[this.key] ??= noEdits()), view);
+    const change = (/** @type {View} */ view) => {
+      const edits = view.book[this.key] ?? noEdits();
+      apply(edits, view);
+      if (JSON.stringify(edits) !== JSON.stringify(noEdits())) view.book[this.key] = edits;
+    };
     return this.session.change(change, this.gesture);
   }
 
@@ -173,9 +177,11 @@ export class Editor {
   move(id, move) {
     return this.edit((edits) => {
       // From the edit if there is one: key repeats can outrun the answers.
-      const { detail, units } = this.session.frame;
+      const { detail, units, whole } = this.session.frame;
       const edited = edits.units[id]?.[this.frame.position_key];
-      const exact = edited ?? (detail?.id === id ? detail.table?.position : undefined);
+      if (whole && !whole.homes[id]) return;
+      const exact =
+        edited ?? whole?.homes[id] ?? (detail?.id === id ? detail.table?.position : undefined);
       const from = Array.isArray(exact) ? exact : units.find((unit) => unit.id === id)?.at;
       if (from) this.#patchUnit(edits, id, { position: move(from.map(String)) });
     });

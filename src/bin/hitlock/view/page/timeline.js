@@ -1,21 +1,31 @@
 // Playing, scrubbing and jumping through ticks.
 
 import { ask, coalesced } from "./api.js";
+import { showDesyncs } from "./desync.js";
 import { contextOf, element, fill, get, make, say } from "./dom.js";
 import { report } from "./errors.js";
+import { frameSpot } from "./follow.js";
 import { ANY_SUBJECT, copyKey, requestOf } from "./session.js";
-import { reveal } from "./units.js";
 
 /** @import { Board } from "./board.js" */
-/** @import { Desync, Happening, Overview, View } from "./types.js" */
+/** @import { Happening, Mark, Overview, View } from "./types.js" */
 
 const TICK_MILLISECONDS = 100;
 /** Edits change the events, but simulating again can wait for a pause in a drag. */
 const REST_MILLISECONDS = 250;
+const LEAST_PIXELS = 8;
 
 export class Timeline {
   /** @type {Overview} */
-  overview = { about: "", first: 0, last: 0, event_ticks: [], desync: null, damage: null };
+  overview = {
+    about: "",
+    first: 0,
+    last: 0,
+    event_ticks: [],
+    desyncs: [],
+    notes: [],
+    damage: null,
+  };
   /** @type {object | null} Stands for one run of `#play`. */
   #playing = null;
   #surveyed = { document: -1, edits: "" };
@@ -44,7 +54,10 @@ export class Timeline {
       this.#show();
     });
     this.#tick.addEventListener("input", () => (this.#isTyping = true));
-    this.#tick.addEventListener("blur", () => (this.#isTyping = false));
+    this.#tick.addEventListener("blur", () => {
+      this.#isTyping = false;
+      if (document.body.ariaBusy !== "true") this.#show();
+    });
     this.#tick.addEventListener("change", () => {
       this.#isTyping = false;
       if (/^\s*\d+\s*$/.test(this.#tick.value)) return this.jump(Number(this.#tick.value));
@@ -59,8 +72,9 @@ export class Timeline {
     element("previous-event").onclick = () => this.#toEvent(this.#previous());
     element("next-event").onclick = () => this.#toEvent(this.#next());
     element("to-desync").onclick = () => {
-      const { desync } = this.overview;
-      if (desync) this.#open(desync, { tick: desync.tick, selected: null });
+      const { desyncs } = this.overview;
+      const desync = desyncs.find(({ tick }) => tick > this.session.view.tick) ?? desyncs[0];
+      this.#open(desync, { tick: desync.tick, selected: desync.unit });
     };
     element("leave-copy").onclick = () => {
       const key = copyKey(this.session.view);
@@ -82,7 +96,7 @@ export class Timeline {
   /** @param {number} wanted */
   #go(wanted) {
     const tick = Math.min(Math.max(wanted, this.overview.first), this.overview.last);
-    return this.session.go({ tick });
+    return this.session.go({ tick, whole: false });
   }
 
   async #play() {
@@ -126,8 +140,20 @@ export class Timeline {
   async #open({ task, query, unit }, place) {
     this.pause();
     const subject = { ...ANY_SUBJECT, task, query: query ?? 0, bare: !task && query === null };
-    const chosen = this.session.go({ ...subject, ...place });
-    await (unit ? reveal(this.board, unit) : chosen);
+    const error = await this.session.go({
+      ...subject,
+      ...(unit ? { selected: unit } : {}),
+      ...place,
+    });
+    const { frame } = this.session;
+    const shown = frame.units.find(({ id }) => id === unit);
+    // A unit of a few pixels is on screen, but not in view.
+    const isSeen = (/** @type {Mark} */ { at, body }) =>
+      this.board.camera.sees(at) &&
+      frame.bodies[body].reach * this.board.camera.scale > LEAST_PIXELS;
+    const isLost =
+      (frame.cast && !this.board.camera.sees(frame.cast.at)) || (shown && !isSeen(shown));
+    if (!error && (place || isLost)) frameSpot(this.board);
   }
 
   #source() {
@@ -147,23 +173,11 @@ export class Timeline {
     this.#show();
   }
 
-  /** @param {Desync | null} desync */
-  #showDesync(desync) {
-    const { tick } = this.session.view;
-    element("to-desync").hidden = !desync;
-    say("desync", desync && tick >= desync.tick ? desync.text : null);
-    element("sides-section").hidden = desync?.tick !== tick;
-    const rows = desync ? [["", ...desync.sides], ...desync.rows] : [];
-    fill(element("sides"), rows, (cells, row) =>
-      make("tr", {}, ...cells.map((text, column) => make(row * column ? "td" : "th", {}, text))),
-    );
-  }
-
   #show() {
     const { view, frame } = this.session;
-    const { first, last, desync, about, damage } = this.overview;
+    const { first, last, about, damage, notes } = this.overview;
     say("about", about);
-    say("damage", damage);
+    say("damage", notes.length === 0 ? damage : null);
     element("timeline").hidden = first === last;
     Object.assign(this.#scrub, { min: first, max: last });
     // An answer to an earlier position must not pull the thumb from under the pointer.
@@ -172,10 +186,15 @@ export class Timeline {
     say("last-tick", `of ${last}`);
     get("previous-event", HTMLButtonElement).disabled = this.#previous() === undefined;
     get("next-event", HTMLButtonElement).disabled = this.#next() === undefined;
-    this.#showDesync(desync);
-    element("copy").hidden = !view.book[copyKey(view)];
-    say("copy-text", `You are editing a copy of tick ${view.tick}. Later ticks do not change.`);
-    element("events-section").hidden = frame.events.length === 0;
+    showDesyncs(this.overview, view.tick);
+    element("copy").hidden = !view.book[copyKey(view)] || frame.whole !== null;
+    const hint =
+      frame.abilities.length > 0 && view.task ? " Whole path edits the task for the scene." : "";
+    say(
+      "copy-text",
+      `You are editing a copy of tick ${view.tick}. Later ticks do not change.${hint}`,
+    );
+    element("events-section").hidden = frame.events.length === 0 || frame.whole !== null;
     const shown = frame.events.length < frame.event_count ? `${frame.events.length} of ` : "";
     say("events-title", `Events in this tick: ${shown}${frame.event_count}`);
     fill(element("events"), frame.events, (event) =>
@@ -188,7 +207,7 @@ export class Timeline {
   }
 
   #drawMarks() {
-    const { first, last, event_ticks, desync } = this.overview;
+    const { first, last, event_ticks, desyncs } = this.overview;
     const context = contextOf(get("marks", HTMLCanvasElement));
     const { width, height } = context.canvas;
     const place = (/** @type {number} */ tick) => ((tick - first) / (last - first)) * (width - 5);
@@ -196,6 +215,6 @@ export class Timeline {
     context.fillStyle = this.board.palette.rim;
     for (const tick of event_ticks) context.fillRect(place(tick), 2, 5, height);
     context.fillStyle = "#ff8585";
-    if (desync) context.fillRect(place(desync.tick) - 4, 0, 13, height);
+    for (const { tick } of desyncs) context.fillRect(place(tick) - 4, 0, 13, height);
   }
 }

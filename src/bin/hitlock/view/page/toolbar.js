@@ -1,47 +1,43 @@
 // The menus and buttons above the picture, and the keys that work anywhere.
 
-import { ask } from "./api.js";
 import { element, fill, get, make } from "./dom.js";
-import { report } from "./errors.js";
 import { revertFields } from "./fields.js";
-import { ANY_SUBJECT, requestOf } from "./session.js";
+import { ANY_SUBJECT } from "./session.js";
+import { progress } from "./units.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Catalog, View } from "./types.js" */
 
 /** @param {Session} session */
-function showSubjects({ frame: { queries, tasks, subject } }) {
+function showSubjects({ frame: { queries, tasks, abilities, subject, whole } }) {
   const select = get("subject", HTMLSelectElement);
   const options = [
     ...queries.map((name, index) => [`query ${index}`, `query: ${name}`]),
     ...tasks.map(([id, name]) => [`task ${id}`, `task: ${name}`]),
+    ...abilities
+      .filter(([id]) => !tasks.some(([own]) => own === id) && id !== subject?.task)
+      .map(([id, name]) => [`path ${id}`, `whole path: ${name}`]),
     ["bare", "units only"],
   ];
   const value = subject ? `${subject.kind} ${subject.task ?? subject.place}` : "bare";
   if (subject && !options.some(([own]) => own === value)) {
-    options.unshift([value, `${subject.kind}: ${subject.name} (not in this tick)`]);
+    options.unshift([
+      value,
+      `${subject.kind}: ${subject.name}${whole ? "" : " (not in this tick)"}`,
+    ]);
   }
   fill(select, options, ([value, text]) => make("option", { value }, text));
   select.value = value;
 }
 
-/** @param {Session} session */
-async function save(session) {
-  await session.settled();
-  const { name, text } = /** @type {{name: string, text: string}} */ (
-    await ask("save", requestOf(session.view))
-  );
-  const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-}
-
 /** @param {Session} session Selects a unit that got furthest, so that there is a verdict to read. */
 export function selectExample(session) {
   const { units, cast } = session.frame;
-  const furthest = units.reduce((most, unit) => Math.max(most, unit.stage ?? 0), 0);
-  const example = units.find(({ id, stage }) => stage === furthest && id !== cast?.caster?.id);
+  const furthest = units.reduce((most, unit) => Math.max(most, progress(unit)), 0);
+  const example = units.find(
+    (unit) => unit.stage === furthest && !unit.is_scenery && unit.id !== cast?.caster?.id,
+  );
   return session.go({ selected: session.view.selected ?? example?.id ?? null });
 }
 
@@ -55,8 +51,8 @@ function attachDocuments(session, { documents, peers }) {
   const places = new Map();
   fill(select, documents, (name) => make("option", {}, name));
   select.onchange = async () => {
-    const { document, tick, task, query, query_name, bare, selected } = session.view;
-    places.set(document, { tick, task, query, query_name, bare, selected });
+    const { document, tick, task, whole, query, query_name, bare, selected } = session.view;
+    places.set(document, { tick, task, whole, query, query_name, bare, selected });
     const place = places.get(select.selectedIndex) ?? { ...ANY_SUBJECT, tick: 0, selected: null };
     const error = await session.go({ ...(peers ? {} : place), document: select.selectedIndex });
     if (!error && !peers) await selectExample(session);
@@ -84,11 +80,12 @@ function attachUndo(session) {
   });
 }
 
-/** @param {KeyboardEvent} event A text field keeps its own keys. */
+/** @param {KeyboardEvent} event Text that is being typed keeps its own keys. */
 function shortcut(event) {
   const { target, ctrlKey, metaKey, shiftKey } = event;
-  if (target instanceof HTMLInputElement && target.type === "text") return;
   const key = (ctrlKey || metaKey ? "^" : "") + event.key.toLowerCase();
+  const isText = target instanceof HTMLInputElement && target.type === "text";
+  if (event.defaultPrevented || (isText && (key === "/" || target.id === "find"))) return;
   if (key === "/") get("find", HTMLInputElement).select();
   else if (key === "^z") element(shiftKey ? "redo" : "undo").click();
   else if (key === "^y") element("redo").click();
@@ -106,12 +103,16 @@ export function attachToolbar(board, catalog) {
   const subject = get("subject", HTMLSelectElement);
   subject.onchange = () => {
     const [kind, id] = subject.value.split(" ");
-    const chosen = { task: { task: id }, query: { query: Number(id) }, bare: { bare: true } }[kind];
+    const chosen = {
+      task: { task: id, whole: session.view.whole },
+      path: { task: id, whole: true },
+      query: { query: Number(id) },
+      bare: { bare: true },
+    }[kind];
     session.go({ ...ANY_SUBJECT, ...chosen });
   };
   element("fit").onclick = () => board.look((camera) => camera.fit(session.frame.focus));
   element("fit-all").onclick = () => board.look((camera) => camera.fit(session.frame.extent));
-  element("save").onclick = () => save(session).catch(report);
   addEventListener("keydown", shortcut);
   attachDocuments(session, catalog);
   attachUndo(session);

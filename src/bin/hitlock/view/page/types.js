@@ -10,7 +10,7 @@
  * @typedef {object} Edits
  * @property {Record<string, Table>} units By id.
  * @property {Record<number, Table>} queries By place in the file.
- * @property {Record<string, Table>} tasks By id. Only in the copy of a tick.
+ * @property {Record<string, Table>} tasks By id.
  * @property {Table} top
  */
 
@@ -20,6 +20,7 @@
  * @property {boolean} bare
  * @property {number} query Its place, which counts only while the name there is `query_name`.
  * @property {string | null} query_name
+ * @property {boolean} whole Whether a task is shown for its whole life, in place of one tick.
  */
 
 /**
@@ -28,23 +29,23 @@
  * @property {number} document
  * @property {number} tick
  * @property {string | null} selected
+ * @property {number | null} step Of the funnel, or null for all at once.
  * @property {Record<string, Edits>} book All edits: of scene 0 as `0`, of its tick 5 as `0@5`.
  */
 
 /** @typedef {Choice & Place} View All that the server needs to make a frame. */
 
-/**
- * @typedef {object} TraceStyle
- * @property {string} label
- * @property {string} colour
- * @property {string} glyph A path in pixels, at the trace's origin.
- * @property {string} icon For the legend.
- * @property {number[]} dash
- * @property {number} width
- * @property {number} fill
- */
+/** @typedef {{colour: string, width?: number, dash?: number[], fill?: number, opacity?: number}} Pen */
+/** @typedef {{pen: number, path?: string, glyph?: string, offset: Point}} Stroke A glyph is in pixels. */
+/** @typedef {{strokes: Stroke[], reach: number | null, is_plain: boolean}} Sprite How a thing looks. */
 
-/** @typedef {{style: number, at: Point, path: string}} Trace A sight line, a slide, a burst. */
+/**
+ * @typedef {object} Drawing All that the engine has to show.
+ * @property {Pen[]} pens
+ * @property {Sprite[]} sprites
+ * @property {[number, Point][]} items A sprite and its place, from the bottom up.
+ * @property {Sign[]} legend
+ */
 
 /**
  * @typedef {object} Subject
@@ -55,15 +56,7 @@
  * @property {string | null} note Why it does nothing in this tick.
  */
 
-/**
- * @typedef {object} StageStyle
- * @property {string} name
- * @property {string} label
- * @property {string} colour
- * @property {string} glyph A path, in pixels.
- * @property {number[]} dash
- * @property {number} fill Opacity of the body.
- */
+/** @typedef {{name: string, label: string, colour: string, icon: string}} Sign The icon is a path. */
 
 /**
  * @typedef {object} Catalog
@@ -71,8 +64,8 @@
  * @property {string[]} documents
  * @property {boolean} peers Whether they are two replays of one match.
  * @property {Partial<View>} start
- * @property {TraceStyle[]} traces
- * @property {StageStyle[]} stages
+ * @property {Sign[]} stages
+ * @property {Sign} undecided For a unit without a verdict.
  * @property {Record<"ground" | "grid" | "text" | "soft" | "shape" | "rim", string>} palette
  */
 
@@ -83,20 +76,18 @@
  * @property {Point} at
  * @property {number} body Its place in `Frame.bodies`.
  * @property {number} [circle] The radius that the target-radius rule gives it.
- * @property {Point} [motion]
  * @property {number} [stage] Its place in `Catalog.stages`.
  * @property {string} [reason]
  * @property {Box} [bounds]
- * @property {Point} [contact]
+ * @property {string} [note] For its label.
+ * @property {boolean} [is_scenery] Whether it is a wall that is no target.
  */
 
 /**
- * @typedef {object} Cast The shape of a query or task. Paths are relative to `at`.
+ * @typedef {object} Cast The shape of a query or task.
  * @property {Point} at
  * @property {number} facing
- * @property {string} path
  * @property {Point} [motion]
- * @property {string} [swept]
  * @property {Box} [bounds]
  * @property {{id: string, at: Point, facing: number}} [caster] The unit that it follows.
  */
@@ -107,6 +98,7 @@
  * @property {string | null} name
  * @property {string} sentence
  * @property {string | null} course What its move met.
+ * @property {string | null} order
  * @property {[string, string, string][]} facts Label, short value, exact value.
  * @property {Table | null} table Null if it is not there.
  */
@@ -120,10 +112,11 @@
  * @property {{path: string, reach: number, depth: number}[]} bodies
  * @property {Mark[]} units
  * @property {Cast | null} cast
- * @property {Cast[]} others The other tasks of this tick.
- * @property {Trace[]} traces
+ * @property {Drawing} drawing
  * @property {Step[]} funnel
- * @property {Box} focus
+ * @property {Box} focus Around the subject.
+ * @property {Box} opening The same, but with all the units if they are few.
+ * @property {Box | null} spot Around the subject and the selected unit.
  * @property {Box} extent
  * @property {Detail | null} detail
  * @property {Subject | null} subject
@@ -133,6 +126,9 @@
  * @property {string} tolerance
  * @property {string | null} expectation
  * @property {boolean} recorded Whether an edit has to go to a copy.
+ * @property {{ticks: string | null, homes: Record<string, string[]>} | null} whole With where the units begin.
+ * @property {string[]} warnings
+ * @property {[string, string, number][]} abilities A scene's tasks: id, name and first tick.
  * @property {string[]} queries
  * @property {[string, string][]} tasks Id and name.
  * @property {Happening[]} events
@@ -145,7 +141,8 @@
  * @property {number} first
  * @property {number} last
  * @property {number[]} event_ticks
- * @property {Desync | null} desync
+ * @property {Desync[]} desyncs By tick.
+ * @property {string[]} notes What else there is to know of two replays.
  * @property {string | null} damage Why a replay ends early.
  */
 

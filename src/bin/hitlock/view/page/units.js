@@ -11,7 +11,7 @@ const FIRST_ROWS = 40;
  * @param {Board} board
  * @param {string} id
  */
-export async function reveal(board, id) {
+async function reveal(board, id) {
   await board.session.go({ selected: id });
   const unit = board.session.frame.units.find((other) => other.id === id);
   if (unit && !board.camera.sees(unit.at)) board.look((camera) => ([camera.x, camera.y] = unit.at));
@@ -30,6 +30,9 @@ function matcher(sought) {
     return own === sought ? 2 : Number(own.includes(sought));
   };
 }
+
+/** @param {Mark} unit How far it got with the subject. A plain wall comes after all others. */
+export const progress = ({ stage, is_scenery }) => (is_scenery ? -1 : (stage ?? 0));
 
 export class UnitList {
   #find = get("find", HTMLInputElement);
@@ -57,24 +60,25 @@ export class UnitList {
 
   /** The best matches first, then those that got furthest. A search looks past the funnel. */
   #found() {
-    const { frame } = this.board.session;
+    const { frame, view } = this.board.session;
     const sought = this.#find.value.trim().toLowerCase();
-    const least = frame.funnel[this.board.step ?? 0]?.stage ?? 0;
+    const least = frame.funnel[view.step ?? 0]?.stage ?? 0;
     const score = sought
       ? matcher(sought)
       : (/** @type {Mark} */ { stage = 0 }) => Number(stage >= least);
     return frame.units
       .map((unit) => ({ unit, rank: score(unit) }))
       .filter(({ rank }) => rank > 0)
-      .sort((a, b) => b.rank - a.rank || (b.unit.stage ?? 0) - (a.unit.stage ?? 0))
+      .sort((a, b) => b.rank - a.rank || progress(b.unit) - progress(a.unit))
       .map(({ unit }) => unit);
   }
 
   show() {
     const { board } = this;
     const [found, sought] = [this.#found(), this.#find.value.trim()];
-    const rows = found.slice(0, this.#rows).map(({ id, name, stage = -1, reason }) => {
-      const note = reason?.replaceAll("_", " ") ?? board.stages[stage]?.name ?? "";
+    const rows = found.slice(0, this.#rows).map(({ id, name, stage = -1, reason, is_scenery }) => {
+      const word = reason?.replaceAll("_", " ") ?? board.stages[stage]?.name ?? "";
+      const note = is_scenery ? "wall" : word;
       const ariaPressed = String(id === board.session.view.selected);
       return { id, stage, note, name: `${name ?? ""} #${id}`, ariaPressed };
     });

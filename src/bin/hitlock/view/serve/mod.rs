@@ -25,9 +25,9 @@ macro_rules! assets {
 const ASSETS: &[(&str, &str, &str)] = &assets! {
     "text/html": "index.html";
     "text/css": "style.css";
-    "text/javascript": "address.js" "api.js" "board.js" "camera.js" "decimal.js" "dom.js" "editor.js"
+    "text/javascript": "abilities.js" "address.js" "api.js" "board.js" "camera.js" "decimal.js" "desync.js" "dom.js" "editor.js"
         "errors.js" "fields.js" "follow.js" "inspector.js" "kinds.js" "main.js" "painter.js"
-        "pointer.js" "rim.js" "session.js" "timeline.js" "toolbar.js" "units.js";
+        "pointer.js" "rim.js" "save.js" "session.js" "timeline.js" "toolbar.js" "units.js";
 };
 
 pub struct Server {
