@@ -160,3 +160,26 @@ fn a_game_with_only_a_world_records_its_changes_and_queries() {
         "tick 6, unit 2, position: [56, 6] against [56.5, 6]"
     );
 }
+
+#[test]
+fn the_replay_so_far_verifies_and_changes_nothing() {
+    for level in LEVELS {
+        let play = |ticks, asks: bool| {
+            let mut sim = Dice::new(1).empty_sim();
+            let mut recorder = Recorder::new(Vec::new(), &sim, options(level)).unwrap();
+            assert!(recorder.replay_so_far().unwrap_err().to_string().contains("no tick"));
+            let mut copies = Vec::new();
+            for _ in 0..ticks {
+                random_tick(1, &mut recorder, &mut sim);
+                copies.extend(asks.then(|| recorder.replay_so_far().unwrap()));
+            }
+            (recorder.finish().unwrap(), copies)
+        };
+        let (whole, copies) = play(12, true);
+        assert_eq!(whole, play(12, false).0);
+        for (ticks, copy) in (1..).zip(copies) {
+            let found = verify(&copy[..]);
+            assert!(found.is_ok() && *found.ticks().unwrap().end() >= ticks - 1, "{found:?}");
+        }
+    }
+}

@@ -23,6 +23,17 @@ macro_rules! shared_calls {
             }
         }
 
+        impl $recorder<alloc::vec::Vec<u8>> {
+            /// A whole replay of the ticks that have ended, and with rollback are confirmed. The
+            /// recording goes on.
+            ///
+            /// # Errors
+            /// If the recording has stopped, or there is no such tick yet.
+            pub fn replay_so_far(&self) -> Result<alloc::vec::Vec<u8>, Error> {
+                self.log.status().and_then(|()| self.log.writer.ended_copy())
+            }
+        }
+
         impl<W: Write> $recorder<W> {
             /// Where a [created](Self::create) file is until it is finished.
             pub fn partial_path(&self) -> Option<&std::path::Path> {

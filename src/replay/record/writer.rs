@@ -1,5 +1,6 @@
 //! Writing the ticks that are final, with as much state as the level asks for.
 
+use alloc::vec::Vec;
 use core::mem;
 use std::io::Write;
 
@@ -118,10 +119,28 @@ impl<W: Write> Writer<W> {
     }
 
     pub(super) fn end(&mut self) -> Result<(), Error> {
+        Ok(self.sink.send(END, &self.ending())?)
+    }
+
+    fn ending(&self) -> End {
         let last_tick = self.next_tick - 1;
         let is_stored = last_tick == self.first_tick || self.is_keyframe(last_tick);
         let keyframe =
             (self.level == Level::Keyframes && !is_stored).then(|| Delta::whole(&self.state));
-        Ok(self.sink.send(END, &End { last_tick, keyframe })?)
+        End { last_tick, keyframe }
+    }
+}
+
+impl Writer<Vec<u8>> {
+    /// What is written, as if it ended here.
+    pub(super) fn ended_copy(&self) -> Result<Vec<u8>, Error> {
+        if self.next_tick == self.first_tick {
+            return Err(Error::usage(
+                "no tick is written yet: end one, and with rollback confirm it",
+            ));
+        }
+        let mut sink = self.sink.clone();
+        sink.send(END, &self.ending())?;
+        Ok(sink.output)
     }
 }

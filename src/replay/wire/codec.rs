@@ -27,7 +27,7 @@ impl Format {
 }
 
 /// A message that is being written, in the newest format.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Output {
     pub(crate) bytes: Vec<u8>,
 }

@@ -47,7 +47,7 @@ fn head_check(chain: u64, head: &[u8]) -> [u8; 4] {
     (hash(chain, head) as u32).to_le_bytes()
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sink<W> {
     pub(crate) output: W,
     /// The latest checksum, which seeds the next.
