@@ -38,13 +38,15 @@ impl Route {
     }
 }
 
-/// One unit's memory. A unit has none unless it has a route or a last motion.
+/// One unit's memory. A unit has none unless it has a route or stands in a squeeze.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Gait {
     pub(crate) id: UnitId,
     pub(crate) route: Option<Route>,
     /// How many waypoints are behind it.
     pub(crate) passed: u32,
+    /// How many of those it never goes back to, since it has been there.
+    pub(crate) reached: u32,
     pub(crate) has_arrived: bool,
     /// From -1, square to the left of its way, to 1, square to the right.
     pub(crate) turn: Fx,
@@ -52,12 +54,26 @@ pub(crate) struct Gait {
     pub(crate) slack: Fx,
     /// The last motion of a unit that stands in a squeeze, which it goes on with.
     pub(crate) coast: Vec2,
+    /// How often it has set off or turned back in that squeeze.
+    pub(crate) restless: u32,
 }
 
 impl Gait {
+    pub(crate) const MOST_RESTLESS: u32 = 1 << 15;
+
     pub(crate) const fn new(id: UnitId, route: Option<Route>) -> Self {
         let (turn, slack, coast) = (Fx::ZERO, Fx::ZERO, Vec2::ZERO);
-        Self { id, route, passed: 0, has_arrived: false, turn, slack, coast }
+        Self {
+            id,
+            route,
+            passed: 0,
+            reached: 0,
+            has_arrived: false,
+            turn,
+            slack,
+            coast,
+            restless: 0,
+        }
     }
 
     pub(crate) fn order(&self) -> Option<WalkOrder> {

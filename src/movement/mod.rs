@@ -9,7 +9,6 @@
 
 mod body;
 mod cast;
-mod cells;
 mod crowd;
 mod curve;
 mod direction;
@@ -17,31 +16,24 @@ mod gait;
 mod grid;
 mod limits;
 mod map;
-mod mover;
-mod nearby;
-mod neighbours;
 mod obstacle;
 pub(crate) mod old;
 mod outline;
 mod pairs;
-mod pile;
 mod planes;
-mod push;
 mod room;
 mod shove;
 mod slide;
-#[allow(dead_code)]
 mod slider;
 mod trace;
-mod tree;
 mod walker;
 mod walls;
 
 pub(crate) use body::{has_walls, stops_units};
+pub(crate) use crowd::{Crowd, Stop, Wishes};
 pub use gait::WalkOrder;
 pub(crate) use gait::{Gait, Route, Waypoints};
 pub(crate) use map::within_map;
-pub(crate) use mover::{Mover, Stop};
 pub use pairs::Overlap;
 pub(crate) use room::Room;
 pub(crate) use shove::{Shove, sort_once};

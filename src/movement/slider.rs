@@ -133,11 +133,6 @@ impl Slider {
         })
     }
 
-    /// Whether the last motion met a wall.
-    pub(super) fn has_met(&self) -> bool {
-        !self.slide.met.is_empty()
-    }
-
     /// Appends what the last motion met.
     pub(super) fn push_meetings(&self, world: &World, meetings: &mut Vec<Meeting>) {
         push_meetings(&self.near.walls(world, &[]), &self.slide.met, meetings);

@@ -62,25 +62,39 @@ pub(super) struct GaitChange {
     pub(super) route: Option<Route>,
     pub(super) keeps_route: bool,
     pub(super) passed: u32,
+    pub(super) reached: u32,
     pub(super) has_arrived: bool,
     pub(super) turn: Fx,
     pub(super) slack: Fx,
     pub(super) coast: Vec2,
+    pub(super) restless: u32,
 }
 
 impl GaitChange {
     pub(super) fn new(old: Option<&Gait>, new: &Gait) -> Self {
-        let Gait { id: _, route, passed, has_arrived, turn, slack, coast } = new.clone();
+        let Gait { id: _, route, passed, reached, has_arrived, turn, slack, coast, restless } =
+            new.clone();
         let keeps_route = route.is_some() && old.is_some_and(|old| old.route == route);
         let route = route.filter(|_| !keeps_route);
-        Self { route, keeps_route, passed, has_arrived, turn, slack, coast }
+        Self { route, keeps_route, passed, reached, has_arrived, turn, slack, coast, restless }
     }
 
     fn applied_to(&self, id: UnitId, old: Option<&Gait>) -> Result<Gait, Error> {
-        let Self { route, keeps_route, passed, has_arrived, turn, slack, coast } = self.clone();
+        let Self { route, keeps_route, passed, reached, has_arrived, turn, slack, coast, restless } =
+            self.clone();
         let kept = old.filter(|_| keeps_route && route.is_none()).and_then(|old| old.route.clone());
         ensure(keeps_route == kept.is_some(), format_args!("unit {id} has no route to keep"))?;
-        Ok(Gait { id, route: route.or(kept), passed, has_arrived, turn, slack, coast })
+        Ok(Gait {
+            id,
+            route: route.or(kept),
+            passed,
+            reached,
+            has_arrived,
+            turn,
+            slack,
+            coast,
+            restless,
+        })
     }
 }
 

@@ -62,11 +62,14 @@ fn check_gait(sim: &Sim, gait: &Gait) -> Result<(), String> {
     values.map_err(|error| format!("{error}"))?;
     let waypoints = gait.route.as_ref().map_or(0, |route| route.via.points().len());
     let is_blank = *gait == Gait::new(gait.id, None);
-    let only_coasts = *gait == Gait { coast: gait.coast, ..Gait::new(gait.id, None) };
+    let only_coasts =
+        *gait == Gait { coast: gait.coast, restless: gait.restless, ..Gait::new(gait.id, None) };
     Ok(first_broken([
         (sim.world.rules.steers_crowds(), "its rules have none"),
         (sim.world.contains(gait.id), "there is no such unit"),
         (gait.passed as usize <= waypoints, "it has passed more waypoints than it has"),
+        (gait.reached <= gait.passed, "it has reached a waypoint that is still ahead"),
+        (gait.restless <= Gait::MOST_RESTLESS, "it has turned back too often"),
         ((-Fx::ONE..=Fx::ONE).contains(&gait.turn), "its turn is beyond 1"),
         (gait.route.is_some() || only_coasts && !is_blank, "it has no order"),
     ])?)

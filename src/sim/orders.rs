@@ -6,24 +6,28 @@ use super::Sim;
 use crate::id::UnitId;
 use crate::movement::{Gait, Route, WalkOrder};
 
+#[derive(Clone, Debug)]
+pub(super) enum Change {
+    Walk(Route),
+    /// The unit forgets its order, and all else of its gait.
+    End,
+    /// The same, unless it has arrived: those who follow must still rest around it.
+    Hold,
+}
+
 /// The orders that a tick's commands give and end. Merging them at once keeps that linear.
 #[derive(Clone, Debug, Default)]
 pub(super) struct NewOrders {
     /// With their numbers.
-    given: Vec<(UnitId, usize, Option<Route>)>,
+    given: Vec<(UnitId, usize, Change)>,
     merged: Vec<Gait>,
 }
 
 impl NewOrders {
-    pub(super) fn give(&mut self, unit: UnitId, route: Route) {
-        self.given.push((unit, self.given.len(), Some(route)));
-    }
-
-    /// Makes a unit forget its order, and all else of its gait.
     #[inline]
-    pub(super) fn end(&mut self, unit: UnitId, gaits: &[Gait]) {
-        if !(gaits.is_empty() && self.given.is_empty()) {
-            self.given.push((unit, self.given.len(), None));
+    pub(super) fn note(&mut self, unit: UnitId, change: Change, gaits: &[Gait]) {
+        if matches!(change, Change::Walk(_)) || !gaits.is_empty() || !self.given.is_empty() {
+            self.given.push((unit, self.given.len(), change));
         }
     }
 
@@ -33,10 +37,14 @@ impl NewOrders {
         }
         self.given.sort_unstable_by_key(|&(unit, number, _)| (unit, number));
         let mut old = gaits.drain(..).peekable();
-        for (unit, _, route) in self.given.drain(..) {
+        for (unit, _, change) in self.given.drain(..) {
             self.merged.extend(core::iter::from_fn(|| old.next_if(|gait| gait.id <= unit)));
             let before = self.merged.pop_if(|gait| gait.id == unit);
-            self.merged.extend(route.map(|route| renewed(unit, route, before)));
+            self.merged.extend(match change {
+                Change::Walk(route) => Some(renewed(unit, route, before)),
+                Change::End => None,
+                Change::Hold => before.filter(|gait| gait.has_arrived),
+            });
         }
         self.merged.extend(old);
         core::mem::swap(gaits, &mut self.merged);

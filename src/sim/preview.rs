@@ -7,7 +7,7 @@ use super::{Command, Sim, TaskState};
 use crate::accessors::getters;
 use crate::id::UnitId;
 use crate::math::Vec2;
-use crate::movement::Meeting;
+use crate::movement::{Meeting, WalkOrder, Wishes};
 use crate::world::World;
 
 /// A simulation part of the way into a tick: its commands are applied, and nothing has moved or
@@ -23,11 +23,11 @@ getters! {
     /// Why a unit ends a tick where it does. See [`Preview::course`].
     #[derive(Clone, Debug, PartialEq, Eq)]
     pub struct Course {
-        /// The motion that its velocity, `move_to` or knockback asks for.
+        /// The motion that its velocity, `move_to` or knockback asks for, or the straight step of its `walk_to`.
         wish: Vec2,
         /// The motion that it makes.
         motion: Vec2,
-        /// The units that push it, and the bodies that it slides along or is stopped by.
+        /// The units that push it, those that block it, and the walls that it slides along or is stopped by.
         meetings: Vec<Meeting> as &[Meeting],
     }
 }
@@ -57,9 +57,20 @@ impl Preview {
         let (slot, mut moves) = (self.unmoved.find(unit)?, self.sim.scratch.moves.clone());
         moves.wish(&self.unmoved);
         let (wish, is_knocked) = (moves.motions[slot as usize], moves.knocked.contains(&slot));
-        let (_, mut meetings) = moves.mover.meetings(&self.unmoved, slot, wish, is_knocked);
+        let mut meetings = if self.unmoved.rules.steers_crowds() {
+            let wishes = Wishes { motions: &moves.motions, knocked: &moves.knocked };
+            moves.crowd.meetings(&self.unmoved, slot, wishes)
+        } else {
+            moves.mover.meetings(&self.unmoved, slot, wish, is_knocked)
+        };
         self.sim.scratch.rooms.push_meetings(&self.unmoved, slot, &mut meetings);
-        Some(Course { wish, motion: self.sim.scratch.moves.motions[slot as usize], meetings })
+        let motion = self.sim.scratch.moves.motions[slot as usize];
+        Some(Course { wish: moves.crowd.step_of(slot).unwrap_or(wish), motion, meetings })
+    }
+
+    /// A unit's [order](Sim::walk_order), as this tick leaves it.
+    pub fn walk_order(&self, unit: UnitId) -> Option<WalkOrder> {
+        self.sim.walk_order(unit)
     }
 
     /// The tasks, by id.

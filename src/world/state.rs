@@ -127,7 +127,7 @@ impl World {
         if self.contains(id) {
             return Err(Error::DuplicateUnit { id });
         }
-        unit.check_values()?;
+        unit.check_under(self.rules)?;
         check_count("unit", self.len() + 1, Self::MAX_UNITS)?;
         self.store.push(id, unit);
         Ok(())
@@ -166,7 +166,7 @@ impl World {
             return Ok(());
         }
         let unit = change.applied_to(self.get(slot).to_unit());
-        unit.check_values()?;
+        unit.check_under(self.rules)?;
         self.store.replace(slot, unit);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use alloc::sync::Arc;
 
-use super::{Faction, Height, Memo, Stops, Tags};
+use super::{Faction, Height, Memo, Rules, Stops, Tags};
 use crate::accessors::accessors;
 use crate::error::{Error, check_size, check_vector, require};
 use crate::math::{Angle, Fx, Pose, Vec2};
@@ -180,10 +180,12 @@ impl Unit {
     pub(crate) fn check_values(&self) -> Result<(), Error> {
         check_vector("position", self.position)?;
         check_vector("velocity", self.velocity)?;
-        if self.mass == Fx::ZERO {
-            return Ok(());
-        }
-        check_size("mass", self.mass)?;
-        require(self.body.shape.is_none(), "mass", "only a point or a circle can be in a crowd")
+        check_size("mass", self.mass)
+    }
+
+    pub(crate) fn check_under(&self, rules: Rules) -> Result<(), Error> {
+        self.check_values()?;
+        let fits = self.mass == Fx::ZERO || self.body.shape.is_none() || rules.steers_crowds();
+        require(fits, "mass", "under rules 1 and 2 only a point or a circle can be in a crowd")
     }
 }

@@ -1,12 +1,19 @@
 //! Movement under rules 1 and 2, kept so that stored matches play as they were recorded.
 
+mod crowd;
+mod mover;
+mod neighbours;
+mod pile;
+mod push;
 mod ray;
 mod room;
 pub(super) mod slide;
 mod trace;
+mod tree;
 pub(super) mod walker;
 pub(super) mod walls;
 
+pub(crate) use mover::Mover;
 pub(crate) use room::Room;
 
 use crate::math::Fx;

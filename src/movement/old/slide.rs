@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::SKIN;
 use super::room::Room;
-use super::trace::{Hit, LOOK_AHEAD, LOW_GAP, Trace};
+use super::trace::{Hit, LOW_GAP, Trace};
 use super::walls::Walls;
 use crate::math::{Fx, Vec2};
 use crate::movement::direction::Direction;
@@ -17,8 +17,6 @@ use crate::world::Slot;
 const MAX_TURNS: usize = 8;
 /// 2^-8. How far a walker may be moved to take it out of the skin.
 const LIFT_RANGE: Fx = Fx::from_bits(1 << 24);
-/// More than a slide, with its lift and its look ahead, can reach beyond the length of its wish.
-pub(in crate::movement) const OVERREACH: Fx = Fx::from_bits(2 * LOOK_AHEAD.to_bits());
 /// 2^-24. A slide that is no longer than this on each axis may be rounding alone.
 const DITHER: Fx = Fx::from_bits(256);
 

@@ -1,14 +1,13 @@
 //! The bodies that block a walker.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
 
+use super::pile::Pile;
 use crate::math::{Fx, Vec2};
 use crate::movement::body::MovingBody;
 use crate::movement::obstacle::Obstacle;
-use crate::movement::pile::Pile;
 use crate::shape::Bounds;
-use crate::world::{Among, Slot, Stops, Tags, World};
+use crate::world::{Slot, Stops, World};
 
 /// A unit that may block.
 #[derive(Clone, Copy, Debug)]
@@ -25,30 +24,6 @@ impl Wall {
         let has_mass = unit.mass() > Fx::ZERO && !unit.wall().intersects(Stops::UNITS);
         Self { slot, has_mass, bounds: world.body_bounds(slot) }
     }
-
-    /// Appends the walls, and the units with any of the tags, in an area, unless there are over `most`.
-    #[inline]
-    pub(in crate::movement) fn list(
-        world: &World,
-        tags: Tags,
-        area: Bounds,
-        most: usize,
-        walls: &mut Vec<Self>,
-    ) -> bool {
-        let (first, mut count) = (walls.len(), 0);
-        world.try_each_in(Among { stops: Stops::UNITS, ..Among::tagged(tags) }, area, |slot| {
-            let wall = Self::new(world, slot);
-            if wall.bounds.overlaps(area) {
-                walls.push(wall);
-            }
-            count += 1;
-            if count > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        if count > most {
-            walls.truncate(first);
-        }
-        count <= most
-    }
 }
 
 /// The bodies that block one moving body.
@@ -58,14 +33,12 @@ pub(in crate::movement) struct Walls<'a> {
     pub(in crate::movement) body: MovingBody<'a>,
     /// Whether those with a mass count.
     pub(in crate::movement) with_mass: bool,
-    /// All of them that it can reach, which spares searching the index.
-    pub(in crate::movement) listed: Option<&'a [Wall]>,
-    pub(in crate::movement) pile: Option<&'a Pile>,
+    pub(super) pile: Option<&'a Pile>,
 }
 
 impl<'a> Walls<'a> {
     pub(in crate::movement) fn new(world: &'a World, body: MovingBody<'a>) -> Self {
-        Self { world, body, with_mass: true, listed: None, pile: None }
+        Self { world, body, with_mass: true, pile: None }
     }
 
     /// Proposes, perhaps twice, each wall that the moving body comes within `margin` of as it moves. `visit`
@@ -86,9 +59,6 @@ impl<'a> Walls<'a> {
             }
         };
         let mut latest = Fx::ONE;
-        if let Some(listed) = self.listed {
-            return listed.iter().for_each(|wall| offer(wall, &mut latest));
-        }
         let mut propose = |slot: Slot, latest: &mut Fx| {
             if self.body.is_blocked_by(self.world, slot) {
                 offer(&Wall::new(self.world, slot), latest);

@@ -150,7 +150,8 @@ describe! {
     Route: |route| map! { position: route.goal, speed: route.speed, via: some(route.via.points()) };
     GaitChange: |gait| map! {
         walk_to: gait.route, keeps_walk_to: gait.keeps_route.then_some(true), passed: gait.passed,
-        arrived: gait.has_arrived, turn: gait.turn, slack: gait.slack, coast: gait.coast,
+        reached: gait.reached, arrived: gait.has_arrived, turn: gait.turn, slack: gait.slack,
+        coast: gait.coast, restless: gait.restless,
     };
     (UnitId, GaitChange): |(id, gait)| map! { id: id }.and(gait.describe());
     (Owner, UnitId): |(owner, unit)| match owner {

@@ -39,7 +39,7 @@ record!(Route, "route", 0, { goal, speed; via: nonzero });
 
 record!(GaitChange, "gait", 0, {;
     route: option, keeps_route: flag, passed: nonzero, has_arrived: flag, turn: nonzero,
-    slack: nonzero, coast: nonzero,
+    slack: nonzero, coast: nonzero, restless: nonzero, reached: nonzero,
 });
 
 variants!(Act, "act", 0, {

@@ -10,6 +10,7 @@ use crate::math::{Fx, Vec2};
 use crate::movement::Route;
 use crate::sim::command::Action;
 use crate::sim::memory::Owner;
+use crate::sim::orders::Change;
 use crate::sim::scratch_map::ScratchMap;
 use crate::sim::{Command, EndReason, Event, ExitReason, Refusal, TaskState};
 use crate::world::{Faction, Height, Rules, Slot, Space, UnitChange};
@@ -101,18 +102,20 @@ impl Tick<'_> {
                 if change.position.is_some() {
                     self.scratch.moves.cancel(id);
                 }
-                if change.velocity.is_some() || change.holds == Some(true) {
-                    self.scratch.new_orders.end(id, self.gaits);
+                if change.velocity.is_some() {
+                    self.scratch.new_orders.note(id, Change::End, self.gaits);
+                } else if change.holds == Some(true) {
+                    self.scratch.new_orders.note(id, Change::Hold, self.gaits);
                 }
             }
             Action::MoveTo(id, to) => {
                 self.order_move(id, to, Order::Slide(to))?;
-                self.scratch.new_orders.end(id, self.gaits);
+                self.scratch.new_orders.note(id, Change::End, self.gaits);
             }
             Action::WalkTo(id, ref route) => self.walk_to(id, route)?,
             Action::Halt(id) => {
                 self.stand(self.world.slot(id)?);
-                self.scratch.new_orders.end(id, self.gaits);
+                self.scratch.new_orders.note(id, Change::End, self.gaits);
             }
             Action::KnockBack(id, to) => self.order_move(id, to, Order::KnockBack(to))?,
             Action::Place(id, position, range) => self.place(id, position, range)?,
@@ -165,7 +168,7 @@ impl Tick<'_> {
             height: unit.height,
         });
         self.scratch.moves.cancel(id);
-        self.scratch.new_orders.end(id, self.gaits);
+        self.scratch.new_orders.note(id, Change::End, self.gaits);
         Ok(())
     }
 
@@ -178,7 +181,7 @@ impl Tick<'_> {
             self.world.update(id, &UnitChange::new().with_holds(false))?;
         }
         self.stand(slot);
-        self.scratch.new_orders.give(id, route.clone());
+        self.scratch.new_orders.note(id, Change::Walk(route.clone()), self.gaits);
         Ok(())
     }
 
@@ -187,7 +190,7 @@ impl Tick<'_> {
         if self.world.get(slot).velocity() != Vec2::ZERO {
             self.world.store.set_velocity(slot, Vec2::ZERO);
         }
-        self.scratch.moves.cancel(self.world.get(slot).id());
+        self.scratch.moves.stand(self.world.get(slot).id());
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Tick;
 use crate::id::UnitId;
 use crate::math::Vec2;
-use crate::movement::{Mover, Stop, has_walls, within_map};
+use crate::movement::{Crowd, Stop, has_walls, old, within_map};
 use crate::sim::{Bump, Event};
 use crate::world::{Slot, Tags, UnitRef, World};
 
@@ -16,6 +16,8 @@ pub(super) enum Order {
     KnockBack(Vec2),
     /// It was teleported, so an earlier order is void.
     ByVelocity,
+    /// It has a new order, so an earlier `move_to` is void. A knockback is not of its own choosing.
+    Stand,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,7 +29,9 @@ pub(in crate::sim) struct Moves {
     pub(in crate::sim) knocked: Vec<Slot>,
     /// For each unit, whether its last order is a knockback. Empty if no order is.
     is_knocked: Vec<bool>,
-    pub(in crate::sim) mover: Mover,
+    pub(in crate::sim) crowd: Crowd,
+    /// For rules without that crowd.
+    pub(in crate::sim) mover: old::Mover,
     stops: Vec<Stop>,
 }
 
@@ -44,6 +48,12 @@ impl Moves {
     pub(super) fn cancel(&mut self, unit: UnitId) {
         if !self.orders.is_empty() {
             self.order(unit, Order::ByVelocity);
+        }
+    }
+
+    pub(super) fn stand(&mut self, unit: UnitId) {
+        if !self.orders.is_empty() {
+            self.order(unit, Order::Stand);
         }
     }
 
@@ -69,7 +79,8 @@ impl Moves {
                 Order::Slide(to) | Order::KnockBack(to) => {
                     within_map(world, unit.position(), to - unit.position())
                 }
-                Order::ByVelocity => by_velocity(unit),
+                Order::Stand if self.is_knocked.get(slot as usize) == Some(&true) => continue,
+                Order::ByVelocity | Order::Stand => by_velocity(unit),
             };
             if is_knock || !self.is_knocked.is_empty() {
                 self.is_knocked.resize(world.len(), false);
@@ -86,9 +97,15 @@ impl Tick<'_> {
     pub(super) fn plan_motions(&mut self) {
         let (world, moves) = (&*self.world, &mut self.scratch.moves);
         moves.wish(world);
-        moves.mover.resolve(world, &mut moves.motions, &moves.knocked, &mut moves.stops);
-        moves.stops.sort_unstable_by_key(|stop| world.get(stop.slot).id());
-        self.events.extend(moves.stops.iter().map(|stop| {
+        let (stops, arrivals) = if world.rules.steers_crowds() {
+            moves.crowd.resolve(world, self.gaits, &mut moves.motions, &moves.knocked);
+            (moves.crowd.stops(), moves.crowd.arrivals())
+        } else {
+            moves.mover.resolve(world, &mut moves.motions, &moves.knocked, &mut moves.stops);
+            moves.stops.sort_unstable_by_key(|stop| world.get(stop.slot).id());
+            (&moves.stops[..], &[][..])
+        };
+        self.events.extend(stops.iter().map(|stop| {
             let [unit, blocker] = [stop.slot, stop.blocker].map(|slot| world.get(slot));
             Event::Bump(Bump {
                 unit: unit.id(),
@@ -98,5 +115,8 @@ impl Tick<'_> {
                 contact: stop.contact,
             })
         }));
+        let arrived = arrivals.iter().map(|&slot| world.get(slot));
+        self.events
+            .extend(arrived.map(|it| Event::Arrived { unit: it.id(), unit_user: it.user() }));
     }
 }

@@ -4,6 +4,7 @@
 pub mod big;
 pub mod brute;
 pub mod cli;
+pub mod crowd;
 pub mod dice;
 pub mod handler;
 pub mod heap;

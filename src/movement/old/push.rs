@@ -3,12 +3,11 @@
 //! Each pass runs over all links at once: a loop for each member would mispredict at every end.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use super::direction::root;
 use super::neighbours::{Member, Neighbours, Pair};
-use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
+use crate::movement::crowd::scatter;
+use crate::movement::direction::root;
 use crate::world::{World, work};
 
 /// 2^-14. Two are parted by this much more than they overlap, so that a crowd comes to a full stop.
@@ -35,7 +34,6 @@ struct Link {
     depth: i64,
 }
 
-/// The links of the members in a range of places.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Links {
     links: Vec<Link>,
@@ -58,32 +56,22 @@ impl Push {
 }
 
 impl Links {
-    pub(super) fn clear(&mut self) {
-        self.links.clear();
-    }
-
-    /// Adds all the links of some members, which are among those at `places`.
-    pub(super) fn add(
-        &mut self,
-        world: &World,
-        members: &[Member],
-        places: Range<usize>,
-        pairs: &[Pair],
-    ) {
-        let (Self { links, loads }, first) = (self, places.start);
+    /// Makes the links of all members.
+    pub(super) fn set(&mut self, world: &World, members: &[Member], pairs: &[Pair]) {
+        let Self { links, loads } = self;
+        links.clear();
         loads.clear();
-        loads.resize(places.len(), [0; 2]);
-        let known = links.len();
+        loads.resize(members.len(), [0; 2]);
         links.extend(pairs.iter().map(|pair| {
             let link = Link::new(world, members, pair);
-            let [sum, greatest] = &mut loads[pair.own as usize - first];
+            let [sum, greatest] = &mut loads[pair.own as usize];
             (*sum, *greatest) =
                 (*sum + i64::from(link.share), i64::from(link.share).max(*greatest));
             link
         }));
         // Whole shares would overshoot, and a packed crowd would shiver.
-        for link in &mut links[known..] {
-            let [sum, greatest] = loads[link.own as usize - first];
+        for link in links {
+            let [sum, greatest] = loads[link.own as usize];
             let divisor = (1 << BITS) + (sum - greatest) / 2;
             let weigh = |part: i32| (i64::from(part) * i64::from(link.share) / divisor) as i32;
             link.weight = [weigh(link.normal[0]), weigh(link.normal[1])];
@@ -91,9 +79,9 @@ impl Links {
     }
 
     /// One round: each member makes up for its part of what the pushes `before` leave of its
-    /// overlaps. `after` starts at the place `first`.
-    pub(super) fn relax(&self, before: &[Push], first: usize, after: &mut [Push]) {
-        after.copy_from_slice(&before[first..][..after.len()]);
+    /// overlaps.
+    pub(super) fn relax(&self, before: &[Push], after: &mut [Push]) {
+        after.copy_from_slice(before);
         // A member's weights add up to under 2, so each push stays below 2^61.
         let bits = |push: &Push| (push.by.x.to_bits(), push.by.y.to_bits());
         for link in &self.links {
@@ -107,7 +95,7 @@ impl Links {
                 let product = i128::from(i64::from(weight) << 32) * i128::from(left << (32 - BITS));
                 (product >> 64) as i64 + i64::from((weight < 0) & (product as u64 != 0))
             };
-            let push = &mut after[link.own as usize - first];
+            let push = &mut after[link.own as usize];
             let (x, y) = bits(push);
             push.by = Vec2::from_bits(x + step(link.weight[0]), y + step(link.weight[1]));
         }
@@ -150,14 +138,4 @@ impl Link {
             depth: (own.radius + other.radius).to_bits() - distance + CLEARANCE,
         }
     }
-}
-
-/// A vector within ±1/2 that is different for each id.
-fn scatter(id: UnitId) -> Vec2 {
-    let mix = |bits: u64| {
-        let bits = bits.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        bits ^ bits >> 32
-    };
-    let bits = mix(mix(id.get()));
-    Vec2::from_bits((bits as i32).into(), ((bits >> 32) as i32).into())
 }

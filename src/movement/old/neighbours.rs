@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::math::{Fx, Vec2};
-use crate::world::{Height, Slot, Tags, World};
+use crate::world::{Height, Slot, World};
 
 /// Only so many push one unit, the nearest, which bounds the work in a pile.
 const MAX_NEIGHBOURS: usize = 32;
@@ -16,7 +16,6 @@ pub(super) struct Member {
     pub(super) radius: Fx,
     pub(super) mass: Fx,
     pub(super) height: Height,
-    pub(super) blocked_by: Tags,
     pub(super) slot: Slot,
     /// Its place in the crowd's list.
     pub(super) place: u32,
@@ -32,7 +31,6 @@ impl Member {
             radius: if unit.is_round() { unit.radius() } else { reach() },
             mass: unit.mass(),
             height: unit.height(),
-            blocked_by: unit.blocked_by(),
             slot,
             place: 0,
         }
@@ -91,10 +89,6 @@ impl<'a> Neighbours<'a> {
             self.trim();
         }
         self.len()
-    }
-
-    pub(super) fn abandon(self) {
-        self.pairs.truncate(self.first);
     }
 
     #[inline]

@@ -1,0 +1,150 @@
+//! The units that take part in a tick's motion, copied so that neighbours are near in memory too.
+
+use super::xy::Xy;
+use crate::math::Fx;
+use crate::movement::body::is_wall;
+use crate::world::{Faction, Height, Slot, UnitRef, World};
+
+/// An index that stands for none.
+pub(super) const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It has no wish.
+    #[default]
+    Stands,
+    /// By a velocity, a `move_to` or a `walk_to`.
+    Moves,
+    Knocked,
+}
+
+/// What is settled about a unit before it meets any other. Its index is its *place*.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Member {
+    pub(super) position: Xy,
+    /// Of the circle around its body.
+    pub(super) radius: i64,
+    /// No motion of its is longer.
+    pub(super) range: i64,
+    pub(super) height: Height,
+    /// Zero unless it is in the crowd.
+    pub(super) mass: i64,
+    /// The length and direction of its wish.
+    pub(super) speed: i64,
+    pub(super) way: Xy,
+    pub(super) slot: Slot,
+    /// Its index among the gaits, and among the walkers.
+    pub(super) gait: u32,
+    pub(super) walker: u32,
+    pub(super) faction: Faction,
+    pub(super) role: Role,
+    pub(super) holds: bool,
+    /// Whether it may block another member by a tag, or be blocked so.
+    pub(super) has_tags: bool,
+}
+
+/// Whether a unit is in the crowd.
+#[inline]
+pub(super) fn is_in_crowd(unit: UnitRef<'_>) -> bool {
+    unit.mass() > Fx::ZERO && unit.is_alive() && !is_wall(unit)
+}
+
+/// Of the least circle around a unit's position that holds its body, rounded up.
+#[inline]
+pub(super) fn radius_around(world: &World, slot: Slot) -> i64 {
+    if world.get(slot).is_round() {
+        return world.get(slot).radius().to_bits();
+    }
+    let hull = world.hull(slot);
+    let square = hull.points.iter().map(|point| point.wide_square() as u128).max().unwrap_or(0);
+    square.checked_sub(1).map_or(0, |less| less.isqrt() as i64 + 1) + hull.radius.to_bits()
+}
+
+impl Member {
+    #[inline]
+    pub(super) fn new(world: &World, slot: Slot, wish: Xy, is_knocked: bool) -> Self {
+        let unit = world.get(slot);
+        let way = wish.unit();
+        let mut member = Self {
+            position: unit.position().into(),
+            radius: radius_around(world, slot),
+            range: 0,
+            height: unit.height(),
+            mass: if is_in_crowd(unit) { unit.mass().to_bits() } else { 0 },
+            speed: way.dot(wish),
+            way,
+            slot,
+            gait: NONE,
+            walker: NONE,
+            faction: unit.faction(),
+            role: match wish {
+                Xy::ZERO => Role::Stands,
+                _ if is_knocked => Role::Knocked,
+                _ => Role::Moves,
+            },
+            holds: unit.holds(),
+            has_tags: false,
+        };
+        // Rounding can make a wish 2 longer than its speed, which is not made up for in a tiny one.
+        member.range = (member.drive() + 2).max(member.parting_pace());
+        member
+    }
+
+    /// How far a push may take it, or those whom it pushes.
+    #[inline]
+    pub(super) fn drive(&self) -> i64 {
+        self.speed + self.speed / 10
+    }
+
+    /// How far it may go to part from one that it overlaps.
+    #[inline]
+    pub(super) fn parting_pace(&self) -> i64 {
+        self.radius / 10 * 3
+    }
+
+    /// How far beyond its body a walker sees others.
+    #[inline]
+    pub(super) fn look(&self) -> i64 {
+        if self.walker == NONE { 0 } else { 2 * self.radius }
+    }
+
+    /// The gap below which two are neighbours.
+    #[inline]
+    pub(super) fn sight(&self, other: &Self) -> i64 {
+        (self.range + other.range).max(self.look()).max(other.look())
+    }
+
+    pub(super) fn scatter(&self, world: &World) -> Xy {
+        super::scatter(world.get(self.slot).id()).into()
+    }
+
+    /// Two neighbours are nearer than the sum of their extents.
+    #[inline]
+    pub(super) fn extent(&self) -> i64 {
+        self.radius + self.range.max(self.look())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_near(&self, other: &Self) -> bool {
+        (self.position - other.position).square()
+            < super::xy::squared(self.radius + other.radius + self.sight(other))
+            && self.height.overlaps(other.height)
+    }
+
+    #[inline]
+    pub(super) fn is_ally(&self, other: &Self, world: &World) -> bool {
+        self.faction == other.faction || world.are_allied(self.faction, other.faction)
+    }
+
+    /// Whether either is `blocked_by` the other.
+    #[inline]
+    pub(super) fn is_blocked_with(&self, other: &Self, world: &World) -> bool {
+        self.has_tags && other.has_tags && {
+            let [a, b] = [self.slot, other.slot].map(|slot| world.get(slot));
+            let blocks = |a: UnitRef<'_>, b: UnitRef<'_>| {
+                a.is_alive() && a.tags().intersects(b.blocked_by())
+            };
+            blocks(a, b) || blocks(b, a)
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The pairs of members that can meet in this tick.
+
+use alloc::vec::Vec;
+
+use super::Crowd;
+use super::member::{Member, Role};
+use super::tree::Tree;
+use super::xy::squared;
+use crate::parallel::{Share, UNITS_A_SHARE, each_share};
+use crate::world::World;
+
+/// A member with more centres than this within its radius is *packed*.
+const PACKED: u8 = 8;
+/// Of the other packed members, it heeds only those among so many of its nearest neighbours.
+const NEAREST: usize = 16;
+/// The cells give up on a share whose searches look at more members than this, on average.
+const WORK_A_MEMBER: usize = 256;
+
+/// The places of two neighbours.
+pub(super) type Pair = [u32; 2];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Neighbours {
+    pub(super) pairs: Vec<Pair>,
+    /// The packed members that have too many others on their very centres to heed any.
+    pub(super) lost: Vec<u32>,
+    /// By place, how many centres are within its radius.
+    counts: Vec<u8>,
+    tree: Tree,
+    nearest: Vec<(i128, u32)>,
+}
+
+/// What one thread has found in the cells.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Found {
+    pairs: Vec<Pair>,
+    /// The places of the members that have another's centre within their radius, once for each.
+    covering: Vec<u32>,
+    has_given_up: bool,
+}
+
+/// The most pairs of so many members, which bounds the time and memory of a tick.
+fn most_pairs(members: usize) -> usize {
+    members.saturating_mul(64).saturating_add(1 << 18)
+}
+
+impl Crowd {
+    pub(super) fn find_neighbours(&mut self, world: &World) {
+        self.search(world);
+        if self.widen_for_fast_pushers(world) {
+            self.search(world);
+        }
+    }
+
+    /// With too many pairs, the fastest members are slowed; and if that is no help, all count as packed.
+    fn search(&mut self, world: &World) {
+        self.neighbours.lost.clear();
+        while !self.search_cells(world) {
+            let members = &mut self.members[..self.placed];
+            if self.neighbours.search_tree(world, members, false) {
+                return;
+            }
+            let fast = members.iter().filter(|member| member.range > member.radius);
+            let Some(ceiling) = fast.map(|member| member.range / 2).max() else {
+                self.neighbours.search_tree(world, members, true);
+                return;
+            };
+            members.iter_mut().for_each(|it| it.range = it.range.min(ceiling.max(it.radius)));
+        }
+    }
+
+    /// Finds the pairs, unless a member is packed or it would take long.
+    fn search_cells(&mut self, world: &World) -> bool {
+        let (members, Neighbours { pairs, counts, .. }) =
+            (&self.members[..self.placed], &mut self.neighbours);
+        self.cells.measure(members);
+        counts.clear();
+        counts.resize(members.len(), 0);
+        each_share(
+            &mut self.workers,
+            counts,
+            UNITS_A_SHARE,
+            |worker, Share { first, .. }, share| {
+                let (Found { pairs, covering, has_given_up }, mut work) = (&mut worker.found, 0);
+                for (place, own) in (first..).zip(&members[first..first + share.len()]) {
+                    work += self.cells.search(members, place, |other| {
+                        let theirs = &members[other];
+                        if own.is_near(theirs) {
+                            pairs.push([place as u32, other as u32]);
+                            let square = (own.position - theirs.position).square();
+                            covering
+                                .extend((square <= squared(own.radius)).then_some(place as u32));
+                            covering
+                                .extend((square <= squared(theirs.radius)).then_some(other as u32));
+                        }
+                    });
+                    *has_given_up = work / WORK_A_MEMBER > share.len() + 64;
+                    if *has_given_up {
+                        break;
+                    }
+                }
+                world.meter.charge(work / 8);
+            },
+        );
+        let mut is_done = true;
+        pairs.clear();
+        for found in self.workers.iter_mut().map(|worker| &mut worker.found) {
+            is_done &= !core::mem::take(&mut found.has_given_up);
+            pairs.append(&mut found.pairs);
+            for place in found.covering.drain(..) {
+                let count = &mut counts[place as usize];
+                *count = count.saturating_add(1);
+                is_done &= *count <= PACKED;
+            }
+        }
+        is_done && pairs.len() <= most_pairs(members.len())
+    }
+
+    /// Gives a member that is in the way of a far faster ally the range to get out of it.
+    fn widen_for_fast_pushers(&mut self, world: &World) -> bool {
+        let members = &mut self.members[..self.placed];
+        let (least, most) = members.iter().fold((i64::MAX, 0), |(least, most), member| {
+            (least.min(member.range), most.max(member.speed))
+        });
+        if most / 2 <= least {
+            return false;
+        }
+        self.ranges.clear();
+        for &[a, b] in &self.neighbours.pairs {
+            for (pusher, place) in [(a, b), (b, a)] {
+                let (pusher, own) = (&members[pusher as usize], &members[place as usize]);
+                if pusher.speed / 2 > own.range && is_in_the_way(world, own, pusher) {
+                    self.ranges.push((place, pusher.drive()));
+                }
+            }
+        }
+        for &(place, range) in &self.ranges {
+            members[place as usize].range = members[place as usize].range.max(range);
+        }
+        !self.ranges.is_empty()
+    }
+}
+
+fn is_in_the_way(world: &World, own: &Member, pusher: &Member) -> bool {
+    let (apart, reach) = (own.position - pusher.position, own.radius + own.range + pusher.radius);
+    (0..pusher.speed + reach).contains(&pusher.way.dot(apart))
+        && pusher.way.right().dot(apart).abs() < reach
+        && own.mass.min(pusher.mass) > 0
+        && !own.holds
+        && own.role != Role::Knocked
+        && own.is_ally(pusher, world)
+}
+
+impl Neighbours {
+    /// Finds the pairs, unless they are too many.
+    fn search_tree(&mut self, world: &World, members: &[Member], are_all_packed: bool) -> bool {
+        self.tree.build(members);
+        self.pairs.clear();
+        self.lost.clear();
+        self.counts.fill(if are_all_packed { u8::MAX } else { 0 });
+        let places = || (0..members.len()).take_while(|_| !world.meter.is_exhausted());
+        for place in places().filter(|_| !are_all_packed) {
+            let count = &mut self.counts[place];
+            let within = squared(members[place].radius) + 1;
+            world.meter.charge(self.tree.search(members, place, within, |_, _, cut| {
+                *count += 1;
+                *cut = if *count > PACKED { 0 } else { *cut };
+            }));
+        }
+        for place in places().filter(|&place| self.counts[place] <= PACKED) {
+            world.meter.charge(self.tree.search(members, place, i128::MAX, |other, _, _| {
+                if other as usize > place || self.counts[other as usize] > PACKED {
+                    self.pairs.push([place as u32, other]);
+                }
+            }));
+            if self.pairs.len() > most_pairs(members.len()) {
+                return false;
+            }
+        }
+        for place in places() {
+            if self.counts[place] > PACKED {
+                world.meter.charge(self.add_nearest(members, place));
+            }
+        }
+        self.pairs.sort_unstable();
+        self.pairs.dedup();
+        true
+    }
+
+    /// All that tie for the last place are left out, so that none has precedence.
+    fn add_nearest(&mut self, members: &[Member], place: usize) -> usize {
+        let (nearest, mut last) = (&mut self.nearest, i128::MAX);
+        nearest.clear();
+        let work = self.tree.search(members, place, i128::MAX, |other, square, cut| {
+            nearest.insert(nearest.partition_point(|near| near.0 < square), (square, other));
+            if nearest.len() > NEAREST {
+                last = nearest[NEAREST].0;
+                nearest.truncate(NEAREST);
+                *cut = last;
+            }
+        });
+        let heeded = nearest.iter().filter(|it| it.0 < last && self.counts[it.1 as usize] > PACKED);
+        let place = place as u32;
+        self.pairs.extend(heeded.map(|&(_, other)| [place.min(other), place.max(other)]));
+        self.lost.extend((last == 0).then_some(place));
+        work
+    }
+}

@@ -1,0 +1,177 @@
+//! What the members remember of a tick: who has arrived, and who is coming to rest.
+
+use alloc::vec::Vec;
+
+use super::member::{Member, NONE, Role};
+use super::walk::{Walker, stored_turn};
+use super::xy::{ONE, Xy, squared};
+use super::{Body, Crowd};
+use crate::math::{Fx, Vec2};
+use crate::movement::Gait;
+use crate::world::{Slot, World};
+
+/// The part of its last motion that a unit goes on with while it stands in a squeeze.
+pub(super) const COAST: i64 = ONE / 16 * 15;
+/// How often a unit that is settling may turn back, at least.
+const PATIENCE: u32 = 32;
+/// 2^-10. A walker that ends this near its goal is there, so that a wall's skin cannot keep it off.
+const THERE: i64 = 1 << 22;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rest {
+    /// The slots of those that arrive in this tick.
+    pub(super) arrivals: Vec<Slot>,
+    /// The goals of the walkers that touch an ally who has arrived, with the squared radii of all who have.
+    groups: Vec<([i64; 2], i128)>,
+    /// By place, the sum of its overlaps before and after its motion.
+    strains: Vec<[i64; 2]>,
+    /// Gaits that are new in this tick, and room to merge them.
+    new: Vec<Gait>,
+    merged: Vec<Gait>,
+}
+
+fn settle(member: &Member, body: &Body, gait: &mut Gait) {
+    let turns_back = body.motion != Xy::ZERO && body.motion.wide_dot(gait.coast.into()) <= 0;
+    let restless = (gait.restless + u32::from(turns_back)).min(Gait::MOST_RESTLESS);
+    gait.restless = if body.is_settling { restless } else { 0 };
+    let coast = if member.role == Role::Stands { body.motion } else { Xy::ZERO };
+    gait.coast = coast.capped(Fx::LIMIT.to_bits()).into();
+}
+
+impl Crowd {
+    /// A unit that has turned back too often moves only if that eases its overlaps, and by half, so
+    /// that two cannot undo each other's gain. So even a room that is too small comes to rest.
+    pub(super) fn calm(&mut self, gaits: &[Gait]) {
+        // The more there are, the longer it takes for a way out to reach those in the middle.
+        let settling = self.bodies.iter().filter(|body| body.is_settling).count();
+        let is_weary = |gait: &Gait| gait.restless >= PATIENCE + 2 * settling.isqrt() as u32;
+        if !gaits.iter().any(is_weary) {
+            return;
+        }
+        let mut strains = core::mem::take(&mut self.rest.strains);
+        strains.clear();
+        strains.resize(self.placed, [0; 2]);
+        for link in self.springs.iter().map(|&index| &self.links[index as usize]) {
+            let approaches = self.approaches(link);
+            for (end, place) in link.ends.into_iter().enumerate() {
+                let depths = [-link.gap, approaches[end] - link.gap];
+                for (strain, depth) in strains[place as usize].iter_mut().zip(depths) {
+                    *strain = strain.saturating_add(depth.max(0));
+                }
+            }
+        }
+        for ((member, body), [before, after]) in
+            self.members.iter().zip(&mut self.bodies).zip(&strains)
+        {
+            if body.is_settling && gaits.get(member.gait as usize).is_some_and(is_weary) {
+                let eases = before - after > member.radius.min(*before) / 16;
+                body.motion = if eases { body.motion.times(ONE / 2) } else { Xy::ZERO };
+            }
+        }
+        self.rest.strains = strains;
+    }
+
+    pub(super) fn remember(&mut self, world: &World, gaits: &mut Vec<Gait>) {
+        self.weigh_groups(gaits);
+        for (member, body) in self.members.iter().zip(&self.bodies) {
+            let coasts = member.role == Role::Stands && body.motion != Xy::ZERO;
+            let gait = match member.gait {
+                NONE if !coasts => continue,
+                NONE => {
+                    self.rest.new.push(Gait::new(world.get(member.slot).id(), None));
+                    self.rest.new.last_mut().expect("just added")
+                }
+                index => &mut gaits[index as usize],
+            };
+            settle(member, body, gait);
+            if let Some(walker) = self.walkers.get(member.walker as usize) {
+                walker.remember(member, body, gait);
+                if walker.arrives(member, body.motion, gait, &self.rest.groups) {
+                    *gait = Gait {
+                        has_arrived: true,
+                        passed: gait.passed,
+                        ..Gait::new(gait.id, gait.route.take())
+                    };
+                    self.rest.arrivals.push(member.slot);
+                }
+            }
+        }
+        self.rest.merge_into(world, gaits);
+    }
+
+    fn weigh_groups(&mut self, gaits: &[Gait]) {
+        let (groups, key) = (&mut self.rest.groups, |goal: Xy| [goal.x, goal.y]);
+        groups.clear();
+        groups.extend(self.walkers.iter().filter(|it| it.view.joins).map(|it| (key(it.goal), 0)));
+        groups.sort_unstable();
+        groups.dedup();
+        for member in &self.members[..if groups.is_empty() { 0 } else { self.placed }] {
+            let arrived =
+                gaits.get(member.gait as usize).filter(|gait| gait.has_arrived && member.mass > 0);
+            if let Some(route) = arrived.and_then(|gait| gait.route.as_ref())
+                && let Ok(at) =
+                    groups.binary_search_by_key(&key(route.goal.into()), |group| group.0)
+            {
+                groups[at].1 = groups[at].1.saturating_add(squared(member.radius));
+            }
+        }
+    }
+}
+
+impl Walker {
+    fn remember(&self, member: &Member, body: &Body, gait: &mut Gait) {
+        // One that is fully turned and gets nowhere tries the other side.
+        let is_stuck = self.turn.abs() == ONE && self.ahead.dot(body.motion) < member.speed / 10;
+        gait.turn = stored_turn(if is_stuck { -self.turn / 2 } else { self.turn });
+        // One that has lost sight of where it is going, and runs into a wall, goes back a waypoint.
+        let is_walled = 2 * body.free.wide_dot(self.wish) < self.wish.square();
+        gait.passed = self.passed - u32::from(is_walled && self.passed > self.reached);
+        gait.reached = self.reached;
+    }
+
+    fn arrives(
+        &self,
+        member: &Member,
+        motion: Xy,
+        gait: &mut Gait,
+        groups: &[([i64; 2], i128)],
+    ) -> bool {
+        let far = (self.goal - member.position - motion).square();
+        let lost = (member.speed - member.way.dot(motion)).max(0);
+        if !self.is_last_leg {
+            return false;
+        } else if far <= squared(THERE.min(member.speed / 8))
+            || far < squared(member.radius) && lost > member.speed / 2
+        {
+            return true;
+        } else if !self.view.joins {
+            return false;
+        }
+        // Those who have arrived would fill a third of the disc in which others join them. For one
+        // that they hold back, it grows.
+        gait.slack = Fx::from_bits(gait.slack.to_bits() + 2 * lost).min(Fx::LIMIT);
+        let group = groups.binary_search_by_key(&[self.goal.x, self.goal.y], |group| group.0);
+        let area = group.map_or(0, |at| groups[at].1).min(1 << 116);
+        far < squared(
+            (3 * area).unsigned_abs().isqrt() as i64 + member.radius + gait.slack.to_bits(),
+        )
+    }
+}
+
+impl Rest {
+    fn merge_into(&mut self, world: &World, gaits: &mut Vec<Gait>) {
+        gaits.retain(|gait| gait.route.is_some() || gait.coast != Vec2::ZERO || gait.restless != 0);
+        self.arrivals.sort_unstable_by_key(|&slot| world.get(slot).id());
+        if self.new.is_empty() {
+            return;
+        }
+        self.new.sort_unstable_by_key(|gait| gait.id);
+        let mut old = gaits.drain(..).peekable();
+        for gait in self.new.drain(..) {
+            self.merged.extend(core::iter::from_fn(|| old.next_if(|it| it.id < gait.id)));
+            self.merged.push(gait);
+        }
+        self.merged.extend(old);
+        core::mem::swap(gaits, &mut self.merged);
+    }
+}

@@ -1,0 +1,178 @@
+//! The crowd's arithmetic: lengths in ULP, and fractions and directions with 30 bits after the point.
+//!
+//! A dot product rounds down and all else towards zero, so a half turn changes only signs.
+
+// Lengths are below 2^60, and fractions below 2^32, so every product fits 128 bits.
+
+use core::ops::{Add, Neg, Sub};
+
+use crate::math::Vec2;
+
+pub(super) const BITS: u32 = 30;
+pub(super) const ONE: i64 = 1 << BITS;
+
+/// A length or a fraction, times a fraction.
+#[inline(always)]
+pub(super) fn times(value: i64, fraction: i64) -> i64 {
+    (i128::from(value) * i128::from(fraction) / i128::from(ONE)) as i64
+}
+
+/// `value · part / whole`.
+#[inline]
+pub(super) fn scaled(value: i64, part: i64, whole: i64) -> i64 {
+    match value.checked_mul(part) {
+        Some(product) => product / whole,
+        None => (i128::from(value) * i128::from(part) / i128::from(whole)) as i64,
+    }
+}
+
+#[inline(always)]
+pub(super) fn squared(length: i64) -> i128 {
+    i128::from(length) * i128::from(length)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Xy {
+    pub(super) x: i64,
+    pub(super) y: i64,
+}
+
+impl Xy {
+    pub(super) const ZERO: Self = Self { x: 0, y: 0 };
+
+    #[inline(always)]
+    pub(super) fn wide_dot(self, other: Self) -> i128 {
+        i128::from(self.x) * i128::from(other.x) + i128::from(self.y) * i128::from(other.y)
+    }
+
+    #[inline(always)]
+    pub(super) fn square(self) -> i128 {
+        self.wide_dot(self)
+    }
+
+    /// One of the two is a direction.
+    #[inline(always)]
+    pub(super) fn dot(self, other: Self) -> i64 {
+        (self.wide_dot(other) >> BITS) as i64
+    }
+
+    #[inline(always)]
+    pub(super) fn times(self, factor: i64) -> Self {
+        Self { x: times(self.x, factor), y: times(self.y, factor) }
+    }
+
+    pub(super) fn scaled(self, part: i64, whole: i64) -> Self {
+        Self { x: scaled(self.x, part, whole), y: scaled(self.y, part, whole) }
+    }
+
+    #[inline(always)]
+    pub(super) fn right(self) -> Self {
+        Self { x: self.y, y: -self.x }
+    }
+
+    /// Its direction, which is never longer than 1, or zero.
+    #[inline]
+    pub(super) fn unit(self) -> Self {
+        let sizes = [self.x.unsigned_abs(), self.y.unsigned_abs()];
+        let Some(top) = (sizes[0] | sizes[1]).checked_ilog2() else { return Self::ZERO };
+        // The greater part gets 31 bits.
+        let [x, y] = sizes.map(|size| size << (63 - top) >> 33);
+        let length = root_up(x * x + y * y);
+        let part = |size: u64, value: i64| ((size << BITS) / length) as i64 * value.signum();
+        Self { x: part(x, self.x), y: part(y, self.y) }
+    }
+
+    /// The same, or in its direction and of this length if it is longer.
+    #[inline]
+    pub(super) fn capped(self, length: i64) -> Self {
+        if self.square() > squared(length) { self.unit().times(length) } else { self }
+    }
+}
+
+/// 1/√x in units of 2^-14, for x at the middle of each 128th from 1 to 8.
+const INVERSE_ROOTS: [u16; 1024] = {
+    let (mut table, mut i) = ([0; 1024], 128);
+    while i < 1024 {
+        table[i] = ((1_u64 << 36) / (2 * i as u64 + 1)).isqrt() as u16;
+        i += 1;
+    }
+    table
+};
+
+/// The root of a square from 2^60 to 2^63, rounded up. It needs no division, as `isqrt` does.
+#[inline(always)]
+fn root_up(square: u64) -> u64 {
+    let (leading, rough) = (square >> 32, u64::from(INVERSE_ROOTS[(square >> 53) as usize % 1024]));
+    // Newton's method takes the table's 9 bits to 17, in units of 2^-28; and then the root's to 31.
+    let inverse = (rough * ((3 << 28) - ((leading * rough * rough) >> 28))) >> 15;
+    let near = ((leading * inverse) >> 26) as i64;
+    let rest = (square as i64).wrapping_sub(near.wrapping_mul(near));
+    let mut root = (near + (((rest >> 20) * inverse as i64) >> 39)) as u64;
+    root += u64::from(root * root < square);
+    while root * root < square {
+        root += 1;
+    }
+    while (root - 1) * (root - 1) >= square {
+        root -= 1;
+    }
+    root
+}
+
+impl Add for Xy {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for Xy {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl Neg for Xy {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { x: -self.x, y: -self.y }
+    }
+}
+
+impl From<Vec2> for Xy {
+    #[inline(always)]
+    fn from(vector: Vec2) -> Self {
+        Self { x: vector.x.to_bits(), y: vector.y.to_bits() }
+    }
+}
+
+impl From<Xy> for Vec2 {
+    #[inline(always)]
+    fn from(vector: Xy) -> Self {
+        Self::from_bits(vector.x, vector.y)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn roots_are_those_of_the_standard_library() {
+        let mut rng = crate::math::Rng::new(1);
+        let table_ends = (129..1024_u64).flat_map(|step| [(step << 53) - 1, step << 53]);
+        let random = (0..50_000).flat_map(|_| {
+            let root = rng.int(1 << 30..=3_037_000_498) as u64;
+            [root * root, root * root + 1, rng.int(1 << 60..=i64::MAX) as u64]
+        });
+        for square in table_ends.chain(random) {
+            assert_eq!(root_up(square), (square - 1).isqrt() + 1, "{square}");
+        }
+    }
+}

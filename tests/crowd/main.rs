@@ -1,0 +1,7 @@
+//! Crowds: the scenes and the promises of docs/crowds.md.
+
+mod armies;
+mod field;
+mod meetings;
+mod orders;
+mod promises;

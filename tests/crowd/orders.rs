@@ -1,0 +1,240 @@
+//! `walk_to` and `halt`: what they refuse, what ends them, and their waypoints.
+
+use hitlock::{
+    Command, Event, Fx, Refusal, Rules, Shape, Sim, Stops, Unit, UnitChange, Vec2, WalkOrder,
+    World, fx, vec2,
+};
+
+use crate::field::{Field, SPEED, id, seeds};
+
+pub fn soldier(at: Vec2) -> Unit {
+    Unit::circle(fx!(0.5)).unwrap().at(at).with_mass(fx!(1))
+}
+
+pub fn wall(at: Vec2, half: Vec2) -> Unit {
+    Unit::new(Shape::rect(half).unwrap()).unwrap().at(at).with_wall(Stops::ALL)
+}
+
+/// The ids count from 0.
+pub fn sim(units: impl IntoIterator<Item = Unit>) -> Sim {
+    let mut world = World::new();
+    units.into_iter().enumerate().for_each(|(index, unit)| world.insert(id(index), unit).unwrap());
+    Sim::new(world)
+}
+
+pub fn step(sim: &mut Sim, commands: &[Command]) -> Vec<Event> {
+    let mut events = Vec::new();
+    sim.step(commands, &mut events);
+    events
+}
+
+pub fn at(sim: &Sim, index: usize) -> Vec2 {
+    sim.world().position(id(index)).unwrap()
+}
+
+fn walk(goal: Vec2, via: &[Vec2]) -> Command {
+    Command::walk_to(id(0), goal, fx!(0.25), via)
+}
+
+/// The ticks until the first unit arrives.
+fn ticks_to_arrive(sim: &mut Sim, limit: usize) -> Option<usize> {
+    (1..=limit).find(|_| matches!(step(sim, &[])[..], [Event::Arrived { .. }]))
+}
+
+#[test]
+fn a_walker_arrives_exactly_and_once_with_or_without_a_mass() {
+    for mass in [fx!(0), fx!(1)] {
+        let unit = soldier(Vec2::ZERO).with_mass(mass).with_user(7).with_holds(true);
+        let mut sim = sim([unit.with_velocity(vec2!(0, 9))]);
+        step(&mut sim, &[walk(vec2!(3.03, 4.04), &[])]);
+        assert!(!sim.world().unit(id(0)).unwrap().holds());
+        assert!((0..19).all(|_| step(&mut sim, &[]).is_empty()));
+        let events = step(&mut sim, &[]);
+        assert!(matches!(events[..], [Event::Arrived { unit_user: 7, .. }]), "{events:?}");
+        assert_eq!(ticks_to_arrive(&mut sim, 9), None);
+        assert_eq!(at(&sim, 0), vec2!(3.03, 4.04));
+        assert!(sim.walk_order(id(0)).unwrap().has_arrived());
+        assert_eq!(step(&mut sim, &[walk(vec2!(3.03, 4.04), &[])]).len(), 1);
+    }
+}
+
+#[test]
+fn a_bad_order_is_refused_and_changes_nothing() {
+    let (far, many) = (Vec2::new(Fx::MAX, Fx::MIN), vec![Vec2::ZERO; WalkOrder::MAX_WAYPOINTS + 1]);
+    let bad = [
+        (Command::walk_to(id(0), Vec2::X, fx!(-1), &[]), "speed", Refusal::BadValue),
+        (Command::walk_to(id(0), Vec2::X, Fx::MAX, &[]), "speed", Refusal::BadValue),
+        (walk(far, &[]), "position", Refusal::BadValue),
+        (walk(Vec2::X, &[far]), "via", Refusal::BadValue),
+        (walk(Vec2::X, &many), "via", Refusal::BadValue),
+        (Command::walk_to(id(5), Vec2::X, fx!(1), &[]), "id", Refusal::UnknownId),
+        (Command::halt(id(5)), "id", Refusal::UnknownId),
+    ];
+    let mut sim = sim([soldier(Vec2::ZERO)]);
+    assert_eq!(step(&mut sim, &[walk(vec2!(99, 0), &many[1..])]), []);
+    for (command, what, refusal) in bad {
+        let mut spared = sim.clone();
+        step(&mut spared, &[]);
+        let events = step(&mut sim, &[command]);
+        assert!(
+            matches!(&events[..], [Event::Refused { reason, error, .. }] if (*reason, error.what()) == (refusal, what))
+        );
+        assert_eq!(
+            (at(&sim, 0), sim.walk_order(id(0))),
+            (at(&spared, 0), spared.walk_order(id(0)))
+        );
+    }
+}
+
+#[test]
+fn old_rules_refuse_what_their_crowd_cannot_do() {
+    let cart = Unit::new(Shape::rect(vec2!(1, 1)).unwrap()).unwrap().with_mass(fx!(1));
+    let mut old = Sim::new(World::with_rules(Rules::V2));
+    let commands = [
+        Command::spawn(id(0), soldier(Vec2::ZERO)),
+        walk(Vec2::X, &[]),
+        Command::spawn(id(1), cart),
+    ];
+    assert!(matches!(
+        step(&mut old, &commands)[..],
+        [Event::Refused { command: 1, .. }, Event::Refused { command: 2, .. }]
+    ));
+    assert_eq!(step(&mut sim([]), &commands), []);
+}
+
+#[test]
+fn some_commands_end_a_walk_and_others_do_not() {
+    let set = |change| Command::set(id(0), change);
+    let commands = [
+        (Command::halt(id(0)), false),
+        (Command::move_to(id(0), Vec2::Y), false),
+        (set(UnitChange::new().with_velocity(Vec2::ZERO)), false),
+        (set(UnitChange::new().with_holds(true)), false),
+        (set(UnitChange::new().with_alive(false)), false),
+        (Command::despawn(id(0)), false),
+        (Command::knock_back_to(id(0), Vec2::Y), true),
+        (set(UnitChange::new().at(Vec2::Y)), true),
+        (set(UnitChange::new().with_user(1)), true),
+    ];
+    for (command, goes_on) in commands {
+        for is_same_tick in [false, true] {
+            let (mut sim, both) =
+                (sim([soldier(Vec2::ZERO)]), [walk(vec2!(5, 0), &[]), command.clone()]);
+            both.chunks(1 + usize::from(is_same_tick))
+                .for_each(|commands| drop(step(&mut sim, commands)));
+            assert_eq!(sim.walk_orders().count(), usize::from(goes_on), "{command:?}");
+            assert_eq!(ticks_to_arrive(&mut sim, 30).is_some(), goes_on, "{command:?}");
+        }
+    }
+}
+
+#[test]
+fn a_new_order_undoes_a_move_but_no_knockback() {
+    let mut sim = sim([soldier(Vec2::ZERO).with_velocity(Vec2::X)]);
+    step(&mut sim, &[Command::move_to(id(0), Vec2::Y), Command::halt(id(0))]);
+    assert_eq!(at(&sim, 0), Vec2::ZERO);
+    step(&mut sim, &[Command::knock_back_to(id(0), Vec2::Y), walk(vec2!(9, 1), &[])]);
+    assert_eq!(at(&sim, 0), Vec2::Y);
+    step(&mut sim, &[]);
+    assert_eq!(at(&sim, 0), vec2!(0.25, 1));
+}
+
+#[test]
+fn a_walker_cuts_the_corners_that_it_can() {
+    let mut sim = sim([soldier(vec2!(-6, 0)), wall(Vec2::ZERO, vec2!(0.5, 3))]);
+    step(&mut sim, &[walk(vec2!(6, 0), &[vec2!(-6, 20), vec2!(0, 20), vec2!(6, 20)])]);
+    assert_eq!(sim.walk_order(id(0)).unwrap().via(), [vec2!(6, 20)]);
+    assert!(ticks_to_arrive(&mut sim, 80).is_some());
+}
+
+#[test]
+fn waypoints_on_the_very_corners_of_walls_are_passed() {
+    let mut sim = sim([soldier(vec2!(-3, 0)), wall(Vec2::ZERO, vec2!(1, 3))]);
+    step(&mut sim, &[walk(vec2!(3, 0), &[vec2!(-1, 3), vec2!(1, 3)])]);
+    assert!(ticks_to_arrive(&mut sim, 80).is_some(), "{}", at(&sim, 0));
+}
+
+#[test]
+fn one_that_is_thrown_back_behind_a_wall_finds_its_way_again() {
+    let mut sim = sim([soldier(vec2!(-3, 9)), wall(Vec2::ZERO, vec2!(0.5, 3))]);
+    step(&mut sim, &[walk(vec2!(6, 0), &[vec2!(-1, 4), vec2!(1, 4)])]);
+    assert_eq!(sim.walk_order(id(0)).unwrap().via(), []);
+    step(&mut sim, &[Command::knock_back_to(id(0), vec2!(-3, 0))]);
+    assert!(ticks_to_arrive(&mut sim, 80).is_some(), "{}", at(&sim, 0));
+}
+
+#[test]
+fn one_whose_way_is_shut_stands_at_the_wall() {
+    let mut sim = sim([soldier(vec2!(-9, 0)), wall(Vec2::ZERO, vec2!(0.5, 30))]);
+    step(&mut sim, &[walk(vec2!(6, 0), &[vec2!(-4, 0)])]);
+    assert_eq!(ticks_to_arrive(&mut sim, 60), None);
+    let rest = at(&sim, 0);
+    assert!((0..40).all(|_| step(&mut sim, &[]).is_empty() && at(&sim, 0) == rest));
+    assert!(rest.distance(vec2!(-1, 0)) < fx!(0.001));
+}
+
+#[test]
+fn a_chaser_with_a_new_order_in_each_tick_gets_around_a_holder() {
+    let mut sim = sim([soldier(Vec2::ZERO), soldier(vec2!(3, 0)).with_holds(true)]);
+    (0..40).for_each(|tick| {
+        drop(step(&mut sim, &[walk(vec2!(8, 0) + vec2!(0.01, 0) * Fx::from_int(tick), &[])]))
+    });
+    assert!(at(&sim, 0).x > fx!(7));
+}
+
+#[test]
+fn a_group_arrives_although_each_holds_on_arriving() {
+    seeds(3, |mut field: Field| {
+        let army = field.block(40, 5, -8.0, 0);
+        army.iter().for_each(|&index| field.walk(index, [0.0; 2], SPEED, &[]));
+        field.until(300.0, |field| {
+            let arrived = army.iter().filter(|&&index| !field.soldiers[index].is_walking);
+            field.commands.extend(
+                arrived.map(|&index| Command::set(id(index), UnitChange::new().with_holds(true))),
+            );
+            field.have_arrived()
+        });
+    });
+}
+
+#[test]
+fn a_rollback_takes_orders_back_with_it() {
+    let mut sim =
+        sim((0..30).map(|k| soldier(Vec2::new(Fx::from_int(k % 6), Fx::from_int(k / 6)))));
+    let orders = Vec::from_iter(
+        (0..20).map(|k| Command::walk_to(id(k), vec2!(7, 2), fx!(0.25), &[Vec2::Y])),
+    );
+    step(&mut sim, &orders);
+    for _ in 0..12 {
+        let saved = sim.snapshot();
+        assert_eq!(saved.checksum(), sim.checksum());
+        let mut copy = Sim::from(&saved);
+        step(&mut sim, &[Command::halt(id(3)), Command::despawn(id(4))]);
+        sim.restore(&saved);
+        (0..4).for_each(|_| assert_eq!(step(&mut sim, &[]), step(&mut copy, &[])));
+        assert_eq!(sim.checksum(), copy.checksum());
+    }
+}
+
+#[test]
+fn the_checksum_tells_orders_apart() {
+    let orders = [
+        Command::halt(id(0)),
+        Command::walk_to(id(0), Vec2::X, fx!(0), &[]),
+        Command::walk_to(id(0), Vec2::Y, fx!(0), &[]),
+        Command::walk_to(id(0), Vec2::Y, fx!(0), &[Vec2::X]),
+        Command::walk_to(id(0), Vec2::Y, fx!(0), &[-Vec2::X]),
+    ];
+    let checksum = |order: &Command| {
+        let mut sim = sim([soldier(Vec2::ZERO)]);
+        assert_eq!(
+            (step(&mut sim, std::slice::from_ref(order)), at(&sim, 0)),
+            (vec![], Vec2::ZERO)
+        );
+        sim.checksum()
+    };
+    assert_eq!(
+        std::collections::BTreeSet::from_iter(orders.iter().map(checksum)).len(),
+        orders.len()
+    );
+}
