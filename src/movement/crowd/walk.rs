@@ -17,7 +17,7 @@ const TURN_KEEP: i64 = ONE / 10 * 9;
 /// What an obstacle that it touches head-on adds to its turn.
 const TURN_GAIN: i64 = ONE / 16 * 5;
 /// How far it takes on the mean turn of the allies ahead.
-const FOLLOW: i64 = ONE / 8 * 5;
+const FOLLOW: i64 = ONE / 4 * 3;
 /// The liking for the right, against those who come the other way. 1 is a graze.
 const KEEP_RIGHT: i64 = ONE / 4;
 /// The most waypoints that a walker passes in one tick.
