@@ -1,6 +1,7 @@
 //! `hitlock view`: its SVG files, its server's guards and the answers that its page gets.
 #![cfg(feature = "cli")]
 
+mod battle;
 #[allow(dead_code, unused_imports, unused_macros)]
 #[path = "../replay/bytes.rs"]
 mod bytes;
