@@ -77,13 +77,56 @@ fn explain_says_that_a_wall_stopped_the_bolt_and_names_one_that_has_no_name() {
           { id = 1, name = "creep", position = [5, 0], radius = 0.5 },
           { id = 2, position = [2.5, 0], wall = true, shape = { kind = "box", half_extents = [0.5, 3] } },
         ]
-        task = [{ name = "bolt", shape = { kind = "point" }, velocity = [4, 0], range = 16 }]"#;
+        task = [{ name = "bolt", shape = { kind = "point" }, velocity = [4, 0], range = 16 }]
+        query = [{ name = "ray", shape = { kind = "point" }, sweep = [4, 0] }]"#;
+    piped(&["explain", "-"], scene).prints("creep 1 missed: stopped 2.5 short by wall 2");
     piped(&["explain", "-", "--task", "bolt"], scene)
         .exits(0)
         .prints("task bolt, tick 1: ended (blocked)")
         .prints("creep 1 missed: wall 2 stopped it 2.5 short; it would have hit in tick 2");
     piped(&["explain", "-", "--task", "bolt", "--tick", "1"], scene)
         .prints("creep 1 missed: stopped 2.5 short by wall 2");
+}
+
+#[test]
+fn repro_keeps_each_tile_that_hides_a_part_of_the_unit_and_no_other() {
+    let tile = |y: i32| {
+        format!(
+            r#"{{ id = {}, position = [3, {y}], wall = true, shape = {{ kind = "box", half_extents = [0.5, 0.5] }} }},"#,
+            20 + y
+        )
+    };
+    let scene = format!(
+        r#"unit = [{} {{ id = 1, position = [6, 0], radius = 2 }}]
+        query = [{{ name = "blast", shape = {{ kind = "circle", radius = 9 }} }}]"#,
+        String::from_iter((-9..=9).map(tile))
+    );
+    let ran =
+        piped(&["repro", "-", "--query", "blast", "--tick", "0", "--unit", "1"], &scene).exits(0);
+    assert_eq!(ran.stdout.matches("wall = true").count(), 3, "{}", ran.stdout);
+    piped(&["explain", "-"], &ran.stdout).prints("unit 1 missed: hidden by wall 20");
+}
+
+#[test]
+fn explain_says_who_held_a_unit_back_and_who_pushed_it() {
+    let scene = r#"ticks = 8
+        bounds = [[-9, -9], [9, 9]]
+        unit = [
+          { id = 1, name = "knight", position = [0, 0], velocity = [0.25, 0], radius = 0.5, mass = 1 },
+          { id = 2, name = "ogre", position = [2, 0], radius = 0.5, mass = 1, faction = 1 },
+          { id = 3, name = "squire", position = [1.5, 4.1], radius = 0.5, mass = 1 },
+          { id = 4, name = "rider", position = [0, 4], velocity = [0.25, 0], radius = 0.5, mass = 9 },
+          { id = 5, name = "scout", position = [0, -4], radius = 0.5, mass = 1 },
+          { id = 6, name = "thief", position = [-8, 0], velocity = [-1, 0] },
+        ]
+        command = [{ tick = 1, walk_to = { id = 5, position = [8, -4], speed = 0.25 } }]"#;
+    let explain = |unit| piped(&["explain", "-", "--tick", "5", "--unit", unit], scene).exits(0);
+    explain("1").prints("it was held back by ogre 2");
+    explain("3").prints("it was pushed by rider 4");
+    explain("5").prints("moved (0.25, 0) freely").prints("It walks to (8, -4) at a speed of 0.25.");
+    explain("6").prints("stood still, at the world's bounds");
+    let json = piped(&["explain", "-", "--tick", "5", "--unit", "1", "--json"], scene).json();
+    assert_eq!(json["move"]["met"][0]["kind"], "block");
 }
 
 #[test]

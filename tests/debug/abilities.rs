@@ -34,6 +34,35 @@ const TASKS: [(&str, &str); 17] = [
 ];
 
 pub fn scene(seed: u64) -> Scene {
+    Scene::parse(text(seed)).unwrap()
+}
+
+/// The same among real walls of every kind, one of them a building, with half of the crowd under orders.
+pub fn scene_with_walls(seed: u64) -> Scene {
+    let mut text = text(seed);
+    for key in [r#"blocked_by = "wall", "#, r#", occluded_by = "wall""#] {
+        text = text.replace(key, "");
+    }
+    let kinds = [
+        "wall = true",
+        r#"wall = ["units", "shots"]"#,
+        r#"wall = true, height = [0, 1]"#,
+        "wall = true, faction = 1",
+    ];
+    for (id, kind) in (20..).zip(kinds) {
+        text = text.replacen(&format!(r#"faction = {}, tags = "wall""#, id % 2), kind, 1);
+    }
+    let walk = |id| {
+        format!(
+            "{{ tick = 1, walk_to = {{ id = {id}, position = [0, {}], speed = 0.6 }} }},",
+            id % 3
+        )
+    };
+    let walks: String = [5, 7, 8, 9, 11, 13].map(walk).concat();
+    Scene::parse(text.replace("command = [", &format!("command = [{walks}"))).unwrap()
+}
+
+fn text(seed: u64) -> String {
     let mut rng = Rng::new(seed);
     let mut number = |most: u64| (rng.next_u64() % (20 * most + 1)) as f64 / 10.0 - most as f64;
     let mut text = format!("ticks = {TICKS}\nunit = [\n");
@@ -71,5 +100,5 @@ command = [
   { tick = 6, place = { id = 6, position = [0, 0], range = 3 } },
   { tick = 7, despawn = 1 },
 ]"#;
-    Scene::parse(text).unwrap()
+    text
 }

@@ -86,6 +86,27 @@ fn every_kind_of_verdict_of_every_ability_recurs() {
 }
 
 #[test]
+fn so_does_nearly_every_kind_among_walls_and_units_that_walk() {
+    // No scene has a wall that lets a shot through and still hides a unit from it, as a handler can.
+    let (failures, tried) = without_scene(abilities::scene_with_walls, 0..2);
+    assert!(tried > 150 && failures.len() <= 3, "of {tried}: {failures:#?}");
+}
+
+#[test]
+fn the_move_of_a_unit_that_walks_in_a_crowd_recurs() {
+    let (mut timeline, mut hindered) = (Timeline::of_scene(abilities::scene_with_walls(1)), 0);
+    for (tick, unit) in
+        [2, 5, 10].into_iter().flat_map(|tick| (7..=13).map(move |id| (tick, UnitId::new(id))))
+    {
+        let moment = timeline.moment(tick).unwrap();
+        let scene = timeline.repro(&moment, None, unit).unwrap();
+        assert_eq!(run(&scene).0.world().position(unit), moment.after().world().position(unit));
+        hindered += usize::from(!moment.course(unit).unwrap().meetings().is_empty());
+    }
+    assert!(hindered >= 3, "{hindered}");
+}
+
+#[test]
 fn nearly_every_kind_of_verdict_of_a_random_task_recurs() {
     // A scene has no handler, so now and then none can stand in for what one did in earlier ticks.
     let (failures, tried) = without_scene(melee::scene, 0..4);
@@ -135,7 +156,10 @@ fn a_move_recurs_among_those_that_it_met() {
         if !course.meetings().is_empty() {
             let scene = timeline.repro(&moment, None, unit).unwrap();
             assert_eq!(run(&scene).0.world().position(unit), moment.after().world().position(unit));
-            assert_eq!(scene.world().len(), 1 + course.meetings().len(), "{}", scene.to_toml());
+            // One that it met may have been pushed or stopped by others in turn.
+            let met = course.meetings();
+            assert!(met.iter().all(|it| scene.world().contains(it.unit())));
+            assert!(scene.world().len() <= 3 + met.len(), "{}", scene.to_toml());
             kinds.extend(course.meetings().iter().map(|meeting| meeting.is_push()));
         }
     }

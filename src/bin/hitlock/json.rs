@@ -18,6 +18,7 @@ const ID_KEYS: &[&str] = &[
     "end_task",
     "exclude",
     "group",
+    "halt",
     "homing",
     "id",
     "kill",

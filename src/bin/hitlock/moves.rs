@@ -16,13 +16,15 @@ pub fn is_hindered(course: &Course) -> bool {
 }
 
 /// As `moved (4, 0) in place of (4, 3): it met wall 9 at (2, 1)`.
-pub fn sentence(course: &Course, moment: &Moment) -> String {
+pub fn sentence(unit: UnitId, course: &Course, moment: &Moment) -> String {
     let (moved, wish) = (brief_point(course.motion()), brief_point(course.wish()));
     if !is_hindered(course) {
-        return if course.wish() == Vec2::ZERO {
-            "stood still".into()
-        } else {
-            format!("moved {wish} freely")
+        let is_still = course.wish() == Vec2::ZERO;
+        return match (is_still, is_at_bounds(unit, moment)) {
+            (true, false) => "stood still".into(),
+            (true, true) => "stood still, at the world's bounds".into(),
+            (false, false) => format!("moved {wish} freely"),
+            (false, true) => format!("moved {wish}, as far as the world's bounds"),
         };
     }
     let of_kind = |kind| course.meetings().iter().filter(move |it| kind_of(it, moment) == kind);
@@ -30,6 +32,7 @@ pub fn sentence(course: &Course, moment: &Moment) -> String {
     let place = |it: &Meeting| format!("{} at {}", name(it), brief_point(it.contact().point()));
     let causes = [
         ("met", listed(of_kind("wall").map(place), MOST_NAMED, ", ")),
+        ("reached", is_at_bounds(unit, moment).then(|| "the world's bounds".into())),
         ("was held back by", listed(of_kind("block").map(name), MOST_NAMED, ", ")),
         ("was pushed by", listed(of_kind("push").map(name), MOST_NAMED, ", ")),
     ];
@@ -37,6 +40,13 @@ pub fn sentence(course: &Course, moment: &Moment) -> String {
         causes.into_iter().filter_map(|(verb, whom)| Some(format!("{verb} {}", whom?))).collect();
     let cause = if causes.is_empty() { "was turned aside".into() } else { causes.join(", and ") };
     format!("moved {moved} in place of {wish}: it {cause}")
+}
+
+fn is_at_bounds(unit: UnitId, moment: &Moment) -> bool {
+    let world = moment.after().world();
+    world.settings().bounds().zip(world.position(unit)).is_some_and(|(bounds, at)| {
+        [bounds.min(), bounds.max()].iter().any(|corner| corner.x == at.x || corner.y == at.y)
+    })
 }
 
 /// `push`; `block` for another unit of the crowd, such as an enemy; or else `wall`.

@@ -236,19 +236,7 @@ impl Tick<'_> {
         for (verdict, slot) in all.verdicts.iter_mut().zip(world.slots_by_id()) {
             let body = state.body_along(piece, world, motions, slot);
             let gap = piece.nearest(world, &shape, body).map(|(gap, _)| gap);
-            let was_reached = verdict.is_hit()
-                || verdict.reason == Some(Reason::Shielded)
-                || gap <= Some(world.tolerance);
-            if was_reached {
-                continue;
-            }
-            // A sweep of the piece alone rounds otherwise, so a few bits are no sign of closing in.
-            let was_closing = gap > verdict.gap.map(|gap| gap + Fx::from_bits(16));
-            if was_closing && matches!(verdict.reason, Some(Reason::TooFar | Reason::OutsideShape))
-            {
-                (verdict.reason, verdict.blocker) = (Some(Reason::TooFar), wall);
-            }
-            verdict.gap = if was_closing { gap } else { verdict.gap };
+            verdict.cut_short(gap, wall, world.tolerance);
         }
     }
 

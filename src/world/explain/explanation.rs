@@ -93,6 +93,9 @@ impl Verdict {
             (self.stage, self.reason, self.blocker, self.contact) =
                 (Stage::Hit, None, None, Some(contact));
         }
+        if let Some((gap, wall)) = sweep.and_then(|sweep| sweep.gap_before_wall(slot)) {
+            self.cut_short(gap, Some(moment.world.get(wall).id()), moment.world.tolerance);
+        }
     }
 
     fn require_depth(&mut self, world: &World, min_depth: Option<Fx>) {

@@ -191,6 +191,21 @@ impl Verdict {
         self.stage == Stage::Hit
     }
 
+    /// Takes the gap on the part of a sweep that was done, and the wall that ended it, unless the
+    /// unit was reached or passed before that.
+    pub(crate) fn cut_short(&mut self, gap: Option<Fx>, wall: Option<UnitId>, tolerance: Fx) {
+        let was_reached =
+            self.is_hit() || self.reason == Some(Reason::Shielded) || gap <= Some(tolerance);
+        // A sweep of that part alone rounds otherwise, so a few bits are no sign of closing in.
+        if was_reached || gap <= self.gap.map(|whole| whole + Fx::from_bits(16)) {
+            return;
+        }
+        self.gap = gap;
+        if matches!(self.reason, Some(Reason::TooFar | Reason::OutsideShape)) {
+            (self.reason, self.blocker) = (Some(Reason::TooFar), wall);
+        }
+    }
+
     pub(crate) fn reject(&mut self, stage: Stage, reason: Reason) {
         (self.stage, self.reason) = (stage, Some(reason));
     }

@@ -102,6 +102,13 @@ impl<'a> WalledSweep<'a> {
         self.blocker.filter(|&(slot, _)| self.cast.filter.admits(self.moment.world, slot))
     }
 
+    /// The least gap to a unit on the way up to the wall that ends it, and that wall.
+    pub(crate) fn gap_before_wall(&self, slot: Slot) -> Option<(Option<Fx>, Slot)> {
+        let (wall, end) = self.blocker?;
+        let way = self.motion.path(self.moment, slot).relative() * end.time;
+        Some((self.cast.least(self.moment, slot, |pair| pair.closest_approach(way)), wall))
+    }
+
     /// Why a contact at a time is no hit, and the wall that is the cause.
     pub(crate) fn obstacle(&self, slot: Slot, time: Fx) -> Option<(Reason, Slot)> {
         match self.blocker {

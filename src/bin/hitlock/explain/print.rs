@@ -87,7 +87,7 @@ impl<'a> Printer<'a> {
         let (moment, course) = (self.moment, self.unit.zip(course));
         if !self.is_json {
             let Some((id, course)) = course else { return Ok(()) };
-            let (name, how) = (moment.unit_label(id), moves::sentence(&course, moment));
+            let (name, how) = (moment.unit_label(id), moves::sentence(id, &course, moment));
             out.line(STRONG, format!("{name}, tick {}: {how}", moment.tick()))?;
             return moves::order(id, moment)
                 .map_or(Ok(()), |it| out.line(PLAIN, format!("It {it}.")));

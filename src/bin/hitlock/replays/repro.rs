@@ -41,7 +41,9 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
         let look = moment.look(subject);
         let what = match look.verdict(unit) {
             Some(verdict) => names.sentence(verdict, &look),
-            None => moment.course(unit).map(|it| moves::sentence(&it, names)).unwrap_or_default(),
+            None => {
+                moment.course(unit).map(|it| moves::sentence(unit, &it, names)).unwrap_or_default()
+            }
         };
         if let Some(reason @ (Reason::Declined | Reason::Dodged | Reason::Stopped)) =
             look.verdict(unit).and_then(|verdict| verdict.reason())

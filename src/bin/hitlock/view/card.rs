@@ -64,7 +64,7 @@ impl Card {
             let motion = course.motion();
             card.facts.extend((motion != Vec2::ZERO).then(|| point("Motion", motion)));
             card.course = moves::is_hindered(course)
-                .then(|| format!("It {}.", moves::sentence(course, names)));
+                .then(|| format!("It {}.", moves::sentence(id, course, names)));
         }
         if let Some((verdict, all)) = look.verdict(id).zip(look.explanation()) {
             let of_burst = look.burst().filter(|_| look.is_by_burst(id));

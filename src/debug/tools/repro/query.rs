@@ -1,4 +1,4 @@
-//! A query's verdict on one unit. That depends on few others, so there is no search.
+//! A query's verdict on one unit. That depends on few others, so there is little to search.
 
 use std::collections::BTreeSet;
 
@@ -6,12 +6,12 @@ use crate::debug::Look;
 use crate::debug::prelude::*;
 use crate::debug::tools::{Error, names, with_expectations};
 use crate::scene::{Scene, SceneQuery};
-use crate::{Faction, Query, Reason, Settings, Tags, Unit, UnitId, Verdict, World};
+use crate::{Faction, Query, Reason, Settings, Stops, Tags, Unit, UnitId, Verdict, World};
 
-/// The query, its caster, the unit, any wall that hides it, and any hits that left it no room.
+/// The query, its caster, the unit, the walls that hide it, and any hits that left it no room.
 pub(super) fn repro(look: &Look, entry: &SceneQuery, verdict: &Verdict) -> Result<Scene, Error> {
-    let (query, filter) = (entry.query(), entry.query().filter());
-    let verdicts = look.explanation().into_iter().flat_map(|all| all.verdicts());
+    let (query, verdicts) =
+        (entry.query(), look.explanation().into_iter().flat_map(|all| all.verdicts()));
     let ahead = verdicts.filter(|own| own.is_hit() && verdict.reason() == Some(Reason::Limit));
     let ids: BTreeSet<_> = ahead
         .chain([verdict])
@@ -19,20 +19,55 @@ pub(super) fn repro(look: &Look, entry: &SceneQuery, verdict: &Verdict) -> Resul
         .chain(query.caster())
         .chain(verdict.blocker())
         .collect();
+    let holds = |walls: &[UnitId]| {
+        let (world, query) =
+            part_of(look, query, &ids.iter().chain(walls).copied().collect()).ok()?;
+        (world.explain(&query, verdict.unit()).ok()? == *verdict).then_some((world, query))
+    };
+    let failure = || Error::from(format!("no scene was found that gives this verdict ({verdict})"));
+    let found =
+        holds(&[]).or_else(|| holds(&needed(walls_of(look, query), |it| holds(it).is_some())));
+    let (world, query) = found.ok_or_else(failure)?;
+    let scene = named(world, look, Some(&SceneQuery::new(entry.name(), query)))?;
+    // What is checked is the very text that will be saved.
+    let read = Scene::parse(scene.to_toml())?;
+    let own = read.world().explain(read.queries()[0].query(), verdict.unit())?;
+    (own == *verdict).then_some(scene).ok_or_else(failure)
+}
+
+/// A verdict names one wall, but it can take several to hide all of a unit.
+fn walls_of(look: &Look, query: &Query) -> Vec<UnitId> {
+    let is_wall =
+        |unit: &Unit| unit.wall() != Stops::NONE || unit.tags().intersects(query.occluded_by());
+    look.world.units().filter(|(_, unit)| is_wall(unit)).map(|(id, _)| id).collect()
+}
+
+/// As few of some units as still do, found by leaving out ever shorter runs of them.
+fn needed(mut ids: Vec<UnitId>, will_do: impl Fn(&[UnitId]) -> bool) -> Vec<UnitId> {
+    let mut run = if will_do(&ids) { ids.len().next_power_of_two() } else { 0 };
+    while run > 0 {
+        let mut start = 0;
+        while start < ids.len() {
+            let end = ids.len().min(start + run);
+            let fewer = [&ids[..start], &ids[end..]].concat();
+            if will_do(&fewer) { ids = fewer } else { start = end }
+        }
+        run /= 2;
+    }
+    ids
+}
+
+/// A world of only these units, and the query with no word of any other.
+fn part_of(look: &Look, query: &Query, ids: &BTreeSet<UnitId>) -> Result<(World, Query), Error> {
+    let filter = query.filter();
     let units: Vec<_> = ids.iter().filter_map(|&id| Some((id, look.world.unit(id)?))).collect();
     let factions: BTreeSet<_> =
         units.iter().map(|(_, unit)| unit.faction()).chain(filter.faction()).collect();
     let mut allies = allies_of(&look.world);
     allies.retain(|(a, b)| factions.contains(a) && factions.contains(b));
-    let world = world_of(look.world.settings(), units, &allies)?;
     let excluded = filter.excluded_units().iter().copied().filter(|id| ids.contains(id));
     let query = query.clone().with_filter(filter.clone().with_excluded_units(excluded));
-    let scene = named(world, look, Some(&SceneQuery::new(entry.name(), query)))?;
-    // What is checked is the very text that will be saved.
-    let read = Scene::parse(scene.to_toml())?;
-    let own = read.world().explain(read.queries()[0].query(), verdict.unit())?;
-    let failure = || Error::from(format!("no scene was found that gives this verdict ({verdict})"));
-    (own == *verdict).then_some(scene).ok_or_else(failure)
+    Ok((world_of(look.world.settings(), units, &allies)?, query))
 }
 
 /// All the units of a look, and its query.
