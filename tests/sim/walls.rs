@@ -26,6 +26,8 @@ fn no_kind_of_shot_reaches_a_unit_that_leans_on_the_far_side_of_a_wall() {
         Shape::circle(fx!(0.3)).unwrap(),
         Shape::capsule(vec2!(-1.5, 0), Vec2::ZERO, fx!(0.1)).unwrap(),
         Shape::rect(vec2!(0.2, 1)).unwrap(),
+        Shape::ring_sector(fx!(3.5), fx!(20), fx!(3)).unwrap(),
+        Shape::capsule(vec2!(3, -0.5), vec2!(3, 0.5), fx!(0.1)).unwrap(),
     ];
     let reached = std::cell::Cell::new(0);
     cases(1500, |dice| {
@@ -59,6 +61,25 @@ fn no_kind_of_shot_reaches_a_unit_that_leans_on_the_far_side_of_a_wall() {
         reached.set(reached.get() + usize::from(!hit.is_empty()));
     });
     assert!(reached.get() > 500, "{reached:?}");
+}
+
+#[test]
+fn a_crescent_does_not_begin_beyond_a_wall() {
+    let crescent = Shape::ring_sector(fx!(3), fx!(60), fx!(2.5)).unwrap();
+    let bar = Shape::capsule(vec2!(3, -1), vec2!(3, 1), fx!(0.1)).unwrap();
+    for (shape, wall_x, wanted) in
+        [(&crescent, 1, 0), (&bar, 1, 0), (&crescent, -1, 1), (&bar, -1, 1)]
+    {
+        let mut sim = arena([Unit::point(), foe(8, 0), slab(point(wall_x, 0), vec2!(0.1, 9))]);
+        let (sweep, mut hits) = (Query::sweep(shape.clone(), point(9, 0)), Hits::new());
+        sim.world().query(&sweep.cast_by(1.into()), &mut hits).unwrap();
+        assert_eq!((hits.len(), hits.blocker().is_none()), (wanted, wanted == 1));
+        let wave = Task::new(Query::overlap(shape.clone()).cast_by(1.into()));
+        assert_eq!(
+            victims(&mut sim, wave.with_velocity(point(1, 0)).with_range(fx!(9))).len(),
+            wanted
+        );
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::parallel::each_share;
+use crate::shape::PlacedShape;
 use crate::sim::TaskState;
 use crate::sim::memory::Memory;
 use crate::sim::stroke::{Body, ContactRule, TaskShape};
@@ -344,14 +345,23 @@ impl<'a> ContactSearch<'a> {
                 || cut.contact(world, &self.task_shape.placed, leg.travel, tolerance).is_some())
     }
 
-    /// From the caster to the muzzle, for a projectile that is launched away from its caster.
+    /// The start and the way of the ray to its muzzle, for a projectile that is launched away from
+    /// its caster, or from its own origin.
     pub(super) fn muzzle(&self) -> Option<(Vec2, Vec2)> {
         let (state, TickView { world, motions, tick, .. }) = (self.state, self.view);
-        let query = &state.task().query;
         let is_launch = state.first_tick == tick && self.turn.bounces == 0;
-        let applies = is_launch && world.rules.checks_muzzles() && query.space() == Space::Caster;
-        let caster = world.find(state.caster.filter(|_| applies && query.offset != Vec2::ZERO)?)?;
-        let from = world.during(motions).position(caster);
-        Some((from, state.flight?.pose.position() - from))
+        let pose = state.flight.filter(|_| is_launch && world.rules.checks_muzzles())?.pose;
+        let query = &state.task().query;
+        let caster =
+            state.caster.filter(|_| query.space() == Space::Caster && query.offset != Vec2::ZERO);
+        let from = match caster {
+            Some(id) => world.during(motions).position(world.find(id)?),
+            None => pose.position(),
+        };
+        let to = match world.rules.seals_walls() {
+            true => PlacedShape::new(query.shape()?, pose).muzzle(),
+            false => pose.position(),
+        };
+        (to != from || caster.is_some()).then_some((from, to - from))
     }
 }

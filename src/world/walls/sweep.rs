@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use super::{Approach, Eye, Sight, Touching, WallFilter};
 use crate::math::{Fx, Pose, Vec2};
-use crate::narrow::{Contact, Path};
-use crate::shape::{PlacedShape, Shape};
+use crate::narrow::{Contact, Pair, Path};
+use crate::shape::{Hull, PlacedShape, Shape, View};
 use crate::world::{Cast, Hits, Moment, Motion, Query, Reason, Slot, TargetRadius};
 
 /// A sweep, and the wall that ends it.
@@ -17,8 +17,29 @@ pub(crate) struct WalledSweep<'a> {
     walls: WallFilter,
     rule: TargetRadius,
     blocker: Option<(Slot, Contact)>,
-    /// Whether that is between the caster and the origin.
+    /// Whether that is between the caster and the muzzle.
     is_stillborn: bool,
+}
+
+impl PlacedShape {
+    /// Where a shot's way from its caster ends: its origin, if it holds that. A hollow one, such as
+    /// a crescent, could otherwise begin beyond a wall that it never touches.
+    #[inline]
+    pub(crate) fn muzzle(&self) -> Vec2 {
+        let origin = self.pose.position();
+        origin
+            + match self.form.view() {
+                View::Sector(sector) => {
+                    Vec2::new(sector.inner_radius, Fx::ZERO).rotate(self.pose.facing())
+                }
+                View::Convex(hull) if hull.points != [Vec2::ZERO] => {
+                    let apart =
+                        Pair::new(self, Hull::circle(Fx::ZERO), origin).separation(Vec2::ZERO);
+                    apart.map_or(Vec2::ZERO, |apart| apart.normal * apart.gap.max(Fx::ZERO))
+                }
+                _ => Vec2::ZERO,
+            }
+    }
 }
 
 impl WallFilter {
@@ -53,11 +74,10 @@ impl<'a> WalledSweep<'a> {
         rule: TargetRadius,
         around: &mut Vec<Touching>,
     ) -> Self {
-        let (origin, mut first) = (cast.shape.pose.position(), None);
-        if let Eye::Caster(caster) = eye
-            && caster != origin
-        {
-            walls.each_before_muzzle(moment, caster, origin - caster, |slot, contact| {
+        let from = if let Eye::Caster(caster) = eye { caster } else { cast.shape.pose.position() };
+        let mut first = None;
+        if !walls.is_empty() && cast.shape.muzzle() != from {
+            walls.each_before_muzzle(moment, from, cast.shape.muzzle() - from, |slot, contact| {
                 keep_first(moment, &mut first, (slot, contact));
             });
         }

@@ -130,9 +130,23 @@ impl Naive {
         (is_swept(task) && least > 0).then(|| least.next_power_of_two().into())
     }
 
-    pub(super) fn find_muzzle_contacts(&mut self, id: TaskId, ray: Vec2) {
+    pub(super) fn find_muzzle_contacts(&mut self, id: TaskId, arm: Vec2) {
+        let (pose, shape) = (self.tasks[&id].pose.unwrap(), self.tasks[&id].task.query().shape());
+        let hollow = match shape.unwrap().kind() {
+            _ if shape.unwrap().is_empty() => Vec2::ZERO,
+            ShapeKind::Sector { inner_radius, .. } => {
+                Vec2::new(inner_radius, Fx::ZERO).rotate(pose.facing())
+            }
+            _ => {
+                let origin = Unit::point().at(pose.position());
+                let (gap, touch) =
+                    Probe::new(shape.unwrap(), pose, Fx::ZERO).gap_contact(&origin, Vec2::ZERO);
+                touch.normal * gap.max(Fx::ZERO)
+            }
+        };
+        let (from, ray) = (Pose::at(pose.position() - arm), arm + hollow);
+        self.running(id).now.muzzle_ray = [from.position(), ray];
         let running = &self.tasks[&id];
-        let from = Pose::at(running.pose.unwrap().position() - ray);
         for unit in self.walls(running) {
             let probe = Probe::new(&Shape::point(), from, self.wall_tolerance(unit));
             let touch = probe.sweep(&self.units[&unit], TargetRadius::Body, [ray, Vec2::ZERO]);

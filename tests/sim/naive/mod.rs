@@ -108,6 +108,7 @@ struct ThisTick {
     is_held: bool,
     /// Where the way to its muzzle began, if a wall stopped it on that.
     muzzle_from: Option<Vec2>,
+    muzzle_ray: [Vec2; 2],
 }
 
 /// The ticks that a task acts for, unless that is until something ends it.

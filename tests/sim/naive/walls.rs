@@ -72,11 +72,9 @@ impl Naive {
             return self.note("the handler lets a shot through a wall");
         }
         if let Kind::Muzzle(along) = contact.kind {
-            let caster = self.units[&running.caster.unwrap()].pose();
-            let ray = running.task.query().offset().rotate(caster.facing());
-            let facing = running.pose.unwrap().facing();
-            self.running(id).pose = Some(Pose::new(caster.position() + ray * along, facing));
-            self.running(id).now.muzzle_from = Some(caster.position());
+            let ([from, ray], facing) = (running.now.muzzle_ray, running.pose.unwrap().facing());
+            self.running(id).pose = Some(Pose::new(from + ray * along, facing));
+            self.running(id).now.muzzle_from = Some(from);
             self.note("a wall is before the muzzle");
         }
         hit(self, false);
