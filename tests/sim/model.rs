@@ -94,7 +94,7 @@ fn and_so_they_do_where_rare_options_meet() {
 
 fn compare_with_the_model(first_seed: u64, themes: &[&'static [&'static str]]) {
     let (mut counts, mut cases) = (BTreeMap::<_, u32>::new(), BTreeMap::<_, u32>::new());
-    for seed in seeds(126).map(|seed| first_seed + seed) {
+    for seed in seeds(168).map(|seed| first_seed + seed) {
         let (step, handler) = match seed % 7 {
             0 => WITHOUT_A_HANDLER,
             1 => WITH_A_HANDLER_OF_HITS,

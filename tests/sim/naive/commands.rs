@@ -89,7 +89,6 @@ impl Naive {
 
     fn place(&mut self, id: UnitId, position: Vec2, range: Fx) -> Result<(), Refusal> {
         let (unit, world) = (self.unit(id)?, self.world());
-        require(super::geometry::core_of(&unit, position).0.len() == 1, Refusal::BadValue)?;
         let found = world.find_room(&world.walker(id).unwrap(), position, range, &mut Walk::new());
         let spot = found.map_err(|_| Refusal::BadValue)?.ok_or(Refusal::NoRoom)?;
         self.put(id, unit.at(spot))

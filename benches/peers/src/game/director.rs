@@ -1,6 +1,6 @@
 //! The rules of the match: who marches where, shoots at whom, and dies.
 
-use super::{Blow, Effect, Orders, Outcome, Recruit, Shot};
+use super::{Blow, Effect, Orders, Outcome, Recruit, Shot, TOP_SPEED};
 use crate::scene::{Block, Dice, Tiles, Xy, distance, on_lattice};
 
 /// Each front is a square of this side, on which two armies meet along the middle.
@@ -39,12 +39,11 @@ const RIFLE: Class = Class {
     health: 20,
     has_aura: false,
 };
-const FAST: f64 = 2.953125 / 16.0;
 const SWARMER: Class =
-    Class { speed: FAST, range: 0.25, weapon: Weapon::Blade { radius: 0.375 }, ..RIFLE };
+    Class { speed: TOP_SPEED, range: 0.25, weapon: Weapon::Blade { radius: 0.375 }, ..RIFLE };
 const WALKER: Class = Class {
     radius: 0.625,
-    speed: FAST,
+    speed: TOP_SPEED,
     range: 6.0,
     weapon: Weapon::Gun { burst: Some(1.25) },
     reload_ticks: 20,

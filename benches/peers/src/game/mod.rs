@@ -20,6 +20,8 @@ use check::Likeness;
 pub const FRONTS: [usize; 2] = [5, 4];
 /// How far from its centre a soldier sees an enemy's body.
 pub const SIGHT: f64 = 9.0;
+/// Of the fastest soldiers, for each tick.
+pub const TOP_SPEED: f64 = 2.953125 / 16.0;
 pub const SHOT_RADIUS: f64 = 0.125;
 pub const AURA_RADIUS: f64 = 6.0;
 

@@ -1,6 +1,6 @@
 //! Box2D under the match: a dynamic tree for each army, with fat bounds, and no physics world.
 
-use super::{Library, army_of};
+use super::{Library, PADDING, army_of};
 use crate::engine::box2d::narrow::Wall;
 use crate::engine::box2d::tree::{Bounds, Proxy, Tree};
 use crate::engine::single::{Vec2, signed_gap_squared};
@@ -64,6 +64,7 @@ impl Library for Box2d {
     }
 
     fn each_soldier(&self, army: usize, centre: Vec2, reach: Vec2, visit: impl FnMut(u32)) {
+        let reach = reach - PADDING;
         self.armies[army].query(Bounds { low: centre - reach, high: centre + reach }, visit);
     }
 
@@ -78,7 +79,11 @@ impl Library for Box2d {
         limit: f32,
         cost: impl Fn(u32) -> f32,
     ) -> Option<u32> {
-        self.armies[army].least(limit, |node| signed_gap_squared(from, node.low, node.high), cost)
+        self.armies[army].least(
+            limit,
+            |node| signed_gap_squared(from, node.low + PADDING, node.high - PADDING),
+            cost,
+        )
     }
 
     /// The rays are short, so their bounds cull the tree for less than a ray test on each node.

@@ -3,22 +3,25 @@
 
 pub mod box2d;
 mod crowd;
+mod fences;
+mod link;
 pub mod parry;
 mod tasks;
 
 use twox_hash::XxHash3_64;
 
-use super::{Orders, Outcome, Player, SIGHT};
+use super::{Orders, Outcome, Player, SIGHT, TOP_SPEED};
 use crate::clock::Clock;
 use crate::engine::single::{Vec2, body_gap_squared, vec2, xy};
 use crate::scene::Block;
 use crowd::Crowd;
 use tasks::Tasks;
 
-/// How often a soldier is pushed out of the wall that it is deepest in, at most.
-const WALL_PASSES: usize = 4;
-/// An overlap or an error that does not matter.
-const SLOP: f32 = 0.0005;
+/// An error that does not matter.
+const SLOP: f32 = 0.001;
+/// Each leaf is at least this much wider than its soldier, so that two who can meet in a tick are
+/// a pair. Searches take it off again.
+const PADDING: f32 = crowd::DRIVE * TOP_SPEED as f32;
 
 /// What a library gives the game: a tree for each army and one for the walls, and tests on boxes.
 pub trait Library {
@@ -72,6 +75,16 @@ struct Soldier {
     /// That of the last tick.
     motion: Vec2,
     velocity: Vec2,
+    /// Its last motion, if it stood.
+    coast: Vec2,
+    /// Whether it has set off or turned back in a squeeze.
+    is_restless: bool,
+}
+
+impl Soldier {
+    fn leaf_radius(&self) -> f32 {
+        self.radius + PADDING.max(crowd::PARTING * self.radius)
+    }
 }
 
 /// The soldiers and walls, for the tasks to search.
@@ -88,7 +101,6 @@ pub struct Game<L> {
     tasks: Tasks,
     targets: Vec<Option<u32>>,
     crowd: Crowd,
-    walls: Vec<u32>,
     state: Vec<u8>,
 }
 
@@ -100,7 +112,6 @@ impl<L: Library> Game<L> {
             tasks: Tasks::default(),
             targets: Vec::new(),
             crowd: Crowd::default(),
-            walls: Vec::new(),
             state: Vec::new(),
         }
     }
@@ -114,7 +125,7 @@ impl<L: Library> Game<L> {
             ids.resize(soldiers.len(), 0);
             soldiers[seat] = Soldier { position, radius, mass, ..Soldier::default() };
             ids[seat] = recruit.id;
-            library.place(recruit.seat, position, radius);
+            library.place(recruit.seat, position, soldiers[seat].leaf_radius());
         }
         for &(seat, velocity) in &orders.courses {
             soldiers[seat as usize].velocity = vec2(velocity);
@@ -128,25 +139,10 @@ impl<L: Library> Game<L> {
     fn advance(&mut self) {
         let Field { library, soldiers, greatest_motion, .. } = &mut self.field;
         *greatest_motion = Vec2::ZERO;
-        for ((soldier, push), seat) in soldiers.iter_mut().zip(&self.crowd.pushes).zip(0..) {
-            let wish = soldier.velocity + *push;
-            soldier.motion = Vec2::ZERO;
-            if wish == Vec2::ZERO {
-                continue;
-            }
-            let (start, radius) = (soldier.position, soldier.radius);
-            let mut end = walk(library, &mut self.walls, start, radius, wish);
-            // One that is pressed to a wall gives back half of the push that the wall took.
-            if end != start + wish
-                && soldier.velocity == Vec2::ZERO
-                && self.crowd.is_pressed(seat as usize)
-            {
-                end =
-                    walk(library, &mut self.walls, start, radius, (end - start) * 1.5 - wish / 2.0);
-            }
-            (soldier.motion, soldier.position) = (end - soldier.position, end);
+        for (soldier, seat) in soldiers.iter_mut().zip(0..).filter(|it| it.0.motion != Vec2::ZERO) {
+            soldier.position += soldier.motion;
             *greatest_motion = greatest_motion.max(soldier.motion.abs());
-            library.shift(seat, end, radius, soldier.motion);
+            library.shift(seat, soldier.position, soldier.leaf_radius(), soldier.motion);
         }
         library.tidy();
     }
@@ -182,28 +178,6 @@ impl<L: Library> Game<L> {
     }
 }
 
-/// Steps are short and walls thick, so a soldier just steps and is pushed out. That costs less
-/// than the casts of a character controller, and does not keep a fast unit from passing a wall.
-fn walk(
-    library: &impl Library,
-    walls: &mut Vec<u32>,
-    start: Vec2,
-    radius: f32,
-    wish: Vec2,
-) -> Vec2 {
-    let mut end = start + wish;
-    walls.clear();
-    library.each_wall(end, wish.abs() + radius, |wall| walls.push(wall));
-    for _ in 0..WALL_PASSES {
-        let depths = walls.iter().filter_map(|&wall| library.depth(wall, end, radius));
-        match depths.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((depth, way_out)) if depth > SLOP => end += way_out * depth,
-            _ => break,
-        }
-    }
-    end
-}
-
 fn write<const N: usize>(state: &mut Vec<u8>, numbers: [f32; N]) {
     state.extend_from_slice(numbers.map(f32::to_le_bytes).as_flattened());
 }
@@ -227,8 +201,8 @@ impl<L: Library> Player for Game<L> {
         let Field { library, soldiers, .. } = &mut self.field;
         for ((soldier, &position), seat) in soldiers.iter_mut().zip(&leader.positions).zip(0..) {
             let own = std::mem::replace(&mut soldier.position, vec2(position));
-            if own.distance(soldier.position) > 2.0 * SLOP {
-                library.place(seat, soldier.position, soldier.radius);
+            if own.distance(soldier.position) > SLOP {
+                library.place(seat, soldier.position, soldier.leaf_radius());
             }
         }
     }

@@ -6,7 +6,7 @@ use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
 use parry2d::query::{self, PointQuery, Ray, RayCast, ShapeCastOptions};
 use parry2d::shape::{Ball, Cuboid};
 
-use super::{Library, army_of};
+use super::{Library, PADDING, army_of};
 use crate::engine::parry::{SUPPORTED, tidy};
 use crate::engine::single::{Vec2, signed_gap_squared, vec2};
 use crate::scene::Block;
@@ -57,7 +57,8 @@ impl Library for Parry {
     }
 
     fn each_soldier(&self, army: usize, centre: Vec2, reach: Vec2, visit: impl FnMut(u32)) {
-        self.armies[army].intersect_aabb(&Aabb::from_half_extents(centre, reach)).for_each(visit);
+        let area = Aabb::from_half_extents(centre, reach - PADDING);
+        self.armies[army].intersect_aabb(&area).for_each(visit);
     }
 
     fn each_wall(&self, centre: Vec2, reach: Vec2, visit: impl FnMut(u32)) {
@@ -71,7 +72,9 @@ impl Library for Parry {
         limit: f32,
         cost: impl Fn(u32) -> f32,
     ) -> Option<u32> {
-        let bound = |node: &BvhNode, _| signed_gap_squared(from, node.mins(), node.maxs());
+        let bound = |node: &BvhNode, _| {
+            signed_gap_squared(from, node.mins() + PADDING, node.maxs() - PADDING)
+        };
         Some(self.armies[army].find_best(limit, bound, |seat, _| Some(cost(seat)))?.0)
     }
 
