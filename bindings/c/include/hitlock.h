@@ -25,7 +25,7 @@ extern "C" {
 #endif
 
 /// A digest of the structs below, by which the library knows a program that was compiled for others.
-#define HL_LAYOUT 1320081227u
+#define HL_LAYOUT 3653752669u
 
 // C gives a plain number, as in `.caster = 1` or `.radius = 2`, to the first member of the field. That
 // is a pointer to one of these, so that compilers refuse the number, and name the remedy.
@@ -66,14 +66,16 @@ typedef struct hl_World hl_World;
 /// A world that moves tick by tick, with the tasks that run in it.
 typedef struct hl_Sim hl_Sim;
 
-/// The changes for one step, in order. A definition that makes no sense by itself is refused when
-/// it is added. A command that the step cannot apply changes nothing, and becomes a refused event.
+/// The changes for one step, in order. A definition that makes no sense by itself is refused
+/// when it is added. A command that the step cannot apply changes nothing, and becomes a
+/// refused event.
 typedef struct hl_Commands hl_Commands;
 
 /// All of a simulation at one tick. For rollback, keep a ring of them and save into those.
 typedef struct hl_Snapshot hl_Snapshot;
 
-/// Follows one task through its whole life, and then says for each unit why it was hit or missed.
+/// Follows one task through its whole life, and then says for each unit why it was hit or
+/// missed.
 typedef struct hl_Inquest hl_Inquest;
 
 /// Writes a replay. The recording stops, and the game can go on, if writing fails, if too many
@@ -90,62 +92,67 @@ typedef struct hl_Abilities hl_Abilities;
 /// state that the game forgot to save.
 typedef struct hl_SyncTest hl_SyncTest;
 
-/// How a call went. The numbers never change. A call that fails has changed nothing, unless its own
-/// description says so.
+/// How a call went. The numbers never change. A call that fails has changed nothing, unless its
+/// own description says so. Those from 1 to 199 are the engine's.
 typedef uint32_t hl_Status;
 enum {
     /// It worked.
     HL_STATUS_OK = 0,
-    /// A coordinate, size or motion is beyond 2^24.
+    /// A coordinate, size or motion is beyond `Fx::LIMIT`.
     HL_STATUS_OUT_OF_RANGE = 1,
     /// A size is below zero.
     HL_STATUS_NEGATIVE = 2,
-    /// A value is above another that bounds it.
+    /// A value is above another that bounds it: an inner radius above the radius, say.
     HL_STATUS_ABOVE = 3,
     /// A count or an index is above its limit.
     HL_STATUS_TOO_MANY = 4,
-    /// A value cannot be used, or not with the others.
+    /// A value cannot be used, or not with the others; `why` says what to do.
     HL_STATUS_INVALID = 5,
-    /// No unit has the id.
+    /// No unit has this id.
     HL_STATUS_UNKNOWN_UNIT = 6,
-    /// A unit has the id already.
+    /// A unit has this id already.
     HL_STATUS_DUPLICATE_UNIT = 7,
-    /// The caster is not in the world.
+    /// The caster of a query is not in the world.
     HL_STATUS_MISSING_CASTER = 8,
-    /// No task has the id.
+    /// No task has this id.
     HL_STATUS_UNKNOWN_TASK = 9,
-    /// A task has the id already.
+    /// A task has this id already.
     HL_STATUS_DUPLICATE_TASK = 10,
-    /// This build does not know that version of the rules.
+    /// This build does not know a version of the rules.
     HL_STATUS_UNKNOWN_RULES = 11,
-    /// There is no room within the range.
+    /// There is no spot within range where the unit would be clear of all that blocks it.
     HL_STATUS_NO_ROOM = 13,
-    /// The system failed to read or write.
+    /// Two edges of an outline cross or touch. They count from 1: edge 1 goes from the first point
+    /// to the second.
+    HL_STATUS_CROSSED_OUTLINE = 15,
+    /// About a replay or snapshot. The system failed to read or write.
     HL_STATUS_IO = 100,
-    /// The bytes are some other kind of file.
+    /// About a replay or snapshot. It is some other kind of file.
     HL_STATUS_WRONG_FILE = 101,
-    /// A replay or snapshot ends early.
+    /// About a replay or snapshot. It ends early. All before the cut can be used.
     HL_STATUS_TRUNCATED = 102,
-    /// A replay or snapshot does not match its checksums.
+    /// About a replay or snapshot. Its bytes do not match their checksums. All before the damage
+    /// can be used.
     HL_STATUS_DAMAGED = 103,
-    /// A replay or snapshot holds something impossible, such as a result that this machine does not
-    /// get.
+    /// About a replay or snapshot. Its checksums hold, but its content is impossible: a faulty tool
+    /// wrote it.
     HL_STATUS_INVALID_FILE = 104,
-    /// A replay or snapshot is newer than this build, or the header is of another.
+    /// About a replay or snapshot. Its format or rules version is newer than this build.
     HL_STATUS_NEWER = 105,
-    /// A snapshot is of another content version.
+    /// About a replay or snapshot. A snapshot is of another content version than was expected.
     HL_STATUS_CONTENT = 106,
-    /// The calls to a recorder do not make a sequence of ticks.
+    /// About a replay or snapshot. The calls do not make a sequence of ticks, or ask for what this
+    /// replay cannot have.
     HL_STATUS_USAGE = 107,
-    /// A replay asks for more work than any real match, and was refused.
+    /// About a replay or snapshot. Checking it takes more work or memory than its `Budget` allows.
     HL_STATUS_OVER_BUDGET = 109,
     /// A text does not parse.
     HL_STATUS_BAD_TEXT = 200,
-    /// A handle is null, destroyed or of another kind.
+    /// An object is null, freed or of another kind.
     HL_STATUS_BAD_HANDLE = 201,
-    /// A pointer is null or misaligned, or a value has no meaning.
+    /// A value is missing or has no meaning, or a pointer is misaligned.
     HL_STATUS_BAD_ARGUMENT = 202,
-    /// A buffer is too short. The count says what is needed.
+    /// An array is too short.
     HL_STATUS_SHORT_BUFFER = 203,
     /// The object is in use, by the step whose handler is calling or by another thread.
     HL_STATUS_BUSY = 204,
@@ -153,7 +160,7 @@ enum {
     HL_STATUS_HANDLER_FAILED = 205,
     /// A result does not fit, or does not exist.
     HL_STATUS_ARITHMETIC = 206,
-    /// A bug in hitlock. An object that was being changed can now only be destroyed.
+    /// A bug in hitlock. An object that was being changed is lost.
     HL_STATUS_PANIC = 207,
     /// In a sync test, a tick came out differently when it was played again.
     HL_STATUS_DESYNC = 208,
@@ -230,22 +237,23 @@ enum {
     HL_EVENT_KIND_ENTER = 1,
     /// A unit is no longer in an aura.
     HL_EVENT_KIND_EXIT = 2,
-    /// A task ended.
+    /// A task ended. `position` is where a projectile stopped, as for a blast, and `blocker` is
+    /// what stopped it.
     HL_EVENT_KIND_END = 3,
-    /// A command changed nothing.
+    /// The command at the index `command` in the step's list changed nothing.
     HL_EVENT_KIND_REFUSED = 4,
-    /// A projectile was reflected by a blocker.
+    /// A projectile was reflected by a blocker, which is the strike's unit.
     HL_EVENT_KIND_BOUNCE = 5,
     /// A knockback was stopped by a body.
     HL_EVENT_KIND_BUMP = 6,
     /// A unit is inside a wall, and there is no room to put it in.
     HL_EVENT_KIND_CRUSHED = 7,
-    /// A unit is at the end of its walk.
+    /// A unit is at the end of its `walk_to`.
     HL_EVENT_KIND_ARRIVED = 8,
 };
 
-/// How much state a replay stores. Every level finds the tick of a desync; it takes stored state to
-/// name the unit and field as another machine computed them.
+/// How much state a replay stores. Every level finds the tick of a desync; it takes stored
+/// state to name the unit and field as another machine computed them.
 typedef uint32_t hl_Level;
 enum {
     /// The default.
@@ -724,7 +732,7 @@ typedef struct hl_OptStops {
     hl_Stops value;
 } hl_OptStops;
 
-/// New values for some of a unit's fields: by default, for none. A position is a teleport.
+/// New values for some of a unit's fields. A position is a teleport.
 typedef struct hl_UnitChange {
     /// The body: a circle of that radius, or any shape but a sector or a tapered capsule. Default:
     /// a point.
@@ -761,7 +769,7 @@ typedef struct hl_UnitChange {
     hl_OptBool holds HL_ZERO;
 } hl_UnitChange;
 
-/// A question for a world: who is hit? By default, all whom its shape overlaps.
+/// A question for a world: by default, whom does its shape overlap?
 typedef struct hl_QueryDef {
     /// What hits. A nearest query has none.
     hl_Shape shape HL_ZERO;
@@ -847,7 +855,7 @@ typedef struct hl_OptQueryDef {
     hl_QueryDef value;
 } hl_OptQueryDef;
 
-/// A query that lives for some ticks and remembers whom it has hit: a swing, an aura, a projectile.
+/// A query that lives for some ticks and remembers whom it has hit: a swing, an aura, a shot.
 typedef struct hl_TaskDef {
     /// An overlap, which gives it its shape, pose, caster and filter.
     hl_QueryDef query HL_ZERO;
@@ -939,6 +947,106 @@ typedef struct hl_OptContact {
     hl_Bool is_set;
     hl_Contact value;
 } hl_OptContact;
+
+/// Something that happened in a step. Fields that do not apply to its kind are zero.
+typedef struct hl_SimEvent {
+    /// What happened.
+    hl_EventKind kind;
+    /// Whether it is a hit of the task's burst.
+    hl_Bool is_burst;
+    /// The part of the tick that had passed, 0 to 1.
+    hl_Fx time;
+    /// The task that it is about.
+    uint64_t task;
+    /// That task's user value.
+    uint64_t task_user;
+    /// The unit that it is about, unless that is a blocker.
+    uint64_t unit;
+    /// That unit's user value.
+    uint64_t unit_user;
+    /// The task's caster, for a hit, an enter, a bounce or a block.
+    hl_OptU64 caster;
+    /// The body that ended or reflected a projectile, or stopped a knockback.
+    hl_OptU64 blocker;
+    /// That body's user value.
+    uint64_t blocker_user;
+    /// Of a swept hit or enter, a block, a bounce or a bump.
+    hl_OptContact contact;
+    /// For a hit of a burst, the signed distance from its origin to the unit's edge.
+    hl_OptFx edge_distance;
+    /// Where a projectile ended.
+    hl_OptVec2 position;
+    /// Why the task ended.
+    hl_EndReason end_reason;
+    /// Why the unit exited.
+    hl_ExitReason exit_reason;
+    /// Why the command was refused.
+    hl_Refusal refusal;
+    /// The error that the command was refused with.
+    hl_Status error;
+    /// The refused command's place among the step's, from 0.
+    uint64_t command;
+} hl_SimEvent;
+
+/// A task's contact with a unit, for the handler to decide on.
+typedef struct hl_Strike {
+    /// The task.
+    uint64_t task;
+    /// The task's user value.
+    uint64_t task_user;
+    /// The task's caster, unless it has none or that is gone.
+    hl_OptU64 caster;
+    /// The unit.
+    uint64_t unit;
+    /// The unit's user value.
+    uint64_t unit_user;
+    /// The part of the tick that has passed, 0 to 1.
+    hl_Fx time;
+    /// For a swept task: when and where.
+    hl_OptContact contact;
+    /// For a hit of a burst, the signed distance from its origin to the unit's edge.
+    hl_OptFx edge_distance;
+    /// Whether it is a hit of the task's burst.
+    hl_Bool is_burst;
+    /// Whether it is the handler of blockers that is asked, for a function that serves as both.
+    hl_Bool is_blocker;
+} hl_Strike;
+
+/// Where a unit was told to walk.
+typedef struct hl_WalkOrder {
+    /// Its goal.
+    hl_Vec2 position;
+    /// How far it goes in a tick.
+    hl_Fx speed;
+    /// How many points of the way are still ahead.
+    uint32_t waypoints;
+    /// Whether it has arrived.
+    hl_Bool arrived;
+} hl_WalkOrder;
+
+/// A task that is running or waiting.
+typedef struct hl_TaskState {
+    /// Its id.
+    uint64_t id;
+    /// Its user value.
+    uint64_t user;
+    /// The first tick in which it acts.
+    uint64_t first_tick;
+    /// Its hits so far.
+    uint64_t hits;
+    /// Its bounces so far.
+    uint32_t bounces;
+    /// The unit that it homes on.
+    hl_OptU64 target;
+    /// A projectile's velocity, once it is launched.
+    hl_OptVec2 velocity;
+    /// Its shape as it has grown, for drawing.
+    hl_Shape shape;
+    /// Where that shape stands, unless its caster is gone.
+    hl_OptVec2 position;
+    /// How that shape is turned.
+    hl_Angle facing;
+} hl_TaskState;
 
 /// A unit that a query found.
 typedef struct hl_Hit {
@@ -1042,106 +1150,6 @@ typedef struct hl_Intercept {
     hl_Vec2 velocity;
 } hl_Intercept;
 
-/// Something that happened in a step. Fields that do not apply to its kind are zero.
-typedef struct hl_SimEvent {
-    /// What happened.
-    hl_EventKind kind;
-    /// Whether it is a hit of the task's burst.
-    hl_Bool is_burst;
-    /// The part of the tick that had passed, 0 to 1.
-    hl_Fx time;
-    /// The task that it is about.
-    uint64_t task;
-    /// That task's user value.
-    uint64_t task_user;
-    /// The unit that it is about, unless that is a blocker.
-    uint64_t unit;
-    /// That unit's user value.
-    uint64_t unit_user;
-    /// The task's caster, for a hit, an enter, a bounce or a block.
-    hl_OptU64 caster;
-    /// The body that ended or reflected a projectile, or stopped a knockback.
-    hl_OptU64 blocker;
-    /// That body's user value.
-    uint64_t blocker_user;
-    /// Of a swept hit or enter, a block, a bounce or a bump.
-    hl_OptContact contact;
-    /// For a hit of a burst, the signed distance from its origin to the unit's edge.
-    hl_OptFx edge_distance;
-    /// Where a projectile ended.
-    hl_OptVec2 position;
-    /// Why the task ended.
-    hl_EndReason end_reason;
-    /// Why the unit exited.
-    hl_ExitReason exit_reason;
-    /// Why the command was refused.
-    hl_Refusal refusal;
-    /// The error that the command was refused with.
-    hl_Status error;
-    /// The refused command's place among the step's, from 0.
-    uint64_t command;
-} hl_SimEvent;
-
-/// A task's contact with a unit, for the handler to decide on.
-typedef struct hl_Strike {
-    /// The task.
-    uint64_t task;
-    /// The task's user value.
-    uint64_t task_user;
-    /// The task's caster, unless it has none or that is gone.
-    hl_OptU64 caster;
-    /// The unit.
-    uint64_t unit;
-    /// The unit's user value.
-    uint64_t unit_user;
-    /// The part of the tick that has passed, 0 to 1.
-    hl_Fx time;
-    /// For a swept task: when and where.
-    hl_OptContact contact;
-    /// For a hit of a burst, the signed distance from its origin to the unit's edge.
-    hl_OptFx edge_distance;
-    /// Whether it is a hit of the task's burst.
-    hl_Bool is_burst;
-    /// Whether it is the handler of blockers that is asked, for a function that serves as both.
-    hl_Bool is_blocker;
-} hl_Strike;
-
-/// Where a unit was told to walk.
-typedef struct hl_WalkOrder {
-    /// Its goal.
-    hl_Vec2 position;
-    /// How far it goes in a tick.
-    hl_Fx speed;
-    /// How many points of the way are still ahead.
-    uint32_t waypoints;
-    /// Whether it has arrived.
-    hl_Bool arrived;
-} hl_WalkOrder;
-
-/// A task that is running or waiting.
-typedef struct hl_TaskState {
-    /// Its id.
-    uint64_t id;
-    /// Its user value.
-    uint64_t user;
-    /// The first tick in which it acts.
-    uint64_t first_tick;
-    /// Its hits so far.
-    uint64_t hits;
-    /// Its bounces so far.
-    uint32_t bounces;
-    /// The unit that it homes on.
-    hl_OptU64 target;
-    /// A projectile's velocity, once it is launched.
-    hl_OptVec2 velocity;
-    /// Its shape as it has grown, for drawing.
-    hl_Shape shape;
-    /// Where that shape stands, unless its caster is gone.
-    hl_OptVec2 position;
-    /// How that shape is turned.
-    hl_Angle facing;
-} hl_TaskState;
-
 /// What a replay says of itself.
 typedef struct hl_ReplayHeader {
     /// The version of its format.
@@ -1201,25 +1209,18 @@ typedef struct hl_Difference {
 } hl_Difference;
 
 /// A value that may be left out. `HL_SET` and `HL_SOME` give it.
-typedef struct hl_OptHit {
-    struct hl_use_HL_SOME_or_HL_SET *slip;
-    hl_Bool is_set;
-    hl_Hit value;
-} hl_OptHit;
-
-/// A value that may be left out. `HL_SET` and `HL_SOME` give it.
-typedef struct hl_OptWalkOrder {
-    struct hl_use_HL_SOME_or_HL_SET *slip;
-    hl_Bool is_set;
-    hl_WalkOrder value;
-} hl_OptWalkOrder;
-
-/// A value that may be left out. `HL_SET` and `HL_SOME` give it.
 typedef struct hl_OptTaskVerdict {
     struct hl_use_HL_SOME_or_HL_SET *slip;
     hl_Bool is_set;
     hl_TaskVerdict value;
 } hl_OptTaskVerdict;
+
+/// A value that may be left out. `HL_SET` and `HL_SOME` give it.
+typedef struct hl_OptHit {
+    struct hl_use_HL_SOME_or_HL_SET *slip;
+    hl_Bool is_set;
+    hl_Hit value;
+} hl_OptHit;
 
 /// A value that may be left out. `HL_SET` and `HL_SOME` give it.
 typedef struct hl_OptReplayTick {
@@ -1228,429 +1229,19 @@ typedef struct hl_OptReplayTick {
     hl_ReplayTick value;
 } hl_OptReplayTick;
 
+/// A value that may be left out. `HL_SET` and `HL_SOME` give it.
+typedef struct hl_OptWalkOrder {
+    struct hl_use_HL_SOME_or_HL_SET *slip;
+    hl_Bool is_set;
+    hl_WalkOrder value;
+} hl_OptWalkOrder;
+
 /// Decides on a hit as it is about to land. For a blocker that a projectile reaches, to accept stops or
 /// bounces the shot, and to decline lets it pass. It must return: it may not throw or jump out.
 typedef hl_Decision (*hl_Handler)(hl_Context *context, const hl_Strike *strike, void *user);
 
 /// Plays one tick of a game, with one step of the simulation.
 typedef void (*hl_Play)(hl_Sim *sim, void *game, const void *input);
-
-/// A function of the maths or the generator that returns its result gives zero if it fails, as on
-/// overflow. This returns the status of this thread's latest such failure, and forgets it: so one
-/// call can check a whole tick's arithmetic.
-hl_Status hl_take_math_error(void);
-
-/// The cause of this thread's latest failure, in UTF-8. The text lasts until its next one.
-const char *hl_last_error(void);
-
-/// What hl_world_create calls. It refuses a program that was compiled for other structs.
-hl_Status hl_world_create_for_layout(uint32_t layout, uint32_t rules, const hl_WorldDef *def,
-    hl_World **world);
-
-/// Frees a world. Like every destroy function, it takes null.
-hl_Status hl_world_destroy(hl_World *world);
-
-/// Adds all of these units, or none.
-hl_Status hl_world_insert(hl_World *world, const hl_UnitDef *units, size_t units_count);
-
-/// Removes a unit.
-hl_Status hl_world_remove(hl_World *world, uint64_t id);
-
-/// Changes some of a unit's fields.
-hl_Status hl_world_update(hl_World *world, uint64_t id, const hl_UnitChange *change);
-
-/// Moves all of these units, or none.
-hl_Status hl_world_set_positions(hl_World *world, const uint64_t *ids, const hl_Vec2 *positions,
-    size_t positions_count);
-
-/// Gives where a unit stands.
-hl_Status hl_world_position(const hl_World *world, uint64_t id, hl_Vec2 *position);
-
-/// Gives the positions of these units.
-hl_Status hl_world_read_positions(const hl_World *world, const uint64_t *ids, hl_Vec2 *positions,
-    size_t count);
-
-/// Makes two factions allies, or enemies again.
-hl_Status hl_world_set_allied(hl_World *world, uint32_t a, uint32_t b, hl_Bool allied);
-
-/// Says whether two factions are allies.
-hl_Status hl_world_are_allied(const hl_World *world, uint32_t a, uint32_t b, hl_Bool *allied);
-
-/// Says whether a unit has this id.
-hl_Status hl_world_contains(const hl_World *world, uint64_t id, hl_Bool *contains);
-
-/// Gives one unit.
-hl_Status hl_world_unit(const hl_World *world, uint64_t id, hl_UnitDef *unit);
-
-/// Gives the number of units.
-hl_Status hl_world_count(const hl_World *world, size_t *count);
-
-/// Gives all units, by id.
-hl_Status hl_world_units(const hl_World *world, hl_UnitDef *units, size_t capacity, size_t *count);
-
-/// Gives a checksum of the units, alliances and settings.
-hl_Status hl_world_checksum(const hl_World *world, uint64_t *checksum);
-
-/// Gives the units that a query hits, in its order.
-hl_Status hl_world_query(const hl_World *world, const hl_QueryDef *query, hl_Hit *hits,
-    size_t capacity, size_t *count);
-
-/// The same for a sweep, with the wall that ended it, if one did. That is among the hits only if it
-/// is a target.
-hl_Status hl_world_sweep(const hl_World *world, const hl_QueryDef *query, hl_OptHit *blocker,
-    hl_Hit *hits, size_t capacity, size_t *count);
-
-/// Runs one query for each of some casters, of whom those that stand together share the work.
-/// `ends` has a place for each caster, as for a batch.
-hl_Status hl_world_query_each(const hl_World *world, const hl_QueryDef *query, size_t *ends,
-    const uint64_t *casters, size_t casters_count, hl_Hit *hits, size_t capacity, size_t *count);
-
-/// Runs several queries, and gives their hits one after another. `ends` has a place for each query:
-/// its hits are those from the end before it, or from 0, up to its own.
-hl_Status hl_world_query_batch(const hl_World *world, const hl_QueryDef *queries, size_t *ends,
-    size_t query_count, hl_Hit *hits, size_t capacity, size_t *count);
-
-/// Says whether a segment touches no wall that stops sight, and no living body with one of these
-/// tags. `height` may be null.
-hl_Status hl_world_is_clear(const hl_World *world, hl_Vec2 from, hl_Vec2 to, uint64_t tags,
-    const hl_Height *height, hl_Bool *is_clear);
-
-/// Says why a query hits or misses one unit.
-hl_Status hl_world_explain(const hl_World *world, const hl_QueryDef *query, uint64_t unit,
-    hl_Verdict *verdict);
-
-/// Gives a query's verdict on every unit.
-hl_Status hl_world_explain_all(const hl_World *world, const hl_QueryDef *query,
-    hl_Verdict *verdicts, size_t capacity, size_t *count);
-
-/// Gives where a body ends if it slides along what blocks it, and what it meets on the way. With
-/// `stops`, it is a knockback, and stops at the first contact. A null `count` asks for no meetings.
-hl_Status hl_world_slide(const hl_World *world, const hl_WalkerDef *walker, hl_Vec2 motion,
-    hl_Bool stops, hl_Vec2 *end, hl_Meeting *meetings, size_t capacity, size_t *count);
-
-/// Gives where each of these units would end if it slid by its motion. It moves none of them.
-hl_Status hl_world_slide_units(const hl_World *world, const uint64_t *ids, const hl_Vec2 *motions,
-    hl_Vec2 *ends, size_t count);
-
-/// Looks for the nearest spot, within `range` of the walker's position, where nothing blocks it. If
-/// there is none, `found` is false and `spot` stays as it was.
-hl_Status hl_world_find_room(const hl_World *world, const hl_WalkerDef *walker, hl_Fx range,
-    hl_Vec2 *spot, hl_Bool *found);
-
-/// Gives the pairs of living units that overlap, by their ids. The first of a pair has one of the
-/// tags `first`, and the second one of `second`; 0 asks for none.
-hl_Status hl_world_overlapping_pairs(const hl_World *world, uint64_t first, uint64_t second,
-    hl_Overlap *pairs, size_t capacity, size_t *count);
-
-/// Merges the cells that are not 0 into boxes. `cells` has them row by row, with rows going up in
-/// y. The walls are like `model`, and stop everything unless it has a `wall`. Their ids count up
-/// from its own, and its position is the corner of the first cell that has the least x and y.
-hl_Status hl_walls_from_grid(const hl_UnitDef *model, hl_Fx cell_size, const uint8_t *cells,
-    size_t columns, size_t rows, hl_UnitDef *walls, size_t capacity, size_t *count);
-
-/// Makes an empty list.
-hl_Status hl_commands_create(hl_Commands **commands);
-
-/// Frees a list.
-hl_Status hl_commands_destroy(hl_Commands *commands);
-
-/// Empties a list, which keeps its memory. A step does not, so that it can be played again.
-hl_Status hl_commands_clear(hl_Commands *commands);
-
-/// Gives the number of commands.
-hl_Status hl_commands_count(const hl_Commands *commands, size_t *count);
-
-/// Adds a unit.
-hl_Status hl_commands_spawn(hl_Commands *commands, const hl_UnitDef *unit);
-
-/// Removes a unit.
-hl_Status hl_commands_despawn(hl_Commands *commands, uint64_t unit);
-
-/// Changes some of a unit's fields.
-hl_Status hl_commands_set(hl_Commands *commands, uint64_t unit, const hl_UnitChange *change);
-
-/// Gives each of these units a velocity, with a command for each.
-hl_Status hl_commands_set_velocities(hl_Commands *commands, const uint64_t *ids,
-    const hl_Vec2 *velocities, size_t velocities_count);
-
-/// Moves each of these units to a point during the tick, sliding along what blocks it, with a
-/// command for each.
-hl_Status hl_commands_move_to(hl_Commands *commands, const uint64_t *ids, const hl_Vec2 *positions,
-    size_t positions_count);
-
-/// Orders a unit to walk to a point, around other units, until it arrives or gets another order.
-/// `via` is any points on the way, from the game's pathfinder.
-hl_Status hl_commands_walk_to(hl_Commands *commands, uint64_t unit, hl_Vec2 position, hl_Fx speed,
-    const hl_Vec2 *via, size_t via_count);
-
-/// Makes a unit drop its order, and stand.
-hl_Status hl_commands_halt(hl_Commands *commands, uint64_t unit);
-
-/// Moves a unit towards a point. It stops at the first body that blocks it, with a bump event.
-hl_Status hl_commands_knock_back_to(hl_Commands *commands, uint64_t unit, hl_Vec2 position);
-
-/// Teleports a unit to the nearest spot, within `range` of `position`, where nothing blocks it.
-hl_Status hl_commands_place(hl_Commands *commands, uint64_t unit, hl_Vec2 position, hl_Fx range);
-
-/// Starts a task, which acts in this same tick unless it has a delay.
-hl_Status hl_commands_start(hl_Commands *commands, uint64_t id, const hl_TaskDef *task);
-
-/// Ends a task before it acts in this tick.
-hl_Status hl_commands_stop(hl_Commands *commands, uint64_t task);
-
-/// Gives a projectile a new velocity, in the world's axes, or a new unit to home on. Either may be
-/// null.
-hl_Status hl_commands_steer(hl_Commands *commands, uint64_t task, const hl_Vec2 *velocity,
-    const uint64_t *homing);
-
-/// Makes two factions allies, or enemies again.
-hl_Status hl_commands_set_allied(hl_Commands *commands, uint32_t a, uint32_t b, hl_Bool allied);
-
-/// Makes a simulation at tick 0, of a copy of a world.
-hl_Status hl_sim_create(const hl_World *world, hl_Sim **sim);
-
-/// Frees a simulation.
-hl_Status hl_sim_destroy(hl_Sim *sim);
-
-/// A simulation's world, for queries. It lasts as long as the simulation. Only commands change it.
-const hl_World *hl_sim_world(const hl_Sim *sim);
-
-/// Takes one step: applies the commands, which may be null, moves the units and runs the tasks.
-hl_Status hl_sim_step(hl_Sim *sim, const hl_Commands *commands);
-
-/// Takes one step, with any of: a handler of hits, one of the blockers that projectiles reach, and
-/// the id of a task to explain. All but `sim` may be null, and both handlers get `user`. If one
-/// fails, the step is taken back. If the recording fails, the step is taken all the same, so that
-/// the game can go on.
-hl_Status hl_sim_run(hl_Sim *sim, const hl_Commands *commands, hl_Handler on_hit,
-    hl_Handler on_blocker, void *user, const uint64_t *explain);
-
-/// Gives the events of the latest step, in the order in which they happened.
-hl_Status hl_sim_events(const hl_Sim *sim, hl_SimEvent *events, size_t capacity, size_t *count);
-
-/// Gives a line for a log about one of those events, such as why a command was refused.
-hl_Status hl_sim_event_text(const hl_Sim *sim, size_t index, char *text, size_t capacity,
-    size_t *count);
-
-/// Gives the verdict on each unit of the task that the latest step explained: none if it did not
-/// act.
-hl_Status hl_sim_verdicts(const hl_Sim *sim, hl_Verdict *verdicts, size_t capacity, size_t *count);
-
-/// Gives the tasks that are running or waiting, by id.
-hl_Status hl_sim_tasks(const hl_Sim *sim, hl_TaskState *tasks, size_t capacity, size_t *count);
-
-/// Gives a unit's order to walk, if it has one. That stays after it has arrived, until something
-/// ends it.
-hl_Status hl_sim_walk_order(const hl_Sim *sim, uint64_t unit, hl_OptWalkOrder *order);
-
-/// Gives the number of steps taken.
-hl_Status hl_sim_tick(const hl_Sim *sim, uint64_t *tick);
-
-/// Gives a checksum of the whole state, for peers to compare.
-hl_Status hl_sim_checksum(const hl_Sim *sim, uint64_t *checksum);
-
-/// The world with the deaths so far, and its units where they end the tick. It lasts as long as the
-/// context.
-const hl_World *hl_context_world(const hl_Context *context);
-
-/// Gives where a unit is at the strike's time.
-hl_Status hl_context_position(const hl_Context *context, uint64_t unit, hl_Vec2 *position);
-
-/// Runs a query against the units where they are at the strike's time.
-hl_Status hl_context_query(const hl_Context *context, const hl_QueryDef *query, hl_Hit *hits,
-    size_t capacity, size_t *count);
-
-/// Makes any unit dead from now on, so that it stops no later shot.
-hl_Status hl_context_kill(hl_Context *context, uint64_t unit);
-
-/// Ends any task, as soon as this contact is settled.
-hl_Status hl_context_end_task(hl_Context *context, uint64_t task);
-
-/// Makes an inquest into a task that has yet to act.
-hl_Status hl_inquest_create(uint64_t task, hl_Inquest **inquest);
-
-/// Frees an inquest.
-hl_Status hl_inquest_destroy(hl_Inquest *inquest);
-
-/// Takes a step as hl_sim_run does, and notes what the task does in it. Give it each step until it
-/// is settled. A simulation that records cannot be followed: use a copy, from a snapshot.
-hl_Status hl_inquest_step(hl_Inquest *inquest, hl_Sim *sim, const hl_Commands *commands,
-    hl_Handler on_hit, hl_Handler on_blocker, void *user);
-
-/// Says whether no further step can change a verdict. That can be some ticks after the task's end.
-hl_Status hl_inquest_is_settled(const hl_Inquest *inquest, hl_Bool *is_settled);
-
-/// Works out what an ended task would have hit, as if no more commands came after the latest step.
-hl_Status hl_inquest_settle(hl_Inquest *inquest, const hl_Sim *sim);
-
-/// Gives why the task ended, if it has.
-hl_Status hl_inquest_end(const hl_Inquest *inquest, hl_EndReason *reason);
-
-/// Gives the corners of the way that a projectile has flown, for drawing.
-hl_Status hl_inquest_path(const hl_Inquest *inquest, hl_Vec2 *points, size_t capacity,
-    size_t *count);
-
-/// Gives the verdict on one unit, unless that was there in no tick in which the task acted.
-hl_Status hl_inquest_verdict(const hl_Inquest *inquest, uint64_t unit, hl_OptTaskVerdict *verdict);
-
-/// Gives the verdict on every unit, by id.
-hl_Status hl_inquest_verdicts(const hl_Inquest *inquest, hl_TaskVerdict *verdicts, size_t capacity,
-    size_t *count);
-
-/// Makes a snapshot of a simulation.
-hl_Status hl_snapshot_create(const hl_Sim *sim, hl_Snapshot **snapshot);
-
-/// Makes the snapshot that has these bytes, if they were saved under this content version.
-hl_Status hl_snapshot_from_bytes(const uint8_t *bytes, size_t bytes_size, uint64_t content,
-    hl_Snapshot **snapshot);
-
-/// Frees a snapshot.
-hl_Status hl_snapshot_destroy(hl_Snapshot *snapshot);
-
-/// Gives a snapshot's bytes, under the game's own content version. They are the same on every
-/// machine.
-hl_Status hl_snapshot_to_bytes(const hl_Snapshot *snapshot, uint64_t content, uint8_t *bytes,
-    size_t capacity, size_t *count);
-
-/// Gives the tick that a snapshot was taken at.
-hl_Status hl_snapshot_tick(const hl_Snapshot *snapshot, uint64_t *tick);
-
-/// Gives the checksum that its simulation had.
-hl_Status hl_snapshot_checksum(const hl_Snapshot *snapshot, uint64_t *checksum);
-
-/// Makes a simulation in a snapshot's state.
-hl_Status hl_sim_from_snapshot(const hl_Snapshot *snapshot, hl_Sim **sim);
-
-/// Copies the state into a snapshot, which allocates only if it must grow.
-hl_Status hl_sim_save(const hl_Sim *sim, hl_Snapshot *snapshot);
-
-/// Goes back, or forward, to a snapshot of this or any other simulation. Nothing else is needed.
-hl_Status hl_sim_restore(hl_Sim *sim, const hl_Snapshot *snapshot);
-
-/// Makes a test that rolls back so many ticks at every tick.
-hl_Status hl_sync_test_create(uint32_t depth_ticks, hl_SyncTest **test);
-
-/// Frees a test.
-hl_Status hl_sync_test_destroy(hl_SyncTest *test);
-
-/// Plays one tick by `play`, rolls back, and plays each tick again. `game` is all of the game's own
-/// state, which is copied and compared as bytes: start it as zeros, and keep pointers out of it. It
-/// fails with HL_STATUS_DESYNC if that, the events or the checksum come out differently.
-hl_Status hl_sync_test_step(hl_SyncTest *test, hl_Sim *sim, void *game, size_t game_size,
-    const void *input, size_t input_size, hl_Play play);
-
-/// Begins to record every step of a simulation, until it is finished or destroyed. It writes to a
-/// file, or to memory if `path` is null. `def` may be null, and `header` is any bytes of the game's
-/// own.
-hl_Status hl_recorder_create(const hl_Sim *sim, const hl_RecorderDef *def, const char *path,
-    const uint8_t *header, size_t header_size, hl_Recorder **recorder);
-
-/// The same for a world that the game moves itself. Each end of a tick stores what has changed.
-hl_Status hl_recorder_create_for_world(const hl_World *world, const hl_RecorderDef *def,
-    const char *path, const uint8_t *header, size_t header_size, hl_Recorder **recorder);
-
-/// Frees a recorder. A file that is not finished stays, truncated, with `.partial` in its name.
-hl_Status hl_recorder_destroy(hl_Recorder *recorder);
-
-/// Runs a query on the recorder's world, and records it with its result. `name`, for tools to show,
-/// may be null. A query whose hits do not fit is not recorded.
-hl_Status hl_recorder_query(hl_Recorder *recorder, const char *name, const hl_QueryDef *query,
-    hl_Hit *hits, size_t capacity, size_t *count);
-
-/// Stores a player's input for the next step, in bytes of the game's own. Several for one player
-/// keep their order. A tick that is rolled back loses its inputs.
-hl_Status hl_recorder_input(hl_Recorder *recorder, uint32_t player, const uint8_t *bytes,
-    size_t bytes_size);
-
-/// Names a unit, for tools to show.
-hl_Status hl_recorder_name_unit(hl_Recorder *recorder, uint64_t unit, const char *name);
-
-/// Names a task.
-hl_Status hl_recorder_name_task(hl_Recorder *recorder, uint64_t task, const char *name);
-
-/// Names a tag, by the number of its bit.
-hl_Status hl_recorder_name_tag(hl_Recorder *recorder, uint32_t bit, const char *name);
-
-/// Reports a field of the game's own for each of these units, so that a desync can name it. With
-/// null `ids`, one value is the game's as a whole. Fields last until the tick ends.
-hl_Status hl_recorder_report_ints(hl_Recorder *recorder, const char *name, const uint64_t *ids,
-    const int64_t *values, size_t values_count);
-
-/// The same for fixed-point values.
-hl_Status hl_recorder_report_fxs(hl_Recorder *recorder, const char *name, const uint64_t *ids,
-    const hl_Fx *values, size_t values_count);
-
-/// Ends the tick, with the fields that were reported, and a checksum of the game's own state unless
-/// that is null. A step ends the tick before it too, but a game with rollback or fields must call
-/// this.
-hl_Status hl_recorder_end_tick(hl_Recorder *recorder, const uint64_t *game_checksum);
-
-/// With rollback: writes the ticks that have ended, up to and including this one.
-hl_Status hl_recorder_confirm(hl_Recorder *recorder, uint64_t tick);
-
-/// With rollback, for a world: forgets the ticks after this one. A simulation is just restored.
-hl_Status hl_recorder_rewind(hl_Recorder *recorder, uint64_t tick);
-
-/// Gives the number of ticks that wait to be confirmed.
-hl_Status hl_recorder_unconfirmed_ticks(const hl_Recorder *recorder, uint64_t *ticks);
-
-/// Ends the replay, and gives a file its name. Ticks that are not confirmed are left out, and it
-/// fails if that is all of them. The recorder is finished even if this fails.
-hl_Status hl_recorder_finish(hl_Recorder *recorder);
-
-/// Ends the replay, and gives the number of ticks that were not confirmed, and are left out.
-hl_Status hl_recorder_finish_counted(hl_Recorder *recorder, uint64_t *left_out);
-
-/// Gives the bytes of a finished replay that was written to memory.
-hl_Status hl_recorder_bytes(const hl_Recorder *recorder, uint8_t *bytes, size_t capacity,
-    size_t *count);
-
-/// Opens the replay that has these bytes.
-hl_Status hl_replay_create(const uint8_t *bytes, size_t bytes_size, hl_Replay **replay);
-
-/// Frees a replay.
-hl_Status hl_replay_destroy(hl_Replay *replay);
-
-/// Gives what a replay says of itself.
-hl_Status hl_replay_header(const hl_Replay *replay, hl_ReplayHeader *header);
-
-/// Gives the bytes of the game's own that the recording began with.
-hl_Status hl_replay_game_header(const hl_Replay *replay, uint8_t *bytes, size_t capacity,
-    size_t *count);
-
-/// Makes a snapshot of the state that the recording began with.
-hl_Status hl_replay_start(const hl_Replay *replay, hl_Snapshot **snapshot);
-
-/// Makes a snapshot of the state just before a tick, which is then the next to be read.
-hl_Status hl_replay_seek(hl_Replay *replay, uint64_t tick, hl_Snapshot **snapshot);
-
-/// Gives the next tick, or none at the end. The first has no step: the recording began at it.
-hl_Status hl_replay_read(hl_Replay *replay, hl_OptReplayTick *tick);
-
-/// Gives one input of the tick that was read, and whose it is. They come by player.
-hl_Status hl_replay_input(const hl_Replay *replay, size_t index, uint32_t *player, uint8_t *bytes,
-    size_t capacity, size_t *count);
-
-/// Puts the commands of the tick that was read into a list, in place of those that it had.
-hl_Status hl_replay_commands(const hl_Replay *replay, hl_Commands *commands);
-
-/// Gives the events of the tick that was read.
-hl_Status hl_replay_events(const hl_Replay *replay, hl_SimEvent *events, size_t capacity,
-    size_t *count);
-
-/// Finds the first tick at which two peers' replays differ, and gives what differs in it. With
-/// none, they are the same, and with only their length, one joined late or left early. It fails if
-/// one is broken before they differ.
-hl_Status hl_replay_diff(const uint8_t *left, size_t left_size, const uint8_t *right,
-    size_t right_size, hl_Difference *differences, size_t capacity, size_t *count);
-
-/// Plays a replay again, and compares all that it recorded. It fails with the first desync, as
-/// HL_STATUS_INVALID_FILE with a `mismatch_tick`, or else with what is wrong with the bytes, or
-/// with HL_STATUS_OVER_BUDGET. `ticks`, which may be null, is filled in then too.
-hl_Status hl_replay_verify(const uint8_t *bytes, size_t bytes_size, hl_VerifiedTicks *ticks);
-
-/// The same for a file, which is read as a stream.
-hl_Status hl_replay_verify_file(const char *path, hl_VerifiedTicks *ticks);
 
 /// Reads a task from TOML or JSON. `tags` are the game's names for its tags, from bit 0 on.
 hl_Status hl_parse_task(const char *text, size_t text_size, const char *const *tags,
@@ -1684,6 +1275,116 @@ hl_Status hl_abilities_name(const hl_Abilities *abilities, size_t index, char *n
 
 /// Checks a task now, as a step would when it starts.
 hl_Status hl_task_check(const hl_TaskDef *task);
+
+/// Makes an empty list.
+hl_Status hl_commands_create(hl_Commands **commands);
+
+/// Frees a list.
+hl_Status hl_commands_destroy(hl_Commands *commands);
+
+/// Empties a list, which keeps its memory. A step does not, so that it can be played again.
+hl_Status hl_commands_clear(hl_Commands *commands);
+
+/// Gives the number of commands.
+hl_Status hl_commands_count(const hl_Commands *commands, size_t *count);
+
+/// Adds a unit.
+hl_Status hl_commands_spawn(hl_Commands *commands, const hl_UnitDef *unit);
+
+/// Removes a unit.
+hl_Status hl_commands_despawn(hl_Commands *commands, uint64_t unit);
+
+/// Changes some of a unit's fields.
+hl_Status hl_commands_set(hl_Commands *commands, uint64_t unit, const hl_UnitChange *change);
+
+/// Gives each of these units a velocity, with a command for each.
+hl_Status hl_commands_set_velocities(hl_Commands *commands, const uint64_t *ids,
+    const hl_Vec2 *velocities, size_t velocities_count);
+
+/// Moves each of these units to a point during the tick, sliding along what blocks it, with a
+/// command for each.
+hl_Status hl_commands_move_to(hl_Commands *commands, const uint64_t *ids,
+    const hl_Vec2 *positions, size_t positions_count);
+
+/// Orders a unit to walk to a point, around other units, until it arrives or gets another
+/// order. `via` is any points on the way, from the game's pathfinder.
+hl_Status hl_commands_walk_to(hl_Commands *commands, uint64_t unit, hl_Vec2 position,
+    hl_Fx speed, const hl_Vec2 *via, size_t via_count);
+
+/// Makes a unit drop its order, and stand.
+hl_Status hl_commands_halt(hl_Commands *commands, uint64_t unit);
+
+/// Moves a unit towards a point. It stops at the first body that blocks it, with a bump event.
+hl_Status hl_commands_knock_back_to(hl_Commands *commands, uint64_t unit, hl_Vec2 position);
+
+/// Teleports a unit to the nearest spot, within `range` of `position`, where nothing blocks it.
+hl_Status hl_commands_place(hl_Commands *commands, uint64_t unit, hl_Vec2 position,
+    hl_Fx range);
+
+/// Starts a task, which acts in this same tick unless it has a delay.
+hl_Status hl_commands_start(hl_Commands *commands, uint64_t id, const hl_TaskDef *task);
+
+/// Ends a task before it acts in this tick.
+hl_Status hl_commands_stop(hl_Commands *commands, uint64_t task);
+
+/// Gives a projectile a new velocity, in the world's axes, or a new unit to home on. Either may
+/// be null.
+hl_Status hl_commands_steer(hl_Commands *commands, uint64_t task, const hl_Vec2 *velocity,
+    const uint64_t *homing);
+
+/// Makes two factions allies, or enemies again.
+hl_Status hl_commands_set_allied(hl_Commands *commands, uint32_t a, uint32_t b, hl_Bool allied);
+
+/// The world with the deaths so far, and its units where they end the tick. It lasts as long as
+/// the context.
+const hl_World *hl_context_world(const hl_Context *context);
+
+/// Gives where a unit is at the strike's time.
+hl_Status hl_context_position(const hl_Context *context, uint64_t unit, hl_Vec2 *position);
+
+/// Runs a query against the units where they are at the strike's time.
+hl_Status hl_context_query(const hl_Context *context, const hl_QueryDef *query, hl_Hit *hits,
+    size_t capacity, size_t *count);
+
+/// Makes any unit dead from now on, so that it stops no later shot.
+hl_Status hl_context_kill(hl_Context *context, uint64_t unit);
+
+/// Ends any task, as soon as this contact is settled.
+hl_Status hl_context_end_task(hl_Context *context, uint64_t task);
+
+/// Makes an inquest into a task that has yet to act.
+hl_Status hl_inquest_create(uint64_t task, hl_Inquest **inquest);
+
+/// Frees an inquest.
+hl_Status hl_inquest_destroy(hl_Inquest *inquest);
+
+/// Takes a step as hl_sim_run does, and notes what the task does in it. Give it each step until
+/// it is settled. A simulation that records cannot be followed: use a copy, from a snapshot.
+hl_Status hl_inquest_step(hl_Inquest *inquest, hl_Sim *sim, const hl_Commands *commands,
+    hl_Handler on_hit, hl_Handler on_blocker, void *user);
+
+/// Says whether no further step can change a verdict. That can be some ticks after the task's
+/// end.
+hl_Status hl_inquest_is_settled(const hl_Inquest *inquest, hl_Bool *is_settled);
+
+/// Works out what an ended task would have hit, as if no more commands came after the latest
+/// step.
+hl_Status hl_inquest_settle(hl_Inquest *inquest, const hl_Sim *sim);
+
+/// Gives why the task ended, if it has.
+hl_Status hl_inquest_end(const hl_Inquest *inquest, hl_EndReason *reason);
+
+/// Gives the corners of the way that a projectile has flown, for drawing.
+hl_Status hl_inquest_path(const hl_Inquest *inquest, hl_Vec2 *points, size_t capacity,
+    size_t *count);
+
+/// Gives the verdict on one unit, unless that was there in no tick in which the task acted.
+hl_Status hl_inquest_verdict(const hl_Inquest *inquest, uint64_t unit,
+    hl_OptTaskVerdict *verdict);
+
+/// Gives the verdict on every unit, by id.
+hl_Status hl_inquest_verdicts(const hl_Inquest *inquest, hl_TaskVerdict *verdicts,
+    size_t capacity, size_t *count);
 
 /// Reads a decimal number, rounded to the nearest with no float in between.
 hl_Status hl_fx_parse(const char *text, hl_Fx *value);
@@ -1721,10 +1422,10 @@ hl_Fx hl_fx_abs(hl_Fx a);
 hl_Fx hl_fx_floor(hl_Fx a);
 
 /// The whole number at or above.
-hl_Fx hl_fx_ceil(hl_Fx a);
+hl_Fx hl_fx_ceil(hl_Fx value);
 
 /// The nearest whole number, with ties away from zero.
-hl_Fx hl_fx_round(hl_Fx a);
+hl_Fx hl_fx_round(hl_Fx value);
 
 /// The number that is the part `t` of the way, rounded once.
 hl_Fx hl_fx_lerp(hl_Fx from, hl_Fx to, hl_Fx t);
@@ -1733,16 +1434,16 @@ hl_Fx hl_fx_lerp(hl_Fx from, hl_Fx to, hl_Fx t);
 hl_Fx hl_fx_move_towards(hl_Fx from, hl_Fx to, hl_Fx step);
 
 /// The square root.
-hl_Fx hl_fx_sqrt(hl_Fx a);
+hl_Fx hl_fx_sqrt(hl_Fx value);
 
 /// A whole power.
-hl_Fx hl_fx_powi(hl_Fx a, int32_t power);
+hl_Fx hl_fx_powi(hl_Fx value, int32_t power);
 
 /// e to this power.
-hl_Fx hl_fx_exp(hl_Fx a);
+hl_Fx hl_fx_exp(hl_Fx value);
 
 /// The natural logarithm.
-hl_Fx hl_fx_ln(hl_Fx a);
+hl_Fx hl_fx_ln(hl_Fx value);
 
 /// The same direction, above -180 and up to 180.
 hl_Angle hl_angle_wrap(hl_Fx degrees);
@@ -1787,7 +1488,7 @@ hl_Fx hl_vec2_length(hl_Vec2 a);
 hl_Fx hl_vec2_distance(hl_Vec2 a, hl_Vec2 b);
 
 /// Whether two points are at most so far apart. It is exact, and never overflows.
-hl_Bool hl_vec2_is_within(hl_Vec2 a, hl_Vec2 b, hl_Fx range);
+hl_Bool hl_vec2_is_within(hl_Vec2 a, hl_Vec2 other, hl_Fx range);
 
 /// -1 if `a` is nearer to `from` than `b` is, 1 if it is farther, and otherwise 0. It is exact.
 int32_t hl_vec2_compare_distances(hl_Vec2 from, hl_Vec2 a, hl_Vec2 b);
@@ -1822,6 +1523,193 @@ hl_Vec2 hl_vec2_reflect(hl_Vec2 a, hl_Vec2 normal);
 /// Its part along another vector.
 hl_Vec2 hl_vec2_project(hl_Vec2 a, hl_Vec2 onto);
 
+/// Gives where a body ends if it slides along what blocks it, and what it meets on the way.
+/// With `stops`, it is a knockback, and stops at the first contact. A null `count` asks for no
+/// meetings.
+hl_Status hl_world_slide(const hl_World *world, const hl_WalkerDef *walker, hl_Vec2 motion,
+    hl_Bool stops, hl_Vec2 *end, hl_Meeting *meetings, size_t capacity, size_t *count);
+
+/// Gives where each of these units would end if it slid by its motion. It moves none of them.
+hl_Status hl_world_slide_units(const hl_World *world, const uint64_t *ids,
+    const hl_Vec2 *motions, hl_Vec2 *ends, size_t count);
+
+/// Says whether a body, such as a new building, can stand where it is. It may be flush with a
+/// wall.
+hl_Status hl_world_can_stand(const hl_World *world, const hl_WalkerDef *walker,
+    hl_Bool *can_stand);
+
+/// Looks for the nearest spot, within `range` of the walker's position, where nothing blocks
+/// it. If there is none, `found` is false and `spot` stays as it was.
+hl_Status hl_world_find_room(const hl_World *world, const hl_WalkerDef *walker, hl_Fx range,
+    hl_Vec2 *spot, hl_Bool *found);
+
+/// Gives the pairs of living units that overlap, by their ids. The first of a pair has one of
+/// the tags `first`, and the second one of `second`; 0 asks for none.
+hl_Status hl_world_overlapping_pairs(const hl_World *world, uint64_t first, uint64_t second,
+    hl_Overlap *pairs, size_t capacity, size_t *count);
+
+/// Merges the cells that are not 0 into boxes. `cells` has them row by row, with rows going up
+/// in y. The walls are like `model`, and stop everything unless it has a `wall`. Their ids
+/// count up from its own, and its position is the corner of the first cell that has the least x
+/// and y.
+hl_Status hl_walls_from_grid(const hl_UnitDef *model, hl_Fx cell_size, const uint8_t *cells,
+    size_t columns, size_t rows, hl_UnitDef *walls, size_t capacity, size_t *count);
+
+/// Cuts any polygon that does not cross itself into convex walls without seams. They are like
+/// `model`, and stop everything unless it has a `wall`. Their ids count up from its own.
+hl_Status hl_walls_from_outline(const hl_UnitDef *model, const hl_Vec2 *points,
+    size_t points_count, hl_UnitDef *walls, size_t capacity, size_t *count);
+
+/// Gives the units that a query hits, in its order.
+hl_Status hl_world_query(const hl_World *world, const hl_QueryDef *query, hl_Hit *hits,
+    size_t capacity, size_t *count);
+
+/// The same for a sweep, with the wall that ended it, if one did. That is among the hits only
+/// if it is a target.
+hl_Status hl_world_sweep(const hl_World *world, const hl_QueryDef *query, hl_OptHit *blocker,
+    hl_Hit *hits, size_t capacity, size_t *count);
+
+/// Runs one query for each of some casters, of whom those that stand together share the work.
+/// `ends` has a place for each caster, as for a batch.
+hl_Status hl_world_query_each(const hl_World *world, const hl_QueryDef *query, size_t *ends,
+    const uint64_t *casters, size_t casters_count, hl_Hit *hits, size_t capacity, size_t *count);
+
+/// Runs several queries, and gives their hits one after another. `ends` has a place for each
+/// query: its hits are those from the end before it, or from 0, up to its own.
+hl_Status hl_world_query_batch(const hl_World *world, const hl_QueryDef *queries, size_t *ends,
+    size_t query_count, hl_Hit *hits, size_t capacity, size_t *count);
+
+/// Says whether a segment touches no wall that stops sight, and no living body with one of
+/// these tags. `height` may be null.
+hl_Status hl_world_is_clear(const hl_World *world, hl_Vec2 from, hl_Vec2 to, uint64_t tags,
+    const hl_Height *height, hl_Bool *is_clear);
+
+/// Says why a query hits or misses one unit.
+hl_Status hl_world_explain(const hl_World *world, const hl_QueryDef *query, uint64_t unit,
+    hl_Verdict *verdict);
+
+/// Gives a query's verdict on every unit.
+hl_Status hl_world_explain_all(const hl_World *world, const hl_QueryDef *query,
+    hl_Verdict *verdicts, size_t capacity, size_t *count);
+
+/// Begins to record every step of a simulation, until it is finished or destroyed. It writes to
+/// a file, or to memory if `path` is null. `def` may be null, and `header` is any bytes of the
+/// game's own.
+hl_Status hl_recorder_create(const hl_Sim *sim, const hl_RecorderDef *def, const char *path,
+    const uint8_t *header, size_t header_size, hl_Recorder **recorder);
+
+/// The same for a world that the game moves itself. Each end of a tick stores what has changed.
+hl_Status hl_recorder_create_for_world(const hl_World *world, const hl_RecorderDef *def,
+    const char *path, const uint8_t *header, size_t header_size, hl_Recorder **recorder);
+
+/// Frees a recorder. A file that is not finished stays, truncated, with `.partial` in its name.
+hl_Status hl_recorder_destroy(hl_Recorder *recorder);
+
+/// Runs a query on the recorder's world, and records it with its result. `name`, for tools to
+/// show, may be null. A query whose hits do not fit is not recorded.
+hl_Status hl_recorder_query(hl_Recorder *recorder, const char *name, const hl_QueryDef *query,
+    hl_Hit *hits, size_t capacity, size_t *count);
+
+/// Stores a player's input for the next step, in bytes of the game's own. Several for one
+/// player keep their order. A tick that is rolled back loses its inputs.
+hl_Status hl_recorder_input(hl_Recorder *recorder, uint32_t player, const uint8_t *bytes,
+    size_t bytes_size);
+
+/// Names a unit, for tools to show.
+hl_Status hl_recorder_name_unit(hl_Recorder *recorder, uint64_t unit, const char *name);
+
+/// Names a task.
+hl_Status hl_recorder_name_task(hl_Recorder *recorder, uint64_t task, const char *name);
+
+/// Names a tag, by the number of its bit.
+hl_Status hl_recorder_name_tag(hl_Recorder *recorder, uint32_t bit, const char *name);
+
+/// Reports a field of the game's own for each of these units, so that a desync can name it.
+/// With null `ids`, one value is the game's as a whole. Fields last until the tick ends.
+hl_Status hl_recorder_report_ints(hl_Recorder *recorder, const char *name, const uint64_t *ids,
+    const int64_t *values, size_t values_count);
+
+/// The same for fixed-point values.
+hl_Status hl_recorder_report_fxs(hl_Recorder *recorder, const char *name, const uint64_t *ids,
+    const hl_Fx *values, size_t values_count);
+
+/// Ends the tick, with the fields that were reported, and a checksum of the game's own state
+/// unless that is null. A step ends the tick before it too, but a game with rollback or fields
+/// must call this.
+hl_Status hl_recorder_end_tick(hl_Recorder *recorder, const uint64_t *game_checksum);
+
+/// With rollback: writes the ticks that have ended, up to and including this one.
+hl_Status hl_recorder_confirm(hl_Recorder *recorder, uint64_t tick);
+
+/// With rollback, for a world: forgets the ticks after this one. A simulation is just restored.
+hl_Status hl_recorder_rewind(hl_Recorder *recorder, uint64_t tick);
+
+/// Gives the number of ticks that wait to be confirmed.
+hl_Status hl_recorder_unconfirmed_ticks(const hl_Recorder *recorder, uint64_t *ticks);
+
+/// Ends the replay, and gives a file its name. Ticks that are not confirmed are left out, and
+/// it fails if that is all of them. The recorder is finished even if this fails.
+hl_Status hl_recorder_finish(hl_Recorder *recorder);
+
+/// Ends the replay, and gives the number of ticks that were not confirmed, and are left out.
+hl_Status hl_recorder_finish_counted(hl_Recorder *recorder, uint64_t *left_out);
+
+/// Gives a whole replay of the ticks that are confirmed so far, from one that writes to memory
+/// and goes on.
+hl_Status hl_recorder_replay_so_far(const hl_Recorder *recorder, uint8_t *bytes,
+    size_t capacity, size_t *count);
+
+/// Gives the bytes of a finished replay that was written to memory.
+hl_Status hl_recorder_bytes(const hl_Recorder *recorder, uint8_t *bytes, size_t capacity,
+    size_t *count);
+
+/// Opens the replay that has these bytes.
+hl_Status hl_replay_create(const uint8_t *bytes, size_t bytes_size, hl_Replay **replay);
+
+/// Frees a replay.
+hl_Status hl_replay_destroy(hl_Replay *replay);
+
+/// Gives what a replay says of itself.
+hl_Status hl_replay_header(const hl_Replay *replay, hl_ReplayHeader *header);
+
+/// Gives the bytes of the game's own that the recording began with.
+hl_Status hl_replay_game_header(const hl_Replay *replay, uint8_t *bytes, size_t capacity,
+    size_t *count);
+
+/// Makes a snapshot of the state that the recording began with.
+hl_Status hl_replay_start(const hl_Replay *replay, hl_Snapshot **snapshot);
+
+/// Makes a snapshot of the state just before a tick, which is then the next to be read.
+hl_Status hl_replay_seek(hl_Replay *replay, uint64_t tick, hl_Snapshot **snapshot);
+
+/// Gives the next tick, or none at the end. The first has no step: the recording began at it.
+hl_Status hl_replay_read(hl_Replay *replay, hl_OptReplayTick *tick);
+
+/// Gives one input of the tick that was read, and whose it is. They come by player.
+hl_Status hl_replay_input(const hl_Replay *replay, size_t index, uint32_t *player,
+    uint8_t *bytes, size_t capacity, size_t *count);
+
+/// Puts the commands of the tick that was read into a list, in place of those that it had.
+hl_Status hl_replay_commands(const hl_Replay *replay, hl_Commands *commands);
+
+/// Gives the events of the tick that was read.
+hl_Status hl_replay_events(const hl_Replay *replay, hl_SimEvent *events, size_t capacity,
+    size_t *count);
+
+/// Finds the first tick at which two peers' replays differ, and gives what differs in it. With
+/// none, they are the same, and with only their length, one joined late or left early. It fails
+/// if one is broken before that.
+hl_Status hl_replay_diff(const uint8_t *left, size_t left_size, const uint8_t *right,
+    size_t right_size, hl_Difference *differences, size_t capacity, size_t *count);
+
+/// Plays a replay again, and compares all that it recorded. It fails with the first desync, as
+/// HL_STATUS_INVALID_FILE with a `mismatch_tick`, or else with what is wrong with the bytes, or
+/// with HL_STATUS_OVER_BUDGET. `ticks`, which may be null, is filled in then too.
+hl_Status hl_replay_verify(const uint8_t *bytes, size_t bytes_size, hl_VerifiedTicks *ticks);
+
+/// The same for a file, which is read as a stream.
+hl_Status hl_replay_verify_file(const char *path, hl_VerifiedTicks *ticks);
+
 /// The generator of a seed.
 hl_Rng hl_rng(uint64_t seed);
 
@@ -1841,7 +1729,8 @@ hl_Fx hl_rng_fx(hl_Rng *rng, hl_Fx low, hl_Fx high);
 hl_Bool hl_rng_chance(hl_Rng *rng, hl_Fx probability);
 
 /// Gives the place of one weight, as likely as its share of their sum. One must be above 0.
-hl_Status hl_rng_weighted(hl_Rng *rng, const hl_Fx *weights, size_t weights_count, size_t *index);
+hl_Status hl_rng_weighted(hl_Rng *rng, const hl_Fx *weights, size_t weights_count,
+    size_t *index);
 
 /// Puts `count` items of `size` bytes each in a random order.
 hl_Status hl_rng_shuffle(hl_Rng *rng, void *items, size_t count, size_t size);
@@ -1849,6 +1738,152 @@ hl_Status hl_rng_shuffle(hl_Rng *rng, void *items, size_t count, size_t size);
 /// Gives a point inside a shape that stands at `position`, evenly spread over its area.
 hl_Status hl_rng_point_in(hl_Rng *rng, const hl_Shape *shape, hl_Vec2 position, hl_Angle facing,
     hl_Vec2 *point);
+
+/// Makes a simulation at tick 0, of a copy of a world.
+hl_Status hl_sim_create(const hl_World *world, hl_Sim **sim);
+
+/// Frees a simulation.
+hl_Status hl_sim_destroy(hl_Sim *sim);
+
+/// A simulation's world, for queries. It lasts as long as the simulation. Only commands change
+/// it.
+const hl_World *hl_sim_world(const hl_Sim *sim);
+
+/// Takes one step: applies the commands, which may be null, moves the units and runs the tasks.
+hl_Status hl_sim_step(hl_Sim *sim, const hl_Commands *commands);
+
+/// Takes one step, with any of: a handler of hits, one of the blockers that projectiles reach,
+/// and the id of a task to explain. All but `sim` may be null, and both handlers get `user`. If
+/// one fails, the step is taken back. If the recording fails, the step is taken all the same,
+/// so that the game can go on.
+hl_Status hl_sim_run(hl_Sim *sim, const hl_Commands *commands, hl_Handler on_hit,
+    hl_Handler on_blocker, void *user, const uint64_t *explain);
+
+/// Gives the events of the latest step, in the order in which they happened.
+hl_Status hl_sim_events(const hl_Sim *sim, hl_SimEvent *events, size_t capacity, size_t *count);
+
+/// Gives a line for a log about one of those events, such as why a command was refused.
+hl_Status hl_sim_event_text(const hl_Sim *sim, size_t index, char *text, size_t capacity,
+    size_t *count);
+
+/// Gives the verdict on each unit of the task that the latest step explained: none if it did
+/// not act.
+hl_Status hl_sim_verdicts(const hl_Sim *sim, hl_Verdict *verdicts, size_t capacity,
+    size_t *count);
+
+/// Gives the tasks that are running or waiting, by id.
+hl_Status hl_sim_tasks(const hl_Sim *sim, hl_TaskState *tasks, size_t capacity, size_t *count);
+
+/// Gives a unit's order to walk, if it has one. That stays after it has arrived, until
+/// something ends it.
+hl_Status hl_sim_walk_order(const hl_Sim *sim, uint64_t unit, hl_OptWalkOrder *order);
+
+/// Gives the number of steps taken.
+hl_Status hl_sim_tick(const hl_Sim *sim, uint64_t *tick);
+
+/// Gives a checksum of the whole state, for peers to compare.
+hl_Status hl_sim_checksum(const hl_Sim *sim, uint64_t *checksum);
+
+/// Makes a snapshot of a simulation.
+hl_Status hl_snapshot_create(const hl_Sim *sim, hl_Snapshot **snapshot);
+
+/// Makes the snapshot that has these bytes, if they were saved under this content version.
+hl_Status hl_snapshot_from_bytes(const uint8_t *bytes, size_t bytes_size, uint64_t content,
+    hl_Snapshot **snapshot);
+
+/// Frees a snapshot.
+hl_Status hl_snapshot_destroy(hl_Snapshot *snapshot);
+
+/// Gives a snapshot's bytes, under the game's own content version. They are the same on every
+/// machine.
+hl_Status hl_snapshot_to_bytes(const hl_Snapshot *snapshot, uint64_t content, uint8_t *bytes,
+    size_t capacity, size_t *count);
+
+/// Gives the tick that a snapshot was taken at.
+hl_Status hl_snapshot_tick(const hl_Snapshot *snapshot, uint64_t *tick);
+
+/// Gives the checksum that its simulation had.
+hl_Status hl_snapshot_checksum(const hl_Snapshot *snapshot, uint64_t *checksum);
+
+/// Makes a simulation in a snapshot's state.
+hl_Status hl_sim_from_snapshot(const hl_Snapshot *snapshot, hl_Sim **sim);
+
+/// Copies the state into a snapshot, which allocates only if it must grow.
+hl_Status hl_sim_save(const hl_Sim *sim, hl_Snapshot *snapshot);
+
+/// Goes back, or forward, to a snapshot of this or any other simulation. Nothing else is
+/// needed.
+hl_Status hl_sim_restore(hl_Sim *sim, const hl_Snapshot *snapshot);
+
+/// Makes a test that rolls back so many ticks at every tick.
+hl_Status hl_sync_test_create(uint32_t depth_ticks, hl_SyncTest **test);
+
+/// Frees a test.
+hl_Status hl_sync_test_destroy(hl_SyncTest *test);
+
+/// Plays one tick by `play`, rolls back, and plays each tick again. `game` is all of the game's
+/// own state, which is copied and compared as bytes: start it as zeros, and keep pointers out
+/// of it. It fails with HL_STATUS_DESYNC if that, the events or the checksum come out
+/// differently.
+hl_Status hl_sync_test_step(hl_SyncTest *test, hl_Sim *sim, void *game, size_t game_size,
+    const void *input, size_t input_size, hl_Play play);
+
+/// What hl_world_create calls. It refuses a program that was compiled for other structs.
+hl_Status hl_world_create_for_layout(uint32_t layout, uint32_t rules, const hl_WorldDef *def,
+    hl_World **world);
+
+/// Frees a world. Like every destroy function, it takes null.
+hl_Status hl_world_destroy(hl_World *world);
+
+/// Adds all of these units, or none.
+hl_Status hl_world_insert(hl_World *world, const hl_UnitDef *units, size_t units_count);
+
+/// Removes a unit.
+hl_Status hl_world_remove(hl_World *world, uint64_t id);
+
+/// Changes some of a unit's fields.
+hl_Status hl_world_update(hl_World *world, uint64_t id, const hl_UnitChange *change);
+
+/// Moves all of these units, or none.
+hl_Status hl_world_set_positions(hl_World *world, const uint64_t *ids, const hl_Vec2 *positions,
+    size_t positions_count);
+
+/// Gives where a unit stands.
+hl_Status hl_world_position(const hl_World *world, uint64_t id, hl_Vec2 *position);
+
+/// Gives the positions of these units.
+hl_Status hl_world_read_positions(const hl_World *world, const uint64_t *ids,
+    hl_Vec2 *positions, size_t count);
+
+/// Makes two factions allies, or enemies again.
+hl_Status hl_world_set_allied(hl_World *world, uint32_t a, uint32_t b, hl_Bool allied);
+
+/// Says whether two factions are allies.
+hl_Status hl_world_are_allied(const hl_World *world, uint32_t a, uint32_t b, hl_Bool *allied);
+
+/// Says whether a unit has this id.
+hl_Status hl_world_contains(const hl_World *world, uint64_t id, hl_Bool *contains);
+
+/// Gives one unit.
+hl_Status hl_world_unit(const hl_World *world, uint64_t id, hl_UnitDef *unit);
+
+/// Gives the number of units.
+hl_Status hl_world_count(const hl_World *world, size_t *count);
+
+/// Gives all units, by id.
+hl_Status hl_world_units(const hl_World *world, hl_UnitDef *units, size_t capacity,
+    size_t *count);
+
+/// Gives a checksum of the units, alliances and settings.
+hl_Status hl_world_checksum(const hl_World *world, uint64_t *checksum);
+
+/// A function of the maths or the generator that returns its result gives zero if it fails, as
+/// on overflow. This returns the status of this thread's latest such failure, and forgets it:
+/// so one call can check a whole tick's arithmetic.
+hl_Status hl_take_math_error(void);
+
+/// The cause of this thread's latest failure, in UTF-8. The text lasts until its next one.
+const char *hl_last_error(void);
 
 #ifdef __cplusplus
 }

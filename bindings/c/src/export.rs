@@ -1,11 +1,11 @@
 //! Declares exported functions, so that none can forget its guard or a check of its pointers.
 //!
-//! A function's body gives a `Result`. Without a return type, C gets its status. With one, C gets
-//! the value, or else zero and an error to take. A function of an object becomes a method in C#, which
-//! `#[csharp = "Name"]` may rename.
+//! A function's body may use `?`. Without a return type, C gets its status. With one, C gets the
+//! value, or else zero and an error to take. The generator reads these rows too.
 //!
 //! | Parameter | In C | Checked to be | In C# |
 //! |---|---|---|---|
+//! | `Ref<T>`, `Mut<T>` | a handle | live, and not in use | `this`, or the object |
 //! | `&T` | `const T *` | aligned, and not null | `in T` |
 //! | `Out<T>` | `T *` | the same | the result, or `out T` |
 //! | `&str` | `const char *` | UTF-8, and not null | `string` |
@@ -15,29 +15,19 @@
 //! | `Buffer<T>` | `T *`, `capacity`, `count` | as a list, with a place for the count | the result |
 
 macro_rules! export {
-    ($(
-        $(#[doc = $doc:literal])* $(#[csharp = $method:literal])?
-        fn $name:ident($($list:tt)*) $(-> $value:ty)? $body:block
-    )*) => {
-        $(function!({ $name $(-> $value)?; $body } [] $($list)*);)*
-
-        #[cfg(test)]
-        pub(crate) const FUNCTIONS: $crate::generate::List = || vec![$($crate::generate::Declared {
-            note: concat!($($method)?).into(),
-            ..signature!($name [$($doc)*] stringify!($($value)?), $($list)*)
-        }),*];
-    };
-}
-
-#[cfg(test)]
-macro_rules! signature {
-    ($name:ident $doc:tt $value:expr, $($parameter:ident: $kind:ty),* $(,)?) => {
-        declared!($name $doc $value $(, declared!($parameter [] stringify!($kind)))*)
-    };
+    ($($(#[$doc:meta])* fn $name:ident($($list:tt)*) $(-> $value:ty)? $body:block)*) => {$(
+        function!({ $name $(-> $value)?; $body } [] $($list)*);
+    )*};
 }
 
 /// Takes the parameters one by one, and notes for each its name, its form in C and its check.
 macro_rules! function {
+    ($head:tt [$($done:tt)*] $name:ident: Ref<$object:ty> $(, $($rest:tt)*)?) => {
+        function!($head [$($done)* read($name: *const $object)] $($($rest)*)?);
+    };
+    ($head:tt [$($done:tt)*] $name:ident: Mut<$object:ty> $(, $($rest:tt)*)?) => {
+        function!($head [$($done)* write($name: *mut $object)] $($($rest)*)?);
+    };
     ($head:tt [$($done:tt)*] $name:ident: &str $(, $($rest:tt)*)?) => {
         function!($head [$($done)* text($name: *const std::ffi::c_char)] $($($rest)*)?);
     };
@@ -54,10 +44,10 @@ macro_rules! function {
         function!($head [$($done)* optional($name: *const $item)] $($($rest)*)?);
     };
     ($head:tt [$($done:tt)*] $name:ident: Out<$item:ty> $(, $($rest:tt)*)?) => {
-        function!($head [$($done)* Out::new($name: *mut $item)] $($($rest)*)?);
+        function!($head [$($done)* out($name: *mut $item)] $($($rest)*)?);
     };
     ($head:tt [$($done:tt)*] $name:ident: Buffer<$item:ty> $(,)?) => {
-        function!($head [$($done)* Buffer::new($name: *mut $item, room: usize, count: *mut usize)]);
+        function!($head [$($done)* buffer($name: *mut $item, room: usize, count: *mut usize)]);
     };
     ($head:tt [$($done:tt)*] $name:ident: $plain:ty $(, $($rest:tt)*)?) => {
         function!($head [$($done)* plain($name: $plain)] $($($rest)*)?);
@@ -70,14 +60,29 @@ macro_rules! function {
     };
     (
         $run:ident { $function:ident -> $value:ty; $body:block }
-        [$($($check:ident)::+($name:ident: $raw:ty $(, $more:ident: $kind:ty)*))*]
+        [$($check:ident($name:ident: $raw:ty $(, $more:ident: $kind:ty)*))*]
     ) => {
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $function($($name: $raw, $($more: $kind,)*)*) -> $value {
-            $crate::status::$run(|| {
-                $(let $name = $crate::pointers::$($check)::+(stringify!($name), $name $(, $more)*)?;)*
-                $body
-            })
+            $crate::status::$run(|| checked!($body $($check($name $(, $more)*))*))
         }
     };
+}
+
+/// The body, with each parameter checked and each object locked.
+macro_rules! checked {
+    ($body:block) => {{
+        let value = $body;
+        Ok(value)
+    }};
+    ($body:block read($name:ident) $($rest:tt)*) => {
+        $crate::handles::Lent::read($name, |$name| checked!($body $($rest)*))
+    };
+    ($body:block write($name:ident) $($rest:tt)*) => {
+        $crate::handles::Lent::write($name, |$name| checked!($body $($rest)*))
+    };
+    ($body:block $check:ident($name:ident $(, $more:ident)*) $($rest:tt)*) => {{
+        let $name = $crate::pointers::$check(stringify!($name), $name $(, $more)*)?;
+        checked!($body $($rest)*)
+    }};
 }

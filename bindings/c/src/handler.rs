@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hitlock as rs;
 
-use crate::handles::SPACING;
+use crate::handles::{Lent, SPACING};
 use crate::results::Strike;
 use crate::status::{Failure, HL_STATUS_BAD_HANDLE, HL_STATUS_HANDLER_FAILED, Result};
 use crate::words::*;
@@ -67,24 +67,18 @@ pub(crate) fn is_context(number: usize) -> bool {
     number % SPACING == SPACING / 2
 }
 
-fn context(handle: *const Context) -> Result<*mut rs::Context<'static>> {
-    let find = |all: &Vec<_>| all.iter().copied().find(|&(number, _)| number == handle.addr());
-    let why = "context: it is valid only on the handler's thread, until that returns";
-    Ok(CONTEXTS.with_borrow(find).ok_or_else(|| Failure::new(HL_STATUS_BAD_HANDLE, why))?.1)
-}
+impl Lent for Context {
+    type Value<'a> = rs::Context<'a>;
 
-pub(crate) fn with_context<R>(
-    handle: *const Context,
-    body: impl FnOnce(&mut rs::Context<'_>) -> Result<R>,
-) -> Result<R> {
-    // SAFETY: its step waits further up this thread's stack, and no body calls the game.
-    body(unsafe { &mut *context(handle)? })
-}
-
-pub(crate) fn with_world<R>(
-    handle: *const Context,
-    body: impl FnOnce(&rs::World) -> Result<R>,
-) -> Result<R> {
-    // SAFETY: as above.
-    body(unsafe { (*context(handle)?).world() })
+    unsafe fn write<R>(
+        handle: *mut Self,
+        body: impl FnOnce(&mut rs::Context<'_>) -> Result<R>,
+    ) -> Result<R> {
+        let find = |all: &Vec<_>| all.iter().copied().find(|&(number, _)| number == handle.addr());
+        let why = "context: it is valid only on the handler's thread, until that returns";
+        let found =
+            CONTEXTS.with_borrow(find).ok_or_else(|| Failure::new(HL_STATUS_BAD_HANDLE, why));
+        // Its step waits further up this thread's stack, and no body calls the game.
+        body(&mut *found?.1)
+    }
 }

@@ -13,22 +13,48 @@ pub(crate) trait Object: Send + Sync + Sized + 'static {
     const NAME: &'static str;
 }
 
-macro_rules! objects {
-    ($($(#[doc = $doc:literal])* $name:ident in $module:ident,)*) => {
-        $(impl Object for $module::$name {
-            const NAME: &'static str = stringify!($module);
-        })*
+/// What a function can have as a `Ref` or a `Mut`.
+pub(crate) trait Lent: Sized {
+    type Value<'a>;
 
-        #[cfg(test)]
-        pub(crate) const OBJECTS: crate::generate::List =
-            || vec![$(declared!($name [$($doc)*] stringify!($module))),*];
-    };
+    unsafe fn read<R>(
+        handle: *const Self,
+        body: impl FnOnce(&Self::Value<'_>) -> Result<R>,
+    ) -> Result<R> {
+        Self::write(handle.cast_mut(), |value| body(value))
+    }
+
+    unsafe fn write<R>(
+        handle: *mut Self,
+        body: impl FnOnce(&mut Self::Value<'_>) -> Result<R>,
+    ) -> Result<R>;
+}
+
+/// The generator reads these rows too. After `through` comes the module that lends it, if not this.
+macro_rules! objects {
+    ($($(#[$doc:meta])* $name:ident in $module:ident $(through $lender:ident)?,)*) => {$(
+        impl Object for $module::$name {
+            const NAME: &'static str = stringify!($module);
+        }
+
+        impl Lent for $module::$name {
+            type Value<'a> = Self;
+
+            unsafe fn read<R>(handle: *const Self, body: impl FnOnce(&Self) -> Result<R>) -> Result<R> {
+                $($lender::)?read(handle, body)
+            }
+
+            unsafe fn write<R>(handle: *mut Self, body: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
+                $($lender::)?write(handle, body)
+            }
+        }
+    )*};
 }
 
 objects! {
     /// Units, which answer queries. One of the game's own can be changed; that of a simulation or a
     /// context can only be read. Any number of threads may read one at once.
-    World in world,
+    World in world through world,
     /// A world that moves tick by tick, with the tasks that run in it.
     Sim in sim,
     /// The changes for one step, in order. A definition that makes no sense by itself is refused when it
@@ -61,8 +87,11 @@ static TABLE: RwLock<Table> = RwLock::new(Table { last: 0, objects: BTreeMap::ne
 /// this, and contexts have the numbers half-way between.
 pub(crate) const SPACING: usize = 16;
 
-pub(crate) fn create<T: Object>(object: T, out: &Out<*mut T>) -> Result {
-    out.put(std::ptr::without_provenance_mut(add(object)))
+impl<T: Object> Out<*mut T> {
+    /// Gives the caller a new object.
+    pub(crate) fn create(&self, object: T) {
+        self.put(std::ptr::without_provenance_mut(add(object)));
+    }
 }
 
 /// Gives its number.
@@ -117,14 +146,6 @@ pub(crate) fn write<T: Object, R>(
     body: impl FnOnce(&mut T) -> Result<R>,
 ) -> Result<R> {
     body(&mut *locked(T::NAME, need(handle)?.try_write())?)
-}
-
-/// A [`write`] that cannot fail by itself.
-pub(crate) fn edit<T: Object>(handle: *mut T, body: impl FnOnce(&mut T)) -> Result {
-    write(handle, |object| {
-        body(object);
-        Ok(())
-    })
 }
 
 /// Like `free`, it takes null.

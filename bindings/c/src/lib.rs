@@ -1,5 +1,5 @@
-//! hitlock as a C library. `generate` makes the header and most of C# from this source, so its doc
-//! comments speak to their readers.
+//! hitlock as a C library. bindings/js/tools/generate makes the header and most of C# from this source,
+//! so its doc comments speak to their readers.
 //!
 //! # Safety
 //! Every exported function has one contract: a pointer that is not null leads to as many values as
@@ -17,8 +17,6 @@ mod export;
 
 pub mod api;
 pub mod defs;
-#[cfg(test)]
-mod generate;
 pub mod handler;
 mod handles;
 mod pointers;

@@ -58,22 +58,21 @@ pub(crate) fn plain<T>(_what: &str, value: T) -> Result<T> {
 /// Where a result goes. It is checked before the work begins, and may be uninitialised.
 pub(crate) struct Out<T>(*mut T);
 
-impl<T> Out<T> {
-    pub(crate) unsafe fn new(what: &str, pointer: *mut T) -> Result<Self> {
-        check(what, pointer, 1).map(|()| Self(pointer))
-    }
+pub(crate) unsafe fn out<T>(what: &str, pointer: *mut T) -> Result<Out<T>> {
+    check(what, pointer, 1).map(|()| Out(pointer))
+}
 
+impl<T> Out<T> {
     /// One that the caller may leave null.
     pub(crate) unsafe fn optional(what: &str, pointer: *mut T) -> Result<Self> {
         check(what, pointer, usize::from(!pointer.is_null())).map(|()| Self(pointer))
     }
 
-    pub(crate) fn put(&self, value: T) -> Result {
+    pub(crate) fn put(&self, value: impl Into<T>) {
         if !self.0.is_null() {
             // SAFETY: the constructors' callers vouch for it.
-            unsafe { self.0.write(value) };
+            unsafe { self.0.write(value.into()) };
         }
-        Ok(())
     }
 }
 
@@ -85,16 +84,16 @@ pub(crate) struct Buffer<T> {
     count: Out<usize>,
 }
 
-impl<T> Buffer<T> {
-    pub(crate) unsafe fn new(
-        what: &'static str,
-        start: *mut T,
-        capacity: usize,
-        count: *mut usize,
-    ) -> Result<Self> {
-        Ok(Self { count: Out::new("count", count)?, ..Self::exact(what, start, capacity)? })
-    }
+pub(crate) unsafe fn buffer<T>(
+    what: &'static str,
+    start: *mut T,
+    capacity: usize,
+    count: *mut usize,
+) -> Result<Buffer<T>> {
+    Ok(Buffer { count: out("count", count)?, ..Buffer::exact(what, start, capacity)? })
+}
 
+impl<T> Buffer<T> {
     /// One for as many results as there were inputs.
     pub(crate) unsafe fn exact(what: &'static str, start: *mut T, capacity: usize) -> Result<Self> {
         check(what, start, capacity)?;
@@ -103,7 +102,7 @@ impl<T> Buffer<T> {
 
     /// Tells the caller the count, and refuses it unless there is room.
     pub(crate) fn reserve(&self, count: usize) -> Result {
-        self.count.put(count)?;
+        self.count.put(count);
         let Self { what, capacity, .. } = self;
         if count > *capacity {
             let message = format!("{what}: the buffer holds {capacity}, and {count} are needed");

@@ -6,61 +6,21 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hitlock::{replay, scene};
 
+pub(crate) use crate::defs::status::*;
+
 enums! {
     /// How a call went. The numbers never change. A call that fails has changed nothing, unless its
-    /// own description says so.
+    /// own description says so. Those from 1 to 199 are the engine's.
     Status {
         /// It worked.
         HL_STATUS_OK = 0,
-        /// A coordinate, size or motion is beyond 2^24.
-        HL_STATUS_OUT_OF_RANGE = 1,
-        /// A size is below zero.
-        HL_STATUS_NEGATIVE = 2,
-        /// A value is above another that bounds it.
-        HL_STATUS_ABOVE = 3,
-        /// A count or an index is above its limit.
-        HL_STATUS_TOO_MANY = 4,
-        /// A value cannot be used, or not with the others.
-        HL_STATUS_INVALID = 5,
-        /// No unit has the id.
-        HL_STATUS_UNKNOWN_UNIT = 6,
-        /// A unit has the id already.
-        HL_STATUS_DUPLICATE_UNIT = 7,
-        /// The caster is not in the world.
-        HL_STATUS_MISSING_CASTER = 8,
-        /// No task has the id.
-        HL_STATUS_UNKNOWN_TASK = 9,
-        /// A task has the id already.
-        HL_STATUS_DUPLICATE_TASK = 10,
-        /// This build does not know that version of the rules.
-        HL_STATUS_UNKNOWN_RULES = 11,
-        /// There is no room within the range.
-        HL_STATUS_NO_ROOM = 13,
-        /// The system failed to read or write.
-        HL_STATUS_IO = 100,
-        /// The bytes are some other kind of file.
-        HL_STATUS_WRONG_FILE = 101,
-        /// A replay or snapshot ends early.
-        HL_STATUS_TRUNCATED = 102,
-        /// A replay or snapshot does not match its checksums.
-        HL_STATUS_DAMAGED = 103,
-        /// A replay or snapshot holds something impossible, such as a result that this machine does not get.
-        HL_STATUS_INVALID_FILE = 104,
-        /// A replay or snapshot is newer than this build, or the header is of another.
-        HL_STATUS_NEWER = 105,
-        /// A snapshot is of another content version.
-        HL_STATUS_CONTENT = 106,
-        /// The calls to a recorder do not make a sequence of ticks.
-        HL_STATUS_USAGE = 107,
-        /// A replay asks for more work than any real match, and was refused.
-        HL_STATUS_OVER_BUDGET = 109,
         /// A text does not parse.
         HL_STATUS_BAD_TEXT = 200,
-        /// A handle is null, destroyed or of another kind.
+        /// An object is null, freed or of another kind.
         HL_STATUS_BAD_HANDLE = 201,
-        /// A pointer is null or misaligned, or a value has no meaning.
+        /// A value is missing or has no meaning, or a pointer is misaligned.
         HL_STATUS_BAD_ARGUMENT = 202,
-        /// A buffer is too short. The count says what is needed.
+        /// An array is too short.
         HL_STATUS_SHORT_BUFFER = 203,
         /// The object is in use, by the step whose handler is calling or by another thread.
         HL_STATUS_BUSY = 204,
@@ -68,7 +28,7 @@ enums! {
         HL_STATUS_HANDLER_FAILED = 205,
         /// A result does not fit, or does not exist.
         HL_STATUS_ARITHMETIC = 206,
-        /// A bug in hitlock. An object that was being changed can now only be destroyed.
+        /// A bug in hitlock. An object that was being changed is lost.
         HL_STATUS_PANIC = 207,
         /// In a sync test, a tick came out differently when it was played again.
         HL_STATUS_DESYNC = 208,
@@ -151,19 +111,14 @@ pub(crate) fn compute<T: Default>(body: impl FnOnce() -> Result<T>) -> T {
     })
 }
 
-export!(
+export! {
     /// A function of the maths or the generator that returns its result gives zero if it fails, as on
     /// overflow. This returns the status of this thread's latest such failure, and forgets it: so one
     /// call can check a whole tick's arithmetic.
-    fn hl_take_math_error() -> Status {
-        Ok(MATH_ERROR.replace(HL_STATUS_OK))
-    }
-
+    fn hl_take_math_error() -> Status { MATH_ERROR.replace(HL_STATUS_OK) }
     /// The cause of this thread's latest failure, in UTF-8. The text lasts until its next one.
-    fn hl_last_error() -> *const c_char {
-        Ok(MESSAGE.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr()))
-    }
-);
+    fn hl_last_error() -> *const c_char { MESSAGE.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr()) }
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,4 +1,4 @@
-//! The small values that all structs are made of. generate/header.h has them for C.
+//! The small values that all structs are made of. The generator's header.h has them for C.
 
 use std::ffi::c_char;
 
@@ -31,16 +31,12 @@ pub struct Rng {
 /// Whole characters of UTF-8, and a closing zero.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Text([c_char; Text::SIZE]);
-
-impl Text {
-    pub(crate) const SIZE: usize = 256;
-}
+pub struct Text([c_char; 256]);
 
 impl<T: ToString> From<&T> for Text {
     fn from(value: &T) -> Self {
         let mut text = value.to_string();
-        while text.len() >= Self::SIZE {
+        while text.len() >= size_of::<Self>() {
             text.pop();
         }
         Self(std::array::from_fn(|at| text.as_bytes().get(at).map_or(0, |&byte| byte as c_char)))
@@ -91,38 +87,21 @@ pub(crate) trait With: Sized {
 
 impl<T> With for T {}
 
-impl From<Fx> for rs::Fx {
-    fn from(value: Fx) -> Self {
-        Self::from_bits(value.bits)
-    }
+macro_rules! conversions {
+    ($(|$it:ident: $from:ty| -> $to:ty = $value:expr;)*) => {$(
+        impl From<$from> for $to {
+            fn from($it: $from) -> Self {
+                $value
+            }
+        }
+    )*};
 }
 
-impl From<rs::Fx> for Fx {
-    fn from(value: rs::Fx) -> Self {
-        Self { bits: value.to_bits() }
-    }
-}
-
-impl From<Angle> for rs::Angle {
-    fn from(degrees: Angle) -> Self {
-        Self::from_degrees(degrees.into())
-    }
-}
-
-impl From<rs::Angle> for Angle {
-    fn from(angle: rs::Angle) -> Self {
-        angle.degrees().into()
-    }
-}
-
-impl From<Vec2> for rs::Vec2 {
-    fn from(Vec2 { x, y }: Vec2) -> Self {
-        Self::new(x.into(), y.into())
-    }
-}
-
-impl From<rs::Vec2> for Vec2 {
-    fn from(rs::Vec2 { x, y }: rs::Vec2) -> Self {
-        Self { x: x.into(), y: y.into() }
-    }
+conversions! {
+    |it: Fx| -> rs::Fx = Self::from_bits(it.bits);
+    |it: rs::Fx| -> Fx = Self { bits: it.to_bits() };
+    |it: Angle| -> rs::Angle = Self::from_degrees(it.into());
+    |it: rs::Angle| -> Angle = it.degrees().into();
+    |it: Vec2| -> rs::Vec2 = Self::new(it.x.into(), it.y.into());
+    |it: rs::Vec2| -> Vec2 = Self { x: it.x.into(), y: it.y.into() };
 }

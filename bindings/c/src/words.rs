@@ -60,31 +60,9 @@ enums! {
         /// The handler cannot go on. It is not asked again, and the whole step is taken back.
         HL_DECISION_FAIL = 4,
     }
-
-    /// What happened. Later versions may add kinds.
-    EventKind {
-        /// A task hit a unit.
-        HL_EVENT_KIND_HIT = 0,
-        /// A unit came into an aura.
-        HL_EVENT_KIND_ENTER = 1,
-        /// A unit is no longer in an aura.
-        HL_EVENT_KIND_EXIT = 2,
-        /// A task ended.
-        HL_EVENT_KIND_END = 3,
-        /// A command changed nothing.
-        HL_EVENT_KIND_REFUSED = 4,
-        /// A projectile was reflected by a blocker.
-        HL_EVENT_KIND_BOUNCE = 5,
-        /// A knockback was stopped by a body.
-        HL_EVENT_KIND_BUMP = 6,
-        /// A unit is inside a wall, and there is no room to put it in.
-        HL_EVENT_KIND_CRUSHED = 7,
-        /// A unit is at the end of its walk.
-        HL_EVENT_KIND_ARRIVED = 8,
-    }
 }
 
-/// The core's enums of words that results have, whose constants `generate` reads from its source.
+/// The core's enums of words that results have, whose constants the generator reads from its source.
 /// After `or` comes the name of 0, and the core's numbers are then one higher.
 macro_rules! words {
     ($($name:ident of $core:ty $(: or $zero:ident)?,)*) => {
@@ -105,9 +83,6 @@ macro_rules! words {
                 }
             }
         )*
-
-        #[cfg(test)]
-        pub(crate) const WORDS: &[(&str, &str)] = &[$((stringify!($name), stringify!($($zero)?))),*];
     };
 }
 

@@ -169,7 +169,9 @@ static void walls_and_buildings(void) {
     const uint64_t casters[] = {2, 1};
     OK(hl_world_query_each(world, &look, ends, casters, 2, hits, 4, &count));
     CHECK(ends[0] == 1 && hits[0].id == 22 && ends[1] == 2 && hits[1].id == 2);
-    hl_UnitDef wall;
+    const hl_Vec2 bow_tie[] = {hl_xy(0, 0), hl_xy(2, 2), hl_xy(2, 0), hl_xy(0, 2)};
+    hl_UnitDef wall = {.id = 30};
+    FAILS(CROSSED_OUTLINE, "point 3", hl_walls_from_outline(&wall, bow_tie, 4, &wall, 1, &count));
     OK(hl_world_unit(world, 21, &wall));
     CHECK(wall.faction == HL_FACTION_NONE);
     OK(hl_world_destroy(world));

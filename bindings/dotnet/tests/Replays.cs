@@ -115,6 +115,7 @@ namespace Hitlock.Tests
             using Recorder partly = TwoTicks(sim);
             Throws<InvalidOperationException>("has one already", () => TwoTicks(sim));
             partly.Confirm(1);
+            Equal(Verification.Of(partly.ReplaySoFar()).Ticks.LastTick, 1UL);
             Equal((partly.UnconfirmedTicks(), partly.Finish()), (1UL, 1UL));
             using Recorder never = TwoTicks(sim);
             Throws<InvalidOperationException>("all its ticks", () => never.Finish());

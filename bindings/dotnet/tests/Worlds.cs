@@ -91,6 +91,12 @@ namespace Hitlock.Tests
             UnitDef[] walls = UnitDef.WallsFromGrid(model, 2, new[] { true, true, false, false, false, true }, 3);
             Equal($"{walls.Length} {walls[1].Id} {walls[1].Tags} {walls[0].Position} {walls[0].Shape.HalfExtents}", "2 51 2 (12, 21) (2, 1)");
 
+            Vec2[] ell = { Vec2.Zero, new Vec2(6, 0), new Vec2(6, 1), new Vec2(1, 1), new Vec2(1, 6), new Vec2(0, 6) };
+            using var world = new World();
+            world.AddRange(UnitDef.WallsFromOutline(default, ell));
+            bool Fits(Fx x) => world.CanStand(new WalkerDef { Shape = Shape.Box(new Vec2(1, 1)), Position = new Vec2(x, 2) });
+            Equal((world.Count, Fits(2), Fits((Fx)1.9m)), (2, true, false));
+
             QueryDef look = QueryDef.Parse("{\"nearest\": {\"range\": 7}, \"targets\": \"allies\"}");
             Equal((look.Nearest, look.Targets, look.Limit, look.Caster), (7, Targets.Allies, 1U, null));
 

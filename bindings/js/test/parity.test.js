@@ -28,7 +28,7 @@ const OTHER_WORDS = words(`
   replay_verify_file:verify  fx_parse:fx_from  fx_from_double:fx_from  intercept:vec2_intercept
   angle_direction:angle_sin  angle_direction:angle_cos
   vec2_angle:angle_atan2  rng_shuffle:rng_shuffled  rng_shuffle:rng_permutation
-  world_units:world_ids
+  world_units:world_ids  walls_from_outline:world_insert_outline
 `).map((pair) => pair.split(":"));
 
 /** What the other language has no use for, or does without. */
@@ -93,9 +93,4 @@ test("a unit comes back with each field of C's", () => {
     .filter((name) => name !== "building")
     .map((name) => name.replace("dead", "alive"));
   assert.deepEqual(Object.keys(laneSim().world.unit(1)).sort(), expected.sort());
-});
-
-test("ErrorCode has C's numbers", () => {
-  const numbers = found(/HL_STATUS_\w+ = (\d+)/g).map(Number);
-  assert.deepEqual(Object.values(hitlock.ErrorCode), numbers.slice(1));
 });

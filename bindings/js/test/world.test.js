@@ -108,6 +108,16 @@ test("a grid's rows are those of a scene, and make walls", () => {
   refuses("BadArgument", /'X' is no cell/, () => drawn.insertGrid({ first_id: 9, rows: ["#X"] }));
 });
 
+test("an outline makes walls that a building can stand flush with", () => {
+  const world = new World();
+  const points = JSON.parse("[[0, 0], [6, 0], [6, 1], [1, 1], [1, 6], [0, 6]]");
+  assert.equal(world.insertOutline({ first_id: 1, points }), 2);
+  assert.deepEqual(
+    [2, 1.9].map((x) => world.canStand({ shape: box(1, 1), position: [x, 2] })),
+    [true, false],
+  );
+});
+
 test("hot calls write into the caller's arrays", () => {
   const world = lane();
   const positions = new Float64Array(4);

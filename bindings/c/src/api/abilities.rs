@@ -9,8 +9,7 @@ use crate::handles;
 use crate::pointers;
 use crate::status::{Failure, HL_STATUS_UNKNOWN_TASK, Result};
 
-#[derive(Debug)]
-pub struct Abilities(Vec<(String, TaskDef)>);
+pub type Abilities = Vec<(String, TaskDef)>;
 
 /// Calls one of the core's readers.
 unsafe fn parse<'a, T>(
@@ -22,59 +21,37 @@ unsafe fn parse<'a, T>(
     Ok(read(std::slice::from_raw_parts(text.as_ptr().cast(), text.len()), &tags)?)
 }
 
-export!(
+export! {
     /// Reads a task from TOML or JSON. `tags` are the game's names for its tags, from bit 0 on.
     fn hl_parse_task(text: &[c_char], tags: &[*const c_char], task: Out<TaskDef>) {
         task.put(TaskDef::lossless(&parse(scene::parse_task, text, tags)?)?)
     }
-
     /// Reads a query in the same way.
     fn hl_parse_query(text: &[c_char], tags: &[*const c_char], query: Out<QueryDef>) {
         query.put(QueryDef::lossless(&parse(scene::parse_query, text, tags)?)?)
     }
-
     /// Reads a unit, without its id, in the same way.
     fn hl_parse_unit(text: &[c_char], tags: &[*const c_char], unit: Out<UnitDef>) {
         unit.put(UnitDef::lossless(&parse(scene::parse_unit, text, tags)?)?)
     }
-
     /// Reads a file that has a `[[task]]`, with a `name`, for each ability.
     fn hl_abilities_parse(text: &[c_char], tags: &[*const c_char], abilities: Out<*mut Abilities>) {
-        let named = |(name, task)| match TaskDef::lossless(&task) {
-            Ok(def) => Ok((name, def)),
-            Err(failure) => Err(failure.of("task", name)),
-        };
-        let tasks = parse(scene::parse_abilities, text, tags)?.into_iter().map(named);
-        handles::create(Abilities(tasks.collect::<Result<_>>()?), &abilities)
+        let named = |(name, task)| TaskDef::lossless(&task).map_err(|it| it.of("task", &name)).map(|def| (name, def));
+        abilities.create(parse(scene::parse_abilities, text, tags)?.into_iter().map(named).collect::<Result<_>>()?)
     }
-
     /// Frees a file's abilities. The definitions that were taken from it stay valid.
-    fn hl_abilities_destroy(abilities: *mut Abilities) {
-        handles::destroy(abilities)
-    }
-
+    fn hl_abilities_destroy(abilities: *mut Abilities) { handles::destroy(abilities)? }
     /// Gives the ability with this name.
-    fn hl_abilities_find(abilities: *const Abilities, name: &str, task: Out<TaskDef>) {
-        let unknown =
-            || Failure::new(HL_STATUS_UNKNOWN_TASK, format!("there is no ability {name:?}"));
-        handles::read(abilities, |Abilities(all)| {
-            task.put(all.iter().find(|(own, _)| own == name).ok_or_else(unknown)?.1)
-        })
+    fn hl_abilities_find(abilities: Ref<Abilities>, name: &str, task: Out<TaskDef>) {
+        let unknown = || Failure::new(HL_STATUS_UNKNOWN_TASK, format!("there is no ability {name:?}"));
+        task.put(abilities.iter().find(|(own, _)| own == name).ok_or_else(unknown)?.1)
     }
-
     /// Gives all abilities, in the file's order.
-    fn hl_abilities_tasks(abilities: *const Abilities, tasks: Buffer<TaskDef>) {
-        handles::read(abilities, |Abilities(all)| tasks.fill(all.iter().map(|&(_, task)| task)))
-    }
-
+    fn hl_abilities_tasks(abilities: Ref<Abilities>, tasks: Buffer<TaskDef>) { tasks.fill(abilities.iter().map(|it| it.1))? }
     /// Gives the name of the ability at a place in that order.
-    fn hl_abilities_name(abilities: *const Abilities, index: usize, name: Buffer<c_char>) {
-        let beyond = || Failure::bad_argument("index", "there are fewer abilities");
-        handles::read(abilities, |Abilities(all)| name.print(&all.get(index).ok_or_else(beyond)?.0))
+    fn hl_abilities_name(abilities: Ref<Abilities>, index: usize, name: Buffer<c_char>) {
+        name.print(&abilities.get(index).ok_or_else(|| Failure::bad_argument("index", "there are fewer abilities"))?.0)?
     }
-
     /// Checks a task now, as a step would when it starts.
-    fn hl_task_check(task: &TaskDef) {
-        Ok(task.build()?.check()?)
-    }
-);
+    fn hl_task_check(task: &TaskDef) { task.build()?.check()? }
+}

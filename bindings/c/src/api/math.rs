@@ -1,8 +1,12 @@
 //! Numbers, vectors and angles. These functions return their results, so that they can be nested.
+#![allow(clippy::disallowed_types)] // the one way in for a float
+
+use std::ffi::c_char;
 
 use hitlock as rs;
 
-use crate::status::{Failure, HL_STATUS_ARITHMETIC};
+use crate::results::Intercept;
+use crate::status::{Failure, HL_STATUS_ARITHMETIC, HL_STATUS_BAD_TEXT};
 use crate::values::{Angle, Bool, Fx, Vec2};
 
 /// The types that an expression of `maths!` gets its parameters as.
@@ -14,10 +18,10 @@ mod operand {
 
 /// Exports expressions on the core's numbers. One that can fail ends in `.ok_or(why)?`.
 macro_rules! maths {
-    ($($(#[doc = $doc:literal])* fn $name:ident($($given:ident: $kind:ident),*) -> $value:ty = $body:expr;)*) => {
-        export!($($(#[doc = $doc])* fn $name($($given: $kind),*) -> $value {
+    ($($(#[$doc:meta])* fn $name:ident($($given:ident: $kind:ident),*) -> $value:ty = $body:expr;)*) => {
+        export!($(fn $name($($given: $kind),*) -> $value {
             let body = |$($given: operand::$kind),*| Ok::<$value, &str>($body.into());
-            body($($given.into()),*).map_err(|why| Failure::new(HL_STATUS_ARITHMETIC, why))
+            body($($given.into()),*).map_err(|why| Failure::new(HL_STATUS_ARITHMETIC, why))?
         })*);
     };
 }
@@ -28,6 +32,26 @@ fn both(x: Option<rs::Fx>, y: Option<rs::Fx>) -> Option<rs::Vec2> {
 
 const OVERFLOW: &str = "Fx overflow";
 const DIVISION: &str = "Fx overflow or division by zero";
+
+export! {
+    /// Reads a decimal number, rounded to the nearest with no float in between.
+    fn hl_fx_parse(text: &str, value: Out<Fx>) {
+        value.put(text.parse::<rs::Fx>().map_err(|error| Failure::new(HL_STATUS_BAD_TEXT, error))?)
+    }
+    /// Gives the shortest text that reads back to the same bits. 32 bytes always hold it.
+    fn hl_fx_format(value: Fx, text: Buffer<c_char>) { text.print(rs::Fx::from(value))? }
+    /// The nearest number. It fails for NaN and what is out of range. A float that was computed may differ
+    /// between machines: use this on stored data, or on input before that is sent.
+    fn hl_fx_from_double(value: f64) -> Fx {
+        rs::Fx::from_f64(value).ok_or_else(|| Failure::bad_argument("value", &format!("{value} is not within ±2^31")))?.into()
+    }
+    /// Where and when a shot of this speed meets a target that keeps its velocity, if it can.
+    fn hl_intercept(from: Vec2, speed: Fx, target: Vec2, target_velocity: Vec2, intercept: Out<Intercept>, found: Out<Bool>) {
+        let met = rs::intercept(from.into(), speed.into(), target.into(), target_velocity.into());
+        intercept.put(met.map(Intercept::new).unwrap_or_default());
+        found.put(met.is_some())
+    }
+}
 
 maths! {
     /// The sum.
@@ -45,21 +69,21 @@ maths! {
     /// The whole number at or below.
     fn hl_fx_floor(a: Fx) -> Fx = a.floor();
     /// The whole number at or above.
-    fn hl_fx_ceil(a: Fx) -> Fx = a.ceil();
+    fn hl_fx_ceil(value: Fx) -> Fx = value.ceil();
     /// The nearest whole number, with ties away from zero.
-    fn hl_fx_round(a: Fx) -> Fx = a.round();
+    fn hl_fx_round(value: Fx) -> Fx = value.round();
     /// The number that is the part `t` of the way, rounded once.
     fn hl_fx_lerp(from: Fx, to: Fx, t: Fx) -> Fx = from.lerp(to, t);
     /// The number that is `step` nearer to `to`, or `to` itself.
     fn hl_fx_move_towards(from: Fx, to: Fx, step: Fx) -> Fx = from.move_towards(to, step);
     /// The square root.
-    fn hl_fx_sqrt(a: Fx) -> Fx = a.checked_sqrt().ok_or("square root of a negative Fx")?;
+    fn hl_fx_sqrt(value: Fx) -> Fx = value.checked_sqrt().ok_or("square root of a negative Fx")?;
     /// A whole power.
-    fn hl_fx_powi(a: Fx, power: i32) -> Fx = a.checked_powi(power).ok_or(DIVISION)?;
+    fn hl_fx_powi(value: Fx, power: i32) -> Fx = value.checked_powi(power).ok_or(DIVISION)?;
     /// e to this power.
-    fn hl_fx_exp(a: Fx) -> Fx = a.checked_exp().ok_or(OVERFLOW)?;
+    fn hl_fx_exp(value: Fx) -> Fx = value.checked_exp().ok_or(OVERFLOW)?;
     /// The natural logarithm.
-    fn hl_fx_ln(a: Fx) -> Fx = a.checked_ln().ok_or("logarithm of an Fx that is not above 0")?;
+    fn hl_fx_ln(value: Fx) -> Fx = value.checked_ln().ok_or("logarithm of an Fx that is not above 0")?;
     /// The same direction, above -180 and up to 180.
     fn hl_angle_wrap(degrees: Fx) -> Angle = rs::Angle::from_degrees(degrees);
     /// The vector of length 1: the cosine and the sine.
@@ -94,7 +118,7 @@ maths! {
     /// The distance between two points.
     fn hl_vec2_distance(a: Vec2, b: Vec2) -> Fx = a.distance(b);
     /// Whether two points are at most so far apart. It is exact, and never overflows.
-    fn hl_vec2_is_within(a: Vec2, b: Vec2, range: Fx) -> Bool = a.is_within(b, range);
+    fn hl_vec2_is_within(a: Vec2, other: Vec2, range: Fx) -> Bool = a.is_within(other, range);
     /// -1 if `a` is nearer to `from` than `b` is, 1 if it is farther, and otherwise 0. It is exact.
     fn hl_vec2_compare_distances(from: Vec2, a: Vec2, b: Vec2) -> i32 =
         from.distance_squared(a).cmp(&from.distance_squared(b)) as i32;

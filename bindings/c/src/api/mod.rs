@@ -6,7 +6,6 @@ pub mod context;
 pub mod inquest;
 pub mod math;
 pub mod movement;
-pub mod numbers;
 pub mod query;
 pub mod recorder;
 pub mod replay;

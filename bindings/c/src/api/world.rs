@@ -6,16 +6,17 @@ pub use rs::World;
 
 use super::sim::Sim;
 use crate::defs::{Definition, LAYOUT, UnitChange, UnitDef, WorldDef, faction};
-use crate::handler;
-use crate::handles::{self, Object as _, locked};
+use crate::handler::{self, Context};
+use crate::handles::{self, Lent, Object as _, locked};
 use crate::pointers::{Buffer, list, with_ids};
 use crate::status::{Failure, HL_STATUS_NEWER, HL_STATUS_UNKNOWN_UNIT, Result};
 use crate::values::{Bool, Vec2};
 
 /// The world of a simulation or a context has that one's number.
-pub(super) fn read<R>(world: *const World, body: impl FnOnce(&World) -> Result<R>) -> Result<R> {
+pub(crate) fn read<R>(world: *const World, body: impl FnOnce(&World) -> Result<R>) -> Result<R> {
     if handler::is_context(world.addr()) {
-        handler::with_world(world.cast(), body)
+        // SAFETY: a context is checked by its number.
+        unsafe { Context::read(world.cast(), |context| body(context.world())) }
     } else if let Some(sim) = handles::find(world.cast::<Sim>()) {
         body(locked(Sim::NAME, sim.try_read())?.sim.world())
     } else {
@@ -23,9 +24,8 @@ pub(super) fn read<R>(world: *const World, body: impl FnOnce(&World) -> Result<R
     }
 }
 
-fn write(world: *mut World, body: impl FnOnce(&mut World) -> Result) -> Result {
-    check_own(world)?;
-    handles::write(world, body)
+pub(crate) fn write<R>(world: *mut World, body: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
+    check_own(world).and_then(|()| handles::write(world, body))
 }
 
 fn check_own(world: *const World) -> Result {
@@ -56,114 +56,67 @@ fn with_moves(
     })
 }
 
-export!(
+fn unit_def((id, unit): (UnitId, rs::Unit)) -> UnitDef {
+    UnitDef { id: id.get(), ..UnitDef::of(&unit) }
+}
+
+export! {
     /// What hl_world_create calls. It refuses a program that was compiled for other structs.
-    fn hl_world_create_for_layout(
-        layout: u32,
-        rules: u32,
-        def: Option<&WorldDef>,
-        world: Out<*mut World>,
-    ) {
+    fn hl_world_create_for_layout(layout: u32, rules: u32, def: Option<&WorldDef>, world: Out<*mut World>) {
         if layout != LAYOUT {
-            let why = "the library is of another version than the program was compiled for";
-            return Err(Failure::new(HL_STATUS_NEWER, why));
+            return Err(Failure::new(HL_STATUS_NEWER, "the library is of another version than the program was compiled for"));
         }
-        let settings = def.copied().unwrap_or_default().build(rules)?;
-        handles::create(World::with_settings(settings)?, &world)
+        world.create(World::with_settings(def.copied().unwrap_or_default().build(rules)?)?)
     }
-
     /// Frees a world. Like every destroy function, it takes null.
-    fn hl_world_destroy(world: *mut World) {
-        check_own(world).and_then(|()| handles::destroy(world))
-    }
-
+    fn hl_world_destroy(world: *mut World) { check_own(world).and_then(|()| handles::destroy(world))? }
     /// Adds all of these units, or none.
-    #[csharp = "AddRange"]
-    fn hl_world_insert(world: *mut World, units: &[UnitDef]) {
-        write(world, |world| {
-            for (done, unit) in units.iter().enumerate() {
-                let added = unit.build().and_then(|new| Ok(world.insert(unit.id.into(), new)?));
-                if let Err(failure) = added {
-                    units[..done].iter().rev().for_each(|unit| _ = world.remove(unit.id.into()));
-                    return Err(failure.of("unit", unit.id));
-                }
+    fn hl_world_insert(world: Mut<World>, units: &[UnitDef]) {
+        for (done, unit) in units.iter().enumerate() {
+            if let Err(failure) = unit.build().and_then(|new| Ok(world.insert(unit.id.into(), new)?)) {
+                units[..done].iter().rev().for_each(|unit| _ = world.remove(unit.id.into()));
+                return Err(failure.of("unit", unit.id));
             }
-            Ok(())
-        })
+        }
     }
-
     /// Removes a unit.
-    fn hl_world_remove(world: *mut World, id: u64) {
-        write(world, |world| Ok(world.remove(id.into()).map(drop)?))
-    }
-
+    fn hl_world_remove(world: Mut<World>, id: u64) { world.remove(id.into()).map(drop)? }
     /// Changes some of a unit's fields.
-    fn hl_world_update(world: *mut World, id: u64, change: &UnitChange) {
-        write(world, |world| Ok(world.update(id.into(), &change.build()?)?))
-    }
-
+    fn hl_world_update(world: Mut<World>, id: u64, change: &UnitChange) { world.update(id.into(), &change.build()?)? }
     /// Moves all of these units, or none.
-    fn hl_world_set_positions(world: *mut World, ids: *const u64, positions: &[Vec2]) {
-        with_moves(with_ids(ids, positions)?, |ids, positions| {
-            write(world, |world| Ok(world.set_positions(ids, positions)?))
-        })
+    fn hl_world_set_positions(world: Mut<World>, ids: *const u64, positions: &[Vec2]) {
+        with_moves(with_ids(ids, positions)?, |ids, positions| Ok(world.set_positions(ids, positions)?))?
     }
-
     /// Gives where a unit stands.
-    fn hl_world_position(world: *const World, id: u64, position: Out<Vec2>) {
-        let found = read(world, |world| world.position(id.into()).ok_or_else(|| unknown_unit(id)))?;
-        position.put(found.into())
+    fn hl_world_position(world: Ref<World>, id: u64, position: Out<Vec2>) {
+        position.put(world.position(id.into()).ok_or_else(|| unknown_unit(id))?)
     }
-
     /// Gives the positions of these units.
-    fn hl_world_read_positions(
-        world: *const World,
-        ids: *const u64,
-        positions: *mut Vec2,
-        count: usize,
-    ) {
+    fn hl_world_read_positions(world: Ref<World>, ids: *const u64, positions: *mut Vec2, count: usize) {
         let (ids, out) = (list("ids", ids, count)?, Buffer::exact("positions", positions, count)?);
         with_moves(ids.iter().map(|&id| (id.into(), rs::Vec2::ZERO)), |ids, positions| {
-            read(world, |world| Ok(world.read_positions(ids, positions)?))?;
+            world.read_positions(ids, positions)?;
             out.fill(positions.iter().map(|&point| point.into()))
-        })
+        })?
     }
-
     /// Makes two factions allies, or enemies again.
-    fn hl_world_set_allied(world: *mut World, a: u32, b: u32, allied: Bool) {
-        write(world, |world| Ok(world.set_allied(faction(a)?, faction(b)?, allied != 0)?))
+    fn hl_world_set_allied(world: Mut<World>, a: u32, b: u32, allied: Bool) {
+        world.set_allied(faction(a)?, faction(b)?, allied != 0)?
     }
-
     /// Says whether two factions are allies.
-    fn hl_world_are_allied(world: *const World, a: u32, b: u32, allied: Out<Bool>) {
-        read(world, |world| allied.put(world.are_allied(faction(a)?, faction(b)?).into()))
+    fn hl_world_are_allied(world: Ref<World>, a: u32, b: u32, allied: Out<Bool>) {
+        allied.put(world.are_allied(faction(a)?, faction(b)?))
     }
-
     /// Says whether a unit has this id.
-    fn hl_world_contains(world: *const World, id: u64, contains: Out<Bool>) {
-        read(world, |world| contains.put(world.contains(id.into()).into()))
-    }
-
+    fn hl_world_contains(world: Ref<World>, id: u64, contains: Out<Bool>) { contains.put(world.contains(id.into())) }
     /// Gives one unit.
-    fn hl_world_unit(world: *const World, id: u64, unit: Out<UnitDef>) {
-        let found = read(world, |world| world.unit(id.into()).ok_or_else(|| unknown_unit(id)))?;
-        unit.put(UnitDef { id, ..UnitDef::of(&found) })
+    fn hl_world_unit(world: Ref<World>, id: u64, unit: Out<UnitDef>) {
+        unit.put(unit_def((id.into(), world.unit(id.into()).ok_or_else(|| unknown_unit(id))?)))
     }
-
     /// Gives the number of units.
-    fn hl_world_count(world: *const World, count: Out<usize>) {
-        read(world, |world| count.put(world.len()))
-    }
-
+    fn hl_world_count(world: Ref<World>, count: Out<usize>) { count.put(world.len()) }
     /// Gives all units, by id.
-    #[csharp = "GetUnits"]
-    fn hl_world_units(world: *const World, units: Buffer<UnitDef>) {
-        let def = |(id, unit): (UnitId, _)| UnitDef { id: id.get(), ..UnitDef::of(&unit) };
-        read(world, |world| units.fill(world.units().map(def)))
-    }
-
+    fn hl_world_units(world: Ref<World>, units: Buffer<UnitDef>) { units.fill(world.units().map(unit_def))? }
     /// Gives a checksum of the units, alliances and settings.
-    fn hl_world_checksum(world: *const World, checksum: Out<u64>) {
-        read(world, |world| checksum.put(world.checksum()))
-    }
-);
+    fn hl_world_checksum(world: Ref<World>, checksum: Out<u64>) { checksum.put(world.checksum()) }
+}

@@ -7,7 +7,49 @@ use super::*;
 use crate::status::Result;
 use crate::values::*;
 
-pub(crate) const LAYOUT: u32 = 1320081227;
+pub(crate) const LAYOUT: u32 = 3653752669;
+
+pub mod status {
+    pub const HL_STATUS_OUT_OF_RANGE: u32 = 1;
+    pub const HL_STATUS_NEGATIVE: u32 = 2;
+    pub const HL_STATUS_ABOVE: u32 = 3;
+    pub const HL_STATUS_TOO_MANY: u32 = 4;
+    pub const HL_STATUS_INVALID: u32 = 5;
+    pub const HL_STATUS_UNKNOWN_UNIT: u32 = 6;
+    pub const HL_STATUS_DUPLICATE_UNIT: u32 = 7;
+    pub const HL_STATUS_MISSING_CASTER: u32 = 8;
+    pub const HL_STATUS_UNKNOWN_TASK: u32 = 9;
+    pub const HL_STATUS_DUPLICATE_TASK: u32 = 10;
+    pub const HL_STATUS_UNKNOWN_RULES: u32 = 11;
+    pub const HL_STATUS_NO_ROOM: u32 = 13;
+    pub const HL_STATUS_CROSSED_OUTLINE: u32 = 15;
+    pub const HL_STATUS_IO: u32 = 100;
+    pub const HL_STATUS_WRONG_FILE: u32 = 101;
+    pub const HL_STATUS_TRUNCATED: u32 = 102;
+    pub const HL_STATUS_DAMAGED: u32 = 103;
+    pub const HL_STATUS_INVALID_FILE: u32 = 104;
+    pub const HL_STATUS_NEWER: u32 = 105;
+    pub const HL_STATUS_CONTENT: u32 = 106;
+    pub const HL_STATUS_USAGE: u32 = 107;
+    pub const HL_STATUS_OVER_BUDGET: u32 = 109;
+}
+
+pub type EventKind = u32;
+
+pub(crate) const fn event_kind(event: &rs::Event) -> EventKind {
+    match event {
+        rs::Event::Hit { .. } => 0,
+        rs::Event::Enter { .. } => 1,
+        rs::Event::Exit { .. } => 2,
+        rs::Event::End { .. } => 3,
+        rs::Event::Refused { .. } => 4,
+        rs::Event::Bounce { .. } => 5,
+        rs::Event::Bump { .. } => 6,
+        rs::Event::Crushed { .. } => 7,
+        rs::Event::Arrived { .. } => 8,
+        _ => EventKind::MAX,
+    }
+}
 
 definitions! {
     UnitDef(unit: rs::UnitChange) {

@@ -3,8 +3,8 @@
 #[macro_use]
 mod slots;
 
-pub mod generated;
-pub mod plain;
+mod generated;
+mod plain;
 mod records;
 #[cfg(test)]
 mod tests;

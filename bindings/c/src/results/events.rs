@@ -5,7 +5,7 @@ use rs::text::{bump, refusal};
 use rs::{Event, TaskId, UnitId};
 
 use super::Contact;
-use crate::defs::Shape;
+use crate::defs::{EventKind, Shape, event_kind};
 use crate::status::Status;
 use crate::values::{Angle, Bool, Fx, Opt, Vec2};
 use crate::words::*;
@@ -14,7 +14,7 @@ structs! {
     /// Something that happened in a step. Fields that do not apply to its kind are zero.
     SimEvent(event: &Event) {
         /// What happened.
-        kind: EventKind = kind(event),
+        kind: EventKind = event_kind(event),
         /// Whether it is a hit of the task's burst.
         is_burst: Bool = event.strike().is_some_and(rs::Strike::is_burst),
         /// The part of the tick that had passed, 0 to 1.
@@ -113,21 +113,6 @@ structs! {
         position: Opt<Vec2> = pose.map(rs::Pose::position),
         /// How that shape is turned.
         facing: Angle = pose.map(rs::Pose::facing).unwrap_or_default(),
-    }
-}
-
-const fn kind(event: &Event) -> EventKind {
-    match event {
-        Event::Hit(_) => HL_EVENT_KIND_HIT,
-        Event::Enter(_) => HL_EVENT_KIND_ENTER,
-        Event::Exit { .. } => HL_EVENT_KIND_EXIT,
-        Event::End { .. } => HL_EVENT_KIND_END,
-        Event::Refused { .. } => HL_EVENT_KIND_REFUSED,
-        Event::Bounce(_) => HL_EVENT_KIND_BOUNCE,
-        Event::Bump(_) => HL_EVENT_KIND_BUMP,
-        Event::Crushed { .. } => HL_EVENT_KIND_CRUSHED,
-        Event::Arrived { .. } => HL_EVENT_KIND_ARRIVED,
-        _ => EventKind::MAX,
     }
 }
 

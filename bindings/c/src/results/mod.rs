@@ -1,8 +1,8 @@
 //! Results: plain data that is copied into the caller's arrays.
 
-pub mod events;
-pub mod hits;
-pub mod replays;
+mod events;
+mod hits;
+mod replays;
 
 pub use events::*;
 pub use hits::*;

@@ -21,16 +21,9 @@ namespace Hitlock
         }
 
         // Maths that fails gives zero, so other results need no second call.
-        internal static Fx Checked(Fx result)
+        internal static T Checked<T>(T result) where T : struct, IEquatable<T>
         {
-            if (result == Fx.Zero)
-                Check(Native.hl_take_math_error());
-            return result;
-        }
-
-        internal static Vec2 Checked(Vec2 result)
-        {
-            if (result == Vec2.Zero)
+            if (result.Equals(default))
                 Check(Native.hl_take_math_error());
             return result;
         }
@@ -43,7 +36,7 @@ namespace Hitlock
             {
                 Status.OutOfRange or Status.Negative or Status.Above or Status.TooMany or Status.UnknownRules =>
                     new ArgumentOutOfRangeException(null, cause),
-                Status.Invalid or Status.DuplicateUnit or Status.DuplicateTask or Status.BadArgument or Status.ShortBuffer =>
+                Status.Invalid or Status.CrossedOutline or Status.DuplicateUnit or Status.DuplicateTask or Status.BadArgument or Status.ShortBuffer =>
                     new ArgumentException(cause),
                 Status.UnknownUnit or Status.MissingCaster or Status.UnknownTask => new KeyNotFoundException(cause),
                 Status.Io => new IOException(cause),

@@ -34,30 +34,6 @@ namespace Hitlock
         /// <summary>The whole number at or below.</summary>
         public static Fx Floor(Fx value) => new Fx(value.Bits >> 32 << 32);
 
-        /// <summary>The whole number at or above.</summary>
-        public static Fx Ceiling(Fx value) => Errors.Checked(Native.hl_fx_ceil(value));
-
-        /// <summary>The nearest whole number, with ties away from zero.</summary>
-        public static Fx Round(Fx value) => Errors.Checked(Native.hl_fx_round(value));
-
-        /// <summary>The number that is the part <paramref name="t"/> of the way, rounded once.</summary>
-        public static Fx Lerp(Fx from, Fx to, Fx t) => Errors.Checked(Native.hl_fx_lerp(from, to, t));
-
-        /// <summary>The number that is a step nearer to <paramref name="to"/>, or that itself.</summary>
-        public static Fx MoveTowards(Fx from, Fx to, Fx step) => Errors.Checked(Native.hl_fx_move_towards(from, to, step));
-
-        /// <summary>The square root.</summary>
-        public static Fx Sqrt(Fx value) => Errors.Checked(Native.hl_fx_sqrt(value));
-
-        /// <summary>A whole power.</summary>
-        public static Fx Pow(Fx value, int power) => Errors.Checked(Native.hl_fx_powi(value, power));
-
-        /// <summary>e to this power.</summary>
-        public static Fx Exp(Fx value) => Errors.Checked(Native.hl_fx_exp(value));
-
-        /// <summary>The natural logarithm.</summary>
-        public static Fx Log(Fx value) => Errors.Checked(Native.hl_fx_ln(value));
-
         /// <summary>The shortest text that reads back to the same bits.</summary>
         public override readonly string ToString()
         {

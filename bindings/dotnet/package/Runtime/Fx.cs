@@ -3,6 +3,8 @@ using System.Globalization;
 using System.Runtime.InteropServices;
 using System.Runtime.Serialization;
 
+#pragma warning disable CS1591 // the usual operators need no description
+
 namespace Hitlock
 {
     /// <summary>
@@ -79,17 +81,10 @@ namespace Hitlock
 
         /// <summary>For drawing. Never let a float back into the game.</summary>
         public static explicit operator float(Fx value) => (float)(double)value;
-
-        /// <summary>The sum.</summary>
         public static Fx operator +(Fx a, Fx b) => new Fx(checked(a.Bits + b.Bits));
-
-        /// <summary>The difference.</summary>
         public static Fx operator -(Fx a, Fx b) => new Fx(checked(a.Bits - b.Bits));
-
-        /// <summary>The opposite.</summary>
         public static Fx operator -(Fx a) => Zero - a;
 
-        /// <summary>The product.</summary>
         public static Fx operator *(Fx a, Fx b)
         {
             ulong aHigh = a.Size >> 32, aLow = a.Size & Low, bHigh = b.Size >> 32, bLow = b.Size & Low;
@@ -98,41 +93,20 @@ namespace Hitlock
             return Signed(aHigh * bHigh, rest, (a.Bits ^ b.Bits) < 0);
         }
 
-        /// <summary>The quotient.</summary>
         public static Fx operator /(Fx a, Fx b) =>
             Signed(a.Size / b.Size, Fraction(a.Size % b.Size, b.Size), (a.Bits ^ b.Bits) < 0);
 
         /// <summary>The remainder, with the sign of <paramref name="a"/>.</summary>
         public static Fx operator %(Fx a, Fx b) => b.Bits == -1 ? Zero : new Fx(a.Bits % b.Bits);
-
-        /// <summary>Whether they are equal.</summary>
         public static bool operator ==(Fx a, Fx b) => a.Bits == b.Bits;
-
-        /// <summary>Whether they differ.</summary>
         public static bool operator !=(Fx a, Fx b) => a.Bits != b.Bits;
-
-        /// <summary>Whether the first is less.</summary>
         public static bool operator <(Fx a, Fx b) => a.Bits < b.Bits;
-
-        /// <summary>Whether the first is not greater.</summary>
         public static bool operator <=(Fx a, Fx b) => a.Bits <= b.Bits;
-
-        /// <summary>Whether the first is greater.</summary>
         public static bool operator >(Fx a, Fx b) => a.Bits > b.Bits;
-
-        /// <summary>Whether the first is not less.</summary>
         public static bool operator >=(Fx a, Fx b) => a.Bits >= b.Bits;
-
-        /// <inheritdoc/>
         public readonly bool Equals(Fx other) => this == other;
-
-        /// <inheritdoc/>
         public override readonly bool Equals(object? obj) => obj is Fx other && this == other;
-
-        /// <inheritdoc/>
         public override readonly int GetHashCode() => Bits.GetHashCode();
-
-        /// <inheritdoc/>
         public readonly int CompareTo(Fx other) => Bits.CompareTo(other.Bits);
 
         private static OverflowException Overflow() => new OverflowException("Fx overflow");

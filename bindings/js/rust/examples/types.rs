@@ -1,13 +1,7 @@
-//! Prints the package's generated TypeScript: `types`, `readers` or `calls`.
+//! Prints what the generator needs of this crate, with a form feed between the parts.
 
-use hitlock_js::typescript;
+use hitlock_js::typescript::{calls, readers, tables, types};
 
 fn main() {
-    let text = match std::env::args().nth(1).as_deref() {
-        Some("types") => typescript::types(),
-        Some("readers") => typescript::readers(),
-        Some("calls") => typescript::calls(),
-        _ => panic!("name the file: types, readers or calls"),
-    };
-    println!("// Generated from the tables in rust/src by `npm run types`.\n\n{text}");
+    print!("{}", [types(), readers(), calls(), tables()].join("\x0c"));
 }

@@ -18,94 +18,34 @@ namespace Hitlock
         #else
         private const string Library = "hitlock_c";
         #endif
-        internal const uint Layout = 1320081227;
+        internal const uint Layout = 3653752669;
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_take_math_error();
+        internal static extern Status hl_parse_task(byte* text, nuint text_size, byte** tags, nuint tags_count, TaskDef* task);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern byte* hl_last_error();
+        internal static extern Status hl_parse_query(byte* text, nuint text_size, byte** tags, nuint tags_count, QueryDef* query);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_create_for_layout(uint layout, uint rules, WorldDef* def, IntPtr* world);
+        internal static extern Status hl_parse_unit(byte* text, nuint text_size, byte** tags, nuint tags_count, UnitDef* unit);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_destroy(IntPtr world);
+        internal static extern Status hl_abilities_parse(byte* text, nuint text_size, byte** tags, nuint tags_count, IntPtr* abilities);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_insert(Handle world, UnitDef* units, nuint units_count);
+        internal static extern Status hl_abilities_destroy(IntPtr abilities);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_remove(Handle world, ulong id);
+        internal static extern Status hl_abilities_find(Handle abilities, byte* name, TaskDef* task);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_update(Handle world, ulong id, UnitChange* change);
+        internal static extern Status hl_abilities_tasks(Handle abilities, TaskDef* tasks, nuint capacity, nuint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_set_positions(Handle world, ulong* ids, Vec2* positions, nuint positions_count);
+        internal static extern Status hl_abilities_name(Handle abilities, nuint index, byte* name, nuint capacity, nuint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_position(Handle world, ulong id, Vec2* position);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_read_positions(Handle world, ulong* ids, Vec2* positions, nuint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_set_allied(Handle world, uint a, uint b, byte allied);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_are_allied(Handle world, uint a, uint b, byte* allied);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_contains(Handle world, ulong id, byte* contains);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_unit(Handle world, ulong id, UnitDef* unit);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_count(Handle world, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_units(Handle world, UnitDef* units, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_checksum(Handle world, ulong* checksum);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_query(Handle world, QueryDef* query, Hit* hits, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_sweep(Handle world, QueryDef* query, OptHit* blocker, Hit* hits, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_query_each(Handle world, QueryDef* query, nuint* ends, ulong* casters, nuint casters_count, Hit* hits, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_query_batch(Handle world, QueryDef* queries, nuint* ends, nuint query_count, Hit* hits, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_is_clear(Handle world, Vec2 from, Vec2 to, ulong tags, Height* height, byte* is_clear);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_explain(Handle world, QueryDef* query, ulong unit, Verdict* verdict);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_explain_all(Handle world, QueryDef* query, Verdict* verdicts, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_slide(Handle world, WalkerDef* walker, Vec2 motion, byte stops, Vec2* end, Meeting* meetings, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_slide_units(Handle world, ulong* ids, Vec2* motions, Vec2* ends, nuint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_find_room(Handle world, WalkerDef* walker, Fx range, Vec2* spot, byte* found);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_overlapping_pairs(Handle world, ulong first, ulong second, Overlap* pairs, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_walls_from_grid(UnitDef* model, Fx cell_size, byte* cells, nuint columns, nuint rows, UnitDef* walls, nuint capacity, nuint* count);
+        internal static extern Status hl_task_check(TaskDef* task);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_commands_create(IntPtr* commands);
@@ -159,42 +99,6 @@ namespace Hitlock
         internal static extern Status hl_commands_set_allied(Handle commands, uint a, uint b, byte allied);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_create(Handle world, IntPtr* sim);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_destroy(IntPtr sim);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern IntPtr hl_sim_world(Handle sim);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_step(Handle sim, Handle commands);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_run(Handle sim, Handle commands, IntPtr on_hit, IntPtr on_blocker, void* user, ulong* explain);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_events(Handle sim, SimEvent* events, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_event_text(Handle sim, nuint index, byte* text, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_verdicts(Handle sim, Verdict* verdicts, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_tasks(Handle sim, TaskState* tasks, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_walk_order(Handle sim, ulong unit, OptWalkOrder* order);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_tick(Handle sim, ulong* tick);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_checksum(Handle sim, ulong* checksum);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern IntPtr hl_context_world(IntPtr context);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -237,40 +141,181 @@ namespace Hitlock
         internal static extern Status hl_inquest_verdicts(Handle inquest, TaskVerdict* verdicts, nuint capacity, nuint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_snapshot_create(Handle sim, IntPtr* snapshot);
+        internal static extern Status hl_fx_parse(byte* text, Fx* value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_snapshot_from_bytes(byte* bytes, nuint bytes_size, ulong content, IntPtr* snapshot);
+        internal static extern Status hl_fx_format(Fx value, byte* text, nuint capacity, nuint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_snapshot_destroy(IntPtr snapshot);
+        internal static extern Fx hl_fx_from_double(double value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_snapshot_to_bytes(Handle snapshot, ulong content, byte* bytes, nuint capacity, nuint* count);
+        internal static extern Status hl_intercept(Vec2 from, Fx speed, Vec2 target, Vec2 target_velocity, Intercept* intercept, byte* found);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_snapshot_tick(Handle snapshot, ulong* tick);
+        internal static extern Fx hl_fx_add(Fx a, Fx b);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_snapshot_checksum(Handle snapshot, ulong* checksum);
+        internal static extern Fx hl_fx_sub(Fx a, Fx b);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_from_snapshot(Handle snapshot, IntPtr* sim);
+        internal static extern Fx hl_fx_mul(Fx a, Fx b);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_save(Handle sim, Handle snapshot);
+        internal static extern Fx hl_fx_div(Fx a, Fx b);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sim_restore(Handle sim, Handle snapshot);
+        internal static extern Fx hl_fx_rem(Fx a, Fx b);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sync_test_create(uint depth_ticks, IntPtr* test);
+        internal static extern Fx hl_fx_abs(Fx a);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sync_test_destroy(IntPtr test);
+        internal static extern Fx hl_fx_floor(Fx a);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_sync_test_step(Handle test, Handle sim, void* game, nuint game_size, void* input, nuint input_size, IntPtr play);
+        internal static extern Fx hl_fx_ceil(Fx value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_fx_round(Fx value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_fx_lerp(Fx from, Fx to, Fx t);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_fx_move_towards(Fx from, Fx to, Fx step);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_fx_sqrt(Fx value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_fx_powi(Fx value, int power);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_fx_exp(Fx value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_fx_ln(Fx value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Angle hl_angle_wrap(Fx degrees);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_angle_direction(Angle angle);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Angle hl_angle_asin(Fx sine);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Angle hl_angle_acos(Fx cosine);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Angle hl_angle_mul(Angle angle, Fx factor);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Angle hl_angle_rotate_towards(Angle from, Angle to, Fx max_degrees);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_add(Vec2 a, Vec2 b);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_sub(Vec2 a, Vec2 b);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_mul(Vec2 a, Fx b);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_div(Vec2 a, Fx b);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_vec2_dot(Vec2 a, Vec2 b);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_vec2_cross(Vec2 a, Vec2 b);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_vec2_length(Vec2 a);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Fx hl_vec2_distance(Vec2 a, Vec2 b);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern byte hl_vec2_is_within(Vec2 a, Vec2 other, Fx range);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int hl_vec2_compare_distances(Vec2 from, Vec2 a, Vec2 b);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_with_length(Vec2 a, Fx length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_normalize(Vec2 a);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_clamp_length(Vec2 a, Fx max);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Angle hl_vec2_angle(Vec2 a);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_rotate(Vec2 a, Angle angle);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_rotate_towards(Vec2 a, Vec2 to, Fx max_degrees);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_lerp(Vec2 from, Vec2 to, Fx t);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_move_towards(Vec2 from, Vec2 to, Fx step);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_reflect(Vec2 a, Vec2 normal);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Vec2 hl_vec2_project(Vec2 a, Vec2 onto);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_slide(Handle world, WalkerDef* walker, Vec2 motion, byte stops, Vec2* end, Meeting* meetings, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_slide_units(Handle world, ulong* ids, Vec2* motions, Vec2* ends, nuint count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_can_stand(Handle world, WalkerDef* walker, byte* can_stand);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_find_room(Handle world, WalkerDef* walker, Fx range, Vec2* spot, byte* found);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_overlapping_pairs(Handle world, ulong first, ulong second, Overlap* pairs, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_walls_from_grid(UnitDef* model, Fx cell_size, byte* cells, nuint columns, nuint rows, UnitDef* walls, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_walls_from_outline(UnitDef* model, Vec2* points, nuint points_count, UnitDef* walls, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_query(Handle world, QueryDef* query, Hit* hits, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_sweep(Handle world, QueryDef* query, OptHit* blocker, Hit* hits, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_query_each(Handle world, QueryDef* query, nuint* ends, ulong* casters, nuint casters_count, Hit* hits, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_query_batch(Handle world, QueryDef* queries, nuint* ends, nuint query_count, Hit* hits, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_is_clear(Handle world, Vec2 from, Vec2 to, ulong tags, Height* height, byte* is_clear);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_explain(Handle world, QueryDef* query, ulong unit, Verdict* verdict);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_explain_all(Handle world, QueryDef* query, Verdict* verdicts, nuint capacity, nuint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_recorder_create(Handle sim, RecorderDef* def, byte* path, byte* header, nuint header_size, IntPtr* recorder);
@@ -321,6 +366,9 @@ namespace Hitlock
         internal static extern Status hl_recorder_finish_counted(Handle recorder, ulong* left_out);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_recorder_replay_so_far(Handle recorder, byte* bytes, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_recorder_bytes(Handle recorder, byte* bytes, nuint capacity, nuint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -363,168 +411,6 @@ namespace Hitlock
         internal static extern Status hl_replay_verify_file(byte* path, VerifiedTicks* ticks);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_parse_task(byte* text, nuint text_size, byte** tags, nuint tags_count, TaskDef* task);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_parse_query(byte* text, nuint text_size, byte** tags, nuint tags_count, QueryDef* query);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_parse_unit(byte* text, nuint text_size, byte** tags, nuint tags_count, UnitDef* unit);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_abilities_parse(byte* text, nuint text_size, byte** tags, nuint tags_count, IntPtr* abilities);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_abilities_destroy(IntPtr abilities);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_abilities_find(Handle abilities, byte* name, TaskDef* task);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_abilities_tasks(Handle abilities, TaskDef* tasks, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_abilities_name(Handle abilities, nuint index, byte* name, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_task_check(TaskDef* task);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_fx_parse(byte* text, Fx* value);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_fx_format(Fx value, byte* text, nuint capacity, nuint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_from_double(double value);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_intercept(Vec2 from, Fx speed, Vec2 target, Vec2 target_velocity, Intercept* intercept, byte* found);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_add(Fx a, Fx b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_sub(Fx a, Fx b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_mul(Fx a, Fx b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_div(Fx a, Fx b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_rem(Fx a, Fx b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_abs(Fx a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_floor(Fx a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_ceil(Fx a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_round(Fx a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_lerp(Fx from, Fx to, Fx t);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_move_towards(Fx from, Fx to, Fx step);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_sqrt(Fx a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_powi(Fx a, int power);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_exp(Fx a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_fx_ln(Fx a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Angle hl_angle_wrap(Fx degrees);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_angle_direction(Angle angle);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Angle hl_angle_asin(Fx sine);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Angle hl_angle_acos(Fx cosine);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Angle hl_angle_mul(Angle angle, Fx factor);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Angle hl_angle_rotate_towards(Angle from, Angle to, Fx max_degrees);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_add(Vec2 a, Vec2 b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_sub(Vec2 a, Vec2 b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_mul(Vec2 a, Fx b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_div(Vec2 a, Fx b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_vec2_dot(Vec2 a, Vec2 b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_vec2_cross(Vec2 a, Vec2 b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_vec2_length(Vec2 a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Fx hl_vec2_distance(Vec2 a, Vec2 b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern byte hl_vec2_is_within(Vec2 a, Vec2 b, Fx range);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int hl_vec2_compare_distances(Vec2 from, Vec2 a, Vec2 b);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_with_length(Vec2 a, Fx length);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_normalize(Vec2 a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_clamp_length(Vec2 a, Fx max);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Angle hl_vec2_angle(Vec2 a);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_rotate(Vec2 a, Angle angle);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_rotate_towards(Vec2 a, Vec2 to, Fx max_degrees);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_lerp(Vec2 from, Vec2 to, Fx t);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_move_towards(Vec2 from, Vec2 to, Fx step);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_reflect(Vec2 a, Vec2 normal);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Vec2 hl_vec2_project(Vec2 a, Vec2 onto);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Rng hl_rng(ulong seed);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -550,5 +436,128 @@ namespace Hitlock
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_rng_point_in(Rng* rng, Shape* shape, Vec2 position, Angle facing, Vec2* point);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_create(Handle world, IntPtr* sim);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_destroy(IntPtr sim);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern IntPtr hl_sim_world(Handle sim);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_step(Handle sim, Handle commands);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_run(Handle sim, Handle commands, IntPtr on_hit, IntPtr on_blocker, void* user, ulong* explain);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_events(Handle sim, SimEvent* events, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_event_text(Handle sim, nuint index, byte* text, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_verdicts(Handle sim, Verdict* verdicts, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_tasks(Handle sim, TaskState* tasks, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_walk_order(Handle sim, ulong unit, OptWalkOrder* order);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_tick(Handle sim, ulong* tick);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_checksum(Handle sim, ulong* checksum);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_snapshot_create(Handle sim, IntPtr* snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_snapshot_from_bytes(byte* bytes, nuint bytes_size, ulong content, IntPtr* snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_snapshot_destroy(IntPtr snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_snapshot_to_bytes(Handle snapshot, ulong content, byte* bytes, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_snapshot_tick(Handle snapshot, ulong* tick);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_snapshot_checksum(Handle snapshot, ulong* checksum);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_from_snapshot(Handle snapshot, IntPtr* sim);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_save(Handle sim, Handle snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sim_restore(Handle sim, Handle snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sync_test_create(uint depth_ticks, IntPtr* test);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sync_test_destroy(IntPtr test);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_sync_test_step(Handle test, Handle sim, void* game, nuint game_size, void* input, nuint input_size, IntPtr play);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_create_for_layout(uint layout, uint rules, WorldDef* def, IntPtr* world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_destroy(IntPtr world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_insert(Handle world, UnitDef* units, nuint units_count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_remove(Handle world, ulong id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_update(Handle world, ulong id, UnitChange* change);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_set_positions(Handle world, ulong* ids, Vec2* positions, nuint positions_count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_position(Handle world, ulong id, Vec2* position);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_read_positions(Handle world, ulong* ids, Vec2* positions, nuint count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_set_allied(Handle world, uint a, uint b, byte allied);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_are_allied(Handle world, uint a, uint b, byte* allied);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_contains(Handle world, ulong id, byte* contains);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_unit(Handle world, ulong id, UnitDef* unit);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_count(Handle world, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_units(Handle world, UnitDef* units, nuint capacity, nuint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_world_checksum(Handle world, ulong* checksum);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status hl_take_math_error();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern byte* hl_last_error();
     }
 }

@@ -38,6 +38,7 @@ namespace Hitlock
         }
 
         /// <summary>Gives the number of commands.</summary>
+        [JsonIgnore]
         public int Count
         {
             get
@@ -257,80 +258,239 @@ namespace Hitlock
         }
     }
 
-    public unsafe partial class ReadOnlyWorld
+    public unsafe partial struct Fx
     {
-        /// <summary>Gives where a unit stands.</summary>
-        public Vec2 Position(ulong id)
+        /// <summary>The whole number at or above.</summary>
+        public static Fx Ceiling(Fx value)
         {
-            Vec2 positionRaw;
-            Errors.Check(Native.hl_world_position(Handle.Live, id, &positionRaw));
-            return positionRaw;
+            return Errors.Checked(Native.hl_fx_ceil(value));
         }
 
-        /// <summary>Gives the positions of these units.</summary>
-        public void ReadPositions(ReadOnlySpan<ulong> ids, Span<Vec2> positions)
+        /// <summary>The nearest whole number, with ties away from zero.</summary>
+        public static Fx Round(Fx value)
         {
-            Spans.SameLength(ids.Length, positions.Length, nameof(positions));
-            fixed (ulong* idsRaw = &Spans.Start<ulong>(ids))
-            fixed (Vec2* positionsRaw = &Spans.Start<Vec2>(positions))
-            Errors.Check(Native.hl_world_read_positions(Handle.Live, idsRaw, positionsRaw, (nuint)ids.Length));
+            return Errors.Checked(Native.hl_fx_round(value));
         }
 
-        /// <summary>Says whether two factions are allies.</summary>
-        public bool AreAllied(uint a, uint b)
+        /// <summary>The number that is the part t of the way, rounded once.</summary>
+        public static Fx Lerp(Fx from, Fx to, Fx t)
         {
-            byte alliedRaw;
-            Errors.Check(Native.hl_world_are_allied(Handle.Live, a, b, &alliedRaw));
-            return alliedRaw != 0;
+            return Errors.Checked(Native.hl_fx_lerp(from, to, t));
         }
 
-        /// <summary>Says whether a unit has this id.</summary>
-        public bool Contains(ulong id)
+        /// <summary>The number that is step nearer to to, or to itself.</summary>
+        public static Fx MoveTowards(Fx from, Fx to, Fx step)
         {
-            byte containsRaw;
-            Errors.Check(Native.hl_world_contains(Handle.Live, id, &containsRaw));
-            return containsRaw != 0;
+            return Errors.Checked(Native.hl_fx_move_towards(from, to, step));
         }
 
-        /// <summary>Gives one unit.</summary>
-        public UnitDef Unit(ulong id)
+        /// <summary>The square root.</summary>
+        public static Fx Sqrt(Fx value)
         {
-            UnitDef unitRaw;
-            Errors.Check(Native.hl_world_unit(Handle.Live, id, &unitRaw));
-            return unitRaw;
+            return Errors.Checked(Native.hl_fx_sqrt(value));
         }
 
-        /// <summary>Gives the number of units.</summary>
-        public int Count
+        /// <summary>A whole power.</summary>
+        public static Fx Pow(Fx value, int power)
+        {
+            return Errors.Checked(Native.hl_fx_powi(value, power));
+        }
+
+        /// <summary>e to this power.</summary>
+        public static Fx Exp(Fx value)
+        {
+            return Errors.Checked(Native.hl_fx_exp(value));
+        }
+
+        /// <summary>The natural logarithm.</summary>
+        public static Fx Log(Fx value)
+        {
+            return Errors.Checked(Native.hl_fx_ln(value));
+        }
+    }
+
+    public unsafe partial struct Angle
+    {
+        /// <summary>The same direction, above -180 and up to 180.</summary>
+        public static Angle FromDegrees(Fx degrees)
+        {
+            return Errors.Checked(Native.hl_angle_wrap(degrees));
+        }
+
+        /// <summary>The vector of length 1: the cosine and the sine.</summary>
+        [JsonIgnore]
+        public readonly Vec2 Direction
         {
             get
             {
-                nuint countRaw;
-                Errors.Check(Native.hl_world_count(Handle.Live, &countRaw));
-                return (int)countRaw;
+                return Errors.Checked(Native.hl_angle_direction(this));
             }
         }
 
-        /// <summary>Gives all units, by id.</summary>
-        public Span<UnitDef> GetUnits(Results<UnitDef> units)
+        /// <summary>The angle with this sine, which is first clamped to ±1.</summary>
+        public static Angle Asin(Fx sine)
+        {
+            return Errors.Checked(Native.hl_angle_asin(sine));
+        }
+
+        /// <summary>The angle with this cosine, which is first clamped to ±1.</summary>
+        public static Angle Acos(Fx cosine)
+        {
+            return Errors.Checked(Native.hl_angle_acos(cosine));
+        }
+
+        /// <summary>The angle turned the short way towards to, by at most so much.</summary>
+        public readonly Angle RotateTowards(Angle to, Fx maxDegrees)
+        {
+            return Errors.Checked(Native.hl_angle_rotate_towards(this, to, maxDegrees));
+        }
+    }
+
+    public unsafe partial struct Vec2
+    {
+        /// <summary>The dot product, rounded once.</summary>
+        public static Fx Dot(Vec2 a, Vec2 b)
+        {
+            return Errors.Checked(Native.hl_vec2_dot(a, b));
+        }
+
+        /// <summary>The cross product, rounded once: above 0 if b is to the left.</summary>
+        public static Fx Cross(Vec2 a, Vec2 b)
+        {
+            return Errors.Checked(Native.hl_vec2_cross(a, b));
+        }
+
+        /// <summary>The length.</summary>
+        [JsonIgnore]
+        public readonly Fx Length
+        {
+            get
+            {
+                return Errors.Checked(Native.hl_vec2_length(this));
+            }
+        }
+
+        /// <summary>The distance between two points.</summary>
+        public static Fx Distance(Vec2 a, Vec2 b)
+        {
+            return Errors.Checked(Native.hl_vec2_distance(a, b));
+        }
+
+        /// <summary>Whether two points are at most so far apart. It is exact, and never overflows.</summary>
+        public readonly bool IsWithin(Vec2 other, Fx range)
+        {
+            return Errors.Checked(Native.hl_vec2_is_within(this, other, range)) != 0;
+        }
+
+        /// <summary>-1 if a is nearer to from than b is, 1 if it is farther, and otherwise 0. It is exact.</summary>
+        public readonly int CompareDistances(Vec2 a, Vec2 b)
+        {
+            return Errors.Checked(Native.hl_vec2_compare_distances(this, a, b));
+        }
+
+        /// <summary>The vector in the same direction with this length. A zero vector stays zero.</summary>
+        public readonly Vec2 WithLength(Fx length)
+        {
+            return Errors.Checked(Native.hl_vec2_with_length(this, length));
+        }
+
+        /// <summary>The vector in the same direction with length 1. A zero vector stays zero.</summary>
+        [JsonIgnore]
+        public readonly Vec2 Normalized
+        {
+            get
+            {
+                return Errors.Checked(Native.hl_vec2_normalize(this));
+            }
+        }
+
+        /// <summary>The vector, shortened if it is longer than max.</summary>
+        public readonly Vec2 ClampLength(Fx max)
+        {
+            return Errors.Checked(Native.hl_vec2_clamp_length(this, max));
+        }
+
+        /// <summary>Its direction, as by atan2.</summary>
+        [JsonIgnore]
+        public readonly Angle Angle
+        {
+            get
+            {
+                return Errors.Checked(Native.hl_vec2_angle(this));
+            }
+        }
+
+        /// <summary>The vector turned counter-clockwise.</summary>
+        public readonly Vec2 Rotate(Angle angle)
+        {
+            return Errors.Checked(Native.hl_vec2_rotate(this, angle));
+        }
+
+        /// <summary>The vector turned towards the direction of to, by at most so much.</summary>
+        public readonly Vec2 RotateTowards(Vec2 to, Fx maxDegrees)
+        {
+            return Errors.Checked(Native.hl_vec2_rotate_towards(this, to, maxDegrees));
+        }
+
+        /// <summary>The point that is the part t of the way.</summary>
+        public static Vec2 Lerp(Vec2 from, Vec2 to, Fx t)
+        {
+            return Errors.Checked(Native.hl_vec2_lerp(from, to, t));
+        }
+
+        /// <summary>The point that is step nearer to to, or to itself.</summary>
+        public static Vec2 MoveTowards(Vec2 from, Vec2 to, Fx step)
+        {
+            return Errors.Checked(Native.hl_vec2_move_towards(from, to, step));
+        }
+
+        /// <summary>The vector after a bounce off a wall with this normal, of any length.</summary>
+        public readonly Vec2 Reflect(Vec2 normal)
+        {
+            return Errors.Checked(Native.hl_vec2_reflect(this, normal));
+        }
+
+        /// <summary>Its part along another vector.</summary>
+        public readonly Vec2 Project(Vec2 onto)
+        {
+            return Errors.Checked(Native.hl_vec2_project(this, onto));
+        }
+    }
+
+    public unsafe partial class ReadOnlyWorld
+    {
+        /// <summary>Gives where each of these units would end if it slid by its motion. It moves none of them.</summary>
+        public void SlideUnits(ReadOnlySpan<ulong> ids, ReadOnlySpan<Vec2> motions, Span<Vec2> ends)
+        {
+            Spans.SameLength(ids.Length, motions.Length, nameof(motions));
+            Spans.SameLength(ids.Length, ends.Length, nameof(ends));
+            fixed (ulong* idsRaw = &Spans.Start<ulong>(ids))
+            fixed (Vec2* motionsRaw = &Spans.Start<Vec2>(motions))
+            fixed (Vec2* endsRaw = &Spans.Start<Vec2>(ends))
+            Errors.Check(Native.hl_world_slide_units(Handle.Live, idsRaw, motionsRaw, endsRaw, (nuint)ids.Length));
+        }
+
+        /// <summary>Says whether a body, such as a new building, can stand where it is. It may be flush with a wall.</summary>
+        public bool CanStand(in WalkerDef walker)
+        {
+            byte canStandRaw;
+            fixed (WalkerDef* walkerRaw = &walker)
+            Errors.Check(Native.hl_world_can_stand(Handle.Live, walkerRaw, &canStandRaw));
+            return canStandRaw != 0;
+        }
+
+        /// <summary>Gives the pairs of living units that overlap, by their ids. The first of a pair has one of the tags first, and the second one of second; 0 asks for none.</summary>
+        public Span<Overlap> OverlappingPairs(ulong first, ulong second, Results<Overlap> pairs)
         {
             Status status;
             nuint count;
             do
             {
-                fixed (UnitDef* unitsRaw = Errors.NotNull(units, nameof(units)).Items)
-                status = Native.hl_world_units(Handle.Live, unitsRaw, units.Capacity, &count);
+                fixed (Overlap* pairsRaw = Errors.NotNull(pairs, nameof(pairs)).Items)
+                status = Native.hl_world_overlapping_pairs(Handle.Live, first, second, pairsRaw, pairs.Capacity, &count);
             }
-            while (units.Grows(status, count));
-            return units.Span;
-        }
-
-        /// <summary>Gives a checksum of the units, alliances and settings.</summary>
-        public ulong Checksum()
-        {
-            ulong checksumRaw;
-            Errors.Check(Native.hl_world_checksum(Handle.Live, &checksumRaw));
-            return checksumRaw;
+            while (pairs.Grows(status, count));
+            return pairs.Span;
         }
 
         /// <summary>Gives the units that a query hits, in its order.</summary>
@@ -399,29 +559,99 @@ namespace Hitlock
             return verdicts.ToArray();
         }
 
-        /// <summary>Gives where each of these units would end if it slid by its motion. It moves none of them.</summary>
-        public void SlideUnits(ReadOnlySpan<ulong> ids, ReadOnlySpan<Vec2> motions, Span<Vec2> ends)
+        /// <summary>Gives where a unit stands.</summary>
+        public Vec2 Position(ulong id)
         {
-            Spans.SameLength(ids.Length, motions.Length, nameof(motions));
-            Spans.SameLength(ids.Length, ends.Length, nameof(ends));
-            fixed (ulong* idsRaw = &Spans.Start<ulong>(ids))
-            fixed (Vec2* motionsRaw = &Spans.Start<Vec2>(motions))
-            fixed (Vec2* endsRaw = &Spans.Start<Vec2>(ends))
-            Errors.Check(Native.hl_world_slide_units(Handle.Live, idsRaw, motionsRaw, endsRaw, (nuint)ids.Length));
+            Vec2 positionRaw;
+            Errors.Check(Native.hl_world_position(Handle.Live, id, &positionRaw));
+            return positionRaw;
         }
 
-        /// <summary>Gives the pairs of living units that overlap, by their ids. The first of a pair has one of the tags first, and the second one of second; 0 asks for none.</summary>
-        public Span<Overlap> OverlappingPairs(ulong first, ulong second, Results<Overlap> pairs)
+        /// <summary>Gives the positions of these units.</summary>
+        public void ReadPositions(ReadOnlySpan<ulong> ids, Span<Vec2> positions)
+        {
+            Spans.SameLength(ids.Length, positions.Length, nameof(positions));
+            fixed (ulong* idsRaw = &Spans.Start<ulong>(ids))
+            fixed (Vec2* positionsRaw = &Spans.Start<Vec2>(positions))
+            Errors.Check(Native.hl_world_read_positions(Handle.Live, idsRaw, positionsRaw, (nuint)ids.Length));
+        }
+
+        /// <summary>Says whether two factions are allies.</summary>
+        public bool AreAllied(uint a, uint b)
+        {
+            byte alliedRaw;
+            Errors.Check(Native.hl_world_are_allied(Handle.Live, a, b, &alliedRaw));
+            return alliedRaw != 0;
+        }
+
+        /// <summary>Says whether a unit has this id.</summary>
+        public bool Contains(ulong id)
+        {
+            byte containsRaw;
+            Errors.Check(Native.hl_world_contains(Handle.Live, id, &containsRaw));
+            return containsRaw != 0;
+        }
+
+        /// <summary>Gives one unit.</summary>
+        public UnitDef Unit(ulong id)
+        {
+            UnitDef unitRaw;
+            Errors.Check(Native.hl_world_unit(Handle.Live, id, &unitRaw));
+            return unitRaw;
+        }
+
+        /// <summary>Gives the number of units.</summary>
+        [JsonIgnore]
+        public int Count
+        {
+            get
+            {
+                nuint countRaw;
+                Errors.Check(Native.hl_world_count(Handle.Live, &countRaw));
+                return (int)countRaw;
+            }
+        }
+
+        /// <summary>Gives all units, by id.</summary>
+        public Span<UnitDef> GetUnits(Results<UnitDef> units)
         {
             Status status;
             nuint count;
             do
             {
-                fixed (Overlap* pairsRaw = Errors.NotNull(pairs, nameof(pairs)).Items)
-                status = Native.hl_world_overlapping_pairs(Handle.Live, first, second, pairsRaw, pairs.Capacity, &count);
+                fixed (UnitDef* unitsRaw = Errors.NotNull(units, nameof(units)).Items)
+                status = Native.hl_world_units(Handle.Live, unitsRaw, units.Capacity, &count);
             }
-            while (pairs.Grows(status, count));
-            return pairs.Span;
+            while (units.Grows(status, count));
+            return units.Span;
+        }
+
+        /// <summary>Gives a checksum of the units, alliances and settings.</summary>
+        public ulong Checksum()
+        {
+            ulong checksumRaw;
+            Errors.Check(Native.hl_world_checksum(Handle.Live, &checksumRaw));
+            return checksumRaw;
+        }
+    }
+
+    public unsafe partial struct UnitDef
+    {
+        /// <summary>Cuts any polygon that does not cross itself into convex walls without seams. They are like model, and stop everything unless it has a wall. Their ids count up from its own.</summary>
+        public static UnitDef[] WallsFromOutline(in UnitDef model, ReadOnlySpan<Vec2> points)
+        {
+            var walls = new Results<UnitDef>();
+            Status status;
+            nuint count;
+            do
+            {
+                fixed (UnitDef* modelRaw = &model)
+                fixed (Vec2* pointsRaw = &Spans.Start<Vec2>(points))
+                fixed (UnitDef* wallsRaw = Errors.NotNull(walls, nameof(walls)).Items)
+                status = Native.hl_walls_from_outline(modelRaw, pointsRaw, (nuint)points.Length, wallsRaw, walls.Capacity, &count);
+            }
+            while (walls.Grows(status, count));
+            return walls.ToArray();
         }
     }
 
@@ -534,6 +764,21 @@ namespace Hitlock
             ulong leftOutRaw;
             Errors.Check(Native.hl_recorder_finish_counted(Handle.Live, &leftOutRaw));
             return leftOutRaw;
+        }
+
+        /// <summary>Gives a whole replay of the ticks that are confirmed so far, from one that writes to memory and goes on.</summary>
+        public byte[] ReplaySoFar()
+        {
+            var bytes = new Results<byte>();
+            Status status;
+            nuint count;
+            do
+            {
+                fixed (byte* bytesRaw = Errors.NotNull(bytes, nameof(bytes)).Items)
+                status = Native.hl_recorder_replay_so_far(Handle.Live, bytesRaw, bytes.Capacity, &count);
+            }
+            while (bytes.Grows(status, count));
+            return bytes.ToArray();
         }
 
         /// <summary>Gives the bytes of a finished replay that was written to memory.</summary>
@@ -657,7 +902,7 @@ namespace Hitlock
             return events.Span;
         }
 
-        /// <summary>Finds the first tick at which two peers' replays differ, and gives what differs in it. With none, they are the same, and with only their length, one joined late or left early. It fails if one is broken before they differ.</summary>
+        /// <summary>Finds the first tick at which two peers' replays differ, and gives what differs in it. With none, they are the same, and with only their length, one joined late or left early. It fails if one is broken before that.</summary>
         public static Difference[] Diff(ReadOnlySpan<byte> left, ReadOnlySpan<byte> right)
         {
             var differences = new Results<Difference>();
@@ -672,6 +917,64 @@ namespace Hitlock
             }
             while (differences.Grows(status, count));
             return differences.ToArray();
+        }
+    }
+
+    public unsafe partial struct Rng
+    {
+        /// <summary>The next 32 bits.</summary>
+        public uint NextUInt32()
+        {
+            fixed (Rng* self = &this)
+            return Errors.Checked(Native.hl_rng_next_u32(self));
+        }
+
+        /// <summary>The next 64 bits.</summary>
+        public ulong NextUInt64()
+        {
+            fixed (Rng* self = &this)
+            return Errors.Checked(Native.hl_rng_next_u64(self));
+        }
+
+        /// <summary>A whole number from low to high, with both.</summary>
+        public long Between(long low, long high)
+        {
+            fixed (Rng* self = &this)
+            return Errors.Checked(Native.hl_rng_int(self, low, high));
+        }
+
+        /// <summary>A number from low up to, but without, high.</summary>
+        public Fx NextFx(Fx low, Fx high)
+        {
+            fixed (Rng* self = &this)
+            return Errors.Checked(Native.hl_rng_fx(self, low, high));
+        }
+
+        /// <summary>True with this probability: never at 0, always at 1.</summary>
+        public bool Chance(Fx probability)
+        {
+            fixed (Rng* self = &this)
+            return Errors.Checked(Native.hl_rng_chance(self, probability)) != 0;
+        }
+
+        /// <summary>Gives the place of one weight, as likely as its share of their sum. One must be above 0.</summary>
+        public int Weighted(ReadOnlySpan<Fx> weights)
+        {
+            nuint indexRaw;
+            fixed (Rng* self = &this)
+            fixed (Fx* weightsRaw = &Spans.Start<Fx>(weights))
+            Errors.Check(Native.hl_rng_weighted(self, weightsRaw, (nuint)weights.Length, &indexRaw));
+            return (int)indexRaw;
+        }
+
+        /// <summary>Gives a point inside a shape that stands at position, evenly spread over its area.</summary>
+        public Vec2 PointIn(in Shape shape, Vec2 position, Angle facing = default)
+        {
+            Vec2 pointRaw;
+            fixed (Rng* self = &this)
+            fixed (Shape* shapeRaw = &shape)
+            Errors.Check(Native.hl_rng_point_in(self, shapeRaw, position, facing, &pointRaw));
+            return pointRaw;
         }
     }
 
@@ -762,6 +1065,7 @@ namespace Hitlock
         }
 
         /// <summary>Gives the number of steps taken.</summary>
+        [JsonIgnore]
         public ulong Tick
         {
             get
@@ -846,6 +1150,7 @@ namespace Hitlock
         }
 
         /// <summary>Gives the tick that a snapshot was taken at.</summary>
+        [JsonIgnore]
         public ulong Tick
         {
             get

@@ -11,85 +11,88 @@ using System.Text.Json.Serialization;
 
 namespace Hitlock
 {
-    /// <summary>How a call went. The numbers never change. A call that fails has changed nothing, unless its own description says so.</summary>
+    /// <summary>How a call went. The numbers never change. A call that fails has changed nothing, unless its own description says so. Those from 1 to 199 are the engine's.</summary>
     public enum Status
     {
         /// <summary>It worked.</summary>
         Ok = 0,
 
-        /// <summary>A coordinate, size or motion is beyond 2^24.</summary>
+        /// <summary>A coordinate, size or motion is beyond Fx::LIMIT.</summary>
         OutOfRange = 1,
 
         /// <summary>A size is below zero.</summary>
         Negative = 2,
 
-        /// <summary>A value is above another that bounds it.</summary>
+        /// <summary>A value is above another that bounds it: an inner radius above the radius, say.</summary>
         Above = 3,
 
         /// <summary>A count or an index is above its limit.</summary>
         TooMany = 4,
 
-        /// <summary>A value cannot be used, or not with the others.</summary>
+        /// <summary>A value cannot be used, or not with the others; why says what to do.</summary>
         Invalid = 5,
 
-        /// <summary>No unit has the id.</summary>
+        /// <summary>No unit has this id.</summary>
         UnknownUnit = 6,
 
-        /// <summary>A unit has the id already.</summary>
+        /// <summary>A unit has this id already.</summary>
         DuplicateUnit = 7,
 
-        /// <summary>The caster is not in the world.</summary>
+        /// <summary>The caster of a query is not in the world.</summary>
         MissingCaster = 8,
 
-        /// <summary>No task has the id.</summary>
+        /// <summary>No task has this id.</summary>
         UnknownTask = 9,
 
-        /// <summary>A task has the id already.</summary>
+        /// <summary>A task has this id already.</summary>
         DuplicateTask = 10,
 
-        /// <summary>This build does not know that version of the rules.</summary>
+        /// <summary>This build does not know a version of the rules.</summary>
         UnknownRules = 11,
 
-        /// <summary>There is no room within the range.</summary>
+        /// <summary>There is no spot within range where the unit would be clear of all that blocks it.</summary>
         NoRoom = 13,
 
-        /// <summary>The system failed to read or write.</summary>
+        /// <summary>Two edges of an outline cross or touch. They count from 1: edge 1 goes from the first point to the second.</summary>
+        CrossedOutline = 15,
+
+        /// <summary>About a replay or snapshot. The system failed to read or write.</summary>
         Io = 100,
 
-        /// <summary>The bytes are some other kind of file.</summary>
+        /// <summary>About a replay or snapshot. It is some other kind of file.</summary>
         WrongFile = 101,
 
-        /// <summary>A replay or snapshot ends early.</summary>
+        /// <summary>About a replay or snapshot. It ends early. All before the cut can be used.</summary>
         Truncated = 102,
 
-        /// <summary>A replay or snapshot does not match its checksums.</summary>
+        /// <summary>About a replay or snapshot. Its bytes do not match their checksums. All before the damage can be used.</summary>
         Damaged = 103,
 
-        /// <summary>A replay or snapshot holds something impossible, such as a result that this machine does not get.</summary>
+        /// <summary>About a replay or snapshot. Its checksums hold, but its content is impossible: a faulty tool wrote it.</summary>
         InvalidFile = 104,
 
-        /// <summary>A replay or snapshot is newer than this build, or the header is of another.</summary>
+        /// <summary>About a replay or snapshot. Its format or rules version is newer than this build.</summary>
         Newer = 105,
 
-        /// <summary>A snapshot is of another content version.</summary>
+        /// <summary>About a replay or snapshot. A snapshot is of another content version than was expected.</summary>
         Content = 106,
 
-        /// <summary>The calls to a recorder do not make a sequence of ticks.</summary>
+        /// <summary>About a replay or snapshot. The calls do not make a sequence of ticks, or ask for what this replay cannot have.</summary>
         Usage = 107,
 
-        /// <summary>A replay asks for more work than any real match, and was refused.</summary>
+        /// <summary>About a replay or snapshot. Checking it takes more work or memory than its Budget allows.</summary>
         OverBudget = 109,
 
         /// <summary>A text does not parse.</summary>
         BadText = 200,
 
-        /// <summary>A handle is null, destroyed or of another kind.</summary>
+        /// <summary>An object is null, freed or of another kind.</summary>
         BadHandle = 201,
 
-        /// <summary>A pointer is null or misaligned, or a value has no meaning.</summary>
+        /// <summary>A value is missing or has no meaning, or a pointer is misaligned.</summary>
         BadArgument = 202,
 
-        /// <summary>A buffer is too short. The count says what is needed.</summary>
+        /// <summary>An array is too short.</summary>
         ShortBuffer = 203,
 
         /// <summary>The object is in use, by the step whose handler is calling or by another thread.</summary>
@@ -101,7 +104,7 @@ namespace Hitlock
         /// <summary>A result does not fit, or does not exist.</summary>
         Arithmetic = 206,
 
-        /// <summary>A bug in hitlock. An object that was being changed can now only be destroyed.</summary>
+        /// <summary>A bug in hitlock. An object that was being changed is lost.</summary>
         Panic = 207,
 
         /// <summary>In a sync test, a tick came out differently when it was played again.</summary>
@@ -194,13 +197,13 @@ namespace Hitlock
         /// <summary>A unit is no longer in an aura.</summary>
         Exit = 2,
 
-        /// <summary>A task ended.</summary>
+        /// <summary>A task ended. position is where a projectile stopped, as for a blast, and blocker is what stopped it.</summary>
         End = 3,
 
-        /// <summary>A command changed nothing.</summary>
+        /// <summary>The command at the index command in the step's list changed nothing.</summary>
         Refused = 4,
 
-        /// <summary>A projectile was reflected by a blocker.</summary>
+        /// <summary>A projectile was reflected by a blocker, which is the strike's unit.</summary>
         Bounce = 5,
 
         /// <summary>A knockback was stopped by a body.</summary>
@@ -209,7 +212,7 @@ namespace Hitlock
         /// <summary>A unit is inside a wall, and there is no room to put it in.</summary>
         Crushed = 7,
 
-        /// <summary>A unit is at the end of its walk.</summary>
+        /// <summary>A unit is at the end of its walk_to.</summary>
         Arrived = 8,
     }
 
@@ -811,7 +814,7 @@ namespace Hitlock
         public bool Holds { readonly get => _holds != 0; set => _holds = (byte)(value ? 1 : 0); }
     }
 
-    /// <summary>New values for some of a unit's fields: by default, for none. A position is a teleport.</summary>
+    /// <summary>New values for some of a unit's fields. A position is a teleport.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct UnitChange
     {
@@ -876,7 +879,7 @@ namespace Hitlock
         public bool? Holds { readonly get => _holds.Value; set => _holds = new OptBool { Value = value }; }
     }
 
-    /// <summary>A question for a world: who is hit? By default, all whom its shape overlaps.</summary>
+    /// <summary>A question for a world: by default, whom does its shape overlap?</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct QueryDef
     {
@@ -1002,7 +1005,7 @@ namespace Hitlock
         public bool IncludeWalls { readonly get => _includeWalls != 0; set => _includeWalls = (byte)(value ? 1 : 0); }
     }
 
-    /// <summary>A query that lives for some ticks and remembers whom it has hit: a swing, an aura, a projectile.</summary>
+    /// <summary>A query that lives for some ticks and remembers whom it has hit: a swing, an aura, a shot.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TaskDef
     {
@@ -1124,6 +1127,194 @@ namespace Hitlock
 
         [JsonInclude]
         private uint _burstResets;
+    }
+
+    /// <summary>Something that happened in a step. Fields that do not apply to its kind are zero.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SimEvent
+    {
+        private EventKind _kind;
+        /// <summary>What happened.</summary>
+        public EventKind Kind { readonly get => _kind; init => _kind = value; }
+
+        private byte _isBurst;
+        /// <summary>Whether it is a hit of the task's burst.</summary>
+        public bool IsBurst { readonly get => _isBurst != 0; init => _isBurst = (byte)(value ? 1 : 0); }
+
+        private Fx _time;
+        /// <summary>The part of the tick that had passed, 0 to 1.</summary>
+        public Fx Time { readonly get => _time; init => _time = value; }
+
+        private ulong _task;
+        /// <summary>The task that it is about.</summary>
+        public ulong Task { readonly get => _task; init => _task = value; }
+
+        private ulong _taskUser;
+        /// <summary>That task's user value.</summary>
+        public ulong TaskUser { readonly get => _taskUser; init => _taskUser = value; }
+
+        private ulong _unit;
+        /// <summary>The unit that it is about, unless that is a blocker.</summary>
+        public ulong Unit { readonly get => _unit; init => _unit = value; }
+
+        private ulong _unitUser;
+        /// <summary>That unit's user value.</summary>
+        public ulong UnitUser { readonly get => _unitUser; init => _unitUser = value; }
+
+        private OptU64 _caster;
+        /// <summary>The task's caster, for a hit, an enter, a bounce or a block.</summary>
+        public ulong? Caster { readonly get => _caster.Value; init => _caster = new OptU64 { Value = value }; }
+
+        private OptU64 _blocker;
+        /// <summary>The body that ended or reflected a projectile, or stopped a knockback.</summary>
+        public ulong? Blocker { readonly get => _blocker.Value; init => _blocker = new OptU64 { Value = value }; }
+
+        private ulong _blockerUser;
+        /// <summary>That body's user value.</summary>
+        public ulong BlockerUser { readonly get => _blockerUser; init => _blockerUser = value; }
+
+        private OptContact _contact;
+        /// <summary>Of a swept hit or enter, a block, a bounce or a bump.</summary>
+        public Contact? Contact { readonly get => _contact.Value; init => _contact = new OptContact { Value = value }; }
+
+        private OptFx _edgeDistance;
+        /// <summary>For a hit of a burst, the signed distance from its origin to the unit's edge.</summary>
+        public Fx? EdgeDistance { readonly get => _edgeDistance.Value; init => _edgeDistance = new OptFx { Value = value }; }
+
+        private OptVec2 _position;
+        /// <summary>Where a projectile ended.</summary>
+        public Vec2? Position { readonly get => _position.Value; init => _position = new OptVec2 { Value = value }; }
+
+        private EndReason _endReason;
+        /// <summary>Why the task ended.</summary>
+        public EndReason EndReason { readonly get => _endReason; init => _endReason = value; }
+
+        private ExitReason _exitReason;
+        /// <summary>Why the unit exited.</summary>
+        public ExitReason ExitReason { readonly get => _exitReason; init => _exitReason = value; }
+
+        private Refusal _refusal;
+        /// <summary>Why the command was refused.</summary>
+        public Refusal Refusal { readonly get => _refusal; init => _refusal = value; }
+
+        private Status _error;
+        /// <summary>The error that the command was refused with.</summary>
+        public Status Error { readonly get => _error; init => _error = value; }
+
+        private ulong _command;
+        /// <summary>The refused command's place among the step's, from 0.</summary>
+        public ulong Command { readonly get => _command; init => _command = value; }
+    }
+
+    /// <summary>A task's contact with a unit, for the handler to decide on.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Strike
+    {
+        private ulong _task;
+        /// <summary>The task.</summary>
+        public ulong Task { readonly get => _task; init => _task = value; }
+
+        private ulong _taskUser;
+        /// <summary>The task's user value.</summary>
+        public ulong TaskUser { readonly get => _taskUser; init => _taskUser = value; }
+
+        private OptU64 _caster;
+        /// <summary>The task's caster, unless it has none or that is gone.</summary>
+        public ulong? Caster { readonly get => _caster.Value; init => _caster = new OptU64 { Value = value }; }
+
+        private ulong _unit;
+        /// <summary>The unit.</summary>
+        public ulong Unit { readonly get => _unit; init => _unit = value; }
+
+        private ulong _unitUser;
+        /// <summary>The unit's user value.</summary>
+        public ulong UnitUser { readonly get => _unitUser; init => _unitUser = value; }
+
+        private Fx _time;
+        /// <summary>The part of the tick that has passed, 0 to 1.</summary>
+        public Fx Time { readonly get => _time; init => _time = value; }
+
+        private OptContact _contact;
+        /// <summary>For a swept task: when and where.</summary>
+        public Contact? Contact { readonly get => _contact.Value; init => _contact = new OptContact { Value = value }; }
+
+        private OptFx _edgeDistance;
+        /// <summary>For a hit of a burst, the signed distance from its origin to the unit's edge.</summary>
+        public Fx? EdgeDistance { readonly get => _edgeDistance.Value; init => _edgeDistance = new OptFx { Value = value }; }
+
+        private byte _isBurst;
+        /// <summary>Whether it is a hit of the task's burst.</summary>
+        public bool IsBurst { readonly get => _isBurst != 0; init => _isBurst = (byte)(value ? 1 : 0); }
+
+        private byte _isBlocker;
+        /// <summary>Whether it is the handler of blockers that is asked, for a function that serves as both.</summary>
+        public bool IsBlocker { readonly get => _isBlocker != 0; init => _isBlocker = (byte)(value ? 1 : 0); }
+    }
+
+    /// <summary>Where a unit was told to walk.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WalkOrder
+    {
+        private Vec2 _position;
+        /// <summary>Its goal.</summary>
+        public Vec2 Position { readonly get => _position; init => _position = value; }
+
+        private Fx _speed;
+        /// <summary>How far it goes in a tick.</summary>
+        public Fx Speed { readonly get => _speed; init => _speed = value; }
+
+        private uint _waypoints;
+        /// <summary>How many points of the way are still ahead.</summary>
+        public uint Waypoints { readonly get => _waypoints; init => _waypoints = value; }
+
+        private byte _arrived;
+        /// <summary>Whether it has arrived.</summary>
+        public bool Arrived { readonly get => _arrived != 0; init => _arrived = (byte)(value ? 1 : 0); }
+    }
+
+    /// <summary>A task that is running or waiting.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TaskState
+    {
+        private ulong _id;
+        /// <summary>Its id.</summary>
+        public ulong Id { readonly get => _id; init => _id = value; }
+
+        private ulong _user;
+        /// <summary>Its user value.</summary>
+        public ulong User { readonly get => _user; init => _user = value; }
+
+        private ulong _firstTick;
+        /// <summary>The first tick in which it acts.</summary>
+        public ulong FirstTick { readonly get => _firstTick; init => _firstTick = value; }
+
+        private ulong _hits;
+        /// <summary>Its hits so far.</summary>
+        public ulong Hits { readonly get => _hits; init => _hits = value; }
+
+        private uint _bounces;
+        /// <summary>Its bounces so far.</summary>
+        public uint Bounces { readonly get => _bounces; init => _bounces = value; }
+
+        private OptU64 _target;
+        /// <summary>The unit that it homes on.</summary>
+        public ulong? Target { readonly get => _target.Value; init => _target = new OptU64 { Value = value }; }
+
+        private OptVec2 _velocity;
+        /// <summary>A projectile's velocity, once it is launched.</summary>
+        public Vec2? Velocity { readonly get => _velocity.Value; init => _velocity = new OptVec2 { Value = value }; }
+
+        private Shape _shape;
+        /// <summary>Its shape as it has grown, for drawing.</summary>
+        public Shape Shape { readonly get => _shape; init => _shape = value; }
+
+        private OptVec2 _position;
+        /// <summary>Where that shape stands, unless its caster is gone.</summary>
+        public Vec2? Position { readonly get => _position.Value; init => _position = new OptVec2 { Value = value }; }
+
+        private Angle _facing;
+        /// <summary>How that shape is turned.</summary>
+        public Angle Facing { readonly get => _facing; init => _facing = value; }
     }
 
     /// <summary>Where and when something that moves first touches a body.</summary>
@@ -1329,194 +1520,6 @@ namespace Hitlock
         public Vec2 Velocity { readonly get => _velocity; init => _velocity = value; }
     }
 
-    /// <summary>Something that happened in a step. Fields that do not apply to its kind are zero.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SimEvent
-    {
-        private EventKind _kind;
-        /// <summary>What happened.</summary>
-        public EventKind Kind { readonly get => _kind; init => _kind = value; }
-
-        private byte _isBurst;
-        /// <summary>Whether it is a hit of the task's burst.</summary>
-        public bool IsBurst { readonly get => _isBurst != 0; init => _isBurst = (byte)(value ? 1 : 0); }
-
-        private Fx _time;
-        /// <summary>The part of the tick that had passed, 0 to 1.</summary>
-        public Fx Time { readonly get => _time; init => _time = value; }
-
-        private ulong _task;
-        /// <summary>The task that it is about.</summary>
-        public ulong Task { readonly get => _task; init => _task = value; }
-
-        private ulong _taskUser;
-        /// <summary>That task's user value.</summary>
-        public ulong TaskUser { readonly get => _taskUser; init => _taskUser = value; }
-
-        private ulong _unit;
-        /// <summary>The unit that it is about, unless that is a blocker.</summary>
-        public ulong Unit { readonly get => _unit; init => _unit = value; }
-
-        private ulong _unitUser;
-        /// <summary>That unit's user value.</summary>
-        public ulong UnitUser { readonly get => _unitUser; init => _unitUser = value; }
-
-        private OptU64 _caster;
-        /// <summary>The task's caster, for a hit, an enter, a bounce or a block.</summary>
-        public ulong? Caster { readonly get => _caster.Value; init => _caster = new OptU64 { Value = value }; }
-
-        private OptU64 _blocker;
-        /// <summary>The body that ended or reflected a projectile, or stopped a knockback.</summary>
-        public ulong? Blocker { readonly get => _blocker.Value; init => _blocker = new OptU64 { Value = value }; }
-
-        private ulong _blockerUser;
-        /// <summary>That body's user value.</summary>
-        public ulong BlockerUser { readonly get => _blockerUser; init => _blockerUser = value; }
-
-        private OptContact _contact;
-        /// <summary>Of a swept hit or enter, a block, a bounce or a bump.</summary>
-        public Contact? Contact { readonly get => _contact.Value; init => _contact = new OptContact { Value = value }; }
-
-        private OptFx _edgeDistance;
-        /// <summary>For a hit of a burst, the signed distance from its origin to the unit's edge.</summary>
-        public Fx? EdgeDistance { readonly get => _edgeDistance.Value; init => _edgeDistance = new OptFx { Value = value }; }
-
-        private OptVec2 _position;
-        /// <summary>Where a projectile ended.</summary>
-        public Vec2? Position { readonly get => _position.Value; init => _position = new OptVec2 { Value = value }; }
-
-        private EndReason _endReason;
-        /// <summary>Why the task ended.</summary>
-        public EndReason EndReason { readonly get => _endReason; init => _endReason = value; }
-
-        private ExitReason _exitReason;
-        /// <summary>Why the unit exited.</summary>
-        public ExitReason ExitReason { readonly get => _exitReason; init => _exitReason = value; }
-
-        private Refusal _refusal;
-        /// <summary>Why the command was refused.</summary>
-        public Refusal Refusal { readonly get => _refusal; init => _refusal = value; }
-
-        private Status _error;
-        /// <summary>The error that the command was refused with.</summary>
-        public Status Error { readonly get => _error; init => _error = value; }
-
-        private ulong _command;
-        /// <summary>The refused command's place among the step's, from 0.</summary>
-        public ulong Command { readonly get => _command; init => _command = value; }
-    }
-
-    /// <summary>A task's contact with a unit, for the handler to decide on.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Strike
-    {
-        private ulong _task;
-        /// <summary>The task.</summary>
-        public ulong Task { readonly get => _task; init => _task = value; }
-
-        private ulong _taskUser;
-        /// <summary>The task's user value.</summary>
-        public ulong TaskUser { readonly get => _taskUser; init => _taskUser = value; }
-
-        private OptU64 _caster;
-        /// <summary>The task's caster, unless it has none or that is gone.</summary>
-        public ulong? Caster { readonly get => _caster.Value; init => _caster = new OptU64 { Value = value }; }
-
-        private ulong _unit;
-        /// <summary>The unit.</summary>
-        public ulong Unit { readonly get => _unit; init => _unit = value; }
-
-        private ulong _unitUser;
-        /// <summary>The unit's user value.</summary>
-        public ulong UnitUser { readonly get => _unitUser; init => _unitUser = value; }
-
-        private Fx _time;
-        /// <summary>The part of the tick that has passed, 0 to 1.</summary>
-        public Fx Time { readonly get => _time; init => _time = value; }
-
-        private OptContact _contact;
-        /// <summary>For a swept task: when and where.</summary>
-        public Contact? Contact { readonly get => _contact.Value; init => _contact = new OptContact { Value = value }; }
-
-        private OptFx _edgeDistance;
-        /// <summary>For a hit of a burst, the signed distance from its origin to the unit's edge.</summary>
-        public Fx? EdgeDistance { readonly get => _edgeDistance.Value; init => _edgeDistance = new OptFx { Value = value }; }
-
-        private byte _isBurst;
-        /// <summary>Whether it is a hit of the task's burst.</summary>
-        public bool IsBurst { readonly get => _isBurst != 0; init => _isBurst = (byte)(value ? 1 : 0); }
-
-        private byte _isBlocker;
-        /// <summary>Whether it is the handler of blockers that is asked, for a function that serves as both.</summary>
-        public bool IsBlocker { readonly get => _isBlocker != 0; init => _isBlocker = (byte)(value ? 1 : 0); }
-    }
-
-    /// <summary>Where a unit was told to walk.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct WalkOrder
-    {
-        private Vec2 _position;
-        /// <summary>Its goal.</summary>
-        public Vec2 Position { readonly get => _position; init => _position = value; }
-
-        private Fx _speed;
-        /// <summary>How far it goes in a tick.</summary>
-        public Fx Speed { readonly get => _speed; init => _speed = value; }
-
-        private uint _waypoints;
-        /// <summary>How many points of the way are still ahead.</summary>
-        public uint Waypoints { readonly get => _waypoints; init => _waypoints = value; }
-
-        private byte _arrived;
-        /// <summary>Whether it has arrived.</summary>
-        public bool Arrived { readonly get => _arrived != 0; init => _arrived = (byte)(value ? 1 : 0); }
-    }
-
-    /// <summary>A task that is running or waiting.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct TaskState
-    {
-        private ulong _id;
-        /// <summary>Its id.</summary>
-        public ulong Id { readonly get => _id; init => _id = value; }
-
-        private ulong _user;
-        /// <summary>Its user value.</summary>
-        public ulong User { readonly get => _user; init => _user = value; }
-
-        private ulong _firstTick;
-        /// <summary>The first tick in which it acts.</summary>
-        public ulong FirstTick { readonly get => _firstTick; init => _firstTick = value; }
-
-        private ulong _hits;
-        /// <summary>Its hits so far.</summary>
-        public ulong Hits { readonly get => _hits; init => _hits = value; }
-
-        private uint _bounces;
-        /// <summary>Its bounces so far.</summary>
-        public uint Bounces { readonly get => _bounces; init => _bounces = value; }
-
-        private OptU64 _target;
-        /// <summary>The unit that it homes on.</summary>
-        public ulong? Target { readonly get => _target.Value; init => _target = new OptU64 { Value = value }; }
-
-        private OptVec2 _velocity;
-        /// <summary>A projectile's velocity, once it is launched.</summary>
-        public Vec2? Velocity { readonly get => _velocity.Value; init => _velocity = new OptVec2 { Value = value }; }
-
-        private Shape _shape;
-        /// <summary>Its shape as it has grown, for drawing.</summary>
-        public Shape Shape { readonly get => _shape; init => _shape = value; }
-
-        private OptVec2 _position;
-        /// <summary>Where that shape stands, unless its caster is gone.</summary>
-        public Vec2? Position { readonly get => _position.Value; init => _position = new OptVec2 { Value = value }; }
-
-        private Angle _facing;
-        /// <summary>How that shape is turned.</summary>
-        public Angle Facing { readonly get => _facing; init => _facing = value; }
-    }
-
     /// <summary>What a replay says of itself.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ReplayHeader
@@ -1622,62 +1625,6 @@ namespace Hitlock
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal struct OptAngle
-    {
-        private IntPtr _slip;
-        private byte _isSet;
-        private Angle _value;
-
-        internal Angle? Value
-        {
-            readonly get => _isSet != 0 ? _value : default(Angle?);
-            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal struct OptBool
-    {
-        private IntPtr _slip;
-        private byte _isSet;
-        private byte _value;
-
-        internal bool? Value
-        {
-            readonly get => _isSet != 0 ? _value != 0 : default(bool?);
-            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = (byte)(value.GetValueOrDefault() ? 1 : 0); }
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal struct OptChain
-    {
-        private IntPtr _slip;
-        private byte _isSet;
-        private Chain _value;
-
-        internal Chain? Value
-        {
-            readonly get => _isSet != 0 ? _value : default(Chain?);
-            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal struct OptContact
-    {
-        private IntPtr _slip;
-        private byte _isSet;
-        private Contact _value;
-
-        internal Contact? Value
-        {
-            readonly get => _isSet != 0 ? _value : default(Contact?);
-            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
     internal struct OptFx
     {
         private IntPtr _slip;
@@ -1692,29 +1639,15 @@ namespace Hitlock
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal struct OptHeight
+    internal struct OptU64
     {
         private IntPtr _slip;
         private byte _isSet;
-        private Height _value;
+        private ulong _value;
 
-        internal Height? Value
+        internal ulong? Value
         {
-            readonly get => _isSet != 0 ? _value : default(Height?);
-            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal struct OptHit
-    {
-        private IntPtr _slip;
-        private byte _isSet;
-        private Hit _value;
-
-        internal Hit? Value
-        {
-            readonly get => _isSet != 0 ? _value : default(Hit?);
+            readonly get => _isSet != 0 ? _value : default(ulong?);
             set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
         }
     }
@@ -1734,34 +1667,6 @@ namespace Hitlock
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal struct OptQueryDef
-    {
-        private IntPtr _slip;
-        private byte _isSet;
-        private QueryDef _value;
-
-        internal QueryDef? Value
-        {
-            readonly get => _isSet != 0 ? _value : default(QueryDef?);
-            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal struct OptReplayTick
-    {
-        private IntPtr _slip;
-        private byte _isSet;
-        private ReplayTick _value;
-
-        internal ReplayTick? Value
-        {
-            readonly get => _isSet != 0 ? _value : default(ReplayTick?);
-            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
     internal struct OptShape
     {
         private IntPtr _slip;
@@ -1771,34 +1676,6 @@ namespace Hitlock
         internal Shape? Value
         {
             readonly get => _isSet != 0 ? _value : default(Shape?);
-            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal struct OptStops
-    {
-        private IntPtr _slip;
-        private byte _isSet;
-        private Stops _value;
-
-        internal Stops? Value
-        {
-            readonly get => _isSet != 0 ? _value : default(Stops?);
-            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal struct OptTaskVerdict
-    {
-        private IntPtr _slip;
-        private byte _isSet;
-        private TaskVerdict _value;
-
-        internal TaskVerdict? Value
-        {
-            readonly get => _isSet != 0 ? _value : default(TaskVerdict?);
             set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
         }
     }
@@ -1818,15 +1695,15 @@ namespace Hitlock
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal struct OptWalkOrder
+    internal struct OptAngle
     {
         private IntPtr _slip;
         private byte _isSet;
-        private WalkOrder _value;
+        private Angle _value;
 
-        internal WalkOrder? Value
+        internal Angle? Value
         {
-            readonly get => _isSet != 0 ? _value : default(WalkOrder?);
+            readonly get => _isSet != 0 ? _value : default(Angle?);
             set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
         }
     }
@@ -1846,15 +1723,141 @@ namespace Hitlock
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal struct OptU64
+    internal struct OptBool
     {
         private IntPtr _slip;
         private byte _isSet;
-        private ulong _value;
+        private byte _value;
 
-        internal ulong? Value
+        internal bool? Value
         {
-            readonly get => _isSet != 0 ? _value : default(ulong?);
+            readonly get => _isSet != 0 ? _value != 0 : default(bool?);
+            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = (byte)(value.GetValueOrDefault() ? 1 : 0); }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OptHeight
+    {
+        private IntPtr _slip;
+        private byte _isSet;
+        private Height _value;
+
+        internal Height? Value
+        {
+            readonly get => _isSet != 0 ? _value : default(Height?);
+            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OptStops
+    {
+        private IntPtr _slip;
+        private byte _isSet;
+        private Stops _value;
+
+        internal Stops? Value
+        {
+            readonly get => _isSet != 0 ? _value : default(Stops?);
+            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OptChain
+    {
+        private IntPtr _slip;
+        private byte _isSet;
+        private Chain _value;
+
+        internal Chain? Value
+        {
+            readonly get => _isSet != 0 ? _value : default(Chain?);
+            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OptQueryDef
+    {
+        private IntPtr _slip;
+        private byte _isSet;
+        private QueryDef _value;
+
+        internal QueryDef? Value
+        {
+            readonly get => _isSet != 0 ? _value : default(QueryDef?);
+            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OptContact
+    {
+        private IntPtr _slip;
+        private byte _isSet;
+        private Contact _value;
+
+        internal Contact? Value
+        {
+            readonly get => _isSet != 0 ? _value : default(Contact?);
+            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OptTaskVerdict
+    {
+        private IntPtr _slip;
+        private byte _isSet;
+        private TaskVerdict _value;
+
+        internal TaskVerdict? Value
+        {
+            readonly get => _isSet != 0 ? _value : default(TaskVerdict?);
+            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OptHit
+    {
+        private IntPtr _slip;
+        private byte _isSet;
+        private Hit _value;
+
+        internal Hit? Value
+        {
+            readonly get => _isSet != 0 ? _value : default(Hit?);
+            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OptReplayTick
+    {
+        private IntPtr _slip;
+        private byte _isSet;
+        private ReplayTick _value;
+
+        internal ReplayTick? Value
+        {
+            readonly get => _isSet != 0 ? _value : default(ReplayTick?);
+            set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OptWalkOrder
+    {
+        private IntPtr _slip;
+        private byte _isSet;
+        private WalkOrder _value;
+
+        internal WalkOrder? Value
+        {
+            readonly get => _isSet != 0 ? _value : default(WalkOrder?);
             set { _isSet = (byte)(value.HasValue ? 1 : 0); _value = value.GetValueOrDefault(); }
         }
     }

@@ -6,7 +6,7 @@ use super::calls;
 use crate::fault::{Fault, Result};
 use crate::input::Either;
 use crate::input::arguments::{Vectors, one_each};
-use crate::input::walls::{Grid, Walls};
+use crate::input::walls::{Grid, WallOutline, Walls};
 
 calls! {
     /// The methods that change a world.
@@ -21,6 +21,10 @@ calls! {
     }
     /// Adds the walls of a tile map, and says how many units they made.
     fn insert_grid(grid: Grid) -> usize { insert_walls(world, grid.bodies()?, grid.walls)? }
+    /// The same for the walls that fill an outline.
+    fn insert_outline(outline: WallOutline) -> usize {
+        insert_walls(world, Unit::walls_from_outline(&outline.points)?, outline.walls)?
+    }
     fn remove(id: UnitId) -> () { world.remove(id).map(drop)? }
     /// Changes the given keys of a unit.
     fn update(id: UnitId, change: UnitChange) -> () { world.update(id, &change)? }

@@ -79,6 +79,8 @@ calls! {
         let end = world.knock_back(&walker_in(world, walker)?, motion, &mut buffers.walk)?;
         Slid(end, buffers.walk.meetings())
     }
+    /// Whether a body, such as a new building, can stand where it is. It may be flush with a wall.
+    fn can_stand(walker: Either<Walker, UnitId>) -> bool { world.can_stand(&walker_in(world, walker)?, &mut buffers.walk)? }
     /// The nearest spot, within `range` of `position`, where it is clear of all that blocks it.
     fn find_room(walker: Either<Walker, UnitId>, position: Vec2, range: Fx) -> Option<Vec2> {
         world.find_room(&walker_in(world, walker)?, position, range, &mut buffers.walk)?

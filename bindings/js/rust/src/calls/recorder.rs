@@ -74,6 +74,8 @@ calls! {
     }
     /// How many ticks `finish` would leave out.
     fn unconfirmed_ticks() -> u64 { either!(recording, |recorder, _| live(recorder.as_ref())?.unconfirmed_ticks()) }
+    /// A whole replay of the ticks that are confirmed so far. The recording goes on.
+    fn replay_so_far() -> Bytes { Bytes(either!(recording, |recorder, _| live(recorder.as_ref())?.replay_so_far())?) }
     /// Ends the recording and gives the replay. Ticks that are not confirmed are left out, and it
     /// throws if that is all of them.
     fn finish() -> Bytes { Bytes(either!(recording, |recorder, _| live(recorder.take())?.finish())?) }

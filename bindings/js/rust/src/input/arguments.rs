@@ -2,10 +2,10 @@
 
 use hitlock::replay::{self, Level};
 use hitlock::{
-    Angle, Fx, GameFields, GameValue, Height, Query, Rules, Shape, Tags, TaskId, UnitId, Vec2,
+    Angle, Fx, GameFields, GameValue, Query, Rules, Shape, TaskId, Unit, UnitChange, UnitId, Vec2,
 };
 
-use super::{Bytes, In, TagNames, TagsOrAll, Value, readers, records};
+use super::{Bytes, In, TagNames, Value, readers, records};
 use crate::fault::{BAD_ARGUMENT, Fault, Result, SHORT_BUFFER};
 
 records! {
@@ -38,19 +38,8 @@ records! {
         body_motion: Option<Vec2>,
         skip_separating: Option<bool>,
     }
-    /// A body, which by default is a point.
-    Body {
-        /// Makes it a circle.
-        radius: Option<Fx>,
-        /// Any shape but a sector or a tapered capsule.
-        shape: Option<Shape>,
-    }
-    /// A body to move among walls, which need not be a unit.
-    Walker [body: Body, pose: Pose] {
-        /// The tags of other bodies that it cannot enter, besides walls.
-        blocked_by: Option<Tags>,
-        through_walls: Option<TagsOrAll>,
-        height: Option<Height>,
+    /// A body to move among walls, which need not be in the world. It has the keys of a unit.
+    Walker [keys: UnitChange] {
         /// The unit that it stands for, which does not block it.
         ignoring: Option<UnitId>,
     }
@@ -224,17 +213,12 @@ impl Pose {
 
 impl Walker {
     pub fn build(self) -> Result<hitlock::Walker> {
-        let shape = match (self.body.radius, self.body.shape) {
-            (Some(_), Some(_)) => Err(Fault::argument("give a `radius` or a `shape`, not both"))?,
-            (Some(radius), None) => Shape::circle(radius)?,
-            (None, shape) => shape.unwrap_or(Shape::point()),
-        };
-        let pose = self.pose.build();
-        let walker = hitlock::Walker::new(shape, self.blocked_by.unwrap_or_default())?;
-        let walker =
-            walker.at(pose.position()).with_through_walls(self.through_walls.unwrap_or_default().0);
-        let walker =
-            walker.with_facing(pose.facing()).with_height(self.height.unwrap_or(Height::ANY));
+        let unit = self.keys.applied_to(Unit::point());
+        let walker = hitlock::Walker::new(unit.shape(), unit.blocked_by())?.at(unit.position());
+        let walker = walker
+            .with_facing(unit.facing())
+            .with_height(unit.height())
+            .with_through_walls(unit.through_walls());
         Ok(self.ignoring.into_iter().fold(walker, hitlock::Walker::ignoring))
     }
 }

@@ -8,7 +8,7 @@ mod value;
 pub mod walls;
 
 pub(crate) use scalars::readers;
-pub use scalars::{Bytes, Either, TagNames, TagsOrAll};
+pub use scalars::{Bytes, Either, TagNames};
 pub use value::{Items, Value, excerpt};
 
 use crate::fault::{Fault, Result};

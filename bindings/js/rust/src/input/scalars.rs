@@ -13,9 +13,6 @@ pub struct Bytes(pub Vec<u8>);
 /// A game's names for its tags, by bit.
 pub struct TagNames(pub Vec<String>);
 
-#[derive(Default)]
-pub struct TagsOrAll(pub Tags);
-
 /// An object, or else the other.
 pub enum Either<O, T> {
     Object(O),
@@ -54,9 +51,6 @@ readers! {
     Angle as "Fixed" = |value| Fx::read(value).map(Self::from_degrees);
     Vec2 as "Vector" = |value| vec2(value);
     Tags as "Tags" = |value| tags(value);
-    TagsOrAll as "Tags | boolean" = |value| {
-        value.flag().map_or_else(|| tags(value), |all| Ok(if all { Tags::ALL } else { Tags::NONE })).map(Self)
-    };
     [Vec2; 2] as "readonly [Vector, Vector]" = |value| {
         Vec::read(value)?.try_into().or_else(|_| value.refuse("a list of two points"))
     };

@@ -12,6 +12,10 @@ records! {
         /// The first wall's. The others count up from it.
         first_id: UnitId,
     }
+    /// Any polygon that does not cross itself. It becomes convex walls without seams.
+    WallOutline [walls: Walls] {
+        points: Vec<Vec2>,
+    }
     /// A map of square cells, as `rows` or as `cells`. Blocked ones become as few flush boxes as rows allow.
     Grid [walls: Walls] {
         /// The corner with the least x and y.

@@ -12,7 +12,7 @@ use hitlock::{
     Space, Stage, Tags, Targets, TaskId, UnitId, Vec2,
 };
 
-use crate::input::{Bytes, TagsOrAll};
+use crate::input::Bytes;
 use crate::tape::*;
 
 /// The address of a value, which JavaScript reads before it makes another call.
@@ -83,6 +83,7 @@ impl Tape<'_> {
     }
 }
 
+pub struct TagsOrAll(pub Tags);
 /// Always a `bigint`, as a checksum is.
 pub struct Big(pub u64);
 /// A `Float64Array` of whole numbers.

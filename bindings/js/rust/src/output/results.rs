@@ -10,10 +10,10 @@ use hitlock::{
     WalkOrder, narrow::Separation,
 };
 
-use super::{Big, Definition, Out, Reals, Tape, Wholes};
+use super::{Big, Definition, Out, Reals, TagsOrAll, Tape, Wholes};
 use crate::calls::queries::Columns;
 use crate::calls::replay::Reader;
-use crate::input::{Bytes, TagsOrAll};
+use crate::input::Bytes;
 use crate::tape::RECORD;
 use crate::typescript::syntax::{interface, key};
 

@@ -1,13 +1,15 @@
 //! The types of shapes, units, queries, tasks and commands. Their keys are the engine's, and their
 //! comments are the rows of the manual of scenes.
 
-use hitlock::Command;
-use hitlock::text::{Form, Key, Mapped};
+use hitlock::text::{Field, Form, Key, Mapped, Record};
+use hitlock::{Command, Filter, Query, Task, UnitChange};
 
-use super::manual::{BOTH, meaning};
 use super::syntax::{self, comment};
 use crate::input::commands;
 use crate::output::words;
+
+const MANUAL: &str = include_str!("../../../../../docs/scene-format.md");
+const BOTH: &str = "Both `query` and `task`";
 
 /// The type that JavaScript gives for one of the engine's forms.
 pub fn ts_of(form: Form) -> String {
@@ -69,6 +71,44 @@ fn about(name: &str) -> (&[&str], Option<&str>) {
         _ => return (&[], None),
     };
     (headings, Some(doc))
+}
+
+/// What a key means, with its default unless that is plain.
+fn meaning(key: &str, headings: &[&str]) -> Option<String> {
+    let sections =
+        MANUAL.split("\n### ").filter(|text| headings.contains(&text.lines().next().unwrap()));
+    let mut rows =
+        sections.flat_map(str::lines).map(|line| Vec::from_iter(line.split('|').map(str::trim)));
+    let is_its =
+        |cell: &str| cell.contains(&format!("`{key}`")) || cell.starts_with(&format!("`{key} = "));
+    match rows.find(|cells| cells.get(1).is_some_and(|cell| is_its(cell))).as_deref() {
+        Some([_, _, "" | "none" | "required" | "0" | "false", text, _] | [_, _, text, _]) => {
+            Some(text.to_string())
+        }
+        Some([_, _, default, text, _]) => Some(format!("{text} Default: {default}.")),
+        _ if headings.is_empty() => None,
+        _ => panic!("docs/scene-format.md has no row for `{key}` under {headings:?}"),
+    }
+}
+
+/// For C's generator, a line for each row of the engine's tables of fields, and one of the commands.
+pub fn tables() -> String {
+    fn rows<R: Record>(table: &str, name: &str) -> String {
+        let row = |field: &Field<R>| {
+            let is_key =
+                Task::FORM.schema().key(field.key).or(UnitChange::FORM.schema().key(field.key));
+            let doc = is_key.and_then(|_| meaning(field.key, about(name).0)).unwrap_or_default();
+            format!("{table}\t{}\t{:?}\t{}\t{doc}\n", field.key, field.kind, field.is_optional)
+        };
+        R::FIELDS.iter().map(row).collect()
+    }
+    let of_queries = rows::<Query>("query", "Query") + &rows::<Filter>("filter", "Filter");
+    let commands = Command::FORM.schema().names.join("\t");
+    rows::<UnitChange>("unit", "UnitChange")
+        + &of_queries
+        + &rows::<Task>("task", "Task")
+        + "commands\t"
+        + &commands
 }
 
 fn add(form: Form, doc: Option<&str>, text: &mut String) {

@@ -1,9 +1,9 @@
 //! The package's generated TypeScript, which the tables write of themselves.
 
 pub(crate) mod definitions;
-mod manual;
 pub(crate) mod syntax;
 
+pub use self::definitions::tables;
 use self::syntax::Group::{Class, Functions, Namespace};
 use crate::calls::maths::{angle, fx, pair, pose, vec2};
 use crate::calls::{context, edits, inquest, queries, recorder, replay, rng, sim, snapshot, tools};
