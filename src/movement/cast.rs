@@ -48,8 +48,8 @@ pub(super) struct Hit {
     pub(super) time: Time,
     /// The normal at the point of contact.
     pub(super) normal: Direction,
-    /// The plane that takes least from the motion, and the one that takes most. Only at a corner
-    /// do they differ.
+    /// The plane that takes least from the motion, and another to try if that one leads into a
+    /// corner. They differ only near a corner of the obstacle.
     pub(super) planes: [Plane; 2],
 }
 
@@ -99,6 +99,13 @@ pub(super) fn cast(
             *most = plane;
         }
         has_side = true;
+    }
+    if !has_side {
+        // The way into a door of the body's own width is along a side that it has yet to reach.
+        let sides = obstacle.sides().filter(|side| may_touch(*side, obstacle.radius, Vec2::ZERO));
+        let planes = sides.map(|side| side.plane(obstacle.radius));
+        let kindest = planes.filter(|plane| plane.room >= -MAX_DEPTH).max_by_key(rank);
+        hit.planes[1] = kindest.unwrap_or(entry);
     }
     meet(hit);
 }

@@ -13,6 +13,8 @@ use crate::world::work;
 const MAX_PLANES: usize = 256;
 /// 2^-10. The most that a motion changes, on each axis, to end in true contact.
 pub(super) const MAX_LIFT: Fx = Fx::from_bits(2 * LEAST_THICKNESS.to_bits());
+/// 2^-22. Walls that close to just a body's width are off by less, if their speeds are typed decimals.
+const SQUEEZE: Fx = Fx::from_bits(1 << 10);
 
 #[derive(Clone, Copy, Debug)]
 struct Limit {
@@ -39,17 +41,28 @@ impl Limit {
         self.with_room(self.plane.eased(give).room)
     }
 
-    /// The plane that would lift a motion to true contact. Of a wall that the body is deep in, it
-    /// only makes up for rounding.
+    /// The plane that keeps rounding from taking a motion any deeper.
+    #[inline]
+    fn firm(&self, motion: Vec2) -> Plane {
+        let level = self.eased(Fx::ZERO);
+        let sinks = self.plane.room < -ROUNDING && !level.holds(motion);
+        if sinks { self.with_room(-Fx::ULP) } else { level }
+    }
+
+    /// The plane that lifts a motion to true contact, unless the body is deep in the wall.
     #[inline]
     fn lifted(&self, motion: Vec2) -> Plane {
-        let level = self.eased(Fx::ZERO);
-        match self.is_deep() {
-            true if !level.holds(motion) => self.with_room(-Fx::ULP),
-            false if self.plane.room < -ROUNDING => self.with_room(self.plane.room),
-            _ => level,
-        }
+        let is_shallow = (-MAX_DEPTH..-ROUNDING).contains(&self.plane.room);
+        if is_shallow { self.with_room(self.plane.room) } else { self.firm(motion) }
     }
+}
+
+/// A motion that some limits allow.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct End {
+    pub(super) motion: Vec2,
+    /// Whether it takes two planes to hold it there.
+    pub(super) is_cornered: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -81,26 +94,30 @@ impl Limits {
         }
     }
 
-    /// The nearest motion to the wish, and whether it takes two planes to hold it there. `None` if
-    /// walls that move leave it none.
+    /// The nearest motion to the wish. `None` if walls that move leave it none.
     #[inline]
-    pub(super) fn solve(&mut self, walls: &Walls<'_>, wish: Vec2) -> Option<(Vec2, bool)> {
+    pub(super) fn solve(&mut self, walls: &Walls<'_>, wish: Vec2) -> Option<End> {
         if self.limits.len() > MAX_PLANES {
             return None;
         }
-        let Some(level @ (motion, _)) = self.within(walls, wish, |limit| limit.eased(Fx::ZERO))
-        else {
-            return self.within(walls, wish, |limit| limit.eased(GRAZE));
-        };
-        let sinks =
-            |limit: &Limit| limit.plane.room < -ROUNDING && !limit.lifted(motion).holds(motion);
+        let mut eased = |give| self.within(walls, wish, |limit| limit.eased(give));
+        let Some(level) = eased(Fx::ZERO) else { return eased(SQUEEZE).or_else(|| eased(GRAZE)) };
+        let motion = level.motion;
+        let sinks = |it: &Limit| it.plane.room < -ROUNDING && !it.lifted(motion).holds(motion);
         if !self.limits.iter().any(sinks) {
             return Some(level);
         }
-        let is_near = |(other, _): &(Vec2, bool)| {
-            (other.x - motion.x).abs().max((other.y - motion.y).abs()) <= MAX_LIFT
+        let is_near = |end: &End| {
+            (end.motion.x - motion.x).abs().max((end.motion.y - motion.y).abs()) <= MAX_LIFT
         };
-        self.within(walls, wish, |limit| limit.lifted(motion)).filter(is_near).or(Some(level))
+        // A lift must not cost more than the slide gains, or the two could take turns for ever.
+        let gains = |end: &End| {
+            (end.motion - wish).wide_square() < wish.wide_square() || !walls.motions.is_empty()
+        };
+        let lifted = self.within(walls, wish, |it| it.lifted(motion)).filter(is_near).filter(gains);
+        lifted
+            .or_else(|| self.within(walls, wish, |it| it.firm(motion)).filter(is_near))
+            .or(Some(level))
     }
 
     #[inline]
@@ -109,16 +126,17 @@ impl Limits {
         walls: &Walls<'_>,
         wish: Vec2,
         plane: impl Fn(&Limit) -> Plane,
-    ) -> Option<(Vec2, bool)> {
+    ) -> Option<End> {
         let (world, start) = (walls.world, walls.start());
         world.meter.charge(work::CORNERS * self.limits.len().pow(2));
         self.planes.clear();
         self.planes.extend(self.limits.iter().map(plane));
-        let found = nearest(wish, &self.planes)?;
-        if within_map(world, start, found.0) == found.0 {
+        let end = |(motion, is_cornered)| End { motion, is_cornered };
+        let found = nearest(wish, &self.planes).map(end)?;
+        if within_map(world, start, found.motion) == found.motion {
             return Some(found);
         }
         self.planes.extend(edges(map_from(world, start), start));
-        nearest(wish, &self.planes)
+        nearest(wish, &self.planes).map(end)
     }
 }

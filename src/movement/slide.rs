@@ -5,7 +5,7 @@ use core::mem::swap;
 
 use super::cast::Time;
 use super::direction::Direction;
-use super::limits::{Limits, MAX_LIFT};
+use super::limits::{End, Limits, MAX_LIFT};
 use super::map::within_map;
 use super::trace::Trace;
 use super::walker::Meeting;
@@ -57,13 +57,6 @@ pub(super) fn push_meetings(walls: &Walls<'_>, met: &[Met], meetings: &mut Vec<M
             together.iter().map(|met| (unit(met), met.contact(walls))),
         );
     }
-}
-
-/// Where a slide ends.
-#[derive(Clone, Copy, Debug)]
-struct End {
-    motion: Vec2,
-    is_cornered: bool,
 }
 
 /// The buffers of a slide, and what the last one met.
@@ -118,7 +111,7 @@ impl Slide {
         end.map(|end| end.motion).filter(|&motion| size(motion) <= most)
     }
 
-    /// Takes the kinder plane at each corner. If that runs into more, it tries the other ones too.
+    /// Takes the kinder plane at each corner. If that runs into more, it tries the other at the first.
     #[inline]
     fn best_end(&mut self, walls: &Walls<'_>, wish: Vec2) -> Option<End> {
         let first = self.turn(walls, wish, 0);
@@ -136,7 +129,7 @@ impl Slide {
         first
     }
 
-    /// Turns a wish until nothing blocks it. `choice` picks among each hit's planes.
+    /// Turns a wish until nothing blocks it. `choice` picks the planes of the first hits that have one.
     fn turn(&mut self, walls: &Walls<'_>, wish: Vec2, choice: usize) -> Option<End> {
         let mut end =
             End { motion: within_map(walls.world, walls.start(), wish), is_cornered: false };
@@ -152,7 +145,7 @@ impl Slide {
                 return Some(end);
             } else if turn < MAX_TURNS {
                 self.add_limits(walls, end.motion, turn, choice);
-                (end.motion, end.is_cornered) = self.limits.solve(walls, wish)?;
+                end = self.limits.solve(walls, wish)?;
             }
         }
         // To stop short is no way to keep clear of a wall that moves.
@@ -163,6 +156,7 @@ impl Slide {
 
     #[inline]
     fn add_limits(&mut self, walls: &Walls<'_>, motion: Vec2, turn: u8, choice: usize) {
+        let choice = if self.has_had_choice { 0 } else { choice };
         for &(slot, hit) in &self.trace.hits {
             let (plane, motions) = (hit.planes[choice], [motion, walls.motion_of(slot)]);
             self.limits.add(plane, motions[1]);

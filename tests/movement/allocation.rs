@@ -15,6 +15,10 @@ fn a_second_run_of_the_same_moves_allocates_nothing() {
     units.extend((-10..10).map(|x| tile(fx!(0.5), point(x, 0))));
     // Enough on one point to make a pile.
     units.extend(vec![soldier(vec2!(0, 2)).with_blocked_by(WALL | SOLDIER); 300]);
+    // A wall that runs one unit over and pushes another, and a third that begins in a barn beside a fence.
+    units.extend([slab(vec2!(1, 3), vec2!(0, 50)).with_velocity(vec2!(1, 0)), hero(vec2!(2, 52))]);
+    units.extend([slab(vec2!(1, 1), vec2!(4, 48)), hero(vec2!(2, 48)), hero(vec2!(0.5, 80))]);
+    units.extend([slab(vec2!(2, 6), vec2!(2, 80)), slab(vec2!(0.05, 9), vec2!(-0.35, 80))]);
     let mut sim = Sim::new(world_of(&units));
     let (start, mut events, mut pairs) = (sim.snapshot(), Vec::new(), Vec::new());
     let (cart, mut walk) = (sim.world().walker(id(0)).unwrap(), Walk::new());

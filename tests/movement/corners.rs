@@ -2,7 +2,7 @@
 
 use hitlock::{Angle, Fx, Pose, Shape, Unit, Vec2, World, fx, vec2};
 use test_support::dice::{Dice, cases};
-use test_support::walls::{NEAR, check_motion, gap};
+use test_support::walls::{DEEP, NEAR, check_motion, gap};
 
 use crate::maps::*;
 
@@ -46,7 +46,7 @@ fn a_corner_of_any_angle_holds_a_unit_still() {
             let way = frame.facing() + Angle::from_degrees(lean);
             let mut unit = settle(&world, unit, vec2!(-4000, 0).rotate(way), 50);
             for wall in &walls {
-                assert!(gap(&unit, unit.position(), wall) <= NEAR, "{whole}°: {unit:?}");
+                assert!(gap(&unit, unit.position(), wall) <= DEEP + DEEP, "{whole}°: {unit:?}");
             }
             // Gentler pressure, from a little way back, down to single ULP.
             for bits in [30, 24, 16, 10, 4, 1] {

@@ -40,6 +40,15 @@ fn a_border_takes_four_boxes() {
 }
 
 #[test]
+fn rows_of_text_are_read_from_the_top_and_give_walls() {
+    let walls = Unit::walls_from_rows(vec2!(10, 0), fx!(2), &["#..", "..~", ".##"]).unwrap();
+    assert_eq!(walls, [slab(vec2!(2, 1), vec2!(14, 1)), slab(vec2!(1, 1), vec2!(11, 5))]);
+    for rows in [["##", "#"], ["█", "###"]] {
+        assert_eq!(Unit::walls_from_rows(Vec2::ZERO, Fx::ONE, &rows).unwrap_err().what(), "rows");
+    }
+}
+
+#[test]
 fn a_bad_grid_is_refused_before_any_cell_is_read() {
     let refusal = |size, count| {
         Unit::walls_from_grid(Vec2::ZERO, size, count, |_, _| unreachable!()).unwrap_err().what()

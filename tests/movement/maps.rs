@@ -1,6 +1,8 @@
 //! The maps and units that the tests share.
 
-use hitlock::{Angle, Command, Fx, Shape, Sim, Tags, Unit, UnitId, Vec2, Walk, World, fx};
+use hitlock::{
+    Angle, Command, Event, Fx, Rules, Shape, Sim, Stops, Tags, Unit, UnitId, Vec2, Walk, World, fx,
+};
 use test_support::dice::{Dice, LIMIT, in_range, vector};
 use test_support::walls::walker;
 
@@ -13,7 +15,14 @@ pub fn id(number: usize) -> UnitId {
 
 /// The units get the ids 0, 1 and so on.
 pub fn world_of<'a>(units: impl IntoIterator<Item = &'a Unit>) -> World {
-    let mut world = World::new();
+    filled(World::new(), units)
+}
+
+pub fn old_world_of<'a>(units: impl IntoIterator<Item = &'a Unit>) -> World {
+    filled(World::with_rules(Rules::V2), units)
+}
+
+pub fn filled<'a>(mut world: World, units: impl IntoIterator<Item = &'a Unit>) -> World {
     for (number, unit) in units.into_iter().enumerate() {
         world.insert(id(number), unit.clone()).unwrap();
     }
@@ -22,6 +31,35 @@ pub fn world_of<'a>(units: impl IntoIterator<Item = &'a Unit>) -> World {
 
 pub fn wall(shape: Shape, at: Vec2) -> Unit {
     Unit::new(shape).unwrap().at(at).with_tags(WALL)
+}
+
+/// A wall that needs no tag.
+pub fn slab(half_extents: Vec2, at: Vec2) -> Unit {
+    Unit::new(Shape::rect(half_extents).unwrap()).unwrap().at(at).with_wall(Stops::ALL)
+}
+
+pub fn hero(at: Vec2) -> Unit {
+    Unit::circle(fx!(0.5)).unwrap().at(at)
+}
+
+/// A number as it is typed with so many decimals.
+pub fn typed(value: f64, decimals: usize) -> Fx {
+    format!("{value:.decimals$}").parse().unwrap()
+}
+
+pub fn step(sim: &mut Sim, commands: &[Command]) -> Vec<Event> {
+    let mut events = Vec::new();
+    sim.step(commands, &mut events);
+    events
+}
+
+/// The ids in the `crushed` events.
+pub fn crushed(events: &[Event]) -> Vec<u64> {
+    let unit = |event: &Event| match event {
+        Event::Crushed { unit, .. } => Some(unit.get()),
+        _ => None,
+    };
+    events.iter().filter_map(unit).collect()
 }
 
 pub fn tile(half: Fx, at: Vec2) -> Unit {

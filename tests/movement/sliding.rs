@@ -2,7 +2,7 @@
 
 use hitlock::{Angle, Fx, Pose, Shape, ShapeKind, Unit, Vec2, fx, vec2};
 use test_support::dice::{Dice, cases};
-use test_support::walls::{NEAR, check_motion, least_gap};
+use test_support::walls::{DEEP, NEAR, check_motion, least_gap, thickness};
 
 use crate::maps::*;
 
@@ -15,12 +15,11 @@ fn row(frame: Pose, size: Fx) -> Vec<Unit> {
     (0..TILES).map(|at| tile(half, centre(at)).with_facing(frame.facing())).collect()
 }
 
-/// The height in a frame at which a unit touches its x axis. A sharp corner is kept a few ULP
-/// higher, since rounding could put it inside a seam, where it may not go on.
+/// The height in a frame at which a unit touches its x axis. A thin one is padded.
 fn foot(unit: &Unit, frame: Pose) -> Fx {
     let floor = fence(Vec2::ZERO, vec2!(-9, -4), vec2!(9, -4)).with_facing(frame.facing());
-    let is_blunt = matches!(unit.shape().kind(), ShapeKind::Circle { radius, .. } if radius > NEAR);
-    fx!(4) - least_gap(unit, Vec2::ZERO, &[floor]) + Fx::from_bits(if is_blunt { 0 } else { 16 })
+    let is_thick = thickness(unit).is_some_and(|thickness| thickness >= DEEP);
+    fx!(4) - least_gap(unit, Vec2::ZERO, &[floor]) + if is_thick { Fx::ZERO } else { DEEP }
 }
 
 fn speed(dice: &mut Dice, most: i64) -> Fx {
@@ -45,7 +44,13 @@ fn along_flush_tiles_a_unit_keeps_its_speed() {
         for tick in 0..25 {
             let end = slide(&world, &unit, motion);
             // A tile's face is out of true by up to 2 ULP over its size.
-            let slack = fx!(0.0000005) + into * Fx::from_bits(16);
+            let mut slack = fx!(0.0000005) + into * Fx::from_bits(16);
+            // A polygon's own side may be all but level, and it may follow that as far as it may sink.
+            if matches!(unit.shape().kind(), ShapeKind::Polygon { .. } | ShapeKind::Capsule { .. })
+                && into > fx!(100)
+            {
+                slack += (into * DEEP).sqrt();
+            }
             let before = std::mem::replace(&mut x, frame.to_local(end).x);
             assert!(
                 (x - before - along).abs() <= slack,
@@ -57,7 +62,7 @@ fn along_flush_tiles_a_unit_keeps_its_speed() {
             }
             unit = unit.at(end);
         }
-        assert!(into < fx!(0.02) || least_gap(&unit, unit.position(), &walls) <= NEAR);
+        assert!(into < fx!(0.02) || least_gap(&unit, unit.position(), &walls) <= DEEP + NEAR);
     });
 }
 
@@ -103,15 +108,15 @@ fn a_long_march_neither_sinks_nor_climbs() {
     }
     let end = frame.to_local(unit.position());
     assert!(end.distance(vec2!(31, 0.5)) < fx!(0.0001), "{end}");
-    assert!(least_gap(&unit, unit.position(), &walls) > fx!(0.00003));
+    assert!(least_gap(&unit, unit.position(), &walls).abs() < Fx::from_bits(16));
 }
 
 #[test]
-fn a_gap_that_is_a_256th_wider_is_passed() {
+fn a_gap_that_is_just_as_wide_is_passed() {
     cases(150, |dice| {
         let frame = Pose::new(site(dice, 100), dice.angle());
         let radius = dice.pick(&[fx!(0.5), fx!(0.375), fx!(0.1), fx!(2)]);
-        let side = radius + fx!(0.001953125) + fx!(0.5);
+        let side = radius + fx!(0.5);
         let is_round = dice.one_in(2);
         let jamb = |x: i32, y: Fx| {
             let at = frame.to_world(Vec2::new(x.into(), y));
@@ -138,5 +143,5 @@ fn the_edge_of_the_map_turns_a_slide_as_a_wall_would() {
     let walls = [fence(corner, vec2!(-9, -9), vec2!(9, 9))];
     let unit = ball(Fx::ZERO, corner - vec2!(2, 5));
     let end = slide(&world_of(&walls), &unit, vec2!(0, 100));
-    assert!(end.x == Fx::LIMIT && end.distance(corner) < NEAR, "{end}");
+    assert!(end.x == Fx::LIMIT && end.distance(corner) < DEEP + DEEP, "{end}");
 }

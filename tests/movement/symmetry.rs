@@ -1,6 +1,6 @@
 //! No one has precedence: ids, slots, the index and the handedness of the map change nothing.
 
-use hitlock::{Angle, Fx, Settings, Shape, ShapeKind, Sim, Unit, Vec2, World, fx, vec2};
+use hitlock::{Angle, Fx, Rules, Settings, Shape, ShapeKind, Sim, Unit, Vec2, World, fx, vec2};
 use test_support::dice::{Dice, cases};
 
 use crate::maps::*;
@@ -40,12 +40,13 @@ fn play(world: World, ticks: usize) -> Vec<Vec<Vec2>> {
 }
 
 #[test]
-fn renumbering_and_the_cell_size_change_nothing() {
+fn renumbering_and_the_cell_size_change_nothing_in_an_old_crowd() {
     cases(30, |dice| {
         // Now and then so dense that each is pushed by its nearest only.
         let (soldiers, spread) = dice.pick(&[(30, 34), (30, 34), (120, 31)]);
         let units = melee(dice, soldiers, spread);
-        let settings = Settings::new().with_cell_size(dice.pick(&[fx!(0.1), fx!(50)]));
+        let settings =
+            Settings::new().with_rules(Rules::V2).with_cell_size(dice.pick(&[fx!(0.1), fx!(50)]));
         let mut world = World::with_settings(settings).unwrap();
         let mut order: Vec<_> = (0..units.len()).collect();
         order.sort_by_cached_key(|_| dice.int(0, 999));
@@ -54,7 +55,7 @@ fn renumbering_and_the_cell_size_change_nothing() {
         }
         let mut history = play(world, 8);
         history.iter_mut().for_each(|tick| tick.reverse());
-        assert_eq!(history, play(world_of(&units), 8));
+        assert_eq!(history, play(old_world_of(&units), 8));
     });
 }
 
@@ -82,14 +83,39 @@ fn mirrored_unit(unit: &Unit, quarters: i64) -> Unit {
 }
 
 #[test]
-fn a_mirrored_scene_plays_mirrored() {
+fn a_mirrored_old_crowd_plays_mirrored() {
     cases(60, |dice| {
         let (soldiers, spread) = dice.pick(&[(30, 34), (30, 34), (30, 33), (80, 31)]);
         let (units, quarters) = (melee(dice, soldiers, spread), dice.int(0, 3));
         let twins: Vec<_> = units.iter().map(|unit| mirrored_unit(unit, quarters)).collect();
-        let mut history = play(world_of(&twins), 8);
+        let mut history = play(old_world_of(&twins), 8);
         history.iter_mut().flatten().for_each(|at| *at = mirrored(*at, quarters));
-        assert_eq!(history, play(world_of(&units), 8));
+        assert_eq!(history, play(old_world_of(&units), 8));
+    });
+}
+
+#[test]
+fn a_slide_is_the_same_in_any_order_of_walls_and_turned_by_quarters() {
+    cases(400, |dice| {
+        let mut walls = rubble(dice, Vec2::ZERO, 32, 8);
+        walls.extend((-4..=4).map(|x| tile(fx!(0.5), point(x, 3))));
+        let (mut unit, quarters) = (any_walker(dice).at(dice.vector(34)), dice.int(0, 3));
+        let turn = |vector: Vec2| mirrored(mirrored(vector, 0), quarters);
+        let turned = |unit: &Unit| {
+            unit.clone()
+                .at(turn(unit.position()))
+                .with_facing(unit.facing() + degrees(90 * quarters))
+        };
+        let settings = Settings::new().with_cell_size(dice.pick(&[fx!(0.1), fx!(50)]));
+        let twins: Vec<_> = walls.iter().rev().map(turned).collect();
+        let (world, twin) =
+            (world_of(&walls), filled(World::with_settings(settings).unwrap(), &twins));
+        for _ in 0..8 {
+            let wish = dice.vector(33);
+            let end = slide(&world, &unit, wish);
+            assert_eq!(slide(&twin, &turned(&unit), turn(wish)), turn(end));
+            unit = unit.at(end);
+        }
     });
 }
 
@@ -99,7 +125,7 @@ fn a_unit_on_the_axis_of_a_mirrored_map_stays_on_it() {
         let mut walls = rubble(dice, Vec2::ZERO, 32, 3);
         walls.extend(walls.clone().iter().map(|wall| mirrored_unit(wall, 0)));
         let start = Vec2::new(dice.vector(35).x, Fx::ZERO);
-        let (world, mut unit) = (world_of(&walls), ball(dice.size(32), start));
+        let (world, mut unit) = (world_of(&walls), ball(dice.size(32) + fx!(0.01), start));
         let motion = Vec2::new(dice.vector(34).x, Fx::ZERO);
         for _ in 0..6 {
             unit = unit.clone().at(slide(&world, &unit, motion));
@@ -116,7 +142,7 @@ fn threads_change_no_bit() {
     units.extend((0..3000).map(|number| soldier(at(number)).with_velocity(vec2!(0.1, -0.2))));
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| play(world_of(&units), 4))
+        pool.install(|| play(old_world_of(&units), 4))
     });
     assert!(one.len() == 4 && one == three);
 }

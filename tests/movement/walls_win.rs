@@ -1,8 +1,9 @@
-//! A unit that starts clear never overlaps a wall, and one that starts inside never goes deeper.
+//! A unit that starts clear never gets into a wall, and one that starts inside never goes deeper.
 
-use hitlock::{Error, Fx, Height, Shape, Unit, Vec2, Walk, Walker, fx, vec2};
+use hitlock::{Command, Error, Faction, Fx, Height, Settings, Shape, Sim, Stops, Tags, Unit};
+use hitlock::{UnitChange, Vec2, Walk, Walker, World, fx, vec2};
 use test_support::dice::{Dice, cases, in_range};
-use test_support::walls::{NEAR, check_motion, gap, least_gap, walker};
+use test_support::walls::{DEEP, NEAR, check_motion, gap, least_gap, walker};
 
 use crate::maps::*;
 
@@ -15,7 +16,7 @@ fn scene(dice: &mut Dice) -> (Unit, Vec<Unit>, i64) {
     (unit.at(in_range(centre + dice.vector(scale + 2))).with_blocked_by(WALL), walls, scale)
 }
 
-fn step(dice: &mut Dice, scale: i64) -> Vec2 {
+fn stride(dice: &mut Dice, scale: i64) -> Vec2 {
     let bits = if dice.one_in(3) { dice.int(0, 56) } else { scale + 2 };
     dice.vector(bits)
 }
@@ -25,10 +26,10 @@ fn no_slide_enters_a_wall() {
     let blocked = std::cell::Cell::new(0);
     cases(300, |dice| {
         let (mut unit, walls, scale) = scene(dice);
-        let (world, mut motion) = (world_of(&walls), step(dice, scale));
+        let (world, mut motion) = (world_of(&walls), stride(dice, scale));
         for _ in 0..8 {
             if dice.one_in(2) {
-                motion = step(dice, scale);
+                motion = stride(dice, scale);
             }
             let end = slide(&world, &unit, motion);
             assert_eq!(end, in_range(end));
@@ -47,21 +48,22 @@ fn a_knockback_stops_on_its_line_and_at_what_it_names() {
         let (world, mut walk) = (world_of(&walls), Walk::new());
         for _ in 0..5 {
             let (start, was_free) =
-                (unit.position(), least_gap(&unit, unit.position(), &walls) > NEAR);
-            let goal = in_range(start + step(dice, scale));
+                (unit.position(), least_gap(&unit, unit.position(), &walls) > DEEP);
+            let goal = in_range(start + stride(dice, scale));
             let end = world.knock_back(&walker(&unit), goal - start, &mut walk).unwrap();
             check_motion(&unit, end, &walls);
             assert!(!was_free || walk.meetings().is_empty() == (end == goal));
             for meeting in walk.meetings().iter().filter(|_| was_free) {
                 let wall = world.unit(meeting.unit()).unwrap();
-                assert!(gap(&unit, end, &wall) <= NEAR);
+                assert!(gap(&unit, end, &wall) <= DEEP + NEAR);
                 // The point may be off the map, so it is the others that are moved.
                 let off = |body: &Unit, at: Vec2| {
                     gap(body, at - meeting.contact().point(), &ball(Fx::ZERO, Vec2::ZERO))
                 };
                 if scale < 46 {
                     assert!(
-                        off(&wall, wall.position()).abs() < NEAR && off(&unit, end).abs() < NEAR
+                        off(&wall, wall.position()).abs() < NEAR
+                            && off(&unit, end).abs() < DEEP + NEAR
                     );
                 }
                 let then = start.lerp(goal, meeting.contact().time());
@@ -85,7 +87,7 @@ fn nothing_leaves_a_pen_of_no_thickness() {
             if dice.one_in(2) { ball(Fx::ZERO, centre) } else { any_walker(dice).at(centre) };
         for _ in 0..30 {
             let at_post = (centre + post(dice.int(0, sides)) - unit.position()) * fx!(1000);
-            let motion = if dice.one_in(2) { at_post } else { step(dice, 42) };
+            let motion = if dice.one_in(2) { at_post } else { stride(dice, 42) };
             let end = slide(&world, &unit, motion);
             check_motion(&unit, end, &walls);
             assert!(end.distance(centre) < fx!(6));
@@ -99,10 +101,10 @@ fn a_point_passes_neither_a_seam_nor_two_corners_that_touch() {
     let half = fx!(0.5);
     let world = world_of(&[tile(half, vec2!(2, 0.5)), tile(half, vec2!(2, -0.5))]);
     let end = slide(&world, &ball(Fx::ZERO, Vec2::ZERO), vec2!(9, 0));
-    assert!(end.distance(vec2!(1.5, 0)) < NEAR);
+    assert!(end.distance(vec2!(1.5, 0)) == DEEP);
     let world = world_of(&[tile(half, vec2!(1.5, 2.5)), tile(half, vec2!(2.5, 1.5))]);
     let end = slide(&world, &ball(Fx::ZERO, Vec2::ZERO), vec2!(9, 9));
-    assert!(end.distance(vec2!(2, 2)) < NEAR);
+    assert_eq!(end, vec2!(2, 2) - Vec2::new(DEEP, DEEP));
 }
 
 #[test]
@@ -133,6 +135,69 @@ fn only_the_living_with_a_tag_and_a_height_block() {
     let world = world_of([&unit.with_tags(WALL)]);
     let itself = world.walker(id(0)).unwrap().at(vec2!(-3, 0));
     assert_eq!(world.slide(&itself, vec2!(9, 0), &mut Walk::new()), Ok(vec2!(6, 0)));
+}
+
+#[test]
+fn a_wall_stops_all_but_walls_ghosts_and_those_at_other_heights() {
+    let (water, low) = (Tags::bit(5), Height::new(fx!(0), fx!(1)).unwrap());
+    let (plain, walks) = (slab(vec2!(1, 1), vec2!(3, 0)), hero(Vec2::ZERO));
+    let is_stopped = |wall: &Unit, unit: &Unit| {
+        let world = world_of([wall, &unit.clone().with_velocity(vec2!(9, 0))]);
+        let end =
+            world.slide(&world.walker(id(1)).unwrap(), vec2!(9, 0), &mut Walk::new()).unwrap();
+        let mut sim = Sim::new(world);
+        run(&mut sim, 1);
+        assert_eq!(sim.world().position(id(1)), Some(end));
+        end == vec2!(1.5, 0)
+    };
+    assert!(is_stopped(&plain, &walks));
+    assert!(is_stopped(&plain.clone().with_faction(Faction::new(0)), &walks));
+    assert!(!is_stopped(&plain.clone().with_wall(Stops::SHOTS | Stops::SIGHT), &walks));
+    assert!(!is_stopped(&plain.clone().with_alive(false), &walks));
+    assert!(!is_stopped(&plain, &walks.clone().with_wall(Stops::SIGHT)));
+    assert!(!is_stopped(&plain, &walks.clone().with_wall(Stops::NONE)));
+    assert!(!is_stopped(&plain, &walks.clone().with_through_walls(Tags::ALL)));
+    let (boat, flyer) =
+        (walks.clone().with_through_walls(water), Height::new(fx!(2), fx!(3)).unwrap());
+    assert!(is_stopped(&plain, &boat) && !is_stopped(&plain.clone().with_tags(water), &boat));
+    assert!(!is_stopped(&plain.with_height(low), &walks.with_height(flyer)));
+}
+
+#[test]
+fn no_motion_leaves_the_bounds() {
+    cases(100, |dice| {
+        let settings = Settings::new().with_bounds(vec2!(-3, -2), vec2!(2.5, 3));
+        let count = dice.int(0, 5);
+        let mut units: Vec<_> = rubble(dice, Vec2::ZERO, 32, count);
+        units.insert(0, any_walker(dice).at(dice.vector(33)));
+        let mut sim = Sim::new(filled(World::with_settings(settings).unwrap(), &units));
+        for _ in 0..8 {
+            let (unit, to) = (sim.world().unit(id(0)).unwrap(), dice.vector(36));
+            let orders = [
+                Command::move_to(id(0), to),
+                Command::knock_back_to(id(0), to),
+                Command::set(id(0), UnitChange::new().with_velocity(to)),
+                Command::place(id(0), to, fx!(30)),
+            ];
+            step(&mut sim, &[dice.pick(&orders)]);
+            for Vec2 { x, y } in
+                [sim.world().position(id(0)).unwrap(), slide(sim.world(), &unit, to)]
+            {
+                assert!(
+                    (fx!(-3)..=fx!(2.5)).contains(&x) && (fx!(-2)..=fx!(3)).contains(&y),
+                    "{x} {y}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn one_that_is_set_down_outside_the_bounds_gets_no_farther_out() {
+    let world =
+        World::with_settings(Settings::new().with_bounds(vec2!(0, 0), vec2!(9, 9))).unwrap();
+    assert_eq!(slide(&world, &hero(vec2!(-2, 4)), vec2!(-1, 1)), vec2!(-2, 5));
+    assert_eq!(slide(&world, &hero(vec2!(-2, 4)), vec2!(1, 9)), vec2!(-1, 9));
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! Walls that are drawn as rows of text.
 
 use hitlock::scene::Scene;
-use hitlock::{Faction, Fx, Hits, Query, Rng, Shape, Tags, UnitId, Vec2, vec2};
+use hitlock::{
+    Faction, Filter, Fx, Hits, Query, Rng, Shape, Stops, Tags, Unit, UnitId, Vec2, vec2,
+};
 
 use crate::is_refused;
 
 fn grid(keys: &str) -> Result<Scene, hitlock::scene::SceneError> {
-    Scene::parse(format!("rules = 2\n[[grid]]\nfirst_id = 100\n{keys}"))
+    Scene::parse(format!("ticks = 0\n[[grid]]\nfirst_id = 100\n{keys}"))
 }
 
 #[test]
@@ -16,11 +18,16 @@ fn walls_stand_where_they_are_drawn() {
         let mut row = |_| (0..9).map(|_| if rng.int(0..=2) == 0 { '.' } else { '#' }).collect();
         let rows: Vec<String> = (0..6).map(&mut row).collect();
         let scene = grid(&format!("origin = [-3, 10]\ncell_size = 2\nrows = {rows:?}")).unwrap();
-        let mut hits = Hits::new();
+        let typed = Unit::walls_from_rows(vec2!(-3, 10), Fx::from_int(2), &rows).unwrap();
+        assert!(scene.world().units().map(|(_, wall)| wall).eq(typed));
+        let (probe, mut hits) = (
+            Query::overlap(Shape::point()).with_filter(Filter::new().with_include_walls(true)),
+            Hits::new(),
+        );
         for (y, row) in (0..).zip(&rows) {
             for (x, cell) in (0..).zip(row.chars()) {
                 let centre = vec2!(-2, 21) + Vec2::new(Fx::from_int(2 * x), Fx::from_int(-2 * y));
-                scene.world().query(&Query::overlap(Shape::point()).at(centre), &mut hits).unwrap();
+                scene.world().query(&probe.clone().at(centre), &mut hits).unwrap();
                 assert_eq!(hits.len(), usize::from(cell == '#'), "{rows:?} {x} {y}");
             }
         }
@@ -39,6 +46,25 @@ fn runs_are_merged_and_take_the_keys_of_a_unit() {
     );
     assert_eq!(scene.unit_name(UnitId::new(101)), Some("rock"));
     assert!(Scene::parse(scene.to_toml()).unwrap().world().units().eq(walls));
+}
+
+#[test]
+fn under_old_rules_a_grid_gives_walls_only_if_it_says_so() {
+    for (rules, keys, stops, faction) in [
+        ("", "", Stops::ALL, Faction::NONE),
+        ("", "wall = 'units'", Stops::UNITS, Faction::NONE),
+        ("", "wall = false", Stops::NONE, Faction::NONE),
+        ("", "faction = 0", Stops::ALL, Faction::new(0)),
+        ("version = 1", "", Stops::NONE, Faction::new(0)),
+        ("rules = 2", "faction = 3", Stops::NONE, Faction::new(3)),
+        ("rules = 2", "wall = true", Stops::ALL, Faction::NONE),
+    ] {
+        let scene =
+            Scene::parse(format!("{rules}\n[[grid]]\nfirst_id = 1\nrows = '#'\n{keys}")).unwrap();
+        let wall = scene.world().unit(UnitId::new(1)).unwrap();
+        assert_eq!((wall.wall(), wall.faction()), (stops, faction), "{rules} {keys}");
+        assert_eq!(Scene::parse(scene.to_toml()).unwrap().world().unit(UnitId::new(1)), Some(wall));
+    }
 }
 
 #[test]
@@ -84,7 +110,7 @@ fn a_bad_grid_is_refused() {
 fn the_manuals_grid_is_centred() {
     let manual = include_str!("../../docs/scene-format.md");
     let example = manual.split("```toml").find(|text| text.trim().starts_with("[[grid]]")).unwrap();
-    let scene = Scene::parse(format!("rules = 2{}", example.split("```").next().unwrap())).unwrap();
+    let scene = Scene::parse(example.split("```").next().unwrap()).unwrap();
     let places: Vec<_> = scene.world().units().map(|(_, wall)| wall.position()).collect();
     assert_eq!(places, [vec2!(0, -3), vec2!(-6, 0), vec2!(6, 0), vec2!(0, 1), vec2!(0, 3)]);
 }

@@ -4,6 +4,7 @@
 mod alone;
 mod grid;
 mod keys;
+mod outline;
 mod rules;
 mod tags;
 mod toml_syntax;

@@ -73,7 +73,7 @@ impl Fences {
     }
 
     /// Gives points, from `eye`, on the rays at which a fence's shadow may end: just past its edges,
-    /// and just inside the walls that touch it.
+    /// and just inside where it meets another wall.
     pub(super) fn shadow_edges(
         &mut self,
         walls: &Walls<'_>,
@@ -102,9 +102,10 @@ impl Fences {
             }
             ControlFlow::Continue(())
         });
+        let inside = caulked(walls, fence, eye, -CLEARANCE);
         for &wall in self.touching.iter().filter(|_| are_few) {
-            for inside in Piece::of(caulked(walls, wall, eye, -CLEARANCE)) {
-                Piece::of(outside).for_each(|piece| piece.crossings(&inside, &mut give));
+            for other in Piece::of(caulked(walls, wall, eye, -CLEARANCE)) {
+                Piece::of(inside).for_each(|piece| piece.crossings(&other, &mut give));
             }
         }
     }

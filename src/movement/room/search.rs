@@ -21,8 +21,8 @@ use crate::movement::{GRAZE, ROUNDING};
 use crate::shape::Bounds;
 use crate::world::{Slot, work};
 
-/// 2^-14. A wall that covers a candidate no deeper than this stays unknown, so that of many walls on
-/// almost one point only a few become known.
+/// 2^-14. A wall stays unknown unless it covers a candidate by this much more than any known one does.
+/// So of many walls on almost one point, only a few become known.
 const SHALLOW: Fx = Fx::from_bits(1 << 18);
 /// Past so many lines, no more are drawn along the edges of shadows.
 const MAX_LINES: usize = 1024;
@@ -30,7 +30,8 @@ const MAX_LINES: usize = 1024;
 /// A point to try, from the centre. The least is tried first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
-    /// Its distance, and once it is judged twice its depth too, so that true contact wins.
+    /// Its distance, and twice its depth so that true contact wins. Until it is judged, that is its
+    /// depth in the walls that were known.
     cost: Fx,
     /// The square of its distance from the favoured point.
     apart: i128,
@@ -58,13 +59,15 @@ struct Goal<'a> {
 }
 
 impl Goal<'_> {
-    fn candidate(&self, point: Vec2) -> Option<Reverse<Candidate>> {
-        let is_allowed =
-            clamped(point, self.map) == point && point.wide_square() <= self.range.wide_square();
+    fn candidate(&self, point: Vec2, depth: Fx) -> Option<Reverse<Candidate>> {
+        let is_allowed = depth <= GRAZE
+            && clamped(point, self.map) == point
+            && point.wide_square() <= self.range.wide_square();
+        let penalty = if depth > ROUNDING { depth + depth } else { Fx::ZERO };
         is_allowed.then(|| {
             self.walls.world.meter.charge(work::QUEUED);
             Reverse(Candidate {
-                cost: root(point.wide_square()),
+                cost: root(point.wide_square()) + penalty,
                 apart: (point - self.favoured).wide_square(),
                 place: Reverse([point.x, point.y]),
                 is_judged: false,
@@ -122,10 +125,12 @@ impl Search {
         while let Some(Reverse(next)) = self.candidates.pop() {
             if walls.world.meter.is_exhausted() {
                 return None;
-            } else if next.is_judged {
+            } else if last.replace(next) == Some(next) {
+                continue;
+            } else if !next.is_judged {
+                self.judge(&goal, next.point());
+            } else if !self.is_fenced(&goal, next.point()) {
                 return Some(centre + next.point());
-            } else if last.replace(next) != Some(next) {
-                self.judge(&goal, next);
             }
         }
         None
@@ -138,55 +143,52 @@ impl Search {
         self.pieces.clear();
         self.lines.clear();
         self.shading.clear();
-        self.candidates.extend(goal.candidate(goal.start));
+        self.candidates.extend(goal.candidate(goal.start, Fx::ZERO));
         for edge in edges(goal.map, Vec2::ZERO).iter().filter(|edge| edge.room <= goal.range) {
             self.add_line(goal, Piece::line(edge.normal, -edge.room, goal.map));
         }
     }
 
-    /// Puts a candidate back if it is a spot, and learns of the wall or the fence that is in its way.
-    fn judge(&mut self, goal: &Goal<'_>, candidate: Candidate) {
-        let point = candidate.point();
+    /// Puts a candidate back if it is free, and learns of the wall that it is in.
+    fn judge(&mut self, goal: &Goal<'_>, point: Vec2) {
         let Some((depth, unknown)) = self.cover(goal, point) else { return };
-        let (is_free, is_start) = (depth <= GRAZE, point == goal.start);
+        let stays = point == goal.start && depth <= GRAZE;
+        let free = goal.candidate(point, if stays { Fx::ZERO } else { depth });
+        self.candidates.extend(free.map(|it| Reverse(Candidate { is_judged: true, ..it.0 })));
         // Once there are fences, the walls behind them are of no interest.
-        if !is_start
-            && (is_free || !self.shading.is_empty())
-            && let Some(fence) = self.fences.first(goal.walls, goal.eye, point - goal.start)
+        if let Some(wall) = unknown.filter(|_| !stays)
+            && (self.shading.is_empty() || !self.is_fenced(goal, point))
         {
-            return self.add_shadow(goal, fence);
-        }
-        if is_free {
-            let penalty = if is_start || depth <= ROUNDING { Fx::ZERO } else { depth + depth };
-            let cost = candidate.cost + penalty;
-            self.candidates.push(Reverse(Candidate { cost, is_judged: true, ..candidate }));
-        }
-        if let Some(wall) = unknown.filter(|_| !(is_free && is_start)) {
             self.add_wall(goal, wall);
         }
     }
 
-    /// How deep a point is in any wall, and the unknown wall that it is deepest in, unless that is
-    /// shallow. `None` if a known wall rules it out.
+    /// Also learns of the fence.
+    fn is_fenced(&mut self, goal: &Goal<'_>, point: Vec2) -> bool {
+        let way = Some(point - goal.start).filter(|&way| way != Vec2::ZERO);
+        let fence = way.and_then(|way| self.fences.first(goal.walls, goal.eye, way));
+        fence.inspect(|&fence| self.add_shadow(goal, fence)).is_some()
+    }
+
+    /// How deep a point is in any wall, and the wall that it is deepest in, if that is worth knowing.
+    /// `None` if a known wall rules it out.
     fn cover(&mut self, goal: &Goal<'_>, point: Vec2) -> Option<(Fx, Option<Slot>)> {
         let (walls, position) = (goal.walls, goal.centre + point);
-        let (mut deepest, mut unknown) = (Fx::ZERO, None::<(Fx, Slot)>);
+        let (mut known, mut unknown) = (Fx::ZERO, None::<(Fx, Slot)>);
         let is_open = walls.try_each_in(walls.body.bounds.moved(position), usize::MAX, |wall| {
             let depth = -walls.obstacle(wall.slot, position, &mut self.points).gap_up_to(Fx::ZERO);
-            deepest = deepest.max(depth);
             let is_worse = |(most, other): (Fx, Slot)| {
                 depth > most || depth == most && walls.rank(wall.slot) < walls.rank(other)
             };
-            match place_of(&self.places, &self.known, wall.slot) {
-                Some(_) if depth > GRAZE => return ControlFlow::Break(()),
-                None if depth > SHALLOW && unknown.is_none_or(is_worse) => {
-                    unknown = Some((depth, wall.slot));
-                }
-                _ => {}
+            if place_of(&self.places, &self.known, wall.slot).is_some() {
+                known = known.max(depth);
+            } else if unknown.is_none_or(is_worse) {
+                unknown = Some((depth, wall.slot));
             }
-            ControlFlow::Continue(())
+            if known > GRAZE { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        is_open.then_some((deepest, unknown.map(|(_, wall)| wall)))
+        let depth = unknown.map_or(known, |(depth, _)| depth.max(known));
+        is_open.then(|| (depth, unknown.filter(|_| depth > known + SHALLOW).map(|(_, wall)| wall)))
     }
 
     fn add_wall(&mut self, goal: &Goal<'_>, slot: Slot) {
@@ -209,17 +211,27 @@ impl Search {
                 piece.crossings(other, |point| self.points.push(point));
             }
         }
-        // Most are in a neighbour, which is cheaper to find out here than by a search of the world.
         self.neighbours.push(self.known.len() - 1);
-        for &point in &self.points {
-            let is_covered = self.neighbours.iter().rev().any(|&at| {
-                let Known { corners, radius, .. } = self.known[at].clone();
-                goal.walls.world.meter.charge(work::CORNERS);
-                let obstacle = Obstacle { corners: &self.corners[corners], at: -point, radius };
-                obstacle.gap_up_to(Fx::ZERO) < -GRAZE
-            });
-            self.candidates.extend((!is_covered).then(|| goal.candidate(point)).flatten());
+        for at in 0..self.points.len() {
+            let point = self.points[at];
+            self.candidates.extend(goal.candidate(point, self.depth_in_neighbours(goal, point)));
         }
+    }
+
+    /// Or anything above `GRAZE`. This is far cheaper than a search of the world, and rules most out.
+    fn depth_in_neighbours(&self, goal: &Goal<'_>, point: Vec2) -> Fx {
+        let mut depth = Fx::ZERO;
+        for Known { corners, radius, .. } in self.neighbours.iter().rev().map(|&at| &self.known[at])
+        {
+            let obstacle =
+                Obstacle { corners: &self.corners[corners.clone()], at: -point, radius: *radius };
+            goal.walls.world.meter.charge(work::CORNERS);
+            depth = depth.max(-obstacle.gap_up_to(Fx::ZERO));
+            if depth > GRAZE {
+                break;
+            }
+        }
+        depth
     }
 
     /// Lists the known walls whose obstacles may touch a wall's.
@@ -235,7 +247,7 @@ impl Search {
     }
 
     fn add_line(&mut self, goal: &Goal<'_>, line: Piece) {
-        let mut offer = |point| self.candidates.extend(goal.candidate(point));
+        let mut offer = |point| self.candidates.extend(goal.candidate(point, Fx::ZERO));
         goal.walls.world.meter.charge(self.pieces.len());
         line.nearest(&mut offer);
         let edges = &self.lines[..self.lines.len().min(4)];
@@ -248,6 +260,10 @@ impl Search {
             return;
         }
         self.shading.push(fence);
+        // Its shadow begins at its own outline, before which there may be room.
+        if place_of(&self.places, &self.known, fence).is_none() {
+            self.add_wall(goal, fence);
+        }
         let mut points = core::mem::take(&mut self.points);
         points.clear();
         self.fences.shadow_edges(goal.walls, goal.eye, fence, |point| points.push(point));
