@@ -102,9 +102,12 @@ impl Findings {
         let Some(trace) = trace else { return };
         self.ticks = Some((self.ticks.map_or(after.tick, |(first, _)| first), after.tick));
         self.is_of_projectile = trace.is_of_projectile();
+        let touching = after.world.tolerance + ROUNDING;
         for verdict in trace.explanation.verdicts.iter().filter(|it| !absent.contains(&it.unit)) {
-            if let Some(sighting) = Sighting::new(verdict, trace, after) {
-                let is_touched = sighting.gap() <= after.world.tolerance + ROUNDING;
+            if self.can_gain_from(verdict, trace, touching)
+                && let Some(sighting) = Sighting::new(verdict, trace, after)
+            {
+                let is_touched = sighting.gap() <= touching;
                 self.see(verdict.unit, sighting, is_touched);
             }
         }
@@ -117,12 +120,19 @@ impl Findings {
         }
     }
 
+    /// Finding the time of an approach is costly, and most ticks bring a unit no nearer.
+    fn can_gain_from(&self, verdict: &Verdict, trace: &TaskTrace, touching: Fx) -> bool {
+        let has_least_gap = trace.pieces.len() == 1 && trace.burst.is_none();
+        self.units.get(&verdict.unit).is_none_or(|own| {
+            let is_nearer =
+                verdict.gap.is_none_or(|gap| gap <= touching || gap < own.nearest.gap());
+            own.hits == 0 && (is_nearer || verdict.is_hit() || !has_least_gap)
+        })
+    }
+
     fn see(&mut self, unit: UnitId, sighting: Sighting, is_touched: bool) {
         let first = Finding { nearest: sighting, refusal: None, hits: 0, absent: 0 };
         let own = self.units.entry(unit).or_insert(first);
-        if own.hits > 0 {
-            return;
-        }
         if sighting.stage == Stage::Hit
             || sighting.gap() < own.nearest.gap()
             || own.nearest.approach.gap.is_none()

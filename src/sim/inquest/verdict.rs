@@ -138,6 +138,7 @@ impl TaskVerdict {
             (Cause::UsedUp, Some(Reason::MaxHits), Some(unit), _) => {
                 write!(f, "unit {unit} took its last hit")
             }
+            (Cause::Filter, Some(Reason::Dead), ..) => f.write_str("dead by then"),
             (Cause::Range, .., Some(by)) => write!(f, "{} out of range", Brief(by)),
             (Cause::Aim, Some(reason), _, Some(by)) => self.wide(f, by, reason),
             (Cause::InFlight, ..) => f.write_str("so far it is").and_then(|()| self.short(f)),
