@@ -30,7 +30,7 @@ export class Bot {
     /** @type {[number, number]} */
     const move = [towards(this.#goal[0] - x), towards(this.#goal[1] - y)];
 
-    const look = { nearest: { range: 9 }, caster: hero, require_tags: "body", occluded_by: "wall" };
+    const look = { nearest: { range: 9 }, caster: hero };
     const [prey] = random() < 0.2 ? sim.world.query(look) : [];
     if (!prey) return { move, ability: null, aim: this.#aim };
     const [preyX, preyY] = sim.world.position(prey.id) ?? this.#aim;

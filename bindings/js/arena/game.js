@@ -15,7 +15,7 @@ import {
   makeWorld,
 } from "./map.js";
 
-/** @import { Command, Decision, Explanation, SimEvent, Snapshot } from "hitlock" */
+/** @import { Command, Decision, Inquest, SimEvent, Snapshot } from "hitlock" */
 /** @import { Strike, Task, TaskState, Vector } from "hitlock" */
 /** @import { Input } from "./input.js" */
 
@@ -30,7 +30,6 @@ import {
  * @property {Cast[]} casts
  * @property {SimEvent[]} events
  * @property {TaskState[]} tasks
- * @property {Explanation | null} explanation
  */
 
 export const [BOLT, CLEAVE, GRENADE, GLAIVE, SPARK] = [0, 1, 2, 3, 4];
@@ -91,10 +90,10 @@ export class Game {
 
   /**
    * @param {Uint8Array[]} bytes Each player's input.
-   * @param {number} [task] One to explain.
+   * @param {Inquest} [inquest] One that follows this game.
    * @returns {Frame}
    */
-  advance(bytes, task) {
+  advance(bytes, inquest) {
     const { sim } = this;
     // Saves and frames share the old one.
     this.state = structuredClone(this.state);
@@ -108,13 +107,10 @@ export class Game {
       ...this.#knockBack(),
       ...this.#revive(),
     ];
-    const { events, explanation } =
-      task === undefined
-        ? { events: sim.step(commands, this), explanation: null }
-        : sim.stepExplained(task, commands, this);
+    const events = inquest ? inquest.step(sim, commands, this) : sim.step(commands, this);
     const [positions, aims] = [sim.world.positions(IDS), inputs.map((input) => input.aim)];
     const [tick, state, tasks] = [sim.tick, this.state, sim.tasks()];
-    return { tick, positions, state, aims, casts, events, tasks, explanation };
+    return { tick, positions, state, aims, casts, events, tasks };
   }
 
   /**
@@ -143,11 +139,11 @@ export class Game {
     const { sim, state } = this;
     /** @type {Command} */
     const walk = { set: { id, velocity: vec2.withLength(move, HERO_SPEED) ?? [0, 0] } };
-    if (state.health[id] <= 0) return [{ set: { id, velocity: [0, 0] } }];
+    if (state.health[id] <= 0) return [];
     if (ability === null || sim.tick < state.ready[id][ability]) return [walk];
 
     state.ready[id][ability] = sim.tick + COOLDOWN_TICKS[ability];
-    const near = { nearest: { range: WIDTH }, offset: aim, faction: id, require_tags: "body" };
+    const near = { nearest: { range: WIDTH }, offset: aim, faction: id, through_walls: true };
     const target = sim.world.query(near)[0]?.id ?? null;
     const start = { ...this.abilities[ability], id: this.#taskId(id, ability), caster: id, aim };
     if (ability === SPARK) start.homing = target;
@@ -160,29 +156,26 @@ export class Game {
   }
 
   /**
-   * A fifth of the crowd thinks in each tick: it runs at a hero that it sees, and bites one in reach.
+   * A fifth of the crowd thinks in each tick: it walks at a hero that it sees, and bites one in reach.
+   * The others stroll.
    * @returns {Command[]}
    */
   #herd() {
     const { sim, rng, state } = this;
     const thinks = (/** @type {number} */ id) => id % THINK_TICKS === sim.tick % THINK_TICKS;
     const casters = IDS.filter((id) => !isHero(id) && state.health[id] > 0 && thinks(id));
-    const query = { nearest: { range: 6 }, require_tags: "hero", occluded_by: "wall" };
-    const { starts, ids, distances } = sim.world.queryBatch(
-      { query, casters },
-      { distances: true },
-    );
+    const query = { nearest: { range: 6 }, require_tags: "hero" };
+    const { starts, ids, distances } = sim.world.queryEach(query, casters, { distances: true });
     /** @type {Command[]} */
     const commands = [];
     for (const [index, id] of casters.entries()) {
       const hit = starts[index];
       if (hit < starts[index + 1]) {
-        const way = vec2.sub(this.#position(ids[hit]), this.#position(id));
-        commands.push({ set: { id, velocity: vec2.clampLength(way, CREEP_SPEED) } });
+        commands.push({ walk_to: { id, position: this.#position(ids[hit]), speed: CREEP_SPEED } });
         if (distances[hit] < 0.5 && rng.chance(0.4)) commands.push(this.#bite(id));
       } else if (rng.chance(0.12)) {
-        const velocity = vec2.mul(angle.direction(rng.fx(0, 360)), CREEP_SPEED / 2);
-        commands.push({ set: { id, velocity } });
+        const position = vec2.add(this.#position(id), vec2.mul(angle.direction(rng.fx(0, 360)), 2));
+        commands.push({ walk_to: { id, position, speed: CREEP_SPEED / 2 } });
       }
     }
     return commands;
@@ -214,10 +207,7 @@ export class Game {
       state.health[id] = fullHealth(id);
       /** @type {Vector} */
       const position = isHero(id) ? homeOf(id) : [rng.fx(7, WIDTH - 7), rng.fx(2, HEIGHT - 2)];
-      return [
-        { set: { id, alive: true, velocity: [0, 0] } },
-        { place: { id, position, range: 3 } },
-      ];
+      return [{ set: { id, alive: true } }, { place: { id, position, range: 3 } }];
     });
   }
 

@@ -26,7 +26,7 @@ const ROWS = [
 ];
 
 export const [WIDTH, HEIGHT] = [ROWS[0].length, ROWS.length];
-export const TAGS = ["wall", "body", "hero"];
+export const TAGS = ["hero"];
 export const HEROES = ["Teal", "Amber"];
 /** The heroes have the first ids, then come the creeps, and then the walls. */
 export const BODIES = HEROES.length + 110;
@@ -55,11 +55,18 @@ export const homeOf = (id) => [id === 0 ? 3 : WIDTH - 3, HEIGHT / 2];
 export function makeWorld() {
   const world = new World({ tags: TAGS });
   for (const id of IDS) {
-    const kind = isHero(id) ? { tags: ["body", "hero"], mass: 12 } : { tags: "body", mass: 1 };
+    const kind = isHero(id) ? { tags: "hero", mass: 12 } : { mass: 1 };
     const faction = Math.min(id, HEROES.length);
-    world.insert({ id, radius: radiusOf(id), faction, blocked_by: "wall", alive: false, ...kind });
+    world.insert({
+      id,
+      position: homeOf(id),
+      radius: radiusOf(id),
+      faction,
+      alive: false,
+      ...kind,
+    });
   }
   const cells = [...ROWS.join("")].map((cell) => Number(cell === "#"));
-  world.insertGrid({ first_id: BODIES, cell_size: 1, columns: WIDTH, cells, tags: "wall" });
+  world.insertGrid({ first_id: BODIES, columns: WIDTH, cells });
   return world;
 }

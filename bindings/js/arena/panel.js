@@ -29,16 +29,20 @@ const hex = (checksum) => checksum.toString(16).padStart(16, "0");
 /**
  * @param {Session} session
  * @param {number | undefined} player The one that a person plays.
+ * @param {string} [desync] Where the peers parted.
  */
-export function showSession(session, player) {
+export function showSession(session, player, desync) {
   const { peers } = session;
+  document.body.dataset.own = HEROES[player ?? 0];
+  say(".download", ...HEROES.map((name) => (desync ? `Download ${name}’s` : "Download")));
+  all(".download")[1].hidden = !desync;
   say(".who", ...peers.map((_, id) => (id === player ? "you" : "bot · click to play")));
   say(".score", ...peers.map(({ game }, id) => game.state.scores[id]));
   say(".tick", ...peers.map(({ tick }) => tick));
   say(".ahead", ...peers.map((peer) => (peer.isWaiting ? "waits" : peer.tick - peer.confirmed)));
   say(".rollbacks", ...peers.map(({ rollbacks }) => rollbacks));
   say(".deepest", ...peers.map(({ deepestRollback }) => deepestRollback));
-  showChecksums(session);
+  showChecksums(session, desync);
   showMiss(session, player ?? 0);
 
   const { game, tick } = peers[player ?? 0];
@@ -48,13 +52,17 @@ export function showSession(session, player) {
   }
 }
 
-/** @param {Session} session */
-function showChecksums({ peers, desync }) {
+/**
+ * @param {Session} session
+ * @param {string} [desync]
+ */
+function showChecksums({ peers, isOver }, desync) {
   const peer = peers.find(({ compared }) => compared.own !== compared.other) ?? peers[0];
   const { tick, own, other, count } = peer.compared;
   say(".checksum", ...(peer.player === 0 ? [own, other] : [other, own]).map(hex));
   all("#sync")[0].dataset.state = desync ? "desync" : count > 0 ? "agreed" : "waiting";
-  say("#sync-title", desync ? "Desync" : count > 0 ? "In sync" : "Connecting");
+  const agreed = isOver ? "The match is over, in sync" : "In sync";
+  say("#sync-title", desync ? "Desync" : count > 0 ? agreed : "Connecting");
   say("#sync-detail", desync ?? `at tick ${tick}, and in all ${count} comparisons`);
 }
 
@@ -62,19 +70,19 @@ function showChecksums({ peers, desync }) {
  * @param {Session} session
  * @param {number} player
  */
-function showMiss({ inquests, abilityNames }, player) {
-  const miss = inquests[player].last;
+function showMiss({ misses, abilityNames }, player) {
+  const miss = misses[player].last;
   if (!miss) {
     say("#miss-title", "No miss yet");
     say("#miss-why", "A shot that hits no one is explained here.");
     return say("#miss-detail", "");
   }
-  const { stage, reason, gap } = miss.verdict;
+  const { cause, tick, gap } = miss.verdict;
   say("#miss-title", `${HEROES[player]}’s ${abilityNames[miss.ability]} missed ${miss.target}`);
   say("#miss-why", miss.why);
   say(
     "#miss-detail",
-    `tick ${miss.tick} · ${stage} · ${reason} · gap ${gap?.toFixed(4) ?? "none"}`,
+    `${cause} · nearest in tick ${tick}, with a gap of ${gap?.toFixed(4) ?? "none"}`,
   );
 }
 

@@ -61,7 +61,12 @@ export class Peer {
     return this.game.sim.tick;
   }
 
-  /** @param {number} tick One of the last hundred. */
+  /** @param {number} tick Whether it is still kept. */
+  has(tick) {
+    return this.tick - tick < KEPT_TICKS;
+  }
+
+  /** @param {number} tick One that it has. */
   at(tick) {
     return this.#ring[tick % KEPT_TICKS];
   }
@@ -107,11 +112,9 @@ export class Peer {
     this.#compare();
   }
 
-  /** The replay of the ticks that were confirmed since the last one. */
-  takeReplay() {
-    const replay = this.#recorder.finish();
-    this.#playAgainFrom(this.confirmed, () => (this.#recorder = this.#record()));
-    return replay;
+  /** The whole match, as far as it is confirmed. */
+  replay() {
+    return this.confirmed > 0 ? this.#recorder.replaySoFar() : undefined;
   }
 
   free() {
@@ -126,14 +129,10 @@ export class Peer {
     return recorder;
   }
 
-  /**
-   * @param {number} tick
-   * @param {() => void} [onLoaded]
-   */
-  #playAgainFrom(tick, onLoaded) {
+  /** @param {number} tick */
+  #playAgainFrom(tick) {
     const present = this.tick;
     this.game.load(this.at(tick).save);
-    onLoaded?.();
     while (this.tick < present) this.#play();
   }
 

@@ -10,7 +10,7 @@ import { HEIGHT, WIDTH, homeOf, makeWorld } from "./map.js";
 
 const WORLD = makeWorld();
 const WALLS = WORLD.units()
-  .filter(({ tags }) => tags.includes("wall"))
+  .filter(({ faction }) => faction === "none")
   .map(({ shape, position }) => pair.outline({ shape, position }));
 const RAYS = Array.from({ length: 180 }, (_, index) => 2 * index);
 
@@ -46,7 +46,7 @@ export function paintScenery(pen) {
  */
 export function shine(pen, centre, reach, colour, alpha) {
   const shape = /** @type {const} */ ({ kind: "point" });
-  const ray = { shape, offset: centre, require_tags: "wall", limit: 1 };
+  const ray = { shape, offset: centre, include_walls: true, limit: 1 };
   const { starts, times } = WORLD.queryBatch(
     { query: { ...ray, sweep: [reach, 0] }, rotations: RAYS },
     { contacts: true },

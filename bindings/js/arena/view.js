@@ -7,7 +7,7 @@ import { Pen } from "./pen.js";
 import { paintScenery, shine } from "./scenery.js";
 
 /** @import { Frame } from "./game.js" */
-/** @import { Miss } from "./inquest.js" */
+/** @import { Miss } from "./misses.js" */
 /** @import { Point } from "./look.js" */
 /** @import { Peer } from "./peer.js" */
 
@@ -110,11 +110,11 @@ export class View {
    * @param {Miss} miss
    * @param {number} alpha
    */
-  #miss({ path, explanation, verdict, position }, alpha) {
+  #miss({ path, outline, verdict }, alpha) {
     const { pen } = this;
     pen.line(path).stroke(MISS, 0.06, 0.8 * alpha, [0.12, 0.2]);
-    if (explanation.outline) pen.outline(explanation.outline).stroke(MISS, 0.05, alpha);
-    pen.circle(position, radiusOf(verdict.unit) + 0.1).stroke(MISS, 0.07, alpha);
+    if (outline) pen.outline(outline, verdict.origin).stroke(MISS, 0.05, alpha);
+    pen.circle(verdict.position, radiusOf(verdict.unit) + 0.1).stroke(MISS, 0.07, alpha);
     pen.fill(MISS, 0.2 * alpha);
   }
 }

@@ -6,7 +6,8 @@ import { test } from "node:test";
 
 import { Replay, Rng, diff, verify } from "hitlock";
 
-import { BOLT, Game, abilityOf } from "../arena/game.js";
+import { Game, abilityOf } from "../arena/game.js";
+import { BODIES } from "../arena/map.js";
 import { Session } from "../arena/session.js";
 import { verifyByCommand } from "./support.js";
 
@@ -20,17 +21,17 @@ function start(delayMs, loss) {
 }
 
 function run(session, ticks, person = () => undefined) {
-  for (let tick = 0; tick < ticks && !session.desync; tick++) session.advance(person);
+  for (let tick = 0; tick < ticks && !session.isDesynced; tick++) session.advance(person);
 }
 
 test("peers on a bad link end where one machine that knew all inputs does", (t) => {
   const session = start(150, 0.3);
   run(session, 400);
-  assert.equal(session.desync, undefined);
+  assert.equal(session.isDesynced, false);
   for (const { rollbacks, compared } of session.peers)
     assert.ok(rollbacks > 30 && compared.count > 50);
   const [peer] = session.peers;
-  const [replay] = session.takeReplays();
+  const replay = peer.replay();
   verifyByCommand(t, replay);
 
   const [game, landed] = [new Game(peer.game.abilities), new Set()];
@@ -49,14 +50,20 @@ test("peers wait while all is lost, and then catch up", () => {
   for (const link of session.links) Object.assign(link, { delayMs: 0, loss: 0 });
   run(session, 60);
   assert.ok(session.peers.every(({ confirmed }) => confirmed > 50));
-  assert.ok(session.peers[0].compared.tick > 50 && !session.desync);
+  assert.ok(session.peers[0].compared.tick > 50 && !session.isDesynced);
 });
 
-test("a replay that is taken in a match leaves the next one whole", () => {
+test("every replay that is taken has the whole match, whose creeps walk by orders", () => {
   const session = start(100, 0.1);
-  const spans = [0, 1].map(() => (run(session, 40), verify(session.takeReplays()[0])));
-  assert.ok(spans.every(({ ok }) => ok));
-  assert.equal(spans[1].first_tick, spans[0].last_tick);
+  const [peer] = session.peers;
+  assert.equal(peer.replay(), undefined);
+  for (let download = 0; download < 2; download++) {
+    run(session, 40);
+    const { ok, first_tick, last_tick } = verify(peer.replay());
+    assert.deepEqual([ok, first_tick, last_tick], [true, 0, peer.confirmed]);
+  }
+  const orders = Array.from({ length: BODIES }, (_, id) => peer.game.sim.walkOrder(id));
+  assert.ok(orders.filter(Boolean).length > 50);
 });
 
 test("a planted desync is found, with its unit and field", () => {
@@ -64,18 +71,24 @@ test("a planted desync is found, with its unit and field", () => {
   run(session, 30);
   session.plantFault();
   run(session, 30);
-  assert.match(session.desync, /tick 31.*creep 111.*returns_at/);
-  assert.equal(diff(...session.takeReplays()).tick, 31);
+  assert.ok(session.isDesynced);
+  const { differences } = diff(...session.peers.map((peer) => peer.replay()));
+  assert.match(differences[0].text, /tick 31.*creep 111.*returns_at/);
 });
 
-test("a shot that passes its target is explained by the gap", () => {
-  const session = start(60, 0);
-  const [inquest] = session.inquests;
-  const isNearMiss = () => inquest.last?.verdict.reason === "outside_shape";
-  for (let tick = 0; tick < 300 && !isNearMiss(); tick++) {
-    session.advance(() => ({ move: [0, 0], ability: BOLT, aim: [3, 2] }));
+test("the misses of a match are put down to walls and to bad aim, as the engine finds", () => {
+  const [session, found] = [start(60, 0), new Map()];
+  const isOfAWall = (cause) => ["blocked", "bounced", "turned_back"].includes(cause);
+  for (let tick = 0; tick < 1500 && found.size < 2; tick++) {
+    // The first hero fires at the creeps behind the nearest walls.
+    const aim = [tick % 200 < 100 ? 10.5 : 6.5, tick % 200 < 100 ? 10 : 4.5];
+    session.advance((player) => (player === 0 ? { move: [0, 0], ability: 0, aim } : undefined));
+    const [{ last }] = session.misses;
+    if (isOfAWall(last?.verdict.cause)) found.set("wall", last);
+    if (last?.verdict.cause === "aim") found.set("aim", last);
   }
-  const { ability, why, verdict } = inquest.last;
-  assert.equal(ability, BOLT);
-  assert.ok(verdict.gap > 0 && Math.abs(parseFloat(why) - verdict.gap) < 0.01, why);
+  const [wall, aim] = [found.get("wall"), found.get("aim")];
+  assert.match(wall.why, /a wall.*would have hit in tick \d+\.$/i);
+  assert.ok(wall.verdict.blockers[0] >= BODIES && wall.path.length > 1);
+  assert.ok(Math.abs(/\d[\d.]*/.exec(aim.why)[0] - aim.verdict.best_gap) < 0.01, aim.why);
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { Replay } from "hitlock";
+import { Replay, diff } from "hitlock";
 import { chromium } from "playwright-core";
 
 import { decode } from "../arena/input.js";
@@ -32,6 +32,12 @@ test("the arena", async (t) => {
   };
   const ticks = async (count) => reaches(".tick", (await numberIn(".tick")) + count);
 
+  const download = async (name) => {
+    const button = page.getByRole("button", { name, exact: true });
+    const [file] = await Promise.all([page.waitForEvent("download"), button.click()]);
+    return [file.suggestedFilename(), readFileSync(await file.path())];
+  };
+
   await t.test("starts by itself, in sync", async () => {
     await shows("#sync-title", "In sync");
     const [left, right] = await page.locator(".checksum").allTextContents();
@@ -51,9 +57,10 @@ test("the arena", async (t) => {
       await view.click({ position, button }).then(() => ticks(2));
     for (const key of ["KeyQ", "KeyE", "KeyR"]) await page.keyboard.press(key).then(() => ticks(2));
     await ticks(25);
-    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
-    const replay = readFileSync(await download.path());
+    await download("Download");
+    const [, replay] = await download("Download");
     verifyByCommand(t, replay);
+    await shows("#replay", /^Ticks 0 to \d+, \d+ KB, verified here/);
 
     const inputs = [...new Replay(replay)].slice(1).map(({ inputs }) => decode(inputs[0].bytes));
     // A press may last for more than one tick.
@@ -88,12 +95,38 @@ test("the arena", async (t) => {
     assert.equal(await page.textContent("#sync-title"), "In sync");
   });
 
-  await t.test("names a planted desync, and restarts", async () => {
+  await t.test("names a planted desync, offers both replays, and restarts", async () => {
     await page.click("#fault");
     await shows("#sync-detail", /creep 111.*returns_at/);
+    const [[teal, left], [amber, right]] = [
+      await download("Download Teal’s"),
+      await download("Download Amber’s"),
+    ];
+    assert.deepEqual([teal, amber], ["arena-teal.hlr", "arena-amber.hlr"]);
+    assert.match(diff(left, right).differences[0].text, /creep 111.*returns_at/);
     await page.click("#restart");
     await shows("#sync-title", "In sync");
   });
 
+  await t.test("keeps the keys and the last miss by the own view in a narrow window", async () => {
+    await page.setViewportSize({ width: 600, height: 800 });
+    for (const team of ["amber", "teal"]) {
+      await page.click(`.${team} canvas`);
+      await shows(`.${team} .who`, "you");
+      const boxes = [`.peer.${team}`, ".abilities", "#miss"].map((it) =>
+        page.locator(it).boundingBox(),
+      );
+      const [view, keys, miss] = await Promise.all(boxes);
+      assert.ok(view.y < keys.y && keys.y < miss.y && miss.y + miss.height - view.y < 800, team);
+    }
+  });
+
   assert.deepEqual(errors, []);
+
+  await t.test("says so if the module does not load", async () => {
+    await page.route("**/wasm/*", (route) => route.abort());
+    await page.reload();
+    await shows("#failure", /could not load.*npm run arena/);
+    assert.equal(await page.isVisible("#sync"), false);
+  });
 });
