@@ -2,8 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::member::NONE;
+use super::link::{Kind, Link};
+use super::member::{NONE, Role};
 use super::xy::{ONE, Xy, scaled};
+use super::{Body, Crowd};
 
 /// Allows the motions `m` with `normal · m ≥ -room`.
 #[derive(Clone, Copy, Debug)]
@@ -108,5 +110,56 @@ impl Fences {
         let part =
             |fence: &Fence| scaled(ONE, fence.room + fence.give, fence.room + fence.excess(motion));
         beyond.map(part).min().map_or(motion, |part| motion.times(part))
+    }
+}
+
+impl Crowd {
+    /// Whether a link keeps its ends apart.
+    #[inline]
+    pub(super) fn is_fenced(&self, link: &Link) -> bool {
+        let is_piled = || link.ends.iter().any(|&place| self.bodies[place as usize].is_piled);
+        link.kind != Kind::Apart && !(link.kind == Kind::Soft && is_piled())
+    }
+
+    /// How far each end of a link comes towards the other.
+    #[inline]
+    pub(super) fn approaches(&self, link: &Link) -> [i64; 2] {
+        let motion = |end: usize| self.bodies[link.ends[end] as usize].motion;
+        [-link.normal.dot(motion(0)), -(-link.normal).dot(motion(1))]
+    }
+
+    /// Gives a link's ends their halves of it, if they need them. Knockbacks come later.
+    pub(super) fn fence(&mut self, index: usize, is_needed: impl Fn(&Body) -> bool) {
+        let link = &self.links[index];
+        let ((gap, give), approaches) = (link.leeway(&self.members), self.approaches(link));
+        for (end, place) in link.ends.into_iter().enumerate() {
+            if is_needed(&self.bodies[place as usize])
+                && self.members[place as usize].role != Role::Knocked
+            {
+                let room = part_of(gap, approaches[end], approaches[1 - end]);
+                self.fences.add(place, Fence { normal: link.normal_to(end), room, give });
+            }
+        }
+    }
+
+    /// A motion that stays as it is needs no fences that it is within, and most do.
+    pub(super) fn fence_cores(&mut self) {
+        for (place, body) in self.bodies.iter_mut().enumerate().take(self.placed) {
+            body.minds_cores = body.is_near_wall & (body.motion != body.free)
+                || self.fences.is_beyond(place, body.motion);
+        }
+        for link in &self.links {
+            let [a, b] = self.approaches(link);
+            if (link.kind == Kind::Soft) & (a.max(0) + b.max(0) > link.gap_of_cores()) {
+                link.ends.iter().for_each(|&place| self.bodies[place as usize].minds_cores = true);
+            }
+        }
+        for index in 0..self.links.len() {
+            let link = &self.links[index];
+            let minds = |end: usize| self.bodies[link.ends[end] as usize].minds_cores;
+            if (minds(0) | minds(1)) && link.kind == Kind::Soft && self.is_fenced(link) {
+                self.fence(index, |body| body.minds_cores);
+            }
+        }
     }
 }

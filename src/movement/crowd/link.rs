@@ -1,9 +1,12 @@
 //! Two neighbours: how they lie to each other, and how they share a push.
 
+use core::hint::select_unpredictable as choose;
+
 use super::member::{Member, Role};
 use super::neighbours::Pair;
 use super::shapes::barrier_of_bodies;
-use super::xy::{BITS, ONE, Xy, squared, times};
+use super::xy::{BITS, ONE, Xy, squared};
+use crate::movement::direction::root;
 use crate::world::World;
 
 /// Depths of overlap, in 1,024ths of the smaller diameter. Those who stand ignore this much.
@@ -48,7 +51,7 @@ pub(super) struct Link {
     pub(super) slop: i64,
     /// For each, the part of that depth that it makes up for, and that times its direction.
     pub(super) shares: [i32; 2],
-    pub(super) steps: [[i32; 2]; 2],
+    pub(super) strides: [[i32; 2]; 2],
     pub(super) kind: Kind,
     pub(super) has_pushed: bool,
 }
@@ -65,6 +68,17 @@ pub(super) struct End<'a> {
     pub(super) besieges: bool,
     /// It has arrived where the other is going.
     pub(super) awaits: bool,
+}
+
+impl End<'_> {
+    /// Where a push takes it. One that stands also steps out of the other's path.
+    #[inline]
+    fn direction(self, other: Self, normal: Xy) -> Xy {
+        let side = other.member.way.right();
+        let sign = choose(side.x * normal.x + side.y * normal.y >= ONE, 1, -1);
+        let sign = choose((self.member.role == Role::Stands) & !self.awaits, sign, 0);
+        normal + Xy { x: side.x / 2 * sign, y: side.y / 2 * sign }
+    }
 }
 
 #[inline]
@@ -84,14 +98,14 @@ pub(super) fn may_squeeze(a: &Member, b: &Member) -> bool {
 pub(super) fn swept_normal(apart: Xy, reach: i64, motion: Xy) -> Xy {
     let way = motion.unit();
     let miss = way.right().dot(apart);
-    let half_chord = (squared(reach) - squared(miss)).max(0).unsigned_abs().isqrt() as i64;
+    let half_chord = root((squared(reach) - squared(miss)).max(0)).to_bits();
     (apart + way.times((-way.dot(apart) - half_chord).clamp(0, way.dot(motion)))).unit()
 }
 
 impl Link {
     #[inline]
     pub(super) fn new(world: &World, members: &[Member], ends: Pair) -> Self {
-        let [a, b] = ends.map(|place| &members[place as usize]);
+        let (a, b) = (&members[ends[0] as usize], &members[ends[1] as usize]);
         let (apart, reach) = (a.position - b.position, a.radius + b.radius);
         let scatter = |member: &Member| member.scatter(world);
         let normal = if apart == Xy::ZERO { scatter(a) - scatter(b) } else { apart }.unit();
@@ -142,12 +156,10 @@ impl Link {
             self.sweep(world, [a.member, b.member], motion);
         }
         if self.kind == Kind::Soft {
-            self.share_by_mass([a, b]);
+            self.share_by_mass(a, b);
         } else if is_squeezed {
             // One was set down in the other, or began to hold in a squeeze.
-            let yields = [a, b].map(|End { member, .. }| {
-                i64::from(member.mass > 0 && !member.holds && member.role != Role::Knocked)
-            });
+            let yields = [a.member, b.member].map(|member| i64::from(member.yields()));
             let whole = if a.member.mass.min(b.member.mass) > 0 { ONE } else { 0 };
             let shares = yields.map(|own| whole * own / (yields[0] + yields[1]).max(1));
             self.set_shares(shares, [self.normal, -self.normal]);
@@ -169,55 +181,42 @@ impl Link {
         }
     }
 
+    /// Roles are as good as random, so this chooses without branches.
     #[inline]
-    fn share_by_mass(&mut self, ends @ [a, b]: [End<'_>; 2]) {
-        let mut ways = [self.normal, -self.normal];
-        for (way, [own, other]) in ways.iter_mut().zip([[a, b], [b, a]]) {
-            if own.member.role == Role::Stands && !own.awaits {
-                // It also steps out of the other's path.
-                let side = other.member.way.right();
-                *way = *way + side.times(if side.dot(*way) > 0 { ONE / 2 } else { -ONE / 2 });
-            }
+    fn share_by_mass(&mut self, a: End<'_>, b: End<'_>) {
+        let ways = [a.direction(b, self.normal), b.direction(a, -self.normal)];
+        if (a.member.role == Role::Knocked) | (b.member.role == Role::Knocked) {
+            let first = if a.member.role == Role::Knocked { 0 } else { ONE };
+            return self.set_shares([first, ONE - first], ways);
         }
-        // In 256ths.
-        let weights = match [a.member.role, b.member.role] {
-            [Role::Knocked, _] => return self.set_shares([0, ONE], ways),
-            [_, Role::Knocked] => return self.set_shares([ONE, 0], ways),
-            [Role::Moves, Role::Stands] => [WAY_MOVING << 8, 256],
-            [Role::Stands, Role::Moves] => [256, WAY_MOVING << 8],
-            [Role::Moves, Role::Moves] if a.besieges || b.besieges => [256; 2],
-            [Role::Moves, Role::Moves] => self.right_of_way(a.member.way + b.member.way),
-            [Role::Stands, Role::Stands] => {
-                self.slop = self.depth(SLOP);
-                // Or a light unit between heavy ones would take for ever to part them.
-                if a.is_crammed || b.is_crammed {
-                    return self.set_shares([ONE / 2; 2], ways);
-                }
-                [256; 2]
-            }
-        };
-        // The greater mass gets 20 bits, so a weighted one has 32.
+        let (first, second) = (a.member.role == Role::Moves, b.member.role == Role::Moves);
+        // The lead fades in, or two who walk abreast would shiver. A tie goes to the one on the right.
+        let both = a.member.way + b.member.way;
+        let ahead =
+            self.normal.x * (both.x + both.y / 512) + self.normal.y * (both.y - both.x / 512);
+        let lead = choose(a.besieges | b.besieges, 0, (ahead.abs() >> (2 * BITS - 11)).min(256));
+        // In 256ths. The greater mass gets 20 bits, so a weighted one has 32.
         let shift = (a.member.mass | b.member.mass).leading_zeros();
-        let [first, second] =
-            [0, 1].map(|end| ((ends[end].member.mass as u64) << shift >> 44) * weights[end] as u64);
-        let (part, sum) = (second << BITS, first + second);
+        let weighed = |end: End<'_>, moves: bool, other_moves: bool, is_ahead: bool| {
+            let among_movers = 256 + (WAY_AHEAD - 1) * choose(is_ahead, lead, 0);
+            let weight = choose(moves, choose(other_moves, among_movers, WAY_MOVING << 8), 256);
+            ((end.member.mass as u64) << shift >> 44) * weight as u64
+        };
+        let (own, other) =
+            (weighed(a, first, second, ahead > 0), weighed(b, second, first, ahead < 0));
+        // Or a light unit between heavy ones would take for ever to part them.
+        let is_even = !(first | second) & (a.is_crammed | b.is_crammed);
+        let (part, sum) = choose(is_even, (1 << BITS, 2), (other << BITS, own + other));
+        self.slop = choose(first | second, 0, self.depth(SLOP));
         self.set_shares([(part / sum) as i64, ONE - part.div_ceil(sum) as i64], ways);
     }
 
-    /// The lead fades in, or two who walk abreast would shiver. A tie goes to the one on the right.
     #[inline]
-    fn right_of_way(&self, both: Xy) -> [i64; 2] {
-        let ahead = self.normal.wide_dot(both + both.right().times(ONE / 512));
-        let lead = (ahead.unsigned_abs() >> (2 * BITS - 11)).min(256) as i64;
-        let weight = 256 + (WAY_AHEAD - 1) * lead;
-        if ahead > 0 { [weight, 256] } else { [256, weight] }
-    }
-
-    #[inline]
-    fn set_shares(&mut self, shares: [i64; 2], ways: [Xy; 2]) {
-        self.shares = shares.map(|share| share as i32);
-        self.steps = [0, 1]
-            .map(|end| [ways[end].x, ways[end].y].map(|part| times(part, shares[end]) as i32));
+    fn set_shares(&mut self, [first, second]: [i64; 2], [own, other]: [Xy; 2]) {
+        let stride =
+            |way: Xy, share: i64| [(way.x * share / ONE) as i32, (way.y * share / ONE) as i32];
+        self.shares = [first as i32, second as i32];
+        self.strides = [stride(own, first), stride(other, second)];
     }
 
     /// How far the two may close in together, and how far each may overstep its part of that.
@@ -226,7 +225,7 @@ impl Link {
         let (aimed, least) = match self.kind {
             Kind::Soft => (-self.grain * CORE, -self.depth(DEEPEST) + self.rounding),
             _ => {
-                let [a, b] = self.ends.map(|place| &members[place as usize]);
+                let (a, b) = (&members[self.ends[0] as usize], &members[self.ends[1] as usize]);
                 ((self.rounding << 9) + ((a.range + b.range) >> 22), -self.rounding)
             }
         };
@@ -234,6 +233,12 @@ impl Link {
         // Two that are deeper than any motion could have brought them have nothing to keep.
         let give = if spare < -self.rounding { band } else { spare.clamp(0, band) };
         ((self.gap - aimed).max(0), give / 2)
+    }
+
+    /// How far the two may close in together, if they are allies.
+    #[inline]
+    pub(super) fn gap_of_cores(&self) -> i64 {
+        (self.gap + self.grain * CORE).max(0)
     }
 
     /// The normal that points to one end.

@@ -3,7 +3,7 @@
 use super::xy::Xy;
 use crate::math::Fx;
 use crate::movement::body::is_wall;
-use crate::world::{Faction, Height, Slot, UnitRef, World};
+use crate::world::{Faction, Height, Slot, Tags, UnitRef, World};
 
 /// An index that stands for none.
 pub(super) const NONE: u32 = u32::MAX;
@@ -39,6 +39,8 @@ pub(super) struct Member {
     pub(super) faction: Faction,
     pub(super) role: Role,
     pub(super) holds: bool,
+    /// Whether it has a `blocked_by`.
+    pub(super) has_blockers: bool,
     /// Whether it may block another member by a tag, or be blocked so.
     pub(super) has_tags: bool,
 }
@@ -83,6 +85,7 @@ impl Member {
                 _ => Role::Moves,
             },
             holds: unit.holds(),
+            has_blockers: unit.blocked_by() != Tags::NONE,
             has_tags: false,
         };
         // Rounding can make a wish 2 longer than its speed, which is not made up for in a tiny one.
@@ -112,6 +115,12 @@ impl Member {
     #[inline]
     pub(super) fn sight(&self, other: &Self) -> i64 {
         (self.range + other.range).max(self.look()).max(other.look())
+    }
+
+    /// Whether a push can move it.
+    #[inline]
+    pub(super) fn yields(&self) -> bool {
+        self.mass > 0 && !self.holds && self.role != Role::Knocked
     }
 
     pub(super) fn scatter(&self, world: &World) -> Xy {

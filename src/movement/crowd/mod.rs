@@ -22,7 +22,7 @@ mod xy;
 
 use alloc::vec::Vec;
 
-use fence::{Fence, Fences, part_of};
+use fence::{Fence, Fences};
 use link::{End, Kind, Link, PILED, SLOP, may_squeeze};
 use member::{Member, Role};
 use xy::Xy;
@@ -70,7 +70,7 @@ struct Body {
     free: Xy,
     /// The greatest of its own and its pushers'.
     drive: i64,
-    /// Whether it may move at all.
+    /// Whether a push may reach it.
     is_awake: bool,
     has_links: bool,
     is_near_wall: bool,
@@ -84,7 +84,7 @@ struct Body {
     is_piled: bool,
     /// or has too many on its very centre to tell a way out.
     is_lost: bool,
-    /// Whether its motion may have to keep out of an ally's core.
+    /// Whether its motion may yet have to change, and so needs all its fences.
     minds_cores: bool,
     /// Whether it stands, and nothing but overlaps would move it.
     is_settling: bool,
@@ -121,8 +121,9 @@ pub(crate) struct Crowd {
     neighbours: neighbours::Neighbours,
     ranges: Vec<(u32, i64)>,
     links: Vec<Link>,
-    /// The indexes of the links that can push.
-    springs: Vec<u32>,
+    springs: Vec<push::Spring>,
+    /// The links that push in a round, each with how far its ends part.
+    pushing: Vec<(u32, i64)>,
     fences: Fences,
     pushes: Vec<push::Push>,
     places: Vec<u32>,
@@ -194,6 +195,10 @@ impl Crowd {
             [body.is_awake, body.is_lost, body.is_squeezed, body.is_deep] = [true; 4];
             body.is_piled = members[place as usize].role == Role::Stands;
         }
+        // Where many move, few could sleep.
+        if members.iter().filter(|it| it.role != Role::Stands).count() > members.len() / 8 {
+            return;
+        }
         for round in 0..=push::ROUNDS {
             let mut has_spread = false;
             for &[a, b] in &neighbours.pairs {
@@ -260,60 +265,15 @@ impl Crowd {
         self.springs.clear();
         for index in 0..self.links.len() {
             let link = &self.links[index];
-            self.springs.extend((link.shares != [0; 2]).then_some(index as u32));
+            if link.shares != [0; 2] {
+                self.springs.push(push::Spring::new(link, index));
+            }
             if matches!(link.kind, Kind::Hard | Kind::Solid) {
                 self.fence(index, |_| true);
             }
         }
         for (place, body) in self.bodies[..self.placed].iter_mut().enumerate() {
             body.motion = self.fences.nearest(place, body.motion);
-        }
-    }
-
-    /// Whether a link keeps its ends apart.
-    #[inline]
-    fn is_fenced(&self, link: &Link) -> bool {
-        let is_piled = || link.ends.iter().any(|&place| self.bodies[place as usize].is_piled);
-        link.kind != Kind::Apart && !(link.kind == Kind::Soft && is_piled())
-    }
-
-    /// How far each end of a link comes towards the other.
-    #[inline]
-    fn approaches(&self, link: &Link) -> [i64; 2] {
-        [0, 1].map(|end| -link.normal_to(end).dot(self.bodies[link.ends[end] as usize].motion))
-    }
-
-    /// Gives a link's ends their halves of it, if they need them. Knockbacks come later.
-    fn fence(&mut self, index: usize, is_needed: impl Fn(&Body) -> bool) {
-        let link = &self.links[index];
-        let ((gap, give), approaches) = (link.leeway(&self.members), self.approaches(link));
-        for (end, place) in link.ends.into_iter().enumerate() {
-            if is_needed(&self.bodies[place as usize])
-                && self.members[place as usize].role != Role::Knocked
-            {
-                let room = part_of(gap, approaches[end], approaches[1 - end]);
-                self.fences.add(place, Fence { normal: link.normal_to(end), room, give });
-            }
-        }
-    }
-
-    /// A motion that stays as it is needs no fences that it is within, and most do.
-    fn fence_cores(&mut self) {
-        for (place, body) in self.bodies.iter_mut().enumerate().take(self.placed) {
-            body.minds_cores = body.is_near_wall || self.fences.is_beyond(place, body.motion);
-        }
-        for link in &self.links {
-            let [a, b] = self.approaches(link).map(|approach| approach.max(0));
-            if link.kind == Kind::Soft && a + b > link.leeway(&self.members).0 {
-                link.ends.iter().for_each(|&place| self.bodies[place as usize].minds_cores = true);
-            }
-        }
-        for index in 0..self.links.len() {
-            let link = &self.links[index];
-            let is_minded = link.ends.iter().any(|&place| self.bodies[place as usize].minds_cores);
-            if is_minded && link.kind == Kind::Soft && self.is_fenced(link) {
-                self.fence(index, |body| body.minds_cores);
-            }
         }
     }
 }

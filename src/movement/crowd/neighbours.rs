@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Crowd;
-use super::member::{Member, Role};
+use super::member::Member;
 use super::tree::Tree;
 use super::xy::squared;
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
@@ -145,9 +145,8 @@ fn is_in_the_way(world: &World, own: &Member, pusher: &Member) -> bool {
     let (apart, reach) = (own.position - pusher.position, own.radius + own.range + pusher.radius);
     (0..pusher.speed + reach).contains(&pusher.way.dot(apart))
         && pusher.way.right().dot(apart).abs() < reach
-        && own.mass.min(pusher.mass) > 0
-        && !own.holds
-        && own.role != Role::Knocked
+        && pusher.mass > 0
+        && own.yields()
         && own.is_ally(pusher, world)
 }
 

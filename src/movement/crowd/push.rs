@@ -1,10 +1,30 @@
 //! The rounds in which allies push each other.
 
+use super::Crowd;
+use super::link::Link;
+use super::neighbours::Pair;
 use super::xy::{ONE, Xy, scaled, times};
-use super::{Body, Crowd};
 
 /// Each round carries pressure one unit farther through a crowd.
 pub(super) const ROUNDS: usize = 4;
+
+/// What every round reads of a link that can push.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spring {
+    pub(super) link: u32,
+    ends: Pair,
+    normal: [i32; 2],
+    /// It pushes while the two motions part its ends by less than this.
+    rest: i64,
+}
+
+impl Spring {
+    #[inline]
+    pub(super) fn new(link: &Link, index: usize) -> Self {
+        let normal = [link.normal.x as i32, link.normal.y as i32];
+        Self { link: index as u32, ends: link.ends, normal, rest: -link.gap - link.slop }
+    }
+}
 
 /// What one round does to a member.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +39,7 @@ impl Crowd {
     pub(super) fn push(&mut self) {
         self.pushes.resize(self.placed, Push::default());
         self.places.resize(self.placed + 1, 0);
+        self.pushing.resize(self.springs.len(), (0, 0));
         for _ in 0..ROUNDS {
             let pushed = self.sum_pushes();
             for &place in &self.places[..pushed] {
@@ -28,7 +49,7 @@ impl Crowd {
                 // Whole shares would overshoot, and a packed crowd would shiver.
                 let load = shares / 4 * 3;
                 let by = if load > ONE { by.times(scaled(ONE, ONE, load)) } else { by };
-                let [x, y] = [by.x, by.y].map(|part| part.clamp(-1 << 58, 1 << 58));
+                let (x, y) = (by.x.clamp(-1 << 58, 1 << 58), by.y.clamp(-1 << 58, 1 << 58));
                 body.drive = body.drive.max(drive);
                 body.motion = self
                     .fences
@@ -39,24 +60,33 @@ impl Crowd {
 
     /// Lists the places of those that are pushed, and gives their number.
     fn sum_pushes(&mut self) -> usize {
+        // Which links push is hard to guess, so they are listed first, without a branch.
+        let mut count = 0;
+        for spring in &self.springs {
+            let motion = |end: usize| self.bodies[spring.ends[end] as usize].motion;
+            let normal = Xy { x: spring.normal[0].into(), y: spring.normal[1].into() };
+            let parted = normal.dot(motion(0) - motion(1));
+            self.pushing[count] = (spring.link, parted);
+            count += usize::from(parted < spring.rest);
+        }
         let mut pushed = 0;
-        for &index in &self.springs {
+        for &(index, parted) in &self.pushing[..count] {
             let link = &mut self.links[index as usize];
-            let bodies: [&Body; 2] = link.ends.map(|place| &self.bodies[place as usize]);
-            let depth = -link.gap - link.normal.dot(bodies[0].motion - bodies[1].motion);
-            if depth <= link.slop {
-                continue;
-            }
+            let depth = -link.gap - parted;
             link.has_pushed = true;
-            for end in (0..2).filter(|&end| link.shares[end] > 0) {
-                let push = &mut self.pushes[link.ends[end] as usize];
-                self.places[pushed] = link.ends[end];
-                pushed += usize::from(push.shares == 0);
+            for end in 0..2 {
+                let (place, share, [x, y]) = (link.ends[end], link.shares[end], link.strides[end]);
+                if share == 0 {
+                    continue;
+                }
+                let Push { by, shares, drive } = &mut self.pushes[place as usize];
+                self.places[pushed] = place;
+                pushed += usize::from(*shares == 0);
                 // Only sums of over 2^31 units wrap, and fences hold whatever comes of that.
-                let [x, y] = link.steps[end].map(|step| times(depth, step.into()));
-                push.by = Xy { x: push.by.x.wrapping_add(x), y: push.by.y.wrapping_add(y) };
-                push.shares += i64::from(link.shares[end]);
-                push.drive = push.drive.max(bodies[1 - end].drive);
+                by.x = by.x.wrapping_add(times(depth, x.into()));
+                by.y = by.y.wrapping_add(times(depth, y.into()));
+                *shares += i64::from(share);
+                *drive = self.bodies[link.ends[1 - end] as usize].drive.max(*drive);
             }
         }
         pushed

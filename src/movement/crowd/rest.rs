@@ -42,6 +42,9 @@ impl Crowd {
     /// A unit that has turned back too often moves only if that eases its overlaps, and by half, so
     /// that two cannot undo each other's gain. So even a room that is too small comes to rest.
     pub(super) fn calm(&mut self, gaits: &[Gait]) {
+        if gaits.iter().all(|gait| gait.restless < PATIENCE) {
+            return;
+        }
         // The more there are, the longer it takes for a way out to reach those in the middle.
         let settling = self.bodies.iter().filter(|body| body.is_settling).count();
         let is_weary = |gait: &Gait| gait.restless >= PATIENCE + 2 * settling.isqrt() as u32;
@@ -51,7 +54,7 @@ impl Crowd {
         let mut strains = core::mem::take(&mut self.rest.strains);
         strains.clear();
         strains.resize(self.placed, [0; 2]);
-        for link in self.springs.iter().map(|&index| &self.links[index as usize]) {
+        for link in self.springs.iter().map(|spring| &self.links[spring.link as usize]) {
             let approaches = self.approaches(link);
             for (end, place) in link.ends.into_iter().enumerate() {
                 let depths = [-link.gap, approaches[end] - link.gap];

@@ -1,63 +1,57 @@
 //! Where the crowd meets the walls: each wish is slid before the pushes, and each motion after them.
 
-use super::fence::Fence;
+use core::ops::ControlFlow;
+
+use super::fence::{Fence, Fences};
 use super::member::{Member, Role};
 use super::rest::COAST;
 use super::xy::{Xy, squared};
 use super::{Body, Crowd, Stop, Wishes, Worker};
 use crate::math::{Fx, Vec2};
 use crate::movement::Gait;
+use crate::movement::map::map;
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
-use crate::world::World;
+use crate::shape::Bounds;
+use crate::world::{Stops, Tags, WallFilter, World};
 
 /// 2^-12. A wall's fence stands this far inside it, or its corner would close a door that just fits.
 const WALL_GIVE: i64 = 1 << 20;
+/// 2^-7. More than a slide can reach beyond its wish.
+const OVERREACH: i64 = 1 << 25;
+
+/// Whether surely nothing but neighbours can hinder a member. It needs none of the unit's own record.
+#[inline]
+fn is_in_the_open(world: &World, walls: &WallFilter, member: &Member) -> bool {
+    let reach = Fx::from_bits(member.radius + member.range + OVERREACH);
+    let area = Bounds::around(member.position.into(), reach);
+    let mut is_open = !member.has_blockers && map(world).union(area) == map(world);
+    if is_open && !walls.is_empty() {
+        world.try_each_in(walls.among(), area, |_| {
+            is_open = false;
+            ControlFlow::Break(())
+        });
+    }
+    is_open
+}
 
 impl Crowd {
     /// Gives each member the motion that it would make alone, and the fences of the walls in its range.
     pub(super) fn slide_wishes(&mut self, world: &World, gaits: &[Gait], wishes: Wishes<'_>) {
-        each_share(
-            &mut self.workers,
-            &mut self.bodies,
-            UNITS_A_SHARE,
-            |worker, Share { first, .. }, share| {
-                worker.slider.reset();
-                for ((place, body), member) in
-                    (first as u32..).zip(share).zip(&self.members[first..])
-                {
-                    let wish = match (member.role, gaits.get(member.gait as usize)) {
-                        (Role::Stands, _) if !body.is_awake || member.holds => continue,
-                        _ if body.is_lost
-                            && member.mass > 0
-                            && !member.holds
-                            && member.role != Role::Knocked =>
-                        {
-                            member
-                                .scatter(world)
-                                .times(member.parting_pace() / 2)
-                                .capped(member.parting_pace())
-                        }
-                        (Role::Stands, Some(gait)) if body.is_squeezed => {
-                            Xy::from(gait.coast).times(COAST).capped(member.parting_pace())
-                        }
-                        (Role::Stands, _) => Xy::ZERO,
-                        _ => Self::wish(&self.walkers, member, wishes).capped(member.range),
-                    };
-                    (body.free, body.drive) = (wish, member.drive());
-                    body.is_near_wall =
-                        worker.slider.near(world, member.slot, Fx::from_bits(member.range), &[]);
-                    if body.is_near_wall {
-                        worker.slide_wish(
-                            world,
-                            (place, (place as usize) < self.placed),
-                            member,
-                            body,
-                        );
-                    }
-                    body.motion = body.free;
+        let walls = WallFilter::new(world, Stops::UNITS, Tags::NONE);
+        let slide = |worker: &mut Worker, Share { first, .. }, share: &mut [Body]| {
+            worker.slider.reset();
+            for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
+                let wish = Self::wish(&self.walkers, member, wishes);
+                (body.free, body.drive) =
+                    (first_motion(world, gaits, member, body, wish), member.drive());
+                let may_move = body.free != Xy::ZERO || body.has_links && !member.holds;
+                if may_move && !is_in_the_open(world, &walls, member) {
+                    worker.slide_wish(world, (place < self.placed).then_some(place), member, body);
                 }
-            },
-        );
+                body.motion = body.free;
+            }
+        };
+        each_share(&mut self.workers, &mut self.bodies, UNITS_A_SHARE, slide);
         for worker in &mut self.workers {
             worker.fences.drain(..).for_each(|(place, fence)| self.fences.add(place, fence));
         }
@@ -65,47 +59,53 @@ impl Crowd {
 
     /// Brings each motion within its fences and the walls.
     pub(super) fn finish(&mut self, world: &World) {
-        each_share(
-            &mut self.workers,
-            &mut self.bodies,
-            UNITS_A_SHARE,
-            |worker, Share { first, .. }, share| {
-                for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
-                    if !body.is_awake || member.role == Role::Knocked {
-                        continue;
-                    }
-                    let mut motion = self.fences.nearest(place, body.motion);
-                    if body.is_near_wall && motion != body.free && motion != Xy::ZERO {
-                        worker.slider.near(world, member.slot, Fx::from_bits(member.range), &[]);
-                        let slid = Xy::from(worker.slider.slide(world, motion.into(), &[]));
-                        motion = if slid == motion { slid } else { slid.capped(body.pace(member)) };
-                    }
-                    body.motion = self.fences.cut(place, motion);
-                    body.is_settling = member.role == Role::Stands
-                        && body.drive == 0
-                        && (body.is_squeezed || body.motion != Xy::ZERO);
-                    if body.is_settling && body.motion.square() <= squared(member.radius >> 10) {
-                        body.motion = Xy::ZERO;
-                    }
+        let finish = |worker: &mut Worker, Share { first, .. }, share: &mut [Body]| {
+            for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
+                if body.minds_cores && member.role != Role::Knocked {
+                    worker.finish(world, &self.fences, place, member, body);
                 }
-            },
-        );
+                let is_moved = body.is_squeezed | (body.motion != Xy::ZERO);
+                body.is_settling = (member.role == Role::Stands) & (body.drive == 0) & is_moved;
+                if body.is_settling & (body.motion.square() <= squared(member.radius >> 10)) {
+                    body.motion = Xy::ZERO;
+                }
+            }
+        };
+        each_share(&mut self.workers, &mut self.bodies[..self.placed], UNITS_A_SHARE, finish);
+    }
+}
+
+/// What a member sets out to do, before any wall or neighbour.
+#[inline]
+fn first_motion(world: &World, gaits: &[Gait], member: &Member, body: &Body, wish: Xy) -> Xy {
+    let (stands, pace) = (member.role == Role::Stands, member.parting_pace());
+    if body.is_lost && member.yields() {
+        member.scatter(world).times(pace / 2).capped(pace)
+    } else if let Some(gait) = gaits.get(member.gait as usize).filter(|_| stands) {
+        let coasts = body.is_squeezed && !member.holds;
+        if coasts { Xy::from(gait.coast).times(COAST).capped(pace) } else { Xy::ZERO }
+    } else {
+        wish.capped(member.range)
     }
 }
 
 impl Worker {
+    /// `place` is `None` for a loner.
     #[inline(never)]
     fn slide_wish(
         &mut self,
         world: &World,
-        (place, is_placed): (u32, bool),
+        place: Option<usize>,
         member: &Member,
         body: &mut Body,
     ) {
-        let wish = body.free.into();
+        let (wish, range) = (body.free.into(), Fx::from_bits(member.range));
+        body.is_near_wall = self.slider.near(world, member.slot, range, &[]);
+        if !body.is_near_wall {
+            return;
+        }
         // A slide can be a hair longer than its wish, and no neighbour beyond its range is known.
-        let kept =
-            |motion: Vec2| Xy::from(motion).capped(if is_placed { member.range } else { i64::MAX });
+        let kept = |motion: Vec2| Xy::from(motion).capped(place.map_or(i64::MAX, |_| member.range));
         if member.role == Role::Knocked {
             body.free = kept(self.slider.stop(world, wish, &[]));
             let stop = |(blocker, contact)| Stop { slot: member.slot, blocker, contact };
@@ -113,13 +113,31 @@ impl Worker {
         } else if body.free != Xy::ZERO {
             body.free = kept(self.slider.slide(world, wish, &[]));
         }
-        if body.has_links {
-            self.slider.planes(world, Fx::from_bits(member.range), &[], |_, normal, gap| {
+        if let Some(place) = place.filter(|_| body.has_links) {
+            self.slider.planes(world, range, &[], |_, normal, gap| {
                 let normal = Xy::from(normal).scaled(1, 4);
                 // The slide knows best which corners are in the way.
                 let room = (gap.to_bits().max(0) + WALL_GIVE).max(-normal.dot(body.free));
-                self.fences.push((place, Fence { normal, room, give: i64::MAX }));
+                self.fences.push((place as u32, Fence { normal, room, give: i64::MAX }));
             });
         }
+    }
+
+    #[inline(never)]
+    fn finish(
+        &mut self,
+        world: &World,
+        fences: &Fences,
+        place: usize,
+        member: &Member,
+        body: &mut Body,
+    ) {
+        let mut motion = fences.nearest(place, body.motion);
+        if body.is_near_wall && motion != body.free && motion != Xy::ZERO {
+            self.slider.near(world, member.slot, Fx::from_bits(member.range), &[]);
+            let slid = Xy::from(self.slider.slide(world, motion.into(), &[]));
+            motion = if slid == motion { slid } else { slid.capped(body.pace(member)) };
+        }
+        body.motion = fences.cut(place, motion);
     }
 }
