@@ -1,36 +1,49 @@
 //! An RTS battle for a gate, at 16 ticks a second. The game says where each unit heads and whom it
-//! shoots. The simulation does the rest: walls, jostling, sight, shots and blasts.
+//! shoots, and the `pathfinding` crate finds the way. The simulation does the rest: walking, walls,
+//! crowds, sight, shots and blasts.
 
 use std::collections::BTreeMap;
 
 use hitlock::{
-    Command, Decision, Error, Event, Faction, Fx, HitLists, Query, RangeFrom, Shape, Sim, Tags,
-    Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Command, Decision, Error, Event, Faction, Fx, HitLists, Query, RangeFrom, Shape, Sim, Task,
+    TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
+use pathfinding::prelude::{Grid, bfs};
 
 /// Blue is in lower case, and red in upper. Each letter is a unit, and `#` is a wall.
 const MAP: [&str; 15] = [
     "###############################################",
     "#.a..rrrr..ss..........#..........SS..RRRR....#",
     "#....rrrr..ss..........#..........SS..RRRR....#",
+    "#....rrrr..ss..........#....##....SS..RRRR....#",
     "#....rrrr..ss....##....#....##....SS..RRRR....#",
+    "#.a..rrrr..ss....##....#....##....SS..RRRR..A.#",
+    "#....rrrr..ss....##...............SS..RRRR....#",
+    "#....rrrr..ss....##...............SS..RRRR....#",
+    "#....rrrr..ss....##...............SS..RRRR....#",
+    "#.a..rrrr..ss....##....#....##....SS..RRRR..A.#",
     "#....rrrr..ss....##....#....##....SS..RRRR....#",
-    "#.a..rrrr..ss..........#..........SS..RRRR..A.#",
-    "#....rrrr..ss.....................SS..RRRR....#",
-    "#....rrrr..ss.....................SS..RRRR....#",
-    "#....rrrr..ss.....................SS..RRRR....#",
-    "#.a..rrrr..ss..........#..........SS..RRRR..A.#",
-    "#....rrrr..ss....##....#....##....SS..RRRR....#",
-    "#....rrrr..ss....##....#....##....SS..RRRR....#",
+    "#....rrrr..ss..........#....##....SS..RRRR....#",
     "#....rrrr..ss..........#..........SS..RRRR....#",
     "#.a..rrrr..ss..........#..........SS..RRRR....#",
     "###############################################",
 ];
-const GATE: Vec2 = vec2!(23.5, 7.5);
-const WALL: Tags = Tags::bit(0);
-const SIGHT: Fx = fx!(20);
+/// Where each army marches while it sees no one.
+const CAMPS: [Vec2; 2] = [vec2!(42.5, 7.5), vec2!(4.5, 7.5)];
+const SIGHT: Fx = fx!(14);
 /// Each unit decides what to do once in so many ticks, which is also its rate of fire.
 const THINKING_TICKS: u64 = 12;
+
+/// A column and a row of the map. In the world, y grows with the row.
+type Tile = (usize, usize);
+
+fn tile(at: Vec2) -> Tile {
+    (at.x.floor().to_int() as usize, at.y.floor().to_int() as usize)
+}
+
+fn middle((x, y): Tile) -> Vec2 {
+    Vec2::new(Fx::from_int(x as i32), Fx::from_int(y as i32)) + vec2!(0.5, 0.5)
+}
 
 #[derive(Clone, Copy)]
 struct Kind {
@@ -67,6 +80,8 @@ const ARTILLERY: Kind = Kind {
 
 struct Battle {
     sim: Sim,
+    /// The tiles that can be walked on.
+    ground: Grid,
     /// The living, with what is left of their health.
     soldiers: BTreeMap<UnitId, Kind>,
     enemies: HitLists,
@@ -75,53 +90,68 @@ struct Battle {
 impl Battle {
     fn new() -> Result<Self, Error> {
         let (mut world, mut soldiers) = (World::new(), BTreeMap::new());
-        let cell = |x: usize, y: usize| MAP[y].as_bytes()[x];
-        let size = [MAP[0].len(), MAP.len()];
-        let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), size, |x, y| cell(x, y) == b'#')?;
+        let letter = |(x, y): Tile| MAP[y].as_bytes()[x];
+        let size @ [columns, rows] = [MAP[0].len(), MAP.len()];
+        let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), size, |x, y| letter((x, y)) == b'#')?;
         for (id, wall) in (1000..).zip(walls) {
-            world.insert(UnitId::new(id), wall.with_tags(WALL).with_invulnerable(true))?;
+            world.insert(UnitId::new(id), wall)?;
         }
-        for (y, row) in (0..).zip(MAP) {
-            for (x, letter) in (0..).zip(row.chars()) {
-                let kind = match letter.to_ascii_lowercase() {
-                    'r' => RIFLEMAN,
-                    's' => SWARMER,
-                    'a' => ARTILLERY,
-                    _ => continue,
-                };
-                let unit = Unit::circle(kind.radius)?
-                    .at(Vec2::new(x.into(), y.into()) + vec2!(0.5, 0.5))
-                    .with_faction(Faction::new(letter.is_uppercase().into()))
-                    .with_blocked_by(WALL)
-                    .with_mass(kind.mass);
-                let id = UnitId::new(soldiers.len() as u64);
-                world.insert(id, unit)?;
-                soldiers.insert(id, kind);
-            }
+        let tiles = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y)));
+        for tile in tiles.clone() {
+            let kind = match letter(tile).to_ascii_lowercase() {
+                b'r' => RIFLEMAN,
+                b's' => SWARMER,
+                b'a' => ARTILLERY,
+                _ => continue,
+            };
+            let side = Faction::new(letter(tile).is_ascii_uppercase().into());
+            let unit = Unit::circle(kind.radius)?.at(middle(tile)).with_faction(side);
+            let id = UnitId::new(soldiers.len() as u64);
+            world.insert(id, unit.with_mass(kind.mass))?;
+            soldiers.insert(id, kind);
         }
-        Ok(Self { sim: Sim::new(world), soldiers, enemies: HitLists::new() })
+        let ground = tiles.filter(|&tile| letter(tile) != b'#').collect();
+        Ok(Self { sim: Sim::new(world), ground, soldiers, enemies: HitLists::new() })
     }
 
-    /// Each unit shoots at an enemy in range, walks towards one in sight, or marches on the gate.
+    /// Each unit shoots at an enemy in range, walks towards one in sight, or marches on the other camp.
     fn orders(&mut self) -> Result<Vec<Command>, Error> {
         let (world, tick, mut commands) = (self.sim.world(), self.sim.tick(), Vec::new());
         let thinks = |id: &UnitId| (tick + id.get()).is_multiple_of(THINKING_TICKS);
         let thinkers: Vec<UnitId> = self.soldiers.keys().copied().filter(thinks).collect();
-        let look = Query::nearest(SIGHT).with_range_from(RangeFrom::Body).with_occluded_by(WALL);
+        let look = Query::nearest(SIGHT).with_range_from(RangeFrom::Body);
         world.query_each(&look, &thinkers, &mut self.enemies)?;
         for (id, mut enemies) in thinkers.into_iter().zip(self.enemies.iter()) {
-            let (kind, enemy) = (&self.soldiers[&id], enemies.next());
-            let goal = enemy.and_then(|enemy| world.position(enemy.id())).unwrap_or(GATE);
-            let velocity = if enemy.is_some_and(|enemy| enemy.distance() <= kind.range) {
+            let (Some(unit), kind, enemy) = (world.unit(id), &self.soldiers[&id], enemies.next())
+            else {
+                continue;
+            };
+            let camp = CAMPS[usize::from(unit.faction().get())];
+            let goal = enemy.and_then(|enemy| world.position(enemy.id())).unwrap_or(camp);
+            if enemy.is_some_and(|enemy| enemy.distance() <= kind.range) {
                 let shot = shot(kind)?.cast_by(id).aimed_at(goal);
                 commands.push(Command::start(TaskId::new(tick * 1000 + id.get()), shot));
-                Vec2::ZERO
-            } else {
-                (goal - world.position(id).unwrap_or(goal)).clamp_length(kind.speed)
-            };
-            commands.push(Command::set(id, UnitChange::new().with_velocity(velocity)));
+                // Those who fight hand to hand keep their places, and the rest go around them.
+                commands.push(match kind.range < kind.radius {
+                    true => Command::set(id, UnitChange::new().with_holds(true)),
+                    false => Command::halt(id),
+                });
+            } else if self.sim.walk_order(id).is_none_or(|order| order.position() != goal) {
+                commands.push(Command::walk_to(
+                    id,
+                    goal,
+                    kind.speed,
+                    &self.path(unit.position(), goal),
+                ));
+            }
         }
         Ok(commands)
+    }
+
+    /// Tile by tile. The walker cuts the corners itself.
+    fn path(&self, from: Vec2, to: Vec2) -> Vec<Vec2> {
+        let tiles = bfs(&tile(from), |&at| self.ground.neighbours(at), |&at| at == tile(to));
+        tiles.unwrap_or_default().into_iter().map(middle).collect()
     }
 
     fn tick(&mut self) -> Result<Vec<Event>, Error> {
@@ -149,7 +179,7 @@ impl Battle {
         let bare = |cell| if cell == '#' { '#' } else { ' ' };
         let mut rows = MAP.map(|row| row.chars().map(bare).collect::<Vec<_>>());
         for unit in self.soldiers.keys().filter_map(|&id| self.sim.world().unit(id)) {
-            let [x, y] = unit.position().to_f32().map(|along| along as usize);
+            let (x, y) = tile(unit.position());
             assert_ne!(rows[y][x], '#', "no crowd pushes a unit into a wall");
             rows[y][x] = ['b', 'R'][usize::from(unit.faction().get())];
         }
@@ -165,10 +195,9 @@ fn shot(kind: &Kind) -> Result<Task, Error> {
         .with_velocity(vec2!(2, 0))
         .with_range(kind.range + fx!(1))
         .with_max_hits(1)
-        .with_blocked_by(WALL)
         .with_user(kind.damage);
     let Some(radius) = kind.splash else { return Ok(shot) };
-    Ok(shot.with_burst(Query::overlap(Shape::circle(radius)?).with_occluded_by(WALL)))
+    Ok(shot.with_burst(Query::overlap(Shape::circle(radius)?)))
 }
 
 fn main() -> Result<(), Error> {

@@ -1,6 +1,6 @@
 //! The battlefield: a wall with one gate, and an army on each side of it.
 
-use hitlock::{Angle, Error, Faction, Fx, Rng, Unit, UnitId, Vec2, World, fx, vec2};
+use hitlock::{Angle, Error, Faction, Fx, Rng, Tags, Unit, UnitId, Vec2, World, fx, vec2};
 
 use super::roster::{ABILITIES, AIR, BASTION, HERO, Kind, RANKS, TOWER, WALL};
 
@@ -29,11 +29,13 @@ fn on_side(side: Faction, place: Vec2) -> Vec2 {
     if side.get() == 0 { Vec2::new(-place.x, place.y) } else { place }
 }
 
-/// Where a unit that sees no enemy heads for: through the gate, and then to the enemy's tower.
-pub fn waypoint(unit: &Unit) -> Vec2 {
-    let is_home = on_side(unit.faction(), unit.position()).x > Fx::ZERO;
-    on_side(unit.faction(), if is_home { vec2!(-1, 0) } else { vec2!(-40, 0) })
+/// Where a unit that sees no enemy heads for: the foot of the enemy's tower.
+pub fn camp(unit: &Unit) -> Vec2 {
+    on_side(unit.faction(), vec2!(-36, 0))
 }
+
+/// The way to anywhere: a unit skips the gate once it can walk straight to its goal.
+pub const GATE: [Vec2; 1] = [Vec2::ZERO];
 
 /// The east's army. Its heroes hold the gate.
 fn formation() -> impl Iterator<Item = (&'static Kind, Vec2)> {
@@ -56,14 +58,16 @@ pub fn world(rng: &mut Rng) -> Result<(World, Vec<&'static Kind>), Error> {
             let position = on_side(side, place) + Vec2::new(jitter(), jitter());
             let unit = Unit::circle(kind.radius)?.at(position).with_tags(kind.tags);
             let unit = unit.with_facing(Angle::from_degrees(facing)).with_faction(side);
-            let walks = kind.tags != AIR;
-            let unit = if walks { unit.with_blocked_by(WALL).with_mass(kind.mass()) } else { unit };
+            let unit = match kind.tags {
+                AIR => unit.with_through_walls(Tags::ALL),
+                _ => unit.with_mass(kind.radius * kind.radius).with_holds(kind.speed == Fx::ZERO),
+            };
             kinds.push(kind);
             world.insert(UnitId::new(kinds.len() as u64), unit)?;
         }
     }
     for (id, wall) in (2 * ARMY + 1..).zip(Unit::walls_from_grid(CORNER, fx!(2), CELLS, is_wall)?) {
-        world.insert(UnitId::new(id), wall.with_tags(WALL).with_invulnerable(true))?;
+        world.insert(UnitId::new(id), wall.with_tags(WALL))?;
     }
     Ok((world, kinds))
 }

@@ -2,13 +2,13 @@
 
 use hitlock::scene::{Scene, SceneQuery, SceneTask};
 use hitlock::{
-    Angle, Command, Error, Event, Filter, Fx, GameFields, Hits, Query, RangeFrom, Rng, Shape, Sim,
-    Targets, Task, Unit, UnitChange, UnitId, Vec2, fx, vec2,
+    Command, Error, Event, Filter, Fx, GameFields, Hit, HitLists, Hits, Query, RangeFrom, Rng,
+    Shape, Sim, Targets, Task, UnitChange, UnitId, Vec2, fx, vec2,
 };
 
 use super::field::{self, SIDES, hero};
 use super::roster::{
-    self, ABILITIES, AIR, Aim, Kind, TAG_NAMES, TICKS_PER_SECOND, WALL, Weapon, length, per_tick,
+    self, ABILITIES, AIR, Aim, Kind, TAG_NAMES, TICKS_PER_SECOND, Weapon, length, per_tick,
 };
 use crate::failure::Failure;
 
@@ -35,7 +35,8 @@ pub fn scene(seed: u64) -> Result<(Scene, HitPoints), Failure> {
     add_queries(&mut scene)?;
     let start = HitPoints(kinds.iter().map(|kind| kind.hit_points).collect());
     let (sim, hit_points) = (Sim::new(world), start.clone());
-    let mut game = Game { scene, sim, kinds, hit_points, hits: Hits::new() };
+    let mut game =
+        Game { scene, sim, kinds, hit_points, hits: Hits::new(), enemies: HitLists::new() };
     (1..=TICKS).try_for_each(|tick| game.play(tick))?;
     Ok((game.scene, start))
 }
@@ -83,6 +84,7 @@ struct Game {
     kinds: Vec<&'static Kind>,
     hit_points: HitPoints,
     hits: Hits,
+    enemies: HitLists,
 }
 
 /// What is decided for one tick.
@@ -95,8 +97,9 @@ struct Orders {
 impl Game {
     fn play(&mut self, tick: u64) -> Result<(), Failure> {
         let mut orders = Orders::default();
-        for place in 0..self.kinds.len() {
-            self.decide(place, tick, &mut orders)?;
+        self.bury(&mut orders);
+        for weapon in [Weapon::Claw, Weapon::Gun, Weapon::Shell] {
+            self.think(weapon, tick, &mut orders)?;
         }
         self.cast_abilities(tick, &mut orders)?;
         let Orders { mut commands, tasks } = orders;
@@ -113,41 +116,59 @@ impl Game {
         Ok(())
     }
 
-    /// The nearest enemy that a unit can see, within a range of its body.
-    fn aim(&mut self, id: UnitId, range: Fx, filter: Filter) -> Result<Option<Aim>, Error> {
-        let look = Query::nearest(range).cast_by(id).with_range_from(RangeFrom::Body);
+    /// The nearest enemy that a unit can see.
+    fn aim(&mut self, id: UnitId) -> Result<Option<Aim>, Error> {
+        let look = Query::nearest(SIGHT).cast_by(id).with_range_from(RangeFrom::Body);
         let world = self.sim.world();
-        world.query(&look.with_filter(filter).with_occluded_by(WALL), &mut self.hits)?;
+        world.query(&look, &mut self.hits)?;
         let aim = |target| Some(Aim { caster: id, target, spot: world.position(target)? });
         Ok(self.hits.ids().next().and_then(aim))
     }
 
-    /// Dies, attacks an enemy in range, walks towards one in sight, or marches on.
-    fn decide(&mut self, place: usize, tick: u64, orders: &mut Orders) -> Result<(), Error> {
-        let id = UnitId::new(place as u64 + 1);
-        let (kind, hit_points) = (self.kinds[place], self.hit_points.0[place]);
-        let thinks =
-            kind.weapon != Weapon::None && (tick + id.get()).is_multiple_of(THINKING_TICKS);
-        if !thinks && hit_points > 0 {
-            return Ok(());
+    fn bury(&self, orders: &mut Orders) {
+        let is_alive = |&id: &UnitId| self.sim.world().unit(id).is_some_and(|unit| unit.is_alive());
+        let fallen = (1..).zip(&self.hit_points.0).filter(|&(_, &left)| left == 0);
+        for id in fallen.map(|(id, _)| UnitId::new(id)).filter(is_alive) {
+            orders.commands.push(Command::set(id, UnitChange::new().with_alive(false)));
         }
-        let Some(unit) = self.sim.world().unit(id).filter(Unit::is_alive) else { return Ok(()) };
-        let halt = UnitChange::new().with_velocity(Vec2::ZERO);
-        let change = if hit_points == 0 {
-            halt.with_alive(false)
-        } else if let Some(aim) = self.aim(id, kind.range, reach(kind))? {
-            let task = attack(kind, &aim)?.aimed_at(aim.spot).with_user(1);
-            orders.tasks.push((format!("{}-{id}-at-{tick}", kind.name), task));
-            halt
-        } else {
-            let seen = self.aim(id, SIGHT, reach(kind))?;
-            let way = seen.map_or(field::waypoint(&unit), |aim| aim.spot) - unit.position();
-            // In whole degrees, so that a steady march takes few commands.
-            let facing = Angle::from_degrees(way.angle().degrees().round());
-            halt.with_facing(facing).with_velocity(facing.direction() * per_tick(kind.speed))
-        };
-        if change.applied_to(unit.clone()) != unit {
-            orders.commands.push(Command::set(id, change));
+    }
+
+    /// Those with one weapon whose turn it is look for the nearest enemy, all in one search.
+    fn think(&mut self, weapon: Weapon, tick: u64, orders: &mut Orders) -> Result<(), Error> {
+        let soldiers = (1..).zip(self.kinds.iter().zip(&self.hit_points.0));
+        let thinks = soldiers.filter(|&(id, (kind, &left))| {
+            kind.weapon == weapon && left > 0 && (tick + id).is_multiple_of(THINKING_TICKS)
+        });
+        let thinkers: Vec<_> = thinks.map(|(id, _)| UnitId::new(id)).collect();
+        let look =
+            Query::nearest(SIGHT).with_range_from(RangeFrom::Body).with_filter(reach(weapon));
+        self.sim.world().query_each(&look, &thinkers, &mut self.enemies)?;
+        for (index, id) in thinkers.into_iter().enumerate() {
+            self.decide(id, self.enemies.first(index), tick, orders)?;
+        }
+        Ok(())
+    }
+
+    /// Attacks an enemy in range, walks towards one in sight, or marches on.
+    fn decide(
+        &self,
+        id: UnitId,
+        enemy: Option<Hit>,
+        tick: u64,
+        orders: &mut Orders,
+    ) -> Result<(), Error> {
+        let (world, kind, order) =
+            (self.sim.world(), self.kinds[id.get() as usize - 1], self.sim.walk_order(id));
+        let Some(unit) = world.unit(id) else { return Ok(()) };
+        let spot = enemy.and_then(|enemy| world.position(enemy.id())).unwrap_or(field::camp(&unit));
+        if let Some(enemy) = enemy.filter(|enemy| enemy.distance() <= kind.range) {
+            let task = attack(kind, &Aim { caster: id, target: enemy.id(), spot })?;
+            orders
+                .tasks
+                .push((format!("{}-{id}-at-{tick}", kind.name), task.aimed_at(spot).with_user(1)));
+            orders.commands.extend(order.map(|_| Command::halt(id)));
+        } else if order.is_none_or(|order| order.position() != spot) {
+            orders.commands.push(Command::walk_to(id, spot, per_tick(kind.speed), &field::GATE));
         }
         Ok(())
     }
@@ -155,7 +176,7 @@ impl Game {
     fn cast_abilities(&mut self, tick: u64, orders: &mut Orders) -> Result<(), Error> {
         let due = ABILITIES.iter().enumerate().filter(|(_, ability)| ability.tick == tick);
         for ((place, ability), side) in due.flat_map(|due| [(due, 0), (due, 1)]) {
-            if let Some(aim) = self.aim(hero(side, place), SIGHT, Filter::new())? {
+            if let Some(aim) = self.aim(hero(side, place))? {
                 let task = (ability.task)(&aim)?.with_user(ability.damage);
                 orders.tasks.push((ability_name(side, place), task));
             }
@@ -164,23 +185,24 @@ impl Game {
     }
 }
 
-fn reach(kind: &Kind) -> Filter {
-    if kind.weapon == Weapon::Gun { Filter::new() } else { Filter::new().with_excluded_tags(AIR) }
+fn reach(weapon: Weapon) -> Filter {
+    if weapon == Weapon::Gun { Filter::new() } else { Filter::new().with_excluded_tags(AIR) }
 }
 
 fn attack(kind: &Kind, aim: &Aim) -> Result<Task, Error> {
-    let from_body = |shape| Query::overlap(shape).cast_by(aim.caster).with_filter(reach(kind));
-    let shot = Task::new(from_body(Shape::point())).with_range(SIGHT).with_blocked_by(WALL);
+    let from_body =
+        |shape| Query::overlap(shape).cast_by(aim.caster).with_filter(reach(kind.weapon));
+    let shot = Task::new(from_body(Shape::point())).with_range(SIGHT);
     let shot = shot.with_velocity(vec2!(1.5, 0)).with_homing(aim.target).with_target_only(true);
     Ok(match kind.weapon {
         Weapon::Gun => shot,
         Weapon::Shell => {
-            let blast = Query::overlap(Shape::circle(fx!(1.25))?).with_occluded_by(WALL);
-            shot.with_burst(blast.with_filter(reach(kind).with_targets(Targets::All)))
+            let blast = Query::overlap(Shape::circle(fx!(1.25))?);
+            shot.with_burst(blast.with_filter(reach(kind.weapon).with_targets(Targets::All)))
         }
         Weapon::Claw | Weapon::None => {
             let swing = from_body(Shape::sector(kind.radius + kind.range, fx!(120))?);
-            Task::new(swing.with_occluded_by(WALL).with_limit(1))
+            Task::new(swing.with_limit(1))
         }
     })
 }

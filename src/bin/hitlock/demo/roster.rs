@@ -32,13 +32,6 @@ pub struct Kind {
     pub hit_points: u64,
 }
 
-impl Kind {
-    /// The larger shove the smaller, and what does not march holds its ground.
-    pub fn mass(&self) -> Fx {
-        if self.speed == Fx::ZERO { fx!(1000) } else { self.radius * self.radius }
-    }
-}
-
 const fn kind(
     name: &'static str,
     [radius, speed, range]: [Fx; 3],
@@ -99,19 +92,15 @@ impl Aim {
         Ok(Query::overlap(Shape::circle(radius)?).cast_by(self.caster))
     }
 
-    fn area(&self, radius: Fx) -> Result<Query, Error> {
-        Ok(self.circle(radius)?.with_occluded_by(WALL))
-    }
-
     fn missile(&self, radius: Fx, speed: i32) -> Result<Task, Error> {
         let velocity = Vec2::new(per_tick(length(speed)), Fx::ZERO);
         let task = Task::new(self.circle(radius)?).aimed_at(self.spot);
-        Ok(task.with_velocity(velocity).with_blocked_by(WALL))
+        Ok(task.with_velocity(velocity))
     }
 }
 
 pub fn cone(hero: UnitId) -> Result<Query, Error> {
-    Ok(Query::overlap(Shape::sector(length(500), fx!(140))?).cast_by(hero).with_occluded_by(WALL))
+    Ok(Query::overlap(Shape::sector(length(500), fx!(140))?).cast_by(hero))
 }
 
 /// One for each hero of an army.
@@ -164,7 +153,8 @@ pub const ABILITIES: [Ability; 8] = [
         tick: 1,
         damage: 1,
         task: |aim| {
-            let whirl = Task::new(aim.area(length(260))?).with_duration_ticks(5 * TICKS_PER_SECOND);
+            let whirl =
+                Task::new(aim.circle(length(260))?).with_duration_ticks(5 * TICKS_PER_SECOND);
             Ok(whirl.with_interval_ticks(TICKS_PER_SECOND / 5))
         },
     },
@@ -174,7 +164,7 @@ pub const ABILITIES: [Ability; 8] = [
         damage: 0,
         task: |aim| {
             let allies =
-                aim.area(length(700))?.with_filter(Filter::new().with_targets(Targets::Allies));
+                aim.circle(length(700))?.with_filter(Filter::new().with_targets(Targets::Allies));
             Ok(Task::new(allies).with_aura(true).with_duration_ticks(Task::FOREVER))
         },
     },
