@@ -92,3 +92,7 @@ struct Concepts;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/walls.md")]
 struct Walls;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/crowds.md")]
+struct Crowds;

@@ -1,6 +1,9 @@
 //! What a simulation remembers of how a unit moves: its order, and how far it has got with it.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
+
+use twox_hash::XxHash3_64;
 
 use crate::error::{Error, check_count, check_size, check_vector};
 use crate::id::UnitId;
@@ -8,16 +11,26 @@ use crate::math::{Fx, Vec2};
 
 /// The points that a walk goes by. Snapshots share them, and most walks have none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Waypoints(Option<Arc<[Vec2]>>);
+pub(crate) struct Waypoints(Option<Arc<(u64, Box<[Vec2]>)>>);
 
 impl Waypoints {
     pub(crate) fn new(points: &[Vec2]) -> Self {
-        Self((!points.is_empty()).then(|| points.into()))
+        let chain = |before: u64, point: &Vec2| {
+            let words = [before as i64, point.x.to_bits(), point.y.to_bits()];
+            XxHash3_64::oneshot(words.map(i64::to_le_bytes).as_flattened())
+        };
+        Self((!points.is_empty()).then(|| Arc::new((points.iter().fold(0, chain), points.into()))))
+    }
+
+    /// For the checksum, which would otherwise read them all in each tick.
+    #[inline]
+    pub(crate) fn digest(&self) -> u64 {
+        self.0.as_ref().map_or(0, |shared| shared.0)
     }
 
     #[inline]
     pub(crate) fn points(&self) -> &[Vec2] {
-        self.0.as_deref().unwrap_or_default()
+        self.0.as_ref().map_or(&[], |shared| &shared.1)
     }
 }
 

@@ -308,8 +308,7 @@ pub(super) fn of_events(before: u64, events: &[Event]) -> u64 {
 fn of_gait(gait: &Gait) -> u64 {
     let mut record = Record::<14>::new();
     record.word(gait.id.get()).option(gait.route.as_ref(), |record, route| {
-        let chain = |before: u64, &point| Record::<3>::new().word(before).vector(point).digest();
-        record.vector(route.goal).fx(route.speed).word(route.via.points().iter().fold(0, chain))
+        record.vector(route.goal).fx(route.speed).word(route.via.digest())
     });
     record.word(gait.passed).word(gait.reached).word(gait.has_arrived);
     record.fx(gait.turn).fx(gait.slack).vector(gait.coast).word(gait.restless).digest()

@@ -1,5 +1,6 @@
 //! Crowds: the scenes and the promises of docs/crowds.md.
 
+mod allocation;
 mod armies;
 mod field;
 mod meetings;

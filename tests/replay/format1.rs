@@ -96,12 +96,12 @@ fn a_message_may_be_split_anywhere() {
 
 #[test]
 fn newer_versions_are_refused_with_both_values() {
-    for (at, what) in [(8, "format"), (12, "rules")] {
+    for (at, what, latest) in [(8, "format", 2), (12, "rules", hitlock::Rules::LATEST.get())] {
         let mut file = File::parse(&Duel::new(Level::Checksums).record());
         file.header[at] = 9;
         let error = Reader::new(&file.seal()[..]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Newer);
-        let text = format!("{what} version is 9, and this build reads up to 2");
+        let text = format!("{what} version is 9, and this build reads up to {latest}");
         assert!(error.to_string().contains(&text), "{error}");
         file.header[at] = 0;
         assert_eq!(Reader::new(&file.seal()[..]).unwrap_err().kind(), ErrorKind::Invalid);

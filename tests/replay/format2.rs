@@ -156,7 +156,7 @@ fn an_unknown_code_or_bit_is_newer() {
     for tick in [
         (14, vec![]),
         (90, vec![]),
-        command(le![10_u8]),
+        command(le![12_u8]),
         command(le![2_u8, n(1), n(1 << 40)]),
         start(le![3_u8], n(0)),
         start(le![0_u8, 6_u8], n(0)),
@@ -166,7 +166,7 @@ fn an_unknown_code_or_bit_is_newer() {
         start(point(n(0)), n(1 << 60)),
         (2, list(&[le![n(1), n(1), 3_u8, n(0)]])),
         (2, list(&[le![n(1), n(1), 0_u8, fields(&[(2, list(&[le![3_u8]]))])]])),
-        (3, list(&[le![7_u8]])),
+        (3, list(&[le![9_u8]])),
         (3, list(&[le![3_u8, n(1), fx(0), 99_u8, n(0)]])),
         (5, list(&[n(1 << 10)])),
         (8, list(&[le![3_u8, n(0), text("")]])),

@@ -25,6 +25,7 @@ mod repro;
 mod rollback;
 mod seeking;
 mod snapshots;
+mod walking;
 
 #[cfg(feature = "cli")]
 use test_support::cli;
