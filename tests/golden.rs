@@ -87,9 +87,13 @@ fn the_replays_hold_every_level_event_reason_and_decision() {
     assert_eq!(words_in_replays(Rules::V1), wanted);
 
     let added = "accept bounce bump burst dodged no_room inputs fields".split(' ');
-    let wanted =
-        wanted.into_iter().chain(added).chain(EndReason::ALL.iter().map(|end| end.as_str()));
-    assert_eq!(words_in_replays(Rules::V2), wanted.collect());
+    let ends = EndReason::ALL.iter().map(|end| end.as_str()).filter(|&end| end != "caster_dead");
+    assert_eq!(words_in_replays(Rules::V2), wanted.into_iter().chain(added).chain(ends).collect());
+
+    let newest = words_in_replays(Rules::V3);
+    let wanted = "world checksums keyframes changes caster_dead crushed arrived bump bounce blocked \
+                  burst no_room kill decline enter";
+    assert!(newest.is_superset(&wanted.split(' ').collect()), "{newest:?}");
 }
 
 /// For each query and task, its name and all that it gave.
