@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::hint::black_box;
 
 use hitlock::{
-    Angle, Command, Decision, Event, Faction, Fx, Hits, Query, Rng, Shape, Sim, Tags, TargetRadius,
-    Task, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Angle, Command, Decision, Event, Faction, Fx, Hits, Query, Rng, Shape, Sim, Stops, Tags,
+    TargetRadius, Task, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 use test_support::heap::{Counting, allocations, live_bytes, peak_bytes, total_bytes};
 use test_support::random::{Dice, WALL};
@@ -35,9 +35,19 @@ impl Brawl {
         let all = all.with_duration_ticks(Task::FOREVER);
         first.push(Command::start(0.into(), all.clone().with_aura(true)));
         first.push(Command::start(1.into(), all.with_group(0)));
+        let throng = 1 << 20..(1 << 20) + 5 * UNITS;
+        first.extend(throng.clone().map(|id| brawl.spawn(id)));
         brawl.step(&first);
         for tick in 0..400 {
-            let commands = brawl.commands(if tick < 60 { 5 } else { 1 });
+            let mut commands = brawl.commands(if tick < 60 { 5 } else { 1 });
+            for id in throng.clone().map(UnitId::new) {
+                match tick {
+                    0 | 20 => commands.push(Command::walk_to(id, brawl.place() / 8, fx!(2), &[])),
+                    40 => commands.push(Command::knock_back_to(id, brawl.place())),
+                    60 => commands.push(Command::despawn(id)),
+                    _ => {}
+                }
+            }
             brawl.step(&commands);
         }
         brawl
@@ -61,6 +71,7 @@ impl Brawl {
         let unit = unit.with_velocity(self.place() / fx!(200));
         let is_soldier = id % 6 > 1;
         let unit = if is_soldier { unit.with_blocked_by(WALL).with_mass(Fx::ONE) } else { unit };
+        let unit = if id % 12 < 2 { unit.with_wall(Stops::ALL) } else { unit };
         Command::spawn(id.into(), unit.with_faction(Faction::new((id / 6 % 2) as u8)))
     }
 
@@ -81,6 +92,8 @@ impl Brawl {
                 Command::start((16 * tick + number).into(), self.task()),
             ]);
         }
+        let via = [self.place(), self.place()];
+        commands.push(Command::walk_to(self.any_unit(), self.place(), fx!(1.5), &via));
         commands.push(Command::knock_back_to(self.any_unit(), self.place()));
         commands.push(Command::place(self.any_unit(), self.place(), fx!(3)));
         commands.push(Command::steer((16 * tick - 16).into(), Some(vec2!(0, 3)), None));
@@ -153,10 +166,11 @@ fn a_warm_step_allocates_nothing() {
     };
     // A buffer still grows when the fight sets a new record, as for the cells that it fills.
     // Of two that take turns, the second may do so only in the second run.
-    assert!(allocating_steps() + allocating_steps() <= 5);
+    let runs = [allocating_steps(), allocating_steps()];
+    assert!(runs[0] + runs[1] <= 5, "{runs:?}");
     assert_eq!(allocating_steps(), 0);
-    // All but `out_of_bounds`, `dodged` and two of the refusals.
-    assert_eq!(kinds.len(), 19, "{kinds:?}");
+    // All but `out_of_bounds`, `dodged`, `caster_missing` and two of the refusals.
+    assert_eq!(kinds.len(), 21, "{kinds:?}");
 }
 
 #[test]
