@@ -4,14 +4,14 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::limits::MAX_LIFT;
-use super::map::{map, within_map};
+use super::map::within_map;
 use super::slide::{Slide, push_meetings};
 use super::walker::Meeting;
 use super::walls::{MasslessBlockers, Wall, Walls};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::shape::Bounds;
-use crate::world::{Slot, Stops, Tags, WallFilter, World};
+use crate::world::{Slot, Tags, World};
 
 /// With more bodies than this within reach, each straight piece searches along its own way.
 const MAX_LISTED: usize = 64;
@@ -57,23 +57,6 @@ pub(super) fn list(walls: &Walls<'_>, centre: Vec2, reach: Fx, listed: &mut Vec<
     })
 }
 
-/// True only if a unit is round, has no `blocked_by`, and no wall or edge of the map is within its
-/// reach. Most units are so, and this is all that they pay.
-#[inline]
-fn is_in_the_open(world: &World, slot: Slot, reach: Fx) -> bool {
-    let (unit, walls) = (world.get(slot), WallFilter::new(world, Stops::UNITS, Tags::NONE));
-    let area = Bounds::around(unit.position(), unit.radius() + reach + MAX_LIFT * 3);
-    let mut is_open =
-        unit.is_round() && unit.blocked_by() == Tags::NONE && map(world).union(area) == map(world);
-    if is_open && !walls.is_empty() {
-        world.try_each_in(walls.among(), area, |_| {
-            is_open = false;
-            ControlFlow::Break(())
-        });
-    }
-    is_open
-}
-
 impl Slider {
     /// Forgets the last tick's world.
     pub(super) fn reset(&mut self) {
@@ -85,14 +68,8 @@ impl Slider {
     #[inline]
     pub(super) fn near(&mut self, world: &World, slot: Slot, reach: Fx, skipped: &[bool]) -> bool {
         self.slide.met.clear();
-        self.near.listed.clear();
-        (self.near.slot, self.near.is_listed, self.near.is_piled) = (slot, true, false);
-        !is_in_the_open(world, slot, reach) && self.list_near(world, reach, skipped)
-    }
-
-    #[inline(never)]
-    fn list_near(&mut self, world: &World, reach: Fx, skipped: &[bool]) -> bool {
         let near = &mut self.near;
+        near.slot = slot;
         let walls = Walls { skipped, ..Walls::of(world, near.slot) };
         let start = walls.start();
         near.is_listed = list(&walls, start, reach, &mut near.listed);

@@ -148,16 +148,23 @@ impl Crowd {
             body.minds_cores = body.is_near_wall & (body.motion != body.free)
                 || self.fences.is_beyond(place, body.motion);
         }
-        for link in &self.links {
-            let [a, b] = self.approaches(link);
-            if (link.kind == Kind::Soft) & (a.max(0) + b.max(0) > link.gap_of_cores()) {
-                link.ends.iter().for_each(|&place| self.bodies[place as usize].minds_cores = true);
-            }
+        for spring in &self.springs {
+            let (normal, [a, b]) = (spring.normal(), spring.ends);
+            let first = -normal.dot(self.bodies[a as usize].motion);
+            let second = -(-normal).dot(self.bodies[b as usize].motion);
+            let are_too_near = first.max(0) + second.max(0) > spring.gap_of_cores;
+            self.bodies[a as usize].minds_cores |= are_too_near;
+            self.bodies[b as usize].minds_cores |= are_too_near;
         }
-        for index in 0..self.links.len() {
-            let link = &self.links[index];
-            let minds = |end: usize| self.bodies[link.ends[end] as usize].minds_cores;
-            if (minds(0) | minds(1)) && link.kind == Kind::Soft && self.is_fenced(link) {
+        let mut count = 0;
+        for spring in &self.springs {
+            let minds = |end: usize| self.bodies[spring.ends[end] as usize].minds_cores;
+            self.pushing[count].0 = spring.link;
+            count += usize::from(minds(0) | minds(1));
+        }
+        for at in 0..count {
+            let index = self.pushing[at].0 as usize;
+            if self.links[index].kind == Kind::Soft && self.is_fenced(&self.links[index]) {
                 self.fence(index, |body| body.minds_cores);
             }
         }

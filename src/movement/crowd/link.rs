@@ -109,20 +109,14 @@ impl Link {
         let (apart, reach) = (a.position - b.position, a.radius + b.radius);
         let scatter = |member: &Member| member.scatter(world);
         let normal = if apart == Xy::ZERO { scatter(a) - scatter(b) } else { apart }.unit();
+        let are_knocked = (a.role == Role::Knocked) & (b.role == Role::Knocked);
+        let is_hard = a.holds | b.holds | are_knocked | !a.is_ally(b, world);
         let kind = if reach == 0 {
             Kind::Apart
         } else if a.is_blocked_with(b, world) {
             Kind::Solid
-        } else if a.mass == 0 || b.mass == 0 {
-            Kind::Apart
-        } else if a.holds
-            || b.holds
-            || !a.is_ally(b, world)
-            || [a.role, b.role] == [Role::Knocked; 2]
-        {
-            Kind::Hard
         } else {
-            Kind::Soft
+            choose(a.mass.min(b.mass) == 0, Kind::Apart, choose(is_hard, Kind::Hard, Kind::Soft))
         };
         let (gap, grain) = (normal.dot(apart) - reach, a.radius.min(b.radius) >> 9);
         let mut link =
@@ -152,7 +146,7 @@ impl Link {
             return;
         }
         let (motion, is_squeezed) = (a.wish - b.wish, -self.gap > self.depth(SLOP));
-        if self.gap > 0 && self.normal.dot(motion) < -self.gap {
+        if (self.gap > 0) & (self.normal.dot(motion) < -self.gap) {
             self.sweep(world, [a.member, b.member], motion);
         }
         if self.kind == Kind::Soft {

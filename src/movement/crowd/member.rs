@@ -1,5 +1,7 @@
 //! The units that take part in a tick's motion, copied so that neighbours are near in memory too.
 
+use core::hint::select_unpredictable;
+
 use super::xy::Xy;
 use crate::math::Fx;
 use crate::movement::body::is_wall;
@@ -66,7 +68,7 @@ impl Member {
     #[inline]
     pub(super) fn new(world: &World, slot: Slot, wish: Xy, is_knocked: bool) -> Self {
         let unit = world.get(slot);
-        let way = wish.unit();
+        let (way, moving) = (wish.unit(), if is_knocked { Role::Knocked } else { Role::Moves });
         let mut member = Self {
             position: unit.position().into(),
             radius: radius_around(world, slot),
@@ -79,11 +81,7 @@ impl Member {
             gait: NONE,
             walker: NONE,
             faction: unit.faction(),
-            role: match wish {
-                Xy::ZERO => Role::Stands,
-                _ if is_knocked => Role::Knocked,
-                _ => Role::Moves,
-            },
+            role: select_unpredictable(wish == Xy::ZERO, Role::Stands, moving),
             holds: unit.holds(),
             has_blockers: unit.blocked_by() != Tags::NONE,
             has_tags: false,
@@ -142,7 +140,7 @@ impl Member {
 
     #[inline]
     pub(super) fn is_ally(&self, other: &Self, world: &World) -> bool {
-        self.faction == other.faction || world.are_allied(self.faction, other.faction)
+        world.are_allied(self.faction, other.faction)
     }
 
     /// Whether either is `blocked_by` the other.

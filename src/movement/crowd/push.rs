@@ -12,17 +12,24 @@ pub(super) const ROUNDS: usize = 4;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spring {
     pub(super) link: u32,
-    ends: Pair,
+    pub(super) ends: Pair,
     normal: [i32; 2],
     /// It pushes while the two motions part its ends by less than this.
     rest: i64,
+    pub(super) gap_of_cores: i64,
 }
 
 impl Spring {
     #[inline]
     pub(super) fn new(link: &Link, index: usize) -> Self {
         let normal = [link.normal.x as i32, link.normal.y as i32];
-        Self { link: index as u32, ends: link.ends, normal, rest: -link.gap - link.slop }
+        let (rest, gap_of_cores) = (-link.gap - link.slop, link.gap_of_cores());
+        Self { link: index as u32, ends: link.ends, normal, rest, gap_of_cores }
+    }
+
+    #[inline]
+    pub(super) fn normal(&self) -> Xy {
+        Xy { x: self.normal[0].into(), y: self.normal[1].into() }
     }
 }
 
@@ -64,8 +71,7 @@ impl Crowd {
         let mut count = 0;
         for spring in &self.springs {
             let motion = |end: usize| self.bodies[spring.ends[end] as usize].motion;
-            let normal = Xy { x: spring.normal[0].into(), y: spring.normal[1].into() };
-            let parted = normal.dot(motion(0) - motion(1));
+            let parted = spring.normal().dot(motion(0) - motion(1));
             self.pushing[count] = (spring.link, parted);
             count += usize::from(parted < spring.rest);
         }

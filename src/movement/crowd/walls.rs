@@ -44,7 +44,7 @@ impl Crowd {
                 let wish = Self::wish(&self.walkers, member, wishes);
                 (body.free, body.drive) =
                     (first_motion(world, gaits, member, body, wish), member.drive());
-                let may_move = body.free != Xy::ZERO || body.has_links && !member.holds;
+                let may_move = (body.free != Xy::ZERO) | body.has_links & !member.holds;
                 if may_move && !is_in_the_open(world, &walls, member) {
                     worker.slide_wish(world, (place < self.placed).then_some(place), member, body);
                 }

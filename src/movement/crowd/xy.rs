@@ -14,7 +14,10 @@ pub(super) const ONE: i64 = 1 << BITS;
 /// A length or a fraction, times a fraction.
 #[inline(always)]
 pub(super) fn times(value: i64, fraction: i64) -> i64 {
-    (i128::from(value) * i128::from(fraction) / i128::from(ONE)) as i64
+    match value.checked_mul(fraction) {
+        Some(product) => product / ONE,
+        None => (i128::from(value) * i128::from(fraction) / i128::from(ONE)) as i64,
+    }
 }
 
 /// `value · part / whole`.
@@ -74,10 +77,10 @@ impl Xy {
     #[inline]
     pub(super) fn unit(self) -> Self {
         let sizes = [self.x.unsigned_abs(), self.y.unsigned_abs()];
-        let Some(top) = (sizes[0] | sizes[1]).checked_ilog2() else { return Self::ZERO };
-        // The greater part gets 31 bits.
-        let [x, y] = sizes.map(|size| size << (63 - top) >> 33);
-        let length = root_up(x * x + y * y);
+        // The greater part gets 31 bits. Zero takes no branch, since half of all wishes may be that.
+        let shift = (sizes[0] | sizes[1] | 1).leading_zeros();
+        let (x, y) = (sizes[0] << shift >> 33, sizes[1] << shift >> 33);
+        let length = root_up((x * x + y * y).max(1 << 60));
         let part = |size: u64, value: i64| ((size << BITS) / length) as i64 * value.signum();
         Self { x: part(x, self.x), y: part(y, self.y) }
     }
