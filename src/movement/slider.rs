@@ -140,6 +140,22 @@ impl Slider {
         push_meetings(&self.near.walls(world, &[]), &self.slide.met, meetings);
     }
 
+    /// Whether any unit, if it stood at a position, would have a gap below `gap` from a wall that counts.
+    pub(super) fn is_within(
+        &mut self,
+        world: &World,
+        slot: Slot,
+        (position, gap): (Vec2, Fx),
+        counts: impl Fn(Slot) -> bool,
+    ) -> bool {
+        let (walls, mut is_within) = (Walls::of(world, slot), false);
+        walls.each_in(walls.body.bounds.moved(position).padded(gap.max(Fx::ZERO)), |wall| {
+            is_within |= counts(wall.slot)
+                && walls.obstacle(wall.slot, position, &mut self.corners).gap() < gap;
+        });
+        is_within
+    }
+
     /// Whether any unit could make a straight motion of any length without meeting a wall.
     pub(super) fn is_clear(
         &mut self,

@@ -238,3 +238,54 @@ fn the_checksum_tells_orders_apart() {
         orders.len()
     );
 }
+
+#[test]
+fn those_who_are_sent_into_a_wall_arrive_around_it() {
+    let tower = Unit::circle(fx!(2)).unwrap().with_wall(Stops::ALL);
+    let tiles = [wall(vec2!(-1, 0), vec2!(1, 2)), wall(vec2!(1, 0), vec2!(1, 2))];
+    for (count, walls) in
+        [(1, vec![tower.clone()]), (30, vec![tower]), (1, tiles.to_vec()), (30, tiles.to_vec())]
+    {
+        let army =
+            (0..count).map(|k| soldier(Vec2::new(Fx::from_int(-8 - k / 5), Fx::from_int(k % 5))));
+        let mut sim = sim(army.chain(walls));
+        let order = |k| Command::walk_to(id(k), vec2!(0.75, 0), fx!(0.25), &[]);
+        step(&mut sim, &Vec::from_iter((0..count as usize).map(order)));
+        assert_eq!((0..120).map(|_| step(&mut sim, &[]).len()).sum::<usize>(), count as usize);
+        assert!(
+            (0..count as usize)
+                .all(|k| at(&sim, k).length() < if count == 1 { fx!(2.51) } else { fx!(9) })
+        );
+    }
+}
+
+#[test]
+fn a_walker_keeps_right_of_a_pillar_that_is_dead_ahead() {
+    for goal in [vec2!(5, 0), vec2!(4, 4), vec2!(-3, 4)] {
+        let mut sim = sim([soldier(-goal), Unit::circle(fx!(1)).unwrap().with_wall(Stops::ALL)]);
+        step(&mut sim, &[walk(goal, &[])]);
+        assert!(ticks_to_arrive(&mut sim, 80).is_some(), "{}", at(&sim, 0));
+        assert_eq!(at(&sim, 0), goal);
+    }
+}
+
+#[test]
+fn a_distant_wall_changes_nothing_at_the_edge_of_the_map() {
+    let ends = [None, Some(wall(vec2!(-900, 0), vec2!(1, 1)))].map(|wall| {
+        let mut world =
+            World::with_settings(hitlock::Settings::new().with_bounds(vec2!(-4, -4), vec2!(4, 4)))
+                .unwrap();
+        let runner = soldier(vec2!(0, 3)).with_mass(fx!(0)).with_velocity(vec2!(1, 9));
+        let units =
+            [soldier(vec2!(4, 0)).with_velocity(vec2!(0.5, 0)), soldier(vec2!(4, 0.8)), runner];
+        units
+            .into_iter()
+            .chain(wall)
+            .enumerate()
+            .for_each(|(k, unit)| world.insert(id(k), unit).unwrap());
+        let mut sim = Sim::new(world);
+        step(&mut sim, &[]);
+        [0, 1, 2].map(|k| at(&sim, k))
+    });
+    assert_eq!((ends[0], ends[0][2]), (ends[1], vec2!(1, 4)));
+}

@@ -7,7 +7,8 @@ use super::walk::{Walker, stored_turn};
 use super::xy::{ONE, Xy, squared};
 use super::{Body, Crowd};
 use crate::math::{Fx, Vec2};
-use crate::movement::Gait;
+use crate::movement::slider::Slider;
+use crate::movement::{Gait, IN_WALL};
 use crate::world::{Slot, World};
 
 /// The part of its last motion that a unit goes on with while it stands in a squeeze.
@@ -89,7 +90,10 @@ impl Crowd {
             settle(member, body, gait);
             if let Some(walker) = self.walkers.get(member.walker as usize) {
                 walker.remember(member, body, gait);
-                if walker.arrives(member, body.motion, gait, &self.rest.groups) {
+                let slider = &mut self.workers[0].slider;
+                if walker.is_walled(body) && walker.ends_at_wall(world, slider, member, body, gait)
+                    || walker.arrives(member, body.motion, gait, &self.rest.groups)
+                {
                     *gait = Gait {
                         has_arrived: true,
                         passed: gait.passed,
@@ -122,13 +126,42 @@ impl Crowd {
 }
 
 impl Walker {
+    /// Whether walls take over half of its wish.
+    fn is_walled(&self, body: &Body) -> bool {
+        2 * body.free.wide_dot(self.wish) < self.wish.square()
+    }
+
+    /// For one that is walled: whether its goal is in a wall, so that it has come as near as it can.
+    /// If not, and it stands dead ahead of a round wall, it keeps right.
+    fn ends_at_wall(
+        &self,
+        world: &World,
+        slider: &mut Slider,
+        member: &Member,
+        body: &Body,
+        gait: &mut Gait,
+    ) -> bool {
+        if self.is_last_leg
+            && slider.is_within(world, self.slot, (self.goal.into(), -IN_WALL), |_| true)
+        {
+            return true;
+        }
+        let is_round = |wall| world.get(wall).is_round();
+        if self.turn == 0
+            && body.free.square() <= squared(member.speed >> 10)
+            && slider.is_within(world, self.slot, (member.position.into(), IN_WALL), is_round)
+        {
+            gait.turn = stored_turn(ONE / 2);
+        }
+        false
+    }
+
     fn remember(&self, member: &Member, body: &Body, gait: &mut Gait) {
         // One that is fully turned and gets nowhere tries the other side.
         let is_stuck = self.turn.abs() == ONE && self.ahead.dot(body.motion) < member.speed / 10;
         gait.turn = stored_turn(if is_stuck { -self.turn / 2 } else { self.turn });
         // One that has lost sight of where it is going, and runs into a wall, goes back a waypoint.
-        let is_walled = 2 * body.free.wide_dot(self.wish) < self.wish.square();
-        gait.passed = self.passed - u32::from(is_walled && self.passed > self.reached);
+        gait.passed = self.passed - u32::from(self.is_walled(body) && self.passed > self.reached);
         gait.reached = self.reached;
     }
 

@@ -59,10 +59,10 @@ impl Moves {
 
     /// Makes each motion what the unit would do if nothing were in its way.
     pub(in crate::sim) fn wish(&mut self, world: &World) {
-        let are_walls = has_walls(world);
+        let is_clamped_later = world.rules.steers_crowds() || has_walls(world);
         let by_velocity = |unit: UnitRef<'_>| {
             // A slide minds the map's edge itself, and loses nothing along a wall beside it.
-            let slides = are_walls || unit.blocked_by() != Tags::NONE;
+            let slides = is_clamped_later || unit.blocked_by() != Tags::NONE;
             if slides {
                 world.drift(unit)
             } else {
@@ -99,6 +99,12 @@ impl Tick<'_> {
         moves.wish(world);
         let (stops, arrivals) = if world.rules.steers_crowds() {
             moves.crowd.resolve(world, self.gaits, &mut moves.motions, &moves.knocked);
+            // Without walls, the crowd leaves out the units that only the map's edge can hinder.
+            if !has_walls(world) {
+                for (unit, motion) in world.stored().zip(&mut moves.motions) {
+                    *motion = within_map(world, unit.position(), *motion);
+                }
+            }
             (moves.crowd.stops(), moves.crowd.arrivals())
         } else {
             moves.mover.resolve(world, &mut moves.motions, &moves.knocked, &mut moves.stops);
