@@ -83,6 +83,19 @@ fn a_crescent_does_not_begin_beyond_a_wall() {
 }
 
 #[test]
+fn a_blast_on_a_building_splashes_those_around_it_and_one_in_a_rock_does_not() {
+    let house = slab(point(5, 0), vec2!(1, 1));
+    let around = |wall: Unit| arena([Unit::point(), wall, foe(7, 0), foe(5, -2)]);
+    let (keep, caster) = (house.clone().with_faction(Faction::new(1)), 1.into());
+    let meteor = Task::new(circle(3).cast_by(caster).at(point(5, 0)));
+    assert_eq!(victims(&mut around(keep.clone()), meteor.clone()), [2, 3, 4]);
+    assert_eq!(victims(&mut around(house), meteor), [0; 0]);
+    // A swing whose origin is in the building is still judged from its caster.
+    let slam = Task::new(circle(3).cast_by(caster).with_offset(point(5, 0)));
+    assert_eq!(victims(&mut around(keep), slam), [2, 4]);
+}
+
+#[test]
 fn a_swing_does_not_reach_through_a_wall_by_its_offset() {
     let units = [Unit::point(), foe(2, 0), slab(point(4, 0), vec2!(0.1, 9)), foe(6, 0)];
     let slam = Query::overlap(Shape::rect(vec2!(5, 1)).unwrap())

@@ -5,7 +5,7 @@ use super::cover::{Inset, centre};
 use crate::error::{Error, check_vector};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Target, hides};
-use crate::world::{Height, Moment, Slot, Stops, Tags, TargetRadius, World};
+use crate::world::{Faction, Height, Moment, Slot, Stops, Tags, TargetRadius, World};
 
 /// 2^-10, twice as deep as a unit can be in a wall.
 const MARGIN: Fx = Fx::from_bits(1 << 22);
@@ -68,7 +68,8 @@ impl Sight {
         (self.covering.walls, self.is_by_position) = (walls, rule == TargetRadius::Center);
         self.covering.from = match eye {
             Eye::Caster(caster)
-                if caster != origin && !self.covering.is_clear(moment, caster, None) =>
+                if caster != origin
+                    && !Lines::new(caster, walls).is_clear(moment, origin, None) =>
             {
                 caster
             }
@@ -202,17 +203,19 @@ impl Moment<'_> {
         })
     }
 
-    /// Whether a unit's body hides one point from another.
+    /// Whether a unit's body hides one point from another. A building hides nothing from inside, so
+    /// that a shell which is aimed at one splashes those around it.
     #[inline]
     pub(in crate::world) fn is_between(self, [from, to]: [Vec2; 2], wall: Slot) -> bool {
         let (world, at, tolerance) = (self.world, self.position(wall), self.world.tolerance);
         let is_round = world.get(wall).is_round();
         let aligned = if is_round { None } else { world.store.indexes.turned(wall).aligned };
+        let (unit, body) = (world.get(wall), || Target { hull: world.hull(wall), at: at - from });
+        let is_building = || unit.faction() != Faction::NONE && unit.wall() != Stops::NONE;
         aligned
             .and_then(|aligned| aligned.is_crossed([from - at, to - at], tolerance))
-            .unwrap_or_else(|| {
-                hides(Target { hull: world.hull(wall), at: at - from }, to - from, tolerance)
-            })
+            .unwrap_or_else(|| hides(body(), to - from, tolerance))
+            && !(is_building() && body().distance() < -MARGIN)
     }
 }
 

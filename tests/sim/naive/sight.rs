@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use hitlock::{Fx, Height, Pose, Query, Shape, Stops, TargetRadius, Unit, UnitId, Vec2};
+use hitlock::{Faction, Fx, Height, Pose, Query, Shape, Stops, TargetRadius, Unit, UnitId, Vec2};
 use num_bigint::BigInt;
 
 use super::geometry::{Probe, bits, core_of, dot, square};
@@ -26,7 +26,14 @@ impl Naive {
         to: Vec2,
         unit: Option<UnitId>,
     ) -> bool {
-        !walls.iter().any(|(id, wall)| Some(*id) != unit && hides(wall, from, to, self.tolerance))
+        let is_inside_building = |wall: &Unit| {
+            let gap =
+                Probe::new(&Shape::point(), Pose::at(from), Fx::ZERO).gap(wall, TargetRadius::Body);
+            wall.wall() != Stops::NONE && wall.faction() != Faction::NONE && gap.unwrap() < -MARGIN
+        };
+        !walls.iter().any(|(id, wall)| {
+            Some(*id) != unit && hides(wall, from, to, self.tolerance) && !is_inside_building(wall)
+        })
     }
 
     fn occludes(&self, running: &Running, query: &Query, height: Height, id: UnitId) -> bool {
@@ -103,7 +110,7 @@ impl Naive {
                 .move_towards(running.now.muzzle_from.unwrap_or(path.pose.position()), MARGIN);
         }
         let caster = path.pose.position() - path.arm + path.motion * time;
-        if path.arm == Vec2::ZERO || self.is_clear(walls, origin, caster, None) {
+        if path.arm == Vec2::ZERO || self.is_clear(walls, caster, origin, None) {
             origin
         } else {
             caster
