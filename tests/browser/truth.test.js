@@ -19,12 +19,12 @@ describe("an edited tick", { timeout: 600_000 }, () => {
   it("keeps the task's walls", () =>
     Viewer.with(browser, at(rts, 3, "low-bolt"), async (viewer) => {
       await viewer.select("fusilier 32");
+      await viewer.set("Passes walls", "all");
       await viewer.set("Position", "3.3, 40");
       assert.match(await viewer.text("#verdict"), /^missed: .*blocked/);
       assert.doesNotMatch(await viewer.text("#events"), /low-bolt: hit/);
       assert.deepEqual(hitsOf(await viewer.save()), []);
-      await viewer.set("Blocked by", "none");
-      await viewer.set("Exclude ids", "31");
+      await viewer.set("Through walls", "all");
       assert.match(await viewer.text("#verdict"), /^hit/);
       assert.match(await viewer.text("#events"), /low-bolt: hit fusilier 32/);
     }));

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::film_svg::FilmSvg;
 use super::path::{Figure, Path, Point};
-use super::reel::Reel;
 use super::style::{self, PALETTE, Style};
 use super::{Rect, around, union};
 use crate::debug::Moment;
@@ -24,10 +24,10 @@ const FACTIONS: [&str; 6] = ["#4fe0c0", "#ff9d5c", "#b99cff", "#f2de6b", "#ff8fc
 #[derive(Clone, Debug, Default)]
 pub struct Film {
     /// Each outline and pen once.
-    pub(super) costumes: Vec<(Path, Style)>,
+    pub(super) sprites: Vec<(Path, Style)>,
     known: HashMap<(Shape, Angle, Kind), usize>,
-    pub(super) actors: Vec<Actor>,
-    /// The latest actor of each.
+    pub(super) tracks: Vec<Track>,
+    /// The latest track of each.
     units: BTreeMap<UnitId, usize>,
     tasks: BTreeMap<TaskId, usize>,
     pub(super) ticks: f64,
@@ -47,11 +47,11 @@ pub(super) enum Kind {
 
 /// A unit or a task for as long as it looks the same, and does not jump.
 #[derive(Clone, Debug)]
-pub(super) struct Actor {
+pub(super) struct Track {
     pub(super) kind: Kind,
-    pub(super) costume: usize,
+    pub(super) sprite: usize,
     /// Times, in ticks from the start of the film, and places.
-    pub(super) track: Vec<(f64, Point)>,
+    pub(super) keys: Vec<(f64, Point)>,
     pub(super) until: f64,
 }
 
@@ -78,7 +78,7 @@ impl Film {
     /// A standalone SVG file that plays it over and over. Where nothing can move, as in print, it
     /// shows the middle of the film.
     pub fn to_svg(&self, title: &str, ticks_per_second: u32) -> String {
-        Reel::new(self, title, ticks_per_second).to_string()
+        FilmSvg::new(self, title, ticks_per_second).to_string()
     }
 
     fn add_unit(&mut self, id: UnitId, unit: &Unit, start: Vec2) {
@@ -86,9 +86,9 @@ impl Film {
         let kind =
             if is_wall { Kind::Wall(unit.wall().to_bits()) } else { Kind::Unit(unit.faction()) };
         let way = [(0.0, start), (1.0, unit.position())];
-        let actor =
-            self.act(self.units.get(&id).copied(), (&unit.shape(), unit.facing(), kind), &way);
-        self.units.insert(id, actor);
+        let track =
+            self.follow(self.units.get(&id).copied(), (&unit.shape(), unit.facing(), kind), &way);
+        self.units.insert(id, track);
         let body = unit.shape().place_body(unit.pose()).ok().map(|body| super::rect(body.bounds()));
         let body = body.unwrap_or(around(unit.position().to_f64(), 0.0));
         self.bounds = Some(self.bounds.map_or(body, |bounds| union(bounds, body)));
@@ -118,59 +118,59 @@ impl Film {
             .collect();
         let kind = if flies { Kind::Shot(faction) } else { Kind::Area(faction) };
         let shape = task.shape_at(moment.tick() - first_tick);
-        let actor = self.act(self.tasks.get(&id).copied(), (&shape, pose.facing(), kind), &way);
-        self.tasks.insert(id, actor);
+        let track = self.follow(self.tasks.get(&id).copied(), (&shape, pose.facing(), kind), &way);
+        self.tasks.insert(id, track);
         let (_, position, reason) = ended?;
-        self.actors[actor].until += if flies { 0.0 } else { LINGER_TICKS };
+        self.tracks[track].until += if flies { 0.0 } else { LINGER_TICKS };
         let goes_off = matches!(
             reason,
             EndReason::MaxHits | EndReason::Blocked | EndReason::Range | EndReason::Arrived
         );
         let burst = task.burst().and_then(Query::shape).filter(|_| goes_off)?;
         let at = (way[way.len() - 1].0, position.unwrap_or(pose.position()));
-        let actor = self.act(None, (burst, pose.facing(), Kind::Area(faction)), &[at]);
-        self.actors[actor].until += 2.0 * LINGER_TICKS;
+        let track = self.follow(None, (burst, pose.facing(), Kind::Area(faction)), &[at]);
+        self.tracks[track].until += 2.0 * LINGER_TICKS;
         Some(())
     }
 
-    /// Lets an actor go a way in this tick, or a new one if it cannot. Gives the one that did.
-    fn act(
+    /// Adds a way in this tick to the last track, or to a new one if it does not fit. Gives that track.
+    fn follow(
         &mut self,
         last: Option<usize>,
         look: (&Shape, Angle, Kind),
         way: &[(f64, Vec2)],
     ) -> usize {
-        let (costume, now) = (self.costume(look), self.ticks);
+        let (sprite, now) = (self.sprite(look), self.ticks);
         let mut way = way.iter().map(|&(time, at)| (now + time, at.to_f64())).peekable();
         let goes_on = |&last: &usize| {
-            let actor = &self.actors[last];
-            actor.costume == costume && actor.track.last() == way.peek()
+            let track = &self.tracks[last];
+            track.sprite == sprite && track.keys.last() == way.peek()
         };
         let place = last.filter(goes_on).unwrap_or_else(|| {
-            self.actors.push(Actor {
+            self.tracks.push(Track {
                 kind: look.2,
-                costume,
-                track: Vec::from_iter(way.peek().copied()),
+                sprite,
+                keys: Vec::from_iter(way.peek().copied()),
                 until: now,
             });
-            self.actors.len() - 1
+            self.tracks.len() - 1
         });
-        let actor = &mut self.actors[place];
+        let track = &mut self.tracks[place];
         self.places += way.len();
-        actor.track.extend(way.skip(1));
-        actor.until = actor.track[actor.track.len() - 1].0;
+        track.keys.extend(way.skip(1));
+        track.until = track.keys[track.keys.len() - 1].0;
         place
     }
 
-    fn costume(&mut self, (shape, facing, kind): (&Shape, Angle, Kind)) -> usize {
+    fn sprite(&mut self, (shape, facing, kind): (&Shape, Angle, Kind)) -> usize {
         // A round shape looks the same at any facing.
         let is_round = matches!(shape.kind(), ShapeKind::Point | ShapeKind::Circle { .. });
         let facing = if is_round { Angle::ZERO } else { facing };
         *self.known.entry((shape.clone(), facing, kind)).or_insert_with(|| {
             let outline =
                 Figure::from(PlacedShape::new(shape, Pose::new(Vec2::ZERO, facing)).outline());
-            self.costumes.push((outline.path(), kind.pen()));
-            self.costumes.len() - 1
+            self.sprites.push((outline.path(), kind.pen()));
+            self.sprites.len() - 1
         })
     }
 }

@@ -4,11 +4,11 @@
 mod drawing;
 mod exposure;
 mod film;
+mod film_svg;
 mod hit_region;
 mod lines;
 mod markup;
 mod path;
-mod reel;
 mod style;
 mod svg;
 mod traces;

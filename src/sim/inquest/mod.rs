@@ -3,8 +3,8 @@
 //! The task is traced tick by tick. Wherever something cuts its flight short, a copy flies on
 //! without that, among the units as they really move. What the copy hits is blamed on that thing.
 
+mod cause;
 mod findings;
-mod judge;
 mod verdict;
 mod what_if;
 
@@ -174,7 +174,7 @@ impl Inquest {
 
     /// The verdict on one unit. `None` if that was there in no tick in which the task acted.
     pub fn verdict(&self, unit: UnitId) -> Option<TaskVerdict> {
-        judge::judge(unit, &self.real, &self.what_ifs)
+        cause::verdict_on(unit, &self.real, &self.what_ifs)
     }
 
     /// The verdict on every unit, by id.

@@ -21,11 +21,12 @@ const LIMITS = {
 
 /**
  * @param {Partial<View>} start For what the address leaves out.
+ * @param {string} address
  * @returns {Partial<View>}
  * @throws {Refusal} If one of its numbers is none.
  */
-export function addressed(start) {
-  const keys = new URLSearchParams(location.hash.slice(1));
+export function addressed(start, address = location.href) {
+  const keys = new URLSearchParams(new URL(address).hash.slice(1));
   if (![...Object.keys(LIMITS), "query"].some((key) => keys.has(key))) return start;
   for (const [key, limit] of Object.entries(LIMITS)) {
     const text = keys.get(key) ?? "0";
@@ -67,12 +68,13 @@ export function attachAddress(board) {
     const write = () => history.replaceState(null, "", addressOf(session.view));
     timer = setTimeout(write, REST_MILLISECONDS);
   });
-  async function follow() {
-    const error = await session.go(addressed({ tick: session.view.tick }));
+  /** @param {string} address The one in the bar may have been written over by now. */
+  async function follow(address) {
+    const error = await session.go(addressed({ tick: session.view.tick }, address));
     if (error) throw error;
     frameSpot(board);
   }
-  addEventListener("hashchange", () =>
-    follow().catch((error) => report(error instanceof Refusal ? misfit(error) : error)),
+  addEventListener("hashchange", ({ newURL }) =>
+    follow(newURL).catch((error) => report(error instanceof Refusal ? misfit(error) : error)),
   );
 }

@@ -1,8 +1,8 @@
-//! A film as SVG. Each actor is one element, with SMIL animations of its place and its presence.
+//! A film as SVG. Each track is one element, with SMIL animations of its place and its presence.
 
 use std::fmt::{self, Display, Formatter};
 
-use super::film::{Actor, Film};
+use super::film::{Film, Track};
 use super::markup::Text;
 use super::path::Point;
 use super::style::PALETTE;
@@ -16,7 +16,7 @@ const SLOP_PIXELS: f64 = 1.2;
 type Key = (f64, Point);
 
 /// Prints the SVG.
-pub struct Reel<'a> {
+pub struct FilmSvg<'a> {
     film: &'a Film,
     title: &'a str,
     frame: Rect,
@@ -25,7 +25,7 @@ pub struct Reel<'a> {
     seconds: f64,
 }
 
-impl<'a> Reel<'a> {
+impl<'a> FilmSvg<'a> {
     pub fn new(film: &'a Film, title: &'a str, ticks_per_second: u32) -> Self {
         let frame @ [left, bottom, right, top] = padded(film.bounds.unwrap_or_default(), 0.01);
         let scale = (MOST_SIZE[0] / (right - left)).min(MOST_SIZE[1] / (top - bottom));
@@ -54,30 +54,30 @@ impl<'a> Reel<'a> {
         )
     }
 
-    fn actor(&self, f: &mut Formatter<'_>, actor: &Actor) -> fmt::Result {
-        let track: Vec<_> = actor.track.iter().map(|&(time, at)| (time, self.pixel(at))).collect();
-        let (first, last, end) = (track[0], track[track.len() - 1], self.film.ticks);
+    fn track(&self, f: &mut Formatter<'_>, track: &Track) -> fmt::Result {
+        let points: Vec<_> = track.keys.iter().map(|&(time, at)| (time, self.pixel(at))).collect();
+        let (first, last, end) = (points[0], points[points.len() - 1], self.film.ticks);
         let middle = (end / 2.0).floor();
-        let still = track.iter().find(|key| key.0 >= middle).unwrap_or(&last).1;
-        let is_still = track.iter().all(|key| key.1 == first.1);
-        let hidden = if (first.0..=actor.until).contains(&middle) { "" } else { r#" opacity="0""# };
+        let still = points.iter().find(|key| key.0 >= middle).unwrap_or(&last).1;
+        let is_still = points.iter().all(|key| key.1 == first.1);
+        let hidden = if (first.0..=track.until).contains(&middle) { "" } else { r#" opacity="0""# };
         // What never moves has its exact place, so that flush walls are drawn flush.
         let place =
             if is_still { format!("{:.2} {:.2}", still[0], still[1]) } else { spell(still) };
-        write!(f, r##"<use href="#c{}" transform="translate({place})"{hidden}>"##, actor.costume)?;
+        write!(f, r##"<use href="#c{}" transform="translate({place})"{hidden}>"##, track.sprite)?;
         if !is_still {
             let ends = [
                 (first.0 > 0.0).then_some((0.0, first.1)),
                 (last.0 < end).then_some((end, last.1)),
             ];
-            let keys = ends[0].into_iter().chain(simplified(&track)).chain(ends[1]);
+            let keys = ends[0].into_iter().chain(simplified(&points)).chain(ends[1]);
             let keys: Vec<_> = keys.map(|(time, at)| (time, spell(at))).collect();
             self.animate(f, r#"animateTransform attributeName="transform""#, &keys)?;
         }
         let changes = [
             (first.0 > 0.0, 0.0, "0"),
             (true, first.0, "1"),
-            (actor.until < end, actor.until, "0"),
+            (track.until < end, track.until, "0"),
         ];
         let keys: Vec<_> = changes.iter().filter(|it| it.0).map(|it| (it.1, it.2.into())).collect();
         if keys.len() > 1 {
@@ -87,7 +87,7 @@ impl<'a> Reel<'a> {
     }
 }
 
-impl Display for Reel<'_> {
+impl Display for FilmSvg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let [width, height] = self.pixel([self.frame[2], self.frame[1]]).map(f64::ceil);
         let size = format_args!(r#"width="{width}" height="{height}""#);
@@ -97,14 +97,14 @@ impl Display for Reel<'_> {
         )?;
         writeln!(f, r#"stroke-linejoin="round" stroke-linecap="round">"#)?;
         writeln!(f, "<title>{}</title>\n<defs>", Text(self.title, usize::MAX))?;
-        for (number, (path, pen)) in self.film.costumes.iter().enumerate() {
+        for (number, (path, pen)) in self.film.sprites.iter().enumerate() {
             let (path, pen) = (path.in_pixels(self.scale), pen.attributes(1.0));
             writeln!(f, r#"<path id="c{number}" d="{path}" {pen}/>"#)?;
         }
         writeln!(f, r#"</defs><rect {size} fill="{}"/>"#, PALETTE.ground)?;
-        let mut actors: Vec<_> = self.film.actors.iter().collect();
-        actors.sort_by_key(|actor| actor.kind);
-        actors.into_iter().try_for_each(|actor| self.actor(f, actor))?;
+        let mut tracks: Vec<_> = self.film.tracks.iter().collect();
+        tracks.sort_by_key(|track| track.kind);
+        tracks.into_iter().try_for_each(|track| self.track(f, track))?;
         writeln!(f, "</svg>")
     }
 }

@@ -9,7 +9,11 @@ use crate::id::UnitId;
 use crate::sim::EndReason;
 use crate::world::{Reason, Stage};
 
-pub(super) fn judge(unit: UnitId, real: &Findings, what_ifs: &[WhatIf]) -> Option<TaskVerdict> {
+pub(super) fn verdict_on(
+    unit: UnitId,
+    real: &Findings,
+    what_ifs: &[WhatIf],
+) -> Option<TaskVerdict> {
     let own = real.units.get(&unit)?;
     let verdict = TaskVerdict::of(unit, own);
     if own.hits > 0 {
