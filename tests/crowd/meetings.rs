@@ -157,3 +157,11 @@ fn an_army_that_jumps_across_the_map_at_once_is_slowed_and_stays_apart() {
     assert!(at(&sim, 39).x > fx!(80) && at(&sim, 39).x < fx!(200));
     assert!((1..40).all(|k| at(&sim, k).distance(at(&sim, k - 1)) > fx!(0.8)));
 }
+
+#[test]
+fn two_that_are_deep_in_each_other_part_by_mass_until_they_touch() {
+    let mut sim = sim([soldier(Vec2::ZERO), soldier(vec2!(0.5, 0)).with_mass(fx!(3))]);
+    (0..9).for_each(|_| drop(step(&mut sim, &[])));
+    assert_near(at(&sim, 0), vec2!(-0.375, 0));
+    assert_near(at(&sim, 1), vec2!(0.625, 0));
+}

@@ -5,7 +5,7 @@ use core::hint::select_unpredictable as choose;
 use super::member::{Member, Role};
 use super::neighbours::Pair;
 use super::shapes::barrier_of_bodies;
-use super::xy::{BITS, ONE, Xy, squared};
+use super::xy::{BITS, ONE, Xy, scaled, squared};
 use crate::movement::direction::root;
 use crate::world::World;
 
@@ -62,6 +62,8 @@ pub(super) struct End<'a> {
     pub(super) member: &'a Member,
     pub(super) wish: Xy,
     pub(super) is_piled: bool,
+    /// Several others squeeze it.
+    pub(super) is_wedged: bool,
     /// It is settling between several others.
     pub(super) is_crammed: bool,
     /// An enemy or a holder stands on its goal.
@@ -151,6 +153,9 @@ impl Link {
         }
         if self.kind == Kind::Soft {
             self.share_by_mass(a, b);
+            if a.is_piled & b.is_piled & !(a.is_wedged | b.is_wedged) {
+                self.part_gradually([a.member, b.member]);
+            }
         } else if is_squeezed {
             // One was set down in the other, or began to hold in a squeeze.
             let yields = [a.member, b.member].map(|member| i64::from(member.yields()));
@@ -160,6 +165,17 @@ impl Link {
             if a.is_piled && b.is_piled {
                 self.kind = Kind::Soft;
             }
+        }
+    }
+
+    /// Makes up for only so much of an overlap that the lighter keeps to its pace. Otherwise both
+    /// would go at that pace, whatever their masses.
+    #[cold]
+    fn part_gradually(&mut self, [a, b]: [&Member; 2]) {
+        let share = self.shares[0].max(self.shares[1]);
+        let most = scaled(a.parting_pace().min(b.parting_pace()), ONE, share.into());
+        if most > self.slop {
+            self.gap = self.gap.max(-most);
         }
     }
 

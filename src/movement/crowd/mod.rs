@@ -73,6 +73,7 @@ struct Body {
     /// Whether a push may reach it.
     is_awake: bool,
     has_links: bool,
+    has_several_links: bool,
     is_near_wall: bool,
     /// Whether it starts deeper in a neighbour than those who stand put up with,
     is_squeezed: bool,
@@ -234,7 +235,7 @@ impl Crowd {
             for place in link.ends.map(|place| place as usize) {
                 let (body, stands) =
                     (&mut self.bodies[place], self.members[place].role == Role::Stands);
-                body.has_links = true;
+                body.has_several_links = core::mem::replace(&mut body.has_links, true);
                 let squeezes = -link.gap > link.depth(SLOP);
                 body.is_wedged |= body.is_squeezed & squeezes;
                 body.is_squeezed |= squeezes;
@@ -255,7 +256,15 @@ impl Crowd {
                 walker(other).is_some_and(|other| walk::rests_at(gaits, member, other.goal));
             let is_crammed = body.is_wedged
                 && gaits.get(member.gait as usize).is_some_and(|gait| gait.restless > 0);
-            End { member, wish: body.free, is_piled: body.is_piled, is_crammed, besieges, awaits }
+            End {
+                member,
+                wish: body.free,
+                is_piled: body.is_piled,
+                is_wedged: body.is_wedged,
+                is_crammed,
+                besieges,
+                awaits,
+            }
         };
         each_share(&mut self.workers, links, UNITS_A_SHARE, |_, _, share| {
             for link @ &mut Link { ends: [a, b], .. } in share {

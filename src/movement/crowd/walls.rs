@@ -82,7 +82,8 @@ fn first_motion(world: &World, gaits: &[Gait], member: &Member, body: &Body, wis
     if body.is_lost && member.yields() {
         member.scatter(world).times(pace / 2).capped(pace)
     } else if let Some(gait) = gaits.get(member.gait as usize).filter(|_| stands) {
-        let coasts = body.is_squeezed && !member.holds;
+        // Two on their own need no help to part, and would overshoot.
+        let coasts = body.is_squeezed && body.has_several_links && !member.holds;
         if coasts { Xy::from(gait.coast).times(COAST).capped(pace) } else { Xy::ZERO }
     } else {
         wish.capped(member.range)
