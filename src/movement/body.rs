@@ -39,6 +39,12 @@ pub(crate) fn has_walls(world: &World) -> bool {
     !WallFilter::new(world, Stops::UNITS, Tags::NONE).is_empty()
 }
 
+/// Of up to 16 points, rounded towards zero.
+pub(super) fn mean(points: &[Vec2]) -> Vec2 {
+    let (sum, count) = (points.iter().fold(Vec2::ZERO, |sum, &it| sum + it), points.len() as i64);
+    Vec2::from_bits(sum.x.to_bits() / count, sum.y.to_bits() / count)
+}
+
 /// What moves.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MovingBody<'a> {
@@ -88,12 +94,7 @@ impl<'a> MovingBody<'a> {
     /// The point of it, from its position, that never gets into a wall: the position itself, or the
     /// mean of its corners if the position lies outside it.
     pub(super) fn heart(&self) -> Vec2 {
-        if self.gap_to(Vec2::ZERO) <= Fx::ZERO {
-            return Vec2::ZERO;
-        }
-        let sum = self.hull.points.iter().fold(Vec2::ZERO, |sum, &corner| sum + corner);
-        let count = self.hull.points.len() as i64;
-        Vec2::from_bits(sum.x.to_bits() / count, sum.y.to_bits() / count)
+        if self.gap_to(Vec2::ZERO) <= Fx::ZERO { Vec2::ZERO } else { mean(self.hull.points) }
     }
 
     fn gap_to(&self, point: Vec2) -> Fx {

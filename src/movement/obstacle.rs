@@ -39,7 +39,7 @@ impl Side {
     }
 
     /// Its line, moved out by a radius. The room is the origin's height over that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plane(self, radius: Fx) -> Plane {
         let normal = self.normal();
         Plane { normal, room: normal.along(-self.start) - radius }
@@ -78,10 +78,13 @@ impl<'a> Obstacle<'a> {
         self.corners.iter().map(move |&corner| corner + self.at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn sides(self) -> impl Iterator<Item = Side> + Clone {
         let count = if self.corners.len() == 1 { 0 } else { self.corners.len() };
-        (0..count).map(move |corner| self.side(corner))
+        (0..count).map(
+            #[inline(always)]
+            move |corner| self.side(corner),
+        )
     }
 
     /// The side that starts at a corner.

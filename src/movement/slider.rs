@@ -3,15 +3,16 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
+use super::body::wall_filter;
 use super::limits::MAX_LIFT;
-use super::map::within_map;
+use super::map::map;
 use super::slide::{Slide, push_meetings};
 use super::walker::Meeting;
 use super::walls::{MasslessBlockers, Wall, Walls};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::shape::Bounds;
-use crate::world::{Slot, Tags, World};
+use crate::world::{Height, Slot, Tags, World};
 
 /// With more bodies than this within reach, each straight piece searches along its own way.
 const MAX_LISTED: usize = 64;
@@ -44,14 +45,36 @@ impl Near {
         let massless = self.is_piled.then_some(&self.massless);
         Walls { skipped, listed, massless, ..Walls::of(world, self.slot) }
     }
+
+    /// Keeps those of the listed bodies that block the unit, and tells whether any may.
+    #[inline(never)]
+    fn sift(&mut self, world: &World, reach: Fx, skipped: &[bool]) -> bool {
+        let walls = Walls { skipped, ..Walls::of(world, self.slot) };
+        self.is_piled = !self.is_listed && !walls.with_mass && walls.body.filter.tags != Tags::NONE;
+        if self.is_piled {
+            if !core::mem::replace(&mut self.is_surveyed, true) {
+                self.massless.survey(world);
+            }
+            let walls = Walls { massless: Some(&self.massless), ..walls };
+            self.is_listed = list(&walls, walls.start(), reach, &mut self.listed);
+        }
+        let area = area(&walls, walls.start(), reach);
+        self.listed.retain(|wall| wall.bounds.overlaps(area) && walls.counts(wall.slot));
+        !self.is_listed || !self.listed.is_empty()
+    }
 }
 
-/// Lists the walls that a body can reach while its position keeps to an area, unless they are many.
+/// All that a body can touch while its position keeps within `reach` of a point.
+#[inline]
+fn area(walls: &Walls<'_>, centre: Vec2, reach: Fx) -> Bounds {
+    walls.body.bounds.moved(centre).padded(reach + MAX_LIFT + MAX_LIFT)
+}
+
+/// Lists the walls in that area, unless they are many.
 #[inline]
 pub(super) fn list(walls: &Walls<'_>, centre: Vec2, reach: Fx, listed: &mut Vec<Wall>) -> bool {
     listed.clear();
-    let area = walls.body.bounds.moved(centre).padded(reach + MAX_LIFT + MAX_LIFT);
-    walls.try_each_in(area, MAX_LISTED, |wall| {
+    walls.try_each_in(area(walls, centre, reach), MAX_LISTED, |wall| {
         listed.push(wall);
         ControlFlow::Continue(())
     })
@@ -67,25 +90,22 @@ impl Slider {
     /// moves at most so far.
     #[inline]
     pub(super) fn near(&mut self, world: &World, slot: Slot, reach: Fx, skipped: &[bool]) -> bool {
+        let (near, unit) = (&mut self.near, world.get(slot));
         self.slide.met.clear();
-        let near = &mut self.near;
-        near.slot = slot;
-        let walls = Walls { skipped, ..Walls::of(world, near.slot) };
-        let start = walls.start();
-        near.is_listed = list(&walls, start, reach, &mut near.listed);
-        near.is_piled = !near.is_listed && !walls.with_mass && walls.body.filter.tags != Tags::NONE;
-        if near.is_piled {
-            if !core::mem::replace(&mut near.is_surveyed, true) {
-                near.massless.survey(world);
-            }
-            let walls = Walls { massless: Some(&near.massless), ..walls };
-            near.is_listed = list(&walls, start, reach, &mut near.listed);
+        near.listed.clear();
+        (near.slot, near.is_listed, near.is_piled) = (slot, true, false);
+        // Most units are in the open, and this search is all that they pay.
+        let filter = wall_filter(world, Tags::NONE, unit.blocked_by(), Height::ANY);
+        if !filter.is_empty() {
+            let area = world.body_bounds(slot).padded(reach + MAX_LIFT * 3);
+            world.try_each_in(filter.among(), area, |slot| {
+                near.listed.push(Wall { slot, bounds: world.body_bounds(slot) });
+                near.is_listed = near.listed.len() <= MAX_LISTED;
+                if near.is_listed { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
         }
-        let square = Bounds::around(Vec2::ZERO, reach);
-        let is_at_edge = |corner| within_map(world, start, corner) != corner;
-        !near.is_listed
-            || !near.listed.is_empty()
-            || is_at_edge(square.min()) | is_at_edge(square.max())
+        let is_at_edge = map(world).union(Bounds::around(unit.position(), reach)) != map(world);
+        !near.listed.is_empty() && near.sift(world, reach, skipped) || is_at_edge
     }
 
     /// Gives, in no order and perhaps twice, each wall within `reach` of the unit's body: the normal

@@ -56,7 +56,8 @@ impl Trace {
             if self.is_jammed() {
                 *latest = -Fx::ONE;
             } else if let Some((_, first)) = self.hits.first() {
-                *latest = (first.time.fraction() + Fx::ULP).min(*latest);
+                let rounding = if first.time == Time::START { Fx::ZERO } else { Fx::ULP };
+                *latest = (first.time.fraction() + rounding).min(*latest);
             }
         });
     }

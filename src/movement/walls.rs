@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use super::GRAZE;
 use super::body::{MovingBody, stops_units};
 use super::obstacle::Obstacle;
+use super::{GRAZE, ROUNDING};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
@@ -91,16 +91,29 @@ impl<'a> Walls<'a> {
     }
 
     #[inline]
-    fn wall(&self, slot: Slot) -> Option<Wall> {
+    pub(super) fn counts(&self, slot: Slot) -> bool {
         let unit = self.world.get(slot);
         let is_left_out = || {
             !self.with_mass && unit.mass() > Fx::ZERO
                 || self.skipped.get(slot as usize) == Some(&true)
                 || self.motion_of(slot) != Vec2::ZERO
         };
-        let counts =
-            self.body.is_blocked_by(self.world, slot) && (stops_units(unit) || !is_left_out());
-        counts.then(|| Wall { slot, bounds: self.world.body_bounds(slot) })
+        self.body.is_blocked_by(self.world, slot) && (stops_units(unit) || !is_left_out())
+    }
+
+    #[inline]
+    fn wall(&self, slot: Slot) -> Option<Wall> {
+        self.counts(slot).then(|| Wall { slot, bounds: self.world.body_bounds(slot) })
+    }
+
+    /// False only if the body is well clear of a wall where it starts.
+    #[inline]
+    fn is_at_hand(&self, wall: &Wall) -> bool {
+        let core = self.body.bounds.moved(self.start()).padded(-self.body.hull.radius);
+        let (before, after) = (wall.bounds.min() - core.max(), core.min() - wall.bounds.max());
+        let apart = |before: Fx, after: Fx| before.max(after).max(Fx::ZERO);
+        let apart = Vec2::new(apart(before.x, after.x), apart(before.y, after.y));
+        apart.wide_square() <= (self.body.hull.radius + ROUNDING).wide_square()
     }
 
     /// The bodies that the index is not asked for, and a filter for those that it is.
@@ -153,7 +166,17 @@ impl<'a> Walls<'a> {
     #[inline]
     pub(super) fn each_along(&self, motion: Vec2, mut visit: impl FnMut(Wall, &mut Fx)) {
         if let Some(listed) = self.listed {
-            return listed.iter().for_each(|&wall| visit(wall, &mut { Fx::ONE }));
+            // A body that slides meets a wall at once, and then the others need no test.
+            let mut latest = Fx::ONE;
+            for is_at_hand in [true, false] {
+                for wall in listed.iter().filter(|wall| self.is_at_hand(wall) == is_at_hand) {
+                    visit(*wall, &mut latest);
+                }
+                if latest <= Fx::ZERO {
+                    break;
+                }
+            }
+            return;
         }
         let centre = self.body.bounds.centre();
         let radius = self.body.hull.reach_from(centre) + self.fastest + GRAZE;

@@ -163,6 +163,25 @@ fn a_wall_stops_all_but_walls_ghosts_and_those_at_other_heights() {
     assert!(!is_stopped(&plain.with_height(low), &walks.with_height(flyer)));
 }
 
+/// All pairs would take minutes here.
+#[test]
+fn thousands_on_one_point_that_block_each_other_still_mind_what_stands() {
+    let cart = Unit::new(Shape::rect(vec2!(1, 0.5)).unwrap()).unwrap().with_tags(SOLDIER);
+    let (cart, wish) = (cart.with_blocked_by(SOLDIER), vec2!(0.5, 0));
+    for (count, end) in [(3000, Vec2::ZERO), (66, Vec2::ZERO), (65, wish)] {
+        let world = world_of(&vec![cart.clone(); count]);
+        assert_eq!(world.slide(&world.walker(id(0)).unwrap(), wish, &mut Walk::new()), Ok(end));
+    }
+    let post = tile(fx!(0.5), vec2!(1.05, 0)).with_tags(SOLDIER);
+    let mut units = vec![soldier(Vec2::ZERO).with_blocked_by(SOLDIER).with_velocity(wish); 5000];
+    units.push(post.clone());
+    let mut sim = Sim::new(world_of(&units));
+    run(&mut sim, 1);
+    let gaps: Vec<_> =
+        positions(sim.world())[..5000].iter().map(|&end| gap(&units[0], end, &post)).collect();
+    assert!(gaps.iter().all(|&gap| gap >= -DEEP) && gaps.iter().any(|&gap| gap < DEEP));
+}
+
 #[test]
 fn no_motion_leaves_the_bounds() {
     cases(100, |dice| {

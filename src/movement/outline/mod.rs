@@ -7,6 +7,7 @@ mod triangles;
 
 use alloc::vec::Vec;
 
+use super::body::mean;
 use crate::error::{Error, check_count, check_vector, require};
 use crate::math::Vec2;
 use crate::shape::{Bounds, Shape};
@@ -71,8 +72,7 @@ fn corners(points: &[Vec2]) -> Result<Vec<Vec2>, Error> {
 
 /// It stands at the mean of its corners, unless a corner would be out of range from there.
 fn wall(corners: Vec<Vec2>) -> Result<Unit, Error> {
-    let (sum, count) = (corners.iter().fold(Vec2::ZERO, |sum, &it| sum + it), corners.len() as i64);
-    let mean = Vec2::from_bits(sum.x.to_bits() / count, sum.y.to_bits() / count);
+    let mean = mean(&corners);
     let around = |position: Vec2| {
         let points: Vec<Vec2> = corners.iter().map(|&corner| corner - position).collect();
         Ok(Unit::new(Shape::polygon(&points)?)?.at(position).with_wall(Stops::ALL))
