@@ -113,6 +113,7 @@ impl<'a> MovingBody<'a> {
         let form = self.shape.map_or(Form::Circle(self.hull.radius), turned);
         let placed = PlacedShape { pose: Pose::new(position, facing), form };
         let pair = Pair::new(&placed, world.hull(other), world.get(other).position());
+        let pair = if world.rules.keeps_units_out() { pair.under(world.rules) } else { pair };
         pair.separation(Vec2::ZERO).expect("a body is never empty")
     }
 

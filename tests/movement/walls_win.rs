@@ -232,6 +232,14 @@ fn a_meeting_has_the_time_point_and_normal() {
 }
 
 #[test]
+fn a_face_meets_a_face_in_the_middle_of_what_they_share() {
+    let (world, mut walk) = (world_of([&slab(vec2!(0.5, 0.5), vec2!(-2, -3.5))]), Walk::new());
+    let plank = Unit::new(Shape::rect(vec2!(0.25, 0)).unwrap()).unwrap().at(vec2!(-2.25, -2.75));
+    world.knock_back(&walker(&plank), vec2!(0, -0.5), &mut walk).unwrap();
+    assert_eq!(walk.meetings()[0].contact().point(), vec2!(-2.25, -3));
+}
+
+#[test]
 fn bad_values_are_refused_by_name() {
     let (world, mut walk) = (world_of([]), Walk::new());
     let (fine, far) = (walker(&ball(Fx::ONE, Vec2::ZERO)), Vec2::new(Fx::MAX, Fx::MIN));
