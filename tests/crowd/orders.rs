@@ -289,3 +289,22 @@ fn a_distant_wall_changes_nothing_at_the_edge_of_the_map() {
     });
     assert_eq!((ends[0], ends[0][2]), (ends[1], vec2!(1, 4)));
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn orders_go_through_text_and_bytes() {
+    let orders = [
+        (walk(vec2!(1, 2), &[]), "0d"),
+        (walk(vec2!(1, 2), &[vec2!(0.1, -3), Vec2::X]), "0d"),
+        (Command::halt(id(7)), "0e"),
+    ];
+    for (order, variant) in orders {
+        let (text, bytes) =
+            (serde_json::to_string(&order).unwrap(), postcard::to_allocvec(&order).unwrap());
+        assert_eq!(serde_json::from_str::<Command>(&text).unwrap(), order);
+        assert_eq!(postcard::from_bytes::<Command>(&bytes).unwrap(), order);
+        assert_eq!(format!("{:02x}", bytes[0]), variant);
+    }
+    let typed = r#"{"walk_to": {"id": 0, "position": [1, 2], "speed": 0.25, "via": [[1, 0]]}}"#;
+    assert_eq!(serde_json::from_str::<Command>(typed).unwrap(), walk(vec2!(1, 2), &[Vec2::X]));
+}
