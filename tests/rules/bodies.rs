@@ -15,7 +15,7 @@ pub struct Body {
     pub core: Vec<V>,
     pub radius: i128,
     pub bounds: Area,
-    /// From its position.
+    /// That of the grown body, from its position.
     pub heart: V,
     /// What its radius grows by, when it is the walker.
     pub growth: i128,
@@ -32,6 +32,7 @@ impl Body {
         let heart = if gap(ZERO) <= 0 { ZERO } else { mean };
         let (at, radius, growth) =
             (unit.position().into(), raw(radius), (THICK + gap(heart)).max(0));
+        let heart = if gap(ZERO) <= growth { ZERO } else { heart };
         let bounds = Area::around(&core).grown(radius).moved(at);
         Self { id, unit: unit.clone(), at, core, radius, bounds, heart, growth }
     }

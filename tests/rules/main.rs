@@ -156,6 +156,14 @@ fn room() {
     assert_reached(&["a place without room", "a spot that is found past a fence"]);
 }
 
+/// The position of a unit in this scene is outside its body, but inside the grown one.
+#[test]
+fn room_for_a_sliver() {
+    let mut scene = Scene::new(1012, YARD);
+    play(1012, scene.world(), 1, |world, tick| scene.commands(world, tick));
+    assert_reached(&["a spot that is found past a fence"]);
+}
+
 #[test]
 fn calls_on_a_world() {
     for seed in seeds(25) {
