@@ -109,7 +109,7 @@ fn a_door_that_stops() {
     play(0, world, 3, |_, tick| match tick {
         1 => vec![Command::knock_back_to(plank, vec2!(-0.25, 0))],
         2 => vec![Command::move_to(door, vec2!(0.25, 0))],
-        _ => vec![Command::halt(door)],
+        _ => vec![Command::move_to(door, vec2!(0.5, 0)), Command::halt(door)],
     });
     assert_reached(&["a shove without a way out", "searches for room"]);
 }

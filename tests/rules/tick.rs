@@ -231,8 +231,8 @@ impl Model {
 
     fn is_moving(&self, wall: &Body) -> bool {
         let leeway = Walker::among(wall, &[], self.map, |_| false).leeway();
-        leeway.clamp(wall.unit.velocity().into()) != ZERO
-            || self.orders.get(&wall.id).is_some_and(|&(to, _)| to != wall.at)
+        let ordered = self.orders.get(&wall.id).map(|&(to, _)| to - wall.at);
+        leeway.clamp(ordered.unwrap_or(wall.unit.velocity().into())) != ZERO
             || self.gaits.get(&wall.id).is_some_and(Gait::is_walking)
     }
 

@@ -24,8 +24,6 @@ pub(in crate::sim) struct Rooms {
     watched: Vec<UnitId>,
     /// The units and walls that this tick's commands have set down or changed, sorted.
     fresh: Vec<Slot>,
-    /// The walls that they have told to move, sorted.
-    driven: Vec<Slot>,
     suspects: Vec<Slot>,
     /// Those that stay in a wall, sorted.
     stuck: Vec<Slot>,
@@ -56,7 +54,6 @@ impl Rooms {
 
     fn read_commands(&mut self, world: &World, commands: &[Command], events: &[Event]) {
         self.fresh.clear();
-        self.driven.clear();
         let number = |event: &Event| match *event {
             Event::Refused { command, .. } => Some(command),
             _ => None,
@@ -69,17 +66,10 @@ impl Rooms {
                 Action::Set(id, ref change) if may_overlap(change) => {
                     self.fresh.extend(world.find(id))
                 }
-                Action::MoveTo(id, to) | Action::KnockBack(id, to) => {
-                    let moves = |&slot: &Slot| {
-                        stops_units(world.get(slot)) && world.get(slot).position() != to
-                    };
-                    self.driven.extend(world.find(id).filter(moves));
-                }
                 _ => {}
             }
         }
         sort_once(&mut self.fresh);
-        sort_once(&mut self.driven);
     }
 
     /// Lists the units that are watched or fresh, or that a fresh wall may cover.
@@ -118,13 +108,16 @@ impl Tick<'_> {
             }
         }
         rooms.watched.clear();
-        let Rooms { fresh, driven, room, .. } = rooms;
+        let Rooms { fresh, room, .. } = rooms;
         let is_fresh = |slot: Slot| is_first || fresh.binary_search(&slot).is_ok();
-        let moves = |slot: Slot| {
+        let (orders, mut has_wished) = (&mut self.scratch.moves, false);
+        let mut moves = |slot: Slot| {
+            if !core::mem::replace(&mut has_wished, true) {
+                orders.wish(world);
+            }
             let wall = world.get(slot);
             let gait = self.gaits.binary_search_by_key(&wall.id(), |gait| gait.id).ok();
-            within_map(world, wall.position(), wall.velocity()) != Vec2::ZERO
-                || driven.binary_search(&slot).is_ok()
+            within_map(world, wall.position(), orders.motions[slot as usize]) != Vec2::ZERO
                 || gait
                     .is_some_and(|at| self.gaits[at].route.is_some() && !self.gaits[at].has_arrived)
         };
