@@ -38,7 +38,7 @@ pub(super) struct Body {
     squeezes: u8,
     is_deep: bool,
     is_restless: bool,
-    can_be_pushed: bool,
+    links: u8,
     minds_cores: bool,
 }
 
@@ -69,8 +69,12 @@ impl Body {
         self.is_deep && self.stands()
     }
 
+    pub fn is_wedged(&self) -> bool {
+        self.squeezes > 1
+    }
+
     pub fn is_crammed(&self) -> bool {
-        self.squeezes > 1 && self.is_restless
+        self.is_wedged() && self.is_restless
     }
 
     fn pace(&self) -> f32 {
@@ -157,7 +161,7 @@ impl Crowd {
                     let body = &mut self.bodies[seat as usize];
                     body.squeezes += u8::from(-gap > size * SLOP);
                     body.is_deep |= -gap > size * PILED;
-                    body.can_be_pushed = true;
+                    body.links = body.links.saturating_add(1);
                 }
                 self.links.push(Link { seats, normal, gap, size, is_hard });
             }
@@ -167,9 +171,9 @@ impl Crowd {
     fn slide_wishes(&mut self, library: &impl Library, soldiers: &[Soldier]) {
         self.walls.clear();
         for (seat, (body, soldier)) in self.bodies.iter_mut().zip(soldiers).enumerate() {
-            if body.stands() && body.squeezes > 0 {
+            if body.stands() && body.squeezes > 0 && body.links > 1 {
                 body.free = (soldier.coast * COAST).clamp_length_max(PARTING * body.radius);
-            } else if body.stands() && !body.can_be_pushed {
+            } else if body.stands() && body.links == 0 {
                 continue;
             }
             let (first, reach) = (self.walls.len(), body.radius + body.range);
@@ -179,7 +183,7 @@ impl Crowd {
                 body.free = body.slide(library, &self.walls, body.free);
             }
             body.motion = body.free;
-            for &wall in self.walls[first..].iter().filter(|_| body.can_be_pushed) {
+            for &wall in self.walls[first..].iter().filter(|_| body.links > 0) {
                 if let Some((depth, normal)) = library.depth(wall, body.position, reach) {
                     let room =
                         ((body.range - depth).max(0.0) + WALL_GIVE).max(-normal.dot(body.free));

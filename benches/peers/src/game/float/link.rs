@@ -1,6 +1,6 @@
 //! Two soldiers that can meet in this tick: how they lie to each other, and how they share a push.
 
-use super::crowd::Body;
+use super::crowd::{Body, PARTING};
 use crate::engine::single::Vec2;
 
 /// Depths of overlap, in smaller radii. Those who stand ignore this much.
@@ -88,6 +88,11 @@ impl Link {
             }
         };
         let share = weights[1] / (weights[0] + weights[1]);
+        let are_a_lone_pile = [a, b].iter().all(|it| it.is_piled() && !it.is_wedged());
+        if slop > 0.0 && are_a_lone_pile {
+            // The lighter keeps to its pace.
+            self.gap = self.gap.max(-PARTING * self.size / share.max(1.0 - share));
+        }
         let (shares, Self { seats, normal, gap, .. }) = ([share, 1.0 - share], *self);
         let steps = [ways[0] * shares[0], ways[1] * shares[1]];
         Some(Spring { seats, normal, gap, slop, shares, steps })
