@@ -68,6 +68,20 @@ fn each_cause_has_its_sentence() {
             "missed: its range ran out 2.5 short; it would have hit in tick 3",
         ),
         ("position = [90, 0]", "", "range = 6", "missed: 83.5 out of range"),
+        ("position = [6, 3]", "", "range = 6", "missed: bad aim: it passed 2.5 wide"),
+        ("position = [14, 0]", "", "duration = 8, acceleration = -1", "missed: 3.5 out of range"),
+        (
+            "position = [-3, 0]",
+            "",
+            "range = 16",
+            "missed: it was 2.5 away at the start, and came no nearer",
+        ),
+        (
+            "position = [7, 0], velocity = [5, 0]",
+            "",
+            "range = 16",
+            "missed: it was 6.5 away at the start, and came no nearer",
+        ),
         ("position = [9, 0]", WALL, "range = 6", "missed: 2.5 out of range"),
         (
             "position = [9, 0]",

@@ -6,6 +6,7 @@ use super::findings::{Finding, Findings, Sighting};
 use super::what_if::WhatIf;
 use super::{Cause, TaskVerdict};
 use crate::id::UnitId;
+use crate::math::Fx;
 use crate::sim::EndReason;
 use crate::world::{Reason, Stage};
 
@@ -30,8 +31,14 @@ pub(super) fn verdict_on(
         (None, None) => {
             let others = others.map(|(what_if, finding)| (&what_if.findings, finding));
             let all = [(real, own)].into_iter().chain(others);
-            let (findings, best) = all.min_by_key(|(_, finding)| finding.nearest.gap())?;
-            verdict.missed(findings, best)
+            // If it flies on with more range and comes no nearer, the range was not at fault.
+            let flies_on = |run: &Findings| run.is_stretched && run.outward_tick > 0;
+            let (findings, best) =
+                all.min_by_key(|(run, finding)| (finding.nearest.gap(), !flies_on(run)))?;
+            let start = real.ticks.map(|(first, _)| (first, Fx::ZERO));
+            let is_nearest_at_start =
+                start == Some((best.nearest.tick, best.nearest.approach.time));
+            TaskVerdict { is_nearest_at_start, ..verdict.missed(findings, best) }
         }
     })
 }
@@ -54,6 +61,7 @@ impl TaskVerdict {
             would_hit_tick: None,
             best_gap: None,
             is_of_projectile: false,
+            is_nearest_at_start: false,
         }
     }
 

@@ -19,7 +19,7 @@ pub(super) struct Findings {
     pub(super) is_of_projectile: bool,
     /// Whether it had more range than the real one.
     pub(super) is_stretched: bool,
-    /// The last tick of its way out, and why that ended.
+    /// The last tick in which it moved on its way out, or 0, and why that way ended.
     pub(super) outward_tick: u64,
     pub(super) outward_end: Option<EndReason>,
 }
@@ -97,7 +97,9 @@ impl Findings {
         if trace.is_none_or(|trace| !trace.is_returning()) && self.outward_end.is_none() {
             let has_turned = trace.is_some_and(|trace| trace.has_turned_at_its_range(after));
             self.outward_end = end.or(has_turned.then_some(EndReason::Range));
-            self.outward_tick = trace.map_or(self.outward_tick, |_| after.tick);
+            if trace.is_some_and(|trace| trace.pieces.iter().any(|it| it.end() != it.start())) {
+                self.outward_tick = after.tick;
+            }
         }
         let Some(trace) = trace else { return };
         self.ticks = Some((self.ticks.map_or(after.tick, |(first, _)| first), after.tick));

@@ -28,7 +28,7 @@ words! {
         Cover = 6 "cover",
         /// The task or the game's handler passed the unit over, as for a dodge or another target.
         Skipped = 7 "skipped",
-        /// The shape went by the unit, or would have.
+        /// The shape went by the unit or away from it, or would have.
         Aim = 8 "aim",
         /// The shot ended before it got there, for a reason that no other cause names.
         Ended = 9 "ended",
@@ -39,7 +39,7 @@ words! {
 
 getters! {
     /// What became of one unit in a task's whole life, from an [`Inquest`](super::Inquest). It
-    /// prints as a sentence, such as `missed: unit 2 stopped it 2.5 short, and it would have hit in
+    /// prints as a sentence, such as `missed: unit 2 stopped it 2.5 short; it would have hit in
     /// tick 2`, whose wording may change.
     #[derive(Clone, Debug, PartialEq, Eq)]
     pub struct TaskVerdict {
@@ -74,6 +74,8 @@ getters! {
     }
     private {
         pub(super) is_of_projectile: bool,
+        /// As for a unit that is behind the shot, or outruns it.
+        pub(super) is_nearest_at_start: bool,
     }
 }
 
@@ -120,6 +122,9 @@ impl TaskVerdict {
                 write!(f, "bad aim: at best {} outside the burst", Brief(by))
             }
             (true, _) => write!(f, "{} outside the burst", Brief(by)),
+            (_, true) if self.is_nearest_at_start => {
+                write!(f, "it was {} away at the start, and came no nearer", Brief(by))
+            }
             (_, true) if is_cut_short => {
                 write!(f, "bad aim: it would have passed {} wide", Brief(by))
             }
