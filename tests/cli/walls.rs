@@ -86,6 +86,13 @@ fn explain_says_that_a_wall_stopped_the_bolt_and_names_one_that_has_no_name() {
         .prints("creep 1 missed: wall 2 stopped it 2.5 short; it would have hit in tick 2");
     piped(&["explain", "-", "--task", "bolt", "--tick", "1"], scene)
         .prints("creep 1 missed: stopped 2.5 short by wall 2");
+
+    let explain = |more: &[&str], scene: &str| {
+        piped(&[&["explain", "-", "--task", "bolt"], more].concat(), scene)
+    };
+    assert_eq!(explain(&[], scene).stdout.matches(" missed: ").count(), 1);
+    explain(&["--unit", "2"], scene).prints("wall 2 missed: a wall, which is no target");
+    explain(&[], &scene.replace("ticks = 1", "")).exits(2).says("the scene has no `ticks`");
 }
 
 #[test]
@@ -118,13 +125,15 @@ fn explain_says_who_held_a_unit_back_and_who_pushed_it() {
           { id = 4, name = "rider", position = [0, 4], velocity = [0.25, 0], radius = 0.5, mass = 9 },
           { id = 5, name = "scout", position = [0, -4], radius = 0.5, mass = 1 },
           { id = 6, name = "thief", position = [-8, 0], velocity = [-1, 0] },
+          { id = 7, name = "sentry", position = [9, 0] },
         ]
         command = [{ tick = 1, walk_to = { id = 5, position = [8, -4], speed = 0.25 } }]"#;
     let explain = |unit| piped(&["explain", "-", "--tick", "5", "--unit", unit], scene).exits(0);
     explain("1").prints("it was held back by ogre 2");
     explain("3").prints("it was pushed by rider 4");
     explain("5").prints("moved (0.25, 0) freely").prints("It walks to (8, -4) at a speed of 0.25.");
-    explain("6").prints("stood still, at the world's bounds");
+    explain("6").prints("moved (0, 0) in place of (-1, 0): it reached the world's bounds");
+    explain("7").prints("stood still, at the world's bounds");
     let json = piped(&["explain", "-", "--tick", "5", "--unit", "1", "--json"], scene).json();
     assert_eq!(json["move"]["met"][0]["kind"], "block");
 }

@@ -6,6 +6,7 @@ use hitlock::TaskId;
 use hitlock::debug::tools::Timeline;
 use hitlock::debug::{Look, Moment, Subject};
 use hitlock::replay::Labels;
+use hitlock::scene::Scene;
 
 use crate::failure::Failure;
 use crate::names::{self, Names};
@@ -71,7 +72,12 @@ pub fn find_task(timeline: &mut Timeline, name: &str) -> Result<(TaskId, u64), F
         return Ok(found);
     }
     task_id(&timeline.moment(timeline.first_tick())?, name)?;
-    Err(Failure::unusable(format!("task \"{name}\" acts in no tick")))
+    let hint = match timeline.scene().map(Scene::ticks) {
+        Some(0) => ", as the scene has no `ticks`: say how many to play".into(),
+        Some(ticks) => format!(" of the scene's {ticks}"),
+        None => String::new(),
+    };
+    Err(Failure::unusable(format!("task \"{name}\" acts in no tick{hint}")))
 }
 
 /// `3` or `task-3`.

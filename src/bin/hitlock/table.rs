@@ -7,7 +7,7 @@ use anstyle::Style;
 use crate::output::{FAINT, Out, printable};
 
 /// A longer cell sticks out, so that one long name does not push all rows apart.
-const MAX_WIDTH: usize = 72;
+const MAX_WIDTH: usize = 100;
 
 #[derive(Clone, Copy)]
 pub enum Column {

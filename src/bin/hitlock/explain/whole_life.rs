@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::io;
 
-use hitlock::{Cause, Inquest, TaskVerdict, UnitId};
+use hitlock::{Cause, Inquest, Reason, TaskVerdict, UnitId};
 use serde_json::json;
 
 use super::Args;
@@ -30,7 +30,9 @@ pub fn run(args: &Args, name: &str, out: &mut Out) -> Result<(), Failure> {
     let absent = |unit| Failure::unusable(format!("there is no unit {unit} while \"{name}\" acts"));
     let verdicts = match args.unit.map(UnitId::new) {
         Some(unit) => vec![inquest.verdict(unit).ok_or_else(|| absent(unit))?],
-        None => inquest.verdicts().collect(),
+        None if args.json => inquest.verdicts().collect(),
+        // A map's walls would fill the table, only to say that they are no targets.
+        None => inquest.verdicts().filter(|it| it.reason() != Some(Reason::Wall)).collect(),
     };
     let print = if args.json { print_json } else { print_table };
     print(out, &inquest, verdicts, &names)?;
