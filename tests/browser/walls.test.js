@@ -57,6 +57,11 @@ describe("a shot that a wall stopped", { timeout: 600_000 }, () => {
       assert.deepEqual(await shaded(0.12), [true, false]);
       await viewer.select("creep");
       assert.equal(await viewer.text("#verdict"), "missed: stopped 2.5 short by wall 2");
+      assert.equal(await viewer.text("#units small"), "blocked");
+      // Its bounds go on through the wall, so they are drawn only for their step of the funnel.
+      assert.doesNotMatch(await viewer.text("#legend"), /Its bounds/);
+      await viewer.press(/in the bounds/);
+      assert.match(await viewer.text("#legend"), /Its bounds/);
     }));
 });
 

@@ -134,7 +134,8 @@ impl Drawing {
         let opacity = if role == Role::Shape { 1.0 } else { 0.45 };
         let pen = Style { opacity, ..Style::of(PALETTE.shape) };
         let sprite = self.begin(Sprite::default());
-        if let Some(bounds) = cast.bounds {
+        // Those of a thin shot would look like its way, going on through the wall that stopped it.
+        if let Some(bounds) = cast.bounds.filter(|_| fills_bounds || !cast.is_cut_short) {
             let fill = if fills_bounds { 0.07 } else { 0.0 };
             self.bounds(Style { fill, ..BOUNDS }, bounds, cast.at);
         }

@@ -108,6 +108,9 @@ struct DrawnShape {
     #[serde(skip)]
     swept: Option<Path>,
     bounds: Option<Rect>,
+    /// Whether it ended before it had gone the whole way that its bounds cover.
+    #[serde(skip)]
+    is_cut_short: bool,
     caster: Option<Caster>,
 }
 
@@ -252,7 +255,7 @@ impl DrawnUnit {
             circle,
             motion: Some(unit.velocity().to_f64()).filter(|&by| moves && by != [0.0; 2]),
             stage: verdict.map(|verdict| style::rank(verdict.stage())),
-            reason: verdict.and_then(Verdict::reason).map(Reason::as_str),
+            reason: verdict.and_then(reason_of).map(Reason::as_str),
             bounds: candidate.map(|verdict| rect(verdict.bounds())),
             contact: candidate
                 .filter(|verdict| verdict.stage() > Stage::Narrow)
@@ -271,6 +274,14 @@ impl DrawnUnit {
     }
 }
 
+/// A unit that a shot was stopped short of is too far only because of the wall.
+fn reason_of(verdict: &Verdict) -> Option<Reason> {
+    match (verdict.reason(), verdict.blocker()) {
+        (Some(Reason::TooFar), Some(_)) => Some(Reason::Blocked),
+        (reason, _) => reason,
+    }
+}
+
 impl DrawnShape {
     fn new(figure: &Figure, pose: Pose, motion: Option<Point>) -> Self {
         Self {
@@ -280,6 +291,7 @@ impl DrawnShape {
             motion,
             swept: motion.map(|motion| figure.swept(motion)),
             bounds: None,
+            is_cut_short: false,
             caster: None,
         }
     }
@@ -300,15 +312,21 @@ impl DrawnShape {
         });
         // Up to the first wall. What comes after is among the traces.
         let first = look.path.legs.first();
-        let motion = explanation.motion().map(|whole| first.map_or(whole, |leg| leg.1).to_f64());
+        let motion = explanation.motion().map(|whole| first.map_or(whole, |leg| leg.1));
         let at = first.map_or(explanation.pose(), |leg| leg.0.pose()).position();
         // The bounds are those of the first piece, which would mislead about the rest.
         let is_plain = look.path.legs.len() <= 1 && look.path.turn.is_empty();
         let bounds = explanation.bounds().filter(|_| is_plain).map(rect);
+        let flown = explanation.shape().zip(motion).map(|(shape, by)| shape.bounds().swept(by));
         Self {
             bounds,
+            is_cut_short: flown.is_some() && flown != explanation.bounds(),
             caster,
-            ..Self::new(&figure, Pose::new(at, explanation.pose().facing()), motion)
+            ..Self::new(
+                &figure,
+                Pose::new(at, explanation.pose().facing()),
+                motion.map(Vec2::to_f64),
+            )
         }
     }
 }

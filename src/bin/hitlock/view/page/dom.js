@@ -59,8 +59,8 @@ export function fill(parent, items, build) {
   if (heir instanceof HTMLElement) heir.focus();
 }
 
-/** @param {Pick<Sign, "icon" | "colour">} sign */
-export function icon({ icon, colour }) {
+/** @param {Pick<Sign, "icon" | "colour" | "fill">} sign */
+export function icon({ icon, colour, fill = 0 }) {
   const space = "http://www.w3.org/2000/svg";
   const svg = document.createElementNS(space, "svg");
   const path = document.createElementNS(space, "path");
@@ -69,6 +69,8 @@ export function icon({ icon, colour }) {
   svg.setAttribute("aria-hidden", "true");
   path.setAttribute("d", icon);
   path.setAttribute("stroke", colour);
+  path.setAttribute("fill", colour);
+  path.setAttribute("fill-opacity", String(fill));
   svg.append(path);
   return svg;
 }

@@ -56,7 +56,7 @@
  * @property {string | null} note Why it does nothing in this tick.
  */
 
-/** @typedef {{name: string, label: string, colour: string, icon: string}} Sign The icon is a path. */
+/** @typedef {{name: string, label: string, colour: string, icon: string, fill?: number}} Sign The icon is a path. */
 
 /**
  * @typedef {object} Catalog
