@@ -18,8 +18,6 @@ use crate::world::{Height, Slot, Tags, World};
 const MAX_LISTED: usize = 64;
 
 /// What one thread needs. Nothing in it affects a result.
-///
-/// Where a call takes `skipped`, that says by slot which bodies of a unit's `blocked_by` do not count.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Slider {
     slide: Slide,
@@ -40,16 +38,16 @@ struct Near {
 
 impl Near {
     #[inline]
-    fn walls<'a>(&'a self, world: &'a World, skipped: &'a [bool]) -> Walls<'a> {
+    fn walls<'a>(&'a self, world: &'a World) -> Walls<'a> {
         let listed = self.is_listed.then_some(&self.listed[..]);
         let massless = self.is_piled.then_some(&self.massless);
-        Walls { skipped, listed, massless, ..Walls::of(world, self.slot) }
+        Walls { listed, massless, ..Walls::of(world, self.slot) }
     }
 
     /// Keeps those of the listed bodies that block the unit, and tells whether any may.
     #[inline(never)]
-    fn sift(&mut self, world: &World, reach: Fx, skipped: &[bool]) -> bool {
-        let walls = Walls { skipped, ..Walls::of(world, self.slot) };
+    fn sift(&mut self, world: &World, reach: Fx) -> bool {
+        let walls = Walls::of(world, self.slot);
         self.is_piled = !self.is_listed && !walls.with_mass && walls.body.filter.tags != Tags::NONE;
         if self.is_piled {
             if !core::mem::replace(&mut self.is_surveyed, true) {
@@ -89,7 +87,7 @@ impl Slider {
     /// Picks the unit that the next calls are about, and tells whether anything may block it if it
     /// moves at most so far.
     #[inline]
-    pub(super) fn near(&mut self, world: &World, slot: Slot, reach: Fx, skipped: &[bool]) -> bool {
+    pub(super) fn near(&mut self, world: &World, slot: Slot, reach: Fx) -> bool {
         let (near, unit) = (&mut self.near, world.get(slot));
         self.slide.met.clear();
         near.listed.clear();
@@ -105,7 +103,7 @@ impl Slider {
             });
         }
         let is_at_edge = map(world).union(Bounds::around(unit.position(), reach)) != map(world);
-        !near.listed.is_empty() && near.sift(world, reach, skipped) || is_at_edge
+        !near.listed.is_empty() && near.sift(world, reach) || is_at_edge
     }
 
     /// Gives, in no order and perhaps twice, each wall within `reach` of the unit's body: the normal
@@ -114,10 +112,9 @@ impl Slider {
         &mut self,
         world: &World,
         reach: Fx,
-        skipped: &[bool],
         mut visit: impl FnMut(Slot, Vec2, Fx),
     ) {
-        let walls = self.near.walls(world, skipped);
+        let walls = self.near.walls(world);
         let area = walls.body.bounds.moved(walls.start()).padded(reach);
         let mut measure = |Wall { slot, bounds }| {
             if bounds.overlaps(area) {
@@ -135,18 +132,18 @@ impl Slider {
     }
 
     /// The motion that is left of a wish that slides.
-    pub(super) fn slide(&mut self, world: &World, wish: Vec2, skipped: &[bool]) -> Vec2 {
-        self.slide.slide(&self.near.walls(world, skipped), wish)
+    pub(super) fn slide(&mut self, world: &World, wish: Vec2) -> Vec2 {
+        self.slide.slide(&self.near.walls(world), wish)
     }
 
     /// The part of a wish that comes before the first wall.
-    pub(super) fn stop(&mut self, world: &World, wish: Vec2, skipped: &[bool]) -> Vec2 {
-        self.slide.stop(&self.near.walls(world, skipped), wish)
+    pub(super) fn stop(&mut self, world: &World, wish: Vec2) -> Vec2 {
+        self.slide.stop(&self.near.walls(world), wish)
     }
 
     /// What ended the last [`stop`](Self::stop). Of those met together: the most head-on, and then the nearest.
     pub(super) fn bump(&self, world: &World, wish: Vec2) -> Option<(Slot, Contact)> {
-        let walls = self.near.walls(world, &[]);
+        let walls = self.near.walls(world);
         let bumps = self.slide.met.iter().map(|met| (met.slot, met.contact(&walls)));
         bumps.min_by_key(|&(slot, Contact { normal, .. })| {
             let unit = world.get(slot);
@@ -157,7 +154,7 @@ impl Slider {
 
     /// Appends what the last motion met.
     pub(super) fn push_meetings(&self, world: &World, meetings: &mut Vec<Meeting>) {
-        push_meetings(&self.near.walls(world, &[]), &self.slide.met, meetings);
+        push_meetings(&self.near.walls(world), &self.slide.met, meetings);
     }
 
     /// Whether any unit, if it stood at a position, would have a gap below `gap` from a wall that counts.
@@ -177,13 +174,7 @@ impl Slider {
     }
 
     /// Whether any unit could make a straight motion of any length without meeting a wall.
-    pub(super) fn is_clear(
-        &mut self,
-        world: &World,
-        slot: Slot,
-        motion: Vec2,
-        skipped: &[bool],
-    ) -> bool {
-        self.slide.is_clear(&Walls { skipped, ..Walls::of(world, slot) }, motion)
+    pub(super) fn is_clear(&mut self, world: &World, slot: Slot, motion: Vec2) -> bool {
+        self.slide.is_clear(&Walls::of(world, slot), motion)
     }
 }

@@ -47,8 +47,6 @@ pub(super) struct Walls<'a> {
     pub(super) body: MovingBody<'a>,
     /// Whether bodies with a mass count, if they are no walls.
     pub(super) with_mass: bool,
-    /// By slot, other bodies that do not count, if they are no walls.
-    pub(super) skipped: &'a [bool],
     /// By slot, unless all are taken to stand still. What moves then counts only if it is a wall.
     pub(super) motions: &'a [Vec2],
     /// At least the length of each wall's motion.
@@ -65,7 +63,6 @@ impl<'a> Walls<'a> {
             world,
             body: body.thickened(),
             with_mass: true,
-            skipped: &[],
             motions: &[],
             fastest: Fx::ZERO,
             listed: None,
@@ -93,11 +90,8 @@ impl<'a> Walls<'a> {
     #[inline]
     pub(super) fn counts(&self, slot: Slot) -> bool {
         let unit = self.world.get(slot);
-        let is_left_out = || {
-            !self.with_mass && unit.mass() > Fx::ZERO
-                || self.skipped.get(slot as usize) == Some(&true)
-                || self.motion_of(slot) != Vec2::ZERO
-        };
+        let is_left_out =
+            || !self.with_mass && unit.mass() > Fx::ZERO || self.motion_of(slot) != Vec2::ZERO;
         self.body.is_blocked_by(self.world, slot) && (stops_units(unit) || !is_left_out())
     }
 

@@ -44,7 +44,7 @@ fn no_kind_of_shot_reaches_a_unit_that_leans_on_the_far_side_of_a_wall() {
         let tolerance = dice.pick(&[Fx::ZERO, Settings::new().tolerance()]);
         let mut sim = arena_of(Settings::new().with_tolerance(tolerance), units);
         let heading =
-            facing + Angle::from_degrees((dice.pick(&[0, 0, 30, 45, -60, 89, 90]) as i32).into());
+            facing + Angle::from_degrees(dice.pick(&[0_i32, 0, 30, 45, -60, 89, 90]).into());
         let query = Query::overlap(dice.pick(&shapes))
             .at(at(-half - dice.pick(&[fx!(0.25), fx!(2)]), dice.int(-9, 9)));
         let speed = Vec2::new(dice.pick(&[fx!(0.25), fx!(1), fx!(1.8), fx!(9)]), Fx::ZERO);

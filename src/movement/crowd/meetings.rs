@@ -67,11 +67,11 @@ impl Crowd {
         }
         let mut slider = Slider::default();
         slider.reset();
-        if slider.near(world, slot, Fx::from_bits(member.range), &[]) {
+        if slider.near(world, slot, Fx::from_bits(member.range)) {
             // Pushes keep clear of walls, so the second is what the others alone would have done to it.
             for motion in [Self::wish(&self.walkers, member, wishes), body.motion + body.motion] {
                 let mut met = Vec::new();
-                slider.slide(world, motion.capped(member.range).into(), &[]);
+                slider.slide(world, motion.capped(member.range).into());
                 slider.push_meetings(world, &mut met);
                 met.retain(|new| meetings.iter().all(|old| old.unit != new.unit));
                 meetings.append(&mut met);

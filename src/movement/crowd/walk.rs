@@ -72,7 +72,7 @@ impl Walker {
         let (start, via) = (world.get(self.slot).position(), route.via.points());
         let (radius, speed) = (radius_around(world, self.slot), route.speed.to_bits());
         let to = |index: u32| Xy::from(*via.get(index as usize).unwrap_or(&route.goal) - start);
-        let mut is_clear = |index: u32| slider.is_clear(world, self.slot, to(index).into(), &[]);
+        let mut is_clear = |index: u32| slider.is_clear(world, self.slot, to(index).into());
         for _ in 0..WAYPOINTS_A_TICK.min(via.len() as u32 - self.passed) {
             if !is_clear(self.passed + 1) {
                 if to(self.passed).square() > squared(radius + speed) {

@@ -101,21 +101,21 @@ impl Worker {
         body: &mut Body,
     ) {
         let (wish, range) = (body.free.into(), Fx::from_bits(member.range));
-        body.is_near_wall = self.slider.near(world, member.slot, range, &[]);
+        body.is_near_wall = self.slider.near(world, member.slot, range);
         if !body.is_near_wall {
             return;
         }
         // A slide can be a hair longer than its wish, and no neighbour beyond its range is known.
         let kept = |motion: Vec2| Xy::from(motion).capped(place.map_or(i64::MAX, |_| member.range));
         if member.role == Role::Knocked {
-            body.free = kept(self.slider.stop(world, wish, &[]));
+            body.free = kept(self.slider.stop(world, wish));
             let stop = |(blocker, contact)| Stop { slot: member.slot, blocker, contact };
             return self.stops.extend(self.slider.bump(world, wish).map(stop));
         } else if body.free != Xy::ZERO {
-            body.free = kept(self.slider.slide(world, wish, &[]));
+            body.free = kept(self.slider.slide(world, wish));
         }
         if let Some(place) = place.filter(|_| body.has_links) {
-            self.slider.planes(world, range, &[], |_, normal, gap| {
+            self.slider.planes(world, range, |_, normal, gap| {
                 let normal = Xy::from(normal).scaled(1, 4);
                 // The slide knows best which corners are in the way.
                 let room = (gap.to_bits().max(0) + WALL_GIVE).max(-normal.dot(body.free));
@@ -135,8 +135,8 @@ impl Worker {
     ) {
         let mut motion = fences.nearest(place, body.motion);
         if body.is_near_wall && motion != body.free && motion != Xy::ZERO {
-            self.slider.near(world, member.slot, Fx::from_bits(member.range), &[]);
-            let slid = Xy::from(self.slider.slide(world, motion.into(), &[]));
+            self.slider.near(world, member.slot, Fx::from_bits(member.range));
+            let slid = Xy::from(self.slider.slide(world, motion.into()));
             motion = if slid == motion { slid } else { slid.capped(body.pace(member)) };
         }
         body.motion = fences.cut(place, motion);
