@@ -32,6 +32,8 @@ const MOST_LISTED: usize = 1024;
 pub(super) struct SharedSearch {
     targets: Vec<Slot>,
     discs: Discs,
+    /// Around the targets' positions.
+    centres: Option<Bounds>,
     /// Each with a box that lies deep inside it, or else an empty one.
     walls: Vec<(Slot, [Steps; 2])>,
     boxes: Boxes,
@@ -117,9 +119,8 @@ impl SharedSearch {
         let filter = ResolvedFilter::new(world, &query.filter, None, Some(first.faction()));
         let greatest_radius =
             self.list_targets(world, query, &filter, frame, area.padded(range.min(most) + reach))?;
-        let widest =
-            range.min(most) + reach + Fx::from_bits(i64::from(greatest_radius + MARGIN) << shift);
-        self.list_walls(world, query, &filter, frame, area.padded(widest))?;
+        let lines = self.centres.map(|centres| centres.union(area));
+        self.list_walls(world, query, &filter, frame, lines)?;
         let skips_caster = matches!(query.filter.targets, Some(Targets::Allies | Targets::Others));
         Some(Square {
             lists: self,
@@ -151,10 +152,13 @@ impl SharedSearch {
         let (rule, mut greatest) = (query.target_radius.sizing(), 0);
         self.targets.clear();
         self.discs.clear();
+        self.centres = None;
         let is_listed = world.try_each_admitted_in(filter, rule, area, |slot| {
             let (unit, radius) = (world.get(slot), rule.round(own_reach(world, slot).0));
             if Bounds::around(unit.position(), radius).overlaps(area) {
                 greatest = greatest.max(frame.steps(radius));
+                let centre = Bounds::around(unit.position(), Fx::ZERO);
+                self.centres = Some(self.centres.map_or(centre, |others| others.union(centre)));
                 self.targets.push(slot);
                 self.discs.push(frame.locate(unit.position()), frame.steps(radius) as i16);
             }
@@ -163,20 +167,19 @@ impl SharedSearch {
         is_listed.then_some(greatest as i16)
     }
 
+    /// `lines` holds each line of sight, if there are any.
     fn list_walls(
         &mut self,
         world: &World,
         query: &Query,
         filter: &ResolvedFilter<'_>,
         frame: Frame,
-        area: Bounds,
+        lines: Option<Bounds>,
     ) -> Option<()> {
         self.walls.clear();
         self.boxes.clear();
         let walls = sight_walls(world, query, Height::ANY);
-        if walls.is_empty() || self.targets.is_empty() {
-            return Some(());
-        }
+        let Some(area) = lines.filter(|_| !walls.is_empty()) else { return Some(()) };
         // A segment in steps is within one step of the true one.
         let depth = world.tolerance + Fx::from_bits(3 << frame.shift);
         let corners =
@@ -206,8 +209,7 @@ impl Square<'_> {
     /// Adds a caster's hit, if it has one. False if the lists cannot tell.
     #[inline]
     pub(super) fn answer(&mut self, caster: Slot, hits: &mut Hits) -> bool {
-        let found =
-            if self.lists.targets.is_empty() { None } else { self.nearest_in_sight(caster) };
+        let found = self.lists.centres.and_then(|centres| self.nearest_in_sight(caster, centres));
         if let Some((key, slot)) = found {
             hits.push(key, self.world.get(slot).id(), slot);
         }
@@ -215,7 +217,7 @@ impl Square<'_> {
     }
 
     #[inline]
-    fn nearest_in_sight(&mut self, caster: Slot) -> Option<(i128, Slot)> {
+    fn nearest_in_sight(&mut self, caster: Slot, centres: Bounds) -> Option<(i128, Slot)> {
         let Self { world, frame, query, .. } = *self;
         let (SharedSearch { targets, discs, walls, boxes, .. }, moment) =
             (&mut *self.lists, world.now());
@@ -225,13 +227,18 @@ impl Square<'_> {
             from.map_or((Fx::ZERO, true), |slot| own_reach(world, slot)),
         );
         let gap_steps = |gap: Fx| frame.steps(gap + own.0) as i16 + MARGIN;
+        let within = gap_steps(self.nearest.range) + self.greatest_radius;
+        let reach = Fx::from_bits(i64::from(within) << frame.shift);
+        if !Bounds::around(unit.position(), reach).overlaps(centres) {
+            return None;
+        }
         let nearest = Nearest { origin: unit.position(), from, ..self.nearest };
         let mut own_walls = sight_walls(world, query, unit.height());
         own_walls.spared = Some(unit.id());
         discs.measure(origin);
         loop {
             // The nearest centre shrinks the range at once, and spares most others their exact tests.
-            let first = discs.nearest(gap_steps(nearest.range) + self.greatest_radius)?;
+            let first = discs.nearest(within)?;
             if self.skips_caster && targets[first] == caster {
                 discs.drop_one(first);
                 continue;
