@@ -174,6 +174,13 @@ impl Memory {
         }
     }
 
+    /// Takes the marks of some units out of the list, and [sweeps](Self::sweep) it in the same pass.
+    pub(super) fn forget_units(&mut self, is_gone: impl Fn(UnitId) -> bool) {
+        self.marks.retain(|mark| mark.tick != 0 && !is_gone(mark.unit));
+        self.has_forgotten = false;
+        self.shields.forget_units(is_gone);
+    }
+
     /// Moves the new marks into the list. Every [`MarkCursor`] is then out of date.
     pub(super) fn merge(&mut self) {
         self.new_at.clear();

@@ -48,6 +48,12 @@ impl Despawns {
         may_be_gone.then(|| self.users.get([unit.get(), 0, 0]))?.copied()
     }
 
+    /// Whether a unit with the id of a task's caster or target was despawned.
+    #[inline]
+    fn has_taken_from(&self, state: &TaskState) -> bool {
+        [state.caster, state.target].into_iter().flatten().any(|id| self.user_of(id).is_some())
+    }
+
     /// The despawn of the unit that had an id at the command numbered `since`. `gone` must be sorted.
     fn of(&self, unit: Option<UnitId>, since: usize) -> Option<&Despawn> {
         let unit = unit?;
@@ -234,8 +240,7 @@ impl Tick<'_> {
     fn wake_for_despawns(&mut self) {
         let Scratch { despawns, task_list, .. } = self.scratch;
         if despawns.gone.iter().any(|gone| self.waiting.names(gone.unit)) {
-            let is_gone = |unit: Option<UnitId>| unit.and_then(|id| despawns.user_of(id)).is_some();
-            let has_lost_one = |state: &TaskState| is_gone(state.caster) || is_gone(state.target);
+            let has_lost_one = |state: &TaskState| despawns.has_taken_from(state);
             self.waiting.take_all(has_lost_one, |state| task_list.start(self.tasks, state));
         }
     }
@@ -249,6 +254,9 @@ impl Tick<'_> {
         for index in 0..self.tasks.len() {
             self.release_despawned(index);
             let (state, despawns) = (&mut self.tasks[index], &self.scratch.despawns);
+            if !despawns.has_taken_from(state) {
+                continue;
+            }
             let started = last_command(&despawns.started, state.id);
             if let Some(gone) = despawns.of(state.caster, started) {
                 let outlives = self.world.rules.outlives_casters()
@@ -266,9 +274,7 @@ impl Tick<'_> {
                 (state.target, state.progress.lost_at) = (None, lost_at);
             }
         }
-        let is_gone = |unit| self.scratch.despawns.user_of(unit).is_some();
-        self.memory.marks.retain(|mark| !is_gone(mark.unit));
-        self.memory.shields.forget_units(is_gone);
+        self.memory.forget_units(|unit| self.scratch.despawns.user_of(unit).is_some());
     }
 
     fn release_despawned(&mut self, index: usize) {
