@@ -30,7 +30,7 @@ mod walker;
 mod walls;
 
 pub(crate) use body::{has_walls, stops_units};
-pub(crate) use crowd::{Crowd, Stop, Wishes};
+pub(crate) use crowd::{Crowd, Stop};
 pub use gait::WalkOrder;
 pub(crate) use gait::{Gait, Route, Waypoints};
 pub(crate) use map::within_map;

@@ -7,7 +7,7 @@ use super::{Command, Sim, TaskState};
 use crate::accessors::getters;
 use crate::id::UnitId;
 use crate::math::Vec2;
-use crate::movement::{Meeting, WalkOrder, Wishes};
+use crate::movement::{Meeting, WalkOrder};
 use crate::world::World;
 
 /// A simulation part of the way into a tick: its commands are applied, and nothing has moved or
@@ -58,8 +58,7 @@ impl Preview {
         moves.wish(&self.unmoved);
         let (wish, is_knocked) = (moves.motions[slot as usize], moves.knocked.contains(&slot));
         let mut meetings = if self.unmoved.rules.steers_crowds() {
-            let wishes = Wishes { motions: &moves.motions, knocked: &moves.knocked };
-            moves.crowd.meetings(&self.unmoved, slot, wishes)
+            moves.crowd.meetings(&self.unmoved, slot)
         } else {
             moves.mover.meetings(&self.unmoved, slot, wish, is_knocked)
         };

@@ -4,7 +4,7 @@ use super::link::{Kind, Link};
 use super::member::{Member, Role};
 use super::shapes::support;
 use super::xy::{ONE, Xy, scaled};
-use super::{Crowd, Stop, Wishes};
+use super::{Crowd, Stop};
 use crate::math::Fx;
 use crate::narrow::Contact;
 use crate::world::World;
@@ -19,7 +19,7 @@ pub(super) struct Check {
 }
 
 impl Crowd {
-    pub(super) fn knock_back(&mut self, world: &World, wishes: Wishes<'_>) {
+    pub(super) fn knock_back(&mut self, world: &World) {
         let mut checks = core::mem::take(&mut self.checks);
         for (link, index) in self.links.iter().zip(0..).filter(|it| self.is_fenced(it.0)) {
             for (end, place) in link.ends.into_iter().enumerate() {
@@ -44,7 +44,7 @@ impl Crowd {
             let (place, link) = (check.place as usize, &self.links[check.link as usize]);
             let (member, body) = (&self.members[place], &mut self.bodies[place]);
             body.motion = body.motion.times(check.part);
-            let (done, whole) = (body.motion, Xy::from(wishes.motions[member.slot as usize]));
+            let (done, whole) = (body.motion, member.wish);
             let time =
                 scaled(Fx::ONE.to_bits(), member.way.dot(done), member.way.dot(whole).max(1));
             let contact = self.contact(world, link, check.end, done, Fx::from_bits(time));

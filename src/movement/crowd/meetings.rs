@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
+use super::Crowd;
 use super::link::Kind;
 use super::member::Role;
 use super::xy::Xy;
-use super::{Crowd, Wishes};
 use crate::math::{Fx, Vec2};
 use crate::movement::Meeting;
 use crate::movement::slider::Slider;
@@ -18,7 +18,7 @@ impl Crowd {
     }
 
     /// The units that pushed it, by id; those that blocked it, by id; and then the walls that it met.
-    pub(crate) fn meetings(&self, world: &World, slot: Slot, wishes: Wishes<'_>) -> Vec<Meeting> {
+    pub(crate) fn meetings(&self, world: &World, slot: Slot) -> Vec<Meeting> {
         let mut meetings = Vec::new();
         let Some(place) = self.members.iter().position(|member| member.slot == slot) else {
             return meetings;
@@ -69,7 +69,7 @@ impl Crowd {
         slider.reset();
         if slider.near(world, slot, Fx::from_bits(member.range)) {
             // Pushes keep clear of walls, so the second is what the others alone would have done to it.
-            for motion in [Self::wish(&self.walkers, member, wishes), body.motion + body.motion] {
+            for motion in [Self::wish(&self.walkers, member), body.motion + body.motion] {
                 let mut met = Vec::new();
                 slider.slide(world, motion.capped(member.range).into());
                 slider.push_meetings(world, &mut met);

@@ -53,15 +53,6 @@ pub(super) fn scatter(id: UnitId) -> Vec2 {
     Vec2::from_bits((bits as i32).into(), ((bits >> 32) as i32).into())
 }
 
-/// What the units would do if nothing were in their way.
-#[derive(Clone, Copy)]
-pub(crate) struct Wishes<'a> {
-    /// By slot.
-    pub(crate) motions: &'a [Vec2],
-    /// The sorted slots of those that stop at their first contact.
-    pub(crate) knocked: &'a [Slot],
-}
-
 /// How a member's motion stands.
 #[derive(Clone, Copy, Debug, Default)]
 struct Body {
@@ -135,7 +126,8 @@ pub(crate) struct Crowd {
 }
 
 impl Crowd {
-    /// Turns each wish into a motion, and brings the gaits up to the end of the tick.
+    /// Turns each wish into a motion, and brings the gaits up to the end of the tick. `motions` is by
+    /// slot, and `knocked` has the sorted slots of those that stop at their first contact.
     pub(crate) fn resolve(
         &mut self,
         world: &World,
@@ -146,21 +138,20 @@ impl Crowd {
         self.stops.clear();
         self.rest.arrivals.clear();
         self.aim(world, gaits, motions, knocked);
-        let wishes = Wishes { motions, knocked };
-        self.enlist(world, wishes);
+        self.enlist(world, gaits, motions, knocked);
         self.find_neighbours(world);
         self.wake();
         self.link(world);
         self.steer(world, gaits);
         self.fences.reset(self.members.len());
-        self.slide_wishes(world, gaits, wishes);
+        self.slide_wishes(world);
         self.settle_links(world, gaits);
         self.push();
         self.fence_cores();
         self.finish(world);
         self.calm(gaits);
         if !knocked.is_empty() {
-            self.knock_back(world, wishes);
+            self.knock_back(world);
             // A neighbour that stops a knockback comes before any wall.
             self.workers.iter_mut().for_each(|worker| self.stops.append(&mut worker.stops));
             self.stops.sort_unstable_by_key(|it| {
@@ -254,14 +245,12 @@ impl Crowd {
             let besieges = walker(own).is_some_and(|walker| walker.view.besieges);
             let awaits =
                 walker(other).is_some_and(|other| walk::rests_at(gaits, member, other.goal));
-            let is_crammed = body.is_wedged
-                && gaits.get(member.gait as usize).is_some_and(|gait| gait.restless > 0);
             End {
                 member,
                 wish: body.free,
                 is_piled: body.is_piled,
                 is_wedged: body.is_wedged,
-                is_crammed,
+                is_crammed: body.is_wedged & member.is_restless,
                 besieges,
                 awaits,
             }

@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::member::{Member, NONE, is_in_crowd};
-use super::{Crowd, Wishes};
+use super::Crowd;
+use super::member::{Member, NONE, Role, is_in_crowd};
 use crate::math::Vec2;
+use crate::movement::Gait;
 use crate::movement::body::{has_walls, is_wall};
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::world::{Slot, Tags, UnitRef, World};
@@ -34,7 +35,13 @@ impl Traffic {
 }
 
 impl Crowd {
-    pub(super) fn enlist(&mut self, world: &World, Wishes { motions, knocked }: Wishes<'_>) {
+    pub(super) fn enlist(
+        &mut self,
+        world: &World,
+        gaits: &[Gait],
+        motions: &[Vec2],
+        knocked: &[Slot],
+    ) {
         let traffic = self.list(world, motions);
         let Roster { slots, loners, memories } = &mut self.roster;
         self.cells.sort(slots);
@@ -56,6 +63,11 @@ impl Crowd {
                         has_tags: traffic.involves(world.get(slot)),
                         ..plain
                     };
+                    if let Some(gait) = gaits.get(gait as usize) {
+                        member.is_restless = gait.restless > 0;
+                        member.wish =
+                            if plain.role == Role::Stands { gait.coast.into() } else { plain.wish };
+                    }
                 }
             },
         );

@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
+use super::Crowd;
 use super::link::{CORE, Kind, Link};
 use super::member::{Member, NONE, Role, radius_around};
 use super::xy::{ONE, Xy, scaled, squared, times};
-use super::{Crowd, Wishes};
 use crate::math::{Fx, Vec2};
 use crate::movement::slider::Slider;
 use crate::movement::{Gait, Route};
@@ -186,9 +186,9 @@ impl Crowd {
 
     /// A member's own wish, once it is steered.
     #[inline]
-    pub(super) fn wish(walkers: &[Walker], member: &Member, wishes: Wishes<'_>) -> Xy {
-        let of_walker = walkers.get(member.walker as usize).map(|walker| walker.wish);
-        of_walker.unwrap_or_else(|| wishes.motions[member.slot as usize].into())
+    pub(super) fn wish(walkers: &[Walker], member: &Member) -> Xy {
+        let own = if member.role == Role::Stands { Xy::ZERO } else { member.wish };
+        walkers.get(member.walker as usize).map_or(own, |walker| walker.wish)
     }
 }
 

@@ -6,9 +6,8 @@ use super::fence::{Fence, Fences};
 use super::member::{Member, Role};
 use super::rest::COAST;
 use super::xy::{Xy, squared};
-use super::{Body, Crowd, Stop, Wishes, Worker};
+use super::{Body, Crowd, Stop, Worker};
 use crate::math::{Fx, Vec2};
-use crate::movement::Gait;
 use crate::movement::map::map;
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::shape::Bounds;
@@ -36,14 +35,13 @@ fn is_in_the_open(world: &World, walls: &WallFilter, member: &Member) -> bool {
 
 impl Crowd {
     /// Gives each member the motion that it would make alone, and the fences of the walls in its range.
-    pub(super) fn slide_wishes(&mut self, world: &World, gaits: &[Gait], wishes: Wishes<'_>) {
+    pub(super) fn slide_wishes(&mut self, world: &World) {
         let walls = WallFilter::new(world, Stops::UNITS, Tags::NONE);
         let slide = |worker: &mut Worker, Share { first, .. }, share: &mut [Body]| {
             worker.slider.reset();
             for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
-                let wish = Self::wish(&self.walkers, member, wishes);
-                (body.free, body.drive) =
-                    (first_motion(world, gaits, member, body, wish), member.drive());
+                let wish = Self::wish(&self.walkers, member);
+                (body.free, body.drive) = (first_motion(world, member, body, wish), member.drive());
                 let may_move = (body.free != Xy::ZERO) | body.has_links & !member.holds;
                 if may_move && !is_in_the_open(world, &walls, member) {
                     worker.slide_wish(world, (place < self.placed).then_some(place), member, body);
@@ -77,14 +75,14 @@ impl Crowd {
 
 /// What a member sets out to do, before any wall or neighbour.
 #[inline]
-fn first_motion(world: &World, gaits: &[Gait], member: &Member, body: &Body, wish: Xy) -> Xy {
+fn first_motion(world: &World, member: &Member, body: &Body, wish: Xy) -> Xy {
     let (stands, pace) = (member.role == Role::Stands, member.parting_pace());
     if body.is_lost && member.yields() {
         member.scatter(world).times(pace / 2).capped(pace)
-    } else if let Some(gait) = gaits.get(member.gait as usize).filter(|_| stands) {
+    } else if stands {
         // Two on their own need no help to part, and would overshoot.
         let coasts = body.is_squeezed && body.has_several_links && !member.holds;
-        if coasts { Xy::from(gait.coast).times(COAST).capped(pace) } else { Xy::ZERO }
+        if coasts { member.wish.times(COAST).capped(pace) } else { Xy::ZERO }
     } else {
         wish.capped(member.range)
     }
