@@ -188,7 +188,7 @@ impl SweepSearch<'_> {
                 );
                 (work, leap) =
                     (work + blocks, if blocks == 0 { leap + SHORTEST_LEAP / 2 } else { 0 });
-            } else if self.grid.regions.covering(cells.and(extent)).used == 0 {
+            } else if self.grid.regions.each_in(cells, &mut |_| false) {
                 leap *= 2;
             } else {
                 leap = leap.min(left) / 4;
@@ -214,8 +214,8 @@ impl SweepSearch<'_> {
 }
 
 impl Grid {
-    #[inline]
-    pub(super) fn along(&self, probe: &Probe, motion: Vec2, latest: &mut Fx, visit: Visit<'_, '_>) {
+    #[inline(always)]
+    pub(crate) fn along(&self, probe: &Probe, motion: Vec2, latest: &mut Fx, visit: Visit<'_, '_>) {
         let radius = self.steps(probe.radius) + MARGIN;
         let width = radius + self.reach(probe);
         let search = SweepSearch { grid: self, radius, grain: self.grain(probe), width };
@@ -223,6 +223,9 @@ impl Grid {
             [self.locate(probe.centre), self.locate(probe.centre + motion)];
         let cells = Cells::covering([ax.min(bx), ay.min(by)], [ax.max(bx), ay.max(by)], width);
         let used = self.used_in(cells);
+        if used == Some(0) {
+            return;
+        }
         let is_short = (bx - ax).abs().max((by - ay).abs()) + 2 * width <= 3 * CELL_STEPS;
         if is_short || used.is_some_and(|used| used.count_ones() <= MOST_AT_ONCE) {
             search.part((cells, used), ends, latest, visit);

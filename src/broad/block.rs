@@ -59,7 +59,25 @@ impl Fill {
     /// A bit for each lane in use.
     #[inline]
     pub(super) fn used(self) -> u32 {
-        (1 << self.len()) - 1
+        const USED: [u8; 16] = [0, 1, 3, 7, 15, 31, 63, 127, 255, 0, 0, 0, 0, 0, 0, 0];
+        USED[self.len()].into()
+    }
+
+    /// The least number in each lane in use, and the greatest in the others.
+    #[inline]
+    pub(super) fn floors(self) -> i16x8 {
+        const FLOORS: [[i16; LANES]; 16] = {
+            let mut floors = [[i16::MAX; LANES]; 16];
+            let mut at = 0;
+            while at < 16 * LANES {
+                if at % LANES < at / LANES {
+                    floors[at / LANES][at % LANES] = i16::MIN;
+                }
+                at += 1;
+            }
+            floors
+        };
+        i16x8::from(FLOORS[self.len()])
     }
 
     #[inline]
@@ -138,21 +156,25 @@ impl Block {
 
     /// The centres less another, as two vectors of four pairs.
     #[inline]
-    fn offsets(&self, centre: i16x8) -> [i16x8; 2] {
+    pub(super) fn offsets(&self, centre: i16x8) -> [i16x8; 2] {
         let [low, high]: [i16x8; 2] = cast(self.centres);
         // Without vector instructions, twice the square of i16::MIN would be an overflow.
         let floor = i16x8::splat(if cfg!(target_feature = "sse2") { i16::MIN } else { -i16::MAX });
         [(low - centre).max(floor), (high - centre).max(floor)]
     }
 
+    /// The sizes, each paired with a zero.
+    #[inline]
+    pub(super) fn sizes(&self) -> [i16x8; 2] {
+        let [low, high]: [i32x4; 2] = cast(self.labels);
+        [cast(low & i32x4::splat(SIZE_MASK as i32)), cast(high & i32x4::splat(SIZE_MASK as i32))]
+    }
+
     /// At least the sums of the radii, each paired with a zero.
     #[inline]
     fn reaches(&self, circle: &Circle) -> [i16x8; 2] {
-        let [low, high]: [i32x4; 2] = cast(self.labels);
-        let reach = |labels: i32x4| {
-            cast::<_, i16x8>(labels & i32x4::splat(SIZE_MASK as i32)) * circle.grain + circle.radius
-        };
-        [reach(low), reach(high)]
+        let [low, high] = self.sizes();
+        [low * circle.grain + circle.radius, high * circle.grain + circle.radius]
     }
 
     /// A bit for each lane, used or not, that touches the circle.
@@ -176,26 +198,26 @@ impl Block {
         !bits([is_out(0), is_out(1)])
     }
 
-    /// Each lane's squared distance from a point, in units of 2^`UNIT`, with its lowest `LOW` bits
-    /// replaced by the lane's number. It saturates, as it does for a lane that is not in use.
+    /// Each lane's squared distance from a point, without its lowest `DROPPED` bits. It saturates,
+    /// as it does for a lane that is not in use.
     #[inline]
-    pub(super) fn ranks<const UNIT: u32, const LOW: u32>(&self, fill: Fill, point: i16x8) -> i16x8 {
-        const FLOORS: [[i16; LANES]; 16] = {
-            let mut floors = [[i16::MAX; LANES]; 16];
-            let mut at = 0;
-            while at < 16 * LANES {
-                if at % LANES < at / LANES {
-                    floors[at / LANES][at % LANES] = 0;
-                }
-                at += 1;
-            }
-            floors
-        };
+    pub(super) fn squares<const DROPPED: u32>(&self, fill: Fill, point: i16x8) -> i16x8 {
         let [low, high] = self.offsets(point);
-        let squares = cast([low.dot(low) >> UNIT, high.dot(high) >> UNIT]);
-        let squares = i16x8::from_i32x8_saturate(squares).max(i16x8::from(FLOORS[fill.len()]));
-        squares & i16x8::splat(-1 << LOW) | i16x8::from([0, 1, 2, 3, 4, 5, 6, 7])
+        narrowed([low.dot(low) >> DROPPED, high.dot(high) >> DROPPED]).max(fill.floors())
     }
+}
+
+/// A number for each lane, saturated to 16 bits.
+#[inline]
+pub(super) fn narrowed(numbers: [i32x4; 2]) -> i16x8 {
+    i16x8::from_i32x8_saturate(cast(numbers))
+}
+
+/// Replaces the lowest `LOW` bits of each lane by its number, so that the least names its lane.
+#[inline]
+pub(super) fn numbered<const LOW: u32>(lanes: i16x8, first: usize) -> i16x8 {
+    let numbers = i16x8::from([0, 1, 2, 3, 4, 5, 6, 7]) + i16x8::splat(first as i16);
+    lanes & i16x8::splat(-1 << LOW) | numbers
 }
 
 /// A bit for each of eight comparisons.

@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use super::ones;
+
 /// A cell is 2^9 steps wide.
 pub(super) const CELL_BITS: u32 = 9;
 pub(super) const CELL_STEPS: i64 = 1 << CELL_BITS;
@@ -53,19 +55,15 @@ impl Cells {
         (self.low[0] > self.high[0]) | (self.low[1] > self.high[1])
     }
 
+    /// How many they are, if there are some.
+    pub(super) fn count(self) -> i64 {
+        (self.high[0] - self.low[0] + 1).saturating_mul(self.high[1] - self.low[1] + 1)
+    }
+
     /// Whether they fit one window of eight by eight, and there are some.
     #[inline]
     pub(super) fn fits_window(self) -> bool {
         (((self.high[0] - self.low[0]) | (self.high[1] - self.low[1])) as u64) < 8
-    }
-
-    /// The regions of a level that hold them.
-    #[inline]
-    pub(super) fn coarser(self, level: u32) -> Self {
-        Self {
-            low: self.low.map(|at| at >> (3 * level)),
-            high: self.high.map(|at| at >> (3 * level)),
-        }
     }
 
     #[inline]
@@ -97,13 +95,28 @@ impl Cells {
     }
 }
 
+/// Some of eight by eight cells.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub(super) low: [i64; 2],
+    /// A bit for each, at its row times eight plus its column.
+    pub(super) used: u64,
+}
+
+impl Window {
+    #[inline]
+    pub(super) fn cells(self) -> impl Iterator<Item = [i64; 2]> {
+        ones(self.used).map(move |bit| [self.low[0] + bit as i64 % 8, self.low[1] + bit as i64 / 8])
+    }
+}
+
 /// A bit for each cell in use, so that short searches skip empty ground. A byte is eight cells of a row,
 /// and the next byte those above. The map wraps around, and bits stay set until all are cleared.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tiles {
     bytes: Vec<u8>,
     /// The bytes, a power of two, less one.
-    mask: usize,
+    mask: u32,
     /// How many bytes on the eight cells to the right are.
     stride: i64,
 }
@@ -111,7 +124,7 @@ pub(super) struct Tiles {
 impl Tiles {
     /// Clears it, and gives it 64 cells for each of these buckets: a power of two.
     pub(super) fn reset(&mut self, buckets: usize) {
-        (self.mask, self.stride) = (8 * buckets - 1, (8 * buckets.isqrt() + 13) as i64);
+        (self.mask, self.stride) = ((8 * buckets - 1) as u32, (8 * buckets.isqrt() + 13) as i64);
         self.bytes.clear();
         self.bytes.resize(8 * buckets, 0);
     }
@@ -128,7 +141,7 @@ impl Tiles {
 
     #[inline]
     fn byte_of(&self, [x, y]: [i64; 2]) -> usize {
-        ((x >> 3) * self.stride + y) as usize & self.mask
+        (((x >> 3) * self.stride + y) as u32 & self.mask) as usize
     }
 
     pub(super) fn set(&mut self, cell: [i64; 2]) {
@@ -138,10 +151,11 @@ impl Tiles {
 
     /// The bits of the eight by eight cells from a corner on, a byte for each row. Where they
     /// would pass the map's end, all are set.
-    #[inline]
+    #[inline(always)]
     pub(super) fn window(&self, [x, y]: [i64; 2]) -> u64 {
         let column = |x: i64| {
-            let rows = self.bytes.get(self.byte_of([x, y])..).and_then(<[u8]>::first_chunk);
+            let first = self.byte_of([x, y]);
+            let rows = self.bytes.get(first..first + 8).and_then(<[u8]>::first_chunk);
             rows.map_or(u64::MAX, |&rows| u64::from_le_bytes(rows))
         };
         let from_left = ROWS * (0xff >> (x & 7));

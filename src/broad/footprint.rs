@@ -3,9 +3,8 @@
 
 use alloc::vec::Vec;
 
-use super::cells::{Cells, Tiles};
+use super::cells::{Cells, Tiles, Window};
 use super::grid::SMALLEST_CELL;
-use super::ones;
 use crate::shape::Bounds;
 
 /// A rectangle of more cells is not listed, and no list grows longer, so that changes stay cheap.
@@ -33,13 +32,49 @@ pub(crate) struct Outline {
 pub(crate) struct Node {
     key: u32,
     next: u32,
-    /// In steps.
-    low: [u8; 2],
-    high: [u8; 2],
-    pub(crate) group: u8,
-    pub(crate) stops: u8,
-    /// A bit each for whether the rectangle goes on to the left of this cell, and below it.
-    goes_on: u8,
+    part: Part,
+}
+
+impl Node {
+    #[inline]
+    pub(crate) fn group(&self) -> u8 {
+        (self.part.0 >> 48) as u8
+    }
+
+    #[inline]
+    pub(crate) fn stops(&self) -> u8 {
+        (self.part.0 >> 56) as u8
+    }
+}
+
+/// Numbers that are compared all at once, each with a spare bit above it: the steps between the
+/// part and each of its cell's four sides, and then whether the rectangle goes on to the left of
+/// the cell, and below it. A node has its group and its stops in the highest bytes.
+#[derive(Clone, Copy, Debug)]
+struct Part(u64);
+
+impl Part {
+    const SIDES: [u32; 4] = [0, 9, 18, 27];
+    const SPARE: u64 = 1 << 8 | 1 << 17 | 1 << 26 | 1 << 35 | 1 << 37 | 1 << 39;
+
+    #[inline]
+    fn new([left, bottom, right, top]: [i64; 4], goes_on: [bool; 2]) -> Self {
+        let side = |steps: i64, at: usize| (steps.max(0) as u64) << Self::SIDES[at];
+        let sides = side(left, 0) | side(bottom, 1) | side(right, 2) | side(top, 3);
+        Self(sides | u64::from(goes_on[0]) << 36 | u64::from(goes_on[1]) << 38)
+    }
+
+    /// Whether no two of their numbers add up to more than fits.
+    #[inline]
+    fn fits_with(self, other: Self) -> bool {
+        (self.0 + other.0) & Self::SPARE == 0
+    }
+
+    /// The least around both, which differ only in their sides.
+    fn union(self, other: Self) -> Self {
+        let side = |at: u32| (self.0 & 255 << at).min(other.0 & 255 << at);
+        Self(Self::SIDES.into_iter().fold(self.0 >> 36 << 36, |bits, at| bits | side(at)))
+    }
 }
 
 /// A rectangle's least and greatest steps.
@@ -53,13 +88,12 @@ impl Steps {
         Cells { low, high }
     }
 
-    /// Its part of one of its cells, and whether it goes on to the left and below.
+    /// The steps between it and the left, bottom, right and top of one of its cells. They are
+    /// negative where it goes on.
     #[inline]
-    fn within(self, cell: [i64; 2]) -> ([u8; 2], [u8; 2], u8) {
-        let [low, high] =
-            self.0.map(|corner| [0, 1].map(|axis| corner[axis] - (cell[axis] << STEP_BITS)));
-        let goes_on = u8::from(low[0] < 0) | u8::from(low[1] < 0) << 1;
-        (low.map(|at| at.max(0) as u8), high.map(|at| at.min(255) as u8), goes_on)
+    fn margins(self, cell: [i64; 2]) -> [i64; 4] {
+        let ([low, high], [x, y]) = (self.0, cell.map(|at| at << STEP_BITS));
+        [low[0] - x, low[1] - y, x + 255 - high[0], y + 255 - high[1]]
     }
 }
 
@@ -118,28 +152,27 @@ impl Footprint {
     /// Says whether it could.
     fn list_everywhere(&mut self, Outline { key, group, stops, bounds }: Outline) -> bool {
         let steps = self.steps(bounds);
-        let Cells { low, high } = steps.cells();
-        if (high[0] - low[0] + 1).saturating_mul(high[1] - low[1] + 1) > MOST_CELLS {
+        let all @ Cells { low, high } = steps.cells();
+        if all.count() > MOST_CELLS {
             return false;
         }
         let mut cells = (low[1]..=high[1]).flat_map(|y| (low[0]..=high[0]).map(move |x| [x, y]));
         cells.all(|cell| {
-            let (low, high, goes_on) = steps.within(cell);
+            let margins = steps.margins(cell);
+            let Part(bits) = Part::new(margins, [margins[0] < 0, margins[1] < 0]);
+            let part = Part(bits | u64::from(group) << 48 | u64::from(stops) << 56);
             self.tiles.set(cell);
-            let is_own = |node: Node| {
-                (node.key, node.group, node.stops, node.goes_on) == (key, group, stops, goes_on)
-            };
+            let is_own = |node: Node| node.key == key && (node.part.0 ^ part.0) >> 36 == 0;
             let own = self.list(cell).find(|&index| is_own(self.nodes[index]));
             if let Some(node) = own.map(|index| &mut self.nodes[index]) {
-                node.low = [0, 1].map(|axis| node.low[axis].min(low[axis]));
-                node.high = [0, 1].map(|axis| node.high[axis].max(high[axis]));
+                node.part = node.part.union(part);
                 return true;
             }
             let has_room = self.credit > 0 && self.list(cell).count() < LONGEST_LIST;
             if has_room {
                 let head = self.head(cell);
                 let next = core::mem::replace(&mut self.heads[head], self.nodes.len() as u32);
-                self.nodes.push(Node { key, next, low, high, group, stops, goes_on });
+                self.nodes.push(Node { key, next, part });
                 self.credit -= 1;
             }
             has_room
@@ -159,8 +192,9 @@ impl Footprint {
                 let size = bounds.max() - bounds.min();
                 (len + 1, sizes + u64::from((size.x + size.y).to_bits().max(SMALLEST_CELL).ilog2()))
             });
-        let lists = (2 * len).next_power_of_two().max(256);
         self.shift = sizes.checked_div(len as u64).unwrap_or(0) as u32;
+        let cells = all.clone().map(|outline| self.steps(outline.bounds).cells().count().min(16));
+        let lists = (cells.sum::<i64>() as usize).max(2 * len).next_power_of_two().max(256);
         (self.stride, self.unlisted, self.credit) = (lists.isqrt() as i64 | 5, 0, 1 << 30);
         self.tiles.reset(lists / 2);
         self.heads.clear();
@@ -189,13 +223,32 @@ impl Footprint {
     /// Whether that search is over few rectangles, too.
     #[inline]
     pub(crate) fn is_quick(&self, groups: u64, area: Bounds) -> bool {
-        let cells = self.steps(area).cells();
-        let used = || self.tiles.window(cells.low) & cells.window_mask();
+        self.quick_window(groups, self.steps(area)).is_some()
+    }
+
+    #[inline(always)]
+    fn quick_window(&self, groups: u64, steps: Steps) -> Option<Window> {
+        let cells = steps.cells();
+        if self.shift == 0 || groups & self.unlisted != 0 || !cells.fits_window() {
+            return None;
+        }
+        let used = self.tiles.window(cells.low) & cells.window_mask();
         let is_small = (cells.high[0] - cells.low[0]) | (cells.high[1] - cells.low[1]) < 2;
-        self.shift != 0
-            && groups & self.unlisted == 0
-            && cells.fits_window()
-            && (is_small || used().count_ones() <= self.most_cells_searched)
+        (is_small | (used.count_ones() <= self.most_cells_searched))
+            .then_some(Window { low: cells.low, used })
+    }
+
+    /// [`each_in`](Self::each_in) for some groups, if that [is quick](Self::is_quick). If not, it says to stop.
+    #[inline(always)]
+    pub(crate) fn each_quickly(
+        &self,
+        groups: u64,
+        area: Bounds,
+        visit: impl FnMut(u32) -> bool,
+    ) -> bool {
+        let steps = self.steps(area);
+        let Some(window) = self.quick_window(groups, steps) else { return false };
+        self.each_in_window(steps, window, |node| groups >> (node.group() % 64) & 1 != 0, visit)
     }
 
     /// Visits the keys that may be in an area that it [covers](Self::covers), and whose nodes are
@@ -204,33 +257,44 @@ impl Footprint {
     pub(crate) fn each_in(
         &self,
         area: Bounds,
-        is_wanted: impl Fn(&Node) -> bool,
+        is_wanted: impl Fn(&Node) -> bool + Copy,
         mut visit: impl FnMut(u32) -> bool,
     ) -> bool {
         let steps = self.steps(area);
-        let (cells, mut corner) = (steps.cells(), steps.cells().low);
+        let (cells, mut low) = (steps.cells(), steps.cells().low);
         loop {
-            let used = self.tiles.window(corner) & Cells { low: corner, ..cells }.window_mask();
-            for bit in ones(used) {
-                let cell = [corner[0] + bit as i64 % 8, corner[1] + bit as i64 / 8];
-                let (low, high, goes_on) = steps.within(cell);
-                for node in self.list(cell).map(|index| &self.nodes[index]) {
-                    let meets = |axis: usize| {
-                        (node.low[axis] <= high[axis]) & (low[axis] <= node.high[axis])
-                    };
-                    // A rectangle counts in the first of its cells that the search has.
-                    let is_first = node.goes_on & goes_on == 0;
-                    if meets(0) & meets(1) & is_first & is_wanted(node) && !visit(node.key) {
-                        return false;
-                    }
-                }
+            let used = self.tiles.window(low) & Cells { low, ..cells }.window_mask();
+            if !self.each_in_window(steps, Window { low, used }, is_wanted, &mut visit) {
+                return false;
             }
-            corner = match corner {
+            low = match low {
                 [x, y] if x + 8 <= cells.high[0] => [x + 8, y],
                 [_, y] if y + 8 <= cells.high[1] => [cells.low[0], y + 8],
                 _ => return true,
             };
         }
+    }
+
+    #[inline(always)]
+    fn each_in_window(
+        &self,
+        steps: Steps,
+        window: Window,
+        is_wanted: impl Fn(&Node) -> bool,
+        mut visit: impl FnMut(u32) -> bool,
+    ) -> bool {
+        for cell in window.cells() {
+            // Two parts meet if their margins on opposite sides leave them room. A rectangle
+            // counts in the first of its cells that the search has, where not both go on.
+            let [left, bottom, right, top] = steps.margins(cell);
+            let opposite = Part::new([right, top, left, bottom], [left < 0, bottom < 0]);
+            for node in self.list(cell).map(|index| &self.nodes[index]) {
+                if node.part.fits_with(opposite) && is_wanted(node) && !visit(node.key) {
+                    return false;
+                }
+            }
+        }
+        true
     }
 }
 
@@ -267,7 +331,7 @@ mod tests {
             if footprint.covers(1 << group, area) {
                 footprint.each_in(
                     area,
-                    |node| node.group == group,
+                    |node| node.group() == group,
                     |key| {
                         listed.push(key);
                         true

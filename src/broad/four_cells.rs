@@ -1,51 +1,67 @@
 //! The two by two cells around a point, which most often hold the entry nearest to it.
 
-use wide::i16x8;
+use wide::bytemuck::cast;
+use wide::{i8x16, i16x8, i16x16, u16x8};
 
-use super::block::{Block, Circle, Fill, LANES, NONE, pairs};
+use super::block::{Block, Fill, LANES, NONE, narrowed, numbered, pairs};
+use super::cells::CELL_STEPS;
 use super::grid::Grid;
 
+/// The bits that a squared distance drops, in steps.
+const DROPPED: u32 = 6;
+/// No centre in the cells is farther from the point: one and a half cells on each axis.
+pub(super) const FARTHEST: i64 = CELL_STEPS * 17 / 8;
+
 /// Each cell's first block. Their lanes are numbered from 0 to 31.
-#[derive(Clone, Copy)]
-pub(super) struct FourCells<'a>([(&'a Block, Fill); 4]);
+pub(super) struct FourCells<'a> {
+    blocks: [&'a Block; 4],
+    /// Each lane's squared distance from the point.
+    squares: [i16x8; 4],
+    /// Whether any cell has more than its first block.
+    pub(super) has_more: bool,
+}
 
 impl<'a> FourCells<'a> {
     #[inline(always)]
-    pub(super) fn new(grid: &'a Grid, [x, y]: [i64; 2]) -> Self {
-        let first = |cell: [i64; 2]| grid.block(grid.bucket(cell));
-        Self([first([x, y]), first([x + 1, y]), first([x, y + 1]), first([x + 1, y + 1])])
+    pub(super) fn new(grid: &'a Grid, [x, y]: [i64; 2], point: [i64; 2]) -> Self {
+        let first = |cell: [i64; 2]| grid.first_block(cell);
+        let [a, b, c, d] =
+            [first([x, y]), first([x + 1, y]), first([x, y + 1]), first([x + 1, y + 1])];
+        let point = pairs(point[0], point[1]);
+        let squares = |(block, fill): (&Block, Fill)| block.squares::<DROPPED>(fill, point);
+        Self {
+            blocks: [a.0, b.0, c.0, d.0],
+            squares: [squares(a), squares(b), squares(c), squares(d)],
+            has_more: a.1.next() | b.1.next() | c.1.next() | d.1.next() != NONE,
+        }
     }
 
-    /// Whether any cell has more than its first block.
-    #[inline]
-    pub(super) fn has_more(&self) -> bool {
-        self.0.iter().fold(NONE, |more, (_, fill)| more | fill.next()) != NONE
-    }
-
-    /// The lane whose centre is about the nearest to a point, if any is within a few cells.
-    #[inline]
-    pub(super) fn nearest_lane(&self, [x, y]: [i64; 2]) -> Option<usize> {
-        let ranks = |at: usize| {
-            let (block, fill) = self.0[at];
-            block.ranks::<6, 5>(fill, pairs(x, y)) | i16x8::splat((at * LANES) as i16)
-        };
+    /// The lane whose centre is about the nearest to the point, if any is within a few cells.
+    #[inline(always)]
+    pub(super) fn nearest_lane(&self) -> Option<usize> {
+        let ranks = |at: usize| numbered::<5>(self.squares[at], at * LANES);
         let least = ranks(0).min(ranks(1)).min(ranks(2).min(ranks(3))).reduce_min();
         (least < i16::MAX & !31).then_some(least as usize % 32)
     }
 
-    /// A bit for each lane in use that touches a circle, or without one for all in use.
-    #[inline]
-    pub(super) fn touching(&self, circle: Option<Circle>) -> u32 {
-        let join = |lanes: [u32; 4]| lanes[0] | lanes[1] << 8 | lanes[2] << 16 | lanes[3] << 24;
-        let [a, b, c, d] = self.0;
-        let used = join([a.1.used(), b.1.used(), c.1.used(), d.1.used()]);
-        let Some(circle) = circle else { return used };
-        let touching = |block: &Block| block.touching(&circle) & 0xff;
-        used & join([touching(a.0), touching(b.0), touching(c.0), touching(d.0)])
+    /// A bit for each lane in use that touches a circle around the point. The radius, with 64
+    /// grains, must fit 15 bits.
+    #[inline(always)]
+    pub(super) fn touching(&self, radius: i64, grain: i64) -> u32 {
+        let (radius, grain) = (i16x8::splat((radius + grain) as i16), i16x8::splat(grain as i16));
+        let mut is_out = self.squares;
+        for (square, block) in is_out.iter_mut().zip(self.blocks) {
+            let reach = narrowed(cast(block.sizes())) * grain + radius;
+            let reach: u16x8 = cast(reach.min(i16x8::splat(FARTHEST as i16)) << (8 - DROPPED / 2));
+            *square = square.simd_gt(cast::<_, i16x8>(reach.mul_keep_high(reach)));
+        }
+        let [low, high]: [i16x16; 2] = cast(is_out);
+        let bits = |two: i16x16| i8x16::from_i16x16_saturate(two).to_bitmask();
+        !(bits(low) | bits(high) << 16)
     }
 
     #[inline]
     pub(super) fn key(&self, lane: usize) -> u32 {
-        self.0[lane / LANES % 4].0.get(lane % LANES).key()
+        self.blocks[lane / LANES % 4].get(lane % LANES).key()
     }
 }

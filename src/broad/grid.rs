@@ -19,7 +19,7 @@ const FEWEST_BUCKETS: usize = 128;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
-    pub(super) cell_size: Fx,
+    pub(crate) cell_size: Fx,
     /// Steps per ULP, times 2^64.
     scale: i64,
     /// At least the largest radius, in steps.
@@ -147,6 +147,13 @@ impl Grid {
         (&self.blocks[..self.fills.len()][number], self.fills[number])
     }
 
+    /// The first block of a cell's bucket. Several of these share their bounds checks.
+    #[inline(always)]
+    pub(super) fn first_block(&self, cell: [i64; 2]) -> (&Block, Fill) {
+        let bucket = self.bucket(cell);
+        (&self.blocks[..=self.mask][bucket], self.fills[..=self.mask][bucket])
+    }
+
     /// Visits a block and those that come after it, while `visit` says to go on. So does this.
     #[inline]
     pub(super) fn chain<'a>(
@@ -178,7 +185,7 @@ impl Grid {
 
     /// Visits at least the entries of some cells, as lanes of blocks, like [`chain`](Self::chain).
     /// `used` is what [`used_in`](Self::used_in) gave for them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lanes_in<'a>(
         &'a self,
         cells: Cells,
@@ -214,7 +221,7 @@ impl Grid {
     }
 
     /// If some cells fit a window: at least those in use, at their row times eight plus column.
-    #[inline]
+    #[inline(always)]
     pub(super) fn used_in(&self, cells: Cells) -> Option<u64> {
         if cells.fits_window() {
             Some(self.tiles.window(cells.low) & cells.window_mask())

@@ -34,7 +34,7 @@ impl Group {
     /// The first grid, if no other has entries.
     #[inline]
     pub(super) fn only_grid(&self) -> Option<&Grid> {
-        self.grids.first().filter(|_| self.levels == 1)
+        if self.levels == 1 { Some(&self.grids[0]) } else { None }
     }
 
     #[inline]

@@ -194,8 +194,10 @@ impl Index {
     /// The grid that holds all the entries of some groups, if there is one.
     #[inline]
     pub(crate) fn only_grid(&self, groups: u64) -> Option<&Grid> {
-        let is_one = groups & groups.wrapping_sub(1) == 0;
-        self.groups.get(groups.trailing_zeros() as usize).filter(|_| is_one)?.only_grid()
+        if groups & groups.wrapping_sub(1) != 0 {
+            return None;
+        }
+        self.groups.get(groups.trailing_zeros() as usize)?.only_grid()
     }
 
     /// Proposes the entries whose signed distance from the probe is at most `range`, roughly in

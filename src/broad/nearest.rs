@@ -2,18 +2,19 @@
 //! eight around them, and then all else. Where it can, it first proposes the nearest centre, which
 //! shrinks the range at once and spares most other entries their exact tests.
 
+use wide::i16x8;
+
 use super::around::{Around, MIDDLE};
-use super::block::{Circle, LANES, NONE, pairs};
-use super::cells::{CELL_BITS, CELL_STEPS, Cells};
-use super::four_cells::FourCells;
+use super::block::{Block, Circle, Fill, LANES, NONE, numbered, pairs};
+use super::cells::{CELL_BITS, CELL_STEPS, Cells, Window};
+use super::four_cells::{FARTHEST, FourCells};
 use super::grid::Grid;
-use super::regions::Window;
 use super::within::{MARGIN, WIDEST};
 use super::{Probe, ones};
 use crate::math::Fx;
 
 /// Takes a candidate, and may lower the range that is still wanted.
-type Visit<'a> = &'a mut dyn FnMut(u32, &mut Fx);
+pub(super) type Visit<'a> = &'a mut dyn FnMut(u32, &mut Fx);
 
 /// The corners of four windows, from that of the cells around a point, and their cells outside those.
 const SHELL: [([i64; 2], u64); 4] = [
@@ -25,22 +26,22 @@ const SHELL: [([i64; 2], u64); 4] = [
 
 /// A search in one grid.
 #[derive(Clone, Copy)]
-struct NearestSearch<'a> {
-    grid: &'a Grid,
-    probe: &'a Probe,
-    around: Around,
+pub(super) struct NearestSearch<'a> {
+    pub(super) grid: &'a Grid,
+    pub(super) probe: &'a Probe,
+    pub(super) around: Around,
 }
 
 impl NearestSearch<'_> {
     /// The radius, in steps, that an entry must touch to be in range.
-    #[inline]
-    fn radius(self, range: Fx) -> i64 {
+    #[inline(always)]
+    pub(super) fn radius(self, range: Fx) -> i64 {
         self.grid.steps(range + self.probe.radius).max(0) + MARGIN
     }
 
     /// How far away, in steps, the centre of such an entry can be.
-    #[inline]
-    fn width(self, range: Fx) -> i64 {
+    #[inline(always)]
+    pub(super) fn width(self, range: Fx) -> i64 {
         self.radius(range) + self.grid.reach(self.probe)
     }
 
@@ -74,14 +75,18 @@ impl NearestSearch<'_> {
         }
     }
 
-    /// The entry of some cells around the point whose centre is about the nearest.
+    /// The entry of some buckets with the least rank, unless all are saturated.
     #[inline]
-    fn nearest_centre(self, cells: u64) -> Option<u32> {
+    pub(super) fn least_ranked(
+        self,
+        buckets: impl Iterator<Item = usize>,
+        ranks: impl Fn(&Block, Fill) -> i16x8,
+    ) -> Option<u32> {
         const TOO_FAR: i16 = i16::MAX & !7;
-        let (centre, mut nearest) = (pairs(self.around.0[0], self.around.0[1]), (TOO_FAR, 0));
-        for bucket in self.grid.buckets(self.around.cells().low, cells) {
+        let mut nearest = (TOO_FAR, 0);
+        for bucket in buckets {
             self.grid.chain(bucket, |block, fill| {
-                let least = block.ranks::<9, 3>(fill, centre).reduce_min();
+                let least = numbered::<3>(ranks(block, fill), 0).reduce_min();
                 let found = (least, block.get(least as usize % LANES).key());
                 nearest = core::hint::select_unpredictable(least < nearest.0, found, nearest);
                 true
@@ -90,17 +95,27 @@ impl NearestSearch<'_> {
         (nearest.0 < TOO_FAR).then_some(nearest.1)
     }
 
+    /// The entry of some cells around the point whose centre is about the nearest.
+    #[inline]
+    fn nearest_centre(self, cells: u64) -> Option<u32> {
+        let centre = pairs(self.around.0[0], self.around.0[1]);
+        let buckets = self.grid.buckets(self.around.cells().low, cells);
+        self.least_ranked(buckets, |block, fill| block.squares::<9>(fill, centre))
+    }
+
     /// Some cells around the point. `is_first` says that nothing has been found yet.
     #[inline(never)]
     fn search_around(self, mut cells: u64, is_first: bool, range: &mut Fx, visit: Visit<'_>) {
         let first = is_first.then(|| self.nearest_centre(self.around.nearest_of(cells))).flatten();
         first.into_iter().for_each(|key| visit(key, range));
-        let window = Window { level: 0, low: self.around.cells().low, used: cells };
+        let low = self.around.cells().low;
         while cells != 0 {
             let (known, circle) = (*range, self.circle(*range));
             cells &= self.around.within(self.width(known));
-            while cells != 0 && *range == known {
-                let cell = window.region(cells.trailing_zeros() as usize);
+            for cell in (Window { low, used: cells }).cells() {
+                if *range != known {
+                    break;
+                }
                 let circle = circle.unwrap_or_else(|| Circle::around_cell(cell));
                 cells &= cells - 1;
                 self.grid.chain(self.grid.bucket(cell), |block, fill| {
@@ -120,8 +135,7 @@ impl NearestSearch<'_> {
         let width = self.width(*range);
         let wanted = Cells::covering(centre, centre, width);
         if width > self.around.inset() + 7 * CELL_STEPS {
-            let top = self.grid.regions.covering(wanted.and(self.grid.extent));
-            return self.descend(top, seen, range, visit);
+            return self.search_far(range, visit);
         }
         for (offset, unseen) in SHELL {
             let low = [seen.low[0] + offset[0], seen.low[1] + offset[1]];
@@ -129,8 +143,7 @@ impl NearestSearch<'_> {
             if used == 0 {
                 continue;
             }
-            let window = Window { level: 0, low, used: used & wanted.mask_from(low) };
-            for cell in ones(window.used).map(|bit| window.region(bit)) {
+            for cell in (Window { low, used: used & wanted.mask_from(low) }).cells() {
                 let [x, y] = [0, 1].map(|axis| {
                     let start = (cell[axis] << CELL_BITS) - centre[axis];
                     start.max(-start - CELL_STEPS).max(0)
@@ -141,78 +154,63 @@ impl NearestSearch<'_> {
             }
         }
     }
+}
 
-    /// Searches the regions of a window that are in range, but not the cells that were `seen`.
-    /// It starts with the nearest region, and looks for the nearest again whenever the range shrinks.
-    fn descend(self, window: Window, seen: Cells, range: &mut Fx, visit: Visit<'_>) {
-        let (mut left, mut sorted_for) = (window.used, None);
-        if window.level == 0 {
-            left &= !seen.mask_from(window.low);
-        }
-        while left != 0 {
-            let mut bit = left.trailing_zeros() as usize;
-            if sorted_for.replace(*range) != Some(*range) {
-                (left, bit) = self.in_range(Window { used: left, ..window }, *range);
-                if left == 0 {
-                    return;
-                }
-            }
-            left &= !(1 << bit);
-            let region = window.region(bit);
-            if window.level > 0 {
-                let parts = self.grid.regions.parts(window.level, region, self.grid.extent);
-                self.descend(parts, seen, range, visit);
-            } else {
-                self.propose(region, self.grid.bucket(region), range, visit);
-            }
-        }
-    }
-
-    /// The bits of the regions that can hold a centre in range, and the nearest of them.
-    fn in_range(self, window: Window, range: Fx) -> (u64, usize) {
-        let (width, size) = (self.width(range), CELL_STEPS << (3 * window.level));
-        // Distances drop enough bits for the sum of two squares to fit.
-        let dropped = width.ilog2().saturating_sub(29);
-        let [across, up]: [[i64; 8]; 2] = [0, 1].map(|axis| {
-            let first = (window.low[axis] << (CELL_BITS + 3 * window.level)) - self.around.0[axis];
-            core::array::from_fn(|offset| {
-                let start = first + offset as i64 * size;
-                (start.max(-start - size).max(0) >> dropped).min(1 << 30).pow(2)
-            })
-        });
-        let (limit, mut kept, mut nearest) = (((width >> dropped) + 1).pow(2), 0, (i64::MAX, 0));
-        for bit in ones(window.used) {
-            let square = across[bit % 8] + up[bit / 8 % 8];
-            kept |= u64::from(square <= limit) << bit;
-            nearest = if square < nearest.0 { (square, bit) } else { nearest };
-        }
-        (kept, nearest.1)
-    }
+/// The cells around a point, and which of them are in use.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings {
+    around: Around,
+    used: u64,
 }
 
 impl Grid {
+    /// The start of a search, or `None` if that shows that nothing is in range.
+    #[inline(always)]
+    pub(crate) fn surroundings(&self, probe: &Probe, range: Fx) -> Option<Surroundings> {
+        let around = Around(self.locate(probe.centre));
+        let used = self.tiles.window(around.cells().low);
+        let width = || NearestSearch { grid: self, probe, around }.width(range);
+        (used != 0 || width() > CELL_STEPS * 7 / 2).then_some(Surroundings { around, used })
+    }
+
     /// See [`Index::nearest`](super::Index::nearest).
     #[inline]
-    pub(crate) fn nearest(
+    pub(super) fn nearest(
         &self,
         probe: &Probe,
         range: &mut Fx,
         visit: &mut impl FnMut(u32, &mut Fx),
     ) {
-        let around = Around(self.locate(probe.centre));
+        if let Some(surroundings) = self.surroundings(probe, *range) {
+            self.nearest_in(surroundings, probe, range, visit);
+        }
+    }
+
+    /// The rest of that search.
+    #[inline(always)]
+    pub(crate) fn nearest_in(
+        &self,
+        Surroundings { around, used }: Surroundings,
+        probe: &Probe,
+        range: &mut Fx,
+        visit: &mut impl FnMut(u32, &mut Fx),
+    ) {
         let (search, before) = (NearestSearch { grid: self, probe, around }, *range);
-        let used = self.tiles.window(around.cells().low);
         if used & MIDDLE != 0 {
-            let four = FourCells::new(self, around.middle());
-            let first = four.nearest_lane(around.0);
+            let four = FourCells::new(self, around.middle(), around.0);
+            let first = four.nearest_lane();
             if let Some(lane) = first {
                 visit(four.key(lane), range);
             }
-            let others = four.touching(search.circle(*range)) & !first.map_or(0, |lane| 1 << lane);
+            let (radius, grain) = match search.width(*range) <= WIDEST / 2 {
+                true => (search.radius(*range), self.grain(probe)),
+                false => (FARTHEST, 0),
+            };
+            let others = four.touching(radius, grain) & !first.map_or(0, |lane| 1 << lane);
             for lane in ones(others.into()) {
                 visit(four.key(lane), range);
             }
-            if four.has_more() {
+            if four.has_more {
                 search.propose_spilled(range, visit);
             }
             if search.width(*range) <= around.inset() {

@@ -1,116 +1,164 @@
-//! Which cells are in use, as a sparse tree, so that a long search skips empty ground of any size.
+//! Which cells are in use, as a tree of rectangles, so that a long search skips empty ground of any size.
 //!
-//! A region of level 0 is a cell, and one of each level above is eight by eight of those below.
+//! A leaf is a region of eight by eight cells. A branch is split at the highest bit in which the
+//! numbers of its cells differ, so the tree needs no balancing, and is never deeper than they have bits.
+
+use alloc::vec::Vec;
 
 use hashbrown::HashTable;
+use wide::i32x4;
 
-use super::cells::Cells;
-use super::{hash, ones};
+use super::cells::{Cells, Window, pack};
+use super::hash;
 
-/// Two by two regions of this level hold every cell.
-const TOP_LEVEL: u32 = 11;
-
-/// Up to eight by eight regions of one level.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
-    pub(super) level: u32,
-    pub(super) low: [i64; 2],
-    /// A bit for each that is in use, at its row times eight plus its column.
-    pub(super) used: u64,
+pub(super) struct Node {
+    /// The least rectangle around its cells in use.
+    low: [i32; 2],
+    high: [i32; 2],
+    /// For a leaf, a bit for each cell in use. For a branch, none.
+    used: u64,
+    /// For a branch, the number of its first child. The second follows it.
+    children: u32,
 }
 
-impl Window {
+impl Node {
     #[inline]
-    pub(super) fn region(&self, bit: usize) -> [i64; 2] {
-        [self.low[0] + bit as i64 % 8, self.low[1] + bit as i64 / 8]
+    pub(super) fn cells(&self) -> Cells {
+        Cells { low: self.low.map(i64::from), high: self.high.map(i64::from) }
+    }
+
+    /// Its region, if it is a leaf.
+    #[inline]
+    pub(super) fn window(&self) -> Option<Window> {
+        let low = self.low.map(|at| i64::from(at & !7));
+        (self.used != 0).then_some(Window { low, used: self.used })
+    }
+
+    /// The bit and the axis that part its children, or `None` if it fits one region.
+    #[inline]
+    fn split(&self) -> Option<(u32, usize)> {
+        let [x, y] = [0, 1].map(|axis| ((self.low[axis] ^ self.high[axis]) & !7) as u32);
+        let bit = (x | y).checked_ilog2()?;
+        Some((bit, (y >> bit) as usize))
+    }
+
+    #[inline]
+    fn around(self, cell: [i32; 2]) -> Self {
+        let low = [self.low[0].min(cell[0]), self.low[1].min(cell[1])];
+        Self { low, high: [self.high[0].max(cell[0]), self.high[1].max(cell[1])], ..self }
     }
 }
 
-/// Regions stay in use until all are cleared.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Regions {
-    /// Each region in use above level 0: its key, and a bit for each part that is in use.
-    table: HashTable<(u64, u64)>,
+/// For two nodes, the square of the whole cells between each and a cell.
+#[inline(always)]
+pub(super) fn squared_gaps([a, b]: [&Node; 2], [x, y]: [i32; 2]) -> [u64; 2] {
+    let lanes = |a: [i32; 2], b: [i32; 2]| i32x4::from([a[0], a[1], b[0], b[1]]);
+    let beyond = |low: i32x4, high: i32x4| high.simd_gt(low) & (high - low);
+    let (before, after) =
+        (lanes([x - 1, y - 1], [x - 1, y - 1]), lanes([x + 1, y + 1], [x + 1, y + 1]));
+    let gaps = beyond(after, lanes(a.low, b.low)) | beyond(lanes(a.high, b.high), before);
+    let square = |lane: usize| u64::from(gaps.as_array()[lane] as u32).pow(2);
+    [square(0).saturating_add(square(1)), square(2).saturating_add(square(3))]
 }
 
-/// Above level 0, a region's numbers have 30 bits.
+/// Cells stay in use until all are cleared.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Regions {
+    /// The root is the first.
+    nodes: Vec<Node>,
+    /// The numbers of the leaves, by their regions.
+    leaves: HashTable<u32>,
+}
+
 #[inline]
-fn key(level: u32, [x, y]: [i64; 2]) -> u64 {
-    (x << 34).wrapping_add(y << 4) as u64 | u64::from(level)
+fn region(cell: [i32; 2]) -> u64 {
+    pack(cell.map(|at| i64::from(at >> 3)))
 }
 
 impl Regions {
     /// Leaves room for twice as many as it had, so that units which roam allocate nothing.
     pub(super) fn clear(&mut self) {
-        let room = 2 * self.table.len() + 4 * TOP_LEVEL as usize;
-        self.table.clear();
-        if self.table.capacity() < room * 3 / 4 {
-            self.table.reserve(room, |&(key, _)| hash(key));
+        let room = 2 * self.leaves.len() + 16;
+        self.leaves.clear();
+        self.nodes.clear();
+        if self.leaves.capacity() < room * 3 / 4 {
+            self.leaves.reserve(room, |_| 0);
         }
+        self.nodes.reserve_exact(2 * self.leaves.capacity());
     }
 
     #[inline]
-    pub(super) fn set(&mut self, mut region: [i64; 2]) {
-        for level in 1..=TOP_LEVEL {
-            let bit = 1 << ((region[1] & 7) * 8 + (region[0] & 7));
-            region = region.map(|at| at >> 3);
-            let key = key(level, region);
-            if let Some((_, used)) = self.table.find_mut(hash(key), |node| node.0 == key) {
-                return *used |= bit;
-            }
-            self.add(key, bit);
+    pub(super) fn set(&mut self, cell: [i64; 2]) {
+        let (bit, at) = (1 << ((cell[1] & 7) * 8 + (cell[0] & 7)), cell.map(|at| at as i32));
+        let holds = |&leaf: &u32| self.nodes[leaf as usize].cells().contains(cell);
+        match self.leaves.find(hash(region(at)), holds) {
+            Some(&leaf) => self.nodes[leaf as usize].used |= bit,
+            None => self.grow(at, bit),
         }
     }
 
-    #[cold]
-    fn add(&mut self, key: u64, used: u64) {
-        self.table.insert_unique(hash(key), (key, used), |&(key, _)| hash(key));
+    /// Widens the rectangles on the way to a cell's leaf, which it adds if there is none.
+    #[inline(never)]
+    fn grow(&mut self, cell: [i32; 2], bit: u64) {
+        let leaf = Node { low: cell, high: cell, used: bit, children: 0 };
+        let (mut number, len) = (0, self.nodes.len() as u32);
+        while let Some(node) = self.nodes.get_mut(number as usize) {
+            let (old, wider) = (*node, node.around(cell));
+            let Some(split @ (level, axis)) = wider.split() else {
+                return *node = Node { used: old.used | bit, ..wider };
+            };
+            let side = cell[axis] as u32 >> level & 1;
+            if old.split() == Some(split) {
+                (*node, number) = (wider, old.children + side);
+                continue;
+            }
+            *node = Node { used: 0, children: len, ..wider };
+            self.nodes.extend(if side == 0 { [leaf, old] } else { [old, leaf] });
+            if let Some(moved) = self.leaves.find_mut(hash(region(old.low)), |&it| it == number) {
+                *moved = len + 1 - side;
+            }
+            return self.list(len + side);
+        }
+        self.nodes.push(leaf);
+        self.list(0);
     }
 
-    /// The parts of a region above level 0 that are in use, among those that hold some cells.
+    fn list(&mut self, leaf: u32) {
+        let hash = |&leaf: &u32| hash(region(self.nodes[leaf as usize].low));
+        self.leaves.insert_unique(hash(&leaf), leaf, hash);
+    }
+
     #[inline]
-    pub(super) fn parts(&self, level: u32, region: [i64; 2], cells: Cells) -> Window {
-        let (key, low) = (key(level, region), region.map(|at| at << 3));
-        let node = self.table.find(hash(key), |node| node.0 == key);
-        let used = node.map_or(0, |node| node.1 & cells.coarser(level - 1).mask_from(low));
-        Window { level: level - 1, low, used }
+    pub(super) fn root(&self) -> Option<&Node> {
+        self.nodes.first()
     }
 
-    /// The regions in use that hold some cells, at the lowest level where they fit one window.
-    pub(super) fn covering(&self, cells: Cells) -> Window {
-        if cells.is_empty() {
-            return Window { level: 0, low: cells.low, used: 0 };
-        }
-        let span = (cells.high[0] - cells.low[0]).max(cells.high[1] - cells.low[1]);
-        // So the span is at most 7 regions, wherever it starts.
-        let level = (span / 7).checked_ilog2().map_or(0, |bits| bits / 3 + 1).min(TOP_LEVEL - 1);
-        let (above, low) = (cells.coarser(level + 1), cells.coarser(level).low);
-        let mut used = 0;
-        for y in above.low[1]..above.high[1] + 1 {
-            for x in above.low[0]..above.high[0] + 1 {
-                let parts = self.parts(level + 1, [x, y], cells);
-                // Only bits within the window are set, so none crosses from one row to the next.
-                let by = (parts.low[1] - low[1]) * 8 + parts.low[0] - low[0];
-                used |= if by < 0 { parts.used >> -by } else { parts.used << by };
-            }
-        }
-        Window { level, low, used }
+    #[inline(always)]
+    pub(super) fn children(&self, branch: &Node) -> [&Node; 2] {
+        let first = branch.children as usize;
+        let both = &self.nodes[first..first + 2];
+        [&both[0], &both[1]]
     }
 
     /// Visits those of some cells that are in use, while `visit` says to go on. So does this.
+    #[inline]
     pub(super) fn each_in(&self, cells: Cells, visit: &mut impl FnMut([i64; 2]) -> bool) -> bool {
-        self.each_below(self.covering(cells), cells, visit)
+        self.root().is_none_or(|root| self.each_below(root, &cells, visit))
     }
 
     fn each_below(
         &self,
-        window: Window,
-        cells: Cells,
+        node: &Node,
+        cells: &Cells,
         visit: &mut impl FnMut([i64; 2]) -> bool,
     ) -> bool {
-        ones(window.used).all(|bit| match window.level {
-            0 => visit(window.region(bit)),
-            level => self.each_below(self.parts(level, window.region(bit), cells), cells, visit),
+        if let Some(window) = node.window() {
+            let used = window.used & cells.mask_from(window.low);
+            return Window { used, ..window }.cells().all(visit);
+        }
+        self.children(node).iter().all(|child| {
+            child.cells().and(*cells).is_empty() || self.each_below(child, cells, visit)
         })
     }
 }
@@ -130,7 +178,7 @@ mod tests {
             let mut cell = || [rng.int(-reach..=reach), rng.int(-reach..=reach)];
             let (mut regions, used): (_, BTreeSet<_>) =
                 (Regions::default(), (0..40).map(|_| cell()).collect());
-            used.iter().for_each(|&cell| regions.set(cell));
+            used.iter().chain(&used).for_each(|&cell| regions.set(cell));
             for _ in 0..20 {
                 let (mut cells, mut listed) = (Cells::EMPTY, BTreeSet::new());
                 [cell(), cell()].into_iter().for_each(|corner| cells.include(corner));

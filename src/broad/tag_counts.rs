@@ -50,6 +50,8 @@ pub(crate) struct TagCounts {
     holders: Vec<Holders>,
     /// A bit for each group that has entries.
     occupied: u64,
+    /// And for each in which none has a faction.
+    without_faction: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -97,6 +99,7 @@ impl TagCounts {
             *some = with_bit(*some, group, count > 0);
             *every = with_bit(*every, group, count > 0 && count == counts.len);
         }
+        self.without_faction = self.holders[NO_FACTION].every;
     }
 
     /// Those of some groups that have entries.
@@ -108,11 +111,11 @@ impl TagCounts {
     /// The groups in which no entry has a faction.
     #[inline]
     pub(crate) fn without_faction(&self) -> u64 {
-        self.holders.get(NO_FACTION).map_or(0, |holders| holders.every)
+        self.without_faction
     }
 
     /// Those of some groups that may have an entry which passes a test.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn select(&self, groups: u64, test: TagTest) -> u64 {
         let (mut groups, Some(holders)) =
             (self.occupied(groups), self.holders.first_chunk::<TRAITS>())

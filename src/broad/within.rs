@@ -13,8 +13,8 @@ pub(super) const MARGIN: i64 = 3;
 pub(super) const WIDEST: i64 = 22_000;
 
 impl Grid {
-    #[inline]
-    pub(super) fn within(
+    #[inline(always)]
+    pub(crate) fn within(
         &self,
         probe: &Probe,
         bounds: &Bounds,

@@ -38,7 +38,9 @@ mod target;
 pub(crate) use circle_aligned_box::AlignedBox;
 pub(crate) use circle_circle::{distance, is_within};
 pub(crate) use pair::{Pair, Path, Touch};
+pub(crate) use polygon_proximity::Slabs;
 pub use results::{Contact, Separation};
+pub(crate) use sector::is_near_sector;
 pub(crate) use segment_body::hides;
 pub(crate) use target::Target;
 

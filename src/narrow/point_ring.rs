@@ -5,10 +5,11 @@ use crate::math::{Fx, Vec2, ceil_sqrt};
 use crate::shape::Sector;
 
 /// Whether a point is in the wedge, and within `reach` of the ring.
-#[inline]
+#[inline(always)]
 pub(super) fn is_in_band(sector: &Sector, point: Vec2, reach: Fx) -> bool {
     let [near, far] = band(sector, reach);
-    (near.wide_square()..=far.wide_square()).contains(&point.wide_square()) && sector.faces(point)
+    let square = point.wide_square();
+    (near.wide_square() <= square) & (square <= far.wide_square()) & sector.faces(point)
 }
 
 /// The least and greatest distance from the apex that is within `reach` of the ring.

@@ -3,6 +3,7 @@
 use super::circle_aligned_box::AlignedBox;
 use super::circle_circle::is_within;
 use crate::math::{Fx, Vec2, product};
+use crate::shape::Bounds;
 
 /// Whether a point is within `reach` of a segment or polygon.
 #[inline]
@@ -18,13 +19,14 @@ fn is_near_polygon(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
     if let Some(aligned) = AlignedBox::of(corners) {
         return aligned.is_near(point, reach);
     }
-    if let Some(Slabs { edges, half }) = Slabs::of(corners) {
-        let heights = edges.map(|edge| (point.wide_cross(edge).abs() - half, edge));
-        match Split::widest(heights, reach) {
-            Split::Narrow => (),
-            clear => return clear == Split::None,
-        }
+    match Slabs::of(corners) {
+        Some(slabs) => slabs.is_near(point, reach),
+        None => is_near_edges(corners, point, reach),
     }
+}
+
+#[inline(never)]
+fn is_near_edges(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
     let (mut start, mut is_inside) = (corners[corners.len() - 1], true);
     for &end in corners {
         // What is nearest to an outside point is on an edge that it is in front of.
@@ -64,7 +66,7 @@ pub(super) enum Split {
 
 impl Split {
     /// The widest of some edges' splits, from each one's height times its length. It has no branch.
-    #[inline]
+    #[inline(always)]
     fn widest<const N: usize>(heights: [(i128, Vec2); N], reach: Fx) -> Self {
         let (mut is_split, mut is_wide) = (false, false);
         for (height, edge) in heights {
@@ -78,16 +80,17 @@ impl Split {
 }
 
 /// A box around the origin, whose opposite edges can be tested as one.
-struct Slabs {
+pub(crate) struct Slabs<'a> {
+    corners: &'a [Vec2; 4],
     edges: [Vec2; 2],
     /// Either edge's distance from the origin, times its length.
     half: i128,
 }
 
-impl Slabs {
-    #[inline]
-    fn of(corners: &[Vec2]) -> Option<Self> {
-        let &[a, b, c, d] = corners else { return None };
+impl<'a> Slabs<'a> {
+    #[inline(always)]
+    pub(crate) fn of(corners: &'a [Vec2]) -> Option<Self> {
+        let corners @ &[a, b, c, d]: &[Vec2; 4] = corners.try_into().ok()?;
         // Whether `[c, d] == [-a, -b]`, with one branch.
         let sums = [
             a.x.to_bits() + c.x.to_bits(),
@@ -95,8 +98,34 @@ impl Slabs {
             b.x.to_bits() + d.x.to_bits(),
             b.y.to_bits() + d.y.to_bits(),
         ];
-        (sums[0] | sums[1] | sums[2] | sums[3] == 0)
-            .then(|| Self { edges: [b - a, c - b], half: a.wide_cross(b) })
+        (sums[0] | sums[1] | sums[2] | sums[3] == 0).then(|| Self {
+            corners,
+            edges: [b - a, c - b],
+            half: a.wide_cross(b),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Bounds {
+        let [a, b, ..] = *self.corners;
+        let half = Vec2::new(a.x.abs().max(b.x.abs()), a.y.abs().max(b.y.abs()));
+        Bounds::between(-half, half)
+    }
+
+    /// At least the distance of its corners from the origin.
+    #[inline]
+    pub(crate) fn reach(&self) -> Fx {
+        self.corners[0].length_bound().max(self.corners[1].length_bound())
+    }
+
+    /// Whether a point is within `reach` of the box.
+    #[inline(always)]
+    pub(crate) fn is_near(&self, point: Vec2, reach: Fx) -> bool {
+        let height = |edge: Vec2| (point.wide_cross(edge).abs() - self.half, edge);
+        match Split::widest([height(self.edges[0]), height(self.edges[1])], reach) {
+            Split::Narrow => is_near_edges(self.corners, point, reach),
+            clear => clear == Split::None,
+        }
     }
 
     /// What the edges of the box and of a segment show. Heights are doubled, to spare a halving.
@@ -143,8 +172,14 @@ pub(super) fn split(
 /// Whether two segments or polygons, the second at `offset`, are within `reach` of each other.
 #[inline(never)]
 pub(super) fn are_near(first: &[Vec2], second: &[Vec2], offset: Vec2, reach: Fx) -> bool {
-    let widest = match (Slabs::of(first), second) {
-        (Some(slabs), &[start, end]) => slabs.split(start + offset, end + offset, reach),
+    let widest = match (Slabs::of(first), first, second) {
+        (Some(slabs), _, &[start, end]) => slabs.split(start + offset, end + offset, reach),
+        (_, &[a, b], &[c, d]) => {
+            // Heights are doubled, to spare a halving.
+            let (apart, span) = (c + d + offset + offset - a - b, (b - a).wide_cross(d - c).abs());
+            let height = |edge: Vec2| (apart.wide_cross(edge).abs() - span, edge);
+            Split::widest([height(b - a), height(d - c)], reach + reach)
+        }
         _ => match split(second, first, -offset, Vec2::ZERO, reach) {
             Split::Wide => Split::Wide,
             found => found.max(split(first, second, offset, Vec2::ZERO, reach)),

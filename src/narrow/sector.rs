@@ -13,21 +13,57 @@ use crate::shape::{Hull, Sector};
 
 #[inline]
 pub(super) fn overlaps(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
-    let [centre] = *body.hull.points else { return overlaps_hull(sector, body, tolerance) };
-    is_in_band(sector, body.at + centre, body.hull.radius + tolerance)
-        || edges_overlap(sector, body, tolerance)
+    match *body.hull.points {
+        [centre] => is_near_sector(sector, body.at + centre, body.hull.radius + tolerance),
+        _ => overlaps_hull(sector, body, tolerance),
+    }
+}
+
+/// Whether a point is within `reach` of a sector.
+#[inline(always)]
+pub(crate) fn is_near_sector(sector: &Sector, point: Vec2, reach: Fx) -> bool {
+    let is_beside = |side: Vec2| side.wide_cross(point).abs() <= height_of(reach);
+    let may_touch_an_edge = match &sector.wedge {
+        Some(wedge) => is_beside(wedge.sides[0]) | is_beside(wedge.sides[1]),
+        None => false,
+    };
+    let is_in_band = is_in_band(sector, point, reach);
+    if may_touch_an_edge & !is_in_band {
+        return edges_overlap(sector, Target { hull: Hull::circle(reach), at: point }, Fx::ZERO);
+    }
+    is_in_band
+}
+
+/// At least the cross product of a side with any point within `reach` of its edge. An edge is
+/// within an ULP of the side's line, and a side within two of being 1 long.
+#[inline]
+fn height_of(reach: Fx) -> i128 {
+    i128::from(reach.to_bits() + 2) * ((1 << 32) + 4)
+}
+
+/// Whether a body is well outside one side of a wedge of up to a half turn.
+#[inline]
+fn is_aside(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
+    let Some(wedge) = sector.wedge.as_ref().filter(|_| !sector.is_reflex()) else { return false };
+    let (height, mut is_outside) = (height_of(body.hull.radius + tolerance), [true; 2]);
+    for corner in body.hull.points.iter().map(|&point| body.at + point) {
+        is_outside[0] &= corner.wide_cross(wedge.sides[0]) > height;
+        is_outside[1] &= wedge.sides[1].wide_cross(corner) > height;
+    }
+    is_outside[0] | is_outside[1]
 }
 
 #[inline(never)]
 fn overlaps_hull(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
     let mut corners = body.hull.points.iter().map(|&point| body.at + point);
-    convex::overlaps(Hull::circle(sector.radius + sector.slack()), body, tolerance)
+    !is_aside(sector, body, tolerance)
+        && convex::overlaps(Hull::circle(sector.radius + sector.slack()), body, tolerance)
         && (corners.any(|corner| is_in_band(sector, corner, body.hull.radius + tolerance))
             || edges_overlap(sector, body, tolerance)
             || faces_overlap(sector, body, tolerance))
 }
 
-#[inline]
+#[inline(never)]
 fn edges_overlap(sector: &Sector, body: Target<'_>, tolerance: Fx) -> bool {
     sector.wedge.as_ref().is_some_and(|wedge| {
         convex::overlaps(wedge.edge(0), body, tolerance)

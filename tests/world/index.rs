@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 
+use hitlock::TargetRadius::{AtLeast, Body, Center, Fixed};
 use hitlock::{
-    Filter, Fx, Hits, Query, Settings, Shape, Tags, TargetRadius, Unit, UnitId, Vec2, World, fx,
-    vec2,
+    Faction, Filter, Fx, Hit, Hits, Query, Settings, Shape, Stops, Tags, Targets, Unit, UnitId,
+    Vec2, World, fx, vec2,
 };
 
-use crate::brute::{ask, rows};
+use crate::brute::{Model, ask, rows};
 use crate::dice::{Dice, cases, in_range};
 use crate::layout::{Game, Layout};
 
@@ -60,6 +61,74 @@ fn crowds_that_grow_migrate_and_die_agree_with_brute_force() {
     });
 }
 
+/// Points and circles against one army of round units take a path of their own, and searches that
+/// start far from any unit another.
+#[test]
+fn camps_of_round_units_agree_with_brute_force() {
+    let (with_hits, from_afar) = (Cell::new(0), Cell::new(0));
+    cases(40, |dice| {
+        let size = dice.pick(&[24, 32, 32, 40]);
+        let (spread, apart) = (size + dice.int(2, 6), (size + dice.pick(&[7, 10, 14, 24])).min(55));
+        let camps: Vec<_> = (0..5).map(|_| dice.vector(apart)).collect();
+        let spot = |dice: &mut Dice| dice.pick(&camps) + dice.vector(spread);
+        let mut settings = Settings::new();
+        if dice.one_in(4) {
+            settings = settings.with_cell_size(Fx::from_bits(1 << (size + dice.int(-5, 3))));
+        }
+        let mut model = Model::new(settings.tolerance());
+        let mut world = World::with_settings(settings).unwrap();
+        for id in (0..400).map(UnitId::new) {
+            let radius = Fx::from_bits(dice.int(1 << (size - 1), 1 << size));
+            let unit = (Unit::circle(radius).unwrap().at(spot(dice)).with_facing(dice.angle()))
+                .with_velocity(if dice.one_in(4) { dice.vector(size - 2) } else { Vec2::ZERO })
+                .with_faction(Faction::new(dice.pick(&[0, 1])))
+                .with_tags(Tags::bit(dice.pick(&[0, 1])))
+                .with_alive(!dice.one_in(12));
+            world.insert(id, unit.clone()).unwrap();
+            model.units.insert(id, unit);
+        }
+        let mut hits = Hits::new();
+        for _ in 0..60 {
+            let (id, to) = (model.any_id(dice).unwrap(), spot(dice));
+            world.set_position(id, to).unwrap();
+            model.units.insert(id, model.units[&id].clone().at(to));
+
+            let (near, far) = (dice.size(size + 3), dice.size(apart + 1));
+            let circle = Shape::circle(dice.pick(&[near, near, far])).unwrap();
+            let motion = dice.pick(&[size + 3, apart]);
+            let sweep =
+                Query::sweep(dice.pick(&[Shape::point(), circle.clone()]), dice.vector(motion));
+            let query = match dice.int(0, 5) {
+                0 => Query::overlap(circle),
+                1 => sweep.with_limit(dice.pick(&[1, 9])).with_skip_separating(dice.one_in(3)),
+                2 => Query::nearest(Fx::LIMIT).with_limit(3),
+                _ => Query::nearest(dice.pick(&[near, far, Fx::LIMIT])),
+            };
+            let filter =
+                Filter::new().with_targets(dice.pick(&[Targets::Enemies, Targets::Allies]));
+            let filters = [
+                filter.clone(),
+                filter.clone().with_required_tags(Tags::bit(0)),
+                filter.with_include_dead(true),
+            ];
+            let rules = [Body, Body, Center, Fixed(near), AtLeast(dice.size(size))];
+            let mut query = (query.cast_by(id).with_filter(dice.pick(&filters)))
+                .with_target_radius(dice.pick(&rules));
+            if dice.one_in(2) {
+                query = query.at(dice.vector(apart));
+            }
+            world.query(&query, &mut hits).unwrap();
+            if let Some(expected) = model.answer(&query) {
+                assert_eq!(rows(&hits), expected, "{query:?}");
+                let is_far = |hit: Hit| hit.distance().to_bits() > 8 << spread;
+                with_hits.set(with_hits.get() + usize::from(!hits.is_empty()));
+                from_afar.set(from_afar.get() + usize::from(hits.first().is_some_and(is_far)));
+            }
+        }
+    });
+    assert!(with_hits.get() > 1000 && from_afar.get() > 200, "{with_hits:?}, {from_afar:?}");
+}
+
 /// The index rounds to its own steps, so it is most likely to lose a unit that barely touches.
 #[test]
 fn a_unit_that_barely_touches_is_found() {
@@ -69,7 +138,7 @@ fn a_unit_that_barely_touches_is_found() {
         for _ in 0..30 {
             let (id, origin) = (game.model.any_id(dice).unwrap(), game.query(dice));
             let origin = in_range(game.world.pose_of(&origin).unwrap().position());
-            let rule = dice.pick(&[TargetRadius::Body, TargetRadius::Center]);
+            let rule = dice.pick(&[Body, Center]);
             let aim =
                 |query: Query| query.at(origin).with_target_radius(rule).with_filter(all.clone());
             let way = dice.pick(&[Vec2::ZERO, game.model.units[&id].position() - origin]);
@@ -153,6 +222,18 @@ fn long_searches_skip_the_ground_between_bases() {
 }
 
 #[test]
+fn a_wall_hides_the_nearest_of_one_army() {
+    let soldier = |at| Unit::circle(Fx::ONE).unwrap().at(at);
+    let wall = Unit::new(Shape::rect(vec2!(0.5, 2)).unwrap()).unwrap().at(vec2!(3, 0));
+    let world = world_of([soldier(vec2!(6, 0)), soldier(vec2!(0, 9)), wall.with_wall(Stops::ALL)]);
+    let nearest =
+        |range, at| ask(&world, &Query::nearest(range).at(at)).first().map(|row| row.0.get());
+    assert_eq!(nearest(fx!(20), vec2!(0, 0)), Some(1));
+    assert_eq!(nearest(fx!(7), vec2!(0, 0)), None);
+    assert_eq!(nearest(fx!(20), vec2!(4, 0)), Some(0));
+}
+
+#[test]
 fn units_parked_on_one_spot_do_not_slow_the_rest() {
     let parked = (0..400).map(|_| Unit::point().at(vec2!(-9999, -9999)));
     let world = world_of(parked.chain(camp(Vec2::ZERO, 900)));
@@ -168,7 +249,7 @@ fn a_search_by_tags_skips_soldiers_of_the_same_faction_as_the_walls() {
     let walls = [Shape::circle(fx!(0.1)), Shape::rect(vec2!(0.1, 0.1))];
     let walls = walls.map(|shape| {
         let tower = Unit::new(shape.unwrap()).unwrap().at(vec2!(21, 21)).with_tags(wall);
-        tower.with_faction(hitlock::Faction::new(0)).with_wall(hitlock::Stops::UNITS)
+        tower.with_faction(Faction::new(0)).with_wall(Stops::UNITS)
     });
     let mut world =
         world_of(camp(Vec2::ZERO, 900).map(|unit| unit.with_tags(soldier)).chain(walls));

@@ -98,7 +98,7 @@ impl World {
         if is_listed && !self.meter.is_exhausted() {
             footprint.each_in(
                 area,
-                |node| node.stops & among.stops.to_bits() != 0,
+                |node| node.stops() & among.stops.to_bits() != 0,
                 |slot| {
                     self.meter.charge(1);
                     !self.is_near_body(slot, area)

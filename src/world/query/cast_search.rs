@@ -3,7 +3,7 @@
 use super::sources::Source;
 use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
-use crate::narrow::{Pair, Path, Target, Touch, is_within};
+use crate::narrow::{Pair, Path, Slabs, Target, Touch, is_near_sector, is_within};
 use crate::shape::{Bounds, Form, Hull};
 use crate::world::{Cast, Hits, Hot, Moment, Motion, Slot};
 
@@ -16,6 +16,8 @@ struct CastSearch<'a> {
     probe: Probe,
     /// Whether the target radius makes all these units round.
     all_round: bool,
+    /// Whether their bounds are known to meet those of the shape on its way.
+    are_near: bool,
 }
 
 impl Cast<'_> {
@@ -53,18 +55,27 @@ impl Cast<'_> {
         let (bounds, (centre, radius)) = match self.shape.form {
             Form::Empty => return,
             Form::Circle(radius) => (Bounds::around(origin, radius), (origin, radius)),
-            _ => {
-                let bounds = self.shape.bounds();
-                (bounds, self.shape.bounding_circle(bounds))
-            }
+            ref form => match as_box(form) {
+                Some(slabs) => (slabs.bounds().moved(origin), (origin, slabs.reach())),
+                None => {
+                    let bounds = self.shape.bounds();
+                    (bounds, self.shape.bounding_circle(bounds))
+                }
+            },
         };
         let sized = self.rule.has_body || self.has_moving_targets() || !moment.is_now();
         let overrun = if self.has_moving_targets() { moment.overrun() } else { Fx::ZERO };
         let search_index = |source: Source<'_>| {
             let (margin, all_round) = (source.margin + world.tolerance + overrun, source.all_round);
             let probe = Probe { centre, radius: radius + margin, sized };
-            let search =
-                CastSearch { cast: self, moment, bounds: bounds.padded(margin), probe, all_round };
+            let search = CastSearch {
+                cast: self,
+                moment,
+                bounds: bounds.padded(margin),
+                probe,
+                all_round,
+                are_near: source.are_near(),
+            };
             search.run(source, &mut latest, hits, &mut |count| {
                 world.meter.charge(count);
                 trace(count);
@@ -80,6 +91,13 @@ impl Cast<'_> {
     fn has_moving_targets(&self) -> bool {
         self.motion.is_some_and(|motion| motion.moving_targets)
     }
+}
+
+/// The form, if it is a box.
+#[inline(always)]
+fn as_box(form: &Form) -> Option<Slabs<'_>> {
+    let Form::Convex(convex) = form else { return None };
+    Slabs::of(convex.hull().points).filter(|_| convex.hull().radius == Fx::ZERO)
 }
 
 impl CastSearch<'_> {
@@ -108,11 +126,12 @@ impl CastSearch<'_> {
 
     /// The circle around a wall is mostly empty, so where its bounds are all that counts, they get
     /// a look before its edges.
-    #[inline]
+    #[inline(always)]
     fn is_clear_of(&self, slot: Slot, motion: Vec2) -> bool {
         let has_only_body = !self.all_round && self.cast.rule.circle.is_none();
         let world = self.moment.world;
         has_only_body
+            && !self.are_near
             && !self
                 .bounds
                 .swept(motion)
@@ -123,8 +142,19 @@ impl CastSearch<'_> {
     #[inline]
     fn test_overlaps(&self, batch: &Batch<'_>, hits: &mut Hits) {
         let (Cast { shape, rule, .. }, tolerance) = (*self.cast, self.moment.world.tolerance);
-        match shape.form {
-            Form::Circle(radius) if self.all_round => {
+        let (origin, world) = (shape.pose.position(), self.moment.world);
+        match (&shape.form, as_box(&shape.form)) {
+            (Form::Sector(sector), _) if self.all_round => {
+                self.keep(batch, hits, move |_, hot, position, _| {
+                    is_near_sector(sector, position - origin, rule.round(hot.radius()) + tolerance)
+                })
+            }
+            (_, Some(slabs)) if self.all_round => {
+                self.keep(batch, hits, move |_, hot, position, _| {
+                    slabs.is_near(position - origin, rule.round(hot.radius()) + tolerance)
+                })
+            }
+            (&Form::Circle(radius), _) if self.all_round => {
                 let reach = radius + tolerance;
                 self.keep(batch, hits, move |_, hot, _, square| {
                     is_within(square, reach + rule.round(hot.radius()))
@@ -134,19 +164,21 @@ impl CastSearch<'_> {
                 Pair::new(shape, Hull::circle(rule.round(hot.radius())), position)
                     .overlaps(tolerance)
             }),
-            Form::Circle(radius) if rule.circle.is_none() => {
+            (&Form::Circle(radius), _) if rule.circle.is_none() => {
                 self.keep(batch, hits, |slot, _, position, _| {
-                    let body = self.moment.world.store.indexes.turned(slot);
-                    let (at, reach) = (position - shape.pose.position(), radius + tolerance);
+                    let body = world.store.indexes.turned(slot);
+                    let (at, reach) = (position - origin, radius + tolerance);
                     match body.aligned {
                         Some(aligned) => aligned.is_near(at, reach),
                         None => Target { hull: body.convex.hull(), at }.is_within(reach),
                     }
                 })
             }
-            _ => self.keep(batch, hits, |slot, _, _, _| {
-                !self.is_clear_of(slot, Vec2::ZERO) && self.cast.overlaps(*self.moment, slot)
+            _ if rule.circle.is_none() => self.keep(batch, hits, |slot, _, position, _| {
+                !self.is_clear_of(slot, Vec2::ZERO)
+                    && world.pair(shape, world.hull(slot), position).overlaps(tolerance)
             }),
+            _ => self.keep(batch, hits, |slot, _, _, _| self.cast.overlaps(*self.moment, slot)),
         }
     }
 
@@ -163,7 +195,7 @@ impl CastSearch<'_> {
         let (units, origin) = (&world.store.units.hot[..], cast.shape.pose.position());
         for slot in batch.keys() {
             let hot = &units[slot as usize];
-            let position = moment.rewound(slot, hot.position);
+            let position = if moment.is_now() { hot.position } else { moment.position(slot) };
             let square = (position - origin).wide_square();
             if cast.filter.admits_member(world, slot, hot) && overlaps(slot, hot, position, square)
             {

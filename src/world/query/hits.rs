@@ -15,7 +15,7 @@ const MOST_KEPT_SORTED: usize = 32;
 
 getters! {
     /// One unit that a query found.
-    #[derive(Clone, Copy, PartialEq, Eq)]
+    #[derive(Clone, Copy, Eq)]
     pub struct Hit {
         /// The unit.
         id: UnitId,
@@ -28,6 +28,7 @@ getters! {
     }
     private {
         square: i128,
+        radius: Fx,
     }
 }
 
@@ -36,7 +37,15 @@ impl Hit {
     /// query the signed distance to the unit as the target radius sees it.
     #[inline]
     pub fn distance(&self) -> Fx {
-        signed_root(self.square)
+        signed_root(self.square) - self.radius
+    }
+}
+
+impl PartialEq for Hit {
+    fn eq(&self, other: &Self) -> bool {
+        let parts =
+            |hit: &Self| (hit.id, hit.contact, hit.edge_distance, key_of(hit.square, hit.radius));
+        parts(self) == parts(other)
     }
 }
 
@@ -64,6 +73,12 @@ pub(in crate::world) fn signed_root(square: i128) -> Fx {
     if square < 0 { -distance(-square) } else { distance(square) }
 }
 
+/// The signed square of a distance less a radius.
+#[inline]
+fn key_of(square: i128, radius: Fx) -> i128 {
+    if radius == Fx::ZERO { square } else { signed_square(distance(square) - radius) }
+}
+
 /// The hits of a query, in order. Each query clears it, and allocates only if it must grow.
 #[derive(Clone, Default)]
 pub struct Hits {
@@ -73,6 +88,8 @@ pub struct Hits {
     details: Vec<(Contact, i128)>,
     /// In order, each hit's edge distance, if the buffer is to have them.
     edge_distances: Option<Vec<Fx>>,
+    /// Still to be taken from the distance of an [only hit](Self::push_only).
+    radius: Fx,
     blocker: Option<Hit>,
     /// Room for the walls that a sweep touches at one time.
     pub(super) around: Vec<Touching>,
@@ -150,7 +167,8 @@ impl Hits {
     }
 
     pub(in crate::world) fn set_blocker(&mut self, id: UnitId, contact: Contact, square: i128) {
-        self.blocker = Some(Hit { id, contact: Some(contact), edge_distance: None, square });
+        self.blocker =
+            Some(Hit { id, contact: Some(contact), edge_distance: None, square, radius: Fx::ZERO });
     }
 
     /// The hits.
@@ -168,7 +186,8 @@ impl Hits {
     #[inline]
     pub(super) fn append(&mut self, other: &Self) {
         if other.details.is_empty() {
-            return self.found.extend_from_slice(&other.found);
+            let settled = |found: &Found| Found { key: key_of(found.key, other.radius), ..*found };
+            return self.found.extend(other.found.iter().map(settled));
         }
         for found in &other.found {
             self.found.push(Found { detail: self.details.len() as u32, ..*found });
@@ -189,19 +208,18 @@ impl Hits {
 
     #[inline]
     pub(crate) fn hit(&self, found: &Found) -> Hit {
-        match self.details.get(found.detail as usize) {
-            Some(&(contact, square)) => {
-                Hit { id: found.id, square, contact: Some(contact), edge_distance: None }
-            }
-            None => Hit { id: found.id, square: found.key, contact: None, edge_distance: None },
-        }
+        let (contact, square) = match self.details.get(found.detail as usize) {
+            Some(&(contact, square)) => (Some(contact), square),
+            None => (None, found.key),
+        };
+        Hit { id: found.id, contact, edge_distance: None, square, radius: self.radius }
     }
 
     #[inline]
     pub(crate) fn begin(&mut self, order: Order, limit: Option<u32>) {
         self.found.clear();
         self.details.clear();
-        (self.order, self.blocker) = (order, None);
+        (self.order, self.radius, self.blocker) = (order, Fx::ZERO, None);
         self.set_limit(limit);
     }
 
@@ -213,6 +231,23 @@ impl Hits {
     #[inline]
     pub(crate) fn push(&mut self, key: i128, id: UnitId, slot: Slot) {
         self.found.push(Found { key, id, slot, detail: 0 });
+    }
+
+    /// Gives an empty buffer a round unit, by its radius and the squared distance of its centre. Most
+    /// often no other comes to be compared with it, and its distance takes no root until it is read.
+    #[inline(always)]
+    pub(super) fn push_only(&mut self, square: i128, radius: Fx, id: UnitId, slot: Slot) {
+        self.radius = radius;
+        self.push(square, id, slot);
+    }
+
+    /// [`offer_first`](Self::offer_first), where there may be an [only hit](Self::push_only).
+    #[inline]
+    pub(super) fn offer_rival(&mut self, key: i128, id: UnitId, slot: Slot) {
+        if let Some(only) = self.found.first_mut() {
+            only.key = key_of(only.key, core::mem::take(&mut self.radius));
+        }
+        self.offer_first(key, id, slot);
     }
 
     #[inline]

@@ -5,6 +5,7 @@ mod batch;
 mod candidates;
 pub(super) mod cast;
 mod cast_search;
+mod circles;
 mod definition;
 mod each;
 mod filter;

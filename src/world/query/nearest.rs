@@ -1,7 +1,7 @@
 //! The nearest units to a point.
 
 use super::hits::{signed_root, signed_square};
-use crate::broad::{Grid, Probe};
+use crate::broad::Probe;
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Target, distance, is_within};
 use crate::shape::{Bounds, Hull};
@@ -40,55 +40,6 @@ impl<'a> Nearest<'a> {
         is_wanted: impl FnMut(Slot) -> bool,
     ) {
         self.search(&moment.into(), hits, is_wanted, |_| ());
-    }
-
-    /// [`search`](Self::search) with every unit wanted. Most often that is from a point, for one of
-    /// an army of round units, which takes less work to set up.
-    #[inline(always)]
-    pub(in crate::world) fn search_plainly(
-        &self,
-        moment: &Moment<'_>,
-        hits: &mut Hits,
-        trace: impl FnMut(usize),
-    ) {
-        let is_simple = self.from.is_none() & self.min_range.is_none() & moment.is_now();
-        match moment.world.store.indexes.only_grid(self.filter.selection(moment.world)) {
-            Some(grid)
-                if is_simple
-                    && hits.wants_only_the_first()
-                    && !moment.world.meter.is_exhausted() =>
-            {
-                self.first_in(grid, moment.world, hits, trace)
-            }
-            _ => self.search(moment, hits, |_| true, trace),
-        }
-    }
-
-    #[inline(never)]
-    fn first_in(&self, grid: &Grid, world: &World, hits: &mut Hits, mut trace: impl FnMut(usize)) {
-        let radius = self.rule.circle.unwrap_or_default();
-        let probe = Probe { centre: self.origin, radius, sized: self.rule.has_body };
-        grid.nearest(
-            &probe,
-            &mut (self.range + world.tolerance),
-            &mut inlined(
-                #[inline(always)]
-                move |slot, range| {
-                    trace(1);
-                    world.meter.charge(1);
-                    let hot = &world.store.units.hot[slot as usize];
-                    let square = (hot.position - self.origin).wide_square();
-                    let radius = self.rule.round(hot.radius());
-                    if are_within(square, radius, *range)
-                        && self.filter.admits_member(world, slot, hot)
-                    {
-                        let (key, gap) = between_circles(square, radius);
-                        hits.offer_first(key, hot.id, slot);
-                        *range = gap;
-                    }
-                },
-            ),
-        );
     }
 
     /// `trace` is told how many candidates there are.
@@ -222,20 +173,14 @@ pub(super) fn own_reach(world: &World, slot: Slot) -> (Fx, bool) {
 
 /// Whether two circles, by their centres' squared distance and their sum of radii, are in range.
 #[inline]
-fn are_within(square: i128, radii: Fx, range: Fx) -> bool {
+pub(super) fn are_within(square: i128, radii: Fx, range: Fx) -> bool {
     let reach = range + radii;
     reach >= Fx::ZERO && is_within(square, reach)
 }
 
 /// For two such circles: what [`Nearest::measure`] gives, and their distance, rounded up.
-#[inline]
-fn between_circles(square: i128, radii: Fx) -> (i128, Fx) {
+#[inline(always)]
+pub(super) fn between_circles(square: i128, radii: Fx) -> (i128, Fx) {
     let gap = distance(square) - radii;
     (if radii == Fx::ZERO { square } else { signed_square(gap) }, gap)
-}
-
-/// A closure can have an attribute only where it is an argument.
-#[inline]
-fn inlined<F: FnMut(Slot, &mut Fx)>(visit: F) -> F {
-    visit
 }

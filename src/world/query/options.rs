@@ -75,12 +75,12 @@ impl Sizing {
 impl TargetRadius {
     #[inline]
     pub(crate) const fn sizing(self) -> Sizing {
-        let (has_body, circle) = match self {
-            Self::Body => (true, None),
-            Self::Center => (false, Some(Fx::ZERO)),
-            Self::Fixed(radius) => (false, Some(radius)),
-            Self::AtLeast(radius) => (true, Some(radius)),
+        // Not one match, which would be an indirect jump.
+        let radius = match self {
+            Self::Fixed(radius) | Self::AtLeast(radius) => radius,
+            _ => Fx::ZERO,
         };
-        Sizing { has_body, circle }
+        let circle = if matches!(self, Self::Body) { None } else { Some(radius) };
+        Sizing { has_body: matches!(self, Self::Body | Self::AtLeast(_)), circle }
     }
 }

@@ -7,7 +7,7 @@ use crate::math::Pose;
 use crate::shape::{Form, PlacedShape};
 use crate::world::{
     Cast, Eye, Faction, Height, Hits, Moment, Motion, Nearest, Query, QueryKind, RangeFrom,
-    ResolvedFilter, Sight, Space, Stops, Touching, WallFilter, WalledSweep, World,
+    ResolvedFilter, Sight, Slot, Space, Stops, Touching, WallFilter, WalledSweep, World,
 };
 
 /// What a query takes from its caster, besides a pose.
@@ -43,10 +43,7 @@ impl Plan<'_> {
         hits: &mut Hits,
         mut trace: impl FnMut(usize),
     ) {
-        let is_nearest = matches!(self, Self::Nearest(..));
-        let stop = if is_nearest { Stops::SIGHT } else { Stops::SHOTS };
-        let is_open = WallFilter::new(moment.world, stop, query.through_walls).is_empty()
-            && query.occluded_by.to_bits() == 0;
+        let is_open = is_open(moment.world, query);
         match self {
             Self::Cast(cast) if is_open && query.min_depth.is_none() => {
                 cast.run(*moment, hits, trace);
@@ -56,10 +53,9 @@ impl Plan<'_> {
                 self.run_among_walls(cast, (query, vantage), *moment, hits, &mut trace)
             }
             Self::Nearest(nearest, _) => {
-                if is_open || hits.wants_only_the_first() {
-                    nearest.search_plainly(moment, hits, &mut trace);
-                }
-                if !is_open {
+                if is_open {
+                    nearest.search(moment, hits, |_| true, trace);
+                } else {
                     keep_seen(
                         nearest,
                         query,
@@ -135,7 +131,15 @@ impl Plan<'_> {
     }
 }
 
-/// The nearest unit of all is most often in sight. If only the first is wanted, `hits` has that one.
+/// Whether no wall or other body can be in a query's way.
+#[inline(always)]
+fn is_open(world: &World, query: &Query) -> bool {
+    let is_nearest = matches!(query.kind, QueryKind::Nearest { .. });
+    let stop = if is_nearest { Stops::SIGHT } else { Stops::SHOTS };
+    WallFilter::new(world, stop, query.through_walls).is_empty() && query.occluded_by.to_bits() == 0
+}
+
+/// The nearest unit of all is most often in sight. If `hits` has any, it is that one.
 #[inline(never)]
 fn keep_seen(
     nearest: &Nearest<'_>,
@@ -143,12 +147,18 @@ fn keep_seen(
     mut sight: Sight,
     moment: &Moment<'_>,
     hits: &mut Hits,
-    trace: impl FnMut(usize),
+    mut trace: impl FnMut(usize),
 ) {
-    if !(hits.wants_only_the_first() && hits.slots().all(|slot| sight.sees(*moment, slot))) {
-        hits.begin(query.order, query.limit);
-        nearest.search(moment, hits, |slot| sight.sees(*moment, slot), trace);
+    if hits.wants_only_the_first() {
+        if hits.is_empty() {
+            nearest.search(moment, hits, |_| true, &mut trace);
+        }
+        if hits.slots().all(|slot| sight.sees(*moment, slot)) {
+            return;
+        }
     }
+    hits.begin(query.order, query.limit);
+    nearest.search(moment, hits, |slot| sight.sees(*moment, slot), trace);
 }
 
 impl World {
@@ -175,7 +185,7 @@ impl World {
 impl Moment<'_> {
     /// [`World::query`], against the units where they stand at this moment. A vantage stands in for
     /// the caster, which then need not exist. Such a query is placed in the world's space.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn query(
         self,
         query: &Query,
@@ -183,36 +193,72 @@ impl Moment<'_> {
         hits: &mut Hits,
     ) -> Result<(), Error> {
         hits.begin(query.order, query.limit);
-        self.with_plan(query, vantage, |plan, vantage| {
-            plan.run((query, vantage), &self, hits, |_| ())
+        let (world, caster) = (self.world, self.check(query, vantage)?);
+        let is_open = is_open(world, query);
+        // Among walls, the nearest unit of all is still a good start, and none at all an answer.
+        let is_answered = vantage.is_none()
+            && self.is_now()
+            && !hits.has_edge_distances()
+            && (is_open || matches!(query.kind, QueryKind::Nearest { .. }))
+            && world.search_circles(query, caster, hits).is_some()
+            && (is_open || hits.is_empty());
+        if !is_answered {
+            Self::run(&{ self }, query, caster, &{ vantage }, hits);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn run(&self, query: &Query, caster: Option<Slot>, vantage: &Option<Vantage>, hits: &mut Hits) {
+        self.resolve(query, caster, *vantage, |plan, vantage| {
+            plan.run((query, vantage), self, hits, |_| ())
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_plan<T>(
         self,
         query: &Query,
         vantage: Option<Vantage>,
         action: impl FnOnce(&Plan<'_>, &Vantage) -> T,
     ) -> Result<T, Error> {
+        Ok(self.resolve(query, self.check(query, vantage)?, vantage, action))
+    }
+
+    /// Gives the slot of the caster, unless a vantage stands in for it.
+    #[inline(always)]
+    fn check(self, query: &Query, vantage: Option<Vantage>) -> Result<Option<Slot>, Error> {
         query.check()?;
-        let world = self.world;
-        let caster = match query.caster {
+        match query.caster {
             Some(id) if vantage.is_none() => {
-                Some(world.find(id).ok_or(Error::MissingCaster { id })?)
+                self.world.find(id).map(Some).ok_or(Error::MissingCaster { id })
             }
-            _ => None,
-        };
+            _ => Ok(None),
+        }
+    }
+
+    #[inline(always)]
+    fn resolve<T>(
+        &self,
+        query: &Query,
+        caster: Option<Slot>,
+        vantage: Option<Vantage>,
+        action: impl FnOnce(&Plan<'_>, &Vantage) -> T,
+    ) -> T {
+        let world = self.world;
         let pose = query.pose_from(caster.map(|slot| self.pose(slot)));
-        let vantage = &caster.map_or(vantage.unwrap_or_default(), |slot| Vantage {
-            faction: Some(world.get(slot).faction()),
-            height: world.get(slot).height(),
-            eye: if query.space() == Space::Caster {
-                Eye::Caster(self.position(slot))
-            } else {
-                Eye::Origin
+        let vantage = &match caster {
+            Some(slot) => Vantage {
+                faction: Some(world.get(slot).faction()),
+                height: world.get(slot).height(),
+                eye: if query.space() == Space::Caster {
+                    Eye::Caster(self.position(slot))
+                } else {
+                    Eye::Origin
+                },
             },
-        });
+            None => vantage.unwrap_or_default(),
+        };
         let filter = ResolvedFilter::new(world, &query.filter, query.caster, vantage.faction);
         let rule = query.target_radius.sizing();
         let Query { min_range, moving_targets, skip_separating, .. } = *query;
@@ -226,12 +272,12 @@ impl Moment<'_> {
                 let from = caster.filter(|_| query.range_from == RangeFrom::Body);
                 let nearest =
                     Nearest { origin: pose.position(), from, range, min_range, filter, rule };
-                return Ok(action(&Plan::Nearest(nearest, pose), vantage));
+                return action(&Plan::Nearest(nearest, pose), vantage);
             }
         };
         // Built in place: a placed polygon is large, and a move would copy that much for a circle.
         let mut placed = PlacedShape { pose, form: Form::Empty };
         placed.form.set(shape, pose.facing());
-        Ok(action(&Plan::Cast(Cast { shape: &placed, filter, rule, motion }), vantage))
+        action(&Plan::Cast(Cast { shape: &placed, filter, rule, motion }), vantage)
     }
 }

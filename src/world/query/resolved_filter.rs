@@ -20,7 +20,7 @@ pub(crate) struct ResolvedFilter<'a> {
 }
 
 impl<'a> ResolvedFilter<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         world: &World,
         filter: &'a Filter,
@@ -33,12 +33,12 @@ impl<'a> ResolvedFilter<'a> {
         } else {
             Targets::All
         });
-        let (factions, caster) = match targets {
-            Targets::Enemies => (!allies.unwrap_or(0), None),
-            Targets::Allies => (allies.unwrap_or(0), caster),
-            Targets::Caster | Targets::Others => (u64::MAX, caster),
-            Targets::All => (u64::MAX, None),
+        let factions = match targets {
+            Targets::Enemies => !allies.unwrap_or(0),
+            Targets::Allies => allies.unwrap_or(0),
+            Targets::Caster | Targets::Others | Targets::All => u64::MAX,
         };
+        let caster = caster.filter(|_| !matches!(targets, Targets::Enemies | Targets::All));
         let is_for_caster = targets == Targets::Caster;
         let has_tags = (filter.require_tags | filter.exclude_tags | filter.any_tags).to_bits() != 0;
         let is_detailed = is_for_caster
@@ -59,7 +59,7 @@ impl<'a> ResolvedFilter<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::world) fn selection(&self, world: &World) -> Selection {
         let (indexes, test) = (&world.store.indexes, self.tag_test());
         match self.filter.include_walls {
@@ -75,7 +75,7 @@ impl<'a> ResolvedFilter<'a> {
     }
 
     /// Whether a unit of its [selection](Self::selection) passes.
-    #[inline]
+    #[inline(always)]
     pub(in crate::world) fn admits_member(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
         let is_plain = !self.is_detailed & (self.caster != Some(hot.id));
         if hot.is_target() & is_plain {

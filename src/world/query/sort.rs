@@ -100,10 +100,15 @@ fn by_rank<const VECTORS: usize>(
     spare: &mut [Found],
     key: impl Fn(&Found) -> i128,
 ) -> bool {
+    let spare = &mut spare[..found.len()];
     let (first, mut parts) = (key(&found[0]), [[i32::MAX; 4]; VECTORS]);
     let mut take_parts = |dropped: u32| {
         let mut varied = 0;
-        for (part, key) in parts.as_flattened_mut().iter_mut().zip(found.iter().map(&key)) {
+        for ((part, found), copy) in
+            parts.as_flattened_mut().iter_mut().zip(&*found).zip(&mut *spare)
+        {
+            let key = key(found);
+            *copy = *found;
             // With its sign flipped, a key's bits are in its order.
             *part = ((key ^ i128::MIN) >> dropped) as i32 & i32::MAX;
             varied |= key ^ first;
@@ -115,16 +120,15 @@ fn by_rank<const VECTORS: usize>(
         take_parts(97 - varied.leading_zeros());
     }
     let (vectors, mut taken) = (parts.map(i32x4::from), 0_u64);
-    for (&part, found) in parts.as_flattened().iter().zip(found.iter()) {
+    for (&part, copy) in parts.as_flattened().iter().zip(&*spare) {
         let below = vectors.map(|vector| i32x4::splat(part).simd_gt(vector));
         let rank = below.into_iter().fold(i32x4::ZERO, |sum, is| sum - is).reduce_add() as usize;
-        spare[rank] = *found;
+        found[rank] = *copy;
         taken |= 1 << rank;
     }
-    let len = found.len();
-    let all_differ = taken == (1 << len) - 1;
-    if all_differ {
-        found.copy_from_slice(&spare[..len]);
+    let all_differ = taken == (1 << found.len()) - 1;
+    if !all_differ {
+        found.copy_from_slice(spare);
     }
     all_differ
 }

@@ -29,7 +29,13 @@ pub(in crate::world) struct Source<'a> {
 }
 
 impl Source<'_> {
+    /// Whether the bounds of each candidate meet the area of the search.
     #[inline]
+    pub(in crate::world) fn are_near(self) -> bool {
+        self.few.is_some()
+    }
+
+    #[inline(always)]
     pub(in crate::world) fn within(
         self,
         probe: &Probe,
@@ -42,7 +48,7 @@ impl Source<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::world) fn along(
         self,
         probe: &Probe,
@@ -98,7 +104,7 @@ impl Indexes {
     /// The grid that holds all of a selection, if its units are round and there is one.
     #[inline]
     pub(in crate::world) fn only_grid(&self, selection: Selection) -> Option<&Grid> {
-        self.round.only_grid(selection.round).filter(|_| selection.shaped == 0)
+        if selection.shaped == 0 { self.round.only_grid(selection.round) } else { None }
     }
 }
 
@@ -150,23 +156,17 @@ impl World {
     }
 
     /// Lists the bodies of some factions that are no discs and may be in an area, if they are few.
-    #[inline]
+    #[inline(never)]
     fn gather(&self, factions: u64, area: Bounds, few: &mut ShortList) -> bool {
-        let footprint = &self.store.indexes.footprint;
-        footprint.is_quick(factions, area)
-            && footprint.each_in(
-                area,
-                |node| factions >> node.group & 1 != 0,
-                |slot| {
-                    !self.is_near_body(slot, area)
-                        || factions >> self.get(slot).faction().group() & 1 == 0
-                        || few.push(slot)
-                },
-            )
+        self.store.indexes.footprint.each_quickly(factions, area, |slot| {
+            !self.is_near_body(slot, area)
+                || factions >> self.get(slot).faction().group() & 1 == 0
+                || few.push(slot)
+        })
     }
 
     /// Whether a key of the footprint is a body that may be in an area.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_near_body(&self, slot: Slot, area: Bounds) -> bool {
         let indexes = &self.store.indexes;
         indexes.is_shaped(slot) && indexes.hull_bounds(slot, self.get(slot)).overlaps(area)
