@@ -2,6 +2,7 @@
 //! within the bound rounds the same way, so they can change speed but never a bit.
 
 use super::Vec2;
+use super::product::unsigned_product;
 
 /// 1/√x in units of 2^-15, for x at the middle of each 512th from a quarter to one.
 const INVERSE_ROOTS: [u16; 384] = {
@@ -14,11 +15,6 @@ const INVERSE_ROOTS: [u16; 384] = {
     table
 };
 
-#[inline(always)]
-fn widen(a: u64, b: u64) -> u128 {
-    u128::from(a) * u128::from(b)
-}
-
 /// For a square that is not zero: its leading 64 bits `m`, an even shift `e` such that it is about
 /// `m * 2^(64 - e)`, and `2^94 / √m` to within one part in 2^57.
 #[inline(always)]
@@ -28,8 +24,8 @@ fn inverse_root(square: u128) -> (u64, u32, u64) {
     let mut root = u64::from(INVERSE_ROOTS[(leading >> 55) as usize - 128]) << 47;
     // Newton's method takes the table's 9 bits to 17, 34 and then the 59 that truncation leaves.
     for _ in 0..3 {
-        let one = widen(leading, (widen(root, root) >> 64) as u64) >> 64;
-        root = (widen(root, (3 << 60) - one as u64) >> 61) as u64;
+        let one = unsigned_product(leading, (unsigned_product(root, root) >> 64) as u64) >> 64;
+        root = (unsigned_product(root, (3 << 60) - one as u64) >> 61) as u64;
     }
     (leading, shift, root)
 }
@@ -38,7 +34,7 @@ fn inverse_root(square: u128) -> (u64, u32, u64) {
 #[inline(always)]
 pub(crate) fn root(square: u128) -> i64 {
     let (leading, shift, inverse) = inverse_root(square);
-    (widen(leading, inverse) >> (62 + shift / 2)) as i64
+    (unsigned_product(leading, inverse) >> (62 + shift / 2)) as i64
 }
 
 /// The shift that brings the greatest of some sizes, given as their bitwise or, to 62 bits.

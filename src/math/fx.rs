@@ -110,13 +110,19 @@ impl Fx {
     /// The exact square, in ULP².
     #[inline]
     pub(crate) const fn wide_square(self) -> i128 {
-        self.wide() * self.wide()
+        self.wide_product(self)
+    }
+
+    /// The exact product, in ULP².
+    #[inline(always)]
+    pub(crate) const fn wide_product(self, other: Self) -> i128 {
+        super::wide_product(self.to_bits(), other.to_bits())
     }
 
     // 63 + 63 bits.
     #[inline]
     const fn wide_mul(self, other: Self) -> i128 {
-        shift_round(self.wide() * other.wide(), 32)
+        shift_round(self.wide_product(other), 32)
     }
 
     // 63 + 32 bits.

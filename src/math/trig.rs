@@ -3,6 +3,7 @@
 
 use fixed::types::I16F48;
 
+use super::product::unsigned_product;
 use super::round::{div_round, shift_round};
 
 /// π/180 in units of 2^-68.
@@ -58,7 +59,7 @@ fn by_cordic(radians: i64) -> (i64, i64) {
 
 /// The product of two numbers in units of 2^-64.
 const fn mul(a: u64, b: u64) -> u64 {
-    ((a as u128 * b as u128) >> 64) as u64
+    (unsigned_product(a, b) >> 64) as u64
 }
 
 /// Sine and cosine at each 128th of a radian, in units of 2^-64, by twenty terms of Taylor's series.

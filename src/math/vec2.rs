@@ -52,13 +52,13 @@ impl Vec2 {
     /// The dot product, rounded once.
     #[track_caller]
     pub fn dot(self, other: Self) -> Fx {
-        round_sum(self.x.wide() * other.x.wide(), self.y.wide() * other.y.wide())
+        round_sum(self.x.wide_product(other.x), self.y.wide_product(other.y))
     }
 
     /// `self.x * other.y - self.y * other.x`, rounded once: positive if `other` is to the left.
     #[track_caller]
     pub fn cross(self, other: Self) -> Fx {
-        round_sum(self.x.wide() * other.y.wide(), -self.y.wide() * other.x.wide())
+        round_sum(self.x.wide_product(other.y), -self.y.wide_product(other.x))
     }
 
     /// The length. No square is formed in `Fx`, so it overflows only if the result does.
@@ -152,13 +152,13 @@ impl Vec2 {
     /// The exact dot product, in ULP².
     #[inline(always)]
     pub(crate) const fn wide_dot(self, other: Self) -> i128 {
-        self.x.wide() * other.x.wide() + self.y.wide() * other.y.wide()
+        self.x.wide_product(other.x) + self.y.wide_product(other.y)
     }
 
     /// The exact cross product, in ULP².
     #[inline(always)]
     pub(crate) const fn wide_cross(self, other: Self) -> i128 {
-        self.x.wide() * other.y.wide() - self.y.wide() * other.x.wide()
+        self.x.wide_product(other.y) - self.y.wide_product(other.x)
     }
 
     /// The exact square of the length, in ULP².

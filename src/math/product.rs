@@ -1,0 +1,104 @@
+//! Products of two 64-bit numbers. WebAssembly has no instruction for their high half, and its compiler
+//! calls a routine that answers through memory. So there they are put together from smaller ones.
+
+const IS_NARROW: bool = cfg!(target_arch = "wasm32");
+const LOW: i64 = u32::MAX as i64;
+
+/// The exact product.
+#[inline(always)]
+pub(crate) const fn wide_product(a: i64, b: i64) -> i128 {
+    if IS_NARROW { by_halves(a, b) } else { a as i128 * b as i128 }
+}
+
+/// The same without signs.
+#[inline(always)]
+pub(crate) const fn unsigned_product(a: u64, b: u64) -> u128 {
+    if IS_NARROW { unsigned_by_halves(a, b) } else { a as u128 * b as u128 }
+}
+
+/// The low 64 bits of `a · b / 2^BITS`, rounded towards zero. `BITS` is at most 31.
+#[inline(always)]
+pub(crate) const fn truncated_product<const BITS: u32>(a: i64, b: i64) -> i64 {
+    if IS_NARROW {
+        return truncated_by_parts::<BITS>(a, b);
+    }
+    match a.checked_mul(b) {
+        Some(product) => product / (1 << BITS),
+        None => (wide_product(a, b) / (1 << BITS)) as i64,
+    }
+}
+
+/// The low 64 bits of a dot product over `2^BITS`, rounded down. `BITS` is at most 31.
+#[inline(always)]
+pub(crate) const fn floored_dot<const BITS: u32>(a: [i64; 2], b: [i64; 2]) -> i64 {
+    if IS_NARROW {
+        return dot_by_parts::<BITS>(a, b);
+    }
+    ((wide_product(a[0], b[0]) + wide_product(a[1], b[1])) >> BITS) as i64
+}
+
+// A product of a signed half and an unsigned one, plus an unsigned half, fits 63 bits.
+#[inline(always)]
+const fn by_halves(a: i64, b: i64) -> i128 {
+    let lowest = (a & LOW) as u64 * (b & LOW) as u64;
+    let first = (a >> 32) * (b & LOW) + (lowest >> 32) as i64;
+    let second = (a & LOW) * (b >> 32) + (first & LOW);
+    let high = (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
+    (high as i128) << 64 | a.wrapping_mul(b) as u64 as i128
+}
+
+// A product of two halves, plus a half, fits 64 bits.
+#[inline(always)]
+const fn unsigned_by_halves(a: u64, b: u64) -> u128 {
+    let low = LOW as u64;
+    let first = (a >> 32) * (b & low) + (((a & low) * (b & low)) >> 32);
+    let second = (a & low) * (b >> 32) + (first & low);
+    let high = (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
+    (high as u128) << 64 | a.wrapping_mul(b) as u128
+}
+
+/// `(whole, rest)` with `a · b = whole · 2^BITS + rest`. The first wraps, and the second has 62 bits and no sign.
+#[inline(always)]
+const fn parts<const BITS: u32>(a: i64, b: i64) -> (i64, i64) {
+    let low = (1 << BITS) - 1;
+    ((a >> BITS).wrapping_mul(b).wrapping_add((a & low) * (b >> BITS)), (a & low) * (b & low))
+}
+
+#[inline(always)]
+const fn truncated_by_parts<const BITS: u32>(a: i64, b: i64) -> i64 {
+    let (whole, rest) = parts::<BITS>(a, b);
+    let if_negative = ((a ^ b) >> 63) & ((1 << BITS) - 1);
+    whole.wrapping_add((rest + if_negative) >> BITS)
+}
+
+#[inline(always)]
+const fn dot_by_parts<const BITS: u32>(a: [i64; 2], b: [i64; 2]) -> i64 {
+    let (x, y) = (parts::<BITS>(a[0], b[0]), parts::<BITS>(a[1], b[1]));
+    x.0.wrapping_add(y.0).wrapping_add((x.1 + y.1) >> BITS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn products_of_parts_are_those_of_128_bits() {
+        let mut rng = crate::math::Rng::new(1);
+        let powers = (0..64).map(|bit| 1_i64 << bit).flat_map(|it| [it, it.wrapping_neg()]);
+        let edges = powers.flat_map(|power| [power, power.wrapping_sub(1)]);
+        let random = (0..256).map(|case| rng.next_u64() as i64 >> (case % 64));
+        let numbers: alloc::vec::Vec<_> = edges.chain(random).collect();
+        for (&a, &c) in numbers.iter().zip(numbers.iter().rev()) {
+            for &b in &numbers {
+                let (wide, other) = (i128::from(a) * i128::from(b), i128::from(c) * i128::from(a));
+                assert_eq!(by_halves(a, b), wide);
+                let unsigned = u128::from(a as u64) * u128::from(b as u64);
+                assert_eq!(unsigned_by_halves(a as u64, b as u64), unsigned);
+                assert_eq!(truncated_by_parts::<30>(a, b), (wide / (1 << 30)) as i64);
+                assert_eq!(truncated_by_parts::<31>(a, b), (wide / (1 << 31)) as i64);
+                assert_eq!(dot_by_parts::<30>([a, c], [b, a]), ((wide + other) >> 30) as i64);
+                assert_eq!(dot_by_parts::<31>([a, c], [b, a]), ((wide + other) >> 31) as i64);
+            }
+        }
+    }
+}
