@@ -6,7 +6,7 @@
 
 use core::ops::{Add, Neg, Sub};
 
-use crate::math::Vec2;
+use crate::math::{Vec2, floored_dot, truncated_product, wide_product};
 
 pub(super) const BITS: u32 = 30;
 pub(super) const ONE: i64 = 1 << BITS;
@@ -14,10 +14,7 @@ pub(super) const ONE: i64 = 1 << BITS;
 /// A length or a fraction, times a fraction.
 #[inline(always)]
 pub(super) fn times(value: i64, fraction: i64) -> i64 {
-    match value.checked_mul(fraction) {
-        Some(product) => product / ONE,
-        None => (i128::from(value) * i128::from(fraction) / i128::from(ONE)) as i64,
-    }
+    truncated_product::<BITS>(value, fraction)
 }
 
 /// `value · part / whole`.
@@ -31,7 +28,7 @@ pub(super) fn scaled(value: i64, part: i64, whole: i64) -> i64 {
 
 #[inline(always)]
 pub(super) fn squared(length: i64) -> i128 {
-    i128::from(length) * i128::from(length)
+    wide_product(length, length)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +42,7 @@ impl Xy {
 
     #[inline(always)]
     pub(super) fn wide_dot(self, other: Self) -> i128 {
-        i128::from(self.x) * i128::from(other.x) + i128::from(self.y) * i128::from(other.y)
+        wide_product(self.x, other.x) + wide_product(self.y, other.y)
     }
 
     #[inline(always)]
@@ -56,7 +53,7 @@ impl Xy {
     /// One of the two is a direction.
     #[inline(always)]
     pub(super) fn dot(self, other: Self) -> i64 {
-        (self.wide_dot(other) >> BITS) as i64
+        floored_dot::<BITS>([self.x, self.y], [other.x, other.y])
     }
 
     #[inline(always)]
