@@ -143,6 +143,7 @@ impl Crowd {
     }
 
     /// A motion that stays as it is needs no fences that it is within, and most do.
+    #[inline(never)]
     pub(super) fn fence_cores(&mut self) {
         for (place, body) in self.bodies.iter_mut().enumerate().take(self.placed) {
             body.minds_cores = body.is_near_wall & (body.motion != body.free)

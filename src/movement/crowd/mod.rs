@@ -135,6 +135,7 @@ impl Crowd {
         motions: &mut [Vec2],
         knocked: &[Slot],
     ) {
+        // No stage is inlined: V8 allocates the registers of a huge WebAssembly function badly.
         self.stops.clear();
         self.rest.arrivals.clear();
         self.aim(world, gaits, motions, knocked);
@@ -208,6 +209,7 @@ impl Crowd {
         neighbours.pairs.retain(|ends| ends.iter().any(|&place| bodies[place as usize].is_awake));
     }
 
+    #[inline(never)]
     fn link(&mut self, world: &World) {
         let pairs = &self.neighbours.pairs;
         world.meter.charge(work::LINK * pairs.len());
@@ -237,6 +239,7 @@ impl Crowd {
     }
 
     /// Gives the links their shares, and fences off the neighbours that block.
+    #[inline(never)]
     fn settle_links(&mut self, world: &World, gaits: &[Gait]) {
         let Self { members, bodies, walkers, links, .. } = self;
         let end = |own: u32, other: u32| {

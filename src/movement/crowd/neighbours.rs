@@ -45,6 +45,7 @@ fn most_pairs(members: usize) -> usize {
 }
 
 impl Crowd {
+    #[inline(never)]
     pub(super) fn find_neighbours(&mut self, world: &World) {
         self.search(world);
         if self.widen_for_fast_pushers(world) {

@@ -43,6 +43,7 @@ pub(super) struct Push {
 }
 
 impl Crowd {
+    #[inline(never)]
     pub(super) fn push(&mut self) {
         self.pushes.resize(self.placed, Push::default());
         self.places.resize(self.placed + 1, 0);

@@ -42,6 +42,7 @@ fn settle(member: &Member, body: &Body, gait: &mut Gait) {
 impl Crowd {
     /// A unit that has turned back too often moves only if that eases its overlaps, and by half, so
     /// that two cannot undo each other's gain. So even a room that is too small comes to rest.
+    #[inline(never)]
     pub(super) fn calm(&mut self, gaits: &[Gait]) {
         if gaits.iter().all(|gait| gait.restless < PATIENCE) {
             return;
@@ -75,6 +76,7 @@ impl Crowd {
         self.rest.strains = strains;
     }
 
+    #[inline(never)]
     pub(super) fn remember(&mut self, world: &World, gaits: &mut Vec<Gait>) {
         self.weigh_groups(gaits);
         for (member, body) in self.members.iter().zip(&self.bodies) {

@@ -35,6 +35,7 @@ impl Traffic {
 }
 
 impl Crowd {
+    #[inline(never)]
     pub(super) fn enlist(
         &mut self,
         world: &World,

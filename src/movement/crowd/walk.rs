@@ -124,6 +124,7 @@ impl Walker {
 
 impl Crowd {
     /// Drops the gaits of the dead, lists the walkers, and gives each its straight step for a wish.
+    #[inline(never)]
     pub(super) fn aim(
         &mut self,
         world: &World,
@@ -167,6 +168,7 @@ impl Crowd {
         walkers.iter().for_each(|walker| motions[walker.slot as usize] = walker.step.into());
     }
 
+    #[inline(never)]
     pub(super) fn steer(&mut self, world: &World, gaits: &[Gait]) {
         if self.walkers.is_empty() {
             return;

@@ -35,6 +35,7 @@ fn is_in_the_open(world: &World, walls: &WallFilter, member: &Member) -> bool {
 
 impl Crowd {
     /// Gives each member the motion that it would make alone, and the fences of the walls in its range.
+    #[inline(never)]
     pub(super) fn slide_wishes(&mut self, world: &World) {
         let walls = WallFilter::new(world, Stops::UNITS, Tags::NONE);
         let slide = |worker: &mut Worker, Share { first, .. }, share: &mut [Body]| {
@@ -56,6 +57,7 @@ impl Crowd {
     }
 
     /// Brings each motion within its fences and the walls.
+    #[inline(never)]
     pub(super) fn finish(&mut self, world: &World) {
         let finish = |worker: &mut Worker, Share { first, .. }, share: &mut [Body]| {
             for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
