@@ -159,7 +159,7 @@ fn table<S: Source>(
     besides: Besides<'_>,
     names: &mut S::Names,
 ) -> Result<Node, S::Error> {
-    let (mut entries, mut missing) = (Vec::new(), None);
+    let (mut entries, mut missing) = (Vec::with_capacity(schema.keys.len().min(16)), None);
     for (key, value) in besides.values(source, schema)? {
         match value {
             Some(value) => entries.push(entry(key, value, names)?),

@@ -158,7 +158,14 @@ fn given_fields<R: Record>(record: &R) -> Node {
 
 /// Sets each field that the table has a key for.
 fn filled<R: Record>(mut record: R, table: &Node) -> Result<R, Fault> {
+    // A Bloom filter: a record has many fields and a table few keys, so this saves most searches.
+    let bit =
+        |key: &str| 1_u64 << ((5 * key.len() + key.bytes().next().map_or(0, usize::from)) % 64);
+    let given = table.entries().iter().fold(0, |bits, entry| bits | bit(entry.0));
     for field in R::FIELDS {
+        if field.kind != Kind::Filter && given & bit(field.key) == 0 {
+            continue;
+        }
         let value = match table.get(field.key) {
             _ if field.kind == Kind::Filter => value_of(field.kind, table)?,
             Node::None => continue,
@@ -284,7 +291,8 @@ impl Mapped for Task {
 
     fn from_node(node: &Node) -> Result<Self, Fault> {
         let mut task = filled(Self::new(Query::from_node(node)?), node)?;
-        let is_given = |field: &Field<Filter>| !node.get("burst").get(field.key).is_none();
+        let burst = node.get("burst");
+        let is_given = |field: &Field<Filter>| !burst.get(field.key).is_none();
         task.note_burst_resets(
             Filter::FIELDS
                 .iter()
