@@ -48,6 +48,25 @@ test("the maths has the golden bits", () => {
   }
 });
 
+test("products of every size are those of big integers", () => {
+  const rng = new Rng(5);
+  const draw = () => BigInt.asIntN(64, rng.nextU64()) >> BigInt(rng.int(0, 63));
+  const rounded = (wide) => (wide + (1n << 31n) - BigInt(wide < 0n)) >> 32n;
+  const fits = (...all) => all.every((it) => BigInt.asIntN(62, it) === it);
+  let checked = 0;
+  for (let round = 0; round < 20_000; round++) {
+    const [a, b, t] = [draw(), draw(), draw()];
+    const expected = [rounded(a * t), a + rounded((b - a) * t)];
+    if (!fits(a, b, ...expected)) continue;
+    assert.deepEqual(
+      bits(() => [fx.mul(a, t), fx.lerp(a, b, t)]),
+      expected,
+    );
+    checked++;
+  }
+  assert.ok(checked > 10_000);
+});
+
 test("the generator has the golden draws, and rolls back by its bits", () => {
   for (const [seed, ...results] of rows("rng.txt", "seed, next_u32, next_u64, state")) {
     const rng = new Rng(BigInt(seed));

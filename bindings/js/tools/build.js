@@ -11,6 +11,9 @@ import { delimiter, join, resolve } from "node:path";
 import { ROOT, cargo } from "./cargo.js";
 
 const TRIPLE = "wasm32-unknown-unknown";
+// Vectors of 64-bit numbers that the compiler makes up are slower than the numbers one by one.
+const FLAGS =
+  "-C target-feature=+simd128 -C no-vectorize-slp -C no-vectorize-loops -C strip=debuginfo";
 const { HITLOCK_WASM_RUST, HITLOCK_WASM_TARGET, HITLOCK_WASM_PROFILE, PATH } = process.env;
 const profile = HITLOCK_WASM_PROFILE ?? "release";
 const target = resolve(HITLOCK_WASM_TARGET ?? join(ROOT, "../../target/js"));
@@ -22,7 +25,7 @@ console.error("Compiling the engine to WebAssembly. The first time, that takes s
 const build = `rustc -p hitlock-js --lib --crate-type cdylib --target ${TRIPLE} --profile ${profile}`;
 cargo([...build.split(" "), "--target-dir", target], {
   PATH: HITLOCK_WASM_RUST ? join(HITLOCK_WASM_RUST, "bin") + delimiter + PATH : PATH,
-  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-C target-feature=+simd128 -C strip=debuginfo",
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: FLAGS,
   ...(profile === "release" && {
     CARGO_PROFILE_RELEASE_LTO: "true",
     CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "1",

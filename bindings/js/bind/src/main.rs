@@ -1,5 +1,7 @@
 //! `hitlock-js-bind MODULE FOLDER` is `wasm-bindgen --target web`, without the HTTP client, server
-//! and test runner that installing that command would compile.
+//! and test runner that installing that command would compile. It also [inlines](inline) what is slow as a call.
+
+mod inline;
 
 use std::error::Error;
 
@@ -12,5 +14,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name("hitlock").web(true)?.typescript(true);
-    Ok(bindgen.omit_default_module_path(true).remove_name_section(true).generate(folder)?)
+    bindgen.omit_default_module_path(true).remove_name_section(true);
+    let mut output = bindgen.generate_output()?;
+    inline::inline(output.wasm_mut())?;
+    Ok(output.emit(folder)?)
 }
