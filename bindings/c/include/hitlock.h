@@ -390,7 +390,7 @@ enum {
     HL_CAUSE_COVER = 7,
     /// The task or the game's handler passed the unit over, as for a dodge or another target.
     HL_CAUSE_SKIPPED = 8,
-    /// The shape went by the unit, or would have.
+    /// The shape went by the unit or away from it, or would have.
     HL_CAUSE_AIM = 9,
     /// The shot ended before it got there, for a reason that no other cause names.
     HL_CAUSE_ENDED = 10,
@@ -1570,9 +1570,11 @@ hl_Status hl_world_sweep(const hl_World *world, const hl_QueryDef *query, hl_Opt
     hl_Hit *hits, size_t capacity, size_t *count);
 
 /// Runs one query for each of some casters, of whom those that stand together share the work.
-/// `ends` has a place for each caster, as for a batch.
+/// `ends` has a place for each caster, as for a batch. So has `blockers`, for the wall that
+/// ended its sweep, unless that is null.
 hl_Status hl_world_query_each(const hl_World *world, const hl_QueryDef *query, size_t *ends,
-    const uint64_t *casters, size_t casters_count, hl_Hit *hits, size_t capacity, size_t *count);
+    hl_OptHit *blockers, const uint64_t *casters, size_t casters_count, hl_Hit *hits,
+    size_t capacity, size_t *count);
 
 /// Runs several queries, and gives their hits one after another. `ends` has a place for each
 /// query: its hits are those from the end before it, or from 0, up to its own.

@@ -167,8 +167,12 @@ static void walls_and_buildings(void) {
 
     const hl_QueryDef look = {.nearest = HL_SOME(hl_fx(5))};
     const uint64_t casters[] = {2, 1};
-    OK(hl_world_query_each(world, &look, ends, casters, 2, hits, 4, &count));
+    OK(hl_world_query_each(world, &look, ends, NULL, casters, 2, hits, 4, &count));
     CHECK(ends[0] == 1 && hits[0].id == 22 && ends[1] == 2 && hits[1].id == 2);
+    const hl_QueryDef shot = {.sweep = HL_SOME(hl_xy(3, 0))};
+    hl_OptHit blockers[2];
+    OK(hl_world_query_each(world, &shot, ends, blockers, casters, 2, hits, 4, &count));
+    CHECK(blockers[0].is_set && blockers[0].value.id == 21 && !blockers[1].is_set);
     const hl_Vec2 bow_tie[] = {hl_xy(0, 0), hl_xy(2, 2), hl_xy(2, 0), hl_xy(0, 2)};
     hl_UnitDef wall = {.id = 30};
     FAILS(CROSSED_OUTLINE, "point 3", hl_walls_from_outline(&wall, bow_tie, 4, &wall, 1, &count));

@@ -14,6 +14,17 @@ namespace Hitlock.Tests
             Changes(world);
             GridsAndTexts();
             ARayIsNotTurnedByItsCaster();
+            EachCasterGetsItsBlocker();
+        }
+
+        private static void EachCasterGetsItsBlocker()
+        {
+            using World world = Lane();
+            world.Add(new UnitDef { Id = 20, Position = new Vec2(6, 0), Wall = Stops.All });
+            var (shot, casters, blockers) = (new QueryDef { Sweep = new Vec2(3, 0) }, new ulong[] { 1, 2 }, new Hit?[2]);
+            world.QueryEach(shot, casters, new BatchHits(), blockers);
+            Equal((blockers[0].HasValue, blockers[1]?.Id), (false, 20UL));
+            Throws<ArgumentException>("each caster", () => world.QueryEach(shot, casters, new BatchHits(), new Hit?[1]));
         }
 
         private static void ARayIsNotTurnedByItsCaster()

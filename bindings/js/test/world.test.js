@@ -135,6 +135,17 @@ test("hot calls write into the caller's arrays", () => {
   assert.deepEqual(batch, world.queryBatch({ query: { shape: circle(20) }, casters: [1, 2] }));
 });
 
+test("a query for each caster gives the wall that ended each sweep", () => {
+  const world = lane();
+  world.insert({ id: 20, position: [6, 0], radius: 0.5, wall: true });
+  const ray = { shape: { kind: "point" }, sweep: [3, 0] };
+  const { blockers } = world.queryEach(ray, [1, 2], { blockers: true });
+  assert.deepEqual(blockers, [null, world.sweep({ ...ray, caster: 2 }).blocker]);
+  assert.deepEqual([blockers[1].id, blockers[1].point], [20, [5.5, 0]]);
+  const batch = world.queryBatch({ query: ray, casters: [1, 2] }, { blockers: true });
+  assert.deepEqual(batch.blockers, blockers);
+});
+
 test("bodies slide, stop and find room among the walls of a grid", () => {
   const world = new World({ tags: ["wall"] });
   const cells = [0, 0, 1, 0, 0, 1, 0, 0, 1];

@@ -46,18 +46,23 @@ export! {
         ask(query, &hits, |query, found| Ok(world.query(query, found).map(|()| blocker.put(found.blocker().map(Hit::new)))?))?
     }
     /// Runs one query for each of some casters, of whom those that stand together share the work.
-    /// `ends` has a place for each caster, as for a batch.
-    fn hl_world_query_each(world: Ref<World>, query: &QueryDef, ends: *mut usize, casters: &[u64], hits: Buffer<Hit>) {
+    /// `ends` has a place for each caster, as for a batch. So has `blockers`, for the wall that ended
+    /// its sweep, unless that is null.
+    fn hl_world_query_each(
+        world: Ref<World>, query: &QueryDef, ends: *mut usize, blockers: *mut Opt<Hit>, casters: &[u64], hits: Buffer<Hit>,
+    ) {
         if query.edge_distances != 0 {
             return Err(Failure::bad_argument("edge_distances", "only a query or a batch has them"));
         }
         let (query, ends) = (query.build()?, Buffer::exact("ends", ends, casters.len())?);
+        let blockers = Buffer::exact("blockers", blockers, if blockers.is_null() { 0 } else { casters.len() })?;
         EACH.with_borrow_mut(|(ids, lists)| {
             ids.clear();
             ids.extend(casters.iter().copied().map(UnitId::new));
             world.query_each(&query, ids, lists)?;
             let (mut all, mut end) = (lists.iter().flatten().map(Hit::new), 0);
             hits.fill((0..lists.iter().map(Iterator::count).sum()).map(|_| all.next().unwrap_or_default()))?;
+            blockers.fill((0..blockers.capacity).map(|index| lists.blocker(index).map(Hit::new).into()))?;
             ends.fill(lists.iter().map(|list| {
                 end += list.count();
                 end

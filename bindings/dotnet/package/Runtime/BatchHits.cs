@@ -6,6 +6,7 @@ namespace Hitlock
     public sealed class BatchHits
     {
         private nuint[] _ends = new nuint[16];
+        private OptHit[] _blockers = Array.Empty<OptHit>();
 
         /// <summary>The number of queries in the latest batch.</summary>
         public int Count { get; internal set; }
@@ -24,6 +25,14 @@ namespace Hitlock
                 _ends = new nuint[Math.Max(queries, 2 * _ends.Length)];
             Count = 0;
             return _ends;
+        }
+
+        /// <summary>Room for the blockers of so many queries.</summary>
+        internal Span<OptHit> Blockers(int queries)
+        {
+            if (_blockers.Length < queries)
+                _blockers = new OptHit[2 * queries];
+            return _blockers.AsSpan(0, queries);
         }
     }
 }

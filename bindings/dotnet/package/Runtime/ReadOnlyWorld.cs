@@ -41,9 +41,13 @@ namespace Hitlock
         }
 
         /// <summary>Runs one query for each of some casters, of whom those that stand together share the work.</summary>
-        public void QueryEach(in QueryDef query, ReadOnlySpan<ulong> casters, BatchHits batch)
+        /// <remarks>Unless <paramref name="blockers"/> is empty, it gets the wall that ended each caster's sweep.</remarks>
+        public void QueryEach(in QueryDef query, ReadOnlySpan<ulong> casters, BatchHits batch, Span<Hit?> blockers = default)
         {
+            if (!blockers.IsEmpty && blockers.Length != casters.Length)
+                throw new ArgumentException("it needs a place for each caster", nameof(blockers));
             Results<Hit> hits = Errors.NotNull(batch, nameof(batch)).Hits;
+            Span<OptHit> found = batch.Blockers(blockers.Length);
             Status status;
             nuint count;
             do
@@ -51,10 +55,13 @@ namespace Hitlock
                 fixed (QueryDef* def = &query)
                 fixed (ulong* ids = &Spans.Start(casters))
                 fixed (nuint* ends = batch.Begin(casters.Length))
+                fixed (OptHit* walls = found)
                 fixed (Hit* items = hits.Items)
-                    status = Native.hl_world_query_each(Handle.Live, def, ends, ids, (nuint)casters.Length, items, hits.Capacity, &count);
+                    status = Native.hl_world_query_each(Handle.Live, def, ends, walls, ids, (nuint)casters.Length, items, hits.Capacity, &count);
             } while (hits.Grows(status, count));
             batch.Count = casters.Length;
+            for (int index = 0; index < found.Length; index++)
+                blockers[index] = found[index].Value;
         }
 
         /// <summary>Where a body ends if it slides along what blocks it, and what it meets on the way.</summary>

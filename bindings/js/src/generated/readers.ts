@@ -249,6 +249,7 @@ export const READERS: Record<string, Reader> = {
       times: next(),
       points: next(),
       normals: next(),
+      blockers: next(),
     }),
     fill(next, it) {
       it.starts = next(it.starts);
@@ -258,6 +259,7 @@ export const READERS: Record<string, Reader> = {
       it.times = next(it.times);
       it.points = next(it.points);
       it.normals = next(it.normals);
+      it.blockers = next(it.blockers);
     },
   },
   Separation: {

@@ -483,12 +483,14 @@ export interface Batch {
   aims?: Vectors | null;
 }
 
-/** What to work out for each hit, besides its id. */
+/** What to work out besides the ids of the hits. */
 export interface Details {
   distances?: boolean | null;
   edge_distances?: boolean | null;
   /** For sweeps: times, points and normals. */
   contacts?: boolean | null;
+  /** For sweeps: the wall that ended each. */
+  blockers?: boolean | null;
 }
 
 /** How a snapshot's bytes are read. */
@@ -740,6 +742,8 @@ export interface BatchHits {
   /** An x and a y for each hit. */
   points: Reals;
   normals: Reals;
+  /** One for each query: the wall that ended its sweep, or null. */
+  blockers: (Hit | null)[];
 }
 
 /** How far apart two things are. */

@@ -303,7 +303,7 @@ namespace Hitlock
         internal static extern Status hl_world_sweep(Handle world, QueryDef* query, OptHit* blocker, Hit* hits, nuint capacity, nuint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status hl_world_query_each(Handle world, QueryDef* query, nuint* ends, ulong* casters, nuint casters_count, Hit* hits, nuint capacity, nuint* count);
+        internal static extern Status hl_world_query_each(Handle world, QueryDef* query, nuint* ends, OptHit* blockers, ulong* casters, nuint casters_count, Hit* hits, nuint capacity, nuint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status hl_world_query_batch(Handle world, QueryDef* queries, nuint* ends, nuint query_count, Hit* hits, nuint capacity, nuint* count);

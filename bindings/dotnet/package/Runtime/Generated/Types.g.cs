@@ -406,7 +406,7 @@ namespace Hitlock
         /// <summary>The task or the game's handler passed the unit over, as for a dodge or another target.</summary>
         Skipped = 8,
 
-        /// <summary>The shape went by the unit, or would have.</summary>
+        /// <summary>The shape went by the unit or away from it, or would have.</summary>
         Aim = 9,
 
         /// <summary>The shot ended before it got there, for a reason that no other cause names.</summary>

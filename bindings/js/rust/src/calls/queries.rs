@@ -32,6 +32,7 @@ pub struct Columns {
     pub times: Vec<Fx>,
     pub points: Vec<Fx>,
     pub normals: Vec<Fx>,
+    pub blockers: Vec<Option<Hit>>,
 }
 
 calls! {
@@ -149,9 +150,9 @@ impl Default for Buffers {
     }
 }
 
-/// Distances, edge distances and contacts.
-fn wanted(details: Option<Details>) -> [bool; 3] {
-    let given = details.map(|it| [it.distances, it.edge_distances, it.contacts]);
+/// Distances, edge distances, contacts and blockers.
+fn wanted(details: Option<Details>) -> [bool; 4] {
+    let given = details.map(|it| [it.distances, it.edge_distances, it.contacts, it.blockers]);
     given.unwrap_or_default().map(Option::unwrap_or_default)
 }
 
@@ -163,12 +164,14 @@ impl Buffers {
         casters: &[UnitId],
         details: Option<Details>,
     ) -> Result<&Columns> {
-        let wanted @ [_, false, _] = wanted(details) else {
+        let wanted @ [_, false, ..] = wanted(details) else {
             return Err(Fault::argument("only `queryBatch` has them").within("edge_distances"));
         };
         world.query_each(query, casters, &mut self.lists)?;
         self.columns.clear();
-        self.lists.iter().try_for_each(|hits| self.columns.add(hits, wanted))?;
+        for (index, hits) in self.lists.iter().enumerate() {
+            self.columns.add(hits, self.lists.blocker(index), wanted)?;
+        }
         Ok(&self.columns)
     }
 
@@ -184,7 +187,7 @@ impl Buffers {
         for (index, query) in queries.enumerate() {
             let locate = |error| Fault::from(error).at(index).within("queries");
             world.query(&query, hits).map_err(locate)?;
-            self.columns.add(hits.iter(), wanted)?;
+            self.columns.add(hits.iter(), hits.blocker(), wanted)?;
         }
         Ok(&self.columns)
     }
@@ -192,21 +195,29 @@ impl Buffers {
 
 impl Columns {
     fn clear(&mut self) {
-        let Self { starts, ids, distances, edge_distances, times, points, normals } = self;
+        let Self { starts, ids, distances, edge_distances, times, points, normals, blockers } =
+            self;
         [distances, edge_distances, times, points, normals].into_iter().for_each(Vec::clear);
         ids.clear();
+        blockers.clear();
         starts.clear();
         starts.push(0);
     }
 
     /// The hits of one more query.
-    fn add(&mut self, mut hits: impl Iterator<Item = Hit>, wanted: [bool; 3]) -> Result<()> {
+    fn add(
+        &mut self,
+        mut hits: impl Iterator<Item = Hit>,
+        blocker: Option<Hit>,
+        wanted: [bool; 4],
+    ) -> Result<()> {
         hits.try_for_each(|hit| self.push(&hit, wanted))?;
         self.starts.push(self.ids.len() as u64);
+        self.blockers.extend(wanted[3].then_some(blocker));
         Ok(())
     }
 
-    fn push(&mut self, hit: &Hit, [distance, _, contact]: [bool; 3]) -> Result<()> {
+    fn push(&mut self, hit: &Hit, [distance, _, contact, _]: [bool; 4]) -> Result<()> {
         self.ids.push(as_float(hit.id())?);
         self.distances.extend(distance.then(|| hit.distance()));
         self.edge_distances.extend(hit.edge_distance());

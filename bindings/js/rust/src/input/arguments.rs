@@ -51,12 +51,14 @@ records! {
         rotations: Option<Vec<Angle>>,
         aims: Option<Vectors>,
     }
-    /// What to work out for each hit, besides its id.
+    /// What to work out besides the ids of the hits.
     Details {
         distances: Option<bool>,
         edge_distances: Option<bool>,
         /// For sweeps: times, points and normals.
         contacts: Option<bool>,
+        /// For sweeps: the wall that ended each.
+        blockers: Option<bool>,
     }
     /// How a snapshot's bytes are read.
     LoadOptions {

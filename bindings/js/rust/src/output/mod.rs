@@ -182,7 +182,8 @@ impl<T: Out> Out for Option<T> {
 
 impl<T: Out> Out for &[T] {
     fn ts() -> String {
-        format!("{}[]", T::ts())
+        let item = T::ts();
+        if item.contains('|') { format!("({item})[]") } else { item + "[]" }
     }
 
     fn put(&self, tape: &mut Tape<'_>) {

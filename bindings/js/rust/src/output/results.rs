@@ -111,6 +111,8 @@ results! {
         /// An x and a y for each hit.
         points: Reals = Reals(&it.points),
         normals: Reals = Reals(&it.normals),
+        /// One for each query: the wall that ended its sweep, or null.
+        blockers: &[Option<Hit>] = &it.blockers[..],
     }
     /// How far apart two things are.
     Separation(it in Separation) {
