@@ -16,7 +16,7 @@ export const HANDLE = Symbol("handle");
 export const DISPOSE: typeof Symbol.dispose = (Symbol.dispose ??
   Symbol.for("Symbol.dispose")) as typeof Symbol.dispose;
 
-/** Takes a call's name and arguments to the object of Rust's that answers it, and gives the reply's address. */
+/** Takes a call's number and arguments to the object of Rust's that answers it, and gives the reply's address. */
 export type Route = (call: unknown[]) => number;
 
 /** What the generated methods need. */

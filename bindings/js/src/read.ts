@@ -81,7 +81,9 @@ function next(into?: unknown): unknown {
     case Tag.Number:
       return view.getFloat64(skipEight(), true);
     case Tag.Fx:
-      return wantsBits ? view.getBigInt64(skipEight(), true) : real(skipEight());
+      return fixed();
+    case Tag.Vector:
+      return vector(into);
     case Tag.Unsigned:
       return view.getBigUint64(skipEight(), true);
     case Tag.Signed:
@@ -89,7 +91,7 @@ function next(into?: unknown): unknown {
     case Tag.Word:
       return word();
     case Tag.Record:
-      return record(READERS[word()], into);
+      return record(into);
     default:
       return sized(tag, into);
   }
@@ -97,6 +99,18 @@ function next(into?: unknown): unknown {
 
 function skipEight(): number {
   return (at += 8) - 8;
+}
+
+function fixed(): number | bigint {
+  return wantsBits ? view.getBigInt64(skipEight(), true) : real(skipEight());
+}
+
+function vector(into: unknown): unknown[] {
+  // V8 would convert an array of plain numbers when it is passed back in, which is slow.
+  const parts: unknown[] = Array.isArray(into) && into.length === 2 ? into : [null, null];
+  parts[0] = fixed();
+  parts[1] = fixed();
+  return parts;
 }
 
 /** Both halves are exact, so their sum is rounded once. */
@@ -115,7 +129,8 @@ function word(): string {
   return text;
 }
 
-function record(reader: Reader, into: unknown): object {
+function record(into: unknown): object {
+  const reader = READERS[word()];
   if (typeof into !== "object" || into === null) return reader.make(next);
   reader.fill(next, into as Record<string, unknown>);
   return into;

@@ -16,4 +16,5 @@ export const enum Tag {
   Record,
   Numbers,
   Fxs,
+  Vector,
 }

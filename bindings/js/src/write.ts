@@ -3,21 +3,28 @@
 import { ErrorCode, HitlockError } from "./error.js";
 import { Tag } from "./tape.js";
 
+type Table = Record<string, unknown>;
+
+const NO_KEYS: readonly string[] = [];
 const MAX_DEPTH = 16;
 const MAX_BYTES = 2 ** 30;
+const SHORT_BYTES = 256;
 const encoder = new TextEncoder();
 
 let bytes = new Uint8Array(1 << 16);
 let view = new DataView(bytes.buffer);
 let end = 0;
+/** The first bytes, by their number. Making a view is a good part of a short call's time. */
+let shortViews = new Array<Uint8Array | undefined>(SHORT_BYTES + 1);
 
 /** The bytes of these values, which last until the next call. */
 export function write(values: readonly unknown[]): Uint8Array {
   // A getter among the values may make a call of its own, which is then written after this one.
   const start = end;
   try {
-    for (const value of values) put(value, 0);
-    return new Uint8Array(bytes.buffer, start, end - start);
+    for (let index = 0; index < values.length; index++) put(values[index], 0);
+    if (start > 0 || end > SHORT_BYTES) return bytes.subarray(start, end);
+    return (shortViews[end] ??= bytes.subarray(0, end));
   } finally {
     end = start;
   }
@@ -28,12 +35,16 @@ function refuse(why: string): never {
 }
 
 function reserve(count: number): void {
-  if (end + count <= bytes.length) return;
+  if (end + count > bytes.length) grow(count);
+}
+
+function grow(count: number): void {
   if (end + count > MAX_BYTES) refuse("the arguments are over 1 GiB");
   const larger = new Uint8Array(Math.min(2 * (end + count), MAX_BYTES));
   larger.set(bytes);
   bytes = larger;
   view = new DataView(larger.buffer);
+  shortViews = new Array(SHORT_BYTES + 1);
 }
 
 function put(value: unknown, depth: number): void {
@@ -69,10 +80,11 @@ function close(start: number): void {
 function putText(text: string): void {
   reserve(5 + 3 * text.length);
   const start = open(Tag.Text);
+  const target = bytes;
   // Nearly all are short keys, for which this is many times quicker than the encoder.
   let seen = 0;
   for (let index = 0; index < text.length; index++) {
-    seen |= bytes[start + index] = text.charCodeAt(index);
+    seen |= target[start + index] = text.charCodeAt(index);
   }
   end += seen < 0x80 ? text.length : encoder.encodeInto(text, bytes.subarray(start)).written;
   close(start);
@@ -81,12 +93,14 @@ function putText(text: string): void {
 function putObject(value: object, depth: number): void {
   if (depth > MAX_DEPTH) refuse("an argument is nested too deeply, or contains itself");
   if (Array.isArray(value)) putList(value, depth);
+  else if (Object.getPrototypeOf(value) === Object.prototype)
+    putTable(value as Table, depth, NO_KEYS);
   else if (value instanceof Uint8Array) putBytes(value);
   else if (ArrayBuffer.isView(value) && "length" in value) putColumn(value as Float64Array, depth);
   else if (value instanceof ArrayBuffer) putBytes(new Uint8Array(value));
   // Their content is not in keys, so they would pass for an empty object.
   else if (Symbol.toStringTag in value) refuse(`use a plain object or array, not ${String(value)}`);
-  else putTable(value as Record<string, unknown>, depth);
+  else putTable(value as Table, depth, gettersOf(Object.getPrototypeOf(value)));
 }
 
 function putList(list: ArrayLike<unknown>, depth: number): void {
@@ -116,14 +130,11 @@ function putBytes(content: Uint8Array): void {
   close(start);
 }
 
-function putTable(table: Record<string, unknown>, depth: number): void {
+function putTable(table: Table, depth: number, getters: readonly string[]): void {
   const start = open(Tag.Table);
   for (const key in table) putEntry(key, table[key], depth);
-  const prototype = Object.getPrototypeOf(table);
-  if (prototype !== Object.prototype && prototype !== null) {
-    for (const key of gettersOf(prototype)) {
-      if (!Object.prototype.propertyIsEnumerable.call(table, key)) putEntry(key, table[key], depth);
-    }
+  for (const key of getters) {
+    if (!Object.prototype.propertyIsEnumerable.call(table, key)) putEntry(key, table[key], depth);
   }
   close(start);
 }
@@ -134,17 +145,17 @@ function putEntry(key: string, value: unknown, depth: number): void {
   put(value, depth);
 }
 
-const getters = new WeakMap<object, Set<string>>();
+const gettersByClass = new WeakMap<object, readonly string[]>();
 
 /** Those of a class and of its bases, which `for in` passes over. */
-function gettersOf(prototype: object): Set<string> {
-  let keys = getters.get(prototype);
-  if (keys) return keys;
-  const base = Object.getPrototypeOf(prototype);
-  keys = new Set(base === null ? [] : gettersOf(base));
+function gettersOf(prototype: object | null): readonly string[] {
+  if (prototype === null) return NO_KEYS;
+  const known = gettersByClass.get(prototype);
+  if (known) return known;
+  const keys = new Set(gettersOf(Object.getPrototypeOf(prototype)));
   for (const [key, property] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
     if (property.get && !property.enumerable && key !== "__proto__") keys.add(key);
   }
-  getters.set(prototype, keys);
-  return keys;
+  gettersByClass.set(prototype, [...keys]);
+  return [...keys];
 }

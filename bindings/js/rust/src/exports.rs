@@ -1,5 +1,6 @@
 //! What wasm-bindgen exports: the objects that own memory, and a way into each table of calls.
 
+use std::cell::Cell;
 use std::io::Cursor;
 
 use hitlock::replay::{ErrorKind, Options, Recorder, StoredShape, WorldRecorder};
@@ -71,13 +72,21 @@ pub fn seed(bytes: &[u8]) -> Result<u64> {
     Ok(Rng::new(only("seed", bytes)?).to_bits())
 }
 
+thread_local!(static DRAWN: Cell<u64> = const { Cell::new(0) });
+
 /// JavaScript keeps a generator's state, which then needs no freeing.
 #[wasm_bindgen]
-pub fn draw(state: &mut [u64], call: &[u8]) -> Result<Reply> {
-    let mut generator = Rng::from_bits(state[0]);
+pub fn draw(state: u64, call: &[u8]) -> Result<Reply> {
+    let mut generator = Rng::from_bits(state);
     let reply = known(rng::run(&mut generator, call, &[])?)?;
-    state[0] = generator.to_bits();
+    DRAWN.set(generator.to_bits());
     Ok(reply)
+}
+
+/// The state that the latest draw left.
+#[wasm_bindgen]
+pub fn drawn() -> u64 {
+    DRAWN.get()
 }
 
 #[wasm_bindgen]

@@ -31,6 +31,8 @@ pub const RECORD: u8 = 12;
 /// This and the next have their length in bytes, and then values without tags.
 pub const NUMBERS: u8 = 13;
 pub const FXS: u8 = 14;
+/// The bits of an x and a y.
+pub const VECTOR: u8 = 15;
 
 /// `Number.MAX_SAFE_INTEGER`.
 pub const MAX_SAFE: u64 = (1 << 53) - 1;

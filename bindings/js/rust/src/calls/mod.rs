@@ -14,17 +14,27 @@ pub mod tools;
 
 use crate::input::{Items, Value};
 
-/// A call's name, and its arguments.
-pub fn open<'a>(bytes: &'a [u8], tag_names: &'a [String]) -> (&'a [u8], Items<'a>) {
+/// What stands for `Group.name` in a call: its FNV-1a hash, cut to a small integer of JavaScript's.
+pub const fn number_of(name: &str) -> u32 {
+    let (mut hash, mut bytes) = (0x811c_9dc5_u32, name.as_bytes());
+    while let [byte, rest @ ..] = bytes {
+        (hash, bytes) = ((hash ^ *byte as u32).wrapping_mul(0x0100_0193), rest);
+    }
+    hash >> 2
+}
+
+/// A call's number, and its arguments.
+#[inline]
+pub fn open<'a>(bytes: &'a [u8], tag_names: &'a [String]) -> (u32, Items<'a>) {
     let mut items = arguments(bytes, tag_names);
-    (items.take_one().text().unwrap_or_default().as_bytes(), items)
+    (items.take_one().number().unwrap_or_default() as u32, items)
 }
 
 pub fn arguments<'a>(bytes: &'a [u8], tag_names: &'a [String]) -> Items<'a> {
     Value::list(bytes, tag_names).items().expect("it is a list")
 }
 
-/// Declares a module's `run` and `declare`. A call crosses as `Group.name` and its arguments, all
+/// Declares a module's `run` and `declare`. A call crosses as its number and its arguments, all
 /// of which are read before its body can change anything.
 macro_rules! calls {
     (
@@ -42,11 +52,8 @@ macro_rules! calls {
             tag_names: &[String],
         ) -> $crate::fault::Result<Option<$crate::output::Reply>> {
             #[allow(unused_mut, unused_variables)] // a group may have no arguments
-            let (name, mut arguments) = $crate::calls::open(bytes, tag_names);
-            let Some(name) = name.strip_prefix(concat!(stringify!($group), ".").as_bytes()) else {
-                return Ok(None);
-            };
-            $(if name == stringify!($name).as_bytes() {
+            let (number, mut arguments) = $crate::calls::open(bytes, tag_names);
+            $(if number == const { $crate::calls::number_of(concat!(stringify!($group), ".", stringify!($name))) } {
                 $(let $argument: $type =
                     $crate::input::In::read_as(stringify!($argument), arguments.take_one())?;)*
                 let result: $result = $body;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use hitlock::text::{self, Besides, Mapped, Source};
 use hitlock::{Command, Fx, Height, Query, Shape, Tags, Unit, UnitChange, UnitId, Vec2};
 
-use super::{In, Keys, Value, unknown_key};
+use super::{In, Keys, Value, is_key, unknown_key};
 use crate::fault::{Fault, Result};
 use crate::typescript::definitions::ts_of;
 
@@ -27,7 +27,7 @@ mapped!(Height, Shape, UnitChange, (UnitId, Unit), Query, Command);
 
 impl Keys for UnitChange {
     fn has(key: &[u8]) -> bool {
-        Self::FORM.schema().names.iter().any(|name| name.as_bytes() == key)
+        Self::FORM.schema().names.iter().any(|name| is_key(key, name))
     }
 
     fn read_own(object: Value<'_>, others: &[&'static str]) -> Result<Self> {
@@ -66,7 +66,7 @@ impl Source for Value<'_> {
     }
 
     fn is_word(self, word: &str) -> bool {
-        self.text().is_some_and(|text| text.eq_ignore_ascii_case(word))
+        self.text_bytes().is_some_and(|text| text.eq_ignore_ascii_case(word.as_bytes()))
     }
 
     fn list<T>(self, mut read: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
@@ -80,7 +80,7 @@ impl Source for Value<'_> {
 
     fn keys(self, known: impl Iterator<Item = &'static str> + Clone) -> Result<u128> {
         self.entries()?.try_fold(0, |seen, (key, _)| {
-            let place = known.clone().position(|name| name.as_bytes() == key);
+            let place = known.clone().position(|name| is_key(key, name));
             Ok(seen | 1 << place.ok_or_else(|| unknown_key(key))?)
         })
     }

@@ -9,7 +9,7 @@ pub mod walls;
 
 pub(crate) use scalars::readers;
 pub use scalars::{Bytes, Either, TagNames};
-pub use value::{Items, Value, excerpt};
+pub use value::{Items, Value, excerpt, is_key};
 
 use crate::fault::{Fault, Result};
 

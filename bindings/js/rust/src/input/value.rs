@@ -46,7 +46,12 @@ impl<'a> Value<'a> {
     }
 
     pub fn text(self) -> Option<&'a str> {
-        if self.tag == TEXT { str::from_utf8(self.content).ok() } else { None }
+        str::from_utf8(self.text_bytes()?).ok()
+    }
+
+    /// For a text that is only compared.
+    pub fn text_bytes(self) -> Option<&'a [u8]> {
+        (self.tag == TEXT).then_some(self.content)
     }
 
     pub fn bytes(self) -> Option<&'a [u8]> {
@@ -66,8 +71,9 @@ impl<'a> Value<'a> {
     }
 
     /// The value of a key, which is none if it is missing.
+    #[inline]
     pub fn value_of(self, key: &str) -> Result<Self> {
-        let found = self.entries()?.find(|entry| entry.0 == key.as_bytes());
+        let found = self.entries()?.find(|entry| is_key(entry.0, key));
         Ok(found.map_or(self.none(), |entry| entry.1))
     }
 
@@ -96,6 +102,12 @@ impl<'a> Value<'a> {
         };
         Fault::argument(format_args!("expected {expected}, but got {found}"))
     }
+}
+
+/// `==` would call `memcmp`, which in WebAssembly takes longer than these few bytes do.
+#[inline]
+pub fn is_key(given: &[u8], name: &str) -> bool {
+    given.len() == name.len() && iter::zip(given, name.bytes()).all(|(&a, b)| a == b)
 }
 
 /// The start of a text, in quotes.

@@ -120,7 +120,10 @@ scalars! {
     TaskId as "Id" = |it, tape| tape.whole(it.get());
     Fx as "Real" = |it, tape| tape.eight(FX, it.to_bits().to_le_bytes());
     Angle as "Real" = |it, tape| it.degrees().put(tape);
-    Vec2 as "Vec2" = |it, tape| [it.x, it.y].put(tape);
+    Vec2 as "Vec2" = |it, tape| {
+        tape.eight(VECTOR, it.x.to_bits().to_le_bytes());
+        tape.bytes.extend_from_slice(&it.y.to_bits().to_le_bytes())
+    };
     Tags as "string[]" = |it, tape| tape.tags(*it);
     TagsOrAll as "string[] | true" = |it, tape| if it.0 == Tags::ALL { true.put(tape) } else { tape.tags(it.0) };
     String as "string" = |it, tape| tape.text(it);

@@ -3,6 +3,8 @@
 pub(crate) mod definitions;
 pub(crate) mod syntax;
 
+use std::collections::HashSet;
+
 pub use self::definitions::tables;
 use self::syntax::Group::{Class, Functions, Namespace};
 use crate::calls::maths::{angle, fx, pair, pose, vec2};
@@ -61,6 +63,12 @@ pub fn calls() -> String {
         rng::declare(Class("Caller")),
     ];
     let (text, types) = (text.join("\n\n"), types());
+    let numbers = text.split("([").skip(1).map(|call| call.split(',').next());
+    assert_eq!(
+        HashSet::<_>::from_iter(numbers.clone()).len(),
+        numbers.count(),
+        "two calls have one number"
+    );
     let names = types.lines().filter_map(|line| line.strip_prefix("export ")?.split(' ').nth(1));
     let imports = import(VALUES, &text, "../values.js") + &import(names, &text, "./types.js");
     let own = "import { CALL, Caller, Owner, call } from \"../caller.js\";\nimport { read } from \"../read.js\";";

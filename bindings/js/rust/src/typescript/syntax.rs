@@ -1,5 +1,6 @@
 //! Declarations. A `doc` is the lines of a doc comment.
 
+use crate::calls::number_of;
 use crate::input::In;
 
 pub fn comment(doc: &[&str]) -> String {
@@ -52,7 +53,8 @@ impl Group {
     ) -> String {
         let (mut declared, passed): (Vec<_>, Vec<_>) = parameters.into_iter().unzip();
         let caller = if let Self::Class(_) = self { "this[CALL]" } else { "call" };
-        let call = format!("{caller}([\"{group}.{name}\", {}])", passed.join(", "));
+        let number = number_of(&format!("{group}.{name}"));
+        let call = format!("{caller}([{number}, {}])", passed.join(", "));
         // What a tick asks for in numbers can go into the caller's own arrays.
         let is_bulk = matches!(self, Self::Class(_))
             && (returns.ends_with("[]")
