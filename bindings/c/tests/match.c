@@ -102,7 +102,8 @@ static void tick(void) {
     for (uint64_t i = 0; i < SQUAD; i++) {
         squad[i] = now % SQUADS + i * SQUADS;
     }
-    OK(hl_world_query_each(hl_sim_world(sim), &look, ends, NULL, squad, SQUAD, hits, SQUAD, &count));
+    OK(hl_world_query_each(hl_sim_world(sim), &look, ends, NULL, squad, SQUAD, hits, SQUAD,
+                           &count));
     for (size_t i = 0, start = 0; i < SQUAD; start = ends[i++]) {
         if (state.health[squad[i]].bits > 0) {
             think(now, squad[i], ends[i] > start ? &hits[start] : NULL);
