@@ -124,7 +124,10 @@ fn the_movers_cover_the_same_ground_and_hitlock_stays_out_of_walls() {
     for walls in walk::Walls::ALL {
         let rows = walk::measure(walls, 300, &walk::engines(), 30).unwrap();
         let ticks: Vec<_> = rows.iter().filter(|row| row.phase == TICK).collect();
-        assert_eq!((ticks.len(), ticks[0].notes[0]), (3, ("deepest", 0.0)));
+        let (name, depth) = ticks[0].notes[0];
+        assert_eq!((ticks.len(), name), (3, "deepest"));
+        // A body rests in exact contact with a wall, and the rules let it be 2^-11 deep.
+        assert!(depth <= 1.0 / 2048.0, "{depth}");
         assert!(ticks.iter().all(|row| (50.0..95.0).contains(&row.notes[1].1)), "{ticks:?}");
     }
 }
