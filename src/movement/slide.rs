@@ -185,8 +185,11 @@ impl Slide {
             normal: hit.normal,
             motions,
         }));
-        // Rounding may have turned it into a wall that it started deep in.
-        let part = time.part(motion);
+        self.unless_it_sinks(walls, time.part(motion))
+    }
+
+    /// A part of a good motion, or zero if rounding has turned it into a wall that it starts deep in.
+    pub(super) fn unless_it_sinks(&mut self, walls: &Walls<'_>, part: Vec2) -> Vec2 {
         self.trace.run(walls, part, GRAZE, &[]);
         let sinks = self.trace.hits.iter().any(|(_, hit)| hit.planes[0].room < -MAX_DEPTH);
         if sinks { Vec2::ZERO } else { part }

@@ -141,6 +141,11 @@ impl Slider {
         self.slide.stop(&self.near.walls(world), wish)
     }
 
+    /// A motion that was shortened after its slide, or zero if it now goes deeper into a wall.
+    pub(super) fn unless_it_sinks(&mut self, world: &World, motion: Vec2) -> Vec2 {
+        self.slide.unless_it_sinks(&self.near.walls(world), motion)
+    }
+
     /// What ended the last [`stop`](Self::stop). Of those met together: the most head-on, and then the nearest.
     pub(super) fn bump(&self, world: &World, wish: Vec2) -> Option<(Slot, Contact)> {
         let walls = self.near.walls(world);

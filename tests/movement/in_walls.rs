@@ -1,10 +1,10 @@
 //! No unit is left in a wall.
 
 use hitlock::{
-    Command, Fx, Height, Shape, Sim, Stops, Tags, Unit, UnitChange, Vec2, World, fx, vec2,
+    Command, Faction, Fx, Height, Shape, Sim, Stops, Tags, Unit, UnitChange, Vec2, World, fx, vec2,
 };
 use test_support::dice::{Dice, cases};
-use test_support::walls::{DEEP, least_gap, walls_of};
+use test_support::walls::{DEEP, check_motion, least_gap, walls_of};
 
 use crate::maps::*;
 
@@ -157,4 +157,26 @@ fn ten_thousand_in_ten_thousand_houses_come_out() {
         (10_000..).zip(places()).map(|(number, at)| Command::spawn(id(number), house().at(at)));
     assert_eq!(step(&mut sim, &houses.collect::<Vec<_>>()), []);
     assert!(places().zip(positions(sim.world())).all(|(at, end)| end == at + vec2!(0, 1.5)));
+}
+
+#[test]
+fn a_buried_unit_whose_motion_a_neighbour_cuts_short_sinks_no_deeper() {
+    let mut moved = 0;
+    for angle in (5..360).step_by(7).map(degrees) {
+        let rock = wall(Shape::rect(vec2!(30, 3)).unwrap(), Vec2::ZERO).with_facing(angle);
+        let soldier = |at: Vec2| hero(at.rotate(angle)).with_mass(Fx::ONE).with_blocked_by(WALL);
+        let units =
+            [&rock, &soldier(vec2!(0, 1)), &soldier(vec2!(1.3, 1.1)).with_faction(Faction::new(1))];
+        for (order, depth) in
+            [(Command::move_to as fn(_, _) -> _, 0.0), (Command::knock_back_to, 1.0)]
+        {
+            let mut sim = Sim::new(world_of(units));
+            let to = Vec2::new(fx!(2), typed(depth, 1) + Fx::from_bits(2)).rotate(angle);
+            step(&mut sim, &[order(id(1), to)]);
+            let end = sim.world().position(id(1)).unwrap();
+            check_motion(units[1], end, &[rock.clone()]);
+            moved += usize::from(end != units[1].position());
+        }
+    }
+    assert!(moved > 50, "only {moved} of 102 moved");
 }

@@ -121,8 +121,7 @@ impl<'a> Course<'a> {
         self.meet(hits, |hit| hit.entry);
         let Some(hit) = hits.first() else { return };
         self.m = times(self.m, hit.t);
-        if trace(walker, self.m, GRAZE, &[]).is_some_and(|hits| hits.iter().any(|hit| hit.is_deep))
-        {
+        if sinks(walker, self.m) {
             reach("a stop that would sink");
             self.m = ZERO;
         }
@@ -147,6 +146,10 @@ impl<'a> Course<'a> {
         };
         self.met.iter().min_by_key(rank).map(|met| met.contact(walker))
     }
+}
+
+pub fn sinks(walker: &Walker, m: V) -> bool {
+    trace(walker, m, GRAZE, &[]).is_some_and(|hits| hits.iter().any(|hit| hit.is_deep))
 }
 
 pub fn knock_back<'a>(walker: &Walker<'a>, wish: V) -> Course<'a> {

@@ -43,7 +43,7 @@ impl Crowd {
         for check in checks.drain(..) {
             let (place, link) = (check.place as usize, &self.links[check.link as usize]);
             let (member, body) = (&self.members[place], &mut self.bodies[place]);
-            body.motion = body.motion.times(check.part);
+            (body.motion, body.is_shortened) = (body.motion.times(check.part), true);
             let (done, whole) = (body.motion, member.wish);
             let time =
                 scaled(Fx::ONE.to_bits(), member.way.dot(done), member.way.dot(whole).max(1));

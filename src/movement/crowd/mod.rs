@@ -66,6 +66,8 @@ struct Body {
     has_links: bool,
     has_several_links: bool,
     is_near_wall: bool,
+    /// Whether its motion has been scaled, and so rounded, since the walls had their say.
+    is_shortened: bool,
     /// Whether it starts deeper in a neighbour than those who stand put up with,
     is_squeezed: bool,
     /// or in several,
@@ -160,6 +162,7 @@ impl Crowd {
             });
             self.stops.dedup_by_key(|stop| stop.slot);
         }
+        self.keep_from_sinking(world);
         self.remember(world, gaits);
         for (member, body) in self.members.iter().zip(&self.bodies) {
             motions[member.slot as usize] = body.motion.into();

@@ -71,6 +71,7 @@ impl Crowd {
             if body.is_settling && gaits.get(member.gait as usize).is_some_and(is_weary) {
                 let eases = before - after > member.radius.min(*before) / 16;
                 body.motion = if eases { body.motion.times(ONE / 2) } else { Xy::ZERO };
+                body.is_shortened = true;
             }
         }
         self.rest.strains = strains;

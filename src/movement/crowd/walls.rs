@@ -73,6 +73,17 @@ impl Crowd {
         };
         each_share(&mut self.workers, &mut self.bodies[..self.placed], UNITS_A_SHARE, finish);
     }
+
+    /// Stops those whom rounding would take deeper into a wall that they are deep in.
+    pub(super) fn keep_from_sinking(&mut self, world: &World) {
+        let slider = &mut self.workers[0].slider;
+        for (member, body) in self.members.iter().zip(&mut self.bodies) {
+            if body.is_shortened & body.is_near_wall {
+                slider.near(world, member.slot, Fx::from_bits(member.range));
+                body.motion = slider.unless_it_sinks(world, body.motion.into()).into();
+            }
+        }
+    }
 }
 
 /// What a member sets out to do, before any wall or neighbour.
@@ -106,13 +117,16 @@ impl Worker {
             return;
         }
         // A slide can be a hair longer than its wish, and no neighbour beyond its range is known.
-        let kept = |motion: Vec2| Xy::from(motion).capped(place.map_or(i64::MAX, |_| member.range));
+        let mut keep = |motion: Vec2| {
+            body.free = Xy::from(motion).capped(place.map_or(i64::MAX, |_| member.range));
+            body.is_shortened = body.free != motion.into();
+        };
         if member.role == Role::Knocked {
-            body.free = kept(self.slider.stop(world, wish));
+            keep(self.slider.stop(world, wish));
             let stop = |(blocker, contact)| Stop { slot: member.slot, blocker, contact };
             return self.stops.extend(self.slider.bump(world, wish).map(stop));
-        } else if body.free != Xy::ZERO {
-            body.free = kept(self.slider.slide(world, wish));
+        } else if wish != Vec2::ZERO {
+            keep(self.slider.slide(world, wish));
         }
         if let Some(place) = place.filter(|_| body.has_links) {
             self.slider.planes(world, range, |_, normal, gap| {
@@ -138,7 +152,9 @@ impl Worker {
             self.slider.near(world, member.slot, Fx::from_bits(member.range));
             let slid = Xy::from(self.slider.slide(world, motion.into()));
             motion = if slid == motion { slid } else { slid.capped(body.pace(member)) };
+            body.is_shortened = motion != slid;
         }
         body.motion = fences.cut(place, motion);
+        body.is_shortened |= body.motion != motion;
     }
 }

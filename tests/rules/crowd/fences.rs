@@ -5,7 +5,7 @@ use super::links::{Kind, Link, support};
 use super::members::{Mover, Role};
 use crate::bodies::Walker;
 use crate::numbers::*;
-use crate::slides::{Contact, knock_back, slide};
+use crate::slides::{Contact, knock_back, sinks, slide};
 use crate::{reach, reach_if};
 
 #[derive(Clone, Copy)]
@@ -205,4 +205,9 @@ pub fn resolve(movers: &mut [Mover], links: &[Link], walkers: &[Walker]) {
     }
     tire(movers, links);
     stop_the_knocked(movers, links);
+    for (a, walker) in movers.iter_mut().zip(walkers) {
+        if a.is_member && sinks(walker, a.m) {
+            a.m = ZERO;
+        }
+    }
 }
