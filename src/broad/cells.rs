@@ -30,6 +30,17 @@ pub(super) struct Cells {
 /// A bit in each of a window's eight rows.
 const ROWS: u64 = u64::MAX / 0xff;
 
+/// By its number, a window's columns up to that one, or its rows.
+const fn masks(are_columns: bool) -> [u64; 8] {
+    let (mut masks, mut last) = ([0; 8], 0);
+    while last < 8 {
+        let spare = 7 - last;
+        masks[last] = if are_columns { ROWS * (0xff >> spare) } else { u64::MAX >> (8 * spare) };
+        last += 1;
+    }
+    masks
+}
+
 impl Cells {
     pub(super) const EMPTY: Self = Self { low: [1 << 32; 2], high: [-(1 << 32); 2] };
 
@@ -90,8 +101,10 @@ impl Cells {
     /// Its cells, of which there must be some, in the window at its low corner.
     #[inline]
     pub(super) fn window_mask(self) -> u64 {
-        let spare = |axis: usize| (7 - (self.high[axis] - self.low[axis])).max(0);
-        (ROWS * (0xff >> spare(0))) & (u64::MAX >> (8 * spare(1)))
+        const COLUMNS: [u64; 8] = masks(true);
+        const LINES: [u64; 8] = masks(false);
+        let last = |axis: usize| (self.high[axis] - self.low[axis]).min(7) as usize % 8;
+        COLUMNS[last(0)] & LINES[last(1)]
     }
 }
 

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::cells::{Cells, Tiles, Window};
 use super::grid::SMALLEST_CELL;
+use crate::math::Vec2;
 use crate::shape::Bounds;
 
 /// A rectangle of more cells is not listed, and no list grows longer, so that changes stay cheap.
@@ -12,7 +13,7 @@ const MOST_CELLS: i64 = 4096;
 const LONGEST_LIST: usize = 48;
 /// A search that can expect more nodes is not quick, and one over more cells on an axis is left to an index.
 const MOST_SEARCHED: usize = 14;
-const WIDEST: i64 = 32;
+const WIDEST: u64 = 32;
 const END: u32 = u32::MAX;
 
 /// A cell is 2^8 steps wide.
@@ -118,11 +119,9 @@ pub(crate) struct Footprint {
 impl Footprint {
     #[inline]
     fn steps(&self, bounds: Bounds) -> Steps {
-        let shift = self.shift.saturating_sub(STEP_BITS);
-        Steps(
-            [bounds.min(), bounds.max()]
-                .map(|point| [point.x, point.y].map(|at| at.to_bits() >> shift)),
-        )
+        let shift = self.shift.wrapping_sub(STEP_BITS) % 64;
+        let locate = |point: Vec2| [point.x.to_bits() >> shift, point.y.to_bits() >> shift];
+        Steps([locate(bounds.min()), locate(bounds.max())])
     }
 
     #[inline]
@@ -211,84 +210,77 @@ impl Footprint {
         self.credit = credit as i64;
     }
 
-    /// Whether it has all rectangles of some groups, and can search an area.
-    #[inline]
-    pub(crate) fn covers(&self, groups: u64, area: Bounds) -> bool {
-        let Cells { low, high } = self.steps(area).cells();
-        self.shift != 0
-            && groups & self.unlisted == 0
-            && (high[0] - low[0]).max(high[1] - low[1]) < WIDEST
-    }
-
-    /// Whether that search is over few rectangles, too.
-    #[inline]
-    pub(crate) fn is_quick(&self, groups: u64, area: Bounds) -> bool {
-        self.quick_window(groups, self.steps(area)).is_some()
-    }
-
+    /// A search of an area, if it has all rectangles of some groups and the area is not too wide.
     #[inline(always)]
-    fn quick_window(&self, groups: u64, steps: Steps) -> Option<Window> {
-        let cells = steps.cells();
-        if self.shift == 0 || groups & self.unlisted != 0 || !cells.fits_window() {
+    pub(crate) fn search(&self, groups: u64, area: Bounds) -> Option<FootprintSearch<'_>> {
+        let steps = self.steps(area);
+        let cells @ Cells { low, high } = steps.cells();
+        let span = (high[0] - low[0]) | (high[1] - low[1]);
+        if self.shift == 0 || groups & self.unlisted != 0 || span as u64 >= WIDEST {
             return None;
         }
-        let used = self.tiles.window(cells.low) & cells.window_mask();
-        let is_small = (cells.high[0] - cells.low[0]) | (cells.high[1] - cells.low[1]) < 2;
-        (is_small | (used.count_ones() <= self.most_cells_searched))
-            .then_some(Window { low: cells.low, used })
+        let used = self.tiles.window(low) & cells.window_mask();
+        Some(FootprintSearch { footprint: self, steps, span, used })
+    }
+}
+
+/// The cells of an area.
+#[derive(Clone, Copy)]
+pub(crate) struct FootprintSearch<'a> {
+    footprint: &'a Footprint,
+    steps: Steps,
+    /// Its highest bit is that of the greater of its width and height in cells, less one.
+    span: i64,
+    /// Those in use in the window at its low corner.
+    used: u64,
+}
+
+impl FootprintSearch<'_> {
+    /// Whether it is over few rectangles.
+    #[inline(always)]
+    pub(crate) fn is_quick(&self) -> bool {
+        self.span < 2
+            || self.span < 8 && self.used.count_ones() <= self.footprint.most_cells_searched
     }
 
-    /// [`each_in`](Self::each_in) for some groups, if that [is quick](Self::is_quick). If not, it says to stop.
+    /// Visits the keys that may be in the area, and whose nodes are wanted, while `visit` says to go
+    /// on. So does this. Keys that have gone are among them.
     #[inline(always)]
-    pub(crate) fn each_quickly(
+    pub(crate) fn each(
         &self,
-        groups: u64,
-        area: Bounds,
-        visit: impl FnMut(u32) -> bool,
-    ) -> bool {
-        let steps = self.steps(area);
-        let Some(window) = self.quick_window(groups, steps) else { return false };
-        self.each_in_window(steps, window, |node| groups >> (node.group() % 64) & 1 != 0, visit)
-    }
-
-    /// Visits the keys that may be in an area that it [covers](Self::covers), and whose nodes are
-    /// wanted, while `visit` says to go on. So does this. Keys that have gone are among them.
-    #[inline(always)]
-    pub(crate) fn each_in(
-        &self,
-        area: Bounds,
         is_wanted: impl Fn(&Node) -> bool + Copy,
         mut visit: impl FnMut(u32) -> bool,
     ) -> bool {
-        let steps = self.steps(area);
-        let (cells, mut low) = (steps.cells(), steps.cells().low);
+        let cells = self.steps.cells();
+        let (mut low, mut used) = (cells.low, self.used);
         loop {
-            let used = self.tiles.window(low) & Cells { low, ..cells }.window_mask();
-            if !self.each_in_window(steps, Window { low, used }, is_wanted, &mut visit) {
+            if !self.each_in_window(Window { low, used }, is_wanted, &mut visit) {
                 return false;
             }
             low = match low {
+                _ if self.span < 8 => return true,
                 [x, y] if x + 8 <= cells.high[0] => [x + 8, y],
                 [_, y] if y + 8 <= cells.high[1] => [cells.low[0], y + 8],
                 _ => return true,
             };
+            used = self.footprint.tiles.window(low) & Cells { low, ..cells }.window_mask();
         }
     }
 
     #[inline(always)]
     fn each_in_window(
         &self,
-        steps: Steps,
         window: Window,
         is_wanted: impl Fn(&Node) -> bool,
         mut visit: impl FnMut(u32) -> bool,
     ) -> bool {
+        let Self { footprint, steps, .. } = *self;
         for cell in window.cells() {
             // Two parts meet if their margins on opposite sides leave them room. A rectangle
             // counts in the first of its cells that the search has, where not both go on.
             let [left, bottom, right, top] = steps.margins(cell);
             let opposite = Part::new([right, top, left, bottom], [left < 0, bottom < 0]);
-            for node in self.list(cell).map(|index| &self.nodes[index]) {
+            for node in footprint.list(cell).map(|index| &footprint.nodes[index]) {
                 if node.part.fits_with(opposite) && is_wanted(node) && !visit(node.key) {
                     return false;
                 }
@@ -301,7 +293,7 @@ impl Footprint {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::{Fx, Rng, Vec2};
+    use crate::math::{Fx, Rng};
 
     /// Mostly on whole numbers, as tiles are, and now and then very long.
     fn rectangle(rng: &mut Rng, longest: i64) -> Bounds {
@@ -328,9 +320,8 @@ mod tests {
                 footprint.redraw((0..).zip(&all).map(|(key, &it)| outline(key, it)), 0);
             }
             let (area, group, mut listed) = (rectangle(rng, 60), turn as u8 % 2, Vec::new());
-            if footprint.covers(1 << group, area) {
-                footprint.each_in(
-                    area,
+            if let Some(search) = footprint.search(1 << group, area) {
+                search.each(
                     |node| node.group() == group,
                     |key| {
                         listed.push(key);

@@ -10,7 +10,16 @@ pub(crate) const fn wide_product(a: i64, b: i64) -> i128 {
     if IS_NARROW { by_halves(a, b) } else { a as i128 * b as i128 }
 }
 
-/// The same without signs.
+/// The exact dot product, which must fit. It adds by halves, or the compiler would put the two products
+/// in a vector, and spend a dozen instructions on taking them out again.
+#[inline(always)]
+pub(crate) const fn wide_dot(a: [i64; 2], b: [i64; 2]) -> i128 {
+    let (x, y) = (wide_product(a[0], b[0]), wide_product(a[1], b[1]));
+    let (low, carry) = (x as u64).overflowing_add(y as u64);
+    (((x >> 64) as i64 + (y >> 64) as i64 + carry as i64) as i128) << 64 | low as i128
+}
+
+/// A product without signs.
 #[inline(always)]
 pub(crate) const fn unsigned_product(a: u64, b: u64) -> u128 {
     if IS_NARROW { unsigned_by_halves(a, b) } else { a as u128 * b as u128 }
@@ -34,7 +43,7 @@ pub(crate) const fn floored_dot<const BITS: u32>(a: [i64; 2], b: [i64; 2]) -> i6
     if IS_NARROW {
         return dot_by_parts::<BITS>(a, b);
     }
-    ((wide_product(a[0], b[0]) + wide_product(a[1], b[1])) >> BITS) as i64
+    (wide_dot(a, b) >> BITS) as i64
 }
 
 // A product of a signed half and an unsigned one, plus an unsigned half, fits 63 bits.

@@ -152,7 +152,10 @@ impl Vec2 {
     /// The exact dot product, in ULP².
     #[inline(always)]
     pub(crate) const fn wide_dot(self, other: Self) -> i128 {
-        self.x.wide_product(other.x) + self.y.wide_product(other.y)
+        super::wide_dot(
+            [self.x.to_bits(), self.y.to_bits()],
+            [other.x.to_bits(), other.y.to_bits()],
+        )
     }
 
     /// The exact cross product, in ULP².

@@ -9,6 +9,12 @@ pub struct Bounds {
     max: Vec2,
 }
 
+/// A few lengths that are in range cannot overflow, so this is spared the checks of `Vec2`.
+#[inline(always)]
+const fn shifted(point: Vec2, [x, y]: [i64; 2]) -> Vec2 {
+    Vec2::from_bits(point.x.to_bits() + x, point.y.to_bits() + y)
+}
+
 impl Bounds {
     /// The corner with the least x and y.
     #[inline]
@@ -43,13 +49,14 @@ impl Bounds {
 
     #[inline]
     pub(crate) fn padded(self, by: Fx) -> Self {
-        let by = Vec2::new(by, by);
-        Self { min: self.min - by, max: self.max + by }
+        let by = by.to_bits();
+        Self { min: shifted(self.min, [-by; 2]), max: shifted(self.max, [by; 2]) }
     }
 
     #[inline]
     pub(crate) fn moved(self, by: Vec2) -> Self {
-        Self { min: self.min + by, max: self.max + by }
+        let by = [by.x.to_bits(), by.y.to_bits()];
+        Self { min: shifted(self.min, by), max: shifted(self.max, by) }
     }
 
     /// All that the rectangle covers while it moves.

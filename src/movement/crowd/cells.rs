@@ -1,23 +1,25 @@
-//! The members sorted into cells, row by row, on a table that wraps around.
+//! The members sorted into square cells, row by row, on a table that wraps around.
 //!
-//! Sorting anew in each tick is cheaper than a search of the world's index for each member. Of two
-//! neighbours the one with the greater extent finds the other, so a giant widens no other's search.
+//! Sorting anew in each tick is cheaper than a search of the world's index for each member. Most
+//! members are *small*: their neighbours of that kind are in the cells around their own, and each
+//! looks at the later half of those. Of any other two, the one with the greater extent finds the
+//! other, so a giant widens no other's search.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use wide::i16x8;
+use wide::i16x16;
 
 use super::member::Member;
 use super::xy::Xy;
-use crate::broad::ones;
 use crate::math::Vec2;
 use crate::world::{Slot, UnitRef};
 
-/// A cell is 2^12 steps wide.
-const STEP_BITS: u32 = 12;
+/// A cell is 2^13 steps wide.
+const STEP_BITS: u32 = 13;
 /// In steps. Two extents below this, and a few steps, fit 15 bits.
 const WIDE: i16 = 16_000;
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cells {
@@ -28,10 +30,65 @@ pub(super) struct Cells {
     rough: [Vec<i16>; 3],
     /// Where each cell's members start, and the last one's end.
     starts: Vec<u32>,
-    /// The logarithm of a cell's width in ULP. It is twice as high, since each row costs a test.
+    table: Table,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Table {
+    /// The logarithm of a cell's width in ULP.
     size_bits: u32,
-    /// The logarithms of the table's width and height in cells.
-    table_bits: [u32; 2],
+    /// Its cells, a power of two.
+    len: usize,
+    /// How many cells on the one above is. Under a quarter of all, so no two find each other.
+    stride: usize,
+}
+
+impl Table {
+    #[inline(always)]
+    fn locate(self, point: Xy) -> [i64; 2] {
+        [point.x >> self.size_bits, point.y >> self.size_bits]
+    }
+
+    #[inline(always)]
+    fn cell(self, [x, y]: [i64; 2]) -> usize {
+        (x as usize).wrapping_add((y as usize).wrapping_mul(self.stride)) & (self.len - 1)
+    }
+
+    /// From ULP to steps.
+    #[inline]
+    fn shift(self) -> u32 {
+        self.size_bits.saturating_sub(STEP_BITS)
+    }
+}
+
+/// The finds of many searches, since each loop over them ends in a wrong guess.
+struct Finds<F> {
+    /// A member's place, another place, and a bit for each from there on that it has found.
+    list: [[u32; 3]; 64],
+    len: usize,
+    propose: F,
+}
+
+impl<F: FnMut(usize, usize)> Finds<F> {
+    #[inline(always)]
+    fn add(&mut self, place: usize, start: usize, found: u32) {
+        self.list[self.len % 64] = [place as u32, start as u32, found];
+        self.len += usize::from(found != 0);
+        if self.len == self.list.len() {
+            self.flush();
+        }
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) {
+        let (mut at, len) = (0, core::mem::take(&mut self.len));
+        while at < len {
+            let [place, start, found] = &mut self.list[at % 64];
+            (self.propose)(*place as usize, (*start + found.trailing_zeros()) as usize);
+            *found &= *found - 1;
+            at += usize::from(*found == 0);
+        }
+    }
 }
 
 impl Cells {
@@ -41,10 +98,11 @@ impl Cells {
         self.sizes.resize(64, 0);
     }
 
-    #[inline]
-    pub(super) fn add(&mut self, slot: Slot, unit: UnitRef<'_>, wish: Vec2) {
+    #[inline(always)]
+    pub(super) fn add(&mut self, slot: Slot, unit: UnitRef<'_>, wish: Vec2, walks: bool) {
         let (radius, wish) = (unit.radius().to_bits(), Xy::from(wish));
-        let extent = radius + (radius / 2).max(wish.x.abs()).max(wish.y.abs());
+        let least = if walks { 2 * radius } else { radius >> 1 };
+        let extent = radius + least.max(wish.x.abs() + wish.y.abs());
         self.sizes[(extent | 1).ilog2() as usize] += 1;
         self.added.push((unit.position().into(), slot));
     }
@@ -56,30 +114,29 @@ impl Cells {
             smaller += of_size as usize;
             4 * smaller >= 3 * count
         });
-        let bits = count.next_power_of_two().ilog2().max(3) + 1;
-        self.size_bits = usual.unwrap_or(0) as u32 + 1;
-        self.table_bits = [bits.div_ceil(2), bits / 2];
-        let mut starts = core::mem::take(&mut self.starts);
-        starts.clear();
-        starts.resize((1 << bits) + 1, 0);
-        self.added.iter().for_each(|&(at, _)| starts[self.cell(self.locate(at))] += 1);
-        let mut end = 0;
-        for count in &mut starts {
+        let len = count.next_power_of_two().max(64);
+        let table =
+            Table { size_bits: usual.unwrap_or(0) as u32 + 2, len, stride: len.isqrt() & !7 | 5 };
+        self.table = table;
+        self.starts.clear();
+        self.starts.resize(len + 1, 0);
+        slots.resize(count, 0);
+        let (starts, slots, mut end) = (&mut self.starts[..], &mut slots[..], 0);
+        self.added.iter().for_each(|&(at, _)| starts[table.cell(table.locate(at))] += 1);
+        for count in &mut *starts {
             end += *count;
             *count = end;
         }
-        slots.resize(count, 0);
         for &(at, slot) in &self.added {
-            let start = &mut starts[self.cell(self.locate(at))];
+            let start = &mut starts[table.cell(table.locate(at))];
             *start -= 1;
             slots[*start as usize] = slot;
         }
-        self.starts = starts;
     }
 
     /// Makes ready to search among the members, with the extents that they have now.
     pub(super) fn measure(&mut self, members: &[Member]) {
-        let shift = self.size_bits.saturating_sub(STEP_BITS);
+        let shift = self.table.shift();
         self.rough.iter_mut().for_each(|parts| parts.resize(members.len() + LANES, 0));
         let [xs, ys, extents] = &mut self.rough;
         for (((member, x), y), extent) in members.iter().zip(xs).zip(ys).zip(extents) {
@@ -88,97 +145,133 @@ impl Cells {
         }
     }
 
+    /// Proposes at least the neighbours that the members at some places must find. It gives the
+    /// work, and stops once that is above `most`.
     #[inline]
-    fn locate(&self, point: Xy) -> [i64; 2] {
-        [point.x >> self.size_bits, point.y >> (self.size_bits + 1)]
-    }
-
-    #[inline]
-    fn cell(&self, [x, y]: [i64; 2]) -> usize {
-        let [width, height] = self.table_bits;
-        ((y & ((1 << height) - 1)) << width | x & ((1 << width) - 1)) as usize
-    }
-
-    /// Visits the start and end of each run of places that is within `reach` of a point, once.
-    #[inline(always)]
-    fn each_run(&self, at: Xy, reach: i64, mut visit: impl FnMut(usize, usize)) {
-        let reach = Xy { x: reach, y: reach };
-        let (low, high) = (self.locate(at - reach), self.locate(at + reach));
-        let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.table_bits[axis]);
-        let (columns, width) = (count(0) as usize, 1 << self.table_bits[0]);
-        let first = self.cell([low[0], 0]);
-        let unwrapped = columns.min(width - first);
-        let spans = [(first, unwrapped), (0, columns - unwrapped)];
-        for &(column, columns) in &spans[..1 + usize::from(unwrapped < columns)] {
-            for y in low[1]..low[1] + count(1) {
-                let cell = self.cell([0, y]) + column;
-                visit(self.starts[cell] as usize, self.starts[cell + columns] as usize);
-            }
-        }
-    }
-
-    /// A bit for each of eight members from `start` on that the one at `place` must find, unless it is
-    /// surely too far.
-    #[inline(always)]
-    fn near(&self, [x, y, extent]: [i16x8; 3], place: usize, start: usize) -> u64 {
-        let load = |part: usize| {
-            i16x8::from_array(self.rough[part][start..start + LANES].try_into().expect("so many"))
-        };
-        // A difference that wraps only gets shorter, and two squares round down more than one.
-        // Rounding takes under 2 steps from the extents, and adds under √2 to the distance.
-        let (square, theirs) = (|value: i16x8| value.mul_keep_high(value), load(2));
-        let apart = square(load(0) - x) + square(load(1) - y);
-        let is_far = apart.simd_gt(square(theirs + extent + i16x8::splat(4)));
-        let itself = i16x8::splat((place as isize - start as isize).clamp(-1, 8) as i16);
-        // Of two equals, the earlier finds the later.
-        let is_later = i16x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]).simd_gt(itself);
-        u64::from((extent.simd_gt(theirs + is_later) & !is_far).to_bitmask() as u8)
-    }
-
-    /// Proposes at least the neighbours that the member at `place` must find, and gives the work.
-    #[inline(always)]
     pub(super) fn search(
         &self,
         members: &[Member],
-        place: usize,
-        mut propose: impl FnMut(usize),
+        places: Range<usize>,
+        most: usize,
+        propose: impl FnMut(usize, usize),
     ) -> usize {
-        let (member, mut work) = (&members[place], 0);
-        let step = 1 << self.size_bits.saturating_sub(STEP_BITS);
-        let (at, reach) = (member.position, 2 * member.extent() + step);
-        if self.rough[2][place] == WIDE {
-            let rank = |place: usize| (members[place].extent(), place);
-            self.each_run(at, reach, |start, end| {
-                work += 1 + end - start;
-                (start..end).filter(|&other| rank(other) < rank(place)).for_each(&mut propose);
-            });
+        let (table, starts, len) = (self.table, &self.starts[..], members.len() + LANES);
+        let rough = self.rough.each_ref().map(|parts| &parts[..len]);
+        let (mut finds, mut work) = (Finds { list: [[0; 3]; 64], len: 0, propose }, 0);
+        let half_cell = 1 << (table.size_bits - 1 - table.shift());
+        for (place, member) in places.clone().zip(&members[places]) {
+            let cell = table.cell(table.locate(member.position));
+            if rough[2][place] < half_cell && cell + table.stride + 2 <= table.len {
+                let own = rough.map(|parts| i16x16::splat(parts[place]));
+                let above = [cell + table.stride - 1, cell + table.stride + 2].map(|it| starts[it]);
+                let mut test = |run: Range<usize>| {
+                    work += 1 + run.end - run.start;
+                    test_run(
+                        rough,
+                        own,
+                        run,
+                        |_| i16x16::splat(half_cell),
+                        |start, found| finds.add(place, start, found),
+                    );
+                };
+                test(place + 1..starts[cell + 2] as usize);
+                test(above[0] as usize..above[1] as usize);
+            } else {
+                work += self.search_around(members, place, half_cell, &mut finds);
+            }
+            if work > most {
+                break;
+            }
+        }
+        finds.flush();
+        work
+    }
+
+    /// The same for one that is not small, or is at the table's end.
+    #[inline(never)]
+    fn search_around(
+        &self,
+        members: &[Member],
+        place: usize,
+        half_cell: i16,
+        finds: &mut Finds<impl FnMut(usize, usize)>,
+    ) -> usize {
+        let (table, rough) = (self.table, self.rough.each_ref().map(Vec::as_slice));
+        let (member, extent, mut work) = (&members[place], rough[2][place], 0);
+        let own = rough.map(|parts| i16x16::splat(parts[place]));
+        let mut test = |run: Range<usize>| {
+            work += 1 + run.len();
+            if extent == WIDE {
+                let rank = |place: usize| (members[place].extent(), place);
+                let lesser = run.filter(|&other| rank(other) < rank(place));
+                return lesser.for_each(|other| (finds.propose)(place, other));
+            }
+            // Of two equals, the earlier finds the later.
+            let beyond = |start: usize| {
+                let itself = (place as isize - start as isize).clamp(-1, LANES as isize) as i16;
+                let lanes = i16x16::from_array(core::array::from_fn(|lane| lane as i16));
+                own[2] - lanes.simd_gt(i16x16::splat(itself))
+            };
+            let below =
+                |start| if extent < half_cell { i16x16::splat(half_cell) } else { beyond(start) };
+            test_run(rough, own, run, below, |start, found| finds.add(place, start, found));
+        };
+        if extent < half_cell {
+            let cell = table.cell(table.locate(member.position));
+            test(place + 1..self.starts[cell + 1] as usize);
+            self.runs(cell + 1, 1).chain(self.runs(cell + table.stride - 1, 3)).for_each(test);
             return work;
         }
-        let own = [0, 1, 2].map(|part| i16x8::splat(self.rough[part][place]));
-        // The finds of several runs are gathered, since each loop over them ends in a wrong guess.
-        let (mut found, mut starts, mut runs) = (0, [0; 8], 0);
-        let mut flush = |found: u64, starts: &[usize; 8]| {
-            ones(found).for_each(|bit| propose(starts[bit / LANES] + bit % LANES));
-        };
-        self.each_run(at, reach, |mut start, end| {
-            work += 1 + end - start;
-            // An empty run is tested too, which is cheaper than the branch.
-            loop {
-                let within = (1 << (end - start).min(LANES)) - 1;
-                found |= (self.near(own, place, start) & within) << (LANES * runs);
-                starts[runs] = start;
-                runs += 1;
-                if runs == starts.len() {
-                    flush(found, &starts);
-                    (found, runs) = (0, 0);
-                }
-                start += LANES;
-                if start >= end {
-                    break;
-                }
-            }
-        });
-        flush(found, &starts);
+        let reach = 2 * member.extent() + (1 << table.shift());
+        let reach = Xy { x: reach, y: reach };
+        let [low, high] =
+            [member.position - reach, member.position + reach].map(|at| table.locate(at));
+        let [columns, rows] =
+            [0, 1].map(|axis| (high[axis] - low[axis] + 1).min(table.len as i64) as usize);
+        let (first, span) =
+            (table.cell(low), (rows - 1).saturating_mul(table.stride).saturating_add(columns));
+        if columns >= table.stride || span > table.len {
+            self.runs(first, span.min(table.len)).for_each(test);
+        } else {
+            (0..rows).flat_map(|row| self.runs(first + row * table.stride, columns)).for_each(test);
+        }
         work
+    }
+
+    /// The places in so many cells from one on.
+    #[inline]
+    fn runs(&self, first: usize, count: usize) -> impl Iterator<Item = Range<usize>> {
+        let (first, len) = (first & (self.table.len - 1), self.table.len);
+        let run = |from: usize, to: usize| self.starts[from] as usize..self.starts[to] as usize;
+        let wrapped = (first + count > len).then(|| run(0, first + count - len));
+        [run(first, len.min(first + count))].into_iter().chain(wrapped)
+    }
+}
+
+/// Gives, for the first place of each vector's worth in a run, a bit for each member that may be
+/// near to `own`, and whose extent is below a limit. An empty run is tested too, which is cheaper
+/// than the branch.
+#[inline(always)]
+fn test_run(
+    rough: [&[i16]; 3],
+    [x, y, extent]: [i16x16; 3],
+    Range { mut start, end }: Range<usize>,
+    limit: impl Fn(usize) -> i16x16,
+    mut give: impl FnMut(usize, u32),
+) {
+    loop {
+        let load =
+            |part: usize| i16x16::from_array(*rough[part][start..].first_chunk().expect("so many"));
+        // A difference that wraps only gets shorter, and two squares round down more than one.
+        // Rounding takes under 2 steps from the extents, and adds under √2 to the distance.
+        let (square, theirs) = (|value: i16x16| value.mul_keep_high(value), load(2));
+        let apart = square(load(0) - x).saturating_add(square(load(1) - y));
+        let is_far = apart.simd_gt(square(theirs + (extent + i16x16::splat(4))));
+        let found = (limit(start).simd_gt(theirs) & !is_far).to_bitmask();
+        give(start, found & ((1 << (end - start).min(LANES)) - 1));
+        start += LANES;
+        if start >= end {
+            return;
+        }
     }
 }

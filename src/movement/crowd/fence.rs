@@ -38,11 +38,14 @@ pub(super) struct Fences {
     all: Vec<(Fence, u32)>,
     /// By place.
     firsts: Vec<u32>,
+    /// The places that have any.
+    fenced: Vec<u32>,
 }
 
 impl Fences {
     pub(super) fn reset(&mut self, members: usize) {
         self.all.clear();
+        self.fenced.clear();
         self.firsts.clear();
         self.firsts.resize(members, NONE);
     }
@@ -51,6 +54,14 @@ impl Fences {
     pub(super) fn add(&mut self, place: u32, fence: Fence) {
         let next = core::mem::replace(&mut self.firsts[place as usize], self.all.len() as u32);
         self.all.push((fence, next));
+        if next == NONE {
+            self.fenced.push(place);
+        }
+    }
+
+    /// The places of the members that have any.
+    pub(super) fn fenced(&self) -> impl Iterator<Item = usize> {
+        self.fenced.iter().map(|&place| place as usize)
     }
 
     #[inline]
@@ -117,7 +128,11 @@ impl Crowd {
     /// Whether a link keeps its ends apart.
     #[inline]
     pub(super) fn is_fenced(&self, link: &Link) -> bool {
-        let is_piled = || link.ends.iter().any(|&place| self.bodies[place as usize].is_piled);
+        let is_piled = || {
+            link.ends
+                .iter()
+                .any(|&at| self.bodies[at as usize].is_piled(&self.members[at as usize]))
+        };
         link.kind != Kind::Apart && !(link.kind == Kind::Soft && is_piled())
     }
 
@@ -125,7 +140,7 @@ impl Crowd {
     #[inline]
     pub(super) fn approaches(&self, link: &Link) -> [i64; 2] {
         let motion = |end: usize| self.bodies[link.ends[end] as usize].motion;
-        [-link.normal.dot(motion(0)), -(-link.normal).dot(motion(1))]
+        [-link.normal().dot(motion(0)), -(-link.normal()).dot(motion(1))]
     }
 
     /// Gives a link's ends their halves of it, if they need them. Knockbacks come later.
@@ -145,22 +160,24 @@ impl Crowd {
     /// A motion that stays as it is needs no fences that it is within, and most do.
     #[inline(never)]
     pub(super) fn fence_cores(&mut self) {
-        for (place, body) in self.bodies.iter_mut().enumerate().take(self.placed) {
-            body.minds_cores = body.is_near_wall & (body.motion != body.free)
-                || self.fences.is_beyond(place, body.motion);
+        let (bodies, pushing, mut count) =
+            (&mut self.bodies[..self.placed], &mut self.pushing[..], 0);
+        for body in &mut *bodies {
+            body.minds_cores = body.is_near_wall & (body.motion != body.free);
         }
-        for spring in &self.springs {
-            let (normal, [a, b]) = (spring.normal(), spring.ends);
-            let first = -normal.dot(self.bodies[a as usize].motion);
-            let second = -(-normal).dot(self.bodies[b as usize].motion);
-            let are_too_near = first.max(0) + second.max(0) > spring.gap_of_cores;
-            self.bodies[a as usize].minds_cores |= are_too_near;
-            self.bodies[b as usize].minds_cores |= are_too_near;
+        for place in self.fences.fenced() {
+            bodies[place].minds_cores |= self.fences.is_beyond(place, bodies[place].motion);
         }
-        let mut count = 0;
-        for spring in &self.springs {
-            let minds = |end: usize| self.bodies[spring.ends[end] as usize].minds_cores;
-            self.pushing[count].0 = spring.link;
+        for link in &self.links {
+            let (normal, [a, b]) = (link.normal(), link.ends.map(|place| place as usize));
+            let (first, second) = (-normal.dot(bodies[a].motion), -(-normal).dot(bodies[b].motion));
+            let are_too_near = first.max(0) + second.max(0) > link.gap_of_cores();
+            bodies[a].minds_cores |= are_too_near;
+            bodies[b].minds_cores |= are_too_near;
+        }
+        for (index, link) in (0..).zip(&self.links) {
+            let minds = |end: usize| bodies[link.ends[end] as usize].minds_cores;
+            pushing[count].0 = index;
             count += usize::from(minds(0) | minds(1));
         }
         for at in 0..count {

@@ -1,11 +1,12 @@
-//! Two neighbours: how they lie to each other, and how they share a push.
+//! Two neighbours, and how they lie to each other.
 
 use core::hint::select_unpredictable as choose;
 
-use super::member::{Member, Role};
+use super::Body;
+use super::member::{Member, NONE, Role};
 use super::neighbours::Pair;
 use super::shapes::barrier_of_bodies;
-use super::xy::{BITS, ONE, Xy, scaled, squared};
+use super::xy::{ONE, Xy, scaled, squared};
 use crate::movement::direction::root;
 use crate::world::World;
 
@@ -17,11 +18,6 @@ pub(super) const CORE: i64 = 184;
 const DEEPEST: i64 = 195;
 /// A unit that stands deeper was put there, and is *piled*.
 pub(super) const PILED: i64 = 200;
-
-/// One that moves counts as so many times heavier against one that stands,
-const WAY_MOVING: i64 = 16;
-/// and against one that moves behind it.
-const WAY_AHEAD: i64 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -39,49 +35,24 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Link {
     pub(super) ends: Pair,
-    /// From the second to the first.
-    pub(super) normal: Xy,
+    normal: [i32; 2],
     /// Along the normal.
     pub(super) gap: i64,
+    /// It pushes while the two motions part its ends by less than this.
+    pub(super) rest: i64,
     /// A 1,024th of the smaller diameter.
     grain: i64,
     /// More than the rounding in the gap of two that touch.
     rounding: i64,
-    /// The depth above which they push.
-    pub(super) slop: i64,
-    /// For each, the part of that depth that it makes up for, and that times its direction.
-    pub(super) shares: [i32; 2],
-    pub(super) strides: [[i32; 2]; 2],
+    /// The index of its shares, once it has pushed.
+    pub(super) shares: u32,
     pub(super) kind: Kind,
-    pub(super) has_pushed: bool,
+    /// Whether it began as a soft one.
+    pub(super) is_by_mass: bool,
 }
 
-/// What a link needs to know of one end, once the wishes are settled.
-#[derive(Clone, Copy)]
-pub(super) struct End<'a> {
-    pub(super) member: &'a Member,
-    pub(super) wish: Xy,
-    pub(super) is_piled: bool,
-    /// Several others squeeze it.
-    pub(super) is_wedged: bool,
-    /// It is settling between several others.
-    pub(super) is_crammed: bool,
-    /// An enemy or a holder stands on its goal.
-    pub(super) besieges: bool,
-    /// It has arrived where the other is going.
-    pub(super) awaits: bool,
-}
-
-impl End<'_> {
-    /// Where a push takes it. One that stands also steps out of the other's path.
-    #[inline]
-    fn direction(self, other: Self, normal: Xy) -> Xy {
-        let side = other.member.way.right();
-        let sign = choose(side.x * normal.x + side.y * normal.y >= ONE, 1, -1);
-        let sign = choose((self.member.role == Role::Stands) & !self.awaits, sign, 0);
-        normal + Xy { x: side.x / 2 * sign, y: side.y / 2 * sign }
-    }
-}
+/// The `rest` of a link that gives neither end a share.
+const SLACK: i64 = i64::MIN;
 
 #[inline]
 fn rounding(reach: i64) -> i64 {
@@ -105,7 +76,7 @@ pub(super) fn swept_normal(apart: Xy, reach: i64, motion: Xy) -> Xy {
 }
 
 impl Link {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(world: &World, members: &[Member], ends: Pair) -> Self {
         let (a, b) = (&members[ends[0] as usize], &members[ends[1] as usize]);
         let (apart, reach) = (a.position - b.position, a.radius + b.radius);
@@ -121,17 +92,33 @@ impl Link {
             choose(a.mass.min(b.mass) == 0, Kind::Apart, choose(is_hard, Kind::Hard, Kind::Soft))
         };
         let (gap, grain) = (normal.dot(apart) - reach, a.radius.min(b.radius) >> 9);
-        let mut link =
-            Self { ends, normal, gap, grain, rounding: rounding(reach), kind, ..Self::default() };
-        if kind == Kind::Solid {
-            link.lay_between_bodies(world, [a, b], Xy::ZERO);
+        let (normal, gap) = match kind {
+            Kind::Solid => barrier_of_bodies(world, [a, b], Xy::ZERO, normal, rounding(reach)),
+            _ => (normal, gap),
+        };
+        Self {
+            ends,
+            normal: [normal.x as i32, normal.y as i32],
+            gap,
+            rest: SLACK,
+            grain,
+            rounding: rounding(reach),
+            shares: NONE,
+            kind,
+            is_by_mass: kind == Kind::Soft,
         }
-        link
     }
 
-    fn lay_between_bodies(&mut self, world: &World, ends: [&Member; 2], motion: Xy) {
-        (self.normal, self.gap) =
-            barrier_of_bodies(world, ends, motion, self.normal, self.rounding);
+    /// From the second to the first.
+    #[inline(always)]
+    pub(super) fn normal(&self) -> Xy {
+        Xy { x: self.normal[0].into(), y: self.normal[1].into() }
+    }
+
+    /// Whether either end has a share.
+    #[inline]
+    pub(super) fn can_push(&self) -> bool {
+        self.rest != SLACK
     }
 
     /// A depth in ULP, from one of the constants above.
@@ -140,93 +127,56 @@ impl Link {
         self.grain * grains + 2 * self.rounding
     }
 
-    /// Turns the normal to where they would touch, and gives each its share.
-    #[inline]
-    pub(super) fn settle(&mut self, world: &World, [a, b]: [End<'_>; 2]) {
-        if self.kind == Kind::Apart || self.gap >= a.member.range + b.member.range {
+    /// Turns the normal to where they would touch, and sets the depth at which it pushes.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, world: &World, [a, b]: [&Member; 2], [own, other]: [&Body; 2]) {
+        if self.kind == Kind::Apart || self.gap >= a.range + b.range {
             self.kind = Kind::Apart;
             return;
         }
-        let (motion, is_squeezed) = (a.wish - b.wish, -self.gap > self.depth(SLOP));
-        if (self.gap > 0) & (self.normal.dot(motion) < -self.gap) {
-            self.sweep(world, [a.member, b.member], motion);
+        let (motion, is_squeezed) = (own.free - other.free, -self.gap > self.depth(SLOP));
+        if (self.gap > 0) & (self.normal().dot(motion) < -self.gap) {
+            self.sweep(world, [a, b], motion);
         }
+        let are_piled = own.is_piled(a) & other.is_piled(b);
         if self.kind == Kind::Soft {
-            self.share_by_mass(a, b);
-            if a.is_piled & b.is_piled & !(a.is_wedged | b.is_wedged) {
-                self.part_gradually([a.member, b.member]);
+            let stand = (a.role == Role::Stands) & (b.role == Role::Stands);
+            let slop = choose(stand, self.depth(SLOP), 0);
+            if are_piled & !(own.is_wedged() | other.is_wedged()) {
+                self.part_gradually([a, b], slop);
             }
+            self.rest = -self.gap - slop;
         } else if is_squeezed {
             // One was set down in the other, or began to hold in a squeeze.
-            let yields = [a.member, b.member].map(|member| i64::from(member.yields()));
-            let whole = if a.member.mass.min(b.member.mass) > 0 { ONE } else { 0 };
-            let shares = yields.map(|own| whole * own / (yields[0] + yields[1]).max(1));
-            self.set_shares(shares, [self.normal, -self.normal]);
-            if a.is_piled && b.is_piled {
-                self.kind = Kind::Soft;
-            }
+            let can_push = a.mass.min(b.mass) > 0 && (a.yields() || b.yields());
+            self.rest = if can_push { -self.gap } else { SLACK };
+            self.kind = if are_piled { Kind::Soft } else { self.kind };
         }
     }
 
     /// Makes up for only so much of an overlap that the lighter keeps to its pace. Otherwise both
     /// would go at that pace, whatever their masses.
     #[cold]
-    fn part_gradually(&mut self, [a, b]: [&Member; 2]) {
-        let share = self.shares[0].max(self.shares[1]);
-        let most = scaled(a.parting_pace().min(b.parting_pace()), ONE, share.into());
-        if most > self.slop {
+    fn part_gradually(&mut self, [a, b]: [&Member; 2], slop: i64) {
+        let [first, second] = super::shares::by_weight([a, b], [1, 1]);
+        let most = scaled(a.parting_pace().min(b.parting_pace()), ONE, first.max(second));
+        if most > slop {
             self.gap = self.gap.max(-most);
         }
     }
 
     #[inline(never)]
     fn sweep(&mut self, world: &World, [a, b]: [&Member; 2], motion: Xy) {
-        if self.kind == Kind::Solid {
-            return self.lay_between_bodies(world, [a, b], motion);
-        }
         let (apart, reach) = (a.position - b.position, a.radius + b.radius);
-        let normal = swept_normal(apart, reach, motion);
-        if normal.dot(apart) >= reach {
-            (self.normal, self.gap) = (normal, normal.dot(apart) - reach);
-        }
-    }
-
-    /// Roles are as good as random, so this chooses without branches.
-    #[inline]
-    fn share_by_mass(&mut self, a: End<'_>, b: End<'_>) {
-        let ways = [a.direction(b, self.normal), b.direction(a, -self.normal)];
-        if (a.member.role == Role::Knocked) | (b.member.role == Role::Knocked) {
-            let first = if a.member.role == Role::Knocked { 0 } else { ONE };
-            return self.set_shares([first, ONE - first], ways);
-        }
-        let (first, second) = (a.member.role == Role::Moves, b.member.role == Role::Moves);
-        // The lead fades in, or two who walk abreast would shiver. A tie goes to the one on the right.
-        let both = a.member.way + b.member.way;
-        let ahead =
-            self.normal.x * (both.x + both.y / 512) + self.normal.y * (both.y - both.x / 512);
-        let lead = choose(a.besieges | b.besieges, 0, (ahead.abs() >> (2 * BITS - 11)).min(256));
-        // In 256ths. The greater mass gets 20 bits, so a weighted one has 32.
-        let shift = (a.member.mass | b.member.mass).leading_zeros();
-        let weighed = |end: End<'_>, moves: bool, other_moves: bool, is_ahead: bool| {
-            let among_movers = 256 + (WAY_AHEAD - 1) * choose(is_ahead, lead, 0);
-            let weight = choose(moves, choose(other_moves, among_movers, WAY_MOVING << 8), 256);
-            ((end.member.mass as u64) << shift >> 44) * weight as u64
+        let (normal, gap) = if self.kind == Kind::Solid {
+            barrier_of_bodies(world, [a, b], motion, self.normal(), self.rounding)
+        } else {
+            let normal = swept_normal(apart, reach, motion);
+            (normal, normal.dot(apart) - reach)
         };
-        let (own, other) =
-            (weighed(a, first, second, ahead > 0), weighed(b, second, first, ahead < 0));
-        // Or a light unit between heavy ones would take for ever to part them.
-        let is_even = !(first | second) & (a.is_crammed | b.is_crammed);
-        let (part, sum) = choose(is_even, (1 << BITS, 2), (other << BITS, own + other));
-        self.slop = choose(first | second, 0, self.depth(SLOP));
-        self.set_shares([(part / sum) as i64, ONE - part.div_ceil(sum) as i64], ways);
-    }
-
-    #[inline]
-    fn set_shares(&mut self, [first, second]: [i64; 2], [own, other]: [Xy; 2]) {
-        let stride =
-            |way: Xy, share: i64| [(way.x * share / ONE) as i32, (way.y * share / ONE) as i32];
-        self.shares = [first as i32, second as i32];
-        self.strides = [stride(own, first), stride(other, second)];
+        if gap >= 0 || self.kind == Kind::Solid {
+            (self.normal, self.gap) = ([normal.x as i32, normal.y as i32], gap);
+        }
     }
 
     /// How far the two may close in together, and how far each may overstep its part of that.
@@ -254,6 +204,6 @@ impl Link {
     /// The normal that points to one end.
     #[inline]
     pub(super) fn normal_to(&self, end: usize) -> Xy {
-        if end == 0 { self.normal } else { -self.normal }
+        if end == 0 { self.normal() } else { -self.normal() }
     }
 }

@@ -30,7 +30,7 @@ impl Crowd {
                 continue;
             };
             let other = link.ends[1 - end] as usize;
-            let is_push = link.has_pushed && link.shares[end] > 0;
+            let is_push = self.shares.get(link.shares as usize).is_some_and(|it| it[end].part > 0);
             let (gap, give) = link.leeway(&self.members);
             let approach = |motion: Xy| -link.normal_to(end).dot(motion);
             let closed = approach(body.motion)

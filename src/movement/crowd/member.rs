@@ -1,10 +1,9 @@
 //! The units that take part in a tick's motion, copied so that neighbours are near in memory too.
 
-use core::hint::select_unpredictable;
-
 use super::xy::Xy;
 use crate::math::Fx;
 use crate::movement::body::is_wall;
+use crate::shape::Hull;
 use crate::world::{Faction, Height, Slot, Tags, UnitRef, World};
 
 /// An index that stands for none.
@@ -58,21 +57,33 @@ pub(super) fn is_in_crowd(unit: UnitRef<'_>) -> bool {
 }
 
 /// Of the least circle around a unit's position that holds its body, rounded up.
-#[inline]
+#[inline(always)]
 pub(super) fn radius_around(world: &World, slot: Slot) -> i64 {
-    if world.get(slot).is_round() {
-        return world.get(slot).radius().to_bits();
-    }
-    let hull = world.hull(slot);
+    let unit = world.get(slot);
+    if unit.is_round() { unit.radius().to_bits() } else { radius_around_hull(world.hull(slot)) }
+}
+
+#[inline(never)]
+fn radius_around_hull(hull: Hull<'_>) -> i64 {
     let square = hull.points.iter().map(|point| point.wide_square() as u128).max().unwrap_or(0);
     square.checked_sub(1).map_or(0, |less| less.isqrt() as i64 + 1) + hull.radius.to_bits()
 }
 
+/// Of a length, which is not negative.
+#[inline(always)]
+fn tenth(length: i64) -> i64 {
+    (length as u64 / 10) as i64
+}
+
 impl Member {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(world: &World, slot: Slot, wish: Xy, is_knocked: bool) -> Self {
         let unit = world.get(slot);
-        let (way, moving) = (wish.unit(), if is_knocked { Role::Knocked } else { Role::Moves });
+        let (way, role) = match is_knocked {
+            _ if wish == Xy::ZERO => (Xy::ZERO, Role::Stands),
+            true => (wish.unit(), Role::Knocked),
+            false => (wish.unit(), Role::Moves),
+        };
         let mut member = Self {
             position: unit.position().into(),
             radius: radius_around(world, slot),
@@ -86,7 +97,7 @@ impl Member {
             gait: NONE,
             walker: NONE,
             faction: unit.faction(),
-            role: select_unpredictable(wish == Xy::ZERO, Role::Stands, moving),
+            role,
             holds: unit.holds(),
             has_blockers: unit.blocked_by() != Tags::NONE,
             has_tags: false,
@@ -100,13 +111,13 @@ impl Member {
     /// How far a push may take it, or those whom it pushes.
     #[inline]
     pub(super) fn drive(&self) -> i64 {
-        self.speed + self.speed / 10
+        self.speed + tenth(self.speed)
     }
 
     /// How far it may go to part from one that it overlaps.
     #[inline]
     pub(super) fn parting_pace(&self) -> i64 {
-        self.radius / 10 * 3
+        tenth(self.radius) * 3
     }
 
     /// How far beyond its body a walker sees others.
@@ -137,10 +148,10 @@ impl Member {
         self.radius + self.range.max(self.look())
     }
 
+    /// `square` is that of the distance between them.
     #[inline(always)]
-    pub(super) fn is_near(&self, other: &Self) -> bool {
-        (self.position - other.position).square()
-            < super::xy::squared(self.radius + other.radius + self.sight(other))
+    pub(super) fn is_near_at(&self, other: &Self, square: i128) -> bool {
+        square < super::xy::squared(self.radius + other.radius + self.sight(other))
             && self.height.overlaps(other.height)
     }
 

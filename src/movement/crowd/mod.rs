@@ -15,6 +15,7 @@ mod push;
 mod rest;
 mod roster;
 mod shapes;
+mod shares;
 mod tree;
 mod walk;
 mod walls;
@@ -23,7 +24,7 @@ mod xy;
 use alloc::vec::Vec;
 
 use fence::{Fence, Fences};
-use link::{End, Kind, Link, PILED, SLOP, may_squeeze};
+use link::{Kind, Link, PILED, SLOP, may_squeeze};
 use member::{Member, Role};
 use xy::Xy;
 
@@ -63,20 +64,12 @@ struct Body {
     drive: i64,
     /// Whether a push may reach it.
     is_awake: bool,
-    has_links: bool,
-    has_several_links: bool,
+    /// What its links say of it: the bits below.
+    contacts: u8,
     is_near_wall: bool,
     /// Whether its motion has been scaled, and so rounded, since the walls had their say.
     is_shortened: bool,
-    /// Whether it starts deeper in a neighbour than those who stand put up with,
-    is_squeezed: bool,
-    /// or in several,
-    is_wedged: bool,
-    /// or deeper than a crowd could have brought it,
-    is_deep: bool,
-    /// and stands there,
-    is_piled: bool,
-    /// or has too many on its very centre to tell a way out.
+    /// Whether it has too many on its very centre to tell a way out.
     is_lost: bool,
     /// Whether its motion may yet have to change, and so needs all its fences.
     minds_cores: bool,
@@ -84,11 +77,41 @@ struct Body {
     is_settling: bool,
 }
 
+const LINKED: u8 = 1;
+/// It starts deeper in a neighbour than those who stand put up with,
+const SQUEEZED: u8 = 2;
+/// or deeper than a crowd could have brought it.
+const DEEP: u8 = 4;
+/// The shift of a bit that more than one link has set.
+const AGAIN: u32 = 3;
+
 impl Body {
+    #[inline(always)]
+    fn add_contact(&mut self, bits: u8) {
+        self.contacts |= bits | (self.contacts & bits) << AGAIN;
+    }
+
+    #[inline(always)]
+    fn has(&self, bits: u8) -> bool {
+        self.contacts & bits == bits
+    }
+
+    /// Whether several squeeze it.
+    #[inline(always)]
+    fn is_wedged(&self) -> bool {
+        self.has(SQUEEZED << AGAIN)
+    }
+
+    /// Whether it stands where it is deep.
+    #[inline(always)]
+    fn is_piled(&self, member: &Member) -> bool {
+        self.has(DEEP) & (member.role == Role::Stands)
+    }
+
     /// How far pushes may take it.
     #[inline]
     fn pace(&self, member: &Member) -> i64 {
-        let parts = self.is_deep || self.drive == 0;
+        let parts = self.has(DEEP) || self.drive == 0;
         self.drive.max(if parts { member.parting_pace() } else { 0 }).min(member.range)
     }
 }
@@ -115,8 +138,8 @@ pub(crate) struct Crowd {
     neighbours: neighbours::Neighbours,
     ranges: Vec<(u32, i64)>,
     links: Vec<Link>,
-    springs: Vec<push::Spring>,
-    /// The links that push in a round, each with how far its ends part.
+    shares: Vec<[shares::Share; 2]>,
+    /// The links that push in a round, each with its depth.
     pushing: Vec<(u32, i64)>,
     fences: Fences,
     pushes: Vec<push::Push>,
@@ -148,8 +171,8 @@ impl Crowd {
         self.steer(world, gaits);
         self.fences.reset(self.members.len());
         self.slide_wishes(world);
-        self.settle_links(world, gaits);
-        self.push();
+        self.settle_links(world);
+        self.push(gaits);
         self.fence_cores();
         self.finish(world);
         self.calm(gaits);
@@ -188,8 +211,7 @@ impl Crowd {
         );
         for &place in &neighbours.lost {
             let body = &mut bodies[place as usize];
-            [body.is_awake, body.is_lost, body.is_squeezed, body.is_deep] = [true; 4];
-            body.is_piled = members[place as usize].role == Role::Stands;
+            (body.is_awake, body.is_lost, body.contacts) = (true, true, SQUEEZED | DEEP);
         }
         // Where many move, few could sleep.
         if members.iter().filter(|it| it.role != Role::Stands).count() > members.len() / 8 {
@@ -214,7 +236,7 @@ impl Crowd {
 
     #[inline(never)]
     fn link(&mut self, world: &World) {
-        let pairs = &self.neighbours.pairs;
+        let (members, pairs) = (&self.members[..], &self.neighbours.pairs);
         world.meter.charge(work::LINK * pairs.len());
         self.links.resize(pairs.len(), Link::default());
         each_share(
@@ -223,61 +245,39 @@ impl Crowd {
             UNITS_A_SHARE,
             |_, Share { first, .. }, share| {
                 for (link, &ends) in share.iter_mut().zip(&pairs[first..]) {
-                    *link = Link::new(world, &self.members, ends);
+                    *link = Link::new(world, members, ends);
                 }
             },
         );
+        let bodies = &mut self.bodies[..];
         for link in self.links.iter().filter(|link| link.kind != Kind::Apart) {
-            for place in link.ends.map(|place| place as usize) {
-                let (body, stands) =
-                    (&mut self.bodies[place], self.members[place].role == Role::Stands);
-                body.has_several_links = core::mem::replace(&mut body.has_links, true);
-                let squeezes = -link.gap > link.depth(SLOP);
-                body.is_wedged |= body.is_squeezed & squeezes;
-                body.is_squeezed |= squeezes;
-                body.is_deep |= -link.gap > link.depth(PILED);
-                body.is_piled = body.is_deep & stands;
-            }
+            let bit = |depth: i64, bit: u8| u8::from(-link.gap > link.depth(depth)) * bit;
+            let bits = LINKED | bit(SLOP, SQUEEZED) | bit(PILED, DEEP);
+            link.ends.iter().for_each(|&place| bodies[place as usize].add_contact(bits));
         }
     }
 
-    /// Gives the links their shares, and fences off the neighbours that block.
+    /// Makes the links ready to push, and fences off the neighbours that block.
     #[inline(never)]
-    fn settle_links(&mut self, world: &World, gaits: &[Gait]) {
-        let Self { members, bodies, walkers, links, .. } = self;
-        let end = |own: u32, other: u32| {
-            let (member, body) = (&members[own as usize], &bodies[own as usize]);
-            let walker = |place: u32| walkers.get(members[place as usize].walker as usize);
-            let besieges = walker(own).is_some_and(|walker| walker.view.besieges);
-            let awaits =
-                walker(other).is_some_and(|other| walk::rests_at(gaits, member, other.goal));
-            End {
-                member,
-                wish: body.free,
-                is_piled: body.is_piled,
-                is_wedged: body.is_wedged,
-                is_crammed: body.is_wedged & member.is_restless,
-                besieges,
-                awaits,
-            }
-        };
-        each_share(&mut self.workers, links, UNITS_A_SHARE, |_, _, share| {
-            for link @ &mut Link { ends: [a, b], .. } in share {
-                link.settle(world, [end(a, b), end(b, a)]);
+    fn settle_links(&mut self, world: &World) {
+        let (members, bodies) = (&self.members[..self.placed], &self.bodies[..self.placed]);
+        each_share(&mut self.workers, &mut self.links, UNITS_A_SHARE, |_, _, share| {
+            for link in share {
+                let [a, b] = link.ends.map(|place| place as usize);
+                link.settle(world, [&members[a], &members[b]], [&bodies[a], &bodies[b]]);
             }
         });
-        self.springs.clear();
+        // Walkers see much farther than they can push.
+        if !self.walkers.is_empty() {
+            self.links.retain(|link| link.kind != Kind::Apart);
+        }
         for index in 0..self.links.len() {
-            let link = &self.links[index];
-            if link.shares != [0; 2] {
-                self.springs.push(push::Spring::new(link, index));
-            }
-            if matches!(link.kind, Kind::Hard | Kind::Solid) {
+            if matches!(self.links[index].kind, Kind::Hard | Kind::Solid) {
                 self.fence(index, |_| true);
             }
         }
-        for (place, body) in self.bodies[..self.placed].iter_mut().enumerate() {
-            body.motion = self.fences.nearest(place, body.motion);
+        for place in self.fences.fenced() {
+            self.bodies[place].motion = self.fences.nearest(place, self.bodies[place].motion);
         }
     }
 }

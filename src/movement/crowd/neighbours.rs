@@ -82,24 +82,23 @@ impl Crowd {
             counts,
             UNITS_A_SHARE,
             |worker, Share { first, .. }, share| {
-                let (Found { pairs, covering, has_given_up }, mut work) = (&mut worker.found, 0);
-                for (place, own) in (first..).zip(&members[first..first + share.len()]) {
-                    work += self.cells.search(members, place, |other| {
-                        let theirs = &members[other];
-                        if own.is_near(theirs) {
-                            pairs.push([place as u32, other as u32]);
-                            let square = (own.position - theirs.position).square();
-                            covering
-                                .extend((square <= squared(own.radius)).then_some(place as u32));
-                            covering
-                                .extend((square <= squared(theirs.radius)).then_some(other as u32));
+                let Found { pairs, covering, has_given_up } = &mut worker.found;
+                let (places, most) =
+                    (first..first + share.len(), WORK_A_MEMBER * (share.len() + 64));
+                let work = self.cells.search(members, places, most, |place, other| {
+                    let (own, theirs) = (&members[place], &members[other]);
+                    let square = (own.position - theirs.position).square();
+                    if own.is_near_at(theirs, square) {
+                        pairs.push([place as u32, other as u32]);
+                        if square <= squared(own.radius.max(theirs.radius)) {
+                            let covers = |&at: &usize| square <= squared(members[at].radius);
+                            covering.extend(
+                                [place, other].into_iter().filter(covers).map(|at| at as u32),
+                            );
                         }
-                    });
-                    *has_given_up = work / WORK_A_MEMBER > share.len() + 64;
-                    if *has_given_up {
-                        break;
                     }
-                }
+                });
+                *has_given_up = work > most;
                 world.meter.charge(work / 8);
             },
         );

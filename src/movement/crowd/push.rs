@@ -1,37 +1,14 @@
 //! The rounds in which allies push each other.
 
-use super::Crowd;
 use super::link::Link;
-use super::neighbours::Pair;
+use super::member::NONE;
+use super::shares;
 use super::xy::{ONE, Xy, scaled, times};
+use super::{Body, Crowd};
+use crate::movement::Gait;
 
 /// Each round carries pressure one unit farther through a crowd.
 pub(super) const ROUNDS: usize = 4;
-
-/// What every round reads of a link that can push.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Spring {
-    pub(super) link: u32,
-    pub(super) ends: Pair,
-    normal: [i32; 2],
-    /// It pushes while the two motions part its ends by less than this.
-    rest: i64,
-    pub(super) gap_of_cores: i64,
-}
-
-impl Spring {
-    #[inline]
-    pub(super) fn new(link: &Link, index: usize) -> Self {
-        let normal = [link.normal.x as i32, link.normal.y as i32];
-        let (rest, gap_of_cores) = (-link.gap - link.slop, link.gap_of_cores());
-        Self { link: index as u32, ends: link.ends, normal, rest, gap_of_cores }
-    }
-
-    #[inline]
-    pub(super) fn normal(&self) -> Xy {
-        Xy { x: self.normal[0].into(), y: self.normal[1].into() }
-    }
-}
 
 /// What one round does to a member.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,60 +19,83 @@ pub(super) struct Push {
     drive: i64,
 }
 
+/// Lists the links that push, each with its depth, and gives their number. Which do is hard to
+/// guess, so it takes no branch.
+#[inline(never)]
+fn list_pushing(links: &[Link], bodies: &[Body], pushing: &mut [(u32, i64)]) -> usize {
+    let mut count = 0;
+    for (index, link) in (0..).zip(links) {
+        let motion = |end: usize| bodies[link.ends[end] as usize].motion;
+        let parted = link.normal().dot(motion(0) - motion(1));
+        pushing[count] = (index, -link.gap - parted);
+        count += usize::from(parted < link.rest);
+    }
+    count
+}
+
 impl Crowd {
     #[inline(never)]
-    pub(super) fn push(&mut self) {
+    pub(super) fn push(&mut self, gaits: &[Gait]) {
         self.pushes.resize(self.placed, Push::default());
         self.places.resize(self.placed + 1, 0);
-        self.pushing.resize(self.springs.len(), (0, 0));
+        self.pushing.resize(self.links.len(), (0, 0));
+        self.shares.clear();
         for _ in 0..ROUNDS {
-            let pushed = self.sum_pushes();
-            for &place in &self.places[..pushed] {
-                let place = place as usize;
-                let (member, body) = (&self.members[place], &mut self.bodies[place]);
-                let Push { by, shares, drive } = core::mem::take(&mut self.pushes[place]);
-                // Whole shares would overshoot, and a packed crowd would shiver.
-                let load = shares / 4 * 3;
-                let by = if load > ONE { by.times(scaled(ONE, ONE, load)) } else { by };
-                let (x, y) = (by.x.clamp(-1 << 58, 1 << 58), by.y.clamp(-1 << 58, 1 << 58));
-                body.drive = body.drive.max(drive);
-                body.motion = self
-                    .fences
-                    .nearest(place, (body.motion + Xy { x, y }).capped(body.pace(member)));
-            }
+            let count = list_pushing(&self.links, &self.bodies, &mut self.pushing);
+            let pushed = self.sum_pushes(count, gaits);
+            self.apply_pushes(pushed);
         }
     }
 
     /// Lists the places of those that are pushed, and gives their number.
-    fn sum_pushes(&mut self) -> usize {
-        // Which links push is hard to guess, so they are listed first, without a branch.
-        let mut count = 0;
-        for spring in &self.springs {
-            let motion = |end: usize| self.bodies[spring.ends[end] as usize].motion;
-            let parted = spring.normal().dot(motion(0) - motion(1));
-            self.pushing[count] = (spring.link, parted);
-            count += usize::from(parted < spring.rest);
-        }
-        let mut pushed = 0;
-        for &(index, parted) in &self.pushing[..count] {
-            let link = &mut self.links[index as usize];
-            let depth = -link.gap - parted;
-            link.has_pushed = true;
-            for end in 0..2 {
-                let (place, share, [x, y]) = (link.ends[end], link.shares[end], link.strides[end]);
-                if share == 0 {
-                    continue;
+    #[inline(never)]
+    fn sum_pushes(&mut self, count: usize, gaits: &[Gait]) -> usize {
+        let (members, bodies) = (&self.members[..self.placed], &self.bodies[..self.placed]);
+        let (pushes, places) = (&mut self.pushes[..self.placed], &mut self.places[..]);
+        let (links, mut pushed) = (&mut self.links[..], 0);
+        for &(index, depth) in &self.pushing[..count] {
+            let link = &mut links[index as usize];
+            let [a, b] = link.ends.map(|place| place as usize);
+            if link.shares == NONE {
+                link.shares = self.shares.len() as u32;
+                let ends = ([&members[a], &members[b]], [&bodies[a], &bodies[b]]);
+                self.shares.push(shares::of_link(link, ends.0, ends.1, (&self.walkers, gaits)));
+            }
+            let mut add = |place: usize, pusher: usize, share: shares::Share| {
+                if share.part == 0 {
+                    return;
                 }
-                let Push { by, shares, drive } = &mut self.pushes[place as usize];
-                self.places[pushed] = place;
+                let Push { by, shares, drive } = &mut pushes[place];
+                places[pushed] = place as u32;
                 pushed += usize::from(*shares == 0);
                 // Only sums of over 2^31 units wrap, and fences hold whatever comes of that.
-                by.x = by.x.wrapping_add(times(depth, x.into()));
-                by.y = by.y.wrapping_add(times(depth, y.into()));
-                *shares += i64::from(share);
-                *drive = self.bodies[link.ends[1 - end] as usize].drive.max(*drive);
-            }
+                by.x = by.x.wrapping_add(times(depth, share.stride[0].into()));
+                by.y = by.y.wrapping_add(times(depth, share.stride[1].into()));
+                *shares += i64::from(share.part);
+                *drive = bodies[pusher].drive.max(*drive);
+            };
+            let [first, second] = self.shares[link.shares as usize];
+            add(a, b, first);
+            add(b, a, second);
         }
         pushed
+    }
+
+    #[inline(never)]
+    fn apply_pushes(&mut self, pushed: usize) {
+        let (members, bodies) = (&self.members[..self.placed], &mut self.bodies[..self.placed]);
+        let pushes = &mut self.pushes[..self.placed];
+        for &place in &self.places[..pushed] {
+            let place = place as usize;
+            let (member, body) = (&members[place], &mut bodies[place]);
+            let Push { by, shares, drive } = core::mem::take(&mut pushes[place]);
+            // Whole shares would overshoot, and a packed crowd would shiver.
+            let load = shares / 4 * 3;
+            let by = if load > ONE { by.times(scaled(ONE, ONE, load)) } else { by };
+            let (x, y) = (by.x.clamp(-1 << 58, 1 << 58), by.y.clamp(-1 << 58, 1 << 58));
+            body.drive = body.drive.max(drive);
+            let motion = (body.motion + Xy { x, y }).capped(body.pace(member));
+            body.motion = self.fences.nearest(place, motion);
+        }
     }
 }

@@ -56,7 +56,7 @@ impl Crowd {
         let mut strains = core::mem::take(&mut self.rest.strains);
         strains.clear();
         strains.resize(self.placed, [0; 2]);
-        for link in self.springs.iter().map(|spring| &self.links[spring.link as usize]) {
+        for link in self.links.iter().filter(|link| link.can_push()) {
             let approaches = self.approaches(link);
             for (end, place) in link.ends.into_iter().enumerate() {
                 let depths = [-link.gap, approaches[end] - link.gap];

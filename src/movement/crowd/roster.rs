@@ -29,7 +29,8 @@ struct Traffic {
 impl Traffic {
     #[inline]
     fn involves(self, unit: UnitRef<'_>) -> bool {
-        (unit.tags().intersects(self.blocked_by) || unit.blocked_by().intersects(self.tags))
+        self.blocked_by != Tags::NONE
+            && (unit.tags().intersects(self.blocked_by) || unit.blocked_by().intersects(self.tags))
             && !is_wall(unit)
     }
 }
@@ -57,17 +58,14 @@ impl Crowd {
                 for (member, &slot) in share.iter_mut().zip(&slots[first..]) {
                     let [gait, walker] = memories.get(slot as usize).copied().unwrap_or([NONE; 2]);
                     let is_knocked = knocked.binary_search(&slot).is_ok();
-                    let plain = Member::new(world, slot, motions[slot as usize].into(), is_knocked);
-                    *member = Member {
-                        gait,
-                        walker,
-                        has_tags: traffic.involves(world.get(slot)),
-                        ..plain
-                    };
+                    *member = Member::new(world, slot, motions[slot as usize].into(), is_knocked);
+                    (member.gait, member.walker) = (gait, walker);
+                    member.has_tags = traffic.involves(world.get(slot));
                     if let Some(gait) = gaits.get(gait as usize) {
                         member.is_restless = gait.restless > 0;
-                        member.wish =
-                            if plain.role == Role::Stands { gait.coast.into() } else { plain.wish };
+                        if member.role == Role::Stands {
+                            member.wish = gait.coast.into();
+                        }
                     }
                 }
             },
@@ -83,14 +81,13 @@ impl Crowd {
             return traffic;
         }
         let walks = |slot: Slot| memories.get(slot as usize).is_some_and(|it| it[1] != NONE);
-        let mut movers = world.movers().peekable();
         for (slot, &wish) in (0..).zip(motions) {
-            if movers.next_if_eq(&slot).is_none() && wish == Vec2::ZERO && !walks(slot) {
+            if !world.is_mover(slot) && wish == Vec2::ZERO && !walks(slot) {
                 continue;
             }
             let unit = world.get(slot);
             if is_in_crowd(unit) {
-                self.cells.add(slot, unit, wish);
+                self.cells.add(slot, unit, wish, walks(slot));
             } else if wish != Vec2::ZERO || walks(slot) {
                 loners.push(slot);
             } else {
@@ -104,7 +101,7 @@ impl Crowd {
         loners.retain(|&slot| {
             let (unit, wish) = (world.get(slot), motions[slot as usize]);
             if traffic.involves(unit) && wish != Vec2::ZERO {
-                self.cells.add(slot, unit, wish);
+                self.cells.add(slot, unit, wish, walks(slot));
                 return false;
             }
             are_walls || unit.blocked_by() != Tags::NONE || walks(slot)

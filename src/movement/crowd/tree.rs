@@ -108,7 +108,7 @@ impl Tree {
             for &other in &self.places[node.places.clone()] {
                 let member = &members[other as usize];
                 let square = (own.position - member.position).square();
-                if square < cut && other as usize != place && own.is_near(member) {
+                if square < cut && other as usize != place && own.is_near_at(member, square) {
                     visit(other, square, &mut cut);
                 }
             }

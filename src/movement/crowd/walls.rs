@@ -6,7 +6,7 @@ use super::fence::{Fence, Fences};
 use super::member::{Member, Role};
 use super::rest::COAST;
 use super::xy::{Xy, squared};
-use super::{Body, Crowd, Stop, Worker};
+use super::{AGAIN, Body, Crowd, LINKED, SQUEEZED, Stop, Worker};
 use crate::math::{Fx, Vec2};
 use crate::movement::map::map;
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
@@ -43,7 +43,7 @@ impl Crowd {
             for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
                 let wish = Self::wish(&self.walkers, member);
                 (body.free, body.drive) = (first_motion(world, member, body, wish), member.drive());
-                let may_move = (body.free != Xy::ZERO) | body.has_links & !member.holds;
+                let may_move = (body.free != Xy::ZERO) | body.has(LINKED) & !member.holds;
                 if may_move && !is_in_the_open(world, &walls, member) {
                     worker.slide_wish(world, (place < self.placed).then_some(place), member, body);
                 }
@@ -64,7 +64,7 @@ impl Crowd {
                 if body.minds_cores && member.role != Role::Knocked {
                     worker.finish(world, &self.fences, place, member, body);
                 }
-                let is_moved = body.is_squeezed | (body.motion != Xy::ZERO);
+                let is_moved = body.has(SQUEEZED) | (body.motion != Xy::ZERO);
                 body.is_settling = (member.role == Role::Stands) & (body.drive == 0) & is_moved;
                 if body.is_settling & (body.motion.square() <= squared(member.radius >> 10)) {
                     body.motion = Xy::ZERO;
@@ -94,7 +94,7 @@ fn first_motion(world: &World, member: &Member, body: &Body, wish: Xy) -> Xy {
         member.scatter(world).times(pace / 2).capped(pace)
     } else if stands {
         // Two on their own need no help to part, and would overshoot.
-        let coasts = body.is_squeezed && body.has_several_links && !member.holds;
+        let coasts = body.has(SQUEEZED | LINKED << AGAIN) && !member.holds;
         if coasts { member.wish.times(COAST).capped(pace) } else { Xy::ZERO }
     } else {
         wish.capped(member.range)
@@ -128,7 +128,7 @@ impl Worker {
         } else if wish != Vec2::ZERO {
             keep(self.slider.slide(world, wish));
         }
-        if let Some(place) = place.filter(|_| body.has_links) {
+        if let Some(place) = place.filter(|_| body.has(LINKED)) {
             self.slider.planes(world, range, |_, normal, gap| {
                 let normal = Xy::from(normal).scaled(1, 4);
                 // The slide knows best which corners are in the way.

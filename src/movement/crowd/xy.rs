@@ -6,7 +6,7 @@
 
 use core::ops::{Add, Neg, Sub};
 
-use crate::math::{Vec2, floored_dot, truncated_product, wide_product};
+use crate::math::{Vec2, floored_dot, truncated_product, wide_dot, wide_product};
 
 pub(super) const BITS: u32 = 30;
 pub(super) const ONE: i64 = 1 << BITS;
@@ -42,7 +42,7 @@ impl Xy {
 
     #[inline(always)]
     pub(super) fn wide_dot(self, other: Self) -> i128 {
-        wide_product(self.x, other.x) + wide_product(self.y, other.y)
+        wide_dot([self.x, self.y], [other.x, other.y])
     }
 
     #[inline(always)]
@@ -78,7 +78,10 @@ impl Xy {
         let shift = (sizes[0] | sizes[1] | 1).leading_zeros();
         let (x, y) = (sizes[0] << shift >> 33, sizes[1] << shift >> 33);
         let length = root_up((x * x + y * y).max(1 << 60));
-        let part = |size: u64, value: i64| ((size << BITS) / length) as i64 * value.signum();
+        let part = |size: u64, value: i64| {
+            let (part, sign) = (((size << BITS) / length) as i64, value >> 63);
+            (part ^ sign) - sign
+        };
         Self { x: part(x, self.x), y: part(y, self.y) }
     }
 
@@ -109,13 +112,13 @@ fn root_up(square: u64) -> u64 {
     let rest = (square as i64).wrapping_sub(near.wrapping_mul(near));
     let mut root = (near + (((rest >> 20) * inverse as i64) >> 39)) as u64;
     root += u64::from(root * root < square);
-    while root * root < square {
-        root += 1;
-    }
-    while (root - 1) * (root - 1) >= square {
-        root -= 1;
-    }
-    root
+    let is_right = (root * root).wrapping_sub(square) < 2 * root - 1;
+    if is_right { root } else { slow_root_up(square) }
+}
+
+#[cold]
+fn slow_root_up(square: u64) -> u64 {
+    (square - 1).isqrt() + 1
 }
 
 impl Add for Xy {

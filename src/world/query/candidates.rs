@@ -3,6 +3,7 @@
 //! Each search allows for the tolerance, and for a unit being anywhere on the way that it came or
 //! that its velocity takes it. It may propose a unit more than once, and proposes the dead too.
 
+use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::sources::{Selection, Source};
@@ -78,36 +79,39 @@ impl World {
         mut visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
         let bounds = Bounds::around(centre, radius);
-        if !self.each_listed_wall(among, bounds, &mut visit) {
+        if !self.each_listed_wall(among, (bounds, false), &mut visit) {
             self.each_within(among.selected(self), (centre, radius), bounds, visit);
         }
     }
 
-    /// Proposes the walls in a rectangle from the footprint, if that has all that are wanted. Says whether it has.
+    /// Proposes the walls in a rectangle from the footprint, if that has all that are wanted, and is
+    /// quick where it must be. Says whether it did.
     #[inline(always)]
     fn each_listed_wall(
         &self,
         among: Among,
-        bounds: Bounds,
+        (bounds, must_be_quick): (Bounds, bool),
         mut visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) -> bool {
-        let (footprint, area) = (&self.store.indexes.footprint, bounds.padded(self.tolerance));
-        let is_listed = among.any_tags == Tags::NONE
-            && among.stops != Stops::NONE
-            && footprint.covers(u64::MAX, area);
-        if is_listed && !self.meter.is_exhausted() {
-            footprint.each_in(
-                area,
-                |node| node.stops() & among.stops.to_bits() != 0,
-                |slot| {
-                    self.meter.charge(1);
-                    !self.is_near_body(slot, area)
-                        || !self.get(slot).wall().intersects(among.stops)
-                        || visit(slot).is_continue()
-                },
-            );
+        if among.any_tags != Tags::NONE || among.stops == Stops::NONE {
+            return false;
         }
-        is_listed
+        let area = bounds.padded(self.tolerance);
+        let search = self.store.indexes.footprint.search(u64::MAX, area);
+        let Some(search) = search.filter(|it| !must_be_quick || it.is_quick()) else {
+            return false;
+        };
+        search.each(
+            |node| node.stops() & among.stops.to_bits() != 0,
+            |slot| {
+                self.meter.charge(1);
+                !self.meter.is_exhausted()
+                    && (!self.is_near_body(slot, area)
+                        || !self.get(slot).wall().intersects(among.stops)
+                        || visit(slot).is_continue())
+            },
+        );
+        true
     }
 
     /// Proposes the units that may touch a rectangle.
@@ -124,29 +128,31 @@ impl World {
         bounds: Bounds,
         mut visit: impl FnMut(Slot) -> ControlFlow<()>,
     ) {
-        if !self.each_listed_wall(among, bounds, &mut visit) {
+        if !self.each_listed_wall(among, (bounds, false), &mut visit) {
             self.each_within(among.selected(self), disc_around(bounds), bounds, visit);
         }
     }
 
-    /// Proposes the units that a filter admits and that may touch a rectangle, while `visit` says
-    /// to go on. So does this.
-    #[inline]
-    pub(super) fn try_each_admitted_in(
+    /// Lists the units of a filter's selection that may touch a rectangle, unless they are too many.
+    pub(super) fn list_selected_in(
         &self,
-        filter: &ResolvedFilter<'_>,
-        rule: Sizing,
+        (filter, rule): (&ResolvedFilter<'_>, Sizing),
         bounds: Bounds,
-        mut visit: impl FnMut(Slot) -> bool,
+        most: usize,
+        slots: &mut Vec<Slot>,
     ) -> bool {
-        let among = Among::seen_as(rule);
-        let mut goes_on = true;
-        self.each_within((among, filter.selection(self)), disc_around(bounds), bounds, |slot| {
-            goes_on = !filter.admits_member(self, slot, &self.store.units.hot[slot as usize])
-                || visit(slot);
-            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        let ((centre, radius), area) = (disc_around(bounds), || bounds.padded(self.tolerance));
+        slots.clear();
+        self.each_source(filter.selection(self), rule, area, |source| {
+            let margin = source.margin + self.tolerance;
+            let probe = Probe { centre, radius: radius + margin, sized: true };
+            source.within(&probe, &bounds.padded(margin), &mut |batch| {
+                self.meter.charge(batch.count());
+                batch.append_to(slots);
+                slots.len() <= most
+            });
         });
-        goes_on
+        slots.len() <= most
     }
 
     /// Proposes the units that a moving disc may touch, roughly in order, up to a time that `visit`
@@ -165,9 +171,7 @@ impl World {
             visit(slot, &mut latest);
             if latest < Fx::ZERO { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        if !(self.store.indexes.footprint.is_quick(0, bounds)
-            && self.each_listed_wall(among, bounds, until_ended))
-        {
+        if !self.each_listed_wall(among, (bounds, true), until_ended) {
             self.each_on_path(among.selected(self), (centre, radius), motion, visit);
         }
     }
@@ -266,7 +270,7 @@ impl World {
     }
 
     /// The circle around a wall is mostly empty, so its bounds get a look too.
-    #[inline]
+    #[inline(always)]
     fn is_candidate(&self, among: Among, source: Source<'_>, slot: Slot, bounds: &Bounds) -> bool {
         let is_near = || self.store.indexes.hull_bounds(slot, self.get(slot)).overlaps(*bounds);
         (source.all_round || among.rule.circle.is_some() || is_near())

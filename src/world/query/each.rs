@@ -14,7 +14,7 @@ use crate::broad::hash;
 use crate::error::{Error, check_count};
 use crate::id::UnitId;
 use crate::parallel::{UNITS_A_SHARE, each_share};
-use crate::world::{Hit, HitIter, Hits, Order, Query, Slot, World};
+use crate::world::{Faction, Hit, HitIter, Hits, Query, Slot, World};
 
 /// The hits of each caster of [`World::query_each`]. Each call clears it, and allocates only if it must grow.
 #[derive(Clone, Default)]
@@ -67,19 +67,26 @@ impl Squares {
         let Self { numbers, ends, unsorted } = self;
         numbers.clear();
         ends.clear();
-        unsorted.clear();
         let digest = |[x, y]: [i64; 2]| hash((x ^ y.rotate_left(32)) as u64);
-        for (index, &id) in (0..).zip(ids) {
-            let slot = world.find(id).ok_or(Error::MissingCaster { id })?;
+        let mut size_bits = [None; Faction::COUNT as usize];
+        unsorted.resize(ids.len(), Caster::default());
+        for ((index, &id), caster) in (0..).zip(ids).zip(&mut *unsorted) {
+            let Some(slot) = world.find(id) else { return Err(Error::MissingCaster { id }) };
             let (at, faction) = (world.get(slot).position(), world.get(slot).faction());
-            let size_bits = world.store.indexes.round.square_bits(faction.group());
-            let [x, y] = [at.x, at.y].map(|part| part.to_bits() >> size_bits);
+            let bits = *size_bits[usize::from(faction.group())]
+                .get_or_insert_with(|| world.store.indexes.round.square_bits(faction.group()));
+            let (x, y) = (at.x.to_bits() >> bits, at.y.to_bits() >> bits);
             let key = [x, y << 8 | i64::from(faction.get())];
-            let entry = numbers.entry(digest(key), |known| known.0 == key, |known| digest(known.0));
-            let square = entry.or_insert((key, ends.len() as u32)).get().1;
-            ends.resize(ends.len().max(square as usize + 1), 0);
+            let square = match numbers.find(digest(key), |known| known.0 == key) {
+                Some(known) => known.1,
+                None => {
+                    numbers.insert_unique(digest(key), (key, ends.len() as u32), |it| digest(it.0));
+                    ends.push(0);
+                    ends.len() as u32 - 1
+                }
+            };
             ends[square as usize] += 1;
-            unsorted.push(Caster { slot, index, square, hit_count: 0 });
+            *caster = Caster { slot, index, square, hit_count: 0 };
         }
         (1..ends.len()).for_each(|square| ends[square] += ends[square - 1]);
         sorted.resize(ids.len(), Caster::default());
@@ -143,12 +150,12 @@ impl World {
         let HitLists { hits, ranges, blockers, casters: sorted, squares, workers } = lists;
         ranges.clear();
         blockers.clear();
-        hits.begin(Order::Id, None);
+        hits.begin_lists();
         let query = query.clone().cast_by(UnitId::new(0));
         query.check()?;
         check_count("casters", casters.len(), Self::MAX_UNITS)?;
         squares.sort(self, casters, sorted)?;
-        workers.iter_mut().for_each(|worker| worker.all.begin(Order::Id, None));
+        workers.iter_mut().for_each(|worker| worker.all.begin_lists());
         each_share(workers, sorted, UNITS_A_SHARE, |worker, _, share| {
             worker.run(self, &query, share)
         });

@@ -90,6 +90,8 @@ pub struct Hits {
     edge_distances: Option<Vec<Fx>>,
     /// Still to be taken from the distance of an [only hit](Self::push_only).
     radius: Fx,
+    /// The same for the first hits of many casters, in order.
+    radii: Vec<Fx>,
     blocker: Option<Hit>,
     /// Room for the walls that a sweep touches at one time.
     pub(super) around: Vec<Touching>,
@@ -137,7 +139,8 @@ impl Hits {
     #[inline]
     pub fn get(&self, index: usize) -> Option<Hit> {
         let edge_distance = self.edge_distances.as_ref().and_then(|all| all.get(index).copied());
-        self.found.get(index).map(|found| Hit { edge_distance, ..self.hit(found) })
+        let radius = self.radii.get(index).copied().unwrap_or(self.radius);
+        self.found.get(index).map(|found| Hit { edge_distance, radius, ..self.hit(found) })
     }
 
     /// The first hit.
@@ -185,14 +188,31 @@ impl Hits {
     /// Adds the hits of another buffer, of the same kind of query, in their order.
     #[inline]
     pub(super) fn append(&mut self, other: &Self) {
+        if other.radius != Fx::ZERO || !other.radii.is_empty() {
+            self.radii.resize(self.len(), Fx::ZERO);
+            self.radii.extend(other.iter().map(|hit| hit.radius));
+        }
         if other.details.is_empty() {
-            let settled = |found: &Found| Found { key: key_of(found.key, other.radius), ..*found };
-            return self.found.extend(other.found.iter().map(settled));
+            return self.found.extend_from_slice(&other.found);
         }
         for found in &other.found {
             self.found.push(Found { detail: self.details.len() as u32, ..*found });
             self.details.push(other.details[found.detail as usize]);
         }
+    }
+
+    /// Empties a buffer for the hits of many casters.
+    pub(super) fn begin_lists(&mut self) {
+        self.begin(Order::Id, None);
+        self.radii.clear();
+    }
+
+    /// Adds a caster's [only hit](Self::push_only) to such a buffer.
+    #[inline]
+    pub(super) fn append_only(&mut self, square: i128, radius: Fx, id: UnitId, slot: Slot) {
+        self.radii.resize(self.len(), Fx::ZERO);
+        self.radii.push(radius);
+        self.push(square, id, slot);
     }
 
     /// The ids of the units that were hit.

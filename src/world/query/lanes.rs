@@ -1,109 +1,179 @@
-//! Discs and boxes in 16-bit steps, laid out to be tested eight at a time.
+//! Discs and boxes in 16-bit steps, laid out to be tested sixteen at a time.
 //!
 //! All offsets between them must fit 16 bits. A square keeps only its high half, so it is in units
 //! of 2^16 square steps, rounded down.
 
 use alloc::vec::Vec;
 
-use wide::i16x8;
+use wide::i16x16;
 
 use crate::broad::ones;
 
-const LANES: usize = 8;
+const LANES: usize = 16;
 /// The square of a disc that is out of the running. No true one is so large.
 const OUT: i16 = i16::MAX;
+/// An origin is at most 2^13 steps from the middle on each axis, and looks at most so far.
+pub(super) const MOST_SIGHT: i16 = 15_100;
+/// From any origin this is out of sight, whichever way the offset wraps.
+const NOWHERE: Steps = [i16::MIN, 0];
+
+/// By a square within sight, more than the distance that it stands for. Each axis rounds it by under 1.
+const ROOTS: [i16; 3481] = {
+    let (mut table, mut square) = ([0; 3481], 0);
+    while square < table.len() {
+        table[square] = ((square as u32 + 2) << 16).isqrt() as i16 + 1;
+        square += 1;
+    }
+    table
+};
 
 /// A point, in steps.
 pub(super) type Steps = [i16; 2];
 
 #[inline(always)]
-fn square(value: i16x8) -> i16x8 {
+fn square(value: i16x16) -> i16x16 {
     value.mul_keep_high(value)
 }
 
-/// Gives each item a lane of some vectors, and the lanes beyond the last item `padding`.
-fn push<const N: usize>(
-    vectors: &mut Vec<[[i16; LANES]; N]>,
-    len: usize,
-    item: [i16; N],
-    padding: [i16; N],
-) {
-    if len.is_multiple_of(LANES) {
-        vectors.push(padding.map(|value| [value; LANES]));
-    }
-    for (vector, value) in vectors[len / LANES].iter_mut().zip(item) {
-        vector[len % LANES] = value;
-    }
-}
-
-/// Calls `visit` with the index of each lane that `test` passes.
+/// Calls `visit` with the index of each lane that is not left out, while it says to go on.
 #[inline(always)]
-fn each_lane(vectors: usize, test: impl Fn(usize) -> i16x8, mut visit: impl FnMut(usize) -> bool) {
-    for first in (0..vectors).step_by(8) {
-        let lanes = |bits: u64, at| bits << LANES | u64::from(test(at).to_bitmask() as u8);
-        let bits = (first..vectors.min(first + 8)).rev().fold(0, lanes);
-        if !ones(bits).all(|bit| visit(first * LANES + bit)) {
+fn each_lane(
+    left_out: impl ExactSizeIterator<Item = i16x16>,
+    mut visit: impl FnMut(usize) -> bool,
+) {
+    // Those of four vectors are gathered, since each loop over them ends in a wrong guess.
+    let (mut bits, len) = (0, left_out.len());
+    for (at, lanes) in left_out.enumerate() {
+        bits |= u64::from(!lanes.to_bitmask() as u16) << (at * LANES % 64);
+        if (at % 4 == 3 || at + 1 == len)
+            && !ones(core::mem::take(&mut bits)).all(|bit| visit(at / 4 * 64 + bit))
+        {
             return;
         }
     }
 }
 
+/// The least of some squares, and where it is.
+struct Least {
+    squares: i16x16,
+    /// By lane, the number of the vector that it came in.
+    found: i16x16,
+    number: i16x16,
+}
+
+impl Least {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { squares: i16x16::splat(OUT), found: i16x16::ZERO, number: i16x16::ZERO }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, squares: i16x16) {
+        self.found = self.found.max(self.squares.simd_gt(squares) & self.number);
+        (self.squares, self.number) = (self.squares.min(squares), self.number + i16x16::ONE);
+    }
+
+    #[inline(always)]
+    fn within(self, sight: i16) -> Option<Disc> {
+        let square = self.squares.reduce_min();
+        let lanes = self.squares.simd_eq(i16x16::splat(square)).to_bitmask();
+        let lane = lanes.trailing_zeros() as usize % LANES;
+        (i32::from(square) <= i32::from(sight).pow(2) >> 16).then(|| Disc {
+            index: self.found.as_array()[lane] as usize * LANES + lane,
+            distance: ROOTS[square as usize],
+        })
+    }
+}
+
+/// A disc whose centre is about the nearest.
+#[derive(Clone, Copy)]
+pub(super) struct Disc {
+    pub(super) index: usize,
+    /// More than that of its centre.
+    pub(super) distance: i16,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Discs {
-    /// The x, the y, the radius, and the least square: 0, or [`OUT`] for a spare lane.
-    vectors: Vec<[[i16; LANES]; 4]>,
-    len: usize,
+    /// The x, the y and the radius.
+    vectors: Vec<[i16x16; 3]>,
     /// From the latest origin.
-    squares: Vec<i16x8>,
+    squares: Vec<i16x16>,
 }
 
 impl Discs {
-    pub(super) fn clear(&mut self) {
-        self.vectors.clear();
-        self.len = 0;
+    /// Begins a list of at most so many.
+    pub(super) fn open(&mut self, most: usize) {
+        self.vectors.resize(most.div_ceil(LANES), [i16x16::ZERO; 3]);
     }
 
-    pub(super) fn push(&mut self, [x, y]: Steps, radius: i16) {
-        push(&mut self.vectors, self.len, [x, y, radius, 0], [0, 0, 0, OUT]);
-        self.len += 1;
+    #[inline(always)]
+    pub(super) fn set(&mut self, index: usize, [x, y]: Steps, radius: i16) {
+        for (vector, value) in self.vectors[index / LANES].iter_mut().zip([x, y, radius]) {
+            vector.as_mut_array()[index % LANES] = value;
+        }
     }
 
-    /// Puts all in the running, and measures them from an origin.
+    /// Ends the list. Gives the corners of a box around the centres, and the greatest radius.
+    pub(super) fn close(&mut self, len: usize) -> Option<([Steps; 2], i16)> {
+        self.vectors.truncate(len.div_ceil(LANES));
+        (len..len.next_multiple_of(LANES)).for_each(|spare| self.set(spare, NOWHERE, 0));
+        self.squares.resize(self.vectors.len(), i16x16::ZERO);
+        let first = self.vectors.first()?.map(|vector| i16x16::splat(vector.as_array()[0]));
+        let (mut least, mut most) = (first, first);
+        for vectors in &self.vectors {
+            let is_spare = vectors[0].simd_eq(i16x16::splat(NOWHERE[0]));
+            for (part, vector) in vectors.iter().enumerate() {
+                let own = is_spare & first[part] | !is_spare & *vector;
+                (least[part], most[part]) = (least[part].min(own), most[part].max(own));
+            }
+        }
+        let [right, top, radius] = most.map(i16x16::reduce_max);
+        Some(([[least[0].reduce_min(), least[1].reduce_min()], [right, top]], radius))
+    }
+
     #[inline]
-    pub(super) fn measure(&mut self, origin: Steps) {
-        let [from_x, from_y] = origin.map(i16x8::splat);
-        self.squares.clear();
-        self.squares.extend(self.vectors.iter().map(|vectors| {
-            let [x, y, _, least] = vectors.map(i16x8::from);
-            (square(x - from_x) + square(y - from_y)).max(least)
-        }));
+    pub(super) fn radius(&self, index: usize) -> i16 {
+        self.vectors[index / LANES][2].as_array()[index % LANES]
+    }
+
+    /// Puts all in the running, measures them from an origin, and gives the [nearest](Self::nearest).
+    #[inline]
+    pub(super) fn measure(&mut self, origin: Steps, sight: i16) -> Option<Disc> {
+        let ([from_x, from_y], mut least) = (origin.map(i16x16::splat), Least::new());
+        for (&[x, y, _], squares) in self.vectors.iter().zip(&mut self.squares) {
+            *squares = square(x - from_x) + square(y - from_y);
+            least.add(*squares);
+        }
+        least.within(sight)
     }
 
     /// The disc in the running whose centre is about the nearest, if that is within so many steps.
     #[inline]
-    pub(super) fn nearest(&self, within: i16) -> Option<usize> {
-        let (mut least, mut found, mut number) = (i16x8::splat(OUT), i16x8::ZERO, i16x8::ZERO);
-        for &squares in &self.squares {
-            found = found.max(least.simd_gt(squares) & number);
-            (least, number) = (least.min(squares), number + i16x8::ONE);
-        }
-        let square = least.reduce_min();
-        let lane =
-            least.simd_eq(i16x8::splat(square)).to_bitmask().trailing_zeros() as usize % LANES;
-        (i32::from(square) <= i32::from(within).pow(2) >> 16)
-            .then(|| found.as_array()[lane] as usize * LANES + lane)
+    pub(super) fn nearest(&self, sight: i16) -> Option<Disc> {
+        let mut least = Least::new();
+        self.squares.iter().for_each(|&squares| least.add(squares));
+        least.within(sight)
     }
 
     /// Visits the discs in the running whose edges may be within so many steps.
     #[inline(always)]
     pub(super) fn each_within(&self, gap: i16, mut visit: impl FnMut(usize)) {
-        let (gap, vectors) = (i16x8::splat(gap), &self.vectors[..self.squares.len()]);
-        let is_near =
-            |at: usize| !self.squares[at].simd_gt(square(i16x8::from(vectors[at][2]) + gap));
-        each_lane(vectors.len(), is_near, |index| {
+        let (gap, all) = (i16x16::splat(gap), self.vectors.iter().zip(&self.squares));
+        each_lane(all.map(|(disc, squares)| squares.simd_gt(square(disc[2] + gap))), |index| {
             visit(index);
             true
         });
+    }
+
+    /// Whether those are more than one.
+    #[inline(always)]
+    pub(super) fn has_rival(&self, gap: i16) -> bool {
+        let (gap, mut beyond) = (i16x16::splat(gap), i16x16::ZERO);
+        for (disc, squares) in self.vectors.iter().zip(&self.squares) {
+            beyond -= squares.simd_gt(square(disc[2] + gap));
+        }
+        beyond.reduce_add() as usize + 1 < LANES * self.squares.len()
     }
 
     /// Takes a disc out of the running.
@@ -134,21 +204,21 @@ impl Discs {
         // Lengthened, so that the high half of a product keeps its precision.
         let [clockwise, counter] = [clockwise, counter].map(|way: Steps| {
             let shift = (way[0].unsigned_abs() | way[1].unsigned_abs()).leading_zeros() - 1;
-            way.map(|part| i16x8::splat(part << shift))
+            way.map(|part| i16x16::splat(part << shift))
         });
         let least =
-            [pick(is_east, left, i16::MIN), pick(is_north, bottom, i16::MIN)].map(i16x8::splat);
+            [pick(is_east, left, i16::MIN), pick(is_north, bottom, i16::MIN)].map(i16x16::splat);
         let most =
-            [pick(is_west, right, i16::MAX), pick(is_south, top, i16::MAX)].map(i16x8::splat);
-        let [from_x, from_y] = origin.map(i16x8::splat);
+            [pick(is_west, right, i16::MAX), pick(is_south, top, i16::MAX)].map(i16x16::splat);
+        let [from_x, from_y] = origin.map(i16x16::splat);
         for (vectors, squares) in self.vectors.iter().zip(&mut self.squares) {
-            let (x, y) = (i16x8::from(vectors[0]) - from_x, i16x8::from(vectors[1]) - from_y);
+            let (x, y) = (vectors[0] - from_x, vectors[1] - from_y);
             // If one product is above another once both are rounded down, it was so before.
             let is_between = clockwise[0].mul_keep_high(y).simd_gt(clockwise[1].mul_keep_high(x))
                 & counter[1].mul_keep_high(x).simd_gt(counter[0].mul_keep_high(y));
             let is_beyond =
                 x.simd_gt(least[0]) & y.simd_gt(least[1]) & most[0].simd_gt(x) & most[1].simd_gt(y);
-            *squares = squares.max(is_between & is_beyond & i16x8::splat(OUT));
+            *squares = squares.max(is_between & is_beyond & i16x16::splat(OUT));
         }
     }
 }
@@ -156,7 +226,7 @@ impl Discs {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Boxes {
     /// The least x and y, and the greatest.
-    vectors: Vec<[[i16; LANES]; 4]>,
+    vectors: Vec<[i16x16; 4]>,
     len: usize,
 }
 
@@ -167,8 +237,13 @@ impl Boxes {
     }
 
     pub(super) fn push(&mut self, [low, high]: [Steps; 2]) {
-        let nowhere = [i16::MAX, i16::MAX, i16::MIN, i16::MIN];
-        push(&mut self.vectors, self.len, [low[0], low[1], high[0], high[1]], nowhere);
+        if self.len.is_multiple_of(LANES) {
+            self.vectors.push([i16::MAX, i16::MAX, i16::MIN, i16::MIN].map(i16x16::splat));
+        }
+        let sides = [low[0], low[1], high[0], high[1]];
+        for (vector, side) in self.vectors[self.len / LANES].iter_mut().zip(sides) {
+            vector.as_mut_array()[self.len % LANES] = side;
+        }
         self.len += 1;
     }
 
@@ -179,17 +254,16 @@ impl Boxes {
         [a, b]: [Steps; 2],
         mut is_wanted: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
-        let low = [0, 1].map(|axis| i16x8::splat(a[axis].min(b[axis])));
-        let high = [0, 1].map(|axis| i16x8::splat(a[axis].max(b[axis])));
-        let meets = |at: usize| {
-            let [left, bottom, right, top] = self.vectors[at].map(i16x8::from);
-            !(left.simd_gt(high[0])
+        let low = [0, 1].map(|axis| i16x16::splat(a[axis].min(b[axis])));
+        let high = [0, 1].map(|axis| i16x16::splat(a[axis].max(b[axis])));
+        let misses = |&[left, bottom, right, top]: &[i16x16; 4]| {
+            left.simd_gt(high[0])
                 | bottom.simd_gt(high[1])
                 | low[0].simd_gt(right)
-                | low[1].simd_gt(top))
+                | low[1].simd_gt(top)
         };
         let mut found = None;
-        each_lane(self.vectors.len(), meets, |index| {
+        each_lane(self.vectors.iter().map(misses), |index| {
             found = is_wanted(index).then_some(index);
             found.is_none()
         });

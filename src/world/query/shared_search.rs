@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::each::Caster;
-use super::lanes::{Boxes, Discs, Steps};
-use super::nearest::own_reach;
+use super::lanes::{Boxes, Disc, Discs, MOST_SIGHT, Steps};
+use super::nearest::{are_within, own_reach};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 use crate::world::{
@@ -23,6 +23,9 @@ const MOST_RANGE: i64 = 11_000;
 const MOST_RADIUS: i64 = 2_000;
 /// Steps added to a gap: one each for its own rounding and a radius's, and over √2 for two centres'.
 const MARGIN: i16 = 4;
+const _: () = assert!(MOST_RANGE + 2 * MOST_RADIUS + MARGIN as i64 <= MOST_SIGHT as i64);
+/// Beyond all casters and targets.
+const EDGE: i64 = (1 << (STEP_BITS - 1)) + MOST_RANGE + 2 * MOST_RADIUS + 64;
 /// Fewer casters are quicker alone, and so are any among more targets or walls.
 const FEWEST_CASTERS: usize = 4;
 const MOST_LISTED_EACH: usize = 32;
@@ -32,8 +35,10 @@ const MOST_LISTED: usize = 1024;
 pub(super) struct SharedSearch {
     targets: Vec<Slot>,
     discs: Discs,
-    /// Around the targets' positions.
-    centres: Option<Bounds>,
+    /// Whether the target radius makes them all round.
+    are_round: bool,
+    /// The corners of a box around their positions, and their greatest radius.
+    extent: Option<([Steps; 2], i16)>,
     /// Each with a box that lies deep inside it, or else an empty one.
     walls: Vec<(Slot, [Steps; 2])>,
     boxes: Boxes,
@@ -54,12 +59,31 @@ impl Frame {
         length.to_bits() >> self.shift
     }
 
-    /// Points beyond all casters and targets are held to the edge.
-    #[inline]
+    #[inline(always)]
+    fn offset(self, point: Vec2) -> [i64; 2] {
+        let steps = |part: Fx, middle: Fx| (part.to_bits() - middle.to_bits()) >> self.shift;
+        [steps(point.x, self.middle.x), steps(point.y, self.middle.y)]
+    }
+
+    /// For a caster or a target.
+    #[inline(always)]
     fn locate(self, point: Vec2) -> Steps {
-        const EDGE: i64 = (1 << (STEP_BITS - 1)) + MOST_RANGE + 2 * MOST_RADIUS + 64;
-        [point.x - self.middle.x, point.y - self.middle.y]
-            .map(|part| self.steps(part).clamp(-EDGE, EDGE) as i16)
+        self.offset(point).map(|part| part as i16)
+    }
+
+    /// For any point. One beyond all casters and targets is held to the edge.
+    #[inline]
+    fn locate_far(self, point: Vec2) -> Steps {
+        self.offset(point).map(|part| part.clamp(-EDGE, EDGE) as i16)
+    }
+
+    /// All that is located between two corners.
+    fn bounds(self, [low, high]: [Steps; 2]) -> Bounds {
+        let corner = |[x, y]: Steps, more: i64| {
+            let length = |steps: i16| (i64::from(steps) + more) << self.shift;
+            self.middle + Vec2::from_bits(length(x), length(y))
+        };
+        Bounds::between(corner(low, 0), corner(high, 1))
     }
 }
 
@@ -81,7 +105,6 @@ pub(super) struct Square<'a> {
     frame: Frame,
     /// Whether that is the query's whole range.
     is_whole: bool,
-    greatest_radius: i16,
     skips_caster: bool,
     is_from_body: bool,
 }
@@ -117,9 +140,8 @@ impl SharedSearch {
         let (range, most) = (range + world.tolerance, Fx::from_bits(MOST_RANGE << shift));
         self.room = MOST_LISTED.min(MOST_LISTED_EACH * casters.len());
         let filter = ResolvedFilter::new(world, &query.filter, None, Some(first.faction()));
-        let greatest_radius =
-            self.list_targets(world, query, &filter, frame, area.padded(range.min(most) + reach))?;
-        let lines = self.centres.map(|centres| centres.union(area));
+        self.list_targets(world, query, &filter, frame, area.padded(range.min(most) + reach))?;
+        let lines = self.extent.map(|(centres, _)| frame.bounds(centres).union(area));
         self.list_walls(world, query, &filter, frame, lines)?;
         let skips_caster = matches!(query.filter.targets, Some(Targets::Allies | Targets::Others));
         Some(Square {
@@ -134,13 +156,12 @@ impl SharedSearch {
             ),
             frame,
             is_whole: range <= most,
-            greatest_radius,
             skips_caster,
             is_from_body,
         })
     }
 
-    /// Gives the greatest radius, in steps.
+    #[inline(never)]
     fn list_targets(
         &mut self,
         world: &World,
@@ -148,23 +169,34 @@ impl SharedSearch {
         filter: &ResolvedFilter<'_>,
         frame: Frame,
         area: Bounds,
-    ) -> Option<i16> {
-        let (rule, mut greatest) = (query.target_radius.sizing(), 0);
-        self.targets.clear();
-        self.discs.clear();
-        self.centres = None;
-        let is_listed = world.try_each_admitted_in(filter, rule, area, |slot| {
-            let (unit, radius) = (world.get(slot), rule.round(own_reach(world, slot).0));
-            if Bounds::around(unit.position(), radius).overlaps(area) {
-                greatest = greatest.max(frame.steps(radius));
-                let centre = Bounds::around(unit.position(), Fx::ZERO);
-                self.centres = Some(self.centres.map_or(centre, |others| others.union(centre)));
-                self.targets.push(slot);
-                self.discs.push(frame.locate(unit.position()), frame.steps(radius) as i16);
+    ) -> Option<()> {
+        let (targets, discs, rule) =
+            (&mut self.targets, &mut self.discs, query.target_radius.sizing());
+        // A good part of what the index proposes lies outside.
+        world.list_selected_in((filter, rule), area, 2 * self.room, targets).then_some(())?;
+        let [low, high] = [area.min(), area.max()].map(|at| frame.offset(at));
+        let (units, mut are_round, mut len) = (&world.store.units.hot[..], true, 0);
+        discs.open(targets.len());
+        for at in 0..targets.len() {
+            let (slot, hot) = (targets[at], &units[targets[at] as usize]);
+            if !filter.admits_member(world, slot, hot) {
+                continue;
             }
-            greatest < MOST_RADIUS && self.targets.len() <= self.room
-        });
-        is_listed.then_some(greatest as i16)
+            let mut reach = hot.radius();
+            if !hot.is_round() && rule.has_body {
+                (reach, are_round) = own_reach(world, slot);
+            }
+            let ([x, y], radius) = (frame.offset(hot.position), frame.steps(rule.round(reach)));
+            targets[len] = slot;
+            discs.set(len, [x as i16, y as i16], radius.min(MOST_RADIUS) as i16);
+            // Rounding takes under a step from each of the three.
+            let outside = (low[0] - x).max(x - high[0]).max(low[1] - y).max(y - high[1]);
+            len += usize::from(outside <= radius + 2);
+        }
+        self.are_round = are_round;
+        self.extent = discs.close(len);
+        let fits = self.extent.is_none_or(|(_, radius)| i64::from(radius) < MOST_RADIUS);
+        (fits && len <= self.room).then_some(())
     }
 
     /// `lines` holds each line of sight, if there are any.
@@ -183,14 +215,14 @@ impl SharedSearch {
         // A segment in steps is within one step of the true one.
         let depth = world.tolerance + Fx::from_bits(3 << frame.shift);
         let corners =
-            |bounds: Bounds| [bounds.min(), bounds.max()].map(|corner| frame.locate(corner));
+            |bounds: Bounds| [bounds.min(), bounds.max()].map(|corner| frame.locate_far(corner));
         world.try_each_in(walls.among(), area, |slot| {
             if walls.admits(world.get(slot)) {
                 // A wall that can be a target does not hide itself.
                 let inner = world.inner_bounds(slot).filter(|_| !filter.admits(world, slot));
                 let inner = inner.map_or([[1, 1], [0, 0]], |inner| {
                     let by = Vec2::new(depth, depth);
-                    [inner.min() + by, inner.max() - by].map(|corner| frame.locate(corner))
+                    [inner.min() + by, inner.max() - by].map(|corner| frame.locate_far(corner))
                 });
                 self.walls.push((slot, inner));
                 self.boxes.push(corners(world.body_bounds(slot).padded(depth)));
@@ -205,73 +237,114 @@ impl SharedSearch {
     }
 }
 
+/// A target, and its distance from a caster: the signed root of `square`, less `radii`.
+#[derive(Clone, Copy)]
+struct Sighting {
+    index: usize,
+    square: i128,
+    radii: Fx,
+}
+
 impl Square<'_> {
     /// Adds a caster's hit, if it has one. False if the lists cannot tell.
     #[inline]
     pub(super) fn answer(&mut self, caster: Slot, hits: &mut Hits) -> bool {
-        let found = self.lists.centres.and_then(|centres| self.nearest_in_sight(caster, centres));
-        if let Some((key, slot)) = found {
-            hits.push(key, self.world.get(slot).id(), slot);
-        }
-        found.is_some() || self.is_whole
+        let Some(Sighting { index, square, radii }) = self.nearest_in_sight(caster) else {
+            return self.is_whole;
+        };
+        let slot = self.lists.targets[index];
+        hits.append_only(square, radii, self.world.get(slot).id(), slot);
+        true
+    }
+
+    /// At least a gap from a caster's body, which reaches so far, as steps from its position.
+    #[inline]
+    fn gap_steps(&self, gap: Fx, reach: Fx) -> i16 {
+        self.frame.steps(gap + reach) as i16 + MARGIN
     }
 
     #[inline]
-    fn nearest_in_sight(&mut self, caster: Slot, centres: Bounds) -> Option<(i128, Slot)> {
-        let Self { world, frame, query, .. } = *self;
-        let (SharedSearch { targets, discs, walls, boxes, .. }, moment) =
-            (&mut *self.lists, world.now());
-        let (unit, from) = (world.get(caster), self.is_from_body.then_some(caster));
-        let (origin, own) = (
-            frame.locate(unit.position()),
-            from.map_or((Fx::ZERO, true), |slot| own_reach(world, slot)),
-        );
-        let gap_steps = |gap: Fx| frame.steps(gap + own.0) as i16 + MARGIN;
-        let within = gap_steps(self.nearest.range) + self.greatest_radius;
-        let reach = Fx::from_bits(i64::from(within) << frame.shift);
-        if !Bounds::around(unit.position(), reach).overlaps(centres) {
+    fn nearest_in_sight(&mut self, caster: Slot) -> Option<Sighting> {
+        let (world, frame, ([low, high], greatest_radius)) =
+            (self.world, self.frame, self.lists.extent?);
+        let from = world.get(caster).position();
+        let own = if self.is_from_body { own_reach(world, caster) } else { (Fx::ZERO, true) };
+        let origin @ [x, y] = frame.locate(from);
+        let sight = self.gap_steps(self.nearest.range, own.0) + greatest_radius;
+        if (low[0] - x).max(x - high[0]).max(low[1] - y).max(y - high[1]) > sight {
             return None;
         }
-        let nearest = Nearest { origin: unit.position(), from, ..self.nearest };
-        let mut own_walls = sight_walls(world, query, unit.height());
-        own_walls.spared = Some(unit.id());
-        discs.measure(origin);
+        let mut first = self.lists.discs.measure(origin, sight)?;
         loop {
-            // The nearest centre shrinks the range at once, and spares most others their exact tests.
-            let first = discs.nearest(within)?;
-            if self.skips_caster && targets[first] == caster {
-                discs.drop_one(first);
-                continue;
+            if self.skips_caster && self.lists.targets[first.index] == caster {
+                self.lists.discs.drop_one(first.index);
+            } else {
+                let found = self.nearest_target(caster, own, first)?;
+                let slot = self.lists.targets[found.index];
+                let to = world.get(slot).position();
+                let hides = |wall: usize| self.hides(self.lists.walls[wall].0, caster, slot);
+                let Some(wall) = self.lists.boxes.find([origin, frame.locate(to)], hides) else {
+                    return Some(found);
+                };
+                self.lists.discs.drop_one(found.index);
+                self.lists.discs.drop_shadow(origin, self.lists.walls[wall].1);
             }
-            let (mut range, mut best) = (nearest.range, None);
-            let mut offer = |index: usize, range: &mut Fx| {
-                let slot = targets[index];
-                if let Some((key, gap)) = nearest.within(&moment, slot, own, *range)
-                    && !(self.skips_caster && slot == caster)
-                {
-                    let found = (key, world.get(slot).id(), index);
-                    (best, *range) = (Some(best.map_or(found, |best| found.min(best))), gap);
-                }
-            };
-            offer(first, &mut range);
-            discs.each_within(gap_steps(range), |index| {
-                if index != first {
-                    offer(index, &mut range);
-                }
-            });
-            let (key, _, index) = best?;
-            let (slot, to) = (targets[index], world.get(targets[index]).position());
-            let hides = |wall: usize| {
-                let wall = walls[wall].0;
-                wall != slot
-                    && moment.is_between([unit.position(), to], wall)
-                    && own_walls.admits(world.get(wall))
-            };
-            let Some(wall) = boxes.find([origin, frame.locate(to)], hides) else {
-                return Some((key, slot));
-            };
-            discs.drop_one(index);
-            discs.drop_shadow(origin, walls[wall].1);
+            first = self.lists.discs.nearest(sight)?;
         }
+    }
+
+    /// Of those in the running. Most often `first` has no rival, and then its distance takes no root.
+    #[inline(always)]
+    fn nearest_target(&self, caster: Slot, own: (Fx, bool), first: Disc) -> Option<Sighting> {
+        let (SharedSearch { targets, discs, are_round, .. }, range) =
+            (&*self.lists, self.nearest.range);
+        if !(*are_round && own.1) {
+            return self.nearest_of_rivals(caster, own, first.index);
+        }
+        let gap = first.distance - discs.radius(first.index) + MARGIN;
+        if discs.has_rival(gap.max(0)) {
+            return self.nearest_of_rivals(caster, own, first.index);
+        }
+        let target = self.world.get(targets[first.index]);
+        let square = (target.position() - self.world.get(caster).position()).wide_square();
+        let radii = self.nearest.rule.round(target.radius()) + own.0;
+        are_within(square, radii, range).then_some(Sighting { index: first.index, square, radii })
+    }
+
+    #[inline(never)]
+    fn nearest_of_rivals(&self, caster: Slot, own: (Fx, bool), first: usize) -> Option<Sighting> {
+        let (world, SharedSearch { targets, discs, .. }) = (self.world, &*self.lists);
+        let (origin, from) = (world.get(caster).position(), self.is_from_body.then_some(caster));
+        let nearest = Nearest { origin, from, ..self.nearest };
+        let (mut range, mut best) = (nearest.range, None);
+        let mut offer = |index: usize, range: &mut Fx| {
+            let slot = targets[index];
+            if let Some((key, gap)) = nearest.within(&world.now(), slot, own, *range)
+                && !(self.skips_caster && slot == caster)
+            {
+                let found = (key, world.get(slot).id(), index);
+                (best, *range) = (Some(best.map_or(found, |best| found.min(best))), gap);
+            }
+        };
+        // The nearest centre shrinks the range at once, and spares most others their exact tests.
+        offer(first, &mut range);
+        discs.each_within(self.gap_steps(range, own.0), |index| {
+            if index != first {
+                offer(index, &mut range);
+            }
+        });
+        best.map(|(square, _, index)| Sighting { index, square, radii: Fx::ZERO })
+    }
+
+    #[inline(never)]
+    fn hides(&self, wall: Slot, caster: Slot, target: Slot) -> bool {
+        let (world, unit) = (self.world, self.world.get(caster));
+        wall != target
+            && world.now().is_between([unit.position(), world.get(target).position()], wall)
+            && {
+                let mut walls = sight_walls(world, self.query, unit.height());
+                walls.spared = Some(unit.id());
+                walls.admits(world.get(wall))
+            }
     }
 }

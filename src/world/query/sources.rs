@@ -158,11 +158,14 @@ impl World {
     /// Lists the bodies of some factions that are no discs and may be in an area, if they are few.
     #[inline(never)]
     fn gather(&self, factions: u64, area: Bounds, few: &mut ShortList) -> bool {
-        self.store.indexes.footprint.each_quickly(factions, area, |slot| {
+        let is_wanted = |group: u8| factions >> (group % 64) & 1 != 0;
+        let list = |slot| {
             !self.is_near_body(slot, area)
-                || factions >> self.get(slot).faction().group() & 1 == 0
+                || !is_wanted(self.get(slot).faction().group())
                 || few.push(slot)
-        })
+        };
+        let search = self.store.indexes.footprint.search(factions, area);
+        search.is_some_and(|it| it.is_quick() && it.each(|node| is_wanted(node.group()), list))
     }
 
     /// Whether a key of the footprint is a body that may be in an area.

@@ -152,6 +152,12 @@ impl World {
         self.store.movers.iter()
     }
 
+    /// Whether a slot is one of those.
+    #[inline]
+    pub(crate) fn is_mover(&self, slot: Slot) -> bool {
+        self.store.movers.contains(slot)
+    }
+
     #[inline]
     pub(crate) fn get(&self, slot: Slot) -> UnitRef<'_> {
         self.store.units.get(slot)
