@@ -45,6 +45,19 @@ pub(super) fn mean(points: &[Vec2]) -> Vec2 {
     Vec2::from_bits(sum.x.to_bits() / count, sum.y.to_bits() / count)
 }
 
+fn gap_to(hull: Hull<'_>, point: Vec2) -> Fx {
+    Obstacle { corners: hull.points, at: -point, radius: hull.radius }.gap()
+}
+
+fn heart(hull: Hull<'_>) -> Vec2 {
+    if gap_to(hull, Vec2::ZERO) <= Fx::ZERO { Vec2::ZERO } else { mean(hull.points) }
+}
+
+#[inline(never)]
+fn lacking_thickness(hull: Hull<'_>) -> Fx {
+    (LEAST_THICKNESS + gap_to(hull, heart(hull))).max(Fx::ZERO)
+}
+
 /// What moves.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MovingBody<'a> {
@@ -60,14 +73,14 @@ pub(super) struct MovingBody<'a> {
 }
 
 impl<'a> MovingBody<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(world: &'a World, slot: Slot) -> Self {
         let unit = world.get(slot);
         Self::passing(world, slot, if is_wall(unit) { Tags::ALL } else { unit.through_walls() })
     }
 
     /// A unit that passes the walls with these tags.
-    #[inline]
+    #[inline(always)]
     pub(super) fn passing(world: &'a World, slot: Slot, through: Tags) -> Self {
         let (unit, hull) = (world.get(slot), world.hull(slot));
         Self {
@@ -81,10 +94,10 @@ impl<'a> MovingBody<'a> {
     }
 
     /// The same, grown until it is `LEAST_THICKNESS` thick all round its [heart](Self::heart).
-    #[inline]
+    #[inline(always)]
     pub(super) fn thickened(mut self) -> Self {
         if self.hull.radius < LEAST_THICKNESS || self.shape.is_some() {
-            let padding = (LEAST_THICKNESS + self.gap_to(self.heart())).max(Fx::ZERO);
+            let padding = lacking_thickness(self.hull);
             self.hull.radius += padding;
             self.bounds = self.bounds.padded(padding);
         }
@@ -94,11 +107,7 @@ impl<'a> MovingBody<'a> {
     /// The point of it, from its position, that never gets into a wall: the position itself, or the
     /// mean of its corners if the position lies outside it.
     pub(super) fn heart(&self) -> Vec2 {
-        if self.gap_to(Vec2::ZERO) <= Fx::ZERO { Vec2::ZERO } else { mean(self.hull.points) }
-    }
-
-    fn gap_to(&self, point: Vec2) -> Fx {
-        Obstacle { corners: self.hull.points, at: -point, radius: self.hull.radius }.gap()
+        heart(self.hull)
     }
 
     #[inline]

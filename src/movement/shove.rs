@@ -55,7 +55,7 @@ impl Shove {
     fn find_reached(&mut self, world: &World, motions: &[Vec2]) -> Fx {
         let is_moving_wall = |&slot: &Slot| {
             let unit = world.get(slot);
-            motions[slot as usize] != Vec2::ZERO && stops_units(unit) && unit.is_alive()
+            stops_units(unit) && motions[slot as usize] != Vec2::ZERO && unit.is_alive()
         };
         self.moving.clear();
         self.moving.extend(world.slots().filter(is_moving_wall));

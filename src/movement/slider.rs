@@ -37,7 +37,7 @@ struct Near {
 }
 
 impl Near {
-    #[inline]
+    #[inline(never)]
     fn walls<'a>(&'a self, world: &'a World) -> Walls<'a> {
         let listed = self.is_listed.then_some(&self.listed[..]);
         let massless = self.is_piled.then_some(&self.massless);
@@ -102,7 +102,7 @@ impl Slider {
                 if near.is_listed { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
         }
-        let is_at_edge = map(world).union(Bounds::around(unit.position(), reach)) != map(world);
+        let is_at_edge = !map(world).encloses(Bounds::around(unit.position(), reach));
         !near.listed.is_empty() && near.sift(world, reach) || is_at_edge
     }
 

@@ -57,7 +57,7 @@ pub(super) struct Walls<'a> {
 }
 
 impl<'a> Walls<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(world: &'a World, body: MovingBody<'a>) -> Self {
         Self {
             world,
@@ -71,7 +71,7 @@ impl<'a> Walls<'a> {
     }
 
     /// Those of a unit. What happens between two units with a mass is the crowd's business.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(world: &'a World, slot: Slot) -> Self {
         let with_mass = world.get(slot).mass() == Fx::ZERO;
         Self { with_mass, ..Self::new(world, MovingBody::of(world, slot)) }

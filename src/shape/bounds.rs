@@ -38,6 +38,14 @@ impl Bounds {
     }
 
     #[inline]
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.min.x <= other.min.x
+            && self.min.y <= other.min.y
+            && other.max.x <= self.max.x
+            && other.max.y <= self.max.y
+    }
+
+    #[inline]
     pub(crate) const fn between(min: Vec2, max: Vec2) -> Self {
         Self { min, max }
     }

@@ -7,6 +7,7 @@ use core::ops::Range;
 use super::merge::merge_into;
 use super::scratch_map::ScratchMap;
 use super::shields::Shields;
+use crate::broad::hash;
 use crate::id::{TaskId, UnitId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,6 +112,18 @@ impl Memory {
     pub(super) fn old_index(&self, cursor: &MarkCursor, unit: UnitId) -> Option<usize> {
         let found = self.marks[cursor.old()].binary_search_by_key(&unit, |mark| mark.unit);
         found.ok().map(|index| cursor.old().start + index)
+    }
+
+    /// [`old_index`](Self::old_index) for many units, most of which have a mark.
+    #[inline]
+    pub(super) fn old_indexes(&self, cursor: &MarkCursor) -> impl Fn(UnitId) -> Option<usize> {
+        let (marks, mut guesses) = (&self.marks[cursor.old()], [0_u8; 512]);
+        let bucket = |unit: UnitId| (hash(unit.get()) >> 55) as usize;
+        (0..=u8::MAX).zip(marks).for_each(|(index, mark)| guesses[bucket(mark.unit)] = index);
+        move |unit| match usize::from(guesses[bucket(unit)]) {
+            guess if marks.get(guess)?.unit == unit => Some(cursor.old().start + guess),
+            _ => self.old_index(cursor, unit),
+        }
     }
 
     #[inline]

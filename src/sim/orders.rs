@@ -20,13 +20,16 @@ pub(super) enum Change {
 pub(super) struct NewOrders {
     /// With their numbers.
     given: Vec<(UnitId, usize, Change)>,
+    /// Whether any is a new walk. Until then, only the units that have a gait matter.
+    has_walks: bool,
     merged: Vec<Gait>,
 }
 
 impl NewOrders {
     #[inline]
     pub(super) fn note(&mut self, unit: UnitId, change: Change, gaits: &[Gait]) {
-        if matches!(change, Change::Walk(_)) || !gaits.is_empty() || !self.given.is_empty() {
+        self.has_walks |= matches!(change, Change::Walk(_));
+        if self.has_walks || gaits.binary_search_by_key(&unit, |gait| gait.id).is_ok() {
             self.given.push((unit, self.given.len(), change));
         }
     }
@@ -35,6 +38,7 @@ impl NewOrders {
         if self.given.is_empty() {
             return;
         }
+        self.has_walks = false;
         self.given.sort_unstable_by_key(|&(unit, number, _)| (unit, number));
         let mut old = gaits.drain(..).peekable();
         for (unit, _, change) in self.given.drain(..) {

@@ -143,7 +143,8 @@ pub(crate) struct Crowd {
     pushing: Vec<(u32, i64)>,
     fences: Fences,
     pushes: Vec<push::Push>,
-    places: Vec<u32>,
+    /// A bit for each place that has one.
+    pushed: Vec<u64>,
     checks: Vec<knock::Check>,
     stops: Vec<Stop>,
     rest: rest::Rest,

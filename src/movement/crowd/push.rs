@@ -5,6 +5,7 @@ use super::member::NONE;
 use super::shares;
 use super::xy::{ONE, Xy, scaled, times};
 use super::{Body, Crowd};
+use crate::broad::ones;
 use crate::movement::Gait;
 
 /// Each round carries pressure one unit farther through a crowd.
@@ -37,22 +38,24 @@ impl Crowd {
     #[inline(never)]
     pub(super) fn push(&mut self, gaits: &[Gait]) {
         self.pushes.resize(self.placed, Push::default());
-        self.places.resize(self.placed + 1, 0);
+        self.pushed.resize(self.placed.div_ceil(64), 0);
         self.pushing.resize(self.links.len(), (0, 0));
         self.shares.clear();
         for _ in 0..ROUNDS {
             let count = list_pushing(&self.links, &self.bodies, &mut self.pushing);
-            let pushed = self.sum_pushes(count, gaits);
-            self.apply_pushes(pushed);
+            if count == 0 {
+                break;
+            }
+            self.sum_pushes(count, gaits);
+            self.apply_pushes();
         }
     }
 
-    /// Lists the places of those that are pushed, and gives their number.
     #[inline(never)]
-    fn sum_pushes(&mut self, count: usize, gaits: &[Gait]) -> usize {
+    fn sum_pushes(&mut self, count: usize, gaits: &[Gait]) {
         let (members, bodies) = (&self.members[..self.placed], &self.bodies[..self.placed]);
-        let (pushes, places) = (&mut self.pushes[..self.placed], &mut self.places[..]);
-        let (links, mut pushed) = (&mut self.links[..], 0);
+        let (pushes, pushed) = (&mut self.pushes[..self.placed], &mut self.pushed[..]);
+        let links = &mut self.links[..];
         for &(index, depth) in &self.pushing[..count] {
             let link = &mut links[index as usize];
             let [a, b] = link.ends.map(|place| place as usize);
@@ -66,8 +69,7 @@ impl Crowd {
                     return;
                 }
                 let Push { by, shares, drive } = &mut pushes[place];
-                places[pushed] = place as u32;
-                pushed += usize::from(*shares == 0);
+                pushed[place / 64] |= 1 << (place % 64);
                 // Only sums of over 2^31 units wrap, and fences hold whatever comes of that.
                 by.x = by.x.wrapping_add(times(depth, share.stride[0].into()));
                 by.y = by.y.wrapping_add(times(depth, share.stride[1].into()));
@@ -78,15 +80,14 @@ impl Crowd {
             add(a, b, first);
             add(b, a, second);
         }
-        pushed
     }
 
     #[inline(never)]
-    fn apply_pushes(&mut self, pushed: usize) {
+    fn apply_pushes(&mut self) {
         let (members, bodies) = (&self.members[..self.placed], &mut self.bodies[..self.placed]);
         let pushes = &mut self.pushes[..self.placed];
-        for &place in &self.places[..pushed] {
-            let place = place as usize;
+        let words = self.pushed.iter_mut().map(core::mem::take).enumerate();
+        words.flat_map(|(at, word)| ones(word).map(move |bit| 64 * at + bit)).for_each(|place| {
             let (member, body) = (&members[place], &mut bodies[place]);
             let Push { by, shares, drive } = core::mem::take(&mut pushes[place]);
             // Whole shares would overshoot, and a packed crowd would shiver.
@@ -96,6 +97,6 @@ impl Crowd {
             body.drive = body.drive.max(drive);
             let motion = (body.motion + Xy { x, y }).capped(body.pace(member));
             body.motion = self.fences.nearest(place, motion);
-        }
+        });
     }
 }

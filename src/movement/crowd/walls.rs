@@ -1,7 +1,5 @@
 //! Where the crowd meets the walls: each wish is slid before the pushes, and each motion after them.
 
-use core::ops::ControlFlow;
-
 use super::fence::{Fence, Fences};
 use super::member::{Member, Role};
 use super::rest::COAST;
@@ -11,7 +9,7 @@ use crate::math::{Fx, Vec2};
 use crate::movement::map::map;
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::shape::Bounds;
-use crate::world::{Stops, Tags, WallFilter, World};
+use crate::world::{Stops, World};
 
 /// 2^-12. A wall's fence stands this far inside it, or its corner would close a door that just fits.
 const WALL_GIVE: i64 = 1 << 20;
@@ -19,32 +17,24 @@ const WALL_GIVE: i64 = 1 << 20;
 const OVERREACH: i64 = 1 << 25;
 
 /// Whether surely nothing but neighbours can hinder a member. It needs none of the unit's own record.
-#[inline]
-fn is_in_the_open(world: &World, walls: &WallFilter, member: &Member) -> bool {
+#[inline(never)]
+fn is_in_the_open(world: &World, member: &Member) -> bool {
     let reach = Fx::from_bits(member.radius + member.range + OVERREACH);
     let area = Bounds::around(member.position.into(), reach);
-    let mut is_open = !member.has_blockers && map(world).union(area) == map(world);
-    if is_open && !walls.is_empty() {
-        world.try_each_in(walls.among(), area, |_| {
-            is_open = false;
-            ControlFlow::Break(())
-        });
-    }
-    is_open
+    !member.has_blockers && map(world).encloses(area) && world.is_clear_of_walls(Stops::UNITS, area)
 }
 
 impl Crowd {
     /// Gives each member the motion that it would make alone, and the fences of the walls in its range.
     #[inline(never)]
     pub(super) fn slide_wishes(&mut self, world: &World) {
-        let walls = WallFilter::new(world, Stops::UNITS, Tags::NONE);
         let slide = |worker: &mut Worker, Share { first, .. }, share: &mut [Body]| {
             worker.slider.reset();
             for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
                 let wish = Self::wish(&self.walkers, member);
                 (body.free, body.drive) = (first_motion(world, member, body, wish), member.drive());
                 let may_move = (body.free != Xy::ZERO) | body.has(LINKED) & !member.holds;
-                if may_move && !is_in_the_open(world, &walls, member) {
+                if may_move && !is_in_the_open(world, member) {
                     worker.slide_wish(world, (place < self.placed).then_some(place), member, body);
                 }
                 body.motion = body.free;

@@ -86,9 +86,14 @@ impl Xy {
     }
 
     /// The same, or in its direction and of this length if it is longer.
-    #[inline]
+    #[inline(always)]
     pub(super) fn capped(self, length: i64) -> Self {
-        if self.square() > squared(length) { self.unit().times(length) } else { self }
+        if self.square() > squared(length) { self.with_length(length) } else { self }
+    }
+
+    #[inline(never)]
+    fn with_length(self, length: i64) -> Self {
+        self.unit().times(length)
     }
 }
 

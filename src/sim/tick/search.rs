@@ -215,12 +215,9 @@ impl<'a> ContactSearch<'a> {
         if state.task().is_plain_aura(state.rules) && !wants_all {
             let mut sight = self.turn.sight(state, world.now(), tick - state.first_tick, Fx::ONE);
             // Most of an aura's units were in it already, and need neither an order nor an event.
+            let old_index = self.view.memory.old_indexes(&self.turn.own);
             hits.found.retain(|found| {
-                let mark = self
-                    .view
-                    .memory
-                    .old_index(&self.turn.own, found.id)
-                    .filter(|_| sight.sees(world.now(), found.slot));
+                let mark = old_index(found.id).filter(|_| sight.sees(world.now(), found.slot));
                 mark.map(|index| renewed.push(index as u32)).is_none()
             });
         }

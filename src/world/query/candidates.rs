@@ -114,6 +114,15 @@ impl World {
         true
     }
 
+    /// True only if no wall that stops this one thing is in a rectangle. It reads no wall's record.
+    #[inline(always)]
+    pub(crate) fn is_clear_of_walls(&self, stop: Stops, bounds: Bounds) -> bool {
+        let (indexes, area) = (&self.store.indexes, bounds.padded(self.tolerance));
+        !indexes.has_walls(stop)
+            || (indexes.footprint.search(u64::MAX, area))
+                .is_some_and(|it| it.each(|node| node.stops() & stop.to_bits() != 0, |_| false))
+    }
+
     /// Proposes the units that may touch a rectangle.
     #[inline]
     pub(crate) fn each_in(&self, among: Among, bounds: Bounds, visit: impl FnMut(Slot)) {

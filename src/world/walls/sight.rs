@@ -91,7 +91,7 @@ impl Sight {
         self.hiding.walls.is_empty() && self.covering.walls.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sees(&mut self, moment: Moment<'_>, slot: Slot) -> bool {
         self.is_open() || self.sees_at(moment, slot, moment.position(slot))
     }
