@@ -9,7 +9,7 @@ use super::block::{Block, Circle, Entry, Fill, NONE};
 use super::cells::{CELL_BITS, Cells, Tiles};
 use super::regions::Regions;
 use super::{Probe, ones};
-use crate::math::{Fx, Vec2};
+use crate::math::{Fx, Vec2, wide_product};
 use crate::shape::Bounds;
 
 /// Cells of 2^-5 and more number four times the valid range within 32 bits.
@@ -108,7 +108,7 @@ impl Grid {
     /// A length in steps, rounded down: 63 + 46 bits, less 64.
     #[inline]
     pub(super) fn steps(&self, length: Fx) -> i64 {
-        ((length.wide() * i128::from(self.scale)) >> 64) as i64
+        (wide_product(length.to_bits(), self.scale) >> 64) as i64
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 //! within the bound rounds the same way, so they can change speed but never a bit.
 
 use super::Vec2;
-use super::product::unsigned_product;
+use super::product::{rough_high, wide_product};
 
 /// 1/√x in units of 2^-15, for x at the middle of each 512th from a quarter to one.
 const INVERSE_ROOTS: [u16; 384] = {
@@ -18,23 +18,52 @@ const INVERSE_ROOTS: [u16; 384] = {
 /// For a square that is not zero: its leading 64 bits `m`, an even shift `e` such that it is about
 /// `m * 2^(64 - e)`, and `2^94 / √m` to within one part in 2^57.
 #[inline(always)]
-fn inverse_root(square: u128) -> (u64, u32, u64) {
-    let shift = square.leading_zeros() & !1;
-    let leading = (square << shift >> 64) as u64;
-    let mut root = u64::from(INVERSE_ROOTS[(leading >> 55) as usize - 128]) << 47;
-    // Newton's method takes the table's 9 bits to 17, 34 and then the 59 that truncation leaves.
-    for _ in 0..3 {
-        let one = unsigned_product(leading, (unsigned_product(root, root) >> 64) as u64) >> 64;
-        root = (unsigned_product(root, (3 << 60) - one as u64) >> 61) as u64;
-    }
-    (leading, shift, root)
+const fn inverse_root(square: u128) -> (u64, u32, u64) {
+    // By halves, since WebAssembly calls a routine to shift 128 bits.
+    let (high, low) = ((square >> 64) as u64, square as u64);
+    let (high, low, words) = if high == 0 { (low, 0, 64) } else { (high, low, 0) };
+    let zeros = high.leading_zeros() & 62;
+    let (leading, shift) = (high << zeros | low >> 1 >> (63 - zeros), words + zeros);
+    // Newton's method takes the table's 9 bits to 16, 30 and 59. The roots are in units of 2^-15, 2^-17,
+    // 2^-31 and 2^-62. An excess is that of `m` times a root's square over 1; the second wraps to that.
+    let root = INVERSE_ROOTS[(leading >> 55) as usize - 128] as i64;
+    let excess = (leading >> 32) as i64 * root * root - (1 << 62);
+    let root = (root << 2) - ((root * (excess >> 32)) >> 29);
+    let excess = ((leading >> 21) as i64).wrapping_mul(root * root);
+    let root = ((root << 14) - ((root * (excess >> 32)) >> 32)) as u64;
+    let root = if root < 1 << 32 { root } else { u32::MAX as u64 };
+    let excess = rough_high(leading, root * root) as i64 - (1 << 62);
+    (leading, shift, (root << 31).wrapping_sub((((root >> 3) as i64 * excess) >> 29) as u64))
 }
 
 /// The root of a square from 1 to 2^122, to within 20.
 #[inline(always)]
-pub(crate) fn root(square: u128) -> i64 {
+pub(crate) const fn root(square: u128) -> i64 {
     let (leading, shift, inverse) = inverse_root(square);
-    (unsigned_product(leading, inverse) >> (62 + shift / 2)) as i64
+    (rough_high(leading, inverse) << 1 >> (shift / 2 - 1)) as i64
+}
+
+/// The root, rounded down. Unlike `isqrt`, it needs no division of 128 bits.
+#[inline]
+pub(crate) const fn floor_root(square: u128) -> u128 {
+    if square >= 3 << 124 {
+        return square.isqrt();
+    }
+    let mut root = if square < 1 << 116 {
+        root(square | 1)
+    } else {
+        // The estimate is off by under 2^7 here, which one step of Newton's method mends.
+        let rough = root(square >> 4) << 2;
+        rough + ((square as i128 - wide_product(rough, rough)) >> 33) as i64 / (rough >> 32)
+    };
+    let mut rest = square as i128 - wide_product(root, root);
+    while rest < 0 {
+        (rest, root) = (rest + 2 * root as i128 - 1, root - 1);
+    }
+    while rest > 2 * root as i128 {
+        (rest, root) = (rest - 2 * root as i128 - 1, root + 1);
+    }
+    root as u128
 }
 
 /// The shift that brings the greatest of some sizes, given as their bitwise or, to 62 bits.
@@ -51,19 +80,39 @@ pub(crate) fn floor(value: i64, guard_bits: u32, error: i64) -> Option<i64> {
     (below == (value + error) >> guard_bits).then_some(below)
 }
 
-/// The unit vector along (x, y) to the nearest ULP, if an error in each part leaves no doubt.
+/// The parts of the unit vector along (x, y) in units of 2^-62, to within 40; and the shift that
+/// took the greater of the two to 62 bits.
 #[inline(always)]
-pub(crate) fn direction(x: i64, y: i64, error: u32) -> Option<Vec2> {
+fn fine_direction(x: i64, y: i64) -> Option<([i64; 2], u32)> {
     let shift = headroom(x.unsigned_abs() | y.unsigned_abs())?;
     let (x, y) = (x << shift, y << shift);
     let (_, even, inverse) = inverse_root(Vec2::from_bits(x, y).wide_square() as u128);
-    // In units of 2^-62, of a vector at least 2^61 long. Past a shift of 28 all is in doubt anyway.
-    let error = 3 * (i64::from(error) << shift.min(28)) + 40;
     let part = |value: i64| {
-        let scaled = ((i128::from(value) * i128::from(inverse)) >> (64 - even / 2)) as i64;
-        floor(scaled + (1 << 29), 30, error.min(1 << 30))
+        // The square has 123 to 125 bits, so `even` is 2 or 4.
+        let size = (rough_high(value.unsigned_abs(), inverse) << (even / 2)) as i64;
+        if value < 0 { -size } else { size }
     };
+    Some(([part(x), part(y)], shift))
+}
+
+/// The unit vector along (x, y) to the nearest ULP, if an error in each part leaves no doubt.
+#[inline(always)]
+pub(crate) fn direction(x: i64, y: i64, error: u32) -> Option<Vec2> {
+    let ([x, y], shift) = fine_direction(x, y)?;
+    // Of a vector at least 2^61 long. Past a shift of 28 all is in doubt anyway.
+    let error = 3 * (i64::from(error) << shift.min(28)) + 40;
+    let part = |value: i64| floor(value + (1 << 29), 30, error.min(1 << 30));
     Some(Vec2::from_bits(part(x)?, part(y)?))
+}
+
+/// The vector along another with a length, to the nearest ULP, unless that is in doubt.
+#[inline]
+pub(crate) fn with_length(way: Vec2, length: i64) -> Option<Vec2> {
+    let ([x, y], _) = fine_direction(way.x.to_bits(), way.y.to_bits())?;
+    // In units of 2^-16 ULP.
+    let rounded =
+        |value: i64| floor((wide_product(value, length) >> 46) as i64 + (1 << 15), 16, 42);
+    (length.unsigned_abs() < 1 << 46).then(|| Some(Vec2::from_bits(rounded(x)?, rounded(y)?)))?
 }
 
 /// `value / √square`, rounded up, unless it is very near a whole number. The square is positive and
@@ -71,7 +120,7 @@ pub(crate) fn direction(x: i64, y: i64, error: u32) -> Option<Vec2> {
 #[inline]
 pub(crate) fn over_root(value: i128, square: i128) -> Option<i64> {
     let shift = (square.leading_zeros() - 2) / 2;
-    let (size, root) = (value.unsigned_abs() << shift, (square << (2 * shift)).isqrt() as u128);
+    let (size, root) = (value.unsigned_abs() << shift, floor_root((square << (2 * shift)) as u128));
     let whole = size / root;
     // The true root is below `root + 1`, so the quotient is then strictly above `whole`.
     (size > whole * (root + 1)).then_some(if value > 0 {
@@ -105,6 +154,17 @@ mod tests {
     }
 
     #[test]
+    fn a_root_is_rounded_down() {
+        let mut rng = Rng::new(1);
+        for case in 0..20_000 {
+            let side = u128::from(rng.next_u64() >> (case % 64));
+            for square in [side * side, side * side + side, side * side + 2 * side] {
+                assert_eq!(floor_root(square), side, "{square}");
+            }
+        }
+    }
+
+    #[test]
     fn roots_keep_their_bounds() {
         let mut rng = Rng::new(1);
         let table_ends = (128..=512_u128).flat_map(|step| [(step << 113) - 1, step << 113]);
@@ -112,10 +172,12 @@ mod tests {
             (u128::from(rng.next_u64()) << 64 | u128::from(rng.next_u64())) >> rng.int(6..=120) | 1
         });
         for square in table_ends.chain(random) {
-            assert!(i128::from(root(square)).abs_diff(square.isqrt() as i128) < 19, "{square}");
+            assert!(i128::from(root(square)).abs_diff(square.isqrt() as i128) < 12, "{square}");
+            assert_eq!(floor_root(square), square.isqrt());
             let (leading, _, inverse) = inverse_root(square);
+            // Both leave room for what `rough_high` loses in WebAssembly.
             let one = (ethnum::U256::from(inverse).pow(2) * u128::from(leading)) >> 126_u32;
-            assert!(one.as_u64().abs_diff(1 << 62) < 1 << 6, "{square}");
+            assert!(one.as_u64().abs_diff(1 << 62) < 1 << 5, "{square}");
         }
     }
 }

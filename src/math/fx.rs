@@ -158,7 +158,10 @@ impl Fx {
     /// The product, or `None` on overflow.
     #[inline]
     pub const fn checked_mul(self, other: Self) -> Option<Self> {
-        Self::checked_from_wide(self.wide_mul(other))
+        match super::product::quick_rounded_dot([self.to_bits()], [other.to_bits()]) {
+            Some(bits) => Some(Self::from_bits(bits)),
+            None => Self::checked_from_wide(self.wide_mul(other)),
+        }
     }
 
     /// The quotient, or `None` on overflow or division by zero.

@@ -58,6 +58,11 @@ impl Fx {
     /// The quotient by a whole number, or `None` on overflow or division by zero.
     #[inline]
     pub const fn checked_div_int(self, divisor: i32) -> Option<Self> {
-        self.checked_div(Self::from_int(divisor))
+        let (bits, whole) = (self.to_bits(), divisor.unsigned_abs() as u64);
+        if whole == 0 {
+            return None;
+        }
+        let size = ((bits.unsigned_abs() + whole / 2) / whole) as i128;
+        Self::checked_from_wide(if (bits < 0) == (divisor < 0) { size } else { -size })
     }
 }

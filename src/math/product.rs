@@ -19,10 +19,10 @@ pub(crate) const fn wide_dot(a: [i64; 2], b: [i64; 2]) -> i128 {
     (((x >> 64) as i64 + (y >> 64) as i64 + carry as i64) as i128) << 64 | low as i128
 }
 
-/// A product without signs.
+/// The high half of a product without signs, or up to 2 less. It is for estimates, which allow for that.
 #[inline(always)]
-pub(crate) const fn unsigned_product(a: u64, b: u64) -> u128 {
-    if IS_NARROW { unsigned_by_halves(a, b) } else { a as u128 * b as u128 }
+pub(super) const fn rough_high(a: u64, b: u64) -> u64 {
+    if IS_NARROW { high_by_halves(a, b) } else { ((a as u128 * b as u128) >> 64) as u64 }
 }
 
 /// The low 64 bits of `a · b / 2^BITS`, rounded towards zero. `BITS` is at most 31.
@@ -46,6 +46,32 @@ pub(crate) const fn floored_dot<const BITS: u32>(a: [i64; 2], b: [i64; 2]) -> i6
     (wide_dot(a, b) >> BITS) as i64
 }
 
+/// A dot product over 2^32, to the nearest, with ties away from zero. `None` unless that can be had
+/// more cheaply than through 128 bits.
+#[inline(always)]
+pub(super) const fn quick_rounded_dot<const N: usize>(a: [i64; N], b: [i64; N]) -> Option<i64> {
+    if IS_NARROW { rounded_by_halves(a, b) } else { None }
+}
+
+/// For one or two products of factors below 2^46, whose halves' products cannot overflow.
+#[inline(always)]
+const fn rounded_by_halves<const N: usize>(a: [i64; N], b: [i64; N]) -> Option<i64> {
+    let (mut sizes, mut whole, mut rest, mut at) = (0, 0_i64, 0, 0);
+    while at < N {
+        let (a, b) = (a[at], b[at]);
+        sizes |= a.wrapping_add(1 << 46) | b.wrapping_add(1 << 46);
+        let lowest = (a & LOW) as u64 * (b & LOW) as u64;
+        let upper = (a >> 32).wrapping_mul(b).wrapping_add((a & LOW) * (b >> 32));
+        whole = whole.wrapping_add(upper).wrapping_add((lowest >> 32) as i64);
+        rest += lowest as i64 & LOW;
+        at += 1;
+    }
+    if sizes as u64 >= 1 << 47 {
+        return None;
+    }
+    Some(whole + ((rest + (1 << 31) + ((whole + (rest >> 32)) >> 63)) >> 32))
+}
+
 // A product of a signed half and an unsigned one, plus an unsigned half, fits 63 bits.
 #[inline(always)]
 const fn by_halves(a: i64, b: i64) -> i128 {
@@ -56,14 +82,10 @@ const fn by_halves(a: i64, b: i64) -> i128 {
     (high as i128) << 64 | a.wrapping_mul(b) as u64 as i128
 }
 
-// A product of two halves, plus a half, fits 64 bits.
 #[inline(always)]
-const fn unsigned_by_halves(a: u64, b: u64) -> u128 {
+const fn high_by_halves(a: u64, b: u64) -> u64 {
     let low = LOW as u64;
-    let first = (a >> 32) * (b & low) + (((a & low) * (b & low)) >> 32);
-    let second = (a & low) * (b >> 32) + (first & low);
-    let high = (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
-    (high as u128) << 64 | a.wrapping_mul(b) as u128
+    (a >> 32) * (b >> 32) + (((a >> 32) * (b & low)) >> 32) + (((a & low) * (b >> 32)) >> 32)
 }
 
 /// `(whole, rest)` with `a · b = whole · 2^BITS + rest`. The first wraps, and the second has 62 bits and no sign.
@@ -102,9 +124,20 @@ mod tests {
                 let (wide, other) = (i128::from(a) * i128::from(b), i128::from(c) * i128::from(a));
                 assert_eq!(by_halves(a, b), wide);
                 let unsigned = u128::from(a as u64) * u128::from(b as u64);
-                assert_eq!(unsigned_by_halves(a as u64, b as u64), unsigned);
+                assert!((unsigned >> 64) as u64 - high_by_halves(a as u64, b as u64) <= 2);
                 assert_eq!(truncated_by_parts::<30>(a, b), (wide / (1 << 30)) as i64);
                 assert_eq!(truncated_by_parts::<31>(a, b), (wide / (1 << 31)) as i64);
+                let is_small = [a, b, c].iter().all(|it| it.unsigned_abs() < 1 << 46);
+                let rounded = [rounded_by_halves([a], [b]), rounded_by_halves([a, c], [b, a])];
+                for (found, exact) in rounded.into_iter().zip([wide, wide.saturating_add(other)]) {
+                    let is_right =
+                        |it: i64| i128::from(it) == super::super::round::shift_round(exact, 32);
+                    assert!(found.map_or(!is_small, is_right), "{a} {b} {c}");
+                }
+                assert_eq!(
+                    wide_dot([a >> 1, c], [b, a]),
+                    i128::from(a >> 1) * i128::from(b) + other
+                );
                 assert_eq!(dot_by_parts::<30>([a, c], [b, a]), ((wide + other) >> 30) as i64);
                 assert_eq!(dot_by_parts::<31>([a, c], [b, a]), ((wide + other) >> 31) as i64);
             }

@@ -2,6 +2,8 @@
 
 use ethnum::I256;
 
+use super::estimate::floor_root;
+
 /// `value / 2^bits`, to the nearest. Needs `|value| + 2^(bits - 1) < 2^127`.
 #[inline]
 pub(crate) const fn shift_round(value: i128, bits: u32) -> i128 {
@@ -25,13 +27,13 @@ pub(crate) fn wide_div_round(numerator: I256, denominator: i128) -> i64 {
 /// The square root, rounded up.
 #[inline]
 pub(crate) const fn ceil_sqrt(square: u128) -> u128 {
-    let root = square.isqrt();
+    let root = floor_root(square);
     root + (root * root < square) as u128
 }
 
 /// The square root, to the nearest. There are no ties.
 #[inline]
 pub(crate) const fn round_sqrt(square: u128) -> u128 {
-    let root = square.isqrt();
+    let root = floor_root(square);
     root + (square - root * root > root) as u128
 }

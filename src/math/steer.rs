@@ -46,6 +46,11 @@ impl Vec2 {
         let (square, step) = (self.distance_squared(target), step.max(Fx::ZERO));
         if square <= step.squared() {
             return target;
+        } else if let (Some(x), Some(y)) =
+            (target.x.checked_sub(self.x), target.y.checked_sub(self.y))
+            && let Some(by) = super::estimate::with_length(Self::new(x, y), step.to_bits())
+        {
+            return self + by;
         }
         let root = Root::new(square.0.as_i256());
         // 64 + 63 bits over the root of 129.

@@ -106,7 +106,7 @@ pub(crate) struct Root {
 impl Root {
     pub(crate) fn new(d: I256) -> Self {
         let exponent = (bits(d.as_u256()) as i32 - 125) >> 1;
-        let mantissa = scale(d, -2 * exponent).as_u128().isqrt() as u64;
+        let mantissa = super::estimate::floor_root(scale(d, -2 * exponent).as_u128()) as u64;
         Self { d, mantissa, exponent }
     }
 

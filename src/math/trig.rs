@@ -3,11 +3,11 @@
 
 use fixed::types::I16F48;
 
-use super::product::unsigned_product;
+use super::product::{rough_high as mul, wide_product};
 use super::round::{div_round, shift_round};
 
 /// π/180 in units of 2^-68.
-const RADIANS_PER_DEGREE: i128 = 5_151_302_725_743_731_799;
+const RADIANS_PER_DEGREE: i64 = 5_151_302_725_743_731_799;
 /// 180/π in units of 2^-56.
 const DEGREES_PER_RADIAN: i128 = 4_128_596_020_240_314_225;
 
@@ -44,22 +44,17 @@ pub(super) fn atan(small: u64, large: u64) -> i64 {
 
 // 38 + 63 bits.
 fn to_radians(degrees: i64) -> i64 {
-    shift_round(i128::from(degrees) * RADIANS_PER_DEGREE, 52) as i64
+    shift_round(wide_product(degrees, RADIANS_PER_DEGREE), 52) as i64
 }
 
 fn to_ulps(value: i64) -> i64 {
-    shift_round(value.into(), 16) as i64
+    (value + (1 << 15) + (value >> 63)) >> 16
 }
 
 #[cold]
 fn by_cordic(radians: i64) -> (i64, i64) {
     let (sin, cos) = cordic::sin_cos(I16F48::from_bits(radians));
     (sin.to_bits(), cos.to_bits())
-}
-
-/// The product of two numbers in units of 2^-64.
-const fn mul(a: u64, b: u64) -> u64 {
-    (unsigned_product(a, b) >> 64) as u64
 }
 
 /// Sine and cosine at each 128th of a radian, in units of 2^-64, by twenty terms of Taylor's series.

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::product::quick_rounded_dot;
 use super::round::{round_sqrt, shift_round};
 use super::{Angle, Fx, Root, Surd, estimate};
 
@@ -49,16 +50,30 @@ impl Vec2 {
         Self::new(Fx::from_bits(x), Fx::from_bits(y))
     }
 
+    #[inline(always)]
+    const fn bits(self) -> [i64; 2] {
+        [self.x.to_bits(), self.y.to_bits()]
+    }
+
     /// The dot product, rounded once.
+    #[inline]
     #[track_caller]
     pub fn dot(self, other: Self) -> Fx {
-        round_sum(self.x.wide_product(other.x), self.y.wide_product(other.y))
+        match quick_rounded_dot(self.bits(), other.bits()) {
+            Some(bits) => Fx::from_bits(bits),
+            None => round_sum(self.x.wide_product(other.x), self.y.wide_product(other.y)),
+        }
     }
 
     /// `self.x * other.y - self.y * other.x`, rounded once: positive if `other` is to the left.
+    #[inline]
     #[track_caller]
     pub fn cross(self, other: Self) -> Fx {
-        round_sum(self.x.wide_product(other.y), -self.y.wide_product(other.x))
+        match quick_rounded_dot(self.bits(), [other.y.to_bits(), other.x.to_bits().wrapping_neg()])
+        {
+            Some(bits) => Fx::from_bits(bits),
+            None => round_sum(self.x.wide_product(other.y), -self.y.wide_product(other.x)),
+        }
     }
 
     /// The length. No square is formed in `Fx`, so it overflows only if the result does.
@@ -87,6 +102,8 @@ impl Vec2 {
     pub fn with_length(self, length: Fx) -> Option<Self> {
         if self == Self::ZERO {
             return None;
+        } else if let Some(vector) = estimate::with_length(self, length.to_bits()) {
+            return Some(vector);
         }
         let root = Root::new(self.unsigned_square().into());
         let sign = length.to_bits().signum();
@@ -120,10 +137,8 @@ impl Vec2 {
     #[inline]
     #[track_caller]
     pub(crate) fn turn(self, direction: Self) -> Self {
-        // 63 + 32 + 1 bits.
-        let part = |sum: i128| Fx::from_wide(shift_round(sum, 32));
         let mirrored = Self::new(direction.x, -direction.y);
-        Self::new(part(self.wide_dot(mirrored)), part(mirrored.wide_cross(self)))
+        Self::new(self.dot(mirrored), mirrored.cross(self))
     }
 
     /// The direction, counter-clockwise from +x. Zero for the zero vector.
@@ -152,10 +167,7 @@ impl Vec2 {
     /// The exact dot product, in ULP².
     #[inline(always)]
     pub(crate) const fn wide_dot(self, other: Self) -> i128 {
-        super::wide_dot(
-            [self.x.to_bits(), self.y.to_bits()],
-            [other.x.to_bits(), other.y.to_bits()],
-        )
+        super::wide_dot(self.bits(), other.bits())
     }
 
     /// The exact cross product, in ULP².
@@ -176,6 +188,7 @@ impl Vec2 {
     }
 }
 
+#[inline]
 #[track_caller]
 fn round_sum(a: i128, b: i128) -> Fx {
     Fx::from_wide(shift_round(a.saturating_add(b).min(1 << 126), 32))

@@ -190,5 +190,5 @@ fn enter_corner(obstacle: &Obstacle<'_>, corner: Vec2, motion: Vec2) -> (Time, O
 fn may_touch(side: Side, radius: Fx, point: Vec2) -> bool {
     let (x, y, least) = (side.edge.x.abs(), side.edge.y.abs(), radius - MAX_DEPTH - ROUNDING);
     let length = if least > Fx::ZERO { x.max(y) } else { x + y };
-    side.edge.wide_cross(side.start - point) >= least.wide() * length.wide()
+    side.edge.wide_cross(side.start - point) >= least.wide_product(length)
 }

@@ -21,21 +21,7 @@ pub(super) fn narrowed(value: i128) -> Fx {
 /// The root of a square from 0 to 2^125, rounded down.
 #[inline]
 pub(super) fn root(square: i128) -> Fx {
-    let times_itself = |root: i64| i128::from(root) * i128::from(root);
-    let mut root = if square < 1 << 116 {
-        estimate::root(square as u128 | 1)
-    } else {
-        // The estimate is off by under 2^7 here, which one step of Newton's method mends.
-        let rough = estimate::root(square as u128 >> 4) << 2;
-        rough + ((square - times_itself(rough)) >> 32) as i64 / (rough >> 31)
-    };
-    while times_itself(root) > square {
-        root -= 1;
-    }
-    while times_itself(root + 1) <= square {
-        root += 1;
-    }
-    Fx::from_bits(root)
+    Fx::from_bits(estimate::floor_root(square as u128) as i64)
 }
 
 impl Direction {
@@ -88,7 +74,7 @@ impl Direction {
     /// The vector of this direction and a length.
     #[inline]
     pub(super) fn times(self, length: Fx) -> Vec2 {
-        let part = |value: Fx| narrowed(value.wide() * length.wide());
+        let part = |value: Fx| narrowed(value.wide_product(length));
         Vec2::new(part(self.0.x), part(self.0.y))
     }
 
@@ -113,22 +99,5 @@ impl Neg for Direction {
     #[inline]
     fn neg(self) -> Self {
         Self(-self.0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::math::Rng;
-
-    #[test]
-    fn a_root_is_rounded_down() {
-        let mut rng = Rng::new(1);
-        for case in 0..20_000 {
-            let side = i128::from(rng.int(0..=6_500_000_000_000_000_000) >> (case % 64));
-            for square in [side * side, side * side + side, side * side + 2 * side] {
-                assert_eq!(root(square).wide(), side, "{square}");
-            }
-        }
     }
 }

@@ -68,7 +68,7 @@ impl Ratio {
         let (m, n) = (a.normal.raw(), b.normal.raw());
         let turn = m.wide_cross(n);
         let part = |m: Fx, n: Fx| {
-            let sum = m.wide() * b.room.wide() - n.wide() * a.room.wide();
+            let sum = m.wide_product(b.room) - n.wide_product(a.room);
             I256::from(sum * turn.signum()) << DIRECTION_BITS
         };
         (turn != 0).then(|| Self { x: part(m.y, n.y), y: -part(m.x, n.x), divisor: turn.abs() })

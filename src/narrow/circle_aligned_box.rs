@@ -26,7 +26,7 @@ fn parts(vector: Vec2) -> [i64; 2] {
 
 #[inline]
 fn times(a: i64, b: i64) -> i128 {
-    i128::from(a) * i128::from(b)
+    crate::math::wide_product(a, b)
 }
 
 impl AlignedBox {

@@ -1,6 +1,11 @@
 //! Two circles, in as few bits as give the exact result. Tests hold this to the general code.
 
-use crate::math::{Fx, Vec2, ceil_sqrt, estimate};
+use crate::math::{Fx, Vec2, ceil_sqrt, estimate, wide_product};
+
+#[inline(always)]
+fn squared(value: i64) -> i128 {
+    wide_product(value, value)
+}
 
 /// Whether two points whose distance has this square are within `reach` of each other.
 #[inline]
@@ -12,8 +17,8 @@ pub(crate) fn is_within(square: i128, reach: Fx) -> bool {
 #[inline]
 pub(crate) fn distance(square: i128) -> Fx {
     let guess = estimate::root(square as u128 | 1);
-    let up = guess + i64::from(i128::from(guess).pow(2) < square);
-    let is_right = (i128::from(up - 1).pow(2) < square) & (square <= i128::from(up).pow(2));
+    let up = guess + i64::from(squared(guess) < square);
+    let is_right = (squared(up - 1) < square) & (square <= squared(up));
     Fx::from_bits(if is_right { up } else { ceil_sqrt(square as u128) as i64 })
 }
 
@@ -46,8 +51,7 @@ pub(super) fn entry(
     let (speed, closing, lateral) =
         (top(motion.wide_square()), top(-start.wide_dot(motion)), top(motion.wide_cross(start)));
     // So this is off by less than 2^63.
-    let discriminant =
-        i128::from(speed) * i128::from(top(radius.wide_square())) - i128::from(lateral).pow(2);
+    let discriminant = wide_product(speed, top(radius.wide_square())) - squared(lateral);
     if (closing < 0) | (discriminant < -(1 << 63)) {
         return Some(None);
     }
@@ -58,7 +62,7 @@ pub(super) fn entry(
     let left = i128::from(closing)
         - ((i128::from(speed + 1) * (latest.wide() + 1)) >> (shift - GUARD_BITS))
         - 1;
-    if left > 0 && i128::from(left as i64).pow(2) > discriminant + (1 << 63) {
+    if left > 0 && squared(left as i64) > discriminant + (1 << 63) {
         return Some(None);
     }
     let root = estimate::root(discriminant as u128);

@@ -163,13 +163,17 @@ fn is_outermost(hull: Hull<'_>, corner: usize, direction: Vec2) -> bool {
 }
 
 /// Whether the second of two circles of a hull reaches farther in a direction than the first.
-#[inline]
+#[inline(always)]
 fn rise(hull: Hull<'_>, [from, to]: [usize; 2], direction: Vec2) -> Ordering {
     let ahead = (hull.points[to] - hull.points[from]).wide_dot(direction);
     if hull.taper == Fx::ZERO {
         return ahead.cmp(&0);
     }
-    let wider = hull.radius_at(to) - hull.radius_at(from);
+    rise_of_taper(ahead, hull.radius_at(to) - hull.radius_at(from), direction)
+}
+
+#[inline(never)]
+fn rise_of_taper(ahead: i128, wider: Fx, direction: Vec2) -> Ordering {
     Surd::new(ahead, wider.wide()).sign(direction.wide_square())
 }
 
@@ -307,7 +311,7 @@ fn sweep_corners(
     for pair in all_corners(shape, body) {
         let (reach, until) = (pair.radius + tolerance, first.map_or(latest, |first| first.value));
         // Most pass wide of each other.
-        if motion.wide_cross(pair.apart).abs() > reach.wide() * motion.length_bound().wide() {
+        if motion.wide_cross(pair.apart).abs() > reach.wide_product(motion.length_bound()) {
             continue;
         }
         match circle_circle::entry(pair.apart, motion, reach, until) {

@@ -2,7 +2,7 @@
 
 use super::circle_aligned_box::AlignedBox;
 use super::circle_circle::is_within;
-use crate::math::{Fx, Vec2, product};
+use crate::math::{Fx, Vec2, estimate, product};
 use crate::shape::Bounds;
 
 /// Whether a point is within `reach` of a segment or polygon.
@@ -44,12 +44,17 @@ fn is_near_edges(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
 #[inline]
 fn is_near_edge(edge: Vec2, point: Vec2, reach: Fx) -> bool {
     let height = point.wide_cross(edge).abs();
-    if height > reach.wide() * edge.length_bound().wide() {
+    if height > reach.wide_product(edge.length_bound()) {
         return false;
     }
     let (along, square) = (point.wide_dot(edge), edge.wide_square());
     if (0..square).contains(&along) {
-        return product(height, height) <= product(reach.wide_square(), square);
+        // Its length to within 20 settles all but the nearest of misses.
+        let length = estimate::root(square as u128);
+        let limit = |off: i64| reach.wide_product(Fx::from_bits(length + off));
+        return height <= limit(-20)
+            || height <= limit(20)
+                && product(height, height) <= product(reach.wide_square(), square);
     }
     is_within((if along < 0 { point } else { point - edge }).wide_square(), reach)
 }
@@ -159,7 +164,7 @@ pub(super) fn split(
             others.iter().fold(i128::MAX, |lowest, other| lowest.min(other.wide_cross(edge)));
         let height = lowest + (offset - start).wide_cross(edge) + motion.wide_cross(edge).min(0);
         if height > 0 {
-            if height > reach.wide() * edge.length_bound().wide() {
+            if height > reach.wide_product(edge.length_bound()) {
                 return Split::Wide;
             }
             found = Split::Narrow;

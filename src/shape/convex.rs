@@ -50,10 +50,12 @@ impl<'a> Hull<'a> {
     /// The radius of a circle around `centre` that holds the hull.
     #[inline]
     pub(crate) fn reach_from(&self, centre: Vec2) -> Fx {
-        let mut farthest = Vec2::ZERO;
-        for corner in self.points.iter().map(|&point| point - centre) {
-            let is_farther = corner.wide_square() > farthest.wide_square();
-            farthest = core::hint::select_unpredictable(is_farther, corner, farthest);
+        let mut farthest = self.points[0] - centre;
+        let mut most = if self.points.len() > 1 { farthest.wide_square() } else { 0 };
+        for corner in self.points[1..].iter().map(|&point| point - centre) {
+            let square = corner.wide_square();
+            (farthest, most) =
+                core::hint::select_unpredictable(square > most, (corner, square), (farthest, most));
         }
         farthest.length_bound() + self.radius + self.taper.max(Fx::ZERO)
     }

@@ -58,7 +58,7 @@ impl Rng {
             // The circle at t, from 0 to 1, holds the point if a·t² - 2·b·t + c ≤ 0. Each is below 2^120.
             let taper = end_radius - radius;
             let a = axis.wide_square() - taper.wide_square();
-            let b = point.wide_dot(axis) + radius.wide() * taper.wide();
+            let b = point.wide_dot(axis) + radius.wide_product(taper);
             let c = point.wide_square() - radius.wide_square();
             c <= 0 || a - 2 * b + c <= 0 || (0 < b && b < a && product(a, c) <= product(b, b))
         };

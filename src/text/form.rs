@@ -118,11 +118,31 @@ pub struct Schema {
     pub first_len: usize,
     /// Whether it has the many keys of a table of fields, most of them unused.
     pub is_record: bool,
+    /// How many of its keys are required.
+    pub(crate) required: usize,
+    /// A hash table of the keys' places, which are [`FREE`] where it has none.
+    pub(crate) places: [u8; 128],
+}
+
+const FREE: u8 = u8::MAX;
+
+/// Where the search for a name begins, whatever its case.
+const fn bucket(name: &[u8]) -> usize {
+    let (Some(&first), Some(&last)) = (name.first(), name.last()) else { return 0 };
+    (31 * name.len() + 7 * (first | 32) as usize + (last | 32) as usize) % 128
 }
 
 impl Schema {
     pub fn key(&self, name: &str) -> Option<&'static Key> {
-        self.keys.iter().find(|key| key.name == name)
+        self.place(name.as_bytes(), |known| known == name).map(|place| &self.keys[place])
+    }
+
+    /// The place of a name among the keys. `is_it` may take no notice of case.
+    #[inline]
+    pub(super) fn place(&self, name: &[u8], is_it: impl Fn(&str) -> bool) -> Option<usize> {
+        let places = (bucket(name)..).map(|at| self.places[at % 128]);
+        let mut places = places.take_while(|&place| place != FREE).map(usize::from);
+        places.find(|&place| is_it(self.keys[place].name))
     }
 }
 
@@ -149,6 +169,8 @@ impl SchemaBuilder {
             names: &[],
             first_len: 0,
             is_record: false,
+            required: 0,
+            places: [FREE; 128],
         },
         own_first_len: 0,
     };
@@ -166,6 +188,12 @@ impl SchemaBuilder {
 
     pub(crate) const fn with(mut self, key: Key) -> Self {
         (self.keys[self.len], self.names[self.len]) = (key, key.name);
+        let mut at = bucket(key.name.as_bytes());
+        while self.schema.places[at] != FREE {
+            at = (at + 1) % 128;
+        }
+        self.schema.places[at] = self.len as u8;
+        self.schema.required += key.is_required as usize;
         self.len += 1;
         if key.is_later {
             return self;

@@ -19,7 +19,7 @@ pub use form::{Form, Key, Schema};
 #[cfg(feature = "serde")]
 pub(crate) use form::{SchemaBuilder, schema};
 pub use node::{Fault, Mapped, Node};
-pub use read::{Besides, Source, read, read_choice, read_node};
+pub use read::{Besides, Known, Source, read, read_choice, read_node};
 pub use results::{bump, refusal};
 #[cfg(feature = "serde")]
 pub(crate) use shape::with_shapes;

@@ -58,7 +58,10 @@ impl Node {
 
     /// The value of a key, which is `None` if it is missing.
     pub fn get(&self, key: &str) -> &Self {
-        self.entries().iter().find(|entry| entry.0 == key).map_or(&Self::None, |entry| &entry.1)
+        // `==` would call `memcmp`, which takes longer than these few bytes do.
+        let is_it =
+            |own: &str| own.len() == key.len() && own.bytes().zip(key.bytes()).all(|(a, b)| a == b);
+        self.entries().iter().find(|entry| is_it(entry.0)).map_or(&Self::None, |entry| &entry.1)
     }
 
     /// Converts the value of a key, which a fault then names.

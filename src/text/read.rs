@@ -28,8 +28,8 @@ pub trait Source: Copy {
     ) -> Result<Vec<T>, Self::Error>;
 
     fn is_table(self) -> bool;
-    /// Refuses all but a table of known keys. Gives a bit for each that it has, by its place.
-    fn keys(self, known: impl Iterator<Item = &'static str> + Clone) -> Result<u128, Self::Error>;
+    /// Refuses all but a table of known keys. Gives the values that it has, each with its key's place.
+    fn known_entries(self, known: Known<'_>) -> Result<Vec<(usize, Self)>, Self::Error>;
     fn get(self, key: &str) -> Option<Self>;
 
     fn error(self, cause: impl Display) -> Self::Error;
@@ -60,21 +60,53 @@ impl<'a> Besides<'a> {
         Self { own, hidden: &[] }
     }
 
-    /// Checks the table's keys. Gives each of the schema's that is to be read, with any value.
+    /// Checks the table's keys. Gives each of the schema's that it has, with its value, in the schema's order.
     fn values<S: Source>(
         self,
         table: S,
         schema: &'static Schema,
-    ) -> Result<impl Iterator<Item = (&'static Key, Option<S>)>, S::Error> {
-        let is_read =
-            move |key: &&Key| !self.own.iter().chain(self.hidden).any(|&it| it == key.name);
-        let keys =
-            schema.keys.iter().filter(is_read).filter(|key| !matches!(key.form, Form::Nothing));
-        let present =
-            table.keys(keys.clone().map(|key| key.name).chain(self.own.iter().copied()))?;
-        Ok(keys.enumerate().map(move |(place, key)| {
-            (key, if present >> place & 1 == 1 { table.get(key.name) } else { None })
-        }))
+    ) -> Result<impl ExactSizeIterator<Item = (&'static Key, S)>, S::Error> {
+        let mut entries = table.known_entries(Known { schema, besides: self })?;
+        entries.retain(|entry| entry.0 < schema.keys.len());
+        entries.sort_unstable_by_key(|entry| entry.0);
+        Ok(entries.into_iter().map(|(place, value)| (&schema.keys[place], value)))
+    }
+
+    /// The keys of a schema that are read here.
+    fn keys(self, schema: &'static Schema) -> impl Iterator<Item = &'static Key> + Clone {
+        schema.keys.iter().filter(move |key| self.reads(key))
+    }
+
+    #[inline]
+    fn reads(self, key: &Key) -> bool {
+        !matches!(key.form, Form::Nothing)
+            && !self.own.contains(&key.name)
+            && !self.hidden.contains(&key.name)
+    }
+}
+
+/// The keys that a table may have.
+#[derive(Clone, Copy, Debug)]
+pub struct Known<'a> {
+    schema: &'static Schema,
+    besides: Besides<'a>,
+}
+
+impl<'a> Known<'a> {
+    pub fn only(keys: &'a [&'static str]) -> Self {
+        Self { schema: Form::Nothing.schema(), besides: Besides::own(keys) }
+    }
+
+    pub fn names(self) -> impl Iterator<Item = &'static str> + Clone {
+        self.besides.keys(self.schema).map(|key| key.name).chain(self.besides.own.iter().copied())
+    }
+
+    /// A number below 128 for each key. `is_it` may take no notice of case.
+    #[inline]
+    pub fn place(self, name: &[u8], is_it: impl Fn(&str) -> bool) -> Option<usize> {
+        let Self { schema, besides } = self;
+        let place = schema.place(name, &is_it).filter(|&place| besides.reads(&schema.keys[place]));
+        place.or_else(|| Some(schema.keys.len() + besides.own.iter().position(|own| is_it(own))?))
     }
 }
 
@@ -159,14 +191,18 @@ fn table<S: Source>(
     besides: Besides<'_>,
     names: &mut S::Names,
 ) -> Result<Node, S::Error> {
-    let (mut entries, mut missing) = (Vec::with_capacity(schema.keys.len().min(16)), None);
-    for (key, value) in besides.values(source, schema)? {
-        match value {
-            Some(value) => entries.push(entry(key, value, names)?),
-            None => missing = missing.or(key.is_required.then_some(key.name)),
-        }
+    let (values, mut required) = (besides.values(source, schema)?, 0);
+    let mut entries = Vec::with_capacity(values.len());
+    for (key, value) in values {
+        entries.push(entry(key, value, names)?);
+        required += usize::from(key.is_required);
     }
-    missing.map_or(Ok(Node::Table(entries)), |key| Err(source.missing(key)))
+    let table = Node::Table(entries);
+    let is_missing = |key: &&Key| key.is_required && table.get(key.name).is_none();
+    match (required < schema.required).then(|| besides.keys(schema).find(is_missing)).flatten() {
+        Some(key) => Err(source.missing(key.name)),
+        None => Ok(table),
+    }
 }
 
 /// The one key that the table of a [`Form::Choice`] has, and its value.
@@ -175,7 +211,7 @@ pub fn read_choice<S: Source>(
     schema: &'static Schema,
     besides: Besides<'_>,
 ) -> Result<(&'static Key, S), S::Error> {
-    let mut given = besides.values(source, schema)?.filter_map(|(key, value)| Some((key, value?)));
+    let mut given = besides.values(source, schema)?;
     match (given.next(), given.next()) {
         (Some(only), None) => Ok(only),
         (Some((first, _)), Some((second, value))) => {
@@ -183,7 +219,7 @@ pub fn read_choice<S: Source>(
                 .error(format_args!("use either `{}` or `{}`, not both", first.name, second.name)))
         }
         _ => {
-            let names: Vec<_> = besides.values(source, schema)?.map(|(key, _)| key.name).collect();
+            let names: Vec<_> = besides.keys(schema).map(|key| key.name).collect();
             Err(source.error(format_args!("it needs one of: {}", names.join(", "))))
         }
     }
@@ -214,7 +250,7 @@ fn shape<S: Source>(
     let Some(kind) = source.get("kind") else {
         // It may be misspelt.
         let others = kinds.keys.iter().flat_map(|kind| kind.form.schema().names).copied();
-        source.keys(["kind"].into_iter().chain(others))?;
+        source.known_entries(Known::only(&Vec::from_iter(["kind"].into_iter().chain(others))))?;
         return Err(source.missing("kind"));
     };
     let Some(kind) = kinds.keys.iter().find(|known| kind.is_word(known.name)) else {

@@ -16,8 +16,11 @@ export const HANDLE = Symbol("handle");
 export const DISPOSE: typeof Symbol.dispose = (Symbol.dispose ??
   Symbol.for("Symbol.dispose")) as typeof Symbol.dispose;
 
-/** Takes a call's number and arguments to the object of Rust's that answers it, and gives the reply's address. */
-export type Route = (call: unknown[]) => number;
+/**
+ * Takes a call's number and arguments to the object of Rust's that answers it, and gives the
+ * reply's address. They are no array literal, since V8 would convert one of numbers, which is slow.
+ */
+export type Route = (...call: unknown[]) => number;
 
 /** What the generated methods need. */
 export class Caller {
@@ -37,7 +40,7 @@ export class Owner extends Caller {
   /** @internal */
   constructor(name: string, raw: Raw) {
     const handle = new Handle(name, raw);
-    super((call) => handle.call(call));
+    super((...call) => handle.call(call));
     this[HANDLE] = handle;
   }
 
@@ -67,7 +70,7 @@ export function enter<T>(values: unknown[], run: (bytes: Uint8Array) => T): T {
   }
 }
 
-export function call(call: unknown[]): number {
+export function call(...call: unknown[]): number {
   return enter(call, wasm.call);
 }
 

@@ -46,7 +46,7 @@ export class Asker {
   readonly wantsBlockers: boolean;
   failure: HitlockError | undefined;
   readonly #handlers: Handlers;
-  readonly #context = new Context((call) => enter(call, (bytes) => this.#callRust(bytes)));
+  readonly #context = new Context((...call) => enter(call, (bytes) => this.#callRust(bytes)));
   #rust: ((call: Uint8Array) => number) | undefined;
 
   constructor(handlers: Handlers) {

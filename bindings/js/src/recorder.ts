@@ -10,9 +10,9 @@ export class Recorder extends RecorderCalls {
 
   /** @internal */
   constructor(route: Route) {
-    super((call) => {
+    super((...call) => {
       if (this.#isOver) throw new HitlockError(ErrorCode.Freed, "the recorder has finished");
-      return route(call);
+      return route(...call);
     });
   }
 

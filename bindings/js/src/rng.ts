@@ -16,7 +16,7 @@ export class Rng extends Draws {
   };
 
   constructor(seed: Whole) {
-    super((call) => enter(call, this.#draw));
+    super((...call) => enter(call, this.#draw));
     this.#state = enter([seed], wasm.seed);
   }
 

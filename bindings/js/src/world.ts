@@ -13,7 +13,7 @@ export class World extends WorldEdits {
 
   constructor(settings: Settings = {}) {
     const handle = new Handle("World", enter([settings], RawWorld.create));
-    super((call) => handle.call(call));
+    super((...call) => handle.call(call));
     this[HANDLE] = handle;
   }
 

@@ -13,7 +13,7 @@ use crate::scene::error::Excerpt;
 use crate::scene::names::TagNames;
 use crate::scene::state::check_size;
 use crate::scene::syntax::{self, Value};
-use crate::text::{self, Besides, Source, repeated_tag};
+use crate::text::{self, Besides, Known, Source, repeated_tag};
 use crate::{Command, Query, Task, Unit, UnitId};
 
 /// Reads an ability from TOML or JSON: the keys of a scene's `task`, without `name` and `expect`,
@@ -56,7 +56,7 @@ pub fn parse_abilities(
     tags: &[&str],
 ) -> Result<Vec<(String, Task)>, SceneError> {
     parse(text.as_ref(), tags, |top, names| {
-        top.keys(["rules", "task"].into_iter())?;
+        top.known_entries(Known::only(&["rules", "task"]))?;
         rules(top)?;
         top.required("task", Ok)?;
         let ability = |(name, table)| {

@@ -20,6 +20,7 @@ use super::error::Excerpt;
 use super::names::{NamedList, TagNames, free_name};
 use super::syntax::Value;
 use super::{Scene, SceneError};
+use crate::text::Known;
 use crate::text::Source;
 use crate::{Rules, Settings, World};
 
@@ -46,7 +47,8 @@ const KEYS: &[&str] = &[
 pub(super) fn scene(top: Value<'_>, default_rules: Rules) -> Read<Scene> {
     // First, since a newer version may well have keys that this one does not.
     let has_version = top.optional("version", version)?.is_some();
-    if top.keys(KEYS.iter().copied())? == 0 {
+    top.known_entries(Known::only(KEYS))?;
+    if top.children().next().is_none() {
         return Err(SceneError::new("the scene is empty: it has no keys"));
     }
     // A scene that was written under rules 1 may name its version and not its rules.

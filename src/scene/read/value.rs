@@ -10,7 +10,7 @@ use super::number::{self, NotWhole};
 use crate::scene::error::{Excerpt, suggestion};
 use crate::scene::syntax::{Kind, Value};
 use crate::scene::{Scene, SceneError};
-use crate::text::{Fault, Source};
+use crate::text::{Fault, Known, Source};
 use crate::{Faction, Fx, ParseFxError, Tags, UnitId, Vec2};
 
 pub(super) type Read<T> = Result<T, SceneError>;
@@ -68,23 +68,23 @@ impl Source for Value<'_> {
         self.kind() == Kind::Table
     }
 
-    fn keys(self, known: impl Iterator<Item = &'static str> + Clone) -> Read<u128> {
+    fn known_entries(self, known: Known<'_>) -> Read<Vec<(usize, Self)>> {
         if !self.is_table() {
             return Err(self.expected("a table of keys and values"));
         }
-        let mut seen = 0_u128; // no table has 128 known keys
+        let (mut seen, mut entries) = (0_u128, Vec::new());
         for child in self.children() {
             let key = child.key();
-            let Some(index) = known.clone().position(|known| known.eq_ignore_ascii_case(key))
-            else {
-                return Err(child.error(format!("unknown key: {}", suggestion(key, known))));
+            let Some(index) = known.place(key.as_bytes(), |it| it.eq_ignore_ascii_case(key)) else {
+                return Err(child.error(format!("unknown key: {}", suggestion(key, known.names()))));
             };
             if seen & 1 << index != 0 {
                 return Err(child.error("duplicate key: it is in this table already"));
             }
             seen |= 1 << index;
+            entries.extend((child.kind() != Kind::Null).then_some((index, child)));
         }
-        Ok(seen)
+        Ok(entries)
     }
 
     /// JSON's `null` counts as absent.

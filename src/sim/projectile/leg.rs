@@ -75,7 +75,7 @@ impl Leg {
     pub(in crate::sim) fn share_of(&self, motion: Vec2) -> Vec2 {
         // 58 + 57 bits.
         let part = |whole: Fx| {
-            Fx::from_wide(div_round(whole.wide() * self.length.wide(), self.speed.wide()))
+            Fx::from_wide(div_round(whole.wide_product(self.length), self.speed.wide()))
         };
         Vec2::new(part(motion.x), part(motion.y))
     }

@@ -69,7 +69,7 @@ impl Bisection<'_> {
         if length == self.part {
             let shape = PlacedShape::new(&run.shape, run.pose);
             let contact = run.body.contact(world, &shape, run.motion, self.tolerance)?;
-            let time = from + Fx::from_wide((contact.time.wide() * length.wide()) >> 32);
+            let time = from + Fx::from_wide((contact.time.wide_product(length)) >> 32);
             return Some(Contact { time, ..contact });
         }
         let (first, second) = world.seen_as(run.body.slot, run.body.sizing);
@@ -108,7 +108,7 @@ impl Bisection<'_> {
         let widened = widened(&run.shape, run.turn).filter(|_| arm < body_lever);
         let lever = if widened.is_some() { arm } else { self.reach.min(body_lever) };
         // 60 + 40 bits. A radian is over 57 degrees.
-        let swing = (lever.wide() * run.turn.wide() / 57) >> 32;
+        let swing = lever.wide_product(run.turn.div_int(57) + Fx::ULP) >> 32;
         if swing >= self.reach.wide() {
             return false;
         }

@@ -22,7 +22,7 @@ impl Span {
     /// The time of the tick, rounded down.
     #[inline]
     pub(super) fn global(self, local: Fx) -> Fx {
-        self.start + Fx::from_wide((local.wide() * self.length().wide()) >> 32)
+        self.start + Fx::from_wide((local.wide_product(self.length())) >> 32)
     }
 
     /// The local time, rounded down.
@@ -76,9 +76,11 @@ impl Task {
         if self.spin == Fx::ZERO {
             return Angle::ZERO;
         }
-        // 41 + 64 bits.
-        let before = self.spin.wide() * i128::from(age_ticks) % (360 << 32);
-        Angle::from_degrees(Fx::from_wide(before) + self.spin * time)
+        // 41 + 64 bits, but nearly always far fewer.
+        let before = self.spin.wide() * i128::from(age_ticks);
+        let before = Fx::checked_from_wide(before)
+            .map_or_else(|| (before % (360 << 32)) as i64, |it| it.to_bits() % (360 << 32));
+        Angle::from_degrees(Fx::from_bits(before) + self.spin * time)
     }
 }
 

@@ -65,7 +65,7 @@ impl fmt::Debug for Hit {
 /// A signed distance in a form that compares exactly with the squared distance of two points.
 #[inline]
 pub(in crate::world) fn signed_square(distance: Fx) -> i128 {
-    distance.wide() * distance.wide().abs()
+    distance.wide_product(distance.abs())
 }
 
 #[inline]

@@ -49,124 +49,124 @@ import type {
 export const fx = {
   /** The fixed-point number that is nearest to `x`. */
   from(x: Fixed): Real {
-    return read(call([596543390, x])) as Real;
+    return read(call(596543390, x)) as Real;
   },
   /** The shortest decimal that reads back as the same bits. */
   format(x: Fixed): string {
-    return read(call([632737828, x])) as string;
+    return read(call(632737828, x)) as string;
   },
   add(a: Fixed, b: Fixed): Real {
-    return read(call([610594300, a, b])) as Real;
+    return read(call(610594300, a, b)) as Real;
   },
   sub(a: Fixed, b: Fixed): Real {
-    return read(call([612245322, a, b])) as Real;
+    return read(call(612245322, a, b)) as Real;
   },
   mul(a: Fixed, b: Fixed): Real {
-    return read(call([443429025, a, b])) as Real;
+    return read(call(443429025, a, b)) as Real;
   },
   div(a: Fixed, b: Fixed): Real {
-    return read(call([367049068, a, b])) as Real;
+    return read(call(367049068, a, b)) as Real;
   },
   /** The remainder, with the sign of `a`. */
   rem(a: Fixed, b: Fixed): Real {
-    return read(call([114891266, a, b])) as Real;
+    return read(call(114891266, a, b)) as Real;
   },
   /** The remainder that is never negative. */
   remEuclid(a: Fixed, b: Fixed): Real {
-    return read(call([15190044, a, b])) as Real;
+    return read(call(15190044, a, b)) as Real;
   },
   sqrt(x: Fixed): Real {
-    return read(call([930576220, x])) as Real;
+    return read(call(930576220, x)) as Real;
   },
   /** Use this for `**` and `Math.pow`, which differ between engines. */
   powi(x: Fixed, power: number): Real {
-    return read(call([122042893, x, power])) as Real;
+    return read(call(122042893, x, power)) as Real;
   },
   exp(x: Fixed): Real {
-    return read(call([1044085791, x])) as Real;
+    return read(call(1044085791, x)) as Real;
   },
   ln(x: Fixed): Real {
-    return read(call([649355291, x])) as Real;
+    return read(call(649355291, x)) as Real;
   },
   lerp(from: Fixed, to: Fixed, t: Fixed): Real {
-    return read(call([196565739, from, to, t])) as Real;
+    return read(call(196565739, from, to, t)) as Real;
   },
   /** The number `step` nearer to `to`, or `to` if that is no farther. */
   moveTowards(from: Fixed, to: Fixed, step: Fixed): Real {
-    return read(call([17905226, from, to, step])) as Real;
+    return read(call(17905226, from, to, step)) as Real;
   },
 };
 
 /** Vectors, with parts between ±2^29. Use `length` for `Math.hypot`, which differs between engines. */
 export const vec2 = {
   add(a: Vector, b: Vector): Vec2 {
-    return read(call([659988094, a, b])) as Vec2;
+    return read(call(659988094, a, b)) as Vec2;
   },
   sub(a: Vector, b: Vector): Vec2 {
-    return read(call([430291904, a, b])) as Vec2;
+    return read(call(430291904, a, b)) as Vec2;
   },
   mul(v: Vector, factor: Fixed): Vec2 {
-    return read(call([767037911, v, factor])) as Vec2;
+    return read(call(767037911, v, factor)) as Vec2;
   },
   div(v: Vector, divisor: Fixed): Vec2 {
-    return read(call([809381215, v, divisor])) as Vec2;
+    return read(call(809381215, v, divisor)) as Vec2;
   },
   dot(a: Vector, b: Vector): Real {
-    return read(call([800745971, a, b])) as Real;
+    return read(call(800745971, a, b)) as Real;
   },
   /** Positive if `b` is to the left of `a`. */
   cross(a: Vector, b: Vector): Real {
-    return read(call([718625137, a, b])) as Real;
+    return read(call(718625137, a, b)) as Real;
   },
   length(v: Vector): Real {
-    return read(call([649865294, v])) as Real;
+    return read(call(649865294, v)) as Real;
   },
   distance(a: Vector, b: Vector): Real {
-    return read(call([892570391, a, b])) as Real;
+    return read(call(892570391, a, b)) as Real;
   },
   /** Whether two points are at most `range` apart, exactly. */
   isWithin(a: Vector, b: Vector, range: Fixed): boolean {
-    return read(call([210917710, a, b, range])) as boolean;
+    return read(call(210917710, a, b, range)) as boolean;
   },
   /** Null for zero. */
   normalize(v: Vector): Vec2 | null {
-    return read(call([868635894, v])) as Vec2 | null;
+    return read(call(868635894, v)) as Vec2 | null;
   },
   /** Null for zero. */
   withLength(v: Vector, length: Fixed): Vec2 | null {
-    return read(call([917517206, v, length])) as Vec2 | null;
+    return read(call(917517206, v, length)) as Vec2 | null;
   },
   clampLength(v: Vector, max: Fixed): Vec2 {
-    return read(call([391695695, v, max])) as Vec2;
+    return read(call(391695695, v, max)) as Vec2;
   },
   /** Its direction, in degrees counter-clockwise from +x. */
   angle(v: Vector): Real {
-    return read(call([761385091, v])) as Real;
+    return read(call(761385091, v)) as Real;
   },
   rotate(v: Vector, degrees: Fixed): Vec2 {
-    return read(call([984803921, v, degrees])) as Vec2;
+    return read(call(984803921, v, degrees)) as Vec2;
   },
   /** Turns it towards the direction of `to`, by at most `max_degrees`. */
   rotateTowards(v: Vector, to: Vector, maxDegrees: Fixed): Vec2 {
-    return read(call([241955468, v, to, maxDegrees])) as Vec2;
+    return read(call(241955468, v, to, maxDegrees)) as Vec2;
   },
   /** The point `step` nearer to `to`, or `to` if that is no farther. */
   moveTowards(from: Vector, to: Vector, step: Fixed): Vec2 {
-    return read(call([966194291, from, to, step])) as Vec2;
+    return read(call(966194291, from, to, step)) as Vec2;
   },
   lerp(from: Vector, to: Vector, t: Fixed): Vec2 {
-    return read(call([133076173, from, to, t])) as Vec2;
+    return read(call(133076173, from, to, t)) as Vec2;
   },
   /** After a bounce off a surface with this normal, which may have any length. */
   reflect(v: Vector, normal: Vector): Vec2 {
-    return read(call([533816677, v, normal])) as Vec2;
+    return read(call(533816677, v, normal)) as Vec2;
   },
   project(v: Vector, onto: Vector): Vec2 {
-    return read(call([650792522, v, onto])) as Vec2;
+    return read(call(650792522, v, onto)) as Vec2;
   },
   /** How a shot meets a target that keeps its velocity. Null if it cannot catch it. */
   intercept(from: Vector, speed: Fixed, target: Vector, velocity: Vector): Intercept | null {
-    return read(call([786094744, from, speed, target, velocity])) as Intercept | null;
+    return read(call(786094744, from, speed, target, velocity)) as Intercept | null;
   },
 };
 
@@ -174,59 +174,59 @@ export const vec2 = {
 export const angle = {
   /** The same direction, above -180 and up to 180. */
   wrap(degrees: Fixed): Real {
-    return read(call([149822025, degrees])) as Real;
+    return read(call(149822025, degrees)) as Real;
   },
   sin(degrees: Fixed): Real {
-    return read(call([1047873340, degrees])) as Real;
+    return read(call(1047873340, degrees)) as Real;
   },
   cos(degrees: Fixed): Real {
-    return read(call([107670425, degrees])) as Real;
+    return read(call(107670425, degrees)) as Real;
   },
   /** `[cos, sin]`. */
   direction(degrees: Fixed): Vec2 {
-    return read(call([606010997, degrees])) as Vec2;
+    return read(call(606010997, degrees)) as Vec2;
   },
   atan2(y: Fixed, x: Fixed): Real {
-    return read(call([552692608, y, x])) as Real;
+    return read(call(552692608, y, x)) as Real;
   },
   asin(sine: Fixed): Real {
-    return read(call([648451032, sine])) as Real;
+    return read(call(648451032, sine)) as Real;
   },
   acos(cosine: Fixed): Real {
-    return read(call([313407808, cosine])) as Real;
+    return read(call(313407808, cosine)) as Real;
   },
   /** Turns the shorter way, by at most `max_degrees`. */
   rotateTowards(from: Fixed, to: Fixed, maxDegrees: Fixed): Real {
-    return read(call([768875966, from, to, maxDegrees])) as Real;
+    return read(call(768875966, from, to, maxDegrees)) as Real;
   },
 };
 
 /** Between the world's frame and that of something at a position with a facing. */
 export const pose = {
   toWorld(position: Vector, facing: Fixed, point: Vector): Vec2 {
-    return read(call([70391316, position, facing, point])) as Vec2;
+    return read(call(70391316, position, facing, point)) as Vec2;
   },
   toLocal(position: Vector, facing: Fixed, point: Vector): Vec2 {
-    return read(call([584900135, position, facing, point])) as Vec2;
+    return read(call(584900135, position, facing, point)) as Vec2;
   },
 };
 
 /** Tests of one shape against one body, for games with an index of their own. */
 export const pair = {
   overlaps(shape: Placed, body: Placed, tolerance?: Fixed): boolean {
-    return read(call([143763514, shape, body, tolerance])) as boolean;
+    return read(call(143763514, shape, body, tolerance)) as boolean;
   },
   /** Null if the shape has no size. */
   separation(shape: Placed, body: Placed): Separation | null {
-    return read(call([333592275, shape, body])) as Separation | null;
+    return read(call(333592275, shape, body)) as Separation | null;
   },
   /** Null if they never touch. */
   sweep(shape: Placed, body: Placed, sweep: PairSweep, tolerance?: Fixed): Contact | null {
-    return read(call([672361654, shape, body, sweep, tolerance])) as Contact | null;
+    return read(call(672361654, shape, body, sweep, tolerance)) as Contact | null;
   },
   /** What to draw for a shape. */
   outline(shape: Placed): Outline {
-    return read(call([335415733, shape])) as Outline;
+    return read(call(335415733, shape)) as Outline;
   },
 };
 
@@ -238,12 +238,12 @@ export function parseAbilities(
   text: string | Uint8Array | ArrayBuffer,
   tags?: readonly string[],
 ): Record<string, Task> {
-  return read(call([422607407, text, tags])) as Record<string, Task>;
+  return read(call(422607407, text, tags)) as Record<string, Task>;
 }
 
 /** Reads the keys of one task, in TOML or JSON. */
 export function parseTask(text: string | Uint8Array | ArrayBuffer, tags?: readonly string[]): Task {
-  return read(call([551265595, text, tags])) as Task;
+  return read(call(551265595, text, tags)) as Task;
 }
 
 /** Reads the keys of one query, in TOML or JSON. */
@@ -251,7 +251,7 @@ export function parseQuery(
   text: string | Uint8Array | ArrayBuffer,
   tags?: readonly string[],
 ): Query {
-  return read(call([96271003, text, tags])) as Query;
+  return read(call(96271003, text, tags)) as Query;
 }
 
 /** Reads the keys of one unit, in TOML or JSON. */
@@ -259,7 +259,7 @@ export function parseUnit(
   text: string | Uint8Array | ArrayBuffer,
   tags?: readonly string[],
 ): UnitChange {
-  return read(call([324924385, text, tags])) as UnitChange;
+  return read(call(324924385, text, tags)) as UnitChange;
 }
 
 /** Reads one command, in TOML or JSON. */
@@ -267,29 +267,29 @@ export function parseCommand(
   text: string | Uint8Array | ArrayBuffer,
   tags?: readonly string[],
 ): Command {
-  return read(call([433250864, text, tags])) as Command;
+  return read(call(433250864, text, tags)) as Command;
 }
 
 /** Plays a replay again and compares every tick. A broken file is a result, not an exception. */
 export function verify(replay: Uint8Array | ArrayBuffer): Verification {
-  return read(call([309859061, replay])) as Verification;
+  return read(call(309859061, replay)) as Verification;
 }
 
 /** Finds the first tick at which two peers' replays differ, and what differs in it. */
 export function diff(left: Uint8Array | ArrayBuffer, right: Uint8Array | ArrayBuffer): Diff {
-  return read(call([211670933, left, right])) as Diff;
+  return read(call(211670933, left, right)) as Diff;
 }
 
 /** A world that can be asked but not changed. */
 export class WorldView extends Caller {
   /** The units that a query hits, in its order. */
   query(query: Query, into?: Hit[]): Hit[] {
-    return read(this[CALL]([890176443, query]), into) as Hit[];
+    return read(this[CALL](890176443, query), into) as Hit[];
   }
 
   /** The same for a sweep, with the wall that ended it. */
   sweep(query: Query): Swept {
-    return read(this[CALL]([984289484, query])) as Swept;
+    return read(this[CALL](984289484, query)) as Swept;
   }
 
   /** One query for each of some casters, of whom those that stand together share the work. */
@@ -299,98 +299,98 @@ export class WorldView extends Caller {
     details?: Details,
     into?: BatchHits,
   ): BatchHits {
-    return read(this[CALL]([393948445, query, casters, details]), into) as BatchHits;
+    return read(this[CALL](393948445, query, casters, details), into) as BatchHits;
   }
 
   /** Many queries in one call. If any is refused, all are. */
   queryBatch(queries: Batch | ArrayLike<Query>, details?: Details, into?: BatchHits): BatchHits {
-    return read(this[CALL]([688604547, queries, details]), into) as BatchHits;
+    return read(this[CALL](688604547, queries, details), into) as BatchHits;
   }
 
   /** Why a query hits or misses one unit. */
   explain(query: Query, unit: Whole): Verdict {
-    return read(this[CALL]([1045913175, query, unit])) as Verdict;
+    return read(this[CALL](1045913175, query, unit)) as Verdict;
   }
 
   /** Why a query hits or misses each unit. */
   explainAll(query: Query): Explanation {
-    return read(this[CALL]([57991596, query])) as Explanation;
+    return read(this[CALL](57991596, query)) as Explanation;
   }
 
   /** Where a query's shape stands. */
   poseOf(query: Query): Stance {
-    return read(this[CALL]([784398675, query])) as Stance;
+    return read(this[CALL](784398675, query)) as Stance;
   }
 
   /** Whether a segment touches no wall that stops sight, and no living body with any of these tags. */
   isClear(from: Vector, to: Vector, tags?: Tags, height?: Vector | "any"): boolean {
-    return read(this[CALL]([819777730, from, to, tags, height])) as boolean;
+    return read(this[CALL](819777730, from, to, tags, height)) as boolean;
   }
 
   /** Where a body, or the unit with this id, would end if it slid by `motion` along the walls. */
   slide(walker: Walker | Whole, motion: Vector): Slide {
-    return read(this[CALL]([1003595987, walker, motion])) as Slide;
+    return read(this[CALL](1003595987, walker, motion)) as Slide;
   }
 
   /** The same, but it stops at the first contact. */
   knockBack(walker: Walker | Whole, motion: Vector): Slide {
-    return read(this[CALL]([369446671, walker, motion])) as Slide;
+    return read(this[CALL](369446671, walker, motion)) as Slide;
   }
 
   /** Whether a body, such as a new building, can stand where it is. It may be flush with a wall. */
   canStand(walker: Walker | Whole): boolean {
-    return read(this[CALL]([941862626, walker])) as boolean;
+    return read(this[CALL](941862626, walker)) as boolean;
   }
 
   /** The nearest spot, within `range` of `position`, where it is clear of all that blocks it. */
   findRoom(walker: Walker | Whole, position: Vector, range: Fixed): Vec2 | null {
-    return read(this[CALL]([417230115, walker, position, range])) as Vec2 | null;
+    return read(this[CALL](417230115, walker, position, range)) as Vec2 | null;
   }
 
   /** Each unit with one of the first tags that overlaps one with one of the second. */
   overlappingPairs(first: Tags, second: Tags, into?: Overlap[]): Overlap[] {
-    return read(this[CALL]([589345047, first, second]), into) as Overlap[];
+    return read(this[CALL](589345047, first, second), into) as Overlap[];
   }
 
   has(id: Whole): boolean {
-    return read(this[CALL]([946685576, id])) as boolean;
+    return read(this[CALL](946685576, id)) as boolean;
   }
 
   unit(id: Whole): UnitState | null {
-    return read(this[CALL]([905522077, id])) as UnitState | null;
+    return read(this[CALL](905522077, id)) as UnitState | null;
   }
 
   position(id: Whole): Vec2 | null {
-    return read(this[CALL]([135695902, id])) as Vec2 | null;
+    return read(this[CALL](135695902, id)) as Vec2 | null;
   }
 
   /** How many units there are. */
   count(): number {
-    return read(this[CALL]([781754481])) as number;
+    return read(this[CALL](781754481)) as number;
   }
 
   /** All units, by id. To draw them, `positions` is far quicker. */
   units(into?: UnitState[]): UnitState[] {
-    return read(this[CALL]([947879031]), into) as UnitState[];
+    return read(this[CALL](947879031), into) as UnitState[];
   }
 
   /** The ids of all units, in rising order. */
   ids(into?: Float64Array): Float64Array {
-    return read(this[CALL]([363378572]), into) as Float64Array;
+    return read(this[CALL](363378572), into) as Float64Array;
   }
 
   /** Where these units stand, as `[x0, y0, x1, y1, ...]`. */
   positions(ids: ArrayLike<Whole>, into?: Reals): Reals {
-    return read(this[CALL]([1031900454, ids]), into) as Reals;
+    return read(this[CALL](1031900454, ids), into) as Reals;
   }
 
   areAllied(a: number, b: number): boolean {
-    return read(this[CALL]([89814092, a, b])) as boolean;
+    return read(this[CALL](89814092, a, b)) as boolean;
   }
 
   /** A digest of the units, alliances and settings, to compare between peers. */
   checksum(): bigint {
-    return read(this[CALL]([959153786])) as bigint;
+    return read(this[CALL](959153786)) as bigint;
   }
 }
 
@@ -398,35 +398,35 @@ export class WorldView extends Caller {
 export class WorldEdits extends WorldView {
   /** Adds a unit, or many. If any is refused, none is added. */
   insert(units: Unit | ArrayLike<Unit>): void {
-    this[CALL]([816041551, units]);
+    this[CALL](816041551, units);
   }
 
   /** Adds the walls of a tile map, and says how many units they made. */
   insertGrid(grid: Grid): number {
-    return read(this[CALL]([833643388, grid])) as number;
+    return read(this[CALL](833643388, grid)) as number;
   }
 
   /** The same for the walls that fill an outline. */
   insertOutline(outline: WallOutline): number {
-    return read(this[CALL]([318347733, outline])) as number;
+    return read(this[CALL](318347733, outline)) as number;
   }
 
   remove(id: Whole): void {
-    this[CALL]([507601394, id]);
+    this[CALL](507601394, id);
   }
 
   /** Changes the given keys of a unit. */
   update(id: Whole, change: UnitChange): void {
-    this[CALL]([351581653, id, change]);
+    this[CALL](351581653, id, change);
   }
 
   /** Moves many units. If any is refused, none moves. */
   setPositions(ids: ArrayLike<Whole>, positions: Vectors): void {
-    this[CALL]([105392952, ids, positions]);
+    this[CALL](105392952, ids, positions);
   }
 
   setAllied(a: number, b: number, allied: boolean): void {
-    this[CALL]([97606555, a, b, allied]);
+    this[CALL](97606555, a, b, allied);
   }
 }
 
@@ -434,32 +434,32 @@ export class WorldEdits extends WorldView {
 export class SimView extends Owner {
   /** A digest of the whole state, to compare between peers. */
   checksum(): bigint {
-    return read(this[CALL]([764646647])) as bigint;
+    return read(this[CALL](764646647)) as bigint;
   }
 
   /** The tasks that are running or waiting, by id. */
   tasks(into?: TaskState[]): TaskState[] {
-    return read(this[CALL]([827225972]), into) as TaskState[];
+    return read(this[CALL](827225972), into) as TaskState[];
   }
 
   /** One task, if it is running or waiting. */
   task(id: Whole): TaskState | null {
-    return read(this[CALL]([240399486, id])) as TaskState | null;
+    return read(this[CALL](240399486, id)) as TaskState | null;
   }
 
   /** The keys that such a task was started with. */
   taskDefinition(id: Whole): Task | null {
-    return read(this[CALL]([298606256, id])) as Task | null;
+    return read(this[CALL](298606256, id)) as Task | null;
   }
 
   /** A unit's `walk_to`. That stays after it has arrived, until something ends it. */
   walkOrder(unit: Whole): WalkOrder | null {
-    return read(this[CALL]([531833708, unit])) as WalkOrder | null;
+    return read(this[CALL](531833708, unit)) as WalkOrder | null;
   }
 
   /** How a unit would move in a step with these commands, and what it would meet. */
   course(unit: Whole, commands?: readonly Command[]): Course | null {
-    return read(this[CALL]([865794553, unit, commands])) as Course | null;
+    return read(this[CALL](865794553, unit, commands)) as Course | null;
   }
 }
 
@@ -467,22 +467,22 @@ export class SimView extends Owner {
 export class ContextCalls extends Caller {
   /** A query against the units where they are at the strike's time. */
   query(query: Query, into?: Hit[]): Hit[] {
-    return read(this[CALL]([719549463, query]), into) as Hit[];
+    return read(this[CALL](719549463, query), into) as Hit[];
   }
 
   /** Where a unit is at the strike's time. */
   position(unit: Whole): Vec2 | null {
-    return read(this[CALL]([69839991, unit])) as Vec2 | null;
+    return read(this[CALL](69839991, unit)) as Vec2 | null;
   }
 
   /** Makes any unit dead from now on, so that it stops no later shot. */
   kill(unit: Whole): void {
-    this[CALL]([288804479, unit]);
+    this[CALL](288804479, unit);
   }
 
   /** Ends any task as soon as this contact is settled. */
   endTask(task: Whole): void {
-    this[CALL]([442612088, task]);
+    this[CALL](442612088, task);
   }
 }
 
@@ -490,12 +490,12 @@ export class ContextCalls extends Caller {
 export class SnapshotView extends Owner {
   /** That of the simulation that it was taken from. */
   checksum(): bigint {
-    return read(this[CALL]([193301505])) as bigint;
+    return read(this[CALL](193301505)) as bigint;
   }
 
   /** Its bytes, which load in any language. `content` is the game's own version, by default 0. */
   toBytes(content?: Whole): Uint8Array<ArrayBuffer> {
-    return read(this[CALL]([174228866, content])) as Uint8Array<ArrayBuffer>;
+    return read(this[CALL](174228866, content)) as Uint8Array<ArrayBuffer>;
   }
 }
 
@@ -506,17 +506,17 @@ export class RecorderCalls extends Caller {
    * tick that `endTick` ends if that comes first. A player may have several in a tick.
    */
   input(player: number, bytes: Uint8Array | ArrayBuffer): void {
-    this[CALL]([477168333, player, bytes]);
+    this[CALL](477168333, player, bytes);
   }
 
   /** A query of the world that is recorded with its result, under a name for tools to show. */
   query(query: Query, name?: string, into?: Hit[]): Hit[] {
-    return read(this[CALL]([590246247, query, name]), into) as Hit[];
+    return read(this[CALL](590246247, query, name), into) as Hit[];
   }
 
   /** Adds names, as for a unit or task that is new in this tick. */
   addLabels(labels: Labels): void {
-    this[CALL]([254321004, labels]);
+    this[CALL](254321004, labels);
   }
 
   /**
@@ -524,27 +524,27 @@ export class RecorderCalls extends Caller {
    * before it saves its state.
    */
   endTick(state?: GameState): void {
-    this[CALL]([690713191, state]);
+    this[CALL](690713191, state);
   }
 
   /** With rollback: writes the ticks that have ended, up to and including this one. */
   confirm(tick: Whole): void {
-    this[CALL]([200840086, tick]);
+    this[CALL](200840086, tick);
   }
 
   /** For a `World` with rollback: forgets the ticks after this one. A `Sim` needs only `restore`. */
   rewind(tick: Whole): void {
-    this[CALL]([809105362, tick]);
+    this[CALL](809105362, tick);
   }
 
   /** How many ticks `finish` would leave out. */
   unconfirmedTicks(): number {
-    return read(this[CALL]([431083511])) as number;
+    return read(this[CALL](431083511)) as number;
   }
 
   /** A whole replay of the ticks that are confirmed so far. The recording goes on. */
   replaySoFar(): Uint8Array<ArrayBuffer> {
-    return read(this[CALL]([233495917])) as Uint8Array<ArrayBuffer>;
+    return read(this[CALL](233495917)) as Uint8Array<ArrayBuffer>;
   }
 
   /**
@@ -552,19 +552,19 @@ export class RecorderCalls extends Caller {
    * throws if that is all of them.
    */
   finish(): Uint8Array<ArrayBuffer> {
-    return read(this[CALL]([4296159])) as Uint8Array<ArrayBuffer>;
+    return read(this[CALL](4296159)) as Uint8Array<ArrayBuffer>;
   }
 }
 
 /** The methods of a replay. */
 export class ReplayCalls extends Owner {
   header(): ReplayHeader {
-    return read(this[CALL]([545012196])) as ReplayHeader;
+    return read(this[CALL](545012196)) as ReplayHeader;
   }
 
   /** The next tick, or null at the end. The first is the one that the recording began at. */
   read(): ReplayTick | null {
-    return read(this[CALL]([738677309])) as ReplayTick | null;
+    return read(this[CALL](738677309)) as ReplayTick | null;
   }
 }
 
@@ -572,27 +572,27 @@ export class ReplayCalls extends Owner {
 export class InquestView extends Owner {
   /** Whether no further step can change a verdict. That can be some ticks after the task's end. */
   isSettled(): boolean {
-    return read(this[CALL]([672281327])) as boolean;
+    return read(this[CALL](672281327)) as boolean;
   }
 
   /** Why the task ended, if it has. */
   end(): EndReason | null {
-    return read(this[CALL]([537139838])) as EndReason | null;
+    return read(this[CALL](537139838)) as EndReason | null;
   }
 
   /** The corners of the way that a projectile has flown, for drawing. */
   path(into?: Vec2[]): Vec2[] {
-    return read(this[CALL]([363514953]), into) as Vec2[];
+    return read(this[CALL](363514953), into) as Vec2[];
   }
 
   /** Null if the unit was there in no tick in which the task acted. */
   verdict(unit: Whole): TaskVerdict | null {
-    return read(this[CALL]([1011021457, unit])) as TaskVerdict | null;
+    return read(this[CALL](1011021457, unit)) as TaskVerdict | null;
   }
 
   /** The verdict on every unit, by id. */
   verdicts(into?: TaskVerdict[]): TaskVerdict[] {
-    return read(this[CALL]([715792475]), into) as TaskVerdict[];
+    return read(this[CALL](715792475), into) as TaskVerdict[];
   }
 }
 
@@ -600,41 +600,41 @@ export class InquestView extends Owner {
 export class Draws extends Caller {
   /** The next 32 bits. */
   nextU32(): number {
-    return read(this[CALL]([610446746])) as number;
+    return read(this[CALL](610446746)) as number;
   }
 
   /** The next 64 bits. */
   nextU64(): bigint {
-    return read(this[CALL]([6342141])) as bigint;
+    return read(this[CALL](6342141)) as bigint;
   }
 
   /** A whole number from `low` to `high`, with both included. */
   int(low: Whole, high: Whole): number {
-    return read(this[CALL]([313685556, low, high])) as number;
+    return read(this[CALL](313685556, low, high)) as number;
   }
 
   /** A number from `low` up to, but without, `high`. */
   fx(low: Fixed, high: Fixed): Real {
-    return read(this[CALL]([694052085, low, high])) as Real;
+    return read(this[CALL](694052085, low, high)) as Real;
   }
 
   /** True with this probability: never at 0, and always at 1. */
   chance(probability: Fixed): boolean {
-    return read(this[CALL]([1070883740, probability])) as boolean;
+    return read(this[CALL](1070883740, probability)) as boolean;
   }
 
   /** The index of one weight, as likely as its share of their sum. Null if none is positive. */
   weighted(weights: ArrayLike<Fixed>): number | null {
-    return read(this[CALL]([962437368, weights])) as number | null;
+    return read(this[CALL](962437368, weights)) as number | null;
   }
 
   /** The numbers from 0 up to `count`, shuffled. There may be 2^24. */
   permutation(count: number, into?: number[]): number[] {
-    return read(this[CALL]([68571165, count]), into) as number[];
+    return read(this[CALL](68571165, count), into) as number[];
   }
 
   /** A point in a shape, or null if that has no size. */
   pointIn(area: Placed): Vec2 | null {
-    return read(this[CALL]([437508838, area])) as Vec2 | null;
+    return read(this[CALL](437508838, area)) as Vec2 | null;
   }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use hitlock::text::{self, Besides, Mapped, Source};
+use hitlock::text::{self, Besides, Known, Mapped, Source};
 use hitlock::{Command, Fx, Height, Query, Shape, Tags, Unit, UnitChange, UnitId, Vec2};
 
 use super::{In, Keys, Value, is_key, unknown_key};
@@ -78,11 +78,13 @@ impl Source for Value<'_> {
         Value::is_table(self)
     }
 
-    fn keys(self, known: impl Iterator<Item = &'static str> + Clone) -> Result<u128> {
-        self.entries()?.try_fold(0, |seen, (key, _)| {
-            let place = known.clone().position(|name| is_key(key, name));
-            Ok(seen | 1 << place.ok_or_else(|| unknown_key(key))?)
-        })
+    fn known_entries(self, known: Known<'_>) -> Result<Vec<(usize, Self)>> {
+        let mut entries = Vec::with_capacity(16);
+        for (key, value) in self.entries()? {
+            let place = known.place(key, |name| is_key(key, name));
+            entries.push((place.ok_or_else(|| unknown_key(key))?, value));
+        }
+        Ok(entries)
     }
 
     fn get(self, key: &str) -> Option<Self> {

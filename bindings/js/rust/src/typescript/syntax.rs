@@ -54,7 +54,7 @@ impl Group {
         let (mut declared, passed): (Vec<_>, Vec<_>) = parameters.into_iter().unzip();
         let caller = if let Self::Class(_) = self { "this[CALL]" } else { "call" };
         let number = number_of(&format!("{group}.{name}"));
-        let call = format!("{caller}([{number}, {}])", passed.join(", "));
+        let call = format!("{caller}({number}, {})", passed.join(", "));
         // What a tick asks for in numbers can go into the caller's own arrays.
         let is_bulk = matches!(self, Self::Class(_))
             && (returns.ends_with("[]")
