@@ -11,9 +11,13 @@ import { delimiter, join, resolve } from "node:path";
 import { ROOT, cargo } from "./cargo.js";
 
 const TRIPLE = "wasm32-unknown-unknown";
-// Vectors of 64-bit numbers that the compiler makes up are slower than the numbers one by one.
-const FLAGS =
-  "-C target-feature=+simd128 -C no-vectorize-slp -C no-vectorize-loops -C strip=debuginfo";
+const FLAGS = [
+  "-C target-feature=+simd128 -C strip=debuginfo",
+  // Vectors of 64-bit numbers that the compiler makes up are slower than the numbers one by one.
+  "-C no-vectorize-slp -C no-vectorize-loops",
+  // Wide arithmetic makes small functions look large here, and a call passes it through memory.
+  "-C llvm-args=-inlinehint-threshold=700",
+].join(" ");
 const { HITLOCK_WASM_RUST, HITLOCK_WASM_TARGET, HITLOCK_WASM_PROFILE, PATH } = process.env;
 const profile = HITLOCK_WASM_PROFILE ?? "release";
 const target = resolve(HITLOCK_WASM_TARGET ?? join(ROOT, "../../target/js"));

@@ -7,6 +7,7 @@ use super::walk::{Walker, stored_turn};
 use super::xy::{ONE, Xy, squared};
 use super::{Body, Crowd};
 use crate::math::{Fx, Vec2};
+use crate::movement::direction::root;
 use crate::movement::slider::Slider;
 use crate::movement::{Gait, IN_WALL};
 use crate::world::{Slot, World};
@@ -32,11 +33,15 @@ pub(super) struct Rest {
 }
 
 fn settle(member: &Member, body: &Body, gait: &mut Gait) {
-    let turns_back = body.motion != Xy::ZERO && body.motion.wide_dot(gait.coast.into()) <= 0;
-    let restless = (gait.restless + u32::from(turns_back)).min(Gait::MOST_RESTLESS);
-    gait.restless = if body.is_settling { restless } else { 0 };
-    let coast = if member.role == Role::Stands { body.motion } else { Xy::ZERO };
-    gait.coast = coast.capped(Fx::LIMIT.to_bits()).into();
+    let turns_back = || body.motion != Xy::ZERO && body.motion.wide_dot(gait.coast.into()) <= 0;
+    gait.restless = match body.is_settling {
+        true => (gait.restless + u32::from(turns_back())).min(Gait::MOST_RESTLESS),
+        false => 0,
+    };
+    gait.coast = match member.role {
+        Role::Stands => body.motion.capped(Fx::LIMIT.to_bits()).into(),
+        _ => Vec2::ZERO,
+    };
 }
 
 impl Crowd {
@@ -131,7 +136,7 @@ impl Crowd {
 impl Walker {
     /// Whether walls take over half of its wish.
     fn is_walled(&self, body: &Body) -> bool {
-        2 * body.free.wide_dot(self.wish) < self.wish.square()
+        body.free != self.wish && 2 * body.free.wide_dot(self.wish) < self.wish.square()
     }
 
     /// For one that is walled: whether its goal is in a wall, so that it has come as near as it can.
@@ -175,11 +180,12 @@ impl Walker {
         gait: &mut Gait,
         groups: &[([i64; 2], i128)],
     ) -> bool {
-        let far = (self.goal - member.position - motion).square();
-        let lost = (member.speed - member.way.dot(motion)).max(0);
-        if !self.is_last_leg {
+        let (apart, size) = (self.goal - member.position - motion, member.radius.max(THERE));
+        if !self.is_last_leg || !self.view.joins && apart.x.abs().max(apart.y.abs()) > size {
             return false;
-        } else if far <= squared(THERE.min(member.speed / 8))
+        }
+        let (far, lost) = (apart.square(), (member.speed - member.way.dot(motion)).max(0));
+        if far <= squared(THERE.min(member.speed / 8))
             || far < squared(member.radius) && lost > member.speed / 2
         {
             return true;
@@ -191,9 +197,7 @@ impl Walker {
         gait.slack = Fx::from_bits(gait.slack.to_bits() + 2 * lost).min(Fx::LIMIT);
         let group = groups.binary_search_by_key(&[self.goal.x, self.goal.y], |group| group.0);
         let area = group.map_or(0, |at| groups[at].1).min(1 << 116);
-        far < squared(
-            (3 * area).unsigned_abs().isqrt() as i64 + member.radius + gait.slack.to_bits(),
-        )
+        far < squared(root(3 * area).to_bits() + member.radius + gait.slack.to_bits())
     }
 }
 

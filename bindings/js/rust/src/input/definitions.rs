@@ -79,7 +79,7 @@ impl Source for Value<'_> {
     }
 
     fn known_entries(self, known: Known<'_>) -> Result<Vec<(usize, Self)>> {
-        let mut entries = Vec::with_capacity(16);
+        let mut entries = Vec::with_capacity(10);
         for (key, value) in self.entries()? {
             let place = known.place(key, |name| is_key(key, name));
             entries.push((place.ok_or_else(|| unknown_key(key))?, value));
