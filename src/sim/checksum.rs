@@ -207,8 +207,10 @@ impl<const WORDS: usize> Record<WORDS> {
             (13, unit.through_walls().to_bits()),
             (14, unit.holds().into()),
         ];
-        for (row, word) in later.into_iter().filter(|&(_, word)| word != 0) {
-            self.word((Table::Unit as u64) << 32 | row).word(word);
+        for (row, word) in later {
+            if word != 0 {
+                self.word((Table::Unit as u64) << 32 | row).word(word);
+            }
         }
         self
     }

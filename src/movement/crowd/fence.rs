@@ -168,12 +168,16 @@ impl Crowd {
         for place in self.fences.fenced() {
             bodies[place].minds_cores |= self.fences.is_beyond(place, bodies[place].motion);
         }
-        for link in &self.links {
+        // Few links are too near, so they are listed first, without a branch.
+        for (index, link) in (0..).zip(&self.links) {
             let (normal, [a, b]) = (link.normal(), link.ends.map(|place| place as usize));
             let (first, second) = (-normal.dot(bodies[a].motion), -(-normal).dot(bodies[b].motion));
-            let are_too_near = first.max(0) + second.max(0) > link.gap_of_cores();
-            bodies[a].minds_cores |= are_too_near;
-            bodies[b].minds_cores |= are_too_near;
+            pushing[count].0 = index;
+            count += usize::from(first.max(0) + second.max(0) > link.gap_of_cores());
+        }
+        for &(index, _) in &pushing[..core::mem::take(&mut count)] {
+            let ends = self.links[index as usize].ends;
+            ends.into_iter().for_each(|place| bodies[place as usize].minds_cores = true);
         }
         for (index, link) in (0..).zip(&self.links) {
             let minds = |end: usize| bodies[link.ends[end] as usize].minds_cores;

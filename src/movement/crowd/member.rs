@@ -30,7 +30,7 @@ pub(super) struct Member {
     pub(super) height: Height,
     /// Zero unless it is in the crowd.
     pub(super) mass: i64,
-    /// Before it is steered. For one that stands, the coast of its gait.
+    /// Before it is steered.
     pub(super) wish: Xy,
     /// The length and direction of its wish.
     pub(super) speed: i64,
@@ -42,8 +42,6 @@ pub(super) struct Member {
     pub(super) faction: Faction,
     pub(super) role: Role,
     pub(super) holds: bool,
-    /// Whether its gait says that it has set off or turned back in a squeeze.
-    pub(super) is_restless: bool,
     /// Whether it has a `blocked_by`.
     pub(super) has_blockers: bool,
     /// Whether it may block another member by a tag, or be blocked so.
@@ -101,7 +99,6 @@ impl Member {
             holds: unit.holds(),
             has_blockers: unit.blocked_by() != Tags::NONE,
             has_tags: false,
-            is_restless: false,
         };
         // Rounding can make a wish 2 longer than its speed, which is not made up for in a tiny one.
         member.range = (member.drive() + 2).max(member.parting_pace());

@@ -165,13 +165,13 @@ impl Crowd {
         self.stops.clear();
         self.rest.arrivals.clear();
         self.aim(world, gaits, motions, knocked);
-        self.enlist(world, gaits, motions, knocked);
+        self.enlist(world, motions, knocked);
         self.find_neighbours(world);
         self.wake();
         self.link(world);
         self.steer(world, gaits);
         self.fences.reset(self.members.len());
-        self.slide_wishes(world);
+        self.slide_wishes(world, gaits);
         self.settle_links(world);
         self.push(gaits);
         self.fence_cores();

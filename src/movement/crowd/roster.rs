@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use super::Crowd;
-use super::member::{Member, NONE, Role, is_in_crowd};
+use super::member::{Member, NONE, is_in_crowd};
 use crate::math::Vec2;
-use crate::movement::Gait;
 use crate::movement::body::{has_walls, is_wall};
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::world::{Slot, Tags, UnitRef, World};
@@ -37,13 +36,7 @@ impl Traffic {
 
 impl Crowd {
     #[inline(never)]
-    pub(super) fn enlist(
-        &mut self,
-        world: &World,
-        gaits: &[Gait],
-        motions: &[Vec2],
-        knocked: &[Slot],
-    ) {
+    pub(super) fn enlist(&mut self, world: &World, motions: &[Vec2], knocked: &[Slot]) {
         let traffic = self.list(world, motions);
         let Roster { slots, loners, memories } = &mut self.roster;
         self.cells.sort(slots);
@@ -61,12 +54,6 @@ impl Crowd {
                     *member = Member::new(world, slot, motions[slot as usize].into(), is_knocked);
                     (member.gait, member.walker) = (gait, walker);
                     member.has_tags = traffic.involves(world.get(slot));
-                    if let Some(gait) = gaits.get(gait as usize) {
-                        member.is_restless = gait.restless > 0;
-                        if member.role == Role::Stands {
-                            member.wish = gait.coast.into();
-                        }
-                    }
                 }
             },
         );

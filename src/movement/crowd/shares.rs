@@ -70,8 +70,11 @@ pub(super) fn of_link(
         };
         let weights = [weight(first, second, ahead > 0), weight(second, first, ahead < 0)];
         // Or a light unit between heavy ones would take for ever to part them.
-        let is_crammed = own.is_wedged() & a.is_restless | other.is_wedged() & b.is_restless;
-        choose(!(first | second) & is_crammed, [ONE / 2; 2], by_weight([a, b], weights))
+        let is_crammed = |member: &Member, body: &Body| {
+            body.is_wedged() && gaits.get(member.gait as usize).is_some_and(|it| it.restless > 0)
+        };
+        let is_even = !(first | second) && (is_crammed(a, own) || is_crammed(b, other));
+        if is_even { [ONE / 2; 2] } else { by_weight([a, b], weights) }
     };
     [
         Share::new(parts[0], direction(normal, b, steps_aside[0])),

@@ -189,8 +189,7 @@ impl Crowd {
     /// A member's own wish, once it is steered.
     #[inline]
     pub(super) fn wish(walkers: &[Walker], member: &Member) -> Xy {
-        let own = if member.role == Role::Stands { Xy::ZERO } else { member.wish };
-        walkers.get(member.walker as usize).map_or(own, |walker| walker.wish)
+        walkers.get(member.walker as usize).map_or(member.wish, |walker| walker.wish)
     }
 }
 

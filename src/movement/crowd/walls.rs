@@ -6,6 +6,7 @@ use super::rest::COAST;
 use super::xy::{Xy, squared};
 use super::{AGAIN, Body, Crowd, LINKED, SQUEEZED, Stop, Worker};
 use crate::math::{Fx, Vec2};
+use crate::movement::Gait;
 use crate::movement::map::map;
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::shape::Bounds;
@@ -27,12 +28,13 @@ fn is_in_the_open(world: &World, member: &Member) -> bool {
 impl Crowd {
     /// Gives each member the motion that it would make alone, and the fences of the walls in its range.
     #[inline(never)]
-    pub(super) fn slide_wishes(&mut self, world: &World) {
+    pub(super) fn slide_wishes(&mut self, world: &World, gaits: &[Gait]) {
         let slide = |worker: &mut Worker, Share { first, .. }, share: &mut [Body]| {
             worker.slider.reset();
             for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
                 let wish = Self::wish(&self.walkers, member);
-                (body.free, body.drive) = (first_motion(world, member, body, wish), member.drive());
+                (body.free, body.drive) =
+                    (first_motion(world, gaits, member, body, wish), member.drive());
                 let may_move = (body.free != Xy::ZERO) | body.has(LINKED) & !member.holds;
                 if may_move && !is_in_the_open(world, member) {
                     worker.slide_wish(world, (place < self.placed).then_some(place), member, body);
@@ -78,14 +80,15 @@ impl Crowd {
 
 /// What a member sets out to do, before any wall or neighbour.
 #[inline]
-fn first_motion(world: &World, member: &Member, body: &Body, wish: Xy) -> Xy {
+fn first_motion(world: &World, gaits: &[Gait], member: &Member, body: &Body, wish: Xy) -> Xy {
     let (stands, pace) = (member.role == Role::Stands, member.parting_pace());
     if body.is_lost && member.yields() {
         member.scatter(world).times(pace / 2).capped(pace)
     } else if stands {
         // Two on their own need no help to part, and would overshoot.
         let coasts = body.has(SQUEEZED | LINKED << AGAIN) && !member.holds;
-        if coasts { member.wish.times(COAST).capped(pace) } else { Xy::ZERO }
+        let gait = gaits.get(member.gait as usize).filter(|_| coasts);
+        gait.map_or(Xy::ZERO, |gait| Xy::from(gait.coast).times(COAST).capped(pace))
     } else {
         wish.capped(member.range)
     }

@@ -74,12 +74,15 @@ impl Xy {
     #[inline]
     pub(super) fn unit(self) -> Self {
         let sizes = [self.x.unsigned_abs(), self.y.unsigned_abs()];
-        // The greater part gets 31 bits. Zero takes no branch, since half of all wishes may be that.
+        // The greater part gets 31 bits. Zero takes no branch.
         let shift = (sizes[0] | sizes[1] | 1).leading_zeros();
         let (x, y) = (sizes[0] << shift >> 33, sizes[1] << shift >> 33);
         let length = root_up((x * x + y * y).max(1 << 60));
+        // One division serves both parts, and leaves each at most 1 short.
+        let inverse = (1 << 62) / length;
         let part = |size: u64, value: i64| {
-            let (part, sign) = (((size << BITS) / length) as i64, value >> 63);
+            let (short, sign) = ((size * inverse) >> 32, value >> 63);
+            let part = (short + u64::from((size << BITS) - short * length >= length)) as i64;
             (part ^ sign) - sign
         };
         Self { x: part(x, self.x), y: part(y, self.y) }

@@ -44,7 +44,7 @@ impl Lookup {
     pub(in crate::world) fn insert(&mut self, slot: Slot, units: &[Hot]) {
         let id = |slot: Slot| units[slot as usize].id;
         self.table.insert_unique(hash(id(slot)), slot, |&other| hash(id(other)));
-        if self.guesses.len() < 2 * self.table.len() {
+        if self.guesses.len() < 4 * self.table.len() {
             self.guesses.resize((2 * self.guesses.len()).max(16), 0);
             for &other in &self.table {
                 let at = self.guess_at(id(other));
