@@ -120,7 +120,8 @@ fn step(sim: &mut Sim, commands: &[Command]) {
     for (id, unit) in planned.units().filter(|(id, _)| id.get() < 100) {
         let (mut still, end) =
             (walls_of(planned, &unit, Some(id)), sim.world().position(id).unwrap());
-        still.retain(|wall| wall.velocity() == Vec2::ZERO);
+        // The old rules see each wall where it starts, and lift a unit off one that moves too.
+        still.retain(|wall| is_old(planned) || wall.velocity() == Vec2::ZERO);
         check(planned, &unit, end, &still);
         let is_crushed =
             events.iter().any(|it| matches!(it, Event::Crushed { unit, .. } if *unit == id));
