@@ -119,6 +119,7 @@ impl Command {
 
     /// Starts a task, which acts in this same tick unless it has a delay. The id is free again
     /// once the task has ended. This allocates, so that the step need not.
+    #[inline]
     pub fn start(id: TaskId, task: Task) -> Self {
         Self(Action::Start(id, Spec::new(task)))
     }

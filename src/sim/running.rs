@@ -24,7 +24,9 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
-    pub(crate) fn new(task: Task) -> Arc<Self> {
+    #[inline]
+    pub(crate) fn new(mut task: Task) -> Arc<Self> {
+        task.tell_burst_its_resets();
         Arc::new(Self {
             digest: checksum::of_task(&task, Rules::LATEST),
             is_valid: task.check().is_ok(),

@@ -42,11 +42,11 @@ fn a_burst_has_its_tasks_filter_but_for_the_keys_that_it_gives() {
         #[cfg(feature = "serde")]
         {
             let sent = serde_json::to_string(&with(own)).unwrap();
-            assert_eq!(
-                bursts(arena(units()), serde_json::from_str(&sent).unwrap()),
-                expected,
-                "{sent}"
-            );
+            let loaded: Task = serde_json::from_str(&sent).unwrap();
+            let renewed = heal.clone().with_burst(loaded.burst().unwrap().clone());
+            for task in [loaded, renewed] {
+                assert_eq!(bursts(arena(units()), task), expected, "{sent}");
+            }
         }
     }
 }

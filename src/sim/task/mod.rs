@@ -38,6 +38,7 @@ impl Task {
     /// assert_eq!((cast.query().caster(), cast.delay_ticks()), (Some(UnitId::new(7)), 3));
     /// ```
     #[must_use]
+    #[inline]
     pub fn cast_by(self, caster: UnitId) -> Self {
         Self { query: self.query.cast_by(caster), ..self }
     }
@@ -77,6 +78,16 @@ impl Task {
                 && self.burst().is_some_and(|burst| (field.is_default)(&burst.filter))
         };
         self.burst_resets = ones(given.into()).filter(is_reset).map(|row| 1 << row).sum();
+        self.tell_burst_its_resets();
+    }
+
+    /// So that a burst which was loaded keeps them when it is given to a task again.
+    #[inline]
+    pub(crate) fn tell_burst_its_resets(&mut self) {
+        let resets = self.burst_resets;
+        if let Some(burst) = self.burst.as_mut().filter(|it| resets & !it.filter.given.0 != 0) {
+            Arc::make_mut(burst).filter.given.0 |= resets;
+        }
     }
 
     /// See [`with_burst`](Self::with_burst).

@@ -69,6 +69,7 @@ macro_rules! options {
 
         impl Task {
             /// The task of an [overlap query](Query::overlap), which gives it its shape, pose and filter.
+            #[inline]
             pub const fn new(query: Query) -> Self {
                 Self { query, $($field: $default),* }
             }
@@ -87,8 +88,10 @@ macro_rules! options {
     (@set $field:ident [$($doc:tt)*] $setter:ident $given:ty) => {
         $($doc)*
         #[must_use]
-        pub fn $setter(self, $field: $given) -> Self {
-            Self { $field: $field.into(), ..self }
+        #[inline]
+        pub fn $setter(mut self, $field: $given) -> Self {
+            self.$field = $field.into();
+            self
         }
     };
 }
