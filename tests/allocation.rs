@@ -44,6 +44,12 @@ impl Brawl {
                 match tick {
                     0 | 20 => commands.push(Command::walk_to(id, brawl.place() / 8, fx!(2), &[])),
                     40 => commands.push(Command::knock_back_to(id, brawl.place())),
+                    // Strides of every length, since the index keeps each class of size apart.
+                    50..60 => {
+                        let from = brawl.sim.world().position(id).unwrap();
+                        commands
+                            .push(Command::move_to(id, from + vec2!(0.5, 0) * (1 << (tick - 50))));
+                    }
                     60 => commands.push(Command::despawn(id)),
                     _ => {}
                 }

@@ -47,7 +47,7 @@ impl Source for Input<'_> {
 
 impl Input<'_> {
     fn command(&mut self) -> Command {
-        match self.below(13) {
+        match self.below(15) {
             0 | 1 => Command::spawn(self.unit_id(), self.unit()),
             2..=4 => Command::start(TaskId::new(self.count()), any_task(self)),
             5 => Command::set(self.unit_id(), self.change()),
@@ -57,6 +57,11 @@ impl Input<'_> {
             9 => Command::set_allied(self.faction(), self.faction(), self.flag()),
             10 => Command::knock_back_to(self.unit_id(), self.wild_vector()),
             11 => Command::place(self.unit_id(), self.wild_vector(), self.size()),
+            12 => {
+                let via = Vec::from_iter((0..self.below(3)).map(|_| self.wild_vector()));
+                Command::walk_to(self.unit_id(), self.wild_vector(), self.size(), &via)
+            }
+            13 => Command::halt(self.unit_id()),
             _ => {
                 let velocity = self.flag().then(|| self.wild_vector());
                 let homing = self.flag().then(|| self.unit_id());

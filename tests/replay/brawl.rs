@@ -137,8 +137,8 @@ fn stored(events: &[Event]) -> Vec<String> {
 #[test]
 fn random_matches_read_back_and_verify_at_every_level() {
     let mut unseen = Vec::from(NEW_WORDS);
-    for seed in 0..18 {
-        let (mut sim, level) = (sim(), LEVELS[(seed / 6) as usize]);
+    for seed in 0..24 {
+        let (mut sim, level) = (sim(), LEVELS[(seed / 8) as usize]);
         let mut recorder = Recorder::new(Vec::new(), &sim, options(level)).unwrap();
         recorder.end_tick(None).unwrap();
         let live: Vec<_> =

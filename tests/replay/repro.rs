@@ -70,6 +70,7 @@ fn plain_match(seed: u64) -> Vec<u8> {
     let mut recorder = Recorder::new(Vec::new(), &sim, options(Level::Checksums)).unwrap();
     for tick in 1..=30 {
         let mut dice = Dice::new(seed + 18_000 * tick);
+        dice.gives_orders = false;
         let commands = dice.commands(tick).into_iter().filter_map(|command| match command.kind() {
             CommandKind::Start { id, .. } => Some(Command::start(id, dice.task_with(is_plain))),
             CommandKind::Spawn { id, unit, .. } => Some(Command::spawn(

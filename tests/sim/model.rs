@@ -102,6 +102,8 @@ fn compare_with_the_model(first_seed: u64, themes: &[&'static [&'static str]]) {
         };
         let mut dice = Dice::new(seed);
         dice.favoured = themes[(seed / 6) as usize % themes.len()];
+        // tests/rules has the model of walking.
+        dice.gives_orders = false;
         let (mut sim, mut naive) = (dice.empty_sim(), Naive::new(dice.tolerance, handler));
         for tick in 1..=60 {
             let (commands, mut events) = (dice.commands(tick), Vec::new());
@@ -275,4 +277,22 @@ fn every_state_that_a_match_reaches_can_be_stored() {
             );
         }
     }
+}
+
+#[test]
+fn a_building_before_the_muzzle_is_hit_at_time_0_in_the_verdict_too() {
+    use hitlock::{Faction, Fx, Query, Shape, Stops, Task, Unit, vec2};
+
+    let tower = Unit::new(Shape::rect(vec2!(0.5, 2)).unwrap()).unwrap().at(vec2!(2, 0));
+    let shot = Query::overlap(Shape::point()).cast_by(1.into()).with_offset(vec2!(4, 0));
+    let commands = [
+        Command::spawn(1.into(), Unit::point()),
+        Command::spawn(2.into(), tower.with_wall(Stops::ALL).with_faction(Faction::new(1))),
+        Command::start(1.into(), Task::new(shot).with_velocity(vec2!(1, 0)).with_range(9.into())),
+    ];
+    let (mut sim, mut events) = (Sim::new(World::new()), Vec::new());
+    let explained = sim.run(Step::new(&commands).with_explanation(1.into()), &mut events);
+    let contact = explained.unwrap().unwrap().verdict(2.into()).unwrap().contact().unwrap();
+    assert_eq!((contact.time(), contact.point()), (Fx::ZERO, vec2!(1.5, 0)));
+    assert_eq!(events[0].contact(), Some(contact));
 }

@@ -46,6 +46,7 @@ impl Fences {
     pub(super) fn reset(&mut self, members: usize) {
         self.all.clear();
         self.fenced.clear();
+        self.fenced.reserve(members);
         self.firsts.clear();
         self.firsts.resize(members, NONE);
     }

@@ -41,6 +41,7 @@ impl Crowd {
         self.pushed.resize(self.placed.div_ceil(64), 0);
         self.pushing.resize(self.links.len(), (0, 0));
         self.shares.clear();
+        self.shares.reserve(self.links.capacity());
         for _ in 0..ROUNDS {
             let count = list_pushing(&self.links, &self.bodies, &mut self.pushing);
             if count == 0 {

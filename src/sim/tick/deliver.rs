@@ -6,7 +6,6 @@ use super::Tick;
 use super::queue::{Pending, Role};
 use super::turn::Status;
 use crate::math::Fx;
-use crate::narrow::Contact;
 use crate::sim::context::Act;
 use crate::sim::strike::Manner;
 use crate::sim::{Context, Decision, EndReason, Event, Strike};
@@ -228,10 +227,7 @@ impl Tick<'_> {
 
     #[inline]
     fn land(&mut self, index: usize, pending: &Pending) -> Result<(), Miss> {
-        let (slot, manner) = (
-            pending.slot,
-            pending.contact.map(|contact| Contact { time: pending.time(), ..contact }).into(),
-        );
+        let (slot, manner) = (pending.slot, pending.timed_contact().into());
         if self.tasks[index].task().aura {
             let turn = &mut self.scratch.turns[index];
             let last = self.memory.mark(&mut turn.own, self.world.get(slot).id(), self.number);

@@ -160,7 +160,9 @@ impl Tick<'_> {
         if matches!(outcome, Ok(()) | Err((_, Reason::Shielded))) {
             log.spent_on = Some(unit);
         }
-        let Err((stage, reason)) = outcome else { return log.landed.push((unit, pending.contact)) };
+        let Err((stage, reason)) = outcome else {
+            return log.landed.push((unit, pending.timed_contact()));
+        };
         let wall = log.walls.last().filter(|&&wall| reason == Reason::Blocked && wall != unit);
         if let Some(verdict) = log.strokes.last_mut().and_then(|(_, all)| verdict_on(all, unit)) {
             verdict.reject(stage, reason);

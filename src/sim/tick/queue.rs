@@ -57,6 +57,12 @@ impl Pending {
             Some(contact) => contact.time,
         }
     }
+
+    /// Its contact, at that time.
+    #[inline]
+    pub(super) fn timed_contact(&self) -> Option<Contact> {
+        self.contact.map(|contact| Contact { time: self.time(), ..contact })
+    }
 }
 
 /// A task's part of a [`QueueBuffer`].

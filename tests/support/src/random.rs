@@ -29,6 +29,8 @@ pub struct Dice {
     pub first_unit: u64,
     /// The options that most of its tasks have, where they can.
     pub favoured: &'static [&'static str],
+    /// Whether its commands include `walk_to` and `halt`.
+    pub gives_orders: bool,
 }
 
 /// A handler of hits alone, with no state, so that it decides alike after a rollback.
@@ -48,6 +50,7 @@ impl Dice {
             tile_kind: seed / 5 % 3,
             first_unit: 1,
             favoured: &[],
+            gives_orders: true,
             tolerance: [Settings::new().tolerance(), Fx::ZERO, fx!(0.25)][(seed / 6 % 3) as usize],
         }
     }
@@ -80,7 +83,18 @@ impl Dice {
             commands.push(command);
             commands.extend(again.flatten());
         }
+        // A copy draws the orders, so that the other commands are the same without them.
+        let mut copy = self.clone();
+        for _ in 0..if self.gives_orders { copy.up_to(2) } else { 0 } {
+            commands.insert(copy.up_to(commands.len() as u64) as usize, copy.order());
+        }
         commands
+    }
+
+    fn order(&mut self) -> Command {
+        let (id, via) = (self.unit_id(), Vec::from_iter((0..self.up_to(2)).map(|_| self.place())));
+        let walk = Command::walk_to(id, self.place(), self.number(0, 2), &via);
+        if self.one_in(5) { Command::halt(id) } else { walk }
     }
 
     /// Two flush rows of walls that meet in a corner, for seams.
