@@ -138,3 +138,21 @@ fn a_missing_caster_or_a_bad_query_leaves_no_lists() {
     assert_eq!(lists.iter().len(), 0);
     assert!(world.query_each(&Query::nearest(fx!(-1)), &[], &mut lists).is_err());
 }
+
+/// Its centre can be so far away that the offset wraps in the 16 bits of a shared search.
+#[test]
+fn a_giant_is_the_nearest_from_any_distance() {
+    let (casters, mut lists) = ([1, 2, 3, 4].map(UnitId::new), HitLists::new());
+    for far in (0..20).flat_map(|bit| [1 << bit, -1 << bit]).map(Fx::from_int) {
+        let mut world = World::new();
+        for id in casters {
+            world.insert(id, Unit::circle(fx!(0.5)).unwrap().at(vec2!(1, 1))).unwrap();
+        }
+        let small = Unit::circle(fx!(0.5)).unwrap().at(vec2!(1, 4));
+        let giant = Unit::circle(far.abs()).unwrap().at(Vec2::new(far + fx!(1), fx!(2)));
+        world.insert(UnitId::new(5), small.with_faction(Faction::new(1))).unwrap();
+        world.insert(UnitId::new(6), giant.with_faction(Faction::new(2))).unwrap();
+        assert_as_a_loop(&world, &Query::nearest(fx!(5)), &casters, &mut lists);
+        assert_eq!(lists.first(0).map(|hit| hit.id()), Some(UnitId::new(6)));
+    }
+}

@@ -123,10 +123,12 @@ impl Discs {
         let (mut least, mut most) = (first, first);
         for vectors in &self.vectors {
             let is_spare = vectors[0].simd_eq(i16x16::splat(NOWHERE[0]));
-            for (part, vector) in vectors.iter().enumerate() {
-                let own = is_spare & first[part] | !is_spare & *vector;
+            for part in 0..2 {
+                let own = is_spare & first[part] | !is_spare & vectors[part];
                 (least[part], most[part]) = (least[part].min(own), most[part].max(own));
             }
+            // Every radius counts, since a giant's centre can wrap to look like a spare lane's.
+            most[2] = most[2].max(vectors[2]);
         }
         let [right, top, radius] = most.map(i16x16::reduce_max);
         Some(([[least[0].reduce_min(), least[1].reduce_min()], [right, top]], radius))
