@@ -165,6 +165,31 @@ mod tests {
     }
 
     #[test]
+    fn so_it_is_where_the_method_changes() {
+        let powers = (0..128).flat_map(|bit| [1_u128 << bit, 3 << bit]);
+        for square in powers.flat_map(|it| [it - 1, it, it + 1]).chain([u128::MAX]) {
+            assert_eq!(floor_root(square), square.isqrt(), "{square}");
+        }
+    }
+
+    /// Rounding hides nearly every error, so no test of results would see this bound fail.
+    #[test]
+    fn a_fine_direction_keeps_its_bound() {
+        let mut rng = Rng::new(1);
+        let powers = (0..62).flat_map(|bit| [1 << bit, -1 << bit, (2 << bit) - 1]);
+        let edges = powers.clone().flat_map(|x| powers.clone().chain([0]).map(move |y| [x, y]));
+        let random = (0..20_000).map(|_| [0; 2].map(|_| rng.next_u64() as i64 >> rng.int(2..=5)));
+        for [x, y] in edges.chain(random) {
+            let squared = |value: i64| ethnum::I256::from(value) * i128::from(value.abs());
+            let square = squared(x.abs()) + squared(y.abs());
+            for (part, found) in [x, y].into_iter().zip(fine_direction(x, y).unwrap().0) {
+                let allowed = squared(found - 40) * square..squared(found + 40) * square;
+                assert!(allowed.contains(&(squared(part) << 124)), "{x} {y}");
+            }
+        }
+    }
+
+    #[test]
     fn roots_keep_their_bounds() {
         let mut rng = Rng::new(1);
         let table_ends = (128..=512_u128).flat_map(|step| [(step << 113) - 1, step << 113]);

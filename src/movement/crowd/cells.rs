@@ -275,3 +275,69 @@ fn test_run(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Rng;
+
+    /// Members on a lattice of half cells, or an ULP beside it, with extents that tie as often.
+    fn scatter(rng: &mut Rng, count: usize, size_bits: u32) -> Vec<Member> {
+        let half = 1_i64 << (size_bits - 1);
+        let spread = [0; 2].map(|_| 1 << rng.int(0..=7));
+        let member = |_| {
+            let mut length = |halves: i64| {
+                let beside = if rng.int(0..=1) == 0 { rng.int(-1..=1) } else { rng.int(-half..=0) };
+                halves.saturating_mul(half).clamp(-1 << 56, 1 << 56) + beside
+            };
+            let [x, y, usual, giant] = [0, 0, 1, 0].map(&mut length);
+            let [column, row, more] =
+                [spread[0], spread[1], 40].map(|most| rng.int(-most..=most).saturating_mul(half));
+            let within = |part: i64, by: i64| part.saturating_add(by).clamp(-1 << 56, 1 << 56);
+            let extent = match rng.int(0..=19) {
+                0 => 0,
+                1 => within(giant, more).abs(),
+                2 => usual * rng.int(2..=4),
+                _ => usual,
+            };
+            let position = Xy { x: within(x, column), y: within(y, row) };
+            Member { position, radius: extent, walker: u32::MAX, ..Member::default() }
+        };
+        (0..count).map(member).collect()
+    }
+
+    #[test]
+    fn each_near_pair_is_proposed_once() {
+        let (mut rng, mut cells, mut slots) = (Rng::new(1), Cells::default(), Vec::new());
+        let mut near_pairs = 0;
+        for size_bits in (2..=57).cycle().take(336) {
+            let count = 1 << rng.int(0..=8);
+            let count = rng.int(count..=count * 5 / 4) as usize;
+            let added = scatter(&mut rng, count, size_bits);
+            cells.clear();
+            cells.sizes[size_bits as usize - 2] = count as u32;
+            cells.added.extend(added.iter().map(|member| member.position).zip(0..));
+            cells.sort(&mut slots);
+            let members = Vec::from_iter(slots.iter().map(|&slot| added[slot as usize]));
+            cells.measure(&members);
+            let mut times = alloc::vec![0; count * count];
+            // In two shares, as threads would.
+            for places in [0..count / 3, count / 3..count] {
+                cells.search(&members, places, usize::MAX, |a, b| {
+                    times[a.max(b) * count + a.min(b)] += 1;
+                });
+            }
+            for (a, own) in members.iter().enumerate() {
+                assert_eq!(times[a * count + a], 0, "{own:?}");
+                for (other, &times) in members[..a].iter().zip(&times[a * count..]) {
+                    let (apart, reach) = (own.position - other.position, own.radius + other.radius);
+                    let [x, y, reach] = [apart.x, apart.y, reach].map(i128::from);
+                    let is_near = x * x + y * y < reach * reach;
+                    assert!(times == 1 || times == 0 && !is_near, "{times}: {own:?} {other:?}");
+                    near_pairs += usize::from(is_near);
+                }
+            }
+        }
+        assert!(near_pairs > 50_000, "{near_pairs}");
+    }
+}
