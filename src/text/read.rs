@@ -69,6 +69,7 @@ impl<'a> Besides<'a> {
         let mut entries = table.known_entries(Known { schema, besides: self })?;
         entries.retain(|entry| entry.0 < schema.keys.len());
         entries.sort_unstable_by_key(|entry| entry.0);
+        entries.dedup_by_key(|entry| entry.0);
         Ok(entries.into_iter().map(|(place, value)| (&schema.keys[place], value)))
     }
 

@@ -20,6 +20,8 @@ const STEP_BITS: u32 = 13;
 /// In steps. Two extents below this, and a few steps, fit 15 bits.
 const WIDE: i16 = 16_000;
 const LANES: usize = 16;
+/// A proposal costs about as much as a look at so many members.
+const PROPOSAL_WORK: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cells {
@@ -67,6 +69,8 @@ struct Finds<F> {
     list: [[u32; 3]; 64],
     len: usize,
     propose: F,
+    /// That of the proposals so far.
+    work: usize,
 }
 
 impl<F: FnMut(usize, usize)> Finds<F> {
@@ -85,6 +89,7 @@ impl<F: FnMut(usize, usize)> Finds<F> {
         while at < len {
             let [place, start, found] = &mut self.list[at % 64];
             (self.propose)(*place as usize, (*start + found.trailing_zeros()) as usize);
+            self.work += PROPOSAL_WORK;
             *found &= *found - 1;
             at += usize::from(*found == 0);
         }
@@ -157,7 +162,7 @@ impl Cells {
     ) -> usize {
         let (table, starts, len) = (self.table, &self.starts[..], members.len() + LANES);
         let rough = self.rough.each_ref().map(|parts| &parts[..len]);
-        let (mut finds, mut work) = (Finds { list: [[0; 3]; 64], len: 0, propose }, 0);
+        let (mut finds, mut work) = (Finds { list: [[0; 3]; 64], len: 0, propose, work: 0 }, 0);
         let half_cell = 1 << (table.size_bits - 1 - table.shift());
         for (place, member) in places.clone().zip(&members[places]) {
             let cell = table.cell(table.locate(member.position));
@@ -179,12 +184,12 @@ impl Cells {
             } else {
                 work += self.search_around(members, place, half_cell, &mut finds);
             }
-            if work > most {
+            if work + finds.work > most {
                 break;
             }
         }
         finds.flush();
-        work
+        work + finds.work
     }
 
     /// The same for one that is not small, or is at the table's end.
@@ -204,7 +209,7 @@ impl Cells {
             if extent == WIDE {
                 let rank = |place: usize| (members[place].extent(), place);
                 let lesser = run.filter(|&other| rank(other) < rank(place));
-                return lesser.for_each(|other| (finds.propose)(place, other));
+                return lesser.for_each(|other| finds.add(place, other, 1));
             }
             // Of two equals, the earlier finds the later.
             let beyond = |start: usize| {

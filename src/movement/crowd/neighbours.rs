@@ -13,8 +13,8 @@ use crate::world::World;
 const PACKED: u8 = 8;
 /// Of the other packed members, it heeds only those among so many of its nearest neighbours.
 const NEAREST: usize = 16;
-/// The cells give up on a share whose searches look at more members than this, on average.
-const WORK_A_MEMBER: usize = 256;
+/// The cells give up on a share whose searches take more work than this, on average.
+const WORK_A_MEMBER: usize = 512;
 
 /// The places of two neighbours.
 pub(super) type Pair = [u32; 2];
