@@ -174,7 +174,7 @@ fn a_buried_unit_whose_motion_a_neighbour_cuts_short_sinks_no_deeper() {
             let to = Vec2::new(fx!(2), typed(depth, 1) + Fx::from_bits(2)).rotate(angle);
             step(&mut sim, &[order(id(1), to)]);
             let end = sim.world().position(id(1)).unwrap();
-            check_motion(units[1], end, &[rock.clone()]);
+            check_motion(units[1], end, std::slice::from_ref(&rock));
             moved += usize::from(end != units[1].position());
         }
     }
