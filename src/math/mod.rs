@@ -23,7 +23,7 @@ pub use angle::Angle;
 pub use fx::Fx;
 pub use intercept::{Intercept, intercept};
 pub use pose::Pose;
-pub(crate) use product::{floored_dot, truncated_product, wide_dot, wide_product};
+pub(crate) use product::{floored_dot, squared, truncated_product, wide_dot, wide_product};
 pub use rng::Rng;
 pub(crate) use round::{ceil_sqrt, div_round, wide_div_round};
 pub use squared::Squared;

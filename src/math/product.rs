@@ -10,6 +10,12 @@ pub(crate) const fn wide_product(a: i64, b: i64) -> i128 {
     if IS_NARROW { by_halves(a, b) } else { a as i128 * b as i128 }
 }
 
+/// The exact square.
+#[inline(always)]
+pub(crate) const fn squared(value: i64) -> i128 {
+    wide_product(value, value)
+}
+
 /// The exact dot product, which must fit. It adds by halves, or the compiler would put the two products
 /// in a vector, and spend a dozen instructions on taking them out again.
 #[inline(always)]

@@ -1,11 +1,6 @@
 //! Two circles, in as few bits as give the exact result. Tests hold this to the general code.
 
-use crate::math::{Fx, Vec2, ceil_sqrt, estimate, wide_product};
-
-#[inline(always)]
-fn squared(value: i64) -> i128 {
-    wide_product(value, value)
-}
+use crate::math::{Fx, Vec2, ceil_sqrt, estimate, squared, wide_product};
 
 /// Whether two points whose distance has this square are within `reach` of each other.
 #[inline]

@@ -74,8 +74,8 @@ impl Face {
             // The root lies between the edge's longer part and the sum of its parts.
             let (x, y) = (self.edge.x.abs(), self.edge.y.abs());
             let across = point.wide_cross(self.edge);
-            let near = across.cmp(&(x.max(y).wide_product(radius)));
-            let far = across.cmp(&((x + y).wide_product(radius)));
+            let near = across.cmp(&x.max(y).wide_product(radius));
+            let far = across.cmp(&(x + y).wide_product(radius));
             if near == far {
                 return near;
             }

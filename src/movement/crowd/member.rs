@@ -1,7 +1,7 @@
 //! The units that take part in a tick's motion, copied so that neighbours are near in memory too.
 
 use super::xy::Xy;
-use crate::math::Fx;
+use crate::math::{Fx, ceil_sqrt};
 use crate::movement::body::is_wall;
 use crate::shape::Hull;
 use crate::world::{Faction, Height, Slot, Tags, UnitRef, World};
@@ -64,7 +64,7 @@ pub(super) fn radius_around(world: &World, slot: Slot) -> i64 {
 #[inline(never)]
 fn radius_around_hull(hull: Hull<'_>) -> i64 {
     let square = hull.points.iter().map(|point| point.wide_square() as u128).max().unwrap_or(0);
-    square.checked_sub(1).map_or(0, |less| less.isqrt() as i64 + 1) + hull.radius.to_bits()
+    ceil_sqrt(square) as i64 + hull.radius.to_bits()
 }
 
 /// Of a length, which is not negative.

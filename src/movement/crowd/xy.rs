@@ -6,7 +6,8 @@
 
 use core::ops::{Add, Neg, Sub};
 
-use crate::math::{Vec2, floored_dot, truncated_product, wide_dot, wide_product};
+pub(super) use crate::math::squared;
+use crate::math::{Vec2, ceil_sqrt, floored_dot, truncated_product, wide_dot};
 
 pub(super) const BITS: u32 = 30;
 pub(super) const ONE: i64 = 1 << BITS;
@@ -24,11 +25,6 @@ pub(super) fn scaled(value: i64, part: i64, whole: i64) -> i64 {
         Some(product) => product / whole,
         None => (i128::from(value) * i128::from(part) / i128::from(whole)) as i64,
     }
-}
-
-#[inline(always)]
-pub(super) fn squared(length: i64) -> i128 {
-    wide_product(length, length)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,7 +122,7 @@ fn root_up(square: u64) -> u64 {
 
 #[cold]
 fn slow_root_up(square: u64) -> u64 {
-    (square - 1).isqrt() + 1
+    ceil_sqrt(square.into()) as u64
 }
 
 impl Add for Xy {

@@ -69,7 +69,7 @@ impl Bisection<'_> {
         if length == self.part {
             let shape = PlacedShape::new(&run.shape, run.pose);
             let contact = run.body.contact(world, &shape, run.motion, self.tolerance)?;
-            let time = from + Fx::from_wide((contact.time.wide_product(length)) >> 32);
+            let time = from + Fx::from_wide(contact.time.wide_product(length) >> 32);
             return Some(Contact { time, ..contact });
         }
         let (first, second) = world.seen_as(run.body.slot, run.body.sizing);

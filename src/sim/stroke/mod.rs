@@ -22,7 +22,7 @@ impl Span {
     /// The time of the tick, rounded down.
     #[inline]
     pub(super) fn global(self, local: Fx) -> Fx {
-        self.start + Fx::from_wide((local.wide_product(self.length())) >> 32)
+        self.start + Fx::from_wide(local.wide_product(self.length()) >> 32)
     }
 
     /// The local time, rounded down.
