@@ -3,6 +3,7 @@
 //! Every search charges the world's meter. Once the limit is passed, searches find nothing, so
 //! whatever is under way ends soon, with a result that must be thrown away.
 
+use alloc::boxed::Box;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// What things cost, where a candidate that an index proposes costs 1. What takes memory costs
@@ -25,12 +26,10 @@ pub(crate) mod work {
     pub(crate) const CONTACT: usize = 40;
 }
 
+/// The limit and the work so far. Without them, nothing is counted. They are boxed, since with an
+/// atomic in the world itself the compiler would read the world anew after each write.
 #[derive(Debug, Default)]
-pub(crate) struct Meter {
-    /// Without one, nothing is counted.
-    limit: Option<usize>,
-    spent: AtomicUsize,
-}
+pub(crate) struct Meter(Option<Box<(usize, AtomicUsize)>>);
 
 impl Meter {
     /// One that counts from zero.
@@ -38,24 +37,24 @@ impl Meter {
     pub(crate) fn with_limit(limit: u64) -> Self {
         // The other half is for the work that is under way, so the count cannot wrap.
         let limit = limit.min(usize::MAX as u64 / 2) as usize;
-        Self { limit: Some(limit), spent: AtomicUsize::new(0) }
+        Self(Some(Box::new((limit, AtomicUsize::new(0)))))
     }
 
     #[inline]
     pub(crate) fn charge(&self, work: usize) {
-        if self.limit.is_some_and(|limit| self.spent() <= limit) {
-            self.spent.fetch_add(work, Relaxed);
+        if let Some((_, spent)) = self.0.as_deref().filter(|_| !self.is_exhausted()) {
+            spent.fetch_add(work, Relaxed);
         }
     }
 
     #[inline]
     pub(crate) fn spent(&self) -> usize {
-        self.spent.load(Relaxed)
+        self.0.as_deref().map_or(0, |(_, spent)| spent.load(Relaxed))
     }
 
     #[inline]
     pub(crate) fn is_exhausted(&self) -> bool {
-        self.limit.is_some_and(|limit| self.spent() > limit)
+        self.0.as_deref().is_some_and(|&(limit, _)| self.spent() > limit)
     }
 }
 
