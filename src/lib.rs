@@ -53,6 +53,7 @@ mod math;
 mod movement;
 pub mod narrow;
 mod parallel;
+mod prefetch;
 mod printable;
 #[cfg(feature = "replay")]
 pub mod replay;

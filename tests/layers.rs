@@ -13,6 +13,7 @@ const LAYERS: [&str; 21] = [
     "words",
     "rules",
     "parallel",
+    "prefetch",
     "shape",
     "narrow",
     "broad",

@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 
 use super::cells::{Cells, Tiles, Window};
 use super::grid::SMALLEST_CELL;
+use super::patches::Patches;
 use crate::math::Vec2;
+use crate::prefetch::prefetch;
 use crate::shape::Bounds;
 
 /// A rectangle of more cells is not listed, and no list grows longer, so that changes stay cheap.
@@ -18,6 +20,8 @@ const END: u32 = u32::MAX;
 
 /// A cell is 2^8 steps wide.
 const STEP_BITS: u32 = 8;
+/// And eight by eight patches, each 2^5 steps wide.
+const PATCH_BITS: u32 = 5;
 
 /// A rectangle, and what a search can choose it by.
 #[derive(Clone, Copy, Debug)]
@@ -85,7 +89,13 @@ struct Steps([[i64; 2]; 2]);
 impl Steps {
     #[inline]
     fn cells(self) -> Cells {
-        let [low, high] = self.0.map(|corner| corner.map(|at| at >> STEP_BITS));
+        self.squares(STEP_BITS)
+    }
+
+    /// The squares of 2^`bits` steps that it covers.
+    #[inline(always)]
+    fn squares(self, bits: u32) -> Cells {
+        let [low, high] = self.0.map(|corner| corner.map(|at| at >> bits));
         Cells { low, high }
     }
 
@@ -104,6 +114,8 @@ pub(crate) struct Footprint {
     /// A cell is 2 to this power wide, in ULP. Zero while nothing is listed.
     shift: u32,
     tiles: Tiles,
+    /// So that a small area beside a wall needs no list.
+    patches: Patches,
     /// The first node of each list. Cells that share one lie far apart, as in a grid.
     heads: Vec<u32>,
     stride: i64,
@@ -161,6 +173,9 @@ impl Footprint {
             let Part(bits) = Part::new(margins, [margins[0] < 0, margins[1] < 0]);
             let part = Part(bits | u64::from(group) << 48 | u64::from(stops) << 56);
             self.tiles.set(cell);
+            if stops != 0 {
+                self.patches.cover(cell, steps.squares(PATCH_BITS));
+            }
             let is_own = |node: Node| node.key == key && (node.part.0 ^ part.0) >> 36 == 0;
             let own = self.list(cell).find(|&index| is_own(self.nodes[index]));
             if let Some(node) = own.map(|index| &mut self.nodes[index]) {
@@ -196,6 +211,7 @@ impl Footprint {
         let lists = (cells.sum::<i64>() as usize).max(2 * len).next_power_of_two().max(256);
         (self.stride, self.unlisted, self.credit) = (lists.isqrt() as i64 | 5, 0, 1 << 30);
         self.tiles.reset(lists / 2);
+        self.patches.reset(2 * lists);
         self.heads.clear();
         self.heads.resize(lists, END);
         self.nodes.clear();
@@ -208,6 +224,20 @@ impl Footprint {
             self.nodes.reserve_exact(2 * credit);
         }
         self.credit = credit as i64;
+    }
+
+    /// Before about so many searches, most of them in the open.
+    pub(crate) fn prefetch(&self, searches: usize) {
+        self.patches.prefetch(searches);
+        self.tiles.prefetch(searches / 8);
+        prefetch(&self.heads, searches / 8, |&head| head.into());
+        prefetch(&self.nodes, searches / 8, |node| node.part.0);
+    }
+
+    /// True only if no rectangle with any stops is in an area. It tells only of small ones.
+    #[inline(always)]
+    pub(crate) fn is_open(&self, area: Bounds) -> bool {
+        self.unlisted == 0 && self.patches.are_open(self.steps(area).squares(PATCH_BITS))
     }
 
     /// A search of an area, if it has all rectangles of some groups and the area is not too wide.

@@ -19,6 +19,7 @@ mod group;
 mod index;
 mod nearest;
 mod nearest_far;
+mod patches;
 mod regions;
 mod tag_counts;
 mod within;

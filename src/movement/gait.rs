@@ -89,6 +89,12 @@ impl Gait {
         }
     }
 
+    /// Whether it holds no more than having none does.
+    #[inline]
+    pub(crate) fn is_blank(&self) -> bool {
+        self.route.is_none() & (self.coast == Vec2::ZERO) & (self.restless == 0)
+    }
+
     pub(crate) fn order(&self) -> Option<WalkOrder> {
         let Self { passed, has_arrived, .. } = *self;
         self.route.clone().map(|route| WalkOrder { route, passed, has_arrived })

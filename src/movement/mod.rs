@@ -25,6 +25,7 @@ mod room;
 mod shove;
 mod slide;
 mod slider;
+mod tile;
 mod trace;
 mod walker;
 mod walls;

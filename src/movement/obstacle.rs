@@ -162,19 +162,25 @@ impl<'a> Obstacle<'a> {
     /// the one that a motion goes least against.
     #[inline]
     pub(super) fn tangent(&self, motion: Vec2) -> Plane {
+        self.outer_tangent().unwrap_or_else(|| {
+            let rank = |&Plane { normal, room }: &Plane| {
+                (room, normal.raw().wide_dot(motion), normal.raw().wide_cross(motion))
+            };
+            let best = self.sides().map(|side| side.plane(self.radius)).max_by_key(rank);
+            best.unwrap_or(Plane { normal: Direction::AXES[0], room: -self.radius })
+        })
+    }
+
+    /// The same for any motion, if the origin is outside the core.
+    #[inline]
+    pub(super) fn outer_tangent(&self) -> Option<Plane> {
         match self.nearest() {
-            Nearest::Corner(corner) => Plane {
+            Nearest::Corner(corner) => Some(Plane {
                 normal: Direction::of(-corner),
                 room: root(corner.wide_square()) - self.radius,
-            },
-            Nearest::Side(side) => side.plane(self.radius),
-            Nearest::Within => {
-                let rank = |&Plane { normal, room }: &Plane| {
-                    (room, normal.raw().wide_dot(motion), normal.raw().wide_cross(motion))
-                };
-                let best = self.sides().map(|side| side.plane(self.radius)).max_by_key(rank);
-                best.unwrap_or(Plane { normal: Direction::AXES[0], room: -self.radius })
-            }
+            }),
+            Nearest::Side(side) => Some(side.plane(self.radius)),
+            Nearest::Within => None,
         }
     }
 

@@ -44,15 +44,16 @@ impl Trace {
         self.hits.clear();
         self.overlaps.clear();
         let own = walls.body.bounds.moved(walls.start());
-        walls.each_along(motion, |Wall { slot, bounds }, latest| {
-            let motion = motion - walls.motion_of(slot);
-            if !intrudes(own.swept(motion), bounds)
+        walls.each_along(motion, |wall, latest| {
+            let motion = motion - walls.motion_of(wall.slot);
+            if wall.is_missed_by(motion, give)
+                || settled.binary_search(&wall.slot).is_ok()
+                || !intrudes(own.swept(motion), wall.bounds)
                 || motion == Vec2::ZERO
-                || settled.binary_search(&slot).is_ok()
             {
                 return;
             }
-            self.meet(walls, slot, motion, give);
+            self.meet(walls, wall, motion, give);
             if self.is_jammed() {
                 *latest = -Fx::ONE;
             } else if let Some((_, first)) = self.hits.first() {
@@ -62,10 +63,11 @@ impl Trace {
         });
     }
 
-    fn meet(&mut self, walls: &Walls<'_>, slot: Slot, motion: Vec2, give: Fx) {
-        let Self { hits, overlaps, corners } = self;
+    #[inline(never)]
+    fn meet(&mut self, walls: &Walls<'_>, wall: &Wall, motion: Vec2, give: Fx) {
+        let (Self { hits, overlaps, corners }, slot) = (self, wall.slot);
         let obstacle = walls.obstacle(slot, walls.start(), corners);
-        let tangent = obstacle.tangent(motion);
+        let tangent = wall.tangent.unwrap_or_else(|| obstacle.tangent(motion));
         if tangent.room < Fx::ZERO && overlaps.len() <= MAX_OVERLAPS {
             let unit = walls.world.get(slot);
             if (unit.is_round() || unit.blocked_by() != Tags::NONE) && !overlaps.contains(&slot) {

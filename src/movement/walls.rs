@@ -5,7 +5,8 @@ use core::ops::ControlFlow;
 
 use super::body::{MovingBody, stops_units};
 use super::obstacle::Obstacle;
-use super::{GRAZE, ROUNDING};
+use super::planes::Plane;
+use super::{GRAZE, MAX_DEPTH, ROUNDING};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
@@ -16,6 +17,24 @@ use crate::world::{Slot, Tags, WallFilter, World};
 pub(super) struct Wall {
     pub(super) slot: Slot,
     pub(super) bounds: Bounds,
+    /// Its [outer tangent](Obstacle::outer_tangent), if that has been worked out ahead.
+    pub(super) tangent: Option<Plane>,
+    /// Whether it fills its bounds, and the body is round. It is found with the tangent.
+    pub(super) is_tile: bool,
+}
+
+impl Wall {
+    /// Whether a motion that keeps within its tangent, as most do, cannot meet it.
+    #[inline]
+    pub(super) fn has_shield(&self) -> bool {
+        self.tangent.is_some_and(|tangent| tangent.room >= -MAX_DEPTH)
+    }
+
+    /// True only if a trace with this give has no hit on it.
+    #[inline]
+    pub(super) fn is_missed_by(&self, motion: Vec2, give: Fx) -> bool {
+        self.has_shield() && self.tangent.is_some_and(|tangent| tangent.eased(give).holds(motion))
+    }
 }
 
 /// Spares a unit with a mass from reading a pile of others that have the tags of its `blocked_by`.
@@ -97,17 +116,22 @@ impl<'a> Walls<'a> {
 
     #[inline]
     fn wall(&self, slot: Slot) -> Option<Wall> {
-        self.counts(slot).then(|| Wall { slot, bounds: self.world.body_bounds(slot) })
+        self.counts(slot).then(|| Wall {
+            slot,
+            bounds: self.world.body_bounds(slot),
+            tangent: None,
+            is_tile: false,
+        })
     }
 
-    /// False only if the body is well clear of a wall where it starts.
+    /// False only if the body, at a position, is more than `gap` from a wall.
     #[inline]
-    fn is_at_hand(&self, wall: &Wall) -> bool {
-        let core = self.body.bounds.moved(self.start()).padded(-self.body.hull.radius);
+    pub(super) fn is_within(&self, position: Vec2, gap: Fx, wall: &Wall) -> bool {
+        let core = self.body.bounds.moved(position).padded(-self.body.hull.radius);
         let (before, after) = (wall.bounds.min() - core.max(), core.min() - wall.bounds.max());
         let apart = |before: Fx, after: Fx| before.max(after).max(Fx::ZERO);
         let apart = Vec2::new(apart(before.x, after.x), apart(before.y, after.y));
-        apart.wide_square() <= (self.body.hull.radius + ROUNDING).wide_square()
+        apart.wide_square() <= (self.body.hull.radius + gap).wide_square()
     }
 
     /// The bodies that the index is not asked for, and a filter for those that it is.
@@ -158,13 +182,16 @@ impl<'a> Walls<'a> {
     /// Proposes, perhaps twice, each that the body may touch as it moves. `visit` may lower the
     /// latest time that is wanted.
     #[inline]
-    pub(super) fn each_along(&self, motion: Vec2, mut visit: impl FnMut(Wall, &mut Fx)) {
+    pub(super) fn each_along(&self, motion: Vec2, mut visit: impl FnMut(&Wall, &mut Fx)) {
         if let Some(listed) = self.listed {
             // A body that slides meets a wall at once, and then the others need no test.
             let mut latest = Fx::ONE;
-            for is_at_hand in [true, false] {
-                for wall in listed.iter().filter(|wall| self.is_at_hand(wall) == is_at_hand) {
-                    visit(*wall, &mut latest);
+            for is_first in [true, false] {
+                let comes_first = |wall: &Wall| {
+                    wall.tangent.is_some() || self.is_within(self.start(), ROUNDING, wall)
+                };
+                for wall in listed.iter().filter(|wall| comes_first(wall) == is_first) {
+                    visit(wall, &mut latest);
                 }
                 if latest <= Fx::ZERO {
                     break;
@@ -174,7 +201,8 @@ impl<'a> Walls<'a> {
         }
         let centre = self.body.bounds.centre();
         let radius = self.body.hull.reach_from(centre) + self.fastest + GRAZE;
-        self.each_on_path((self.start() + centre, radius), motion, visit);
+        let disc = (self.start() + centre, radius);
+        self.each_on_path(disc, motion, |wall, latest| visit(&wall, latest));
     }
 
     /// The same, for any disc.

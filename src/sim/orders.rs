@@ -18,27 +18,37 @@ pub(super) enum Change {
 /// The orders that a tick's commands give and end. Merging them at once keeps that linear.
 #[derive(Clone, Debug, Default)]
 pub(super) struct NewOrders {
-    /// With their numbers.
+    /// The units whose gaits end, until a command does anything else. Each new velocity is one.
+    ended: Vec<UnitId>,
+    /// All from then on, with their numbers.
     given: Vec<(UnitId, usize, Change)>,
-    /// Whether any is a new walk. Until then, only the units that have a gait matter.
-    has_walks: bool,
     merged: Vec<Gait>,
 }
 
 impl NewOrders {
     #[inline]
     pub(super) fn note(&mut self, unit: UnitId, change: Change, gaits: &[Gait]) {
-        self.has_walks |= matches!(change, Change::Walk(_));
-        if self.has_walks || gaits.binary_search_by_key(&unit, |gait| gait.id).is_ok() {
-            self.given.push((unit, self.given.len(), change));
+        match change {
+            Change::End | Change::Hold if self.given.is_empty() && gaits.is_empty() => {}
+            Change::End if self.given.is_empty() => self.ended.push(unit),
+            _ => self.given.push((unit, self.given.len(), change)),
         }
     }
 
+    /// It may leave blank gaits, which the crowd drops.
     pub(super) fn merge_into(&mut self, gaits: &mut Vec<Gait>) {
+        self.ended.sort_unstable();
+        let (mut at, mut next) = (0, 0);
+        while let (Some(gait), Some(&unit)) = (gaits.get_mut(at), self.ended.get(next)) {
+            if gait.id == unit {
+                *gait = Gait::new(unit, None);
+            }
+            (at, next) = (at + usize::from(gait.id < unit), next + usize::from(gait.id >= unit));
+        }
+        self.ended.clear();
         if self.given.is_empty() {
             return;
         }
-        self.has_walks = false;
         self.given.sort_unstable_by_key(|&(unit, number, _)| (unit, number));
         let mut old = gaits.drain(..).peekable();
         for (unit, _, change) in self.given.drain(..) {

@@ -12,8 +12,7 @@ use wide::i16x16;
 
 use super::member::Member;
 use super::xy::Xy;
-use crate::math::Vec2;
-use crate::world::{Slot, UnitRef};
+use crate::world::Slot;
 
 /// A cell is 2^13 steps wide.
 const STEP_BITS: u32 = 13;
@@ -25,9 +24,8 @@ const PROPOSAL_WORK: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cells {
-    added: Vec<(Xy, Slot)>,
-    /// How many of them have each logarithm of their extent, roughly.
-    sizes: Vec<u32>,
+    /// The cell of each slot that is being sorted.
+    homes: Vec<u32>,
     /// By place: x and y in steps, wrapped to 16 bits, and the extent; and a spare vector's worth.
     rough: [Vec<i16>; 3],
     /// Where each cell's members start, and the last one's end.
@@ -97,45 +95,49 @@ impl<F: FnMut(usize, usize)> Finds<F> {
 }
 
 impl Cells {
-    pub(super) fn clear(&mut self) {
-        self.added.clear();
-        self.sizes.clear();
-        self.sizes.resize(64, 0);
-    }
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, slot: Slot, unit: UnitRef<'_>, wish: Vec2, walks: bool) {
-        let (radius, wish) = (unit.radius().to_bits(), Xy::from(wish));
-        let least = if walks { 2 * radius } else { radius >> 1 };
-        let extent = radius + least.max(wish.x.abs() + wish.y.abs());
-        self.sizes[(extent | 1).ilog2() as usize] += 1;
-        self.added.push((unit.position().into(), slot));
-    }
-
-    /// Gives the slots that were added, by place.
-    pub(super) fn sort(&mut self, slots: &mut Vec<Slot>) {
-        let (count, mut smaller) = (self.added.len(), 0);
-        let usual = self.sizes.iter().position(|&of_size| {
-            smaller += of_size as usize;
-            4 * smaller >= 3 * count
+    /// Takes a table for so many members, with cells that suit three quarters of a sample of them.
+    pub(super) fn resize(&mut self, count: usize, sample: impl Iterator<Item = Member>) {
+        let mut sizes = [0; 64];
+        for Member { radius, look, wish, .. } in sample {
+            let extent = radius + look.max(radius >> 1).max(wish.x.abs() + wish.y.abs());
+            sizes[(extent | 1).ilog2() as usize] += 1;
+        }
+        let (all, mut smaller) = (sizes.iter().sum::<usize>(), 0);
+        let usual = sizes.iter().position(|&of_size| {
+            smaller += of_size;
+            4 * smaller >= 3 * all
         });
         let len = count.next_power_of_two().max(64);
-        let table =
+        self.table =
             Table { size_bits: usual.unwrap_or(0) as u32 + 2, len, stride: len.isqrt() & !7 | 5 };
-        self.table = table;
+    }
+
+    /// Gives some slots, by place.
+    #[inline(never)]
+    pub(super) fn sort(
+        &mut self,
+        slots: &[Slot],
+        position: impl Fn(Slot) -> Xy,
+        sorted: &mut Vec<Slot>,
+    ) {
+        let table = self.table;
         self.starts.clear();
-        self.starts.resize(len + 1, 0);
-        slots.resize(count, 0);
-        let (starts, slots, mut end) = (&mut self.starts[..], &mut slots[..], 0);
-        self.added.iter().for_each(|&(at, _)| starts[table.cell(table.locate(at))] += 1);
+        self.starts.resize(table.len + 1, 0);
+        self.homes.resize(slots.len(), 0);
+        sorted.resize(slots.len(), 0);
+        let (starts, sorted, mut end) = (&mut self.starts[..], &mut sorted[..], 0);
+        for (home, &slot) in self.homes.iter_mut().zip(slots) {
+            *home = table.cell(table.locate(position(slot))) as u32;
+            starts[*home as usize] += 1;
+        }
         for count in &mut *starts {
             end += *count;
             *count = end;
         }
-        for &(at, slot) in &self.added {
-            let start = &mut starts[table.cell(table.locate(at))];
+        for (&home, &slot) in self.homes.iter().zip(slots) {
+            let start = &mut starts[home as usize];
             *start -= 1;
-            slots[*start as usize] = slot;
+            sorted[*start as usize] = slot;
         }
     }
 
@@ -306,7 +308,7 @@ mod tests {
                 _ => usual,
             };
             let position = Xy { x: within(x, column), y: within(y, row) };
-            Member { position, radius: extent, walker: u32::MAX, ..Member::default() }
+            Member { position, radius: extent, ..Member::default() }
         };
         (0..count).map(member).collect()
     }
@@ -319,10 +321,10 @@ mod tests {
             let count = 1 << rng.int(0..=8);
             let count = rng.int(count..=count * 5 / 4) as usize;
             let added = scatter(&mut rng, count, size_bits);
-            cells.clear();
-            cells.sizes[size_bits as usize - 2] = count as u32;
-            cells.added.extend(added.iter().map(|member| member.position).zip(0..));
-            cells.sort(&mut slots);
+            let usual = Member { look: 1 << (size_bits - 2), ..Member::default() };
+            cells.resize(count, [usual].into_iter());
+            let unsorted = Vec::from_iter(0..count as Slot);
+            cells.sort(&unsorted, |slot| added[slot as usize].position, &mut slots);
             let members = Vec::from_iter(slots.iter().map(|&slot| added[slot as usize]));
             cells.measure(&members);
             let mut times = alloc::vec![0; count * count];

@@ -2,10 +2,13 @@
 
 use alloc::vec::Vec;
 
+use super::Crowd;
+use super::body::Contacts;
 use super::link::{Kind, Link};
 use super::member::{NONE, Role};
+use super::picks::{BATCH, Places, bits};
 use super::xy::{ONE, Xy, scaled};
-use super::{Body, Crowd};
+use crate::broad::ones;
 
 /// Allows the motions `m` with `normal · m ≥ -room`.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +27,12 @@ impl Fence {
     }
 }
 
+/// How far rounding may take a point that is found for a motion beyond a fence.
+#[inline]
+fn slip(motion: Xy) -> i64 {
+    8 + ((motion.x.abs() + motion.y.abs()) >> 26)
+}
+
 /// One's part of a gap, by how far it and the other want to come.
 #[inline]
 pub(super) fn part_of(gap: i64, own: i64, other: i64) -> i64 {
@@ -38,15 +47,14 @@ pub(super) struct Fences {
     all: Vec<(Fence, u32)>,
     /// By place.
     firsts: Vec<u32>,
-    /// The places that have any.
-    fenced: Vec<u32>,
+    /// Those that have any.
+    pub(super) fenced: Places,
 }
 
 impl Fences {
     pub(super) fn reset(&mut self, members: usize) {
         self.all.clear();
-        self.fenced.clear();
-        self.fenced.reserve(members);
+        self.fenced.reset(members);
         self.firsts.clear();
         self.firsts.resize(members, NONE);
     }
@@ -55,14 +63,7 @@ impl Fences {
     pub(super) fn add(&mut self, place: u32, fence: Fence) {
         let next = core::mem::replace(&mut self.firsts[place as usize], self.all.len() as u32);
         self.all.push((fence, next));
-        if next == NONE {
-            self.fenced.push(place);
-        }
-    }
-
-    /// The places of the members that have any.
-    pub(super) fn fenced(&self) -> impl Iterator<Item = usize> {
-        self.fenced.iter().map(|&place| place as usize)
+        self.fenced.insert(place as usize);
     }
 
     #[inline]
@@ -75,22 +76,30 @@ impl Fences {
         })
     }
 
-    /// The nearest motion to `want` within a member's fences.
-    #[inline]
-    pub(super) fn nearest(&self, place: usize, want: Xy) -> Xy {
-        if self.is_beyond(place, want) { self.solve(place, want) } else { want }
-    }
-
     #[inline]
     pub(super) fn is_beyond(&self, place: usize, motion: Xy) -> bool {
         self.of(place).any(|fence| fence.excess(motion) > 0)
     }
 
+    /// The nearest motion to `want` within a member's fences.
+    #[inline]
+    pub(super) fn nearest(&self, place: usize, want: Xy) -> Xy {
+        let (mut beyond, mut last) = (0, want);
+        for fence in self.of(place) {
+            let excess = fence.excess(want);
+            if excess > 0 {
+                (beyond, last) = (beyond + 1, want + fence.normal.times(excess));
+            }
+        }
+        // Most often there is one, and its foot is within the others.
+        let is_within = || self.of(place).all(|fence| fence.excess(last) <= slip(want));
+        if beyond == 0 || beyond == 1 && is_within() { last } else { self.solve(place, want) }
+    }
+
     /// It lies on one of the fences that `want` is beyond.
     #[inline(never)]
     fn solve(&self, place: usize, want: Xy) -> Xy {
-        let size = want.x.abs() + want.y.abs();
-        let rounding = 8 + (size >> 26);
+        let (size, rounding) = (want.x.abs() + want.y.abs(), slip(want));
         let on_fence = |fence: &Fence| {
             let (foot, along) =
                 (want + fence.normal.times(fence.excess(want)), fence.normal.right());
@@ -129,67 +138,60 @@ impl Crowd {
     /// Whether a link keeps its ends apart.
     #[inline]
     pub(super) fn is_fenced(&self, link: &Link) -> bool {
-        let is_piled = || {
-            link.ends
-                .iter()
-                .any(|&at| self.bodies[at as usize].is_piled(&self.members[at as usize]))
-        };
-        link.kind != Kind::Apart && !(link.kind == Kind::Soft && is_piled())
+        let [own, other] = link.places().map(|place| self.contacts[place].has(Contacts::PILED));
+        link.kind != Kind::Apart && !(link.kind == Kind::Soft && own | other)
     }
 
     /// How far each end of a link comes towards the other.
     #[inline]
     pub(super) fn approaches(&self, link: &Link) -> [i64; 2] {
-        let motion = |end: usize| self.bodies[link.ends[end] as usize].motion;
+        let motion = |end: usize| self.bodies[link.places()[end]].motion;
         [-link.normal().dot(motion(0)), -(-link.normal()).dot(motion(1))]
     }
 
-    /// Gives a link's ends their halves of it, if they need them. Knockbacks come later.
-    pub(super) fn fence(&mut self, index: usize, is_needed: impl Fn(&Body) -> bool) {
+    /// Gives one end of a link its half of it. Knockbacks come later.
+    #[inline(always)]
+    pub(super) fn fence(&mut self, index: usize, end: usize) {
         let link = &self.links[index];
-        let ((gap, give), approaches) = (link.leeway(&self.members), self.approaches(link));
-        for (end, place) in link.ends.into_iter().enumerate() {
-            if is_needed(&self.bodies[place as usize])
-                && self.members[place as usize].role != Role::Knocked
-            {
-                let room = part_of(gap, approaches[end], approaches[1 - end]);
-                self.fences.add(place, Fence { normal: link.normal_to(end), room, give });
-            }
+        if self.members[link.places()[end]].role != Role::Knocked {
+            let ((gap, give), approaches) = (link.leeway(&self.members), self.approaches(link));
+            let room = part_of(gap, approaches[end], approaches[1 - end]);
+            self.fences.add(link.ends[end], Fence { normal: link.normal_to(end), room, give });
         }
     }
 
     /// A motion that stays as it is needs no fences that it is within, and most do.
     #[inline(never)]
     pub(super) fn fence_cores(&mut self) {
-        let (bodies, pushing, mut count) =
-            (&mut self.bodies[..self.placed], &mut self.pushing[..], 0);
-        for body in &mut *bodies {
-            body.minds_cores = body.is_near_wall & (body.motion != body.free);
-        }
-        for place in self.fences.fenced() {
-            bodies[place].minds_cores |= self.fences.is_beyond(place, bodies[place].motion);
-        }
-        // Few links are too near, so they are listed first, without a branch.
-        for (index, link) in (0..).zip(&self.links) {
-            let (normal, [a, b]) = (link.normal(), link.ends.map(|place| place as usize));
-            let (first, second) = (-normal.dot(bodies[a].motion), -(-normal).dot(bodies[b].motion));
-            pushing[count].0 = index;
-            count += usize::from(first.max(0) + second.max(0) > link.gap_of_cores());
-        }
-        for &(index, _) in &pushing[..core::mem::take(&mut count)] {
-            let ends = self.links[index as usize].ends;
-            ends.into_iter().for_each(|place| bodies[place as usize].minds_cores = true);
-        }
-        for (index, link) in (0..).zip(&self.links) {
-            let minds = |end: usize| bodies[link.ends[end] as usize].minds_cores;
-            pushing[count].0 = index;
-            count += usize::from(minds(0) | minds(1));
-        }
-        for at in 0..count {
-            let index = self.pushing[at].0 as usize;
-            if self.links[index].kind == Kind::Soft && self.is_fenced(&self.links[index]) {
-                self.fence(index, |body| body.minds_cores);
+        self.find_wary();
+        for first in (0..self.links.len()).step_by(BATCH / 2) {
+            let batch = &self.rough_links[first..self.links.len().min(first + BATCH / 2)];
+            let wary = batch.iter().fold(0, |bits: u64, link| {
+                let [own, other] = link.ends.map(|place| self.wary.contains(place as usize));
+                4 * bits + 2 * u64::from(own) + u64::from(other)
+            });
+            for at in ones(wary.reverse_bits() >> (BATCH - 2 * batch.len())) {
+                let link = &self.links[first + at / 2];
+                if link.kind == Kind::Soft && self.is_fenced(link) {
+                    self.fence(first + at / 2, at % 2);
+                }
             }
+        }
+    }
+
+    #[inline(never)]
+    fn find_wary(&mut self) {
+        let Self { wary, bodies, fences, .. } = self;
+        wary.reset(bodies.len());
+        for place in self.walled.iter().map(|walled| walled.place as usize) {
+            wary.insert_if(place, !(bodies[place].motion - bodies[place].free).is_zero());
+        }
+        for place in fences.fenced.iter() {
+            wary.insert_if(place, fences.is_beyond(place, bodies[place].motion));
+        }
+        for batch in self.rough_links.chunks(BATCH) {
+            let near = bits(batch.iter().map(|link| link.may_reach_cores(&self.rough_motions)));
+            ones(near).flat_map(|at| batch[at].ends).for_each(|place| wary.insert(place as usize));
         }
     }
 }

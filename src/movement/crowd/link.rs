@@ -2,22 +2,23 @@
 
 use core::hint::select_unpredictable as choose;
 
-use super::Body;
+use super::body::Contacts;
 use super::member::{Member, NONE, Role};
 use super::neighbours::Pair;
+use super::picks::BATCH;
 use super::shapes::barrier_of_bodies;
 use super::xy::{ONE, Xy, scaled, squared};
 use crate::movement::direction::root;
 use crate::world::World;
 
 /// Depths of overlap, in 1,024ths of the smaller diameter. Those who stand ignore this much.
-pub(super) const SLOP: i64 = 15;
+const SLOP: i64 = 15;
 /// Allies keep out of each other's cores,
 pub(super) const CORE: i64 = 184;
 /// and whatever walls do to their motions, they get no deeper than this.
 const DEEPEST: i64 = 195;
 /// A unit that stands deeper was put there, and is *piled*.
-pub(super) const PILED: i64 = 200;
+const PILED: i64 = 200;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -35,7 +36,8 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Link {
     pub(super) ends: Pair,
-    normal: [i32; 2],
+    /// From the second to the first.
+    pub(super) normal: [i32; 2],
     /// Along the normal.
     pub(super) gap: i64,
     /// It pushes while the two motions part its ends by less than this.
@@ -44,20 +46,19 @@ pub(super) struct Link {
     grain: i64,
     /// More than the rounding in the gap of two that touch.
     rounding: i64,
-    /// The index of its shares, once it has pushed.
-    pub(super) shares: u32,
+    /// The index of its spring, once it has pushed.
+    pub(super) spring: u32,
     pub(super) kind: Kind,
     /// Whether it began as a soft one.
     pub(super) is_by_mass: bool,
+    /// Whether its ends can touch. If not, they only see each other.
+    pub(super) is_in_range: bool,
+    /// What it says of both ends.
+    pub(super) contact: Contacts,
 }
 
 /// The `rest` of a link that gives neither end a share.
 const SLACK: i64 = i64::MIN;
-
-#[inline]
-fn rounding(reach: i64) -> i64 {
-    16 + (reach >> 23)
-}
 
 /// Whether two may be deep enough in each other to push by that alone.
 #[inline]
@@ -66,53 +67,94 @@ pub(super) fn may_squeeze(a: &Member, b: &Member) -> bool {
     (a.position - b.position).square() < squared(a.radius + b.radius - slop)
 }
 
-/// The direction in which two circles touch first as they move, or else come nearest.
-#[inline]
-pub(super) fn swept_normal(apart: Xy, reach: i64, motion: Xy) -> Xy {
-    let way = motion.unit();
+/// How two circles lie to each other when they touch first as they move, or else come nearest.
+/// `way` is the direction of the motion.
+#[inline(always)]
+pub(super) fn first_touch(apart: Xy, reach: i64, motion: Xy, way: Xy) -> Xy {
     let miss = way.right().dot(apart);
     let half_chord = root((squared(reach) - squared(miss)).max(0)).to_bits();
-    (apart + way.times((-way.dot(apart) - half_chord).clamp(0, way.dot(motion)))).unit()
+    apart + way.times((-way.dot(apart) - half_chord).clamp(0, way.dot(motion)))
 }
 
 impl Link {
+    /// Makes a batch of links, of the first pairs.
+    #[inline(never)]
+    pub(super) fn fill(world: &World, members: &[Member], pairs: &[Pair], batch: &mut [Self]) {
+        let ends = |[a, b]: Pair| [&members[a as usize], &members[b as usize]];
+        let normals = &mut [Xy::ZERO; BATCH][..batch.len()];
+        for (normal, &pair) in normals.iter_mut().zip(pairs) {
+            let [a, b] = ends(pair);
+            let apart = a.position - b.position;
+            *normal = if apart.is_zero() { a.scatter(world) - b.scatter(world) } else { apart };
+        }
+        Xy::normalize(normals);
+        for ((link, &normal), &pair) in batch.iter_mut().zip(&*normals).zip(pairs) {
+            *link = Self::new(world, pair, ends(pair), normal);
+        }
+    }
+
     #[inline(always)]
-    pub(super) fn new(world: &World, members: &[Member], ends: Pair) -> Self {
-        let (a, b) = (&members[ends[0] as usize], &members[ends[1] as usize]);
+    fn new(world: &World, ends: Pair, [a, b]: [&Member; 2], normal: Xy) -> Self {
         let (apart, reach) = (a.position - b.position, a.radius + b.radius);
-        let scatter = |member: &Member| member.scatter(world);
-        let normal = if apart == Xy::ZERO { scatter(a) - scatter(b) } else { apart }.unit();
-        let are_knocked = (a.role == Role::Knocked) & (b.role == Role::Knocked);
-        let is_hard = a.holds | b.holds | are_knocked | !a.is_ally(b, world);
-        let kind = if reach == 0 {
-            Kind::Apart
-        } else if a.is_blocked_with(b, world) {
-            Kind::Solid
-        } else {
-            choose(a.mass.min(b.mass) == 0, Kind::Apart, choose(is_hard, Kind::Hard, Kind::Soft))
-        };
-        let (gap, grain) = (normal.dot(apart) - reach, a.radius.min(b.radius) >> 9);
-        let (normal, gap) = match kind {
-            Kind::Solid => barrier_of_bodies(world, [a, b], Xy::ZERO, normal, rounding(reach)),
-            _ => (normal, gap),
-        };
-        Self {
+        let gap = normal.dot(apart) - reach;
+        let mut link = Self {
             ends,
             normal: [normal.x as i32, normal.y as i32],
             gap,
             rest: SLACK,
-            grain,
-            rounding: rounding(reach),
-            shares: NONE,
-            kind,
-            is_by_mass: kind == Kind::Soft,
+            grain: a.radius.min(b.radius) >> 9,
+            rounding: 16 + (reach >> 23),
+            spring: NONE,
+            kind: Kind::Soft,
+            is_by_mass: true,
+            is_in_range: gap < a.range + b.range,
+            contact: Contacts::default(),
+        };
+        if a.is_plain & b.is_plain & (a.faction == b.faction) {
+            link.open([a, b]);
+            link
+        } else {
+            link.of_any_kind(world, [a, b])
         }
     }
 
-    /// From the second to the first.
+    #[inline(never)]
+    fn of_any_kind(mut self, world: &World, [a, b]: [&Member; 2]) -> Self {
+        let are_knocked = (a.role == Role::Knocked) & (b.role == Role::Knocked);
+        let is_hard = a.holds | b.holds | are_knocked | !a.is_ally(b, world);
+        self.kind = if a.radius + b.radius == 0 {
+            Kind::Apart
+        } else if a.is_blocked_with(b, world) {
+            self.sweep_bodies(world, [a, b], Xy::ZERO);
+            self.is_in_range = self.gap < a.range + b.range;
+            Kind::Solid
+        } else {
+            choose(a.mass.min(b.mass) == 0, Kind::Apart, choose(is_hard, Kind::Hard, Kind::Soft))
+        };
+        self.is_by_mass = self.kind == Kind::Soft;
+        if self.kind != Kind::Apart {
+            self.open([a, b]);
+        }
+        self
+    }
+
+    /// Works out what follows from its gap.
+    #[inline(always)]
+    fn open(&mut self, ends: [&Member; 2]) {
+        self.contact = Contacts::LINKED
+            | Contacts::SQUEEZED.only_if(-self.gap > self.depth(SLOP))
+            | Contacts::DEEP.only_if(-self.gap > self.depth(PILED));
+        self.rest = choose(self.is_by_mass, -self.gap - self.slop(ends), SLACK);
+    }
+
+    #[inline(always)]
+    pub(super) fn places(&self) -> [usize; 2] {
+        [self.ends[0] as usize, self.ends[1] as usize]
+    }
+
     #[inline(always)]
     pub(super) fn normal(&self) -> Xy {
-        Xy { x: self.normal[0].into(), y: self.normal[1].into() }
+        self.normal.into()
     }
 
     /// Whether either end has a share.
@@ -127,26 +169,39 @@ impl Link {
         self.grain * grains + 2 * self.rounding
     }
 
-    /// Turns the normal to where they would touch, and sets the depth at which it pushes.
+    /// The depth that a soft one lets be.
     #[inline(always)]
-    pub(super) fn settle(&mut self, world: &World, [a, b]: [&Member; 2], [own, other]: [&Body; 2]) {
-        if self.kind == Kind::Apart || self.gap >= a.range + b.range {
-            self.kind = Kind::Apart;
-            return;
-        }
-        let (motion, is_squeezed) = (own.free - other.free, -self.gap > self.depth(SLOP));
-        if (self.gap > 0) & (self.normal().dot(motion) < -self.gap) {
-            self.sweep(world, [a, b], motion);
-        }
-        let are_piled = own.is_piled(a) & other.is_piled(b);
+    fn slop(&self, [a, b]: [&Member; 2]) -> i64 {
+        choose((a.role == Role::Stands) & (b.role == Role::Stands), self.depth(SLOP), 0)
+    }
+
+    /// Whether its ends are apart, and a motion of the first against the second closes the gap.
+    #[inline]
+    pub(super) fn is_closed_by(&self, motion: Xy) -> bool {
+        (self.gap > 0) & (self.normal().dot(motion) < -self.gap)
+    }
+
+    #[inline]
+    pub(super) fn turn(&mut self, (normal, gap): (Xy, i64)) {
+        (self.normal, self.gap) = ([normal.x as i32, normal.y as i32], gap);
+    }
+
+    /// Turns a solid one to where the bodies would touch.
+    pub(super) fn sweep_bodies(&mut self, world: &World, ends: [&Member; 2], motion: Xy) {
+        self.turn(barrier_of_bodies(world, ends, motion, self.normal(), self.rounding));
+    }
+
+    /// Sets the depth at which it pushes.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, [a, b]: [&Member; 2], [own, other]: [Contacts; 2]) {
+        let are_piled = own.shared_with(other).has(Contacts::PILED);
         if self.kind == Kind::Soft {
-            let stand = (a.role == Role::Stands) & (b.role == Role::Stands);
-            let slop = choose(stand, self.depth(SLOP), 0);
-            if are_piled & !(own.is_wedged() | other.is_wedged()) {
+            let slop = self.slop([a, b]);
+            if are_piled & !(own | other).has(Contacts::WEDGED) {
                 self.part_gradually([a, b], slop);
             }
             self.rest = -self.gap - slop;
-        } else if is_squeezed {
+        } else if self.contact.has(Contacts::SQUEEZED) {
             // One was set down in the other, or began to hold in a squeeze.
             let can_push = a.mass.min(b.mass) > 0 && (a.yields() || b.yields());
             self.rest = if can_push { -self.gap } else { SLACK };
@@ -165,20 +220,6 @@ impl Link {
         }
     }
 
-    #[inline(never)]
-    fn sweep(&mut self, world: &World, [a, b]: [&Member; 2], motion: Xy) {
-        let (apart, reach) = (a.position - b.position, a.radius + b.radius);
-        let (normal, gap) = if self.kind == Kind::Solid {
-            barrier_of_bodies(world, [a, b], motion, self.normal(), self.rounding)
-        } else {
-            let normal = swept_normal(apart, reach, motion);
-            (normal, normal.dot(apart) - reach)
-        };
-        if gap >= 0 || self.kind == Kind::Solid {
-            (self.normal, self.gap) = ([normal.x as i32, normal.y as i32], gap);
-        }
-    }
-
     /// How far the two may close in together, and how far each may overstep its part of that.
     #[inline]
     pub(super) fn leeway(&self, members: &[Member]) -> (i64, i64) {
@@ -191,7 +232,7 @@ impl Link {
         };
         let (spare, band) = (self.gap - least, aimed - least);
         // Two that are deeper than any motion could have brought them have nothing to keep.
-        let give = if spare < -self.rounding { band } else { spare.clamp(0, band) };
+        let give = choose(spare < -self.rounding, band, spare.max(0).min(band));
         ((self.gap - aimed).max(0), give / 2)
     }
 
@@ -204,6 +245,6 @@ impl Link {
     /// The normal that points to one end.
     #[inline]
     pub(super) fn normal_to(&self, end: usize) -> Xy {
-        if end == 0 { self.normal() } else { -self.normal() }
+        choose(end == 0, self.normal(), -self.normal())
     }
 }

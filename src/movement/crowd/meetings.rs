@@ -30,7 +30,11 @@ impl Crowd {
                 continue;
             };
             let other = link.ends[1 - end] as usize;
-            let is_push = self.shares.get(link.shares as usize).is_some_and(|it| it[end].part > 0);
+            let is_push = self
+                .rounds
+                .springs
+                .get(link.spring as usize)
+                .is_some_and(|it| it.shares[end].part > 0);
             let (gap, give) = link.leeway(&self.members);
             let approach = |motion: Xy| -link.normal_to(end).dot(motion);
             let closed = approach(body.motion)
@@ -66,13 +70,13 @@ impl Crowd {
             return meetings;
         }
         let mut slider = Slider::default();
-        slider.reset();
-        if slider.near(world, slot, Fx::from_bits(member.range)) {
+        let mut near = slider.near(world, slot, Fx::from_bits(member.range));
+        if !near.is_empty() {
             // Pushes keep clear of walls, so the second is what the others alone would have done to it.
             for motion in [Self::wish(&self.walkers, member), body.motion + body.motion] {
                 let mut met = Vec::new();
-                slider.slide(world, motion.capped(member.range).into());
-                slider.push_meetings(world, &mut met);
+                near.slide(motion.capped(member.range).into());
+                near.push_meetings(&mut met);
                 met.retain(|new| meetings.iter().all(|old| old.unit != new.unit));
                 meetings.append(&mut met);
                 if body.motion == body.free {

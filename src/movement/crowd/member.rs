@@ -21,37 +21,44 @@ pub(super) enum Role {
 
 /// What is settled about a unit before it meets any other. Its index is its *place*.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 pub(super) struct Member {
     pub(super) position: Xy,
     /// Of the circle around its body.
     pub(super) radius: i64,
     /// No motion of its is longer.
     pub(super) range: i64,
+    /// How far beyond its body a walker sees others.
+    pub(super) look: i64,
     pub(super) height: Height,
-    /// Zero unless it is in the crowd.
-    pub(super) mass: i64,
-    /// Before it is steered.
-    pub(super) wish: Xy,
     /// The length and direction of its wish.
     pub(super) speed: i64,
     pub(super) way: Xy,
+    /// Before it is steered.
+    pub(super) wish: Xy,
+    /// Zero unless it is in the crowd.
+    pub(super) mass: i64,
     pub(super) slot: Slot,
     /// Its index among the gaits, and among the walkers.
     pub(super) gait: u32,
     pub(super) walker: u32,
     pub(super) faction: Faction,
+    /// Whether its link to any other such member of its faction is soft, as most are.
+    pub(super) is_plain: bool,
     pub(super) role: Role,
     pub(super) holds: bool,
     /// Whether it has a `blocked_by`.
     pub(super) has_blockers: bool,
     /// Whether it may block another member by a tag, or be blocked so.
     pub(super) has_tags: bool,
+    /// Whether it has too many on its very centre to tell a way out.
+    pub(super) is_lost: bool,
 }
 
 /// Whether a unit is in the crowd.
 #[inline]
 pub(super) fn is_in_crowd(unit: UnitRef<'_>) -> bool {
-    unit.mass() > Fx::ZERO && unit.is_alive() && !is_wall(unit)
+    !is_wall(unit) && unit.mass() > Fx::ZERO && unit.is_alive()
 }
 
 /// Of the least circle around a unit's position that holds its body, rounded up.
@@ -74,35 +81,47 @@ fn tenth(length: i64) -> i64 {
 }
 
 impl Member {
+    /// One that stands, until it [sets off](Self::set_off).
     #[inline(always)]
-    pub(super) fn new(world: &World, slot: Slot, wish: Xy, is_knocked: bool) -> Self {
-        let unit = world.get(slot);
-        let (way, role) = match is_knocked {
-            _ if wish == Xy::ZERO => (Xy::ZERO, Role::Stands),
-            true => (wish.unit(), Role::Knocked),
-            false => (wish.unit(), Role::Moves),
-        };
+    pub(super) fn new(world: &World, slot: Slot, wish: Xy, [gait, walker]: [u32; 2]) -> Self {
+        let (unit, radius) = (world.get(slot), radius_around(world, slot));
         let mut member = Self {
             position: unit.position().into(),
-            radius: radius_around(world, slot),
+            radius,
             range: 0,
+            look: if walker == NONE { 0 } else { 2 * radius },
             height: unit.height(),
             mass: if is_in_crowd(unit) { unit.mass().to_bits() } else { 0 },
             wish,
-            speed: way.dot(wish),
-            way,
+            speed: 0,
+            way: Xy::ZERO,
             slot,
-            gait: NONE,
-            walker: NONE,
+            gait,
+            walker,
             faction: unit.faction(),
-            role,
+            is_plain: is_in_crowd(unit) & (radius > 0) & !unit.holds(),
+            role: Role::Stands,
             holds: unit.holds(),
             has_blockers: unit.blocked_by() != Tags::NONE,
             has_tags: false,
+            is_lost: false,
         };
-        // Rounding can make a wish 2 longer than its speed, which is not made up for in a tiny one.
-        member.range = (member.drive() + 2).max(member.parting_pace());
+        member.range = member.reach().max(member.parting_pace());
         member
+    }
+
+    /// `way` is the direction of its wish.
+    #[inline(always)]
+    pub(super) fn set_off(&mut self, way: Xy, role: Role) {
+        (self.way, self.speed, self.role) = (way, way.dot(self.wish), role);
+        self.range = self.range.max(self.reach());
+        self.is_plain &= role != Role::Knocked;
+    }
+
+    /// At least the length of its wish. Rounding can make that 2 more than its speed.
+    #[inline(always)]
+    pub(super) fn reach(&self) -> i64 {
+        self.drive() + 2
     }
 
     /// How far a push may take it, or those whom it pushes.
@@ -117,16 +136,10 @@ impl Member {
         tenth(self.radius) * 3
     }
 
-    /// How far beyond its body a walker sees others.
-    #[inline]
-    pub(super) fn look(&self) -> i64 {
-        if self.walker == NONE { 0 } else { 2 * self.radius }
-    }
-
     /// The gap below which two are neighbours.
     #[inline]
     pub(super) fn sight(&self, other: &Self) -> i64 {
-        (self.range + other.range).max(self.look()).max(other.look())
+        (self.range + other.range).max(self.look).max(other.look)
     }
 
     /// Whether a push can move it.
@@ -142,7 +155,7 @@ impl Member {
     /// Two neighbours are nearer than the sum of their extents.
     #[inline]
     pub(super) fn extent(&self) -> i64 {
-        self.radius + self.range.max(self.look())
+        self.radius + self.range.max(self.look)
     }
 
     /// `square` is that of the distance between them.

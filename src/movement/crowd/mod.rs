@@ -4,6 +4,7 @@
 //! the units nor the number of threads can change a bit. docs/rules.md has each step, and
 //! docs/crowds.md the reasons.
 
+mod body;
 mod cells;
 mod fence;
 mod knock;
@@ -11,9 +12,12 @@ mod link;
 mod meetings;
 mod member;
 mod neighbours;
+mod picks;
 mod push;
 mod rest;
 mod roster;
+mod rough;
+mod settle;
 mod shapes;
 mod shares;
 mod tree;
@@ -23,13 +27,16 @@ mod xy;
 
 use alloc::vec::Vec;
 
+use body::{Body, Contacts};
 use fence::{Fence, Fences};
-use link::{Kind, Link, PILED, SLOP, may_squeeze};
+use link::{Link, may_squeeze};
 use member::{Member, Role};
-use xy::Xy;
+use picks::{Places, batches};
+use rough::{RoughLink, RoughMotion, Scale};
 
 use super::Gait;
 use super::slider::Slider;
+use super::walls::Wall;
 use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::narrow::Contact;
@@ -54,74 +61,17 @@ pub(super) fn scatter(id: UnitId) -> Vec2 {
     Vec2::from_bits((bits as i32).into(), ((bits >> 32) as i32).into())
 }
 
-/// How a member's motion stands.
-#[derive(Clone, Copy, Debug, Default)]
-struct Body {
-    motion: Xy,
-    /// The motion that it would make with only walls in its way.
-    free: Xy,
-    /// The greatest of its own and its pushers'.
-    drive: i64,
-    /// Whether a push may reach it.
-    is_awake: bool,
-    /// What its links say of it: the bits below.
-    contacts: u8,
-    is_near_wall: bool,
-    /// Whether its motion has been scaled, and so rounded, since the walls had their say.
-    is_shortened: bool,
-    /// Whether it has too many on its very centre to tell a way out.
-    is_lost: bool,
-    /// Whether its motion may yet have to change, and so needs all its fences.
-    minds_cores: bool,
-    /// Whether it stands, and nothing but overlaps would move it.
-    is_settling: bool,
-}
-
-const LINKED: u8 = 1;
-/// It starts deeper in a neighbour than those who stand put up with,
-const SQUEEZED: u8 = 2;
-/// or deeper than a crowd could have brought it.
-const DEEP: u8 = 4;
-/// The shift of a bit that more than one link has set.
-const AGAIN: u32 = 3;
-
-impl Body {
-    #[inline(always)]
-    fn add_contact(&mut self, bits: u8) {
-        self.contacts |= bits | (self.contacts & bits) << AGAIN;
-    }
-
-    #[inline(always)]
-    fn has(&self, bits: u8) -> bool {
-        self.contacts & bits == bits
-    }
-
-    /// Whether several squeeze it.
-    #[inline(always)]
-    fn is_wedged(&self) -> bool {
-        self.has(SQUEEZED << AGAIN)
-    }
-
-    /// Whether it stands where it is deep.
-    #[inline(always)]
-    fn is_piled(&self, member: &Member) -> bool {
-        self.has(DEEP) & (member.role == Role::Stands)
-    }
-
-    /// How far pushes may take it.
-    #[inline]
-    fn pace(&self, member: &Member) -> i64 {
-        let parts = self.has(DEEP) || self.drive == 0;
-        self.drive.max(if parts { member.parting_pace() } else { 0 }).min(member.range)
-    }
-}
-
 /// What one thread needs.
 #[derive(Clone, Debug, Default)]
 struct Worker {
     slider: Slider,
     found: neighbours::Found,
+    walled: Vec<walls::Walled>,
+    walls: Vec<Wall>,
     fences: Vec<(u32, Fence)>,
+    /// The indexes of the links that need a sweep, and of those that block.
+    sweeps: Vec<u32>,
+    blocks: Vec<u32>,
     stops: Vec<Stop>,
 }
 
@@ -133,18 +83,22 @@ pub(crate) struct Crowd {
     /// By place. The first `placed` are in the cells, and the others meet only walls.
     members: Vec<Member>,
     placed: usize,
+    contacts: Vec<Contacts>,
     bodies: Vec<Body>,
+    /// Those of the first `placed`, during the pushes.
+    rough_motions: Vec<RoughMotion>,
+    scale: Scale,
+    walled: Vec<walls::Walled>,
+    walls: Vec<Wall>,
     walkers: Vec<walk::Walker>,
     neighbours: neighbours::Neighbours,
     ranges: Vec<(u32, i64)>,
     links: Vec<Link>,
-    shares: Vec<[shares::Share; 2]>,
-    /// The links that push in a round, each with its depth.
-    pushing: Vec<(u32, i64)>,
+    rough_links: Vec<RoughLink>,
     fences: Fences,
-    pushes: Vec<push::Push>,
-    /// A bit for each place that has one.
-    pushed: Vec<u64>,
+    rounds: push::Rounds,
+    /// Those whose motions may yet have to change, and so need all their fences.
+    wary: Places,
     checks: Vec<knock::Check>,
     stops: Vec<Stop>,
     rest: rest::Rest,
@@ -187,10 +141,7 @@ impl Crowd {
             self.stops.dedup_by_key(|stop| stop.slot);
         }
         self.keep_from_sinking(world);
-        self.remember(world, gaits);
-        for (member, body) in self.members.iter().zip(&self.bodies) {
-            motions[member.slot as usize] = body.motion.into();
-        }
+        self.remember(world, gaits, motions);
     }
 
     /// The ends of knockbacks, by the units' ids.
@@ -204,35 +155,42 @@ impl Crowd {
     }
 
     /// Drops the pairs that are too far from any wish or overlap for a push to reach them.
+    #[inline(never)]
     fn wake(&mut self) {
-        let Self { members, bodies, neighbours, .. } = self;
-        bodies.clear();
-        bodies.extend(
-            members.iter().map(|it| Body { is_awake: it.role != Role::Stands, ..Body::default() }),
-        );
+        let Self { members, contacts, neighbours, .. } = self;
+        let (mut ranges, mut moving) = (0, 0);
+        contacts.resize(members.len(), Contacts::default());
+        for (place, (member, contacts)) in members.iter().zip(&mut *contacts).enumerate() {
+            let stands = member.role == Role::Stands;
+            *contacts = if stands { Contacts::STANDS } else { Contacts::AWAKE };
+            ranges |= if place < self.placed { member.range } else { 0 };
+            moving += usize::from(!stands);
+        }
+        self.scale = Scale::new(ranges);
         for &place in &neighbours.lost {
-            let body = &mut bodies[place as usize];
-            (body.is_awake, body.is_lost, body.contacts) = (true, true, SQUEEZED | DEEP);
+            members[place as usize].is_lost = true;
+            contacts[place as usize] |= Contacts::AWAKE | Contacts::SQUEEZED | Contacts::DEEP;
         }
         // Where many move, few could sleep.
-        if members.iter().filter(|it| it.role != Role::Stands).count() > members.len() / 8 {
+        if moving > members.len() / 8 {
             return;
         }
         for round in 0..=push::ROUNDS {
             let mut has_spread = false;
             for &[a, b] in &neighbours.pairs {
                 let [a, b] = [a as usize, b as usize];
-                let was = [bodies[a].is_awake, bodies[b].is_awake];
-                let is_awake =
-                    was[0] | was[1] || round == 0 && may_squeeze(&members[a], &members[b]);
-                has_spread |= was != [is_awake; 2];
-                (bodies[a].is_awake, bodies[b].is_awake) = (is_awake, is_awake);
+                let was = [a, b].map(|place| contacts[place].has(Contacts::AWAKE));
+                if was[0] | was[1] || round == 0 && may_squeeze(&members[a], &members[b]) {
+                    has_spread |= was != [true; 2];
+                    [a, b].into_iter().for_each(|place| contacts[place] |= Contacts::AWAKE);
+                }
             }
             if !has_spread {
                 break;
             }
         }
-        neighbours.pairs.retain(|ends| ends.iter().any(|&place| bodies[place as usize].is_awake));
+        let is_awake = |&place: &u32| contacts[place as usize].has(Contacts::AWAKE);
+        neighbours.pairs.retain(|ends| ends.iter().any(is_awake));
     }
 
     #[inline(never)]
@@ -240,45 +198,15 @@ impl Crowd {
         let (members, pairs) = (&self.members[..], &self.neighbours.pairs);
         world.meter.charge(work::LINK * pairs.len());
         self.links.resize(pairs.len(), Link::default());
-        each_share(
-            &mut self.workers,
-            &mut self.links,
-            UNITS_A_SHARE,
-            |_, Share { first, .. }, share| {
-                for (link, &ends) in share.iter_mut().zip(&pairs[first..]) {
-                    *link = Link::new(world, members, ends);
-                }
-            },
-        );
-        let bodies = &mut self.bodies[..];
-        for link in self.links.iter().filter(|link| link.kind != Kind::Apart) {
-            let bit = |depth: i64, bit: u8| u8::from(-link.gap > link.depth(depth)) * bit;
-            let bits = LINKED | bit(SLOP, SQUEEZED) | bit(PILED, DEEP);
-            link.ends.iter().for_each(|&place| bodies[place as usize].add_contact(bits));
-        }
-    }
-
-    /// Makes the links ready to push, and fences off the neighbours that block.
-    #[inline(never)]
-    fn settle_links(&mut self, world: &World) {
-        let (members, bodies) = (&self.members[..self.placed], &self.bodies[..self.placed]);
-        each_share(&mut self.workers, &mut self.links, UNITS_A_SHARE, |_, _, share| {
-            for link in share {
-                let [a, b] = link.ends.map(|place| place as usize);
-                link.settle(world, [&members[a], &members[b]], [&bodies[a], &bodies[b]]);
+        let link = |_: &mut _, Share { first, .. }, share: &mut [Link]| {
+            for (first, batch) in batches(first, share) {
+                Link::fill(world, members, &pairs[first..], batch);
             }
-        });
-        // Walkers see much farther than they can push.
-        if !self.walkers.is_empty() {
-            self.links.retain(|link| link.kind != Kind::Apart);
-        }
-        for index in 0..self.links.len() {
-            if matches!(self.links[index].kind, Kind::Hard | Kind::Solid) {
-                self.fence(index, |_| true);
-            }
-        }
-        for place in self.fences.fenced() {
-            self.bodies[place].motion = self.fences.nearest(place, self.bodies[place].motion);
+        };
+        each_share(&mut self.workers, &mut self.links, UNITS_A_SHARE, link);
+        let contacts = &mut self.contacts[..];
+        for link in &self.links {
+            link.places().into_iter().for_each(|place| contacts[place].add(link.contact));
         }
     }
 }

@@ -1,103 +1,174 @@
 //! The rounds in which allies push each other.
 
-use super::link::Link;
-use super::member::NONE;
-use super::shares;
-use super::xy::{ONE, Xy, scaled, times};
-use super::{Body, Crowd};
+use alloc::vec::Vec;
+use core::hint::select_unpredictable as choose;
+
+use super::Crowd;
+use super::body::{Body, Contacts};
+use super::neighbours::Pair;
+use super::picks::{BATCH, batches, bits};
+use super::shares::{self, Share};
+use super::xy::{ONE, Xy, times};
 use crate::broad::ones;
 use crate::movement::Gait;
 
 /// Each round carries pressure one unit farther through a crowd.
 pub(super) const ROUNDS: usize = 4;
 
+/// Of a push, on each axis.
+const MOST: i64 = 1 << 58;
+
+/// A link that has pushed, as under half ever do. It most often goes on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spring {
+    ends: Pair,
+    normal: [i32; 2],
+    gap: i64,
+    rest: i64,
+    pub(super) shares: [Share; 2],
+}
+
 /// What one round does to a member.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Push {
+struct Push {
     by: Xy,
     shares: i64,
-    /// The greatest of its pushers'.
+    /// The greatest of its own and its pushers', in any round.
     drive: i64,
 }
 
-/// Lists the links that push, each with its depth, and gives their number. Which do is hard to
-/// guess, so it takes no branch.
-#[inline(never)]
-fn list_pushing(links: &[Link], bodies: &[Body], pushing: &mut [(u32, i64)]) -> usize {
-    let mut count = 0;
-    for (index, link) in (0..).zip(links) {
-        let motion = |end: usize| bodies[link.ends[end] as usize].motion;
-        let parted = link.normal().dot(motion(0) - motion(1));
-        pushing[count] = (index, -link.gap - parted);
-        count += usize::from(parted < link.rest);
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rounds {
+    pub(super) springs: Vec<Spring>,
+    /// The indexes of the links that begin to push: those with an end that moves, and the others.
+    new: [Vec<u32>; 2],
+    /// By place.
+    pushes: Vec<Push>,
+}
+
+impl Push {
+    /// `mask` is 0 if it gets none, and else -1.
+    #[inline(always)]
+    fn add(&mut self, depth: i64, share: Share, drive: i64, mask: i64) {
+        // Only sums of over 2^31 units wrap, and fences hold whatever comes of that.
+        self.by.x = self.by.x.wrapping_add(times(depth, share.stride[0].into()));
+        self.by.y = self.by.y.wrapping_add(times(depth, share.stride[1].into()));
+        self.shares += i64::from(share.part) & mask;
+        self.drive = self.drive.max(drive & mask);
     }
-    count
+
+    #[inline(always)]
+    fn motion(self) -> Xy {
+        // Whole shares would overshoot, and a packed crowd would shiver.
+        let load = (self.shares >> 2) * 3;
+        let by = if load > ONE { self.by.times(ONE * ONE / load) } else { self.by };
+        let fits =
+            by.x.wrapping_add(MOST) as u64 | by.y.wrapping_add(MOST) as u64 <= 2 * MOST as u64;
+        if fits { by } else { Xy { x: by.x.clamp(-MOST, MOST), y: by.y.clamp(-MOST, MOST) } }
+    }
 }
 
 impl Crowd {
     #[inline(never)]
     pub(super) fn push(&mut self, gaits: &[Gait]) {
-        self.pushes.resize(self.placed, Push::default());
-        self.pushed.resize(self.placed.div_ceil(64), 0);
-        self.pushing.resize(self.links.len(), (0, 0));
-        self.shares.clear();
-        self.shares.reserve(self.links.capacity());
+        let (scale, bodies) = (self.scale, &self.bodies[..self.placed]);
+        self.rough_motions.clear();
+        self.rough_motions.extend(bodies.iter().map(|body| scale.motion(body.motion)));
+        self.rough_links.clear();
+        self.rough_links.extend(self.links.iter().map(|link| scale.link(link)));
+        let Rounds { springs, new, pushes, .. } = &mut self.rounds;
+        pushes.clear();
+        pushes.extend(bodies.iter().map(|body| Push { drive: body.drive, ..Push::default() }));
+        springs.clear();
+        springs.reserve(self.links.capacity());
+        new.iter_mut().for_each(|new| new.reserve(self.links.capacity()));
         for _ in 0..ROUNDS {
-            let count = list_pushing(&self.links, &self.bodies, &mut self.pushing);
-            if count == 0 {
+            self.find_springs();
+            self.add_springs(gaits);
+            if self.rounds.springs.is_empty() {
                 break;
             }
-            self.sum_pushes(count, gaits);
+            self.rounds.sum(&self.bodies[..self.placed]);
             self.apply_pushes();
         }
     }
 
     #[inline(never)]
-    fn sum_pushes(&mut self, count: usize, gaits: &[Gait]) {
-        let (members, bodies) = (&self.members[..self.placed], &self.bodies[..self.placed]);
-        let (pushes, pushed) = (&mut self.pushes[..self.placed], &mut self.pushed[..]);
-        let links = &mut self.links[..];
-        for &(index, depth) in &self.pushing[..count] {
-            let link = &mut links[index as usize];
-            let [a, b] = link.ends.map(|place| place as usize);
-            if link.shares == NONE {
-                link.shares = self.shares.len() as u32;
-                let ends = ([&members[a], &members[b]], [&bodies[a], &bodies[b]]);
-                self.shares.push(shares::of_link(link, ends.0, ends.1, (&self.walkers, gaits)));
-            }
-            let mut add = |place: usize, pusher: usize, share: shares::Share| {
-                if share.part == 0 {
-                    return;
+    fn find_springs(&mut self) {
+        let (bodies, motions) = (&self.bodies[..], &self.rough_motions[..]);
+        for (batch, first) in self.rough_links.chunks_mut(BATCH).zip((0..).step_by(BATCH)) {
+            for at in ones(bits(batch.iter().map(|link| link.may_push(motions)))) {
+                let [own, other] = batch[at].ends.map(|place| &bodies[place as usize]);
+                let link = &self.links[first + at];
+                if link.normal().dot(own.motion - other.motion) < link.rest {
+                    let stand = own.contacts.shared_with(other.contacts).has(Contacts::STANDS);
+                    self.rounds.new[usize::from(stand)].push((first + at) as u32);
+                    batch[at].slacken();
                 }
-                let Push { by, shares, drive } = &mut pushes[place];
-                pushed[place / 64] |= 1 << (place % 64);
-                // Only sums of over 2^31 units wrap, and fences hold whatever comes of that.
-                by.x = by.x.wrapping_add(times(depth, share.stride[0].into()));
-                by.y = by.y.wrapping_add(times(depth, share.stride[1].into()));
-                *shares += i64::from(share.part);
-                *drive = bodies[pusher].drive.max(*drive);
-            };
-            let [first, second] = self.shares[link.shares as usize];
-            add(a, b, first);
-            add(b, a, second);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn add_springs(&mut self, gaits: &[Gait]) {
+        let (members, bodies) = (&self.members[..self.placed], &self.bodies[..self.placed]);
+        let Rounds { springs, new, .. } = &mut self.rounds;
+        for new in new {
+            let first = springs.len() as u32;
+            springs.extend((first..).zip(new.drain(..)).map(|(spring, index)| {
+                let link = &mut self.links[index as usize];
+                link.spring = spring;
+                let [a, b] = link.places();
+                let (ends, bodies) = ([&members[a], &members[b]], [&bodies[a], &bodies[b]]);
+                let shares = shares::of_link(link, ends, bodies, (&self.walkers, gaits));
+                Spring {
+                    ends: link.ends,
+                    normal: link.normal,
+                    gap: link.gap,
+                    rest: link.rest,
+                    shares,
+                }
+            }));
         }
     }
 
     #[inline(never)]
     fn apply_pushes(&mut self) {
-        let (members, bodies) = (&self.members[..self.placed], &mut self.bodies[..self.placed]);
-        let pushes = &mut self.pushes[..self.placed];
-        let words = self.pushed.iter_mut().map(core::mem::take).enumerate();
-        words.flat_map(|(at, word)| ones(word).map(move |bit| 64 * at + bit)).for_each(|place| {
-            let (member, body) = (&members[place], &mut bodies[place]);
-            let Push { by, shares, drive } = core::mem::take(&mut pushes[place]);
-            // Whole shares would overshoot, and a packed crowd would shiver.
-            let load = shares / 4 * 3;
-            let by = if load > ONE { by.times(scaled(ONE, ONE, load)) } else { by };
-            let (x, y) = (by.x.clamp(-1 << 58, 1 << 58), by.y.clamp(-1 << 58, 1 << 58));
-            body.drive = body.drive.max(drive);
-            let motion = (body.motion + Xy { x, y }).capped(body.pace(member));
-            body.motion = self.fences.nearest(place, motion);
-        });
+        for (first, bodies) in batches(0, &mut self.bodies[..self.placed]) {
+            let pushes = &mut self.rounds.pushes[first..][..bodies.len()];
+            let (pushed, mut too_fast) = (bits(pushes.iter().map(|push| push.shares != 0)), 0);
+            for at in ones(pushed) {
+                let (body, push) = (&mut bodies[at], &mut pushes[at]);
+                (body.motion, body.drive) = (body.motion + push.motion(), push.drive);
+                (push.by, push.shares) = (Xy::ZERO, 0);
+                too_fast |= u64::from(body.motion.is_longer(body.pace())) << at;
+            }
+            for at in ones(too_fast) {
+                bodies[at].motion = bodies[at].motion.with_length(bodies[at].pace());
+            }
+            for at in ones(pushed & self.fences.fenced.batch(first)) {
+                bodies[at].motion = self.fences.nearest(first + at, bodies[at].motion);
+            }
+            let rough = &mut self.rough_motions[first..][..bodies.len()];
+            ones(pushed).for_each(|at| rough[at] = self.scale.motion(bodies[at].motion));
+        }
+    }
+}
+
+impl Rounds {
+    #[inline(never)]
+    fn sum(&mut self, bodies: &[Body]) {
+        let pushes = &mut self.pushes[..bodies.len()];
+        for spring in &self.springs {
+            let [a, b] = spring.ends.map(|place| place as usize);
+            let parted = Xy::from(spring.normal).dot(bodies[a].motion - bodies[b].motion);
+            let mask = choose(parted < spring.rest, -1, 0);
+            let depth = (-spring.gap - parted) & mask;
+            for (place, pusher, share) in [(a, b, spring.shares[0]), (b, a, spring.shares[1])] {
+                if share.part != 0 {
+                    pushes[place].add(depth, share, bodies[pusher].drive, mask);
+                }
+            }
+        }
     }
 }

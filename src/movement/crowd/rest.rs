@@ -2,10 +2,14 @@
 
 use alloc::vec::Vec;
 
+use super::Crowd;
+use super::body::Body;
 use super::member::{Member, NONE, Role};
+use super::picks::{BATCH, bits};
 use super::walk::{Walker, stored_turn};
 use super::xy::{ONE, Xy, squared};
-use super::{Body, Crowd};
+use crate::broad::ones;
+use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::movement::direction::root;
 use crate::movement::slider::Slider;
@@ -27,17 +31,16 @@ pub(super) struct Rest {
     groups: Vec<([i64; 2], i128)>,
     /// By place, the sum of its overlaps before and after its motion.
     strains: Vec<[i64; 2]>,
-    /// Gaits that are new in this tick, and room to merge them.
-    new: Vec<Gait>,
+    /// The ids and places of those that get a gait in this tick, and room to merge those.
+    new: Vec<(UnitId, u32)>,
     merged: Vec<Gait>,
 }
 
+#[inline(always)]
 fn settle(member: &Member, body: &Body, gait: &mut Gait) {
-    let turns_back = || body.motion != Xy::ZERO && body.motion.wide_dot(gait.coast.into()) <= 0;
-    gait.restless = match body.is_settling {
-        true => (gait.restless + u32::from(turns_back())).min(Gait::MOST_RESTLESS),
-        false => 0,
-    };
+    let turns_back = !body.motion.is_zero() & (body.motion.wide_dot(gait.coast.into()) <= 0);
+    let restless = (gait.restless + u32::from(turns_back)).min(Gait::MOST_RESTLESS);
+    gait.restless = restless * u32::from(body.is_settling);
     gait.coast = match member.role {
         Role::Stands => body.motion.capped(Fx::LIMIT.to_bits()).into(),
         _ => Vec2::ZERO,
@@ -82,21 +85,24 @@ impl Crowd {
         self.rest.strains = strains;
     }
 
+    /// Also gives the motions, by slot.
     #[inline(never)]
-    pub(super) fn remember(&mut self, world: &World, gaits: &mut Vec<Gait>) {
+    pub(super) fn remember(&mut self, world: &World, gaits: &mut Vec<Gait>, motions: &mut [Vec2]) {
         self.weigh_groups(gaits);
-        for (member, body) in self.members.iter().zip(&self.bodies) {
-            let coasts = member.role == Role::Stands && body.motion != Xy::ZERO;
-            let gait = match member.gait {
-                NONE if !coasts => continue,
-                NONE => {
-                    self.rest.new.push(Gait::new(world.get(member.slot).id(), None));
-                    self.rest.new.last_mut().expect("just added")
-                }
-                index => &mut gaits[index as usize],
-            };
-            settle(member, body, gait);
-            if let Some(walker) = self.walkers.get(member.walker as usize) {
+        let batches = self.members.chunks(BATCH).zip(self.bodies.chunks(BATCH));
+        for (first, (members, bodies)) in (0..).step_by(BATCH).zip(batches) {
+            let coasting = bits(members.iter().zip(bodies).map(|(member, body)| {
+                motions[member.slot as usize] = body.motion.into();
+                (member.role == Role::Stands) & !body.motion.is_zero()
+            }));
+            let with_gaits = bits(members.iter().map(|member| member.gait != NONE));
+            for at in ones(coasting & !with_gaits) {
+                self.rest.new.push((world.get(members[at].slot).id(), first + at as u32));
+            }
+            for (member, body) in ones(with_gaits).map(|at| (&members[at], &bodies[at])) {
+                let gait = &mut gaits[member.gait as usize];
+                settle(member, body, gait);
+                let Some(walker) = self.walkers.get(member.walker as usize) else { continue };
                 walker.remember(member, body, gait);
                 let slider = &mut self.workers[0].slider;
                 if walker.is_walled(body) && walker.ends_at_wall(world, slider, member, body, gait)
@@ -111,7 +117,32 @@ impl Crowd {
                 }
             }
         }
-        self.rest.merge_into(world, gaits);
+        self.rest.arrivals.sort_unstable_by_key(|&slot| world.get(slot).id());
+        self.renew(gaits);
+    }
+
+    /// Drops the gaits that hold nothing, and adds the new ones.
+    #[inline(never)]
+    fn renew(&mut self, gaits: &mut Vec<Gait>) {
+        let Rest { new, merged, .. } = &mut self.rest;
+        if new.is_empty() {
+            return gaits.retain(|gait| !gait.is_blank());
+        }
+        new.sort_unstable_by_key(|&(id, _)| id);
+        let begin = |(id, place): (UnitId, u32)| {
+            let mut gait = Gait::new(id, None);
+            settle(&self.members[place as usize], &self.bodies[place as usize], &mut gait);
+            gait
+        };
+        let mut new = new.drain(..).peekable();
+        for gait in gaits.drain(..).filter(|gait| !gait.is_blank()) {
+            while let Some(earlier) = new.next_if(|&(id, _)| id < gait.id) {
+                merged.push(begin(earlier));
+            }
+            merged.push(gait);
+        }
+        merged.extend(new.map(begin));
+        core::mem::swap(gaits, merged);
     }
 
     fn weigh_groups(&mut self, gaits: &[Gait]) {
@@ -198,23 +229,5 @@ impl Walker {
         let group = groups.binary_search_by_key(&[self.goal.x, self.goal.y], |group| group.0);
         let area = group.map_or(0, |at| groups[at].1).min(1 << 116);
         far < squared(root(3 * area).to_bits() + member.radius + gait.slack.to_bits())
-    }
-}
-
-impl Rest {
-    fn merge_into(&mut self, world: &World, gaits: &mut Vec<Gait>) {
-        gaits.retain(|gait| gait.route.is_some() || gait.coast != Vec2::ZERO || gait.restless != 0);
-        self.arrivals.sort_unstable_by_key(|&slot| world.get(slot).id());
-        if self.new.is_empty() {
-            return;
-        }
-        self.new.sort_unstable_by_key(|gait| gait.id);
-        let mut old = gaits.drain(..).peekable();
-        for gait in self.new.drain(..) {
-            self.merged.extend(core::iter::from_fn(|| old.next_if(|it| it.id < gait.id)));
-            self.merged.push(gait);
-        }
-        self.merged.extend(old);
-        core::mem::swap(gaits, &mut self.merged);
     }
 }

@@ -3,15 +3,22 @@
 use alloc::vec::Vec;
 
 use super::Crowd;
-use super::member::{Member, NONE, is_in_crowd};
+use super::member::{Member, NONE, Role, is_in_crowd};
+use super::picks::{BATCH, batches};
+use super::xy::Xy;
 use crate::math::Vec2;
 use crate::movement::body::{has_walls, is_wall};
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::world::{Slot, Tags, UnitRef, World};
 
+/// About so many members tell the size of the cells.
+const SAMPLES: usize = 64;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roster {
-    /// The slots of those that can meet others, by cell, and then of the loners.
+    /// The slots of those that can meet others.
+    listed: Vec<Slot>,
+    /// The same by cell, and then those of the loners.
     slots: Vec<Slot>,
     loners: Vec<Slot>,
     /// By slot, the index of its gait and of its walker. Empty if there are no gaits.
@@ -37,58 +44,84 @@ impl Traffic {
 impl Crowd {
     #[inline(never)]
     pub(super) fn enlist(&mut self, world: &World, motions: &[Vec2], knocked: &[Slot]) {
-        let traffic = self.list(world, motions);
-        let Roster { slots, loners, memories } = &mut self.roster;
-        self.cells.sort(slots);
+        let traffic = self.roster.list(world, motions, !self.walkers.is_empty());
+        let Roster { listed, slots, loners, memories } = &mut self.roster;
+        let memory = |slot: Slot| memories.get(slot as usize).copied().unwrap_or([NONE; 2]);
+        let member = |slot| Member::new(world, slot, motions[slot as usize].into(), memory(slot));
+        let sample = listed.iter().step_by((listed.len() / SAMPLES) | 1).map(|&slot| member(slot));
+        self.cells.resize(listed.len(), sample);
+        self.cells.sort(listed, |slot| world.get(slot).position().into(), slots);
         self.placed = slots.len();
         slots.append(loners);
         self.members.resize(slots.len(), Member::default());
-        each_share(
-            &mut self.workers,
-            &mut self.members,
-            UNITS_A_SHARE,
-            |_, Share { first, .. }, share| {
-                for (member, &slot) in share.iter_mut().zip(&slots[first..]) {
-                    let [gait, walker] = memories.get(slot as usize).copied().unwrap_or([NONE; 2]);
-                    let is_knocked = knocked.binary_search(&slot).is_ok();
-                    *member = Member::new(world, slot, motions[slot as usize].into(), is_knocked);
-                    (member.gait, member.walker) = (gait, walker);
-                    member.has_tags = traffic.involves(world.get(slot));
+        let fill = |_: &mut _, Share { first, .. }, share: &mut [Member]| {
+            for (first, batch) in batches(first, share) {
+                enlist(world, motions, (memories, knocked), &slots[first..], batch);
+                for member in batch.iter_mut().filter(|_| traffic.blocked_by != Tags::NONE) {
+                    member.has_tags = traffic.involves(world.get(member.slot));
+                    member.is_plain &= !member.has_tags;
                 }
-            },
-        );
+            }
+        };
+        each_share(&mut self.workers, &mut self.members, UNITS_A_SHARE, fill);
     }
+}
 
-    /// Gives the cells those that can meet others, and lists the loners that a wall may stop.
-    fn list(&mut self, world: &World, motions: &[Vec2]) -> Traffic {
-        let (Roster { loners, memories, .. }, mut traffic) = (&mut self.roster, Traffic::default());
-        self.cells.clear();
+#[inline(never)]
+fn enlist(
+    world: &World,
+    motions: &[Vec2],
+    (memories, knocked): (&[[u32; 2]], &[Slot]),
+    slots: &[Slot],
+    batch: &mut [Member],
+) {
+    let (mut ways, mut movers, mut count) = ([Xy::ZERO; BATCH], [0; BATCH], 0);
+    for (at, (member, &slot)) in batch.iter_mut().zip(slots).enumerate() {
+        let memory = memories.get(slot as usize).copied().unwrap_or([NONE; 2]);
+        let wish = motions[slot as usize].into();
+        *member = Member::new(world, slot, wish, memory);
+        (ways[count % BATCH], movers[count % BATCH]) = (wish, at as u8);
+        count += usize::from(!wish.is_zero());
+    }
+    Xy::normalize(&mut ways[..count]);
+    for (&way, at) in ways[..count].iter().zip(movers) {
+        let member = &mut batch[usize::from(at)];
+        let is_knocked = knocked.binary_search(&member.slot).is_ok();
+        member.set_off(way, if is_knocked { Role::Knocked } else { Role::Moves });
+    }
+}
+
+impl Roster {
+    /// Lists those that can meet others, and the loners that a wall may stop.
+    #[inline(never)]
+    fn list(&mut self, world: &World, motions: &[Vec2], are_walkers: bool) -> Traffic {
+        let (Self { listed, loners, memories, .. }, mut traffic) = (self, Traffic::default());
+        listed.clear();
         let (are_walls, are_movers) = (has_walls(world), world.movers().next().is_some());
-        if !are_walls && !are_movers && self.walkers.is_empty() {
+        if !are_walls && !are_movers && !are_walkers {
             return traffic;
         }
         let walks = |slot: Slot| memories.get(slot as usize).is_some_and(|it| it[1] != NONE);
-        for (slot, &wish) in (0..).zip(motions) {
-            if !world.is_mover(slot) && wish == Vec2::ZERO && !walks(slot) {
-                continue;
-            }
-            let unit = world.get(slot);
+        for ((slot, unit), &wish) in (0..).zip(world.stored()).zip(motions) {
             if is_in_crowd(unit) {
-                self.cells.add(slot, unit, wish, walks(slot));
+                listed.push(slot);
             } else if wish != Vec2::ZERO || walks(slot) {
                 loners.push(slot);
             } else {
                 continue;
             }
-            if !is_wall(unit) {
-                traffic.tags |= unit.tags();
+            if unit.blocked_by() != Tags::NONE && !is_wall(unit) {
                 traffic.blocked_by |= unit.blocked_by();
             }
         }
+        if traffic.blocked_by != Tags::NONE {
+            let units = listed.iter().chain(&*loners).map(|&slot| world.get(slot));
+            units.filter(|&unit| !is_wall(unit)).for_each(|unit| traffic.tags |= unit.tags());
+        }
         loners.retain(|&slot| {
-            let (unit, wish) = (world.get(slot), motions[slot as usize]);
-            if traffic.involves(unit) && wish != Vec2::ZERO {
-                self.cells.add(slot, unit, wish, walks(slot));
+            let unit = world.get(slot);
+            if traffic.involves(unit) && motions[slot as usize] != Vec2::ZERO {
+                listed.push(slot);
                 return false;
             }
             are_walls || unit.blocked_by() != Tags::NONE || walks(slot)

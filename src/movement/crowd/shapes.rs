@@ -1,6 +1,6 @@
 //! The line that keeps two bodies of any shape apart.
 
-use super::link::swept_normal;
+use super::link::first_touch;
 use super::member::Member;
 use super::xy::{ONE, Xy, scaled};
 use crate::shape::Hull;
@@ -36,8 +36,9 @@ pub(super) fn barrier_of_bodies(
         ((own.radius + other.radius).to_bits(), [own, other].map(|it| it.points.len()));
     world.meter.charge(work::CORNERS * sizes[0] * sizes[1]);
     let of_corners = corners(own).flat_map(|p| corners(other).map(move |q| apart + p - q));
+    let way = motion.unit();
     let of_corners =
-        of_corners.flat_map(|apart| [apart.unit(), swept_normal(apart, reach, motion)]);
+        of_corners.flat_map(|apart| [apart, first_touch(apart, reach, motion, way)].map(Xy::unit));
     let all = of_corners.chain(normals(own).map(|normal| -normal)).chain(normals(other));
     let with_gap =
         |normal: Xy| (normal, normal.dot(apart) - support(own, -normal) - support(other, normal));

@@ -2,9 +2,9 @@
 
 use core::hint::select_unpredictable as choose;
 
-use super::Body;
+use super::body::{Body, Contacts};
 use super::link::Link;
-use super::member::{Member, Role};
+use super::member::{Member, NONE, Role};
 use super::walk::{Walker, rests_at};
 use super::xy::{BITS, ONE, Xy};
 use crate::movement::Gait;
@@ -32,8 +32,8 @@ impl Share {
     }
 }
 
-/// Roles are as good as random, so this chooses without branches.
-#[inline(never)]
+/// Which end moves is as good as random, so this chooses without branches.
+#[inline(always)]
 pub(super) fn of_link(
     link: &Link,
     [a, b]: [&Member; 2],
@@ -45,6 +45,16 @@ pub(super) fn of_link(
         let yields = [a, b].map(|member| i64::from(member.yields()));
         let part = |end: usize| ONE * yields[end] / (yields[0] + yields[1]);
         return [Share::new(part(0), normal), Share::new(part(1), -normal)];
+    }
+    if (a.role == Role::Stands) & (b.role == Role::Stands) {
+        // Or a light unit between heavy ones would take for ever to part them.
+        let is_crammed = |member: &Member, body: &Body| {
+            let gait = choose(body.has(Contacts::WEDGED), member.gait, NONE);
+            gaits.get(gait as usize).is_some_and(|gait| gait.restless > 0)
+        };
+        let is_even = is_crammed(a, own) | is_crammed(b, other);
+        let parts = choose(is_even, [ONE / 2; 2], by_weight([a, b], [1, 1]));
+        return [Share::new(parts[0], normal), Share::new(parts[1], -normal)];
     }
     let (mut steps_aside, mut besieges) = ([a, b].map(|it| it.role == Role::Stands), false);
     if !walkers.is_empty() {
@@ -68,13 +78,7 @@ pub(super) fn of_link(
             let among_movers = 256 + (WAY_AHEAD - 1) * choose(is_ahead, lead, 0);
             choose(moves, choose(other_moves, among_movers, WAY_MOVING << 8), 256) as u64
         };
-        let weights = [weight(first, second, ahead > 0), weight(second, first, ahead < 0)];
-        // Or a light unit between heavy ones would take for ever to part them.
-        let is_crammed = |member: &Member, body: &Body| {
-            body.is_wedged() && gaits.get(member.gait as usize).is_some_and(|it| it.restless > 0)
-        };
-        let is_even = !(first | second) && (is_crammed(a, own) || is_crammed(b, other));
-        if is_even { [ONE / 2; 2] } else { by_weight([a, b], weights) }
+        by_weight([a, b], [weight(first, second, ahead > 0), weight(second, first, ahead < 0)])
     };
     [
         Share::new(parts[0], direction(normal, b, steps_aside[0])),

@@ -217,7 +217,7 @@ fn look(
     if link.gap < own.radius / 8 && own.is_ally(other, world) {
         walker.view.joins |= is_on_goal && other.holds || rests_at(gaits, other, walker.goal);
     }
-    let sight = walker.far.min(own.look().max(own.range + other.range));
+    let sight = walker.far.min(own.look.max(own.range + other.range));
     if link.gap.max(0) >= sight {
         return;
     }

@@ -1,13 +1,21 @@
 //! Where the crowd meets the walls: each wish is slid before the pushes, and each motion after them.
 
+use core::hint::select_unpredictable as choose;
+use core::ops::Range;
+
+use super::body::{Body, Contacts};
 use super::fence::{Fence, Fences};
-use super::member::{Member, Role};
+use super::member::{Member, NONE, Role};
+use super::picks::{batches, bits};
 use super::rest::COAST;
-use super::xy::{Xy, squared};
-use super::{AGAIN, Body, Crowd, LINKED, SQUEEZED, Stop, Worker};
+use super::xy::Xy;
+use super::{Crowd, Stop, Worker};
+use crate::broad::ones;
 use crate::math::{Fx, Vec2};
 use crate::movement::Gait;
-use crate::movement::map::map;
+use crate::movement::map::{map, within_map};
+use crate::movement::tile;
+use crate::movement::walls::Wall;
 use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::shape::Bounds;
 use crate::world::{Stops, World};
@@ -17,34 +25,85 @@ const WALL_GIVE: i64 = 1 << 20;
 /// 2^-7. More than a slide can reach beyond its wish.
 const OVERREACH: i64 = 1 << 25;
 
-/// Whether surely nothing but neighbours can hinder a member. It needs none of the unit's own record.
+/// A member near walls, and its part of the list of those that [shield](Wall::has_shield).
+#[derive(Clone, Debug)]
+pub(super) struct Walled {
+    pub(super) place: u32,
+    walls: Range<usize>,
+}
+
+/// A slide among the walls that shield a member, if that needs no more of the unit or the world.
+#[inline]
+fn quick_slide(world: &World, walls: &[Wall], member: &Member, wish: Vec2) -> Option<Vec2> {
+    let start = member.position.into();
+    let is_known = !walls.is_empty() && within_map(world, start, wish) == wish;
+    is_known.then(|| tile::slide(walls, start, wish)).flatten()
+}
+
+/// A bit for each of some members of a batch that more than neighbours may hinder. It needs none of
+/// the units' own records.
 #[inline(never)]
-fn is_in_the_open(world: &World, member: &Member) -> bool {
-    let reach = Fx::from_bits(member.radius + member.range + OVERREACH);
-    let area = Bounds::around(member.position.into(), reach);
-    !member.has_blockers && map(world).encloses(area) && world.is_clear_of_walls(Stops::UNITS, area)
+fn not_in_the_open(world: &World, members: &[Member], which: u64) -> u64 {
+    let map = map(world);
+    ones(which).fold(which, |bits, at| {
+        let member = &members[at];
+        let reach = Fx::from_bits(member.radius + member.range + OVERREACH);
+        let area = Bounds::around(member.position.into(), reach);
+        let is_open = !member.has_blockers
+            && map.encloses(area)
+            && world.is_clear_of_walls(Stops::UNITS, area);
+        bits ^ u64::from(is_open) << at
+    })
+}
+
+/// Starts a batch of bodies with their wishes, and gives a bit for each that may want another motion.
+#[inline(never)]
+fn start(members: &[Member], contacts: &[Contacts], bodies: &mut [Body]) -> u64 {
+    let coasts = Contacts::STANDS | Contacts::SQUEEZED | Contacts::SURROUNDED;
+    bits(bodies.iter_mut().zip(members).zip(contacts).map(|((body, member), &contacts)| {
+        *body = Body::new(member, contacts);
+        contacts.has(coasts) & (member.gait != NONE)
+            | (member.walker != NONE)
+            | member.is_lost
+            | (member.range < member.reach())
+    }))
 }
 
 impl Crowd {
     /// Gives each member the motion that it would make alone, and the fences of the walls in its range.
     #[inline(never)]
     pub(super) fn slide_wishes(&mut self, world: &World, gaits: &[Gait]) {
+        self.bodies.resize(self.members.len(), Body::default());
         let slide = |worker: &mut Worker, Share { first, .. }, share: &mut [Body]| {
             worker.slider.reset();
-            for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
-                let wish = Self::wish(&self.walkers, member);
-                (body.free, body.drive) =
-                    (first_motion(world, gaits, member, body, wish), member.drive());
-                let may_move = (body.free != Xy::ZERO) | body.has(LINKED) & !member.holds;
-                if may_move && !is_in_the_open(world, member) {
-                    worker.slide_wish(world, (place < self.placed).then_some(place), member, body);
+            world.prefetch_walls(share.len());
+            for (first, bodies) in batches(first, share) {
+                let members = &self.members[first..][..bodies.len()];
+                for at in ones(start(members, &self.contacts[first..], bodies)) {
+                    let wish = Self::wish(&self.walkers, &members[at]);
+                    bodies[at].free = first_motion(world, gaits, &members[at], &bodies[at], wish);
+                    bodies[at].motion = bodies[at].free;
                 }
-                body.motion = body.free;
+                let may_move = bits(bodies.iter().zip(members).map(|(body, member)| {
+                    !body.free.is_zero() | body.has(Contacts::LINKED) & !member.holds
+                }));
+                for at in ones(not_in_the_open(world, members, may_move)) {
+                    let place = (first + at < self.placed).then_some((first + at) as u32);
+                    worker.slide_wish(world, place, &members[at], &mut bodies[at]);
+                }
             }
         };
         each_share(&mut self.workers, &mut self.bodies, UNITS_A_SHARE, slide);
+        self.walled.clear();
+        self.walls.clear();
         for worker in &mut self.workers {
             worker.fences.drain(..).for_each(|(place, fence)| self.fences.add(place, fence));
+            for Walled { place, walls: Range { start, end } } in worker.walled.drain(..) {
+                self.bodies[place as usize].walled = self.walled.len() as u32;
+                let walls = self.walls.len() + start..self.walls.len() + end;
+                self.walled.push(Walled { place, walls });
+            }
+            self.walls.append(&mut worker.walls);
         }
     }
 
@@ -52,14 +111,25 @@ impl Crowd {
     #[inline(never)]
     pub(super) fn finish(&mut self, world: &World) {
         let finish = |worker: &mut Worker, Share { first, .. }, share: &mut [Body]| {
-            for ((place, body), member) in (first..).zip(share).zip(&self.members[first..]) {
-                if body.minds_cores && member.role != Role::Knocked {
-                    worker.finish(world, &self.fences, place, member, body);
+            for (first, bodies) in batches(first, share) {
+                let (places, members) = (first..first + bodies.len(), &self.members[first..]);
+                for at in ones(bits(places.map(|place| self.wary.contains(place)))) {
+                    let (member, body) = (&members[at], &mut bodies[at]);
+                    let walled = self.walled.get(body.walled as usize);
+                    let walls = walled.map(|walled| &self.walls[walled.walls.clone()]);
+                    if member.role != Role::Knocked {
+                        worker.finish(world, (&self.fences, walls), first + at, member, body);
+                    }
                 }
-                let is_moved = body.has(SQUEEZED) | (body.motion != Xy::ZERO);
-                body.is_settling = (member.role == Role::Stands) & (body.drive == 0) & is_moved;
-                if body.is_settling & (body.motion.square() <= squared(member.radius >> 10)) {
-                    body.motion = Xy::ZERO;
+                let is_settling = |body: &Body| {
+                    let is_moved = body.has(Contacts::SQUEEZED) | !body.motion.is_zero();
+                    body.has(Contacts::STANDS) & (body.drive == 0) & is_moved
+                };
+                for at in ones(bits(bodies.iter().map(is_settling))) {
+                    let body = &mut bodies[at];
+                    let goes_on = body.motion.is_longer(members[at].radius >> 10);
+                    (body.is_settling, body.motion) =
+                        (true, choose(goes_on, body.motion, Xy::ZERO));
                 }
             }
         };
@@ -69,10 +139,12 @@ impl Crowd {
     /// Stops those whom rounding would take deeper into a wall that they are deep in.
     pub(super) fn keep_from_sinking(&mut self, world: &World) {
         let slider = &mut self.workers[0].slider;
-        for (member, body) in self.members.iter().zip(&mut self.bodies) {
-            if body.is_shortened & body.is_near_wall {
-                slider.near(world, member.slot, Fx::from_bits(member.range));
-                body.motion = slider.unless_it_sinks(world, body.motion.into()).into();
+        for walled in self.walled.iter().filter(|walled| walled.walls.is_empty()) {
+            let place = walled.place as usize;
+            let (member, body) = (&self.members[place], &mut self.bodies[place]);
+            if body.is_shortened {
+                let mut near = slider.near(world, member.slot, Fx::from_bits(member.range));
+                body.motion = near.unless_it_sinks(body.motion.into()).into();
             }
         }
     }
@@ -82,11 +154,11 @@ impl Crowd {
 #[inline]
 fn first_motion(world: &World, gaits: &[Gait], member: &Member, body: &Body, wish: Xy) -> Xy {
     let (stands, pace) = (member.role == Role::Stands, member.parting_pace());
-    if body.is_lost && member.yields() {
+    if member.is_lost && member.yields() {
         member.scatter(world).times(pace / 2).capped(pace)
     } else if stands {
         // Two on their own need no help to part, and would overshoot.
-        let coasts = body.has(SQUEEZED | LINKED << AGAIN) && !member.holds;
+        let coasts = body.has(Contacts::SQUEEZED | Contacts::SURROUNDED) && !member.holds;
         let gait = gaits.get(member.gait as usize).filter(|_| coasts);
         gait.map_or(Xy::ZERO, |gait| Xy::from(gait.coast).times(COAST).capped(pace))
     } else {
@@ -97,54 +169,54 @@ fn first_motion(world: &World, gaits: &[Gait], member: &Member, body: &Body, wis
 impl Worker {
     /// `place` is `None` for a loner.
     #[inline(never)]
-    fn slide_wish(
-        &mut self,
-        world: &World,
-        place: Option<usize>,
-        member: &Member,
-        body: &mut Body,
-    ) {
+    fn slide_wish(&mut self, world: &World, place: Option<u32>, member: &Member, body: &mut Body) {
         let (wish, range) = (body.free.into(), Fx::from_bits(member.range));
-        body.is_near_wall = self.slider.near(world, member.slot, range);
-        if !body.is_near_wall {
+        let mut near = self.slider.near(world, member.slot, range);
+        if near.is_empty() {
             return;
         }
-        // A slide can be a hair longer than its wish, and no neighbour beyond its range is known.
-        let mut keep = |motion: Vec2| {
-            body.free = Xy::from(motion).capped(place.map_or(i64::MAX, |_| member.range));
-            body.is_shortened = body.free != motion.into();
+        let walls = near.shielding();
+        let slid = match member.role {
+            Role::Knocked => near.stop(wish),
+            _ if wish == Vec2::ZERO => wish,
+            _ => quick_slide(world, walls, member, wish).unwrap_or_else(|| near.slide(wish)),
         };
+        // A slide can be a hair longer than its wish, and no neighbour beyond its range is known.
+        body.free = Xy::from(slid).capped(place.map_or(i64::MAX, |_| member.range));
+        (body.motion, body.is_shortened) = (body.free, body.free != slid.into());
         if member.role == Role::Knocked {
-            keep(self.slider.stop(world, wish));
             let stop = |(blocker, contact)| Stop { slot: member.slot, blocker, contact };
-            return self.stops.extend(self.slider.bump(world, wish).map(stop));
-        } else if wish != Vec2::ZERO {
-            keep(self.slider.slide(world, wish));
+            self.stops.extend(near.bump(wish).map(stop));
         }
-        if let Some(place) = place.filter(|_| body.has(LINKED)) {
-            self.slider.planes(world, range, |_, normal, gap| {
+        let Some(place) = place else { return };
+        self.walled.push(Walled { place, walls: self.walls.len()..self.walls.len() + walls.len() });
+        self.walls.extend_from_slice(walls);
+        if member.role != Role::Knocked && body.has(Contacts::LINKED) {
+            near.planes(range, |normal, gap| {
                 let normal = Xy::from(normal).scaled(1, 4);
                 // The slide knows best which corners are in the way.
                 let room = (gap.to_bits().max(0) + WALL_GIVE).max(-normal.dot(body.free));
-                self.fences.push((place as u32, Fence { normal, room, give: i64::MAX }));
+                self.fences.push((place, Fence { normal, room, give: i64::MAX }));
             });
         }
     }
 
+    /// `walls` is `None` in the open.
     #[inline(never)]
     fn finish(
         &mut self,
         world: &World,
-        fences: &Fences,
+        (fences, walls): (&Fences, Option<&[Wall]>),
         place: usize,
         member: &Member,
         body: &mut Body,
     ) {
         let mut motion = fences.nearest(place, body.motion);
-        if body.is_near_wall && motion != body.free && motion != Xy::ZERO {
-            self.slider.near(world, member.slot, Fx::from_bits(member.range));
-            let slid = Xy::from(self.slider.slide(world, motion.into()));
-            motion = if slid == motion { slid } else { slid.capped(body.pace(member)) };
+        if let Some(walls) = walls.filter(|_| motion != body.free && !motion.is_zero()) {
+            let (wish, range) = (motion.into(), Fx::from_bits(member.range));
+            let slide = || self.slider.near(world, member.slot, range).slide(wish);
+            let slid = Xy::from(quick_slide(world, walls, member, wish).unwrap_or_else(slide));
+            motion = if slid == motion { slid } else { slid.capped(body.pace()) };
             body.is_shortened = motion != slid;
         }
         body.motion = fences.cut(place, motion);

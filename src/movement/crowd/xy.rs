@@ -6,6 +6,7 @@
 
 use core::ops::{Add, Neg, Sub};
 
+use super::picks::BATCH;
 pub(super) use crate::math::squared;
 use crate::math::{Vec2, ceil_sqrt, floored_dot, truncated_product, wide_dot};
 
@@ -69,29 +70,61 @@ impl Xy {
     /// Its direction, which is never longer than 1, or zero.
     #[inline]
     pub(super) fn unit(self) -> Self {
+        let (sizes, length) = self.sizes();
+        self.direction(sizes, length)
+    }
+
+    /// Makes up to 64 vectors their [directions](Self::unit). Each takes a long chain of steps, and
+    /// the processor can overlap more of them in two short loops.
+    #[inline(never)]
+    pub(super) fn normalize(vectors: &mut [Self]) {
+        let mut found = [([0; 2], 0); BATCH];
+        vectors.iter().zip(&mut found).for_each(|(vector, found)| *found = vector.sizes());
+        for (vector, &(sizes, length)) in vectors.iter_mut().zip(&found) {
+            *vector = vector.direction(sizes, length);
+        }
+    }
+
+    /// Those of its parts, where the greater gets 31 bits, and their length. Zero takes no branch.
+    #[inline(always)]
+    fn sizes(self) -> ([u32; 2], u32) {
         let sizes = [self.x.unsigned_abs(), self.y.unsigned_abs()];
-        // The greater part gets 31 bits. Zero takes no branch.
         let shift = (sizes[0] | sizes[1] | 1).leading_zeros();
         let (x, y) = (sizes[0] << shift >> 33, sizes[1] << shift >> 33);
-        let length = root_up((x * x + y * y).max(1 << 60));
+        ([x as u32, y as u32], root_up((x * x + y * y).max(1 << 60)) as u32)
+    }
+
+    #[inline(always)]
+    fn direction(self, [x, y]: [u32; 2], length: u32) -> Self {
         // One division serves both parts, and leaves each at most 1 short.
+        let length = u64::from(length);
         let inverse = (1 << 62) / length;
         let part = |size: u64, value: i64| {
             let (short, sign) = ((size * inverse) >> 32, value >> 63);
             let part = (short + u64::from((size << BITS) - short * length >= length)) as i64;
             (part ^ sign) - sign
         };
-        Self { x: part(x, self.x), y: part(y, self.y) }
+        Self { x: part(x.into(), self.x), y: part(y.into(), self.y) }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_zero(self) -> bool {
+        self.x | self.y == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_longer(self, length: i64) -> bool {
+        self.square() > squared(length)
     }
 
     /// The same, or in its direction and of this length if it is longer.
     #[inline(always)]
     pub(super) fn capped(self, length: i64) -> Self {
-        if self.square() > squared(length) { self.with_length(length) } else { self }
+        if self.is_longer(length) { self.with_length(length) } else { self }
     }
 
     #[inline(never)]
-    fn with_length(self, length: i64) -> Self {
+    pub(super) fn with_length(self, length: i64) -> Self {
         self.unit().times(length)
     }
 }
@@ -156,6 +189,13 @@ impl From<Vec2> for Xy {
     #[inline(always)]
     fn from(vector: Vec2) -> Self {
         Self { x: vector.x.to_bits(), y: vector.y.to_bits() }
+    }
+}
+
+impl From<[i32; 2]> for Xy {
+    #[inline(always)]
+    fn from([x, y]: [i32; 2]) -> Self {
+        Self { x: x.into(), y: y.into() }
     }
 }
 

@@ -152,12 +152,6 @@ impl World {
         self.store.movers.iter()
     }
 
-    /// Whether a slot is one of those.
-    #[inline]
-    pub(crate) fn is_mover(&self, slot: Slot) -> bool {
-        self.store.movers.contains(slot)
-    }
-
     #[inline]
     pub(crate) fn get(&self, slot: Slot) -> UnitRef<'_> {
         self.store.units.get(slot)
@@ -212,7 +206,13 @@ impl World {
                 Fx::from_bits(hot.radius().to_bits() / 10 * 7),
             ));
         }
-        self.store.indexes.turned(slot).aligned.map(|_| self.body_bounds(slot))
+        self.is_tile(slot).then(|| self.body_bounds(slot))
+    }
+
+    /// Whether a unit's body is a box along the axes, and so fills its bounds.
+    #[inline]
+    pub(crate) fn is_tile(&self, slot: Slot) -> bool {
+        !self.get(slot).is_round() && self.store.indexes.turned(slot).aligned.is_some()
     }
 
     #[inline]
