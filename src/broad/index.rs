@@ -167,6 +167,19 @@ impl Index {
         self.each_grid(groups, || *bounds, |grid| grid.within(probe, bounds, visit))
     }
 
+    /// Prefetches what a short search in some bounds will.
+    #[inline]
+    pub(crate) fn prefetch(&self, groups: u64, bounds: Bounds) {
+        self.each_grid(
+            groups,
+            || bounds,
+            |grid| {
+                grid.prefetch(bounds);
+                true
+            },
+        );
+    }
+
     /// Proposes the entries that the probe touches on its way, up to the time `latest`, roughly
     /// in order.
     pub(crate) fn along(

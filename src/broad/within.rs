@@ -4,6 +4,7 @@ use super::block::Circle;
 use super::cells::Cells;
 use super::grid::Grid;
 use super::{Batch, Probe};
+use crate::prefetch::prefetch_at;
 use crate::shape::Bounds;
 
 /// Steps added to a radius: one for its own rounding, and over √2 for that of two centres.
@@ -13,6 +14,16 @@ pub(super) const MARGIN: i64 = 3;
 pub(super) const WIDEST: i64 = 22_000;
 
 impl Grid {
+    #[inline]
+    pub(super) fn prefetch(&self, bounds: Bounds) {
+        let cells =
+            Cells::covering(self.locate(bounds.min()), self.locate(bounds.max()), self.reach);
+        for bucket in self.buckets(cells.low, self.used_in(cells).unwrap_or(0)) {
+            prefetch_at(&self.blocks, bucket);
+            prefetch_at(&self.fills, bucket);
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn within(
         &self,

@@ -36,6 +36,7 @@ pub struct Field<R> {
 impl<R> Field<R> {
     /// Its value, unless that is the default.
     #[inline]
+    #[cfg(any(feature = "replay", feature = "scene", feature = "serde"))]
     pub fn given(&self, record: &R) -> Option<Value> {
         if (self.is_default)(record) { None } else { (self.value)(record) }
     }
@@ -44,6 +45,9 @@ impl<R> Field<R> {
 /// A struct that has a table.
 pub trait Record: Sized + 'static {
     const FIELDS: &'static [Field<Self>];
+
+    /// A bit for each row that is not at its default.
+    fn given_rows(&self) -> u64;
 }
 
 /// The kind of the field that a closure picks, whether it is optional, and its words.
@@ -73,6 +77,12 @@ macro_rules! table {
                     Ok(())
                 },
             }),*];
+
+            #[inline(always)]
+            fn given_rows(&self) -> u64 {
+                let are_given = [$(!$crate::fields::Typed::is_default(&self.$field)),*];
+                are_given.into_iter().rfold(0, |rows, is_given| rows << 1 | u64::from(is_given))
+            }
         }
 
         const _: fn($record) = |$record { $($($other: _,)+)? $($field: _),* }| ();

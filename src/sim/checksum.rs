@@ -5,22 +5,23 @@
 //! have fixed positions. A later field follows them only when it is in use, behind a tag of its own.
 
 use alloc::vec::Vec;
-
-use twox_hash::XxHash3_64;
+use core::ops::Range;
 
 use super::memory::{Mark, Owner};
 use super::projectile::Flight;
 use super::running::Progress;
 use super::shields::MarkBlock;
+use super::xxh3::xxh3;
 use super::{Event, Sim, Snapshot, Task, TaskState};
-use crate::fields::{self, Value};
+use crate::broad::ones;
+use crate::fields::{self, Record as _, Value};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::movement::Gait;
 use crate::shape::{Bounds, Shape, ShapeKind};
 use crate::world::{
     Alliances, Filter, JournalPosition, Order, Query, Rules, Space, TargetRadius, UnitChange,
-    UnitRef, World,
+    UnitRef, Units, World,
 };
 
 /// The most words of rules 1 in a record: those of a task with a polygon.
@@ -28,16 +29,23 @@ const FIXED: usize = 96;
 /// Words enough for any record.
 const LONGEST: usize =
     FIXED + tagged_room::<Filter>() + tagged_room::<Query>() + tagged_room::<Task>();
-const PROGRESS: usize = 16 + tagged_room::<Progress>();
+/// The words of a task's state in rules 1, and in any.
+const FLIGHT: usize = 16;
+const PROGRESS: usize = FLIGHT + tagged_room::<Progress>();
 
-/// The most words that the later fields of a table can take: a tag and two words each.
-const fn tagged_room<R: fields::Record>() -> usize {
-    let (mut row, mut room) = (0, 0);
+/// A bit for each row of a table that is later than rules 1.
+const fn later_rows<R: fields::Record>() -> u64 {
+    let (mut row, mut rows) = (0, 0);
     while row < R::FIELDS.len() {
-        room += 3 * (R::FIELDS[row].since.get() > 1) as usize;
+        rows |= ((R::FIELDS[row].since.get() > 1) as u64) << row;
         row += 1;
     }
-    room
+    rows
+}
+
+/// The most words that those can take: a tag and two words each.
+const fn tagged_room<R: fields::Record>() -> usize {
+    3 * later_rows::<R>().count_ones() as usize
 }
 
 /// The number of each table, which is the high half of its fields' tags.
@@ -100,9 +108,9 @@ impl<const WORDS: usize> Record<WORDS> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn digest(&self) -> u64 {
-        XxHash3_64::oneshot(self.words[..self.len].as_flattened())
+        xxh3(&self.words[..self.len])
     }
 
     #[inline]
@@ -113,10 +121,8 @@ impl<const WORDS: usize> Record<WORDS> {
     /// Each field that is later than rules 1 and in use.
     #[inline]
     fn tagged<R: fields::Record>(&mut self, table: Table, record: &R) -> &mut Self {
-        for (row, field) in
-            R::FIELDS.iter().enumerate().filter(|(_, field)| field.since > Rules::V1)
-        {
-            if let Some(value) = field.given(record) {
+        for row in ones(record.given_rows() & const { later_rows::<R>() }) {
+            if let Some(value) = (R::FIELDS[row].value)(record) {
                 self.word((table as u64) << 32 | row as u64).value(&value);
             }
         }
@@ -187,7 +193,7 @@ impl<const WORDS: usize> Record<WORDS> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unit(&mut self, unit: UnitRef<'_>) -> &mut Self {
         let flags = u64::from(unit.faction().get())
             | u64::from(unit.is_alive()) << 8
@@ -198,7 +204,7 @@ impl<const WORDS: usize> Record<WORDS> {
     }
 
     /// [`tagged`](Self::tagged) by hand, since units are many.
-    #[inline]
+    #[inline(always)]
     fn tagged_unit(&mut self, unit: UnitRef<'_>) -> &mut Self {
         let later = [
             (10, unit.blocked_by().to_bits()),
@@ -213,6 +219,20 @@ impl<const WORDS: usize> Record<WORDS> {
             }
         }
         self
+    }
+
+    #[inline(always)]
+    fn task_state(&mut self, state: &TaskState) -> &mut Self {
+        self.word(state.id.get()).word(state.task_digest()).word(state.first_tick).word(state.hits);
+        for unit in [state.caster, state.target] {
+            self.option(unit, |record, id| record.word(id.get()));
+        }
+        self.option(state.flight, |record, Flight { pose, faction, range_left }| {
+            record.vector(pose.position()).fx(pose.facing().degrees());
+            record
+                .option(faction, |record, faction| record.word(faction.get()))
+                .option(range_left, Record::fx)
+        })
     }
 
     fn filter(&mut self, filter: &Filter) -> &mut Self {
@@ -236,13 +256,36 @@ impl<const WORDS: usize> Record<WORDS> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn of_unit(unit: UnitRef<'_>) -> u64 {
     const _: () = assert!(tagged_room::<UnitChange>() == 15, "add the new field to `tagged_unit`");
+    if !unit.is_plain() {
+        return of_any_unit(unit);
+    }
+    // With a fixed length, the words stay in registers.
+    match unit.mass().to_bits() as u64 {
+        0 => Record::<12>::new().unit(unit).digest(),
+        mass => {
+            Record::<14>::new().unit(unit).word((Table::Unit as u64) << 32 | 11).word(mass).digest()
+        }
+    }
+}
+
+#[inline(never)]
+fn of_any_unit(unit: UnitRef<'_>) -> u64 {
     match unit.shape() {
         None => Record::<22>::new().unit(unit).tagged_unit(unit).digest(),
         Some(shape) => Record::<58>::new().unit(unit).shape(shape).tagged_unit(unit).digest(),
     }
+}
+
+#[inline(never)]
+fn sum_of(units: &Units, slots: Range<usize>) -> u64 {
+    let mut sum = 0_u64;
+    for unit in units.each(slots) {
+        sum = sum.wrapping_add(of_unit(unit));
+    }
+    sum
 }
 
 pub(super) fn of_task(task: &Task, rules: Rules) -> u64 {
@@ -272,18 +315,13 @@ pub(super) fn of_task(task: &Task, rules: Rules) -> u64 {
 }
 
 pub(super) fn of_task_state(state: &TaskState) -> u64 {
-    let mut record = Record::<PROGRESS>::new();
-    record.word(state.id.get()).word(state.task_digest()).word(state.first_tick).word(state.hits);
-    for unit in [state.caster, state.target] {
-        record.option(unit, |record, id| record.word(id.get()));
+    match state.progress.given_rows() {
+        0 => Record::<FLIGHT>::new().task_state(state).digest(),
+        _ => Record::<PROGRESS>::new()
+            .task_state(state)
+            .tagged(Table::Progress, &state.progress)
+            .digest(),
     }
-    record.option(state.flight, |record, Flight { pose, faction, range_left }| {
-        record.vector(pose.position()).fx(pose.facing().degrees());
-        record
-            .option(faction, |record, faction| record.word(faction.get()))
-            .option(range_left, Record::fx)
-    });
-    record.tagged(Table::Progress, &state.progress).digest()
 }
 
 /// The digest of all events so far, after some more.
@@ -316,6 +354,7 @@ fn of_gait(gait: &Gait) -> u64 {
     record.fx(gait.turn).fx(gait.slack).vector(gait.coast).word(gait.restless).digest()
 }
 
+#[inline(always)]
 fn of_mark(mark: Mark) -> u64 {
     let (is_group, owner) = match mark.owner {
         Owner::Task(id) => (false, id.get()),
@@ -325,7 +364,8 @@ fn of_mark(mark: Mark) -> u64 {
 }
 
 fn of_marks(marks: &[Mark], blocks: impl Iterator<Item = MarkBlock>) -> Digests {
-    add((0, 0), marks.iter().copied().chain(blocks.flat_map(MarkBlock::marks)).map(of_mark))
+    let listed = add((0, 0), marks.iter().copied().map(of_mark));
+    add(listed, blocks.flat_map(MarkBlock::marks).map(of_mark))
 }
 
 /// The sums of the units' digests in the pages that have stopped changing, such as those of walls.
@@ -336,18 +376,18 @@ impl PageSums {
     /// Sums the pages that it lacks, but for those that have changed since a position.
     pub(super) fn update(&mut self, world: &World, since: JournalPosition) {
         self.0.resize(world.store.journal.pages.len(), Default::default());
-        for (known, (change, units)) in self.0.iter_mut().zip(world.pages()) {
+        for (known, (change, slots)) in self.0.iter_mut().zip(world.pages()) {
             if known.0 != change && !change.is_after(since) {
-                *known = (change, add((0, 0), units.map(of_unit)).1);
+                *known = (change, sum_of(&world.store.units, slots));
             }
         }
     }
 
     fn of_units(&self, world: &World) -> Digests {
         let sums =
-            world.pages().enumerate().map(|(page, (change, units))| match self.0.get(page) {
+            world.pages().enumerate().map(|(page, (change, slots))| match self.0.get(page) {
                 Some(&(known, sum)) if known == change => sum,
-                _ => add((0, 0), units.map(of_unit)).1,
+                _ => sum_of(&world.store.units, slots),
             });
         (world.len(), sums.fold(0, u64::wrapping_add))
     }
@@ -413,7 +453,7 @@ impl Snapshot {
         let world = &self.world;
         of_state(
             (world.rules, world.tolerance, world.bounds, &world.allies),
-            add((0, 0), world.stored().map(of_unit)),
+            (world.units.len(), sum_of(&world.units, 0..world.units.len())),
             (self.tick, self.event_digest),
             add((0, 0), self.tasks.iter().map(of_task_state)),
             of_marks(&self.marks, self.shields.iter().copied()),

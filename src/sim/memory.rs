@@ -4,11 +4,11 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::merge::merge_into;
 use super::scratch_map::ScratchMap;
 use super::shields::Shields;
 use crate::broad::hash;
 use crate::id::{TaskId, UnitId};
+use crate::prefetch::prefetch_some;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Owner {
@@ -36,15 +36,24 @@ impl Mark {
 }
 
 /// One task's way into the marks of one owner, while contacts are delivered.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct MarkCursor {
     owner: Owner,
     /// The owner's marks from earlier ticks.
-    old: Range<u32>,
+    old: [u32; 2],
     /// Whether a unit can be asked about again after it is marked: in a group, or after a bounce.
     can_repeat: bool,
     /// The last of the new marks that were made through this.
     newest: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct NewMark {
+    mark: Mark,
+    /// The old marks that come before it.
+    place: u32,
+    /// The one that was made before it through the same [`MarkCursor`].
+    earlier: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,13 +62,12 @@ pub(crate) struct Memory {
     pub(super) marks: Vec<Mark>,
     /// In place of the marks that shielding tasks own.
     pub(super) shields: Shields,
-    /// This tick's, each with the one made before it through the same [`MarkCursor`].
-    new: Vec<(Mark, Option<u32>)>,
+    /// This tick's.
+    new: Vec<NewMark>,
     /// Where in `new` the marks are that can be asked for.
     new_at: ScratchMap<usize>,
     has_forgotten: bool,
     released: Vec<UnitId>,
-    sorted: Vec<Mark>,
 }
 
 fn new_key(owner: Owner, unit: UnitId) -> [u64; 3] {
@@ -70,14 +78,21 @@ fn new_key(owner: Owner, unit: UnitId) -> [u64; 3] {
 }
 
 impl MarkCursor {
+    /// Whether it knows of no mark.
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.old().is_empty() && self.newest.is_none()
+    }
+
     #[inline]
     const fn old(&self) -> Range<usize> {
-        self.old.start as usize..self.old.end as usize
+        self.old[0] as usize..self.old[1] as usize
     }
 }
 
 impl Memory {
-    fn range_of(&self, owner: Owner) -> Range<usize> {
+    /// Where an owner's marks are, or would be.
+    pub(super) fn range_of(&self, owner: Owner) -> Range<usize> {
         let start = self.marks.partition_point(|mark| mark.owner < owner);
         // Most owners have few marks, so the end is looked for nearby first.
         let rest = &self.marks[start..];
@@ -100,30 +115,53 @@ impl Memory {
         let start =
             *from + self.marks[*from..].iter().take_while(|mark| mark.owner < owner).count();
         *from = start + self.marks[start..].iter().take_while(|mark| mark.owner == owner).count();
-        MarkCursor { owner, old: start as u32..*from as u32, can_repeat, newest: None }
+        // The next task most likely has about as many.
+        prefetch_some(self.marks.get(*from..2 * *from - start));
+        MarkCursor { owner, old: [start as u32, *from as u32], can_repeat, newest: None }
     }
 
     pub(super) fn cursor(&self, owner: Owner, can_repeat: bool) -> MarkCursor {
         let Range { start, end } = self.range_of(owner);
-        MarkCursor { owner, old: start as u32..end as u32, can_repeat, newest: None }
+        MarkCursor { owner, old: [start as u32, end as u32], can_repeat, newest: None }
     }
 
+    /// Where a unit's mark is, or else would be.
     #[inline]
-    pub(super) fn old_index(&self, cursor: &MarkCursor, unit: UnitId) -> Option<usize> {
-        let found = self.marks[cursor.old()].binary_search_by_key(&unit, |mark| mark.unit);
-        found.ok().map(|index| cursor.old().start + index)
+    fn old_index(&self, cursor: &MarkCursor, unit: UnitId) -> Result<usize, usize> {
+        let (start, marks) = (cursor.old().start, &self.marks[cursor.old()]);
+        marks
+            .binary_search_by_key(&unit, |mark| mark.unit)
+            .map(|at| start + at)
+            .map_err(|at| start + at)
     }
 
-    /// [`old_index`](Self::old_index) for many units, most of which have a mark.
+    /// [`old_index`](Self::old_index) for many units, most of which have a mark. `guesses` is room to work in.
     #[inline]
-    pub(super) fn old_indexes(&self, cursor: &MarkCursor) -> impl Fn(UnitId) -> Option<usize> {
-        let (marks, mut guesses) = (&self.marks[cursor.old()], [0_u8; 512]);
-        let bucket = |unit: UnitId| (hash(unit.get()) >> 55) as usize;
-        (0..=u8::MAX).zip(marks).for_each(|(index, mark)| guesses[bucket(mark.unit)] = index);
+    pub(super) fn old_indexes(
+        &self,
+        cursor: &MarkCursor,
+        guesses: &mut Vec<u16>,
+    ) -> impl Fn(UnitId) -> Option<usize> {
+        let marks = &self.marks[cursor.old()];
+        let buckets = (32 * marks.len()).next_power_of_two().min(1 << 16);
+        let bucket = move |unit: UnitId| hash(unit.get()) as usize & (buckets - 1);
+        // What an earlier call has left there does no harm.
+        guesses.resize(guesses.len().max(buckets), 0);
+        let guesses = &mut guesses[..buckets];
+        marks
+            .iter()
+            .enumerate()
+            .for_each(|(index, mark)| guesses[bucket(mark.unit)] = index as u16);
+        let start = cursor.old().start;
         move |unit| match usize::from(guesses[bucket(unit)]) {
-            guess if marks.get(guess)?.unit == unit => Some(cursor.old().start + guess),
-            _ => self.old_index(cursor, unit),
+            guess if marks.get(guess).is_some_and(|mark| mark.unit == unit) => Some(start + guess),
+            _ => Self::search(marks, unit).map(|at| start + at),
         }
+    }
+
+    #[inline(never)]
+    fn search(marks: &[Mark], unit: UnitId) -> Option<usize> {
+        marks.binary_search_by_key(&unit, |mark| mark.unit).ok()
     }
 
     #[inline]
@@ -135,26 +173,29 @@ impl Memory {
     #[inline]
     pub(super) fn last(&self, cursor: &MarkCursor, unit: UnitId) -> Option<u64> {
         match self.old_index(cursor, unit) {
-            Some(index) => self.marks[index].last(),
-            None => self.new[self.new_index(cursor, unit)?].0.last(),
+            Ok(index) => self.marks[index].last(),
+            Err(_) => self.new[self.new_index(cursor, unit)?].mark.last(),
         }
     }
 
     /// Marks a unit, and gives the tick of the mark that it had.
     #[inline]
     pub(super) fn mark(&mut self, cursor: &mut MarkCursor, unit: UnitId, tick: u64) -> Option<u64> {
-        if let Some(index) = self.old_index(cursor, unit) {
-            let mark = &mut self.marks[index];
-            return core::mem::replace(mark, Mark { tick, ..*mark }).last();
-        }
+        let place = match self.old_index(cursor, unit) {
+            Ok(index) => {
+                let mark = &mut self.marks[index];
+                return core::mem::replace(mark, Mark { tick, ..*mark }).last();
+            }
+            Err(place) => place as u32,
+        };
         if let Some(index) = self.new_index(cursor, unit) {
-            return self.new[index].0.last();
+            return self.new[index].mark.last();
         }
         if cursor.can_repeat {
             self.new_at.or_insert(new_key(cursor.owner, unit), self.new.len());
         }
-        let before = cursor.newest.replace(self.new.len() as u32);
-        self.new.push((Mark { owner: cursor.owner, unit, tick }, before));
+        let earlier = cursor.newest.replace(self.new.len() as u32);
+        self.new.push(NewMark { mark: Mark { owner: cursor.owner, unit, tick }, place, earlier });
         None
     }
 
@@ -167,45 +208,70 @@ impl Memory {
         };
         self.marks[cursor.old()].iter_mut().for_each(&mut forget);
         let mut next = cursor.newest;
-        while let Some((mark, before)) = next.map(|index| &mut self.new[index as usize]) {
+        while let Some(NewMark { mark, earlier, .. }) =
+            next.map(|index| &mut self.new[index as usize])
+        {
             forget(mark);
-            next = *before;
+            next = *earlier;
         }
-        self.has_forgotten |= !cursor.old.is_empty();
+        self.has_forgotten |= !cursor.old().is_empty();
         self.released.sort_unstable();
         &self.released
     }
 
-    /// Forgets those of an owner's marks, from before this tick's [merge](Self::merge) or after it,
-    /// that `is_stale` picks. It sees them by unit.
-    pub(super) fn forget(&mut self, owner: Owner, mut is_stale: impl FnMut(&Mark) -> bool) {
-        let range = self.range_of(owner);
-        for mark in self.marks[range].iter_mut().filter(|mark| mark.tick != 0) {
+    /// Forgets those of a cursor's old marks that `is_stale` picks. It sees them by unit.
+    pub(super) fn forget(&mut self, cursor: &MarkCursor, mut is_stale: impl FnMut(&Mark) -> bool) {
+        for mark in self.marks[cursor.old()].iter_mut().filter(|mark| mark.tick != 0) {
             if is_stale(mark) {
                 (mark.tick, self.has_forgotten) = (0, true);
             }
         }
     }
 
-    /// Takes the marks of some units out of the list, and [sweeps](Self::sweep) it in the same pass.
-    pub(super) fn forget_units(&mut self, is_gone: impl Fn(UnitId) -> bool) {
-        self.marks.retain(|mark| mark.tick != 0 && !is_gone(mark.unit));
-        self.has_forgotten = false;
+    pub(super) fn forget_group(&mut self, group: u64) {
+        self.forget(&self.cursor(Owner::Group(group), false), |_| true);
+    }
+
+    /// Forgets the marks of some units. `on_forgotten` sees them in order.
+    pub(super) fn forget_units(
+        &mut self,
+        is_gone: impl Fn(UnitId) -> bool,
+        mut on_forgotten: impl FnMut(&Mark),
+    ) {
+        for mark in self.marks.iter_mut().filter(|mark| is_gone(mark.unit) && mark.tick != 0) {
+            on_forgotten(mark);
+            (mark.tick, self.has_forgotten) = (0, true);
+        }
         self.shields.forget_units(is_gone);
     }
 
-    /// Moves the new marks into the list. Every [`MarkCursor`] is then out of date.
-    pub(super) fn merge(&mut self) {
+    /// Moves the new marks into the list. Says whether there were any, so that every [`MarkCursor`] is out of date.
+    pub(super) fn merge(&mut self) -> bool {
+        let has_new = !self.new.is_empty();
         self.new_at.clear();
-        self.sorted.extend(self.new.drain(..).map(|(mark, _)| mark).filter(|mark| mark.tick != 0));
-        self.sorted.sort_unstable_by_key(Mark::key);
-        merge_into(&mut self.marks, &mut self.sorted, Mark::key);
+        self.new.retain(|new| new.mark.tick != 0);
+        self.new.sort_unstable_by_key(|new| (new.place, new.mark.key()));
+        let mut end = self.marks.len();
+        self.marks.extend(self.new.iter().map(|new| new.mark));
+        while let Some(NewMark { mark, place, .. }) = self.new.pop() {
+            let (place, earlier) = (place as usize, self.new.len());
+            self.marks.copy_within(place..end, place + earlier + 1);
+            (self.marks[place + earlier], end) = (mark, place);
+        }
+        has_new
     }
 
     /// Takes the forgotten marks out of the list.
     pub(super) fn sweep(&mut self) {
-        if core::mem::take(&mut self.has_forgotten) {
-            self.marks.retain(|mark| mark.tick != 0);
+        if !core::mem::take(&mut self.has_forgotten) {
+            return;
         }
+        let (mut start, mut kept) = (0, 0);
+        while let Some(rest) = self.marks.get(start..) {
+            let run = rest.iter().position(|mark| mark.tick == 0).unwrap_or(rest.len());
+            self.marks.copy_within(start..start + run, kept);
+            (start, kept) = (start + run + 1, kept + run);
+        }
+        self.marks.truncate(kept);
     }
 }

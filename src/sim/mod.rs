@@ -27,6 +27,7 @@ mod sync_test;
 mod task;
 mod tick;
 mod waiting;
+mod xxh3;
 
 pub use command::{Command, CommandKind};
 pub use context::Context;

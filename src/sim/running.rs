@@ -129,11 +129,6 @@ impl TaskState {
         }
     }
 
-    #[inline]
-    pub(super) fn is_aura(&self) -> bool {
-        self.cruise.0.is_none() && self.task().aura
-    }
-
     /// Keeps what it needs of the caster that it stands with.
     #[inline]
     pub(super) fn stand(&mut self, placement: &Placement) {

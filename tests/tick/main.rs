@@ -1,6 +1,7 @@
 //! The one step, the builders, and ticks whose cost must follow their job.
 
 mod builders;
+mod circles;
 mod each;
 mod pages;
 mod shielding;

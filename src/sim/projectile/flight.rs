@@ -29,8 +29,6 @@ pub(crate) struct Cruise {
     /// If it hits only a faction's enemies, that faction.
     pub(in crate::sim) side: Option<Faction>,
     pub(in crate::sim) minds_walls: bool,
-    /// Whether nothing happens to it in this tick.
-    pub(in crate::sim) is_clear: bool,
 }
 
 impl Task {

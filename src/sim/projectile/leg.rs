@@ -28,8 +28,8 @@ impl Leg {
         span: Span,
         goal: Option<Vec2>,
     ) -> Self {
-        let direction = flight.pose.facing().direction();
-        let (mut motion, mut speed) = (local.turn(direction), local.length());
+        let facing = flight.pose.facing();
+        let (mut motion, mut speed) = (local.rotate(facing), local.length());
         if span.start != Fx::ZERO {
             (motion, speed) = (motion * span.length(), speed * span.length());
         }
@@ -48,7 +48,7 @@ impl Leg {
                 whole.cut(way, length, EndReason::Arrived)
             }
             (_, Some(left)) if left < speed => {
-                let way = local.with_length(left).unwrap_or_default().turn(direction);
+                let way = local.with_length(left).unwrap_or_default().rotate(facing);
                 whole.cut(way, left, EndReason::Range)
             }
             (_, left) => {

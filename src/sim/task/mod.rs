@@ -11,8 +11,8 @@ use crate::broad::ones;
 use crate::fields::Record;
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
-use crate::shape::Shape;
-use crate::world::{Filter, Query, Rules};
+use crate::shape::{Shape, ShapeKind};
+use crate::world::{Filter, Query, Rules, TargetRadius};
 
 impl Task {
     /// A duration that never runs out: the task lasts until it is stopped.
@@ -142,6 +142,19 @@ impl Task {
         let size = |value: Fx| value.clamp(Fx::ZERO, Fx::LIMIT).wide();
         let most = size(self.max_growth.unwrap_or(Fx::LIMIT));
         Fx::from_wide((size(self.growth) * i128::from(age_ticks)).min(most))
+    }
+
+    /// The radius of a point or a circle that neither grows nor spins, and meets the bodies of factions.
+    #[inline]
+    pub(crate) fn plain_radius(&self) -> Option<Fx> {
+        let is_plain = [self.growth, self.spin] == [Fx::ZERO; 2]
+            && self.query.target_radius == TargetRadius::Body
+            && !self.query.filter.include_walls;
+        match self.query.shape().filter(|_| is_plain)?.kind() {
+            ShapeKind::Point => Some(Fx::ZERO),
+            ShapeKind::Circle { radius } if radius > Fx::ZERO => Some(radius),
+            _ => None,
+        }
     }
 
     /// Whether it hits every living unit that it overlaps and reaches, once, and then has nothing to remember.

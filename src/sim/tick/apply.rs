@@ -3,13 +3,14 @@
 use alloc::vec::Vec;
 
 use super::motion::Order;
-use super::{Scratch, Tick};
+use super::{AHEAD, Scratch, Tick};
 use crate::error::{Error, check_vector, require};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::movement::Route;
+use crate::prefetch::prefetch_some;
 use crate::sim::command::Action;
-use crate::sim::memory::Owner;
+use crate::sim::memory::{Mark, Owner};
 use crate::sim::orders::Change;
 use crate::sim::scratch_map::ScratchMap;
 use crate::sim::{Command, EndReason, Event, ExitReason, Refusal, TaskState};
@@ -32,26 +33,48 @@ pub(super) struct Despawns {
     gone: Vec<Despawn>,
     /// The user value of the first unit to go under each id.
     users: ScratchMap<u64>,
-    /// A bit for each id modulo 1,024, which spares most marks a search of `users`.
-    residues: [u64; 16],
-    /// The tasks started in this tick, with their commands' numbers.
+    /// The low bits of their ids, which spare most marks a search of `users`.
+    residues: Residues,
+    /// The tasks that were started after a unit with the id of their caster or target had gone, with
+    /// their commands' numbers.
     started: Vec<(TaskId, usize)>,
-    /// The same for those that were given a new target.
+    /// All that were given a new target, with the same.
     steered: Vec<(TaskId, usize)>,
+}
+
+#[derive(Clone, Debug)]
+struct Residues([u64; 128]);
+
+impl Default for Residues {
+    fn default() -> Self {
+        Self([0; 128])
+    }
+}
+
+impl Residues {
+    #[inline]
+    fn locate(unit: UnitId) -> (usize, u64) {
+        (unit.get() as usize / 64 % 128, 1 << (unit.get() % 64))
+    }
 }
 
 impl Despawns {
     #[inline]
     fn user_of(&self, unit: UnitId) -> Option<u64> {
-        let may_be_gone =
-            self.residues[unit.get() as usize / 64 % 16] >> (unit.get() % 64) & 1 == 1;
-        may_be_gone.then(|| self.users.get([unit.get(), 0, 0]))?.copied()
+        let (word, bit) = Residues::locate(unit);
+        (self.residues.0[word] & bit != 0).then(|| self.users.get([unit.get(), 0, 0]))?.copied()
+    }
+
+    /// The event of an aura's mark, if its unit was despawned.
+    fn exit(&self, aura: &TaskState, mark: &Mark) -> Option<Event> {
+        Some(aura.exit(mark.unit, self.user_of(mark.unit)?, Fx::ZERO, ExitReason::Despawned))
     }
 
     /// Whether a unit with the id of a task's caster or target was despawned.
-    #[inline]
+    #[inline(always)]
     fn has_taken_from(&self, state: &TaskState) -> bool {
-        [state.caster, state.target].into_iter().flatten().any(|id| self.user_of(id).is_some())
+        let is_gone = |id| self.user_of(id).is_some();
+        state.caster.is_some_and(is_gone) || state.target.is_some_and(is_gone)
     }
 
     /// The despawn of the unit that had an id at the command numbered `since`. `gone` must be sorted.
@@ -67,7 +90,7 @@ impl Tick<'_> {
         let Despawns { gone, users, residues, started, steered } = &mut self.scratch.despawns;
         gone.clear();
         users.clear();
-        residues.fill(0);
+        *residues = Residues::default();
         started.clear();
         steered.clear();
         self.scratch.moves.clear();
@@ -77,6 +100,12 @@ impl Tick<'_> {
             self.scratch.task_list.start(self.tasks, state);
         }
         for (number, command) in commands.iter().enumerate() {
+            let unit_ahead = |by: usize| match commands.get(number + by)?.0 {
+                Action::Set(id, _) | Action::WalkTo(id, _) | Action::Halt(id) => Some(id),
+                _ => None,
+            };
+            unit_ahead(4 * AHEAD).inspect(|&id| self.world.store.prefetch_lookup(id));
+            unit_ahead(2 * AHEAD).inspect(|&id| self.world.store.prefetch_unit(id));
             if let Err(error) = self.apply(number, command) {
                 let (task, unit, reason) =
                     (command.task_id(), command.unit_id(), Refusal::of(&error));
@@ -89,7 +118,9 @@ impl Tick<'_> {
         if !self.scratch.despawns.gone.is_empty() {
             self.forget_despawned();
         }
-        self.waiting.extend(self.tasks.extract_if(.., |state| state.first_tick > self.number));
+        let from =
+            if self.scratch.task_list.has_later_than(self.number) { 0 } else { self.tasks.len() };
+        self.waiting.extend(self.tasks.extract_if(from.., |state| state.first_tick > self.number));
         self.forget_shields(self.number);
         self.memory.sweep();
     }
@@ -136,10 +167,11 @@ impl Tick<'_> {
                 if spec.task.delay_ticks > 0 {
                     self.scratch.maybe_dead.extend(spec.task.query.caster);
                 }
-                self.scratch
-                    .task_list
-                    .start(self.tasks, TaskState::new(id, spec.clone(), self.number, rules));
-                self.scratch.despawns.started.push((id, number));
+                let state = TaskState::new(id, spec.clone(), self.number, rules);
+                if self.scratch.despawns.has_taken_from(&state) {
+                    self.scratch.despawns.started.push((id, number));
+                }
+                self.scratch.task_list.start(self.tasks, state);
             }
             Action::Stop(id) => {
                 let index = self.live_task(id)?;
@@ -165,7 +197,8 @@ impl Tick<'_> {
     fn despawn(&mut self, id: UnitId, command: usize) -> Result<(), Error> {
         let (unit, despawns) = (self.world.remove(id)?, &mut self.scratch.despawns);
         despawns.users.or_insert([id.get(), 0, 0], unit.user);
-        despawns.residues[id.get() as usize / 64 % 16] |= 1 << (id.get() % 64);
+        let (word, bit) = Residues::locate(id);
+        despawns.residues.0[word] |= bit;
         despawns.gone.push(Despawn {
             unit: id,
             command,
@@ -225,14 +258,19 @@ impl Tick<'_> {
     fn stop(&mut self, index: usize) {
         let state = &self.tasks[index];
         if state.first_tick < self.number {
+            let (cursor, despawns) =
+                (self.memory.cursor(Owner::Task(state.id), false), &self.scratch.despawns);
             // An aura must first let go of the members that earlier commands have despawned.
-            self.release_despawned(index);
-            let cursor = self.memory.cursor(Owner::Task(self.tasks[index].id), false);
+            if state.task().aura && !despawns.gone.is_empty() {
+                let mut exit =
+                    |mark: &Mark| despawns.exit(state, mark).map(|exit| self.events.push(exit));
+                self.memory.forget(&cursor, |mark| exit(mark).is_some());
+            }
             self.release(index, &cursor, Fx::ZERO);
         }
         self.events.push(self.tasks[index].end(EndReason::Stopped, Fx::ZERO, None));
         if let Some(group) = self.scratch.task_list.stop(self.tasks, self.waiting, index) {
-            self.memory.forget(Owner::Group(group), |_| true);
+            self.memory.forget_group(group);
         }
     }
 
@@ -252,8 +290,8 @@ impl Tick<'_> {
         despawns.started.sort_unstable();
         despawns.steered.sort_unstable();
         for index in 0..self.tasks.len() {
-            self.release_despawned(index);
-            let (state, despawns) = (&mut self.tasks[index], &self.scratch.despawns);
+            prefetch_some(self.tasks.get(index + 4 * AHEAD).map(|state| &state.caster));
+            let state = &mut self.tasks[index];
             if !despawns.has_taken_from(state) {
                 continue;
             }
@@ -274,19 +312,15 @@ impl Tick<'_> {
                 (state.target, state.progress.lost_at) = (None, lost_at);
             }
         }
-        self.memory.forget_units(|unit| self.scratch.despawns.user_of(unit).is_some());
-    }
-
-    fn release_despawned(&mut self, index: usize) {
-        let (state, despawns) = (&self.tasks[index], &self.scratch.despawns);
-        if state.is_aura() && !despawns.gone.is_empty() {
-            self.memory.forget(state.owner(), |mark| {
-                let user = despawns.user_of(mark.unit);
-                let exit = |user| state.exit(mark.unit, user, Fx::ZERO, ExitReason::Despawned);
-                self.events.extend(user.map(exit));
-                user.is_some()
-            });
-        }
+        let is_gone = |unit| despawns.user_of(unit).is_some();
+        self.memory.forget_units(is_gone, |mark| {
+            if let Owner::Task(id) = mark.owner
+                && let Ok(index) = self.tasks.binary_search_by_key(&id, TaskState::id)
+                && self.tasks[index].task().aura
+            {
+                self.events.extend(despawns.exit(&self.tasks[index], mark));
+            }
+        });
     }
 }
 

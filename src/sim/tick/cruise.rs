@@ -1,50 +1,49 @@
 //! Shots that fly straight and touch nothing in a tick, as most do. They need no turn, and their
 //! definitions are not read.
 
-use super::Tick;
 use crate::math::{Fx, Pose, Vec2};
-use crate::narrow::{Path, Touch};
-use crate::parallel::each_share;
-use crate::shape::ShapeKind;
 use crate::sim::TaskState;
-use crate::sim::projectile::{Cruise, Flight};
-use crate::world::{Memo, Moment, Space, Stops, Tags, TargetRadius, Targets, WallFilter};
-
-/// The fewest that are worth a thread's while.
-const TASKS_A_SHARE: usize = 256;
-
-impl Tick<'_> {
-    /// Finds the shots whose way through this tick is clear.
-    pub(super) fn find_clear_ways(&mut self) {
-        let (moment, tick) = (self.world.during(&self.scratch.moves.motions), self.number);
-        let is_explained = self.is_explained;
-        each_share(&mut self.scratch.no_workers, self.tasks, TASKS_A_SHARE, |(), _, tasks| {
-            for state in tasks {
-                if state.cruise.0.is_none() && state.flies_straight() {
-                    state.cruise = Memo(state.chart(moment));
-                }
-                if let (Some(cruise), Some(flight)) = (&mut state.cruise.0, &state.flight) {
-                    cruise.is_clear = !is_explained
-                        && cruise.goes_on(flight, tick)
-                        && cruise.misses_all(flight, moment);
-                }
-            }
-        });
-    }
-}
+use crate::sim::projectile::Cruise;
+use crate::world::{Moment, Slot, Space, Stops, SweptCircle, Tags, Targets, WallFilter};
 
 impl TaskState {
+    /// The way of a round shot that flies straight, which this launches.
     #[inline]
-    pub(super) fn is_cruising(&self) -> bool {
-        self.cruise.0.is_some_and(|cruise| cruise.is_clear)
+    pub(super) fn straight_way(&mut self, moment: Moment<'_>) -> Option<SweptCircle> {
+        if self.cruise.0.is_none() && self.flies_straight() {
+            self.cruise.0 = self.chart(moment);
+        }
+        let (Cruise { radius, motion, side, .. }, flight) =
+            (self.cruise.0.as_ref()?, self.flight.as_ref()?);
+        let factions = !side.map_or(0, |side| moment.world.allies_of(side));
+        Some(SweptCircle {
+            centre: flight.pose.position(),
+            radius: *radius,
+            motion: *motion,
+            factions,
+        })
     }
 
-    /// Takes a shot that is cruising to the end of the tick.
+    /// Takes such a shot to the end of the tick if it outlasts that, and says whether it does.
     #[inline]
-    pub(super) fn cruise_on(&mut self) {
-        if let (Some(cruise), Some(flight)) = (&self.cruise.0, &mut self.flight) {
-            flight.pose = Pose::new(flight.pose.position() + cruise.motion, flight.pose.facing());
+    pub(super) fn cruise_on(&mut self, tick: u64) -> bool {
+        let (Some(cruise), Some(flight)) = (&self.cruise.0, &mut self.flight) else { return false };
+        let end = flight.pose.position() + cruise.motion;
+        let goes_on = tick < cruise.last_tick
+            && flight.range_left.is_none_or(|left| left > cruise.speed)
+            && end.x.abs().max(end.y.abs()) <= Fx::LIMIT;
+        if goes_on {
+            flight.pose = Pose::new(end, flight.pose.facing());
             flight.range_left = flight.range_left.map(|left| left - cruise.speed);
+        }
+        goes_on
+    }
+
+    /// Takes it back again.
+    pub(super) fn undo_cruise(&mut self) {
+        if let (Some(cruise), Some(flight)) = (&self.cruise.0, &mut self.flight) {
+            flight.pose = Pose::new(flight.pose.position() - cruise.motion, flight.pose.facing());
+            flight.range_left = flight.range_left.map(|left| left + cruise.speed);
         }
     }
 
@@ -55,24 +54,18 @@ impl TaskState {
             self.flight.is_none() && query.space() == Space::Caster && query.offset != Vec2::ZERO;
         task.velocity.is_some()
             && (self.target, self.progress.lost_at, self.progress.heading) == (None, None, None)
-            && [task.acceleration, task.curve, task.growth, task.spin] == [Fx::ZERO; 4]
+            && [task.acceleration, task.curve] == [Fx::ZERO; 2]
             && !(has_muzzle
                 || task.aura
                 || task.target_only
                 || task.chain.is_some()
                 || self.can_hit_again())
             && self.is_swept()
-            && (task.blocked_by, query.target_radius) == (Tags::NONE, TargetRadius::Body)
-            && !query.filter.include_walls
+            && task.blocked_by == Tags::NONE
     }
 
-    /// The cruise of a round one, which this launches.
     fn chart(&mut self, moment: Moment<'_>) -> Option<Cruise> {
-        let radius = match self.task().query.shape()?.kind() {
-            ShapeKind::Point => Fx::ZERO,
-            ShapeKind::Circle { radius } => radius,
-            _ => return None,
-        };
+        let radius = self.task().plain_radius()?;
         let placement = self.placement(moment)?;
         self.stand(&placement);
         let flight = *self.flight.get_or_insert(self.spec.task.launch(&placement));
@@ -86,61 +79,69 @@ impl TaskState {
             digest: self.task_digest(),
             side: task.query.filter.faction.or(flight.faction).filter(|_| is_for_enemies),
             minds_walls: task.query.through_walls != Tags::ALL,
-            is_clear: false,
         })
     }
 }
 
 impl Cruise {
-    /// Whether it outlasts this tick, as far as it is up to itself.
+    /// False only if its way touches no wall.
     #[inline]
-    fn goes_on(&self, flight: &Flight, tick: u64) -> bool {
-        let end = flight.pose.position() + self.motion;
-        tick < self.last_tick
-            && flight.range_left.is_none_or(|left| left > self.speed)
-            && end.x.abs().max(end.y.abs()) <= Fx::LIMIT
-    }
-
-    /// True only if it touches no unit that it might hit, and no wall.
-    #[inline]
-    fn misses_all(&self, flight: &Flight, moment: Moment<'_>) -> bool {
-        let (world, origin, mut is_clear) = (moment.world, flight.pose.position(), true);
-        let mut note = |is_near: bool, latest: &mut Fx| {
-            if is_near {
-                (is_clear, *latest) = (false, -Fx::ONE);
+    pub(super) fn may_meet_wall(&self, way: &SweptCircle, moment: Moment<'_>) -> bool {
+        let (SweptCircle { centre, radius, motion, .. }, mut may_meet) = (*way, false);
+        let through = if self.minds_walls { Tags::NONE } else { Tags::ALL };
+        let walls = WallFilter::new(moment.world, Stops::SHOTS, through);
+        walls.each_along(moment.world, (centre, radius), motion, |wall, latest| {
+            if moment.may_touch([centre, centre + motion], radius, wall) {
+                (may_meet, *latest) = (true, -Fx::ONE);
             }
-        };
-        let walls = WallFilter::new(
-            world,
-            Stops::SHOTS,
-            if self.minds_walls { Tags::NONE } else { Tags::ALL },
-        );
-        walls.each_along(world, (origin, self.radius), self.motion, |wall, latest| {
-            note(moment.may_touch([origin, origin + self.motion], self.radius, wall), latest);
         });
-        let factions = !self.side.map_or(0, |side| world.allies_of(side));
-        world.each_of_factions_along(
-            factions,
-            (origin, self.radius),
-            self.motion,
-            |slot, latest| {
-                let (unit, start) = (world.get(slot), moment.position(slot));
-                let path = Path {
-                    motion: self.motion,
-                    body_motion: unit.position() - start,
-                    latest: Fx::ONE,
-                };
-                let touch = || {
-                    Touch::of_circles(
-                        (origin, self.radius),
-                        (start, unit.radius()),
-                        &path,
-                        world.tolerance,
-                    )
-                };
-                note(!unit.is_round() || !matches!(touch(), Touch::Never), latest);
-            },
-        );
-        is_clear
+        may_meet
+    }
+}
+
+/// False only if a circle does not touch a unit while both move.
+#[inline]
+pub(super) fn may_meet_unit(way: &SweptCircle, moment: Moment<'_>, slot: Slot) -> bool {
+    let (unit, start) = (moment.world.get(slot), moment.position(slot));
+    let reach = way.radius + unit.radius() + moment.world.tolerance;
+    may_pass_within(way.centre - start, way.motion - (unit.position() - start), reach)
+        | !unit.is_round()
+}
+
+/// False only if a point stays farther than `reach` from the origin on its way. Products have 120 bits.
+#[inline]
+fn may_pass_within(start: Vec2, motion: Vec2, reach: Fx) -> bool {
+    let (before, closing, length) =
+        (start.wide_square(), -start.wide_dot(motion), motion.wide_square());
+    let passes = (0 < closing) & (closing < length);
+    (before.min(before - 2 * closing + length) <= reach.wide_square())
+        | passes & (start.wide_cross(motion).abs() <= reach.wide_product(motion.length_bound()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Rng;
+    use crate::narrow::{Path, Touch};
+
+    #[test]
+    fn it_passes_every_touch_and_few_misses() {
+        let (mut rng, mut touches, mut misses) = (Rng::new(1), 0, 0);
+        for case in 0..40_000 {
+            // Small whole numbers graze exactly.
+            let (most, shift) =
+                if case % 2 == 0 { (5, case % 54) } else { (1 << (8 + case % 49), 0) };
+            let mut number = || Fx::from_bits(rng.int(-most..=most) << shift);
+            let [start, motion] = [(); 2].map(|()| Vec2::new(number(), number()));
+            let (reach, path) =
+                (number().abs(), Path { motion, body_motion: Vec2::ZERO, latest: Fx::ONE });
+            let touch = Touch::of_circles((start, reach), (Vec2::ZERO, Fx::ZERO), &path, Fx::ZERO);
+            let (is_touch, may_pass) =
+                (!matches!(touch, Touch::Never), may_pass_within(start, motion, reach));
+            assert!(may_pass || !is_touch, "{start:?} {motion:?} {reach:?}");
+            touches += usize::from(is_touch);
+            misses += usize::from(may_pass && !is_touch);
+        }
+        assert!(touches > 10_000 && misses < touches / 20, "{touches} {misses}");
     }
 }

@@ -1,11 +1,13 @@
 //! The fourth step: delivering the contacts, by time and then by task.
 
 use core::cmp::Reverse;
+use core::mem::take;
 
-use super::Tick;
-use super::queue::{Pending, Role};
-use super::turn::Status;
+use super::queue::{Due, Pending, Role};
+use super::turn::{Status, Turn};
+use super::{AHEAD, Scratch, Tick};
 use crate::math::Fx;
+use crate::prefetch::prefetch_value;
 use crate::sim::context::Act;
 use crate::sim::strike::Manner;
 use crate::sim::{Context, Decision, EndReason, Event, Strike};
@@ -17,27 +19,77 @@ pub(super) type Miss = (Stage, Reason);
 impl Tick<'_> {
     pub(super) fn deliver_contacts(&mut self) {
         self.scratch.around.forget();
-        let turns = 0..self.scratch.turns.list.len();
-        for turn in turns.clone() {
-            self.schedule(self.scratch.turns.list[turn].index);
+        let turns = self.scratch.turns.list.len();
+        let mut first_due = take(&mut self.scratch.queues.first_due);
+        first_due.clear();
+        first_due
+            .extend((0..turns).filter_map(|at| self.next_due(self.scratch.turns.list[at].index)));
+        first_due.sort_unstable();
+        for (at, &due) in first_due.iter().enumerate() {
+            self.prefetch_ahead(|by| first_due.get(at + by).map(|due| due.index()));
+            self.serve_again_before(Some(due));
+            self.serve_due(due);
         }
-        while let Some(Reverse((time, index))) = self.scratch.queues.due.pop() {
-            self.serve(index, time);
-            self.schedule(index);
-        }
+        self.serve_again_before(None);
+        self.scratch.queues.first_due = first_due;
         // Most contacts come at the very end, where the order of the tasks is all that counts.
-        for turn in turns {
-            let index = self.scratch.turns.list[turn].index;
+        for at in 0..turns {
+            let list = &self.scratch.turns.list;
+            let waits = |turn: &&Turn| turn.queue.next < turn.queue.end;
+            self.prefetch_ahead(|by| list.get(at + by).filter(waits).map(|turn| turn.index));
+            let index = list[at].index;
             self.serve(index, Fx::ONE);
             self.reclaim(index);
+            self.digest_events();
         }
     }
 
-    fn schedule(&mut self, index: usize) {
-        match self.peek(index).map(|next| next.time()) {
-            Some(time) if time >= Fx::ONE => {}
-            Some(time) => self.scratch.queues.due.push(Reverse((time, index))),
-            None => self.reclaim(index),
+    /// `ahead` gives the task that will be served after so many others. Each stage reads what the
+    /// one before it has prefetched.
+    #[inline]
+    fn prefetch_ahead(&self, ahead: impl Fn(usize) -> Option<usize>) {
+        let Scratch { turns, queues, .. } = &*self.scratch;
+        if let Some(index) = ahead(AHEAD) {
+            prefetch_value(&self.tasks[index]);
+            prefetch_value(&turns[index]);
+        }
+        if let Some(index) = ahead(AHEAD * 2 / 3) {
+            prefetch_value(&*self.tasks[index].spec);
+            queues.buffer(&turns[index].queue).prefetch(&turns[index].queue);
+        }
+        if let Some(queue) = ahead(AHEAD / 3).map(|index| &turns[index].queue) {
+            queues
+                .buffer(queue)
+                .slots(queue)
+                .take(64)
+                .for_each(|slot| self.world.store.units.prefetch(slot));
+        }
+    }
+
+    /// When a task's next contact is, if that is before the end of the tick.
+    #[inline]
+    fn next_due(&mut self, index: usize) -> Option<Due> {
+        let time = self.peek(index).map(|next| next.time());
+        if time.is_none() {
+            self.reclaim(index);
+        }
+        time.filter(|&time| time < Fx::ONE).map(|time| Due::new(time, index))
+    }
+
+    fn serve_due(&mut self, due: Due) {
+        self.serve(due.index(), due.time());
+        let next = self.next_due(due.index());
+        self.scratch.queues.due_again.extend(next.map(Reverse));
+    }
+
+    /// Serves the tasks that are due again before another, or without one all.
+    #[inline]
+    fn serve_again_before(&mut self, other: Option<Due>) {
+        while let Some(&Reverse(due)) = self.scratch.queues.due_again.peek()
+            && other.is_none_or(|other| due < other)
+        {
+            self.scratch.queues.due_again.pop();
+            self.serve_due(due);
         }
     }
 
@@ -65,15 +117,16 @@ impl Tick<'_> {
 
     /// Delivers a task's contacts of one time.
     pub(super) fn serve(&mut self, index: usize, time: Fx) {
-        let is_blast =
-            self.tasks[index].task().is_plain_blast(self.world.rules) && !self.tracer.is_on(index);
-        // What a blast sees changes only if a wall is killed.
-        let mut sight = None;
+        if self.peek(index).is_none() {
+            return;
+        }
+        if self.tasks[index].task().is_plain_blast(self.world.rules) && !self.tracer.is_on(index) {
+            return self.serve_blast(index);
+        }
         while let Some(pending) = self.peek(index).filter(|pending| pending.time() == time) {
             self.scratch.turns[index].queue.next += 1;
             self.world.meter.charge(work::CONTACT);
             match pending.role {
-                Role::Hit if is_blast => self.land_blast(index, pending.slot, &mut sight),
                 Role::Hit => self.hit(index, &pending, true),
                 Role::Burst => {
                     // The tasks that the handler names end after the whole burst.
@@ -260,20 +313,40 @@ impl Tick<'_> {
         outcome
     }
 
-    /// What [`admit`](Self::admit) and [`land`](Self::land) come down to for a
-    /// [plain blast](crate::Task::is_plain_blast), which makes most of a game's hits.
-    #[inline(always)]
-    fn land_blast(&mut self, index: usize, slot: Slot, sight: &mut Option<Sight>) {
-        let strike = self.strike(index, slot, Manner::Resting);
+    /// What [`serve`](Self::serve) comes down to for a [plain blast](crate::Task::is_plain_blast),
+    /// which makes most of a game's hits.
+    #[inline(never)]
+    fn serve_blast(&mut self, index: usize) {
         let hits_dead = self.tasks[index].task().query.filter.include_dead;
-        let is_admitted = (self.world.get(slot).is_alive() || hits_dead)
-            && sight.get_or_insert_with(|| self.sight(index, Fx::ONE)).sees(self.world.now(), slot);
-        if is_admitted && (self.handler.is_none() || self.ask(strike, slot, false).is_ok()) {
-            self.events.push(Event::Hit(strike));
-            self.tasks[index].hits += 1;
-        }
-        if self.has_killed {
-            *sight = None;
+        let mut sight = self.sight(index, Fx::ONE);
+        while let Some(first) = self.peek(index) {
+            let queue = self.scratch.turns[index].queue;
+            let mut strike = self.strike(index, first.slot, Manner::Resting);
+            self.scratch.turns[index].queue.next = queue.end;
+            self.world.meter.charge(work::CONTACT * (queue.end - queue.next) as usize);
+            for at in queue.next..queue.end {
+                let slot = self.scratch.queues.buffer(&queue).get(at).slot;
+                let unit = self.world.get(slot);
+                if !(unit.is_alive() || hits_dead) || !sight.sees(self.world.now(), slot) {
+                    continue;
+                }
+                (strike.unit, strike.unit_user) = (unit.id(), unit.user());
+                if self.handler.is_none() {
+                    self.events.push(Event::Hit(strike));
+                    continue;
+                }
+                if self.ask(strike, slot, false).is_ok() {
+                    self.events.push(Event::Hit(strike));
+                }
+                self.obey_stops(Fx::ONE);
+                if self.scratch.has_ended[index] {
+                    return;
+                }
+                // What it sees changes only if a wall is killed.
+                if self.has_killed {
+                    sight = self.sight(index, Fx::ONE);
+                }
+            }
         }
     }
 

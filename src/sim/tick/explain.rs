@@ -43,6 +43,10 @@ impl Tracer {
         Self { task, index: None, log: None }
     }
 
+    pub(super) const fn has_task(&self) -> bool {
+        self.task.is_some()
+    }
+
     #[inline]
     pub(super) fn is_on(&self, index: usize) -> bool {
         self.index == Some(index)

@@ -1,11 +1,12 @@
 //! The fifth step: projectiles fly on, chains jump, auras let go and tasks end.
 
 use super::turn::Status;
-use super::{Scratch, Tick};
+use super::{AHEAD, Scratch, Tick};
 use crate::error::check_vector;
 use crate::id::UnitId;
 use crate::math::{Fx, Pose};
-use crate::sim::memory::{MarkCursor, Owner};
+use crate::prefetch::prefetch_some;
+use crate::sim::memory::MarkCursor;
 use crate::sim::projectile::Guide;
 use crate::sim::{EndReason, ExitReason, Strike, TaskState};
 use crate::world::{Reason, World};
@@ -22,12 +23,28 @@ fn has_dead_caster(world: &World, state: &TaskState) -> bool {
 
 impl Tick<'_> {
     pub(super) fn finish_turns(&mut self) {
-        self.memory.merge();
-        self.is_merged = true;
-        for index in 0..self.tasks.len() {
-            if self.scratch.turns.take_cruise(index) {
-                self.tasks[index].cruise_on();
-            } else if let Some((reason, time)) = self.finish_turn(index) {
+        if self.memory.merge() {
+            let mut next_mark = 0;
+            for turn in self
+                .scratch
+                .turns
+                .list
+                .iter_mut()
+                .filter(|turn| !self.scratch.has_ended[turn.index])
+            {
+                turn.own =
+                    self.memory.next_cursor(self.tasks[turn.index].id, false, &mut next_mark);
+            }
+        }
+        for at in 0..self.scratch.turns.list.len() {
+            let list = &self.scratch.turns.list;
+            prefetch_some(list.get(at + 3 * AHEAD));
+            let ahead = |by: usize| list.get(at + by).map(|turn| &self.tasks[turn.index]);
+            prefetch_some(ahead(2 * AHEAD));
+            prefetch_some(ahead(AHEAD).map(|state| &*state.spec));
+            let index = list[at].index;
+            self.scratch.turns.finished = index;
+            if let Some((reason, time)) = self.finish_turn(index) {
                 self.end(index, reason, time, None);
                 self.obey_stops(time);
             }
@@ -116,9 +133,9 @@ impl Tick<'_> {
     /// Lets go of the units that have left an aura, and of a task's own hits that are due again.
     fn forget_stale(&mut self, index: usize) {
         let (state, world, number) = (&self.tasks[index], &*self.world, self.number);
-        let (task, owner) = (state.task(), Owner::Task(state.id));
+        let (task, own) = (state.task(), &self.scratch.turns[index].own);
         if task.aura {
-            self.memory.forget(owner, |mark| {
+            self.memory.forget(own, |mark| {
                 let may_leave = mark.tick < number || self.has_killed;
                 let Some(slot) = may_leave.then(|| world.find(mark.unit)).flatten() else {
                     return false;
@@ -133,7 +150,7 @@ impl Tick<'_> {
                 true
             });
         } else if state.can_hit_again() {
-            self.memory.forget(owner, |mark| state.is_due(Some(mark.tick), number + 1));
+            self.memory.forget(own, |mark| state.is_due(Some(mark.tick), number + 1));
         }
     }
 
@@ -162,22 +179,15 @@ impl Tick<'_> {
         if goes_off && self.tasks[index].task().burst.is_some() {
             self.burst(index, time);
         }
-        let state = &self.tasks[index];
-        let is_brief = state.task().lifetime_ticks(state.rules) == 1
-            && !state.task().aura
-            && state.task().bounces == 0;
-        if !is_brief {
-            let cursor = match self.is_merged {
-                true => self.memory.cursor(Owner::Task(state.id), false),
-                false => self.scratch.turns[index].own.clone(),
-            };
-            self.release(index, &cursor, time);
-        }
+        self.release(index, &{ self.scratch.turns[index].own }, time);
         self.events.push(self.tasks[index].end(reason, time, blocker));
     }
 
     /// Clears a task's own memory, with an exit for each unit in its aura.
     pub(super) fn release(&mut self, index: usize, cursor: &MarkCursor, time: Fx) {
+        if cursor.is_empty() {
+            return;
+        }
         let (state, members) = (&self.tasks[index], self.memory.release(cursor));
         if state.task().aura {
             let units = members.iter().filter_map(|&id| Some(self.world.get(self.world.find(id)?)));
@@ -199,7 +209,7 @@ impl Tick<'_> {
         shrunk_groups.dedup();
         for group in shrunk_groups.drain(..) {
             if live_groups.binary_search(&group).is_err() && !self.waiting.has_group(group) {
-                self.memory.forget(Owner::Group(group), |_| true);
+                self.memory.forget_group(group);
             }
         }
     }

@@ -3,6 +3,7 @@
 mod apply;
 mod block;
 mod burst;
+mod contacts;
 mod cruise;
 mod deliver;
 mod explain;
@@ -11,6 +12,7 @@ mod motion;
 mod queue;
 mod room;
 mod search;
+mod survey;
 mod task_list;
 mod trace;
 mod turn;
@@ -31,6 +33,9 @@ use crate::id::{TaskId, UnitId};
 use crate::movement::Gait;
 use crate::world::{Hits, World, work};
 
+/// A loop prefetches for the item that is so many ahead, and what leads to that for one twice as far.
+const AHEAD: usize = 6;
+
 /// What a step works with. None of it is part of the state.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
@@ -40,7 +45,6 @@ pub(super) struct Scratch {
     pub(super) moves: motion::Moves,
     pub(super) rooms: room::Rooms,
     turns: turn::Turns,
-    no_workers: Vec<()>,
     /// One for each task.
     has_ended: Vec<bool>,
     queues: queue::Queues,
@@ -74,9 +78,8 @@ pub(super) struct Tick<'a> {
     /// Without one, every hit is accepted.
     handler: Option<Handler<'a>>,
     tracer: explain::Tracer,
-    is_explained: bool,
-    /// Whether the new marks of this tick have joined the others.
-    is_merged: bool,
+    /// So many events are in the digest.
+    digested: usize,
     /// Whether the handler has killed a unit.
     has_killed: bool,
     has_failed: bool,
@@ -105,8 +108,7 @@ impl<'a> Tick<'a> {
             events,
             handler,
             tracer: explain::Tracer::new(explained),
-            is_explained: explained.is_some(),
-            is_merged: false,
+            digested: 0,
             has_killed: false,
             has_failed: false,
         }
@@ -117,12 +119,18 @@ impl<'a> Tick<'a> {
         let start = self.world.store.journal.position();
         self.plan(commands);
         self.act();
-        if self.world.rules.sums_events() {
-            *self.event_digest = of_events(*self.event_digest, self.events);
-        }
+        self.digest_events();
         self.scratch.page_sums.update(self.world, start);
         self.scratch.rooms.left_at = self.world.store.journal.position();
         if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.into_trace()) }
+    }
+
+    /// Adds the new events to the digest, which is quickest while they are in the cache.
+    fn digest_events(&mut self) {
+        if self.world.rules.sums_events() {
+            *self.event_digest = of_events(*self.event_digest, &self.events[self.digested..]);
+            self.digested = self.events.len();
+        }
     }
 
     /// Moves the units, and gives each task its turn.

@@ -8,9 +8,13 @@ use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::survey::Survey;
+use super::turn::Turn;
 use crate::id::UnitId;
 use crate::math::Fx;
 use crate::narrow::Contact;
+use crate::prefetch::{prefetch_at, prefetch_some};
+use crate::sim::EndReason;
 use crate::world::{Hits, Slot};
 
 /// What a contact is to its task. At one time, they come in this order.
@@ -99,6 +103,19 @@ impl QueueBuffer {
         Pending { slot, role, contact: self.contacts.get(contact as usize).copied() }
     }
 
+    /// The start of a queue.
+    #[inline]
+    pub(super) fn prefetch(&self, queue: &Queue) {
+        prefetch_at(&self.entries, queue.next as usize);
+        prefetch_some(self.contacts.get(queue.first_contact as usize));
+    }
+
+    /// The units that are left in a queue.
+    #[inline]
+    pub(super) fn slots(&self, queue: &Queue) -> impl Iterator<Item = Slot> {
+        self.entries[queue.next as usize..queue.end as usize].iter().map(|entry| entry.0)
+    }
+
     pub(super) fn cut_of(&self, queue: &Queue) -> Option<Cut> {
         queue.cut.map(|cut| self.cuts[cut as usize])
     }
@@ -116,6 +133,12 @@ impl QueueBuffer {
             self.contacts.len() as u32 - 1
         });
         self.entries.push((pending.slot, pending.role, contact));
+    }
+
+    /// Pushes hits that are not swept.
+    #[inline]
+    pub(super) fn extend(&mut self, slots: impl Iterator<Item = Slot>) {
+        self.entries.extend(slots.map(|slot| (slot, Role::Hit, u32::MAX)));
     }
 
     pub(super) fn close(&mut self, queue: Queue, cut: Option<Cut>) -> Queue {
@@ -144,6 +167,11 @@ pub(super) struct Worker {
     pub(super) others: Vec<(Rank, Pending)>,
     /// The marks of the units that stay in an aura.
     pub(super) renewed: Vec<u32>,
+    pub(super) mark_guesses: Vec<u16>,
+    pub(super) survey: Survey,
+    /// Those that it has begun, and the indexes of the tasks that cannot act.
+    pub(super) turns: Vec<Turn>,
+    pub(super) failed: Vec<(usize, EndReason)>,
 }
 
 impl Worker {
@@ -152,14 +180,38 @@ impl Worker {
         self.buffer.contacts.clear();
         self.buffer.cuts.clear();
         self.renewed.clear();
+        self.turns.clear();
+        self.failed.clear();
+    }
+}
+
+/// A time below 1, and then a task's index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Due(u64);
+
+impl Due {
+    #[inline]
+    pub(super) fn new(time: Fx, index: usize) -> Self {
+        Self((time.to_bits() as u64) << 32 | index as u64)
+    }
+
+    #[inline]
+    pub(super) fn time(self) -> Fx {
+        Fx::from_bits((self.0 >> 32) as i64)
+    }
+
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        self.0 as u32 as usize
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queues {
     pub(super) workers: Vec<Worker>,
-    /// The time and index of each task that has a contact before the end of the tick.
-    pub(super) due: BinaryHeap<Reverse<(Fx, usize)>>,
+    /// The tasks whose first contact is before the end of the tick, in order, and those whose next one is.
+    pub(super) first_due: Vec<Due>,
+    pub(super) due_again: BinaryHeap<Reverse<Due>>,
 }
 
 impl Queues {

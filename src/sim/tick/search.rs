@@ -1,27 +1,23 @@
-//! The third step: each task's contacts. Searching changes nothing, so tasks can share threads.
+//! The search for one task's contacts, in order. It changes nothing.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::Tick;
 use super::queue::{ALL_FOR_REASONS, Pending, Queue, Rank, Role, Worker};
-use super::turn::{Status, Turn};
+use super::survey::Surroundings;
+use super::turn::Turn;
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
-use crate::narrow::Contact;
-use crate::parallel::each_share;
-use crate::shape::PlacedShape;
+use crate::narrow::{Contact, Path, Touch};
+use crate::shape::{Form, PlacedShape};
 use crate::sim::TaskState;
 use crate::sim::memory::Memory;
 use crate::sim::stroke::{Body, ContactRule, TaskShape};
-use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, Space, World, work};
+use crate::world::{Cast, Hits, Motion, Order, Sight, Sizing, Slot, Space, World, work};
 
 /// The contacts that a task queues beyond those that it can use, and that any task may queue.
 const SPARE_ROOM: usize = 8;
-/// Once a worker holds so many contacts for each unit, each further task queues only a few.
-const CONTACTS_A_UNIT: usize = 8;
-/// The fewest that are worth a thread's while.
-const TASKS_A_SHARE: usize = 128;
 
 /// More than any squared distance, which less this orders the contacts of time 0.
 const BEFORE_ANY_TIME: i128 = 1 << 122;
@@ -33,6 +29,8 @@ pub(super) struct TickView<'a> {
     pub(super) motions: &'a [Vec2],
     pub(super) memory: &'a Memory,
     pub(super) tick: u64,
+    /// Whether a task is traced, so that each needs a turn.
+    pub(super) is_explained: bool,
 }
 
 /// The search for one task's contacts.
@@ -41,37 +39,39 @@ pub(super) struct ContactSearch<'a> {
     pub(super) state: &'a TaskState,
     pub(super) turn: &'a Turn,
     pub(super) task_shape: TaskShape<'a>,
+    /// Without these, it asks the indexes itself.
+    around: Option<Surroundings<'a>>,
+}
+
+/// Most of an aura's units were in it already, and need neither an order nor an event.
+struct Aura<'a, F> {
+    sight: Sight,
+    is_open: bool,
+    old_index: F,
+    renewed: &'a mut Vec<u32>,
+}
+
+impl<F: Fn(UnitId) -> Option<usize>> Aura<'_, F> {
+    /// Notes the mark of a unit that it overlaps, if that stays in it. Says whether it does.
+    #[inline(always)]
+    fn renews(&mut self, world: &World, id: UnitId, slot: Slot) -> bool {
+        let mark =
+            (self.old_index)(id).filter(|_| self.is_open || self.sight.sees(world.now(), slot));
+        mark.map(|index| self.renewed.push(index as u32)).is_some()
+    }
 }
 
 impl Tick<'_> {
-    pub(super) fn find_contacts(&mut self) {
-        self.begin_turns();
-        let (world, memory, motions) = (&*self.world, &*self.memory, &self.scratch.moves.motions);
-        let view = TickView { world, motions, memory, tick: self.number };
-        let (turns, workers) = (&mut self.scratch.turns.list, &mut self.scratch.queues.workers);
-        workers.iter_mut().for_each(Worker::clear);
-        each_share(workers, turns, TASKS_A_SHARE, |worker, share, turns| {
-            for turn in turns {
-                let state = &self.tasks[turn.index];
-                if turn.status == Status::Acting {
-                    let room =
-                        first_room(state, worker.buffer.len() / CONTACTS_A_UNIT > world.len());
-                    let queue = worker.buffer.open(share.number as u32);
-                    turn.queue =
-                        ContactSearch::new(view, state, turn).fill(worker, queue, None, room);
-                }
-            }
-        });
-        for &mark in workers.iter().flat_map(|worker| &worker.renewed) {
-            self.memory.marks[mark as usize].tick = self.number;
-        }
-        self.trace_first_stroke();
-    }
-
     pub(super) fn search(&self, index: usize) -> ContactSearch<'_> {
         let (world, memory, motions) = (&*self.world, &*self.memory, &self.scratch.moves.motions);
-        let view = TickView { world, motions, memory, tick: self.number };
-        ContactSearch::new(view, &self.tasks[index], &self.scratch.turns[index])
+        let view = TickView {
+            world,
+            motions,
+            memory,
+            tick: self.number,
+            is_explained: self.tracer.has_task(),
+        };
+        ContactSearch::new(view, &self.tasks[index], &self.scratch.turns[index], None)
     }
 
     /// Gives a task a new queue, of contacts beyond a rank.
@@ -94,17 +94,35 @@ pub(super) fn first_room(state: &TaskState, is_crowded: bool) -> usize {
 
 impl<'a> ContactSearch<'a> {
     #[inline]
-    fn new(view: TickView<'a>, state: &'a TaskState, turn: &'a Turn) -> Self {
+    pub(super) fn new(
+        view: TickView<'a>,
+        state: &'a TaskState,
+        turn: &'a Turn,
+        around: Option<Surroundings<'a>>,
+    ) -> Self {
         let age_ticks = view.tick - state.first_tick;
         let task_shape = TaskShape::new(state.task(), age_ticks, turn.stroke, view.world.rules);
-        Self { view, state, turn, task_shape }
+        Self { view, state, turn, task_shape, around }
     }
 
     /// Queues, in order, its contacts beyond a rank: about `room` of them, or fewer and a cut.
-    fn fill(&self, worker: &mut Worker, queue: Queue, after: Option<Rank>, room: usize) -> Queue {
-        let (Worker { buffer, hits, others, renewed }, state) = (worker, self.state);
+    pub(super) fn fill(
+        &self,
+        worker: &mut Worker,
+        queue: Queue,
+        after: Option<Rank>,
+        room: usize,
+    ) -> Queue {
+        let is_limited = self.find_units(worker, room);
+        let (Worker { buffer, hits, others, .. }, state) = (worker, self.state);
         let wants_all = room == ALL_FOR_REASONS;
-        let is_limited = self.find_units(hits, renewed, room);
+        if (room, after, state.task().query.min_depth) == (usize::MAX, None, None)
+            && state.task().is_plain_blast(state.rules)
+        {
+            self.view.world.meter.charge(work::QUEUED * hits.len());
+            buffer.extend(hits.slots());
+            return buffer.close(queue, None);
+        }
         self.find_others(others);
         let (is_swept, query) = (self.task_shape.rule != ContactRule::Resting, &state.task().query);
         let rank = |key: i128, unit| Rank {
@@ -171,7 +189,8 @@ impl<'a> ContactSearch<'a> {
     }
 
     /// Lists the units that it touches, in order. Says whether it left some out for lack of room.
-    fn find_units(&self, hits: &mut Hits, renewed: &mut Vec<u32>, room: usize) -> bool {
+    fn find_units(&self, worker: &mut Worker, room: usize) -> bool {
+        let Worker { hits, renewed, mark_guesses, .. } = worker;
         let (state, TickView { world, motions, tick, .. }) = (self.state, self.view);
         let (stroke, wants_all) = (self.task_shape.stroke, room == ALL_FOR_REASONS);
         let is_swept = self.task_shape.rule != ContactRule::Resting;
@@ -185,7 +204,7 @@ impl<'a> ContactSearch<'a> {
         }
         let motion = Motion { by: stroke.motion, moving_targets: true, skip_separating: false };
         let cast = self.cast(is_swept.then_some(motion));
-        let mut test = |slot| {
+        let test = |hits: &mut Hits, slot| {
             let unit = world.get(slot);
             if !is_swept {
                 if cast.overlaps(world, slot) {
@@ -195,31 +214,45 @@ impl<'a> ContactSearch<'a> {
                 hits.offer_contact(contact, 0, unit.id(), slot);
             }
         };
-        match self.task_shape.rule {
+        let mut aura = (state.task().is_plain_aura(state.rules) && !wants_all).then(|| {
+            let sight = self.turn.sight(state, world.now(), tick - state.first_tick, Fx::ONE);
+            let old_index = self.view.memory.old_indexes(&self.turn.own, mark_guesses);
+            Aura { is_open: sight.is_open(), sight, old_index, renewed }
+        });
+        match (self.task_shape.rule, self.around) {
             _ if state.is_for_one() && !wants_all => {
                 let target = state.target.and_then(|id| world.find(id));
-                target.filter(|&slot| cast.filter.admits(world, slot)).into_iter().for_each(test);
+                target
+                    .filter(|&slot| cast.filter.admits(world, slot))
+                    .inspect(|&slot| test(hits, slot));
             }
-            ContactRule::Resting => cast.run(world, hits, |_| ()),
-            ContactRule::Rigid if stroke.span.start == Fx::ZERO => {
+            (ContactRule::Resting, Some(around)) => {
+                for &slot in around.units {
+                    let hot = &world.store.units.hot[slot as usize];
+                    if cast.filter.admits_member(world, slot, hot)
+                        && (hot.is_round() || cast.overlaps(world, slot))
+                        && !aura.as_mut().is_some_and(|aura| aura.renews(world, hot.id, slot))
+                    {
+                        hits.push(self.square_to(slot), hot.id, slot);
+                    }
+                }
+            }
+            (ContactRule::Resting, None) => {
+                cast.run(world, hits, |_| ());
+                if let Some(aura) = &mut aura {
+                    hits.found.retain(|found| !aura.renews(world, found.id, found.slot));
+                }
+            }
+            (_, Some(around)) => self.sweep_circle(around.units, &cast, hits),
+            (ContactRule::Rigid, None) if stroke.span.start == Fx::ZERO => {
                 cast.run(world.during(motions), hits, |_| ());
             }
-            _ => world.each_admitted(
-                &cast.filter,
-                cast.rule,
-                self.task_shape.disc(),
-                stroke.motion,
-                &mut test,
-            ),
-        }
-        if state.task().is_plain_aura(state.rules) && !wants_all {
-            let mut sight = self.turn.sight(state, world.now(), tick - state.first_tick, Fx::ONE);
-            // Most of an aura's units were in it already, and need neither an order nor an event.
-            let old_index = self.view.memory.old_indexes(&self.turn.own);
-            hits.found.retain(|found| {
-                let mark = old_index(found.id).filter(|_| sight.sees(world.now(), found.slot));
-                mark.map(|index| renewed.push(index as u32)).is_none()
-            });
+            _ => {
+                let disc = self.task_shape.disc();
+                world.each_admitted(&cast.filter, cast.rule, disc, stroke.motion, |slot| {
+                    test(hits, slot)
+                });
+            }
         }
         if is_by_distance {
             let (origin, start) = (self.task_shape.placed.pose().position(), world.during(motions));
@@ -229,6 +262,35 @@ impl<'a> ContactSearch<'a> {
         }
         hits.finish();
         limit == Some(hits.len() as u32)
+    }
+
+    /// Offers those of some units that a round shot touches during the whole tick.
+    #[inline]
+    fn sweep_circle(&self, slots: &[Slot], cast: &Cast<'_>, hits: &mut Hits) {
+        let (TickView { world, motions, .. }, stroke) = (self.view, &self.task_shape.stroke);
+        let (moment, mut latest) = (world.during(motions), Fx::ONE);
+        for &slot in slots {
+            let unit = world.get(slot);
+            let path = Path { motion: stroke.motion, body_motion: motions[slot as usize], latest };
+            let touch = match cast.shape.form {
+                Form::Circle(radius) if unit.is_round() => {
+                    let body = (moment.position(slot), unit.radius());
+                    Touch::of_circles(
+                        (stroke.pose.position(), radius),
+                        body,
+                        &path,
+                        world.tolerance,
+                    )
+                }
+                _ => cast.touch(moment, slot, &path),
+            };
+            if let Some(contact) = touch.contact(&path, false, world.rules)
+                && cast.filter.admits(world, slot)
+            {
+                latest =
+                    hits.offer_contact(contact, 0, unit.id(), slot).unwrap_or(latest).min(latest);
+            }
+        }
     }
 
     /// Lists its contacts with walls, and the end of its leg, in order.
@@ -244,7 +306,8 @@ impl<'a> ContactSearch<'a> {
             let pending = Pending { slot, role, contact: Some(contact) };
             others.push((Rank { time: pending.time(), role, nearness, unit }, pending));
         };
-        if !walls.is_empty() && !state.is_returning() {
+        let may_meet_wall = self.around.is_none_or(|around| around.may_meet_wall);
+        if may_meet_wall && !walls.is_empty() && !state.is_returning() {
             if let Some((from, way)) = self.muzzle() {
                 walls.each_before_muzzle(
                     world.during(self.view.motions),
@@ -259,7 +322,7 @@ impl<'a> ContactSearch<'a> {
             let search = if is_swept || !world.rules.seals_walls() {
                 self
             } else {
-                let Self { task_shape, .. } = Self::new(self.view, state, self.turn);
+                let Self { task_shape, .. } = Self::new(self.view, state, self.turn, None);
                 swept = Self {
                     task_shape: task_shape.swept_from(self.turn.leg_start, leg.motion),
                     ..*self
@@ -297,6 +360,7 @@ impl<'a> ContactSearch<'a> {
         Some((self.square_to(slot), Contact { time: Fx::ONE, ..contact }))
     }
 
+    #[inline]
     fn square_to(&self, slot: Slot) -> i128 {
         (self.view.world.get(slot).position() - self.task_shape.placed.pose().position())
             .wide_square()

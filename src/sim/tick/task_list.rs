@@ -17,6 +17,8 @@ pub(super) struct TaskList {
     unsorted: ScratchMap<usize>,
     /// A stopped task keeps its index until the end, and its id can start there again.
     is_stopped: Vec<bool>,
+    /// The latest first tick of those that were started.
+    last_start: u64,
     /// For each group: its tasks, and whether it has been empty. Counted when one is first stopped.
     groups: ScratchMap<(usize, bool)>,
     spare: Vec<TaskState>,
@@ -28,7 +30,7 @@ const fn key(number: u64) -> [u64; 3] {
 
 impl TaskList {
     pub(super) fn open(&mut self, tasks: &[TaskState]) {
-        self.sorted = tasks.len();
+        (self.sorted, self.last_start) = (tasks.len(), 0);
         self.unsorted.clear();
         self.groups.clear();
         self.is_stopped.clear();
@@ -50,6 +52,7 @@ impl TaskList {
 
     /// Adds a task whose id is free.
     pub(super) fn start(&mut self, tasks: &mut Vec<TaskState>, state: TaskState) {
+        self.last_start = self.last_start.max(state.first_tick);
         if let Some(group) = state.task().group.filter(|_| !self.groups.is_empty()) {
             self.groups.or_insert(key(group), (0, false)).0 += 1;
         }
@@ -88,11 +91,18 @@ impl TaskList {
         })
     }
 
+    /// Whether a task was started that does not act by a tick.
+    pub(super) fn has_later_than(&self, tick: u64) -> bool {
+        self.last_start > tick
+    }
+
     /// Takes out the stopped tasks, and merges in those that were started out of order.
     pub(super) fn close(&mut self, tasks: &mut Vec<TaskState>) {
         let old = self.is_stopped[..self.sorted].iter().filter(|&&is| !is).count();
-        let mut is_stopped = self.is_stopped.iter();
-        tasks.retain(|_| is_stopped.next() == Some(&false));
+        if self.is_stopped.contains(&true) {
+            let mut is_stopped = self.is_stopped.iter();
+            tasks.retain(|_| is_stopped.next() == Some(&false));
+        }
         self.spare.extend(tasks.drain(old..));
         self.spare.sort_unstable_by_key(TaskState::id);
         merge_into(tasks, &mut self.spare, TaskState::id);

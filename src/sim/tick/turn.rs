@@ -4,15 +4,16 @@ use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
 use super::queue::Queue;
+use super::search::TickView;
 use super::{Scratch, Tick};
 use crate::math::{Fx, Pose, Vec2};
-use crate::sim::memory::{MarkCursor, Owner};
+use crate::sim::memory::{MarkCursor, Memory, Owner};
 use crate::sim::projectile::{Flight, Guide, Leg};
 use crate::sim::stroke::{Span, Stroke};
 use crate::sim::{EndReason, TaskState};
-use crate::world::{Eye, Faction, Moment, Reason, Sight, Slot, Stops, Tags, WallFilter};
+use crate::world::{Eye, Faction, Hits, Moment, Reason, Sight, Slot, Stops, Tags, WallFilter};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Turn {
     /// Its task's.
     pub(super) index: usize,
@@ -52,21 +53,20 @@ pub(super) struct Turns {
     pub(super) list: Vec<Turn>,
     /// For each task, the place of its turn.
     places: Vec<u32>,
+    /// The tasks before this index have finished their tick.
+    pub(super) finished: usize,
 }
 
-/// The places of a shot that is yet to cruise through this tick, and of one that has.
-const CRUISING: u32 = u32::MAX;
-const CRUISED: u32 = u32::MAX - 1;
+/// The place of a shot that cruises.
+const NO_TURN: u32 = u32::MAX;
 
 impl Turns {
-    /// Whether a task is yet to cruise, which the caller then sees to.
-    #[inline]
-    pub(super) fn take_cruise(&mut self, index: usize) -> bool {
-        let is_cruising = self.places[index] == CRUISING;
-        if is_cruising {
-            self.places[index] = CRUISED;
-        }
-        is_cruising
+    /// Indexes a new list, for so many tasks.
+    pub(super) fn place(&mut self, tasks: usize) {
+        self.finished = 0;
+        self.places.clear();
+        self.places.resize(tasks, NO_TURN);
+        (0..).zip(&self.list).for_each(|(place, turn)| self.places[turn.index] = place);
     }
 }
 
@@ -87,6 +87,47 @@ impl IndexMut<usize> for Turns {
 }
 
 impl Turn {
+    #[inline]
+    pub(super) fn new(index: usize, state: &TaskState, own: MarkCursor, memory: &Memory) -> Self {
+        Self {
+            index,
+            status: Status::Acting,
+            faction: None,
+            stroke: Stroke::default(),
+            leg_start: Vec2::ZERO,
+            leg: None,
+            queue: Queue::default(),
+            own,
+            shared: state.task().group.map(|group| memory.cursor(Owner::Group(group), true)),
+            count: 0,
+            bounces: 0,
+        }
+    }
+
+    /// Works out its task's way through this tick. The error is why that cannot act.
+    pub(super) fn begin(
+        &mut self,
+        state: &mut TaskState,
+        TickView { world, motions, memory, tick, .. }: TickView<'_>,
+        hits: &mut Hits,
+    ) -> Result<(), EndReason> {
+        let (is_swept, flies) = (state.is_swept(), state.task().velocity.is_some());
+        let moment = if is_swept || flies { world.during(motions) } else { world.now() };
+        let placement = state.placement(moment).ok_or(EndReason::CasterMissing)?;
+        self.faction = placement.faction;
+        state.stand(&placement);
+        if flies {
+            let launch = state.task().launch(&placement);
+            let leg = Guide { moment, memory, tick, hits }.plan(state, launch)?;
+            self.launch(&state.flight.unwrap_or(launch), leg, Span::default(), is_swept);
+        } else {
+            let followed = placement.followed.filter(|_| is_swept);
+            let motion = followed.map_or(Vec2::ZERO, |slot| motions[slot as usize]);
+            self.stroke = Stroke { motion, ..placement.stroke(moment) };
+        }
+        Ok(())
+    }
+
     /// The marks that say whom it may hit.
     pub(super) fn cursor(&self) -> &MarkCursor {
         self.shared.as_ref().unwrap_or(&self.own)
@@ -154,79 +195,22 @@ impl Turn {
 }
 
 impl Tick<'_> {
-    /// Works out each task's way through this tick, and ends those that cannot act.
-    pub(super) fn begin_turns(&mut self) {
-        self.find_clear_ways();
-        let Scratch { turns, has_ended, .. } = self.scratch;
-        turns.list.clear();
-        turns.places.clear();
-        turns.places.resize(self.tasks.len(), CRUISING);
-        has_ended.clear();
-        has_ended.resize(self.tasks.len(), false);
-        let mut next_mark = 0;
-        for index in 0..self.tasks.len() {
-            let state = &self.tasks[index];
-            if !state.is_cruising() {
-                let own =
-                    self.memory.next_cursor(state.id, state.task().bounces > 0, &mut next_mark);
-                self.add_turn(index, own);
-                if let Err(reason) = self.begin(index) {
-                    self.end(index, reason, Fx::ZERO, None);
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn add_turn(&mut self, index: usize, own: MarkCursor) {
-        let (turns, group) = (&mut self.scratch.turns, self.tasks[index].task().group);
-        turns.places[index] = turns.list.len() as u32;
-        turns.list.push(Turn {
-            index,
-            status: Status::Acting,
-            faction: None,
-            stroke: Stroke::default(),
-            leg_start: Vec2::ZERO,
-            leg: None,
-            queue: Queue::default(),
-            own,
-            shared: group.map(|group| self.memory.cursor(Owner::Group(group), true)),
-            count: 0,
-            bounces: 0,
-        });
-    }
-
     /// Gives a turn after all to a shot that cruises, so that the handler can end it.
     pub(super) fn interrupt(&mut self, index: usize) {
-        let place = self.scratch.turns.places[index];
-        if place >= CRUISED {
-            self.add_turn(index, self.memory.cursor(Owner::Task(self.tasks[index].id), false));
+        let (Scratch { turns, moves, hits, .. }, state) =
+            (&mut *self.scratch, &mut self.tasks[index]);
+        if turns.places[index] != NO_TURN {
+            return;
         }
-        if place == CRUISING {
+        let (world, memory, motions) = (&*self.world, &*self.memory, &moves.motions);
+        let mut turn = Turn::new(index, state, memory.cursor(Owner::Task(state.id), false), memory);
+        if index >= turns.finished {
+            state.undo_cruise();
+            let view = TickView { world, motions, memory, tick: self.number, is_explained: false };
             // Nothing ends a straight flight before it begins.
-            _ = self.begin(index);
+            _ = turn.begin(state, view, hits);
         }
-    }
-
-    fn begin(&mut self, index: usize) -> Result<(), EndReason> {
-        let (state, turn) = (&mut self.tasks[index], &mut self.scratch.turns[index]);
-        let motions = &self.scratch.moves.motions;
-        let (is_swept, flies) = (state.is_swept(), state.task().velocity.is_some());
-        let moment = if is_swept || flies { self.world.during(motions) } else { self.world.now() };
-        let placement = state.placement(moment).ok_or(EndReason::CasterMissing)?;
-        turn.faction = placement.faction;
-        state.stand(&placement);
-        if flies {
-            let launch = state.task().launch(&placement);
-            let hits = &mut self.scratch.hits;
-            let mut guide = Guide { moment, memory: self.memory, tick: self.number, hits };
-            let leg = guide.plan(state, launch)?;
-            turn.launch(&state.flight.unwrap_or(launch), leg, Span::default(), is_swept);
-        } else {
-            let followed = placement.followed.filter(|_| is_swept);
-            let motion = followed.map_or(Vec2::ZERO, |slot| motions[slot as usize]);
-            turn.stroke = Stroke { motion, ..placement.stroke(moment) };
-        }
-        Ok(())
+        turns.places[index] = turns.list.len() as u32;
+        turns.list.push(turn);
     }
 }

@@ -10,7 +10,7 @@ use super::sources::{Selection, Source};
 use crate::broad::{Batch, Probe, TagTest};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
-use crate::world::{ResolvedFilter, Sizing, Slot, Stops, Tags, World};
+use crate::world::{ResolvedFilter, Sizing, Slot, Stops, Tags, World, work};
 
 /// The units that a search is for, and what it takes each to be.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +41,22 @@ impl Among {
         let (any, stops) = (self.any_tags.to_bits(), self.stops.to_bits());
         let test = self.is_choosy().then_some(TagTest { any, stops, ..TagTest::default() });
         (self, world.store.indexes.select(u64::MAX, test))
+    }
+}
+
+/// A circle that moves or stands, and the factions whose bodies it may meet.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SweptCircle {
+    pub(crate) centre: Vec2,
+    pub(crate) radius: Fx,
+    pub(crate) motion: Vec2,
+    pub(crate) factions: u64,
+}
+
+impl SweptCircle {
+    #[inline]
+    fn bounds(&self) -> Bounds {
+        Bounds::around(self.centre, self.radius).swept(self.motion)
     }
 }
 
@@ -194,17 +210,61 @@ impl World {
         }
     }
 
-    /// The same for the bodies of some factions.
-    #[inline]
-    pub(crate) fn each_of_factions_along(
+    /// Proposes the bodies that a circle may touch, while `visit` says to go on. So does this. It
+    /// reads no round body's record.
+    #[inline(always)]
+    pub(crate) fn try_each_on_way(
         &self,
-        factions: u64,
-        disc: (Vec2, Fx),
-        motion: Vec2,
-        visit: impl FnMut(Slot, &mut Fx),
-    ) {
-        let selection = self.store.indexes.select_targets(factions, None);
-        self.each_on_path((Among::seen_as(Sizing::BODY), selection), disc, motion, visit);
+        circle: &SweptCircle,
+        mut visit: impl FnMut(Slot) -> bool,
+    ) -> bool {
+        let (SweptCircle { centre, radius, motion, factions }, indexes) =
+            (*circle, &self.store.indexes);
+        let (area, selection) =
+            (circle.bounds().padded(self.tolerance), indexes.select_targets(factions, None));
+        let mut propose = |batch: &Batch<'_>| {
+            self.meter.charge(batch.count());
+            batch.keys().all(&mut visit)
+        };
+        let length = motion.length_bound();
+        // Over a short way, the circle around it all has few more candidates, and is quicker to test.
+        if let Some(grid) =
+            indexes.only_grid(selection).filter(|grid| length + length <= grid.cell_size)
+        {
+            let half = Fx::from_bits(length.to_bits() / 2 + 3);
+            let probe = Probe {
+                centre: area.centre(),
+                radius: radius + half + self.tolerance,
+                sized: true,
+            };
+            self.meter.charge(work::SEARCH);
+            return self.meter.is_exhausted() || grid.within(&probe, &area, &mut propose);
+        }
+        let (probe, mut goes_on) =
+            (Probe { centre, radius: radius + self.tolerance, sized: true }, true);
+        self.each_source(
+            selection,
+            Sizing::BODY,
+            || area,
+            |source| {
+                if motion == Vec2::ZERO {
+                    goes_on = goes_on && source.within(&probe, &area, &mut propose);
+                } else {
+                    source.along(&probe, motion, &mut { Fx::ONE }, &mut |batch, latest| {
+                        goes_on = goes_on && propose(batch);
+                        *latest = if goes_on { Fx::ONE } else { -Fx::ONE };
+                    });
+                }
+            },
+        );
+        goes_on
+    }
+
+    /// Prefetches the part of the index that [`try_each_on_way`](Self::try_each_on_way) reads.
+    #[inline]
+    pub(crate) fn prefetch_way(&self, circle: &SweptCircle) {
+        let index = &self.store.indexes.round;
+        index.prefetch(index.tag_counts.occupied(circle.factions), circle.bounds());
     }
 
     /// Proposes the units that a filter admits, and that a disc may touch while it moves or stands.

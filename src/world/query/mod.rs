@@ -19,7 +19,7 @@ mod shared_search;
 mod sort;
 mod sources;
 
-pub(crate) use candidates::Among;
+pub(crate) use candidates::{Among, SweptCircle};
 pub(crate) use cast::{Cast, Motion};
 pub use definition::{Query, QueryKind};
 pub use each::HitLists;

@@ -10,7 +10,7 @@ use crate::world::{Faction, Filter, Height, Hot, Reason, Slot, Targets, World};
 pub(crate) struct ResolvedFilter<'a> {
     filter: &'a Filter,
     /// A bit for each faction that can pass.
-    factions: u64,
+    pub(crate) factions: u64,
     /// The caster, if that cannot pass or if no other can.
     caster: Option<UnitId>,
     is_for_caster: bool,
@@ -76,7 +76,7 @@ impl<'a> ResolvedFilter<'a> {
 
     /// Whether a unit of its [selection](Self::selection) passes.
     #[inline(always)]
-    pub(in crate::world) fn admits_member(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
+    pub(crate) fn admits_member(&self, world: &World, slot: Slot, hot: &Hot) -> bool {
         let is_plain = !self.is_detailed & (self.caster != Some(hot.id));
         if hot.is_target() & is_plain {
             self.tag_test().is_none_or(|test| test.passes(world.get(slot).tags().to_bits()))

@@ -6,6 +6,7 @@ use super::slot_set::SlotSet;
 use super::turned_bodies::{Turned, TurnedBodies};
 use crate::broad::{Disc, Footprint, Index, Outline, ones};
 use crate::math::Fx;
+use crate::prefetch::prefetch_at;
 use crate::shape::Bounds;
 use crate::world::{Slot, Stops, UnitRef, Units};
 
@@ -128,6 +129,16 @@ impl Indexes {
     #[inline]
     pub(in crate::world) fn slack(&self, slot: Slot) -> Fx {
         self.discs.slacks[slot as usize]
+    }
+
+    #[inline]
+    pub(in crate::world) fn slacks(&self, slots: core::ops::Range<usize>) -> &[Fx] {
+        &self.discs.slacks[slots]
+    }
+
+    #[inline]
+    pub(in crate::world) fn prefetch_slack(&self, slot: Slot) {
+        prefetch_at(&self.discs.slacks, slot as usize);
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use super::indexes::Indexes;
 use super::journal::{Journal, JournalPosition, page_slots};
 use super::lookup::Lookup;
 use super::slot_set::SlotSet;
+use crate::broad::ones;
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::world::{Unit, Units, WorldState};
@@ -34,6 +35,25 @@ impl Store {
     #[inline]
     pub(crate) fn find(&self, id: UnitId) -> Option<Slot> {
         self.by_id.find(id, &self.units.hot)
+    }
+
+    /// Prefetches what leads from an id to its unit.
+    #[inline]
+    pub(crate) fn prefetch_lookup(&self, id: UnitId) {
+        self.by_id.prefetch(id);
+    }
+
+    /// Prefetches a unit, which is best done a little after its [lookup](Self::prefetch_lookup).
+    #[inline]
+    pub(crate) fn prefetch_unit(&self, id: UnitId) {
+        let slot = self.by_id.guess(id).unwrap_or(0);
+        self.units.prefetch(slot);
+        self.indexes.prefetch_slack(slot);
+    }
+
+    /// Prefetches all that lookups read, if that pays for so many.
+    pub(crate) fn prefetch_for(&self, look_ups: usize) {
+        self.by_id.prefetch_for(look_ups, &self.units.hot);
     }
 
     /// The id must be new.
@@ -104,30 +124,51 @@ impl Store {
     /// Moves each unit by the motion in its slot, and leaves its slack wide enough for that.
     pub(in crate::world) fn advance(&mut self, motions: &[Vec2]) {
         self.journal.note_all();
-        let mut longest = Fx::ZERO;
-        for (slot, &motion) in (0..).zip(motions) {
-            let slack = self.indexes.slack(slot);
-            if motion == Vec2::ZERO && slack == Fx::ZERO {
-                continue;
-            }
-            let (length, mut wanted) = (motion.length_bound(), slack);
-            self.units.hot[slot as usize].position += motion;
-            self.journal.note_page(slot);
+        self.longest_motion = Fx::ZERO;
+        for page in 0..self.journal.pages.len() {
+            let slots = page_slots(page, motions.len());
+            self.advance_page(slots.start as Slot, &motions[slots]);
+        }
+        self.tune();
+    }
+
+    /// Bits say which entries of the indexes must change, since that is hard to predict.
+    #[inline]
+    fn advance_page(&mut self, first: Slot, motions: &[Vec2]) {
+        let slots = first as usize..first as usize + motions.len();
+        let slacks = self.indexes.slacks(slots.clone());
+        if motions.iter().all(|&motion| motion == Vec2::ZERO)
+            && slacks.iter().all(|&slack| slack == Fx::ZERO)
+        {
+            return;
+        }
+        let (mut moved, mut unsuited, mut longest) = (0, 0, self.longest_motion);
+        for (at, ((hot, motion), &slack)) in
+            self.units.hot[slots].iter_mut().zip(motions).zip(slacks).enumerate()
+        {
+            let length = motion.length_bound();
+            hot.position += *motion;
             longest = longest.max(length);
-            let unit = self.units.get(slot);
-            if !suits(slack, length, unit.radius()) {
-                // With room to spare, since a unit in a crowd moves a little differently each tick.
-                let roomy = length + Fx::from_bits(length.to_bits() / 8);
-                wanted = roomy.max(unit.velocity().length_bound());
-            }
-            if wanted != slack {
-                self.indexes.refresh(slot, unit, wanted);
-            } else if motion != Vec2::ZERO {
-                self.indexes.follow(slot, unit);
-            }
+            moved |= u64::from(length != Fx::ZERO) << at;
+            unsuited |= u64::from(!suits(slack, length, hot.radius())) << at;
         }
         self.longest_motion = longest;
-        self.tune();
+        if moved != 0 {
+            self.journal.note_page(first);
+        }
+        for at in ones(unsuited) {
+            let (slot, length) = (first + at as Slot, motions[at].length_bound());
+            // With room to spare, since a unit in a crowd moves a little differently each tick.
+            let roomy = length + Fx::from_bits(length.to_bits() / 8);
+            let wanted = roomy.max(self.units.get(slot).velocity().length_bound());
+            if wanted != self.indexes.slack(slot) {
+                self.indexes.refresh(slot, self.units.get(slot), wanted);
+                moved &= !(1 << at);
+            }
+        }
+        for slot in ones(moved).map(|at| first + at as Slot) {
+            self.indexes.follow(slot, self.units.get(slot));
+        }
     }
 
     /// It must be in range.

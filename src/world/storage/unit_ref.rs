@@ -7,10 +7,9 @@ use super::{JournalPosition, page_slots};
 use crate::broad::Traits;
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
+use crate::prefetch::prefetch_at;
 use crate::shape::{Bounds, Hull, Shape};
-use crate::world::{
-    Body, Faction, Height, Memo, Sizing, Slot, Stops, Tags, Unit, Units, World, WorldState,
-};
+use crate::world::{Body, Faction, Height, Memo, Sizing, Slot, Stops, Tags, Unit, Units, World};
 
 /// A unit where it is stored. The accessors are those of [`Unit`].
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +68,15 @@ impl<'a> UnitRef<'a> {
         if self.is_round() { None } else { self.units.cold[self.at].shape.as_deref() }
     }
 
+    /// Whether it is round, no wall and does not hold, and has no facing, height, `blocked_by` or `through_walls`.
+    #[inline]
+    pub(crate) fn is_plain(self) -> bool {
+        let flags = self.units.flags[self.at];
+        self.is_disc()
+            && !flags.holds
+            && !flags.has(HAS_FACING | HAS_HEIGHT | HAS_BLOCKERS | HAS_THROUGH)
+    }
+
     /// Whether it has a `blocked_by` or a mass.
     pub(super) fn is_mover(self) -> bool {
         self.blocked_by() != Tags::NONE || self.mass() > Fx::ZERO
@@ -123,13 +131,27 @@ impl Units {
         UnitRef { units: self, at: slot as usize }
     }
 
+    /// Prefetches what a hit reads of a unit.
     #[inline]
-    fn each(&self, slots: Range<usize>) -> impl ExactSizeIterator<Item = UnitRef<'_>> + Clone {
+    pub(crate) fn prefetch(&self, slot: Slot) {
+        prefetch_at(&self.hot, slot as usize);
+        prefetch_at(&self.warm, slot as usize);
+    }
+
+    #[inline]
+    pub(crate) fn each(
+        &self,
+        slots: Range<usize>,
+    ) -> impl ExactSizeIterator<Item = UnitRef<'_>> + Clone {
+        // This spares each read its own check.
+        let lens = [self.hot.len(), self.warm.len(), self.flags.len(), self.tags.len()];
+        assert!(lens.iter().all(|&len| slots.end <= len));
         slots.map(|at| UnitRef { units: self, at })
     }
 }
 
-impl WorldState {
+#[cfg(feature = "replay")]
+impl crate::world::WorldState {
     /// Its units, by slot.
     pub(crate) fn stored(&self) -> impl ExactSizeIterator<Item = UnitRef<'_>> + Clone {
         self.units.each(0..self.units.len())
@@ -162,12 +184,10 @@ impl World {
         self.store.units.each(0..self.len())
     }
 
-    /// Each page of its units, with the position of its last change.
-    pub(crate) fn pages(
-        &self,
-    ) -> impl Iterator<Item = (JournalPosition, impl Iterator<Item = UnitRef<'_>>)> {
+    /// The position of each page's last change, and its slots.
+    pub(crate) fn pages(&self) -> impl Iterator<Item = (JournalPosition, Range<usize>)> {
         let pages = self.store.journal.pages.iter().enumerate();
-        pages.map(|(page, &change)| (change, self.store.units.each(page_slots(page, self.len()))))
+        pages.map(|(page, &change)| (change, page_slots(page, self.len())))
     }
 
     /// A unit's body, turned to its facing and relative to its position.
