@@ -234,10 +234,19 @@ impl Footprint {
         prefetch(&self.nodes, searches / 8, |node| node.part.0);
     }
 
-    /// True only if no rectangle with any stops is in an area. It tells only of small ones.
+    /// True only if no rectangle with any stops is in an area.
     #[inline(always)]
     pub(crate) fn is_open(&self, area: Bounds) -> bool {
-        self.unlisted == 0 && self.patches.are_open(self.steps(area).squares(PATCH_BITS))
+        let patches = self.steps(area).squares(PATCH_BITS);
+        match patches.fits_window() {
+            true => self.unlisted == 0 && self.patches.are_open(patches),
+            false => self.has_no_stops_in(area),
+        }
+    }
+
+    #[inline(never)]
+    fn has_no_stops_in(&self, area: Bounds) -> bool {
+        self.search(u64::MAX, area).is_some_and(|it| it.each(|node| node.stops() != 0, |_| false))
     }
 
     /// A search of an area, if it has all rectangles of some groups and the area is not too wide.

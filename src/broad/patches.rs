@@ -58,12 +58,12 @@ impl Patches {
         }
     }
 
-    /// True only if none of some patches is covered. It tells of at most eight by eight.
+    /// True only if none of some patches is covered. They must fit a window.
     #[inline(always)]
     pub(super) fn are_open(&self, patches: Cells) -> bool {
         let Cells { low, high } = patches;
         let rows = self.words.get(self.word_of(low)..).and_then(<[u16]>::first_chunk);
-        rows.filter(|_| patches.fits_window()).is_some_and(|&rows| {
+        rows.is_some_and(|&rows| {
             let columns = ((2 << (high[0] - low[0])) - 1) << (low[0] & 7);
             let wanted = u16x8::from(ROWS[(high[1] - low[1]) as usize % 8]) & u16x8::splat(columns);
             u16x8::from(rows) & wanted == u16x8::ZERO

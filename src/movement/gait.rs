@@ -92,7 +92,13 @@ impl Gait {
     /// Whether it holds no more than having none does.
     #[inline]
     pub(crate) fn is_blank(&self) -> bool {
-        self.route.is_none() & (self.coast == Vec2::ZERO) & (self.restless == 0)
+        self.route.is_none() && self.is_at_rest()
+    }
+
+    /// Whether it stays as it is while nothing moves its unit.
+    #[inline]
+    pub(crate) fn is_at_rest(&self) -> bool {
+        (self.route.is_none() || self.has_arrived) && self.coast == Vec2::ZERO && self.restless == 0
     }
 
     pub(crate) fn order(&self) -> Option<WalkOrder> {

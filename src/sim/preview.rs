@@ -37,6 +37,7 @@ impl Sim {
     /// whole state, and changes nothing.
     pub fn preview(&self, commands: &[Command]) -> Preview {
         let mut copy = self.clone();
+        copy.scratch.moves.crowd.is_explained = true;
         Tick::new(&mut copy, &mut Vec::new(), None, None).plan(commands);
         let unmoved = copy.world.clone();
         for (slot, &motion) in copy.world.slots().zip(&copy.scratch.moves.motions) {

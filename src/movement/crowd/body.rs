@@ -77,6 +77,8 @@ pub(super) struct Body {
     /// Its index among those near walls.
     pub(super) walled: u32,
     pub(super) contacts: Contacts,
+    /// Whether it is wedged, and has set off or turned back in that squeeze.
+    pub(super) is_crammed: bool,
     /// Whether its motion has been scaled, and so rounded, since the walls had their say.
     pub(super) is_shortened: bool,
     /// Whether it stands, and nothing but overlaps would move it.
@@ -95,6 +97,7 @@ impl Body {
             parting_pace: member.parting_pace(),
             walled: NONE,
             contacts,
+            is_crammed: false,
             is_shortened: false,
             is_settling: false,
         }

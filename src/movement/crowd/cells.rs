@@ -34,23 +34,35 @@ pub(super) struct Cells {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Table {
+pub(super) struct Table {
     /// The logarithm of a cell's width in ULP.
     size_bits: u32,
     /// Its cells, a power of two.
-    len: usize,
+    pub(super) len: usize,
     /// How many cells on the one above is. Under a quarter of all, so no two find each other.
-    stride: usize,
+    pub(super) stride: usize,
 }
 
 impl Table {
+    /// One with at least so many cells.
+    pub(super) fn new(cells: usize, size_bits: u32) -> Self {
+        let len = cells.next_power_of_two().max(64);
+        Self { size_bits, len, stride: len.isqrt() & !7 | 5 }
+    }
+
+    /// In ULP.
     #[inline(always)]
-    fn locate(self, point: Xy) -> [i64; 2] {
+    pub(super) fn half_cell(self) -> i64 {
+        1 << (self.size_bits - 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn locate(self, point: Xy) -> [i64; 2] {
         [point.x >> self.size_bits, point.y >> self.size_bits]
     }
 
     #[inline(always)]
-    fn cell(self, [x, y]: [i64; 2]) -> usize {
+    pub(super) fn cell(self, [x, y]: [i64; 2]) -> usize {
         (x as usize).wrapping_add((y as usize).wrapping_mul(self.stride)) & (self.len - 1)
     }
 
@@ -95,32 +107,16 @@ impl<F: FnMut(usize, usize)> Finds<F> {
 }
 
 impl Cells {
-    /// Takes a table for so many members, with cells that suit three quarters of a sample of them.
-    pub(super) fn resize(&mut self, count: usize, sample: impl Iterator<Item = Member>) {
-        let mut sizes = [0; 64];
-        for Member { radius, look, wish, .. } in sample {
-            let extent = radius + look.max(radius >> 1).max(wish.x.abs() + wish.y.abs());
-            sizes[(extent | 1).ilog2() as usize] += 1;
-        }
-        let (all, mut smaller) = (sizes.iter().sum::<usize>(), 0);
-        let usual = sizes.iter().position(|&of_size| {
-            smaller += of_size;
-            4 * smaller >= 3 * all
-        });
-        let len = count.next_power_of_two().max(64);
-        self.table =
-            Table { size_bits: usual.unwrap_or(0) as u32 + 2, len, stride: len.isqrt() & !7 | 5 };
-    }
-
     /// Gives some slots, by place.
     #[inline(never)]
     pub(super) fn sort(
         &mut self,
+        table: Table,
         slots: &[Slot],
         position: impl Fn(Slot) -> Xy,
         sorted: &mut Vec<Slot>,
     ) {
-        let table = self.table;
+        self.table = table;
         self.starts.clear();
         self.starts.resize(table.len + 1, 0);
         self.homes.resize(slots.len(), 0);
@@ -152,25 +148,24 @@ impl Cells {
         }
     }
 
-    /// Proposes at least the neighbours that the members at some places must find. It gives the
-    /// work, and stops once that is above `most`.
+    /// Proposes at least each two neighbours, once. It gives the work, and stops once that is above `most`.
     #[inline]
     pub(super) fn search(
         &self,
         members: &[Member],
-        places: Range<usize>,
         most: usize,
         propose: impl FnMut(usize, usize),
     ) -> usize {
         let (table, starts, len) = (self.table, &self.starts[..], members.len() + LANES);
         let rough = self.rough.each_ref().map(|parts| &parts[..len]);
         let (mut finds, mut work) = (Finds { list: [[0; 3]; 64], len: 0, propose, work: 0 }, 0);
-        let half_cell = 1 << (table.size_bits - 1 - table.shift());
-        for (place, member) in places.clone().zip(&members[places]) {
+        let half_cell = (table.half_cell() >> table.shift()) as i16;
+        for (place, member) in members.iter().enumerate() {
             let cell = table.cell(table.locate(member.position));
-            if rough[2][place] < half_cell && cell + table.stride + 2 <= table.len {
+            let above = (cell + table.stride - 1) & (table.len - 1);
+            if rough[2][place] < half_cell && cell.max(above) + 3 <= table.len {
                 let own = rough.map(|parts| i16x16::splat(parts[place]));
-                let above = [cell + table.stride - 1, cell + table.stride + 2].map(|it| starts[it]);
+                let above = [above, above + 3].map(|it| starts[it]);
                 let mut test = |run: Range<usize>| {
                     work += 1 + run.end - run.start;
                     test_run(
@@ -321,19 +316,17 @@ mod tests {
             let count = 1 << rng.int(0..=8);
             let count = rng.int(count..=count * 5 / 4) as usize;
             let added = scatter(&mut rng, count, size_bits);
-            let usual = Member { look: 1 << (size_bits - 2), ..Member::default() };
-            cells.resize(count, [usual].into_iter());
             let unsorted = Vec::from_iter(0..count as Slot);
-            cells.sort(&unsorted, |slot| added[slot as usize].position, &mut slots);
+            cells.sort(
+                Table::new(count, size_bits),
+                &unsorted,
+                |slot| added[slot as usize].position,
+                &mut slots,
+            );
             let members = Vec::from_iter(slots.iter().map(|&slot| added[slot as usize]));
             cells.measure(&members);
             let mut times = alloc::vec![0; count * count];
-            // In two shares, as threads would.
-            for places in [0..count / 3, count / 3..count] {
-                cells.search(&members, places, usize::MAX, |a, b| {
-                    times[a.max(b) * count + a.min(b)] += 1;
-                });
-            }
+            cells.search(&members, usize::MAX, |a, b| times[a.max(b) * count + a.min(b)] += 1);
             for (a, own) in members.iter().enumerate() {
                 assert_eq!(times[a * count + a], 0, "{own:?}");
                 for (other, &times) in members[..a].iter().zip(&times[a * count..]) {

@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::Crowd;
 use super::body::Contacts;
 use super::link::{Kind, Link};
 use super::member::{NONE, Role};
 use super::picks::{BATCH, Places, bits};
+use super::solver::Solver;
 use super::xy::{ONE, Xy, scaled};
 use crate::broad::ones;
 
@@ -134,7 +134,7 @@ impl Fences {
     }
 }
 
-impl Crowd {
+impl Solver {
     /// Whether a link keeps its ends apart.
     #[inline]
     pub(super) fn is_fenced(&self, link: &Link) -> bool {

@@ -1,10 +1,11 @@
 //! Knockbacks. They come last, so that they can use the room that shoved allies have made.
 
+use super::Stop;
 use super::link::{Kind, Link};
 use super::member::{Member, Role};
 use super::shapes::support;
+use super::solver::Solver;
 use super::xy::{ONE, Xy, scaled};
-use super::{Crowd, Stop};
 use crate::math::Fx;
 use crate::narrow::Contact;
 use crate::world::World;
@@ -18,7 +19,7 @@ pub(super) struct Check {
     end: usize,
 }
 
-impl Crowd {
+impl Solver {
     pub(super) fn knock_back(&mut self, world: &World) {
         let mut checks = core::mem::take(&mut self.checks);
         for (link, index) in self.links.iter().zip(0..).filter(|it| self.is_fenced(it.0)) {
@@ -49,7 +50,7 @@ impl Crowd {
                 scaled(Fx::ONE.to_bits(), member.way.dot(done), member.way.dot(whole).max(1));
             let contact = self.contact(world, link, check.end, done, Fx::from_bits(time));
             let blocker = self.members[link.ends[1 - check.end] as usize].slot;
-            self.stops.push(Stop { slot: member.slot, blocker, contact });
+            self.outcome.stops.push(Stop { slot: member.slot, blocker, contact });
         }
         self.checks = checks;
     }

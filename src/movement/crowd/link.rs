@@ -1,5 +1,6 @@
 //! Two neighbours, and how they lie to each other.
 
+use alloc::vec::Vec;
 use core::hint::select_unpredictable as choose;
 
 use super::body::Contacts;
@@ -8,6 +9,7 @@ use super::neighbours::Pair;
 use super::picks::BATCH;
 use super::shapes::barrier_of_bodies;
 use super::xy::{ONE, Xy, scaled, squared};
+use crate::broad::ones;
 use crate::movement::direction::root;
 use crate::world::World;
 
@@ -77,24 +79,32 @@ pub(super) fn first_touch(apart: Xy, reach: i64, motion: Xy, way: Xy) -> Xy {
 }
 
 impl Link {
-    /// Makes a batch of links, of the first pairs.
+    /// Appends the links of a batch of pairs.
     #[inline(never)]
-    pub(super) fn fill(world: &World, members: &[Member], pairs: &[Pair], batch: &mut [Self]) {
+    pub(super) fn append(world: &World, members: &[Member], pairs: &[Pair], links: &mut Vec<Self>) {
         let ends = |[a, b]: Pair| [&members[a as usize], &members[b as usize]];
-        let normals = &mut [Xy::ZERO; BATCH][..batch.len()];
+        let normals = &mut [Xy::ZERO; BATCH][..pairs.len()];
         for (normal, &pair) in normals.iter_mut().zip(pairs) {
             let [a, b] = ends(pair);
             let apart = a.position - b.position;
             *normal = if apart.is_zero() { a.scatter(world) - b.scatter(world) } else { apart };
         }
         Xy::normalize(normals);
-        for ((link, &normal), &pair) in batch.iter_mut().zip(&*normals).zip(pairs) {
-            *link = Self::new(world, pair, ends(pair), normal);
+        let (first, mut are_plain) = (links.len(), 0);
+        links.extend(pairs.iter().zip(&*normals).map(|(&pair, &normal)| {
+            let [a, b] = ends(pair);
+            are_plain =
+                2 * are_plain + u64::from(a.is_plain & b.is_plain & (a.faction == b.faction));
+            Self::soft(pair, [a, b], normal)
+        }));
+        for from_last in ones(!are_plain & u64::MAX >> (BATCH - pairs.len())) {
+            let link = &mut links[first + pairs.len() - 1 - from_last];
+            link.find_kind(world, ends(link.ends));
         }
     }
 
     #[inline(always)]
-    fn new(world: &World, ends: Pair, [a, b]: [&Member; 2], normal: Xy) -> Self {
+    fn soft(ends: Pair, [a, b]: [&Member; 2], normal: Xy) -> Self {
         let (apart, reach) = (a.position - b.position, a.radius + b.radius);
         let gap = normal.dot(apart) - reach;
         let mut link = Self {
@@ -110,16 +120,11 @@ impl Link {
             is_in_range: gap < a.range + b.range,
             contact: Contacts::default(),
         };
-        if a.is_plain & b.is_plain & (a.faction == b.faction) {
-            link.open([a, b]);
-            link
-        } else {
-            link.of_any_kind(world, [a, b])
-        }
+        link.open([a, b]);
+        link
     }
 
-    #[inline(never)]
-    fn of_any_kind(mut self, world: &World, [a, b]: [&Member; 2]) -> Self {
+    fn find_kind(&mut self, world: &World, [a, b]: [&Member; 2]) {
         let are_knocked = (a.role == Role::Knocked) & (b.role == Role::Knocked);
         let is_hard = a.holds | b.holds | are_knocked | !a.is_ally(b, world);
         self.kind = if a.radius + b.radius == 0 {
@@ -132,10 +137,8 @@ impl Link {
             choose(a.mass.min(b.mass) == 0, Kind::Apart, choose(is_hard, Kind::Hard, Kind::Soft))
         };
         self.is_by_mass = self.kind == Kind::Soft;
-        if self.kind != Kind::Apart {
-            self.open([a, b]);
-        }
-        self
+        self.open([a, b]);
+        self.contact = self.contact.only_if(self.kind != Kind::Apart);
     }
 
     /// Works out what follows from its gap.

@@ -2,10 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::Crowd;
 use super::link::Kind;
 use super::member::Role;
+use super::solver::Solver;
 use super::xy::Xy;
+use super::{Crowd, Stop};
 use crate::math::{Fx, Vec2};
 use crate::movement::Meeting;
 use crate::movement::slider::Slider;
@@ -19,12 +20,17 @@ impl Crowd {
 
     /// The units that pushed it, by id; those that blocked it, by id; and then the walls that it met.
     pub(crate) fn meetings(&self, world: &World, slot: Slot) -> Vec<Meeting> {
+        self.solvers[0].meetings(world, slot, self.stops().iter().find(|stop| stop.slot == slot))
+    }
+}
+
+impl Solver {
+    fn meetings(&self, world: &World, slot: Slot, bumped: Option<&Stop>) -> Vec<Meeting> {
         let mut meetings = Vec::new();
         let Some(place) = self.members.iter().position(|member| member.slot == slot) else {
             return meetings;
         };
         let (member, body) = (&self.members[place], &self.bodies[place]);
-        let bumped = self.stops.iter().find(|stop| stop.slot == slot);
         for link in self.links.iter().filter(|link| link.kind != Kind::Apart) {
             let Some(end) = link.ends.iter().position(|&end| end as usize == place) else {
                 continue;
@@ -61,7 +67,7 @@ impl Crowd {
         }
         meetings.sort_unstable_by_key(|meeting| (!meeting.is_push, meeting.unit));
         if member.role == Role::Knocked {
-            let met = |stop: &super::Stop| Meeting {
+            let met = |stop: &Stop| Meeting {
                 unit: world.get(stop.blocker).id(),
                 contact: stop.contact,
                 is_push: false,
@@ -73,7 +79,7 @@ impl Crowd {
         let mut near = slider.near(world, slot, Fx::from_bits(member.range));
         if !near.is_empty() {
             // Pushes keep clear of walls, so the second is what the others alone would have done to it.
-            for motion in [Self::wish(&self.walkers, member), body.motion + body.motion] {
+            for motion in [member.steered_wish(&self.walkers), body.motion + body.motion] {
                 let mut met = Vec::new();
                 near.slide(motion.capped(member.range).into());
                 near.push_meetings(&mut met);

@@ -7,11 +7,13 @@
 mod body;
 mod cells;
 mod fence;
+mod islands;
 mod knock;
 mod link;
 mod meetings;
 mod member;
 mod neighbours;
+mod outcome;
 mod picks;
 mod push;
 mod rest;
@@ -20,6 +22,8 @@ mod rough;
 mod settle;
 mod shapes;
 mod shares;
+mod sleep;
+mod solver;
 mod tree;
 mod walk;
 mod walls;
@@ -27,21 +31,15 @@ mod xy;
 
 use alloc::vec::Vec;
 
-use body::{Body, Contacts};
-use fence::{Fence, Fences};
-use link::{Link, may_squeeze};
-use member::{Member, Role};
-use picks::{Places, batches};
-use rough::{RoughLink, RoughMotion, Scale};
+use roster::{Island, Roster, Scene};
+use solver::Solver;
 
 use super::Gait;
-use super::slider::Slider;
-use super::walls::Wall;
 use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::narrow::Contact;
-use crate::parallel::{Share, UNITS_A_SHARE, each_share};
-use crate::world::{Slot, World, work};
+use crate::parallel::each_share;
+use crate::world::{Slot, World};
 
 /// The end of a knockback against a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,48 +59,18 @@ pub(super) fn scatter(id: UnitId) -> Vec2 {
     Vec2::from_bits((bits as i32).into(), ((bits >> 32) as i32).into())
 }
 
-/// What one thread needs.
-#[derive(Clone, Debug, Default)]
-struct Worker {
-    slider: Slider,
-    found: neighbours::Found,
-    walled: Vec<walls::Walled>,
-    walls: Vec<Wall>,
-    fences: Vec<(u32, Fence)>,
-    /// The indexes of the links that need a sweep, and of those that block.
-    sweeps: Vec<u32>,
-    blocks: Vec<u32>,
-    stops: Vec<Stop>,
-}
-
-/// The buffers for moving a world's units. Nothing in them affects a later tick.
+/// The buffers for moving a world's units. Nothing in them affects a result.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Crowd {
-    roster: roster::Roster,
-    cells: cells::Cells,
-    /// By place. The first `placed` are in the cells, and the others meet only walls.
-    members: Vec<Member>,
-    placed: usize,
-    contacts: Vec<Contacts>,
-    bodies: Vec<Body>,
-    /// Those of the first `placed`, during the pushes.
-    rough_motions: Vec<RoughMotion>,
-    scale: Scale,
-    walled: Vec<walls::Walled>,
-    walls: Vec<Wall>,
     walkers: Vec<walk::Walker>,
-    neighbours: neighbours::Neighbours,
-    ranges: Vec<(u32, i64)>,
-    links: Vec<Link>,
-    rough_links: Vec<RoughLink>,
-    fences: Fences,
-    rounds: push::Rounds,
-    /// Those whose motions may yet have to change, and so need all their fences.
-    wary: Places,
-    checks: Vec<knock::Check>,
-    stops: Vec<Stop>,
-    rest: rest::Rest,
-    workers: Vec<Worker>,
+    roster: Roster,
+    finder: islands::Finder,
+    sleepers: sleep::Sleepers,
+    /// One for each thread's share of the islands.
+    solvers: Vec<Solver>,
+    /// Whether all units are solved together, so that their [meetings](Self::meetings) can be told.
+    pub(crate) is_explained: bool,
+    merger: outcome::Merger,
 }
 
 impl Crowd {
@@ -115,98 +83,51 @@ impl Crowd {
         motions: &mut [Vec2],
         knocked: &[Slot],
     ) {
-        // No stage is inlined: V8 allocates the registers of a huge WebAssembly function badly.
-        self.stops.clear();
-        self.rest.arrivals.clear();
         self.aim(world, gaits, motions, knocked);
-        self.enlist(world, motions, knocked);
-        self.find_neighbours(world);
-        self.wake();
-        self.link(world);
-        self.steer(world, gaits);
-        self.fences.reset(self.members.len());
-        self.slide_wishes(world, gaits);
-        self.settle_links(world);
-        self.push(gaits);
-        self.fence_cores();
-        self.finish(world);
-        self.calm(gaits);
-        if !knocked.is_empty() {
-            self.knock_back(world);
-            // A neighbour that stops a knockback comes before any wall.
-            self.workers.iter_mut().for_each(|worker| self.stops.append(&mut worker.stops));
-            self.stops.sort_unstable_by_key(|it| {
-                (world.get(it.slot).id(), it.contact.time, world.get(it.blocker).id())
+        let traffic = self.roster.list(world, motions, !self.walkers.is_empty());
+        let Self { walkers, roster, finder, sleepers, solvers, .. } = self;
+        let Roster { listed, least_radius, loners, memories, awake, islands } = roster;
+        let (patience, members) = (rest::patience(gaits), listed.len());
+        let scene = Scene {
+            world,
+            motions,
+            knocked,
+            gaits,
+            walkers,
+            memories,
+            traffic,
+            patience,
+            members,
+            least_radius: *least_radius,
+        };
+        let solve = |solvers: &mut Vec<Solver>, islands: &mut [Island], slots: [&[Slot]; 2]| {
+            solvers.iter_mut().for_each(Solver::reset);
+            each_share(solvers, islands, 1, |solver, _, islands| {
+                world.prefetch_walls(islands.iter().map(Island::len).sum());
+                islands.iter().for_each(|island| solver.solve(&scene, island, slots));
             });
-            self.stops.dedup_by_key(|stop| stop.slot);
+            solvers.iter().all(|solver| !solver.outcome.has_too_many_pairs)
+        };
+        let is_split = !self.is_explained
+            && finder.find(&scene, listed).is_some_and(|groups| {
+                sleepers.keep_awake(&scene, groups, awake, islands);
+                islands.extend(Island::of_loners(loners.len()));
+                solve(solvers, islands, [awake, loners])
+            });
+        if !is_split {
+            solve(solvers, &mut [Island::of_all(listed.len(), loners.len())], [listed, loners]);
         }
-        self.keep_from_sinking(world);
-        self.remember(world, gaits, motions);
+        sleepers.note(world, solvers.iter().flat_map(|solver| &solver.outcome.at_ease));
+        self.merge(world, gaits, motions);
     }
 
     /// The ends of knockbacks, by the units' ids.
     pub(crate) fn stops(&self) -> &[Stop] {
-        &self.stops
+        &self.merger.stops
     }
 
     /// The walkers that have arrived, by id.
     pub(crate) fn arrivals(&self) -> &[Slot] {
-        &self.rest.arrivals
-    }
-
-    /// Drops the pairs that are too far from any wish or overlap for a push to reach them.
-    #[inline(never)]
-    fn wake(&mut self) {
-        let Self { members, contacts, neighbours, .. } = self;
-        let (mut ranges, mut moving) = (0, 0);
-        contacts.resize(members.len(), Contacts::default());
-        for (place, (member, contacts)) in members.iter().zip(&mut *contacts).enumerate() {
-            let stands = member.role == Role::Stands;
-            *contacts = if stands { Contacts::STANDS } else { Contacts::AWAKE };
-            ranges |= if place < self.placed { member.range } else { 0 };
-            moving += usize::from(!stands);
-        }
-        self.scale = Scale::new(ranges);
-        for &place in &neighbours.lost {
-            members[place as usize].is_lost = true;
-            contacts[place as usize] |= Contacts::AWAKE | Contacts::SQUEEZED | Contacts::DEEP;
-        }
-        // Where many move, few could sleep.
-        if moving > members.len() / 8 {
-            return;
-        }
-        for round in 0..=push::ROUNDS {
-            let mut has_spread = false;
-            for &[a, b] in &neighbours.pairs {
-                let [a, b] = [a as usize, b as usize];
-                let was = [a, b].map(|place| contacts[place].has(Contacts::AWAKE));
-                if was[0] | was[1] || round == 0 && may_squeeze(&members[a], &members[b]) {
-                    has_spread |= was != [true; 2];
-                    [a, b].into_iter().for_each(|place| contacts[place] |= Contacts::AWAKE);
-                }
-            }
-            if !has_spread {
-                break;
-            }
-        }
-        let is_awake = |&place: &u32| contacts[place as usize].has(Contacts::AWAKE);
-        neighbours.pairs.retain(|ends| ends.iter().any(is_awake));
-    }
-
-    #[inline(never)]
-    fn link(&mut self, world: &World) {
-        let (members, pairs) = (&self.members[..], &self.neighbours.pairs);
-        world.meter.charge(work::LINK * pairs.len());
-        self.links.resize(pairs.len(), Link::default());
-        let link = |_: &mut _, Share { first, .. }, share: &mut [Link]| {
-            for (first, batch) in batches(first, share) {
-                Link::fill(world, members, &pairs[first..], batch);
-            }
-        };
-        each_share(&mut self.workers, &mut self.links, UNITS_A_SHARE, link);
-        let contacts = &mut self.contacts[..];
-        for link in &self.links {
-            link.places().into_iter().for_each(|place| contacts[place].add(link.contact));
-        }
+        &self.merger.arrivals
     }
 }

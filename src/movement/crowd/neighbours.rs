@@ -2,18 +2,17 @@
 
 use alloc::vec::Vec;
 
-use super::Crowd;
 use super::member::Member;
+use super::solver::Solver;
 use super::tree::Tree;
 use super::xy::squared;
-use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::world::World;
 
 /// A member with more centres than this within its radius is *packed*.
 const PACKED: u8 = 8;
 /// Of the other packed members, it heeds only those among so many of its nearest neighbours.
 const NEAREST: usize = 16;
-/// The cells give up on a share whose searches take more work than this, on average.
+/// The cells give up on an island whose searches take more work than this, on average.
 const WORK_A_MEMBER: usize = 512;
 
 /// The places of two neighbours.
@@ -24,50 +23,48 @@ pub(super) struct Neighbours {
     pub(super) pairs: Vec<Pair>,
     /// The packed members that have too many others on their very centres to heed any.
     pub(super) lost: Vec<u32>,
+    /// False only if none is packed.
+    pub(super) are_packed: bool,
     /// By place, how many centres are within its radius.
     counts: Vec<u8>,
     tree: Tree,
     nearest: Vec<(i128, u32)>,
+    /// The places of those that are widened, with their new ranges.
+    ranges: Vec<(u32, i64)>,
 }
 
-/// What one thread has found in the cells.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Found {
-    pairs: Vec<Pair>,
-    /// The places of the members that have another's centre within their radius, once for each.
-    covering: Vec<u32>,
-    has_given_up: bool,
+/// The most pairs of all members, which bounds the time and memory of a tick; or an island's part of that.
+fn most_pairs(own: usize, all: usize) -> usize {
+    own.saturating_mul(64).saturating_add((((own as u64) << 18) / all.max(1) as u64) as usize)
 }
 
-/// The most pairs of so many members, which bounds the time and memory of a tick.
-fn most_pairs(members: usize) -> usize {
-    members.saturating_mul(64).saturating_add(1 << 18)
-}
-
-impl Crowd {
+impl Solver {
+    /// False if there are too many pairs, and the members are only some of `all`.
     #[inline(never)]
-    pub(super) fn find_neighbours(&mut self, world: &World) {
-        self.search(world);
-        if self.widen_for_fast_pushers(world) {
-            self.search(world);
-        }
+    pub(super) fn find_neighbours(&mut self, world: &World, all: usize) -> bool {
+        self.search(world, all) && (!self.widen_for_fast_pushers(world) || self.search(world, all))
     }
 
     /// With too many pairs, the fastest members are slowed; and if that is no help, all count as packed.
-    fn search(&mut self, world: &World) {
+    fn search(&mut self, world: &World, all: usize) -> bool {
+        let most = most_pairs(self.placed, all);
         self.neighbours.lost.clear();
-        while !self.search_cells(world) {
+        self.neighbours.are_packed = false;
+        while !self.search_cells(world) || self.neighbours.pairs.len() > most {
             let members = &mut self.members[..self.placed];
-            if self.neighbours.search_tree(world, members, false) {
-                return;
+            self.neighbours.are_packed = true;
+            if self.neighbours.search_tree(world, members, Some(most)) {
+                break;
+            } else if members.len() < all {
+                return false;
             }
             let fast = members.iter().filter(|member| member.range > member.radius);
             let Some(ceiling) = fast.map(|member| member.range / 2).max() else {
-                self.neighbours.search_tree(world, members, true);
-                return;
+                return self.neighbours.search_tree(world, members, None);
             };
             members.iter_mut().for_each(|it| it.range = it.range.min(ceiling.max(it.radius)));
         }
+        true
     }
 
     /// Finds the pairs, unless a member is packed or it would take long.
@@ -75,69 +72,51 @@ impl Crowd {
         let (members, Neighbours { pairs, counts, .. }) =
             (&self.members[..self.placed], &mut self.neighbours);
         self.cells.measure(members);
+        pairs.clear();
         counts.clear();
         counts.resize(members.len(), 0);
-        each_share(
-            &mut self.workers,
-            counts,
-            UNITS_A_SHARE,
-            |worker, Share { first, .. }, share| {
-                let Found { pairs, covering, has_given_up } = &mut worker.found;
-                let (places, most) =
-                    (first..first + share.len(), WORK_A_MEMBER * (share.len() + 64));
-                let work = self.cells.search(members, places, most, |place, other| {
-                    let (own, theirs) = (&members[place], &members[other]);
-                    let square = (own.position - theirs.position).square();
-                    if own.is_near_at(theirs, square) {
-                        pairs.push([place as u32, other as u32]);
-                        if square <= squared(own.radius.max(theirs.radius)) {
-                            let covers = |&at: &usize| square <= squared(members[at].radius);
-                            covering.extend(
-                                [place, other].into_iter().filter(covers).map(|at| at as u32),
-                            );
-                        }
+        let (most, mut is_any_packed) = (WORK_A_MEMBER * (members.len() + 64), false);
+        let work = self.cells.search(members, most, |place, other| {
+            let (own, theirs) = (&members[place], &members[other]);
+            let square = (own.position - theirs.position).square();
+            if own.is_near_at(theirs, square) {
+                pairs.push([place as u32, other as u32]);
+                if square <= squared(own.radius.max(theirs.radius)) {
+                    for at in [place, other] {
+                        let covers = square <= squared(members[at].radius);
+                        counts[at] = counts[at].saturating_add(covers.into());
+                        is_any_packed |= counts[at] > PACKED;
                     }
-                });
-                *has_given_up = work > most;
-                world.meter.charge(work / 8);
-            },
-        );
-        let mut is_done = true;
-        pairs.clear();
-        for found in self.workers.iter_mut().map(|worker| &mut worker.found) {
-            is_done &= !core::mem::take(&mut found.has_given_up);
-            pairs.append(&mut found.pairs);
-            for place in found.covering.drain(..) {
-                let count = &mut counts[place as usize];
-                *count = count.saturating_add(1);
-                is_done &= *count <= PACKED;
+                }
             }
-        }
-        is_done && pairs.len() <= most_pairs(members.len())
+        });
+        world.meter.charge(work / 8);
+        work <= most && !is_any_packed
     }
 
     /// Gives a member that is in the way of a far faster ally the range to get out of it.
     fn widen_for_fast_pushers(&mut self, world: &World) -> bool {
-        let members = &mut self.members[..self.placed];
+        let (members, Neighbours { pairs, ranges, .. }) =
+            (&mut self.members[..self.placed], &mut self.neighbours);
         let (least, most) = members.iter().fold((i64::MAX, 0), |(least, most), member| {
             (least.min(member.range), most.max(member.speed))
         });
         if most / 2 <= least {
             return false;
         }
-        self.ranges.clear();
-        for &[a, b] in &self.neighbours.pairs {
+        ranges.clear();
+        for &[a, b] in &*pairs {
             for (pusher, place) in [(a, b), (b, a)] {
                 let (pusher, own) = (&members[pusher as usize], &members[place as usize]);
                 if pusher.speed / 2 > own.range && is_in_the_way(world, own, pusher) {
-                    self.ranges.push((place, pusher.drive()));
+                    ranges.push((place, pusher.drive()));
                 }
             }
         }
-        for &(place, range) in &self.ranges {
+        for &(place, range) in &*ranges {
             members[place as usize].range = members[place as usize].range.max(range);
         }
-        !self.ranges.is_empty()
+        !ranges.is_empty()
     }
 }
 
@@ -151,8 +130,9 @@ fn is_in_the_way(world: &World, own: &Member, pusher: &Member) -> bool {
 }
 
 impl Neighbours {
-    /// Finds the pairs, unless they are too many.
-    fn search_tree(&mut self, world: &World, members: &[Member], are_all_packed: bool) -> bool {
+    /// Finds the pairs, unless they are more than `most`. Without that, all members count as packed.
+    fn search_tree(&mut self, world: &World, members: &[Member], most: Option<usize>) -> bool {
+        let are_all_packed = most.is_none();
         self.tree.build(members);
         self.pairs.clear();
         self.lost.clear();
@@ -172,7 +152,7 @@ impl Neighbours {
                     self.pairs.push([place as u32, other]);
                 }
             }));
-            if self.pairs.len() > most_pairs(members.len()) {
+            if most.is_some_and(|most| self.pairs.len() > most) {
                 return false;
             }
         }

@@ -19,10 +19,10 @@ pub(super) fn bits(tests: impl ExactSizeIterator<Item = bool>) -> u64 {
     tests.fold(0, |bits: u64, is_set| 2 * bits + u64::from(is_set)).reverse_bits() >> spare
 }
 
-/// A list in batches, each with the index of its start. That of the list is `first`.
+/// A list in batches, each with the index of its start.
 #[inline(always)]
-pub(super) fn batches<T>(first: usize, items: &mut [T]) -> impl Iterator<Item = (usize, &mut [T])> {
-    items.chunks_mut(BATCH).enumerate().map(move |(number, batch)| (first + number * BATCH, batch))
+pub(super) fn batches<T>(items: &mut [T]) -> impl Iterator<Item = (usize, &mut [T])> {
+    items.chunks_mut(BATCH).enumerate().map(|(number, batch)| (number * BATCH, batch))
 }
 
 /// A set of places, as a byte for each, which is quicker to set than a bit.

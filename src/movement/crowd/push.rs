@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable as choose;
 
-use super::Crowd;
 use super::body::{Body, Contacts};
 use super::neighbours::Pair;
 use super::picks::{BATCH, batches, bits};
 use super::shares::{self, Share};
+use super::solver::Solver;
 use super::xy::{ONE, Xy, times};
 use crate::broad::ones;
 use crate::movement::Gait;
@@ -68,7 +68,7 @@ impl Push {
     }
 }
 
-impl Crowd {
+impl Solver {
     #[inline(never)]
     pub(super) fn push(&mut self, gaits: &[Gait]) {
         let (scale, bodies) = (self.scale, &self.bodies[..self.placed]);
@@ -134,7 +134,7 @@ impl Crowd {
 
     #[inline(never)]
     fn apply_pushes(&mut self) {
-        for (first, bodies) in batches(0, &mut self.bodies[..self.placed]) {
+        for (first, bodies) in batches(&mut self.bodies[..self.placed]) {
             let pushes = &mut self.rounds.pushes[first..][..bodies.len()];
             let (pushed, mut too_fast) = (bits(pushes.iter().map(|push| push.shares != 0)), 0);
             for at in ones(pushed) {

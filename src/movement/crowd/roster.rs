@@ -1,102 +1,140 @@
-//! Which units are members in this tick, and in which order.
+//! Which units take part in this tick, and what all islands read of it.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::Crowd;
-use super::member::{Member, NONE, Role, is_in_crowd};
-use super::picks::{BATCH, batches};
-use super::xy::Xy;
+use super::member::{NONE, is_in_crowd, radius_around};
+use super::walk::Walker;
 use crate::math::Vec2;
+use crate::movement::Gait;
 use crate::movement::body::{has_walls, is_wall};
-use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::world::{Slot, Tags, UnitRef, World};
 
+/// Fewer members than this are solved together with others.
+pub(super) const FEWEST: usize = 384;
 /// About so many members tell the size of the cells.
-const SAMPLES: usize = 64;
+const SAMPLES: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roster {
-    /// The slots of those that can meet others.
-    listed: Vec<Slot>,
-    /// The same by cell, and then those of the loners.
-    slots: Vec<Slot>,
-    loners: Vec<Slot>,
+    /// The slots of those that can meet others, and the least of their radii.
+    pub(super) listed: Vec<Slot>,
+    pub(super) least_radius: i64,
+    /// The slots of those that meet only walls.
+    pub(super) loners: Vec<Slot>,
     /// By slot, the index of its gait and of its walker. Empty if there are no gaits.
     pub(super) memories: Vec<[u32; 2]>,
+    /// Those of the listed that do not sleep, by island.
+    pub(super) awake: Vec<Slot>,
+    pub(super) islands: Vec<Island>,
+}
+
+/// Some units that meet no others in this tick, as their parts of two lists.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Island {
+    pub(super) members: Range<usize>,
+    pub(super) loners: Range<usize>,
+    /// Whether none has a wish, so that they may fall asleep.
+    pub(super) is_still: bool,
+}
+
+impl Island {
+    pub(super) fn of_all(members: usize, loners: usize) -> Self {
+        Self { members: 0..members, loners: 0..loners, is_still: false }
+    }
+
+    pub(super) fn of_loners(count: usize) -> impl Iterator<Item = Self> {
+        let parts = (0..count).step_by(FEWEST).map(move |first| first..count.min(first + FEWEST));
+        parts.map(|loners| Self { loners, ..Self::default() })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.members.len() + self.loners.len()
+    }
+}
+
+/// A tick's motion, before any unit has met another.
+pub(super) struct Scene<'a> {
+    pub(super) world: &'a World,
+    /// By slot, the wishes.
+    pub(super) motions: &'a [Vec2],
+    pub(super) knocked: &'a [Slot],
+    pub(super) gaits: &'a [Gait],
+    pub(super) walkers: &'a [Walker],
+    pub(super) memories: &'a [[u32; 2]],
+    pub(super) traffic: Traffic,
+    /// How often a unit that is settling may turn back, if any has done so that often.
+    pub(super) patience: Option<u32>,
+    /// How many can meet others.
+    pub(super) members: usize,
+    /// At most the radius of each of them.
+    pub(super) least_radius: i64,
+}
+
+impl Scene<'_> {
+    #[inline(always)]
+    pub(super) fn memory(&self, slot: Slot) -> [u32; 2] {
+        self.memories.get(slot as usize).copied().unwrap_or([NONE; 2])
+    }
+
+    /// At least a member's [extent](super::member::Member::extent), unless it is widened; and its speed.
+    #[inline(always)]
+    pub(super) fn extent(&self, slot: Slot) -> (i64, i64) {
+        let radius = radius_around(self.world, slot);
+        let speed = self.motions[slot as usize].length_bound().to_bits();
+        let is_walker = !self.walkers.is_empty() && self.memory(slot)[1] != NONE;
+        let least = if is_walker { 2 * radius } else { (radius >> 2) + (radius >> 4) + 2 };
+        (radius + least.max(speed + (speed >> 3) + 3), speed)
+    }
+
+    /// The logarithm of a width, in ULP, that is over twice the extent of most of some members.
+    pub(super) fn cell_bits(&self, slots: &[Slot]) -> u32 {
+        let mut sizes = [0; 64];
+        for &slot in slots.iter().step_by((slots.len() / SAMPLES) | 1) {
+            sizes[self.extent(slot).0.ilog2() as usize] += 1;
+        }
+        let (all, mut smaller) = (sizes.iter().sum::<usize>(), 0);
+        let usual = sizes.iter().position(|&of_size| {
+            smaller += of_size;
+            4 * smaller >= 3 * all
+        });
+        usual.unwrap_or(0) as u32 + 2
+    }
 }
 
 /// The tags that units which can move have, and those that block them.
 #[derive(Clone, Copy, Default)]
-struct Traffic {
+pub(super) struct Traffic {
     tags: Tags,
     blocked_by: Tags,
 }
 
 impl Traffic {
     #[inline]
-    fn involves(self, unit: UnitRef<'_>) -> bool {
+    pub(super) fn is_any(self) -> bool {
         self.blocked_by != Tags::NONE
+    }
+
+    #[inline]
+    pub(super) fn involves(self, unit: UnitRef<'_>) -> bool {
+        self.is_any()
             && (unit.tags().intersects(self.blocked_by) || unit.blocked_by().intersects(self.tags))
             && !is_wall(unit)
-    }
-}
-
-impl Crowd {
-    #[inline(never)]
-    pub(super) fn enlist(&mut self, world: &World, motions: &[Vec2], knocked: &[Slot]) {
-        let traffic = self.roster.list(world, motions, !self.walkers.is_empty());
-        let Roster { listed, slots, loners, memories } = &mut self.roster;
-        let memory = |slot: Slot| memories.get(slot as usize).copied().unwrap_or([NONE; 2]);
-        let member = |slot| Member::new(world, slot, motions[slot as usize].into(), memory(slot));
-        let sample = listed.iter().step_by((listed.len() / SAMPLES) | 1).map(|&slot| member(slot));
-        self.cells.resize(listed.len(), sample);
-        self.cells.sort(listed, |slot| world.get(slot).position().into(), slots);
-        self.placed = slots.len();
-        slots.append(loners);
-        self.members.resize(slots.len(), Member::default());
-        let fill = |_: &mut _, Share { first, .. }, share: &mut [Member]| {
-            for (first, batch) in batches(first, share) {
-                enlist(world, motions, (memories, knocked), &slots[first..], batch);
-                for member in batch.iter_mut().filter(|_| traffic.blocked_by != Tags::NONE) {
-                    member.has_tags = traffic.involves(world.get(member.slot));
-                    member.is_plain &= !member.has_tags;
-                }
-            }
-        };
-        each_share(&mut self.workers, &mut self.members, UNITS_A_SHARE, fill);
-    }
-}
-
-#[inline(never)]
-fn enlist(
-    world: &World,
-    motions: &[Vec2],
-    (memories, knocked): (&[[u32; 2]], &[Slot]),
-    slots: &[Slot],
-    batch: &mut [Member],
-) {
-    let (mut ways, mut movers, mut count) = ([Xy::ZERO; BATCH], [0; BATCH], 0);
-    for (at, (member, &slot)) in batch.iter_mut().zip(slots).enumerate() {
-        let memory = memories.get(slot as usize).copied().unwrap_or([NONE; 2]);
-        let wish = motions[slot as usize].into();
-        *member = Member::new(world, slot, wish, memory);
-        (ways[count % BATCH], movers[count % BATCH]) = (wish, at as u8);
-        count += usize::from(!wish.is_zero());
-    }
-    Xy::normalize(&mut ways[..count]);
-    for (&way, at) in ways[..count].iter().zip(movers) {
-        let member = &mut batch[usize::from(at)];
-        let is_knocked = knocked.binary_search(&member.slot).is_ok();
-        member.set_off(way, if is_knocked { Role::Knocked } else { Role::Moves });
     }
 }
 
 impl Roster {
     /// Lists those that can meet others, and the loners that a wall may stop.
     #[inline(never)]
-    fn list(&mut self, world: &World, motions: &[Vec2], are_walkers: bool) -> Traffic {
-        let (Self { listed, loners, memories, .. }, mut traffic) = (self, Traffic::default());
+    pub(super) fn list(&mut self, world: &World, motions: &[Vec2], are_walkers: bool) -> Traffic {
+        let (Self { listed, loners, memories, .. }, mut traffic) = (&mut *self, Traffic::default());
+        let mut least_radius = i64::MAX;
+        let mut add = |listed: &mut Vec<Slot>, slot: Slot| {
+            listed.push(slot);
+            least_radius = least_radius.min(radius_around(world, slot));
+        };
         listed.clear();
+        loners.clear();
         let (are_walls, are_movers) = (has_walls(world), world.movers().next().is_some());
         if !are_walls && !are_movers && !are_walkers {
             return traffic;
@@ -104,7 +142,7 @@ impl Roster {
         let walks = |slot: Slot| memories.get(slot as usize).is_some_and(|it| it[1] != NONE);
         for ((slot, unit), &wish) in (0..).zip(world.stored()).zip(motions) {
             if is_in_crowd(unit) {
-                listed.push(slot);
+                add(listed, slot);
             } else if wish != Vec2::ZERO || walks(slot) {
                 loners.push(slot);
             } else {
@@ -114,18 +152,19 @@ impl Roster {
                 traffic.blocked_by |= unit.blocked_by();
             }
         }
-        if traffic.blocked_by != Tags::NONE {
+        if traffic.is_any() {
             let units = listed.iter().chain(&*loners).map(|&slot| world.get(slot));
             units.filter(|&unit| !is_wall(unit)).for_each(|unit| traffic.tags |= unit.tags());
         }
         loners.retain(|&slot| {
             let unit = world.get(slot);
             if traffic.involves(unit) && motions[slot as usize] != Vec2::ZERO {
-                listed.push(slot);
+                add(listed, slot);
                 return false;
             }
             are_walls || unit.blocked_by() != Tags::NONE || walks(slot)
         });
+        self.least_radius = least_radius;
         traffic
     }
 }

@@ -4,10 +4,9 @@ use super::body::{Body, Contacts};
 use super::link::{Kind, Link, first_touch};
 use super::member::Member;
 use super::picks::{BATCH, batches, bits};
+use super::solver::Solver;
 use super::xy::Xy;
-use super::{Crowd, Worker};
 use crate::broad::ones;
-use crate::parallel::{Share, UNITS_A_SHARE, each_share};
 use crate::world::World;
 
 /// What links are settled by. All is by place.
@@ -42,7 +41,7 @@ impl<'a> Ends<'a> {
     }
 }
 
-impl Crowd {
+impl Solver {
     /// Also fences off the neighbours that block.
     #[inline(never)]
     pub(super) fn settle_links(&mut self, world: &World) {
@@ -50,29 +49,22 @@ impl Crowd {
         if !self.walkers.is_empty() {
             self.links.retain(|link| link.is_in_range);
         }
-        let (members, bodies) = (&self.members[..self.placed], &self.bodies[..self.placed]);
-        let ends = Ends { members, bodies };
-        each_share(&mut self.workers, &mut self.links, UNITS_A_SHARE, |worker, share, links| {
-            worker.settle(world, ends, share, links);
-            worker.sweep(ends, share, links);
-        });
-        for worker in 0..self.workers.len() {
-            while let Some(index) = self.workers[worker].blocks.pop() {
-                (0..2).for_each(|end| self.fence(index as usize, end));
-            }
+        self.pick_links(world);
+        self.sweep_links();
+        while let Some(index) = self.blocks.pop() {
+            (0..2).for_each(|end| self.fence(index as usize, end));
         }
         for place in self.fences.fenced.iter() {
             self.bodies[place].motion = self.fences.nearest(place, self.bodies[place].motion);
         }
     }
-}
 
-impl Worker {
     /// Most links stay as they were made. Circles that need a sweep are left for that.
     #[inline(never)]
-    fn settle(&mut self, world: &World, ends: Ends<'_>, share: Share, links: &mut [Link]) {
+    fn pick_links(&mut self, world: &World) {
+        let ends = Ends { members: &self.members, bodies: &self.bodies };
         self.sweeps.clear();
-        for (first, batch) in batches(share.first, links) {
+        for (first, batch) in batches(&mut self.links) {
             let may_change = |link: &Link| {
                 let [own, other] = ends.contacts(link);
                 (link.kind != Kind::Soft)
@@ -101,7 +93,9 @@ impl Worker {
 
     /// Turns each normal to where the circles would touch.
     #[inline(never)]
-    fn sweep(&mut self, ends: Ends<'_>, Share { first, .. }: Share, links: &mut [Link]) {
+    fn sweep_links(&mut self) {
+        let (ends, links) =
+            (Ends { members: &self.members, bodies: &self.bodies }, &mut self.links);
         let circles = |link: &Link| {
             let [a, b] = ends.members(link);
             (a.position - b.position, a.radius + b.radius)
@@ -109,17 +103,17 @@ impl Worker {
         for batch in self.sweeps.chunks(BATCH) {
             let ways = &mut [Xy::ZERO; BATCH][..batch.len()];
             for (way, &index) in ways.iter_mut().zip(batch) {
-                *way = ends.motion(&links[index as usize - first]);
+                *way = ends.motion(&links[index as usize]);
             }
             Xy::normalize(ways);
             for (way, &index) in ways.iter_mut().zip(batch) {
-                let link = &links[index as usize - first];
+                let link = &links[index as usize];
                 let (apart, reach) = circles(link);
                 *way = first_touch(apart, reach, ends.motion(link), *way);
             }
             Xy::normalize(ways);
             for (&normal, &index) in ways.iter().zip(batch) {
-                let link = &mut links[index as usize - first];
+                let link = &mut links[index as usize];
                 let (apart, reach) = circles(link);
                 let gap = normal.dot(apart) - reach;
                 if gap >= 0 {

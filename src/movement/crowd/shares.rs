@@ -2,9 +2,9 @@
 
 use core::hint::select_unpredictable as choose;
 
-use super::body::{Body, Contacts};
+use super::body::Body;
 use super::link::Link;
-use super::member::{Member, NONE, Role};
+use super::member::{Member, Role};
 use super::walk::{Walker, rests_at};
 use super::xy::{BITS, ONE, Xy};
 use crate::movement::Gait;
@@ -48,11 +48,7 @@ pub(super) fn of_link(
     }
     if (a.role == Role::Stands) & (b.role == Role::Stands) {
         // Or a light unit between heavy ones would take for ever to part them.
-        let is_crammed = |member: &Member, body: &Body| {
-            let gait = choose(body.has(Contacts::WEDGED), member.gait, NONE);
-            gaits.get(gait as usize).is_some_and(|gait| gait.restless > 0)
-        };
-        let is_even = is_crammed(a, own) | is_crammed(b, other);
+        let is_even = own.is_crammed | other.is_crammed;
         let parts = choose(is_even, [ONE / 2; 2], by_weight([a, b], [1, 1]));
         return [Share::new(parts[0], normal), Share::new(parts[1], -normal)];
     }

@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use super::Crowd;
 use super::link::{CORE, Kind, Link};
 use super::member::{Member, NONE, Role, radius_around};
+use super::solver::Solver;
 use super::xy::{ONE, Xy, scaled, squared, times};
-use crate::math::{Fx, Vec2};
+use crate::math::Vec2;
 use crate::movement::slider::Slider;
 use crate::movement::{Gait, Route};
 use crate::parallel::{UNITS_A_SHARE, each_share};
@@ -159,15 +160,17 @@ impl Crowd {
             index += 1;
             true
         });
-        each_share(&mut self.workers, walkers, UNITS_A_SHARE, |worker, _, share| {
+        each_share(&mut self.solvers, walkers, UNITS_A_SHARE, |solver, _, share| {
             for walker in share {
                 let route = gaits[walker.gait as usize].route.as_ref().expect("a walker has one");
-                walker.aim(world, route, &mut worker.slider);
+                walker.aim(world, route, &mut solver.slider);
             }
         });
         walkers.iter().for_each(|walker| motions[walker.slot as usize] = walker.step.into());
     }
+}
 
+impl Solver {
     #[inline(never)]
     pub(super) fn steer(&mut self, world: &World, gaits: &[Gait]) {
         if self.walkers.is_empty() {
@@ -185,11 +188,13 @@ impl Crowd {
             self.walkers[member.walker as usize].steer(member);
         }
     }
+}
 
-    /// A member's own wish, once it is steered.
+impl Member {
+    /// Its own wish, once it is steered.
     #[inline]
-    pub(super) fn wish(walkers: &[Walker], member: &Member) -> Xy {
-        walkers.get(member.walker as usize).map_or(member.wish, |walker| walker.wish)
+    pub(super) fn steered_wish(&self, walkers: &[Walker]) -> Xy {
+        walkers.get(self.walker as usize).map_or(self.wish, |walker| walker.wish)
     }
 }
 
@@ -242,9 +247,4 @@ fn look(
             view.squeeze = view.squeeze.max(scaled(ONE, core.min(-link.gap), core));
         }
     }
-}
-
-/// A turn as a gait keeps it.
-pub(super) fn stored_turn(turn: i64) -> Fx {
-    Fx::from_bits(4 * turn)
 }

@@ -113,9 +113,6 @@ impl World {
             return false;
         }
         let area = bounds.padded(self.tolerance);
-        if self.store.indexes.footprint.is_open(area) {
-            return true;
-        }
         let search = self.store.indexes.footprint.search(u64::MAX, area);
         let Some(search) = search.filter(|it| !must_be_quick || it.is_quick()) else {
             return false;
@@ -138,14 +135,11 @@ impl World {
         self.store.indexes.footprint.prefetch(searches);
     }
 
-    /// True only if no wall that stops this one thing is in a rectangle. It reads no wall's record.
+    /// True only if no wall that stops this one thing overlaps a rectangle. It reads no wall's record.
     #[inline(always)]
     pub(crate) fn is_clear_of_walls(&self, stop: Stops, bounds: Bounds) -> bool {
-        let (indexes, area) = (&self.store.indexes, bounds.padded(self.tolerance));
-        !indexes.has_walls(stop)
-            || indexes.footprint.is_open(area)
-            || (indexes.footprint.search(u64::MAX, area))
-                .is_some_and(|it| it.each(|node| node.stops() & stop.to_bits() != 0, |_| false))
+        let indexes = &self.store.indexes;
+        !indexes.has_walls(stop) || indexes.footprint.is_open(bounds.padded(self.tolerance))
     }
 
     /// Proposes the units that may touch a rectangle.

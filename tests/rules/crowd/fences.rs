@@ -158,7 +158,7 @@ fn push(movers: &mut [Mover], links: &[Link]) {
 
 /// Step 6.
 fn tire(movers: &mut [Mover], links: &[Link]) {
-    let patience = 32 + 2 * root(movers.iter().filter(|a| a.is_settling).count() as i128);
+    let patience = 32 + 2 * root(movers.iter().filter(|a| a.gait.restless > 0).count() as i128);
     for (i, a) in movers.iter_mut().enumerate() {
         if a.is_settling && a.gait.restless >= patience {
             let own = || links.iter().filter(|link| link.one == i && link.is_shared);
