@@ -226,12 +226,12 @@ impl Footprint {
         self.credit = credit as i64;
     }
 
-    /// Before about so many searches, most of them in the open.
-    pub(crate) fn prefetch(&self, searches: usize) {
+    /// Before about so many searches, most of them in the open. `read` is for what goes with a key.
+    pub(crate) fn prefetch(&self, searches: usize, read: impl Fn(u32) -> u64) {
         self.patches.prefetch(searches);
         self.tiles.prefetch(searches / 8);
         prefetch(&self.heads, searches / 8, |&head| head.into());
-        prefetch(&self.nodes, searches / 8, |node| node.part.0);
+        prefetch(&self.nodes, searches / 8, |node| read(node.key));
     }
 
     /// True only if no rectangle with any stops is in an area.

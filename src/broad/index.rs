@@ -8,7 +8,6 @@ use super::grid::Grid;
 use super::group::Group;
 use super::{Batch, Disc, Probe, TagCounts, Traits, Visit, ones};
 use crate::math::{Fx, Vec2};
-use crate::prefetch::prefetch;
 use crate::shape::Bounds;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -168,11 +167,6 @@ impl Index {
         self.each_grid(groups, || *bounds, |grid| grid.within(probe, bounds, visit))
     }
 
-    /// Adds the keys of the entries that may touch some bounds to a list, until it is longer than `most`.
-    pub(crate) fn list(&self, groups: u64, bounds: Bounds, most: usize, keys: &mut Vec<u32>) {
-        self.each_grid(groups, || bounds, |grid| grid.list(bounds, most, keys));
-    }
-
     /// Prefetches what a short search in some bounds will.
     #[inline]
     pub(crate) fn prefetch(&self, groups: u64, bounds: Bounds) {
@@ -203,20 +197,11 @@ impl Index {
         });
     }
 
-    /// Reads all entries into the cache, if that pays for about so many look-ups.
-    pub(crate) fn prefetch_for(&self, look_ups: usize) {
-        let len = self.groups.iter().map(|group| group.len).sum::<usize>().max(1);
-        for grid in self.groups.iter().flat_map(Group::active) {
-            let share = look_ups.saturating_mul(grid.len) / len;
-            prefetch(&grid.blocks, share, |block| block.labels[0].into());
-        }
-    }
-
-    /// The logarithm of the side, in ULP, of a tile that holds some hundreds of entries of a group.
+    /// The logarithm of the side, in ULP, of a square that holds about a hundred entries of a group.
     #[inline]
-    pub(crate) fn tile_bits(&self, group: u8) -> u32 {
+    pub(crate) fn square_bits(&self, group: u8) -> u32 {
         let cell_size = self.groups.get(usize::from(group)).map_or(0, |members| members.cell_size);
-        (cell_size.checked_ilog2().unwrap_or(32) + 4).min(57)
+        (cell_size.checked_ilog2().unwrap_or(32) + 3).min(57)
     }
 
     /// The grid that holds all the entries of some groups, if there is one.

@@ -54,7 +54,8 @@ impl Push {
         self.by.x = self.by.x.wrapping_add(times(depth, share.stride[0].into()));
         self.by.y = self.by.y.wrapping_add(times(depth, share.stride[1].into()));
         self.shares += i64::from(share.part) & mask;
-        self.drive = self.drive.max(drive & mask);
+        // The compiler would make a branch of `max`.
+        self.drive = choose(self.drive.wrapping_sub(drive & mask) < 0, drive, self.drive);
     }
 
     #[inline(always)]

@@ -55,7 +55,6 @@ macro_rules! shared_calls {
             ///
             /// # Errors
             /// The query's own, which is recorded too.
-            #[inline]
             pub fn query(
                 &mut self,
                 $of: &$source,

@@ -61,12 +61,11 @@ impl CommandLog {
     }
 }
 
-fn put_moves(tracker: &mut MoveTracker, mut moves: &[(UnitId, Vec2)], out: &mut Output) {
-    while let Some((&(id, to), rest)) = moves[tracker.put_foreseen(moves, out)..].split_first() {
+fn put_moves(tracker: &mut MoveTracker, moves: &[(UnitId, Vec2)], out: &mut Output) {
+    for &(id, to) in moves {
         if !tracker.put(id, to, out) {
             Action::MoveTo(id, to).put(out);
         }
-        moves = rest;
     }
 }
 

@@ -37,7 +37,7 @@ impl Among {
     }
 
     #[inline]
-    pub(super) fn selected(self, world: &World) -> (Self, Selection) {
+    fn selected(self, world: &World) -> (Self, Selection) {
         let (any, stops) = (self.any_tags.to_bits(), self.stops.to_bits());
         let test = self.is_choosy().then_some(TagTest { any, stops, ..TagTest::default() });
         (self, world.store.indexes.select(u64::MAX, test))
@@ -132,7 +132,15 @@ impl World {
 
     /// Before about so many searches for walls.
     pub(crate) fn prefetch_walls(&self, searches: usize) {
-        self.store.indexes.footprint.prefetch(searches);
+        let indexes = &self.store.indexes;
+        indexes.footprint.prefetch(searches, |slot| match indexes.is_shaped(slot) {
+            true => {
+                let (unit, corner) =
+                    (self.get(slot), indexes.hull_bounds(slot, self.get(slot)).max());
+                corner.y.to_bits() as u64 ^ unit.tags().to_bits() ^ u64::from(self.is_tile(slot))
+            }
+            false => 0,
+        });
     }
 
     /// True only if no wall that stops this one thing overlaps a rectangle. It reads no wall's record.
@@ -161,24 +169,26 @@ impl World {
         }
     }
 
-    /// Lists the units of a selection that may touch a rectangle, unless they are too many.
-    pub(super) fn list_in(
+    /// Lists the units of a filter's selection that may touch a rectangle, unless they are too many.
+    pub(super) fn list_selected_in(
         &self,
-        (selection, rule): (Selection, Sizing),
+        (filter, rule): (&ResolvedFilter<'_>, Sizing),
         bounds: Bounds,
         most: usize,
         slots: &mut Vec<Slot>,
-    ) -> Option<()> {
-        let area = bounds.padded(self.tolerance);
+    ) -> bool {
+        let ((centre, radius), area) = (disc_around(bounds), || bounds.padded(self.tolerance));
         slots.clear();
-        self.each_source(
-            selection,
-            rule,
-            || area,
-            |source| source.list(area.padded(source.margin), most, slots),
-        );
-        self.meter.charge(slots.len());
-        (slots.len() <= most).then_some(())
+        self.each_source(filter.selection(self), rule, area, |source| {
+            let margin = source.margin + self.tolerance;
+            let probe = Probe { centre, radius: radius + margin, sized: true };
+            source.within(&probe, &bounds.padded(margin), &mut |batch| {
+                self.meter.charge(batch.count());
+                batch.append_to(slots);
+                slots.len() <= most
+            });
+        });
+        slots.len() <= most
     }
 
     /// Proposes the units that a moving disc may touch, roughly in order, up to a time that `visit`
