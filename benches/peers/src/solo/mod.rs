@@ -54,6 +54,8 @@ pub const MEASURES: &[Measure] = &[
     measure("body", "`battle`'s nearest queries by body / by centre", 50, queries::by_body),
     measure("parked", "overlaps with a fifth of the units on one far spot / before", 30, queries::parked),
     measure("scale", "the step of `battle-100k` / of `battle`", 10, steps::scale),
+    measure("scale-match", "the step of `match` with 100,000 soldiers / with 10,000", 10, steps::scale_match),
+    measure("rest", "a step of 10,000 units that stand in squads / that walk", 50, steps::rest),
     measure("scale-batch", "`battle-100k`'s queries as a batch / `battle`'s", 10, queries::scale),
     measure("rollback", "8 ticks of `battle` at 1,000 units, rolled back / the steps alone", 50, steps::rollback_battle),
     measure("rollback-match", "the same in `match` at 1,000 units", 20, steps::rollback_match),

@@ -102,6 +102,44 @@ pub fn scale(rounds: u32) -> Timed {
     Timed(clock, Vec::new())
 }
 
+pub fn scale_match(rounds: u32) -> Timed {
+    let [columns, rows] = game::FRONTS;
+    let sizes = [(WORK, [2 * columns, 5 * rows]), (BASELINE, [columns, rows])];
+    let mut sides = sizes.map(|(phase, fronts)| (phase, game(fronts), Vec::new()));
+    let mut clock = Clock::after(WARM_UP_ROUNDS);
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        for (phase, (sim, next), events) in &mut sides {
+            let commands = next();
+            clock.time(phase, || sim.step(black_box(&commands), events));
+        }
+        clock.end_tick();
+    }
+    Timed(clock, Vec::new())
+}
+
+/// Squads of ten by ten stand shoulder to shoulder, or are sent far away.
+pub fn rest(rounds: u32) -> Timed {
+    let soldier = Unit::circle(fx(0.5)).expect(VALID).with_mass(fx(1.0));
+    let place = |id: u64| [id % 100, id / 100].map(|at| (at + at / 10 * 10) as f64);
+    let mut sides = [(WORK, 0), (BASELINE, 10_000)].map(|(phase, walkers)| {
+        let spawn = |id: u64| Command::spawn(id.into(), soldier.clone().at(vec2(place(id))));
+        let goal = |id: u64| vec2(place(id).map(|at| at + 1000.0));
+        let walk = |id: u64| Command::walk_to(id.into(), goal(id), fx(0.125), &[]);
+        let commands: Vec<_> = (0..10_000).map(spawn).chain((0..walkers).map(walk)).collect();
+        let mut sim = Sim::default();
+        sim.step(&commands, &mut Vec::new());
+        (phase, sim)
+    });
+    let (mut clock, mut events) = (Clock::after(WARM_UP_ROUNDS), Vec::new());
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        for (phase, sim) in &mut sides {
+            clock.time(phase, || sim.step(&[], &mut events));
+        }
+        clock.end_tick();
+    }
+    Timed(clock, Vec::new())
+}
+
 pub fn rollback_battle(rounds: u32) -> Timed {
     rollback(battle(Kind::Battle1k), rounds)
 }
