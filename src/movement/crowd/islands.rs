@@ -1,44 +1,44 @@
-//! Splitting the members into groups that cannot meet each other in this tick.
+//! Splitting the members into islands, which cannot meet each other in this tick.
 //!
 //! Each member marks its cell, or all that it can reach if it is large or fast. Cells that touch
-//! belong together. A group fits the cache where a whole army does not, and needs no other thread.
+//! belong together. An island fits the cache where a whole army does not, and needs no other thread.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::cells::Table;
 use super::member::radius_around;
-use super::roster::{FEWEST, Scene};
+use super::roster::{FEWEST, Wishes};
 use super::xy::Xy;
 use crate::broad::ones;
 use crate::world::Slot;
 
-/// If the members mark more cells than so many each, they count as one group.
+/// If the members mark more cells than so many each, they count as one island.
 const MOST_CELLS: i64 = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Finder {
-    /// By member: its cell and then its group, and whether it has a wish.
+    /// By member: its cell and then its island, and whether it has a wish.
     homes: Vec<(u32, bool)>,
     /// A bit for each cell.
     marked: Vec<u64>,
     /// Where each run of marked cells starts, and where it ends.
     edges: Vec<u32>,
-    /// By run: an earlier one that it belongs with, or itself. In the end, its group.
+    /// By run: an earlier one that it belongs with, or itself. In the end, its island.
     parents: Vec<u32>,
     /// By cell, if that is marked.
-    groups_of_cells: Vec<u32>,
-    groups: Groups,
+    islands_of_cells: Vec<u32>,
+    islands: Islands,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Groups {
+pub(super) struct Islands {
     slots: Vec<Slot>,
     /// Each one's part of those, and whether any has a wish.
     parts: Vec<(Range<u32>, bool)>,
 }
 
-impl Groups {
+impl Islands {
     pub(super) fn iter(&self) -> impl Iterator<Item = (&[Slot], bool)> {
         let slots = |part: &Range<u32>| &self.slots[part.start as usize..part.end as usize];
         self.parts.iter().map(move |(part, moves)| (slots(part), *moves))
@@ -47,43 +47,43 @@ impl Groups {
 
 impl Finder {
     /// `None` if the members are few, or reach too far.
-    pub(super) fn find(&mut self, scene: &Scene<'_>, slots: &[Slot]) -> Option<&Groups> {
+    pub(super) fn find(&mut self, wishes: &Wishes<'_>, slots: &[Slot]) -> Option<&Islands> {
         if slots.len() < 2 * FEWEST {
             return None;
         }
-        let table = Table::new(8 * slots.len(), scene.cell_bits(slots));
-        self.mark(scene, slots, table)?;
+        let table = Table::new(8 * slots.len(), wishes.cell_bits(slots));
+        self.mark(wishes, slots, table)?;
         self.join(table, slots.len());
         self.sort(slots);
-        Some(&self.groups)
+        Some(&self.islands)
     }
 
     #[inline(never)]
-    fn mark(&mut self, scene: &Scene<'_>, slots: &[Slot], table: Table) -> Option<()> {
+    fn mark(&mut self, wishes: &Wishes<'_>, slots: &[Slot], table: Table) -> Option<()> {
         self.marked.clear();
         self.marked.resize(table.len / 64, 0);
         self.homes.resize(slots.len(), (0, false));
-        let (world, marked) = (scene.world, &mut self.marked[..]);
+        let (world, marked) = (wishes.world, &mut self.marked[..]);
         let mut mark = |cell: usize| marked[cell / 64] |= 1 << (cell % 64);
         let mut budget = MOST_CELLS * slots.len() as i64;
         // One that is no faster than this widens no other.
-        let harmless = scene.least_radius / 10 * 6;
+        let harmless = wishes.least_radius / 10 * 6;
         // Most are slow and small enough for their own cell, which takes no root to tell.
         let slow = harmless.min(table.half_cell() / 4);
-        let small = match scene.walkers.is_empty() {
+        let small = match wishes.walkers.is_empty() {
             true => (table.half_cell() / 32 * 23 - 4).max(0),
             false => table.half_cell() / 3,
         };
         for (home, &slot) in self.homes.iter_mut().zip(slots) {
             let position = Xy::from(world.get(slot).position());
             let (cell, wish) =
-                (table.cell(table.locate(position)), Xy::from(scene.motions[slot as usize]));
+                (table.cell(table.locate(position)), Xy::from(wishes.motions[slot as usize]));
             *home = (cell as u32, !wish.is_zero());
             mark(cell);
             if radius_around(world, slot) < small && !wish.is_longer(slow) {
                 continue;
             }
-            let (mut extent, speed) = scene.extent(slot);
+            let (mut extent, speed) = wishes.extent(slot);
             if speed > harmless {
                 // One that it widens has a radius under twice this speed, stands within four times
                 // that and twice this radius, and gets about this range.
@@ -102,10 +102,10 @@ impl Finder {
         Some(())
     }
 
-    /// Gives each marked cell its group.
+    /// Gives each marked cell its island.
     #[inline(never)]
     fn join(&mut self, table: Table, members: usize) {
-        let Self { marked, edges, parents, groups_of_cells, groups, .. } = self;
+        let Self { marked, edges, parents, islands_of_cells, islands, .. } = self;
         let (len, stride, mut last) = (table.len as u32, table.stride as u32, 0);
         edges.clear();
         edges.reserve(2 * members);
@@ -135,22 +135,22 @@ impl Finder {
         if runs[0][0] == 0 && last == 1 {
             unite(parents, [0, runs.len() - 1]);
         }
-        groups_of_cells.resize(table.len, 0);
-        groups.parts.clear();
-        groups.parts.reserve(members);
+        islands_of_cells.resize(table.len, 0);
+        islands.parts.clear();
+        islands.parts.reserve(members);
         for (at, &[start, end]) in runs.iter().enumerate() {
             let parent = parents[at] as usize;
-            parents[at] = if parent == at { groups.parts.len() as u32 } else { parents[parent] };
-            groups.parts.extend((parent == at).then_some((0..0, false)));
-            groups_of_cells[start as usize..end as usize].fill(parents[at]);
+            parents[at] = if parent == at { islands.parts.len() as u32 } else { parents[parent] };
+            islands.parts.extend((parent == at).then_some((0..0, false)));
+            islands_of_cells[start as usize..end as usize].fill(parents[at]);
         }
     }
 
     #[inline(never)]
     fn sort(&mut self, slots: &[Slot]) {
-        let Groups { slots: sorted, parts } = &mut self.groups;
+        let Islands { slots: sorted, parts } = &mut self.islands;
         for (home, has_wish) in &mut self.homes {
-            *home = self.groups_of_cells[*home as usize];
+            *home = self.islands_of_cells[*home as usize];
             let (part, moves) = &mut parts[*home as usize];
             (part.end, *moves) = (part.end + 1, *moves | *has_wish);
         }
@@ -159,8 +159,8 @@ impl Finder {
             start + len
         });
         sorted.resize(slots.len(), 0);
-        for (&(group, _), &slot) in self.homes.iter().zip(slots) {
-            let part = &mut parts[group as usize].0;
+        for (&(island, _), &slot) in self.homes.iter().zip(slots) {
+            let part = &mut parts[island as usize].0;
             sorted[part.end as usize] = slot;
             part.end += 1;
         }

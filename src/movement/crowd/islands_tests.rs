@@ -54,14 +54,14 @@ impl Field {
         assert!(motions == true_motions && *gaits == true_gaits);
         assert_eq!((split.stops(), split.arrivals()), (whole.stops(), whole.arrivals()));
 
-        let mut groups = vec![usize::MAX; world.len()];
-        for (number, (slots, _)) in split.finder.groups.iter().enumerate() {
-            slots.iter().for_each(|&slot| groups[slot as usize] = number);
+        let mut islands = vec![usize::MAX; world.len()];
+        for (number, (slots, _)) in split.finder.islands.iter().enumerate() {
+            slots.iter().for_each(|&slot| islands[slot as usize] = number);
         }
         let solver = &whole.solvers[0];
         for pair in &solver.neighbours.pairs {
             let [a, b] = pair.map(|place| solver.members[place as usize]);
-            assert_eq!(groups[a.slot as usize], groups[b.slot as usize], "{a:?} {b:?}");
+            assert_eq!(islands[a.slot as usize], islands[b.slot as usize], "{a:?} {b:?}");
         }
         world.advance(&motions);
         split.roster.listed.len() - split.roster.awake.len()
@@ -70,7 +70,7 @@ impl Field {
 
 #[test]
 fn no_pair_is_parted_and_no_bit_changes_at_any_size_or_speed() {
-    let mut groups = 0;
+    let mut islands = 0;
     for seed in 0..36 {
         let (step_bits, width) = ([0, 2, 29, 29, 31, 42][seed % 6], 700 + 60 * seed as i64);
         let field = &mut Field::new(seed as u64, step_bits, width);
@@ -89,10 +89,10 @@ fn no_pair_is_parted_and_no_bit_changes_at_any_size_or_speed() {
             let knocked = [field.any_slot()];
             motions[knocked[0] as usize] = field.point(40);
             field.step(motions, &knocked);
-            groups += field.split.finder.groups.parts.len();
+            islands += field.split.finder.islands.parts.len();
         }
     }
-    assert!(groups > 3000, "{groups}");
+    assert!(islands > 3000, "{islands}");
 }
 
 #[test]

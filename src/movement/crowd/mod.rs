@@ -31,7 +31,7 @@ mod xy;
 
 use alloc::vec::Vec;
 
-use roster::{Island, Roster, Scene};
+use roster::{Job, Roster, Wishes};
 use solver::Solver;
 
 use super::Gait;
@@ -66,7 +66,7 @@ pub(crate) struct Crowd {
     roster: Roster,
     finder: islands::Finder,
     sleepers: sleep::Sleepers,
-    /// One for each thread's share of the islands.
+    /// One for each thread's share of the jobs.
     solvers: Vec<Solver>,
     /// Whether all units are solved together, so that their [meetings](Self::meetings) can be told.
     pub(crate) is_explained: bool,
@@ -86,9 +86,9 @@ impl Crowd {
         self.aim(world, gaits, motions, knocked);
         let traffic = self.roster.list(world, motions, !self.walkers.is_empty());
         let Self { walkers, roster, finder, sleepers, solvers, .. } = self;
-        let Roster { listed, least_radius, loners, memories, awake, islands } = roster;
+        let Roster { listed, least_radius, loners, memories, awake, jobs } = roster;
         let (patience, members) = (rest::patience(gaits), listed.len());
-        let scene = Scene {
+        let wishes = Wishes {
             world,
             motions,
             knocked,
@@ -100,22 +100,18 @@ impl Crowd {
             members,
             least_radius: *least_radius,
         };
-        let solve = |solvers: &mut Vec<Solver>, islands: &mut [Island], slots: [&[Slot]; 2]| {
-            solvers.iter_mut().for_each(Solver::reset);
-            each_share(solvers, islands, 1, |solver, _, islands| {
-                world.prefetch_walls(islands.iter().map(Island::len).sum());
-                islands.iter().for_each(|island| solver.solve(&scene, island, slots));
-            });
-            solvers.iter().all(|solver| !solver.outcome.has_too_many_pairs)
-        };
         let is_split = !self.is_explained
-            && finder.find(&scene, listed).is_some_and(|groups| {
-                sleepers.keep_awake(&scene, groups, awake, islands);
-                islands.extend(Island::of_loners(loners.len()));
-                solve(solvers, islands, [awake, loners])
+            && finder.find(&wishes, listed).is_some_and(|islands| {
+                sleepers.keep_awake(&wishes, islands, awake, jobs);
+                jobs.extend(Job::of_loners(loners.len()));
+                solve(&wishes, solvers, jobs, [awake, loners])
             });
         if !is_split {
-            solve(solvers, &mut [Island::of_all(listed.len(), loners.len())], [listed, loners]);
+            let along = if self.is_explained { loners.len() } else { 0 };
+            jobs.clear();
+            jobs.push(Job { members: 0..listed.len(), loners: 0..along, is_still: false });
+            jobs.extend(Job::of_loners(loners.len() - along));
+            solve(&wishes, solvers, jobs, [listed, loners]);
         }
         sleepers.note(world, solvers.iter().flat_map(|solver| &solver.outcome.at_ease));
         self.merge(world, gaits, motions);
@@ -130,4 +126,19 @@ impl Crowd {
     pub(crate) fn arrivals(&self) -> &[Slot] {
         &self.merger.arrivals
     }
+}
+
+/// False if a job had too many pairs. The jobs have parts of the lists of members and of loners.
+fn solve(
+    wishes: &Wishes<'_>,
+    solvers: &mut Vec<Solver>,
+    jobs: &mut [Job],
+    slots: [&[Slot]; 2],
+) -> bool {
+    solvers.iter_mut().for_each(Solver::reset);
+    each_share(solvers, jobs, 1, |solver, _, jobs| {
+        wishes.world.prefetch_walls(jobs.iter().map(Job::len).sum());
+        jobs.iter().for_each(|job| solver.solve(wishes, job, slots));
+    });
+    solvers.iter().all(|solver| !solver.outcome.has_too_many_pairs)
 }

@@ -12,7 +12,7 @@ use crate::world::World;
 const PACKED: u8 = 8;
 /// Of the other packed members, it heeds only those among so many of its nearest neighbours.
 const NEAREST: usize = 16;
-/// The cells give up on an island whose searches take more work than this, on average.
+/// The cells give up on members whose searches take more work than this, on average.
 const WORK_A_MEMBER: usize = 512;
 
 /// The places of two neighbours.
@@ -33,7 +33,7 @@ pub(super) struct Neighbours {
     ranges: Vec<(u32, i64)>,
 }
 
-/// The most pairs of all members, which bounds the time and memory of a tick; or an island's part of that.
+/// The most pairs of all members, which bounds the time and memory of a tick; or some members' part of that.
 fn most_pairs(own: usize, all: usize) -> usize {
     own.saturating_mul(64).saturating_add((((own as u64) << 18) / all.max(1) as u64) as usize)
 }

@@ -10,7 +10,7 @@ use crate::movement::Gait;
 use crate::movement::body::{has_walls, is_wall};
 use crate::world::{Slot, Tags, UnitRef, World};
 
-/// Fewer members than this are solved together with others.
+/// A job takes islands until it has so many members.
 pub(super) const FEWEST: usize = 384;
 /// About so many members tell the size of the cells.
 const SAMPLES: usize = 16;
@@ -26,23 +26,19 @@ pub(super) struct Roster {
     pub(super) memories: Vec<[u32; 2]>,
     /// Those of the listed that do not sleep, by island.
     pub(super) awake: Vec<Slot>,
-    pub(super) islands: Vec<Island>,
+    pub(super) jobs: Vec<Job>,
 }
 
-/// Some units that meet no others in this tick, as their parts of two lists.
+/// Some islands or loners that are solved together, as their parts of two lists.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Island {
+pub(super) struct Job {
     pub(super) members: Range<usize>,
     pub(super) loners: Range<usize>,
     /// Whether none has a wish, so that they may fall asleep.
     pub(super) is_still: bool,
 }
 
-impl Island {
-    pub(super) fn of_all(members: usize, loners: usize) -> Self {
-        Self { members: 0..members, loners: 0..loners, is_still: false }
-    }
-
+impl Job {
     pub(super) fn of_loners(count: usize) -> impl Iterator<Item = Self> {
         let parts = (0..count).step_by(FEWEST).map(move |first| first..count.min(first + FEWEST));
         parts.map(|loners| Self { loners, ..Self::default() })
@@ -54,7 +50,7 @@ impl Island {
 }
 
 /// A tick's motion, before any unit has met another.
-pub(super) struct Scene<'a> {
+pub(super) struct Wishes<'a> {
     pub(super) world: &'a World,
     /// By slot, the wishes.
     pub(super) motions: &'a [Vec2],
@@ -71,7 +67,7 @@ pub(super) struct Scene<'a> {
     pub(super) least_radius: i64,
 }
 
-impl Scene<'_> {
+impl Wishes<'_> {
     #[inline(always)]
     pub(super) fn memory(&self, slot: Slot) -> [u32; 2] {
         self.memories.get(slot as usize).copied().unwrap_or([NONE; 2])

@@ -1,13 +1,13 @@
-//! Passing over the groups that are at rest.
+//! Passing over the islands that are at rest.
 //!
 //! Members that stand, and that no neighbour squeezes, stay as they are. That is remembered with the
 //! circles that it was true of, so it stays true whatever happens to the world.
 
 use alloc::vec::Vec;
 
-use super::islands::Groups;
+use super::islands::Islands;
 use super::member::radius_around;
-use super::roster::{FEWEST, Island, Scene};
+use super::roster::{FEWEST, Job, Wishes};
 use crate::math::{Fx, Vec2};
 use crate::world::{Height, Slot, World};
 
@@ -17,14 +17,14 @@ struct Circle {
     radius: Fx,
     height: Height,
     /// No two with the same squeeze each other. None has 0.
-    night: u64,
+    stamp: u64,
 }
 
 impl Circle {
     #[inline(always)]
-    fn of(world: &World, slot: Slot, night: u64) -> Self {
+    fn of(world: &World, slot: Slot, stamp: u64) -> Self {
         let (unit, radius) = (world.get(slot), Fx::from_bits(radius_around(world, slot)));
-        Self { position: unit.position(), radius, height: unit.height(), night }
+        Self { position: unit.position(), radius, height: unit.height(), stamp }
     }
 }
 
@@ -32,56 +32,55 @@ impl Circle {
 pub(super) struct Sleepers {
     /// By slot, as each was when it was last at ease.
     circles: Vec<Circle>,
-    nights: u64,
+    stamp: u64,
 }
 
 impl Sleepers {
-    /// Makes islands of the groups that do not sleep.
+    /// Makes jobs of the islands that do not sleep.
     #[inline(never)]
     pub(super) fn keep_awake(
         &mut self,
-        scene: &Scene<'_>,
-        groups: &Groups,
+        wishes: &Wishes<'_>,
+        islands: &Islands,
         awake: &mut Vec<Slot>,
-        islands: &mut Vec<Island>,
+        jobs: &mut Vec<Job>,
     ) {
-        self.circles.resize(scene.world.len(), Circle::default());
+        self.circles.resize(wishes.world.len(), Circle::default());
         awake.clear();
-        awake.reserve(scene.members);
-        islands.clear();
-        islands.reserve(scene.world.len() / FEWEST + 3);
+        awake.reserve(wishes.members);
+        jobs.clear();
+        jobs.reserve(wishes.world.len() / FEWEST + 3);
         for is_still in [false, true] {
             let mut start = awake.len();
-            for (slots, _) in groups.iter().filter(|&(_, moves)| moves != is_still) {
-                if !(is_still && self.are_asleep(scene, slots)) {
+            for (slots, _) in islands.iter().filter(|&(_, moves)| moves != is_still) {
+                if !(is_still && self.are_asleep(wishes, slots)) {
                     awake.extend_from_slice(slots);
                 }
                 if awake.len() - start >= FEWEST {
-                    islands.push(Island { members: start..awake.len(), loners: 0..0, is_still });
+                    jobs.push(Job { members: start..awake.len(), loners: 0..0, is_still });
                     start = awake.len();
                 }
             }
-            let last = Island { members: start..awake.len(), loners: 0..0, is_still };
-            islands.extend((last.len() > 0).then_some(last));
+            let last = Job { members: start..awake.len(), loners: 0..0, is_still };
+            jobs.extend((last.len() > 0).then_some(last));
         }
     }
 
-    /// For a group without wishes.
-    fn are_asleep(&self, scene: &Scene<'_>, slots: &[Slot]) -> bool {
-        let night = slots.first().map_or(0, |&slot| self.circles[slot as usize].night);
+    /// For an island without wishes.
+    fn are_asleep(&self, wishes: &Wishes<'_>, slots: &[Slot]) -> bool {
+        let stamp = slots.first().map_or(0, |&slot| self.circles[slot as usize].stamp);
         let is_asleep = |&slot: &Slot| {
-            let gait = scene.gaits.get(scene.memory(slot)[0] as usize);
-            self.circles[slot as usize] == Circle::of(scene.world, slot, night)
+            let gait = wishes.gaits.get(wishes.memory(slot)[0] as usize);
+            self.circles[slot as usize] == Circle::of(wishes.world, slot, stamp)
                 && gait.is_none_or(|gait| gait.is_at_rest())
-                && !scene.traffic.involves(scene.world.get(slot))
+                && !wishes.traffic.involves(wishes.world.get(slot))
         };
-        night != 0 && slots.iter().all(is_asleep)
+        stamp != 0 && slots.iter().all(is_asleep)
     }
 
     /// Takes the members that no neighbour has squeezed in this tick.
     pub(super) fn note<'a>(&mut self, world: &World, at_ease: impl Iterator<Item = &'a Slot>) {
-        self.nights += 1;
-        at_ease
-            .for_each(|&slot| self.circles[slot as usize] = Circle::of(world, slot, self.nights));
+        self.stamp += 1;
+        at_ease.for_each(|&slot| self.circles[slot as usize] = Circle::of(world, slot, self.stamp));
     }
 }

@@ -1,4 +1,4 @@
-//! The motions of one island, stage by stage.
+//! The motions of some islands, stage by stage.
 
 use alloc::vec::Vec;
 
@@ -11,7 +11,7 @@ use super::neighbours::Neighbours;
 use super::outcome::Outcome;
 use super::picks::{BATCH, Places, batches};
 use super::push::{ROUNDS, Rounds};
-use super::roster::{Island, Scene};
+use super::roster::{Job, Wishes};
 use super::rough::{RoughLink, RoughMotion, Scale};
 use super::walk::Walker;
 use super::xy::Xy;
@@ -20,7 +20,7 @@ use crate::movement::slider::Slider;
 use crate::movement::walls::Wall;
 use crate::world::{Slot, World, work};
 
-/// What one thread needs. The same buffers serve island after island, and so stay in its cache.
+/// What one thread needs. The same buffers serve job after job, and so stay in its cache.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Solver {
     pub(super) cells: Cells,
@@ -60,12 +60,12 @@ impl Solver {
         self.outcome.clear();
     }
 
-    /// Adds an island to the outcome. It has parts of the lists of members and of loners.
-    pub(super) fn solve(&mut self, scene: &Scene<'_>, island: &Island, slots: [&[Slot]; 2]) {
+    /// Adds a job to the outcome. It has parts of the lists of members and of loners.
+    pub(super) fn solve(&mut self, wishes: &Wishes<'_>, job: &Job, slots: [&[Slot]; 2]) {
         // No stage is inlined: V8 allocates the registers of a huge WebAssembly function badly.
-        let Scene { world, gaits, .. } = *scene;
-        self.enlist(scene, &slots[0][island.members.clone()], &slots[1][island.loners.clone()]);
-        if self.outcome.has_too_many_pairs || !self.find_neighbours(world, scene.members) {
+        let Wishes { world, gaits, .. } = *wishes;
+        self.enlist(wishes, &slots[0][job.members.clone()], &slots[1][job.loners.clone()]);
+        if self.outcome.has_too_many_pairs || !self.find_neighbours(world, wishes.members) {
             self.outcome.has_too_many_pairs = true;
             return;
         }
@@ -77,13 +77,13 @@ impl Solver {
         self.push(gaits);
         self.fence_cores();
         self.finish(world);
-        scene.patience.into_iter().for_each(|patience| self.calm(gaits, patience));
-        if !scene.knocked.is_empty() {
+        wishes.patience.into_iter().for_each(|patience| self.calm(gaits, patience));
+        if !wishes.knocked.is_empty() {
             self.knock_back(world);
         }
         self.keep_from_sinking(world);
         self.conclude(world, gaits);
-        if island.is_still && !self.neighbours.are_packed {
+        if job.is_still && !self.neighbours.are_packed {
             let all = self.members.iter().zip(&self.contacts);
             let at_ease =
                 all.filter(|(member, it)| !it.has(Contacts::SQUEEZED) && !member.has_tags);
@@ -92,20 +92,20 @@ impl Solver {
     }
 
     #[inline(never)]
-    fn enlist(&mut self, scene: &Scene<'_>, members: &[Slot], loners: &[Slot]) {
-        let table = Table::new(members.len(), scene.cell_bits(members));
-        let position = |slot: Slot| scene.world.get(slot).position().into();
+    fn enlist(&mut self, wishes: &Wishes<'_>, members: &[Slot], loners: &[Slot]) {
+        let table = Table::new(members.len(), wishes.cell_bits(members));
+        let position = |slot: Slot| wishes.world.get(slot).position().into();
         self.cells.sort(table, members, position, &mut self.slots);
         self.slots.extend_from_slice(loners);
         self.placed = members.len();
         self.members.resize(self.slots.len(), Member::default());
         for (first, batch) in batches(&mut self.members) {
-            enlist(scene, &self.slots[first..], batch);
+            enlist(wishes, &self.slots[first..], batch);
         }
         self.walkers.clear();
-        if !scene.walkers.is_empty() {
+        if !wishes.walkers.is_empty() {
             for member in self.members.iter_mut().filter(|member| member.walker != NONE) {
-                self.walkers.push(scene.walkers[member.walker as usize]);
+                self.walkers.push(wishes.walkers[member.walker as usize]);
                 member.walker = self.walkers.len() as u32 - 1;
             }
         }
@@ -165,12 +165,12 @@ impl Solver {
 }
 
 #[inline(never)]
-fn enlist(scene: &Scene<'_>, slots: &[Slot], batch: &mut [Member]) {
-    let Scene { world, motions, knocked, traffic, .. } = *scene;
+fn enlist(wishes: &Wishes<'_>, slots: &[Slot], batch: &mut [Member]) {
+    let Wishes { world, motions, knocked, traffic, .. } = *wishes;
     let (mut ways, mut movers, mut count) = ([Xy::ZERO; BATCH], [0; BATCH], 0);
     for (at, (member, &slot)) in batch.iter_mut().zip(slots).enumerate() {
         let wish = motions[slot as usize].into();
-        *member = Member::new(world, slot, wish, scene.memory(slot));
+        *member = Member::new(world, slot, wish, wishes.memory(slot));
         (ways[count % BATCH], movers[count % BATCH]) = (wish, at as u8);
         count += usize::from(!wish.is_zero());
     }
