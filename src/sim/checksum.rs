@@ -18,10 +18,11 @@ use crate::fields::{self, Record as _, Value};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::movement::Gait;
+use crate::prefetch::prefetch_some;
 use crate::shape::{Bounds, Shape, ShapeKind};
 use crate::world::{
-    Alliances, Filter, JournalPosition, Order, Query, Rules, Space, TargetRadius, UnitChange,
-    UnitRef, Units, World,
+    Alliances, Filter, Height, JournalPosition, Order, Query, Rules, Slot, Space, TargetRadius,
+    UnitChange, UnitRef, Units, World,
 };
 
 /// The most words of rules 1 in a record: those of a task with a polygon.
@@ -65,6 +66,17 @@ type Digests = (usize, u64);
 #[inline]
 fn add(digests: Digests, more: impl Iterator<Item = u64>) -> Digests {
     more.fold(digests, |(count, sum), digest| (count + 1, sum.wrapping_add(digest)))
+}
+
+/// The digests of a long list.
+#[inline]
+fn of_each<T>(items: &[T], digest: impl Fn(&T) -> u64) -> Digests {
+    let mut sum = 0_u64;
+    for (at, item) in items.iter().enumerate() {
+        prefetch_some(items.get(at + 4096 / size_of::<T>()));
+        sum = sum.wrapping_add(digest(item));
+    }
+    (items.len(), sum)
 }
 
 struct Record<const WORDS: usize> {
@@ -194,13 +206,13 @@ impl<const WORDS: usize> Record<WORDS> {
     }
 
     #[inline(always)]
-    fn unit(&mut self, unit: UnitRef<'_>) -> &mut Self {
+    fn unit(&mut self, unit: UnitRef<'_>, height: Height) -> &mut Self {
         let flags = u64::from(unit.faction().get())
             | u64::from(unit.is_alive()) << 8
             | u64::from(unit.is_invulnerable()) << 16;
         self.word(unit.id().get()).vector(unit.position()).fx(unit.facing().degrees());
         self.vector(unit.velocity()).word(flags).word(unit.tags().to_bits());
-        self.fx(unit.height().low).fx(unit.height().high).word(unit.user()).fx(unit.radius())
+        self.fx(height.low).fx(height.high).word(unit.user()).fx(unit.radius())
     }
 
     /// [`tagged`](Self::tagged) by hand, since units are many.
@@ -264,25 +276,30 @@ fn of_unit(unit: UnitRef<'_>) -> u64 {
     }
     // With a fixed length, the words stay in registers.
     match unit.mass().to_bits() as u64 {
-        0 => Record::<12>::new().unit(unit).digest(),
-        mass => {
-            Record::<14>::new().unit(unit).word((Table::Unit as u64) << 32 | 11).word(mass).digest()
-        }
+        0 => Record::<12>::new().unit(unit, Height::ANY).digest(),
+        mass => Record::<14>::new()
+            .unit(unit, Height::ANY)
+            .word((Table::Unit as u64) << 32 | 11)
+            .word(mass)
+            .digest(),
     }
 }
 
 #[inline(never)]
 fn of_any_unit(unit: UnitRef<'_>) -> u64 {
     match unit.shape() {
-        None => Record::<22>::new().unit(unit).tagged_unit(unit).digest(),
-        Some(shape) => Record::<58>::new().unit(unit).shape(shape).tagged_unit(unit).digest(),
+        None => Record::<22>::new().unit(unit, unit.height()).tagged_unit(unit).digest(),
+        Some(shape) => {
+            Record::<58>::new().unit(unit, unit.height()).shape(shape).tagged_unit(unit).digest()
+        }
     }
 }
 
 #[inline(never)]
 fn sum_of(units: &Units, slots: Range<usize>) -> u64 {
     let mut sum = 0_u64;
-    for unit in units.each(slots) {
+    for (slot, unit) in (slots.start..).zip(units.each(slots)) {
+        units.prefetch(slot as Slot + 64);
         sum = sum.wrapping_add(of_unit(unit));
     }
     sum
@@ -364,7 +381,7 @@ fn of_mark(mark: Mark) -> u64 {
 }
 
 fn of_marks(marks: &[Mark], blocks: impl Iterator<Item = MarkBlock>) -> Digests {
-    let listed = add((0, 0), marks.iter().copied().map(of_mark));
+    let listed = of_each(marks, |&mark| of_mark(mark));
     add(listed, blocks.flat_map(MarkBlock::marks).map(of_mark))
 }
 
@@ -415,7 +432,7 @@ fn of_state(
         record.word((Table::State as u64) << 32 | 9).word(events);
     }
     if !gaits.is_empty() {
-        record.word((Table::State as u64) << 32 | 11).set(add((0, 0), gaits.iter().map(of_gait)));
+        record.word((Table::State as u64) << 32 | 11).set(of_each(gaits, of_gait));
     }
     record.digest()
 }
@@ -436,11 +453,12 @@ impl Sim {
     /// A 64-bit digest of the whole state and of all events so far, to compare between peers. It is the same on every
     /// machine, whatever the order of insertion. It detects desyncs, not cheating.
     pub fn checksum(&self) -> u64 {
+        let (waiting, running) = (self.waiting.digests(), of_each(&self.running, of_task_state));
         of_state(
             self.world.parts(),
             self.scratch.page_sums.of_units(&self.world),
             (self.tick, self.event_digest),
-            add(self.waiting.digests(), self.running.iter().map(of_task_state)),
+            (waiting.0 + running.0, waiting.1.wrapping_add(running.1)),
             of_marks(&self.memory.marks, self.memory.shields.blocks()),
             &self.gaits,
         )
@@ -455,7 +473,7 @@ impl Snapshot {
             (world.rules, world.tolerance, world.bounds, &world.allies),
             (world.units.len(), sum_of(&world.units, 0..world.units.len())),
             (self.tick, self.event_digest),
-            add((0, 0), self.tasks.iter().map(of_task_state)),
+            of_each(&self.tasks, of_task_state),
             of_marks(&self.marks, self.shields.iter().copied()),
             &self.gaits,
         )

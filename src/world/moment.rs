@@ -56,8 +56,9 @@ impl<'a> From<&'a World> for Moment<'a> {
     }
 }
 
+#[inline(never)]
 fn on_the_way(end: Vec2, motion: Vec2, time: Fx) -> Vec2 {
-    if time == Fx::ZERO { end - motion } else { end - motion + motion * time }
+    end - motion + motion * time
 }
 
 impl Moment<'_> {
@@ -73,9 +74,13 @@ impl Moment<'_> {
     }
 
     /// Where a unit stands that is stored at `end`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn rewound(self, slot: Slot, end: Vec2) -> Vec2 {
-        self.motions.get(slot as usize).map_or(end, |&motion| on_the_way(end, motion, self.time))
+        match self.motions.get(slot as usize) {
+            None => end,
+            Some(&motion) if self.time == Fx::ZERO => end - motion,
+            Some(&motion) => on_the_way(end, motion, self.time),
+        }
     }
 
     #[inline]

@@ -5,7 +5,7 @@ mod changing;
 use super::Task;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::{Contact, Pair, Path, Touch};
-use crate::shape::{PlacedShape, Shape, ShapeKind};
+use crate::shape::{Form, PlacedShape, Shape, ShapeKind};
 use crate::world::{Rules, Sizing, Slot, World};
 
 /// From a time of the tick to its end. Within it, *local* time runs from 0 to 1.
@@ -97,8 +97,14 @@ impl Stroke {
 }
 
 impl<'a> TaskShape<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(task: &'a Task, age_ticks: u64, stroke: Stroke, rules: Rules) -> Self {
+        if let Some(radius) = task.plain_radius() {
+            let rule =
+                if task.is_swept_under(rules) { ContactRule::Rigid } else { ContactRule::Resting };
+            let placed = PlacedShape { pose: stroke.pose, form: Form::Circle(radius) };
+            return Self { task, age_ticks, stroke, rule, gains: [Fx::ZERO; 2], placed };
+        }
         let (is_swept, gain) = (task.is_swept_under(rules), task.gain_at(age_ticks));
         let grows = is_swept && rules.grows_within_ticks() && gain != Fx::ZERO;
         let gains = [if grows { task.gain_at(age_ticks - 1) } else { gain }, gain];

@@ -35,6 +35,7 @@ impl Tick<'_> {
         if moment.query(&query, vantage, hits).is_ok() {
             self.tracer.burst(index, || moment.explain_all_as(&query, vantage).ok());
         }
+        hits.slots().for_each(|slot| self.world.store.units.prefetch(slot));
         let contact = Some(Contact { time, point: pose.position(), normal: Vec2::ZERO });
         let buffer = &mut queues.workers[0].buffer;
         let queue = buffer.open(0);

@@ -7,7 +7,7 @@ use super::queue::{Due, Pending, Role};
 use super::turn::{Status, Turn};
 use super::{AHEAD, Scratch, Tick};
 use crate::math::Fx;
-use crate::prefetch::prefetch_value;
+use crate::prefetch::{prefetch_some, prefetch_value};
 use crate::sim::context::Act;
 use crate::sim::strike::Manner;
 use crate::sim::{Context, Decision, EndReason, Event, Strike};
@@ -57,7 +57,9 @@ impl Tick<'_> {
             prefetch_value(&*self.tasks[index].spec);
             queues.buffer(&turns[index].queue).prefetch(&turns[index].queue);
         }
-        if let Some(queue) = ahead(AHEAD / 3).map(|index| &turns[index].queue) {
+        if let Some(index) = ahead(AHEAD / 3) {
+            let queue = &turns[index].queue;
+            prefetch_some(self.tasks[index].task().burst());
             queues
                 .buffer(queue)
                 .slots(queue)
@@ -275,7 +277,9 @@ impl Tick<'_> {
 
     fn sees(&self, index: usize, pending: &Pending) -> bool {
         let moment = self.world.at(&self.scratch.moves.motions, pending.time());
-        self.sight(index, pending.time()).sees(moment, pending.slot)
+        let (state, turn) = (&self.tasks[index], &self.scratch.turns[index]);
+        turn.is_in_the_open(state, moment, pending.time(), pending.slot)
+            || self.sight(index, pending.time()).sees(moment, pending.slot)
     }
 
     #[inline]
@@ -359,7 +363,10 @@ impl Tick<'_> {
             self.memory.mark(shared, strike.unit, self.number);
         }
         // In its last tick, a task meets no unit again unless it bounces.
-        let meets_again = task.bounces > 0 || !state.is_last_tick(self.number);
+        let is_last_hit =
+            is_hit && task.max_hits.is_some_and(|most| state.hits + 1 >= u64::from(most));
+        let meets_again = (task.bounces > 0 || !state.is_last_tick(self.number))
+            && (!is_last_hit || self.tracer.is_on(index));
         if meets_again && task.shielding {
             self.memory.shields.mark(state.id, strike.unit, self.number);
         } else if meets_again && turn.shared.is_none() {

@@ -1,6 +1,6 @@
 //! The fifth step: projectiles fly on, chains jump, auras let go and tasks end.
 
-use super::turn::Status;
+use super::turn::{Status, Turn};
 use super::{AHEAD, Scratch, Tick};
 use crate::error::check_vector;
 use crate::id::UnitId;
@@ -72,7 +72,7 @@ impl Tick<'_> {
 
     /// Gives the reason and time if the task ends.
     fn finish_turn(&mut self, index: usize) -> Option<(EndReason, Fx)> {
-        let (status, leg) = (self.scratch.turns[index].status, self.scratch.turns[index].leg);
+        let Turn { status, leg, followed, .. } = self.scratch.turns[index];
         let stop = match (status, leg) {
             (Status::Ended(_), _) => return None,
             (Status::Chained(_, time), _) => time,
@@ -105,7 +105,11 @@ impl Tick<'_> {
             _ if has_arrived && !flies_on => Some((EndReason::Arrived, stop)),
             _ if is_out_of_range && !flies_on => Some((EndReason::Range, stop)),
             _ if state.is_last_tick(self.number) => Some((EndReason::Duration, Fx::ONE)),
-            None if has_dead_caster(self.world, state) => Some((EndReason::CasterDead, Fx::ONE)),
+            None if state.rules.ends_with_casters()
+                && followed.is_some_and(|slot| !self.world.get(slot).is_alive()) =>
+            {
+                Some((EndReason::CasterDead, Fx::ONE))
+            }
             Some(flight) if check_vector("position", flight.pose.position()).is_err() => {
                 Some((EndReason::OutOfBounds, Fx::ONE))
             }

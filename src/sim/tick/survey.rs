@@ -20,7 +20,7 @@ pub(super) const BATCH: usize = 64;
 /// A task with more candidates searches by itself, and a shot can then stop at its first hit.
 const MOST_FOR_AN_AREA: usize = 256;
 const MOST_FOR_A_SHOT: usize = 32;
-/// The index of fewer units is still in the cache, since they have just moved.
+/// Fewer units and their index are still in the cache, since they have just moved.
 const MANY_UNITS: usize = 1 << 15;
 
 /// What a survey has found around a task.
@@ -99,7 +99,8 @@ impl Survey {
     #[inline(never)]
     fn list_candidates(&mut self, world: &World, motions: &[Vec2]) {
         let Self { entries, slots, areas, shots, .. } = self;
-        let mut ahead = ones(if world.len() < MANY_UNITS { 0 } else { *areas | *shots });
+        let is_large = world.len() >= MANY_UNITS;
+        let mut ahead = ones(if is_large { *areas | *shots } else { 0 });
         let mut prefetch_next = |entries: &[(SweptCircle, _)]| {
             ahead.next().inspect(|&place| world.prefetch_way(&entries[place].0));
         };
@@ -110,17 +111,15 @@ impl Survey {
             let ((circle, units), is_shot) = (&mut entries[place], *shots >> place & 1 == 1);
             let start = slots.len();
             let most = if is_shot { MOST_FOR_A_SHOT } else { MOST_FOR_AN_AREA };
-            let is_whole = world.try_each_on_way(circle, |slot| {
-                slots.push(slot);
-                prefetch_at(&world.store.units.hot, slot as usize);
-                prefetch_at(motions, if is_shot { slot as usize } else { 0 });
-                slots.len() - start <= most
-            });
-            if !is_whole {
+            if !world.list_on_way(circle, most, slots) {
                 slots.truncate(start);
                 (*areas, *shots) = (*areas & !(1 << place), *shots & !(1 << place));
             }
             *units = start..slots.len();
+            for &slot in if is_large { &slots[start..] } else { &[] } {
+                prefetch_at(&world.store.units.hot, slot as usize);
+                prefetch_at(motions, if is_shot { slot as usize } else { 0 });
+            }
         }
     }
 

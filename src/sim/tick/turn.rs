@@ -7,6 +7,7 @@ use super::queue::Queue;
 use super::search::TickView;
 use super::{Scratch, Tick};
 use crate::math::{Fx, Pose, Vec2};
+use crate::shape::Bounds;
 use crate::sim::memory::{MarkCursor, Memory, Owner};
 use crate::sim::projectile::{Flight, Guide, Leg};
 use crate::sim::stroke::{Span, Stroke};
@@ -20,6 +21,8 @@ pub(super) struct Turn {
     pub(super) status: Status,
     /// Its caster's.
     pub(super) faction: Option<Faction>,
+    /// The caster that it moves with.
+    pub(super) followed: Option<Slot>,
     pub(super) stroke: Stroke,
     /// Where a projectile's leg begins.
     pub(super) leg_start: Vec2,
@@ -93,6 +96,7 @@ impl Turn {
             index,
             status: Status::Acting,
             faction: None,
+            followed: None,
             stroke: Stroke::default(),
             leg_start: Vec2::ZERO,
             leg: None,
@@ -121,6 +125,7 @@ impl Turn {
             let leg = Guide { moment, memory, tick, hits }.plan(state, launch)?;
             self.launch(&state.flight.unwrap_or(launch), leg, Span::default(), is_swept);
         } else {
+            self.followed = placement.followed;
             let followed = placement.followed.filter(|_| is_swept);
             let motion = followed.map_or(Vec2::ZERO, |slot| motions[slot as usize]);
             self.stroke = Stroke { motion, ..placement.stroke(moment) };
@@ -179,6 +184,28 @@ impl Turn {
             self.eye(state, time),
             task.query.target_radius,
         )
+    }
+
+    /// True only if it is a shot, and no wall is near its line to a round unit at a time.
+    #[inline]
+    pub(super) fn is_in_the_open(
+        &self,
+        state: &TaskState,
+        moment: Moment<'_>,
+        time: Fx,
+        slot: Slot,
+    ) -> bool {
+        // More than a shot's eye trails it by.
+        const MARGIN: Fx = Fx::from_bits(1 << 24);
+        let Stroke { span, pose, motion, .. } = self.stroke;
+        let ground = || {
+            let origin = pose.position() + motion * span.local(time);
+            Bounds::around(origin, MARGIN).union(Bounds::around(moment.position(slot), MARGIN))
+        };
+        state.flight.is_some()
+            && state.task().blocked_by == Tags::NONE
+            && moment.world.get(slot).is_round()
+            && moment.world.is_clear_of_walls(Stops::SHOTS, ground())
     }
 
     /// Sets a projectile on a leg.

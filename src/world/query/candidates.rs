@@ -212,21 +212,25 @@ impl World {
         }
     }
 
-    /// Proposes the bodies that a circle may touch, while `visit` says to go on. So does this. It
-    /// reads no round body's record.
+    /// Appends the bodies that a circle may touch, and reads no round one's record. Says whether it
+    /// got to the end before it had more than `most`.
     #[inline(always)]
-    pub(crate) fn try_each_on_way(
+    pub(crate) fn list_on_way(
         &self,
         circle: &SweptCircle,
-        mut visit: impl FnMut(Slot) -> bool,
+        most: usize,
+        slots: &mut Vec<Slot>,
     ) -> bool {
+        let end = slots.len() + most;
         let (SweptCircle { centre, radius, motion, factions }, indexes) =
             (*circle, &self.store.indexes);
         let (area, selection) =
             (circle.bounds().padded(self.tolerance), indexes.select_targets(factions, None));
         let mut propose = |batch: &Batch<'_>| {
-            self.meter.charge(batch.count());
-            batch.keys().all(&mut visit)
+            let before = slots.len();
+            batch.keys().for_each(|slot| slots.push(slot));
+            self.meter.charge(slots.len() - before);
+            slots.len() <= end
         };
         let length = motion.length_bound();
         // Over a short way, the circle around it all has few more candidates, and is quicker to test.
@@ -262,7 +266,7 @@ impl World {
         goes_on
     }
 
-    /// Prefetches the part of the index that [`try_each_on_way`](Self::try_each_on_way) reads.
+    /// Prefetches the part of the index that [`list_on_way`](Self::list_on_way) reads.
     #[inline]
     pub(crate) fn prefetch_way(&self, circle: &SweptCircle) {
         let index = &self.store.indexes.round;

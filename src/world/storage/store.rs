@@ -31,6 +31,13 @@ fn suits(slack: Fx, length: Fx, radius: Fx) -> bool {
     (length <= slack) & (slack.to_bits() <= 2 * length.to_bits() + radius.to_bits() / 2)
 }
 
+/// At least a length, and at most an eighth more.
+#[inline]
+fn rough_length(vector: Vec2) -> Fx {
+    let (x, y) = (vector.x.to_bits().abs(), vector.y.to_bits().abs());
+    Fx::from_bits(x + y - (x.min(y) >> 1))
+}
+
 impl Store {
     #[inline]
     pub(crate) fn find(&self, id: UnitId) -> Option<Slot> {
@@ -146,7 +153,7 @@ impl Store {
         for (at, ((hot, motion), &slack)) in
             self.units.hot[slots].iter_mut().zip(motions).zip(slacks).enumerate()
         {
-            let length = motion.length_bound();
+            let length = rough_length(*motion);
             hot.position += *motion;
             longest = longest.max(length);
             moved |= u64::from(length != Fx::ZERO) << at;
@@ -157,7 +164,7 @@ impl Store {
             self.journal.note_page(first);
         }
         for at in ones(unsuited) {
-            let (slot, length) = (first + at as Slot, motions[at].length_bound());
+            let (slot, length) = (first + at as Slot, rough_length(motions[at]));
             // With room to spare, since a unit in a crowd moves a little differently each tick.
             let roomy = length + Fx::from_bits(length.to_bits() / 8);
             let wanted = roomy.max(self.units.get(slot).velocity().length_bound());

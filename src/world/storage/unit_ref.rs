@@ -68,13 +68,11 @@ impl<'a> UnitRef<'a> {
         if self.is_round() { None } else { self.units.cold[self.at].shape.as_deref() }
     }
 
-    /// Whether it is round, no wall and does not hold, and has no facing, height, `blocked_by` or `through_walls`.
+    /// Whether it is round, no wall and does not hold, and has no height, `blocked_by` or `through_walls`.
     #[inline]
     pub(crate) fn is_plain(self) -> bool {
         let flags = self.units.flags[self.at];
-        self.is_disc()
-            && !flags.holds
-            && !flags.has(HAS_FACING | HAS_HEIGHT | HAS_BLOCKERS | HAS_THROUGH)
+        self.is_disc() && !flags.holds && !flags.has(HAS_HEIGHT | HAS_BLOCKERS | HAS_THROUGH)
     }
 
     /// Whether it has a `blocked_by` or a mass.
