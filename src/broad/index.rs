@@ -8,6 +8,7 @@ use super::grid::Grid;
 use super::group::Group;
 use super::{Batch, Disc, Probe, TagCounts, Traits, Visit, ones};
 use crate::math::{Fx, Vec2};
+use crate::prefetch::prefetch;
 use crate::shape::Bounds;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -195,6 +196,16 @@ impl Index {
             grid.along(probe, motion, latest, visit);
             *latest >= Fx::ZERO
         });
+    }
+
+    /// Reads the entries into the cache, if that pays for about so many look-ups.
+    pub(crate) fn prefetch_for(&self, look_ups: usize) {
+        let len = self.groups.iter().map(|group| group.len).sum::<usize>().max(1);
+        for grid in self.groups.iter().flat_map(Group::active) {
+            let share = look_ups.saturating_mul(grid.len) / len;
+            prefetch(&grid.blocks, share, |block| block.labels[0].into());
+            prefetch(&grid.fills, share, |fill| fill.len() as u64);
+        }
     }
 
     /// The logarithm of the side, in ULP, of a square that holds about a hundred entries of a group.

@@ -164,6 +164,13 @@ impl Vec2 {
         Fx::from_bits(flat.max(steep) + 3 * i64::from(short != 0))
     }
 
+    /// At least the length, and at most an eighth more.
+    #[inline]
+    pub(crate) fn rough_length(self) -> Fx {
+        let (x, y) = (self.x.to_bits().abs(), self.y.to_bits().abs());
+        Fx::from_bits(x + y - (x.min(y) >> 1))
+    }
+
     /// The exact dot product, in ULP².
     #[inline(always)]
     pub(crate) const fn wide_dot(self, other: Self) -> i128 {

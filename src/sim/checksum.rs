@@ -17,11 +17,10 @@ use crate::broad::ones;
 use crate::fields::{self, Record as _, Value};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
-use crate::movement::Gait;
-use crate::prefetch::prefetch_some;
+use crate::movement::{Gait, Route};
 use crate::shape::{Bounds, Shape, ShapeKind};
 use crate::world::{
-    Alliances, Filter, Height, JournalPosition, Order, Query, Rules, Slot, Space, TargetRadius,
+    Alliances, Filter, Height, JournalPosition, Order, Query, Rules, Space, TargetRadius,
     UnitChange, UnitRef, Units, World,
 };
 
@@ -68,17 +67,6 @@ fn add(digests: Digests, more: impl Iterator<Item = u64>) -> Digests {
     more.fold(digests, |(count, sum), digest| (count + 1, sum.wrapping_add(digest)))
 }
 
-/// The digests of a long list.
-#[inline]
-fn of_each<T>(items: &[T], digest: impl Fn(&T) -> u64) -> Digests {
-    let mut sum = 0_u64;
-    for (at, item) in items.iter().enumerate() {
-        prefetch_some(items.get(at + 4096 / size_of::<T>()));
-        sum = sum.wrapping_add(digest(item));
-    }
-    (items.len(), sum)
-}
-
 struct Record<const WORDS: usize> {
     words: [[u8; 8]; WORDS],
     len: usize,
@@ -108,7 +96,7 @@ impl<const WORDS: usize> Record<WORDS> {
     }
 
     /// The word 0, or the word 1 and then the value.
-    #[inline]
+    #[inline(always)]
     fn option<T>(
         &mut self,
         value: Option<T>,
@@ -247,6 +235,13 @@ impl<const WORDS: usize> Record<WORDS> {
         })
     }
 
+    /// All but its id and its route.
+    #[inline(always)]
+    fn gait(&mut self, gait: &Gait) -> &mut Self {
+        self.word(gait.passed).word(gait.reached).word(gait.has_arrived);
+        self.fx(gait.turn).fx(gait.slack).vector(gait.coast).word(gait.restless)
+    }
+
     fn filter(&mut self, filter: &Filter) -> &mut Self {
         self.word(filter.targets.map_or(0, |targets| targets.code()));
         self.option(filter.faction, |record, faction| record.word(faction.get()));
@@ -298,8 +293,7 @@ fn of_any_unit(unit: UnitRef<'_>) -> u64 {
 #[inline(never)]
 fn sum_of(units: &Units, slots: Range<usize>) -> u64 {
     let mut sum = 0_u64;
-    for (slot, unit) in (slots.start..).zip(units.each(slots)) {
-        units.prefetch(slot as Slot + 64);
+    for unit in units.each(slots) {
         sum = sum.wrapping_add(of_unit(unit));
     }
     sum
@@ -332,13 +326,21 @@ pub(super) fn of_task(task: &Task, rules: Rules) -> u64 {
 }
 
 pub(super) fn of_task_state(state: &TaskState) -> u64 {
-    match state.progress.given_rows() {
-        0 => Record::<FLIGHT>::new().task_state(state).digest(),
-        _ => Record::<PROGRESS>::new()
-            .task_state(state)
-            .tagged(Table::Progress, &state.progress)
-            .digest(),
+    // Most are shots of this one kind, whose record then has a fixed length.
+    let has_range = |flight: Flight| flight.faction.is_some() && flight.range_left.is_some();
+    if state.caster.is_some()
+        && state.target.is_none()
+        && state.flight.is_some_and(has_range)
+        && state.progress.given_rows() == 0
+    {
+        return Record::<FLIGHT>::new().task_state(state).digest();
     }
+    of_any_task_state(state)
+}
+
+#[inline(never)]
+fn of_any_task_state(state: &TaskState) -> u64 {
+    Record::<PROGRESS>::new().task_state(state).tagged(Table::Progress, &state.progress).digest()
 }
 
 /// The digest of all events so far, after some more.
@@ -364,11 +366,14 @@ pub(super) fn of_events(before: u64, events: &[Event]) -> u64 {
 
 fn of_gait(gait: &Gait) -> u64 {
     let mut record = Record::<14>::new();
-    record.word(gait.id.get()).option(gait.route.as_ref(), |record, route| {
-        record.vector(route.goal).fx(route.speed).word(route.via.digest())
-    });
-    record.word(gait.passed).word(gait.reached).word(gait.has_arrived);
-    record.fx(gait.turn).fx(gait.slack).vector(gait.coast).word(gait.restless).digest()
+    record.word(gait.id.get());
+    // Each arm has a fixed length.
+    match &gait.route {
+        None => record.word(false).gait(gait).digest(),
+        Some(Route { goal, speed, via }) => {
+            record.word(true).vector(*goal).fx(*speed).word(via.digest()).gait(gait).digest()
+        }
+    }
 }
 
 #[inline(always)]
@@ -381,7 +386,7 @@ fn of_mark(mark: Mark) -> u64 {
 }
 
 fn of_marks(marks: &[Mark], blocks: impl Iterator<Item = MarkBlock>) -> Digests {
-    let listed = of_each(marks, |&mark| of_mark(mark));
+    let listed = add((0, 0), marks.iter().copied().map(of_mark));
     add(listed, blocks.flat_map(MarkBlock::marks).map(of_mark))
 }
 
@@ -432,7 +437,7 @@ fn of_state(
         record.word((Table::State as u64) << 32 | 9).word(events);
     }
     if !gaits.is_empty() {
-        record.word((Table::State as u64) << 32 | 11).set(of_each(gaits, of_gait));
+        record.word((Table::State as u64) << 32 | 11).set(add((0, 0), gaits.iter().map(of_gait)));
     }
     record.digest()
 }
@@ -453,12 +458,11 @@ impl Sim {
     /// A 64-bit digest of the whole state and of all events so far, to compare between peers. It is the same on every
     /// machine, whatever the order of insertion. It detects desyncs, not cheating.
     pub fn checksum(&self) -> u64 {
-        let (waiting, running) = (self.waiting.digests(), of_each(&self.running, of_task_state));
         of_state(
             self.world.parts(),
             self.scratch.page_sums.of_units(&self.world),
             (self.tick, self.event_digest),
-            (waiting.0 + running.0, waiting.1.wrapping_add(running.1)),
+            add(self.waiting.digests(), self.running.iter().map(of_task_state)),
             of_marks(&self.memory.marks, self.memory.shields.blocks()),
             &self.gaits,
         )
@@ -473,7 +477,7 @@ impl Snapshot {
             (world.rules, world.tolerance, world.bounds, &world.allies),
             (world.units.len(), sum_of(&world.units, 0..world.units.len())),
             (self.tick, self.event_digest),
-            of_each(&self.tasks, of_task_state),
+            add((0, 0), self.tasks.iter().map(of_task_state)),
             of_marks(&self.marks, self.shields.iter().copied()),
             &self.gaits,
         )

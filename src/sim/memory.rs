@@ -6,7 +6,6 @@ use core::ops::Range;
 
 use super::scratch_map::ScratchMap;
 use super::shields::Shields;
-use crate::broad::hash;
 use crate::id::{TaskId, UnitId};
 use crate::prefetch::prefetch_some;
 
@@ -77,6 +76,16 @@ fn new_key(owner: Owner, unit: UnitId) -> [u64; 3] {
     }
 }
 
+/// The partition point of some marks, which is most often near their start.
+#[inline]
+fn gallop(marks: &[Mark], is_before: impl Fn(&Mark) -> bool) -> usize {
+    let (mut start, mut stride) = (0, 1);
+    while marks.get(start + stride - 1).is_some_and(&is_before) {
+        (start, stride) = (start + stride, 2 * stride);
+    }
+    start + marks[start..marks.len().min(start + stride - 1)].partition_point(is_before)
+}
+
 impl MarkCursor {
     /// Whether it knows of no mark.
     #[inline]
@@ -94,13 +103,7 @@ impl Memory {
     /// Where an owner's marks are, or would be.
     pub(super) fn range_of(&self, owner: Owner) -> Range<usize> {
         let start = self.marks.partition_point(|mark| mark.owner < owner);
-        // Most owners have few marks, so the end is looked for nearby first.
-        let rest = &self.marks[start..];
-        let mut reach = 1;
-        while rest.get(reach - 1).is_some_and(|mark| mark.owner == owner) {
-            reach *= 4;
-        }
-        start..start + rest[..reach.min(rest.len())].partition_point(|mark| mark.owner == owner)
+        start..start + gallop(&self.marks[start..], |mark| mark.owner == owner)
     }
 
     /// [`cursor`](Self::cursor) for tasks by rising id. `from` is where the last one's marks ended.
@@ -112,9 +115,8 @@ impl Memory {
         from: &mut usize,
     ) -> MarkCursor {
         let owner = Owner::Task(task);
-        let start =
-            *from + self.marks[*from..].iter().take_while(|mark| mark.owner < owner).count();
-        *from = start + self.marks[start..].iter().take_while(|mark| mark.owner == owner).count();
+        let start = *from + gallop(&self.marks[*from..], |mark| mark.owner < owner);
+        *from = start + gallop(&self.marks[start..], |mark| mark.owner == owner);
         // The next task most likely has about as many.
         prefetch_some(self.marks.get(*from..2 * *from - start));
         MarkCursor { owner, old: [start as u32, *from as u32], can_repeat, newest: None }
@@ -144,7 +146,9 @@ impl Memory {
     ) -> impl Fn(UnitId) -> Option<usize> {
         let marks = &self.marks[cursor.old()];
         let buckets = (32 * marks.len()).next_power_of_two().min(1 << 16);
-        let bucket = move |unit: UnitId| hash(unit.get()) as usize & (buckets - 1);
+        let bucket = move |unit: UnitId| {
+            (unit.get().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize & (buckets - 1)
+        };
         // What an earlier call has left there does no harm.
         guesses.resize(guesses.len().max(buckets), 0);
         let guesses = &mut guesses[..buckets];

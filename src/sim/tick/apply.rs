@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 
 use super::motion::Order;
+use super::room::may_overlap;
 use super::{AHEAD, Scratch, Tick};
 use crate::error::{Error, check_vector, require};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::movement::Route;
-use crate::prefetch::prefetch_some;
+use crate::prefetch::{prefetch_some, prefetch_value};
 use crate::sim::command::Action;
 use crate::sim::memory::{Mark, Owner};
 use crate::sim::orders::Change;
@@ -95,17 +96,13 @@ impl Tick<'_> {
         steered.clear();
         self.scratch.moves.clear();
         self.scratch.maybe_dead.clear();
+        self.scratch.rooms.changed.clear();
         self.scratch.task_list.open(self.tasks);
         while let Some(state) = self.waiting.take_due(self.number) {
             self.scratch.task_list.start(self.tasks, state);
         }
         for (number, command) in commands.iter().enumerate() {
-            let unit_ahead = |by: usize| match commands.get(number + by)?.0 {
-                Action::Set(id, _) | Action::WalkTo(id, _) | Action::Halt(id) => Some(id),
-                _ => None,
-            };
-            unit_ahead(4 * AHEAD).inspect(|&id| self.world.store.prefetch_lookup(id));
-            unit_ahead(2 * AHEAD).inspect(|&id| self.world.store.prefetch_unit(id));
+            self.prefetch_for_commands(&commands[number..]);
             if let Err(error) = self.apply(number, command) {
                 let (task, unit, reason) =
                     (command.task_id(), command.unit_id(), Refusal::of(&error));
@@ -126,15 +123,34 @@ impl Tick<'_> {
     }
 
     #[inline]
+    fn prefetch_for_commands(&self, rest: &[Command]) {
+        let ahead = |by: usize| rest.get(by).map(|command| &command.0);
+        if let Some(&(Action::Set(id, _) | Action::WalkTo(id, _) | Action::Halt(id))) =
+            ahead(4 * AHEAD)
+        {
+            self.world.store.prefetch_lookup(id);
+        }
+        match ahead(2 * AHEAD) {
+            Some(&(Action::Set(id, _) | Action::WalkTo(id, _) | Action::Halt(id))) => {
+                self.world.store.prefetch_unit(id)
+            }
+            Some(Action::Start(_, spec)) => prefetch_value(&**spec),
+            _ => {}
+        }
+    }
+
+    #[inline]
     fn apply(&mut self, number: usize, command: &Command) -> Result<(), Error> {
         match command.0 {
             Action::Spawn(id, ref unit) => {
                 self.world.insert(id, unit.clone())?;
+                self.scratch.rooms.changed.push(id);
                 self.scratch.maybe_dead.extend((!unit.alive).then_some(id));
             }
             Action::Despawn(id) => self.despawn(id, number)?,
             Action::Set(id, ref change) => {
                 self.world.update(id, change)?;
+                self.scratch.rooms.changed.extend(may_overlap(change).then_some(id));
                 self.scratch.maybe_dead.extend((change.alive == Some(false)).then_some(id));
                 if change.position.is_some() {
                     self.scratch.moves.cancel(id);

@@ -2,7 +2,7 @@
 
 use core::mem::{swap, take};
 
-use super::queue::Worker;
+use super::queue::{Due, Worker};
 use super::search::{ContactSearch, TickView, first_room};
 use super::survey::BATCH;
 use super::turn::Turn;
@@ -33,7 +33,9 @@ impl Tick<'_> {
             worker.begin_turns(view, share, tasks);
         });
         swap(&mut turns.list, &mut workers[0].turns);
+        queues.first_due.clear();
         for worker in workers {
+            queues.first_due.append(&mut worker.due);
             turns.list.append(&mut worker.turns);
             worker
                 .renewed
@@ -56,7 +58,6 @@ impl Tick<'_> {
 impl Worker {
     fn begin_turns(&mut self, view: TickView<'_>, share: Share, tasks: &mut [TaskState]) {
         let Some(first) = tasks.first() else { return };
-        view.world.prefetch_walls(tasks.len());
         let mut next_mark = view.memory.range_of(Owner::Task(first.id)).start;
         let (mut survey, mut turns) = (take(&mut self.survey), take(&mut self.turns));
         for start in (0..tasks.len()).step_by(BATCH) {
@@ -78,6 +79,8 @@ impl Worker {
                 let queue = self.buffer.open(share.number as u32);
                 turn.queue =
                     ContactSearch::new(view, state, turn, around).fill(self, queue, None, room);
+                let time = self.buffer.earliest(&turn.queue).filter(|&time| time < Fx::ONE);
+                self.due.extend(time.map(|time| Due::new(time, index)));
             }
         }
         (self.survey, self.turns) = (survey, turns);

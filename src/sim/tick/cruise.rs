@@ -87,16 +87,24 @@ impl Cruise {
     /// False only if its way touches no wall.
     #[inline]
     pub(super) fn may_meet_wall(&self, way: &SweptCircle, moment: Moment<'_>) -> bool {
-        let (SweptCircle { centre, radius, motion, .. }, mut may_meet) = (*way, false);
-        let through = if self.minds_walls { Tags::NONE } else { Tags::ALL };
-        let walls = WallFilter::new(moment.world, Stops::SHOTS, through);
-        walls.each_along(moment.world, (centre, radius), motion, |wall, latest| {
-            if moment.may_touch([centre, centre + motion], radius, wall) {
-                (may_meet, *latest) = (true, -Fx::ONE);
-            }
-        });
-        may_meet
+        // More than the tolerance of any wall adds.
+        const MARGIN: Fx = Fx::from_bits(1 << 16);
+        self.minds_walls
+            && !moment.world.is_clear_of_walls(Stops::SHOTS, way.bounds().padded(MARGIN))
+            && may_touch_wall(way, moment)
     }
+}
+
+#[inline(never)]
+fn may_touch_wall(way: &SweptCircle, moment: Moment<'_>) -> bool {
+    let (SweptCircle { centre, radius, motion, .. }, mut may_touch) = (*way, false);
+    let walls = WallFilter::new(moment.world, Stops::SHOTS, Tags::NONE);
+    walls.each_along(moment.world, (centre, radius), motion, |wall, latest| {
+        if moment.may_touch([centre, centre + motion], radius, wall) {
+            (may_touch, *latest) = (true, -Fx::ONE);
+        }
+    });
+    may_touch
 }
 
 /// False only if a circle does not touch a unit while both move.

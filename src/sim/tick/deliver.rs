@@ -21,9 +21,6 @@ impl Tick<'_> {
         self.scratch.around.forget();
         let turns = self.scratch.turns.list.len();
         let mut first_due = take(&mut self.scratch.queues.first_due);
-        first_due.clear();
-        first_due
-            .extend((0..turns).filter_map(|at| self.next_due(self.scratch.turns.list[at].index)));
         first_due.sort_unstable();
         for (at, &due) in first_due.iter().enumerate() {
             self.prefetch_ahead(|by| first_due.get(at + by).map(|due| due.index()));
@@ -119,7 +116,7 @@ impl Tick<'_> {
 
     /// Delivers a task's contacts of one time.
     pub(super) fn serve(&mut self, index: usize, time: Fx) {
-        if self.peek(index).is_none() {
+        if self.peek(index).is_none_or(|next| next.time() != time) {
             return;
         }
         if self.tasks[index].task().is_plain_blast(self.world.rules) && !self.tracer.is_on(index) {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::Tick;
 use super::deliver::Miss;
-use super::queue::{ALL_FOR_REASONS, Pending};
+use super::queue::{ALL_FOR_REASONS, Due, Pending};
 use super::search::ContactSearch;
 use super::trace::{Piece, TaskTrace, nearest_of, samples};
 use super::turn::Status;
@@ -109,6 +109,9 @@ impl Tick<'_> {
         });
         self.tracer.index = Some(index);
         self.search_again(index, None, ALL_FOR_REASONS);
+        // Its first contact may now be an earlier one.
+        self.scratch.queues.first_due.retain(|due| due.index() != index);
+        self.scratch.queues.first_due.push(Due::new(Fx::ZERO, index));
     }
 
     /// After a bounce, gives a task the contacts of its new stroke in place of the old.

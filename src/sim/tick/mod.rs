@@ -148,7 +148,7 @@ impl<'a> Tick<'a> {
         let (units, tasks) = (self.world.len(), self.tasks.len() + commands.len());
         let marks = self.memory.marks.len() + self.memory.shields.len();
         self.world.meter.charge(work::UNIT * units + work::TASK * tasks + work::MARK * marks);
-        self.make_room(commands, before);
+        self.make_room(before);
         self.plan_motions();
         self.push_by_walls();
     }

@@ -116,6 +116,15 @@ impl QueueBuffer {
         self.entries[queue.next as usize..queue.end as usize].iter().map(|entry| entry.0)
     }
 
+    /// No later than the first contact of a new queue, if it has any.
+    #[inline]
+    pub(super) fn earliest(&self, queue: &Queue) -> Option<Fx> {
+        match queue.next < queue.end {
+            true => Some(self.get(queue.next).time()),
+            false => queue.cut.map(|_| Fx::ZERO),
+        }
+    }
+
     pub(super) fn cut_of(&self, queue: &Queue) -> Option<Cut> {
         queue.cut.map(|cut| self.cuts[cut as usize])
     }
@@ -172,6 +181,8 @@ pub(super) struct Worker {
     /// Those that it has begun, and the indexes of the tasks that cannot act.
     pub(super) turns: Vec<Turn>,
     pub(super) failed: Vec<(usize, EndReason)>,
+    /// Those of its tasks whose first contact may be before the end of the tick.
+    pub(super) due: Vec<Due>,
 }
 
 impl Worker {
@@ -182,6 +193,7 @@ impl Worker {
         self.renewed.clear();
         self.turns.clear();
         self.failed.clear();
+        self.due.clear();
     }
 }
 

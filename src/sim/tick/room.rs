@@ -12,8 +12,7 @@ use crate::math::{Fx, Vec2};
 use crate::movement::{
     LEAST_THICKNESS, Meeting, Room, Shove, has_walls, old, sort_once, stops_units, within_map,
 };
-use crate::sim::command::Action;
-use crate::sim::{Command, Event};
+use crate::sim::Event;
 use crate::world::{Among, JournalPosition, Slot, Tags, UnitChange, World};
 
 #[derive(Clone, Debug, Default)]
@@ -22,7 +21,8 @@ pub(in crate::sim) struct Rooms {
     pub(super) left_at: JournalPosition,
     /// Among these are all units that it left in a wall.
     watched: Vec<UnitId>,
-    /// The units and walls that this tick's commands have set down or changed, sorted.
+    /// The units and walls that this tick's commands have set down or changed, and their slots in order.
+    pub(super) changed: Vec<UnitId>,
     fresh: Vec<Slot>,
     suspects: Vec<Slot>,
     /// Those that stay in a wall, sorted.
@@ -34,7 +34,8 @@ pub(in crate::sim) struct Rooms {
 }
 
 /// Whether a change can put a unit in a wall, or a wall on a unit.
-fn may_overlap(change: &UnitChange) -> bool {
+#[inline]
+pub(super) fn may_overlap(change: &UnitChange) -> bool {
     change.position.is_some()
         || change.facing.is_some()
         || change.body.is_some()
@@ -50,26 +51,6 @@ impl Rooms {
     /// Appends the moving walls that a unit met in this tick.
     pub(in crate::sim) fn push_meetings(&self, world: &World, slot: Slot, to: &mut Vec<Meeting>) {
         self.shove.push_meetings(world, slot, to);
-    }
-
-    fn read_commands(&mut self, world: &World, commands: &[Command], events: &[Event]) {
-        self.fresh.clear();
-        let number = |event: &Event| match *event {
-            Event::Refused { command, .. } => Some(command),
-            _ => None,
-        };
-        let mut refused = events.iter().filter_map(number).peekable();
-        for (number, command) in commands.iter().enumerate() {
-            match command.0 {
-                _ if refused.next_if_eq(&number).is_some() => {}
-                Action::Spawn(id, _) | Action::Place(id, ..) => self.fresh.extend(world.find(id)),
-                Action::Set(id, ref change) if may_overlap(change) => {
-                    self.fresh.extend(world.find(id))
-                }
-                _ => {}
-            }
-        }
-        sort_once(&mut self.fresh);
     }
 
     /// Lists the units that are watched or fresh, or that a fresh wall may cover.
@@ -94,13 +75,15 @@ impl Tick<'_> {
     }
 
     /// Puts each unit that is in a wall in the nearest room. `before` is from before the commands.
-    pub(super) fn make_room(&mut self, commands: &[Command], before: JournalPosition) {
+    pub(super) fn make_room(&mut self, before: JournalPosition) {
         let (minds_walls, is_first) = (self.minds_walls(), self.number == 1);
         let (world, rooms) = (&*self.world, &mut self.scratch.rooms);
         rooms.suspects.clear();
         rooms.stuck.clear();
         if minds_walls {
-            rooms.read_commands(world, commands, self.events);
+            rooms.fresh.clear();
+            rooms.fresh.extend(rooms.changed.iter().filter_map(|&id| world.find(id)));
+            sort_once(&mut rooms.fresh);
             if before == rooms.left_at {
                 rooms.list_suspects(world);
             } else {
@@ -163,6 +146,7 @@ impl Tick<'_> {
             false => rooms.old_room.place(world, slot, position, range)?,
         };
         self.world.set_position(id, spot.ok_or(Error::NoRoom { id })?)?;
+        self.scratch.rooms.changed.push(id);
         self.scratch.moves.cancel(id);
         Ok(())
     }

@@ -14,7 +14,7 @@ use crate::shape::{Form, PlacedShape};
 use crate::sim::TaskState;
 use crate::sim::memory::Memory;
 use crate::sim::stroke::{Body, ContactRule, TaskShape};
-use crate::world::{Cast, Hits, Motion, Order, Sight, Sizing, Slot, Space, World, work};
+use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, Space, World, work};
 
 /// The contacts that a task queues beyond those that it can use, and that any task may queue.
 const SPARE_ROOM: usize = 8;
@@ -41,24 +41,6 @@ pub(super) struct ContactSearch<'a> {
     pub(super) task_shape: TaskShape<'a>,
     /// Without these, it asks the indexes itself.
     around: Option<Surroundings<'a>>,
-}
-
-/// Most of an aura's units were in it already, and need neither an order nor an event.
-struct Aura<'a, F> {
-    sight: Sight,
-    is_open: bool,
-    old_index: F,
-    renewed: &'a mut Vec<u32>,
-}
-
-impl<F: Fn(UnitId) -> Option<usize>> Aura<'_, F> {
-    /// Notes the mark of a unit that it overlaps, if that stays in it. Says whether it does.
-    #[inline(always)]
-    fn renews(&mut self, world: &World, id: UnitId, slot: Slot) -> bool {
-        let mark =
-            (self.old_index)(id).filter(|_| self.is_open || self.sight.sees(world.now(), slot));
-        mark.map(|index| self.renewed.push(index as u32)).is_some()
-    }
 }
 
 impl Tick<'_> {
@@ -214,11 +196,6 @@ impl<'a> ContactSearch<'a> {
                 hits.offer_contact(contact, 0, unit.id(), slot);
             }
         };
-        let mut aura = (state.task().is_plain_aura(state.rules) && !wants_all).then(|| {
-            let sight = self.turn.sight(state, world.now(), tick - state.first_tick, Fx::ONE);
-            let old_index = self.view.memory.old_indexes(&self.turn.own, mark_guesses);
-            Aura { is_open: sight.is_open(), sight, old_index, renewed }
-        });
         match (self.task_shape.rule, self.around) {
             _ if state.is_for_one() && !wants_all => {
                 let target = state.target.and_then(|id| world.find(id));
@@ -226,23 +203,24 @@ impl<'a> ContactSearch<'a> {
                     .filter(|&slot| cast.filter.admits(world, slot))
                     .inspect(|&slot| test(hits, slot));
             }
-            (ContactRule::Resting, Some(around)) => {
-                for &slot in around.units {
-                    let hot = &world.store.units.hot[slot as usize];
-                    if cast.filter.admits_member(world, slot, hot)
-                        && (hot.is_round() || cast.overlaps(world, slot))
-                        && !aura.as_mut().is_some_and(|aura| aura.renews(world, hot.id, slot))
-                    {
-                        hits.push(self.square_to(slot), hot.id, slot);
-                    }
-                }
+            (ContactRule::Resting, _) if state.task().is_plain_aura(state.rules) && !wants_all => {
+                // Most of an aura's units were in it already, and need neither an order nor an event.
+                let mut sight =
+                    self.turn.sight(state, world.now(), tick - state.first_tick, Fx::ONE);
+                let old_index = self.view.memory.old_indexes(&self.turn.own, mark_guesses);
+                let is_open = sight.is_open();
+                self.overlap(
+                    &cast,
+                    hits,
+                    #[inline(always)]
+                    move |id, slot| {
+                        let mark =
+                            old_index(id).filter(|_| is_open || sight.sees(world.now(), slot));
+                        mark.map(|index| renewed.push(index as u32)).is_none()
+                    },
+                );
             }
-            (ContactRule::Resting, None) => {
-                cast.run(world, hits, |_| ());
-                if let Some(aura) = &mut aura {
-                    hits.found.retain(|found| !aura.renews(world, found.id, found.slot));
-                }
-            }
+            (ContactRule::Resting, _) => self.overlap(&cast, hits, |_, _| true),
             (_, Some(around)) => self.sweep_circle(around.units, &cast, hits),
             (ContactRule::Rigid, None) if stroke.span.start == Fx::ZERO => {
                 cast.run(world.during(motions), hits, |_| ());
@@ -262,6 +240,31 @@ impl<'a> ContactSearch<'a> {
         }
         hits.finish();
         limit == Some(hits.len() as u32)
+    }
+
+    /// Adds the wanted units that a task which is not swept overlaps.
+    #[inline(never)]
+    fn overlap(
+        &self,
+        cast: &Cast<'_>,
+        hits: &mut Hits,
+        mut is_wanted: impl FnMut(UnitId, Slot) -> bool,
+    ) {
+        let (world, filter) = (self.view.world, cast.filter);
+        let Some(around) = self.around else {
+            cast.run(world, hits, |_| ());
+            return hits.found.retain(|found| is_wanted(found.id, found.slot));
+        };
+        let (units, origin) = (&world.store.units.hot[..], cast.shape.pose.position());
+        for &slot in around.units {
+            let hot = &units[slot as usize];
+            if filter.admits_member(world, slot, hot)
+                && (hot.is_round() || cast.overlaps(world, slot))
+                && is_wanted(hot.id, slot)
+            {
+                hits.push((hot.position - origin).wide_square(), hot.id, slot);
+            }
+        }
     }
 
     /// Offers those of some units that a round shot touches during the whole tick.

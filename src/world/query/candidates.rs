@@ -55,8 +55,8 @@ pub(crate) struct SweptCircle {
 
 impl SweptCircle {
     #[inline]
-    fn bounds(&self) -> Bounds {
-        Bounds::around(self.centre, self.radius).swept(self.motion)
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::around(self.centre, Fx::ZERO).swept(self.motion).padded(self.radius)
     }
 }
 
@@ -232,7 +232,7 @@ impl World {
             self.meter.charge(slots.len() - before);
             slots.len() <= end
         };
-        let length = motion.length_bound();
+        let length = motion.rough_length();
         // Over a short way, the circle around it all has few more candidates, and is quicker to test.
         if let Some(grid) =
             indexes.only_grid(selection).filter(|grid| length + length <= grid.cell_size)

@@ -22,6 +22,8 @@ pub(crate) struct Store {
     pub(in crate::world) indexes: Indexes,
     /// At least the length of each motion of the latest advance.
     pub(in crate::world) longest_motion: Fx,
+    /// How many units that moved.
+    moved: usize,
     pub(crate) cell_size: Option<Fx>,
 }
 
@@ -29,13 +31,6 @@ pub(crate) struct Store {
 #[inline]
 fn suits(slack: Fx, length: Fx, radius: Fx) -> bool {
     (length <= slack) & (slack.to_bits() <= 2 * length.to_bits() + radius.to_bits() / 2)
-}
-
-/// At least a length, and at most an eighth more.
-#[inline]
-fn rough_length(vector: Vec2) -> Fx {
-    let (x, y) = (vector.x.to_bits().abs(), vector.y.to_bits().abs());
-    Fx::from_bits(x + y - (x.min(y) >> 1))
 }
 
 impl Store {
@@ -131,7 +126,8 @@ impl Store {
     /// Moves each unit by the motion in its slot, and leaves its slack wide enough for that.
     pub(in crate::world) fn advance(&mut self, motions: &[Vec2]) {
         self.journal.note_all();
-        self.longest_motion = Fx::ZERO;
+        self.indexes.round.prefetch_for(self.moved);
+        (self.longest_motion, self.moved) = (Fx::ZERO, 0);
         for page in 0..self.journal.pages.len() {
             let slots = page_slots(page, motions.len());
             self.advance_page(slots.start as Slot, &motions[slots]);
@@ -153,7 +149,7 @@ impl Store {
         for (at, ((hot, motion), &slack)) in
             self.units.hot[slots].iter_mut().zip(motions).zip(slacks).enumerate()
         {
-            let length = rough_length(*motion);
+            let length = motion.rough_length();
             hot.position += *motion;
             longest = longest.max(length);
             moved |= u64::from(length != Fx::ZERO) << at;
@@ -162,9 +158,10 @@ impl Store {
         self.longest_motion = longest;
         if moved != 0 {
             self.journal.note_page(first);
+            self.moved += u64::count_ones(moved) as usize;
         }
         for at in ones(unsuited) {
-            let (slot, length) = (first + at as Slot, rough_length(motions[at]));
+            let (slot, length) = (first + at as Slot, motions[at].rough_length());
             // With room to spare, since a unit in a crowd moves a little differently each tick.
             let roomy = length + Fx::from_bits(length.to_bits() / 8);
             let wanted = roomy.max(self.units.get(slot).velocity().length_bound());
