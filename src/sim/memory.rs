@@ -137,7 +137,8 @@ impl Memory {
             .map_err(|at| start + at)
     }
 
-    /// [`old_index`](Self::old_index) for many units, most of which have a mark. `guesses` is room to work in.
+    /// Where the marks are that are not forgotten, for many units, most of which have one. `guesses`
+    /// is room to work in.
     #[inline]
     pub(super) fn old_indexes(
         &self,
@@ -158,14 +159,16 @@ impl Memory {
             .for_each(|(index, mark)| guesses[bucket(mark.unit)] = index as u16);
         let start = cursor.old().start;
         move |unit| match usize::from(guesses[bucket(unit)]) {
-            guess if marks.get(guess).is_some_and(|mark| mark.unit == unit) => Some(start + guess),
+            guess if marks.get(guess).is_some_and(|mark| mark.unit == unit && mark.tick != 0) => {
+                Some(start + guess)
+            }
             _ => Self::search(marks, unit).map(|at| start + at),
         }
     }
 
     #[inline(never)]
     fn search(marks: &[Mark], unit: UnitId) -> Option<usize> {
-        marks.binary_search_by_key(&unit, |mark| mark.unit).ok()
+        marks.binary_search_by_key(&unit, |mark| mark.unit).ok().filter(|&at| marks[at].tick != 0)
     }
 
     #[inline]

@@ -119,7 +119,6 @@ impl Tick<'_> {
             if self.scratch.task_list.has_later_than(self.number) { 0 } else { self.tasks.len() };
         self.waiting.extend(self.tasks.extract_if(from.., |state| state.first_tick > self.number));
         self.forget_shields(self.number);
-        self.memory.sweep();
     }
 
     #[inline]

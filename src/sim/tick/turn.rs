@@ -115,6 +115,14 @@ impl Turn {
         TickView { world, motions, memory, tick, .. }: TickView<'_>,
         hits: &mut Hits,
     ) -> Result<(), EndReason> {
+        if let (Some(_), Some(flight)) = (&state.cruise.0, &state.flight) {
+            // It flies straight, so it needs no guidance.
+            let (leg, span) =
+                (Leg::new(flight, state.local_velocity(), Span::default(), None), Span::default());
+            self.faction = flight.faction;
+            self.launch(flight, leg, span, true);
+            return Ok(());
+        }
         let (is_swept, flies) = (state.is_swept(), state.task().velocity.is_some());
         let moment = if is_swept || flies { world.during(motions) } else { world.now() };
         let placement = state.placement(moment).ok_or(EndReason::CasterMissing)?;
