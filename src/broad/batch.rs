@@ -1,7 +1,5 @@
 //! The candidates that a search hands over.
 
-use alloc::vec::Vec;
-
 use super::block::{Block, LANES, SIZE_BITS};
 
 /// The chosen lanes of up to eight blocks, as an iterator over their keys. One loop over them all
@@ -43,12 +41,6 @@ impl<'a> Batch<'a> {
     #[inline]
     pub(crate) fn count(&self) -> usize {
         self.lanes.count_ones() as usize
-    }
-
-    #[inline]
-    pub(crate) fn append_to(&self, list: &mut Vec<u32>) {
-        let mut keys = self.keys();
-        list.extend((0..self.count()).map(|_| keys.next().unwrap_or(0)));
     }
 
     #[inline]

@@ -116,6 +116,24 @@ impl Circle {
     }
 }
 
+/// A rectangle, in steps.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rectangle {
+    /// Its low corner and its size, both less 2^15, so that one signed comparison tests both sides.
+    corner: i16x8,
+    size: i16x8,
+}
+
+impl Rectangle {
+    /// With a margin on each side. One that is too large for the lanes holds everything.
+    #[inline]
+    pub(super) fn new(low: [i64; 2], high: [i64; 2], margin: i64) -> Self {
+        let size = |axis: usize| (high[axis] - low[axis] + 2 * margin).min(0xffff) - 0x8000;
+        let corner = |axis: usize| low[axis] - margin - 0x8000;
+        Self { corner: pairs(corner(0), corner(1)), size: pairs(size(0), size(1)) }
+    }
+}
+
 /// A circle that moves.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Strip {
@@ -183,6 +201,15 @@ impl Block {
         let (offsets, reaches) = (self.offsets(circle.centre), self.reaches(circle));
         let is_out = |i: usize| offsets[i].dot(offsets[i]).simd_gt(reaches[i].dot(reaches[i]));
         !bits([is_out(0), is_out(1)])
+    }
+
+    /// A bit for each lane, used or not, whose centre is in the rectangle.
+    #[inline]
+    pub(super) fn inside(&self, area: &Rectangle) -> u32 {
+        let is_in = |centres: i16x8| {
+            cast::<_, i32x4>((centres - area.corner).simd_gt(area.size)).simd_eq(i32x4::ZERO)
+        };
+        bits(cast::<_, [i16x8; 2]>(self.centres).map(is_in))
     }
 
     /// A bit for each lane, used or not, that touches the rectangle around the moving circle.

@@ -212,6 +212,25 @@ impl Grid {
         if cells == self.extent {
             return self.filled().all(|(block, fill)| visit(block, fill.used()));
         }
+        let Cells { low, high } = cells;
+        let (width, height) = (high[0] - low[0], high[1] - low[1]);
+        // A few windows, in which no two cells share a bucket.
+        if (0..self.stride.min(32)).contains(&width)
+            && (0..32).contains(&height)
+            && width + height * self.stride <= self.mask as i64
+        {
+            for [column, row] in (0..=height / 8).flat_map(|y| (0..=width / 8).map(move |x| [x, y]))
+            {
+                let low = [low[0] + 8 * column, low[1] + 8 * row];
+                let used = self.tiles.window(low) & Cells { low, high }.window_mask();
+                for bucket in self.buckets(low, used) {
+                    if !self.chain(bucket, |block, fill| visit(block, fill.used())) {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        }
         self.regions.each_in(cells, &mut |cell| {
             let own = Circle::around_cell(cell);
             self.chain(self.bucket(cell), |block, fill| {

@@ -168,6 +168,11 @@ impl Index {
         self.each_grid(groups, || *bounds, |grid| grid.within(probe, bounds, visit))
     }
 
+    /// Adds the keys of the entries that may touch some bounds to a list, until it is longer than `most`.
+    pub(crate) fn list(&self, groups: u64, bounds: Bounds, most: usize, keys: &mut Vec<u32>) {
+        self.each_grid(groups, || bounds, |grid| grid.list(bounds, most, keys));
+    }
+
     /// Prefetches what a short search in some bounds will.
     #[inline]
     pub(crate) fn prefetch(&self, groups: u64, bounds: Bounds) {
@@ -208,11 +213,11 @@ impl Index {
         }
     }
 
-    /// The logarithm of the side, in ULP, of a square that holds about a hundred entries of a group.
+    /// The logarithm of the side, in ULP, of a tile that holds some hundreds of entries of a group.
     #[inline]
-    pub(crate) fn square_bits(&self, group: u8) -> u32 {
+    pub(crate) fn tile_bits(&self, group: u8) -> u32 {
         let cell_size = self.groups.get(usize::from(group)).map_or(0, |members| members.cell_size);
-        (cell_size.checked_ilog2().unwrap_or(32) + 3).min(57)
+        (cell_size.checked_ilog2().unwrap_or(32) + 4).min(57)
     }
 
     /// The grid that holds all the entries of some groups, if there is one.

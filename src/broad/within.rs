@@ -1,6 +1,8 @@
-//! The search for entries that touch a circle.
+//! The search for entries that touch a circle or a rectangle.
 
-use super::block::Circle;
+use alloc::vec::Vec;
+
+use super::block::{Circle, LANES, Rectangle, SIZE_BITS};
 use super::cells::Cells;
 use super::grid::Grid;
 use super::{Batch, Probe};
@@ -22,6 +24,29 @@ impl Grid {
             prefetch_at(&self.blocks, bucket);
             prefetch_at(&self.fills, bucket);
         }
+    }
+
+    /// See [`Index::list`](super::Index::list). It is for long lists, and has no branch on an entry.
+    pub(super) fn list(&self, bounds: Bounds, most: usize, keys: &mut Vec<u32>) -> bool {
+        let (low, high) = (self.locate(bounds.min()), self.locate(bounds.max()));
+        let (cells, area) =
+            (Cells::covering(low, high, self.reach), Rectangle::new(low, high, self.reach));
+        self.lanes_in(
+            cells,
+            self.used_in(cells),
+            #[inline(always)]
+            |block, lanes| {
+                let (lanes, first) = (block.inside(&area) & lanes, keys.len());
+                keys.extend([0; LANES]);
+                let (room, mut len) = (&mut keys[first..][..LANES], 0);
+                for (lane, label) in block.labels.into_iter().enumerate() {
+                    room[len % LANES] = label >> SIZE_BITS;
+                    len += lanes as usize >> lane & 1;
+                }
+                keys.truncate(first + len);
+                first + len <= most
+            },
+        )
     }
 
     #[inline(always)]

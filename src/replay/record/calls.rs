@@ -55,6 +55,7 @@ macro_rules! shared_calls {
             ///
             /// # Errors
             /// The query's own, which is recorded too.
+            #[inline]
             pub fn query(
                 &mut self,
                 $of: &$source,

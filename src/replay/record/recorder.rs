@@ -52,6 +52,7 @@ pub struct Recorder<W = File> {
 }
 
 /// It changes if a simulation is stepped, restored or replaced. Only then need its state be checked.
+#[inline]
 fn stamp(sim: &Sim) -> (u64, JournalPosition) {
     (sim.tick, sim.world.store.journal.position())
 }
@@ -189,6 +190,7 @@ impl<W: Write> Recorder<W> {
         self.log.check_state(state.tick, state.checksum())
     }
 
+    #[inline(always)]
     fn ask(
         &mut self,
         name: Option<&str>,
@@ -204,9 +206,17 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Stops the recording if the simulation has left the states that it holds.
+    #[inline]
     fn follow(&mut self, sim: &Sim) {
-        let seen @ (tick, _) = mem::replace(&mut self.seen, stamp(sim));
-        if seen == self.seen || self.log.status().is_err() {
+        if self.seen != stamp(sim) {
+            self.check_state(sim);
+        }
+    }
+
+    #[cold]
+    fn check_state(&mut self, sim: &Sim) {
+        let (tick, _) = mem::replace(&mut self.seen, stamp(sim));
+        if self.log.status().is_err() {
             return;
         }
         let checksum = sim.checksum();

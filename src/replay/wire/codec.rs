@@ -33,9 +33,12 @@ pub(crate) struct Output {
 }
 
 impl Output {
+    #[inline(always)]
     pub(super) fn list<T>(&mut self, items: &[T], mut put: impl FnMut(&T, &mut Self)) {
         (items.len() as u64).put(self);
-        items.iter().for_each(|item| put(item, self));
+        for item in items {
+            put(item, self);
+        }
     }
 
     /// A list in which each id is a step from the one before.

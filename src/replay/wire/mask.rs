@@ -30,7 +30,7 @@ impl<'a> PutFields<'a> {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn with(&mut self, is_present: bool, put: impl FnOnce(&mut Output)) -> &mut Self {
         if is_present {
             put(self.out);
@@ -55,19 +55,22 @@ impl<'a> PutFields<'a> {
 }
 
 impl Drop for PutFields<'_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        let Self { ref mut out, start, mask, .. } = *self;
-        out.bytes[start] = mask as u8;
-        if mask >= 0x80 {
-            // It has outgrown its one byte.
-            let end = out.bytes.len();
-            out.short((mask >> 7).into());
-            let more = out.bytes.len() - end;
-            out.bytes[start] |= 0x80;
-            out.bytes[start + 1..].rotate_right(more);
+        self.out.bytes[self.start] = self.mask as u8;
+        if self.mask >= 0x80 {
+            lengthen(self.out, self.start, self.mask);
         }
     }
+}
+
+/// For a mask that has outgrown its one byte.
+fn lengthen(out: &mut Output, start: usize, mask: u64) {
+    let end = out.bytes.len();
+    out.short((mask >> 7).into());
+    let more = out.bytes.len() - end;
+    out.bytes[start] |= 0x80;
+    out.bytes[start + 1..].rotate_right(more);
 }
 
 /// Reads what [`PutFields`] wrote.

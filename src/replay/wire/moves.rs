@@ -166,7 +166,7 @@ impl MoveTracker {
         let motion = offset(position, to);
         let is_foreseen = id == self.foreseen();
         if is_foreseen && motion == before && round != self.round {
-            self.put_run(out);
+            self.put_run(1, out);
         } else {
             self.put_alone((!is_foreseen).then_some(id), before, motion, out);
         }
@@ -174,13 +174,44 @@ impl MoveTracker {
         true
     }
 
+    /// Writes the first of some moves, as long as they are all as foreseen and their tracks follow
+    /// each other. Says how many those are.
     #[inline]
-    fn put_run(&mut self, out: &mut Output) {
-        match self.run {
-            Some(at) if at + 1 == out.bytes.len() && out.bytes[at] < SKIP - 1 => out.bytes[at] += 1,
-            _ => {
-                self.run = Some(out.bytes.len());
-                out.bytes.push(RUN);
+    pub(super) fn put_foreseen(&mut self, moves: &[(UnitId, Vec2)], out: &mut Output) -> usize {
+        let tracks = self.tracks.get_mut(self.latest_index..).unwrap_or_default();
+        let Some((latest, rest)) = tracks.split_first_mut() else { return 0 };
+        if latest.id.get() != self.latest {
+            return 0;
+        }
+        let (mut next, mut count) = (latest.next, 0);
+        for (track, &(id, to)) in rest.iter_mut().zip(moves) {
+            if (track.id, next, moved(track.position, track.motion)) != (id, id, to)
+                || track.round == self.round
+            {
+                break;
+            }
+            (track.position, track.round, next, count) = (to, self.round, track.next, count + 1);
+        }
+        self.latest_index += count;
+        self.latest = self.tracks[self.latest_index].id.get();
+        self.put_run(count, out);
+        count
+    }
+
+    #[inline]
+    fn put_run(&mut self, mut count: usize, out: &mut Output) {
+        while count > 0 {
+            match self.run {
+                Some(at) if at + 1 == out.bytes.len() && out.bytes[at] < SKIP - 1 => {
+                    let more = count.min((SKIP - 1 - out.bytes[at]).into());
+                    out.bytes[at] += more as u8;
+                    count -= more;
+                }
+                _ => {
+                    self.run = Some(out.bytes.len());
+                    out.bytes.push(RUN);
+                    count -= 1;
+                }
             }
         }
     }

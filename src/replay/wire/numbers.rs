@@ -44,19 +44,34 @@ impl Output {
     }
 
     /// Seven bits in each byte, the lowest first. The high bit says that more follow.
-    #[inline]
-    pub(super) fn short(&mut self, mut number: u128) {
-        while number >= 0x80 {
-            self.bytes.push(number as u8 | 0x80);
-            number >>= 7;
+    #[inline(always)]
+    pub(super) fn short(&mut self, number: u128) {
+        if number < 0x80 { self.bytes.push(number as u8) } else { self.longer(number) }
+    }
+
+    /// Eight bytes at a time, since a loop over them ends in a wrong guess.
+    fn longer(&mut self, mut number: u128) {
+        const MORE: u64 = u64::from_le_bytes([0x80; 8]);
+        let spread = |number: u128| {
+            let bits = number as u64;
+            let bits = bits & 0x0fff_ffff | (bits & 0x00ff_ffff_f000_0000) << 4;
+            let bits = bits & 0x0000_3fff_0000_3fff | (bits & 0x0fff_c000_0fff_c000) << 2;
+            bits & 0x007f_007f_007f_007f | (bits & 0x3f80_3f80_3f80_3f80) << 1
+        };
+        while number >> 56 != 0 {
+            self.bytes.extend((spread(number) | MORE).to_le_bytes());
+            number >>= 56;
         }
-        self.bytes.push(number as u8);
+        let last = spread(number).ilog2() / 8;
+        let end = self.bytes.len() + last as usize + 1;
+        self.bytes.extend((spread(number) | MORE & !(u64::MAX << (8 * last))).to_le_bytes());
+        self.bytes.truncate(end);
     }
 
     /// A number as its distance from another, modulo 2^64.
     #[inline]
     pub(super) fn step(&mut self, from: u64, to: u64) {
-        self.short(zigzag((to.wrapping_sub(from) as i64).into()));
+        self.short((zigzag((to.wrapping_sub(from) as i64).into()) as u64).into());
     }
 }
 
@@ -134,14 +149,11 @@ impl Wire for i128 {
 stored_as!(i64, i128, |number| (*number).into(), narrow);
 
 impl Wire for Fx {
-    #[inline]
+    #[inline(always)]
     fn put(&self, out: &mut Output) {
-        let bits = self.to_bits();
-        if is_round(*self) {
-            out.short(zigzag((bits >> ROUND_BITS).into()) << 1);
-        } else {
-            out.short(zigzag(bits.into()) << 1 | 1);
-        }
+        let (bits, is_long) = (self.to_bits(), !is_round(*self));
+        let number = if is_long { bits } else { bits >> ROUND_BITS };
+        out.short(u128::from(zigzag(number.into()) as u64) << 1 | u128::from(is_long));
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {
@@ -191,4 +203,21 @@ pub(super) const fn offset(from: Vec2, to: Vec2) -> Vec2 {
 #[inline]
 pub(super) const fn moved(from: Vec2, by: Vec2) -> Vec2 {
     Vec2::new(plus(from.x, by.x), plus(from.y, by.y))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_number_has_seven_bits_in_each_byte() {
+        for bits in 1..=128 {
+            for number in [u128::MAX, 1 << 127, u128::MAX / 7 * 5].map(|it| it >> (128 - bits)) {
+                let (mut out, len) = (Output::default(), usize::div_ceil(bits, 7));
+                out.short(number);
+                let byte = |at| (number >> (7 * at)) as u8 & 0x7f | u8::from(at + 1 < len) << 7;
+                assert!(out.bytes.into_iter().eq((0..len).map(byte)), "{number}");
+            }
+        }
+    }
 }

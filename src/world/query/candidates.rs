@@ -37,7 +37,7 @@ impl Among {
     }
 
     #[inline]
-    fn selected(self, world: &World) -> (Self, Selection) {
+    pub(super) fn selected(self, world: &World) -> (Self, Selection) {
         let (any, stops) = (self.any_tags.to_bits(), self.stops.to_bits());
         let test = self.is_choosy().then_some(TagTest { any, stops, ..TagTest::default() });
         (self, world.store.indexes.select(u64::MAX, test))
@@ -169,26 +169,24 @@ impl World {
         }
     }
 
-    /// Lists the units of a filter's selection that may touch a rectangle, unless they are too many.
-    pub(super) fn list_selected_in(
+    /// Lists the units of a selection that may touch a rectangle, unless they are too many.
+    pub(super) fn list_in(
         &self,
-        (filter, rule): (&ResolvedFilter<'_>, Sizing),
+        (selection, rule): (Selection, Sizing),
         bounds: Bounds,
         most: usize,
         slots: &mut Vec<Slot>,
-    ) -> bool {
-        let ((centre, radius), area) = (disc_around(bounds), || bounds.padded(self.tolerance));
+    ) -> Option<()> {
+        let area = bounds.padded(self.tolerance);
         slots.clear();
-        self.each_source(filter.selection(self), rule, area, |source| {
-            let margin = source.margin + self.tolerance;
-            let probe = Probe { centre, radius: radius + margin, sized: true };
-            source.within(&probe, &bounds.padded(margin), &mut |batch| {
-                self.meter.charge(batch.count());
-                batch.append_to(slots);
-                slots.len() <= most
-            });
-        });
-        slots.len() <= most
+        self.each_source(
+            selection,
+            rule,
+            || area,
+            |source| source.list(area.padded(source.margin), most, slots),
+        );
+        self.meter.charge(slots.len());
+        (slots.len() <= most).then_some(())
     }
 
     /// Proposes the units that a moving disc may touch, roughly in order, up to a time that `visit`

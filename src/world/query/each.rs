@@ -1,15 +1,15 @@
 //! One query for many casters.
 //!
-//! The casters are sorted into squares of the map, so that those who stand together can
+//! The casters are sorted into tiles of the map, so that those who stand together can
 //! [share a search](super::shared_search), and threads can share out the map.
 
 use alloc::vec::Vec;
 use core::fmt;
-use core::ops::Range;
 
 use hashbrown::HashTable;
 
-use super::shared_search::SharedSearch;
+use super::hits::HitTable;
+use super::shared_search::{Answer, Caster, SQUARES, SharedSearch};
 use crate::broad::hash;
 use crate::error::{Error, check_count};
 use crate::id::UnitId;
@@ -19,101 +19,168 @@ use crate::world::{Faction, Hit, HitIter, Hits, Query, Slot, World};
 /// The hits of each caster of [`World::query_each`]. Each call clears it, and allocates only if it must grow.
 #[derive(Clone, Default)]
 pub struct HitLists {
-    /// By square.
-    hits: Hits,
-    /// By the caster's index, its part of `hits`.
-    ranges: Vec<Range<usize>>,
-    /// The casters whose sweeps a wall ended, by their indexes.
-    blockers: Vec<(u32, Hit)>,
-    casters: Vec<Caster>,
-    squares: Squares,
+    casters: Casters,
+    /// By place, where each caster's part of its worker's hits ends.
+    ends: Vec<usize>,
     workers: Vec<Worker>,
-}
-
-/// A caster, in the order of the map.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Caster {
-    pub(super) slot: Slot,
-    /// In the list that was given.
-    index: u32,
-    /// The number of its square, which holds one faction.
-    square: u32,
-    hit_count: u32,
 }
 
 #[derive(Clone, Default)]
 struct Worker {
     search: SharedSearch,
     one: Hits,
-    all: Hits,
-    blockers: Vec<(u32, Hit)>,
+    /// The place of its first caster, if it has any.
+    first: Option<usize>,
+    all: HitTable,
+    /// The casters whose sweeps a wall ended, by place.
+    blockers: Vec<(usize, Hit)>,
 }
 
-/// The buffers of a counting sort.
+/// The casters by tile, and in a tile by square. A tile holds one faction. A caster's number in
+/// that order is its place.
 #[derive(Clone, Default)]
-struct Squares {
-    numbers: HashTable<([i64; 2], u32)>,
-    ends: Vec<u32>,
+struct Casters {
+    /// By place.
+    sorted: Vec<Caster>,
+    /// By the caster's index, its place. During the sort, the number of its square.
+    places: Vec<u32>,
+    /// In the order of the map, each tile's key and the place after its last caster.
+    tiles: Vec<(u64, u32)>,
+    /// The buffers of the sort.
+    numbers: TileNumbers,
+    counts: Vec<u32>,
     unsorted: Vec<Caster>,
 }
 
-impl Squares {
-    fn sort(
-        &mut self,
-        world: &World,
-        ids: &[UnitId],
-        sorted: &mut Vec<Caster>,
-    ) -> Result<(), Error> {
-        let Self { numbers, ends, unsorted } = self;
-        numbers.clear();
-        ends.clear();
-        let digest = |[x, y]: [i64; 2]| hash((x ^ y.rotate_left(32)) as u64);
-        let mut size_bits = [None; Faction::COUNT as usize];
-        unsorted.resize(ids.len(), Caster::default());
-        for ((index, &id), caster) in (0..).zip(ids).zip(&mut *unsorted) {
-            let Some(slot) = world.find(id) else { return Err(Error::MissingCaster { id }) };
-            let (at, faction) = (world.get(slot).position(), world.get(slot).faction());
-            let bits = *size_bits[usize::from(faction.group())]
-                .get_or_insert_with(|| world.store.indexes.round.square_bits(faction.group()));
-            let (x, y) = (at.x.to_bits() >> bits, at.y.to_bits() >> bits);
-            let key = [x, y << 8 | i64::from(faction.get())];
-            let square = match numbers.find(digest(key), |known| known.0 == key) {
-                Some(known) => known.1,
-                None => {
-                    numbers.insert_unique(digest(key), (key, ends.len() as u32), |it| digest(it.0));
-                    ends.push(0);
-                    ends.len() as u32 - 1
-                }
-            };
-            ends[square as usize] += 1;
-            *caster = Caster { slot, index, square, hit_count: 0 };
+/// Numbers the tiles as they come.
+#[derive(Clone, Default)]
+struct TileNumbers {
+    keys: Vec<u64>,
+    table: HashTable<u32>,
+    /// By some bits of a key, a number to try first.
+    guesses: Vec<u32>,
+}
+
+impl TileNumbers {
+    const GUESS_BITS: u32 = 12;
+
+    fn clear(&mut self) {
+        self.keys.clear();
+        self.table.clear();
+        self.guesses.resize(1 << Self::GUESS_BITS, 0);
+    }
+
+    #[inline(always)]
+    fn of(&mut self, key: u64) -> u32 {
+        let at = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::GUESS_BITS)) as usize;
+        if self.keys.get(self.guesses[at] as usize) != Some(&key) {
+            self.guesses[at] = self.search(key);
         }
-        (1..ends.len()).for_each(|square| ends[square] += ends[square - 1]);
+        self.guesses[at]
+    }
+
+    #[inline(never)]
+    fn search(&mut self, key: u64) -> u32 {
+        let (keys, next) = (&self.keys, self.keys.len() as u32);
+        let entry = self.table.entry(
+            hash(key),
+            |&it| keys[it as usize] == key,
+            |&it| hash(keys[it as usize]),
+        );
+        let number = *entry.or_insert(next).get();
+        self.keys.extend((number == next).then_some(key));
+        number
+    }
+}
+
+impl Casters {
+    /// A counting sort.
+    fn sort(&mut self, world: &World, ids: &[UnitId]) -> Result<(), Error> {
+        let Self { sorted, places, tiles, numbers, counts, unsorted } = self;
+        numbers.clear();
+        places.resize(ids.len(), 0);
         sorted.resize(ids.len(), Caster::default());
-        for &caster in &*unsorted {
-            ends[caster.square as usize] -= 1;
-            sorted[ends[caster.square as usize] as usize] = caster;
+        unsorted.resize(ids.len(), Caster::default());
+        let tile_bits: [u32; Faction::COUNT as usize] =
+            core::array::from_fn(|group| world.store.indexes.round.tile_bits(group as u8));
+        for ((&id, caster), square) in ids.iter().zip(&mut *unsorted).zip(&mut *places) {
+            let Some(found) = world.find(id) else { return Err(Error::MissingCaster { id }) };
+            let (at, faction) = (world.get(found).position(), world.get(found).faction());
+            let bits = tile_bits[usize::from(faction.group())];
+            let ([x, y], own) = Caster::new(found, at, bits);
+            // A tile's numbers have 27 bits each.
+            let key = (((y << 28) + x) << 8) as u64 | u64::from(faction.get());
+            *caster = own;
+            *square = numbers.of(key) * SQUARES as u32 + own.square();
+        }
+        counts.clear();
+        counts.resize(SQUARES * numbers.keys.len(), 0);
+        places.iter().for_each(|&square| counts[square as usize] += 1);
+        tiles.clear();
+        tiles.extend(numbers.keys.iter().copied().zip(0..));
+        tiles.sort_unstable_by_key(|&(key, _)| key);
+        let mut end = 0;
+        for (_, tile) in tiles {
+            for count in &mut counts[SQUARES * *tile as usize..][..SQUARES] {
+                end += core::mem::replace(count, end);
+            }
+            *tile = end;
+        }
+        for (&caster, place) in unsorted.iter().zip(places) {
+            let next = &mut counts[*place as usize];
+            (*place, *next) = (*next, *next + 1);
+            sorted[*place as usize] = caster;
         }
         Ok(())
+    }
+
+    /// Those from one place to another, tile by tile.
+    fn between(&self, mut start: usize, end: usize) -> impl Iterator<Item = &[Caster]> {
+        let tiles = &self.tiles[self.tiles.partition_point(|tile| tile.1 as usize <= start)..];
+        tiles.iter().map_while(move |tile| {
+            let casters = &self.sorted[start..end.min(tile.1 as usize)];
+            start += casters.len();
+            (!casters.is_empty()).then_some(casters)
+        })
     }
 }
 
 impl Worker {
-    fn run(&mut self, world: &World, query: &Query, casters: &mut [Caster]) {
-        let (Self { search, one, all, blockers }, mut alone) = (self, query.clone());
-        for casters in casters.chunk_by_mut(|a, b| a.square == b.square) {
-            let mut shared = search.begin(world, query, casters);
-            for caster in casters {
-                let before = all.len();
-                if !shared.as_mut().is_some_and(|shared| shared.answer(caster.slot, all)) {
-                    alone.caster = Some(world.get(caster.slot).id());
-                    // The query has passed its check, and the caster is there.
-                    _ = world.query(&alone, one);
-                    all.append(one);
-                    blockers.extend(one.blocker().map(|wall| (caster.index, wall)));
-                }
-                caster.hit_count = (all.len() - before) as u32;
-            }
+    fn run(
+        &mut self,
+        (world, query): (&World, &Query),
+        casters: &Casters,
+        first: usize,
+        ends: &mut [usize],
+    ) {
+        self.first = Some(first);
+        let (Self { search, one, all, blockers, .. }, mut alone) = (self, query.clone());
+        all.clear();
+        blockers.clear();
+        let mut ask = |caster: Slot, place: usize, all: &mut HitTable| {
+            alone.caster = Some(world.get(caster).id());
+            // The query has passed its check, and the caster is there.
+            _ = world.query(&alone, one);
+            all.append(one);
+            blockers.extend(one.blocker().map(|wall| (place, wall)));
+        };
+        let (ask, mut done): (&mut dyn FnMut(_, _, &mut _), _) = (&mut ask, 0);
+        for casters in casters.between(first, first + ends.len()) {
+            search.run(
+                world,
+                query,
+                casters,
+                #[inline(always)]
+                |caster, answer| {
+                    match answer {
+                        Answer::Nothing => {}
+                        Answer::Only(it) => all.push(world.get(it.slot).id(), it.square, it.radii),
+                        Answer::Unknown => ask(caster, first + done, all),
+                    }
+                    ends[done] = all.len();
+                    done += 1;
+                },
+            );
         }
     }
 }
@@ -147,26 +214,19 @@ impl World {
         casters: &[UnitId],
         lists: &mut HitLists,
     ) -> Result<(), Error> {
-        let HitLists { hits, ranges, blockers, casters: sorted, squares, workers } = lists;
-        ranges.clear();
-        blockers.clear();
-        hits.begin_lists();
+        let HitLists { casters: sorted, ends, workers } = lists;
         let query = query.clone().cast_by(UnitId::new(0));
-        query.check()?;
-        check_count("casters", casters.len(), Self::MAX_UNITS)?;
-        squares.sort(self, casters, sorted)?;
-        workers.iter_mut().for_each(|worker| worker.all.begin_lists());
-        each_share(workers, sorted, UNITS_A_SHARE, |worker, _, share| {
-            worker.run(self, &query, share)
-        });
-        workers.iter().for_each(|worker| hits.append(&worker.all));
-        workers.iter_mut().for_each(|worker| blockers.append(&mut worker.blockers));
-        blockers.sort_unstable_by_key(|&(index, _)| index);
-        ranges.resize(casters.len(), 0..0);
-        sorted.iter().fold(0, |start, caster| {
-            let end = start + caster.hit_count as usize;
-            ranges[caster.index as usize] = start..end;
-            end
+        self.store.prefetch_for(casters.len());
+        (query.check())
+            .and_then(|()| check_count("casters", casters.len(), Self::MAX_UNITS))
+            .and_then(|()| sorted.sort(self, casters))
+            .inspect_err(|_| sorted.places.clear())?;
+        self.store.indexes.round.prefetch_for(casters.len());
+        self.store.indexes.hulls.prefetch_for(casters.len());
+        ends.resize(casters.len(), 0);
+        workers.iter_mut().for_each(|worker| worker.first = None);
+        each_share(workers, ends, UNITS_A_SHARE, |worker, share, ends| {
+            worker.run((self, &query), sorted, share.first, ends)
         });
         Ok(())
     }
@@ -178,10 +238,20 @@ impl HitLists {
         Self::default()
     }
 
+    /// The place of the caster at an index, and its worker.
+    #[inline]
+    fn find(&self, index: usize) -> Option<(usize, &Worker)> {
+        let place = *self.casters.places.get(index)? as usize;
+        let has_begun = |worker: &Worker| worker.first.is_some_and(|first| first <= place);
+        Some((place, &self.workers[self.workers[1..].partition_point(has_begun)]))
+    }
+
     /// The hits of the caster at an index, in order. There are none beyond the last caster.
     #[inline]
     pub fn get(&self, index: usize) -> HitIter<'_> {
-        self.hits.part(self.ranges.get(index).cloned().unwrap_or_default())
+        let Some((place, worker)) = self.find(index) else { return HitIter::empty() };
+        let start = if worker.first == Some(place) { 0 } else { self.ends[place - 1] };
+        worker.all.part(start..self.ends[place])
     }
 
     /// The first of those.
@@ -192,13 +262,13 @@ impl HitLists {
 
     /// The [wall](Hits::blocker) that ended the sweep of the caster at an index.
     pub fn blocker(&self, index: usize) -> Option<Hit> {
-        let found = self.blockers.binary_search_by_key(&index, |&(own, _)| own as usize);
-        found.ok().map(|found| self.blockers[found].1)
+        let (place, Worker { blockers, .. }) = self.find(index)?;
+        blockers.binary_search_by_key(&place, |&(own, _)| own).ok().map(|found| blockers[found].1)
     }
 
     /// Each caster's hits.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = HitIter<'_>> {
-        self.ranges.iter().map(|range| self.hits.part(range.clone()))
+        (0..self.casters.places.len()).map(|index| self.get(index))
     }
 }
 

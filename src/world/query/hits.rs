@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::Range;
 
 use super::sort::{Found, Spare, sort};
 use crate::accessors::getters;
@@ -90,8 +91,6 @@ pub struct Hits {
     edge_distances: Option<Vec<Fx>>,
     /// Still to be taken from the distance of an [only hit](Self::push_only).
     radius: Fx,
-    /// The same for the first hits of many casters, in order.
-    radii: Vec<Fx>,
     blocker: Option<Hit>,
     /// Room for the walls that a sweep touches at one time.
     pub(super) around: Vec<Touching>,
@@ -139,8 +138,7 @@ impl Hits {
     #[inline]
     pub fn get(&self, index: usize) -> Option<Hit> {
         let edge_distance = self.edge_distances.as_ref().and_then(|all| all.get(index).copied());
-        let radius = self.radii.get(index).copied().unwrap_or(self.radius);
-        self.found.get(index).map(|found| Hit { edge_distance, radius, ..self.hit(found) })
+        self.found.get(index).map(|found| Hit { edge_distance, ..self.hit(found) })
     }
 
     /// The first hit.
@@ -177,42 +175,7 @@ impl Hits {
     /// The hits.
     #[inline]
     pub fn iter(&self) -> HitIter<'_> {
-        self.part(0..self.len())
-    }
-
-    #[inline]
-    pub(super) const fn part(&self, rest: core::ops::Range<usize>) -> HitIter<'_> {
-        HitIter { hits: self, rest }
-    }
-
-    /// Adds the hits of another buffer, of the same kind of query, in their order.
-    #[inline]
-    pub(super) fn append(&mut self, other: &Self) {
-        if other.radius != Fx::ZERO || !other.radii.is_empty() {
-            self.radii.resize(self.len(), Fx::ZERO);
-            self.radii.extend(other.iter().map(|hit| hit.radius));
-        }
-        if other.details.is_empty() {
-            return self.found.extend_from_slice(&other.found);
-        }
-        for found in &other.found {
-            self.found.push(Found { detail: self.details.len() as u32, ..*found });
-            self.details.push(other.details[found.detail as usize]);
-        }
-    }
-
-    /// Empties a buffer for the hits of many casters.
-    pub(super) fn begin_lists(&mut self) {
-        self.begin(Order::Id, None);
-        self.radii.clear();
-    }
-
-    /// Adds a caster's [only hit](Self::push_only) to such a buffer.
-    #[inline]
-    pub(super) fn append_only(&mut self, square: i128, radius: Fx, id: UnitId, slot: Slot) {
-        self.radii.resize(self.len(), Fx::ZERO);
-        self.radii.push(radius);
-        self.push(square, id, slot);
+        HitIter { list: List::Hits(self), rest: 0..self.len() }
     }
 
     /// The ids of the units that were hit.
@@ -419,11 +382,81 @@ impl<'a> IntoIterator for &'a Hits {
     }
 }
 
+/// The hits of many casters. Most games read only their ids, so those lie apart.
+#[derive(Clone, Debug, Default)]
+pub(super) struct HitTable {
+    ids: Vec<UnitId>,
+    distances: Vec<Distance>,
+    /// If they are a sweep's.
+    contacts: Vec<Contact>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(8))]
+struct Distance {
+    square: i128,
+    radius: Fx,
+}
+
+impl HitTable {
+    pub(super) fn clear(&mut self) {
+        self.ids.clear();
+        self.distances.clear();
+        self.contacts.clear();
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Adds a hit whose distance is the signed root of `square`, less `radius`.
+    #[inline]
+    pub(super) fn push(&mut self, id: UnitId, square: i128, radius: Fx) {
+        self.ids.push(id);
+        self.distances.push(Distance { square, radius });
+    }
+
+    pub(super) fn append(&mut self, hits: &Hits) {
+        for Hit { id, contact, square, radius, .. } in hits {
+            self.push(id, square, radius);
+            self.contacts.extend(contact);
+        }
+    }
+
+    #[inline]
+    pub(super) const fn part(&self, rest: Range<usize>) -> HitIter<'_> {
+        HitIter { list: List::Table(self), rest }
+    }
+
+    #[inline]
+    fn get(&self, index: usize) -> Option<Hit> {
+        let (&id, &Distance { square, radius }) =
+            (self.ids.get(index)?, self.distances.get(index)?);
+        let contact = self.contacts.get(index).copied();
+        Some(Hit { id, contact, edge_distance: None, square, radius })
+    }
+}
+
 /// The iterator of [`Hits::iter`].
 #[derive(Clone, Debug)]
 pub struct HitIter<'a> {
-    hits: &'a Hits,
-    rest: core::ops::Range<usize>,
+    list: List<'a>,
+    rest: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum List<'a> {
+    Hits(&'a Hits),
+    Table(&'a HitTable),
+}
+
+impl HitIter<'_> {
+    pub(super) fn empty() -> Self {
+        static NONE: HitTable =
+            HitTable { ids: Vec::new(), distances: Vec::new(), contacts: Vec::new() };
+        NONE.part(0..0)
+    }
 }
 
 impl Iterator for HitIter<'_> {
@@ -431,7 +464,10 @@ impl Iterator for HitIter<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Hit> {
-        self.hits.get(self.rest.next()?)
+        match (self.list, self.rest.next()?) {
+            (List::Hits(hits), index) => hits.get(index),
+            (List::Table(table), index) => table.get(index),
+        }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -1,21 +1,23 @@
-//! Discs and boxes in 16-bit steps, laid out to be tested sixteen at a time.
+//! Discs and boxes in 16-bit steps, laid out to be tested many at a time.
 //!
 //! All offsets between them must fit 16 bits. A square keeps only its high half, so it is in units
 //! of 2^16 square steps, rounded down.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
-use wide::i16x16;
+use wide::bytemuck::{cast, cast_mut, cast_ref, cast_slice_mut};
+use wide::{i16x8, i16x16, i16x32, i32x4};
 
 use crate::broad::ones;
+use crate::world::Slot;
 
-const LANES: usize = 16;
+const LANES: usize = 32;
+const BOX_LANES: usize = 16;
 /// The square of a disc that is out of the running. No true one is so large.
 const OUT: i16 = i16::MAX;
-/// An origin is at most 2^13 steps from the middle on each axis, and looks at most so far.
+/// An origin is at most 2^14 steps from the middle on each axis, and looks at most so far.
 pub(super) const MOST_SIGHT: i16 = 15_100;
-/// From any origin this is out of sight, whichever way the offset wraps.
-const NOWHERE: Steps = [i16::MIN, 0];
 
 /// By a square within sight, more than the distance that it stands for. Each axis rounds it by under 1.
 const ROOTS: [i16; 3481] = {
@@ -30,197 +32,297 @@ const ROOTS: [i16; 3481] = {
 /// A point, in steps.
 pub(super) type Steps = [i16; 2];
 
+/// The least and the greatest of each lane.
 #[inline(always)]
-fn square(value: i16x16) -> i16x16 {
+fn bounds(vectors: impl Iterator<Item = i16x8>) -> [i16x8; 2] {
+    vectors.fold([i16x8::MAX, i16x8::MIN], |[low, high], own| [low.min(own), high.max(own)])
+}
+
+/// The corners of a box around some points.
+#[inline(always)]
+pub(super) fn extent(points: impl Iterator<Item = Steps>) -> [Steps; 2] {
+    bounds(points.map(|point| Disc::at(point).0)).map(|corner| Disc(corner).centre())
+}
+
+#[inline(always)]
+fn least(vectors: impl Iterator<Item = i16x32>) -> i16 {
+    vectors.fold(i16x32::MAX, i16x32::min).reduce_min()
+}
+
+/// `i16x32::splat` is compiled to a store for each lane, and a load that must wait for them.
+#[inline(always)]
+fn splat(value: i16) -> i16x32 {
+    let first: i16x8 = cast(i32x4::splat((value as u16).into()));
+    cast([cast::<_, i32x4>(first) | cast::<_, i32x4>(first) << 16; 4])
+}
+
+#[inline(always)]
+fn square(value: i16x32) -> i16x32 {
     value.mul_keep_high(value)
 }
 
-/// Calls `visit` with the index of each lane that is not left out, while it says to go on.
+/// A bit for each disc whose edge may be within so many steps.
 #[inline(always)]
-fn each_lane(
-    left_out: impl ExactSizeIterator<Item = i16x16>,
-    mut visit: impl FnMut(usize) -> bool,
-) {
-    // Those of four vectors are gathered, since each loop over them ends in a wrong guess.
-    let (mut bits, len) = (0, left_out.len());
-    for (at, lanes) in left_out.enumerate() {
-        bits |= u64::from(!lanes.to_bitmask() as u16) << (at * LANES % 64);
-        if (at % 4 == 3 || at + 1 == len)
-            && !ones(core::mem::take(&mut bits)).all(|bit| visit(at / 4 * 64 + bit))
-        {
-            return;
-        }
+fn within(squares: i16x32, radii: i16x32, gap: i16x32) -> u32 {
+    !squares.simd_gt(square(radii + gap)).to_bitmask()
+}
+
+/// Visits the set bits of some vectors, two at a time, since each loop over bits ends in a wrong guess.
+#[inline(always)]
+fn each_lane(mut vectors: impl Iterator<Item = u32>, mut visit: impl FnMut(usize)) {
+    let mut first = 0;
+    while let Some(low) = vectors.next() {
+        let bits = u64::from(low) | u64::from(vectors.next().unwrap_or(0)) << LANES;
+        ones(bits).for_each(|lane| visit(first + lane));
+        first += 2 * LANES;
     }
 }
 
-/// The least of some squares, and where it is.
-struct Least {
-    squares: i16x16,
-    /// By lane, the number of the vector that it came in.
-    found: i16x16,
-    number: i16x16,
-}
+/// The x, the y and the radius are its first lanes, and a slot is its second half.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Disc(i16x8);
 
-impl Least {
+impl Disc {
     #[inline(always)]
-    fn new() -> Self {
-        Self { squares: i16x16::splat(OUT), found: i16x16::ZERO, number: i16x16::ZERO }
+    fn at(centre: Steps) -> Self {
+        Self(cast([cast(centre), 0_u32, 0, 0]))
     }
 
     #[inline(always)]
-    fn add(&mut self, squares: i16x16) {
-        self.found = self.found.max(self.squares.simd_gt(squares) & self.number);
-        (self.squares, self.number) = (self.squares.min(squares), self.number + i16x16::ONE);
+    pub(super) fn set(&mut self, slot: Slot, [x, y]: Steps, radius: i16) {
+        self.0.as_mut_array()[..3].copy_from_slice(&[x, y, radius]);
+        cast_mut::<_, [Slot; 4]>(&mut self.0)[2] = slot;
     }
 
     #[inline(always)]
-    fn within(self, sight: i16) -> Option<Disc> {
-        let square = self.squares.reduce_min();
-        let lanes = self.squares.simd_eq(i16x16::splat(square)).to_bitmask();
-        let lane = lanes.trailing_zeros() as usize % LANES;
-        (i32::from(square) <= i32::from(sight).pow(2) >> 16).then(|| Disc {
-            index: self.found.as_array()[lane] as usize * LANES + lane,
-            distance: ROOTS[square as usize],
-        })
+    pub(super) fn centre(&self) -> Steps {
+        cast_ref::<_, [Steps; 4]>(&self.0)[0]
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self) -> Slot {
+        cast_ref::<_, [Slot; 4]>(&self.0)[2]
     }
 }
 
-/// A disc whose centre is about the nearest.
-#[derive(Clone, Copy)]
-pub(super) struct Disc {
-    pub(super) index: usize,
-    /// More than that of its centre.
-    pub(super) distance: i16,
-}
-
+/// The memory of a list of discs.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Discs {
+pub(super) struct DiscBuffer {
+    discs: Vec<Disc>,
     /// The x, the y and the radius.
-    vectors: Vec<[i16x16; 3]>,
-    /// From the latest origin.
-    squares: Vec<i16x16>,
+    vectors: Vec<[i16x32; 3]>,
 }
 
-impl Discs {
-    /// Begins a list of at most so many.
-    pub(super) fn open(&mut self, most: usize) {
-        self.vectors.resize(most.div_ceil(LANES), [i16x16::ZERO; 3]);
+impl DiscBuffer {
+    /// Room for a list of at most so many.
+    #[inline(always)]
+    pub(super) fn open(&mut self, most: usize) -> &mut [Disc] {
+        if self.discs.len() < most + LANES {
+            self.discs.resize(most + LANES, Disc::default());
+            self.vectors.resize(most.div_ceil(LANES), [i16x32::ZERO; 3]);
+        }
+        &mut self.discs
+    }
+
+    /// Lays the first so many out in lanes, with the spare ones at a point that no origin sees.
+    #[inline(always)]
+    pub(super) fn close(&mut self, len: usize, nowhere: Steps) -> Discs<'_> {
+        self.discs[len..][..LANES].fill(Disc::at(nowhere));
+        let vectors = &mut self.vectors[..len.div_ceil(LANES)];
+        for (vectors, discs) in vectors.iter_mut().zip(self.discs.as_chunks::<LANES>().0) {
+            let [xs, ys, radii]: &mut [[i16x8; 4]; 3] = cast_mut(vectors);
+            for (at, eight) in discs.as_chunks::<8>().0.iter().enumerate() {
+                [xs[at], ys[at], radii[at], ..] = i16x8::transpose(eight.map(|disc| disc.0));
+            }
+        }
+        Discs { list: &self.discs[..len], vectors }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Discs<'a> {
+    pub(super) list: &'a [Disc],
+    vectors: &'a [[i16x32; 3]],
+}
+
+impl Discs<'_> {
+    /// How many vectors a [`View`] of them takes.
+    #[inline(always)]
+    pub(super) fn vectors(&self) -> usize {
+        self.vectors.len()
+    }
+
+    /// The same, where the compiler is to know how many those are.
+    #[inline(always)]
+    pub(super) fn of_vectors(&self, len: usize) -> Self {
+        Self { vectors: &self.vectors[..len], ..*self }
+    }
+
+    /// As many as some vectors have room for.
+    #[inline(always)]
+    pub(super) fn views<'b>(&'b self, squares: &'b mut [i16x32]) -> impl Iterator<Item = View<'b>> {
+        squares.chunks_exact_mut(self.vectors()).map(|squares| View { discs: self, squares })
+    }
+
+    /// The corners of a box around the centres, and the least radius.
+    pub(super) fn extent(&self) -> Option<([Steps; 2], i16)> {
+        let [low, high] = bounds(self.list.iter().map(|disc| disc.0)).map(Disc);
+        (!self.list.is_empty()).then(|| ([low.centre(), high.centre()], low.0.as_array()[2]))
+    }
+
+    /// Those whose edges may be within so many steps of a box of origins, which is under 2^13 steps wide.
+    #[inline(never)]
+    pub(super) fn select<'b>(
+        self,
+        [low, high]: [Steps; 2],
+        gap: i16,
+        buffer: &'b mut DiscBuffer,
+    ) -> Discs<'b> {
+        let (near, mut len) = (buffer.open(self.list.len()), 0);
+        let (gap, sides) = (splat(gap), [low, high].map(|at| at.map(splat)));
+        // An offset that wraps is out of sight either way.
+        let outside =
+            |at: i16x32, axis: usize| square(at - at.max(sides[0][axis]).min(sides[1][axis]));
+        let is_near = |&[x, y, radii]: &[i16x32; 3]| {
+            within(outside(x, 0).saturating_add(outside(y, 1)), radii, gap)
+        };
+        each_lane(self.vectors.iter().map(is_near), |at| {
+            (near[len], len) = (self.list[at], len + 1)
+        });
+        // Out of their sight, whichever way the offset wraps.
+        buffer.close(len, [low[0] ^ i16::MIN, low[1]])
+    }
+}
+
+/// How many discs a view has within some steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Choice {
+    /// It counts to 2.
+    pub(super) count: u16,
+    /// If the count is 1, the index of that one. Otherwise that of any disc.
+    pub(super) index: u16,
+}
+
+/// The squared distances of some discs from an origin.
+pub(super) struct View<'a> {
+    pub(super) discs: &'a Discs<'a>,
+    pub(super) squares: &'a mut [i16x32],
+}
+
+/// More than the distance that a square stands for, or else more than [`MOST_SIGHT`].
+#[inline(always)]
+fn root(square: i16) -> i16 {
+    ROOTS[usize::from(square as u16).min(ROOTS.len() - 1)]
+}
+
+impl View<'_> {
+    /// Puts all in the running, measures them from an origin, and gives the [distance](Self::distance).
+    #[inline(always)]
+    pub(super) fn measure(&mut self, origin: Steps) -> i16 {
+        let (from, all) = (origin.map(splat), self.discs.vectors.iter().zip(&mut *self.squares));
+        root(least(all.map(|(&[x, y, _], squares)| {
+            *squares = square(x - from[0]) + square(y - from[1]);
+            *squares
+        })))
+    }
+
+    /// More than the steps to the nearest centre in the running, or else more than [`MOST_SIGHT`].
+    #[inline(always)]
+    pub(super) fn distance(&self) -> i16 {
+        root(least(self.squares.iter().copied()))
+    }
+
+    /// The index of a disc in the running whose centre is about the nearest.
+    #[inline]
+    pub(super) fn nearest(&self) -> Option<usize> {
+        let least = least(self.squares.iter().copied());
+        let found = self.squares.iter().enumerate().fold(0, |found, (at, squares)| {
+            let lanes = squares.simd_eq(splat(least)).to_bitmask();
+            select_unpredictable(lanes == 0, found, at * LANES + lanes.trailing_zeros() as usize)
+        });
+        ((least as usize) < ROOTS.len()).then_some(found)
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, index: usize, [x, y]: Steps, radius: i16) {
-        for (vector, value) in self.vectors[index / LANES].iter_mut().zip([x, y, radius]) {
-            vector.as_mut_array()[index % LANES] = value;
-        }
-    }
-
-    /// Ends the list. Gives the corners of a box around the centres, and the greatest radius.
-    pub(super) fn close(&mut self, len: usize) -> Option<([Steps; 2], i16)> {
-        self.vectors.truncate(len.div_ceil(LANES));
-        (len..len.next_multiple_of(LANES)).for_each(|spare| self.set(spare, NOWHERE, 0));
-        self.squares.resize(self.vectors.len(), i16x16::ZERO);
-        let first = self.vectors.first()?.map(|vector| i16x16::splat(vector.as_array()[0]));
-        let (mut least, mut most) = (first, first);
-        for vectors in &self.vectors {
-            let is_spare = vectors[0].simd_eq(i16x16::splat(NOWHERE[0]));
-            for part in 0..2 {
-                let own = is_spare & first[part] | !is_spare & vectors[part];
-                (least[part], most[part]) = (least[part].min(own), most[part].max(own));
-            }
-            // Every radius counts, since a giant's centre can wrap to look like a spare lane's.
-            most[2] = most[2].max(vectors[2]);
-        }
-        let [right, top, radius] = most.map(i16x16::reduce_max);
-        Some(([[least[0].reduce_min(), least[1].reduce_min()], [right, top]], radius))
-    }
-
-    #[inline]
-    pub(super) fn radius(&self, index: usize) -> i16 {
-        self.vectors[index / LANES][2].as_array()[index % LANES]
-    }
-
-    /// Puts all in the running, measures them from an origin, and gives the [nearest](Self::nearest).
-    #[inline]
-    pub(super) fn measure(&mut self, origin: Steps, sight: i16) -> Option<Disc> {
-        let ([from_x, from_y], mut least) = (origin.map(i16x16::splat), Least::new());
-        for (&[x, y, _], squares) in self.vectors.iter().zip(&mut self.squares) {
-            *squares = square(x - from_x) + square(y - from_y);
-            least.add(*squares);
-        }
-        least.within(sight)
-    }
-
-    /// The disc in the running whose centre is about the nearest, if that is within so many steps.
-    #[inline]
-    pub(super) fn nearest(&self, sight: i16) -> Option<Disc> {
-        let mut least = Least::new();
-        self.squares.iter().for_each(|&squares| least.add(squares));
-        least.within(sight)
+    fn within(&self, gap: i16) -> impl Iterator<Item = u32> {
+        let (gap, all) = (splat(gap), self.squares.iter().zip(self.discs.vectors));
+        all.map(move |(&squares, &[_, _, radii])| within(squares, radii, gap))
     }
 
     /// Visits the discs in the running whose edges may be within so many steps.
     #[inline(always)]
-    pub(super) fn each_within(&self, gap: i16, mut visit: impl FnMut(usize)) {
-        let (gap, all) = (i16x16::splat(gap), self.vectors.iter().zip(&self.squares));
-        each_lane(all.map(|(disc, squares)| squares.simd_gt(square(disc[2] + gap))), |index| {
-            visit(index);
-            true
-        });
+    pub(super) fn each_within(&self, gap: i16, visit: impl FnMut(usize)) {
+        each_lane(self.within(gap), visit);
     }
 
-    /// Whether those are more than one.
+    /// Counts those.
     #[inline(always)]
-    pub(super) fn has_rival(&self, gap: i16) -> bool {
-        let (gap, mut beyond) = (i16x16::splat(gap), i16x16::ZERO);
-        for (disc, squares) in self.vectors.iter().zip(&self.squares) {
-            beyond -= squares.simd_gt(square(disc[2] + gap));
+    pub(super) fn choose(&self, gap: i16) -> Choice {
+        let (mut sum, mut all, mut last) = (0, 0, 0);
+        for (at, lanes) in self.within(gap).map(u64::from).enumerate() {
+            (sum, all) = (sum + lanes, all | lanes);
+            last = select_unpredictable(lanes == 0, last, at);
         }
-        beyond.reduce_add() as usize + 1 < LANES * self.squares.len()
+        // Two in one lane carry, and so differ from `all` as two in different lanes do from the lowest.
+        let is_many = sum != all & all.wrapping_neg();
+        Choice {
+            count: u16::from(all != 0) + u16::from(is_many),
+            index: (last * LANES + all.trailing_zeros() as usize % LANES) as u16,
+        }
     }
 
     /// Takes a disc out of the running.
     #[inline]
     pub(super) fn drop_one(&mut self, index: usize) {
-        self.squares[index / LANES].as_mut_array()[index % LANES] = OUT;
+        cast_slice_mut(self.squares)[index] = OUT;
     }
 
     /// Drops the discs whose centres' segments from the origin surely meet a box.
     #[inline]
     pub(super) fn drop_shadow(&mut self, origin: Steps, [low, high]: [Steps; 2]) {
+        let offset =
+            |at: i16, from: i16| (i32::from(at) - i32::from(from)).clamp(-0x7fff, 0x7fff) as i16;
         let [[left, bottom], [right, top]] =
-            [low, high].map(|at| [at[0] - origin[0], at[1] - origin[1]]);
-        if left > right || bottom > top || left <= 0 && right >= 0 && bottom <= 0 && top >= 0 {
+            [low, high].map(|at| [offset(at[0], origin[0]), offset(at[1], origin[1])]);
+        let (is_east, is_west, is_north, is_south) = (left > 0, right < 0, bottom > 0, top < 0);
+        if (left > right) | (bottom > top) | !(is_east | is_west | is_north | is_south) {
             return;
         }
         // The corners on its outline: clockwise from the origin's view of it, and counter-clockwise.
-        let pick = |is_first: bool, first, second| if is_first { first } else { second };
-        let (is_east, is_west, is_north, is_south) = (left > 0, right < 0, bottom > 0, top < 0);
+        let pick = select_unpredictable;
         let clockwise = [
-            pick(is_north || !is_south && is_west, right, left),
-            pick(is_west || !is_east && is_south, top, bottom),
+            pick(is_north | !is_south & is_west, right, left),
+            pick(is_west | !is_east & is_south, top, bottom),
         ];
         let counter = [
-            pick(is_south || !is_north && is_west, right, left),
-            pick(is_east || !is_west && is_south, top, bottom),
+            pick(is_south | !is_north & is_west, right, left),
+            pick(is_east | !is_west & is_south, top, bottom),
         ];
         // Lengthened, so that the high half of a product keeps its precision.
         let [clockwise, counter] = [clockwise, counter].map(|way: Steps| {
             let shift = (way[0].unsigned_abs() | way[1].unsigned_abs()).leading_zeros() - 1;
-            way.map(|part| i16x16::splat(part << shift))
+            way.map(|part| i16x8::splat(part << shift))
         });
         let least =
-            [pick(is_east, left, i16::MIN), pick(is_north, bottom, i16::MIN)].map(i16x16::splat);
+            [pick(is_east, left, i16::MIN), pick(is_north, bottom, i16::MIN)].map(i16x8::splat);
         let most =
-            [pick(is_west, right, i16::MAX), pick(is_south, top, i16::MAX)].map(i16x16::splat);
-        let [from_x, from_y] = origin.map(i16x16::splat);
-        for (vectors, squares) in self.vectors.iter().zip(&mut self.squares) {
-            let (x, y) = (vectors[0] - from_x, vectors[1] - from_y);
-            // If one product is above another once both are rounded down, it was so before.
-            let is_between = clockwise[0].mul_keep_high(y).simd_gt(clockwise[1].mul_keep_high(x))
-                & counter[1].mul_keep_high(x).simd_gt(counter[0].mul_keep_high(y));
-            let is_beyond =
-                x.simd_gt(least[0]) & y.simd_gt(least[1]) & most[0].simd_gt(x) & most[1].simd_gt(y);
-            *squares = squares.max(is_between & is_beyond & i16x16::splat(OUT));
+            [pick(is_west, right, i16::MAX), pick(is_south, top, i16::MAX)].map(i16x8::splat);
+        let [from_x, from_y] = origin.map(i16x8::splat);
+        // Eight at a time, which leaves registers for all of the above.
+        for (vectors, squares) in self.discs.vectors.iter().zip(&mut *self.squares) {
+            let [xs, ys, _]: &[[i16x8; 4]; 3] = cast_ref(vectors);
+            for ((&x, &y), squares) in xs.iter().zip(ys).zip(cast_mut::<_, [i16x8; 4]>(squares)) {
+                let (x, y) = (x - from_x, y - from_y);
+                // If one product is above another once both are rounded down, it was so before.
+                let is_between =
+                    clockwise[0].mul_keep_high(y).simd_gt(clockwise[1].mul_keep_high(x))
+                        & counter[1].mul_keep_high(x).simd_gt(counter[0].mul_keep_high(y));
+                let is_beyond = x.simd_gt(least[0])
+                    & y.simd_gt(least[1])
+                    & most[0].simd_gt(x)
+                    & most[1].simd_gt(y);
+                *squares |= is_between & is_beyond & i16x8::splat(OUT);
+            }
         }
     }
 }
@@ -239,36 +341,42 @@ impl Boxes {
     }
 
     pub(super) fn push(&mut self, [low, high]: [Steps; 2]) {
-        if self.len.is_multiple_of(LANES) {
+        if self.len.is_multiple_of(BOX_LANES) {
             self.vectors.push([i16::MAX, i16::MAX, i16::MIN, i16::MIN].map(i16x16::splat));
         }
         let sides = [low[0], low[1], high[0], high[1]];
-        for (vector, side) in self.vectors[self.len / LANES].iter_mut().zip(sides) {
-            vector.as_mut_array()[self.len % LANES] = side;
+        for (vector, side) in self.vectors[self.len / BOX_LANES].iter_mut().zip(sides) {
+            vector.as_mut_array()[self.len % BOX_LANES] = side;
         }
         self.len += 1;
     }
 
-    /// The first box that `is_wanted`, of those that meet the bounds of a segment.
+    /// For each vector, a bit for each box that meets the bounds of a segment.
+    #[inline(always)]
+    fn meeting(&self, [a, b]: [Steps; 2]) -> impl Iterator<Item = u32> {
+        let [a, b] = [a, b].map(|end| end.map(|at| cast::<_, [i16x16; 2]>(splat(at))[0]));
+        let (low, high) = ([a[0].min(b[0]), a[1].min(b[1])], [a[0].max(b[0]), a[1].max(b[1])]);
+        self.vectors.iter().map(move |&[left, bottom, right, top]| {
+            let beyond = left.simd_gt(high[0]) | bottom.simd_gt(high[1]);
+            (beyond | low[0].simd_gt(right) | low[1].simd_gt(top)).to_bitmask() ^ 0xffff
+        })
+    }
+
+    /// Whether any box meets those.
+    #[inline(always)]
+    pub(super) fn meets(&self, ends: [Steps; 2]) -> bool {
+        self.meeting(ends).fold(0, |all, lanes| all | lanes) != 0
+    }
+
+    /// The first of them that `is_wanted`.
     #[inline(always)]
     pub(super) fn find(
         &self,
-        [a, b]: [Steps; 2],
+        ends: [Steps; 2],
         mut is_wanted: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
-        let low = [0, 1].map(|axis| i16x16::splat(a[axis].min(b[axis])));
-        let high = [0, 1].map(|axis| i16x16::splat(a[axis].max(b[axis])));
-        let misses = |&[left, bottom, right, top]: &[i16x16; 4]| {
-            left.simd_gt(high[0])
-                | bottom.simd_gt(high[1])
-                | low[0].simd_gt(right)
-                | low[1].simd_gt(top)
-        };
-        let mut found = None;
-        each_lane(self.vectors.iter().map(misses), |index| {
-            found = is_wanted(index).then_some(index);
-            found.is_none()
-        });
-        found
+        self.meeting(ends).enumerate().find_map(|(at, lanes)| {
+            ones(lanes.into()).map(|lane| at * BOX_LANES + lane).find(|&index| is_wanted(index))
+        })
     }
 }

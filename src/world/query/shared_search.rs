@@ -1,24 +1,27 @@
-//! The nearest unit in sight, for all the casters in one square of the map.
+//! The nearest unit in sight, for all the casters in one tile of the map.
 //!
-//! The targets and walls around the square are listed once, in [lanes](super::lanes). For each
-//! caster the lanes pick a few candidates, and the tests of a single query decide. A wall that hides
-//! one candidate takes all in its shadow with it.
+//! The targets and walls around the tile are listed once, in [lanes](super::lanes), and each of its
+//! squares picks the targets in its own reach. For each caster the lanes pick a few candidates, and
+//! the tests of a single query decide. A wall that hides one candidate takes all in its shadow with it.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
 
-use super::each::Caster;
-use super::lanes::{Boxes, Disc, Discs, MOST_SIGHT, Steps};
+use wide::i16x32;
+
+use super::lanes::{Boxes, Choice, DiscBuffer, Discs, MOST_SIGHT, Steps, View, extent};
 use super::nearest::{are_within, own_reach};
 use crate::math::{Fx, Vec2};
+use crate::prefetch::prefetch_at;
 use crate::shape::Bounds;
 use crate::world::{
-    Height, Hits, Nearest, Order, Query, QueryKind, RangeFrom, ResolvedFilter, Slot, Space, Stops,
+    Height, Nearest, Order, Query, QueryKind, RangeFrom, ResolvedFilter, Slot, Space, Stops,
     Targets, WallFilter, World,
 };
 
-/// A square is 2^14 steps wide. With these margins around it, every offset fits 16 bits.
-const STEP_BITS: u32 = 14;
+/// A tile is four by four squares.
+pub(super) const SQUARES: usize = 16;
+/// A tile is 2^15 steps wide. With these margins around it, every offset fits 16 bits.
+const STEP_BITS: u32 = 15;
 const MOST_RANGE: i64 = 11_000;
 const MOST_RADIUS: i64 = 2_000;
 /// Steps added to a gap: one each for its own rounding and a radius's, and over √2 for two centres'.
@@ -28,25 +31,83 @@ const _: () = assert!(MOST_RANGE + 2 * MOST_RADIUS + MARGIN as i64 <= MOST_SIGHT
 const EDGE: i64 = (1 << (STEP_BITS - 1)) + MOST_RANGE + 2 * MOST_RADIUS + 64;
 /// Fewer casters are quicker alone, and so are any among more targets or walls.
 const FEWEST_CASTERS: usize = 4;
-const MOST_LISTED_EACH: usize = 32;
-const MOST_LISTED: usize = 1024;
+const MOST_LISTED_EACH: usize = 48;
+const MOST_LISTED: usize = 4096;
+const MOST_IN_REACH: usize = 1024;
+/// So many casters go through each stage together.
+const BATCH: usize = 32;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Caster {
+    slot: Slot,
+    /// From the middle of its tile.
+    origin: Steps,
+}
+
+impl Caster {
+    /// With the column and the row of its tile, whose side has this logarithm.
+    #[inline(always)]
+    pub(super) fn new(slot: Slot, position: Vec2, tile_bits: u32) -> ([i64; 2], Self) {
+        let steps = [position.x, position.y].map(|at| at.to_bits() >> (tile_bits - STEP_BITS));
+        let origin = steps.map(|at| (at as i16 & i16::MAX) - (1 << (STEP_BITS - 1)));
+        (steps.map(|at| at >> STEP_BITS), Self { slot, origin })
+    }
+
+    /// The number of its square in its tile.
+    #[inline(always)]
+    pub(super) fn square(self) -> u32 {
+        let [x, y] = self.origin.map(|at| u32::from(at as u16) >> (STEP_BITS - 2) & 3);
+        4 * y + x
+    }
+
+    #[inline(always)]
+    fn is_in_square_of(self, other: Self) -> bool {
+        let ([x, y], [other_x, other_y]) = (self.origin, other.origin);
+        (x ^ other_x | y ^ other_y) >> (STEP_BITS - 2) == 0
+    }
+}
+
+/// What a shared search finds for one caster.
+pub(super) enum Answer {
+    Nothing,
+    Only(Sighting),
+    /// The caster must search alone.
+    Unknown,
+}
+
+/// A target, and its distance from a caster: the signed root of `square`, less `radii`.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    pub(super) slot: Slot,
+    pub(super) square: i128,
+    pub(super) radii: Fx,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SharedSearch {
-    targets: Vec<Slot>,
-    discs: Discs,
-    /// Whether the target radius makes them all round.
-    are_round: bool,
-    /// The corners of a box around their positions, and their greatest radius.
-    extent: Option<([Steps; 2], i16)>,
-    /// Each with a box that lies deep inside it, or else an empty one.
-    walls: Vec<(Slot, [Steps; 2])>,
-    boxes: Boxes,
-    /// The most of either that are worth listing.
-    room: usize,
+    lists: Lists,
+    /// The targets in reach of one square.
+    near: DiscBuffer,
+    /// The views of a batch.
+    squares: Vec<i16x32>,
 }
 
-/// From the world to steps around the middle of a square.
+/// What is around a tile.
+#[derive(Clone, Debug, Default)]
+struct Lists {
+    candidates: Vec<Slot>,
+    targets: DiscBuffer,
+    walls: Walls,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Walls {
+    /// Each with a box that lies deep inside it, or else an empty one.
+    cores: Vec<(Slot, [Steps; 2])>,
+    bounds: Boxes,
+}
+
+/// From the world to steps around the middle of a tile.
 #[derive(Clone, Copy)]
 struct Frame {
     middle: Vec2,
@@ -59,21 +120,21 @@ impl Frame {
         length.to_bits() >> self.shift
     }
 
+    /// At least a gap.
+    #[inline]
+    fn gap_steps(self, gap: Fx) -> i16 {
+        self.steps(gap) as i16 + MARGIN
+    }
+
     #[inline(always)]
     fn offset(self, point: Vec2) -> [i64; 2] {
         let steps = |part: Fx, middle: Fx| (part.to_bits() - middle.to_bits()) >> self.shift;
         [steps(point.x, self.middle.x), steps(point.y, self.middle.y)]
     }
 
-    /// For a caster or a target.
-    #[inline(always)]
-    fn locate(self, point: Vec2) -> Steps {
-        self.offset(point).map(|part| part as i16)
-    }
-
-    /// For any point. One beyond all casters and targets is held to the edge.
+    /// A point beyond all casters and targets is held to the edge.
     #[inline]
-    fn locate_far(self, point: Vec2) -> Steps {
+    fn locate(self, point: Vec2) -> Steps {
         self.offset(point).map(|part| part.clamp(-EDGE, EDGE) as i16)
     }
 
@@ -96,27 +157,88 @@ fn sight_walls(world: &World, query: &Query, height: Height) -> WallFilter {
 }
 
 /// A search that is ready for its casters.
-pub(super) struct Square<'a> {
-    lists: &'a mut SharedSearch,
+struct Tile<'a> {
     world: &'a World,
     query: &'a Query,
+    targets: Discs<'a>,
+    walls: &'a Walls,
     /// For any caster, with the range that the lists reach.
     nearest: Nearest<'a>,
     frame: Frame,
-    /// Whether that is the query's whole range.
+    /// At least that range, as steps from any caster's position.
+    range: i16,
+    /// Whether it is the query's whole range.
     is_whole: bool,
+    /// Whether all that distances are measured between is round.
+    are_round: bool,
+    least_radius: i16,
     skips_caster: bool,
     is_from_body: bool,
 }
 
+/// What the lanes make of one caster.
+#[derive(Clone, Copy, Default)]
+struct Glance {
+    /// The steps within which the edge of its nearest target is,
+    gap: i16,
+    /// and the targets there.
+    choice: Choice,
+    /// Whether it is one round target with no wall near the way.
+    is_plain: bool,
+}
+
 impl SharedSearch {
-    /// Lists what is around some casters of one square, unless they had better search alone.
-    pub(super) fn begin<'a>(
+    /// Gives an answer for each caster of one tile, in order. They must be sorted by square.
+    #[inline(always)]
+    pub(super) fn run(
+        &mut self,
+        world: &World,
+        query: &Query,
+        casters: &[Caster],
+        mut answer: impl FnMut(Slot, Answer),
+    ) {
+        let Self { lists, near, squares } = self;
+        let Some(tile) = lists.begin(world, query, casters) else {
+            return casters.iter().for_each(|caster| answer(caster.slot, Answer::Unknown));
+        };
+        let nothing = || if tile.is_whole { Answer::Nothing } else { Answer::Unknown };
+        let mut glances = [Glance::default(); BATCH];
+        for casters in casters.chunk_by(|a, b| a.is_in_square_of(*b)) {
+            let origins = extent(casters.iter().map(|caster| caster.origin));
+            let discs = &tile.targets.select(origins, tile.range, near);
+            if !(1..=MOST_IN_REACH).contains(&discs.list.len()) {
+                let all = || if discs.list.is_empty() { nothing() } else { Answer::Unknown };
+                casters.iter().for_each(|caster| answer(caster.slot, all()));
+                continue;
+            }
+            squares.resize(squares.len().max(BATCH * discs.vectors()), i16x32::ZERO);
+            for casters in casters.chunks(BATCH) {
+                tile.glance(casters, discs, squares, &mut glances);
+                for (at, (&caster, glance)) in casters.iter().zip(&glances).enumerate() {
+                    let found = if glance.is_plain {
+                        tile.sighting(caster, discs.list[usize::from(glance.choice.index)].slot())
+                    } else if glance.choice.count == 0 {
+                        None
+                    } else {
+                        let squares = &mut squares[at * discs.vectors()..][..discs.vectors()];
+                        tile.nearest_in_sight(caster, &mut View { discs, squares }, *glance)
+                    };
+                    answer(caster.slot, found.map_or_else(nothing, Answer::Only));
+                }
+            }
+        }
+    }
+}
+
+impl Lists {
+    /// Lists what is around some casters of one tile, unless they had better search alone.
+    #[inline(never)]
+    fn begin<'a>(
         &'a mut self,
         world: &'a World,
         query: &'a Query,
         casters: &[Caster],
-    ) -> Option<Square<'a>> {
+    ) -> Option<Tile<'a>> {
         let QueryKind::Nearest { range } = query.kind else { return None };
         let is_simple = (query.limit, query.order, query.min_range)
             == (Some(1), Order::Distance, None)
@@ -127,213 +249,266 @@ impl SharedSearch {
         }
         let (first, is_from_body) =
             (world.get(casters[0].slot), query.range_from == RangeFrom::Body);
-        let (mut area, mut reach) = (Bounds::around(first.position(), Fx::ZERO), Fx::ZERO);
-        for caster in casters {
-            area = area.union(Bounds::around(world.get(caster.slot).position(), Fx::ZERO));
-            reach = if is_from_body { reach.max(own_reach(world, caster.slot).0) } else { reach };
+        let bits = world.store.indexes.round.tile_bits(first.faction().group());
+        let (at, shift) = (first.position(), bits - STEP_BITS);
+        let middle = |at: Fx| at.to_bits() >> bits << bits | 1 << (bits - 1);
+        let frame = Frame { middle: Vec2::from_bits(middle(at.x), middle(at.y)), shift };
+        let area = frame.bounds(extent(casters.iter().map(|caster| caster.origin)));
+        let (mut reach, mut are_round) = (Fx::ZERO, true);
+        for caster in if is_from_body { casters } else { &[] } {
+            let own = own_reach(world, caster.slot);
+            (reach, are_round) = (reach.max(own.0), are_round & own.1);
         }
-        let shift = world.store.indexes.round.square_bits(first.faction().group()) - STEP_BITS;
-        let frame = Frame { middle: area.centre(), shift };
         if frame.steps(reach.max(world.tolerance)) >= MOST_RADIUS {
             return None;
         }
         let (range, most) = (range + world.tolerance, Fx::from_bits(MOST_RANGE << shift));
-        self.room = MOST_LISTED.min(MOST_LISTED_EACH * casters.len());
         let filter = ResolvedFilter::new(world, &query.filter, None, Some(first.faction()));
-        self.list_targets(world, query, &filter, frame, area.padded(range.min(most) + reach))?;
-        let lines = self.extent.map(|(centres, _)| frame.bounds(centres).union(area));
-        self.list_walls(world, query, &filter, frame, lines)?;
-        let skips_caster = matches!(query.filter.targets, Some(Targets::Allies | Targets::Others));
-        Some(Square {
-            lists: self,
+        let nearest =
+            Nearest::new(frame.middle, range.min(most), filter, query.target_radius.sizing());
+        let (room, wide) =
+            (MOST_LISTED.min(MOST_LISTED_EACH * casters.len()), area.padded(nearest.range + reach));
+        world.list_in((filter.selection(world), nearest.rule), wide, room, &mut self.candidates)?;
+        let (targets, are_all_round) =
+            list_targets(world, nearest, frame, &self.candidates, &mut self.targets)?;
+        let extent = targets.extent();
+        let lines = extent.map(|(centres, _)| frame.bounds(centres).union(area));
+        let walls = sight_walls(world, query, Height::ANY);
+        self.candidates.clear();
+        if let Some(area) = lines.filter(|_| !walls.is_empty()) {
+            let (among, selection) = walls.among().selected(world);
+            world.list_in((selection, among.rule), area, room, &mut self.candidates)?;
+            self.candidates.retain(|&slot| {
+                world.body_bounds(slot).overlaps(area.padded(world.tolerance))
+                    & walls.admits(world.get(slot))
+            });
+        }
+        self.walls.set(world, &filter, frame, &self.candidates);
+        Some(Tile {
             world,
             query,
-            nearest: Nearest::new(
-                frame.middle,
-                range.min(most),
-                filter,
-                query.target_radius.sizing(),
-            ),
+            targets,
+            walls: &self.walls,
+            nearest,
             frame,
+            range: frame.gap_steps(nearest.range + reach),
             is_whole: range <= most,
-            skips_caster,
+            are_round: are_round & are_all_round,
+            least_radius: extent.unwrap_or_default().1,
+            skips_caster: matches!(query.filter.targets, Some(Targets::Allies | Targets::Others)),
             is_from_body,
         })
     }
+}
 
-    #[inline(never)]
-    fn list_targets(
-        &mut self,
-        world: &World,
-        query: &Query,
-        filter: &ResolvedFilter<'_>,
-        frame: Frame,
-        area: Bounds,
-    ) -> Option<()> {
-        let (targets, discs, rule) =
-            (&mut self.targets, &mut self.discs, query.target_radius.sizing());
-        // A good part of what the index proposes lies outside.
-        world.list_selected_in((filter, rule), area, 2 * self.room, targets).then_some(())?;
-        let [low, high] = [area.min(), area.max()].map(|at| frame.offset(at));
-        let (units, mut are_round, mut len) = (&world.store.units.hot[..], true, 0);
-        discs.open(targets.len());
-        for at in 0..targets.len() {
-            let (slot, hot) = (targets[at], &units[targets[at] as usize]);
-            if !filter.admits_member(world, slot, hot) {
-                continue;
-            }
-            let mut reach = hot.radius();
-            if !hot.is_round() && rule.has_body {
-                (reach, are_round) = own_reach(world, slot);
-            }
-            let ([x, y], radius) = (frame.offset(hot.position), frame.steps(rule.round(reach)));
-            targets[len] = slot;
-            discs.set(len, [x as i16, y as i16], radius.min(MOST_RADIUS) as i16);
-            // Rounding takes under a step from each of the three.
-            let outside = (low[0] - x).max(x - high[0]).max(low[1] - y).max(y - high[1]);
-            len += usize::from(outside <= radius + 2);
+/// The candidates that a search admits around a tile, and whether its target radius makes them all
+/// round. `None` if one is too large for the lanes.
+#[inline(never)]
+fn list_targets<'a>(
+    world: &World,
+    Nearest { filter, rule, .. }: Nearest<'_>,
+    frame: Frame,
+    candidates: &[Slot],
+    buffer: &'a mut DiscBuffer,
+) -> Option<(Discs<'a>, bool)> {
+    let (units, mut are_round) = (&world.store.units.hot[..], true);
+    let (targets, mut len) = (buffer.open(candidates.len()), 0);
+    for (at, &slot) in candidates.iter().enumerate() {
+        prefetch_at(units, candidates.get(at + 16).map_or(0, |&slot| slot as usize));
+        let hot = &units[slot as usize];
+        if !filter.admits_member(world, slot, hot) {
+            continue;
         }
-        self.are_round = are_round;
-        self.extent = discs.close(len);
-        let fits = self.extent.is_none_or(|(_, radius)| i64::from(radius) < MOST_RADIUS);
-        (fits && len <= self.room).then_some(())
+        let mut reach = hot.radius();
+        if !hot.is_round() && rule.has_body {
+            (reach, are_round) = own_reach(world, slot);
+        }
+        let ([x, y], radius) = (frame.offset(hot.position), frame.steps(rule.round(reach)));
+        if radius >= MOST_RADIUS {
+            return None;
+        }
+        if (x + EDGE) as u64 <= 2 * EDGE as u64 && (y + EDGE) as u64 <= 2 * EDGE as u64 {
+            targets[len].set(slot, [x as i16, y as i16], radius as i16);
+            len += 1;
+        }
     }
+    Some((buffer.close(len, [i16::MIN, 0]), are_round))
+}
 
-    /// `lines` holds each line of sight, if there are any.
-    fn list_walls(
-        &mut self,
-        world: &World,
-        query: &Query,
-        filter: &ResolvedFilter<'_>,
-        frame: Frame,
-        lines: Option<Bounds>,
-    ) -> Option<()> {
-        self.walls.clear();
-        self.boxes.clear();
-        let walls = sight_walls(world, query, Height::ANY);
-        let Some(area) = lines.filter(|_| !walls.is_empty()) else { return Some(()) };
+impl Walls {
+    #[inline(never)]
+    fn set(&mut self, world: &World, filter: &ResolvedFilter<'_>, frame: Frame, walls: &[Slot]) {
+        self.cores.clear();
+        self.bounds.clear();
         // A segment in steps is within one step of the true one.
         let depth = world.tolerance + Fx::from_bits(3 << frame.shift);
         let corners =
-            |bounds: Bounds| [bounds.min(), bounds.max()].map(|corner| frame.locate_far(corner));
-        world.try_each_in(walls.among(), area, |slot| {
-            if walls.admits(world.get(slot)) {
-                // A wall that can be a target does not hide itself.
-                let inner = world.inner_bounds(slot).filter(|_| !filter.admits(world, slot));
-                let inner = inner.map_or([[1, 1], [0, 0]], |inner| {
-                    let by = Vec2::new(depth, depth);
-                    [inner.min() + by, inner.max() - by].map(|corner| frame.locate_far(corner))
-                });
-                self.walls.push((slot, inner));
-                self.boxes.push(corners(world.body_bounds(slot).padded(depth)));
-            }
-            if self.walls.len() > self.room {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
-        (self.walls.len() <= self.room).then_some(())
+            |bounds: Bounds| [bounds.min(), bounds.max()].map(|corner| frame.locate(corner));
+        for &slot in walls {
+            // A wall that can be a target does not hide itself.
+            let inner = world.inner_bounds(slot).filter(|_| !filter.admits(world, slot));
+            let core = inner.map_or([[1, 1], [0, 0]], |inner| {
+                let by = Vec2::new(depth, depth);
+                [inner.min() + by, inner.max() - by].map(|corner| frame.locate(corner))
+            });
+            self.cores.push((slot, core));
+            self.bounds.push(corners(world.body_bounds(slot).padded(depth)));
+        }
     }
 }
 
-/// A target, and its distance from a caster: the signed root of `square`, less `radii`.
-#[derive(Clone, Copy)]
-struct Sighting {
-    index: usize,
-    square: i128,
-    radii: Fx,
-}
-
-impl Square<'_> {
-    /// Adds a caster's hit, if it has one. False if the lists cannot tell.
-    #[inline]
-    pub(super) fn answer(&mut self, caster: Slot, hits: &mut Hits) -> bool {
-        let Some(Sighting { index, square, radii }) = self.nearest_in_sight(caster) else {
-            return self.is_whole;
-        };
-        let slot = self.lists.targets[index];
-        hits.append_only(square, radii, self.world.get(slot).id(), slot);
-        true
-    }
-
-    /// At least a gap from a caster's body, which reaches so far, as steps from its position.
-    #[inline]
-    fn gap_steps(&self, gap: Fx, reach: Fx) -> i16 {
-        self.frame.steps(gap + reach) as i16 + MARGIN
-    }
-
-    #[inline]
-    fn nearest_in_sight(&mut self, caster: Slot) -> Option<Sighting> {
-        let (world, frame, ([low, high], greatest_radius)) =
-            (self.world, self.frame, self.lists.extent?);
-        let from = world.get(caster).position();
-        let own = if self.is_from_body { own_reach(world, caster) } else { (Fx::ZERO, true) };
-        let origin @ [x, y] = frame.locate(from);
-        let sight = self.gap_steps(self.nearest.range, own.0) + greatest_radius;
-        if (low[0] - x).max(x - high[0]).max(low[1] - y).max(y - high[1]) > sight {
-            return None;
+impl Tile<'_> {
+    /// Measures a view for each of a batch of casters. Each stage is a loop of its own, without a
+    /// branch on what the lanes find, so that the processor works on several casters at once.
+    #[inline(never)]
+    fn glance(
+        &self,
+        casters: &[Caster],
+        discs: &Discs<'_>,
+        squares: &mut [i16x32],
+        glances: &mut [Glance; BATCH],
+    ) {
+        let glances = &mut glances[..casters.len()];
+        // Most lists are short, and the loops over those unroll.
+        match discs.vectors() {
+            1 => self.choose(casters, &discs.of_vectors(1), squares, glances),
+            2 => self.choose(casters, &discs.of_vectors(2), squares, glances),
+            3 => self.choose(casters, &discs.of_vectors(3), squares, glances),
+            len => self.choose(casters, &discs.of_vectors(len), squares, glances),
         }
-        let mut first = self.lists.discs.measure(origin, sight)?;
-        loop {
-            if self.skips_caster && self.lists.targets[first.index] == caster {
-                self.lists.discs.drop_one(first.index);
-            } else {
-                let found = self.nearest_target(caster, own, first)?;
-                let slot = self.lists.targets[found.index];
-                let to = world.get(slot).position();
-                let hides = |wall: usize| self.hides(self.lists.walls[wall].0, caster, slot);
-                let Some(wall) = self.lists.boxes.find([origin, frame.locate(to)], hides) else {
-                    return Some(found);
-                };
-                self.lists.discs.drop_one(found.index);
-                self.lists.discs.drop_shadow(origin, self.lists.walls[wall].1);
-            }
-            first = self.lists.discs.nearest(sight)?;
+        for (caster, glance) in casters.iter().zip(glances) {
+            prefetch_at(&self.world.store.units.hot, caster.slot as usize);
+            let way = [caster.origin, discs.list[usize::from(glance.choice.index)].centre()];
+            glance.is_plain =
+                (glance.choice.count == 1) & self.are_round & !self.walls.bounds.meets(way);
         }
     }
 
-    /// Of those in the running. Most often `first` has no rival, and then its distance takes no root.
     #[inline(always)]
-    fn nearest_target(&self, caster: Slot, own: (Fx, bool), first: Disc) -> Option<Sighting> {
-        let (SharedSearch { targets, discs, are_round, .. }, range) =
-            (&*self.lists, self.nearest.range);
-        if !(*are_round && own.1) {
-            return self.nearest_of_rivals(caster, own, first.index);
+    fn choose(
+        &self,
+        casters: &[Caster],
+        discs: &Discs<'_>,
+        squares: &mut [i16x32],
+        glances: &mut [Glance],
+    ) {
+        for ((caster, glance), mut view) in
+            casters.iter().zip(&mut *glances).zip(discs.views(squares))
+        {
+            glance.gap = self.gap(view.measure(caster.origin));
         }
-        let gap = first.distance - discs.radius(first.index) + MARGIN;
-        if discs.has_rival(gap.max(0)) {
-            return self.nearest_of_rivals(caster, own, first.index);
+        if self.skips_caster {
+            for ((&caster, glance), mut view) in
+                casters.iter().zip(&mut *glances).zip(discs.views(squares))
+            {
+                glance.gap = self.gap(self.distance(caster, &mut view));
+            }
         }
-        let target = self.world.get(targets[first.index]);
-        let square = (target.position() - self.world.get(caster).position()).wide_square();
-        let radii = self.nearest.rule.round(target.radius()) + own.0;
-        are_within(square, radii, range).then_some(Sighting { index: first.index, square, radii })
+        for (glance, view) in glances.iter_mut().zip(discs.views(squares)) {
+            glance.choice = view.choose(glance.gap);
+        }
+    }
+
+    /// A view's [distance](View::distance), without the caster if that is no target.
+    #[inline(always)]
+    fn distance(&self, caster: Caster, view: &mut View<'_>) -> i16 {
+        while self.skips_caster
+            && let Some(own) =
+                view.nearest().filter(|&it| view.discs.list[it].slot() == caster.slot)
+        {
+            view.drop_one(own);
+        }
+        view.distance()
+    }
+
+    /// By that, the steps within which the edge of the nearest target is, if it is in range.
+    #[inline(always)]
+    fn gap(&self, distance: i16) -> i16 {
+        let gap = (distance - self.least_radius + MARGIN).max(0).min(self.range);
+        if self.are_round { gap } else { self.range }
+    }
+
+    /// What [`own_reach`] gives, if distances are from the caster's body.
+    #[inline(always)]
+    fn own(&self, caster: Caster) -> (Fx, bool) {
+        if self.is_from_body { own_reach(self.world, caster.slot) } else { (Fx::ZERO, true) }
+    }
+
+    /// A round target, if it is in range. Its distance takes no root.
+    #[inline(always)]
+    fn sighting(&self, caster: Caster, slot: Slot) -> Option<Sighting> {
+        let units = &self.world.store.units.hot[..];
+        let (from, target) = (&units[caster.slot as usize], &units[slot as usize]);
+        let square = (target.position - from.position).wide_square();
+        let radii = self.nearest.rule.round(target.radius()) + self.own(caster).0;
+        are_within(square, radii, self.nearest.range).then_some(Sighting { slot, square, radii })
     }
 
     #[inline(never)]
-    fn nearest_of_rivals(&self, caster: Slot, own: (Fx, bool), first: usize) -> Option<Sighting> {
-        let (world, SharedSearch { targets, discs, .. }) = (self.world, &*self.lists);
-        let (origin, from) = (world.get(caster).position(), self.is_from_body.then_some(caster));
-        let nearest = Nearest { origin, from, ..self.nearest };
-        let (mut range, mut best) = (nearest.range, None);
+    fn nearest_in_sight(
+        &self,
+        caster: Caster,
+        view: &mut View<'_>,
+        Glance { mut gap, mut choice, .. }: Glance,
+    ) -> Option<Sighting> {
+        let Walls { cores, bounds } = self.walls;
+        loop {
+            let (index, found) = match (choice.count, usize::from(choice.index)) {
+                (0, _) => return None,
+                (1, index) if self.are_round => {
+                    (index, self.sighting(caster, view.discs.list[index].slot())?)
+                }
+                _ => self.nearest_of_rivals(caster, view, gap)?,
+            };
+            let hides = |wall: usize| self.hides(cores[wall].0, caster.slot, found.slot);
+            let Some(wall) = bounds.find([caster.origin, view.discs.list[index].centre()], hides)
+            else {
+                return Some(found);
+            };
+            view.drop_one(index);
+            view.drop_shadow(caster.origin, cores[wall].1);
+            gap = self.gap(self.distance(caster, view));
+            choice = view.choose(gap);
+        }
+    }
+
+    /// The nearest of those within a gap, and its index.
+    #[inline(always)]
+    fn nearest_of_rivals(
+        &self,
+        caster: Caster,
+        view: &View<'_>,
+        mut gap: i16,
+    ) -> Option<(usize, Sighting)> {
+        let (world, own, discs) = (self.world, self.own(caster), view.discs.list);
+        let from = self.is_from_body.then_some(caster.slot);
+        let nearest = Nearest { origin: world.get(caster.slot).position(), from, ..self.nearest };
+        let (mut range, mut best, mut first) = (nearest.range, None, None);
         let mut offer = |index: usize, range: &mut Fx| {
-            let slot = targets[index];
+            let slot = discs[index].slot();
             if let Some((key, gap)) = nearest.within(&world.now(), slot, own, *range)
-                && !(self.skips_caster && slot == caster)
+                && !(self.skips_caster && slot == caster.slot)
             {
                 let found = (key, world.get(slot).id(), index);
-                (best, *range) = (Some(best.map_or(found, |best| found.min(best))), gap);
+                best = Some(best.map_or(found, |best| found.min(best)));
+                // Round rivals are all about as near, and their roots need not wait for each other.
+                if !self.are_round {
+                    *range = gap;
+                }
             }
         };
-        // The nearest centre shrinks the range at once, and spares most others their exact tests.
-        offer(first, &mut range);
-        discs.each_within(self.gap_steps(range, own.0), |index| {
-            if index != first {
+        if !self.are_round {
+            // The nearest centre shrinks the range at once, and spares most others their exact tests.
+            first = view.nearest().inspect(|&first| offer(first, &mut range));
+            gap = self.frame.gap_steps(range + own.0);
+        }
+        view.each_within(gap, |index| {
+            if Some(index) != first {
                 offer(index, &mut range);
             }
         });
-        best.map(|(square, _, index)| Sighting { index, square, radii: Fx::ZERO })
+        let (square, _, index) = best?;
+        Some((index, Sighting { slot: discs[index].slot(), square, radii: Fx::ZERO }))
     }
 
     #[inline(never)]

@@ -1,5 +1,6 @@
 //! Which of the indexes a search needs, and how it asks each.
 
+use alloc::vec::Vec;
 use core::mem::take;
 
 use crate::broad::{Batch, Grid, Index, Probe, ShortList, TagTest, Visit};
@@ -45,6 +46,14 @@ impl Source<'_> {
         match self.few {
             Some(few) => visit(&few.batch()),
             None => self.index.within(self.groups, probe, bounds, visit),
+        }
+    }
+
+    #[inline]
+    pub(in crate::world) fn list(self, bounds: Bounds, most: usize, slots: &mut Vec<Slot>) {
+        match self.few {
+            Some(few) => slots.extend(few.batch().keys()),
+            None => self.index.list(self.groups, bounds, most, slots),
         }
     }
 

@@ -9,7 +9,6 @@ pub(super) use write::QueryLog;
 
 use crate::id::UnitId;
 use crate::math::Fx;
-use crate::replay::tick::RecordedHit;
 
 /// Where writer and reader are in a tick's queries. The bases are numbered: first those of the
 /// last tick that had any, and then this tick's so far.
@@ -51,11 +50,16 @@ impl Cursor {
     }
 }
 
+/// A hit's id and distance.
+type BareHit = (UnitId, Fx);
+
 /// What a hit's id is a step from: the id of the base's hit at the same place, or else the id before.
-fn expected_id(known: Option<&RecordedHit>, before: u64) -> u64 {
-    known.map_or(before, |known| known.id.get())
+#[inline]
+fn expected_id(known: Option<BareHit>, before: u64) -> u64 {
+    known.map_or(before, |(id, _)| id.get())
 }
 
-fn expected_distance(known: Option<&RecordedHit>, id: UnitId) -> Fx {
-    known.filter(|known| known.id == id).map_or(Fx::ZERO, |known| known.distance)
+#[inline]
+fn expected_distance(known: Option<BareHit>, id: UnitId) -> Fx {
+    known.filter(|known| known.0 == id).map_or(Fx::ZERO, |(_, distance)| distance)
 }

@@ -79,7 +79,7 @@ fn take_hits(
 ) -> Result<Vec<RecordedHit>, Error> {
     let (mut before, mut known) = (caster.map_or(0, UnitId::get), known.iter());
     input.list(|input| {
-        let known = known.next();
+        let known = known.next().map(|known| (known.id, known.distance));
         before = input.step(expected_id(known, before))?;
         let id = UnitId::new(before);
         let distance = plus(expected_distance(known, id), input.take()?);

@@ -4,10 +4,10 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Cursor, expected_distance, expected_id};
+use super::{BareHit, Cursor, expected_distance, expected_id};
 use crate::id::UnitId;
 use crate::math::Vec2;
-use crate::replay::tick::RecordedHit;
+use crate::narrow::Contact;
 use crate::replay::wire::codec::{Output, Wire};
 use crate::replay::wire::mask::PutFields;
 use crate::replay::wire::numbers::{minus, offset};
@@ -27,26 +27,44 @@ struct Form {
     query: Query,
 }
 
-#[derive(Clone, Debug)]
-struct Entry {
-    form: usize,
-    caster: Option<UnitId>,
+/// What else a query often shares with the one before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Setting {
     offset: Vec2,
     phase: u64,
     is_refused: bool,
-    hits: Range<usize>,
+}
+
+/// A query, with the numbers of its parts in its log.
+#[derive(Clone, Debug)]
+struct Entry {
+    /// Zero if its form has none.
+    caster: u64,
+    form: u32,
+    setting: u32,
+    hits: Range<u32>,
 }
 
 /// A copy of a tick's queries and their hits, to be written.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct QueryLog {
     forms: Vec<Form>,
+    settings: Vec<Setting>,
     entries: Vec<Entry>,
-    hits: Vec<RecordedHit>,
+    hits: Vec<BareHit>,
+    /// By hit, up to the last that has one.
+    contacts: Vec<Option<Contact>>,
 }
 
-/// An entry, with its form and hits.
-type Logged<'a> = (&'a Entry, &'a Form, &'a [RecordedHit]);
+impl Form {
+    /// Whether it is that of a query, whose caster and offset it may take.
+    #[inline(always)]
+    fn fits(&mut self, name: Option<&str>, query: &Query) -> bool {
+        self.query.caster = self.query.caster.map(|old| query.caster.unwrap_or(old));
+        self.query.offset = query.offset;
+        self.name.as_deref() == name && self.query == *query
+    }
+}
 
 impl QueryLog {
     pub(crate) fn is_empty(&self) -> bool {
@@ -55,10 +73,13 @@ impl QueryLog {
 
     pub(crate) fn clear(&mut self) {
         self.forms.clear();
+        self.settings.clear();
         self.entries.clear();
         self.hits.clear();
+        self.contacts.clear();
     }
 
+    #[inline(always)]
     pub(crate) fn add(
         &mut self,
         name: Option<&str>,
@@ -67,44 +88,42 @@ impl QueryLog {
         is_refused: bool,
         hits: &Hits,
     ) {
-        let (form, first) = (self.form_of(name, query), self.hits.len());
-        hits.iter().for_each(|hit| self.hits.push(RecordedHit::new(hit)));
-        let (Query { caster, offset, .. }, hits) = (query, first..self.hits.len());
+        let is_as_last = self.forms.last_mut().is_some_and(|form| form.fits(name, query));
+        let form = if is_as_last { self.forms.len() - 1 } else { self.form_of(name, query) };
+        let (setting, first) =
+            (Setting { offset: query.offset, phase, is_refused }, self.hits.len());
+        if self.settings.last() != Some(&setting) {
+            self.settings.push(setting);
+        }
+        for hit in hits {
+            if hit.contact().is_some() {
+                self.contacts.resize(self.hits.len(), None);
+                self.contacts.push(hit.contact());
+            }
+            self.hits.push((hit.id(), hit.distance()));
+        }
         self.entries.push(Entry {
-            form,
-            caster: *caster,
-            offset: *offset,
-            phase,
-            is_refused,
-            hits,
+            caster: query.caster.map_or(0, UnitId::get),
+            form: form as u32,
+            setting: self.settings.len() as u32 - 1,
+            hits: first as u32..self.hits.len() as u32,
         });
     }
 
+    /// For a query that the last form does not fit.
+    #[inline(never)]
     fn form_of(&mut self, name: Option<&str>, query: &Query) -> usize {
-        let mut shared_name = None;
-        for (index, form) in self.forms.iter_mut().enumerate().rev().take(FORMS) {
-            if form.name.as_deref() == name {
-                form.query.caster = form.query.caster.map(|old| query.caster.unwrap_or(old));
-                form.query.offset = query.offset;
-                if form.query == *query {
-                    return index;
-                }
-                shared_name = form.name.as_ref();
-            }
+        let mut latest = self.forms.iter_mut().enumerate().rev().take(FORMS).skip(1);
+        if let Some(index) =
+            latest.find_map(|(index, form)| form.fits(name, query).then_some(index))
+        {
+            return index;
         }
-        let name = shared_name.cloned().or_else(|| name.map(Arc::from));
+        let mut names = self.forms.iter().rev().take(FORMS).flat_map(|form| &form.name);
+        let name = name
+            .map(|name| names.find(|own| ***own == *name).map_or_else(|| name.into(), Arc::clone));
         self.forms.push(Form { name, query: query.clone() });
         self.forms.len() - 1
-    }
-
-    #[inline]
-    fn get(&self, index: usize) -> Option<Logged<'_>> {
-        let entry = self.entries.get(index)?;
-        Some((entry, &self.forms[entry.form], &self.hits[entry.hits.clone()]))
-    }
-
-    fn iter(&self) -> impl Iterator<Item = Logged<'_>> {
-        (0..).map_while(|index| self.get(index))
     }
 
     /// `earlier` are those that were last written.
@@ -115,8 +134,36 @@ impl QueryLog {
         }
         (self.entries.len() as u64).put(out);
         let cursor = Cursor::new(earlier.entries.len());
-        let mut encoder = Encoder { earlier, own: self, cursor, kinds: Vec::new() };
-        self.iter().enumerate().for_each(|(index, logged)| encoder.put(index, logged, out));
+        let mut encoder = Encoder { earlier, own: self, cursor, kinds: Vec::new(), alike: None };
+        (0..self.entries.len()).for_each(|index| encoder.put(index, out));
+    }
+}
+
+/// An entry in its log.
+#[derive(Clone, Copy)]
+struct Logged<'a>(&'a Entry, &'a QueryLog);
+
+impl<'a> Logged<'a> {
+    #[inline(always)]
+    fn form(self) -> &'a Form {
+        &self.1.forms[self.0.form as usize]
+    }
+
+    #[inline(always)]
+    fn setting(self) -> &'a Setting {
+        &self.1.settings[self.0.setting as usize]
+    }
+
+    #[inline(always)]
+    fn hits(self) -> &'a [BareHit] {
+        &self.1.hits[self.0.hits.start as usize..self.0.hits.end as usize]
+    }
+
+    /// Each of its hits has one, or none has.
+    #[inline(always)]
+    fn contacts(self) -> impl Iterator<Item = &'a Contact> {
+        let all = self.1.contacts.get(self.0.hits.start as usize..self.0.hits.end as usize);
+        all.unwrap_or_default().iter().map_while(Option::as_ref)
     }
 }
 
@@ -127,6 +174,8 @@ struct Encoder<'a> {
     cursor: Cursor,
     /// The numbers of those that were written whole.
     kinds: Vec<usize>,
+    /// A form of this tick and one of the earlier, which were last found to be equal.
+    alike: Option<(u32, u32)>,
 }
 
 impl<'a> Encoder<'a> {
@@ -134,64 +183,103 @@ impl<'a> Encoder<'a> {
     #[inline]
     fn base(&self, done: usize, number: usize) -> Option<Logged<'a>> {
         match number.checked_sub(self.earlier.entries.len()) {
-            None => self.earlier.get(number),
-            Some(index) => self.own.get(index).filter(|_| index < done),
+            None => Some(Logged(&self.earlier.entries[number], self.earlier)),
+            Some(index) => Some(Logged(self.own.entries[..done].get(index)?, self.own)),
         }
     }
 
     /// A base of the same form: the unit's own, if that is near.
-    #[inline]
-    fn find_base(&self, done: usize, entry: &Entry, form: &Form) -> Option<usize> {
-        let is_like = |number: &usize| self.base(done, *number).is_some_and(|base| base.1 == form);
+    #[inline(never)]
+    fn find_base(&mut self, done: usize, query: Logged<'_>) -> Option<usize> {
+        let is_like = |number: &usize| {
+            self.base(done, *number).is_some_and(|base| base.form() == query.form())
+        };
         let nearby = NEARBY.iter().filter_map(|&by| self.cursor.due.checked_add_signed(by));
         let earlier = &self.earlier.entries;
-        nearby
-            .filter(|&number| earlier.get(number).is_some_and(|base| base.caster == entry.caster))
+        let found = nearby
+            .filter(|&number| earlier.get(number).is_some_and(|base| base.caster == query.0.caster))
             .find(is_like)
             .or_else(|| Some(self.cursor.default_base(done)).filter(is_like))
-            .or_else(|| self.kinds.iter().rev().take(KINDS).copied().find(is_like))
+            .or_else(|| self.kinds.iter().rev().take(KINDS).copied().find(is_like))?;
+        self.alike = earlier.get(found).map(|base| (query.0.form, base.form)).or(self.alike);
+        Some(found)
     }
 
-    fn put(&mut self, index: usize, (entry, form, hits): Logged<'_>, out: &mut Output) {
-        let (like, cursor) = (self.find_base(index, entry, form), &self.cursor);
-        let default = cursor.default_base(index);
+    #[inline(always)]
+    fn put(&mut self, index: usize, out: &mut Output) {
+        let (query, due) = (Logged(&self.own.entries[index], self.own), self.cursor.due);
+        match self.earlier.entries.get(due) {
+            // Most units ask the same as in the tick before, and in the same order.
+            Some(base)
+                if base.caster == query.0.caster
+                    && self.alike == Some((query.0.form, base.form)) =>
+            {
+                self.put_against(query, [due; 2], (Some(Logged(base, self.earlier)), true), out);
+            }
+            _ => self.put_any(index, query, out),
+        }
+    }
+
+    #[inline(never)]
+    fn put_any(&mut self, index: usize, query: Logged<'_>, out: &mut Output) {
+        let (like, default) = (self.find_base(index, query), self.cursor.default_base(index));
         let number = like.unwrap_or(default);
-        let base = self.base(index, number);
-        let (old, known) = (like.and(base).map_or(entry, |base| base.0), base.map(|base| base.2));
-        let reuses_hits = !hits.is_empty() && cursor.may_reuse(number) && known == Some(hits);
-        let has_contacts = !reuses_hits && hits.iter().any(|hit| hit.contact.is_some());
-        let (caster, phases) = (entry.caster.map_or(0, UnitId::get), entry.phase - cursor.phase);
-        PutFields::new(out)
-            .with(number != default, |out| out.step(default as u64, number as u64))
-            .with(like.is_none(), |out| {
-                Query { caster: entry.caster, offset: entry.offset, ..form.query.clone() }.put(out);
-                PutFields::new(out).option(&form.name);
-            })
-            .with(entry.caster != old.caster, |out| out.step(cursor.caster, caster))
-            .nonzero(&offset(old.offset, entry.offset))
-            .flag(&reuses_hits)
-            .with(!reuses_hits && !hits.is_empty(), |out| {
-                put_hits(caster, hits, known.unwrap_or_default(), out);
-            })
-            .flag(&(phases == 1))
-            .with(phases > 1, |out| phases.put(out))
-            .flag(&entry.is_refused)
-            .with(has_contacts, |out| {
-                hits.iter().flat_map(|hit| hit.contact).for_each(|own| own.put(out));
-            });
+        self.put_against(query, [default, number], (self.base(index, number), like.is_some()), out);
         if like.is_none() {
             self.kinds.push(self.earlier.entries.len() + index);
         }
-        self.cursor.advance(number, reuses_hits, entry.caster, entry.phase);
+    }
+
+    /// With the numbers of the default base and of this one, and whether this has the same form.
+    #[inline(always)]
+    fn put_against(
+        &mut self,
+        query: Logged<'_>,
+        [default, number]: [usize; 2],
+        (base, is_like): (Option<Logged<'_>>, bool),
+        out: &mut Output,
+    ) {
+        let (cursor, form, setting, hits) =
+            (&self.cursor, query.form(), query.setting(), query.hits());
+        let (old, known) =
+            (base.filter(|_| is_like).unwrap_or(query), base.map_or(&[][..], Logged::hits));
+        let reuses_hits = !hits.is_empty()
+            && known == hits
+            && cursor.may_reuse(number)
+            && base.is_some_and(|base| base.contacts().eq(query.contacts()));
+        let (caster, phases) = (query.0.caster, setting.phase - cursor.phase);
+        let own_caster = form.query.caster.map(|_| UnitId::new(caster));
+        PutFields::new(out)
+            .with(number != default, |out| out.step(default as u64, number as u64))
+            .with(!is_like, |out| {
+                Query { caster: own_caster, offset: setting.offset, ..form.query.clone() }.put(out);
+                PutFields::new(out).option(&form.name);
+            })
+            .with(caster != old.0.caster, |out| out.step(cursor.caster, caster))
+            .nonzero(&offset(old.setting().offset, setting.offset))
+            .flag(&reuses_hits)
+            .with(!reuses_hits && !hits.is_empty(), |out| put_hits(caster, hits, known, out))
+            .flag(&(phases == 1))
+            .with(phases > 1, |out| phases.put(out))
+            .flag(&setting.is_refused)
+            .with(!reuses_hits && query.contacts().next().is_some(), |out| {
+                query.contacts().for_each(|own| own.put(out));
+            });
+        self.cursor.advance(number, reuses_hits, own_caster, setting.phase);
     }
 }
 
-fn put_hits(caster: u64, hits: &[RecordedHit], known: &[RecordedHit], out: &mut Output) {
+#[inline(always)]
+fn put_hits(caster: u64, hits: &[BareHit], known: &[BareHit], out: &mut Output) {
     let (mut before, mut known) = (caster, known.iter());
-    out.list(hits, |hit, out| {
-        let known = known.next();
-        out.step(expected_id(known, before), hit.id.get());
-        minus(hit.distance, expected_distance(known, hit.id)).put(out);
-        before = hit.id.get();
-    });
+    out.list(
+        hits,
+        #[inline(always)]
+        |&(id, distance), out| {
+            let known = known.next().copied();
+            out.step(expected_id(known, before), id.get());
+            minus(distance, expected_distance(known, id)).put(out);
+            before = id.get();
+        },
+    );
 }
