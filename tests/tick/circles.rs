@@ -52,7 +52,7 @@ fn task(rng: &mut Rng, caster: UnitId, rule: TargetRadius) -> Task {
 /// Each tick's events, and where its shots are.
 fn play(seed: u64, rule: TargetRadius) -> Vec<(Vec<Event>, Vec<Option<Vec2>>)> {
     let (mut rng, mut world) = (Rng::new(seed), World::new());
-    let (units, factions, has_boxes) = (600, 2 + seed as i64 % 2, seed % 3 == 0);
+    let (units, factions, has_boxes) = (600, 2 + seed as i64 % 2, seed.is_multiple_of(3));
     for id in 0..units {
         world.insert(id.into(), soldier(&mut rng, factions, has_boxes)).unwrap();
     }
