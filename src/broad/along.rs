@@ -1,7 +1,7 @@
 //! The search along a moving circle: a few columns at a time on the motion's longer axis, so that
 //! it can stop at the first hit.
 
-use super::block::{Block, Circle, Strip};
+use super::block::{Circle, Strip};
 use super::cells::{CELL_BITS, CELL_STEPS, Cells};
 use super::grid::Grid;
 use super::{Batch, Probe, Visit};
@@ -14,8 +14,6 @@ const MARGIN: i64 = 6;
 const WIDEST: i64 = 9_000;
 /// A path near no more cells in use than this is searched in one part.
 const MOST_AT_ONCE: u32 = 12;
-/// A path of at most so many steps is searched as the circle around it, which is quicker to test.
-const LONGEST_AS_CIRCLE: i64 = CELL_STEPS / 2;
 /// The fewest columns that are worth a look at the regions.
 const SHORTEST_LEAP: i64 = 6;
 
@@ -137,25 +135,12 @@ impl SweepSearch<'_> {
         }
         let circle = Circle::new(from, self.radius, self.grain);
         let strip = Strip::new(circle, [to[0] - from[0], to[1] - from[1]]);
-        self.propose((cells, used), |block| block.crossed(&strip), latest, visit)
-    }
-
-    /// Proposes the lanes of some cells that pass a test, and counts their blocks.
-    #[inline(always)]
-    fn propose(
-        &self,
-        (cells, used): (Cells, Option<u64>),
-        test: impl Fn(&Block) -> u32,
-        latest: &mut Fx,
-        visit: Visit<'_, '_>,
-    ) -> usize {
         let everything = if self.width > WIDEST { u32::MAX } else { 0 };
         let (mut batch, mut blocks) = (Batch::new(), 0);
         self.grid.lanes_in(cells, used, |block, lanes| {
             blocks += 1;
-            batch.push(block, (test(block) | everything) & lanes, |full| {
-                hand_over(full, latest, visit)
-            })
+            let lanes = (block.crossed(&strip) | everything) & lanes;
+            batch.push(block, lanes, |full| hand_over(full, latest, visit))
         });
         batch.flush(|rest| hand_over(rest, latest, visit));
         blocks
@@ -241,16 +226,8 @@ impl Grid {
         if used == Some(0) {
             return;
         }
-        let (long, short) =
-            ((bx - ax).abs().max((by - ay).abs()), (bx - ax).abs().min((by - ay).abs()));
-        if long <= LONGEST_AS_CIRCLE {
-            // The path is no longer than `long + short / 2`, and its middle is rounded by under a step.
-            let (middle, half) = ([(ax + bx) >> 1, (ay + by) >> 1], (2 * long + short) / 4 + 2);
-            let circle = Circle::new(middle, radius + half, search.grain);
-            search.propose((cells, used), |block| block.touching(&circle), latest, visit);
-        } else if long + 2 * width <= 3 * CELL_STEPS
-            || used.is_some_and(|used| used.count_ones() <= MOST_AT_ONCE)
-        {
+        let is_short = (bx - ax).abs().max((by - ay).abs()) + 2 * width <= 3 * CELL_STEPS;
+        if is_short || used.is_some_and(|used| used.count_ones() <= MOST_AT_ONCE) {
             search.part((cells, used), ends, latest, visit);
         } else {
             search.in_parts(ends, latest, visit);

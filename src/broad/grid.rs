@@ -212,24 +212,13 @@ impl Grid {
         if cells == self.extent {
             return self.filled().all(|(block, fill)| visit(block, fill.used()));
         }
-        let Cells { low, high } = cells;
-        let (width, height) = (high[0] - low[0], high[1] - low[1]);
+        let [width, height] = [0, 1].map(|axis| cells.high[axis] - cells.low[axis]);
         // A few windows, in which no two cells share a bucket.
         if (0..self.stride.min(32)).contains(&width)
             && (0..32).contains(&height)
             && width + height * self.stride <= self.mask as i64
         {
-            for [column, row] in (0..=height / 8).flat_map(|y| (0..=width / 8).map(move |x| [x, y]))
-            {
-                let low = [low[0] + 8 * column, low[1] + 8 * row];
-                let used = self.tiles.window(low) & Cells { low, high }.window_mask();
-                for bucket in self.buckets(low, used) {
-                    if !self.chain(bucket, |block, fill| visit(block, fill.used())) {
-                        return false;
-                    }
-                }
-            }
-            return true;
+            return self.blocks_in_windows(cells, |_| 0, |block, fill| visit(block, fill.used()));
         }
         self.regions.each_in(cells, &mut |cell| {
             let own = Circle::around_cell(cell);
@@ -237,6 +226,32 @@ impl Grid {
                 visit(block, fill.used() & block.touching(&own))
             })
         })
+    }
+
+    /// Visits the buckets of those of some cells that are in use, window by window, like
+    /// [`chain`](Self::chain). `left_out` gives cells to skip in the window at a corner.
+    #[inline(always)]
+    pub(super) fn blocks_in_windows<'a>(
+        &'a self,
+        cells: Cells,
+        left_out: impl Fn([i64; 2]) -> u64,
+        mut visit: impl FnMut(&'a Block, Fill) -> bool,
+    ) -> bool {
+        let mut low = cells.low;
+        while low[1] <= cells.high[1] {
+            let used = self.tiles.window(low) & Cells { low, ..cells }.window_mask();
+            for bucket in self.buckets(low, used & !left_out(low)) {
+                if !self.chain(bucket, &mut visit) {
+                    return false;
+                }
+            }
+            low = if low[0] + 8 <= cells.high[0] {
+                [low[0] + 8, low[1]]
+            } else {
+                [cells.low[0], low[1] + 8]
+            };
+        }
+        true
     }
 
     /// If some cells fit a window: at least those in use, at their row times eight plus column.

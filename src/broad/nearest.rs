@@ -2,10 +2,8 @@
 //! eight around them, and then all else. Where it can, it first proposes the nearest centre, which
 //! shrinks the range at once and spares most other entries their exact tests.
 
-use wide::i16x8;
-
 use super::around::{Around, MIDDLE};
-use super::block::{Block, Circle, Fill, LANES, NONE, numbered, pairs};
+use super::block::{Circle, LANES, NONE, numbered, pairs};
 use super::cells::{CELL_BITS, CELL_STEPS, Cells, Window};
 use super::four_cells::{FARTHEST, FourCells};
 use super::grid::Grid;
@@ -75,32 +73,20 @@ impl NearestSearch<'_> {
         }
     }
 
-    /// The entry of some buckets with the least rank, unless all are saturated.
+    /// The entry of some cells around the point whose centre is about the nearest, unless all are far.
     #[inline]
-    pub(super) fn least_ranked(
-        self,
-        buckets: impl Iterator<Item = usize>,
-        ranks: impl Fn(&Block, Fill) -> i16x8,
-    ) -> Option<u32> {
+    fn nearest_centre(self, cells: u64) -> Option<u32> {
         const TOO_FAR: i16 = i16::MAX & !7;
-        let mut nearest = (TOO_FAR, 0);
-        for bucket in buckets {
+        let (centre, mut nearest) = (pairs(self.around.0[0], self.around.0[1]), (TOO_FAR, 0));
+        for bucket in self.grid.buckets(self.around.cells().low, cells) {
             self.grid.chain(bucket, |block, fill| {
-                let least = numbered::<3>(ranks(block, fill), 0).reduce_min();
+                let least = numbered::<3>(block.squares::<9>(fill, centre), 0).reduce_min();
                 let found = (least, block.get(least as usize % LANES).key());
                 nearest = core::hint::select_unpredictable(least < nearest.0, found, nearest);
                 true
             });
         }
         (nearest.0 < TOO_FAR).then_some(nearest.1)
-    }
-
-    /// The entry of some cells around the point whose centre is about the nearest.
-    #[inline]
-    fn nearest_centre(self, cells: u64) -> Option<u32> {
-        let centre = pairs(self.around.0[0], self.around.0[1]);
-        let buckets = self.grid.buckets(self.around.cells().low, cells);
-        self.least_ranked(buckets, |block, fill| block.squares::<9>(fill, centre))
     }
 
     /// Some cells around the point. `is_first` says that nothing has been found yet.

@@ -30,7 +30,7 @@ impl Node {
 
     /// Its region, if it is a leaf.
     #[inline]
-    pub(super) fn window(&self) -> Option<Window> {
+    fn window(&self) -> Option<Window> {
         let low = self.low.map(|at| i64::from(at & !7));
         (self.used != 0).then_some(Window { low, used: self.used })
     }
