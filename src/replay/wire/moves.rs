@@ -166,7 +166,7 @@ impl MoveTracker {
         let motion = offset(position, to);
         let is_foreseen = id == self.foreseen();
         if is_foreseen && motion == before && round != self.round {
-            self.put_run(1, out);
+            put_run(&mut self.run, 1, out);
         } else {
             self.put_alone((!is_foreseen).then_some(id), before, motion, out);
         }
@@ -174,72 +174,40 @@ impl MoveTracker {
         true
     }
 
-    /// Writes the first of some moves, as long as they are all as foreseen and their tracks follow
-    /// each other. Says how many those are.
+    /// Writes the first of some moves, as long as each is by the unit that is foreseen and their
+    /// tracks follow each other. Says how many those are.
     #[inline]
-    pub(super) fn put_foreseen(&mut self, moves: &[(UnitId, Vec2)], out: &mut Output) -> usize {
+    pub(super) fn put_in_order(&mut self, moves: &[(UnitId, Vec2)], out: &mut Output) -> usize {
         let tracks = self.tracks.get_mut(self.latest_index..).unwrap_or_default();
         let Some((latest, rest)) = tracks.split_first_mut() else { return 0 };
         if latest.id.get() != self.latest {
             return 0;
         }
-        let (mut next, mut count) = (latest.next, 0);
+        let (mut next, mut count, mut unchanged) = (latest.next, 0, 0);
         for (track, &(id, to)) in rest.iter_mut().zip(moves) {
-            if (track.id, next, moved(track.position, track.motion)) != (id, id, to)
-                || track.round == self.round
-            {
+            if (track.id, next) != (id, id) || track.round == self.round {
                 break;
+            }
+            let motion = offset(track.position, to);
+            if motion == track.motion {
+                unchanged += 1;
+            } else {
+                put_run(&mut self.run, core::mem::take(&mut unchanged), out);
+                put_motion(None, core::mem::replace(&mut track.motion, motion), motion, out);
             }
             (track.position, track.round, next, count) = (to, self.round, track.next, count + 1);
         }
+        put_run(&mut self.run, unchanged, out);
         self.latest_index += count;
         self.latest = self.tracks[self.latest_index].id.get();
-        self.put_run(count, out);
         count
     }
 
-    #[inline]
-    fn put_run(&mut self, mut count: usize, out: &mut Output) {
-        while count > 0 {
-            match self.run {
-                Some(at) if at + 1 == out.bytes.len() && out.bytes[at] < SKIP - 1 => {
-                    let more = count.min((SKIP - 1 - out.bytes[at]).into());
-                    out.bytes[at] += more as u8;
-                    count -= more;
-                }
-                _ => {
-                    self.run = Some(out.bytes.len());
-                    out.bytes.push(RUN);
-                    count -= 1;
-                }
-            }
-        }
-    }
-
     fn put_alone(&self, id: Option<UnitId>, before: Vec2, motion: Vec2, out: &mut Output) {
-        let skipped = id.map(|id| id.get().wrapping_sub(self.latest).wrapping_sub(1));
-        if let (Some(skipped @ 0..128), true) = (skipped, motion == before) {
-            return out.bytes.push(SKIP + skipped as u8);
-        }
-        let head = out.bytes.len();
-        out.bytes.push(MOVE);
-        if let Some(id) = id {
-            out.bytes[head] |= HAS_ID;
-            out.step(self.latest, id.get());
-        }
-        if motion == before {
-            return;
-        }
-        let nudge = offset(before, motion);
-        if [nudge.x, nudge.y].iter().all(|part| part.to_bits().unsigned_abs() < NUDGE_LIMIT) {
-            out.bytes[head] |= NUDGED;
-            nudge.put(out);
-        } else if let Some(bytes) = pack(motion) {
-            out.bytes[head] |= PACKED;
-            out.bytes.extend(bytes);
-        } else {
-            out.bytes[head] |= PLAIN;
-            motion.put(out);
+        let step = id.map(|id| id.get().wrapping_sub(self.latest));
+        match step {
+            Some(step @ 1..=128) if motion == before => out.bytes.push(SKIP + (step - 1) as u8),
+            _ => put_motion(step, before, motion, out),
         }
     }
 
@@ -315,7 +283,49 @@ impl MoveTracker {
     }
 }
 
+/// Adds so many moves to the last run, if nothing has followed it, and to new ones.
+#[inline(always)]
+fn put_run(last: &mut Option<usize>, mut count: usize, out: &mut Output) {
+    while count > 0 {
+        match *last {
+            Some(at) if at + 1 == out.bytes.len() && out.bytes[at] < SKIP - 1 => {
+                let more = count.min((SKIP - 1 - out.bytes[at]).into());
+                out.bytes[at] += more as u8;
+                count -= more;
+            }
+            _ => {
+                *last = Some(out.bytes.len());
+                out.bytes.push(RUN);
+                count -= 1;
+            }
+        }
+    }
+}
+
+/// One move, with the step to its unit's id unless that is foreseen.
+#[inline(always)]
+fn put_motion(step: Option<u64>, before: Vec2, motion: Vec2, out: &mut Output) {
+    let begin = |encoding: u8, out: &mut Output| {
+        out.bytes.push(MOVE | encoding | if step.is_some() { HAS_ID } else { 0 });
+        step.into_iter().for_each(|step| out.step(0, step));
+    };
+    let nudge = offset(before, motion);
+    if motion == before {
+        begin(0, out);
+    } else if nudge.x.to_bits().unsigned_abs() | nudge.y.to_bits().unsigned_abs() < NUDGE_LIMIT {
+        begin(NUDGED, out);
+        nudge.put(out);
+    } else if let Some(bytes) = pack(motion) {
+        begin(PACKED, out);
+        out.bytes.extend_from_slice(&bytes);
+    } else {
+        begin(PLAIN, out);
+        motion.put(out);
+    }
+}
+
 /// `None` if it does not fit, or if a round number makes a plain vector as short.
+#[inline]
 fn pack(motion: Vec2) -> Option<[u8; 9]> {
     let [x, y] = [motion.x, motion.y].map(|part| {
         let (bits, spare) = (part.to_bits(), 64 - PACKED_BITS);

@@ -11,7 +11,7 @@ use crate::narrow::Contact;
 use crate::replay::wire::codec::{Output, Wire};
 use crate::replay::wire::mask::PutFields;
 use crate::replay::wire::numbers::{minus, offset};
-use crate::world::{Hits, Query};
+use crate::world::{Hit, Hits, Query};
 
 /// Where to look for a unit's own query, from the one that is due.
 const NEARBY: [isize; 12] = [0, 1, -1, 2, -2, 3, -3, 4, 5, 6, 7, 8];
@@ -19,6 +19,8 @@ const NEARBY: [isize; 12] = [0, 1, -1, 2, -2, 3, -3, 4, 5, 6, 7, 8];
 const KINDS: usize = 16;
 /// How many of the latest forms a new query is compared with. It changes no byte.
 const FORMS: usize = 8;
+/// How many hits wait for their distances.
+const LATEST: usize = 32;
 
 /// Of the query's caster only its presence counts, and its offset does not.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +54,8 @@ pub(crate) struct QueryLog {
     settings: Vec<Setting>,
     entries: Vec<Entry>,
     hits: Vec<BareHit>,
+    /// The hits that follow those. Their roots are taken together, so that none waits for the last.
+    latest: Vec<Hit>,
     /// By hit, up to the last that has one.
     contacts: Vec<Option<Contact>>,
 }
@@ -76,6 +80,7 @@ impl QueryLog {
         self.settings.clear();
         self.entries.clear();
         self.hits.clear();
+        self.latest.clear();
         self.contacts.clear();
     }
 
@@ -90,24 +95,37 @@ impl QueryLog {
     ) {
         let is_as_last = self.forms.last_mut().is_some_and(|form| form.fits(name, query));
         let form = if is_as_last { self.forms.len() - 1 } else { self.form_of(name, query) };
-        let (setting, first) =
-            (Setting { offset: query.offset, phase, is_refused }, self.hits.len());
+        let (setting, first) = (
+            Setting { offset: query.offset, phase, is_refused },
+            self.hits.len() + self.latest.len(),
+        );
         if self.settings.last() != Some(&setting) {
             self.settings.push(setting);
         }
         for hit in hits {
-            if hit.contact().is_some() {
-                self.contacts.resize(self.hits.len(), None);
-                self.contacts.push(hit.contact());
-            }
-            self.hits.push((hit.id(), hit.distance()));
+            self.latest.push(hit);
+        }
+        if self.latest.len() >= LATEST {
+            self.settle();
         }
         self.entries.push(Entry {
             caster: query.caster.map_or(0, UnitId::get),
             form: form as u32,
             setting: self.settings.len() as u32 - 1,
-            hits: first as u32..self.hits.len() as u32,
+            hits: first as u32..(first + hits.len()) as u32,
         });
+    }
+
+    #[inline(never)]
+    fn settle(&mut self) {
+        for (index, hit) in
+            (self.hits.len()..).zip(&self.latest).filter(|it| it.1.contact().is_some())
+        {
+            self.contacts.resize(index, None);
+            self.contacts.push(hit.contact());
+        }
+        self.hits.extend(self.latest.iter().map(|hit| (hit.id(), hit.distance())));
+        self.latest.clear();
     }
 
     /// For a query that the last form does not fit.
@@ -128,6 +146,7 @@ impl QueryLog {
 
     /// `earlier` are those that were last written.
     pub(crate) fn put(&mut self, earlier: &Self, out: &mut Output) {
+        self.settle();
         // From here on, forms that are alike are equal.
         for Form { query, .. } in &mut self.forms {
             (query.caster, query.offset) = (query.caster.map(|_| UnitId::new(0)), Vec2::ZERO);
