@@ -46,51 +46,10 @@ struct Casters {
     places: Vec<u32>,
     /// In the order of the map, each tile's key and the place after its last caster.
     tiles: Vec<(u64, u32)>,
-    /// The buffers of the sort.
-    numbers: TileNumbers,
+    /// The buffers of the sort. By its key, the number of each tile's first square.
+    numbers: HashTable<(u64, u32)>,
     counts: Vec<u32>,
     unsorted: Vec<Caster>,
-}
-
-/// Numbers the tiles as they come.
-#[derive(Clone, Default)]
-struct TileNumbers {
-    keys: Vec<u64>,
-    table: HashTable<u32>,
-    /// By some bits of a key, a number to try first.
-    guesses: Vec<u32>,
-}
-
-impl TileNumbers {
-    const GUESS_BITS: u32 = 12;
-
-    fn clear(&mut self) {
-        self.keys.clear();
-        self.table.clear();
-        self.guesses.resize(1 << Self::GUESS_BITS, 0);
-    }
-
-    #[inline(always)]
-    fn of(&mut self, key: u64) -> u32 {
-        let at = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::GUESS_BITS)) as usize;
-        if self.keys.get(self.guesses[at] as usize) != Some(&key) {
-            self.guesses[at] = self.search(key);
-        }
-        self.guesses[at]
-    }
-
-    #[inline(never)]
-    fn search(&mut self, key: u64) -> u32 {
-        let (keys, next) = (&self.keys, self.keys.len() as u32);
-        let entry = self.table.entry(
-            hash(key),
-            |&it| keys[it as usize] == key,
-            |&it| hash(keys[it as usize]),
-        );
-        let number = *entry.or_insert(next).get();
-        self.keys.extend((number == next).then_some(key));
-        number
-    }
 }
 
 impl Casters {
@@ -98,6 +57,7 @@ impl Casters {
     fn sort(&mut self, world: &World, ids: &[UnitId]) -> Result<(), Error> {
         let Self { sorted, places, tiles, numbers, counts, unsorted } = self;
         numbers.clear();
+        counts.clear();
         places.resize(ids.len(), 0);
         sorted.resize(ids.len(), Caster::default());
         unsorted.resize(ids.len(), Caster::default());
@@ -110,18 +70,24 @@ impl Casters {
             let ([x, y], own) = Caster::new(found, at, bits);
             // A tile's numbers have 27 bits each.
             let key = (((y << 28) + x) << 8) as u64 | u64::from(faction.get());
-            *caster = own;
-            *square = numbers.of(key) * SQUARES as u32 + own.square();
+            let first = match numbers.find(hash(key), |known| known.0 == key) {
+                Some(known) => known.1,
+                None => {
+                    let first = counts.len() as u32;
+                    numbers.insert_unique(hash(key), (key, first), |known| hash(known.0));
+                    counts.extend([0; SQUARES]);
+                    first
+                }
+            };
+            (*caster, *square) = (own, first + own.square());
         }
-        counts.clear();
-        counts.resize(SQUARES * numbers.keys.len(), 0);
         places.iter().for_each(|&square| counts[square as usize] += 1);
         tiles.clear();
-        tiles.extend(numbers.keys.iter().copied().zip(0..));
+        tiles.extend(&*numbers);
         tiles.sort_unstable_by_key(|&(key, _)| key);
         let mut end = 0;
         for (_, tile) in tiles {
-            for count in &mut counts[SQUARES * *tile as usize..][..SQUARES] {
+            for count in &mut counts[*tile as usize..][..SQUARES] {
                 end += core::mem::replace(count, end);
             }
             *tile = end;

@@ -1,12 +1,12 @@
 //! Discs and boxes in 16-bit steps, laid out to be tested many at a time.
 //!
-//! All offsets between them must fit 16 bits. A square keeps only its high half, so it is in units
+//! An offset that wraps must be out of sight either way. A square keeps only its high half, so it is in units
 //! of 2^16 square steps, rounded down.
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use wide::bytemuck::{cast, cast_mut, cast_ref, cast_slice_mut};
+use wide::bytemuck::{cast, cast_mut, cast_ref, cast_slice, cast_slice_mut};
 use wide::{i16x8, i16x16, i16x32, i32x4};
 
 use crate::broad::ones;
@@ -18,6 +18,8 @@ const BOX_LANES: usize = 16;
 const OUT: i16 = i16::MAX;
 /// An origin is at most 2^14 steps from the middle on each axis, and looks at most so far.
 pub(super) const MOST_SIGHT: i16 = 15_100;
+/// From any origin this is out of sight, whichever way the offset wraps.
+const NOWHERE: Steps = [i16::MIN, 0];
 
 /// By a square within sight, more than the distance that it stands for. Each axis rounds it by under 1.
 const ROOTS: [i16; 3481] = {
@@ -100,6 +102,11 @@ impl Disc {
     }
 
     #[inline(always)]
+    fn radius(&self) -> i16 {
+        self.0.as_array()[2]
+    }
+
+    #[inline(always)]
     pub(super) fn slot(&self) -> Slot {
         cast_ref::<_, [Slot; 4]>(&self.0)[2]
     }
@@ -124,10 +131,10 @@ impl DiscBuffer {
         &mut self.discs
     }
 
-    /// Lays the first so many out in lanes, with the spare ones at a point that no origin sees.
+    /// Lays the first so many out in lanes.
     #[inline(always)]
-    pub(super) fn close(&mut self, len: usize, nowhere: Steps) -> Discs<'_> {
-        self.discs[len..][..LANES].fill(Disc::at(nowhere));
+    pub(super) fn close(&mut self, len: usize) -> Discs<'_> {
+        self.discs[len..][..LANES].fill(Disc::at(NOWHERE));
         let vectors = &mut self.vectors[..len.div_ceil(LANES)];
         for (vectors, discs) in vectors.iter_mut().zip(self.discs.as_chunks::<LANES>().0) {
             let [xs, ys, radii]: &mut [[i16x8; 4]; 3] = cast_mut(vectors);
@@ -167,10 +174,10 @@ impl Discs<'_> {
     /// The corners of a box around the centres, and the least radius.
     pub(super) fn extent(&self) -> Option<([Steps; 2], i16)> {
         let [low, high] = bounds(self.list.iter().map(|disc| disc.0)).map(Disc);
-        (!self.list.is_empty()).then(|| ([low.centre(), high.centre()], low.0.as_array()[2]))
+        (!self.list.is_empty()).then(|| ([low.centre(), high.centre()], low.radius()))
     }
 
-    /// Those whose edges may be within so many steps of a box of origins, which is under 2^13 steps wide.
+    /// Those whose edges may be within so many steps of a box of origins.
     #[inline(never)]
     pub(super) fn select<'b>(
         self,
@@ -180,7 +187,6 @@ impl Discs<'_> {
     ) -> Discs<'b> {
         let (near, mut len) = (buffer.open(self.list.len()), 0);
         let (gap, sides) = (splat(gap), [low, high].map(|at| at.map(splat)));
-        // An offset that wraps is out of sight either way.
         let outside =
             |at: i16x32, axis: usize| square(at - at.max(sides[0][axis]).min(sides[1][axis]));
         let is_near = |&[x, y, radii]: &[i16x32; 3]| {
@@ -189,8 +195,7 @@ impl Discs<'_> {
         each_lane(self.vectors.iter().map(is_near), |at| {
             (near[len], len) = (self.list[at], len + 1)
         });
-        // Out of their sight, whichever way the offset wraps.
-        buffer.close(len, [low[0] ^ i16::MIN, low[1]])
+        buffer.close(len)
     }
 }
 
@@ -221,7 +226,7 @@ impl View<'_> {
     pub(super) fn measure(&mut self, origin: Steps) -> i16 {
         let (from, all) = (origin.map(splat), self.discs.vectors.iter().zip(&mut *self.squares));
         root(least(all.map(|(&[x, y, _], squares)| {
-            *squares = square(x - from[0]) + square(y - from[1]);
+            *squares = square(x - from[0]).saturating_add(square(y - from[1]));
             *squares
         })))
     }
@@ -255,7 +260,17 @@ impl View<'_> {
         each_lane(self.within(gap), visit);
     }
 
-    /// Counts those.
+    /// More than the steps to the nearest of their edges.
+    #[inline(always)]
+    pub(super) fn least_gap(&self, gap: i16) -> i16 {
+        let (squares, mut least) = (cast_slice(self.squares), i16::MAX);
+        self.each_within(gap, |at| {
+            least = least.min(root(squares[at]) - self.discs.list[at].radius())
+        });
+        least
+    }
+
+    /// Counts them.
     #[inline(always)]
     pub(super) fn choose(&self, gap: i16) -> Choice {
         let (mut sum, mut all, mut last) = (0, 0, 0);
@@ -274,19 +289,23 @@ impl View<'_> {
     /// Takes a disc out of the running.
     #[inline]
     pub(super) fn drop_one(&mut self, index: usize) {
-        cast_slice_mut(self.squares)[index] = OUT;
+        // A store to one lane would hold up the next load of its vector.
+        let (lanes, at) = (i16x8::from([0, 1, 2, 3, 4, 5, 6, 7]), i16x8::splat(index as i16 % 8));
+        cast_slice_mut::<_, i16x8>(self.squares)[index / 8] |=
+            lanes.simd_eq(at) & i16x8::splat(OUT);
     }
 
-    /// Drops the discs whose centres' segments from the origin surely meet a box.
+    /// Drops the discs whose centres' segments from the origin surely meet a box, and gives the
+    /// new [distance](Self::distance).
     #[inline]
-    pub(super) fn drop_shadow(&mut self, origin: Steps, [low, high]: [Steps; 2]) {
+    pub(super) fn drop_shadow(&mut self, origin: Steps, [low, high]: [Steps; 2]) -> i16 {
         let offset =
             |at: i16, from: i16| (i32::from(at) - i32::from(from)).clamp(-0x7fff, 0x7fff) as i16;
         let [[left, bottom], [right, top]] =
             [low, high].map(|at| [offset(at[0], origin[0]), offset(at[1], origin[1])]);
         let (is_east, is_west, is_north, is_south) = (left > 0, right < 0, bottom > 0, top < 0);
         if (left > right) | (bottom > top) | !(is_east | is_west | is_north | is_south) {
-            return;
+            return self.distance();
         }
         // The corners on its outline: clockwise from the origin's view of it, and counter-clockwise.
         let pick = select_unpredictable;
@@ -308,6 +327,7 @@ impl View<'_> {
         let most =
             [pick(is_west, right, i16::MAX), pick(is_south, top, i16::MAX)].map(i16x8::splat);
         let [from_x, from_y] = origin.map(i16x8::splat);
+        let mut nearest = i16x8::MAX;
         // Eight at a time, which leaves registers for all of the above.
         for (vectors, squares) in self.discs.vectors.iter().zip(&mut *self.squares) {
             let [xs, ys, _]: &[[i16x8; 4]; 3] = cast_ref(vectors);
@@ -322,8 +342,10 @@ impl View<'_> {
                     & most[0].simd_gt(x)
                     & most[1].simd_gt(y);
                 *squares |= is_between & is_beyond & i16x8::splat(OUT);
+                nearest = nearest.min(*squares);
             }
         }
+        root(nearest.reduce_min())
     }
 }
 

@@ -34,6 +34,8 @@ const FEWEST_CASTERS: usize = 4;
 const MOST_LISTED_EACH: usize = 48;
 const MOST_LISTED: usize = 4096;
 const MOST_IN_REACH: usize = 1024;
+/// A square with fewer casters shares its list with the next.
+const FEWEST_IN_RUN: usize = 10;
 /// So many casters go through each stage together.
 const BATCH: usize = 32;
 
@@ -65,6 +67,17 @@ impl Caster {
         let ([x, y], [other_x, other_y]) = (self.origin, other.origin);
         (x ^ other_x | y ^ other_y) >> (STEP_BITS - 2) == 0
     }
+}
+
+/// Casters in the order of their squares, in runs of as few whole squares as are worth a list.
+#[inline(always)]
+fn by_squares(mut rest: &[Caster]) -> impl Iterator<Item = &[Caster]> {
+    core::iter::from_fn(move || {
+        let (first, later) = rest.split_at(rest.len().min(FEWEST_IN_RUN));
+        let last = *first.last()?;
+        let more = later.iter().take_while(|caster| caster.is_in_square_of(last)).count();
+        rest.split_off(..first.len() + more)
+    })
 }
 
 /// What a shared search finds for one caster.
@@ -203,7 +216,7 @@ impl SharedSearch {
         };
         let nothing = || if tile.is_whole { Answer::Nothing } else { Answer::Unknown };
         let mut glances = [Glance::default(); BATCH];
-        for casters in casters.chunk_by(|a, b| a.is_in_square_of(*b)) {
+        for casters in by_squares(casters) {
             let origins = extent(casters.iter().map(|caster| caster.origin));
             let discs = &tile.targets.select(origins, tile.range, near);
             if !(1..=MOST_IN_REACH).contains(&discs.list.len()) {
@@ -332,7 +345,7 @@ fn list_targets<'a>(
             len += 1;
         }
     }
-    Some((buffer.close(len, [i16::MIN, 0]), are_round))
+    Some((buffer.close(len), are_round))
 }
 
 impl Walls {
@@ -401,7 +414,7 @@ impl Tile<'_> {
             for ((&caster, glance), mut view) in
                 casters.iter().zip(&mut *glances).zip(discs.views(squares))
             {
-                glance.gap = self.gap(self.distance(caster, &mut view));
+                glance.gap = self.gap(drop_caster(caster, &mut view));
             }
         }
         for (glance, view) in glances.iter_mut().zip(discs.views(squares)) {
@@ -409,19 +422,7 @@ impl Tile<'_> {
         }
     }
 
-    /// A view's [distance](View::distance), without the caster if that is no target.
-    #[inline(always)]
-    fn distance(&self, caster: Caster, view: &mut View<'_>) -> i16 {
-        while self.skips_caster
-            && let Some(own) =
-                view.nearest().filter(|&it| view.discs.list[it].slot() == caster.slot)
-        {
-            view.drop_one(own);
-        }
-        view.distance()
-    }
-
-    /// By that, the steps within which the edge of the nearest target is, if it is in range.
+    /// By a view's [distance](View::distance), the steps within which the edge of the nearest target is, if it is in range.
     #[inline(always)]
     fn gap(&self, distance: i16) -> i16 {
         let gap = (distance - self.least_radius + MARGIN).max(0).min(self.range);
@@ -453,21 +454,26 @@ impl Tile<'_> {
     ) -> Option<Sighting> {
         let Walls { cores, bounds } = self.walls;
         loop {
-            let (index, found) = match (choice.count, usize::from(choice.index)) {
-                (0, _) => return None,
-                (1, index) if self.are_round => {
-                    (index, self.sighting(caster, view.discs.list[index].slot())?)
-                }
-                _ => self.nearest_of_rivals(caster, view, gap)?,
+            if choice.count > 1 && self.are_round {
+                // The gap took each to be as small as the least.
+                gap = gap.min((view.least_gap(gap) + MARGIN).max(0));
+                choice = view.choose(gap);
+            }
+            let (index, found) = match choice.count {
+                0 => return None,
+                1 if self.are_round => (choice.index.into(), None),
+                _ => self
+                    .nearest_of_rivals(caster, view, gap)
+                    .map(|(index, it)| (index, Some(it)))?,
             };
-            let hides = |wall: usize| self.hides(cores[wall].0, caster.slot, found.slot);
-            let Some(wall) = bounds.find([caster.origin, view.discs.list[index].centre()], hides)
-            else {
-                return Some(found);
+            let target = &view.discs.list[index];
+            let hides = |wall: usize| self.hides(cores[wall].0, caster.slot, target.slot());
+            let Some(wall) = bounds.find([caster.origin, target.centre()], hides) else {
+                return found.or_else(|| self.sighting(caster, target.slot()));
             };
             view.drop_one(index);
-            view.drop_shadow(caster.origin, cores[wall].1);
-            gap = self.gap(self.distance(caster, view));
+            let distance = view.drop_shadow(caster.origin, cores[wall].1);
+            gap = self.gap(if self.skips_caster { drop_caster(caster, view) } else { distance });
             choice = view.choose(gap);
         }
     }
@@ -522,4 +528,13 @@ impl Tile<'_> {
                 walls.admits(world.get(wall))
             }
     }
+}
+
+/// Takes a caster out of its own view if it is the nearest there, and gives the view's distance.
+#[inline(always)]
+fn drop_caster(caster: Caster, view: &mut View<'_>) -> i16 {
+    while let Some(own) = view.nearest().filter(|&it| view.discs.list[it].slot() == caster.slot) {
+        view.drop_one(own);
+    }
+    view.distance()
 }
