@@ -11,10 +11,7 @@ pub(crate) fn is_within(square: i128, reach: Fx) -> bool {
 /// The distance with this square, which is below 2^122, rounded up.
 #[inline]
 pub(crate) fn distance(square: i128) -> Fx {
-    let guess = estimate::root(square as u128 | 1);
-    let up = guess + i64::from(squared(guess) < square);
-    let is_right = (squared(up - 1) < square) & (square <= squared(up));
-    Fx::from_bits(if is_right { up } else { ceil_sqrt(square as u128) as i64 })
+    Fx::from_bits(ceil_sqrt(square as u128) as i64)
 }
 
 /// The bits of a time below its ULP that are worked out, to see if its rounding is in doubt.
@@ -85,17 +82,6 @@ mod tests {
     use super::*;
     use crate::math::Rng;
     use crate::narrow::crossing::Crossing;
-
-    #[test]
-    fn a_distance_is_the_root_rounded_up() {
-        let mut rng = Rng::new(1);
-        for case in 0..30_000 {
-            let root = i128::from(rng.int(0..=1 << (case % 61)));
-            for square in [-1, 0, 1, root].map(|more| (root * root + more).max(0)) {
-                assert_eq!(distance(square).wide() as u128, ceil_sqrt(square as u128));
-            }
-        }
-    }
 
     #[test]
     fn it_gives_the_exact_bits_and_usually_an_answer() {

@@ -2,7 +2,7 @@
 
 use super::circle_aligned_box::AlignedBox;
 use super::circle_circle::is_within;
-use crate::math::{Fx, Vec2, estimate, product};
+use crate::math::{Fx, Vec2, product};
 use crate::shape::Bounds;
 
 /// Whether a point is within `reach` of a segment or polygon.
@@ -43,18 +43,16 @@ fn is_near_edges(corners: &[Vec2], point: Vec2, reach: Fx) -> bool {
 
 #[inline]
 fn is_near_edge(edge: Vec2, point: Vec2, reach: Fx) -> bool {
-    let height = point.wide_cross(edge).abs();
-    if height > reach.wide_product(edge.length_bound()) {
+    let (height, longest) = (point.wide_cross(edge).abs(), edge.length_bound());
+    if height > reach.wide_product(longest) {
         return false;
     }
     let (along, square) = (point.wide_dot(edge), edge.wide_square());
     if (0..square).contains(&along) {
-        // Its length to within 20 settles all but the nearest of misses.
-        let length = estimate::root(square as u128);
-        let limit = |off: i64| reach.wide_product(Fx::from_bits(length + off));
-        return height <= limit(-20)
-            || height <= limit(20)
-                && product(height, height) <= product(reach.wide_square(), square);
+        // The bound is under a sixteenth too long, which settles all but near misses.
+        let shortest = Fx::from_bits(longest.to_bits() - longest.to_bits() / 16 - 4);
+        return height <= reach.wide_product(shortest)
+            || product(height, height) <= product(reach.wide_square(), square);
     }
     is_within((if along < 0 { point } else { point - edge }).wide_square(), reach)
 }
