@@ -37,3 +37,25 @@ pub(crate) fn each_share<W: Default + Send, T: Send>(
     workers.resize_with(workers.len().max(1), W::default);
     work(&mut workers[0], Share { number: 0, first: 0 }, items);
 }
+
+/// Calls `work` with a worker for each thread, and the jobs that it gets: the next that no other has
+/// taken, for as long as there are any. That suits a few long jobs of uneven size.
+pub(crate) fn each_job<W: Default + Send, T: Sync>(
+    workers: &mut Vec<W>,
+    jobs: &[T],
+    work: impl Fn(&mut W, &mut dyn Iterator<Item = &T>) + Sync,
+) {
+    #[cfg(feature = "rayon")]
+    if jobs.len() > 1 && rayon::current_num_threads() > 1 {
+        use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+        use rayon::prelude::*;
+        let (threads, taken) = (rayon::current_num_threads().min(jobs.len()), AtomicUsize::new(0));
+        workers.resize_with(workers.len().max(threads), W::default);
+        return workers[..threads].par_iter_mut().for_each(|worker| {
+            work(worker, &mut core::iter::from_fn(|| jobs.get(taken.fetch_add(1, Relaxed))));
+        });
+    }
+    workers.resize_with(workers.len().max(1), W::default);
+    work(&mut workers[0], &mut jobs.iter());
+}

@@ -31,14 +31,14 @@ mod xy;
 
 use alloc::vec::Vec;
 
-use roster::{Job, Roster, Wishes};
+use roster::{FEWEST, Job, Roster, Wishes};
 use solver::Solver;
 
 use super::Gait;
 use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::narrow::Contact;
-use crate::parallel::each_share;
+use crate::parallel::each_job;
 use crate::world::{Slot, World};
 
 /// The end of a knockback against a body.
@@ -66,7 +66,7 @@ pub(crate) struct Crowd {
     roster: Roster,
     finder: islands::Finder,
     sleepers: sleep::Sleepers,
-    /// One for each thread's share of the jobs.
+    /// One for each thread.
     solvers: Vec<Solver>,
     /// Whether all units are solved together, so that their [meetings](Self::meetings) can be told.
     pub(crate) is_explained: bool,
@@ -107,7 +107,7 @@ impl Crowd {
                 solve(&wishes, solvers, jobs, [awake, loners])
             });
         if !is_split {
-            let along = if self.is_explained { loners.len() } else { 0 };
+            let along = if self.is_explained || loners.len() < FEWEST { loners.len() } else { 0 };
             jobs.clear();
             jobs.push(Job { members: 0..listed.len(), loners: 0..along, is_still: false });
             jobs.extend(Job::of_loners(loners.len() - along));
@@ -132,13 +132,14 @@ impl Crowd {
 fn solve(
     wishes: &Wishes<'_>,
     solvers: &mut Vec<Solver>,
-    jobs: &mut [Job],
+    jobs: &[Job],
     slots: [&[Slot]; 2],
 ) -> bool {
     solvers.iter_mut().for_each(Solver::reset);
-    each_share(solvers, jobs, 1, |solver, _, jobs| {
-        wishes.world.prefetch_walls(jobs.iter().map(Job::len).sum());
-        jobs.iter().for_each(|job| solver.solve(wishes, job, slots));
+    let units = jobs.iter().map(Job::len).sum();
+    each_job(solvers, jobs, |solver, jobs| {
+        wishes.world.prefetch_walls(units);
+        jobs.for_each(|job| solver.solve(wishes, job, slots));
     });
     solvers.iter().all(|solver| !solver.outcome.has_too_many_pairs)
 }
