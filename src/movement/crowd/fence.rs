@@ -191,7 +191,10 @@ impl Solver {
         }
         for batch in self.rough_links.chunks(BATCH) {
             let near = bits(batch.iter().map(|link| link.may_reach_cores(&self.rough_motions)));
-            ones(near).flat_map(|at| batch[at].ends).for_each(|place| wary.insert(place as usize));
+            for link in ones(near).map(|at| &batch[at]) {
+                let ends = link.ends.into_iter().zip(link.may_approach(&self.rough_motions));
+                ends.for_each(|(place, approaches)| wary.insert_if(place as usize, approaches));
+            }
         }
     }
 }

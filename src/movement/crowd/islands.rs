@@ -22,12 +22,12 @@ pub(super) struct Finder {
     homes: Vec<(u32, bool)>,
     /// A bit for each cell.
     marked: Vec<u64>,
+    /// For each word of those: a bit for each run that starts in it, and how many start before it.
+    starts: Vec<(u64, u32)>,
     /// Where each run of marked cells starts, and where it ends.
     edges: Vec<u32>,
     /// By run: an earlier one that it belongs with, or itself. In the end, its island.
     parents: Vec<u32>,
-    /// By cell, if that is marked.
-    islands_of_cells: Vec<u32>,
     islands: Islands,
 }
 
@@ -102,14 +102,16 @@ impl Finder {
         Some(())
     }
 
-    /// Gives each marked cell its island.
+    /// Gives each run of marked cells its island.
     #[inline(never)]
     fn join(&mut self, table: Table, members: usize) {
-        let Self { marked, edges, parents, islands_of_cells, islands, .. } = self;
+        let Self { marked, starts, edges, parents, islands, .. } = self;
         let (len, stride, mut last) = (table.len as u32, table.stride as u32, 0);
         edges.clear();
         edges.reserve(2 * members);
+        starts.clear();
         for (&word, first) in marked.iter().zip((0..).step_by(64)) {
+            starts.push((word & !(word << 1 | last), edges.len().div_ceil(2) as u32));
             edges.extend(ones(word ^ (word << 1 | last)).map(|at| first + at as u32));
             last = word >> 63;
         }
@@ -135,14 +137,12 @@ impl Finder {
         if runs[0][0] == 0 && last == 1 {
             unite(parents, [0, runs.len() - 1]);
         }
-        islands_of_cells.resize(table.len, 0);
         islands.parts.clear();
         islands.parts.reserve(members);
-        for (at, &[start, end]) in runs.iter().enumerate() {
+        for at in 0..runs.len() {
             let parent = parents[at] as usize;
             parents[at] = if parent == at { islands.parts.len() as u32 } else { parents[parent] };
             islands.parts.extend((parent == at).then_some((0..0, false)));
-            islands_of_cells[start as usize..end as usize].fill(parents[at]);
         }
     }
 
@@ -150,7 +150,9 @@ impl Finder {
     fn sort(&mut self, slots: &[Slot]) {
         let Islands { slots: sorted, parts } = &mut self.islands;
         for (home, has_wish) in &mut self.homes {
-            *home = self.islands_of_cells[*home as usize];
+            let (starts, before) = self.starts[*home as usize / 64];
+            let runs = before + (starts << (63 - *home % 64)).count_ones();
+            *home = self.parents[runs as usize - 1];
             let (part, moves) = &mut parts[*home as usize];
             (part.end, *moves) = (part.end + 1, *moves | *has_wish);
         }

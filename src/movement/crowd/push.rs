@@ -137,21 +137,22 @@ impl Solver {
     fn apply_pushes(&mut self) {
         for (first, bodies) in batches(&mut self.bodies[..self.placed]) {
             let pushes = &mut self.rounds.pushes[first..][..bodies.len()];
+            let rough = &mut self.rough_motions[first..][..bodies.len()];
             let (pushed, mut too_fast) = (bits(pushes.iter().map(|push| push.shares != 0)), 0);
             for at in ones(pushed) {
                 let (body, push) = (&mut bodies[at], &mut pushes[at]);
                 (body.motion, body.drive) = (body.motion + push.motion(), push.drive);
-                (push.by, push.shares) = (Xy::ZERO, 0);
+                (push.by, push.shares, rough[at]) = (Xy::ZERO, 0, self.scale.motion(body.motion));
                 too_fast |= u64::from(body.motion.is_longer(body.pace())) << at;
             }
             for at in ones(too_fast) {
                 bodies[at].motion = bodies[at].motion.with_length(bodies[at].pace());
+                rough[at] = self.scale.motion(bodies[at].motion);
             }
             for at in ones(pushed & self.fences.fenced.batch(first)) {
                 bodies[at].motion = self.fences.nearest(first + at, bodies[at].motion);
+                rough[at] = self.scale.motion(bodies[at].motion);
             }
-            let rough = &mut self.rough_motions[first..][..bodies.len()];
-            ones(pushed).for_each(|at| rough[at] = self.scale.motion(bodies[at].motion));
         }
     }
 }

@@ -41,7 +41,7 @@ impl Scale {
 
     #[inline(always)]
     pub(super) fn motion(self, motion: Xy) -> RoughMotion {
-        RoughMotion(((motion.x >> self.0) << 32) + (motion.y >> self.0))
+        RoughMotion(((motion.x >> self.0) << 32).wrapping_add(motion.y >> self.0))
     }
 
     /// No gap or depth is ten times the greater range of its ends.
@@ -88,11 +88,24 @@ impl RoughLink {
         self.slack_from = i32::MIN;
     }
 
+    /// How far each end comes towards the other.
+    #[inline(always)]
+    fn approaches(&self, motions: &[RoughMotion]) -> [i32; 2] {
+        let [own, other] = self.ends.map(|place| self.normal.dot(motions[place as usize].0));
+        [-own, other]
+    }
+
     /// False only if its ends, as allies, keep within the fences of their cores.
     #[inline(always)]
     pub(super) fn may_reach_cores(&self, motions: &[RoughMotion]) -> bool {
-        let [own, other] = self.ends.map(|place| self.normal.dot(motions[place as usize].0));
-        other.max(0) - own.min(0) > self.clearance
+        let [own, other] = self.approaches(motions);
+        own.max(0) + other.max(0) > self.clearance
+    }
+
+    /// For each end, false only if it backs away.
+    #[inline(always)]
+    pub(super) fn may_approach(&self, motions: &[RoughMotion]) -> [bool; 2] {
+        self.approaches(motions).map(|approach| approach > -ERROR)
     }
 }
 
