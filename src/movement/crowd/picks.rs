@@ -38,12 +38,12 @@ impl Places {
 
     #[inline(always)]
     pub(super) fn insert(&mut self, place: usize) {
-        self.0.as_flattened_mut()[place] = -1;
+        self.0.as_flattened_mut()[place] = 1;
     }
 
     #[inline(always)]
     pub(super) fn insert_if(&mut self, place: usize, is_in: bool) {
-        self.0.as_flattened_mut()[place] |= -i8::from(is_in);
+        self.0.as_flattened_mut()[place] |= i8::from(is_in);
     }
 
     #[inline(always)]
@@ -55,7 +55,9 @@ impl Places {
     #[inline(always)]
     pub(super) fn batch(&self, first: usize) -> u64 {
         let parts = cast_ref::<_, [[i8; 16]; 4]>(&self.0[first / BATCH]).iter();
-        parts.rfold(0, |bits, &part| bits << 16 | u64::from(i8x16::from(part).to_bitmask()))
+        parts.rfold(0, |bits, &part| {
+            bits << 16 | u64::from(i8x16::from(part).simd_gt(i8x16::ZERO).to_bitmask())
+        })
     }
 
     #[inline(always)]
