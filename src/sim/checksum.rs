@@ -5,13 +5,14 @@
 //! have fixed positions. A later field follows them only when it is in use, behind a tag of its own.
 
 use alloc::vec::Vec;
+
+use twox_hash::XxHash3_64;
 use core::ops::Range;
 
 use super::memory::{Mark, Owner};
 use super::projectile::Flight;
 use super::running::Progress;
 use super::shields::MarkBlock;
-use super::xxh3::xxh3;
 use super::{Event, Sim, Snapshot, Task, TaskState};
 use crate::broad::ones;
 use crate::fields::{self, Record as _, Value};
@@ -110,7 +111,7 @@ impl<const WORDS: usize> Record<WORDS> {
 
     #[inline(always)]
     fn digest(&self) -> u64 {
-        xxh3(&self.words[..self.len])
+        XxHash3_64::oneshot(self.words[..self.len].as_flattened())
     }
 
     #[inline]

@@ -27,7 +27,6 @@ mod sync_test;
 mod task;
 mod tick;
 mod waiting;
-mod xxh3;
 
 pub use command::{Command, CommandKind};
 pub use context::Context;
