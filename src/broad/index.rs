@@ -213,9 +213,9 @@ impl Index {
         }
     }
 
-    /// The logarithm of the side, in ULP, of a tile that holds some hundreds of entries of a group.
+    /// The logarithm of the side, in ULP, of a zone that holds some hundreds of entries of a group.
     #[inline]
-    pub(crate) fn tile_bits(&self, group: u8) -> u32 {
+    pub(crate) fn zone_bits(&self, group: u8) -> u32 {
         let cell_size = self.groups.get(usize::from(group)).map_or(0, |members| members.cell_size);
         (cell_size.checked_ilog2().unwrap_or(32) + 4).min(57)
     }

@@ -6,8 +6,8 @@
 
 use alloc::vec::Vec;
 
-use twox_hash::XxHash3_64;
 use core::ops::Range;
+use twox_hash::XxHash3_64;
 
 use super::memory::{Mark, Owner};
 use super::projectile::Flight;

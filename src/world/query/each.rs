@@ -1,6 +1,6 @@
 //! One query for many casters.
 //!
-//! The casters are sorted into tiles of the map, so that those who stand together can
+//! The casters are sorted into zones of the map, so that those who stand together can
 //! [share a search](super::shared_search), and threads can share out the map.
 
 use alloc::vec::Vec;
@@ -36,7 +36,7 @@ struct Worker {
     blockers: Vec<(usize, Hit)>,
 }
 
-/// The casters by tile, and in a tile by square. A tile holds one faction. A caster's number in
+/// The casters by zone, and in a zone by square. A zone holds one faction. A caster's number in
 /// that order is its place.
 #[derive(Clone, Default)]
 struct Casters {
@@ -44,9 +44,9 @@ struct Casters {
     sorted: Vec<Caster>,
     /// By the caster's index, its place. During the sort, the number of its square.
     places: Vec<u32>,
-    /// In the order of the map, each tile's key and the place after its last caster.
-    tiles: Vec<(u64, u32)>,
-    /// The buffers of the sort. By its key, the number of each tile's first square.
+    /// In the order of the map, each zone's key and the place after its last caster.
+    zones: Vec<(u64, u32)>,
+    /// The buffers of the sort. By its key, the number of each zone's first square.
     numbers: HashTable<(u64, u32)>,
     counts: Vec<u32>,
     unsorted: Vec<Caster>,
@@ -55,20 +55,20 @@ struct Casters {
 impl Casters {
     /// A counting sort.
     fn sort(&mut self, world: &World, ids: &[UnitId]) -> Result<(), Error> {
-        let Self { sorted, places, tiles, numbers, counts, unsorted } = self;
+        let Self { sorted, places, zones, numbers, counts, unsorted } = self;
         numbers.clear();
         counts.clear();
         places.resize(ids.len(), 0);
         sorted.resize(ids.len(), Caster::default());
         unsorted.resize(ids.len(), Caster::default());
-        let tile_bits: [u32; Faction::COUNT as usize] =
-            core::array::from_fn(|group| world.store.indexes.round.tile_bits(group as u8));
+        let zone_bits: [u32; Faction::COUNT as usize] =
+            core::array::from_fn(|group| world.store.indexes.round.zone_bits(group as u8));
         for ((&id, caster), square) in ids.iter().zip(&mut *unsorted).zip(&mut *places) {
             let Some(found) = world.find(id) else { return Err(Error::MissingCaster { id }) };
             let (at, faction) = (world.get(found).position(), world.get(found).faction());
-            let bits = tile_bits[usize::from(faction.group())];
+            let bits = zone_bits[usize::from(faction.group())];
             let ([x, y], own) = Caster::new(found, at, bits);
-            // A tile's numbers have 27 bits each.
+            // A zone's numbers have 27 bits each.
             let key = (((y << 28) + x) << 8) as u64 | u64::from(faction.get());
             let first = match numbers.find(hash(key), |known| known.0 == key) {
                 Some(known) => known.1,
@@ -82,15 +82,15 @@ impl Casters {
             (*caster, *square) = (own, first + own.square());
         }
         places.iter().for_each(|&square| counts[square as usize] += 1);
-        tiles.clear();
-        tiles.extend(&*numbers);
-        tiles.sort_unstable_by_key(|&(key, _)| key);
+        zones.clear();
+        zones.extend(&*numbers);
+        zones.sort_unstable_by_key(|&(key, _)| key);
         let mut end = 0;
-        for (_, tile) in tiles {
-            for count in &mut counts[*tile as usize..][..SQUARES] {
+        for (_, zone) in zones {
+            for count in &mut counts[*zone as usize..][..SQUARES] {
                 end += core::mem::replace(count, end);
             }
-            *tile = end;
+            *zone = end;
         }
         for (&caster, place) in unsorted.iter().zip(places) {
             let next = &mut counts[*place as usize];
@@ -100,11 +100,11 @@ impl Casters {
         Ok(())
     }
 
-    /// Those from one place to another, tile by tile.
+    /// Those from one place to another, zone by zone.
     fn between(&self, mut start: usize, end: usize) -> impl Iterator<Item = &[Caster]> {
-        let tiles = &self.tiles[self.tiles.partition_point(|tile| tile.1 as usize <= start)..];
-        tiles.iter().map_while(move |tile| {
-            let casters = &self.sorted[start..end.min(tile.1 as usize)];
+        let zones = &self.zones[self.zones.partition_point(|zone| zone.1 as usize <= start)..];
+        zones.iter().map_while(move |zone| {
+            let casters = &self.sorted[start..end.min(zone.1 as usize)];
             start += casters.len();
             (!casters.is_empty()).then_some(casters)
         })

@@ -1,0 +1,179 @@
+//! Picking each caster's nearest target in sight from the lists.
+
+use wide::i16x32;
+
+use super::{BATCH, Caster, Glance, MARGIN, Sighting, Walls, Zone, sight_walls};
+use crate::math::Fx;
+use crate::prefetch::prefetch_at;
+use crate::world::query::lanes::{Discs, View};
+use crate::world::query::nearest::{are_within, own_reach};
+use crate::world::{Nearest, Slot};
+
+impl Zone<'_> {
+    /// Measures a view for each of a batch of casters. Each stage is a loop of its own, without a
+    /// branch on what the lanes find, so that the processor works on several casters at once.
+    #[inline(never)]
+    pub(super) fn glance(
+        &self,
+        casters: &[Caster],
+        discs: &Discs<'_>,
+        squares: &mut [i16x32],
+        glances: &mut [Glance; BATCH],
+    ) {
+        let glances = &mut glances[..casters.len()];
+        // Most lists are short, and the loops over those unroll.
+        match discs.vectors() {
+            1 => self.choose(casters, &discs.of_vectors(1), squares, glances),
+            2 => self.choose(casters, &discs.of_vectors(2), squares, glances),
+            3 => self.choose(casters, &discs.of_vectors(3), squares, glances),
+            len => self.choose(casters, &discs.of_vectors(len), squares, glances),
+        }
+        for (caster, glance) in casters.iter().zip(glances) {
+            prefetch_at(&self.world.store.units.hot, caster.slot as usize);
+            let way = [caster.origin, discs.list[usize::from(glance.choice.index)].centre()];
+            glance.is_plain =
+                (glance.choice.count == 1) & self.are_round & !self.walls.bounds.meets(way);
+        }
+    }
+
+    #[inline(always)]
+    fn choose(
+        &self,
+        casters: &[Caster],
+        discs: &Discs<'_>,
+        squares: &mut [i16x32],
+        glances: &mut [Glance],
+    ) {
+        for ((caster, glance), mut view) in
+            casters.iter().zip(&mut *glances).zip(discs.views(squares))
+        {
+            glance.gap = self.gap(view.measure(caster.origin));
+        }
+        if self.skips_caster {
+            for ((&caster, glance), mut view) in
+                casters.iter().zip(&mut *glances).zip(discs.views(squares))
+            {
+                glance.gap = self.gap(drop_caster(caster, &mut view));
+            }
+        }
+        for (glance, view) in glances.iter_mut().zip(discs.views(squares)) {
+            glance.choice = view.choose(glance.gap);
+        }
+    }
+
+    /// By a view's [distance](View::distance), the steps within which the edge of the nearest target is, if it is in range.
+    #[inline(always)]
+    fn gap(&self, distance: i16) -> i16 {
+        let gap = (distance - self.least_radius + MARGIN).max(0).min(self.range);
+        if self.are_round { gap } else { self.range }
+    }
+
+    /// What [`own_reach`] gives, if distances are from the caster's body.
+    #[inline(always)]
+    fn own(&self, caster: Caster) -> (Fx, bool) {
+        if self.is_from_body { own_reach(self.world, caster.slot) } else { (Fx::ZERO, true) }
+    }
+
+    /// A round target, if it is in range. Its distance takes no root.
+    #[inline(always)]
+    pub(super) fn sighting(&self, caster: Caster, slot: Slot) -> Option<Sighting> {
+        let units = &self.world.store.units.hot[..];
+        let (from, target) = (&units[caster.slot as usize], &units[slot as usize]);
+        let square = (target.position - from.position).wide_square();
+        let radii = self.nearest.rule.round(target.radius()) + self.own(caster).0;
+        are_within(square, radii, self.nearest.range).then_some(Sighting { slot, square, radii })
+    }
+
+    #[inline(never)]
+    pub(super) fn nearest_in_sight(
+        &self,
+        caster: Caster,
+        view: &mut View<'_>,
+        Glance { mut gap, mut choice, .. }: Glance,
+    ) -> Option<Sighting> {
+        let Walls { cores, bounds } = self.walls;
+        loop {
+            if choice.count > 1 && self.are_round {
+                // The gap took each to be as small as the least.
+                gap = gap.min((view.least_gap(gap) + MARGIN).max(0));
+                choice = view.choose(gap);
+            }
+            let (index, found) = match choice.count {
+                0 => return None,
+                1 if self.are_round => (choice.index.into(), None),
+                _ => self
+                    .nearest_of_rivals(caster, view, gap)
+                    .map(|(index, it)| (index, Some(it)))?,
+            };
+            let target = &view.discs.list[index];
+            let hides = |wall: usize| self.hides(cores[wall].0, caster.slot, target.slot());
+            let Some(wall) = bounds.find([caster.origin, target.centre()], hides) else {
+                return found.or_else(|| self.sighting(caster, target.slot()));
+            };
+            view.drop_one(index);
+            let distance = view.drop_shadow(caster.origin, cores[wall].1);
+            gap = self.gap(if self.skips_caster { drop_caster(caster, view) } else { distance });
+            choice = view.choose(gap);
+        }
+    }
+
+    /// The nearest of those within a gap, and its index.
+    #[inline(always)]
+    fn nearest_of_rivals(
+        &self,
+        caster: Caster,
+        view: &View<'_>,
+        mut gap: i16,
+    ) -> Option<(usize, Sighting)> {
+        let (world, own, discs) = (self.world, self.own(caster), view.discs.list);
+        let from = self.is_from_body.then_some(caster.slot);
+        let nearest = Nearest { origin: world.get(caster.slot).position(), from, ..self.nearest };
+        let (mut range, mut best, mut first) = (nearest.range, None, None);
+        let mut offer = |index: usize, range: &mut Fx| {
+            let slot = discs[index].slot();
+            if let Some((key, gap)) = nearest.within(&world.now(), slot, own, *range)
+                && !(self.skips_caster && slot == caster.slot)
+            {
+                let found = (key, world.get(slot).id(), index);
+                best = Some(best.map_or(found, |best| found.min(best)));
+                // Round rivals are all about as near, and their roots need not wait for each other.
+                if !self.are_round {
+                    *range = gap;
+                }
+            }
+        };
+        if !self.are_round {
+            // The nearest centre shrinks the range at once, and spares most others their exact tests.
+            first = view.nearest().inspect(|&first| offer(first, &mut range));
+            gap = self.frame.gap_steps(range + own.0);
+        }
+        view.each_within(gap, |index| {
+            if Some(index) != first {
+                offer(index, &mut range);
+            }
+        });
+        let (square, _, index) = best?;
+        Some((index, Sighting { slot: discs[index].slot(), square, radii: Fx::ZERO }))
+    }
+
+    #[inline(never)]
+    fn hides(&self, wall: Slot, caster: Slot, target: Slot) -> bool {
+        let (world, unit) = (self.world, self.world.get(caster));
+        wall != target
+            && world.now().is_between([unit.position(), world.get(target).position()], wall)
+            && {
+                let mut walls = sight_walls(world, self.query, unit.height());
+                walls.spared = Some(unit.id());
+                walls.admits(world.get(wall))
+            }
+    }
+}
+
+/// Takes a caster out of its own view if it is the nearest there, and gives the view's distance.
+#[inline(always)]
+fn drop_caster(caster: Caster, view: &mut View<'_>) -> i16 {
+    while let Some(own) = view.nearest().filter(|&it| view.discs.list[it].slot() == caster.slot) {
+        view.drop_one(own);
+    }
+    view.distance()
+}
