@@ -1,6 +1,7 @@
 //! The world, and changes to it.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use super::{
     Faction, JournalPosition, Meter, Rules, Settings, Slot, Unit, UnitChange, Units, page_slots,
@@ -63,12 +64,15 @@ pub(crate) struct WorldState {
     pub(crate) units: Units,
     /// The journal's.
     pub(in crate::world) pages: Vec<JournalPosition>,
+    /// Where the journal was at the save, and the count of the units' [edits](Units::edits).
+    saved_at: (JournalPosition, u64),
 }
 
 impl Default for WorldState {
     fn default() -> Self {
         let World { tolerance, rules, bounds, allies, .. } = World::new();
-        Self { tolerance, rules, bounds, allies, units: Units::default(), pages: Vec::new() }
+        let (units, pages, saved_at) = Default::default();
+        Self { tolerance, rules, bounds, allies, units, pages, saved_at }
     }
 }
 
@@ -246,9 +250,12 @@ impl World {
         (state.tolerance, state.rules, state.allies) = (self.tolerance, self.rules, self.allies);
         state.bounds = self.bounds;
         let (Store { units, journal, .. }, kept) = (&self.store, state.units.len().min(self.len()));
+        let (then, edits) = mem::replace(&mut state.saved_at, (journal.position(), units.edits()));
+        // The count of another world says nothing of this one.
+        let edits = if journal.position().is_after(then) { edits } else { 0 };
         for (page, (old, new)) in state.pages.iter().zip(&journal.pages).enumerate() {
             if old != new {
-                state.units.copy(units, page_slots(page, kept));
+                state.units.copy(units, page_slots(page, kept), edits);
             }
         }
         state.units.fit(units);

@@ -1,6 +1,6 @@
 //! Saves, restores and checksums pass over the units that have not changed, and must miss no change.
 
-use hitlock::{Command, Decision, Query, Shape, Sim, Task, Unit, UnitChange, World, fx};
+use hitlock::{Angle, Command, Decision, Query, Shape, Sim, Task, Unit, UnitChange, World, fx};
 use test_support::dice::cases;
 
 /// The checksum of the same state, made with nothing remembered.
@@ -22,7 +22,7 @@ fn no_change_is_missed_among_many_still_units() {
             let (sim, slot) =
                 (&mut sims[dice.int(0, 1) as usize], &mut saved[dice.int(0, 2) as usize]);
             let id = (dice.int(0, 310) as u64).into();
-            let commands = match dice.int(0, 9) {
+            let commands = match dice.int(0, 11) {
                 0 => {
                     sim.save(&mut slot.0);
                     slot.1 = afresh(sim);
@@ -43,6 +43,11 @@ fn no_change_is_missed_among_many_still_units() {
                     let blast = Query::overlap(Shape::circle(fx!(2)).unwrap()).at(dice.vector(36));
                     vec![Command::start(1.into(), Task::new(blast.with_limit(1)))]
                 }
+                8 => vec![Command::set(id, UnitChange::new().with_velocity(dice.vector(30)))],
+                9 => vec![Command::set(
+                    id,
+                    UnitChange::new().with_facing(Angle::from_degrees(fx!(30))),
+                )],
                 _ => Vec::new(),
             };
             sim.step_with(&commands, &mut Vec::new(), |_, _| Decision::Kill);

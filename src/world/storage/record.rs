@@ -2,7 +2,7 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::ops::Range;
+use core::ops::{Deref, Index, IndexMut, Range};
 
 use crate::id::UnitId;
 use crate::math::{Angle, Fx, Vec2};
@@ -69,6 +69,52 @@ pub(super) struct Warm {
     pub(super) user: u64,
 }
 
+/// The [`Warm`] records. Any change to a unit beyond its [`Hot`] record writes one, so where none
+/// was written, a save need copy only those.
+#[derive(Clone, Debug, Default)]
+pub(super) struct WarmRecords {
+    records: Vec<Warm>,
+    writes: u64,
+    /// For each block, the count of writes after its last.
+    last_writes: Vec<u64>,
+}
+
+const BLOCK_SLOTS: usize = 64;
+
+impl Deref for WarmRecords {
+    type Target = [Warm];
+
+    #[inline]
+    fn deref(&self) -> &[Warm] {
+        &self.records
+    }
+}
+
+impl Index<usize> for WarmRecords {
+    type Output = Warm;
+
+    #[inline]
+    fn index(&self, at: usize) -> &Warm {
+        &self.records[at]
+    }
+}
+
+impl IndexMut<usize> for WarmRecords {
+    #[inline]
+    fn index_mut(&mut self, at: usize) -> &mut Warm {
+        self.note_write(at);
+        &mut self.records[at]
+    }
+}
+
+impl WarmRecords {
+    #[inline]
+    fn note_write(&mut self, at: usize) {
+        self.writes += 1;
+        self.last_writes[at / BLOCK_SLOTS] = self.writes;
+    }
+}
+
 /// What most units leave at the default, or no tick reads.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Cold {
@@ -94,6 +140,7 @@ pub(super) const HAS_FACING: u8 = 1;
 pub(super) const HAS_HEIGHT: u8 = 2;
 pub(super) const HAS_BLOCKERS: u8 = 4;
 pub(super) const HAS_THROUGH: u8 = 8;
+const HAS_SHAPE: u8 = 16;
 
 impl Flags {
     #[inline]
@@ -106,7 +153,7 @@ impl Flags {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Units {
     pub(crate) hot: Vec<Hot>,
-    pub(super) warm: Vec<Warm>,
+    pub(super) warm: WarmRecords,
     pub(super) cold: Vec<Cold>,
     pub(super) flags: Vec<Flags>,
     pub(super) tags: Vec<Tags>,
@@ -135,7 +182,8 @@ fn split(id: UnitId, unit: Unit) -> (Hot, Warm, Cold, Flags, Tags) {
     let bits = bit(facing != Angle::ZERO, HAS_FACING)
         | bit(height != Height::ANY, HAS_HEIGHT)
         | bit(blocked_by != Tags::NONE, HAS_BLOCKERS)
-        | bit(through_walls != Tags::NONE, HAS_THROUGH);
+        | bit(through_walls != Tags::NONE, HAS_THROUGH)
+        | bit(shape.is_some(), HAS_SHAPE);
     let cold = Cold { facing, height, blocked_by, through_walls, shape };
     (
         Hot { id, position, packed },
@@ -149,12 +197,12 @@ fn split(id: UnitId, unit: Unit) -> (Hot, Warm, Cold, Flags, Tags) {
 /// Runs a statement on each array of a [`Units`], and on the same one of another.
 macro_rules! each_array {
     ($units:expr, $other:expr, |$own:ident, $theirs:pat_param| $body:expr) => {
-        each_array!(@ $units, $other, $own, $theirs, $body, hot warm cold flags tags)
+        each_array!(@ $units, $other, $own, $theirs, $body, hot, warm.records, cold, flags, tags)
     };
-    (@ $units:expr, $other:expr, $own:ident, $theirs:pat_param, $body:expr, $($array:ident)*) => {{
+    (@ $units:expr, $other:expr, $own:ident, $theirs:pat_param, $body:expr, $($($array:ident).+),*) => {{
         $({
-            let $theirs = &$other.$array;
-            let $own = &mut $units.$array;
+            let $theirs = &$other.$($array).+;
+            let $own = &mut $units.$($array).+;
             $body;
         })*
     }};
@@ -173,10 +221,12 @@ impl Units {
         }
         let (hot, warm, cold, flags, tags) = split(id, unit);
         self.hot.push(hot);
-        self.warm.push(warm);
+        self.warm.records.push(warm);
         self.cold.push(cold);
         self.flags.push(flags);
         self.tags.push(tags);
+        self.warm.last_writes.resize(self.len().div_ceil(BLOCK_SLOTS), 0);
+        self.warm.note_write(self.len() - 1);
     }
 
     pub(super) fn set(&mut self, slot: Slot, id: UnitId, unit: Unit) {
@@ -187,6 +237,7 @@ impl Units {
 
     pub(super) fn swap_remove(&mut self, slot: Slot) {
         each_array!(self, self, |array, _| _ = array.swap_remove(slot as usize));
+        self.warm.note_write(slot as usize);
     }
 
     pub(super) fn truncate(&mut self, len: usize) {
@@ -199,25 +250,29 @@ impl Units {
         each_array!(self, other, |array, theirs| array.extend_from_slice(&theirs[array.len()..]));
     }
 
-    /// Makes the units of some slots those of another's.
-    pub(in crate::world) fn copy(&mut self, other: &Self, slots: Range<usize>) {
-        for at in slots.clone() {
+    /// How many changes there have been beyond [`Hot`] records.
+    pub(in crate::world) const fn edits(&self) -> u64 {
+        self.warm.writes
+    }
+
+    /// Makes the units of some slots those of another's, whose first [`edits`](Self::edits) it has
+    /// already.
+    pub(in crate::world) fn copy(&mut self, other: &Self, slots: Range<usize>, edits: u64) {
+        self.hot[slots.clone()].copy_from_slice(&other.hot[slots.clone()]);
+        let blocks = slots.start / BLOCK_SLOTS..slots.end.div_ceil(BLOCK_SLOTS);
+        if other.warm.last_writes[blocks].iter().all(|&last| last <= edits) {
+            return;
+        }
+        let flags = self.flags[slots.clone()].iter().zip(&other.flags[slots.clone()]);
+        for (at, (own, theirs)) in slots.clone().zip(flags) {
             // To clone a body is an atomic operation.
-            if !self.has_same_cold(other, at) {
+            if own.bits | theirs.bits != 0 && self.cold[at] != other.cold[at] {
                 self.cold[at] = other.cold[at].clone();
             }
         }
-        self.hot[slots.clone()].copy_from_slice(&other.hot[slots.clone()]);
-        self.warm[slots.clone()].copy_from_slice(&other.warm[slots.clone()]);
+        self.warm.records[slots.clone()].copy_from_slice(&other.warm.records[slots.clone()]);
         self.flags[slots.clone()].copy_from_slice(&other.flags[slots.clone()]);
         self.tags[slots.clone()].copy_from_slice(&other.tags[slots]);
-    }
-
-    /// Reads the records only if their flags do not tell.
-    #[inline]
-    fn has_same_cold(&self, other: &Self, at: usize) -> bool {
-        let is_plain = |units: &Self| units.flags[at].bits == 0 && units.hot[at].is_round();
-        is_plain(self) && is_plain(other) || self.cold[at] == other.cold[at]
     }
 
     /// Whether the units in a slot differ in their positions and velocities at most.
@@ -228,6 +283,6 @@ impl Units {
             let (hot, warm) = (&units.hot[at], &units.warm[at]);
             (hot.id, hot.packed, warm.mass, warm.user, units.flags[at], units.tags[at])
         };
-        rest(self) == rest(other) && self.has_same_cold(other, at)
+        rest(self) == rest(other) && (self.flags[at].bits == 0 || self.cold[at] == other.cold[at])
     }
 }
