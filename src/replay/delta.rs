@@ -268,7 +268,9 @@ fn changed_units<'a>(old: &World, new: impl Iterator<Item = UnitRef<'a>>) -> Uni
         let slot = old.find(unit.id()).inspect(|&slot| is_kept[slot as usize] = true);
         unit_change(slot.map(|slot| old.get(slot)), unit)
     });
-    let mut units: Vec<_> = changed.collect();
+    let mut units =
+        Vec::with_capacity(changed.size_hint().1.unwrap_or(0).saturating_sub(old.len()));
+    units.extend(changed);
     let gone = old.stored().zip(is_kept).filter(|(_, is_kept)| !is_kept);
     let mut removed: Vec<UnitId> = gone.map(|(unit, _)| unit.id()).collect();
     removed.sort_unstable();

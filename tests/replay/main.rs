@@ -19,6 +19,7 @@ mod keys;
 mod matches;
 mod memory;
 mod peers;
+mod queries;
 mod recording;
 #[cfg(feature = "cli")]
 mod repro;

@@ -9,6 +9,7 @@ use std::io::Write;
 use super::log::Log;
 use crate::game::GameFields;
 use crate::replay::decisions::DecisionLog;
+use crate::replay::wire::CommandLog;
 use crate::replay::{Error, ErrorKind, Level, Options};
 use crate::sim::{Command, Context, Decision, Event, Sim, Snapshot, Step, Strike, of_hits};
 use crate::world::{Explanation, Hits, JournalPosition, Query, World};
@@ -48,6 +49,8 @@ pub struct Recorder<W = File> {
     log: Log<W>,
     /// The [stamp] of the simulation as it was last seen.
     seen: (u64, JournalPosition),
+    /// Those of the step that is being taken, which may yet fail.
+    commands: CommandLog,
     decisions: DecisionLog,
 }
 
@@ -68,7 +71,12 @@ impl<W: Write> Recorder<W> {
         let mut log = Log::new(output, sim, options, false)?;
         (log.open.tick.is_first, log.open.tick.checksum) = (true, sim.checksum());
         log.has_stepped = true;
-        Ok(Self { log, seen: stamp(sim), decisions: DecisionLog::default() })
+        Ok(Self {
+            log,
+            seen: stamp(sim),
+            commands: CommandLog::default(),
+            decisions: DecisionLog::default(),
+        })
     }
 
     /// [`Sim::run`], recorded with all that the handler decides and does, so that the replay
@@ -90,6 +98,8 @@ impl<W: Write> Recorder<W> {
     ) -> Result<Option<Explanation>, Error> {
         self.follow(sim);
         let Step { commands, handler, .. } = step;
+        // Now, since afterwards they would push the world out of the cache, ahead of the queries.
+        self.commands.set(commands);
         let mut noted = handler.map(|handler| {
             |context: &mut Context<'_>| {
                 let decision = handler(context);
@@ -112,7 +122,7 @@ impl<W: Write> Recorder<W> {
         let open = &mut self.log.open;
         (open.tick.checksum, open.tick.decisions, open.tick.inputs) =
             (sim.checksum(), decisions, inputs);
-        open.logs.command_log.set(commands);
+        mem::swap(&mut open.logs.command_log, &mut self.commands);
         open.tick.events.clone_from(events);
         // Any tick may be the last, whose state is stored.
         open.has_state = self.log.writer.level != Level::Checksums;
@@ -198,11 +208,24 @@ impl<W: Write> Recorder<W> {
         query: &Query,
         hits: &mut Hits,
     ) -> Result<(), crate::Error> {
-        self.follow(sim);
-        let result = sim.world.query(query, hits);
+        if self.seen != stamp(sim) {
+            return self.follow_and_ask(name, sim, query, hits);
+        }
         let phase = u64::from(self.log.has_stepped && !self.log.open.tick.is_first);
-        self.log.open.logs.query_log.add(name, phase, query, result.is_err(), hits);
-        result
+        self.log.open.logs.query_log.run((name, phase), &sim.world, query, hits)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn follow_and_ask(
+        &mut self,
+        name: Option<&str>,
+        sim: &Sim,
+        query: &Query,
+        hits: &mut Hits,
+    ) -> Result<(), crate::Error> {
+        self.follow(sim);
+        self.ask(name, sim, query, hits)
     }
 
     /// Stops the recording if the simulation has left the states that it holds.

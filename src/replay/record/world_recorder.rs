@@ -101,12 +101,10 @@ impl<W: Write> WorldRecorder<W> {
         query: &Query,
         hits: &mut Hits,
     ) -> Result<(), crate::Error> {
-        let result = world.query(query, hits);
         // The log keeps any failure.
         _ = self.catch_up(world);
         let phase = self.log.open.logs.edits.len() as u64;
-        self.log.open.logs.query_log.add(name, phase, query, result.is_err(), hits);
-        result
+        self.log.open.logs.query_log.run((name, phase), world, query, hits)
     }
 
     fn catch_up(&mut self, world: &World) -> Result<(), Error> {

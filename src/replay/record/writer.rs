@@ -114,7 +114,7 @@ impl<W: Write> Writer<W> {
         let game_fields = FieldChange::between(&GameFields::new(), &self.fields);
         let labels = self.labels.clone();
         let mut keyframe = Keyframe { tick, state, game_fields, labels, ..Keyframe::default() };
-        self.codec.restart(&mut keyframe);
+        self.codec.restart(&mut keyframe, self.level == Level::Changes);
         Ok(self.sink.send(STATE, &keyframe)?)
     }
 

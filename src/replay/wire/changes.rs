@@ -18,7 +18,7 @@ pub(super) fn put_change(tracker: &mut MoveTracker, change: &mut Delta, out: &mu
         change.units.iter().filter(|(id, unit)| unit.position.is_some() && tracker.follows(*id));
     (moves.count() as u64).put(out);
     change.units.retain_mut(|(id, unit)| {
-        unit.position.take_if(|to| tracker.put(*id, *to, out)).is_none()
+        unit.position.take_if(|to| tracker.put(&[(*id, *to)], out) == 1).is_none()
             || *unit != UnitChange::new()
     });
     change.put(out);

@@ -62,10 +62,8 @@ impl CommandLog {
 }
 
 fn put_moves(tracker: &mut MoveTracker, mut moves: &[(UnitId, Vec2)], out: &mut Output) {
-    while let Some((&(id, to), rest)) = moves[tracker.put_in_order(moves, out)..].split_first() {
-        if !tracker.put(id, to, out) {
-            Action::MoveTo(id, to).put(out);
-        }
+    while let Some((&(id, to), rest)) = moves[tracker.put(moves, out)..].split_first() {
+        Action::MoveTo(id, to).put(out);
         moves = rest;
     }
 }

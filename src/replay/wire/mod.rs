@@ -25,6 +25,7 @@ mod values;
 
 pub(super) use changes::Edit;
 pub(super) use codec::Format;
+pub(super) use commands::CommandLog;
 pub(super) use frame::{END, FileKind, OPENING, Position, STATE, Sink, Source, TICK};
 pub(super) use message::{End, Keyframe, Opening};
 pub(super) use tick::{Logs, TickCodec};

@@ -2,6 +2,7 @@
 //! a move is predicted from its unit's last position and motion, and from which unit came next.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use hashbrown::HashTable;
 
@@ -106,13 +107,29 @@ impl MoveTracker {
         Ok(tracker)
     }
 
-    /// For these units, which ascend.
-    pub(super) fn predictions(&self, units: impl Iterator<Item = UnitId>) -> Predictions {
-        let tracks = units.filter_map(|id| Some(&self.tracks[self.find(id)?]));
-        let step = |own: &Track| own.next.get().wrapping_sub(own.id.get()) as i64;
-        let units = tracks.map(|own| (own.id, (own.motion, step(own))));
-        let units = units.filter(|(_, own)| *own != (Vec2::ZERO, 1)).collect();
-        Predictions { latest: self.latest, units }
+    /// Starts afresh with these units, which ascend, and gives what it keeps of the past.
+    pub(super) fn restart(
+        &mut self,
+        units: impl ExactSizeIterator<Item = (UnitId, Vec2)>,
+    ) -> Predictions {
+        let mut predictions =
+            Predictions { latest: self.latest, units: Vec::with_capacity(units.len()) };
+        let tracks = units.enumerate().map(|(place, (id, position))| {
+            let new = Track::new(id, position);
+            let Track { motion, next, .. } =
+                self.find_near(id, place).map_or(new, |index| self.tracks[index]);
+            let step = next.get().wrapping_sub(id.get()) as i64;
+            predictions
+                .units
+                .extend(((motion, step) != (Vec2::ZERO, 1)).then_some((id, (motion, step))));
+            Track { motion, next, ..new }
+        });
+        self.tracks = tracks.collect();
+        self.by_id.clear();
+        for (index, track) in self.tracks.iter().enumerate() {
+            self.by_id.insert_unique(hash(track.id), index, |&index| hash(self.tracks[index].id));
+        }
+        predictions
     }
 
     pub(super) const fn len(&self) -> usize {
@@ -158,57 +175,36 @@ impl MoveTracker {
         self.find(id).is_some()
     }
 
-    /// Writes a move, unless it does not follow that unit.
+    /// Writes moves, up to the first by a unit that it does not follow. Says how many it wrote.
     #[inline]
-    pub(super) fn put(&mut self, id: UnitId, to: Vec2, out: &mut Output) -> bool {
-        let Some(index) = self.find_near(id, self.latest_index + 1) else { return false };
-        let Track { position, motion: before, round, .. } = self.tracks[index];
-        let motion = offset(position, to);
-        let is_foreseen = id == self.foreseen();
-        if is_foreseen && motion == before && round != self.round {
-            put_run(&mut self.run, 1, out);
-        } else {
-            self.put_alone((!is_foreseen).then_some(id), before, motion, out);
-        }
-        self.advance(index, motion);
-        true
-    }
-
-    /// Writes the first of some moves, as long as each is by the unit that is foreseen and their
-    /// tracks follow each other. Says how many those are.
-    #[inline]
-    pub(super) fn put_in_order(&mut self, moves: &[(UnitId, Vec2)], out: &mut Output) -> usize {
-        let tracks = self.tracks.get_mut(self.latest_index..).unwrap_or_default();
-        let Some((latest, rest)) = tracks.split_first_mut() else { return 0 };
-        if latest.id.get() != self.latest {
-            return 0;
-        }
-        let (mut next, mut count, mut unchanged) = (latest.next, 0, 0);
-        for (track, &(id, to)) in rest.iter_mut().zip(moves) {
-            if (track.id, next) != (id, id) || track.round == self.round {
-                break;
+    pub(super) fn put(&mut self, moves: &[(UnitId, Vec2)], out: &mut Output) -> usize {
+        let mut done = 0;
+        while let Some(&(first, _)) = moves.get(done)
+            && let Some(index) = self.find_near(first, self.latest_index + 1)
+        {
+            let mut step =
+                (first != self.foreseen()).then(|| first.get().wrapping_sub(self.latest));
+            self.link(first);
+            // It goes on, with no search, while each unit is foreseen and has the next track.
+            let (mut next, mut count, mut unchanged, round) = (first, 0, 0, self.round);
+            for (track, &(id, to)) in self.tracks[index..].iter_mut().zip(&moves[done..]) {
+                if (track.id, next) != (id, id) {
+                    break;
+                }
+                let motion = offset(track.position, to);
+                if step.is_none() && motion == track.motion && track.round != round {
+                    unchanged += 1;
+                } else {
+                    put_run(&mut self.run, mem::take(&mut unchanged), out);
+                    put_move(step.take(), mem::replace(&mut track.motion, motion), motion, out);
+                }
+                (track.position, track.round, next, count) = (to, round, track.next, count + 1);
             }
-            let motion = offset(track.position, to);
-            if motion == track.motion {
-                unchanged += 1;
-            } else {
-                put_run(&mut self.run, core::mem::take(&mut unchanged), out);
-                put_motion(None, core::mem::replace(&mut track.motion, motion), motion, out);
-            }
-            (track.position, track.round, next, count) = (to, self.round, track.next, count + 1);
+            put_run(&mut self.run, unchanged, out);
+            done += count;
+            (self.latest, self.latest_index) = (moves[done - 1].0.get(), index + count - 1);
         }
-        put_run(&mut self.run, unchanged, out);
-        self.latest_index += count;
-        self.latest = self.tracks[self.latest_index].id.get();
-        count
-    }
-
-    fn put_alone(&self, id: Option<UnitId>, before: Vec2, motion: Vec2, out: &mut Output) {
-        let step = id.map(|id| id.get().wrapping_sub(self.latest));
-        match step {
-            Some(step @ 1..=128) if motion == before => out.bytes.push(SKIP + (step - 1) as u8),
-            _ => put_motion(step, before, motion, out),
-        }
+        done
     }
 
     /// Reads one move, or a run.
@@ -258,11 +254,17 @@ impl MoveTracker {
         let (id, from) = (track.id, track.position);
         let to = moved(from, motion);
         (track.position, track.motion, track.round) = (to, motion, self.round);
-        if let Some(latest) = self.find_near(UnitId::new(self.latest), self.latest_index) {
-            self.tracks[latest].next = id;
-        }
+        self.link(id);
         (self.latest, self.latest_index) = (id.get(), index);
         to
+    }
+
+    /// Notes which unit has moved after the latest.
+    #[inline]
+    fn link(&mut self, next: UnitId) {
+        if let Some(index) = self.find_near(UnitId::new(self.latest), self.latest_index) {
+            self.tracks[index].next = next;
+        }
     }
 
     #[inline]
@@ -304,14 +306,17 @@ fn put_run(last: &mut Option<usize>, mut count: usize, out: &mut Output) {
 
 /// One move, with the step to its unit's id unless that is foreseen.
 #[inline(always)]
-fn put_motion(step: Option<u64>, before: Vec2, motion: Vec2, out: &mut Output) {
+fn put_move(step: Option<u64>, before: Vec2, motion: Vec2, out: &mut Output) {
     let begin = |encoding: u8, out: &mut Output| {
         out.bytes.push(MOVE | encoding | if step.is_some() { HAS_ID } else { 0 });
         step.into_iter().for_each(|step| out.step(0, step));
     };
     let nudge = offset(before, motion);
     if motion == before {
-        begin(0, out);
+        match step {
+            Some(step @ 1..=128) => out.bytes.push(SKIP + (step - 1) as u8),
+            _ => begin(0, out),
+        }
     } else if nudge.x.to_bits().unsigned_abs() | nudge.y.to_bits().unsigned_abs() < NUDGE_LIMIT {
         begin(NUDGED, out);
         nudge.put(out);

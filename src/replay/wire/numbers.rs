@@ -32,6 +32,17 @@ const fn unzigzag(number: u128) -> i128 {
     (number >> 1) as i128 ^ -((number & 1) as i128)
 }
 
+/// The bit of each byte that says that more follow.
+const MORE: u64 = u64::from_le_bytes([0x80; 8]);
+
+/// The low 56 bits, with seven in each byte.
+#[inline(always)]
+const fn spread(bits: u64) -> u64 {
+    let bits = bits & 0x0fff_ffff | (bits & 0x00ff_ffff_f000_0000) << 4;
+    let bits = bits & 0x0000_3fff_0000_3fff | (bits & 0x0fff_c000_0fff_c000) << 2;
+    bits & 0x007f_007f_007f_007f | (bits & 0x3f80_3f80_3f80_3f80) << 1
+}
+
 fn narrow<T: TryFrom<U>, U>(number: U) -> Result<T, Error> {
     T::try_from(number).map_err(|_| Error::invalid("a number is too large for its field"))
 }
@@ -49,23 +60,21 @@ impl Output {
         if number < 0x80 { self.bytes.push(number as u8) } else { self.longer(number) }
     }
 
-    /// Eight bytes at a time, since a loop over them ends in a wrong guess.
     fn longer(&mut self, mut number: u128) {
-        const MORE: u64 = u64::from_le_bytes([0x80; 8]);
-        let spread = |number: u128| {
-            let bits = number as u64;
-            let bits = bits & 0x0fff_ffff | (bits & 0x00ff_ffff_f000_0000) << 4;
-            let bits = bits & 0x0000_3fff_0000_3fff | (bits & 0x0fff_c000_0fff_c000) << 2;
-            bits & 0x007f_007f_007f_007f | (bits & 0x3f80_3f80_3f80_3f80) << 1
-        };
         while number >> 56 != 0 {
-            self.bytes.extend((spread(number) | MORE).to_le_bytes());
+            self.bytes.extend((spread(number as u64) | MORE).to_le_bytes());
             number >>= 56;
         }
-        let last = spread(number).ilog2() / 8;
-        let end = self.bytes.len() + last as usize + 1;
-        self.bytes.extend((spread(number) | MORE & !(u64::MAX << (8 * last))).to_le_bytes());
-        self.bytes.truncate(end);
+        self.word(number as u64);
+    }
+
+    /// A number of up to 56 bits, all at once, since a loop over its bytes ends in a wrong guess.
+    #[inline(always)]
+    fn word(&mut self, number: u64) {
+        let bytes = spread(number);
+        let (spare_bits, end) = ((bytes | 1).leading_zeros() & 56, self.bytes.len() + 8);
+        self.bytes.extend_from_slice(&(bytes | MORE >> 8 >> spare_bits).to_le_bytes());
+        self.bytes.truncate(end - spare_bits as usize / 8);
     }
 
     /// A number as its distance from another, modulo 2^64.
@@ -153,7 +162,10 @@ impl Wire for Fx {
     fn put(&self, out: &mut Output) {
         let (bits, is_long) = (self.to_bits(), !is_round(*self));
         let number = if is_long { bits } else { bits >> ROUND_BITS };
-        out.short(u128::from(zigzag(number.into()) as u64) << 1 | u128::from(is_long));
+        match (number << 1 ^ number >> 63) as u64 {
+            zigzag if zigzag >> 55 == 0 => out.word(zigzag << 1 | u64::from(is_long)),
+            zigzag => out.longer(u128::from(zigzag) << 1 | u128::from(is_long)),
+        }
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {

@@ -1,6 +1,7 @@
 //! A tick's message. Its number and role follow from its place in the file.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use super::changes::{Edit, put_change, put_edits, take_change};
 use super::codec::{Format, Input, Output, Wire};
@@ -9,7 +10,9 @@ use super::mask::{PutFields, TakeFields};
 use super::message::Keyframe;
 use super::moves::MoveTracker;
 use super::numbers::Checksum;
-use super::queries::{QueryLog, take_queries};
+use super::queries::{QueryLog, put_queries, take_queries};
+use crate::id::UnitId;
+use crate::math::Vec2;
 use crate::replay::error::ensure;
 use crate::replay::tick::{FieldsChecksum, join_inputs};
 use crate::replay::{Error, RecordedQuery, Tick};
@@ -32,21 +35,24 @@ pub(crate) struct TickCodec {
     query_log: QueryLog,
 }
 
+fn positions(keyframe: &Keyframe) -> impl ExactSizeIterator<Item = (UnitId, Vec2)> {
+    keyframe.state.units.iter().map(|(id, unit)| (*id, unit.position.unwrap_or_default()))
+}
+
 impl TickCodec {
     pub(crate) fn at(keyframe: &Keyframe) -> Result<Self, Error> {
-        let units = keyframe.state.units.iter();
-        let positions = units.map(|(id, unit)| (*id, unit.position.unwrap_or_default()));
-        let commands = MoveTracker::new(positions.clone(), &keyframe.command_moves)?;
-        let state = MoveTracker::new(positions, &keyframe.state_moves)?;
+        let commands = MoveTracker::new(positions(keyframe), &keyframe.command_moves)?;
+        let state = MoveTracker::new(positions(keyframe), &keyframe.state_moves)?;
         Ok(Self { commands, state, ..Self::default() })
     }
 
     /// Adds to a keyframe what it keeps, and forgets the rest, as a reader will.
-    pub(crate) fn restart(&mut self, keyframe: &mut Keyframe) {
-        let ids = keyframe.state.units.iter().map(|(id, _)| *id);
-        keyframe.command_moves = self.commands.predictions(ids.clone());
-        keyframe.state_moves = self.state.predictions(ids);
-        *self = Self::at(keyframe).expect("the predictions are those of its units");
+    pub(crate) fn restart(&mut self, keyframe: &mut Keyframe, stores_changes: bool) {
+        keyframe.command_moves = self.commands.restart(positions(keyframe));
+        if stores_changes {
+            keyframe.state_moves = self.state.restart(positions(keyframe));
+        }
+        self.query_log.clear();
     }
 
     /// Writes a tick with these lists in place of its own. What it leaves in either is of no more use.
@@ -61,7 +67,7 @@ impl TickCodec {
             .nonzero(&tick.decisions)
             .nonzero(&tick.events)
             .with(!edits.is_empty(), |out| put_edits(state, edits, out))
-            .with(!query_log.is_empty(), |out| query_log.put(earlier, out))
+            .with(!query_log.is_empty(), |out| put_queries(earlier, query_log, out))
             .with(tick.changes.is_some(), |out| {
                 tick.changes.iter_mut().for_each(|changes| put_change(state, changes, out));
             })
@@ -73,7 +79,7 @@ impl TickCodec {
             .option(&tick.fields_checksum.map(|checksum| Checksum(checksum.sum)))
             .flag(&!tick.inputs.is_sorted_by(|a, b| a.0 < b.0));
         if !query_log.is_empty() {
-            core::mem::swap(earlier, query_log);
+            mem::swap(earlier, query_log);
         }
     }
 

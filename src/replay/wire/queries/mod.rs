@@ -1,11 +1,13 @@
 //! A tick's queries. Each is stored as its difference from an earlier one, its base: units ask the
 //! same in every tick, and ask what their fellows ask.
 
+mod log;
 mod read;
 mod write;
 
+pub(super) use log::QueryLog;
 pub(super) use read::take_queries;
-pub(super) use write::QueryLog;
+pub(super) use write::put_queries;
 
 use crate::id::UnitId;
 use crate::math::Fx;

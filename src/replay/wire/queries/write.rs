@@ -1,9 +1,8 @@
-//! Writing a tick's queries. Thousands may differ in caster and offset alone, so they share a form.
+//! Writing a tick's queries, each against the best base that is found.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::ops::Range;
 
+use super::log::{Entry, Form, LoggedHits, QueryLog, Setting};
 use super::{BareHit, Cursor, expected_distance, expected_id};
 use crate::id::UnitId;
 use crate::math::Vec2;
@@ -11,182 +10,54 @@ use crate::narrow::Contact;
 use crate::replay::wire::codec::{Output, Wire};
 use crate::replay::wire::mask::PutFields;
 use crate::replay::wire::numbers::{minus, offset};
-use crate::world::{Hit, Hits, Query};
+use crate::world::{Query, QueryKind};
 
 /// Where to look for a unit's own query, from the one that is due.
 const NEARBY: [isize; 12] = [0, 1, -1, 2, -2, 3, -3, 4, 5, 6, 7, 8];
 /// How many of a tick's latest kinds of query are tried as a base.
 const KINDS: usize = 16;
-/// How many of the latest forms a new query is compared with. It changes no byte.
-const FORMS: usize = 8;
-/// How many hits wait for their distances.
-const LATEST: usize = 32;
+/// The masks of a query that differs from its base in its hits at most.
+const NO_HITS: u8 = 0;
+const SAME_HITS: u8 = 1 << 4;
+const NEW_HITS: u8 = 1 << 5;
 
-/// Of the query's caster only its presence counts, and its offset does not.
-#[derive(Clone, Debug, PartialEq)]
-struct Form {
-    name: Option<Arc<str>>,
-    query: Query,
-}
-
-/// What else a query often shares with the one before.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Setting {
-    offset: Vec2,
-    phase: u64,
-    is_refused: bool,
-}
-
-/// A query, with the numbers of its parts in its log.
-#[derive(Clone, Debug)]
-struct Entry {
-    /// Zero if its form has none.
-    caster: u64,
-    form: u32,
-    setting: u32,
-    hits: Range<u32>,
-}
-
-/// A copy of a tick's queries and their hits, to be written.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct QueryLog {
-    forms: Vec<Form>,
-    settings: Vec<Setting>,
-    entries: Vec<Entry>,
-    hits: Vec<BareHit>,
-    /// The hits that follow those. Their roots are taken together, so that none waits for the last.
-    latest: Vec<Hit>,
-    /// By hit, up to the last that has one.
-    contacts: Vec<Option<Contact>>,
-}
-
-impl Form {
-    /// Whether it is that of a query, whose caster and offset it may take.
-    #[inline(always)]
-    fn fits(&mut self, name: Option<&str>, query: &Query) -> bool {
-        self.query.caster = self.query.caster.map(|old| query.caster.unwrap_or(old));
-        self.query.offset = query.offset;
-        self.name.as_deref() == name && self.query == *query
+/// `earlier` are those that were last written.
+pub(crate) fn put_queries(earlier: &QueryLog, own: &QueryLog, out: &mut Output) {
+    (own.entries.len() as u64).put(out);
+    let cursor = Cursor::new(earlier.entries.len());
+    let mut encoder = Encoder { earlier, own, cursor, kinds: Vec::new(), alike: None };
+    let mut done = 0;
+    while done < own.entries.len() {
+        done += encoder.put(done, out);
     }
 }
 
-impl QueryLog {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.forms.clear();
-        self.settings.clear();
-        self.entries.clear();
-        self.hits.clear();
-        self.latest.clear();
-        self.contacts.clear();
-    }
-
-    #[inline(always)]
-    pub(crate) fn add(
-        &mut self,
-        name: Option<&str>,
-        phase: u64,
-        query: &Query,
-        is_refused: bool,
-        hits: &Hits,
-    ) {
-        let is_as_last = self.forms.last_mut().is_some_and(|form| form.fits(name, query));
-        let form = if is_as_last { self.forms.len() - 1 } else { self.form_of(name, query) };
-        let (setting, first) = (
-            Setting { offset: query.offset, phase, is_refused },
-            self.hits.len() + self.latest.len(),
-        );
-        if self.settings.last() != Some(&setting) {
-            self.settings.push(setting);
-        }
-        for hit in hits {
-            self.latest.push(hit);
-        }
-        if self.latest.len() >= LATEST {
-            self.settle();
-        }
-        self.entries.push(Entry {
-            caster: query.caster.map_or(0, UnitId::get),
-            form: form as u32,
-            setting: self.settings.len() as u32 - 1,
-            hits: first as u32..(first + hits.len()) as u32,
-        });
-    }
-
-    #[inline(never)]
-    fn settle(&mut self) {
-        for (index, hit) in
-            (self.hits.len()..).zip(&self.latest).filter(|it| it.1.contact().is_some())
-        {
-            self.contacts.resize(index, None);
-            self.contacts.push(hit.contact());
-        }
-        self.hits.extend(self.latest.iter().map(|hit| (hit.id(), hit.distance())));
-        self.latest.clear();
-    }
-
-    /// For a query that the last form does not fit.
-    #[inline(never)]
-    fn form_of(&mut self, name: Option<&str>, query: &Query) -> usize {
-        let mut latest = self.forms.iter_mut().enumerate().rev().take(FORMS).skip(1);
-        if let Some(index) =
-            latest.find_map(|(index, form)| form.fits(name, query).then_some(index))
-        {
-            return index;
-        }
-        let mut names = self.forms.iter().rev().take(FORMS).flat_map(|form| &form.name);
-        let name = name
-            .map(|name| names.find(|own| ***own == *name).map_or_else(|| name.into(), Arc::clone));
-        self.forms.push(Form { name, query: query.clone() });
-        self.forms.len() - 1
-    }
-
-    /// `earlier` are those that were last written.
-    pub(crate) fn put(&mut self, earlier: &Self, out: &mut Output) {
-        self.settle();
-        // From here on, forms that are alike are equal.
-        for Form { query, .. } in &mut self.forms {
-            (query.caster, query.offset) = (query.caster.map(|_| UnitId::new(0)), Vec2::ZERO);
-        }
-        (self.entries.len() as u64).put(out);
-        let cursor = Cursor::new(earlier.entries.len());
-        let mut encoder = Encoder { earlier, own: self, cursor, kinds: Vec::new(), alike: None };
-        (0..self.entries.len()).for_each(|index| encoder.put(index, out));
-    }
-}
-
-/// An entry in its log.
+/// A query, by its place in a log.
 #[derive(Clone, Copy)]
-struct Logged<'a>(&'a Entry, &'a QueryLog);
+struct Logged<'a>(usize, &'a QueryLog);
 
 impl<'a> Logged<'a> {
-    #[inline(always)]
-    fn form(self) -> &'a Form {
-        &self.1.forms[self.0.form as usize]
+    fn entry(self) -> &'a Entry {
+        &self.1.entries[self.0]
     }
 
-    #[inline(always)]
     fn setting(self) -> &'a Setting {
-        &self.1.settings[self.0.setting as usize]
+        &self.1.settings[self.entry().setting as usize]
     }
 
-    #[inline(always)]
+    fn form(self) -> &'a Form {
+        &self.1.forms[self.setting().form as usize]
+    }
+
     fn hits(self) -> &'a [BareHit] {
-        &self.1.hits[self.0.hits.start as usize..self.0.hits.end as usize]
+        self.1.hits_of(self.entry())
     }
 
-    /// Each of its hits has one, or none has.
-    #[inline(always)]
     fn contacts(self) -> impl Iterator<Item = &'a Contact> {
-        let all = self.1.contacts.get(self.0.hits.start as usize..self.0.hits.end as usize);
-        all.unwrap_or_default().iter().map_while(Option::as_ref)
+        self.1.contacts_of(self.entry())
     }
 }
 
-/// Writes each query against the best base that it finds.
 struct Encoder<'a> {
     earlier: &'a QueryLog,
     own: &'a QueryLog,
@@ -199,83 +70,60 @@ struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     /// Of this tick's queries, the first `done` can be bases.
-    #[inline]
     fn base(&self, done: usize, number: usize) -> Option<Logged<'a>> {
         match number.checked_sub(self.earlier.entries.len()) {
-            None => Some(Logged(&self.earlier.entries[number], self.earlier)),
-            Some(index) => Some(Logged(self.own.entries[..done].get(index)?, self.own)),
+            None => Some(Logged(number, self.earlier)),
+            Some(index) => (index < done).then_some(Logged(index, self.own)),
         }
     }
 
     /// A base of the same form: the unit's own, if that is near.
-    #[inline(never)]
-    fn find_base(&mut self, done: usize, query: Logged<'_>) -> Option<usize> {
-        let is_like = |number: &usize| {
-            self.base(done, *number).is_some_and(|base| base.form() == query.form())
+    fn find_base(&mut self, query: Logged<'_>) -> Option<usize> {
+        let (done, earlier, caster) = (query.0, &self.earlier.entries, query.entry().caster);
+        let forms = |number: usize| {
+            let base = (number < earlier.len()).then_some(Logged(number, self.earlier))?;
+            Some((query.setting().form, base.setting().form))
+        };
+        let is_like = |&number: &usize| {
+            let fits = |form: &Form| query.form().fits(form.name.as_deref(), &form.query);
+            self.alike.is_some() && self.alike == forms(number)
+                || self.base(done, number).is_some_and(|base| fits(base.form()))
         };
         let nearby = NEARBY.iter().filter_map(|&by| self.cursor.due.checked_add_signed(by));
-        let earlier = &self.earlier.entries;
         let found = nearby
-            .filter(|&number| earlier.get(number).is_some_and(|base| base.caster == query.0.caster))
+            .filter(|&number| earlier.get(number).is_some_and(|base| base.caster == caster))
             .find(is_like)
             .or_else(|| Some(self.cursor.default_base(done)).filter(is_like))
             .or_else(|| self.kinds.iter().rev().take(KINDS).copied().find(is_like))?;
-        self.alike = earlier.get(found).map(|base| (query.0.form, base.form)).or(self.alike);
+        self.alike = forms(found).or(self.alike);
         Some(found)
     }
 
-    #[inline(always)]
-    fn put(&mut self, index: usize, out: &mut Output) {
-        let (query, due) = (Logged(&self.own.entries[index], self.own), self.cursor.due);
-        match self.earlier.entries.get(due) {
-            // Most units ask the same as in the tick before, and in the same order.
-            Some(base)
-                if base.caster == query.0.caster
-                    && self.alike == Some((query.0.form, base.form)) =>
-            {
-                self.put_against(query, [due; 2], (Some(Logged(base, self.earlier)), true), out);
-            }
-            _ => self.put_any(index, query, out),
-        }
-    }
-
-    #[inline(never)]
-    fn put_any(&mut self, index: usize, query: Logged<'_>, out: &mut Output) {
-        let (like, default) = (self.find_base(index, query), self.cursor.default_base(index));
+    /// Writes the query at this place, and any [repeats](Self::put_repeats) that follow it. Says
+    /// how many queries that makes.
+    fn put(&mut self, index: usize, out: &mut Output) -> usize {
+        let query = Logged(index, self.own);
+        let (like, default) = (self.find_base(query), self.cursor.default_base(index));
         let number = like.unwrap_or(default);
-        self.put_against(query, [default, number], (self.base(index, number), like.is_some()), out);
-        if like.is_none() {
-            self.kinds.push(self.earlier.entries.len() + index);
-        }
-    }
-
-    /// With the numbers of the default base and of this one, and whether this has the same form.
-    #[inline(always)]
-    fn put_against(
-        &mut self,
-        query: Logged<'_>,
-        [default, number]: [usize; 2],
-        (base, is_like): (Option<Logged<'_>>, bool),
-        out: &mut Output,
-    ) {
+        let base = self.base(index, number);
         let (cursor, form, setting, hits) =
             (&self.cursor, query.form(), query.setting(), query.hits());
-        let (old, known) =
-            (base.filter(|_| is_like).unwrap_or(query), base.map_or(&[][..], Logged::hits));
+        let (old, known) = (like.and(base).unwrap_or(query), base.map_or(&[][..], Logged::hits));
         let reuses_hits = !hits.is_empty()
             && known == hits
             && cursor.may_reuse(number)
             && base.is_some_and(|base| base.contacts().eq(query.contacts()));
-        let (caster, phases) = (query.0.caster, setting.phase - cursor.phase);
+        let (caster, phases) = (query.entry().caster, setting.phase - cursor.phase);
         let own_caster = form.query.caster.map(|_| UnitId::new(caster));
+        let shift = offset(old.setting().offset, setting.offset);
         PutFields::new(out)
             .with(number != default, |out| out.step(default as u64, number as u64))
-            .with(!is_like, |out| {
+            .with(like.is_none(), |out| {
                 Query { caster: own_caster, offset: setting.offset, ..form.query.clone() }.put(out);
                 PutFields::new(out).option(&form.name);
             })
-            .with(caster != old.0.caster, |out| out.step(cursor.caster, caster))
-            .nonzero(&offset(old.setting().offset, setting.offset))
+            .with(caster != old.entry().caster, |out| out.step(cursor.caster, caster))
+            .nonzero(&shift)
             .flag(&reuses_hits)
             .with(!reuses_hits && !hits.is_empty(), |out| put_hits(caster, hits, known, out))
             .flag(&(phases == 1))
@@ -285,10 +133,59 @@ impl<'a> Encoder<'a> {
                 query.contacts().for_each(|own| own.put(out));
             });
         self.cursor.advance(number, reuses_hits, own_caster, setting.phase);
+        if like.is_none() {
+            self.kinds.push(self.earlier.entries.len() + index);
+        }
+        let next = self.own.entries.get(index + 1);
+        let may_repeat = next.is_some_and(|next| next.setting == query.entry().setting)
+            && like.is_some()
+            && self.cursor.may_reuse(number + 1)
+            && shift == Vec2::ZERO
+            && !setting.is_refused
+            && !matches!(form.query.kind, QueryKind::Sweep { .. });
+        1 + if may_repeat { self.put_repeats(query, old, out) } else { 0 }
+    }
+
+    /// Most units ask the same as in the tick before, and in the same order. So this goes on from a
+    /// query and its base, as long as the next of each has the same setting, and both the same
+    /// caster. Only their hits are left to compare, and those have no contacts.
+    #[inline(never)]
+    fn put_repeats(&mut self, query: Logged<'_>, base: Logged<'_>, out: &mut Output) -> usize {
+        let (mut number, settings) = (base.0, (query.entry().setting, base.entry().setting));
+        let (own, earlier) = (&self.own.entries[query.0..], &self.earlier.entries[base.0..]);
+        for (next, next_base) in own[1..].iter().zip(&earlier[1..]) {
+            if next.caster != next_base.caster || (next.setting, next_base.setting) != settings {
+                break;
+            }
+            number += 1;
+            match (&next.hits, &next_base.hits) {
+                // One hit, on the same unit, at another distance.
+                (&LoggedHits::One(hit), &LoggedHits::One(old))
+                    if hit.0 == old.0 && hit.1 != old.1 =>
+                {
+                    out.bytes.extend_from_slice(&[NEW_HITS, 1, 0]);
+                    minus(hit.1, old.1).put(out);
+                }
+                _ => match (self.own.hits_of(next), self.earlier.hits_of(next_base)) {
+                    ([], _) => NO_HITS.put(out),
+                    (hits, known) if hits == known => {
+                        SAME_HITS.put(out);
+                        self.cursor.reusable = number + 1;
+                    }
+                    (hits, known) => {
+                        NEW_HITS.put(out);
+                        put_hits(next.caster, hits, known, out);
+                    }
+                },
+            }
+        }
+        let caster = query.form().query.caster.map(|_| UnitId::new(own[number - base.0].caster));
+        self.cursor.advance(number, false, caster, self.cursor.phase);
+        number - base.0
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 fn put_hits(caster: u64, hits: &[BareHit], known: &[BareHit], out: &mut Output) {
     let (mut before, mut known) = (caster, known.iter());
     out.list(
