@@ -156,3 +156,20 @@ fn a_giant_is_the_nearest_from_any_distance() {
         assert_eq!(lists.first(0).map(|hit| hit.id()), Some(UnitId::new(6)));
     }
 }
+
+/// The lanes cannot tell the caster from one who stands almost on its centre.
+#[test]
+fn a_caster_is_no_rival_to_its_allies() {
+    let units = [(1, fx!(1), fx!(4.5)), (2, fx!(0.01), fx!(4.7)), (3, fx!(1), fx!(3.35))];
+    let query = Query::nearest(fx!(5)).with_filter(Filter::new().with_targets(Targets::Allies));
+    for (cell_size, first) in [1, 2, 4, 8].into_iter().flat_map(|size| [(size, 0), (size, 1)]) {
+        let settings = Settings::new().with_cell_size(cell_size.into());
+        let (mut world, mut lists) = (World::with_settings(settings).unwrap(), HitLists::new());
+        for &(id, radius, x) in units.iter().cycle().skip(first).take(3) {
+            let unit = Unit::circle(radius).unwrap().at(Vec2::new(x, fx!(1)));
+            world.insert(UnitId::new(id), unit).unwrap();
+        }
+        assert_as_a_loop(&world, &query, &[UnitId::new(1); 4], &mut lists);
+        assert_eq!(lists.first(0).map(|hit| hit.id()), Some(UnitId::new(3)));
+    }
+}

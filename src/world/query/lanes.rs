@@ -295,6 +295,19 @@ impl View<'_> {
             lanes.simd_eq(at) & i16x8::splat(OUT);
     }
 
+    /// The same for the unit that stands at the origin.
+    #[inline(always)]
+    pub(super) fn drop_own(&mut self, slot: Slot) {
+        for at in 0..self.squares.len() {
+            let lanes = self.squares[at].simd_eq(i16x32::ZERO).to_bitmask();
+            for index in ones(lanes.into()).map(|lane| at * LANES + lane) {
+                if self.discs.list[index].slot() == slot {
+                    self.drop_one(index);
+                }
+            }
+        }
+    }
+
     /// Drops the discs whose centres' segments from the origin surely meet a box, and gives the
     /// new [distance](Self::distance).
     #[inline]

@@ -53,7 +53,8 @@ impl Zone<'_> {
             for ((&caster, glance), mut view) in
                 casters.iter().zip(&mut *glances).zip(discs.views(squares))
             {
-                glance.gap = self.gap(drop_caster(caster, &mut view));
+                view.drop_own(caster.slot);
+                glance.gap = self.gap(view.distance());
             }
         }
         for (glance, view) in glances.iter_mut().zip(discs.views(squares)) {
@@ -111,8 +112,7 @@ impl Zone<'_> {
                 return found.or_else(|| self.sighting(caster, target.slot()));
             };
             view.drop_one(index);
-            let distance = view.drop_shadow(caster.origin, cores[wall].1);
-            gap = self.gap(if self.skips_caster { drop_caster(caster, view) } else { distance });
+            gap = self.gap(view.drop_shadow(caster.origin, cores[wall].1));
             choice = view.choose(gap);
         }
     }
@@ -131,9 +131,7 @@ impl Zone<'_> {
         let (mut range, mut best, mut first) = (nearest.range, None, None);
         let mut offer = |index: usize, range: &mut Fx| {
             let slot = discs[index].slot();
-            if let Some((key, gap)) = nearest.within(&world.now(), slot, own, *range)
-                && !(self.skips_caster && slot == caster.slot)
-            {
+            if let Some((key, gap)) = nearest.within(&world.now(), slot, own, *range) {
                 let found = (key, world.get(slot).id(), index);
                 best = Some(best.map_or(found, |best| found.min(best)));
                 // Round rivals are all about as near, and their roots need not wait for each other.
@@ -167,13 +165,4 @@ impl Zone<'_> {
                 walls.admits(world.get(wall))
             }
     }
-}
-
-/// Takes a caster out of its own view if it is the nearest there, and gives the view's distance.
-#[inline(always)]
-fn drop_caster(caster: Caster, view: &mut View<'_>) -> i16 {
-    while let Some(own) = view.nearest().filter(|&it| view.discs.list[it].slot() == caster.slot) {
-        view.drop_one(own);
-    }
-    view.distance()
 }
