@@ -125,7 +125,7 @@ impl SweepSearch<'_> {
     #[inline]
     fn part(
         &self,
-        (cells, used): (Cells, Option<u64>),
+        (cells, used): (&Cells, Option<u64>),
         [from, to]: [[i64; 2]; 2],
         latest: &mut Fx,
         visit: Visit<'_, '_>,
@@ -181,7 +181,7 @@ impl SweepSearch<'_> {
             work += 2;
             if !leaps {
                 let blocks = self.part(
-                    (cells, self.grid.used_in(cells)),
+                    (&cells, self.grid.used_in(cells)),
                     [walk.swap(from), walk.swap(to)],
                     latest,
                     visit,
@@ -228,7 +228,7 @@ impl Grid {
         }
         let is_short = (bx - ax).abs().max((by - ay).abs()) + 2 * width <= 3 * CELL_STEPS;
         if is_short || used.is_some_and(|used| used.count_ones() <= MOST_AT_ONCE) {
-            search.part((cells, used), ends, latest, visit);
+            search.part((&cells, used), ends, latest, visit);
         } else {
             search.in_parts(ends, latest, visit);
         }

@@ -128,8 +128,9 @@ impl Window {
 /// and the next byte those above. The map wraps around, and bits stay set until all are cleared.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tiles {
+    /// The first eight come again at the end.
     bytes: Vec<u8>,
-    /// The bytes, a power of two, less one.
+    /// The others, a power of two, less one.
     mask: u32,
     /// How many bytes on the eight cells to the right are.
     stride: i64,
@@ -140,13 +141,13 @@ impl Tiles {
     pub(super) fn reset(&mut self, buckets: usize) {
         (self.mask, self.stride) = ((8 * buckets - 1) as u32, (8 * buckets.isqrt() + 13) as i64);
         self.bytes.clear();
-        self.bytes.resize(8 * buckets, 0);
+        self.bytes.resize(8 * buckets + 8, 0);
     }
 
     /// Roughly the number of cells in use.
     pub(super) fn count(&self) -> usize {
         let words = self.bytes.as_chunks().0;
-        words.iter().map(|&word| u64::from_le_bytes(word).count_ones() as usize).sum()
+        words.iter().skip(1).map(|&word| u64::from_le_bytes(word).count_ones() as usize).sum()
     }
 
     pub(super) fn prefetch(&self, look_ups: usize) {
@@ -165,10 +166,12 @@ impl Tiles {
     pub(super) fn set(&mut self, cell: [i64; 2]) {
         let byte = self.byte_of(cell);
         self.bytes[byte] |= 1 << (cell[0] & 7);
+        if byte < 8 {
+            self.bytes[self.mask as usize + 1 + byte] = self.bytes[byte];
+        }
     }
 
-    /// The bits of the eight by eight cells from a corner on, a byte for each row. Where they
-    /// would pass the map's end, all are set.
+    /// The bits of the eight by eight cells from a corner on, a byte for each row.
     #[inline(always)]
     pub(super) fn window(&self, [x, y]: [i64; 2]) -> u64 {
         let column = |x: i64| {
@@ -178,5 +181,32 @@ impl Tiles {
         };
         let from_left = ROWS * (0xff >> (x & 7));
         (column(x) >> (x & 7)) & from_left | (column(x + 8) << (8 - (x & 7))) & !from_left
+    }
+
+    /// Those in use of some cells, of which there must be some, in the window at their low corner.
+    #[inline(always)]
+    pub(super) fn window_of(&self, cells: Cells) -> u64 {
+        self.window(cells.low) & cells.window_mask()
+    }
+
+    /// Visits all their windows, from that one on, while `visit` says to go on. So does this.
+    #[inline(always)]
+    pub(super) fn each_window(
+        &self,
+        cells: Cells,
+        first: u64,
+        mut visit: impl FnMut(Window) -> bool,
+    ) -> bool {
+        let mut window = Window { low: cells.low, used: first };
+        while visit(window) {
+            let low = match window.low {
+                _ if cells.fits_window() => return true,
+                [x, y] if x + 8 <= cells.high[0] => [x + 8, y],
+                [_, y] if y + 8 <= cells.high[1] => [cells.low[0], y + 8],
+                _ => return true,
+            };
+            window = Window { low, used: self.window_of(Cells { low, ..cells }) };
+        }
+        false
     }
 }

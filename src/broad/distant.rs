@@ -1,15 +1,17 @@
 //! The squared distances of the cells and entries of one area from a point, in 16-bit lanes, however
 //! far away that point is.
 //!
-//! With `g` from the point to the area's corner, and `o` from there to an entry, the square is
-//! `g·g + o·(2g + o)`. The lanes have only the second term, the *excess*, with enough low bits
-//! dropped for it to fit. That rounds it down, by what a few steps of distance would add.
+//! A square's *excess* is what it has over that of the area's nearest point. Within the area it
+//! fits 64 bits. With `c` from the point to the area's corner, and `o` from there to an entry, the
+//! square is `c·c + o·(2c + o)`. The lanes have only the second term, with enough low bits dropped
+//! for it to fit. That rounds it down, by what a few steps of distance would add.
 
 use wide::bytemuck::cast;
-use wide::{i16x8, i16x32, u16x8};
+use wide::{i16x8, u16x8};
 
 use super::block::{Block, narrowed, pairs};
 use super::cells::{CELL_BITS, CELL_STEPS, Cells};
+use crate::math::Vec2;
 
 /// The most cells that an area has on each axis.
 pub(super) const AREA_CELLS: i64 = 32;
@@ -18,25 +20,26 @@ const AREA_STEPS: i64 = AREA_CELLS * CELL_STEPS;
 const DROPPED: u32 = 14;
 /// Larger radii do not fit the lanes.
 const LARGEST_RADIUS: i64 = 1 << 12;
+/// More than any excess in an area: two products of 14 + 43 bits.
+const MOST_EXCESS: i64 = 1 << 59;
 
 /// An area, as seen from a point. All is in steps.
 pub(super) struct DistantArea {
     cells: Cells,
+    /// Its point that is the nearest,
+    nearest: [i64; 2],
+    /// how far away that is on each axis,
+    gap: [i64; 2],
+    /// and the square of that.
+    square: i128,
     corner: i16x8,
+    corner_excess: i64,
     /// The greatest offset from the corner.
     size: i16x8,
-    /// `g·g`.
-    square: i128,
-    /// The bits dropped from `2g + o`, which leaves it 14,
+    /// The bits dropped from `2c + o`, which leaves it 14,
     shift: u32,
-    /// and `2g` without them.
+    /// and `2c` without them.
     slope: i16x8,
-    /// No point of the area is farther.
-    farthest: i64,
-    /// The least that each column of cells adds to the excess, and each row,
-    parts: [[i16x8; 4]; 2],
-    /// and the least of those.
-    least_parts: [i16; 2],
 }
 
 /// How the radii of entries count.
@@ -52,48 +55,50 @@ pub(super) struct Sizes {
 impl DistantArea {
     #[inline(always)]
     pub(super) fn new(cells: Cells, point: [i64; 2]) -> Self {
-        let corner = cells.low.map(|at| at << CELL_BITS);
-        let size = [0, 1].map(|axis| ((cells.high[axis] + 1) << CELL_BITS) - 1 - corner[axis]);
-        let apart @ [x, y] = [corner[0] - point[0], corner[1] - point[1]];
-        let farthest = x.abs() + y.abs() + 2 * AREA_STEPS;
-        let shift = (farthest | 1).ilog2() - 12;
-        let (mut parts, mut least_parts) = ([[i16x8::ZERO; 4]; 2], [0; 2]);
-        for axis in 0..2 {
-            let (own, slope) = ((-apart[axis]).clamp(0, size[axis]), (2 * apart[axis]) >> shift);
-            least_parts[axis] = ((own * (slope + (own >> shift))) >> DROPPED) as i16;
-            let mut starts = i16x8::from([0, 1, 2, 3, 4, 5, 6, 7]) << CELL_BITS;
-            for part in &mut parts[axis] {
-                let ends = starts + i16x8::splat(CELL_STEPS as i16 - 1);
-                let nearest = i16x8::splat(own as i16).max(starts).min(ends);
-                let slope = i16x8::splat(slope as i16) + (nearest >> shift.min(15));
-                *part = (nearest + nearest).mul_keep_high(slope + slope);
-                starts += i16x8::splat(8 * CELL_STEPS as i16);
-            }
-        }
+        let low = cells.low.map(|at| at << CELL_BITS);
+        let high = cells.high.map(|at| (at << CELL_BITS) + CELL_STEPS - 1);
+        let nearest = [0, 1].map(|axis| point[axis].max(low[axis]).min(high[axis]));
+        let gap = [0, 1].map(|axis| (nearest[axis] - point[axis]).abs());
+        let [x, y] = [0, 1].map(|axis| low[axis] - point[axis]);
+        let shift = ((gap[0] + gap[1] + AREA_STEPS) as u64 | 1).ilog2() - 12;
         Self {
             cells,
-            corner: pairs(corner[0], corner[1]),
-            size: pairs(size[0], size[1]),
-            square: squared(apart),
+            nearest,
+            gap,
+            square: squared(gap),
+            corner: pairs(low[0], low[1]),
+            corner_excess: (x - gap[0]) * (x + gap[0]) + (y - gap[1]) * (y + gap[1]),
+            size: pairs(high[0] - low[0], high[1] - low[1]),
             shift,
-            farthest,
             slope: pairs((2 * x) >> shift, (2 * y) >> shift),
-            parts,
-            least_parts,
         }
     }
 
-    /// The greatest excess of what is within the root of a square.
+    /// Whether it can have any of the eight by eight cells around the point.
     #[inline(always)]
-    pub(super) fn limit_at(&self, square: i128) -> i16 {
-        let square = square.min(squared([self.farthest, 0]));
-        saturated(((square - self.square) >> ((self.shift + DROPPED) % 64)) as i64 + 1)
+    pub(super) fn is_beside_point(&self) -> bool {
+        self.gap[0] | self.gap[1] < 4 * CELL_STEPS
     }
 
-    /// The same for a radius.
+    /// An excess within which a crowd's nearest entry most often is: that of one line of cells when
+    /// seen from the side, of three by three at a corner, and of five cells from within.
+    #[inline(always)]
+    pub(super) fn first_depth(&self) -> i64 {
+        let [x, y] = self.gap;
+        (x.max(y) * 13 + x.min(y) * 32) * (CELL_STEPS / 8) + (5 * CELL_STEPS).pow(2)
+    }
+
+    /// The excess of a radius, or enough of it to be beyond the area.
+    #[inline(always)]
+    pub(super) fn excess_at(&self, radius: i64) -> i64 {
+        (squared([radius, 0]) - self.square).clamp((-MOST_EXCESS).into(), MOST_EXCESS.into()) as i64
+    }
+
+    /// The greatest lane of what is within a radius. None that has saturated is within it.
     #[inline(always)]
     pub(super) fn limit(&self, radius: i64) -> i16 {
-        self.limit_at(squared([radius, 0]))
+        let limit = ((self.excess_at(radius) - self.corner_excess) >> (self.shift + DROPPED)) + 1;
+        limit.clamp(i16::MIN.into(), (i16::MAX - 1).into()) as i16
     }
 
     /// For entries that are at most `distance` away, and whose radii are at most `largest` and count
@@ -103,27 +108,29 @@ impl DistantArea {
         let (grain, rest) = if largest < LARGEST_RADIUS { (grain, grain) } else { (0, largest) };
         Sizes {
             grain: i16x8::splat((grain << (16 - DROPPED)) as i16),
-            growth: i16x8::splat(((2 * distance.min(self.farthest)) >> self.shift) as i16 + 1),
+            growth: i16x8::splat(((2 * distance) >> self.shift) as i16 + 1),
             rest,
         }
     }
 
-    /// A rectangle around its cells that have a point with at most this excess, if there are any.
+    /// A rectangle around its cells that have a point with at most this excess, which is not
+    /// negative. No point of those is farther away than the second part.
     #[inline(always)]
-    pub(super) fn cells_within(&self, limit: i16) -> Option<Cells> {
-        let mut cells = self.cells;
-        for axis in 0..2 {
-            let limit = i16x8::splat(limit.saturating_sub(self.least_parts[1 - axis]));
-            let beyond: i16x32 = cast(self.parts[axis].map(|part| part.simd_gt(limit)));
-            let last = cells.high[axis] - cells.low[axis];
-            let lines = !beyond.to_bitmask() & u32::MAX >> (31 - last);
-            cells.high[axis] = cells.low[axis] + i64::from(lines.checked_ilog2()?);
-            cells.low[axis] += i64::from(lines.trailing_zeros());
-        }
-        Some(cells)
+    pub(super) fn cells_within(&self, excess: i64) -> (Cells, i64) {
+        // One step of Newton's method, which ends above the root.
+        let half = (excess as u64 | 1).ilog2().div_ceil(2);
+        let root = ((excess >> half) + (1 << half)) / 2;
+        // An offset `o` from the nearest point adds `2 · gap · o + o²`.
+        let [x, y] = self.gap.map(|gap| {
+            ((excess as u64 / (2 * gap as u64).max(1)) as i64).min(root).min(AREA_STEPS)
+        });
+        let [at_x, at_y] = self.nearest;
+        let cells = Cells::covering([at_x - x, at_y - y], [at_x + x, at_y + y], 0);
+        let farthest = Vec2::from_bits(self.gap[0] + x + CELL_STEPS, self.gap[1] + y + CELL_STEPS);
+        (cells.and(self.cells), farthest.length_bound().to_bits())
     }
 
-    /// Each lane's excess, less what its radius makes up for. It saturates for most entries of
+    /// Each lane's term, less what its radius makes up for. It saturates for most entries of
     /// other areas.
     #[inline(always)]
     pub(super) fn excesses(&self, block: &Block, sizes: &Sizes) -> i16x8 {
@@ -135,12 +142,6 @@ impl DistantArea {
         let is_inside = narrowed([outside(low), outside(high)]).simd_eq(i16x8::ZERO);
         (narrowed([excess(low), excess(high)]) - made_up).max(is_inside ^ i16x8::MAX)
     }
-}
-
-/// An excess as a limit for lanes, which none that has saturated is within.
-#[inline]
-fn saturated(excess: i64) -> i16 {
-    excess.clamp(i16::MIN.into(), (i16::MAX - 1).into()) as i16
 }
 
 /// Steps have 43 bits.
@@ -155,46 +156,72 @@ mod tests {
     use crate::broad::block::Entry;
     use crate::math::Rng;
 
-    #[test]
-    fn it_keeps_all_that_is_in_range_and_little_else() {
-        let mut rng = Rng::new(1);
-        for case in 0..40_000 {
-            let (far, grain) = (1 << (case % 41 + 1), 1 << (case % 9));
-            let low = [(); 2].map(|()| rng.int(-9999..=9999));
-            let last = [(); 2].map(|()| rng.int(0..=40).min(AREA_CELLS - 1));
-            let cells = Cells { low, high: [low[0] + last[0], low[1] + last[1]] };
-            let offset = last
-                .map(|last| (last + 1) * CELL_STEPS - 1)
-                .map(|most| rng.int(-99..=most + 99).clamp(0, most));
-            let centre = [0, 1].map(|axis| (low[axis] << CELL_BITS) + offset[axis]);
-            let (apart, size) = ([(); 2].map(|()| rng.int(-far..=far)), rng.int(0..=63));
-            let point = [0, 1].map(|axis| centre[axis] + apart[axis]);
-            let mut block = Block::default();
-            block.set(0, Entry { centre: centre.map(|at| at as i16), label: size as u32 });
+    /// An area, a point of it, and a point at any distance from that.
+    fn scene(rng: &mut Rng, case: i64) -> (Cells, [i64; 2], [i64; 2]) {
+        let low = [(); 2].map(|()| rng.int(-9999..=9999));
+        let last = [(); 2].map(|()| rng.int(0..=40).min(AREA_CELLS - 1));
+        let centre = [0, 1].map(|axis| {
+            let most = (last[axis] + 1) * CELL_STEPS - 1;
+            (low[axis] << CELL_BITS) + rng.int(-99..=most + 99).clamp(0, most)
+        });
+        let far = 1 << (case % 41 + 1);
+        let point = centre.map(|at| at + rng.int(-far..=far));
+        (Cells { low, high: [low[0] + last[0], low[1] + last[1]] }, centre, point)
+    }
 
-            let distance = (squared(apart) - 1).max(0).isqrt() as i64 + 1;
-            let radius = (distance - size * grain).max(0);
-            let area = DistantArea::new(cells, point);
-            let keeps = |radius: i64| {
-                let (sizes, cell) =
-                    (area.sizes(distance, size * grain, grain), centre.map(|at| at >> CELL_BITS));
-                let near = area.cells_within(area.limit(radius + size * grain));
-                let excess = area.excesses(&block, &sizes).as_array()[0];
-                [
-                    near.is_some_and(|near| near.contains(cell)),
-                    excess <= area.limit(radius + sizes.rest),
-                ]
-            };
-            assert_eq!([keeps(radius), keeps(radius + rng.int(0..=4 * far))], [[true; 2]; 2]);
-            let cell = centre.map(|at| at >> CELL_BITS);
-            let own = DistantArea::new(Cells { low: cell, high: cell }, point);
-            assert!(
-                radius < 2000 || own.cells_within(own.limit(distance - 3 * CELL_STEPS)).is_none()
-            );
-            assert!(
-                radius < 2000 + 8 * size * grain
-                    || !keeps(radius - 2 * grain - size * grain / 8 - 100)[1]
-            );
+    fn square_between(a: [i64; 2], b: [i64; 2]) -> i128 {
+        squared([a[0] - b[0], a[1] - b[1]])
+    }
+
+    /// A lane is low by under 2 on each axis for the shifts, 1 for the dropped bits and a quarter for
+    /// the growth, and the limit is high by 1. Each stands for at most 4 · (gaps + `AREA_STEPS`).
+    #[test]
+    fn lanes_keep_all_that_is_in_range_and_nothing_beyond_their_rounding() {
+        let (rng, mut refused) = (&mut Rng::new(1), 0);
+        for case in 0..40_000 {
+            let (cells, centre, point) = scene(rng, case);
+            let (area, square) = (DistantArea::new(cells, point), square_between(centre, point));
+            let (size, grain, mut block) = (rng.int(0..=63), 1 << (case % 9), Block::default());
+            block.set(0, Entry { centre: centre.map(|at| at as i16), label: size as u32 });
+            let (own, distance) = (size * grain, (square - 1).max(0).isqrt() as i64 + 1);
+            let sizes = area.sizes(distance, own, grain);
+            let keeps = |radius| area.excesses(&block, &sizes).as_array()[0] <= area.limit(radius);
+
+            let (counted, rest) = if own < LARGEST_RADIUS { (own, grain) } else { (0, own) };
+            let touching = (distance - counted).max(0);
+            assert!(keeps(touching) && keeps(touching + rng.int(0..=4 * distance)));
+            assert_eq!(sizes.rest, rest);
+            let rounding = 25 * (area.gap[0] + area.gap[1] + AREA_STEPS);
+            let beyond = square - i128::from(2 * distance * counted + rounding);
+            if let Some(too_short) = beyond.checked_isqrt() {
+                assert!(!keeps(too_short as i64));
+                refused += 1;
+            }
+        }
+        assert!(refused > 28_000, "{refused}");
+    }
+
+    /// On each axis, `2 · gap · o` is at most the excess, and `o²` at most an eighth more than it.
+    #[test]
+    fn cells_hold_all_within_an_excess_and_no_line_beyond_seventeen_eighths_of_it() {
+        let rng = &mut Rng::new(1);
+        for case in 0..40_000 {
+            let (cells, centre, point) = scene(rng, case);
+            let (area, square) = (DistantArea::new(cells, point), square_between(centre, point));
+            let excess = (square - square_between(area.nearest, point)) as i64;
+            let (near, farthest) = area.cells_within(excess);
+            assert!(near.contains(centre.map(|at| at >> CELL_BITS)) && near.and(cells) == near);
+            let mut corner = [0; 2];
+            for axis in 0..2 {
+                let apart = |at: i64| (at - point[axis]).abs();
+                for line in [near.low[axis], near.high[axis]] {
+                    let [start, end] = [0, CELL_STEPS - 1].map(|steps| (line << CELL_BITS) + steps);
+                    let (least, gap) = (apart(point[axis].clamp(start, end)), area.gap[axis]);
+                    assert!(8 * (least - gap) * (least + gap) <= 17 * excess);
+                    corner[axis] = corner[axis].max(apart(start)).max(apart(end));
+                }
+            }
+            assert!(squared(corner) <= squared([farthest, 0]));
         }
     }
 }

@@ -258,7 +258,7 @@ impl Footprint {
         if self.shift == 0 || groups & self.unlisted != 0 || span as u64 >= WIDEST {
             return None;
         }
-        let used = self.tiles.window(low) & cells.window_mask();
+        let used = self.tiles.window_of(cells);
         Some(FootprintSearch { footprint: self, steps, span, used })
     }
 }
@@ -290,20 +290,12 @@ impl FootprintSearch<'_> {
         is_wanted: impl Fn(&Node) -> bool + Copy,
         mut visit: impl FnMut(u32) -> bool,
     ) -> bool {
-        let cells = self.steps.cells();
-        let (mut low, mut used) = (cells.low, self.used);
-        loop {
-            if !self.each_in_window(Window { low, used }, is_wanted, &mut visit) {
-                return false;
-            }
-            low = match low {
-                _ if self.span < 8 => return true,
-                [x, y] if x + 8 <= cells.high[0] => [x + 8, y],
-                [_, y] if y + 8 <= cells.high[1] => [cells.low[0], y + 8],
-                _ => return true,
-            };
-            used = self.footprint.tiles.window(low) & Cells { low, ..cells }.window_mask();
-        }
+        self.footprint.tiles.each_window(
+            self.steps.cells(),
+            self.used,
+            #[inline(always)]
+            |window| self.each_in_window(window, is_wanted, &mut visit),
+        )
     }
 
     #[inline(always)]

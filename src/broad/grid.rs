@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use super::block::{Block, Circle, Entry, Fill, NONE};
-use super::cells::{CELL_BITS, Cells, Tiles};
+use super::cells::{CELL_BITS, Cells, Tiles, Window};
 use super::regions::Regions;
 use super::{Probe, ones};
 use crate::math::{Fx, Vec2, wide_product};
@@ -188,14 +188,23 @@ impl Grid {
     #[inline(always)]
     pub(super) fn lanes_in<'a>(
         &'a self,
-        cells: Cells,
+        cells: &Cells,
         used: Option<u64>,
         mut visit: impl FnMut(&'a Block, u32) -> bool,
     ) -> bool {
         let Some(used) = used else {
             return self.lanes_in_many(cells.and(self.extent), &mut visit);
         };
-        for bucket in self.buckets(cells.low, used) {
+        self.lanes_in_window(Window { low: cells.low, used }, &mut visit)
+    }
+
+    #[inline(always)]
+    fn lanes_in_window<'a>(
+        &'a self,
+        Window { low, used }: Window,
+        visit: &mut impl FnMut(&'a Block, u32) -> bool,
+    ) -> bool {
+        for bucket in self.buckets(low, used) {
             if !self.chain(bucket, |block, fill| visit(block, fill.used())) {
                 return false;
             }
@@ -218,7 +227,9 @@ impl Grid {
             && (0..32).contains(&height)
             && width + height * self.stride <= self.mask as i64
         {
-            return self.blocks_in_windows(cells, |_| 0, |block, fill| visit(block, fill.used()));
+            return self.tiles.each_window(cells, self.tiles.window_of(cells), |window| {
+                self.lanes_in_window(window, &mut visit)
+            });
         }
         self.regions.each_in(cells, &mut |cell| {
             let own = Circle::around_cell(cell);
@@ -228,39 +239,9 @@ impl Grid {
         })
     }
 
-    /// Visits the buckets of those of some cells that are in use, window by window, like
-    /// [`chain`](Self::chain). `left_out` gives cells to skip in the window at a corner.
-    #[inline(always)]
-    pub(super) fn blocks_in_windows<'a>(
-        &'a self,
-        cells: Cells,
-        left_out: impl Fn([i64; 2]) -> u64,
-        mut visit: impl FnMut(&'a Block, Fill) -> bool,
-    ) -> bool {
-        let mut low = cells.low;
-        while low[1] <= cells.high[1] {
-            let used = self.tiles.window(low) & Cells { low, ..cells }.window_mask();
-            for bucket in self.buckets(low, used & !left_out(low)) {
-                if !self.chain(bucket, &mut visit) {
-                    return false;
-                }
-            }
-            low = if low[0] + 8 <= cells.high[0] {
-                [low[0] + 8, low[1]]
-            } else {
-                [cells.low[0], low[1] + 8]
-            };
-        }
-        true
-    }
-
     /// If some cells fit a window: at least those in use, at their row times eight plus column.
     #[inline(always)]
     pub(super) fn used_in(&self, cells: Cells) -> Option<u64> {
-        if cells.fits_window() {
-            Some(self.tiles.window(cells.low) & cells.window_mask())
-        } else {
-            None
-        }
+        if cells.fits_window() { Some(self.tiles.window_of(cells)) } else { None }
     }
 }

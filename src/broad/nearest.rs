@@ -119,10 +119,10 @@ impl NearestSearch<'_> {
     fn search_beyond(self, range: &mut Fx, visit: Visit<'_>) {
         let (centre, seen) = (self.around.0, self.around.cells());
         let width = self.width(*range);
-        let wanted = Cells::covering(centre, centre, width);
         if width > self.around.inset() + 7 * CELL_STEPS {
-            return self.search_far(range, visit);
+            return self.search_nodes(self.grid.regions.roots(), range, visit);
         }
+        let wanted = Cells::covering(centre, centre, width);
         for (offset, unseen) in SHELL {
             let low = [seen.low[0] + offset[0], seen.low[1] + offset[1]];
             let used = self.grid.tiles.window(low) & unseen;

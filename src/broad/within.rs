@@ -32,7 +32,7 @@ impl Grid {
         let (cells, area) =
             (Cells::covering(low, high, self.reach), Rectangle::new(low, high, self.reach));
         self.lanes_in(
-            cells,
+            &cells,
             self.used_in(cells),
             #[inline(always)]
             |block, lanes| {
@@ -65,7 +65,7 @@ impl Grid {
         let circle = Circle::new(self.locate(probe.centre), radius, self.grain(probe));
         let everything = if radius + reach > WIDEST { u32::MAX } else { 0 };
         let mut batch = Batch::new();
-        let goes_on = self.lanes_in(cells, used, |block, lanes| {
+        let goes_on = self.lanes_in(&cells, used, |block, lanes| {
             batch.push(block, (block.touching(&circle) | everything) & lanes, |full| visit(full))
         });
         goes_on && batch.flush(|rest| visit(rest))

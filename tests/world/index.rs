@@ -129,6 +129,43 @@ fn camps_of_round_units_agree_with_brute_force() {
     assert!(with_hits.get() > 1000 && from_afar.get() > 200, "{with_hits:?}, {from_afar:?}");
 }
 
+/// More camps than the index has trees for, some wider than one area and some piled on one spot.
+/// All is on whole numbers, so distances tie and units stand on the edges of cells.
+#[test]
+fn the_nearest_of_many_camps_agree_with_brute_force() {
+    cases(16, |dice| {
+        let settings = Settings::new().with_cell_size(dice.pick(&[fx!(0.5), fx!(1), fx!(4)]));
+        let mut model = Model::new(settings.tolerance());
+        let mut world = World::with_settings(settings).unwrap();
+        let spot = |dice: &mut Dice, reach: i64| {
+            Vec2::new(
+                (dice.int(-reach, reach) as i32).into(),
+                (dice.int(-reach, reach) as i32).into(),
+            )
+        };
+        let (count, apart) = (dice.pick(&[2, 12, 40]), dice.pick(&[60, 400, 100_000]));
+        let camps: Vec<_> =
+            (0..count).map(|_| (spot(dice, apart), dice.pick(&[0, 3, 8, 30]))).collect();
+        let shapes = [Shape::point(), Shape::circle(fx!(0.25)).unwrap()];
+        for id in (0..1200).map(UnitId::new) {
+            let (centre, reach) = dice.pick(&camps);
+            let unit = (Unit::new(dice.pick(&shapes)).unwrap().at(centre + spot(dice, reach)))
+                .with_tags(if dice.one_in(200) { Tags::bit(0) } else { Tags::NONE });
+            world.insert(id, unit.clone()).unwrap();
+            model.units.insert(id, unit);
+        }
+        for _ in 0..30 {
+            let (centre, reach) = (dice.pick(&camps).0, dice.pick(&[20, 2 * apart]));
+            let tags = dice.pick(&[Tags::NONE, Tags::NONE, Tags::bit(0)]);
+            let query = (Query::nearest(Fx::LIMIT).at(centre + spot(dice, reach)))
+                .with_limit(dice.pick(&[1, 1, 5, 100]))
+                .with_filter(Filter::new().with_required_tags(tags))
+                .with_target_radius(dice.pick(&[Body, Center]));
+            assert_eq!(Some(ask(&world, &query)), model.answer(&query), "{query:?}");
+        }
+    });
+}
+
 /// The index rounds to its own steps, so it is most likely to lose a unit that barely touches.
 #[test]
 fn a_unit_that_barely_touches_is_found() {
