@@ -154,6 +154,7 @@ impl Vec2 {
     }
 
     /// At least the length and at most 4% and 3 ULP more, with no root. For parts below 2^62.
+    /// Its bits are part of rules 1 and 2, whose crowd takes it as the radius of a body that is not round.
     #[inline(always)]
     pub(crate) fn length_bound(self) -> Fx {
         let (x, y) = (self.x.to_bits().abs(), self.y.to_bits().abs());
@@ -164,7 +165,7 @@ impl Vec2 {
         Fx::from_bits(flat.max(steep) + 3 * i64::from(short != 0))
     }
 
-    /// At least the length, and at most an eighth more.
+    /// At least the length, and at most an eighth more, in half the instructions: for a loop over all units.
     #[inline]
     pub(crate) fn rough_length(self) -> Fx {
         let (x, y) = (self.x.to_bits().abs(), self.y.to_bits().abs());

@@ -230,7 +230,7 @@ impl World {
             self.meter.charge(slots.len() - before);
             slots.len() <= end
         };
-        let length = motion.rough_length();
+        let length = motion.length_bound();
         // Over a short way, the circle around it all has few more candidates, and is quicker to test.
         if let Some(grid) =
             indexes.only_grid(selection).filter(|grid| length + length <= grid.cell_size)

@@ -255,12 +255,7 @@ impl Hits {
     }
 
     #[inline]
-    pub(in crate::world) fn offer_first(
-        &mut self,
-        key: i128,
-        id: UnitId,
-        slot: Slot,
-    ) -> Option<(i128, Slot)> {
+    fn offer_first(&mut self, key: i128, id: UnitId, slot: Slot) -> Option<(i128, Slot)> {
         let detail = self.details.len() as u32;
         match self.found.first_mut() {
             Some(best) if (best.key, best.id) <= (key, id) => return None,

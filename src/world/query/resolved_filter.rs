@@ -28,18 +28,13 @@ impl<'a> ResolvedFilter<'a> {
         caster_faction: Option<Faction>,
     ) -> Self {
         let allies = filter.faction.or(caster_faction).map(|faction| world.allies_of(faction));
-        let targets = filter.targets.unwrap_or(if allies.is_some() {
-            Targets::Enemies
-        } else {
-            Targets::All
-        });
-        let factions = match targets {
-            Targets::Enemies => !allies.unwrap_or(0),
-            Targets::Allies => allies.unwrap_or(0),
-            Targets::Caster | Targets::Others | Targets::All => u64::MAX,
+        let (factions, caster) = match (filter.targets, allies) {
+            (Some(Targets::Enemies), _) | (None, Some(_)) => (!allies.unwrap_or(0), None),
+            (Some(Targets::Allies), _) => (allies.unwrap_or(0), caster),
+            (Some(Targets::Caster | Targets::Others), _) => (u64::MAX, caster),
+            (Some(Targets::All), _) | (None, None) => (u64::MAX, None),
         };
-        let caster = caster.filter(|_| !matches!(targets, Targets::Enemies | Targets::All));
-        let is_for_caster = targets == Targets::Caster;
+        let is_for_caster = filter.targets == Some(Targets::Caster);
         let has_tags = (filter.require_tags | filter.exclude_tags | filter.any_tags).to_bits() != 0;
         let is_detailed = is_for_caster
             | filter.include_walls
