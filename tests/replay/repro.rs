@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use hitlock::replay::{Level, Options, Reader, Recorder, WorldRecorder};
 use hitlock::scene::Scene;
 use hitlock::{
-    Blockers, Command, CommandKind, Decision, Fx, Hits, Query, Reason, Rules, Settings, Sim, Tags,
-    TargetRadius, Task, TaskId, TaskState, Vec2, Verdict, World, fx,
+    Blockers, Command, CommandKind, Decision, Filter, Fx, Hits, Query, Reason, Rules, Settings,
+    Shape, Sim, Stops, Tags, TargetRadius, Task, TaskId, TaskState, Unit, Vec2, Verdict, World, fx,
 };
 
 use crate::cli::{hitlock, piped};
@@ -98,6 +98,20 @@ fn every_kind_of_verdict_in_random_matches_recurs() {
     let (tried, refused, most_ticks) = reproduce((0..12).map(plain_match));
     assert!(tried.len() >= 17, "{tried:?}");
     assert_eq!((refused, most_ticks), (Vec::new(), 1));
+}
+
+#[test]
+fn a_wall_that_was_hit_before_takes_one_tick_too() {
+    let mut world = World::new();
+    world.insert(CREEP, Unit::circle(fx!(1)).unwrap().with_wall(Stops::ALL)).unwrap();
+    let (mut sim, mut events) = (Sim::new(world), Vec::new());
+    let mut recorder = Recorder::new(Vec::new(), &sim, Options::new()).unwrap();
+    let area = Query::overlap(Shape::point()).with_filter(Filter::new().with_include_walls(true));
+    let start = Command::start(TaskId::new(1), Task::new(area).with_duration_ticks(9));
+    recorder.step(&mut sim, &[start], &mut events).unwrap();
+    (0..6).for_each(|_| recorder.step(&mut sim, &[], &mut events).unwrap());
+    let (tried, refused, most_ticks) = reproduce([recorder.finish().unwrap()].into_iter());
+    assert_eq!((tried.get("interval"), refused, most_ticks), (Some(&1), Vec::new(), 1));
 }
 
 /// With every option at once, some verdicts rest on a past that no small scene has.

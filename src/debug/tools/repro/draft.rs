@@ -224,9 +224,10 @@ impl Draft {
         let name = case.moment.labels.task(id).map_or_else(|| format!("task-{id}"), String::from);
         if self.ticks == 1 && matches!(case.reason(), Some(Reason::Interval | Reason::Shielded)) {
             task = task.with_group(1).with_shielding(case.reason() == Some(Reason::Shielded));
-            let earlier =
-                SceneTask::new(format!("{name} (its earlier hit)"), earlier_hit(case.unit()?), 1);
-            scene.insert_task(earlier).ok()?;
+            let earlier = earlier_hit(case.moment, case.unit()?);
+            scene
+                .insert_task(SceneTask::new(format!("{name} (its earlier hit)"), earlier, 1))
+                .ok()?;
         }
         let id = scene.insert_task(SceneTask::new(name, task, 1)).ok()?;
         for (tick, command) in &self.commands {
@@ -301,9 +302,11 @@ fn passing_over_the_spared(task: Task, case: &Case<'_>) -> Task {
 }
 
 /// A task of group 1 that hits this unit, and no other, at the very start of the tick.
-fn earlier_hit(unit: UnitId) -> Task {
+fn earlier_hit(moment: &Moment, unit: UnitId) -> Task {
+    let is_wall = moment.unit(unit).is_some_and(|unit| unit.wall() != Stops::NONE);
     let filter = Filter::new()
         .with_targets(Targets::Caster)
+        .with_include_walls(is_wall)
         .with_include_dead(true)
         .with_include_invulnerable(true);
     let query = Query::overlap(Shape::point()).cast_by(unit).with_filter(filter);
