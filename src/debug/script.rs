@@ -13,10 +13,7 @@ pub(super) enum Script {
     /// Tick 0 of a scene.
     Still,
     Step(Vec<Command>),
-    Record {
-        record: Arc<Tick>,
-        has_step: bool,
-    },
+    Record(Arc<Tick>),
 }
 
 impl Script {
@@ -24,23 +21,23 @@ impl Script {
         match self {
             Self::Still => &[],
             Self::Step(commands) => commands,
-            Self::Record { record, .. } => record.commands(),
+            Self::Record(record) => record.commands(),
         }
     }
 
     pub(super) fn record(&self) -> Option<&Tick> {
-        if let Self::Record { record, .. } = self { Some(record) } else { None }
+        if let Self::Record(record) = self { Some(record) } else { None }
     }
 
     pub(super) fn has_step(&self) -> bool {
-        matches!(self, Self::Step(_) | Self::Record { has_step: true, .. })
+        matches!(self, Self::Step(_)) || self.record().is_some_and(Tick::has_step)
     }
 
     pub(super) fn play(&self, sim: &mut Sim, events: &mut Vec<Event>) {
         match self {
             Self::Still => events.clear(),
             Self::Step(commands) => sim.step(commands, events),
-            Self::Record { record, .. } => record.play(sim, events),
+            Self::Record(record) => record.play(sim, events),
         }
     }
 
@@ -52,7 +49,7 @@ impl Script {
         events: &mut Vec<Event>,
     ) -> Result<(), crate::Error> {
         match self {
-            Self::Record { record, .. } => inquest.play(sim, record, events),
+            Self::Record(record) => inquest.play(sim, record, events),
             _ => inquest.step(sim, Step::new(self.commands()), events),
         }
     }
@@ -64,7 +61,7 @@ impl Script {
             Self::Step(commands) => {
                 sim.run_traced(Step::new(commands).with_explanation(task), events).ok()?
             }
-            Self::Record { record, .. } => record.trace_task(sim, events, task),
+            Self::Record(record) => record.trace_task(sim, events, task),
         }
     }
 

@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 
 use crate::id::{TaskId, UnitId};
+use crate::sim::Sim;
 
 /// So many names of what is gone are kept, since ids may be used again under the same name.
 const SPARE_NAMES: usize = 256;
@@ -75,11 +76,19 @@ impl Labels {
         self.0.extend(other.0.clone());
     }
 
-    /// Forgets the units and tasks that are gone, once they far outnumber the `present` ones.
-    pub(super) fn prune(&mut self, present: usize, is_present: impl Fn(Named, u64) -> bool) {
-        if self.0.len() > 2 * present + SPARE_NAMES {
-            self.0.retain(|&(kind, number), _| kind == Named::Tag || is_present(kind, number));
-        }
+    /// Whether they far outnumber the units and tasks that are `present`.
+    pub(super) fn outnumber(&self, present: usize) -> bool {
+        self.0.len() > 2 * present + SPARE_NAMES
+    }
+
+    /// Forgets the units and tasks that are gone, unless `first` names them.
+    pub(crate) fn keep_in_use(&mut self, first: &Self, sim: &Sim) {
+        self.0.retain(|key @ &(kind, number), _| match kind {
+            _ if first.0.contains_key(key) => true,
+            Named::Unit => sim.world.contains(UnitId::new(number)),
+            Named::Task => sim.task(TaskId::new(number)).is_some(),
+            Named::Tag => true,
+        });
     }
 
     /// About how much memory they take.

@@ -168,12 +168,17 @@ impl Tick {
         Self { commands, ..self.clone() }
     }
 
+    /// Whether a simulation steps in it.
+    pub(crate) const fn has_step(&self) -> bool {
+        !self.is_first && !self.world_only
+    }
+
     /// The number of times that it changes the state.
     pub(super) fn phases(&self) -> u64 {
         if self.world_only { self.edits.len() as u64 } else { u64::from(!self.is_first) }
     }
 
-    pub(super) fn checksum_of(&self, sim: &Sim) -> u64 {
+    pub(crate) fn checksum_of(&self, sim: &Sim) -> u64 {
         if self.world_only { sim.world.checksum() } else { sim.checksum() }
     }
 }

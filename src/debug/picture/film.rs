@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use super::film_svg::FilmSvg;
 use super::path::{Figure, Path, Point};
 use super::style::{self, PALETTE, Style};
-use super::{Rect, around, union};
+use super::{Rect, around, look_of, union};
 use crate::debug::Moment;
 use crate::debug::prelude::*;
 use crate::{
-    Angle, EndReason, Event, Faction, PlacedShape, Pose, Query, Shape, ShapeKind, TaskId, Unit,
-    UnitId, Vec2, World,
+    Angle, EndReason, Event, Faction, PlacedShape, Pose, Query, Shape, TaskId, Unit, UnitId, Vec2,
+    World,
 };
 
 /// A blow or a burst is over in an instant, and is shown for so many ticks.
@@ -163,10 +163,8 @@ impl Film {
     }
 
     fn sprite(&mut self, (shape, facing, kind): (&Shape, Angle, Kind)) -> usize {
-        // A round shape looks the same at any facing.
-        let is_round = matches!(shape.kind(), ShapeKind::Point | ShapeKind::Circle { .. });
-        let facing = if is_round { Angle::ZERO } else { facing };
-        *self.known.entry((shape.clone(), facing, kind)).or_insert_with(|| {
+        let (known, facing) = look_of(shape.clone(), facing);
+        *self.known.entry((known, facing, kind)).or_insert_with(|| {
             let outline =
                 Figure::from(PlacedShape::new(shape, Pose::new(Vec2::ZERO, facing)).outline());
             self.sprites.push((outline.path(), kind.pen()));

@@ -136,10 +136,12 @@ impl Look {
         let (mut picture, subject) = (Picture::default(), self.seen.as_ref());
         let mut places = HashMap::new();
         for (id, unit) in self.world.units() {
-            let body = *places.entry(look_of(&unit)).or_insert_with_key(|(shape, facing)| {
-                picture.bodies.push(Body::new(shape, *facing));
-                picture.bodies.len() - 1
-            });
+            let body = *places.entry(look_of(unit.shape(), unit.facing())).or_insert_with_key(
+                |(shape, facing)| {
+                    picture.bodies.push(Body::new(shape, *facing));
+                    picture.bodies.len() - 1
+                },
+            );
             let name = self.labels.unit(id).map(String::from);
             picture.units.push(DrawnUnit::new(id, &unit, name, body, self));
         }
@@ -223,11 +225,10 @@ impl Picture {
     }
 }
 
-/// What decides how a body looks. Round ones look the same at any facing, and so share a path.
-fn look_of(unit: &Unit) -> (Shape, Angle) {
-    let shape = unit.shape();
+/// What decides how a shape looks. Round ones look the same at any facing, and so share a path.
+fn look_of(shape: Shape, facing: Angle) -> (Shape, Angle) {
     let is_round = matches!(shape.kind(), ShapeKind::Point | ShapeKind::Circle { .. });
-    (shape, if is_round { Angle::ZERO } else { unit.facing() })
+    (shape, if is_round { Angle::ZERO } else { facing })
 }
 
 impl Body {

@@ -103,7 +103,7 @@ impl Moment {
     fn set_commands(&mut self, commands: Vec<Command>) {
         match &mut self.script {
             Script::Step(own) => *own = commands,
-            Script::Record { record, has_step: true } => {
+            Script::Record(record) if record.has_step() => {
                 *record = record.with_commands(commands).into()
             }
             _ => {}

@@ -3,7 +3,7 @@
 use crate::debug::prelude::*;
 use crate::replay::Labels;
 use crate::scene::Scene;
-use crate::{Sim, Stops, Tags, Unit, UnitId, World};
+use crate::{Stops, Tags, Unit, UnitId, World};
 
 /// The names of a scene's units, tasks and tags, as for a recording of it.
 pub fn labels_of(scene: &Scene) -> Labels {
@@ -46,16 +46,4 @@ pub(super) fn with_walls(labels: &Labels, world: &World) -> Labels {
     let walls =
         world.units().filter(|(id, unit)| unit.wall() != Stops::NONE && labels.unit(*id).is_none());
     walls.fold(labels.clone(), |all, (id, _)| all.with_unit(id, "wall"))
-}
-
-/// The labels, less those of units and tasks that are gone and that `opening` does not name.
-pub(super) fn still_in_use(labels: &Labels, opening: &Labels, sim: &Sim) -> Labels {
-    let units =
-        labels.units().filter(|&(id, _)| sim.world().contains(id) || opening.unit(id).is_some());
-    let tasks =
-        labels.tasks().filter(|&(id, _)| sim.task(id).is_some() || opening.task(id).is_some());
-    let tags = (0..64).filter_map(|bit| Some((bit, labels.tag(bit)?)));
-    let kept = units.fold(Labels::new(), |kept, (id, name)| kept.with_unit(id, name));
-    let kept = tasks.fold(kept, |kept, (id, name)| kept.with_task(id, name));
-    tags.fold(kept, |kept, (bit, name)| kept.with_tag(bit, name))
 }

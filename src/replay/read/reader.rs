@@ -6,12 +6,10 @@ use std::path::Path;
 
 use super::seek::Index;
 use crate::game::GameFields;
-use crate::id::{TaskId, UnitId};
 use crate::replay::budget::state_bytes;
 use crate::replay::delta::Delta;
 use crate::replay::error::ensure;
 use crate::replay::field_changes::FieldChange;
-use crate::replay::labels::Named;
 use crate::replay::wire::{
     END, End, FileKind, Format, Keyframe, OPENING, Opening, STATE, Source, TICK, TickCodec,
 };
@@ -176,15 +174,11 @@ impl<R: Read + ?Sized> Reader<R> {
     /// Keeps the names from growing with the match: forgets those of what is no longer in `sim`,
     /// or without one in the stored state.
     pub(crate) fn prune_labels(&mut self, sim: Option<&Sim>) {
-        if !self.gathers_labels {
-            return;
+        let (first, sim) = (&self.opening.labels, sim.unwrap_or(&self.stored));
+        let present = first.0.len() + sim.world.len() + sim.tasks().len();
+        if self.gathers_labels && self.labels.outnumber(present) {
+            self.labels.keep_in_use(first, sim);
         }
-        let (first, sim) = (&self.opening.labels.0, sim.unwrap_or(&self.stored));
-        self.labels.prune(first.len() + sim.world.len() + sim.tasks().len(), |kind, number| {
-            first.contains_key(&(kind, number))
-                || kind == Named::Unit && sim.world.contains(UnitId::new(number))
-                || kind == Named::Task && sim.task(TaskId::new(number)).is_some()
-        });
     }
 
     /// Takes up the state in the message at hand, as if nothing had come before it.
@@ -292,7 +286,7 @@ impl<R: Read + ?Sized> Iterator for Reader<R> {
 
 /// Checks that a tick has the parts that its place in this kind of replay calls for.
 fn check_parts(tick: &Tick, level: Level) -> Result<(), Error> {
-    let is_step = !tick.is_first && !tick.world_only;
+    let is_step = tick.has_step();
     let has_step =
         !(tick.commands.is_empty() && tick.decisions.is_empty() && tick.events.is_empty());
     let fits = (is_step || !has_step)

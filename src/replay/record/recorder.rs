@@ -229,17 +229,9 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Stops the recording if the simulation has left the states that it holds.
-    #[inline]
     fn follow(&mut self, sim: &Sim) {
-        if self.seen != stamp(sim) {
-            self.check_state(sim);
-        }
-    }
-
-    #[cold]
-    fn check_state(&mut self, sim: &Sim) {
-        let (tick, _) = mem::replace(&mut self.seen, stamp(sim));
-        if self.log.status().is_err() {
+        let seen @ (tick, _) = mem::replace(&mut self.seen, stamp(sim));
+        if seen == self.seen || self.log.status().is_err() {
             return;
         }
         let checksum = sim.checksum();

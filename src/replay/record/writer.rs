@@ -107,10 +107,13 @@ impl<W: Write> Writer<W> {
 
     fn write_keyframe(&mut self, tick: u64) -> Result<(), Error> {
         let state = Delta::whole(&self.state);
-        self.labels.prune(state.units.len() + state.tasks.len(), |kind, number| match kind {
-            Named::Unit => state.units.binary_search_by_key(&number, |unit| unit.0.get()).is_ok(),
-            _ => state.tasks.binary_search_by_key(&number, |task| task.id.get()).is_ok(),
-        });
+        if self.labels.outnumber(state.units.len() + state.tasks.len()) {
+            self.labels.0.retain(|&(kind, id), _| match kind {
+                Named::Unit => state.units.binary_search_by_key(&id, |unit| unit.0.get()).is_ok(),
+                Named::Task => state.tasks.binary_search_by_key(&id, |task| task.id.get()).is_ok(),
+                Named::Tag => true,
+            });
+        }
         let game_fields = FieldChange::between(&GameFields::new(), &self.fields);
         let labels = self.labels.clone();
         let mut keyframe = Keyframe { tick, state, game_fields, labels, ..Keyframe::default() };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::shrink::remove_runs;
 use crate::debug::Look;
 use crate::debug::prelude::*;
 use crate::debug::tools::{Error, names, with_expectations};
@@ -42,18 +43,12 @@ fn walls_of(look: &Look, query: &Query) -> Vec<UnitId> {
     look.world.units().filter(|(_, unit)| is_wall(unit)).map(|(id, _)| id).collect()
 }
 
-/// As few of some units as still do, found by leaving out ever shorter runs of them.
+/// As few of some units as still do.
 fn needed(mut ids: Vec<UnitId>, will_do: impl Fn(&[UnitId]) -> bool) -> Vec<UnitId> {
-    let mut run = if will_do(&ids) { ids.len().next_power_of_two() } else { 0 };
-    while run > 0 {
-        let mut start = 0;
-        while start < ids.len() {
-            let end = ids.len().min(start + run);
-            let fewer = [&ids[..start], &ids[end..]].concat();
-            if will_do(&fewer) { ids = fewer } else { start = end }
-        }
-        run /= 2;
-    }
+    remove_runs(if will_do(&ids) { ids.len() } else { 0 }, |run| {
+        let fewer = [&ids[..run.start], &ids[run.end..]].concat();
+        will_do(&fewer).then(|| ids = fewer).is_some()
+    });
     ids
 }
 

@@ -1,6 +1,7 @@
 //! Taking out of a draft all that its claim does not need.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::claim::Case;
 use super::draft::Draft;
@@ -44,16 +45,22 @@ pub(super) fn shrink(draft: Draft, case: &Case<'_>) -> Draft {
     shrinker.draft
 }
 
-impl Shrinker<'_> {
-    fn is_spent(&self) -> bool {
-        self.work_left < self.draft.cost()
-    }
-
-    fn attempt(&mut self, change: impl FnOnce(&mut Draft)) -> bool {
-        if self.is_spent() {
-            return false;
+/// Offers ever shorter runs of a list for removal, so that a large one takes few attempts.
+/// `remove` tells whether it has taken that run out.
+pub(super) fn remove_runs(mut len: usize, mut remove: impl FnMut(Range<usize>) -> bool) {
+    for power in (0..=len.next_power_of_two().ilog2()).rev() {
+        let mut start = 0;
+        while start < len {
+            let end = len.min(start + (1 << power));
+            if remove(start..end) { len -= end - start } else { start = end }
         }
-        self.work_left -= self.draft.cost();
+    }
+}
+
+impl Shrinker<'_> {
+    fn attempt(&mut self, change: impl FnOnce(&mut Draft)) -> bool {
+        let Some(work_left) = self.work_left.checked_sub(self.draft.cost()) else { return false };
+        self.work_left = work_left;
         let mut smaller = self.draft.clone();
         change(&mut smaller);
         let holds = smaller.holds(self.case);
@@ -63,24 +70,12 @@ impl Shrinker<'_> {
         holds
     }
 
-    /// Removes ever shorter runs of a list, so that a large one takes few attempts. It leaves
-    /// half of the work that is left to what comes after it.
+    /// It leaves half of the work that is left to what comes after it.
     fn thin<T>(&mut self, list: fn(&mut Draft) -> &mut Vec<T>) {
-        let (mut run, reserve) =
-            (list(&mut self.draft).len().next_power_of_two(), self.work_left / 2);
-        while run > 0 {
-            let mut start = 0;
-            while start < list(&mut self.draft).len()
-                && self.work_left > reserve
-                && !self.is_spent()
-            {
-                let end = list(&mut self.draft).len().min(start + run);
-                if !self.attempt(|draft| drop(list(draft).drain(start..end))) {
-                    start = end;
-                }
-            }
-            run /= 2;
-        }
+        let reserve = self.work_left / 2;
+        remove_runs(list(&mut self.draft).len(), |run| {
+            self.work_left > reserve && self.attempt(|draft| drop(list(draft).drain(run)))
+        });
     }
 
     fn simplify_task(&mut self) {

@@ -139,12 +139,7 @@ impl Timeline {
         let mut moment = Moment::of(tick, before, script).with_labels(Arc::clone(&self.labels));
         moment.queries = queries;
         if let (Source::Replay(reader), Some(record)) = (&self.source, moment.script.record()) {
-            let own = if reader.is_world_only() {
-                self.sim.world().checksum()
-            } else {
-                self.sim.checksum()
-            };
-            moment.is_desynced = own != record.checksum();
+            moment.is_desynced = record.checksum_of(&self.sim) != record.checksum();
             let stored = reader.stored_state().filter(|_| moment.is_desynced);
             moment.stored = stored.map(|sim| sim.world().clone());
         }
@@ -284,7 +279,7 @@ impl Timeline {
         if self.checkpoints.is_due(tick, goal) {
             self.keep(tick);
         }
-        let script = self.source.read(tick, self.first_tick)?;
+        let script = self.source.read(tick)?;
         let given = script.as_ref().and_then(Script::record).map(|record| record.labels());
         if let Some(given) = given.filter(|given| **given != Labels::new()) {
             self.learn(given);
@@ -300,7 +295,7 @@ impl Timeline {
     fn learn(&mut self, given: &Labels) {
         let in_use = self.sim.world().len() + self.sim.tasks().len();
         if self.later_labels > 2 * in_use + self.checkpoints.most_bytes / 256 / LABEL_BYTES {
-            self.labels = names::still_in_use(&self.labels, &self.opening, &self.sim).into();
+            Arc::make_mut(&mut self.labels).keep_in_use(&self.opening, &self.sim);
             self.later_labels = in_use;
         }
         self.later_labels += count(given).max(1);

@@ -20,23 +20,20 @@ pub(super) enum Source {
 
 impl Source {
     /// The script of a tick, which for a replay must be the next. `None` past the end.
-    pub(super) fn read(&mut self, tick: u64, first_tick: u64) -> Result<Option<Script>, Error> {
+    pub(super) fn read(&mut self, tick: u64) -> Result<Option<Script>, Error> {
         Ok(match self {
             Self::Scene(_) if tick == 0 => Some(Script::Still),
             Self::Scene(scene) => {
                 (tick <= scene.ticks()).then(|| Script::Step(scene.commands(tick).into()))
             }
-            Self::Replay(reader) => reader.next().transpose()?.map(|record| {
-                let has_step = tick > first_tick && !reader.is_world_only();
-                Script::Record { record: record.into(), has_step }
-            }),
+            Self::Replay(reader) => reader.next().transpose()?.map(|it| Script::Record(it.into())),
         })
     }
 
     pub(super) fn queries(&self, script: &Script) -> Vec<SceneQuery> {
         match (self, script) {
             (Self::Scene(scene), Script::Still) => scene.queries().into(),
-            (_, Script::Record { record, .. }) => {
+            (_, Script::Record(record)) => {
                 let entries = record.queries().iter().zip(1..).map(|(own, number)| {
                     let name = own.name().map_or_else(|| format!("query-{number}"), String::from);
                     SceneQuery::new(name, own.query().clone()).with_expect(own.ids())

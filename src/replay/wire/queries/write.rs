@@ -188,14 +188,10 @@ impl<'a> Encoder<'a> {
 #[inline(never)]
 fn put_hits(caster: u64, hits: &[BareHit], known: &[BareHit], out: &mut Output) {
     let (mut before, mut known) = (caster, known.iter());
-    out.list(
-        hits,
-        #[inline(always)]
-        |&(id, distance), out| {
-            let known = known.next().copied();
-            out.step(expected_id(known, before), id.get());
-            minus(distance, expected_distance(known, id)).put(out);
-            before = id.get();
-        },
-    );
+    out.list(hits, |&(id, distance), out| {
+        let known = known.next().copied();
+        out.step(expected_id(known, before), id.get());
+        minus(distance, expected_distance(known, id)).put(out);
+        before = id.get();
+    });
 }
