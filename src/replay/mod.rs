@@ -30,7 +30,7 @@ mod inquest;
 mod labels;
 mod play;
 mod read;
-mod record;
+pub(crate) mod record;
 mod snapshot;
 mod sorted;
 mod tick;

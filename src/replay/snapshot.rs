@@ -2,12 +2,12 @@
 
 use alloc::format;
 use alloc::vec::Vec;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use super::delta::Delta;
 use super::error::ensure;
-use super::record::PartialFile;
+use super::record::replace_file;
 use super::wire::{END, End, FileKind, Keyframe, STATE, Sink, Source};
 use super::{Error, ErrorKind};
 use crate::accessors::getters;
@@ -57,7 +57,7 @@ impl Snapshot {
     /// # Ok::<(), hitlock::replay::Error>(())
     /// ```
     pub fn to_bytes(&self, content: u64) -> Vec<u8> {
-        self.write(Vec::new(), content).expect("writing to a vector cannot fail")
+        self.write(content).expect("writing to a vector cannot fail")
     }
 
     /// Writes [its bytes](Self::to_bytes) to a file, which is replaced only once they are all on disk.
@@ -65,11 +65,7 @@ impl Snapshot {
     /// # Errors
     /// If writing fails. An existing file is then as it was.
     pub fn write_file(&self, path: impl AsRef<Path>, content: u64) -> Result<(), Error> {
-        let (file, partial) = PartialFile::create(path.as_ref())?;
-        let written = self.write(file, content).and_then(|file| {
-            partial.iter().try_for_each(|partial| file.sync_all().and_then(|()| partial.commit()))
-        });
-        Ok(written.inspect_err(|_| partial.iter().for_each(PartialFile::discard))?)
+        Ok(replace_file(path.as_ref(), &self.to_bytes(content))?)
     }
 
     /// The snapshot that has these bytes.
@@ -104,8 +100,8 @@ impl Snapshot {
         Ok((sim.snapshot(), rewrites))
     }
 
-    fn write<W: Write>(&self, output: W, content: u64) -> io::Result<W> {
-        let mut sink = Sink::new(output, FileKind::SNAPSHOT, self.world.rules, content)?;
+    fn write(&self, content: u64) -> io::Result<Vec<u8>> {
+        let mut sink = Sink::new(Vec::new(), FileKind::SNAPSHOT, self.world.rules, content)?;
         let state = Delta::whole(self);
         sink.send(STATE, &Keyframe { tick: self.tick, state, ..Keyframe::default() })?;
         sink.send(END, &End { last_tick: self.tick, keyframe: None })?;

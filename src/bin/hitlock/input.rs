@@ -10,7 +10,7 @@ use hitlock::debug::tools::Timeline;
 use hitlock::scene::Scene;
 
 use crate::failure::Failure;
-use crate::output::{self, WARNING};
+use crate::output;
 use crate::progress::Progress;
 
 /// How replays and snapshots begin. No text does.
@@ -74,7 +74,7 @@ pub fn at_tick(
     let moment = moment.map_err(|error| unusable(path, error))?;
     if moment.is_desynced() {
         let text = "this machine has desynced from the replay by this tick: see `hitlock verify`";
-        output::message(WARNING, "warning", text);
+        output::warn(text);
     }
     action(&mut timeline, &moment)?;
     timeline.finish().map_err(|error| unusable(path, error))

@@ -74,16 +74,16 @@ fn text(value: &Value) -> String {
     text.chars().map(escape).collect()
 }
 
-/// Makes a string of each number that JavaScript would misread, and of each under one of `keys`.
-fn quote(value: &mut Value, keys: &[&str], is_under_key: bool) {
+/// Makes a string of each number that JavaScript would misread, and of each whose key `is_chosen`.
+pub fn quote(value: &mut Value, is_chosen: &dyn Fn(&str) -> bool, is_under_key: bool) {
     let is_large = |number: i128| number.abs() > 1 << 53;
     match value {
         Value::Number(number) if is_under_key || number.as_i128().is_some_and(is_large) => {
             *value = number.to_string().into();
         }
-        Value::Array(list) => list.iter_mut().for_each(|item| quote(item, keys, is_under_key)),
+        Value::Array(list) => list.iter_mut().for_each(|item| quote(item, is_chosen, is_under_key)),
         Value::Object(table) => {
-            table.iter_mut().for_each(|(key, item)| quote(item, keys, keys.contains(&&key[..])));
+            table.iter_mut().for_each(|(key, item)| quote(item, is_chosen, is_chosen(key)));
         }
         _ => {}
     }
@@ -123,7 +123,7 @@ impl Stream {
 
     fn value(out: &mut Out, value: &Value) -> io::Result<()> {
         let mut quoted = value.clone();
-        quote(&mut quoted, if out.quotes_ids { ID_KEYS } else { &[] }, false);
+        quote(&mut quoted, &|key| out.quotes_ids && ID_KEYS.contains(&key), false);
         out.write_all(text(&quoted).as_bytes())
     }
 

@@ -69,6 +69,10 @@ pub fn message(style: Style, label: &str, text: &str) {
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(text));
 }
 
+pub fn warn(text: impl Display) {
+    message(WARNING, "warning", &text.to_string());
+}
+
 /// Up to three decimals, or all of them if that would show zero.
 pub fn brief(number: Fx) -> String {
     match format!("{number:.3}").trim_end_matches('0').trim_end_matches('.') {

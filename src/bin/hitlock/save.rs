@@ -1,7 +1,7 @@
-//! Writing a whole file, and never over one of another kind.
+//! Never writing a file over one of another kind.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use hitlock::scene::Scene;
@@ -70,18 +70,4 @@ impl FileKind {
             "{shown} is {old}, which {option} would replace with {own}: {hint}"
         )))
     }
-}
-
-/// Writes beside the file and then renames, so that a failure leaves the old file as it was.
-/// A link is followed, and a device or a pipe is written to directly.
-pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
-        return fs::write(path, text);
-    }
-    let place = path.canonicalize().unwrap_or_else(|_| path.into());
-    let draft = place.with_file_name(format!(".hitlock-{}.partial", std::process::id()));
-    let mut file = File::create_new(&draft)?;
-    let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, place)).inspect_err(|_| drop(fs::remove_file(&draft)))
 }

@@ -17,6 +17,7 @@ pub use timeline::{Summary, Timeline};
 
 pub use super::picture::{Drawing, HitRegion};
 use super::prelude::*;
+pub use crate::replay::record::replace_file;
 
 /// Why a tick cannot be reached, edited or reproduced. It prints as a sentence.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;

@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// A file that is being written beside its place.
@@ -53,6 +53,20 @@ impl PartialFile {
     pub(crate) fn discard(&self) {
         _ = fs::remove_file(&self.path);
     }
+}
+
+/// Writes beside the file and then renames, so that a failure leaves the old file as it was.
+/// A link is followed, and a device or a pipe is written to directly.
+///
+/// # Errors
+/// If writing fails.
+pub fn replace_file(place: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (mut file, partial) = PartialFile::create(place)?;
+    let written = file.write_all(bytes);
+    let Some(partial) = partial else { return written };
+    let synced = written.and_then(|()| file.sync_all());
+    drop(file);
+    synced.and_then(|()| partial.commit()).inspect_err(|_| partial.discard())
 }
 
 fn partial_name(place: &Path, attempt: u64) -> PathBuf {

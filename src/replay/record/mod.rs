@@ -12,7 +12,8 @@ mod recorder;
 mod world_recorder;
 mod writer;
 
-pub(super) use file::PartialFile;
+use file::PartialFile;
+pub use file::replace_file;
 pub use options::{Level, Options};
 pub use recorder::Recorder;
 pub use world_recorder::WorldRecorder;

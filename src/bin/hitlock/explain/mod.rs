@@ -12,7 +12,7 @@ use hitlock::debug::{Moment, Subject};
 use self::print::Printer;
 use crate::failure::Failure;
 use crate::names::Names;
-use crate::output::{self, Out, WARNING};
+use crate::output::{self, Out};
 use crate::{input, moves, subject};
 
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ fn queries(
             (moment.queries()[place].name(), moment.look(Some(Subject::Query(place))));
         match look.explanation() {
             Some(_) => printer.print(out, "query", name, &look)?,
-            None => output::message(WARNING, "warning", &format!("query \"{name}\" was refused")),
+            None => output::warn(format!("query \"{name}\" was refused")),
         }
     }
     Ok(())

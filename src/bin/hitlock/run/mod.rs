@@ -18,7 +18,7 @@ use self::report::{JsonReport, Outcome, Report};
 use self::text::TextReport;
 use crate::failure::Failure;
 use crate::input;
-use crate::output::{self, BAD, Out, WARNING, count};
+use crate::output::{self, BAD, Out, count};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     let scene = &input::scene(&args.scene)?;
     warn_of_late_tasks(scene);
-    scene.warnings().iter().for_each(|text| output::message(WARNING, "warning", text));
+    scene.warnings().iter().for_each(output::warn);
     let report: Box<dyn Report> =
         if args.json { Box::new(JsonReport::new(scene)) } else { Box::new(TextReport::new(scene)) };
     let sync_depth = args.sync_test.filter(|&depth| depth > 0);
@@ -58,11 +58,7 @@ fn warn_of_late_tasks(scene: &Scene) {
     let late = scene.tasks().filter(|(_, task)| task.start_tick() > scene.ticks()).count() as u64;
     if late > 0 {
         let (tasks, ticks) = (count(late, "task"), scene.ticks());
-        output::message(
-            WARNING,
-            "warning",
-            &format!("{tasks} will not start, as `ticks` is {ticks}"),
-        );
+        output::warn(format!("{tasks} will not start, as `ticks` is {ticks}"));
     }
 }
 

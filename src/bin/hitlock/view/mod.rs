@@ -18,14 +18,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use hitlock::debug::tools::Error;
+use hitlock::debug::tools::{Error, replace_file};
 
 use self::api::Api;
 use self::files::OpenFiles;
 use self::request::{Id, View};
 use self::serve::Server;
 use crate::failure::Failure;
-use crate::output::{self, Out, PLAIN, STRONG, WARNING};
+use crate::output::{self, Out, PLAIN, STRONG};
 use crate::save::FileKind;
 use crate::subject;
 
@@ -67,10 +67,10 @@ pub fn run(args: &Args, out: &mut Out) -> Result<(), Failure> {
     picture.into_iter().try_for_each(|path| FileKind::Picture.check_place(path))?;
     let mut files = OpenFiles::open(args.file.iter().chain(&args.other).cloned().collect())?;
     let view = chosen(args, &mut files)?;
-    files.warnings().iter().for_each(|text| output::message(WARNING, "warning", text));
+    files.warnings().iter().for_each(output::warn);
     let Some(path) = &args.svg else {
         let damage = files.damage().filter(|_| !files.has_peers());
-        damage.iter().for_each(|text| output::message(WARNING, "warning", text));
+        damage.iter().for_each(output::warn);
         return serve(args, Api::new(files, view), out);
     };
     let is_whole =
@@ -112,7 +112,7 @@ fn write(path: &Path, svg: &str, out: &mut Out) -> Result<(), Failure> {
     if path == Path::new("-") {
         return Ok(out.write_all(svg.as_bytes())?);
     }
-    crate::save::replace(path, svg)
+    replace_file(path, svg.as_bytes())
         .map_err(|error| Failure::unusable(format!("cannot write {}: {error}", path.display())))
 }
 
@@ -137,7 +137,7 @@ fn serve(args: &Args, api: Api, out: &mut Out) -> Result<(), Failure> {
 fn open_browser(url: String) {
     thread::spawn(move || {
         if webbrowser::open(&url).is_err() {
-            output::message(WARNING, "warning", "cannot open a browser: open the address yourself");
+            output::warn("cannot open a browser: open the address yourself");
         }
     });
 }

@@ -147,18 +147,9 @@ impl SceneKeys {
 /// A scene as JSON whose numbers are strings.
 fn file(scene: &Scene) -> Result<Value, Error> {
     let mut file = serde_json::from_str(&scene.to_json())?;
-    quote_numbers(&mut file);
+    // No digit is lost: the scene writer has quoted every number that a float would change.
+    crate::json::quote(&mut file, &|_| true, true);
     Ok(file)
-}
-
-/// No digit is lost: the scene writer has quoted every number that a float would change.
-fn quote_numbers(value: &mut Value) {
-    match value {
-        Value::Number(number) => *value = number.to_string().into(),
-        Value::Array(list) => list.iter_mut().for_each(quote_numbers),
-        Value::Object(table) => table.values_mut().for_each(quote_numbers),
-        _ => {}
-    }
 }
 
 fn patch(table: &mut Value, keys: &Patch) {

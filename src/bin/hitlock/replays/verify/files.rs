@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::failure::Failure;
-use crate::output::{self, WARNING};
+use crate::output;
 
 /// The Kth of N shares, from 1.
 pub type Shard = (usize, usize);
@@ -69,11 +69,7 @@ fn search(root: &Path) -> Result<Vec<PathBuf>, Failure> {
 fn is_special(path: &Path) -> bool {
     let is_special = path.metadata().is_ok_and(|found| !found.is_file());
     if is_special {
-        output::message(
-            WARNING,
-            "warning",
-            &format!("{}: skipped, as it is no regular file", path.display()),
-        );
+        output::warn(format!("{}: skipped, as it is no regular file", path.display()));
     }
     is_special
 }

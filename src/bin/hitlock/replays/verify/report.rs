@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
+use hitlock::debug::tools::replace_file;
 use hitlock::replay::{Difference, ErrorKind, Verification};
 use serde_json::{Value, json};
 
@@ -144,7 +145,7 @@ pub fn save_junit(path: &Path, outcomes: &[Outcome]) -> Result<(), Failure> {
     );
     path.parent()
         .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| crate::save::replace(path, &text))
+        .and_then(|()| replace_file(path, text.as_bytes()))
         .map_err(|error| Failure::unusable(format!("cannot write {}: {error}", path.display())))
 }
 
