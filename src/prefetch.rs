@@ -41,6 +41,12 @@ pub(crate) fn prefetch_some<T: ?Sized>(value: Option<&T>) {
     }
 }
 
+/// Hints at the room for another such value after this one, which an allocator most often gives out next.
+#[inline(always)]
+pub(crate) fn prefetch_next<T>(value: &T) {
+    hint(core::ptr::from_ref(value).wrapping_add(1).cast(), size_of::<T>() / LINE + 2);
+}
+
 /// Hints at the first line of an item. An index that is out of range does no harm.
 #[inline(always)]
 pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {

@@ -10,6 +10,7 @@ use crate::accessors::getters;
 use crate::fields::table;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Pose, Vec2};
+use crate::prefetch::prefetch_next;
 use crate::world::{
     Faction, Height, Memo, Moment, ResolvedFilter, Rules, Slot, Space, Stops, WallFilter, World,
 };
@@ -27,11 +28,10 @@ impl Spec {
     #[inline]
     pub(crate) fn new(mut task: Task) -> Arc<Self> {
         task.tell_burst_its_resets();
-        Arc::new(Self {
-            digest: checksum::of_task(&task, Rules::LATEST),
-            is_valid: task.check().is_ok(),
-            task,
-        })
+        let (digest, is_valid) = (checksum::of_task(&task, Rules::LATEST), task.check().is_ok());
+        let spec = Arc::new(Self { task, digest, is_valid });
+        prefetch_next(&*spec);
+        spec
     }
 }
 

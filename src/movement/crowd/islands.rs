@@ -11,7 +11,7 @@ use super::member::radius_around;
 use super::roster::{FEWEST, Wishes};
 use super::xy::Xy;
 use crate::broad::ones;
-use crate::world::Slot;
+use crate::world::{Slot, World};
 
 /// If the members mark more cells than so many each, they count as one island.
 const MOST_CELLS: i64 = 16;
@@ -52,18 +52,24 @@ impl Finder {
             return None;
         }
         let table = Table::new(8 * slots.len(), wishes.cell_bits(slots));
-        self.mark(wishes, slots, table)?;
+        self.mark(wishes.world, wishes, slots, table)?;
         self.join(table, slots.len());
         self.sort(slots);
         Some(&self.islands)
     }
 
     #[inline(never)]
-    fn mark(&mut self, wishes: &Wishes<'_>, slots: &[Slot], table: Table) -> Option<()> {
+    fn mark(
+        &mut self,
+        world: &World,
+        wishes: &Wishes<'_>,
+        slots: &[Slot],
+        table: Table,
+    ) -> Option<()> {
         self.marked.clear();
         self.marked.resize(table.len / 64, 0);
         self.homes.resize(slots.len(), (0, false));
-        let (world, marked) = (wishes.world, &mut self.marked[..]);
+        let (motions, marked) = (&wishes.motions[..world.len()], &mut self.marked[..]);
         let mut mark = |cell: usize| marked[cell / 64] |= 1 << (cell % 64);
         let mut budget = MOST_CELLS * slots.len() as i64;
         // One that is no faster than this widens no other.
@@ -77,7 +83,7 @@ impl Finder {
         for (home, &slot) in self.homes.iter_mut().zip(slots) {
             let position = Xy::from(world.get(slot).position());
             let (cell, wish) =
-                (table.cell(table.locate(position)), Xy::from(wishes.motions[slot as usize]));
+                (table.cell(table.locate(position)), Xy::from(motions[slot as usize]));
             *home = (cell as u32, !wish.is_zero());
             mark(cell);
             if radius_around(world, slot) < small && !wish.is_longer(slow) {

@@ -90,14 +90,13 @@ impl Link {
             *normal = if apart.is_zero() { a.scatter(world) - b.scatter(world) } else { apart };
         }
         Xy::normalize(normals);
-        let (first, mut are_plain) = (links.len(), 0);
+        let (first, mut are_soft) = (links.len(), 0);
         links.extend(pairs.iter().zip(&*normals).map(|(&pair, &normal)| {
             let [a, b] = ends(pair);
-            are_plain =
-                2 * are_plain + u64::from(a.is_plain & b.is_plain & (a.faction == b.faction));
+            are_soft = 2 * are_soft + u64::from(a.is_soft & b.is_soft & (a.faction == b.faction));
             Self::soft(pair, [a, b], normal)
         }));
-        for from_last in ones(!are_plain & u64::MAX >> (BATCH - pairs.len())) {
+        for from_last in ones(!are_soft & u64::MAX >> (BATCH - pairs.len())) {
             let link = &mut links[first + pairs.len() - 1 - from_last];
             link.find_kind(world, ends(link.ends));
         }

@@ -44,7 +44,7 @@ pub(super) struct Member {
     pub(super) walker: u32,
     pub(super) faction: Faction,
     /// Whether its link to any other such member of its faction is soft, as most are.
-    pub(super) is_plain: bool,
+    pub(super) is_soft: bool,
     pub(super) role: Role,
     pub(super) holds: bool,
     /// Whether it has a `blocked_by`.
@@ -99,7 +99,7 @@ impl Member {
             gait,
             walker,
             faction: unit.faction(),
-            is_plain: is_in_crowd(unit) & (radius > 0) & !unit.holds(),
+            is_soft: is_in_crowd(unit) & (radius > 0) & !unit.holds(),
             role: Role::Stands,
             holds: unit.holds(),
             has_blockers: unit.blocked_by() != Tags::NONE,
@@ -115,7 +115,7 @@ impl Member {
     pub(super) fn set_off(&mut self, way: Xy, role: Role) {
         (self.way, self.speed, self.role) = (way, way.dot(self.wish), role);
         self.range = self.range.max(self.reach());
-        self.is_plain &= role != Role::Knocked;
+        self.is_soft &= role != Role::Knocked;
     }
 
     /// At least the length of its wish. Rounding can make that 2 more than its speed.

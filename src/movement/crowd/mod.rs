@@ -30,6 +30,7 @@ mod walls;
 mod xy;
 
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
 use roster::{FEWEST, Job, Roster, Wishes};
 use solver::Solver;
@@ -104,6 +105,8 @@ impl Crowd {
             && finder.find(&wishes, listed).is_some_and(|islands| {
                 sleepers.keep_awake(&wishes, islands, awake, jobs);
                 jobs.extend(Job::of_loners(loners.len()));
+                // So that no thread is left with a long one at the end.
+                jobs.sort_unstable_by_key(|job| Reverse(job.len()));
                 solve(&wishes, solvers, jobs, [awake, loners])
             });
         if !is_split {

@@ -47,15 +47,16 @@ pub(super) struct Rounds {
 }
 
 impl Push {
-    /// `mask` is 0 if it gets none, and else -1.
+    /// `part` is that of the share, or 0 with a depth of 0.
     #[inline(always)]
-    fn add(&mut self, depth: i64, share: Share, drive: i64, mask: i64) {
+    fn add(&mut self, depth: i64, share: &Share, part: i64, drive: i64) {
         // Only sums of over 2^31 units wrap, and fences hold whatever comes of that.
         self.by.x = self.by.x.wrapping_add(times(depth, share.stride[0].into()));
         self.by.y = self.by.y.wrapping_add(times(depth, share.stride[1].into()));
-        self.shares += i64::from(share.part) & mask;
+        self.shares += part;
         // The compiler would make a branch of `max`.
-        self.drive = choose(self.drive.wrapping_sub(drive & mask) < 0, drive, self.drive);
+        let drive = choose(part != 0, drive, 0);
+        self.drive = choose(self.drive.wrapping_sub(drive) < 0, drive, self.drive);
     }
 
     #[inline(always)]
@@ -135,6 +136,7 @@ impl Solver {
 
     #[inline(never)]
     fn apply_pushes(&mut self) {
+        let scale = self.scale;
         for (first, bodies) in batches(&mut self.bodies[..self.placed]) {
             let pushes = &mut self.rounds.pushes[first..][..bodies.len()];
             let rough = &mut self.rough_motions[first..][..bodies.len()];
@@ -142,16 +144,16 @@ impl Solver {
             for at in ones(pushed) {
                 let (body, push) = (&mut bodies[at], &mut pushes[at]);
                 (body.motion, body.drive) = (body.motion + push.motion(), push.drive);
-                (push.by, push.shares, rough[at]) = (Xy::ZERO, 0, self.scale.motion(body.motion));
                 too_fast |= u64::from(body.motion.is_longer(body.pace())) << at;
+                (push.by, push.shares, rough[at]) = (Xy::ZERO, 0, scale.motion(body.motion));
             }
             for at in ones(too_fast) {
                 bodies[at].motion = bodies[at].motion.with_length(bodies[at].pace());
-                rough[at] = self.scale.motion(bodies[at].motion);
+                rough[at] = scale.motion(bodies[at].motion);
             }
             for at in ones(pushed & self.fences.fenced.batch(first)) {
                 bodies[at].motion = self.fences.nearest(first + at, bodies[at].motion);
-                rough[at] = self.scale.motion(bodies[at].motion);
+                rough[at] = scale.motion(bodies[at].motion);
             }
         }
     }
@@ -165,12 +167,9 @@ impl Rounds {
             let [a, b] = spring.ends.map(|place| place as usize);
             let parted = Xy::from(spring.normal).dot(bodies[a].motion - bodies[b].motion);
             let mask = choose(parted < spring.rest, -1, 0);
-            let depth = (-spring.gap - parted) & mask;
-            for (place, pusher, share) in [(a, b, spring.shares[0]), (b, a, spring.shares[1])] {
-                if share.part != 0 {
-                    pushes[place].add(depth, share, bodies[pusher].drive, mask);
-                }
-            }
+            let (depth, [own, other]) = ((-spring.gap - parted) & mask, &spring.shares);
+            pushes[a].add(depth, own, i64::from(own.part) & mask, bodies[b].drive);
+            pushes[b].add(depth, other, i64::from(other.part) & mask, bodies[a].drive);
         }
     }
 }

@@ -8,6 +8,7 @@ use super::walk::Walker;
 use crate::math::Vec2;
 use crate::movement::Gait;
 use crate::movement::body::{has_walls, is_wall};
+use crate::prefetch::prefetch_at;
 use crate::world::{Slot, Tags, UnitRef, World};
 
 /// A job takes islands until it has so many members.
@@ -73,6 +74,14 @@ impl Wishes<'_> {
         self.memories.get(slot as usize).copied().unwrap_or([NONE; 2])
     }
 
+    /// Prefetches what a member is made of.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        self.world.store.units.prefetch(slot);
+        prefetch_at(self.motions, slot as usize);
+        prefetch_at(self.memories, slot as usize);
+    }
+
     /// At least a member's [extent](super::member::Member::extent), unless it is widened; and its speed.
     #[inline(always)]
     pub(super) fn extent(&self, slot: Slot) -> (i64, i64) {
@@ -136,10 +145,11 @@ impl Roster {
             return traffic;
         }
         let walks = |slot: Slot| memories.get(slot as usize).is_some_and(|it| it[1] != NONE);
-        for ((slot, unit), &wish) in (0..).zip(world.stored()).zip(motions) {
+        for slot in world.slots() {
+            let unit = world.get(slot);
             if is_in_crowd(unit) {
                 add(listed, slot);
-            } else if wish != Vec2::ZERO || walks(slot) {
+            } else if motions[slot as usize] != Vec2::ZERO || walks(slot) {
                 loners.push(slot);
             } else {
                 continue;

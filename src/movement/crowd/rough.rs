@@ -99,7 +99,9 @@ impl RoughLink {
     #[inline(always)]
     pub(super) fn may_reach_cores(&self, motions: &[RoughMotion]) -> bool {
         let [own, other] = self.approaches(motions);
-        own.max(0) + other.max(0) > self.clearance
+        // One that backs away gives the other no room. The compiler would make branches of `max`.
+        let left = self.clearance - own;
+        self.clearance | left | (self.clearance - other) | (left - other) < 0
     }
 
     /// For each end, false only if it backs away.

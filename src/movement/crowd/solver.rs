@@ -94,13 +94,16 @@ impl Solver {
     #[inline(never)]
     fn enlist(&mut self, wishes: &Wishes<'_>, members: &[Slot], loners: &[Slot]) {
         let table = Table::new(members.len(), wishes.cell_bits(members));
-        let position = |slot: Slot| wishes.world.get(slot).position().into();
+        let position = |slot: Slot| {
+            wishes.prefetch(slot);
+            wishes.world.get(slot).position().into()
+        };
         self.cells.sort(table, members, position, &mut self.slots);
         self.slots.extend_from_slice(loners);
         self.placed = members.len();
         self.members.resize(self.slots.len(), Member::default());
         for (first, batch) in batches(&mut self.members) {
-            enlist(wishes, &self.slots[first..], batch);
+            enlist(wishes.world, wishes, &self.slots[first..], batch);
         }
         self.walkers.clear();
         if !wishes.walkers.is_empty() {
@@ -165,8 +168,9 @@ impl Solver {
 }
 
 #[inline(never)]
-fn enlist(wishes: &Wishes<'_>, slots: &[Slot], batch: &mut [Member]) {
-    let Wishes { world, motions, knocked, traffic, .. } = *wishes;
+fn enlist(world: &World, wishes: &Wishes<'_>, slots: &[Slot], batch: &mut [Member]) {
+    let Wishes { motions, knocked, traffic, .. } = *wishes;
+    let motions = &motions[..world.slots().len()];
     let (mut ways, mut movers, mut count) = ([Xy::ZERO; BATCH], [0; BATCH], 0);
     for (at, (member, &slot)) in batch.iter_mut().zip(slots).enumerate() {
         let wish = motions[slot as usize].into();
@@ -182,6 +186,6 @@ fn enlist(wishes: &Wishes<'_>, slots: &[Slot], batch: &mut [Member]) {
     }
     for member in batch.iter_mut().filter(|_| traffic.is_any()) {
         member.has_tags = traffic.involves(world.get(member.slot));
-        member.is_plain &= !member.has_tags;
+        member.is_soft &= !member.has_tags;
     }
 }

@@ -107,7 +107,9 @@ impl Survey {
         (0..AHEAD).for_each(|_| prefetch_next(entries));
         slots.clear();
         for place in ones(*areas | *shots) {
-            prefetch_next(entries);
+            if is_large {
+                prefetch_next(entries);
+            }
             let ((circle, units), is_shot) = (&mut entries[place], *shots >> place & 1 == 1);
             let start = slots.len();
             let most = if is_shot { MOST_FOR_A_SHOT } else { MOST_FOR_AN_AREA };
@@ -127,7 +129,7 @@ impl Survey {
     #[inline(always)]
     fn narrow(&mut self, place: usize, is_kept: impl Fn(&SweptCircle, Slot) -> bool) -> usize {
         let (circle, units) = &mut self.entries[place];
-        let (slots, mut kept) = (&mut self.slots[units.clone()], 0);
+        let (circle, slots, mut kept) = (&{ *circle }, &mut self.slots[units.clone()], 0);
         for at in 0..slots.len() {
             slots[kept] = slots[at];
             kept += usize::from(is_kept(circle, slots[at]));

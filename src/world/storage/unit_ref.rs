@@ -141,10 +141,16 @@ impl Units {
         &self,
         slots: Range<usize>,
     ) -> impl ExactSizeIterator<Item = UnitRef<'_>> + Clone {
-        // This spares each read its own check.
-        let lens = [self.hot.len(), self.warm.len(), self.flags.len(), self.tags.len()];
-        assert!(lens.iter().all(|&len| slots.end <= len));
+        self.assert_reach(slots.end);
         slots.map(|at| UnitRef { units: self, at })
+    }
+
+    /// Before a loop, this spares each read its own check.
+    #[inline(always)]
+    pub(crate) fn assert_reach(&self, end: usize) {
+        let len = self.hot.len();
+        assert!(end <= len && self.warm.len() == len && self.flags.len() == len);
+        assert!(self.tags.len() == len);
     }
 }
 
@@ -164,6 +170,7 @@ impl World {
 
     #[inline]
     pub(crate) fn slots(&self) -> Range<Slot> {
+        self.store.units.assert_reach(self.len());
         0..self.len() as Slot
     }
 
