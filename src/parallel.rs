@@ -59,3 +59,16 @@ pub(crate) fn each_job<W: Default + Send, T: Sync>(
     workers.resize_with(workers.len().max(1), W::default);
     work(&mut workers[0], &mut jobs.iter());
 }
+
+/// Does two things that do not need each other. If they are long, another thread may take the second.
+#[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
+#[inline]
+pub(crate) fn both(are_long: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    #[cfg(feature = "rayon")]
+    if are_long && rayon::current_num_threads() > 1 {
+        rayon::join(first, second);
+        return;
+    }
+    second();
+    first();
+}

@@ -4,6 +4,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::TaskState;
 use super::scratch_map::ScratchMap;
 use super::shields::Shields;
 use crate::id::{TaskId, UnitId};
@@ -250,6 +251,16 @@ impl Memory {
             (mark.tick, self.has_forgotten) = (0, true);
         }
         self.shields.forget_units(is_gone);
+    }
+
+    /// Forgets the marks of the shielding tasks that have ended, and those that are due in a tick.
+    pub(super) fn forget_shields(&mut self, tasks: &[TaskState], tick: u64) {
+        self.shields.retain(|block| {
+            let index = tasks.binary_search_by_key(&block.task, TaskState::id);
+            index.map(|index| &tasks[index]).is_ok_and(|state| {
+                state.first_tick <= block.tick && !state.is_due(Some(block.tick), tick)
+            })
+        });
     }
 
     /// Moves the new marks into the list. Says whether there were any, so that every [`MarkCursor`] is out of date.

@@ -6,6 +6,7 @@ mod each;
 mod pages;
 mod shielding;
 mod spin;
+mod starts;
 mod step;
 mod waiting;
 

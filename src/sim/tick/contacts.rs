@@ -6,7 +6,7 @@ use super::queue::{Due, Worker};
 use super::search::{ContactSearch, TickView, first_room};
 use super::survey::BATCH;
 use super::turn::Turn;
-use super::{Scratch, Tick};
+use super::{Scratch, TASKS_A_SHARE, Tick};
 use crate::broad::ones;
 use crate::math::Fx;
 use crate::parallel::{Share, each_share};
@@ -15,8 +15,6 @@ use crate::sim::memory::Owner;
 
 /// Once a worker holds so many contacts for each unit, each further task queues only a few.
 const CONTACTS_A_UNIT: usize = 8;
-/// The fewest that are worth a thread's while.
-const TASKS_A_SHARE: usize = 128;
 
 impl Tick<'_> {
     pub(super) fn find_contacts(&mut self) {

@@ -53,7 +53,7 @@ impl Tick<'_> {
         let mut has_ended = self.scratch.has_ended.iter();
         self.tasks.retain(|_| has_ended.next() == Some(&false));
         self.forget_empty_groups();
-        self.forget_shields(self.number + 1);
+        self.memory.forget_shields(self.tasks, self.number + 1);
         self.memory.sweep();
     }
 
@@ -216,15 +216,5 @@ impl Tick<'_> {
                 self.memory.forget_group(group);
             }
         }
-    }
-
-    /// Forgets the marks of the shielding tasks that have ended, and those that are due in a tick.
-    pub(super) fn forget_shields(&mut self, tick: u64) {
-        self.memory.shields.retain(|block| {
-            let index = self.tasks.binary_search_by_key(&block.task, TaskState::id);
-            index.map(|index| &self.tasks[index]).is_ok_and(|state| {
-                state.first_tick <= block.tick && !state.is_due(Some(block.tick), tick)
-            })
-        });
     }
 }

@@ -6,8 +6,10 @@ mod burst;
 mod contacts;
 mod cruise;
 mod deliver;
+mod despawns;
 mod explain;
 mod finish;
+mod lifecycle;
 mod motion;
 mod queue;
 mod room;
@@ -19,29 +21,33 @@ mod turn;
 
 use alloc::vec::Vec;
 
+use lifecycle::Lifecycle;
+use motion::Movement;
 pub(crate) use trace::{Approach, TaskTrace};
 
 use super::checksum::{PageSums, of_events};
 use super::context::Act;
 use super::memory::Memory;
-use super::orders::NewOrders;
 use super::step::Handler;
 use super::waiting::Waiting;
 use super::{Command, Event, Sim, Snapshot, TaskState};
 use crate::error::Error;
 use crate::id::{TaskId, UnitId};
 use crate::movement::Gait;
+use crate::parallel::{UNITS_A_SHARE, both};
 use crate::world::{Hits, World, work};
 
 /// A loop prefetches for the item that is so many ahead, and what leads to that for one twice as far.
 const AHEAD: usize = 6;
+/// The fewest that are worth a thread's while.
+const TASKS_A_SHARE: usize = 128;
 
 /// What a step works with. None of it is part of the state.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     task_list: task_list::TaskList,
-    despawns: apply::Despawns,
-    new_orders: NewOrders,
+    starts: lifecycle::Starts,
+    despawns: despawns::Despawns,
     pub(super) moves: motion::Moves,
     pub(super) rooms: room::Rooms,
     turns: turn::Turns,
@@ -145,11 +151,33 @@ impl<'a> Tick<'a> {
     pub(super) fn plan(&mut self, commands: &[Command]) {
         let before = self.world.store.journal.position();
         self.apply_commands(commands);
-        let (units, tasks) = (self.world.len(), self.tasks.len() + commands.len());
+        let (units, tasks) = (self.world.len(), self.tasks.len() + self.scratch.starts.len());
         let marks = self.memory.marks.len() + self.memory.shields.len();
-        self.world.meter.charge(work::UNIT * units + work::TASK * tasks + work::MARK * marks);
-        self.make_room(before);
-        self.plan_motions();
-        self.push_by_walls();
+        let actors = tasks + commands.len();
+        self.world.meter.charge(work::UNIT * units + work::TASK * actors + work::MARK * marks);
+        let (lifecycle, movement) = self.split(commands);
+        let is_long = units >= 4 * UNITS_A_SHARE && tasks >= 4 * TASKS_A_SHARE;
+        both(is_long, || movement.plan(before), || lifecycle.close());
+        self.report_motions();
+    }
+
+    #[inline]
+    fn split<'b>(&'b mut self, commands: &'b [Command]) -> (Lifecycle<'b>, Movement<'b>) {
+        let Self { number, world, gaits, tasks, waiting, memory, events, scratch, .. } = self;
+        let Scratch { task_list, starts, despawns, maybe_dead, moves, rooms, .. } = scratch;
+        let lifecycle = Lifecycle {
+            tick: *number,
+            rules: world.rules,
+            commands,
+            tasks,
+            waiting,
+            memory,
+            events,
+            task_list,
+            starts,
+            despawns,
+            maybe_dead,
+        };
+        (lifecycle, Movement { tick: *number, world, gaits, moves, rooms })
     }
 }

@@ -2,12 +2,14 @@
 
 use alloc::vec::Vec;
 
-use super::Tick;
+use super::room::Rooms;
+use super::{Scratch, Tick};
 use crate::id::UnitId;
 use crate::math::Vec2;
-use crate::movement::{Crowd, Stop, has_walls, old, within_map};
+use crate::movement::{Crowd, Gait, Stop, has_walls, old, within_map};
+use crate::sim::orders::NewOrders;
 use crate::sim::{Bump, Event};
-use crate::world::{Slot, Tags, UnitRef, World};
+use crate::world::{JournalPosition, Slot, Tags, UnitRef, World};
 
 /// What a command says of a unit's motion.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +25,7 @@ pub(super) enum Order {
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Moves {
     orders: Vec<(UnitId, Order)>,
+    pub(super) new_orders: NewOrders,
     /// By slot.
     pub(in crate::sim) motions: Vec<Vec2>,
     /// The units that stop at their first contact, by slot.
@@ -70,7 +73,10 @@ impl Moves {
             }
         };
         self.motions.clear();
-        self.motions.extend(world.stored().map(by_velocity));
+        match is_clamped_later {
+            true => self.motions.extend(world.stored().map(|unit| world.drift(unit))),
+            false => self.motions.extend(world.stored().map(by_velocity)),
+        }
         self.is_knocked.clear();
         for &(id, order) in &self.orders {
             let Some(slot) = world.find(id) else { continue };
@@ -93,11 +99,28 @@ impl Moves {
     }
 }
 
-impl Tick<'_> {
-    pub(super) fn plan_motions(&mut self) {
-        let (world, moves) = (&*self.world, &mut self.scratch.moves);
+/// The units' side of a [`Tick`].
+pub(super) struct Movement<'a> {
+    pub(super) tick: u64,
+    pub(super) world: &'a mut World,
+    pub(super) gaits: &'a mut Vec<Gait>,
+    pub(super) moves: &'a mut Moves,
+    pub(super) rooms: &'a mut Rooms,
+}
+
+impl Movement<'_> {
+    /// `before` is from before the commands.
+    pub(super) fn plan(mut self, before: JournalPosition) {
+        self.moves.new_orders.merge_into(self.gaits);
+        self.make_room(before);
+        self.resolve();
+        self.push_by_walls();
+    }
+
+    fn resolve(&mut self) {
+        let (world, moves) = (&*self.world, &mut *self.moves);
         moves.wish(world);
-        let (stops, arrivals) = if world.rules.steers_crowds() {
+        if world.rules.steers_crowds() {
             moves.crowd.resolve(world, self.gaits, &mut moves.motions, &moves.knocked);
             // Without walls, the crowd leaves out the units that only the map's edge can hinder.
             if !has_walls(world) {
@@ -105,11 +128,19 @@ impl Tick<'_> {
                     *motion = within_map(world, unit.position(), *motion);
                 }
             }
-            (moves.crowd.stops(), moves.crowd.arrivals())
         } else {
             moves.mover.resolve(world, &mut moves.motions, &moves.knocked, &mut moves.stops);
             moves.stops.sort_unstable_by_key(|stop| world.get(stop.slot).id());
-            (&moves.stops[..], &[][..])
+        }
+    }
+}
+
+impl Tick<'_> {
+    pub(super) fn report_motions(&mut self) {
+        let (world, Scratch { moves, rooms, .. }) = (&*self.world, &*self.scratch);
+        let (stops, arrivals) = match world.rules.steers_crowds() {
+            true => (moves.crowd.stops(), moves.crowd.arrivals()),
+            false => (&moves.stops[..], &[][..]),
         };
         self.events.extend(stops.iter().map(|stop| {
             let [unit, blocker] = [stop.slot, stop.blocker].map(|slot| world.get(slot));
@@ -124,5 +155,8 @@ impl Tick<'_> {
         let arrived = arrivals.iter().map(|&slot| world.get(slot));
         self.events
             .extend(arrived.map(|it| Event::Arrived { unit: it.id(), unit_user: it.user() }));
+        let crushed = rooms.stuck.iter().map(|&slot| world.get(slot));
+        self.events
+            .extend(crushed.map(|it| Event::Crushed { unit: it.id(), unit_user: it.user() }));
     }
 }

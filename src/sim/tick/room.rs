@@ -6,13 +6,13 @@
 use alloc::vec::Vec;
 
 use super::Tick;
+use super::motion::Movement;
 use crate::error::{Error, check_size, check_vector};
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::movement::{
     LEAST_THICKNESS, Meeting, Room, Shove, has_walls, old, sort_once, stops_units, within_map,
 };
-use crate::sim::Event;
 use crate::world::{Among, JournalPosition, Slot, Tags, UnitChange, World};
 
 #[derive(Clone, Debug, Default)]
@@ -25,8 +25,8 @@ pub(in crate::sim) struct Rooms {
     pub(super) changed: Vec<UnitId>,
     fresh: Vec<Slot>,
     suspects: Vec<Slot>,
-    /// Those that stay in a wall, sorted.
-    stuck: Vec<Slot>,
+    /// Those that stay in a wall, sorted. In the end, all that are crushed, by id.
+    pub(super) stuck: Vec<Slot>,
     spots: Vec<(Slot, Vec2)>,
     room: Room,
     old_room: old::Room,
@@ -69,15 +69,15 @@ impl Rooms {
     }
 }
 
-impl Tick<'_> {
+impl Movement<'_> {
     fn minds_walls(&self) -> bool {
         self.world.rules.keeps_units_out() && has_walls(self.world)
     }
 
     /// Puts each unit that is in a wall in the nearest room. `before` is from before the commands.
     pub(super) fn make_room(&mut self, before: JournalPosition) {
-        let (minds_walls, is_first) = (self.minds_walls(), self.number == 1);
-        let (world, rooms) = (&*self.world, &mut self.scratch.rooms);
+        let (minds_walls, is_first) = (self.minds_walls(), self.tick == 1);
+        let (world, rooms) = (&*self.world, &mut *self.rooms);
         rooms.suspects.clear();
         rooms.stuck.clear();
         if minds_walls {
@@ -93,7 +93,7 @@ impl Tick<'_> {
         rooms.watched.clear();
         let Rooms { fresh, room, .. } = rooms;
         let is_fresh = |slot: Slot| is_first || fresh.binary_search(&slot).is_ok();
-        let (orders, mut has_wished) = (&mut self.scratch.moves, false);
+        let (orders, mut has_wished) = (&mut *self.moves, false);
         let mut moves = |slot: Slot| {
             if !core::mem::replace(&mut has_wished, true) {
                 orders.wish(world);
@@ -120,22 +120,21 @@ impl Tick<'_> {
         rooms.spots.drain(..).for_each(|(slot, spot)| self.world.store.set_position(slot, spot));
     }
 
-    /// Lets the walls that move push the units in their way, and reports all that are crushed.
+    /// Lets the walls that move push the units in their way.
     pub(super) fn push_by_walls(&mut self) {
         let (minds_walls, world) = (self.minds_walls(), &*self.world);
-        let Rooms { shove, stuck, watched, .. } = &mut self.scratch.rooms;
+        let Rooms { shove, stuck, watched, .. } = &mut *self.rooms;
         if !minds_walls {
             return shove.clear();
         }
-        shove.run(world, &mut self.scratch.moves.motions, stuck);
+        shove.run(world, &mut self.moves.motions, stuck);
         watched.extend(shove.reached.iter().map(|&slot| world.get(slot).id()));
         stuck.extend(&shove.crushed);
         stuck.sort_unstable_by_key(|&slot| world.get(slot).id());
-        let crushed = stuck.iter().map(|&slot| world.get(slot));
-        self.events
-            .extend(crushed.map(|unit| Event::Crushed { unit: unit.id(), unit_user: unit.user() }));
     }
+}
 
+impl Tick<'_> {
     pub(super) fn place(&mut self, id: UnitId, position: Vec2, range: Fx) -> Result<(), Error> {
         let (world, rooms) = (&*self.world, &mut self.scratch.rooms);
         let slot = world.slot(id)?;
