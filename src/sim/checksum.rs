@@ -15,7 +15,7 @@ use super::running::Progress;
 use super::shields::MarkBlock;
 use super::{Event, Sim, Snapshot, Task, TaskState};
 use crate::broad::ones;
-use crate::fields::{self, Value};
+use crate::fields::{self, Record as _, Value};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::movement::{Gait, Route};
@@ -30,8 +30,9 @@ const FIXED: usize = 96;
 /// Words enough for any record.
 const LONGEST: usize =
     FIXED + tagged_room::<Filter>() + tagged_room::<Query>() + tagged_room::<Task>();
-/// The most words of a task's state, which has 16 in rules 1.
-const PROGRESS: usize = 16 + tagged_room::<Progress>();
+/// The words of a task's state in rules 1, and in any.
+const FLIGHT: usize = 16;
+const PROGRESS: usize = FLIGHT + tagged_room::<Progress>();
 
 /// A bit for each row of a table that is later than rules 1.
 const fn later_rows<R: fields::Record>() -> u64 {
@@ -326,6 +327,20 @@ pub(super) fn of_task(task: &Task, rules: Rules) -> u64 {
 }
 
 pub(super) fn of_task_state(state: &TaskState) -> u64 {
+    // Most are shots of this one kind, whose record then has a fixed length.
+    let has_range = |flight: Flight| flight.faction.is_some() && flight.range_left.is_some();
+    if state.caster.is_some()
+        && state.target.is_none()
+        && state.flight.is_some_and(has_range)
+        && state.progress.given_rows() == 0
+    {
+        return Record::<FLIGHT>::new().task_state(state).digest();
+    }
+    of_any_task_state(state)
+}
+
+#[inline(never)]
+fn of_any_task_state(state: &TaskState) -> u64 {
     Record::<PROGRESS>::new().task_state(state).tagged(Table::Progress, &state.progress).digest()
 }
 
