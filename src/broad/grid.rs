@@ -48,7 +48,7 @@ pub(crate) struct Grid {
 }
 
 fn buckets_for(len: usize) -> usize {
-    (len * 2 / 5).next_power_of_two().max(FEWEST_BUCKETS)
+    (len * 3 / 5).next_power_of_two().max(FEWEST_BUCKETS)
 }
 
 impl Grid {

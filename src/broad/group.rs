@@ -80,7 +80,7 @@ impl Group {
     /// Whether enough has changed to pay for a check.
     #[inline]
     pub(super) fn is_due(&self) -> bool {
-        self.churn > self.len / 4
+        self.churn > self.len / 2
     }
 
     fn usage(&self) -> [usize; 3] {

@@ -113,8 +113,8 @@ impl Index {
         self.due != 0
     }
 
-    /// Rebuilds the groups whose density has changed. A group is due only after changes to a
-    /// quarter of its entries, so the cost of a change stays constant on average. After one
+    /// Rebuilds the groups whose density has changed. A group is due only after changes to
+    /// half of its entries, so the cost of a change stays constant on average. After one
     /// rebuild the others stay due, so that no tick pays for them all.
     pub(crate) fn tune(&mut self, disc: &dyn Fn(u32) -> Disc, cell_size: Option<Fx>) {
         for group in ones(self.due) {
