@@ -165,7 +165,7 @@ fn check_caster(query: &Query, exists: impl Fn(UnitId) -> bool) -> Result<(), Er
 pub(super) fn check_command(command: &Command) -> Result<(), Error> {
     match command.0 {
         Action::Spawn(_, ref unit) => unit.check_values(),
-        Action::Set(_, ref change) => change.applied_to(Unit::point()).check_values(),
+        Action::Set(_, ref change) => change.unpack().applied_to(Unit::point()).check_values(),
         Action::MoveTo(_, position) | Action::KnockBack(_, position) => {
             check_vector("position", position)
         }

@@ -50,7 +50,7 @@ impl<'a> Lint<'a> {
     fn new(scene: &'a Scene) -> Self {
         let later = scene.commands.iter().filter_map(|(_, command)| match &command.0 {
             Action::Spawn(_, unit) => Some(unit.tags()),
-            Action::Set(_, change) => change.tags(),
+            Action::Set(_, change) => change.unpack().tags(),
             _ => None,
         });
         let held = scene.world.units().map(|(_, unit)| unit.tags()).chain(later);

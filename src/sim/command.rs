@@ -1,11 +1,12 @@
 //! The only way to change a simulation.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 
 use super::Task;
 use super::running::Spec;
 use crate::id::{TaskId, UnitId};
-use crate::math::{Fx, Vec2};
+use crate::math::{Angle, Fx, Vec2};
 use crate::movement::{Route, Waypoints};
 use crate::world::{Faction, Unit, UnitChange};
 
@@ -16,9 +17,9 @@ pub struct Command(pub(crate) Action);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
-    Spawn(UnitId, Unit),
+    Spawn(UnitId, Box<Unit>),
     Despawn(UnitId),
-    Set(UnitId, UnitChange),
+    Set(UnitId, PackedChange),
     MoveTo(UnitId, Vec2),
     Start(TaskId, Arc<Spec>),
     Stop(TaskId),
@@ -32,8 +33,39 @@ pub(crate) enum Action {
     Halt(UnitId),
 }
 
+const _: () = assert!(size_of::<Command>() <= 72, "a game makes thousands in each tick");
+
+/// A change, without room for the fields that a game seldom sets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum PackedChange {
+    Motion { position: Option<Vec2>, facing: Option<Angle>, velocity: Option<Vec2> },
+    Any(Box<UnitChange>),
+}
+
+impl PackedChange {
+    #[inline(always)]
+    pub(crate) fn new(change: UnitChange) -> Self {
+        let UnitChange { position, facing, velocity, .. } = change;
+        let given = [position.is_some(), facing.is_some(), velocity.is_some()].map(u8::from);
+        match change.count() == given.into_iter().sum::<u8>() {
+            true => Self::Motion { position, facing, velocity },
+            false => Self::Any(Box::new(change)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn unpack(&self) -> UnitChange {
+        match *self {
+            Self::Motion { position, facing, velocity } => {
+                UnitChange { position, facing, velocity, ..UnitChange::new() }
+            }
+            Self::Any(ref change) => UnitChange::clone(change),
+        }
+    }
+}
+
 /// What a [`Command`] does. Its constructors describe the fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum CommandKind<'a> {
@@ -42,7 +74,7 @@ pub enum CommandKind<'a> {
     #[non_exhaustive]
     Despawn { id: UnitId },
     #[non_exhaustive]
-    Set { id: UnitId, change: &'a UnitChange },
+    Set { id: UnitId, change: UnitChange },
     #[non_exhaustive]
     MoveTo { id: UnitId, position: Vec2 },
     #[non_exhaustive]
@@ -66,7 +98,7 @@ pub enum CommandKind<'a> {
 impl Command {
     /// Adds a unit. No task remembers an earlier unit with the same id.
     pub fn spawn(id: UnitId, unit: Unit) -> Self {
-        Self(Action::Spawn(id, unit))
+        Self(Action::Spawn(id, Box::new(unit)))
     }
 
     /// Removes a unit.
@@ -74,9 +106,11 @@ impl Command {
         Self(Action::Despawn(id))
     }
 
-    /// Changes some of a unit's fields.
+    /// Changes some of a unit's fields. This allocates, unless those are among its position, facing
+    /// and velocity.
+    #[inline]
     pub fn set(id: UnitId, change: UnitChange) -> Self {
-        Self(Action::Set(id, change))
+        Self(Action::Set(id, PackedChange::new(change)))
     }
 
     /// Moves a unit to a point during this tick, in place of its velocity. The way is motion, which
@@ -144,7 +178,7 @@ impl Command {
         match self.0 {
             Action::Spawn(id, ref unit) => CommandKind::Spawn { id, unit },
             Action::Despawn(id) => CommandKind::Despawn { id },
-            Action::Set(id, ref change) => CommandKind::Set { id, change },
+            Action::Set(id, ref change) => CommandKind::Set { id, change: change.unpack() },
             Action::MoveTo(id, position) => CommandKind::MoveTo { id, position },
             Action::KnockBack(id, position) => CommandKind::KnockBack { id, position },
             Action::Place(id, position, range) => CommandKind::Place { id, position, range },

@@ -45,6 +45,7 @@ pub use task::{Blockers, OnLost, Task};
 pub(crate) use {command::Action, running::Progress};
 #[cfg(feature = "replay")]
 pub(crate) use {
+    command::PackedChange,
     context::Act,
     memory::{Mark, Owner},
     projectile::Flight,

@@ -40,9 +40,9 @@ impl Mapped for Command {
     fn to_node(&self) -> Node {
         let move_to = |id, position, slide| ("move_to", MoveTo { id, position, slide }.to_node());
         Node::table([match self.0.clone() {
-            Action::Spawn(id, unit) => ("spawn", (id, unit).to_node()),
+            Action::Spawn(id, unit) => ("spawn", (id, *unit).to_node()),
             Action::Despawn(id) => ("despawn", id.to_node()),
-            Action::Set(id, change) => ("set", (id, change).to_node()),
+            Action::Set(id, change) => ("set", (id, change.unpack()).to_node()),
             Action::MoveTo(id, position) => move_to(id, position, None),
             Action::KnockBack(id, position) => move_to(id, position, Some(false)),
             Action::Start(id, spec) => ("start", (id, spec.task.clone()).to_node()),

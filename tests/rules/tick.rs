@@ -142,7 +142,7 @@ impl Model {
                 self.orders.remove(&id);
                 self.gaits.remove(&id);
             }
-            CommandKind::Set { id, change, .. } => self.set(id, change),
+            CommandKind::Set { id, change, .. } => self.set(id, &change),
             CommandKind::MoveTo { id, position, .. } => {
                 self.orders.insert(id, (position.into(), false));
                 self.gaits.remove(&id);

@@ -103,7 +103,7 @@ describe! {
         .and(map! { swept: task.is_swept() });
     Command: |command| match &command.0 {
         Action::Spawn(id, unit) => map! { spawn: map! { id: id }.and(unit.describe()) },
-        Action::Set(id, change) => map! { set: map! { id: id }.and(change.describe()) },
+        Action::Set(id, change) => map! { set: map! { id: id }.and(change.unpack().describe()) },
         Action::Start(id, spec) => map! { start: map! { id: id }.and(spec.task.describe()) },
         _ => command.to_node(),
     };

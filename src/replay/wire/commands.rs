@@ -8,15 +8,16 @@ use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::replay::Error;
 use crate::sim::{Action, Command};
-use crate::world::UnitChange;
 
 /// Keeps up with a command that is not stored as a move, whether or not it is refused.
 fn follow(tracker: &mut MoveTracker, command: &Action) {
     match *command {
         Action::Spawn(id, ref unit) => tracker.add(id, unit.position),
         Action::Despawn(id) => tracker.remove(id),
-        Action::Set(id, UnitChange { position: Some(position), .. })
-        | Action::MoveTo(id, position)
+        Action::Set(id, ref change) => {
+            change.unpack().position.into_iter().for_each(|to| tracker.teleport(id, to));
+        }
+        Action::MoveTo(id, position)
         | Action::KnockBack(id, position)
         | Action::Place(id, position, _) => tracker.teleport(id, position),
         _ => {}

@@ -1,5 +1,6 @@
 //! The layouts of commands, decisions, events and states.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::codec::{Input, Output, Wire};
@@ -13,8 +14,9 @@ use crate::replay::delta::{Delta, GaitChange, TaskChange};
 use crate::replay::error::ensure;
 use crate::sim::{
     Act, Action, Bump, Decision, EndReason, Event, ExitReason, Flight, Manner, Mark, Owner,
-    Refusal, Strike,
+    PackedChange, Refusal, Strike,
 };
+use crate::world::Unit;
 
 codes!(Decision, "decision", 3);
 
@@ -32,6 +34,30 @@ variants!(Action, "command", 7, {
     10 => WalkTo(id, route),
     11 => Halt(id),
 });
+
+impl Wire for Box<Unit> {
+    fn put(&self, out: &mut Output) {
+        Unit::put(self, out);
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        input.hold::<Unit>(1)?;
+        input.take().map(Box::new)
+    }
+}
+
+impl Wire for PackedChange {
+    fn put(&self, out: &mut Output) {
+        self.unpack().put(out);
+    }
+
+    fn take(input: &mut Input<'_>) -> Result<Self, Error> {
+        let change = Self::new(input.take()?);
+        // It counts as a spawn does, so that any tick that a release wrote is within the limit.
+        input.hold::<Unit>(matches!(change, Self::Any(_)).into())?;
+        Ok(change)
+    }
+}
 
 stored_as!(Waypoints, Vec<Vec2>, |via| via.points().to_vec(), |via| Ok(Waypoints::new(&via)));
 

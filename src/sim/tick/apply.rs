@@ -12,7 +12,7 @@ use crate::sim::command::Action;
 use crate::sim::memory::{Mark, Owner};
 use crate::sim::orders::Change;
 use crate::sim::{Command, EndReason};
-use crate::world::{Slot, UnitChange};
+use crate::world::{Slot, Unit, UnitChange};
 
 impl Tick<'_> {
     /// It leaves the last starts for [`Lifecycle::close`].
@@ -46,12 +46,13 @@ impl Tick<'_> {
     fn apply(&mut self, commands: &[Command], number: usize) -> Result<(), Error> {
         match commands[number].0 {
             Action::Spawn(id, ref unit) => {
-                self.world.insert(id, unit.clone())?;
+                self.world.insert(id, Unit::clone(unit))?;
                 self.scratch.rooms.changed.push(id);
                 self.scratch.maybe_dead.extend((!unit.alive).then_some(id));
             }
             Action::Despawn(id) => self.despawn(id, number)?,
             Action::Set(id, ref change) => {
+                let change = &change.unpack();
                 self.world.update(id, change)?;
                 self.scratch.rooms.changed.extend(may_overlap(change).then_some(id));
                 self.scratch.maybe_dead.extend((change.alive == Some(false)).then_some(id));
