@@ -15,6 +15,19 @@ const INVERSE_ROOTS: [u16; 384] = {
     table
 };
 
+/// `2^63 / √leading` to 30 bits, for a number from 2^62 on.
+#[inline(always)]
+const fn rough_inverse_root(leading: u64) -> u64 {
+    // Newton's method takes the table's 9 bits to 16 and 30. The roots are in units of 2^-15, 2^-17 and
+    // 2^-31. An excess is that of the number times a root's square over 1; the second wraps to that.
+    let root = INVERSE_ROOTS[(leading >> 55) as usize - 128] as i64;
+    let excess = (leading >> 32) as i64 * root * root - (1 << 62);
+    let root = (root << 2) - ((root * (excess >> 32)) >> 29);
+    let excess = ((leading >> 21) as i64).wrapping_mul(root * root);
+    let root = ((root << 14) - ((root * (excess >> 32)) >> 32)) as u64;
+    if root < 1 << 32 { root } else { u32::MAX as u64 }
+}
+
 /// For a square that is not zero: its leading 64 bits `m`, an even shift `e` such that it is about
 /// `m * 2^(64 - e)`, and `2^94 / √m` to within one part in 2^57.
 #[inline(always)]
@@ -24,14 +37,8 @@ const fn inverse_root(square: u128) -> (u64, u32, u64) {
     let (high, low, words) = if high == 0 { (low, 0, 64) } else { (high, low, 0) };
     let zeros = high.leading_zeros() & 62;
     let (leading, shift) = (high << zeros | low >> 1 >> (63 - zeros), words + zeros);
-    // Newton's method takes the table's 9 bits to 16, 30 and 59. The roots are in units of 2^-15, 2^-17,
-    // 2^-31 and 2^-62. An excess is that of `m` times a root's square over 1; the second wraps to that.
-    let root = INVERSE_ROOTS[(leading >> 55) as usize - 128] as i64;
-    let excess = (leading >> 32) as i64 * root * root - (1 << 62);
-    let root = (root << 2) - ((root * (excess >> 32)) >> 29);
-    let excess = ((leading >> 21) as i64).wrapping_mul(root * root);
-    let root = ((root << 14) - ((root * (excess >> 32)) >> 32)) as u64;
-    let root = if root < 1 << 32 { root } else { u32::MAX as u64 };
+    // One more step of Newton's method gives 59 bits, in units of 2^-62.
+    let root = rough_inverse_root(leading);
     let excess = rough_high(leading, root * root) as i64 - (1 << 62);
     (leading, shift, (root << 31).wrapping_sub((((root >> 3) as i64 * excess) >> 29) as u64))
 }
@@ -46,6 +53,26 @@ pub(crate) const fn root(square: u128) -> i64 {
 /// The root, rounded down. Unlike `isqrt`, it needs no division of 128 bits.
 #[inline]
 pub(crate) const fn floor_root(square: u128) -> u128 {
+    // The square of a distance from 1/16 to 4,096. The estimate is within 2^-28 of it, so what is
+    // left fits 64 bits.
+    let top = (square >> 24) as u64;
+    if square >> 88 == 0 && top >> 32 != 0 {
+        let half = top.leading_zeros() / 2;
+        let leading = top << (2 * half);
+        let inverse = rough_inverse_root(leading);
+        let rough = ((leading >> 32) * inverse) >> (19 + half);
+        let rest = (square as u64).wrapping_sub(rough.wrapping_mul(rough)) as i64;
+        let step = (wide_product(rest, (inverse << 31) as i64) >> 64) as i64 >> (43 - half);
+        let root = rough.wrapping_add_signed(step);
+        if (square as u64).wrapping_sub(root.wrapping_mul(root)) <= 2 * root {
+            return root as u128;
+        }
+    }
+    any_floor_root(square)
+}
+
+#[inline(never)]
+const fn any_floor_root(square: u128) -> u128 {
     if square >= 3 << 124 {
         return square.isqrt();
     }
