@@ -110,10 +110,11 @@ impl QueueBuffer {
         prefetch_some(self.contacts.get(queue.first_contact as usize));
     }
 
-    /// The units that are left in a queue.
+    /// The units that are left in a queue. An empty one may lie in room that was taken back.
     #[inline]
     pub(super) fn slots(&self, queue: &Queue) -> impl Iterator<Item = Slot> {
-        self.entries[queue.next as usize..queue.end as usize].iter().map(|entry| entry.0)
+        let left = self.entries.get(queue.next as usize..queue.end as usize).unwrap_or_default();
+        left.iter().map(|entry| entry.0)
     }
 
     /// No later than the first contact of a new queue, if it has any.
@@ -230,5 +231,24 @@ impl Queues {
     #[inline]
     pub(super) fn buffer(&self, queue: &Queue) -> &QueueBuffer {
         &self.workers[queue.worker as usize].buffer
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_queue_outlasts_the_room_of_the_one_before() {
+        let mut buffer = QueueBuffer::default();
+        let first = buffer.open(0);
+        buffer.extend([4, 5].into_iter());
+        let (mut first, mut empty) = (buffer.close(first, None), buffer.open(0));
+        assert!(buffer.slots(&first).eq([4, 5]));
+        buffer.reclaim(&mut first);
+        buffer.prefetch(&empty);
+        assert_eq!((buffer.slots(&empty).count(), buffer.earliest(&empty)), (0, None));
+        buffer.reclaim(&mut empty);
+        assert_eq!(buffer.len(), 0);
     }
 }
