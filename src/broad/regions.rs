@@ -1,25 +1,17 @@
-//! Which cells are in use, as trees of rectangles, so that a long search skips empty ground of any size.
-//!
-//! Each camp has a tree of its own, wherever it lies, so most searches need only the roots. The last
-//! tree takes all for which none is left.
+//! Which cells are in use, as a tree of rectangles, so that a long search skips empty ground of any size.
 //!
 //! A leaf is a region of eight by eight cells. A branch is split at the highest bit in which the
-//! numbers of its cells differ, so a tree needs no balancing, and is never deeper than they have bits.
+//! numbers of its cells differ, so the tree needs no balancing, and is never deeper than they have bits.
 
 use alloc::vec::Vec;
 
 use hashbrown::HashTable;
+use wide::i32x4;
 
 use super::cells::{Cells, Window, pack};
-use super::distant::AREA_CELLS;
 use super::hash;
 
-/// A power of two.
-pub(super) const MOST_TREES: usize = 16;
-/// So many empty cells part two camps. One rectangle around both would seem nearer than either is.
-const CAMP_GAP: u64 = 12;
-
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     /// The least rectangle around its cells in use.
     low: [i32; 2],
@@ -28,30 +20,12 @@ pub(super) struct Node {
     used: u64,
     /// For a branch, the number of its first child. The second follows it.
     children: u32,
-    /// The number of its root.
-    tree: u32,
 }
 
 impl Node {
     #[inline]
     pub(super) fn cells(&self) -> Cells {
         Cells { low: self.low.map(i64::from), high: self.high.map(i64::from) }
-    }
-
-    #[inline]
-    pub(super) fn is_area(&self) -> bool {
-        let Cells { low, high } = self.cells();
-        (high[0] - low[0]) | (high[1] - low[1]) < AREA_CELLS
-    }
-
-    /// The square of the whole cells between it and a cell.
-    #[inline(always)]
-    pub(super) fn squared_gap(&self, cell: [i64; 2]) -> u64 {
-        let Cells { low, high } = self.cells();
-        let [x, y] = [0, 1].map(|axis| {
-            (low[axis] - (cell[axis] + 1)).max(cell[axis] - 1 - high[axis]).max(0) as u64
-        });
-        (x * x).saturating_add(y * y)
     }
 
     /// Its region, if it is a leaf.
@@ -76,12 +50,23 @@ impl Node {
     }
 }
 
+/// For two nodes, the square of the whole cells between each and a cell.
+#[inline(always)]
+pub(super) fn squared_gaps([a, b]: [&Node; 2], [x, y]: [i32; 2]) -> [u64; 2] {
+    let lanes = |a: [i32; 2], b: [i32; 2]| i32x4::from([a[0], a[1], b[0], b[1]]);
+    let beyond = |low: i32x4, high: i32x4| high.simd_gt(low) & (high - low);
+    let (before, after) =
+        (lanes([x - 1, y - 1], [x - 1, y - 1]), lanes([x + 1, y + 1], [x + 1, y + 1]));
+    let gaps = beyond(after, lanes(a.low, b.low)) | beyond(lanes(a.high, b.high), before);
+    let square = |lane: usize| u64::from(gaps.as_array()[lane] as u32).pow(2);
+    [square(0).saturating_add(square(1)), square(2).saturating_add(square(3))]
+}
+
 /// Cells stay in use until all are cleared.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Regions {
-    /// The roots come first, with room for [`MOST_TREES`].
+    /// The root is the first.
     nodes: Vec<Node>,
-    trees: usize,
     /// The numbers of the leaves, by their regions.
     leaves: HashTable<u32>,
 }
@@ -100,9 +85,7 @@ impl Regions {
         if self.leaves.capacity() < room * 3 / 4 {
             self.leaves.reserve(room, |_| 0);
         }
-        self.nodes.reserve_exact(MOST_TREES + 2 * self.leaves.capacity());
-        self.nodes.resize(MOST_TREES, Node::default());
-        self.trees = 0;
+        self.nodes.reserve_exact(2 * self.leaves.capacity());
     }
 
     #[inline]
@@ -118,15 +101,9 @@ impl Regions {
     /// Widens the rectangles on the way to a cell's leaf, which it adds if there is none.
     #[inline(never)]
     fn grow(&mut self, cell: [i32; 2], bit: u64) {
-        let tree = self.tree_for(cell);
-        let leaf = Node { low: cell, high: cell, used: bit, children: 0, tree };
-        if tree as usize == self.trees {
-            (self.nodes[tree as usize], self.trees) = (leaf, self.trees + 1);
-            return self.list(tree);
-        }
-        let (mut number, len) = (tree, self.nodes.len() as u32);
-        loop {
-            let node = &mut self.nodes[number as usize];
+        let leaf = Node { low: cell, high: cell, used: bit, children: 0 };
+        let (mut number, len) = (0, self.nodes.len() as u32);
+        while let Some(node) = self.nodes.get_mut(number as usize) {
             let (old, wider) = (*node, node.around(cell));
             let Some(split @ (level, axis)) = wider.split() else {
                 return *node = Node { used: old.used | bit, ..wider };
@@ -143,19 +120,8 @@ impl Regions {
             }
             return self.list(len + side);
         }
-    }
-
-    /// That of a cell's region, or else one nearby that would still fit an area, or else the next.
-    #[inline]
-    fn tree_for(&self, cell: [i32; 2]) -> u32 {
-        let is_own = |&leaf: &u32| region(self.nodes[leaf as usize].low) == region(cell);
-        if let Some(&leaf) = self.leaves.find(hash(region(cell)), is_own) {
-            return self.nodes[leaf as usize].tree;
-        }
-        let near = self.roots().iter().position(|root| {
-            root.around(cell).is_area() && root.squared_gap(cell.map(i64::from)) < CAMP_GAP.pow(2)
-        });
-        near.unwrap_or(self.trees.min(MOST_TREES - 1)) as u32
+        self.nodes.push(leaf);
+        self.list(0);
     }
 
     fn list(&mut self, leaf: u32) {
@@ -164,33 +130,35 @@ impl Regions {
     }
 
     #[inline]
-    pub(super) fn roots(&self) -> &[Node] {
-        &self.nodes[..self.trees]
+    pub(super) fn root(&self) -> Option<&Node> {
+        self.nodes.first()
     }
 
-    #[inline]
-    pub(super) fn children(&self, branch: &Node) -> &[Node] {
-        &self.nodes[branch.children as usize..][..2]
+    #[inline(always)]
+    pub(super) fn children(&self, branch: &Node) -> [&Node; 2] {
+        let first = branch.children as usize;
+        let both = &self.nodes[first..first + 2];
+        [&both[0], &both[1]]
     }
 
     /// Visits those of some cells that are in use, while `visit` says to go on. So does this.
     #[inline]
     pub(super) fn each_in(&self, cells: Cells, visit: &mut impl FnMut([i64; 2]) -> bool) -> bool {
-        self.each_below(self.roots(), &cells, visit)
+        self.root().is_none_or(|root| self.each_below(root, &cells, visit))
     }
 
     fn each_below(
         &self,
-        nodes: &[Node],
+        node: &Node,
         cells: &Cells,
         visit: &mut impl FnMut([i64; 2]) -> bool,
     ) -> bool {
-        let mut near = nodes.iter().filter(|node| !node.cells().and(*cells).is_empty());
-        near.all(|node| match node.window() {
-            Some(Window { low, used }) => {
-                Window { low, used: used & cells.mask_from(low) }.cells().all(&mut *visit)
-            }
-            None => self.each_below(self.children(node), cells, visit),
+        if let Some(window) = node.window() {
+            let used = window.used & cells.mask_from(window.low);
+            return Window { used, ..window }.cells().all(visit);
+        }
+        self.children(node).iter().all(|child| {
+            child.cells().and(*cells).is_empty() || self.each_below(child, cells, visit)
         })
     }
 }
@@ -210,7 +178,6 @@ mod tests {
             let mut cell = || [rng.int(-reach..=reach), rng.int(-reach..=reach)];
             let (mut regions, used): (_, BTreeSet<_>) =
                 (Regions::default(), (0..40).map(|_| cell()).collect());
-            regions.clear();
             used.iter().chain(&used).for_each(|&cell| regions.set(cell));
             for _ in 0..20 {
                 let (mut cells, mut listed) = (Cells::EMPTY, BTreeSet::new());

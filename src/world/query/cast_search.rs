@@ -5,7 +5,7 @@ use crate::broad::{Batch, Probe};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Pair, Path, Slabs, Target, Touch, is_near_sector, is_within};
 use crate::shape::{Bounds, Form, Hull};
-use crate::world::{Cast, Hits, Hot, Moment, Motion, ResolvedFilter, Slot};
+use crate::world::{Cast, Hits, Hot, Moment, Motion, Slot};
 
 /// A cast against the units of one index.
 struct CastSearch<'a> {
@@ -182,6 +182,8 @@ impl CastSearch<'_> {
         }
     }
 
+    /// Keeps the units that pass the filter and `overlaps`, which is given where they stand and
+    /// their squared distance.
     #[inline(never)]
     fn keep(
         &self,
@@ -189,79 +191,40 @@ impl CastSearch<'_> {
         hits: &mut Hits,
         overlaps: impl Fn(Slot, &Hot, Vec2, i128) -> bool,
     ) {
-        self.candidates(batch).keep_overlaps(hits, overlaps);
-    }
-
-    #[inline]
-    fn test_sweeps(&self, batch: &Batch<'_>, motion: &Motion, latest: &mut Fx, hits: &mut Hits) {
-        let (cast, moment) = (self.cast, *self.moment);
-        let (origin, tolerance) = (cast.shape.pose.position(), moment.world.tolerance);
-        let touch = |slot, hot: &Hot, position, path: &Path| match cast.shape.form {
-            Form::Circle(radius) if self.all_round => {
-                let body = (position, cast.rule.round(hot.radius()));
-                Touch::of_circles((origin, radius), body, path, tolerance)
-            }
-            _ if self.is_clear_of(slot, motion.by) => Touch::Never,
-            _ => cast.touch(moment, slot, path),
-        };
-        self.candidates(batch).keep_contacts(motion, latest, hits, touch);
-    }
-
-    #[inline(always)]
-    fn candidates<'b>(&'b self, batch: &'b Batch<'b>) -> Candidates<'b> {
-        let (filter, origin) = (&self.cast.filter, self.cast.shape.pose.position());
-        Candidates { batch, moment: *self.moment, filter, origin }
-    }
-}
-
-/// What an index proposes for a cast.
-pub(super) struct Candidates<'a> {
-    pub(super) batch: &'a Batch<'a>,
-    pub(super) moment: Moment<'a>,
-    pub(super) filter: &'a ResolvedFilter<'a>,
-    pub(super) origin: Vec2,
-}
-
-impl Candidates<'_> {
-    /// Keeps the units that pass the filter and `overlaps`, which is given where they stand and
-    /// their squared distance.
-    #[inline(always)]
-    pub(super) fn keep_overlaps(
-        self,
-        hits: &mut Hits,
-        overlaps: impl Fn(Slot, &Hot, Vec2, i128) -> bool,
-    ) {
-        let Self { batch, moment, filter, origin } = self;
-        let (world, units) = (moment.world, &moment.world.store.units.hot[..]);
+        let (cast, moment, world) = (self.cast, *self.moment, self.moment.world);
+        let (units, origin) = (&world.store.units.hot[..], cast.shape.pose.position());
         for slot in batch.keys() {
             let hot = &units[slot as usize];
             let position = if moment.is_now() { hot.position } else { moment.position(slot) };
             let square = (position - origin).wide_square();
-            if filter.admits_member(world, slot, hot) && overlaps(slot, hot, position, square) {
+            if cast.filter.admits_member(world, slot, hot) && overlaps(slot, hot, position, square)
+            {
                 hits.push(square, hot.id, slot);
             }
         }
     }
 
-    /// The same for a sweep, which lowers the latest time that is still wanted.
-    #[inline(always)]
-    pub(super) fn keep_contacts(
-        self,
-        motion: &Motion,
-        latest: &mut Fx,
-        hits: &mut Hits,
-        touch: impl Fn(Slot, &Hot, Vec2, &Path) -> Touch,
-    ) {
-        let Self { batch, moment, filter, origin } = self;
-        let (world, units) = (moment.world, &moment.world.store.units.hot[..]);
+    #[inline]
+    fn test_sweeps(&self, batch: &Batch<'_>, motion: &Motion, latest: &mut Fx, hits: &mut Hits) {
+        let (cast, moment, world) = (self.cast, *self.moment, self.moment.world);
+        let origin = cast.shape.pose.position();
         for slot in batch.keys() {
-            let hot = &units[slot as usize];
-            if hits.is_closed_to(hot.id) || !filter.admits_member(world, slot, hot) {
+            let hot = &world.store.units.hot[slot as usize];
+            if hits.is_closed_to(hot.id)
+                || !cast.filter.admits_member(world, slot, hot)
+                || self.is_clear_of(slot, motion.by)
+            {
                 continue;
             }
             let position = moment.rewound(slot, hot.position);
             let path = Path { latest: *latest, ..motion.path(moment, slot) };
-            let touch = touch(slot, hot, position, &path);
+            let touch = match cast.shape.form {
+                Form::Circle(radius) if self.all_round => {
+                    let body = (position, cast.rule.round(hot.radius()));
+                    Touch::of_circles((origin, radius), body, &path, world.tolerance)
+                }
+                _ => cast.touch(moment, slot, &path),
+            };
             if let Some(contact) = touch.contact(&path, motion.skip_separating, world.rules) {
                 let square = (position - origin).wide_square();
                 let wanted = hits.offer_contact(contact, square, hot.id, slot);

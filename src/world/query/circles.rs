@@ -1,14 +1,13 @@
 //! The commonest queries: a point or a circle against one army of round units. They go straight
 //! from the query to that army's grid, since a whole plan would take longer than most searches.
 
-use super::cast_search::Candidates;
 use super::nearest::{are_within, between_circles};
 use crate::broad::{Batch, Grid, Probe, Surroundings};
 use crate::math::{Fx, Pose, Vec2, estimate};
-use crate::narrow::{Touch, is_within};
+use crate::narrow::{Path, Touch, is_within};
 use crate::shape::{Bounds, Shape, ShapeKind};
 use crate::world::{
-    Hits, Hot, Motion, Query, QueryKind, RangeFrom, ResolvedFilter, Sizing, Slot, World, work,
+    Hits, Hot, Query, QueryKind, RangeFrom, ResolvedFilter, Sizing, Slot, World, work,
 };
 
 /// Such a query, at work.
@@ -79,10 +78,13 @@ impl World {
         let (search, reach) = (CircleSearch::new(self, query, caster)?, radius + self.tolerance);
         let probe = search.probe(reach);
         search.grid.within(&probe, &Bounds::around(probe.centre, probe.radius), &mut |batch| {
-            let rule = search.rule;
-            search.candidates(batch).keep_overlaps(hits, move |_, hot, _, square| {
-                is_within(square, reach + rule.round(hot.radius()))
-            });
+            let (centre, rule) = (probe.centre, search.rule);
+            for (slot, hot) in search.candidates(batch) {
+                let square = (hot.position - centre).wide_square();
+                if is_within(square, reach + rule.round(hot.radius())) && search.admits(slot, hot) {
+                    hits.push(square, hot.id, slot);
+                }
+            }
             true
         });
         hits.finish();
@@ -98,15 +100,22 @@ impl World {
         hits: &mut Hits,
     ) -> Option<()> {
         let search = CircleSearch::new(self, query, caster)?;
-        let (probe, by) =
+        let (probe, motion) =
             (search.probe(radius + self.tolerance), motion.rotate(search.pose.facing()));
-        search.grid.along(&probe, by, &mut { Fx::ONE }, &mut |batch, latest| {
-            let motion =
-                Motion { by, moving_targets: false, skip_separating: query.skip_separating };
-            search.candidates(batch).keep_contacts(&motion, latest, hits, |_, hot, at, path| {
-                let body = (at, search.rule.round(hot.radius()));
-                Touch::of_circles((probe.centre, radius), body, path, self.tolerance)
-            });
+        search.grid.along(&probe, motion, &mut { Fx::ONE }, &mut |batch, latest| {
+            for (slot, hot) in search.candidates(batch) {
+                if hits.is_closed_to(hot.id) || !search.admits(slot, hot) {
+                    continue;
+                }
+                let path = Path { motion, body_motion: Vec2::ZERO, latest: *latest };
+                let body = (hot.position, search.rule.round(hot.radius()));
+                let touch = Touch::of_circles((probe.centre, radius), body, &path, self.tolerance);
+                if let Some(contact) = touch.contact(&path, query.skip_separating, self.rules) {
+                    let square = (hot.position - probe.centre).wide_square();
+                    let wanted = hits.offer_contact(contact, square, hot.id, slot);
+                    *latest = wanted.map_or(*latest, |wanted| wanted.min(*latest));
+                }
+            }
         });
         hits.finish();
         Some(())
@@ -134,10 +143,15 @@ impl<'a> CircleSearch<'a> {
     }
 
     #[inline(always)]
-    fn candidates<'b>(&'b self, batch: &'b Batch<'b>) -> Candidates<'b> {
+    fn candidates(&self, batch: &Batch<'_>) -> impl Iterator<Item = (Slot, &'a Hot)> {
         self.world.meter.charge(batch.count());
-        let (moment, origin) = (self.world.now(), self.pose.position());
-        Candidates { batch, moment, filter: &self.filter, origin }
+        let units = &self.world.store.units.hot[..];
+        batch.keys().map(move |slot| (slot, &units[slot as usize]))
+    }
+
+    #[inline(always)]
+    fn admits(&self, slot: Slot, hot: &Hot) -> bool {
+        self.filter.admits_member(self.world, slot, hot)
     }
 
     #[inline(always)]
@@ -154,9 +168,7 @@ impl<'a> CircleSearch<'a> {
                     let hot = &world.store.units.hot[slot as usize];
                     let offset = hot.position - self.pose.position();
                     let (square, radius) = (offset.wide_square(), self.rule.round(hot.radius()));
-                    if !are_within(square, radius, *range)
-                        || !self.filter.admits_member(world, slot, hot)
-                    {
+                    if !are_within(square, radius, *range) || !self.admits(slot, hot) {
                         return;
                     }
                     let gap = if hits.is_empty() {
