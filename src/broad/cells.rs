@@ -8,6 +8,8 @@ use crate::prefetch::prefetch;
 /// A cell is 2^9 steps wide.
 pub(super) const CELL_BITS: u32 = 9;
 pub(super) const CELL_STEPS: i64 = 1 << CELL_BITS;
+/// The most cells on each axis of an [area](super::distant).
+pub(super) const AREA_CELLS: i64 = 32;
 
 /// Two numbers of 32 bits in one, such that neighbours differ by a constant.
 #[inline]
@@ -76,6 +78,21 @@ impl Cells {
     #[inline]
     pub(super) fn fits_window(self) -> bool {
         (((self.high[0] - self.low[0]) | (self.high[1] - self.low[1])) as u64) < 8
+    }
+
+    /// Whether they fit an area, if there are some.
+    #[inline]
+    pub(super) fn fits_area(self) -> bool {
+        (self.high[0] - self.low[0]) | (self.high[1] - self.low[1]) < AREA_CELLS
+    }
+
+    /// The square of the whole cells between them and another.
+    #[inline(always)]
+    pub(super) fn squared_gap(self, cell: [i64; 2]) -> u64 {
+        let [x, y] = [0, 1].map(|axis| {
+            (self.low[axis] - (cell[axis] + 1)).max(cell[axis] - 1 - self.high[axis]).max(0) as u64
+        });
+        (x * x).saturating_add(y * y)
     }
 
     #[inline]

@@ -10,11 +10,9 @@ use wide::bytemuck::cast;
 use wide::{i16x8, u16x8};
 
 use super::block::{Block, narrowed, pairs};
-use super::cells::{CELL_BITS, CELL_STEPS, Cells};
+use super::cells::{AREA_CELLS, CELL_BITS, CELL_STEPS, Cells};
 use crate::math::Vec2;
 
-/// The most cells that an area has on each axis.
-pub(super) const AREA_CELLS: i64 = 32;
 const AREA_STEPS: i64 = AREA_CELLS * CELL_STEPS;
 /// The bits dropped from the products. Two of them add up to 28.
 const DROPPED: u32 = 14;
@@ -81,11 +79,12 @@ impl DistantArea {
     }
 
     /// An excess within which a crowd's nearest entry most often is: that of one line of cells when
-    /// seen from the side, of three by three at a corner, and of five cells from within.
+    /// seen from the side, and of three by three at a corner. It reaches beyond the cells around the point.
     #[inline(always)]
     pub(super) fn first_depth(&self) -> i64 {
-        let [x, y] = self.gap;
-        (x.max(y) * 13 + x.min(y) * 32) * (CELL_STEPS / 8) + (5 * CELL_STEPS).pow(2)
+        let (long, short) = (self.gap[0].max(self.gap[1]), self.gap[0].min(self.gap[1]));
+        let beyond = (6 * CELL_STEPS).pow(2) - long.min(6 * CELL_STEPS).pow(2);
+        ((long * 14 + short * 24) * (CELL_STEPS / 8)).max(beyond)
     }
 
     /// The excess of a radius, or enough of it to be beyond the area.

@@ -8,6 +8,7 @@ mod along;
 mod around;
 mod batch;
 mod block;
+mod camps;
 mod cells;
 mod density;
 mod distant;

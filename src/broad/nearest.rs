@@ -120,7 +120,7 @@ impl NearestSearch<'_> {
         let (centre, seen) = (self.around.0, self.around.cells());
         let width = self.width(*range);
         if width > self.around.inset() + 7 * CELL_STEPS {
-            return self.search_nodes(self.grid.regions.roots(), range, visit);
+            return self.search_far(range, visit);
         }
         let wanted = Cells::covering(centre, centre, width);
         for (offset, unseen) in SHELL {

@@ -1,66 +1,91 @@
-//! The search for the nearest entries beyond the cells around a point: down the trees of regions,
-//! the nearest first, to areas that are searched from their near edge on.
-
-use core::mem::take;
+//! The search for the nearest entries beyond the cells around a point: through the camps, or else down
+//! the tree of regions, to areas that are searched from their near edge on.
 
 use wide::i16x8;
 
-use super::block::{LANES, NONE};
+use super::block::{Block, LANES};
+use super::camps::MOST_CAMPS;
 use super::cells::{CELL_BITS, Cells};
-use super::distant::{DistantArea, Sizes, squared};
+use super::distant::{DistantArea, squared};
 use super::nearest::{NearestSearch, Visit};
 use super::ones;
-use super::regions::{MOST_TREES, Node};
+use super::regions::Node;
 use crate::math::Fx;
-use crate::prefetch::prefetch_at;
 
-/// So many buckets are measured together, in a list with room for some more of their blocks.
-const MOST_BUCKETS: usize = 48;
-const MOST_BLOCKS: usize = 64;
+/// So many blocks are measured before any of their entries is proposed.
+const MOST_MEASURED: usize = 32;
 
-impl NearestSearch<'_> {
+/// Blocks of an area, with the excesses of their entries.
+struct Measured<'a> {
+    blocks: [Option<&'a Block>; MOST_MEASURED],
+    excesses: [i16x8; MOST_MEASURED],
+}
+
+impl<'a> NearestSearch<'a> {
+    #[inline(always)]
+    pub(super) fn search_far(&self, range: &mut Fx, visit: Visit<'_>) {
+        let measured = &mut Measured { blocks: [None; _], excesses: [i16x8::ZERO; _] };
+        let (cell, mut limit) = (self.around.0.map(|at| at >> CELL_BITS), self.limit(*range));
+        let mut search = |cells| {
+            self.search_area(cells, measured, range, visit);
+            self.limit(*range)
+        };
+        if let Some(camps) = self.grid.regions.camps.all() {
+            search_camps(camps, cell, limit, search);
+        } else if let Some(root) = self.grid.regions.root() {
+            self.descend(root, cell, &mut limit, &mut search);
+        }
+    }
+
     /// The square of the most whole cells that can lie between the point and a centre in range.
     #[inline(always)]
-    fn most_cells(&self, range: Fx) -> u64 {
+    fn limit(&self, range: Fx) -> u64 {
         (squared([self.width(range), 0]) >> (2 * CELL_BITS)).try_into().unwrap_or(u64::MAX)
     }
 
-    /// Searches below the roots, or a branch's children.
-    #[inline(never)]
-    pub(super) fn search_nodes(&self, nodes: &[Node], range: &mut Fx, visit: Visit<'_>) {
-        const PLACE: u64 = MOST_TREES as u64 - 1;
-        let cell = self.around.0.map(|at| at >> CELL_BITS);
-        // Each node's squared gap, with its place for the lowest bits.
-        let (mut keys, mut least) = ([u64::MAX; MOST_TREES], u64::MAX);
-        for (place, (key, node)) in (0..).zip(keys.iter_mut().zip(nodes)) {
-            *key = node.squared_gap(cell) & !PLACE | place;
-            least = least.min(*key);
-        }
-        for _ in nodes {
-            if least & !PLACE > self.most_cells(*range) {
+    /// Searches the areas within a [limit](Self::limit), the nearer side first. `search` gives the new one.
+    fn descend(
+        &self,
+        mut node: &'a Node,
+        cell: [i64; 2],
+        limit: &mut u64,
+        search: &mut impl FnMut(Cells) -> u64,
+    ) {
+        while !node.cells().fits_area() {
+            let [a, b] =
+                self.grid.regions.children(node).map(|it| (it, it.cells().squared_gap(cell)));
+            let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };
+            if near.1 > *limit {
                 return;
             }
-            let place = (least & PLACE) as usize;
-            match &nodes[place] {
-                node if node.is_area() => self.search_area(node.cells(), range, visit),
-                node => self.search_nodes(self.grid.regions.children(node), range, visit),
+            node = near.0;
+            if far.1 <= *limit {
+                self.descend(node, cell, limit, search);
+                if far.1 > *limit {
+                    return;
+                }
+                node = far.0;
             }
-            keys[place] = u64::MAX;
-            least = keys.into_iter().fold(u64::MAX, u64::min);
         }
+        *limit = search(node.cells());
     }
 
     /// Allows four times the excess in each round, until that covers the range.
     #[inline(never)]
-    fn search_area(&self, all: Cells, range: &mut Fx, visit: Visit<'_>) {
+    fn search_area(
+        &self,
+        all: Cells,
+        measured: &mut Measured<'a>,
+        range: &mut Fx,
+        visit: Visit<'_>,
+    ) {
         let (grid, area) = (self.grid, &DistantArea::new(all, self.around.0));
         let (mut depth, mut wanted) = (area.first_depth(), area.excess_at(self.width(*range)));
         let mut seen = area.is_beside_point().then(|| self.around.cells());
-        let numbers = &mut [0; MOST_BLOCKS];
         while wanted >= 0 {
             let (cells, farthest) = area.cells_within(depth.min(wanted));
             let distance = farthest.min(self.width(*range));
-            let sizes = &area.sizes(distance, grid.reach(self.probe), grid.grain(self.probe));
+            let sizes = area.sizes(distance, grid.reach(self.probe), grid.grain(self.probe));
             let mut len = 0;
             grid.tiles.each_window(
                 cells,
@@ -69,25 +94,27 @@ impl NearestSearch<'_> {
                 |window| {
                     let left_out = seen.map_or(0, |seen| seen.mask_from(window.low));
                     for bucket in grid.buckets(window.low, window.used & !left_out) {
-                        if len >= MOST_BUCKETS {
-                            self.propose_buckets(
-                                numbers,
-                                take(&mut len),
-                                area,
-                                sizes,
-                                range,
-                                visit,
-                            );
-                        }
-                        prefetch_at(&grid.blocks, bucket);
-                        prefetch_at(&grid.fills, bucket);
-                        numbers[len] = bucket as u32;
-                        len += 1;
+                        grid.chain(bucket, |block, fill| {
+                            if len >= MOST_MEASURED {
+                                self.propose_measured(
+                                    measured,
+                                    len,
+                                    (area, sizes.rest),
+                                    range,
+                                    visit,
+                                );
+                                len = 0;
+                            }
+                            measured.excesses[len] =
+                                area.excesses(block, &sizes).max(fill.floors());
+                            (measured.blocks[len], len) = (Some(block), len + 1);
+                            true
+                        });
                     }
                     true
                 },
             );
-            self.propose_buckets(numbers, len, area, sizes, range, visit);
+            self.propose_measured(measured, len, (area, sizes.rest), range, visit);
             wanted = area.excess_at(self.width(*range));
             if wanted <= depth || cells == all {
                 return;
@@ -96,62 +123,75 @@ impl NearestSearch<'_> {
         }
     }
 
-    /// Proposes the entries in range of the first so many buckets of a list. The nearest comes first,
-    /// which spares most others.
+    /// Proposes those in range, of the first so many blocks. The nearest comes first, which spares
+    /// most others.
     #[inline(never)]
-    fn propose_buckets(
+    fn propose_measured(
         &self,
-        numbers: &mut [u32; MOST_BLOCKS],
-        mut end: usize,
-        area: &DistantArea,
-        sizes: &Sizes,
+        Measured { blocks, excesses }: &mut Measured<'_>,
+        len: usize,
+        (area, rest): (&DistantArea, i64),
         range: &mut Fx,
         visit: Visit<'_>,
     ) {
-        let grid = self.grid;
-        let limit = |range: Fx| area.limit(self.radius(range) + sizes.rest);
-        while end > 0 {
-            // For each lane: the two least excesses, and the place in the list of the least.
-            let (mut least, mut second, mut places) = (i16x8::MAX, i16x8::MAX, i16x8::ZERO);
-            let (mut done, mut place) = (0, i16x8::ZERO);
-            while done < end && end < MOST_BLOCKS {
-                let (block, fill) = grid.block(numbers[done] as usize);
-                // A branch on whether the bucket goes on would often be a wrong guess.
-                numbers[end] = fill.next() as u32;
-                (done, end) = (done + 1, end + usize::from(fill.next() != NONE));
-                let own = area.excesses(block, sizes).max(fill.floors());
-                places = places.max(least.simd_gt(own) & place);
-                (least, second) = (least.min(own), second.min(least.max(own)));
-                place += i16x8::ONE;
-            }
-            let mut most = limit(*range);
-            while let nearest = least.reduce_min()
-                && nearest <= most
-            {
-                let is_nearest = least.simd_eq(i16x8::splat(nearest));
-                for lane in ones(is_nearest.to_bitmask().into()).map(|lane| lane % LANES) {
-                    let number = numbers[places.as_array()[lane] as usize];
-                    visit(grid.blocks[number as usize].get(lane).key(), range);
-                }
-                (least, most) = (least.max(is_nearest ^ i16x8::MIN), limit(*range));
-            }
-            if second.reduce_min() <= most {
-                for (place, &number) in (0..).zip(&numbers[..done]) {
-                    let (block, fill) = grid.block(number as usize);
-                    let own = area.excesses(block, sizes).max(fill.floors());
-                    let is_out =
-                        own.simd_gt(i16x8::splat(most)) | places.simd_eq(i16x8::splat(place));
-                    for lane in ones((is_out.to_bitmask() ^ 0xff).into()) {
-                        visit(block.get(lane % LANES).key(), range);
-                        most = limit(*range);
-                    }
-                }
-            }
-            if done == end {
-                return;
-            }
-            numbers.copy_within(done..end, 0);
-            end -= done;
+        let excesses = &mut excesses[..len];
+        // For each lane: the two least, and the block of the least.
+        let (mut least, mut second) = (i16x8::MAX, i16x8::MAX);
+        let (mut found, mut number) = (i16x8::ZERO, i16x8::ZERO);
+        for &own in &*excesses {
+            (found, number) = (found.max(least.simd_gt(own) & number), number + i16x8::ONE);
+            (least, second) = (least.min(own), second.min(least.max(own)));
         }
+        let limit = |range: Fx| area.limit(self.radius(range) + rest);
+        let mut propose = |at: usize, lane: usize, range: &mut Fx| {
+            blocks[at].into_iter().for_each(|block| visit(block.get(lane).key(), range));
+        };
+        let mut most = limit(*range);
+        while let nearest = least.reduce_min()
+            && nearest <= most
+        {
+            let is_nearest = least.simd_eq(i16x8::splat(nearest));
+            for lane in ones(is_nearest.to_bitmask().into()).map(|lane| lane % LANES) {
+                let at = found.as_array()[lane] as usize;
+                excesses[at].as_mut_array()[lane] = i16::MAX;
+                propose(at, lane, range);
+            }
+            (least, most) = (least.max(is_nearest ^ i16x8::MIN), limit(*range));
+        }
+        if second.reduce_min() > most {
+            return;
+        }
+        for (first, eight) in (0..).step_by(8).zip(excesses.chunks(8)) {
+            let beyond = i16x8::splat(limit(*range) + 1);
+            let lanes = eight.iter().map(|&own| u64::from(beyond.simd_gt(own).to_bitmask()));
+            for bit in ones(lanes.rfold(0, |all, own| all << LANES | own)) {
+                propose(first + bit / LANES, bit % LANES, range);
+            }
+        }
+    }
+}
+
+/// As [`NearestSearch::descend`], the nearest first.
+#[inline(always)]
+fn search_camps(
+    camps: &[Cells],
+    cell: [i64; 2],
+    mut limit: u64,
+    mut search: impl FnMut(Cells) -> u64,
+) {
+    const PLACE: u64 = MOST_CAMPS as u64 - 1;
+    // Each one's squared gap, with its place for the lowest bits.
+    let (mut keys, mut least) = ([u64::MAX; MOST_CAMPS], u64::MAX);
+    for (place, (key, camp)) in (0..).zip(keys.iter_mut().zip(camps)) {
+        *key = camp.squared_gap(cell) & !PLACE | place;
+        least = least.min(*key);
+    }
+    for _ in camps {
+        if least & !PLACE > limit {
+            return;
+        }
+        let place = (least & PLACE) as usize;
+        (limit, keys[place]) = (search(camps[place]), u64::MAX);
+        least = keys.into_iter().fold(u64::MAX, u64::min);
     }
 }

@@ -6,8 +6,8 @@
 use alloc::vec::Vec;
 
 use hashbrown::HashTable;
-use wide::i32x4;
 
+use super::camps::Camps;
 use super::cells::{Cells, Window, pack};
 use super::hash;
 
@@ -50,18 +50,6 @@ impl Node {
     }
 }
 
-/// For two nodes, the square of the whole cells between each and a cell.
-#[inline(always)]
-pub(super) fn squared_gaps([a, b]: [&Node; 2], [x, y]: [i32; 2]) -> [u64; 2] {
-    let lanes = |a: [i32; 2], b: [i32; 2]| i32x4::from([a[0], a[1], b[0], b[1]]);
-    let beyond = |low: i32x4, high: i32x4| high.simd_gt(low) & (high - low);
-    let (before, after) =
-        (lanes([x - 1, y - 1], [x - 1, y - 1]), lanes([x + 1, y + 1], [x + 1, y + 1]));
-    let gaps = beyond(after, lanes(a.low, b.low)) | beyond(lanes(a.high, b.high), before);
-    let square = |lane: usize| u64::from(gaps.as_array()[lane] as u32).pow(2);
-    [square(0).saturating_add(square(1)), square(2).saturating_add(square(3))]
-}
-
 /// Cells stay in use until all are cleared.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Regions {
@@ -69,6 +57,8 @@ pub(super) struct Regions {
     nodes: Vec<Node>,
     /// The numbers of the leaves, by their regions.
     leaves: HashTable<u32>,
+    /// They hold the rectangle of each leaf.
+    pub(super) camps: Camps,
 }
 
 #[inline]
@@ -82,6 +72,7 @@ impl Regions {
         let room = 2 * self.leaves.len() + 16;
         self.leaves.clear();
         self.nodes.clear();
+        self.camps.clear();
         if self.leaves.capacity() < room * 3 / 4 {
             self.leaves.reserve(room, |_| 0);
         }
@@ -101,6 +92,7 @@ impl Regions {
     /// Widens the rectangles on the way to a cell's leaf, which it adds if there is none.
     #[inline(never)]
     fn grow(&mut self, cell: [i32; 2], bit: u64) {
+        self.camps.include(cell.map(i64::from));
         let leaf = Node { low: cell, high: cell, used: bit, children: 0 };
         let (mut number, len) = (0, self.nodes.len() as u32);
         while let Some(node) = self.nodes.get_mut(number as usize) {
@@ -169,6 +161,26 @@ mod tests {
 
     use super::*;
     use crate::math::Rng;
+
+    #[test]
+    fn camps_hold_every_cell_and_are_not_split() {
+        let mut rng = Rng::new(1);
+        for count in 1..=40 {
+            let (mut regions, mut used) = (Regions::default(), Vec::new());
+            for camp in 0..count {
+                for _ in 0..rng.int(1..=200) {
+                    used.push([camp % 7, camp / 7].map(|at| at * 37 - 100 + rng.int(0..=9)));
+                    regions.set(used[used.len() - 1]);
+                }
+            }
+            let Some(camps) = regions.camps.all() else {
+                assert!(count > 12);
+                continue;
+            };
+            assert!(used.iter().all(|&cell| camps.iter().any(|camp| camp.contains(cell))));
+            assert!((count..=count + 2).contains(&(camps.len() as i64)));
+        }
+    }
 
     #[test]
     fn it_lists_exactly_the_cells_in_use() {

@@ -129,7 +129,7 @@ fn camps_of_round_units_agree_with_brute_force() {
     assert!(with_hits.get() > 1000 && from_afar.get() > 200, "{with_hits:?}, {from_afar:?}");
 }
 
-/// More camps than the index has trees for, some wider than one area and some piled on one spot.
+/// A few camps or more than the index lists, some wider than one area and some piled on one spot.
 /// All is on whole numbers, so distances tie and units stand on the edges of cells.
 #[test]
 fn the_nearest_of_many_camps_agree_with_brute_force() {
