@@ -163,16 +163,21 @@ impl Cells {
         for (place, member) in members.iter().enumerate() {
             let cell = table.cell(table.locate(member.position));
             let above = (cell + table.stride - 1) & (table.len - 1);
-            if let (Some(&[_, _, end]), Some(&[start, _, _, stop])) =
-                (starts[cell..].first_chunk(), starts[above..].first_chunk())
-                && rough[2][place] < half_cell
-            {
+            if rough[2][place] < half_cell && cell.max(above) + 3 <= table.len {
                 let own = rough.map(|parts| i16x16::splat(parts[place]));
-                work += 1 + (end + stop - start) as usize - place;
-                for run in [place + 1..end as usize, start as usize..stop as usize] {
-                    let add = |start, found| finds.add(place, start, found);
-                    test_run(rough, own, run, |_| i16x16::splat(half_cell), add);
-                }
+                let above = [above, above + 3].map(|it| starts[it]);
+                let mut test = |run: Range<usize>| {
+                    work += 1 + run.end - run.start;
+                    test_run(
+                        rough,
+                        own,
+                        run,
+                        |_| i16x16::splat(half_cell),
+                        |start, found| finds.add(place, start, found),
+                    );
+                };
+                test(place + 1..starts[cell + 2] as usize);
+                test(above[0] as usize..above[1] as usize);
             } else {
                 work += self.search_around(members, place, half_cell, &mut finds);
             }

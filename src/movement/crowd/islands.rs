@@ -58,6 +58,7 @@ impl Finder {
         Some(&self.islands)
     }
 
+    /// `world` is that of the wishes. As an argument, it is not read anew after each write.
     #[inline(never)]
     fn mark(
         &mut self,

@@ -167,6 +167,7 @@ impl Solver {
     }
 }
 
+/// Only of an argument does the compiler know that no write changes it, so `world` is one.
 #[inline(never)]
 fn enlist(world: &World, wishes: &Wishes<'_>, slots: &[Slot], batch: &mut [Member]) {
     let Wishes { motions, knocked, traffic, .. } = *wishes;
