@@ -1,7 +1,7 @@
 //! Where the origin, as it moves, meets one obstacle, and the planes that would hold it off.
 
 use super::direction::{Direction, narrowed, root};
-use super::obstacle::{Obstacle, Side};
+use super::obstacle::{Nearest, Obstacle, Side};
 use super::planes::Plane;
 use super::{GRAZE, MAX_DEPTH, ROUNDING};
 use crate::math::{Fx, Vec2};
@@ -142,11 +142,16 @@ pub(super) fn enter(
     let corner = match last {
         None => obstacle.points().min_by_key(|corner| corner.wide_square())?,
         Some((time, plane, Side { start, edge })) => {
-            let along = (time.part(motion) - start).wide_dot(edge);
-            if (0..=edge.wide_square()).contains(&along) || obstacle.radius < GRAZE {
+            let contact = time.part(motion);
+            let is_beside = (0..=edge.wide_square()).contains(&(contact - start).wide_dot(edge));
+            if is_beside || obstacle.radius < GRAZE {
                 return Some((time, plane));
             }
-            if along < 0 { start } else { start + edge }
+            // Of sides that are almost in line, rounding can make any the last.
+            match obstacle.seen_from(contact).nearest() {
+                Nearest::Corner(corner) => contact + corner,
+                Nearest::Side(_) | Nearest::Within => return Some((time, plane)),
+            }
         }
     };
     let (time, plane) = enter_corner(obstacle, corner, motion);

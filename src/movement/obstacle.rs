@@ -25,7 +25,7 @@ pub(super) struct Side {
 }
 
 /// The part of a core that is nearest to the origin.
-enum Nearest {
+pub(super) enum Nearest {
     Corner(Vec2),
     Side(Side),
     /// The origin is in the core or on its outline.
@@ -101,7 +101,7 @@ impl<'a> Obstacle<'a> {
     }
 
     #[inline]
-    fn nearest(&self) -> Nearest {
+    pub(super) fn nearest(&self) -> Nearest {
         if let [centre] = *self.corners
             && centre + self.at != Vec2::ZERO
         {

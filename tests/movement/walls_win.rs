@@ -252,3 +252,24 @@ fn bad_values_are_refused_by_name() {
     assert!(Walker::new(Shape::sector(Fx::ONE, fx!(90)).unwrap(), WALL).is_err());
     assert!(matches!(world.walker(id(3)), Err(Error::UnknownUnit { .. })));
 }
+
+/// Points that were typed on one line make sides whose planes only rounding tells apart.
+#[test]
+fn a_knockback_stops_at_sides_that_are_almost_in_line() {
+    cases(100, |dice| {
+        let slope = dice.pick(&[Fx::ZERO, fx!(0.1), fx!(0.3), fx!(-0.7)]);
+        let on_line = |(x, sag): (i32, i64)| Vec2::new(x.into(), slope * x - Fx::from_bits(sag));
+        let mut points = [(-8, 0), (-4, 3), (0, 4), (4, 3), (8, 0)].map(on_line).to_vec();
+        points.push(on_line((0, dice.pick(&[-1, -1 << 32]))));
+        let wall = Unit::new(Shape::polygon(&points).unwrap()).unwrap().with_wall(Stops::ALL);
+        let (world, radius) = (world_of(std::slice::from_ref(&wall)), dice.pick(&[1, 30]));
+        for _ in 0..10 {
+            let x = Fx::from_ratio(dice.int(-500, 500) as i32, 100);
+            let unit = ball(Fx::from_ratio(radius, 100), Vec2::new(x, slope * x - fx!(0.5)));
+            let motion = Vec2::new(Fx::from_int(dice.int(-7, 7) as i32), fx!(9));
+            let end = world.knock_back(&walker(&unit), motion, &mut Walk::new()).unwrap();
+            check_motion(&unit, end, std::slice::from_ref(&wall));
+            assert!(gap(&unit, end, &wall).abs() < NEAR, "{unit:?} ends at {end}");
+        }
+    });
+}

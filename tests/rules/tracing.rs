@@ -89,7 +89,12 @@ pub fn enter(obstacle: &Obstacle, m: V, graze: i128, give: i128) -> Option<(i128
             if (0..=e.square()).contains(&place) || obstacle.r < GRAZE {
                 return Some((t, plane));
             }
-            if place < 0 { s } else { s + e }
+            let point = times(m, t);
+            let moved = obstacle.corners.iter().map(|&k| k - point).collect();
+            let Nearest::Corner(c) = Obstacle::new(moved, obstacle.r).nearest() else {
+                return Some((t, plane));
+            };
+            c + point
         }
         (None, Nearest::Corner(c)) => c,
         _ => unreachable!("a walker that is clear of a side faces it"),
