@@ -1,8 +1,9 @@
 //! The crowd of rules 1 and 2.
 
-use hitlock::{Command, Event, Fx, Height, Shape, Sim, Tags, Unit, Vec2, fx, vec2};
+use hitlock::{Command, Event, Fx, Height, Rules, Settings, Shape, Sim, Stops, Tags, Unit};
+use hitlock::{Vec2, Walk, World, fx, vec2};
 use test_support::dice::{cases, vector};
-use test_support::walls::{NEAR, check_old_motion, gap, least_gap, walls_of};
+use test_support::walls::{NEAR, check_old_motion, gap, least_gap, walker, walls_of};
 
 use crate::maps::*;
 
@@ -293,4 +294,19 @@ fn an_overlap_of_one_ulp_is_found_at_any_scale() {
             assert_eq!(end != at, apart < square(radius + other_radius), "{radius} at {at}");
         }
     });
+}
+
+/// The lift takes it into the map, whose edge must not turn the rest of its way.
+#[test]
+fn a_unit_outside_the_map_keeps_clear_of_a_wall_that_it_is_lifted_off() {
+    let point = |x, y| Vec2::new(Fx::from_bits(x), Fx::from_bits(y));
+    let settings = Settings::new().with_rules(Rules::V2);
+    let mut world =
+        World::with_settings(settings.with_bounds(point(-951, -1), point(-1, 1 << 20))).unwrap();
+    let wall = Unit::point().with_wall(Stops::UNITS);
+    world.insert(id(1), wall.clone()).unwrap();
+    let unit = Unit::circle(Fx::from_bits(10)).unwrap().at(point(-14_839, -14_839));
+    let end = world.slide(&walker(&unit), point(10, 10), &mut Walk::new()).unwrap();
+    check_old_motion(&unit, end, &[wall]);
+    assert_eq!(end, unit.position() + point(10, 10));
 }

@@ -8,7 +8,7 @@ use super::trace::{Hit, LOW_GAP, Trace};
 use super::walls::Walls;
 use crate::math::{Fx, Vec2};
 use crate::movement::direction::Direction;
-use crate::movement::map::{edges, map_from, within_map};
+use crate::movement::map::{clamped, edges, map_from, within_map};
 use crate::movement::planes::{Plane, nearest};
 use crate::narrow::Contact;
 use crate::world::Slot;
@@ -124,9 +124,11 @@ impl Slider {
 
     /// Turns a wish that has been traced until nothing blocks it. Also tells whether it is cornered.
     fn turn(&mut self, walls: &Walls<'_>, start: Vec2, wish: Vec2) -> (Vec2, bool) {
-        let (mut motion, mut is_cornered) = (within_map(walls.world, start, wish), false);
+        // As it was for that trace, though a lift may have taken the walker into the map.
+        let map = map_from(walls.world, walls.body.pose.position());
+        let (mut motion, mut is_cornered) = (clamped(start + wish, map) - start, false);
         self.planes.clear();
-        self.planes.extend(edges(map_from(walls.world, start), start));
+        self.planes.extend(edges(map, start));
         for _ in 0..MAX_TURNS {
             if self.trace.is_jammed() {
                 return (Vec2::ZERO, true);
