@@ -158,11 +158,11 @@ impl Solver {
         let (pairs, contacts) = (&self.neighbours.pairs, &mut self.contacts[..]);
         world.meter.charge(work::LINK * pairs.len());
         self.links.clear();
-        for pairs in pairs.chunks(BATCH) {
+        for (first, pairs) in (0..).step_by(BATCH).zip(pairs.chunks(BATCH)) {
             Link::append(world, &self.members, pairs, &mut self.links);
-        }
-        for link in &self.links {
-            link.places().into_iter().for_each(|place| contacts[place].add(link.contact));
+            for link in &self.links[first..] {
+                link.places().into_iter().for_each(|place| contacts[place].add(link.contact));
+            }
         }
     }
 }
@@ -174,6 +174,7 @@ fn enlist(world: &World, wishes: &Wishes<'_>, slots: &[Slot], batch: &mut [Membe
     let motions = &motions[..world.slots().len()];
     let (mut ways, mut movers, mut count) = ([Xy::ZERO; BATCH], [0; BATCH], 0);
     for (at, (member, &slot)) in batch.iter_mut().zip(slots).enumerate() {
+        wishes.prefetch(slots.get(at + 8).copied().unwrap_or(0));
         let wish = motions[slot as usize].into();
         *member = Member::new(world, slot, wish, wishes.memory(slot));
         (ways[count % BATCH], movers[count % BATCH]) = (wish, at as u8);

@@ -38,7 +38,7 @@ use crate::parallel::{UNITS_A_SHARE, both};
 use crate::world::{Hits, World, work};
 
 /// A loop prefetches for the item that is so many ahead, and what leads to that for one twice as far.
-const AHEAD: usize = 6;
+const AHEAD: usize = 9;
 /// The fewest that are worth a thread's while.
 const TASKS_A_SHARE: usize = 128;
 

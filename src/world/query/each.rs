@@ -63,6 +63,9 @@ impl Casters {
         unsorted.resize(ids.len(), Caster::default());
         let zone_bits: [u32; Faction::COUNT as usize] =
             core::array::from_fn(|group| world.store.indexes.round.zone_bits(group as u8));
+        // Entries of `numbers` by their places on the map, which spare most casters a search. No
+        // faction has the number of the first.
+        let mut guesses = [(u64::MAX, 0); 256];
         for ((&id, caster), square) in ids.iter().zip(&mut *unsorted).zip(&mut *places) {
             let Some(found) = world.find(id) else { return Err(Error::MissingCaster { id }) };
             let (at, faction) = (world.get(found).position(), world.get(found).faction());
@@ -70,16 +73,16 @@ impl Casters {
             let ([x, y], own) = Caster::new(found, at, bits);
             // A zone's numbers have 27 bits each.
             let key = (((y << 28) + x) << 8) as u64 | u64::from(faction.get());
-            let first = match numbers.find(hash(key), |known| known.0 == key) {
-                Some(known) => known.1,
-                None => {
-                    let first = counts.len() as u32;
-                    numbers.insert_unique(hash(key), (key, first), |known| hash(known.0));
+            let guess = &mut guesses[(x + 16 * y + 136 * i64::from(faction.get())) as usize % 256];
+            if guess.0 != key {
+                let new = || {
                     counts.extend([0; SQUARES]);
-                    first
-                }
-            };
-            (*caster, *square) = (own, first + own.square());
+                    (key, (counts.len() - SQUARES) as u32)
+                };
+                let entry = numbers.entry(hash(key), |it| it.0 == key, |it| hash(it.0));
+                *guess = *entry.or_insert_with(new).get();
+            }
+            (*caster, *square) = (own, guess.1 + own.square());
         }
         places.iter().for_each(|&square| counts[square as usize] += 1);
         zones.clear();

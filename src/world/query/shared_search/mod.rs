@@ -33,7 +33,7 @@ const MOST_LISTED_EACH: usize = 48;
 const MOST_LISTED: usize = 4096;
 const MOST_IN_REACH: usize = 1024;
 /// A square with fewer casters shares its list with the next.
-const FEWEST_IN_RUN: usize = 10;
+const FEWEST_IN_RUN: usize = 5;
 /// So many casters go through each stage together.
 const BATCH: usize = 32;
 
