@@ -24,7 +24,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | nothing by itself: the core needs only `alloc` |
+//! | `std` (default) | quicker hashing, with the same digests. The core needs only `alloc` |
 //! | `replay` | the module `replay`: recording, verifying and comparing; snapshots as bytes |
 //! | `scene` | the module `scene`: scene files in TOML and JSON |
 //! | `serde` | `Serialize` and `Deserialize` for the value types |
