@@ -181,7 +181,7 @@ fn each_module_uses_only_those_before_it() {
 
 #[test]
 fn a_planted_violation_is_found() {
-    let mut sources = sources();
+    let (mut sources, mut expected) = (sources(), BTreeSet::new());
     for (code, name) in [
         ("use crate::world::World;", Some("world")),
         ("use crate::{math::{Fx, Vec2}, Error, Sim};", Some("Sim")),
@@ -196,9 +196,9 @@ fn a_planted_violation_is_found() {
         ("mod tests { use super::super::polygon; }", None),
         ("/// [`crate::Sim`]\nuse crate::Fx; // crate::World\n/* crate::Task */", None),
     ] {
-        let file = Path::new("shape").join("planted.rs");
-        let expected = name.map(|name| format!("{} uses crate::{name}", file.display()));
+        let file = Path::new("shape").join(format!("planted_{}.rs", sources.len()));
+        expected.extend(name.map(|name| format!("{} uses crate::{name}", file.display())));
         sources.insert(file, code.into());
-        assert_eq!(violations(&sources), expected.into_iter().collect(), "{code}");
     }
+    assert_eq!(violations(&sources), expected);
 }
