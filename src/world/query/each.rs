@@ -63,8 +63,8 @@ impl Casters {
         unsorted.resize(ids.len(), Caster::default());
         let zone_bits: [u32; Faction::COUNT as usize] =
             core::array::from_fn(|group| world.store.indexes.round.zone_bits(group as u8));
-        // Entries of `numbers` by their places on the map, which spare most casters a search. No
-        // faction has the number of the first.
+        // A cache of `numbers` by place on the map, which spares most casters a search. No key is
+        // `u64::MAX`, since its low byte is a faction.
         let mut guesses = [(u64::MAX, 0); 256];
         for ((&id, caster), square) in ids.iter().zip(&mut *unsorted).zip(&mut *places) {
             let Some(found) = world.find(id) else { return Err(Error::MissingCaster { id }) };
