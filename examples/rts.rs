@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 
 use hitlock::{
-    Command, Decision, Error, Event, Faction, Fx, HitLists, Query, RangeFrom, Shape, Sim, Task,
-    TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Command, Decision, Error, Event, Faction, Fx, HitLists, Query, RangeFrom, Shape, SharedTask,
+    Sim, Task, TaskId, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 use pathfinding::prelude::{Grid, bfs};
 
@@ -78,12 +78,26 @@ const ARTILLERY: Kind = Kind {
     ..RIFLEMAN
 };
 
+#[derive(Clone)]
+struct Soldier {
+    kind: Kind,
+    health: u64,
+    /// One for all of its kind, so that no shot is built, checked or stored anew.
+    shot: SharedTask,
+}
+
+impl Soldier {
+    fn new(kind: Kind) -> Result<Self, Error> {
+        Ok(Self { kind, health: kind.health, shot: SharedTask::new(shot(&kind)?) })
+    }
+}
+
 struct Battle {
     sim: Sim,
     /// The tiles that can be walked on.
     ground: Grid,
-    /// The living, with what is left of their health.
-    soldiers: BTreeMap<UnitId, Kind>,
+    /// The living.
+    soldiers: BTreeMap<UnitId, Soldier>,
     enemies: HitLists,
 }
 
@@ -97,18 +111,20 @@ impl Battle {
             world.insert(UnitId::new(id), wall)?;
         }
         let tiles = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y)));
+        let [rifleman, swarmer, artillery] =
+            [Soldier::new(RIFLEMAN)?, Soldier::new(SWARMER)?, Soldier::new(ARTILLERY)?];
         for tile in tiles.clone() {
-            let kind = match letter(tile).to_ascii_lowercase() {
-                b'r' => RIFLEMAN,
-                b's' => SWARMER,
-                b'a' => ARTILLERY,
+            let soldier @ Soldier { kind, .. } = match letter(tile).to_ascii_lowercase() {
+                b'r' => &rifleman,
+                b's' => &swarmer,
+                b'a' => &artillery,
                 _ => continue,
             };
             let side = Faction::new(letter(tile).is_ascii_uppercase().into());
             let unit = Unit::circle(kind.radius)?.at(middle(tile)).with_faction(side);
             let id = UnitId::new(soldiers.len() as u64);
             world.insert(id, unit.with_mass(kind.mass))?;
-            soldiers.insert(id, kind);
+            soldiers.insert(id, soldier.clone());
         }
         let ground = tiles.filter(|&tile| letter(tile) != b'#').collect();
         Ok(Self { sim: Sim::new(world), ground, soldiers, enemies: HitLists::new() })
@@ -122,15 +138,13 @@ impl Battle {
         let look = Query::nearest(SIGHT).with_range_from(RangeFrom::Body);
         world.query_each(&look, &thinkers, &mut self.enemies)?;
         for (id, mut enemies) in thinkers.into_iter().zip(self.enemies.iter()) {
-            let (Some(unit), kind, enemy) = (world.unit(id), &self.soldiers[&id], enemies.next())
-            else {
-                continue;
-            };
+            let (Soldier { kind, shot, .. }, enemy) = (&self.soldiers[&id], enemies.next());
+            let Some(unit) = world.unit(id) else { continue };
             let camp = CAMPS[usize::from(unit.faction().get())];
             let goal = enemy.and_then(|enemy| world.position(enemy.id())).unwrap_or(camp);
             if enemy.is_some_and(|enemy| enemy.distance() <= kind.range) {
-                let shot = shot(kind)?.cast_by(id).aimed_at(goal);
-                commands.push(Command::start(TaskId::new(tick * 1000 + id.get()), shot));
+                let shot = shot.clone().cast_by(id).aimed_at(goal);
+                commands.push(Command::start_shared(TaskId::new(tick * 1000 + id.get()), shot));
                 // Those who fight hand to hand keep their places, and the rest go around them.
                 commands.push(match kind.range < kind.radius {
                     true => Command::set(id, UnitChange::new().with_holds(true)),

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::hint::black_box;
 
 use hitlock::{
-    Angle, Command, Decision, Event, Faction, Fx, Hits, Query, Rng, Shape, Sim, Stops, Tags,
-    TargetRadius, Task, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
+    Angle, Command, Decision, Event, Faction, Fx, Hits, Query, Rng, Shape, SharedTask, Sim, Stops,
+    Tags, TargetRadius, Task, Unit, UnitChange, UnitId, Vec2, World, fx, vec2,
 };
 use test_support::heap::{Counting, allocations, live_bytes, peak_bytes, total_bytes};
 use test_support::random::{Dice, WALL};
@@ -177,6 +177,33 @@ fn a_warm_step_allocates_nothing() {
     assert_eq!(allocating_steps(), 0);
     // All but `out_of_bounds`, `dodged`, `caster_missing` and two of the refusals.
     assert_eq!(kinds.len(), 21, "{kinds:?}");
+}
+
+#[test]
+fn casting_a_shared_task_allocates_nothing() {
+    let circle = || Query::overlap(Shape::circle(fx!(1)).unwrap());
+    let arrow = Task::new(circle()).with_velocity(vec2!(1, 0)).with_range(fx!(6)).with_max_hits(1);
+    let [arrow, blow] = [arrow.with_burst(circle()), Task::new(circle())].map(SharedTask::new);
+    let (archer, foe, mark) = (UnitId::new(1), UnitId::new(2), vec2!(0, 4));
+    let (mut sim, mut events) = (Sim::default(), Vec::new());
+    let enemy = Unit::point().at(mark).with_faction(Faction::new(1));
+    sim.step(&[Command::spawn(archer, Unit::point()), Command::spawn(foe, enemy)], &mut events);
+    let mut play = || {
+        let casts = [
+            arrow.clone().aimed_at(mark),
+            arrow.clone().with_velocity(vec2!(0, 2)).with_group(sim.tick()),
+            arrow.clone().with_homing(foe),
+            blow.clone().at(mark),
+        ];
+        let mut ids = (4 * sim.tick()..).map(Into::into);
+        let commands =
+            casts.map(|it| Command::start_shared(ids.next().unwrap(), it.cast_by(archer)));
+        sim.step(&commands, &mut events);
+        sim.checksum();
+    };
+    (0..50).for_each(|_| play());
+    assert_eq!(allocations(|| (0..50).for_each(|_| play())), 0);
+    assert_eq!(events.iter().filter(|event| event.kind() == "hit").count(), 7);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! The change from one state to another. A whole state is its change from an empty one.
 
-use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -12,14 +11,14 @@ use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::movement::{Gait, Route};
 use crate::shape::Bounds;
-use crate::sim::{Flight, Mark, Owner, Progress, Sim, Snapshot, Spec, TaskState};
-use crate::world::{Alliances, Faction, Memo, Rules, Unit, UnitChange, UnitRef, World};
+use crate::sim::{Flight, Mark, Owner, Progress, SharedTask, Sim, Snapshot, TaskState};
+use crate::world::{Alliances, Faction, Rules, Unit, UnitChange, UnitRef, World};
 
 /// A task's state, without the task itself if that is as before.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct TaskChange {
     pub(super) id: TaskId,
-    pub(super) spec: Option<Arc<Spec>>,
+    pub(super) task: Option<SharedTask>,
     pub(super) first_tick: u64,
     pub(super) hits: u64,
     pub(super) caster: Option<UnitId>,
@@ -30,29 +29,18 @@ pub(super) struct TaskChange {
 
 impl TaskChange {
     pub(super) fn new(old: Option<&TaskState>, new: &TaskState) -> Self {
-        let TaskState { id, spec, first_tick, hits, caster, target, flight, progress, .. } =
-            new.clone();
-        let spec = old.is_none_or(|old| old.spec != spec).then_some(spec);
-        Self { id, spec, first_tick, hits, caster, target, flight, progress }
+        let TaskState { id, first_tick, hits, caster, target, flight, progress, .. } = *new;
+        let task = old.is_none_or(|old| old.shared != new.shared).then(|| new.shared.clone());
+        Self { id, task, first_tick, hits, caster, target, flight, progress }
     }
 
     fn applied_to(&self, old: Option<&TaskState>, rules: Rules) -> Result<TaskState, Error> {
-        let Self { id, spec, first_tick, hits, caster, target, flight, progress } = self.clone();
-        let spec = spec.or_else(|| Some(old?.spec.clone()));
-        let spec =
-            spec.ok_or_else(|| Error::invalid(format_args!("task {id} is not described")))?;
-        Ok(TaskState {
-            id,
-            spec,
-            first_tick,
-            hits,
-            caster,
-            target,
-            flight,
-            progress,
-            rules,
-            cruise: Memo(None),
-        })
+        let Self { id, task, first_tick, hits, caster, target, flight, progress } = self.clone();
+        let task = task.or_else(|| Some(old?.shared.clone()));
+        let task =
+            task.ok_or_else(|| Error::invalid(format_args!("task {id} is not described")))?;
+        let new = TaskState::new(id, task, 0, rules);
+        Ok(TaskState { first_tick, hits, caster, target, flight, progress, ..new })
     }
 }
 

@@ -178,7 +178,7 @@ pub(super) fn check_command(command: &Command) -> Result<(), Error> {
             check_vector("velocity", velocity.unwrap_or_default())
         }
         Action::SetAllied(a, b, allied) => check_alliance(a, b, allied),
-        Action::Start(_, ref spec) => spec.task.check(),
+        Action::Start(_, ref task) => task.to_task().check(),
         Action::WalkTo(_, ref route) => route.check(),
         Action::Despawn(_) | Action::Stop(_) | Action::Halt(_) => Ok(()),
     }

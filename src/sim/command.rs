@@ -1,10 +1,8 @@
 //! The only way to change a simulation.
 
 use alloc::boxed::Box;
-use alloc::sync::Arc;
 
-use super::Task;
-use super::running::Spec;
+use super::{SharedTask, Task};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Vec2};
 use crate::movement::{Route, Waypoints};
@@ -21,7 +19,7 @@ pub(crate) enum Action {
     Despawn(UnitId),
     Set(UnitId, PackedChange),
     MoveTo(UnitId, Vec2),
-    Start(TaskId, Arc<Spec>),
+    Start(TaskId, SharedTask),
     Stop(TaskId),
     SetAllied(Faction, Faction, bool),
     KnockBack(UnitId, Vec2),
@@ -38,7 +36,7 @@ const _: () = assert!(size_of::<Command>() <= 72, "a game makes thousands in eac
 /// A change, without room for the fields that a game seldom sets.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum PackedChange {
-    Motion { position: Option<Vec2>, facing: Option<Angle>, velocity: Option<Vec2> },
+    Motion { position: Vec2, facing: Angle, velocity: Vec2, given: [bool; 3] },
     Any(Box<UnitChange>),
 }
 
@@ -46,9 +44,14 @@ impl PackedChange {
     #[inline(always)]
     pub(crate) fn new(change: UnitChange) -> Self {
         let UnitChange { position, facing, velocity, .. } = change;
-        let given = [position.is_some(), facing.is_some(), velocity.is_some()].map(u8::from);
-        match change.count() == given.into_iter().sum::<u8>() {
-            true => Self::Motion { position, facing, velocity },
+        let given = [position.is_some(), facing.is_some(), velocity.is_some()];
+        match change.count() == given.into_iter().map(u8::from).sum::<u8>() {
+            true => Self::Motion {
+                position: position.unwrap_or_default(),
+                facing: facing.unwrap_or_default(),
+                velocity: velocity.unwrap_or_default(),
+                given,
+            },
             false => Self::Any(Box::new(change)),
         }
     }
@@ -56,9 +59,12 @@ impl PackedChange {
     #[inline(always)]
     pub(crate) fn unpack(&self) -> UnitChange {
         match *self {
-            Self::Motion { position, facing, velocity } => {
-                UnitChange { position, facing, velocity, ..UnitChange::new() }
-            }
+            Self::Motion { position, facing, velocity, given } => UnitChange {
+                position: given[0].then_some(position),
+                facing: given[1].then_some(facing),
+                velocity: given[2].then_some(velocity),
+                ..UnitChange::new()
+            },
             Self::Any(ref change) => UnitChange::clone(change),
         }
     }
@@ -155,7 +161,13 @@ impl Command {
     /// once the task has ended. This allocates, so that the step need not.
     #[inline]
     pub fn start(id: TaskId, task: Task) -> Self {
-        Self(Action::Start(id, Spec::new(task)))
+        Self::start_shared(id, SharedTask::single(task))
+    }
+
+    /// [`start`](Self::start) for a task that is started again and again. It allocates nothing.
+    #[inline]
+    pub fn start_shared(id: TaskId, task: SharedTask) -> Self {
+        Self(Action::Start(id, task))
     }
 
     /// Ends a task, running or waiting, before it acts in this tick.
@@ -182,7 +194,7 @@ impl Command {
             Action::MoveTo(id, position) => CommandKind::MoveTo { id, position },
             Action::KnockBack(id, position) => CommandKind::KnockBack { id, position },
             Action::Place(id, position, range) => CommandKind::Place { id, position, range },
-            Action::Start(id, ref spec) => CommandKind::Start { id, task: &spec.task },
+            Action::Start(id, ref task) => CommandKind::Start { id, task: task.task() },
             Action::Stop(id) => CommandKind::Stop { id },
             Action::Steer(id, velocity, homing) => CommandKind::Steer { id, velocity, homing },
             Action::SetAllied(a, b, allied) => CommandKind::SetAllied { factions: [a, b], allied },

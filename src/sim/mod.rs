@@ -40,7 +40,7 @@ pub use state::Sim;
 pub use step::Step;
 pub use strike::{Bump, Strike};
 pub use sync_test::{SyncError, SyncTest};
-pub use task::{Blockers, OnLost, Task};
+pub use task::{Blockers, OnLost, SharedTask, Task};
 #[cfg(any(feature = "replay", feature = "scene", feature = "serde"))]
 pub(crate) use {command::Action, running::Progress};
 #[cfg(feature = "replay")]
@@ -49,7 +49,6 @@ pub(crate) use {
     context::Act,
     memory::{Mark, Owner},
     projectile::Flight,
-    running::Spec,
     step::of_hits,
     strike::Manner,
     tick::TaskTrace,

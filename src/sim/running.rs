@@ -1,39 +1,16 @@
 //! A task that has been started.
 
-use alloc::sync::Arc;
-
 use super::memory::Owner;
 use super::projectile::{Cruise, Flight};
 use super::stroke::Stroke;
-use super::{Blockers, EndReason, Event, ExitReason, Strike, Task, checksum};
+use super::{Blockers, EndReason, Event, ExitReason, SharedTask, Strike, Task};
 use crate::accessors::getters;
 use crate::fields::table;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Angle, Fx, Pose, Vec2};
-use crate::prefetch::prefetch_next;
 use crate::world::{
     Faction, Height, Memo, Moment, ResolvedFilter, Rules, Slot, Space, Stops, WallFilter, World,
 };
-
-/// A task, shared between its command, the simulation and snapshots, with what follows from it.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Spec {
-    pub(crate) task: Task,
-    /// Its digest, and whether it passes its check, under the newest rules.
-    pub(super) digest: u64,
-    pub(super) is_valid: bool,
-}
-
-impl Spec {
-    #[inline]
-    pub(crate) fn new(mut task: Task) -> Arc<Self> {
-        task.tell_burst_its_resets();
-        let (digest, is_valid) = (checksum::of_task(&task, Rules::LATEST), task.check().is_ok());
-        let spec = Arc::new(Self { task, digest, is_valid });
-        prefetch_next(&*spec);
-        spec
-    }
-}
 
 /// The part of a task's state that most tasks leave at the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,7 +57,7 @@ getters! {
         target: Option<UnitId>,
     }
     private {
-        pub(crate) spec: Arc<Spec>,
+        pub(crate) shared: SharedTask,
         /// The query's caster, until that is despawned: its id may be used again.
         pub(crate) caster: Option<UnitId>,
         pub(crate) flight: Option<Flight>,
@@ -89,44 +66,51 @@ getters! {
         pub(crate) rules: Rules,
         /// It follows from the rest, and must be dropped if the task or its course changes.
         pub(crate) cruise: Memo<Option<Cruise>>,
+        /// Its task's, unless that is over before any checksum can be taken.
+        pub(crate) digest: Memo<Option<u64>>,
     }
 }
 
 impl TaskState {
-    pub(crate) fn new(id: TaskId, spec: Arc<Spec>, tick: u64, rules: Rules) -> Self {
-        let Task { query, delay_ticks, homing, .. } = &spec.task;
-        let (first_tick, caster, target) =
-            (tick.saturating_add(*delay_ticks), query.caster, *homing);
+    #[inline]
+    pub(crate) fn new(id: TaskId, shared: SharedTask, tick: u64, rules: Rules) -> Self {
+        let task = shared.definition();
+        let lasts = task.delay_ticks > 0 || task.lifetime_ticks(rules) > 1;
         Self {
             id,
-            spec,
-            first_tick,
+            first_tick: tick.saturating_add(task.delay_ticks),
             hits: 0,
-            caster,
-            target,
+            caster: shared.caster(),
+            target: shared.homing(),
             flight: None,
             progress: Progress::default(),
             rules,
             cruise: Memo(None),
+            digest: Memo(lasts.then(|| shared.digest(rules))),
+            shared,
         }
     }
 
-    /// The task, as it was started.
+    /// The task, as it was started. For a [shared](SharedTask::task) one, the first call may allocate.
     pub fn task(&self) -> &Task {
-        &self.spec.task
+        self.shared.task()
+    }
+
+    /// All that a step reads of it, but for what [a start may have of its own](SharedTask::definition).
+    #[inline]
+    pub(super) fn definition(&self) -> &Task {
+        self.shared.definition()
     }
 
     pub(crate) fn set_task(&mut self, task: Task) {
-        (self.spec, self.cruise) = (Spec::new(task), Memo(None));
+        let Self { shared, cruise, digest, .. } =
+            Self::new(self.id, SharedTask::single(task), 0, self.rules);
+        (self.shared, self.cruise, self.digest) = (shared, cruise, digest);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn task_digest(&self) -> u64 {
-        match self.cruise.0 {
-            Some(cruise) => cruise.digest,
-            None if self.rules == Rules::LATEST => self.spec.digest,
-            None => checksum::of_task(self.task(), self.rules),
-        }
+        self.digest.0.unwrap_or_else(|| self.shared.digest(self.rules))
     }
 
     /// Keeps what it needs of the caster that it stands with.
@@ -163,10 +147,10 @@ impl TaskState {
                 height: None,
             });
         }
-        let (query, faction) = (&self.task().query, self.progress.kept_faction);
-        if query.caster.is_none() || faction.is_some() {
+        let (stance, faction) = (self.shared.stance(), self.progress.kept_faction);
+        if self.shared.caster().is_none() || faction.is_some() {
             return Some(Placement {
-                pose: query.pose_from(None),
+                pose: stance.pose_from(None),
                 faction,
                 followed: None,
                 height: None,
@@ -174,31 +158,31 @@ impl TaskState {
         }
         let slot = moment.world.find(self.caster?)?;
         Some(Placement {
-            pose: query.pose_from(Some(moment.pose(slot))),
+            pose: stance.pose_from(Some(moment.pose(slot))),
             faction: Some(moment.world.get(slot).faction()),
-            followed: (query.space() == Space::Caster).then_some(slot),
+            followed: (stance.space == Space::Caster).then_some(slot),
             height: Some(moment.world.get(slot).height()),
         })
     }
 
     pub(super) fn filter(&self, world: &World, faction: Option<Faction>) -> ResolvedFilter<'_> {
-        ResolvedFilter::new(world, &self.task().query.filter, self.caster, faction)
+        ResolvedFilter::new(world, &self.definition().query.filter, self.caster, faction)
     }
 
     #[inline]
     pub(crate) fn is_swept(&self) -> bool {
-        self.task().is_swept_under(self.rules)
+        self.definition().is_swept_under(self.rules)
     }
 
     /// Whether it moves with its caster, as a projectile does until its launch.
     pub(super) fn is_attached(&self) -> bool {
-        self.flight.is_none() && self.task().query.space() == Space::Caster
+        self.flight.is_none() && self.shared.stance().space == Space::Caster
     }
 
     /// The walls that stop one thing for it, and the bodies of its `occluded_by`.
     #[inline]
     pub(super) fn hiding_walls(&self, world: &World, stop: Stops) -> WallFilter {
-        let query = &self.task().query;
+        let query = &self.definition().query;
         let mut walls = WallFilter::of_query(world, query, stop, self.progress.height);
         (walls.tags, walls.spared) = (query.occluded_by, self.caster);
         walls
@@ -207,7 +191,7 @@ impl TaskState {
     /// The bodies that stop it, or give cover from it.
     #[inline]
     pub(super) fn walls(&self, world: &World, caster_faction: Option<Faction>) -> WallFilter {
-        let task = self.task();
+        let task = self.definition();
         let allies =
             || task.query.filter.faction.or(caster_faction).map_or(0, |of| world.allies_of(of));
         let mut walls =
@@ -226,27 +210,37 @@ impl TaskState {
 
     /// Whose memory it uses.
     pub(crate) fn owner(&self) -> Owner {
-        self.task().group.map_or(Owner::Task(self.id), Owner::Group)
+        self.shared.group().map_or(Owner::Task(self.id), Owner::Group)
+    }
+
+    /// Whether it hits every living unit that it overlaps and reaches, once, and then has nothing to remember.
+    pub(super) fn is_plain_blast(&self) -> bool {
+        let task = self.definition();
+        let has_count = task.max_hits.is_some() || task.query.limit.is_some();
+        let is_brief = task.velocity.is_none() && task.lifetime_ticks(self.rules) == 1;
+        is_brief && !(has_count || task.aura || self.shared.group().is_some() || self.is_swept())
     }
 
     /// Whether it can now hit only its target.
     pub(super) fn is_for_one(&self) -> bool {
-        self.task().target_only || self.task().chain.is_some() && self.hits > 0
+        self.definition().target_only || self.definition().chain.is_some() && self.hits > 0
     }
 
     pub(super) fn is_last_tick(&self, tick: u64) -> bool {
-        tick - self.first_tick + 1 >= self.task().lifetime_ticks(self.rules)
+        tick - self.first_tick + 1 >= self.definition().lifetime_ticks(self.rules)
     }
 
     /// Whether it looks for hits in a tick.
     pub(super) fn is_pulsing(&self, tick: u64) -> bool {
-        self.task().pulse_ticks.is_none_or(|pulse| (tick - self.first_tick).is_multiple_of(pulse))
+        self.definition()
+            .pulse_ticks
+            .is_none_or(|pulse| (tick - self.first_tick).is_multiple_of(pulse))
     }
 
     /// Whether a unit that it has hit can ever be [due](Self::is_due).
     pub(super) fn can_hit_again(&self) -> bool {
-        self.task().interval_ticks.is_some()
-            || self.task().pulse_ticks.is_some()
+        self.definition().interval_ticks.is_some()
+            || self.definition().pulse_ticks.is_some()
             || self.is_returning()
     }
 
@@ -254,17 +248,25 @@ impl TaskState {
     #[inline]
     pub(super) fn is_due(&self, last: Option<u64>, tick: u64) -> bool {
         let Some(last) = last else { return true };
-        let interval = self.task().interval_ticks.or(self.task().pulse_ticks.map(|_| 1));
+        let interval =
+            self.definition().interval_ticks.or(self.definition().pulse_ticks.map(|_| 1));
         interval.is_some_and(|interval| tick - last >= interval)
             || self.progress.turned_tick.is_some_and(|turned| last <= turned && turned < tick)
     }
 
     pub(super) fn exit(&self, unit: UnitId, unit_user: u64, time: Fx, reason: ExitReason) -> Event {
-        Event::Exit { task: self.id, task_user: self.task().user, unit, unit_user, time, reason }
+        Event::Exit {
+            task: self.id,
+            task_user: self.definition().user,
+            unit,
+            unit_user,
+            time,
+            reason,
+        }
     }
 
     pub(super) fn end(&self, reason: EndReason, time: Fx, blocker: Option<Strike>) -> Event {
-        let (task, task_user, position) = (self.id, self.task().user, self.position());
+        let (task, task_user, position) = (self.id, self.definition().user, self.position());
         Event::End { task, task_user, time, reason, position, blocker }
     }
 }

@@ -84,7 +84,7 @@ impl Sim {
     /// A task's shape as it stands now, for drawing. `None` if it has ended or its caster is gone.
     pub fn task_shape(&self, id: TaskId) -> Option<PlacedShape> {
         let state = self.task(id)?;
-        let (task, now) = (state.task(), self.world.now());
+        let (task, now) = (state.definition(), self.world.now());
         let ticks_done = self.tick.saturating_add(1).saturating_sub(state.first_tick);
         let pose =
             state.placement(now)?.stroke(now).pose_at(Fx::ZERO, task.spun(ticks_done, Fx::ZERO));
@@ -103,7 +103,7 @@ impl Sim {
         self.load_tasks(&tasks);
         self.memory.shields.set_blocks(&[]);
         marks.retain(|mark| match mark.owner {
-            Owner::Task(id) if self.task(id).is_some_and(|state| state.task().shielding) => {
+            Owner::Task(id) if self.task(id).is_some_and(|state| state.definition().shielding) => {
                 self.memory.shields.mark(id, mark.unit, mark.tick);
                 false
             }

@@ -33,7 +33,7 @@ const fn unit_key(unit: UnitId) -> [u64; 3] {
 
 fn keys(state: &TaskState) -> impl Iterator<Item = [u64; 3]> + use<> {
     let units = [state.caster, state.target].into_iter().flatten().map(unit_key);
-    units.chain(state.task().group.map(group_key))
+    units.chain(state.shared.group().map(group_key))
 }
 
 impl Waiting {

@@ -45,7 +45,7 @@ impl Mapped for Command {
             Action::Set(id, change) => ("set", (id, change.unpack()).to_node()),
             Action::MoveTo(id, position) => move_to(id, position, None),
             Action::KnockBack(id, position) => move_to(id, position, Some(false)),
-            Action::Start(id, spec) => ("start", (id, spec.task.clone()).to_node()),
+            Action::Start(id, task) => ("start", (id, task.to_task().into_owned()).to_node()),
             Action::Stop(id) => ("stop", id.to_node()),
             Action::SetAllied(a, b, allied) => {
                 ("alliance", Alliance { factions: [a, b], allied: Some(allied) }.to_node())

@@ -14,6 +14,7 @@ mod naive;
 mod options;
 mod oracles;
 mod projectiles;
+mod shared;
 mod sync;
 mod tasks;
 mod walls;

@@ -37,8 +37,9 @@ impl Orders {
 
     pub(crate) fn sorted(&mut self) -> &[Command] {
         self.commands.sort_by_key(|command| {
-            let factions = match command.kind() {
-                CommandKind::SetAllied { factions: [a, b], .. } => {
+            // The kind of a start would copy a shared task.
+            let factions = match command.task_id().is_none().then(|| command.kind()) {
+                Some(CommandKind::SetAllied { factions: [a, b], .. }) => {
                     Some((a.get().min(b.get()), a.get().max(b.get())))
                 }
                 _ => None,

@@ -58,7 +58,7 @@ impl Moment {
             let state = tasks.iter_mut().find(|state| state.id() == id).ok_or_else(idle)?;
             if let Some(flight) = &mut state.flight {
                 flight.pose = Pose::new(task.query.offset, task.query.rotation);
-                task.query.space = state.spec.task.query.space;
+                task.query.space = state.shared.to_task().query.space;
             }
             task.delay_ticks = state.task().delay_ticks;
             state.set_task(task);

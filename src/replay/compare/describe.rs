@@ -104,7 +104,7 @@ describe! {
     Command: |command| match &command.0 {
         Action::Spawn(id, unit) => map! { spawn: map! { id: id }.and(unit.describe()) },
         Action::Set(id, change) => map! { set: map! { id: id }.and(change.unpack().describe()) },
-        Action::Start(id, spec) => map! { start: map! { id: id }.and(spec.task.describe()) },
+        Action::Start(id, task) => map! { start: map! { id: id }.and(task.task().describe()) },
         _ => command.to_node(),
     };
     Act: |act| match act {
@@ -144,7 +144,7 @@ describe! {
         range_left: flight.range_left,
     };
     TaskChange: |state| map! {
-        id: state.id, task: state.spec.as_ref().map(|spec| &spec.task), first_tick: state.first_tick,
+        id: state.id, task: state.task.as_ref().map(|task| task.task()), first_tick: state.first_tick,
         hits: state.hits, caster: state.caster, target: state.target, flight: state.flight,
     }.and(state.progress.to_node());
     Route: |route| map! { position: route.goal, speed: route.speed, via: some(route.via.points()) };

@@ -25,7 +25,7 @@ variants!(Action, "command", 7, {
     1 => Despawn(id),
     2 => Set(id, change),
     3 => MoveTo(id, position),
-    4 => Start(id, spec),
+    4 => Start(id, task),
     5 => Stop(id),
     6 => SetAllied(a, b, allied),
     7 => KnockBack(id, position),
@@ -140,7 +140,7 @@ record!(Flight, "flight", 2, { pose; faction: option, range_left: option });
 
 record!(TaskChange, "running task", 5, {
     id, first_tick;
-    spec: option, hits: nonzero, caster: option, target: option, flight: option, progress: nonzero,
+    task: option, hits: nonzero, caster: option, target: option, flight: option, progress: nonzero,
 });
 
 record!(Delta, "state", 8, {;

@@ -10,7 +10,7 @@ use crate::fields::{Field, Kind, Record, Value};
 use crate::id::UnitId;
 use crate::replay::Error;
 use crate::shape::Shape;
-use crate::sim::{Progress, Spec, Task};
+use crate::sim::{Progress, SharedTask, Task};
 use crate::world::{Filter, Query, QueryKind, Rules, Unit, UnitChange};
 
 /// A flag that cannot be unset is only its bit.
@@ -111,14 +111,15 @@ impl Wire for Query {
     }
 }
 
-impl Wire for Arc<Spec> {
+impl Wire for SharedTask {
     fn put(&self, out: &mut Output) {
-        self.task.query.put(out);
-        put_record(&self.task, out);
+        let task = self.to_task();
+        task.query.put(out);
+        put_record(&*task, out);
     }
 
     fn take(input: &mut Input<'_>) -> Result<Self, Error> {
-        input.hold::<Spec>(1)?;
-        take_record(Task::new(input.take()?), "task", input).map(Spec::new)
+        input.hold::<Task>(1)?;
+        take_record(Task::new(input.take()?), "task", input).map(Self::single)
     }
 }

@@ -25,7 +25,6 @@ pub(crate) struct Cruise {
     pub(in crate::sim) speed: Fx,
     pub(in crate::sim) radius: Fx,
     pub(in crate::sim) last_tick: u64,
-    pub(in crate::sim) digest: u64,
     /// If it hits only a faction's enemies, that faction.
     pub(in crate::sim) side: Option<Faction>,
     pub(in crate::sim) minds_walls: bool,
@@ -40,7 +39,7 @@ impl Task {
 impl TaskState {
     /// Its motion per tick, in its own frame.
     pub(in crate::sim) fn local_velocity(&self) -> Vec2 {
-        let velocity = self.task().velocity.unwrap_or_default();
+        let velocity = self.shared.velocity();
         self.progress.speed.map_or(velocity, |speed| {
             velocity.with_length(speed).unwrap_or(Vec2::new(speed, Fx::ZERO))
         })
@@ -52,7 +51,7 @@ impl TaskState {
 
     /// Whether the end of its range, or a blocker, turns it back and does not end it.
     pub(in crate::sim) fn turns_back(&self) -> bool {
-        self.task().returns && !self.is_returning()
+        self.definition().returns && !self.is_returning()
     }
 
     pub(in crate::sim) fn turn_back(&mut self, tick: u64) {
@@ -75,7 +74,7 @@ impl TaskState {
     /// Turns it so that it flies along a direction of the world.
     pub(in crate::sim) fn head(&mut self, heading: crate::math::Angle) {
         self.cruise.0 = None;
-        let forward = self.task().velocity.unwrap_or_default().angle();
+        let forward = self.shared.velocity().angle();
         if let Some(flight) = &mut self.flight {
             flight.pose = Pose::new(flight.pose.position(), heading - forward);
         }
@@ -88,10 +87,11 @@ impl TaskState {
         velocity: Option<Vec2>,
         homing: Option<UnitId>,
     ) -> Result<(), Error> {
-        require(self.task().velocity.is_some(), "steer", "only a projectile can be steered")?;
+        require(self.definition().velocity.is_some(), "steer", "only a projectile can be steered")?;
         require((velocity, homing) != (None, None), "steer", "give a velocity, homing or both")?;
         check_vector("velocity", velocity.unwrap_or_default())?;
-        let can_end = self.task().duration_ticks.is_some() || self.task().acceleration > Fx::ZERO;
+        let can_end =
+            self.definition().duration_ticks.is_some() || self.definition().acceleration > Fx::ZERO;
         let why = "a projectile that stands still never reaches its range: give it a duration";
         require(velocity != Some(Vec2::ZERO) || can_end, "velocity", why)?;
         self.cruise.0 = None;
@@ -110,7 +110,7 @@ impl TaskState {
     /// What must hold of a projectile between two ticks, each with the words for its breach.
     #[cfg(feature = "replay")]
     pub(in crate::sim) fn flight_invariants(&self, tick: u64) -> [(bool, &'static str); 9] {
-        let (task, progress, flight) = (self.task(), self.progress, self.flight);
+        let (task, progress, flight) = (self.definition(), self.progress, self.flight);
         let is_in_range = |point: Vec2| check_vector("position", point).is_ok();
         let has_range = |left: Option<Fx>| match (left, task.range.filter(|_| !self.is_returning()))
         {
@@ -130,7 +130,9 @@ impl TaskState {
                 "the range left does not suit its range",
             ),
             (
-                flight.is_none_or(|flight| flight.faction.is_some() == task.query.caster.is_some()),
+                flight.is_none_or(|flight| {
+                    flight.faction.is_some() == self.shared.caster().is_some()
+                }),
                 "its faction has no caster",
             ),
             (

@@ -43,7 +43,8 @@ impl Guide<'_> {
             state.head(heading);
         }
         let goal = self.goal(state, position)?;
-        let (task, local, world) = (&state.spec.task, state.local_velocity(), self.moment.world);
+        let (task, local, world) =
+            (state.shared.definition(), state.local_velocity(), self.moment.world);
         let way = match goal {
             Goal::Nothing => Vec2::ZERO,
             Goal::Point(point) => point - position,
@@ -57,7 +58,7 @@ impl Guide<'_> {
             Goal::Nothing => (if is_launch { Fx::ZERO } else { task.curve }, false),
             _ if way == Vec2::ZERO => (Fx::ZERO, true),
             _ => {
-                let heading = flight.pose.facing() + task.velocity.unwrap_or_default().angle();
+                let heading = flight.pose.facing() + state.shared.velocity().angle();
                 let wanted = (way.angle() - heading).degrees();
                 let turn = limit_turn(wanted, task.turn_rate, way, local, world.rules);
                 (turn, turn == wanted)
@@ -87,7 +88,7 @@ impl Guide<'_> {
         }
         let lost_at = slot.map(|slot| self.moment.position(slot)).or(state.progress.lost_at.take());
         let is_lost = had_target || lost_at.is_some();
-        match (state.task().on_lost, lost_at) {
+        match (state.definition().on_lost, lost_at) {
             (Some(OnLost::LastPosition), Some(point)) => {
                 state.progress.lost_at = lost_at;
                 Ok(Goal::Point(point))
@@ -100,7 +101,7 @@ impl Guide<'_> {
     }
 
     fn can_follow(&self, state: &TaskState, slot: Slot) -> bool {
-        let (task, world) = (state.task(), self.moment.world);
+        let (task, world) = (state.definition(), self.moment.world);
         if world.rules.drops_filtered_targets() && (task.target_only || task.chain.is_some()) {
             let faction = state.flight.and_then(|flight| flight.faction);
             return state.filter(world, faction).rejects(world, slot).is_none();
@@ -115,9 +116,9 @@ impl Guide<'_> {
         origin: Vec2,
         from: Option<Slot>,
     ) -> Option<UnitId> {
-        let (Self { moment, memory, tick, .. }, query) = (&*self, &state.task().query);
+        let (Self { moment, memory, tick, .. }, query) = (&*self, &state.definition().query);
         let (moment, tick, world) = (*moment, *tick, moment.world);
-        let (range, faction) = (state.task().chain?.1, state.flight?.faction);
+        let (range, faction) = (state.definition().chain?.1, state.flight?.faction);
         let (cursor, walls) = (memory.cursor(state.owner(), false), state.walls(world, faction));
         let building = from.filter(|&slot| world.get(slot).wall() != Stops::NONE);
         let mut sight =
@@ -136,7 +137,7 @@ impl Guide<'_> {
 }
 
 fn accelerate(state: &mut TaskState) {
-    let task = &state.spec.task;
+    let task = state.shared.definition();
     if task.acceleration != Fx::ZERO {
         let speed = state.progress.speed.unwrap_or_else(|| state.local_velocity().length());
         let most = task.max_speed.unwrap_or(Fx::LIMIT);

@@ -2,10 +2,12 @@
 
 mod check;
 mod options;
+mod shared;
 
 use alloc::sync::Arc;
 
 pub use options::{Blockers, OnLost, Task};
+pub use shared::SharedTask;
 
 use crate::broad::ones;
 use crate::fields::Record;
@@ -155,13 +157,6 @@ impl Task {
             ShapeKind::Circle { radius } if radius > Fx::ZERO => Some(radius),
             _ => None,
         }
-    }
-
-    /// Whether it hits every living unit that it overlaps and reaches, once, and then has nothing to remember.
-    pub(crate) fn is_plain_blast(&self, rules: Rules) -> bool {
-        let has_count = self.max_hits.is_some() || self.query.limit.is_some();
-        let is_brief = self.velocity.is_none() && self.lifetime_ticks(rules) == 1;
-        is_brief && !(has_count || self.aura || self.group.is_some() || self.is_swept_under(rules))
     }
 
     /// Whether it is an aura that holds whoever it overlaps and reaches, in whatever order they come.

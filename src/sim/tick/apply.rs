@@ -147,7 +147,7 @@ impl Tick<'_> {
             let (cursor, despawns) =
                 (self.memory.cursor(Owner::Task(state.id), false), &self.scratch.despawns);
             // An aura must first let go of the members that earlier commands have despawned.
-            if state.task().aura && !despawns.is_empty() {
+            if state.definition().aura && !despawns.is_empty() {
                 let mut exit =
                     |mark: &Mark| despawns.exit(state, mark).map(|exit| self.events.push(exit));
                 self.memory.forget(&cursor, |mark| exit(mark).is_some());

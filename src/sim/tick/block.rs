@@ -35,7 +35,8 @@ impl Tick<'_> {
         let Some(contact) = pending.contact.filter(|_| self.world.get(slot).is_alive()) else {
             return;
         };
-        let can_graze = self.world.rules.lets_shots_graze() || self.tasks[index].task().bounces > 0;
+        let can_graze =
+            self.world.rules.lets_shots_graze() || self.tasks[index].definition().bounces > 0;
         let is_plain = !can_graze || pending.role == Role::Muzzle;
         let plain = Impact { normal: contact.normal, rebound: None };
         let impact = if is_plain { Some(plain) } else { self.impact(index, slot, contact) };
@@ -60,7 +61,7 @@ impl Tick<'_> {
         self.fly(index, time);
         self.trace_blocker(index, strike.unit);
         let state = &mut self.tasks[index];
-        match rebound.filter(|_| state.progress.bounces < state.task().bounces) {
+        match rebound.filter(|_| state.progress.bounces < state.definition().bounces) {
             Some(rebound) => {
                 self.events.push(Event::Bounce(strike));
                 self.bounce(index, rebound, time);
@@ -91,7 +92,7 @@ impl Tick<'_> {
         let (pose, motions, stroke) =
             (state.flight?.pose, &self.scratch.moves.motions, turn.stroke);
         let mut task_shape =
-            TaskShape::new(state.task(), self.number - state.first_tick, stroke, world.rules);
+            TaskShape::new(state.definition(), self.number - state.first_tick, stroke, world.rules);
         let mut met = contact;
         if task_shape.rule == ContactRule::Resting && world.rules.seals_walls() {
             task_shape = task_shape.swept_from(pose.position(), turn.leg?.motion);

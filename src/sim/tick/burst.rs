@@ -12,7 +12,7 @@ use crate::world::{Query, Reason, Space, Stage, Vantage};
 impl Tick<'_> {
     pub(super) fn burst(&mut self, index: usize, time: Fx) {
         let (state, pose) = (&self.tasks[index], self.pose_at(index, time));
-        let Some(burst) = state.task().burst() else { return };
+        let Some(burst) = state.definition().burst() else { return };
         // Its limit is kept here, so that a hit which is declined, or dead by then, uses up none.
         let mut query = Query {
             caster: state.caster,
@@ -20,10 +20,10 @@ impl Tick<'_> {
             offset: pose.position(),
             rotation: pose.facing(),
             limit: None,
-            filter: state.task().burst_filter(state.rules).unwrap_or_default(),
+            filter: state.definition().burst_filter(state.rules).unwrap_or_default(),
             ..burst.clone()
         };
-        let (task, turn) = (state.task(), &self.scratch.turns[index]);
+        let (task, turn) = (state.definition(), &self.scratch.turns[index]);
         let faction = task.query.filter.faction.or(turn.faction);
         // Its caster may be gone.
         query.filter.faction = query.filter.faction.or(faction);
@@ -57,7 +57,7 @@ impl Tick<'_> {
         else {
             return;
         };
-        let filter = || self.tasks[index].task().burst_filter(self.world.rules);
+        let filter = || self.tasks[index].definition().burst_filter(self.world.rules);
         let hits_dead = || filter().is_some_and(|filter| filter.include_dead);
         let outcome = if !self.world.get(slot).is_alive() && !hits_dead() {
             Err((Stage::Filter, Reason::Dead))

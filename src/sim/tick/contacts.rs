@@ -63,8 +63,11 @@ impl Worker {
             for place in ones(survey.run(view, tasks)) {
                 let (index, state) = (first + place, &mut tasks[place]);
                 let around = survey.around(place);
-                let own =
-                    view.memory.next_cursor(state.id, state.task().bounces > 0, &mut next_mark);
+                let own = view.memory.next_cursor(
+                    state.id,
+                    state.definition().bounces > 0,
+                    &mut next_mark,
+                );
                 turns.push(Turn::new(index, state, own, view.memory));
                 let last = turns.len() - 1;
                 let turn = &mut turns[last];

@@ -4,7 +4,7 @@
 use crate::math::{Fx, Pose, Vec2};
 use crate::sim::TaskState;
 use crate::sim::projectile::Cruise;
-use crate::world::{Moment, Slot, Space, Stops, SweptCircle, Tags, Targets, WallFilter};
+use crate::world::{Moment, Slot, Stops, SweptCircle, Tags, Targets, WallFilter};
 
 impl TaskState {
     /// The way of a round shot that flies straight, which this launches.
@@ -49,13 +49,12 @@ impl TaskState {
 
     /// Whether it is a projectile whose ticks are all alike, until something happens to it.
     fn flies_straight(&self) -> bool {
-        let (task, query) = (self.task(), &self.task().query);
-        let has_muzzle =
-            self.flight.is_none() && query.space() == Space::Caster && query.offset != Vec2::ZERO;
+        let task = self.definition();
+        let has_muzzle = || self.flight.is_none() && self.shared.stance().has_arm();
         task.velocity.is_some()
             && (self.target, self.progress.lost_at, self.progress.heading) == (None, None, None)
             && [task.acceleration, task.curve] == [Fx::ZERO; 2]
-            && !(has_muzzle
+            && !(has_muzzle()
                 || task.aura
                 || task.target_only
                 || task.chain.is_some()
@@ -65,18 +64,17 @@ impl TaskState {
     }
 
     fn chart(&mut self, moment: Moment<'_>) -> Option<Cruise> {
-        let radius = self.task().plain_radius()?;
+        let radius = self.definition().plain_radius()?;
         let placement = self.placement(moment)?;
         self.stand(&placement);
-        let flight = *self.flight.get_or_insert(self.spec.task.launch(&placement));
-        let (task, local) = (self.task(), self.local_velocity());
+        let flight = *self.flight.get_or_insert(self.shared.definition().launch(&placement));
+        let (task, local) = (self.definition(), self.local_velocity());
         let is_for_enemies = matches!(task.query.filter.targets, None | Some(Targets::Enemies));
         Some(Cruise {
             motion: local.rotate(flight.pose.facing()),
             speed: local.length(),
             radius,
             last_tick: self.first_tick.saturating_add(task.lifetime_ticks(self.rules) - 1),
-            digest: self.task_digest(),
             side: task.query.filter.faction.or(flight.faction).filter(|_| is_for_enemies),
             minds_walls: task.query.through_walls != Tags::ALL,
         })

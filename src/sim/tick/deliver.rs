@@ -51,12 +51,12 @@ impl Tick<'_> {
             prefetch_value(&turns[index]);
         }
         if let Some(index) = ahead(AHEAD * 2 / 3) {
-            prefetch_value(&*self.tasks[index].spec);
+            prefetch_value(self.tasks[index].definition());
             queues.buffer(&turns[index].queue).prefetch(&turns[index].queue);
         }
         if let Some(index) = ahead(AHEAD / 3) {
             let queue = &turns[index].queue;
-            prefetch_some(self.tasks[index].task().burst());
+            prefetch_some(self.tasks[index].definition().burst());
             queues
                 .buffer(queue)
                 .slots(queue)
@@ -119,7 +119,7 @@ impl Tick<'_> {
         if self.peek(index).is_none_or(|next| next.time() != time) {
             return;
         }
-        if self.tasks[index].task().is_plain_blast(self.world.rules) && !self.tracer.is_on(index) {
+        if self.tasks[index].is_plain_blast() && !self.tracer.is_on(index) {
             return self.serve_blast(index);
         }
         while let Some(pending) = self.peek(index).filter(|pending| pending.time() == time) {
@@ -148,7 +148,7 @@ impl Tick<'_> {
     #[inline]
     pub(super) fn strike(&self, index: usize, slot: Slot, manner: Manner) -> Strike {
         let (state, unit) = (&self.tasks[index], self.world.get(slot));
-        let (task, task_user, caster) = (state.id, state.task().user, state.caster);
+        let (task, task_user, caster) = (state.id, state.definition().user, state.caster);
         Strike { task, task_user, caster, unit: unit.id(), unit_user: unit.user(), manner }
     }
 
@@ -200,7 +200,7 @@ impl Tick<'_> {
         for next in 0..self.scratch.stops.len() {
             let id = self.scratch.stops[next];
             if let Some(state) = self.waiting.take(id) {
-                self.scratch.shrunk_groups.extend(state.task().group);
+                self.scratch.shrunk_groups.extend(state.shared.group());
                 self.events.push(state.end(EndReason::Stopped, time, None));
             } else if let Ok(index) = self.tasks.binary_search_by_key(&id, |state| state.id)
                 && !self.scratch.has_ended[index]
@@ -224,7 +224,7 @@ impl Tick<'_> {
     #[inline]
     fn admit(&self, index: usize, pending: &Pending, minds_cover: bool) -> Result<(), Miss> {
         let (state, turn, world) = (&self.tasks[index], &self.scratch.turns[index], &*self.world);
-        let (task, unit) = (state.task(), world.get(pending.slot));
+        let (task, unit) = (state.definition(), world.get(pending.slot));
         let last = || match task.shielding {
             true => self.memory.shields.last(state.id, unit.id()),
             false => self.memory.last(turn.cursor(), unit.id()),
@@ -282,7 +282,7 @@ impl Tick<'_> {
     #[inline]
     fn land(&mut self, index: usize, pending: &Pending) -> Result<(), Miss> {
         let (slot, manner) = (pending.slot, pending.timed_contact().into());
-        if self.tasks[index].task().aura {
+        if self.tasks[index].definition().aura {
             let turn = &mut self.scratch.turns[index];
             let last = self.memory.mark(&mut turn.own, self.world.get(slot).id(), self.number);
             turn.count += u32::from(last != Some(self.number));
@@ -293,7 +293,7 @@ impl Tick<'_> {
         }
         let strike = self.strike(index, slot, manner);
         let (state, turn) = (&self.tasks[index], &self.scratch.turns[index]);
-        let is_shielded = state.task().shielding
+        let is_shielded = state.definition().shielding
             && !state.is_due(self.memory.last(turn.cursor(), strike.unit), self.number);
         let outcome = if is_shielded {
             Err((Stage::Task, Reason::Shielded))
@@ -314,11 +314,11 @@ impl Tick<'_> {
         outcome
     }
 
-    /// What [`serve`](Self::serve) comes down to for a [plain blast](crate::Task::is_plain_blast),
+    /// What [`serve`](Self::serve) comes down to for a [plain blast](crate::TaskState::is_plain_blast),
     /// which makes most of a game's hits.
     #[inline(never)]
     fn serve_blast(&mut self, index: usize) {
-        let hits_dead = self.tasks[index].task().query.filter.include_dead;
+        let hits_dead = self.tasks[index].definition().query.filter.include_dead;
         let mut sight = self.sight(index, Fx::ONE);
         while let Some(first) = self.peek(index) {
             let queue = self.scratch.turns[index].queue;
@@ -355,7 +355,7 @@ impl Tick<'_> {
     fn remember(&mut self, index: usize, strike: &Strike, is_hit: bool) {
         let (state, turn) = (&mut self.tasks[index], &mut self.scratch.turns[index]);
         state.target.take_if(|target| *target == strike.unit);
-        let task = state.task();
+        let task = state.definition();
         if let Some(shared) = turn.shared.as_mut().filter(|_| is_hit || !task.shielding) {
             self.memory.mark(shared, strike.unit, self.number);
         }
@@ -377,7 +377,7 @@ impl Tick<'_> {
         let (state, time) = (&mut self.tasks[index], pending.time());
         state.hits += 1;
         self.scratch.turns[index].count += 1;
-        let task = state.task();
+        let task = state.definition();
         match task.chain {
             _ if task.max_hits.is_some_and(|most| state.hits >= u64::from(most)) => {
                 self.end(index, EndReason::MaxHits, time, None);

@@ -103,7 +103,7 @@ impl Despawns {
             if let Some(gone) = self.of(state.caster, started) {
                 let outlives = state.rules.outlives_casters()
                     && state.flight.is_none()
-                    && state.task().query.space() == Space::World;
+                    && state.shared.stance().space == Space::World;
                 (state.caster, state.progress.kept_faction) =
                     (None, outlives.then_some(gone.faction));
                 if outlives && state.rules.lends_heights() {
@@ -112,7 +112,7 @@ impl Despawns {
             }
             let aimed = started.max(last_command(&self.steered, state.id));
             if let Some(gone) = self.of(state.target, aimed) {
-                let lost_at = state.task().on_lost.map(|_| gone.position);
+                let lost_at = state.definition().on_lost.map(|_| gone.position);
                 (state.target, state.progress.lost_at) = (None, lost_at);
             }
         }

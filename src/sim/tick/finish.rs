@@ -41,7 +41,7 @@ impl Tick<'_> {
             prefetch_some(list.get(at + 3 * AHEAD));
             let ahead = |by: usize| list.get(at + by).map(|turn| &self.tasks[turn.index]);
             prefetch_some(ahead(2 * AHEAD));
-            prefetch_some(ahead(AHEAD).map(|state| &*state.spec));
+            prefetch_some(ahead(AHEAD).map(|state| state.definition()));
             let index = list[at].index;
             self.scratch.turns.finished = index;
             if let Some((reason, time)) = self.finish_turn(index) {
@@ -63,7 +63,7 @@ impl Tick<'_> {
             self.waiting.take_all(
                 |state| has_dead_caster(world, state),
                 |state| {
-                    shrunk_groups.extend(state.task().group);
+                    shrunk_groups.extend(state.shared.group());
                     self.events.push(state.end(EndReason::CasterDead, Fx::ONE, None));
                 },
             );
@@ -127,7 +127,7 @@ impl Tick<'_> {
     /// A task's pose at a time of this tick. A projectile must have flown there.
     pub(super) fn pose_at(&self, index: usize, time: Fx) -> Pose {
         let (state, stroke) = (&self.tasks[index], &self.scratch.turns[index].stroke);
-        let spun = state.task().spun(self.number - state.first_tick, time);
+        let spun = state.definition().spun(self.number - state.first_tick, time);
         match state.flight {
             Some(flight) => Pose::new(flight.pose.position(), flight.pose.facing() + spun),
             None => stroke.pose_at(time, spun),
@@ -137,7 +137,7 @@ impl Tick<'_> {
     /// Lets go of the units that have left an aura, and of a task's own hits that are due again.
     fn forget_stale(&mut self, index: usize) {
         let (state, world, number) = (&self.tasks[index], &*self.world, self.number);
-        let (task, own) = (state.task(), &self.scratch.turns[index].own);
+        let (task, own) = (state.definition(), &self.scratch.turns[index].own);
         if task.aura {
             self.memory.forget(own, |mark| {
                 let may_leave = mark.tick < number || self.has_killed;
@@ -168,7 +168,7 @@ impl Tick<'_> {
     ) {
         self.fly(index, time);
         self.scratch.has_ended[index] = true;
-        self.scratch.shrunk_groups.extend(self.tasks[index].task().group);
+        self.scratch.shrunk_groups.extend(self.tasks[index].shared.group());
         self.scratch.turns[index].status = Status::Ended(match reason {
             EndReason::MaxHits => Reason::MaxHits,
             EndReason::Blocked => Reason::Blocked,
@@ -180,7 +180,7 @@ impl Tick<'_> {
             reason,
             EndReason::MaxHits | EndReason::Blocked | EndReason::Range | EndReason::Arrived
         );
-        if goes_off && self.tasks[index].task().burst.is_some() {
+        if goes_off && self.tasks[index].definition().burst.is_some() {
             self.burst(index, time);
         }
         self.release(index, &{ self.scratch.turns[index].own }, time);
@@ -193,7 +193,7 @@ impl Tick<'_> {
             return;
         }
         let (state, members) = (&self.tasks[index], self.memory.release(cursor));
-        if state.task().aura {
+        if state.definition().aura {
             let units = members.iter().filter_map(|&id| Some(self.world.get(self.world.find(id)?)));
             let exits =
                 units.map(|unit| state.exit(unit.id(), unit.user(), time, ExitReason::Ended));
@@ -207,7 +207,7 @@ impl Tick<'_> {
             return;
         }
         live_groups.clear();
-        live_groups.extend(self.tasks.iter().filter_map(|state| state.task().group));
+        live_groups.extend(self.tasks.iter().filter_map(|state| state.shared.group()));
         live_groups.sort_unstable();
         shrunk_groups.sort_unstable();
         shrunk_groups.dedup();

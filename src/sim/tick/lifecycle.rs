@@ -1,7 +1,6 @@
 //! Which tasks act in a tick: those that start, wake or wait. That needs no world, so it can run
 //! beside the units' motion.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::AHEAD;
@@ -12,9 +11,8 @@ use crate::id::{TaskId, UnitId};
 use crate::prefetch::prefetch_some;
 use crate::sim::command::Action;
 use crate::sim::memory::{Memory, Owner};
-use crate::sim::running::Spec;
 use crate::sim::waiting::Waiting;
-use crate::sim::{Command, Event, Refusal, TaskState};
+use crate::sim::{Command, Event, Refusal, SharedTask, TaskState};
 use crate::world::Rules;
 
 /// The starts that are put off until a command names a task, or else to the end of the commands.
@@ -96,14 +94,14 @@ impl Lifecycle<'_> {
     fn start_all(&mut self) {
         let (commands, events) = (self.commands, self.events.len());
         let start = |number: usize| match &commands[number].0 {
-            Action::Start(id, spec) => Some((*id, spec)),
+            Action::Start(id, task) => Some((*id, task)),
             _ => None,
         };
         for at in 0..self.starts.len() {
             let ahead = self.starts.numbers.get(at + 2 * AHEAD).and_then(|&number| start(number));
-            prefetch_some(ahead.map(|(_, spec)| &**spec));
+            prefetch_some(ahead.map(|(_, task)| task.definition()));
             let number = self.starts.numbers[at];
-            if let Some(Err(error)) = start(number).map(|(id, spec)| self.start(number, id, spec)) {
+            if let Some(Err(error)) = start(number).map(|(id, task)| self.start(number, id, task)) {
                 self.events.push(refusal(number, &commands[number], error));
             }
         }
@@ -117,17 +115,15 @@ impl Lifecycle<'_> {
     }
 
     #[inline]
-    fn start(&mut self, number: usize, id: TaskId, spec: &Arc<Spec>) -> Result<(), Error> {
+    fn start(&mut self, number: usize, id: TaskId, task: &SharedTask) -> Result<(), Error> {
         if self.live_task(id).is_some() {
             return Err(Error::DuplicateTask { id });
         }
-        if !spec.is_valid || self.rules != Rules::LATEST {
-            spec.task.check_under(self.rules)?;
+        task.check_under(self.rules)?;
+        if task.definition().delay_ticks > 0 {
+            self.maybe_dead.extend(task.caster());
         }
-        if spec.task.delay_ticks > 0 {
-            self.maybe_dead.extend(spec.task.query.caster);
-        }
-        let state = TaskState::new(id, spec.clone(), self.tick, self.rules);
+        let state = TaskState::new(id, task.clone(), self.tick, self.rules);
         self.despawns.note_start(&state, number);
         self.task_list.start(self.tasks, state);
         Ok(())
@@ -147,7 +143,7 @@ impl Lifecycle<'_> {
         self.memory.forget_units(is_gone, |mark| {
             if let Owner::Task(id) = mark.owner
                 && let Ok(index) = self.tasks.binary_search_by_key(&id, TaskState::id)
-                && self.tasks[index].task().aura
+                && self.tasks[index].definition().aura
             {
                 self.events.extend(self.despawns.exit(&self.tasks[index], mark));
             }

@@ -14,7 +14,7 @@ use crate::shape::{Form, PlacedShape};
 use crate::sim::TaskState;
 use crate::sim::memory::Memory;
 use crate::sim::stroke::{Body, ContactRule, TaskShape};
-use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, Space, World, work};
+use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, World, work};
 
 /// The contacts that a task queues beyond those that it can use, and that any task may queue.
 const SPARE_ROOM: usize = 8;
@@ -68,7 +68,7 @@ impl Tick<'_> {
 }
 
 pub(super) fn first_room(state: &TaskState, is_crowded: bool) -> usize {
-    let task = state.task();
+    let task = state.definition();
     let most_hits = task.max_hits.into_iter().chain(task.query.limit).chain(task.chain.map(|_| 1));
     let room = if is_crowded { SPARE_ROOM } else { usize::MAX };
     most_hits.fold(room, |room, most| room.min(most.max(1) as usize))
@@ -83,7 +83,8 @@ impl<'a> ContactSearch<'a> {
         around: Option<Surroundings<'a>>,
     ) -> Self {
         let age_ticks = view.tick - state.first_tick;
-        let task_shape = TaskShape::new(state.task(), age_ticks, turn.stroke, view.world.rules);
+        let task_shape =
+            TaskShape::new(state.definition(), age_ticks, turn.stroke, view.world.rules);
         Self { view, state, turn, task_shape, around }
     }
 
@@ -98,15 +99,16 @@ impl<'a> ContactSearch<'a> {
         let is_limited = self.find_units(worker, room);
         let (Worker { buffer, hits, others, .. }, state) = (worker, self.state);
         let wants_all = room == ALL_FOR_REASONS;
-        if (room, after, state.task().query.min_depth) == (usize::MAX, None, None)
-            && state.task().is_plain_blast(state.rules)
+        if (room, after, state.definition().query.min_depth) == (usize::MAX, None, None)
+            && state.is_plain_blast()
         {
             self.view.world.meter.charge(work::QUEUED * hits.len());
             buffer.extend(hits.slots());
             return buffer.close(queue, None);
         }
         self.find_others(others);
-        let (is_swept, query) = (self.task_shape.rule != ContactRule::Resting, &state.task().query);
+        let (is_swept, query) =
+            (self.task_shape.rule != ContactRule::Resting, &state.definition().query);
         let rank = |key: i128, unit| Rank {
             time: if is_swept { Fx::from_wide(key.max(0)) } else { Fx::ONE },
             role: Role::Hit,
@@ -119,7 +121,7 @@ impl<'a> ContactSearch<'a> {
             },
             unit,
         };
-        let skips_marked = !wants_all && !state.task().aura && !state.task().shielding;
+        let skips_marked = !wants_all && !state.definition().aura && !state.definition().shielding;
         let is_due =
             |unit| state.is_due(self.view.memory.last(self.turn.cursor(), unit), self.view.tick);
         let is_deep =
@@ -167,7 +169,7 @@ impl<'a> ContactSearch<'a> {
     }
 
     fn sizing(&self) -> Sizing {
-        self.state.task().query.target_radius.sizing()
+        self.state.definition().query.target_radius.sizing()
     }
 
     /// Lists the units that it touches, in order. Says whether it left some out for lack of room.
@@ -178,9 +180,9 @@ impl<'a> ContactSearch<'a> {
         let is_swept = self.task_shape.rule != ContactRule::Resting;
         let is_by_distance = is_swept
             && state.rules.orders_first_touches()
-            && (state.flight, state.task().query.order) == (None, Order::Distance);
+            && (state.flight, state.definition().query.order) == (None, Order::Distance);
         let limit = u32::try_from(room).ok().filter(|_| !is_by_distance);
-        hits.begin(if is_swept { Order::Distance } else { state.task().query.order }, limit);
+        hits.begin(if is_swept { Order::Distance } else { state.definition().query.order }, limit);
         if !state.is_pulsing(tick) || !wants_all && self.turn.is_full(state) {
             return false;
         }
@@ -203,7 +205,9 @@ impl<'a> ContactSearch<'a> {
                     .filter(|&slot| cast.filter.admits(world, slot))
                     .inspect(|&slot| test(hits, slot));
             }
-            (ContactRule::Resting, _) if state.task().is_plain_aura(state.rules) && !wants_all => {
+            (ContactRule::Resting, _)
+                if state.definition().is_plain_aura(state.rules) && !wants_all =>
+            {
                 // Most of an aura's units were in it already, and need neither an order nor an event.
                 let mut sight =
                     self.turn.sight(state, world.now(), tick - state.first_tick, Fx::ONE);
@@ -343,7 +347,7 @@ impl<'a> ContactSearch<'a> {
                 },
             );
         }
-        if leg.ending.is_some() && state.task().burst.is_some() && !state.turns_back() {
+        if leg.ending.is_some() && state.definition().burst.is_some() && !state.turns_back() {
             let time = if is_swept { leg.stop_time() } else { Fx::ONE };
             push(Role::Landing, 0, 0, Contact { time, point: Vec2::ZERO, normal: Vec2::ZERO });
         }
@@ -415,9 +419,8 @@ impl<'a> ContactSearch<'a> {
         let (state, TickView { world, motions, tick, .. }) = (self.state, self.view);
         let is_launch = state.first_tick == tick && self.turn.bounces == 0;
         let pose = state.flight.filter(|_| is_launch && world.rules.checks_muzzles())?.pose;
-        let query = &state.task().query;
-        let caster =
-            state.caster.filter(|_| query.space() == Space::Caster && query.offset != Vec2::ZERO);
+        let query = &state.definition().query;
+        let caster = state.caster.filter(|_| state.shared.stance().has_arm());
         let from = match caster {
             Some(id) => world.during(motions).position(world.find(id)?),
             None => pose.position(),

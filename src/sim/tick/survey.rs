@@ -46,10 +46,10 @@ impl TaskState {
     /// The circle of a task that is tested at the end of this tick.
     #[inline]
     fn resting_circle(&self, world: &World, tick: u64) -> Option<SweptCircle> {
-        if self.task().velocity.is_some() || self.is_swept() || !self.is_pulsing(tick) {
+        if self.definition().velocity.is_some() || self.is_swept() || !self.is_pulsing(tick) {
             return None;
         }
-        let (radius, placement) = (self.task().plain_radius()?, self.placement(world.now())?);
+        let (radius, placement) = (self.definition().plain_radius()?, self.placement(world.now())?);
         let factions = self.filter(world, placement.faction).factions;
         Some(SweptCircle {
             centre: placement.pose.position(),
@@ -165,7 +165,7 @@ impl Survey {
             {
                 cruisers |= 1 << place;
             } else {
-                prefetch_value(&*tasks[place].spec);
+                prefetch_value(tasks[place].definition());
             }
         }
         cruisers
@@ -178,7 +178,7 @@ fn prefetch_ahead(world: &World, tasks: &[TaskState]) {
     prefetch_some(tasks.get(4 * AHEAD));
     let uncharted = |at: usize| tasks.get(at).filter(|state| state.cruise.0.is_none());
     if let Some(state) = uncharted(2 * AHEAD) {
-        prefetch_value(&*state.spec);
+        prefetch_value(state.definition());
         state.caster.inspect(|&id| world.store.prefetch_lookup(id));
     }
     if let Some(id) = uncharted(AHEAD).and_then(|state| state.caster) {

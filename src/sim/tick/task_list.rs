@@ -53,7 +53,7 @@ impl TaskList {
     /// Adds a task whose id is free.
     pub(super) fn start(&mut self, tasks: &mut Vec<TaskState>, state: TaskState) {
         self.last_start = self.last_start.max(state.first_tick);
-        if let Some(group) = state.task().group.filter(|_| !self.groups.is_empty()) {
+        if let Some(group) = state.shared.group().filter(|_| !self.groups.is_empty()) {
             self.groups.or_insert(key(group), (0, false)).0 += 1;
         }
         if let Some(index) = self.index_of(tasks, state.id) {
@@ -76,10 +76,10 @@ impl TaskList {
         waiting: &Waiting,
         index: usize,
     ) -> Option<u64> {
-        let group = tasks[index].task().group;
+        let group = tasks[index].shared.group();
         if group.is_some() && self.groups.is_empty() {
             let live = tasks.iter().zip(&self.is_stopped).filter(|&(_, &is_stopped)| !is_stopped);
-            for group in live.filter_map(|(state, _)| state.task().group) {
+            for group in live.filter_map(|(state, _)| state.shared.group()) {
                 self.groups.or_insert(key(group), (0, false)).0 += 1;
             }
         }
@@ -112,14 +112,13 @@ impl TaskList {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::running::Spec;
-    use crate::{Query, Shape, Task};
+    use crate::{Query, Shape, SharedTask, Task};
 
     /// Moving the others for each start or stop would make a step quadratic.
     #[test]
     fn no_start_or_stop_moves_another_task() {
-        let spec = Spec::new(Task::new(Query::overlap(Shape::point())).with_group(1));
-        let state = |id: u64| TaskState::new(id.into(), spec.clone(), 1, crate::Rules::LATEST);
+        let task = SharedTask::new(Task::new(Query::overlap(Shape::point())).with_group(1));
+        let state = |id: u64| TaskState::new(id.into(), task.clone(), 1, crate::Rules::LATEST);
         let ids =
             |tasks: &[TaskState]| tasks.iter().map(|state| state.id.get()).collect::<Vec<_>>();
         let (mut task_list, mut tasks) = (TaskList::default(), [10, 20, 30].map(state).to_vec());

@@ -102,7 +102,7 @@ impl Turn {
             leg: None,
             queue: Queue::default(),
             own,
-            shared: state.task().group.map(|group| memory.cursor(Owner::Group(group), true)),
+            shared: state.shared.group().map(|group| memory.cursor(Owner::Group(group), true)),
             count: 0,
             bounces: 0,
         }
@@ -123,13 +123,13 @@ impl Turn {
             self.launch(flight, leg, span, true);
             return Ok(());
         }
-        let (is_swept, flies) = (state.is_swept(), state.task().velocity.is_some());
+        let (is_swept, flies) = (state.is_swept(), state.definition().velocity.is_some());
         let moment = if is_swept || flies { world.during(motions) } else { world.now() };
         let placement = state.placement(moment).ok_or(EndReason::CasterMissing)?;
         self.faction = placement.faction;
         state.stand(&placement);
         if flies {
-            let launch = state.task().launch(&placement);
+            let launch = state.definition().launch(&placement);
             let leg = Guide { moment, memory, tick, hits }.plan(state, launch)?;
             self.launch(&state.flight.unwrap_or(launch), leg, Span::default(), is_swept);
         } else {
@@ -147,7 +147,7 @@ impl Turn {
     }
 
     pub(super) fn is_full(&self, state: &TaskState) -> bool {
-        state.task().query.limit.is_some_and(|limit| self.count >= limit)
+        state.definition().query.limit.is_some_and(|limit| self.count >= limit)
     }
 
     /// Where cover from its task is judged from, at a time.
@@ -169,7 +169,7 @@ impl Turn {
         age_ticks: u64,
         time: Fx,
     ) -> Sight {
-        let (task, world) = (state.task(), moment.world);
+        let (task, world) = (state.definition(), moment.world);
         let (hiding, covering) = match state.flight {
             None => (state.hiding_walls(world, Stops::NONE), state.walls(world, self.faction)),
             Some(_) if state.is_returning() => (WallFilter::NONE, WallFilter::NONE),
@@ -211,7 +211,7 @@ impl Turn {
             Bounds::around(origin, MARGIN).union(Bounds::around(moment.position(slot), MARGIN))
         };
         state.flight.is_some()
-            && state.task().blocked_by == Tags::NONE
+            && state.definition().blocked_by == Tags::NONE
             && moment.world.get(slot).is_round()
             && moment.world.is_clear_of_walls(Stops::SHOTS, ground())
     }

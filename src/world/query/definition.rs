@@ -149,11 +149,19 @@ impl Query {
     #[must_use]
     #[inline]
     pub const fn at(mut self, position: Vec2) -> Self {
-        if !matches!(self.space, Some(Space::World)) {
-            self.shift = Memo(self.offset);
-        }
-        self.offset = sum(position, self.shift.0, Vec2::ZERO);
+        (self.offset, self.shift) = (self.offset_at(position), Memo(self.shift()));
         self.with_space(Space::World)
+    }
+
+    /// Its offset once it is [at](Self::at) a point.
+    #[inline]
+    pub(crate) const fn offset_at(&self, position: Vec2) -> Vec2 {
+        sum(position, self.shift(), Vec2::ZERO)
+    }
+
+    #[inline]
+    const fn shift(&self) -> Vec2 {
+        if matches!(self.space, Some(Space::World)) { self.shift.0 } else { self.offset }
     }
 
     /// What the offset and rotation are relative to.
@@ -238,11 +246,7 @@ impl Query {
     /// See [`with_space`](Self::with_space).
     #[inline]
     pub const fn space(&self) -> Space {
-        match (self.space, self.caster) {
-            (Some(space), _) => space,
-            (None, Some(_)) => Space::Caster,
-            (None, None) => Space::World,
-        }
+        Space::of(self.space, self.caster)
     }
 
     /// Its origin in its [space](Self::space): the [offset](Self::with_offset), plus any point of [`at`](Self::at).
@@ -308,8 +312,32 @@ impl Query {
     /// Its pose, given that of its caster.
     #[inline(always)]
     pub(crate) fn pose_from(&self, caster: Option<Pose>) -> Pose {
+        let Self { offset, aim, rotation, .. } = *self;
+        Stance { space: self.space(), offset, aim, rotation }.pose_from(caster)
+    }
+}
+
+/// The part of a query that says where it stands and faces.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stance {
+    pub(crate) space: Space,
+    pub(crate) offset: Vec2,
+    pub(crate) aim: Option<Vec2>,
+    pub(crate) rotation: Angle,
+}
+
+impl Stance {
+    /// Whether it stands with a caster, but away from that.
+    #[inline]
+    pub(crate) fn has_arm(&self) -> bool {
+        self.space == Space::Caster && self.offset != Vec2::ZERO
+    }
+
+    /// Its pose, given that of its caster.
+    #[inline(always)]
+    pub(crate) fn pose_from(&self, caster: Option<Pose>) -> Pose {
         let (origin, forward) = match caster {
-            Some(caster) if self.space() == Space::Caster => {
+            Some(caster) if self.space == Space::Caster => {
                 (caster.to_world(self.offset), caster.facing())
             }
             _ => (self.offset, Angle::ZERO),

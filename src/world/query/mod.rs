@@ -21,6 +21,7 @@ mod sources;
 
 pub(crate) use candidates::{Among, SweptCircle};
 pub(crate) use cast::{Cast, Motion};
+pub(crate) use definition::Stance;
 pub use definition::{Query, QueryKind};
 pub use each::HitLists;
 pub(crate) use filter::IdSet;

@@ -1,5 +1,6 @@
 //! The choices that a query offers.
 
+use crate::id::UnitId;
 use crate::math::Fx;
 use crate::words::words;
 
@@ -10,6 +11,18 @@ words! {
         Caster = 0 "caster",
         /// The world. A caster then gives only its faction.
         World = 1 "world",
+    }
+}
+
+impl Space {
+    /// The one that was set, or else the default.
+    #[inline]
+    pub(crate) const fn of(set: Option<Self>, caster: Option<UnitId>) -> Self {
+        match (set, caster) {
+            (Some(space), _) => space,
+            (None, Some(_)) => Self::Caster,
+            (None, None) => Self::World,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The rules of the match: who marches where, shoots at whom, and dies.
 
-use super::{Blow, Effect, Orders, Outcome, Recruit, Shot, TOP_SPEED};
+use super::{Blow, Effect, Orders, Outcome, Recruit, SHOT_SPEED, Shot, TOP_SPEED};
 use crate::scene::{Block, Dice, Tiles, Xy, distance, on_lattice};
 
 /// Each front is a square of this side, on which two armies meet along the middle.
@@ -9,7 +9,6 @@ const SOLDIERS_A_FRONT: usize = 500;
 const WALL_SHARE: f64 = 0.08;
 /// A soldier on the march sets its course once in so many ticks.
 const THINK_TICKS: u32 = 4;
-const SHOT_SPEED: f64 = 0.75;
 
 #[derive(Clone, Copy)]
 enum Weapon {

@@ -3,11 +3,11 @@
 use std::hint::black_box;
 
 use hitlock::{
-    Command, Event, Faction, Filter, Fx, HitLists, Query, Shape, Sim, Tags, Targets, Task, TaskId,
-    Unit, UnitChange, UnitId, Vec2,
+    Command, Event, Faction, Filter, Fx, HitLists, Query, Shape, SharedTask, Sim, Tags, Targets,
+    Task, TaskId, Unit, UnitChange, UnitId, Vec2,
 };
 
-use super::{AURA_RADIUS, Effect, Orders, Outcome, Player, SHOT_RADIUS, SIGHT, Touch};
+use super::{AURA_RADIUS, Effect, Orders, Outcome, Player, SHOT_RADIUS, SHOT_SPEED, SIGHT, Touch};
 use crate::clock::Clock;
 use crate::engine::exact::{VALID, fx, vec2, walled, xy};
 use crate::scene::Block;
@@ -15,13 +15,53 @@ use crate::scene::Block;
 /// An order in hitlock's numbers.
 enum Order {
     Recruit { seat: u32, id: UnitId, faction: Faction, position: Vec2, radius: Fx, mass: Fx },
-    Aura { task: TaskId, seat: u32, radius: Fx },
+    Aura { task: TaskId, seat: u32, ability: usize },
     Course { seat: u32, velocity: Vec2 },
-    Shot { task: TaskId, seat: u32, radius: Fx, velocity: Vec2, range: Fx, burst: Option<Fx> },
-    Blow { task: TaskId, seat: u32, centre: Vec2, radius: Fx },
+    Shot { task: TaskId, seat: u32, ability: usize, velocity: Vec2 },
+    Blow { task: TaskId, seat: u32, ability: usize, centre: Vec2 },
 }
 
-fn convert(orders: &Orders) -> Vec<Order> {
+/// What all orders of one class of soldier have in common.
+#[derive(Clone, Copy, PartialEq)]
+enum Ability {
+    Aura,
+    Gun { range: f64, burst: Option<f64> },
+    Blade { radius: f64 },
+}
+
+impl Ability {
+    fn task(self) -> Task {
+        let circle = |radius| Query::overlap(Shape::circle(fx(radius)).expect(VALID));
+        match self {
+            Self::Aura => {
+                let allies = Filter::new().with_targets(Targets::Allies);
+                let area = circle(AURA_RADIUS).with_filter(allies).with_through_walls(Tags::ALL);
+                Task::new(area).with_aura(true)
+            }
+            Self::Gun { range, burst } => {
+                let shot = Task::new(circle(SHOT_RADIUS)).with_velocity(vec2([SHOT_SPEED, 0.0]));
+                let shot = shot.with_range(fx(range)).with_max_hits(1);
+                burst.map(circle).into_iter().fold(shot, Task::with_burst)
+            }
+            Self::Blade { radius } => Task::new(circle(radius)),
+        }
+    }
+}
+
+/// The game's table of abilities, which a real one loads before the match.
+#[derive(Default)]
+struct Abilities(Vec<(Ability, SharedTask)>);
+
+impl Abilities {
+    fn index_of(&mut self, ability: Ability) -> usize {
+        self.0.iter().position(|(known, _)| *known == ability).unwrap_or_else(|| {
+            self.0.push((ability, SharedTask::new(ability.task())));
+            self.0.len() - 1
+        })
+    }
+}
+
+fn convert(orders: &Orders, abilities: &mut Abilities) -> Vec<Order> {
     let mut all = Vec::new();
     for recruit in &orders.recruits {
         let seat = recruit.seat;
@@ -33,7 +73,8 @@ fn convert(orders: &Orders) -> Vec<Order> {
             radius: fx(recruit.radius),
             mass: fx(recruit.mass),
         });
-        let aura = |task| Order::Aura { task: TaskId::new(task), seat, radius: fx(AURA_RADIUS) };
+        let ability = abilities.index_of(Ability::Aura);
+        let aura = |task| Order::Aura { task: TaskId::new(task), seat, ability };
         all.extend(recruit.aura.map(aura));
     }
     let course = |&(seat, velocity)| Order::Course { seat, velocity: vec2(velocity) };
@@ -41,28 +82,23 @@ fn convert(orders: &Orders) -> Vec<Order> {
     all.extend(orders.shots.iter().map(|shot| Order::Shot {
         task: TaskId::new(shot.task),
         seat: shot.seat,
-        radius: fx(SHOT_RADIUS),
+        ability: abilities.index_of(Ability::Gun { range: shot.range, burst: shot.burst }),
         velocity: vec2(shot.velocity),
-        range: fx(shot.range),
-        burst: shot.burst.map(fx),
     }));
     all.extend(orders.blows.iter().map(|blow| Order::Blow {
         task: TaskId::new(blow.task),
         seat: blow.seat,
+        ability: abilities.index_of(Ability::Blade { radius: blow.radius }),
         centre: vec2(blow.centre),
-        radius: fx(blow.radius),
     }));
     all
-}
-
-fn circle(radius: Fx) -> Query {
-    Query::overlap(Shape::circle(radius).expect(VALID))
 }
 
 pub struct Hitlock {
     pub(crate) sim: Sim,
     /// Those of the last tick.
     pub(crate) commands: Vec<Command>,
+    abilities: Abilities,
     events: Vec<Event>,
     hits: HitLists,
     touches: Vec<Touch>,
@@ -77,6 +113,7 @@ impl Hitlock {
         Self {
             sim: Sim::new(walled(walls)),
             commands: Vec::new(),
+            abilities: Abilities::default(),
             events: Vec::new(),
             hits: HitLists::new(),
             touches: Vec::new(),
@@ -88,6 +125,7 @@ impl Hitlock {
 
     fn command(&mut self, order: &Order) -> Command {
         let id = |seat: u32| self.ids[seat as usize];
+        let cast = |ability: usize, seat| self.abilities.0[ability].1.clone().cast_by(id(seat));
         match *order {
             Order::Recruit { seat, id, faction, position, radius, mass } => {
                 match self.ids.get_mut(seat as usize) {
@@ -97,25 +135,15 @@ impl Hitlock {
                 let body = Unit::circle(radius).expect(VALID).at(position).with_user(seat.into());
                 Command::spawn(id, body.with_faction(faction).with_mass(mass))
             }
-            Order::Aura { task, seat, radius } => {
-                let allies =
-                    circle(radius).with_filter(Filter::new().with_targets(Targets::Allies));
-                let allies = allies.with_through_walls(Tags::ALL).cast_by(id(seat));
-                Command::start(task, Task::new(allies).with_aura(true))
-            }
+            Order::Aura { task, seat, ability } => Command::start_shared(task, cast(ability, seat)),
             Order::Course { seat, velocity } => {
                 Command::set(id(seat), UnitChange::new().with_velocity(velocity))
             }
-            Order::Shot { task, seat, radius, velocity, range, burst } => {
-                let mut shot = Task::new(circle(radius).cast_by(id(seat))).with_velocity(velocity);
-                if let Some(radius) = burst {
-                    shot = shot.with_burst(circle(radius));
-                }
-                Command::start(task, shot.with_range(range).with_max_hits(1))
+            Order::Shot { task, seat, ability, velocity } => {
+                Command::start_shared(task, cast(ability, seat).with_velocity(velocity))
             }
-            Order::Blow { task, seat, centre, radius } => {
-                let area = circle(radius).cast_by(id(seat)).at(centre);
-                Command::start(task, Task::new(area))
+            Order::Blow { task, seat, ability, centre } => {
+                Command::start_shared(task, cast(ability, seat).at(centre))
             }
         }
     }
@@ -155,7 +183,7 @@ fn touch(event: &Event) -> Option<Touch> {
 
 impl Player for Hitlock {
     fn play(&mut self, orders: &Orders, clock: &mut Clock) -> Outcome {
-        let (orders, sight, mut checksum) = (convert(orders), fx(SIGHT), 0);
+        let (orders, sight, mut checksum) = (convert(orders, &mut self.abilities), fx(SIGHT), 0);
         clock.time("step", || self.step(black_box(&orders)));
         clock.time("target", || self.find_targets(sight));
         clock.time("checksum", || checksum = self.sim.checksum());

@@ -23,6 +23,7 @@ pub const SIGHT: f64 = 9.0;
 /// Of the fastest soldiers, for each tick.
 pub const TOP_SPEED: f64 = 2.953125 / 16.0;
 pub const SHOT_RADIUS: f64 = 0.125;
+pub const SHOT_SPEED: f64 = 0.75;
 pub const AURA_RADIUS: f64 = 6.0;
 
 /// A soldier that takes a seat. Whoever had the seat has died, and its aura with it.
