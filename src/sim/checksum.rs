@@ -228,12 +228,11 @@ impl<const WORDS: usize> Record<WORDS> {
         for unit in [state.caster, state.target] {
             self.option(unit, |record, id| record.word(id.get()));
         }
-        self.option(state.flight, |record, Flight { pose, faction, range_left }| {
-            record.vector(pose.position()).fx(pose.facing().degrees());
-            record
-                .option(faction, |record, faction| record.word(faction.get()))
-                .option(range_left, Record::fx)
-        })
+        let Some(Flight { pose, faction, range_left }) = state.flight else {
+            return self.word(false);
+        };
+        self.word(true).vector(pose.position()).fx(pose.facing().degrees());
+        self.option(faction, |record, it| record.word(it.get())).option(range_left, Record::fx)
     }
 
     /// All but its id and its route.

@@ -76,7 +76,7 @@ impl Tick<'_> {
             }
             Action::KnockBack(id, to) => self.order_move(id, to, Order::KnockBack(to))?,
             Action::Place(id, position, range) => self.place(id, position, range)?,
-            Action::Start(..) => self.scratch.starts.put_off(number, self.events),
+            Action::Start(id, _) => self.scratch.starts.put_off(id, number, self.events),
             Action::Stop(id) => {
                 let index = self.lifecycle(commands).find(id)?;
                 self.stop(index);

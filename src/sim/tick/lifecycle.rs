@@ -18,19 +18,19 @@ use crate::world::Rules;
 /// The starts that are put off until a command names a task, or else to the end of the commands.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Starts {
-    /// The numbers of their commands.
-    numbers: Vec<usize>,
+    /// Their ids, and the numbers of their commands.
+    numbers: Vec<(TaskId, usize)>,
     /// The events that came before the first. All since then are refusals.
     earlier_events: usize,
 }
 
 impl Starts {
     #[inline]
-    pub(super) fn put_off(&mut self, number: usize, events: &[Event]) {
+    pub(super) fn put_off(&mut self, id: TaskId, number: usize, events: &[Event]) {
         if self.numbers.is_empty() {
             self.earlier_events = events.len();
         }
-        self.numbers.push(number);
+        self.numbers.push((id, number));
     }
 
     pub(super) fn len(&self) -> usize {
@@ -94,14 +94,16 @@ impl Lifecycle<'_> {
     fn start_all(&mut self) {
         let (commands, events) = (self.commands, self.events.len());
         let start = |number: usize| match &commands[number].0 {
-            Action::Start(id, task) => Some((*id, task)),
+            Action::Start(_, task) => Some(task),
             _ => None,
         };
+        // Numbers are quicker to sort than the tasks would be.
+        self.starts.numbers.sort_unstable();
         for at in 0..self.starts.len() {
-            let ahead = self.starts.numbers.get(at + 2 * AHEAD).and_then(|&number| start(number));
-            prefetch_some(ahead.map(|(_, task)| task.definition()));
-            let number = self.starts.numbers[at];
-            if let Some(Err(error)) = start(number).map(|(id, task)| self.start(number, id, task)) {
+            let ahead = self.starts.numbers.get(at + 2 * AHEAD).and_then(|it| start(it.1));
+            prefetch_some(ahead.map(SharedTask::definition));
+            let (id, number) = self.starts.numbers[at];
+            if let Some(Err(error)) = start(number).map(|task| self.start(number, id, task)) {
                 self.events.push(refusal(number, &commands[number], error));
             }
         }
