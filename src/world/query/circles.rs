@@ -3,7 +3,7 @@
 
 use super::nearest::{are_within, between_circles};
 use crate::broad::{Batch, Grid, Probe, Surroundings};
-use crate::math::{Fx, Pose, Vec2, estimate};
+use crate::math::{Fx, Vec2, estimate};
 use crate::narrow::{Path, Touch, is_within};
 use crate::shape::{Bounds, Shape, ShapeKind};
 use crate::world::{
@@ -16,7 +16,7 @@ struct CircleSearch<'a> {
     grid: &'a Grid,
     filter: ResolvedFilter<'a>,
     rule: Sizing,
-    pose: Pose,
+    origin: Vec2,
 }
 
 impl World {
@@ -100,8 +100,8 @@ impl World {
         hits: &mut Hits,
     ) -> Option<()> {
         let search = CircleSearch::new(self, query, caster)?;
-        let (probe, motion) =
-            (search.probe(radius + self.tolerance), motion.rotate(search.pose.facing()));
+        let pose = query.stance().pose_from(caster.map(|slot| self.get(slot).pose()));
+        let (probe, motion) = (search.probe(radius + self.tolerance), motion.rotate(pose.facing()));
         search.grid.along(&probe, motion, &mut { Fx::ONE }, &mut |batch, latest| {
             for (slot, hot) in search.candidates(batch) {
                 if hits.is_closed_to(hot.id) || !search.admits(slot, hot) {
@@ -132,14 +132,14 @@ impl<'a> CircleSearch<'a> {
         if world.meter.is_exhausted() {
             return None;
         }
-        let pose = query.pose_from(caster.map(|slot| world.get(slot).pose()));
-        Some(Self { world, grid, filter, rule: query.target_radius.sizing(), pose })
+        let (origin, _) = query.stance().frame_from(caster.map(|slot| world.get(slot).pose()));
+        Some(Self { world, grid, filter, rule: query.target_radius.sizing(), origin })
     }
 
     #[inline(always)]
     fn probe(&self, radius: Fx) -> Probe {
         let radius = radius + self.rule.circle.unwrap_or_default();
-        Probe { centre: self.pose.position(), radius, sized: self.rule.has_body }
+        Probe { centre: self.origin, radius, sized: self.rule.has_body }
     }
 
     #[inline(always)]
@@ -156,7 +156,7 @@ impl<'a> CircleSearch<'a> {
 
     #[inline(always)]
     fn nearest(self, start: Surroundings, mut range: Fx, hits: &mut Hits) {
-        let (world, short) = (self.world, self.grid.cell_size + self.grid.cell_size);
+        let (search, world) = (&self, self.world);
         self.grid.nearest_in(
             start,
             &self.probe(Fx::ZERO),
@@ -166,16 +166,16 @@ impl<'a> CircleSearch<'a> {
                 move |slot, range| {
                     world.meter.charge(1);
                     let hot = &world.store.units.hot[slot as usize];
-                    let offset = hot.position - self.pose.position();
-                    let (square, radius) = (offset.wide_square(), self.rule.round(hot.radius()));
-                    if !are_within(square, radius, *range) || !self.admits(slot, hot) {
+                    let offset = hot.position - search.origin;
+                    let (square, radius) = (offset.wide_square(), search.rule.round(hot.radius()));
+                    if !are_within(square, radius, *range) || !search.admits(slot, hot) {
                         return;
                     }
                     let gap = if hits.is_empty() {
                         hits.push_only(square, radius, hot.id, slot);
                         // Over a short way, a bound that is a little high costs few more candidates.
-                        let bound = offset.length_bound();
-                        (if bound <= short { bound } else { close_bound(square) }) - radius
+                        let (bound, cell) = (offset.length_bound(), search.grid.cell_size);
+                        (if bound <= cell + cell { bound } else { close_bound(square) }) - radius
                     } else {
                         offer(hits, square, radius, hot, slot)
                     };

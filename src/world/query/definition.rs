@@ -309,11 +309,9 @@ impl Query {
         require(!is_sector, "min_depth", "a sector has no depth: use a convex shape")
     }
 
-    /// Its pose, given that of its caster.
     #[inline(always)]
-    pub(crate) fn pose_from(&self, caster: Option<Pose>) -> Pose {
-        let Self { offset, aim, rotation, .. } = *self;
-        Stance { space: self.space(), offset, aim, rotation }.pose_from(caster)
+    pub(crate) const fn stance(&self) -> Stance {
+        Stance { space: self.space(), offset: self.offset, aim: self.aim, rotation: self.rotation }
     }
 }
 
@@ -333,15 +331,21 @@ impl Stance {
         self.space == Space::Caster && self.offset != Vec2::ZERO
     }
 
-    /// Its pose, given that of its caster.
+    /// Its origin and the direction that its rotation counts from, unless it is aimed.
     #[inline(always)]
-    pub(crate) fn pose_from(&self, caster: Option<Pose>) -> Pose {
-        let (origin, forward) = match caster {
+    pub(crate) fn frame_from(&self, caster: Option<Pose>) -> (Vec2, Angle) {
+        match caster {
             Some(caster) if self.space == Space::Caster => {
                 (caster.to_world(self.offset), caster.facing())
             }
             _ => (self.offset, Angle::ZERO),
-        };
+        }
+    }
+
+    /// Its pose, given that of its caster.
+    #[inline(always)]
+    pub(crate) fn pose_from(&self, caster: Option<Pose>) -> Pose {
+        let (origin, forward) = self.frame_from(caster);
         let aim = self.aim.filter(|&aim| aim != origin);
         Pose::new(origin, aim.map_or(forward, |aim| (aim - origin).angle()) + self.rotation)
     }

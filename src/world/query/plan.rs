@@ -246,7 +246,7 @@ impl Moment<'_> {
         action: impl FnOnce(&Plan<'_>, &Vantage) -> T,
     ) -> T {
         let world = self.world;
-        let pose = query.pose_from(caster.map(|slot| self.pose(slot)));
+        let pose = query.stance().pose_from(caster.map(|slot| self.pose(slot)));
         let vantage = &match caster {
             Some(slot) => Vantage {
                 faction: Some(world.get(slot).faction()),
