@@ -18,6 +18,7 @@ use super::xy::Xy;
 use super::{knock, walls};
 use crate::movement::slider::Slider;
 use crate::movement::walls::Wall;
+use crate::prefetch::prefetch_some;
 use crate::world::{Slot, World, work};
 
 /// What one thread needs. The same buffers serve job after job, and so stay in its cache.
@@ -177,6 +178,8 @@ fn enlist(world: &World, wishes: &Wishes<'_>, slots: &[Slot], batch: &mut [Membe
         wishes.prefetch(slots.get(at + 8).copied().unwrap_or(0));
         let wish = motions[slot as usize].into();
         *member = Member::new(world, slot, wish, wishes.memory(slot));
+        let last_gait = wishes.gaits.len().saturating_sub(1);
+        prefetch_some(wishes.gaits.get(last_gait.min(member.gait as usize)));
         (ways[count % BATCH], movers[count % BATCH]) = (wish, at as u8);
         count += usize::from(!wish.is_zero());
     }
