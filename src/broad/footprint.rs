@@ -228,10 +228,15 @@ impl Footprint {
 
     /// Before about so many searches, most of them in the open. `read` is for what goes with a key.
     pub(crate) fn prefetch(&self, searches: usize, read: impl Fn(u32) -> u64) {
-        self.patches.prefetch(searches);
         self.tiles.prefetch(searches / 8);
         prefetch(&self.heads, searches / 8, |&head| head.into());
         prefetch(&self.nodes, searches / 8, |node| read(node.key));
+    }
+
+    /// Prefetches most of what [`is_open`](Self::is_open) reads for a small area around a point.
+    #[inline(always)]
+    pub(crate) fn prefetch_around(&self, point: Vec2) {
+        self.patches.prefetch(self.steps(Bounds::between(point, point)).squares(PATCH_BITS).low);
     }
 
     /// True only if no rectangle with any stops is in an area.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use wide::u16x8;
 
 use super::cells::Cells;
-use crate::prefetch::prefetch;
+use crate::prefetch::prefetch_at;
 
 /// By their number less one, so many rows.
 const ROWS: [[u16; 8]; 8] = {
@@ -42,8 +42,9 @@ impl Patches {
         ((x >> 3) * self.stride + y) as usize & self.mask
     }
 
-    pub(super) fn prefetch(&self, look_ups: usize) {
-        prefetch(&self.words, look_ups, |&word| word.into());
+    #[inline(always)]
+    pub(super) fn prefetch(&self, patch: [i64; 2]) {
+        prefetch_at(&self.words, self.word_of(patch));
     }
 
     /// Covers those of some patches that lie in one square.

@@ -178,6 +178,7 @@ fn enlist(world: &World, wishes: &Wishes<'_>, slots: &[Slot], batch: &mut [Membe
         wishes.prefetch(slots.get(at + 8).copied().unwrap_or(0));
         let wish = motions[slot as usize].into();
         *member = Member::new(world, slot, wish, wishes.memory(slot));
+        world.prefetch_clearance(member.position.into());
         let last_gait = wishes.gaits.len().saturating_sub(1);
         prefetch_some(wishes.gaits.get(last_gait.min(member.gait as usize)));
         (ways[count % BATCH], movers[count % BATCH]) = (wish, at as u8);

@@ -87,6 +87,7 @@ impl Survey {
         for place in 0..tasks.len().min(BATCH) {
             prefetch_ahead(world, &tasks[place..]);
             if let Some(way) = tasks[place].straight_way(world.during(motions)) {
+                world.prefetch_clearance(way.centre);
                 self.entries[place].0 = way;
                 self.shots |= 1 << place;
             } else if let Some(circle) = tasks[place].resting_circle(world, tick) {

@@ -143,6 +143,12 @@ impl World {
         });
     }
 
+    /// Before [`is_clear_of_walls`](Self::is_clear_of_walls) around a point.
+    #[inline(always)]
+    pub(crate) fn prefetch_clearance(&self, point: Vec2) {
+        self.store.indexes.footprint.prefetch_around(point);
+    }
+
     /// True only if no wall that stops this one thing overlaps a rectangle. It reads no wall's record.
     #[inline(always)]
     pub(crate) fn is_clear_of_walls(&self, stop: Stops, bounds: Bounds) -> bool {
