@@ -134,6 +134,7 @@ impl Units {
     pub(crate) fn prefetch(&self, slot: Slot) {
         prefetch_at(&self.hot, slot as usize);
         prefetch_at(&self.warm, slot as usize);
+        prefetch_at(&self.flags, slot as usize);
     }
 
     #[inline]
