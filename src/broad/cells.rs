@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use super::ones;
-use crate::prefetch::prefetch;
 
 /// A cell is 2^9 steps wide.
 pub(super) const CELL_BITS: u32 = 9;
@@ -165,10 +164,6 @@ impl Tiles {
     pub(super) fn count(&self) -> usize {
         let words = self.bytes.as_chunks().0;
         words.iter().skip(1).map(|&word| u64::from_le_bytes(word).count_ones() as usize).sum()
-    }
-
-    pub(super) fn prefetch(&self, look_ups: usize) {
-        prefetch(&self.bytes, look_ups, |&byte| byte.into());
     }
 
     pub(super) fn clear(&mut self) {

@@ -7,7 +7,7 @@ use super::cells::{Cells, Tiles, Window};
 use super::grid::SMALLEST_CELL;
 use super::patches::Patches;
 use crate::math::Vec2;
-use crate::prefetch::prefetch;
+use crate::prefetch::prefetch_at;
 use crate::shape::Bounds;
 
 /// A rectangle of more cells is not listed, and no list grows longer, so that changes stay cheap.
@@ -138,7 +138,7 @@ impl Footprint {
 
     #[inline]
     fn head(&self, [x, y]: [i64; 2]) -> usize {
-        (x + y * self.stride) as usize & (self.heads.len() - 1)
+        (x + y * self.stride) as usize & self.heads.len().wrapping_sub(1)
     }
 
     /// The indexes of a cell's nodes.
@@ -226,11 +226,22 @@ impl Footprint {
         self.credit = credit as i64;
     }
 
-    /// Before about so many searches, most of them in the open. `read` is for what goes with a key.
-    pub(crate) fn prefetch(&self, searches: usize, read: impl Fn(u32) -> u64) {
-        self.tiles.prefetch(searches / 8);
-        prefetch(&self.heads, searches / 8, |&head| head.into());
-        prefetch(&self.nodes, searches / 8, |node| read(node.key));
+    /// Before short searches around some points. `prefetch_key` is for what goes with a key.
+    #[inline]
+    pub(crate) fn prefetch(
+        &self,
+        points: impl Iterator<Item = Vec2> + Clone,
+        prefetch_key: impl Fn(u32),
+    ) {
+        let cells = points.map(|point| self.steps(Bounds::between(point, point)).cells().low);
+        let firsts = cells.filter_map(|cell| self.heads.get(self.head(cell)));
+        // Each loop reads what the one before has asked for.
+        let firsts = firsts.map(|&first| &self.nodes[self.nodes.len().min(first as usize)..]);
+        firsts.clone().for_each(|nodes| prefetch_at(nodes, 0));
+        for node in firsts.filter_map(<[Node]>::first) {
+            prefetch_at(&self.nodes, self.nodes.len().min(node.next as usize));
+            prefetch_key(node.key);
+        }
     }
 
     /// Prefetches most of what [`is_open`](Self::is_open) reads for a small area around a point.

@@ -97,7 +97,8 @@ impl Film {
     fn add_task(&mut self, moment: &Moment, id: TaskId) -> Option<()> {
         let (task, first_tick) = (moment.task(id)?, moment.first_tick_of(id)?);
         let caster = |world: &World| task.query().caster().and_then(|caster| world.unit(caster));
-        let pose_in = |world| task.query().stance().pose_from(caster(world).map(|unit| unit.pose()));
+        let pose_in =
+            |world| task.query().stance().pose_from(caster(world).map(|unit| unit.pose()));
         let faction =
             task.query().filter().faction().or(caster(moment.start()).map(|it| it.faction()));
         let own = moment.events().iter().filter(|event| event.task() == Some(id));

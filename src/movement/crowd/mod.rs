@@ -139,9 +139,7 @@ fn solve(
     slots: [&[Slot]; 2],
 ) -> bool {
     solvers.iter_mut().for_each(Solver::reset);
-    let units = jobs.iter().map(Job::len).sum();
     each_job(solvers, jobs, |solver, jobs| {
-        wishes.world.prefetch_walls(units);
         jobs.for_each(|job| solver.solve(wishes, job, slots));
     });
     solvers.iter().all(|solver| !solver.outcome.has_too_many_pairs)

@@ -38,6 +38,8 @@ pub(super) struct Solver {
     pub(super) sweeps: Vec<u32>,
     pub(super) blocks: Vec<u32>,
     pub(super) slider: Slider,
+    /// The places of those that may meet a wall.
+    pub(super) near_walls: Vec<usize>,
     pub(super) walled: Vec<walls::Walled>,
     pub(super) walls: Vec<Wall>,
     pub(super) fences: Fences,

@@ -75,6 +75,7 @@ impl Solver {
         self.fences.reset(self.members.len());
         self.walled.clear();
         self.walls.clear();
+        self.near_walls.clear();
         for first in (0..self.members.len()).step_by(BATCH) {
             let places = first..self.members.len().min(first + BATCH);
             let (members, bodies) = (&self.members[places.clone()], &mut self.bodies[places]);
@@ -90,10 +91,11 @@ impl Solver {
             let may_move = bits(bodies.iter().zip(members).map(|(body, member)| {
                 !body.free.is_zero() | body.has(Contacts::LINKED) & !member.holds
             }));
-            for at in ones(not_in_the_open(world, members, may_move)) {
-                self.slide_wish(world, first + at);
-            }
+            let hindered = ones(not_in_the_open(world, members, may_move));
+            self.near_walls.extend(hindered.map(|at| first + at));
         }
+        world.prefetch_walls(self.near_walls.iter().map(|&it| self.members[it].position.into()));
+        (0..self.near_walls.len()).for_each(|at| self.slide_wish(world, self.near_walls[at]));
     }
 
     #[inline(never)]

@@ -130,17 +130,10 @@ impl World {
         true
     }
 
-    /// Before about so many searches for walls.
-    pub(crate) fn prefetch_walls(&self, searches: usize) {
-        let indexes = &self.store.indexes;
-        indexes.footprint.prefetch(searches, |slot| match indexes.is_shaped(slot) {
-            true => {
-                let (unit, corner) =
-                    (self.get(slot), indexes.hull_bounds(slot, self.get(slot)).max());
-                corner.y.to_bits() as u64 ^ unit.tags().to_bits() ^ u64::from(self.is_tile(slot))
-            }
-            false => 0,
-        });
+    /// Before short searches for walls around some points.
+    #[inline]
+    pub(crate) fn prefetch_walls(&self, points: impl Iterator<Item = Vec2> + Clone) {
+        self.store.indexes.footprint.prefetch(points, |slot| self.store.units.prefetch(slot));
     }
 
     /// Before [`is_clear_of_walls`](Self::is_clear_of_walls) around a point.
