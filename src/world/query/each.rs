@@ -14,6 +14,7 @@ use crate::broad::hash;
 use crate::error::{Error, check_count};
 use crate::id::UnitId;
 use crate::parallel::{UNITS_A_SHARE, each_share};
+use crate::prefetch::prefetch;
 use crate::world::{Faction, Hit, HitIter, Hits, Query, Slot, World};
 
 /// The hits of each caster of [`World::query_each`]. Each call clears it, and allocates only if it must grow.
@@ -95,6 +96,7 @@ impl Casters {
             }
             *zone = end;
         }
+        prefetch(sorted, ids.len(), |caster| caster.square().into());
         for (&caster, place) in unsorted.iter().zip(places) {
             let next = &mut counts[*place as usize];
             (*place, *next) = (*next, *next + 1);
