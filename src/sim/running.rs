@@ -75,7 +75,6 @@ impl TaskState {
     #[inline]
     pub(crate) fn new(id: TaskId, shared: SharedTask, tick: u64, rules: Rules) -> Self {
         let task = shared.definition();
-        let lasts = task.delay_ticks > 0 || task.lifetime_ticks(rules) > 1;
         Self {
             id,
             first_tick: tick.saturating_add(task.delay_ticks),
@@ -86,7 +85,7 @@ impl TaskState {
             progress: Progress::default(),
             rules,
             cruise: Memo(None),
-            digest: Memo(lasts.then(|| shared.digest(rules))),
+            digest: Memo(task.outlasts_its_start(rules).then(|| shared.digest(rules))),
             shared,
         }
     }

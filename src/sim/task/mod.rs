@@ -165,6 +165,12 @@ impl Task {
         self.aura && self.velocity.is_none() && !self.is_swept_under(rules) && !is_choosy
     }
 
+    /// Whether it can still be there after the tick of its command, where a checksum would see it.
+    #[inline]
+    pub(crate) fn outlasts_its_start(&self, rules: Rules) -> bool {
+        self.delay_ticks > 0 || self.lifetime_ticks(rules) > 1
+    }
+
     /// The ticks that it acts for, unless something else ends it.
     #[inline]
     pub(crate) fn lifetime_ticks(&self, rules: Rules) -> u64 {

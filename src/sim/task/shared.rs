@@ -45,8 +45,8 @@ pub struct SharedTask {
 
 struct Definition {
     task: Task,
-    /// The task's own, under the newest rules.
-    digest: u64,
+    /// The task's own under the newest rules, if it lasts long enough to need one.
+    digest: Option<u64>,
     /// A bit for each [`Own::named`] with which it is known to pass its check under the newest rules.
     valid_with: u8,
 }
@@ -134,7 +134,8 @@ impl SharedTask {
     #[inline]
     fn with_checks(mut task: Task, valid_with: u8) -> Self {
         task.tell_burst_its_resets();
-        let (own, digest) = (Own::of(&task), checksum::of_task(&task, Rules::LATEST));
+        let (own, rules) = (Own::of(&task), Rules::LATEST);
+        let digest = task.outlasts_its_start(rules).then(|| checksum::of_task(&task, rules));
         let definition = Arc::new(Definition { task, digest, valid_with });
         prefetch_next(&*definition);
         Self { definition, own, whole: OnceBox::new() }
@@ -285,10 +286,9 @@ impl SharedTask {
 
     #[inline(never)]
     pub(in crate::sim) fn digest(&self, rules: Rules) -> u64 {
-        match !self.own.is_changed && rules == Rules::LATEST {
-            true => self.definition.digest,
-            false => checksum::of_task(&self.to_task(), rules),
-        }
+        let known =
+            self.definition.digest.filter(|_| !self.own.is_changed && rules == Rules::LATEST);
+        known.unwrap_or_else(|| checksum::of_task(&self.to_task(), rules))
     }
 }
 
