@@ -137,6 +137,7 @@ impl Crowd {
         walkers.clear();
         memories.clear();
         memories.resize(if gaits.is_empty() { 0 } else { world.len() }, [NONE; 2]);
+        gaits.iter().for_each(|gait| world.store.prefetch_lookup(gait.id));
         gaits.retain(|gait| {
             let Some(slot) = world.find(gait.id).filter(|&slot| world.get(slot).is_alive()) else {
                 return false;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::AHEAD;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
-use crate::prefetch::prefetch_some;
+use crate::prefetch::prefetch_value;
 use crate::sim::memory::Mark;
 use crate::sim::scratch_map::ScratchMap;
 use crate::sim::{Event, ExitReason, TaskState};
@@ -94,7 +94,9 @@ impl Despawns {
         self.started.sort_unstable();
         self.steered.sort_unstable();
         for index in 0..tasks.len() {
-            prefetch_some(tasks.get(index + 4 * AHEAD).map(|state| &state.caster));
+            if let Some(ahead) = tasks.get(index + 4 * AHEAD) {
+                [&ahead.caster, &ahead.target].into_iter().for_each(prefetch_value);
+            }
             let state = &mut tasks[index];
             if !self.has_taken_from(state) {
                 continue;

@@ -119,7 +119,7 @@ impl Survey {
                 (*areas, *shots) = (*areas & !(1 << place), *shots & !(1 << place));
             }
             *units = start..slots.len();
-            for &slot in if is_large { &slots[start..] } else { &[] } {
+            for &slot in &slots[start..] {
                 prefetch_at(&world.store.units.hot, slot as usize);
                 prefetch_at(motions, if is_shot { slot as usize } else { 0 });
             }

@@ -4,7 +4,6 @@ use wide::i16x32;
 
 use super::{BATCH, Caster, Glance, MARGIN, Sighting, Walls, Zone, sight_walls};
 use crate::math::Fx;
-use crate::prefetch::prefetch_at;
 use crate::world::query::lanes::{Discs, View};
 use crate::world::query::nearest::{are_within, own_reach};
 use crate::world::{Nearest, Slot};
@@ -29,7 +28,7 @@ impl Zone<'_> {
             len => self.choose(casters, &discs.of_vectors(len), squares, glances),
         }
         for (caster, glance) in casters.iter().zip(glances) {
-            prefetch_at(&self.world.store.units.hot, caster.slot as usize);
+            self.world.store.units.prefetch_for_tests(caster.slot);
             let way = [caster.origin, discs.list[usize::from(glance.choice.index)].centre()];
             glance.is_plain =
                 (glance.choice.count == 1) & self.are_round & !self.walls.bounds.meets(way);
