@@ -82,7 +82,7 @@ const ARTILLERY: Kind = Kind {
 struct Soldier {
     kind: Kind,
     health: u64,
-    /// One for all of its kind, so that no shot is built, checked or stored anew.
+    /// One for all of its kind, so that no shot is built or stored anew.
     shot: SharedTask,
 }
 

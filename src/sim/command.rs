@@ -185,7 +185,7 @@ impl Command {
         Self(Action::SetAllied(a, b, allied))
     }
 
-    /// What it does.
+    /// What it does. For the start of a [shared](SharedTask::task) task, the first call may allocate.
     pub fn kind(&self) -> CommandKind<'_> {
         match self.0 {
             Action::Spawn(id, ref unit) => CommandKind::Spawn { id, unit },

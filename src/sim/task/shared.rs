@@ -15,11 +15,12 @@ use crate::prefetch::prefetch_next;
 use crate::sim::checksum;
 use crate::world::{Rules, Space, Stance};
 
-/// A [`Task`] that is checked and stored once, for all the times that a game
-/// [starts](crate::Command::start_shared) it. A clone allocates nothing, and takes its own caster,
-/// target and group, and one of a position, an aim and a velocity.
+/// A [`Task`] that is stored once, for all the times that a game [starts](crate::Command::start_shared)
+/// it. A clone allocates nothing, and takes its own caster, target and group, and one of a position,
+/// an aim and a velocity. A second of those three copies the task, and so does a velocity for a task
+/// that has none: give a shot its usual one before you share it.
 ///
-/// Each call means what it does on a `Task`, so events, checksums and files are the same either way.
+/// Each call means what it does on a `Task` or its query, so events, checksums and files are the same either way.
 ///
 /// ```
 /// use hitlock::{Command, Query, Shape, SharedTask, Task, TaskId, UnitId, fx, vec2};
@@ -162,22 +163,21 @@ impl SharedTask {
         self.with_name(GROUP, group)
     }
 
-    /// See [`Query::at`](crate::Query::at). After an aim or a velocity, this makes a copy of the task.
+    /// See [`Query::at`](crate::Query::at).
     #[must_use]
     #[inline]
     pub fn at(self, position: Vec2) -> Self {
         self.with_vector(Role::Position, position)
     }
 
-    /// See [`Task::aimed_at`]. After a position or a velocity, this makes a copy of the task.
+    /// See [`Task::aimed_at`].
     #[must_use]
     #[inline]
     pub fn aimed_at(self, point: Vec2) -> Self {
         self.with_vector(Role::Aim, point)
     }
 
-    /// See [`Task::with_velocity`]. After a position or an aim, or for a task that is no projectile
-    /// yet, this makes a copy of the task.
+    /// See [`Task::with_velocity`].
     #[must_use]
     #[inline]
     pub fn with_velocity(self, velocity: Vec2) -> Self {
