@@ -1,5 +1,7 @@
 //! A task that has been started.
 
+use core::num::NonZeroU64;
+
 use super::memory::Owner;
 use super::projectile::{Cruise, Flight};
 use super::stroke::Stroke;
@@ -67,7 +69,7 @@ getters! {
         /// It follows from the rest, and must be dropped if the task or its course changes.
         pub(crate) cruise: Memo<Option<Cruise>>,
         /// Its task's, unless that is over before any checksum can be taken.
-        pub(crate) digest: Memo<Option<u64>>,
+        pub(crate) digest: Memo<Option<NonZeroU64>>,
     }
 }
 
@@ -75,6 +77,7 @@ impl TaskState {
     #[inline]
     pub(crate) fn new(id: TaskId, shared: SharedTask, tick: u64, rules: Rules) -> Self {
         let task = shared.definition();
+        let digest = task.outlasts_its_start(rules).then(|| shared.digest(rules));
         Self {
             id,
             first_tick: tick.saturating_add(task.delay_ticks),
@@ -85,7 +88,7 @@ impl TaskState {
             progress: Progress::default(),
             rules,
             cruise: Memo(None),
-            digest: Memo(task.outlasts_its_start(rules).then(|| shared.digest(rules))),
+            digest: Memo(digest.and_then(NonZeroU64::new)),
             shared,
         }
     }
@@ -109,7 +112,7 @@ impl TaskState {
 
     #[inline(always)]
     pub(super) fn task_digest(&self) -> u64 {
-        self.digest.0.unwrap_or_else(|| self.shared.digest(self.rules))
+        self.digest.0.map_or_else(|| self.shared.digest(self.rules), NonZeroU64::get)
     }
 
     /// Keeps what it needs of the caster that it stands with.
