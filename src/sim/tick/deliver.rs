@@ -7,7 +7,7 @@ use super::queue::{Due, Pending, Role};
 use super::turn::{Status, Turn};
 use super::{AHEAD, Scratch, Tick};
 use crate::math::Fx;
-use crate::prefetch::{prefetch_some, prefetch_value};
+use crate::prefetch::{prefetch_at, prefetch_some, prefetch_value};
 use crate::sim::context::Act;
 use crate::sim::strike::Manner;
 use crate::sim::{Context, Decision, EndReason, Event, Strike};
@@ -45,7 +45,7 @@ impl Tick<'_> {
     /// one before it has prefetched.
     #[inline]
     fn prefetch_ahead(&self, ahead: impl Fn(usize) -> Option<usize>) {
-        let Scratch { turns, queues, .. } = &*self.scratch;
+        let Scratch { turns, queues, moves, .. } = &*self.scratch;
         if let Some(index) = ahead(AHEAD) {
             prefetch_value(&self.tasks[index]);
             prefetch_value(&turns[index]);
@@ -57,11 +57,11 @@ impl Tick<'_> {
         if let Some(index) = ahead(AHEAD / 3) {
             let queue = &turns[index].queue;
             prefetch_some(self.tasks[index].definition().burst());
-            queues
-                .buffer(queue)
-                .slots(queue)
-                .take(64)
-                .for_each(|slot| self.world.store.units.prefetch(slot));
+            let flies = self.tasks[index].flight.is_some();
+            for slot in queues.buffer(queue).slots(queue).take(64) {
+                self.world.store.units.prefetch(slot);
+                prefetch_at(&moves.motions, if flies { slot as usize } else { 0 });
+            }
         }
     }
 

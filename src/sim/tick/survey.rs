@@ -167,6 +167,8 @@ impl Survey {
                 cruisers |= 1 << place;
             } else {
                 prefetch_value(tasks[place].definition());
+                let units = &self.slots[self.entries[place].1.clone()];
+                units.iter().for_each(|&slot| world.store.units.prefetch_for_tests(slot));
             }
         }
         cruisers
