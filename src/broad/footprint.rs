@@ -136,6 +136,12 @@ impl Footprint {
         Steps([locate(bounds.min()), locate(bounds.max())])
     }
 
+    /// The square of 2^`bits` steps that a point is in.
+    #[inline(always)]
+    fn square_at(&self, point: Vec2, bits: u32) -> [i64; 2] {
+        self.steps(Bounds::between(point, point)).squares(bits).low
+    }
+
     #[inline]
     fn head(&self, [x, y]: [i64; 2]) -> usize {
         (x + y * self.stride) as usize & self.heads.len().wrapping_sub(1)
@@ -233,7 +239,7 @@ impl Footprint {
         points: impl Iterator<Item = Vec2> + Clone,
         prefetch_key: impl Fn(u32),
     ) {
-        let cells = points.map(|point| self.steps(Bounds::between(point, point)).cells().low);
+        let cells = points.map(|point| self.square_at(point, STEP_BITS));
         let firsts = cells.filter_map(|cell| self.heads.get(self.head(cell)));
         // Each loop reads what the one before has asked for.
         let firsts = firsts.map(|&first| &self.nodes[self.nodes.len().min(first as usize)..]);
@@ -247,7 +253,7 @@ impl Footprint {
     /// Prefetches most of what [`is_open`](Self::is_open) reads for a small area around a point.
     #[inline(always)]
     pub(crate) fn prefetch_around(&self, point: Vec2) {
-        self.patches.prefetch(self.steps(Bounds::between(point, point)).squares(PATCH_BITS).low);
+        self.patches.prefetch(self.square_at(point, PATCH_BITS));
     }
 
     /// True only if no rectangle with any stops is in an area.

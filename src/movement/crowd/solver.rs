@@ -175,13 +175,14 @@ impl Solver {
 fn enlist(world: &World, wishes: &Wishes<'_>, slots: &[Slot], batch: &mut [Member]) {
     let Wishes { motions, knocked, traffic, .. } = *wishes;
     let motions = &motions[..world.slots().len()];
+    let last_gait = wishes.gaits.len().saturating_sub(1);
     let (mut ways, mut movers, mut count) = ([Xy::ZERO; BATCH], [0; BATCH], 0);
     for (at, (member, &slot)) in batch.iter_mut().zip(slots).enumerate() {
         wishes.prefetch(slots.get(at + 8).copied().unwrap_or(0));
         let wish = motions[slot as usize].into();
         *member = Member::new(world, slot, wish, wishes.memory(slot));
         world.prefetch_clearance(member.position.into());
-        let last_gait = wishes.gaits.len().saturating_sub(1);
+        // One without a gait asks for the last, which is cheaper than the branch.
         prefetch_some(wishes.gaits.get(last_gait.min(member.gait as usize)));
         (ways[count % BATCH], movers[count % BATCH]) = (wish, at as u8);
         count += usize::from(!wish.is_zero());

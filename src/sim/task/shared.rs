@@ -39,7 +39,7 @@ use crate::world::{Rules, Space, Stance};
 /// ```
 pub struct SharedTask {
     definition: Arc<Definition>,
-    own: Own,
+    own: Overrides,
     /// Both together, once someone has asked for that.
     whole: OnceBox<Task>,
 }
@@ -48,13 +48,13 @@ struct Definition {
     task: Task,
     /// The task's own under the newest rules, if it lasts long enough to need one.
     digest: Option<u64>,
-    /// A bit for each [`Own::named`] with which it is known to pass its check under the newest rules.
+    /// A bit for each [`Overrides::named`] with which it is known to pass its check under the newest rules.
     valid_with: u8,
 }
 
 /// What one start has in place of its definition's values.
 #[derive(Clone, Copy, PartialEq)]
-struct Own {
+struct Overrides {
     /// The caster, the unit to home on and the group, each with a bit in `named` if there is one.
     names: [u64; 3],
     named: u8,
@@ -77,7 +77,7 @@ enum Role {
     Velocity,
 }
 
-impl Own {
+impl Overrides {
     #[inline]
     fn of(task: &Task) -> Self {
         let names = [task.query.caster.map(UnitId::get), task.homing.map(UnitId::get), task.group];
@@ -119,23 +119,25 @@ impl SharedTask {
     /// Shares a task. That need not name a caster, a target or a group yet. What is wrong with it
     /// is [refused](crate::Event::Refused) at each start, as for any task.
     pub fn new(task: Task) -> Self {
-        let own = Own::of(&task);
-        let is_valid = |&named: &u8| Own { named, ..own }.put_into(task.clone()).check().is_ok();
+        let own = Overrides::of(&task);
+        let is_valid =
+            |&named: &u8| Overrides { named, ..own }.put_into(task.clone()).check().is_ok();
         let valid_with = (0..8).filter(is_valid).map(|named| 1 << named).sum();
-        Self::with_checks(task, valid_with)
+        Self::define(task, own, valid_with)
     }
 
     /// For a task that is started as it is.
     #[inline]
     pub(crate) fn single(task: Task) -> Self {
-        let valid_with = u8::from(task.check().is_ok()) << Own::of(&task).named;
-        Self::with_checks(task, valid_with)
+        let own = Overrides::of(&task);
+        let valid_with = u8::from(task.check().is_ok()) << own.named;
+        Self::define(task, own, valid_with)
     }
 
     #[inline]
-    fn with_checks(mut task: Task, valid_with: u8) -> Self {
+    fn define(mut task: Task, own: Overrides, valid_with: u8) -> Self {
         task.tell_burst_its_resets();
-        let (own, rules) = (Own::of(&task), Rules::LATEST);
+        let rules = Rules::LATEST;
         let digest = task.outlasts_its_start(rules).then(|| checksum::of_task(&task, rules));
         let definition = Arc::new(Definition { task, digest, valid_with });
         prefetch_next(&*definition);
@@ -186,30 +188,30 @@ impl SharedTask {
 
     #[inline]
     fn with_name(self, which: usize, name: u64) -> Self {
-        let mut own = Own { named: self.own.named | 1 << which, ..self.own };
+        let mut own = Overrides { named: self.own.named | 1 << which, ..self.own };
         own.names[which] = name;
         self.with_own(own)
     }
 
     #[inline]
     fn with_vector(self, role: Role, vector: Vec2) -> Self {
-        let own = Own { role, vector, ..self.own };
+        let own = Overrides { role, vector, ..self.own };
         // The definition alone says whether it flies.
-        let is_launch = role == Role::Velocity && self.definition().velocity.is_none();
-        if is_launch || self.own.role != Role::Unused && self.own.role != role {
+        let becomes_projectile = role == Role::Velocity && self.definition().velocity.is_none();
+        if becomes_projectile || self.own.role != Role::Unused && self.own.role != role {
             return self.copy_with(own);
         }
         self.with_own(own)
     }
 
     #[cold]
-    fn copy_with(&self, own: Own) -> Self {
+    fn copy_with(&self, own: Overrides) -> Self {
         Self::single(own.put_into(self.to_task().into_owned()))
     }
 
     #[inline]
-    fn with_own(self, own: Own) -> Self {
-        let own = Own { is_changed: true, ..own };
+    fn with_own(self, own: Overrides) -> Self {
+        let own = Overrides { is_changed: true, ..own };
         Self { definition: self.definition, own, whole: OnceBox::new() }
     }
 
@@ -270,7 +272,7 @@ impl SharedTask {
 
     #[inline]
     pub(crate) fn check_under(&self, rules: Rules) -> Result<(), Error> {
-        let Own { named, vector, role, .. } = self.own;
+        let Overrides { named, vector, role, .. } = self.own;
         let has_plain_vector = match role {
             Role::Unused => true,
             Role::Position => check_vector("offset", self.stance().offset).is_ok(),

@@ -168,7 +168,7 @@ impl Survey {
             } else {
                 prefetch_value(tasks[place].definition());
                 let units = &self.slots[self.entries[place].1.clone()];
-                units.iter().for_each(|&slot| world.store.units.prefetch_for_tests(slot));
+                units.iter().for_each(|&slot| world.store.units.prefetch_hot(slot));
             }
         }
         cruisers

@@ -132,13 +132,13 @@ impl Units {
     /// Prefetches what a hit reads of a unit.
     #[inline]
     pub(crate) fn prefetch(&self, slot: Slot) {
-        self.prefetch_for_tests(slot);
+        self.prefetch_hot(slot);
         prefetch_at(&self.warm, slot as usize);
     }
 
     /// Only the part that a filter and an exact test read.
     #[inline(always)]
-    pub(crate) fn prefetch_for_tests(&self, slot: Slot) {
+    pub(crate) fn prefetch_hot(&self, slot: Slot) {
         prefetch_at(&self.hot, slot as usize);
         prefetch_at(&self.flags, slot as usize);
     }

@@ -28,7 +28,7 @@ impl Zone<'_> {
             len => self.choose(casters, &discs.of_vectors(len), squares, glances),
         }
         for (caster, glance) in casters.iter().zip(glances) {
-            self.world.store.units.prefetch_for_tests(caster.slot);
+            self.world.store.units.prefetch_hot(caster.slot);
             let way = [caster.origin, discs.list[usize::from(glance.choice.index)].centre()];
             glance.is_plain =
                 (glance.choice.count == 1) & self.are_round & !self.walls.bounds.meets(way);
