@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::tick::{TaskTrace, Tick};
+use super::tick::TaskTrace;
 use super::{Command, Context, Decision, Event, Sim, Snapshot, Strike};
 use crate::error::Error;
 use crate::id::TaskId;
@@ -100,7 +100,7 @@ impl Sim {
         before.iter_mut().for_each(|before| self.save(before));
         let Step { commands, handler, explained, .. } = step;
         let handler = handler.map(|handler| handler as Handler<'_>);
-        let outcome = Tick::new(self, events, handler, explained).run(commands);
+        let outcome = self.play_tick(commands, events, handler, explained);
         if let Some(before) = before {
             if outcome.is_err() {
                 self.restore(&before);

@@ -8,6 +8,8 @@ mod shielding;
 mod spin;
 mod starts;
 mod step;
+#[cfg(feature = "rayon")]
+mod threads;
 mod waiting;
 
 #[global_allocator]

@@ -51,6 +51,8 @@ impl Field {
         let (mut true_gaits, mut true_motions) = (gaits.clone(), motions.clone());
         whole.resolve(world, &mut true_gaits, &mut true_motions, knocked);
         split.resolve(world, gaits, &mut motions, knocked);
+        whole.renew_gaits(&mut true_gaits);
+        split.renew_gaits(gaits);
         assert!(motions == true_motions && *gaits == true_gaits);
         assert_eq!((split.stops(), split.arrivals()), (whole.stops(), whole.arrivals()));
 

@@ -75,8 +75,9 @@ pub(crate) struct Crowd {
 }
 
 impl Crowd {
-    /// Turns each wish into a motion, and brings the gaits up to the end of the tick. `motions` is by
-    /// slot, and `knocked` has the sorted slots of those that stop at their first contact.
+    /// Turns each wish into a motion, and brings the gaits up to the end of the tick, but for
+    /// [renewing](Self::renew_gaits) their list. `motions` is by slot, and `knocked` has the sorted slots
+    /// of those that stop at their first contact.
     pub(crate) fn resolve(
         &mut self,
         world: &World,

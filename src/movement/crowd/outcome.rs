@@ -88,7 +88,7 @@ impl Coast {
 
 impl Crowd {
     #[inline(never)]
-    pub(super) fn merge(&mut self, world: &World, gaits: &mut Vec<Gait>, motions: &mut [Vec2]) {
+    pub(super) fn merge(&mut self, world: &World, gaits: &mut [Gait], motions: &mut [Vec2]) {
         self.weigh_groups(world, gaits);
         let merger = &mut self.merger;
         merger.stops.clear();
@@ -108,7 +108,12 @@ impl Crowd {
         // Of a wall and a neighbour that stop a knockback, the earlier counts.
         merger.stops.sort_unstable_by_key(|it| (id(it.slot), it.contact.time, id(it.blocker)));
         merger.stops.dedup_by_key(|stop| stop.slot);
-        merger.renew(gaits);
+    }
+
+    /// Drops the gaits that hold nothing, and adds the new ones. It must follow each
+    /// [`resolve`](Self::resolve), but needs no world.
+    pub(crate) fn renew_gaits(&mut self, gaits: &mut Vec<Gait>) {
+        self.merger.renew(gaits);
     }
 
     fn weigh_groups(&mut self, world: &World, gaits: &[Gait]) {
@@ -159,7 +164,6 @@ impl Merger {
         }
     }
 
-    /// Drops the gaits that hold nothing, and adds the new ones.
     #[inline(never)]
     fn renew(&mut self, gaits: &mut Vec<Gait>) {
         if self.new_coasts.is_empty() {

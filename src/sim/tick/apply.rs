@@ -60,19 +60,19 @@ impl Tick<'_> {
                     self.scratch.moves.cancel(id);
                 }
                 if change.velocity.is_some() {
-                    self.scratch.moves.new_orders.note(id, Change::End, self.gaits);
+                    self.scratch.new_orders.note(id, Change::End, self.gaits);
                 } else if change.holds == Some(true) {
-                    self.scratch.moves.new_orders.note(id, Change::Hold, self.gaits);
+                    self.scratch.new_orders.note(id, Change::Hold, self.gaits);
                 }
             }
             Action::MoveTo(id, to) => {
                 self.order_move(id, to, Order::Slide(to))?;
-                self.scratch.moves.new_orders.note(id, Change::End, self.gaits);
+                self.scratch.new_orders.note(id, Change::End, self.gaits);
             }
             Action::WalkTo(id, ref route) => self.walk_to(id, route)?,
             Action::Halt(id) => {
                 self.stand(self.world.slot(id)?);
-                self.scratch.moves.new_orders.note(id, Change::End, self.gaits);
+                self.scratch.new_orders.note(id, Change::End, self.gaits);
             }
             Action::KnockBack(id, to) => self.order_move(id, to, Order::KnockBack(to))?,
             Action::Place(id, position, range) => self.place(id, position, range)?,
@@ -93,7 +93,7 @@ impl Tick<'_> {
     fn despawn(&mut self, id: UnitId, command: usize) -> Result<(), Error> {
         self.scratch.despawns.add(id, command, &self.world.remove(id)?);
         self.scratch.moves.cancel(id);
-        self.scratch.moves.new_orders.note(id, Change::End, self.gaits);
+        self.scratch.new_orders.note(id, Change::End, self.gaits);
         Ok(())
     }
 
@@ -106,7 +106,7 @@ impl Tick<'_> {
             self.world.update(id, &UnitChange::new().with_holds(false))?;
         }
         self.stand(slot);
-        self.scratch.moves.new_orders.note(id, Change::Walk(route.clone()), self.gaits);
+        self.scratch.new_orders.note(id, Change::Walk(route.clone()), self.gaits);
         Ok(())
     }
 

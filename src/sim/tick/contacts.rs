@@ -43,13 +43,16 @@ impl Tick<'_> {
         turns.place(self.tasks.len());
         has_ended.clear();
         has_ended.resize(self.tasks.len(), false);
+    }
+
+    /// Ends the tasks that could not set out.
+    pub(super) fn end_failed(&mut self) {
         for worker in 0..self.scratch.queues.workers.len() {
             for at in 0..self.scratch.queues.workers[worker].failed.len() {
                 let (index, reason) = self.scratch.queues.workers[worker].failed[at];
                 self.end(index, reason, Fx::ZERO, None);
             }
         }
-        self.trace_first_stroke();
     }
 }
 

@@ -257,7 +257,7 @@ impl Tick<'_> {
         absent: &[UnitId],
         stretch: bool,
     ) -> Option<TaskTrace> {
-        self.plan(commands);
+        self.plan(commands, false);
         for &unit in absent {
             self.world.find(unit).into_iter().for_each(|slot| self.world.kill(slot));
         }
@@ -272,7 +272,8 @@ impl Tick<'_> {
                 flight.range_left = flight.range_left.map(|left| left + more);
             }
         }
-        self.act();
+        self.set_out(false);
+        self.take_turns();
         self.into_trace()
     }
 }

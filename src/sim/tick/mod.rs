@@ -22,12 +22,13 @@ mod turn;
 use alloc::vec::Vec;
 
 use lifecycle::Lifecycle;
-use motion::Movement;
+use motion::{Movement, Moves};
 pub(crate) use trace::{Approach, TaskTrace};
 
 use super::checksum::{PageSums, of_events};
 use super::context::Act;
 use super::memory::Memory;
+use super::orders::NewOrders;
 use super::step::Handler;
 use super::waiting::Waiting;
 use super::{Command, Event, Sim, Snapshot, TaskState};
@@ -49,6 +50,7 @@ pub(super) struct Scratch {
     starts: lifecycle::Starts,
     despawns: despawns::Despawns,
     pub(super) moves: motion::Moves,
+    new_orders: NewOrders,
     pub(super) rooms: room::Rooms,
     turns: turn::Turns,
     /// One for each task.
@@ -91,6 +93,34 @@ pub(super) struct Tick<'a> {
     has_failed: bool,
 }
 
+impl Sim {
+    /// Gives the trace of the explained task, if that acts.
+    pub(super) fn play_tick<'a>(
+        &'a mut self,
+        commands: &[Command],
+        events: &'a mut Vec<Event>,
+        handler: Option<Handler<'a>>,
+        explained: Option<TaskId>,
+    ) -> Result<Option<TaskTrace>, Error> {
+        let start = self.world.store.journal.position();
+        let actors = commands.len() + self.running.len() + self.gaits.len();
+        let is_long = self.world.len() >= 4 * UNITS_A_SHARE && actors >= 4 * TASKS_A_SHARE;
+        // This enters the pool once for all that threads share. A handler must stay on its own thread.
+        let prepare = || {
+            let mut tick = Tick::new(self, events, None, explained);
+            tick.plan(commands, is_long);
+            tick.set_out(is_long);
+        };
+        both(is_long, prepare, || ());
+        let mut tick = Tick::resume(self, events, handler, explained);
+        tick.take_turns();
+        tick.digest_events();
+        tick.scratch.page_sums.update(tick.world, start);
+        tick.scratch.rooms.left_at = tick.world.store.journal.position();
+        if tick.has_failed { Err(Error::HandlerFailed) } else { Ok(tick.into_trace()) }
+    }
+}
+
 impl<'a> Tick<'a> {
     /// Begins the next tick.
     pub(super) fn new(
@@ -101,6 +131,16 @@ impl<'a> Tick<'a> {
     ) -> Self {
         events.clear();
         sim.tick += 1;
+        Self::resume(sim, events, handler, explained)
+    }
+
+    /// Goes on with a tick in which no contact has been delivered yet.
+    fn resume(
+        sim: &'a mut Sim,
+        events: &'a mut Vec<Event>,
+        handler: Option<Handler<'a>>,
+        explained: Option<TaskId>,
+    ) -> Self {
         let Sim { world, tick, event_digest, gaits, running, waiting, memory, scratch, .. } = sim;
         Self {
             number: *tick,
@@ -120,17 +160,6 @@ impl<'a> Tick<'a> {
         }
     }
 
-    /// Gives the trace of the explained task, if that acts.
-    pub(super) fn run(mut self, commands: &[Command]) -> Result<Option<TaskTrace>, Error> {
-        let start = self.world.store.journal.position();
-        self.plan(commands);
-        self.act();
-        self.digest_events();
-        self.scratch.page_sums.update(self.world, start);
-        self.scratch.rooms.left_at = self.world.store.journal.position();
-        if self.has_failed { Err(Error::HandlerFailed) } else { Ok(self.into_trace()) }
-    }
-
     /// Adds the new events to the digest, which is quickest while they are in the cache.
     fn digest_events(&mut self) {
         if self.world.rules.sums_events() {
@@ -139,24 +168,30 @@ impl<'a> Tick<'a> {
         }
     }
 
-    /// Moves the units, and gives each task its turn.
-    fn act(&mut self) {
-        self.world.advance(&self.scratch.moves.motions);
+    /// Moves the units, and finds each task's contacts.
+    fn set_out(&mut self, is_long: bool) {
+        let Moves { motions, crowd, .. } = &mut self.scratch.moves;
+        both(is_long, || self.world.advance(motions), || crowd.renew_gaits(self.gaits));
         self.find_contacts();
+    }
+
+    fn take_turns(&mut self) {
+        self.end_failed();
+        self.trace_first_stroke();
         self.deliver_contacts();
         self.finish_turns();
     }
 
-    /// Applies the commands, and works out each unit's motion.
-    pub(super) fn plan(&mut self, commands: &[Command]) {
+    /// Applies the commands, and works out each unit's motion. In a long step, threads share even short parts.
+    pub(super) fn plan(&mut self, commands: &[Command], is_long: bool) {
         let before = self.world.store.journal.position();
         self.apply_commands(commands);
         let (units, tasks) = (self.world.len(), self.tasks.len() + self.scratch.starts.len());
         let marks = self.memory.marks.len() + self.memory.shields.len();
         let actors = tasks + commands.len();
         self.world.meter.charge(work::UNIT * units + work::TASK * actors + work::MARK * marks);
-        let (lifecycle, movement) = self.split(commands);
-        let is_long = units >= 4 * UNITS_A_SHARE && tasks >= 4 * TASKS_A_SHARE;
+        let (lifecycle, mut movement) = self.split(commands);
+        movement.take_orders(is_long);
         both(is_long, || movement.plan(before), || lifecycle.close());
         self.report_motions();
     }
@@ -164,7 +199,8 @@ impl<'a> Tick<'a> {
     #[inline]
     fn split<'b>(&'b mut self, commands: &'b [Command]) -> (Lifecycle<'b>, Movement<'b>) {
         let Self { number, world, gaits, tasks, waiting, memory, events, scratch, .. } = self;
-        let Scratch { task_list, starts, despawns, maybe_dead, moves, rooms, .. } = scratch;
+        let Scratch { task_list, starts, despawns, maybe_dead, moves, new_orders, rooms, .. } =
+            scratch;
         let lifecycle = Lifecycle {
             tick: *number,
             rules: world.rules,
@@ -178,6 +214,6 @@ impl<'a> Tick<'a> {
             despawns,
             maybe_dead,
         };
-        (lifecycle, Movement { tick: *number, world, gaits, moves, rooms })
+        (lifecycle, Movement { tick: *number, world, gaits, moves, new_orders, rooms })
     }
 }

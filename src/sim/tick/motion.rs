@@ -7,6 +7,7 @@ use super::{Scratch, Tick};
 use crate::id::UnitId;
 use crate::math::Vec2;
 use crate::movement::{Crowd, Gait, Stop, has_walls, old, within_map};
+use crate::parallel::both;
 use crate::sim::orders::NewOrders;
 use crate::sim::{Bump, Event};
 use crate::world::{JournalPosition, Slot, Tags, UnitRef, World};
@@ -25,7 +26,6 @@ pub(super) enum Order {
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Moves {
     orders: Vec<(UnitId, Order)>,
-    pub(super) new_orders: NewOrders,
     /// By slot.
     pub(in crate::sim) motions: Vec<Vec2>,
     /// The units that stop at their first contact, by slot.
@@ -105,13 +105,18 @@ pub(super) struct Movement<'a> {
     pub(super) world: &'a mut World,
     pub(super) gaits: &'a mut Vec<Gait>,
     pub(super) moves: &'a mut Moves,
+    pub(super) new_orders: &'a mut NewOrders,
     pub(super) rooms: &'a mut Rooms,
 }
 
 impl Movement<'_> {
+    /// Takes the commands' orders into the wishes and the gaits.
+    pub(super) fn take_orders(&mut self, is_long: bool) {
+        both(is_long, || self.moves.wish(self.world), || self.new_orders.merge_into(self.gaits));
+    }
+
     /// `before` is from before the commands.
     pub(super) fn plan(mut self, before: JournalPosition) {
-        self.moves.new_orders.merge_into(self.gaits);
         self.make_room(before);
         self.resolve();
         self.push_by_walls();
@@ -119,7 +124,6 @@ impl Movement<'_> {
 
     fn resolve(&mut self) {
         let (world, moves) = (&*self.world, &mut *self.moves);
-        moves.wish(world);
         if world.rules.steers_crowds() {
             moves.crowd.resolve(world, self.gaits, &mut moves.motions, &moves.knocked);
             // Without walls, the crowd leaves out the units that only the map's edge can hinder.

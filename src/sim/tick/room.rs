@@ -93,14 +93,10 @@ impl Movement<'_> {
         rooms.watched.clear();
         let Rooms { fresh, room, .. } = rooms;
         let is_fresh = |slot: Slot| is_first || fresh.binary_search(&slot).is_ok();
-        let (orders, mut has_wished) = (&mut *self.moves, false);
-        let mut moves = |slot: Slot| {
-            if !core::mem::replace(&mut has_wished, true) {
-                orders.wish(world);
-            }
+        let moves = |slot: Slot| {
             let wall = world.get(slot);
             let gait = self.gaits.binary_search_by_key(&wall.id(), |gait| gait.id).ok();
-            within_map(world, wall.position(), orders.motions[slot as usize]) != Vec2::ZERO
+            within_map(world, wall.position(), self.moves.motions[slot as usize]) != Vec2::ZERO
                 || gait
                     .is_some_and(|at| self.gaits[at].route.is_some() && !self.gaits[at].has_arrived)
         };
@@ -117,7 +113,14 @@ impl Movement<'_> {
                 None => rooms.stuck.extend(is_inside.then_some(slot)),
             }
         }
-        rooms.spots.drain(..).for_each(|(slot, spot)| self.world.store.set_position(slot, spot));
+        if !rooms.spots.is_empty() {
+            rooms
+                .spots
+                .drain(..)
+                .for_each(|(slot, spot)| self.world.store.set_position(slot, spot));
+            // The way to a `move_to`'s goal starts where the unit now is.
+            self.moves.wish(self.world);
+        }
     }
 
     /// Lets the walls that move push the units in their way.

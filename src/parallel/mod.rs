@@ -1,5 +1,8 @@
 //! Work on a list, shared between threads if it is long and the feature `rayon` is on.
 
+#[cfg(feature = "rayon")]
+mod threads;
+
 use alloc::vec::Vec;
 
 /// The fewest units that are worth a thread's while.
@@ -25,14 +28,17 @@ pub(crate) fn each_share<W: Default + Send, T: Send>(
 ) {
     #[cfg(feature = "rayon")]
     if items.len() >= 4 * fewest && rayon::current_num_threads() > 1 {
-        use rayon::prelude::*;
         let len = items.len().div_ceil(4 * rayon::current_num_threads()).max(fewest);
-        workers.resize_with(workers.len().max(items.len().div_ceil(len)), W::default);
-        return items.par_chunks_mut(len).zip(workers).enumerate().for_each(
-            |(number, (items, worker))| {
+        let count = items.len().div_ceil(len);
+        workers.resize_with(workers.len().max(count), W::default);
+        let next = threads::queue(items.chunks_mut(len).zip(workers).enumerate());
+        // A list of `()` allocates nothing.
+        let threads = &mut alloc::vec![(); rayon::current_num_threads().min(count)];
+        return threads::each(threads, |()| {
+            while let Some((number, (items, worker))) = next() {
                 work(worker, Share { number, first: number * len }, items);
-            },
-        );
+            }
+        });
     }
     workers.resize_with(workers.len().max(1), W::default);
     work(&mut workers[0], Share { number: 0, first: 0 }, items);
@@ -47,27 +53,25 @@ pub(crate) fn each_job<W: Default + Send, T: Sync>(
 ) {
     #[cfg(feature = "rayon")]
     if jobs.len() > 1 && rayon::current_num_threads() > 1 {
-        use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-        use rayon::prelude::*;
-        let (threads, taken) = (rayon::current_num_threads().min(jobs.len()), AtomicUsize::new(0));
-        workers.resize_with(workers.len().max(threads), W::default);
-        return workers[..threads].par_iter_mut().for_each(|worker| {
-            work(worker, &mut core::iter::from_fn(|| jobs.get(taken.fetch_add(1, Relaxed))));
+        let (count, next) =
+            (rayon::current_num_threads().min(jobs.len()), threads::queue(jobs.iter()));
+        workers.resize_with(workers.len().max(count), W::default);
+        return threads::each(&mut workers[..count], |worker| {
+            work(worker, &mut core::iter::from_fn(&next));
         });
     }
     workers.resize_with(workers.len().max(1), W::default);
     work(&mut workers[0], &mut jobs.iter());
 }
 
-/// Does two things that do not need each other. If they are long, another thread may take the second.
+/// Does two things that do not need each other. If they are long, another thread may take the second,
+/// and then stays awake for what follows. Both then run in the pool, even if the caller does not.
 #[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
 #[inline]
 pub(crate) fn both(are_long: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     #[cfg(feature = "rayon")]
     if are_long && rayon::current_num_threads() > 1 {
-        rayon::join(first, second);
-        return;
+        return threads::join(first, second);
     }
     second();
     first();
