@@ -17,6 +17,14 @@ pub(crate) struct Share {
     pub(crate) first: usize,
 }
 
+/// Whether there is another thread to share with.
+pub(crate) fn has_threads() -> bool {
+    #[cfg(feature = "rayon")]
+    return rayon::current_num_threads() > 1;
+    #[cfg(not(feature = "rayon"))]
+    false
+}
+
 /// Calls `work` with each share of `items`, and the same worker each time. Without threads, or with
 /// under four times `fewest`, the one share is the whole list.
 #[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
@@ -27,7 +35,7 @@ pub(crate) fn each_share<W: Default + Send, T: Send>(
     work: impl Fn(&mut W, Share, &mut [T]) + Sync,
 ) {
     #[cfg(feature = "rayon")]
-    if items.len() >= 4 * fewest && rayon::current_num_threads() > 1 {
+    if items.len() / 4 >= fewest && has_threads() {
         let len = items.len().div_ceil(4 * rayon::current_num_threads()).max(fewest);
         let count = items.len().div_ceil(len);
         workers.resize_with(workers.len().max(count), W::default);
@@ -52,7 +60,7 @@ pub(crate) fn each_job<W: Default + Send, T: Sync>(
     work: impl Fn(&mut W, &mut dyn Iterator<Item = &T>) + Sync,
 ) {
     #[cfg(feature = "rayon")]
-    if jobs.len() > 1 && rayon::current_num_threads() > 1 {
+    if jobs.len() > 1 && has_threads() {
         let (count, next) =
             (rayon::current_num_threads().min(jobs.len()), threads::queue(jobs.iter()));
         workers.resize_with(workers.len().max(count), W::default);
@@ -70,7 +78,7 @@ pub(crate) fn each_job<W: Default + Send, T: Sync>(
 #[inline]
 pub(crate) fn both(are_long: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     #[cfg(feature = "rayon")]
-    if are_long && rayon::current_num_threads() > 1 {
+    if are_long && has_threads() {
         return threads::join(first, second);
     }
     second();

@@ -2,7 +2,7 @@
 //! is saved with one copy and never allocates once it is warm.
 
 use alloc::vec::Vec;
-use core::ops::Range;
+use core::ops::{Range, RangeInclusive};
 
 use super::TaskState;
 use super::scratch_map::ScratchMap;
@@ -277,6 +277,27 @@ impl Memory {
             (self.marks[place + earlier], end) = (mark, place);
         }
         has_new
+    }
+
+    /// Whether any group has a mark.
+    pub(super) fn has_groups(&self) -> bool {
+        self.marks.last().is_some_and(|mark| matches!(mark.owner, Owner::Group(_)))
+    }
+
+    /// Becomes a copy of the marks that some tasks own.
+    pub(super) fn copy_part(&mut self, whole: &Self, tasks: RangeInclusive<TaskId>) {
+        let [first, last] =
+            [*tasks.start(), *tasks.end()].map(|id| whole.range_of(Owner::Task(id)));
+        self.marks.clear();
+        self.marks.extend_from_slice(&whole.marks[first.start..last.end]);
+        self.has_forgotten = whole.has_forgotten;
+    }
+
+    /// Takes the marks of some [parts](Self::copy_part), which are in order and swept, in place of all its own.
+    pub(super) fn join<'a>(&mut self, parts: impl Iterator<Item = &'a Self>) {
+        self.marks.clear();
+        parts.for_each(|part| self.marks.extend_from_slice(&part.marks));
+        self.has_forgotten = false;
     }
 
     /// Takes the forgotten marks out of the list.

@@ -38,7 +38,7 @@ impl Sim {
     pub fn preview(&self, commands: &[Command]) -> Preview {
         let mut copy = self.clone();
         copy.scratch.moves.crowd.is_explained = true;
-        Tick::new(&mut copy, &mut Vec::new(), None, None).plan(commands, false);
+        Tick::new(&mut copy, &mut Vec::new()).plan(commands, false);
         copy.scratch.moves.crowd.renew_gaits(&mut copy.gaits);
         let unmoved = copy.world.clone();
         for (slot, &motion) in copy.world.slots().zip(&copy.scratch.moves.motions) {

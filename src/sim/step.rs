@@ -99,7 +99,6 @@ impl Sim {
             step.can_fail.then(|| self.scratch.before.take().unwrap_or_else(Snapshot::empty));
         before.iter_mut().for_each(|before| self.save(before));
         let Step { commands, handler, explained, .. } = step;
-        let handler = handler.map(|handler| handler as Handler<'_>);
         let outcome = self.play_tick(commands, events, handler, explained);
         if let Some(before) = before {
             if outcome.is_err() {

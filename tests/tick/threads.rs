@@ -1,12 +1,15 @@
 //! Steps so long that threads share them.
 
+use std::collections::BTreeSet;
 use std::thread;
 
 use hitlock::{
-    Command, Decision, Event, Faction, Fx, Query, Rng, Shape, Sim, Task, Unit, Vec2, fx, vec2,
+    Command, CommandKind, Decision, Event, Faction, Fx, Query, Rng, Rules, Shape, Sim, Task,
+    TaskId, Unit, Vec2, World, fx, vec2,
 };
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use test_support::random::Dice;
 
 fn pool(threads: usize) -> ThreadPool {
     ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
@@ -57,4 +60,40 @@ fn threads_change_no_event_wherever_a_step_is_called_from() {
     assert!(alone == play());
     // A thread that waits for one game's step then takes parts of another's.
     assert!(pool(3).install(|| (0..2).into_par_iter().all(|_| alone == play())));
+}
+
+/// Without a handler, each thread plays whole tasks, unless they share a memory.
+#[test]
+fn threads_change_no_event_of_any_kind_of_task() {
+    let (pools, mut kinds) = ([1, 2, 5].map(pool), BTreeSet::new());
+    for seed in 0..6 {
+        let (mut dice, rules) = (Dice::new(seed), [Rules::LATEST, Rules::LATEST, Rules::V2]);
+        let mut world = World::with_rules(rules[seed as usize / 2]);
+        for id in 1000..3100 {
+            let bystander = Unit::point().at(Vec2::new(Fx::from_int(id), fx!(500)));
+            world.insert((id as u64).into(), bystander).unwrap();
+        }
+        let mut sims = [(); 3].map(|()| Sim::new(world.clone()));
+        let is_alone = |task: &Task| task.group().is_none() && !task.is_shielding();
+        for tick in 1..=7 {
+            let mut commands = dice.commands(tick);
+            commands.retain(|it| !matches!(it.kind(), CommandKind::Start { .. }));
+            for number in 0..700 {
+                let id = TaskId::new(dice.up_to(3000));
+                commands.push(match number % 50 {
+                    0 => Command::stop(id),
+                    1 if tick == 6 => Command::start(id, dice.task_with(|task| !is_alone(task))),
+                    _ => Command::start(id, dice.task_with(is_alone)),
+                });
+            }
+            let [alone, others @ ..] = [0, 1, 2].map(|at| {
+                let (sim, mut events) = (&mut sims[at], Vec::new());
+                pools[at].install(|| sim.step(&commands, &mut events));
+                (events, sim.checksum())
+            });
+            assert!(others.iter().all(|other| *other == alone), "seed {seed}, tick {tick}");
+            kinds.extend(alone.0.iter().map(Event::kind));
+        }
+    }
+    assert!(["hit", "enter", "exit", "bounce", "end"].iter().all(|kind| kinds.contains(kind)));
 }

@@ -9,7 +9,7 @@ use super::findings::{Findings, end_of};
 use crate::id::{TaskId, UnitId};
 use crate::math::Fx;
 use crate::sim::memory::Memory;
-use crate::sim::tick::{TaskTrace, Tick};
+use crate::sim::tick::TaskTrace;
 use crate::sim::waiting::Waiting;
 use crate::sim::{Command, CommandKind, Context, Decision, EndReason, Event, Sim, TaskState};
 use crate::world::{Reason, Verdict};
@@ -114,9 +114,9 @@ impl WhatIf {
         let commands: Vec<_> =
             real.commands.iter().filter(|own| is_first || !is_heir(own)).cloned().collect();
         let mut decide = |context: &mut Context<'_>| real.decision(context, &self.absent);
-        let tick = Tick::new(&mut sim, events, Some(&mut decide), Some(real.task));
+        let stretch = is_first && self.cause == Cause::Range;
         let trace =
-            tick.run_what_if(&commands, &self.absent, is_first && self.cause == Cause::Range);
+            sim.play_what_if((&commands, &mut decide), events, real.task, &self.absent, stretch);
         (sim, trace)
     }
 

@@ -1,5 +1,6 @@
 //! The first step: the commands, in order.
 
+use super::finish::release;
 use super::lifecycle::{Lifecycle, refusal};
 use super::motion::Order;
 use super::room::may_overlap;
@@ -48,14 +49,14 @@ impl Tick<'_> {
             Action::Spawn(id, ref unit) => {
                 self.world.insert(id, Unit::clone(unit))?;
                 self.scratch.rooms.changed.push(id);
-                self.scratch.maybe_dead.extend((!unit.alive).then_some(id));
+                self.scratch.combat.maybe_dead.extend((!unit.alive).then_some(id));
             }
             Action::Despawn(id) => self.despawn(id, number)?,
             Action::Set(id, ref change) => {
                 let change = &change.unpack();
                 self.world.update(id, change)?;
                 self.scratch.rooms.changed.extend(may_overlap(change).then_some(id));
-                self.scratch.maybe_dead.extend((change.alive == Some(false)).then_some(id));
+                self.scratch.combat.maybe_dead.extend((change.alive == Some(false)).then_some(id));
                 if change.position.is_some() {
                     self.scratch.moves.cancel(id);
                 }
@@ -152,7 +153,7 @@ impl Tick<'_> {
                     |mark: &Mark| despawns.exit(state, mark).map(|exit| self.events.push(exit));
                 self.memory.forget(&cursor, |mark| exit(mark).is_some());
             }
-            self.release(index, &cursor, Fx::ZERO);
+            release(state, self.memory.release(&cursor), self.world, Fx::ZERO, self.events);
         }
         self.events.push(self.tasks[index].end(EndReason::Stopped, Fx::ZERO, None));
         if let Some(group) = self.scratch.task_list.stop(self.tasks, self.waiting, index) {

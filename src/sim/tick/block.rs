@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Tick;
+use super::combat::Combat;
 use super::queue::{Pending, Role};
 use super::turn::Status;
 use crate::math::{Fx, Pose, Vec2};
@@ -28,7 +28,7 @@ impl TouchedWalls {
     }
 }
 
-impl Tick<'_> {
+impl Combat<'_> {
     pub(super) fn block(&mut self, index: usize, pending: &Pending) {
         let (slot, time) = (pending.slot, pending.time());
         // A wall that was killed earlier in the tick stops nothing.
@@ -89,8 +89,7 @@ impl Tick<'_> {
 
     fn impact(&mut self, index: usize, slot: Slot, contact: Contact) -> Option<Impact> {
         let (state, world, turn) = (&self.tasks[index], &*self.world, &self.scratch.turns[index]);
-        let (pose, motions, stroke) =
-            (state.flight?.pose, &self.scratch.moves.motions, turn.stroke);
+        let (pose, motions, stroke) = (state.flight?.pose, self.motions, turn.stroke);
         let mut task_shape =
             TaskShape::new(state.definition(), self.number - state.first_tick, stroke, world.rules);
         let mut met = contact;

@@ -1,15 +1,15 @@
 //! The overlap that goes off where a task ends.
 
+use super::combat::{Buffers, Combat};
 use super::queue::{Pending, Role};
 use super::turn::Status;
-use super::{Scratch, Tick};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::sim::Event;
 use crate::sim::strike::Manner;
 use crate::world::{Query, Reason, Space, Stage, Vantage};
 
-impl Tick<'_> {
+impl Combat<'_> {
     pub(super) fn burst(&mut self, index: usize, time: Fx) {
         let (state, pose) = (&self.tasks[index], self.pose_at(index, time));
         let Some(burst) = state.definition().burst() else { return };
@@ -29,8 +29,8 @@ impl Tick<'_> {
         query.filter.faction = query.filter.faction.or(faction);
         let vantage =
             Some(Vantage { faction, height: state.progress.height, eye: turn.eye(state, time) });
-        let Scratch { hits, moves, queues, turns, .. } = self.scratch;
-        let moment = self.world.at(&moves.motions, time);
+        let Buffers { hits, queues, turns, .. } = self.scratch;
+        let moment = self.world.at(self.motions, time);
         // Beyond the edge of the range it is refused and hits no one.
         if moment.query(&query, vantage, hits).is_ok() {
             self.tracer.burst(index, || moment.explain_all_as(&query, vantage).ok());
@@ -64,8 +64,7 @@ impl Tick<'_> {
         } else if room == 0 {
             Err((Stage::Limit, Reason::Limit))
         } else {
-            let edge_distance =
-                self.world.at(&self.scratch.moves.motions, time).edge_distance(point, slot);
+            let edge_distance = self.world.at(self.motions, time).edge_distance(point, slot);
             let strike = self.strike(index, slot, Manner::Burst { time, edge_distance });
             self.ask(strike, slot, false).map(|()| self.events.push(Event::Hit(strike)))
         };

@@ -2,11 +2,11 @@
 
 use core::mem::{swap, take};
 
+use super::combat::{Buffers, Combat};
 use super::queue::{Due, Worker};
 use super::search::{ContactSearch, TickView, first_room};
 use super::survey::BATCH;
 use super::turn::Turn;
-use super::{Scratch, TASKS_A_SHARE, Tick};
 use crate::broad::ones;
 use crate::math::Fx;
 use crate::parallel::{Share, each_share};
@@ -16,18 +16,19 @@ use crate::sim::memory::Owner;
 /// Once a worker holds so many contacts for each unit, each further task queues only a few.
 const CONTACTS_A_UNIT: usize = 8;
 
-impl Tick<'_> {
-    pub(super) fn find_contacts(&mut self) {
-        let Scratch { moves, queues, turns, has_ended, .. } = self.scratch;
+impl Combat<'_> {
+    /// Threads get shares of at least `fewest` tasks.
+    pub(super) fn find_contacts(&mut self, fewest: usize) {
+        let Buffers { queues, turns, has_ended, .. } = self.scratch;
         let (world, memory, is_explained) = (&*self.world, &*self.memory, self.tracer.has_task());
         let view =
-            TickView { world, motions: &moves.motions, memory, tick: self.number, is_explained };
+            TickView { world, motions: self.motions, memory, tick: self.number, is_explained };
         let workers = &mut queues.workers;
         workers.resize_with(workers.len().max(1), Worker::default);
         // The first worker fills the list itself, and the others' turns are appended.
         swap(&mut turns.list, &mut workers[0].turns);
         workers.iter_mut().for_each(Worker::clear);
-        each_share(workers, self.tasks, TASKS_A_SHARE, |worker, share, tasks| {
+        each_share(workers, self.tasks, fewest, |worker, share, tasks| {
             worker.begin_turns(view, share, tasks);
         });
         swap(&mut turns.list, &mut workers[0].turns);

@@ -3,9 +3,10 @@
 use core::cmp::Reverse;
 use core::mem::take;
 
+use super::AHEAD;
+use super::combat::{Buffers, Combat, Field};
 use super::queue::{Due, Pending, Role};
 use super::turn::{Status, Turn};
-use super::{AHEAD, Scratch, Tick};
 use crate::math::Fx;
 use crate::prefetch::{prefetch_at, prefetch_some, prefetch_value};
 use crate::sim::context::Act;
@@ -16,7 +17,7 @@ use crate::world::{Reason, Sight, Slot, Stage, Stops, Tags, work};
 /// Why a contact is no hit.
 pub(super) type Miss = (Stage, Reason);
 
-impl Tick<'_> {
+impl Combat<'_> {
     pub(super) fn deliver_contacts(&mut self) {
         self.scratch.around.forget();
         let turns = self.scratch.turns.list.len();
@@ -37,7 +38,7 @@ impl Tick<'_> {
             let index = list[at].index;
             self.serve(index, Fx::ONE);
             self.reclaim(index);
-            self.digest_events();
+            self.note_events(Fx::ONE);
         }
     }
 
@@ -45,7 +46,7 @@ impl Tick<'_> {
     /// one before it has prefetched.
     #[inline]
     fn prefetch_ahead(&self, ahead: impl Fn(usize) -> Option<usize>) {
-        let Scratch { turns, queues, moves, .. } = &*self.scratch;
+        let Buffers { turns, queues, .. } = &*self.scratch;
         if let Some(index) = ahead(AHEAD) {
             prefetch_value(&self.tasks[index]);
             prefetch_value(&turns[index]);
@@ -60,7 +61,7 @@ impl Tick<'_> {
             let flies = self.tasks[index].flight.is_some();
             for slot in queues.buffer(queue).slots(queue).take(64) {
                 self.world.store.units.prefetch(slot);
-                prefetch_at(&moves.motions, if flies { slot as usize } else { 0 });
+                prefetch_at(self.motions, if flies { slot as usize } else { 0 });
             }
         }
     }
@@ -77,6 +78,7 @@ impl Tick<'_> {
 
     fn serve_due(&mut self, due: Due) {
         self.serve(due.index(), due.time());
+        self.note_events(due.time());
         let next = self.next_due(due.index());
         self.scratch.queues.due_again.extend(next.map(Reverse));
     }
@@ -155,7 +157,8 @@ impl Tick<'_> {
     /// Asks the handler, and makes a kill. The error is why it will not have the contact.
     #[inline]
     pub(super) fn ask(&mut self, strike: Strike, slot: Slot, is_blocker: bool) -> Result<(), Miss> {
-        let Some(handler) = self.handler.as_mut().filter(|_| !self.has_failed) else {
+        let (Field::Judged(world, waiting, handler), false) = (&mut self.world, self.has_failed)
+        else {
             return Ok(());
         };
         let scratch = &mut *self.scratch;
@@ -163,10 +166,10 @@ impl Tick<'_> {
         let decision = handler(&mut Context {
             strike,
             is_blocker,
-            world: self.world,
-            motions: &scratch.moves.motions,
+            world,
+            motions: self.motions,
             tasks: self.tasks,
-            waiting: self.waiting,
+            waiting,
             has_ended: &scratch.has_ended,
             acts: &mut scratch.acts,
             has_failed: &mut self.has_failed,
@@ -186,7 +189,7 @@ impl Tick<'_> {
             Decision::Accept => {}
             Decision::Decline => return Err((Stage::Task, refusal)),
             Decision::Kill => {
-                self.world.kill(slot);
+                world.kill(slot);
                 scratch.maybe_dead.push(strike.unit);
                 self.has_killed = true;
             }
@@ -199,7 +202,9 @@ impl Tick<'_> {
     pub(super) fn obey_stops(&mut self, time: Fx) {
         for next in 0..self.scratch.stops.len() {
             let id = self.scratch.stops[next];
-            if let Some(state) = self.waiting.take(id) {
+            if let Field::Judged(_, waiting, _) = &mut self.world
+                && let Some(state) = waiting.take(id)
+            {
                 self.scratch.shrunk_groups.extend(state.shared.group());
                 self.events.push(state.end(EndReason::Stopped, time, None));
             } else if let Ok(index) = self.tasks.binary_search_by_key(&id, |state| state.id)
@@ -267,13 +272,12 @@ impl Tick<'_> {
     /// What a task's shape can reach at a time.
     #[inline]
     pub(super) fn sight(&self, index: usize, time: Fx) -> Sight {
-        let (state, moment) =
-            (&self.tasks[index], self.world.at(&self.scratch.moves.motions, time));
+        let (state, moment) = (&self.tasks[index], self.world.at(self.motions, time));
         self.scratch.turns[index].sight(state, moment, self.number - state.first_tick, time)
     }
 
     fn sees(&self, index: usize, pending: &Pending) -> bool {
-        let moment = self.world.at(&self.scratch.moves.motions, pending.time());
+        let moment = self.world.at(self.motions, pending.time());
         let (state, turn) = (&self.tasks[index], &self.scratch.turns[index]);
         turn.is_in_the_open(state, moment, pending.time(), pending.slot)
             || self.sight(index, pending.time()).sees(moment, pending.slot)
@@ -332,7 +336,7 @@ impl Tick<'_> {
                     continue;
                 }
                 (strike.unit, strike.unit_user) = (unit.id(), unit.user());
-                if self.handler.is_none() {
+                if let Field::Open(_) = self.world {
                     self.events.push(Event::Hit(strike));
                     continue;
                 }

@@ -2,18 +2,20 @@
 
 use alloc::vec::Vec;
 
-use super::Tick;
+use super::combat::Combat;
 use super::deliver::Miss;
 use super::queue::{ALL_FOR_REASONS, Due, Pending};
 use super::search::ContactSearch;
 use super::trace::{Piece, TaskTrace, nearest_of, samples};
 use super::turn::Status;
+use super::{TASKS_A_SHARE, Tick};
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::shape::PlacedShape;
+use crate::sim::step::Handler;
 use crate::sim::stroke::{Body, ContactRule, Stroke};
-use crate::sim::{Cause, Command, Event, TaskState};
+use crate::sim::{Cause, Command, Event, Sim, TaskState};
 use crate::world::{Explanation, Faction, Hits, Motion, Order, Plan, Reason, Slot, Stage, Verdict};
 
 #[derive(Debug)]
@@ -89,7 +91,7 @@ fn keep_furthest(explanation: &mut Explanation, other: &Explanation) {
     }
 }
 
-impl Tick<'_> {
+impl Combat<'_> {
     pub(super) fn trace_first_stroke(&mut self) {
         let Some(id) = self.tracer.task else { return };
         let index = self.tasks.binary_search_by_key(&id, |state| state.id).ok();
@@ -155,7 +157,7 @@ impl Tick<'_> {
         }
         let (unit, time) = (self.world.get(pending.slot).id(), pending.time());
         let hider = matches!(outcome, Err((_, Reason::Occluded))).then(|| {
-            let moment = self.world.at(&self.scratch.moves.motions, time);
+            let moment = self.world.at(self.motions, time);
             let wall = self.sight(index, time).hidden_by(
                 moment,
                 pending.slot,
@@ -177,7 +179,7 @@ impl Tick<'_> {
         }
     }
 
-    /// Once the tick is over.
+    /// Once the turns are over.
     pub(super) fn into_trace(mut self) -> Option<TaskTrace> {
         let mut log = self.tracer.log.take()?;
         let pieces = self.pieces(&log);
@@ -206,7 +208,8 @@ impl Tick<'_> {
 
     /// As much of each stroke as was done.
     fn pieces(&self, Log { state, strokes, .. }: &Log) -> Vec<Piece> {
-        let running = self.tasks.iter().find(|own| own.id == state.id);
+        let index = self.tracer.index.filter(|&index| !self.scratch.has_ended[index]);
+        let running = index.map(|index| &self.tasks[index]);
         let end = self.events.iter().rev().find_map(|event| match *event {
             Event::End { task, time, position, .. } if task == state.id => Some((time, position)),
             _ => None,
@@ -239,7 +242,7 @@ impl Tick<'_> {
         all: &mut Explanation,
         wall: Option<UnitId>,
     ) {
-        let (world, motions) = (&*self.world, &self.scratch.moves.motions);
+        let (world, motions) = (&*self.world, self.motions);
         let shape = state.shape_along(piece, world, self.number);
         all.motion = all.motion.map(|_| piece.travel);
         for (verdict, slot) in all.verdicts.iter_mut().zip(world.slots_by_id()) {
@@ -248,21 +251,24 @@ impl Tick<'_> {
             verdict.cut_short(gap, wall, world.tolerance);
         }
     }
+}
 
+impl Sim {
     /// Takes a step whose units move as ever, but in which the `absent` ones stop and hide nothing.
     /// With `stretch`, the traced task has twice its range and its duration from now on.
-    pub(in crate::sim) fn run_what_if(
-        mut self,
-        commands: &[Command],
+    pub(in crate::sim) fn play_what_if(
+        &mut self,
+        (commands, handler): (&[Command], Handler<'_>),
+        events: &mut Vec<Event>,
+        traced: TaskId,
         absent: &[UnitId],
         stretch: bool,
     ) -> Option<TaskTrace> {
-        self.plan(commands, false);
+        Tick::new(self, events).plan(commands, false);
         for &unit in absent {
             self.world.find(unit).into_iter().for_each(|slot| self.world.kill(slot));
         }
-        let traced = self.tracer.task.filter(|_| stretch);
-        if let Some(state) = self.tasks.iter_mut().find(|state| Some(state.id) == traced) {
+        if let Some(state) = self.running.iter_mut().find(|state| stretch && state.id == traced) {
             let mut task = state.task().clone();
             let more = task.range.map_or(Fx::ZERO, |range| range.min(Fx::LIMIT - range));
             task.range = task.range.map(|range| range + more);
@@ -272,9 +278,12 @@ impl Tick<'_> {
                 flight.range_left = flight.range_left.map(|left| left + more);
             }
         }
-        self.set_out(false);
-        self.take_turns();
-        self.into_trace()
+        self.world.advance(&self.scratch.moves.motions);
+        self.scratch.moves.crowd.renew_gaits(&mut self.gaits);
+        Combat::of(self, events, None, Some(traced)).find_contacts(TASKS_A_SHARE);
+        let trace = self.fight(events, Some(handler), Some(traced));
+        self.close_tick(events);
+        trace.ok()?
     }
 }
 

@@ -1,27 +1,34 @@
 //! The fifth step: projectiles fly on, chains jump, auras let go and tasks end.
 
 use super::turn::{Status, Turn};
-use super::{AHEAD, Scratch, Tick};
+use alloc::vec::Vec;
+
+use super::AHEAD;
+use super::combat::Combat;
 use crate::error::check_vector;
 use crate::id::UnitId;
 use crate::math::{Fx, Pose};
 use crate::prefetch::prefetch_some;
-use crate::sim::memory::MarkCursor;
 use crate::sim::projectile::Guide;
-use crate::sim::{EndReason, ExitReason, Strike, TaskState};
+use crate::sim::{EndReason, Event, ExitReason, Strike, TaskState};
 use crate::world::{Reason, World};
 
-fn is_dead(world: &World, id: UnitId) -> bool {
-    world.find(id).is_some_and(|slot| !world.get(slot).is_alive())
+/// Adds an exit for each of the members of an aura that ends.
+pub(super) fn release(
+    state: &TaskState,
+    members: &[UnitId],
+    world: &World,
+    time: Fx,
+    events: &mut Vec<Event>,
+) {
+    if state.definition().aura {
+        let units = members.iter().filter_map(|&id| Some(world.get(world.find(id)?)));
+        events
+            .extend(units.map(|unit| state.exit(unit.id(), unit.user(), time, ExitReason::Ended)));
+    }
 }
 
-fn has_dead_caster(world: &World, state: &TaskState) -> bool {
-    state.rules.ends_with_casters()
-        && state.is_attached()
-        && state.caster.is_some_and(|id| is_dead(world, id))
-}
-
-impl Tick<'_> {
+impl Combat<'_> {
     pub(super) fn finish_turns(&mut self) {
         if self.memory.merge() {
             let mut next_mark = 0;
@@ -49,25 +56,7 @@ impl Tick<'_> {
                 self.obey_stops(time);
             }
         }
-        self.end_waiting_for_the_dead();
-        let mut has_ended = self.scratch.has_ended.iter();
-        self.tasks.retain(|_| has_ended.next() == Some(&false));
-        self.forget_empty_groups();
-        self.memory.forget_shields(self.tasks, self.number + 1);
         self.memory.sweep();
-    }
-
-    fn end_waiting_for_the_dead(&mut self) {
-        let (world, Scratch { maybe_dead, shrunk_groups, .. }) = (&*self.world, &mut *self.scratch);
-        if maybe_dead.iter().any(|&id| self.waiting.names(id) && is_dead(world, id)) {
-            self.waiting.take_all(
-                |state| has_dead_caster(world, state),
-                |state| {
-                    shrunk_groups.extend(state.shared.group());
-                    self.events.push(state.end(EndReason::CasterDead, Fx::ONE, None));
-                },
-            );
-        }
     }
 
     /// Gives the reason and time if the task ends.
@@ -183,38 +172,10 @@ impl Tick<'_> {
         if goes_off && self.tasks[index].definition().burst.is_some() {
             self.burst(index, time);
         }
-        self.release(index, &{ self.scratch.turns[index].own }, time);
-        self.events.push(self.tasks[index].end(reason, time, blocker));
-    }
-
-    /// Clears a task's own memory, with an exit for each unit in its aura.
-    pub(super) fn release(&mut self, index: usize, cursor: &MarkCursor, time: Fx) {
-        if cursor.is_empty() {
-            return;
+        let (state, own) = (&self.tasks[index], &self.scratch.turns[index].own);
+        if !own.is_empty() {
+            release(state, self.memory.release(own), &self.world, time, self.events);
         }
-        let (state, members) = (&self.tasks[index], self.memory.release(cursor));
-        if state.definition().aura {
-            let units = members.iter().filter_map(|&id| Some(self.world.get(self.world.find(id)?)));
-            let exits =
-                units.map(|unit| state.exit(unit.id(), unit.user(), time, ExitReason::Ended));
-            self.events.extend(exits);
-        }
-    }
-
-    fn forget_empty_groups(&mut self) {
-        let Scratch { shrunk_groups, live_groups, .. } = self.scratch;
-        if shrunk_groups.is_empty() {
-            return;
-        }
-        live_groups.clear();
-        live_groups.extend(self.tasks.iter().filter_map(|state| state.shared.group()));
-        live_groups.sort_unstable();
-        shrunk_groups.sort_unstable();
-        shrunk_groups.dedup();
-        for group in shrunk_groups.drain(..) {
-            if live_groups.binary_search(&group).is_err() && !self.waiting.has_group(group) {
-                self.memory.forget_group(group);
-            }
-        }
+        self.events.push(state.end(reason, time, blocker));
     }
 }

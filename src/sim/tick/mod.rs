@@ -3,6 +3,8 @@
 mod apply;
 mod block;
 mod burst;
+mod close;
+mod combat;
 mod contacts;
 mod cruise;
 mod deliver;
@@ -14,6 +16,7 @@ mod motion;
 mod queue;
 mod room;
 mod search;
+mod shares;
 mod survey;
 mod task_list;
 mod trace;
@@ -21,22 +24,22 @@ mod turn;
 
 use alloc::vec::Vec;
 
+use combat::Combat;
 use lifecycle::Lifecycle;
 use motion::{Movement, Moves};
 pub(crate) use trace::{Approach, TaskTrace};
 
-use super::checksum::{PageSums, of_events};
-use super::context::Act;
+use super::checksum::PageSums;
 use super::memory::Memory;
 use super::orders::NewOrders;
 use super::step::Handler;
 use super::waiting::Waiting;
 use super::{Command, Event, Sim, Snapshot, TaskState};
 use crate::error::Error;
-use crate::id::{TaskId, UnitId};
+use crate::id::TaskId;
 use crate::movement::Gait;
-use crate::parallel::{UNITS_A_SHARE, both};
-use crate::world::{Hits, World, work};
+use crate::parallel::{UNITS_A_SHARE, both, has_threads};
+use crate::world::{World, work};
 
 /// A loop prefetches for the item that is so many ahead, and what leads to that for one twice as far.
 const AHEAD: usize = 9;
@@ -52,29 +55,17 @@ pub(super) struct Scratch {
     pub(super) moves: motion::Moves,
     new_orders: NewOrders,
     pub(super) rooms: room::Rooms,
-    turns: turn::Turns,
-    /// One for each task.
-    has_ended: Vec<bool>,
-    queues: queue::Queues,
-    around: block::TouchedWalls,
-    acts: Vec<Act>,
-    /// The tasks that the handler has asked to end.
-    stops: Vec<TaskId>,
-    /// Among these are the casters of all waiting tasks that must end because they are dead.
-    maybe_dead: Vec<UnitId>,
-    /// The groups that have lost a task in this tick.
-    shrunk_groups: Vec<u64>,
+    combat: combat::Buffers,
+    shares: shares::Shares,
     live_groups: Vec<u64>,
-    hits: Hits,
     pub(super) page_sums: PageSums,
     /// The state before a step that may have to be taken back.
     pub(super) before: Option<Snapshot>,
 }
 
-/// A step under way. A task's *index* is its position in `tasks`, and so in the order of ids.
+/// The first two steps of a tick: the commands and the motion. A [`Combat`] has the others.
 pub(super) struct Tick<'a> {
     number: u64,
-    event_digest: &'a mut u64,
     world: &'a mut World,
     gaits: &'a mut Vec<Gait>,
     /// Those that act in it.
@@ -83,103 +74,73 @@ pub(super) struct Tick<'a> {
     memory: &'a mut Memory,
     scratch: &'a mut Scratch,
     events: &'a mut Vec<Event>,
-    /// Without one, every hit is accepted.
-    handler: Option<Handler<'a>>,
-    tracer: explain::Tracer,
-    /// So many events are in the digest.
-    digested: usize,
-    /// Whether the handler has killed a unit.
-    has_killed: bool,
-    has_failed: bool,
 }
 
 impl Sim {
     /// Gives the trace of the explained task, if that acts.
-    pub(super) fn play_tick<'a>(
-        &'a mut self,
+    pub(super) fn play_tick(
+        &mut self,
         commands: &[Command],
-        events: &'a mut Vec<Event>,
-        handler: Option<Handler<'a>>,
+        events: &mut Vec<Event>,
+        handler: Option<Handler<'_>>,
         explained: Option<TaskId>,
     ) -> Result<Option<TaskTrace>, Error> {
         let start = self.world.store.journal.position();
         let actors = commands.len() + self.running.len() + self.gaits.len();
-        let is_long = self.world.len() >= 4 * UNITS_A_SHARE && actors >= 4 * TASKS_A_SHARE;
+        let is_long =
+            self.world.len() >= 4 * UNITS_A_SHARE && actors >= 4 * TASKS_A_SHARE && has_threads();
+        let mut is_split = is_long && handler.is_none() && explained.is_none();
         // This enters the pool once for all that threads share. A handler must stay on its own thread.
-        let prepare = || {
-            let mut tick = Tick::new(self, events, None, explained);
-            tick.plan(commands, is_long);
-            tick.set_out(is_long);
+        let in_pool = || {
+            Tick::new(self, events).plan(commands, is_long);
+            let Self { world, gaits, running, memory, scratch, .. } = self;
+            let Moves { motions, crowd, .. } = &mut scratch.moves;
+            let meanwhile = || {
+                crowd.renew_gaits(gaits);
+                is_split = is_split && shares::can_split(running, memory);
+            };
+            both(is_long, || world.advance(motions), meanwhile);
+            match is_split {
+                true => self.fight_in_shares(events),
+                false => Combat::of(self, events, None, explained).find_contacts(TASKS_A_SHARE),
+            }
         };
-        both(is_long, prepare, || ());
-        let mut tick = Tick::resume(self, events, handler, explained);
-        tick.take_turns();
-        tick.digest_events();
-        tick.scratch.page_sums.update(tick.world, start);
-        tick.scratch.rooms.left_at = tick.world.store.journal.position();
-        if tick.has_failed { Err(Error::HandlerFailed) } else { Ok(tick.into_trace()) }
+        both(is_long, in_pool, || ());
+        let outcome = if is_split { Ok(None) } else { self.fight(events, handler, explained) };
+        self.close_tick(events);
+        self.scratch.page_sums.update(&self.world, start);
+        self.scratch.rooms.left_at = self.world.store.journal.position();
+        outcome
     }
+
+    /// The [`Combat`] of all tasks, once their contacts are found. Those that end are dropped.
+    fn fight(
+        &mut self,
+        events: &mut Vec<Event>,
+        handler: Option<Handler<'_>>,
+        explained: Option<TaskId>,
+    ) -> Result<Option<TaskTrace>, Error> {
+        let handler = handler.map(|handler| handler as Handler<'_>);
+        let mut combat = Combat::of(self, events, handler, explained);
+        combat.take_turns();
+        let outcome =
+            if combat.has_failed { Err(Error::HandlerFailed) } else { Ok(combat.into_trace()) };
+        drop_ended(&mut self.running, self.scratch.combat.has_ended.iter());
+        outcome
+    }
+}
+
+fn drop_ended<'a>(tasks: &mut Vec<TaskState>, mut has_ended: impl Iterator<Item = &'a bool>) {
+    tasks.retain(|_| has_ended.next() == Some(&false));
 }
 
 impl<'a> Tick<'a> {
     /// Begins the next tick.
-    pub(super) fn new(
-        sim: &'a mut Sim,
-        events: &'a mut Vec<Event>,
-        handler: Option<Handler<'a>>,
-        explained: Option<TaskId>,
-    ) -> Self {
+    pub(super) fn new(sim: &'a mut Sim, events: &'a mut Vec<Event>) -> Self {
         events.clear();
         sim.tick += 1;
-        Self::resume(sim, events, handler, explained)
-    }
-
-    /// Goes on with a tick in which no contact has been delivered yet.
-    fn resume(
-        sim: &'a mut Sim,
-        events: &'a mut Vec<Event>,
-        handler: Option<Handler<'a>>,
-        explained: Option<TaskId>,
-    ) -> Self {
-        let Sim { world, tick, event_digest, gaits, running, waiting, memory, scratch, .. } = sim;
-        Self {
-            number: *tick,
-            event_digest,
-            world,
-            gaits,
-            tasks: running,
-            waiting,
-            memory,
-            scratch,
-            events,
-            handler,
-            tracer: explain::Tracer::new(explained),
-            digested: 0,
-            has_killed: false,
-            has_failed: false,
-        }
-    }
-
-    /// Adds the new events to the digest, which is quickest while they are in the cache.
-    fn digest_events(&mut self) {
-        if self.world.rules.sums_events() {
-            *self.event_digest = of_events(*self.event_digest, &self.events[self.digested..]);
-            self.digested = self.events.len();
-        }
-    }
-
-    /// Moves the units, and finds each task's contacts.
-    fn set_out(&mut self, is_long: bool) {
-        let Moves { motions, crowd, .. } = &mut self.scratch.moves;
-        both(is_long, || self.world.advance(motions), || crowd.renew_gaits(self.gaits));
-        self.find_contacts();
-    }
-
-    fn take_turns(&mut self) {
-        self.end_failed();
-        self.trace_first_stroke();
-        self.deliver_contacts();
-        self.finish_turns();
+        let Sim { world, tick, gaits, running, waiting, memory, scratch, .. } = sim;
+        Self { number: *tick, world, gaits, tasks: running, waiting, memory, scratch, events }
     }
 
     /// Applies the commands, and works out each unit's motion. In a long step, threads share even short parts.
@@ -198,9 +159,8 @@ impl<'a> Tick<'a> {
 
     #[inline]
     fn split<'b>(&'b mut self, commands: &'b [Command]) -> (Lifecycle<'b>, Movement<'b>) {
-        let Self { number, world, gaits, tasks, waiting, memory, events, scratch, .. } = self;
-        let Scratch { task_list, starts, despawns, maybe_dead, moves, new_orders, rooms, .. } =
-            scratch;
+        let Self { number, world, gaits, tasks, waiting, memory, events, scratch } = self;
+        let Scratch { task_list, starts, despawns, combat, moves, new_orders, rooms, .. } = scratch;
         let lifecycle = Lifecycle {
             tick: *number,
             rules: world.rules,
@@ -212,7 +172,7 @@ impl<'a> Tick<'a> {
             task_list,
             starts,
             despawns,
-            maybe_dead,
+            maybe_dead: &mut combat.maybe_dead,
         };
         (lifecycle, Movement { tick: *number, world, gaits, moves, new_orders, rooms })
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use super::Tick;
+use super::combat::Combat;
 use super::queue::{ALL_FOR_REASONS, Pending, Queue, Rank, Role, Worker};
 use super::survey::Surroundings;
 use super::turn::Turn;
@@ -43,9 +43,9 @@ pub(super) struct ContactSearch<'a> {
     around: Option<Surroundings<'a>>,
 }
 
-impl Tick<'_> {
+impl Combat<'_> {
     pub(super) fn search(&self, index: usize) -> ContactSearch<'_> {
-        let (world, memory, motions) = (&*self.world, &*self.memory, &self.scratch.moves.motions);
+        let (world, memory, motions) = (&*self.world, &*self.memory, self.motions);
         let view = TickView {
             world,
             motions,

@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
+use super::combat::{Buffers, Combat};
 use super::queue::Queue;
 use super::search::TickView;
-use super::{Scratch, Tick};
 use crate::math::{Fx, Pose, Vec2};
 use crate::shape::Bounds;
 use crate::sim::memory::{MarkCursor, Memory, Owner};
@@ -229,15 +229,14 @@ impl Turn {
     }
 }
 
-impl Tick<'_> {
+impl Combat<'_> {
     /// Gives a turn after all to a shot that cruises, so that the handler can end it.
     pub(super) fn interrupt(&mut self, index: usize) {
-        let (Scratch { turns, moves, hits, .. }, state) =
-            (&mut *self.scratch, &mut self.tasks[index]);
+        let (Buffers { turns, hits, .. }, state) = (&mut *self.scratch, &mut self.tasks[index]);
         if turns.places[index] != NO_TURN {
             return;
         }
-        let (world, memory, motions) = (&*self.world, &*self.memory, &moves.motions);
+        let (world, memory, motions) = (&*self.world, &*self.memory, self.motions);
         let mut turn = Turn::new(index, state, memory.cursor(Owner::Task(state.id), false), memory);
         if index >= turns.finished {
             state.undo_cruise();
