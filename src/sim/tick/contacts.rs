@@ -62,6 +62,7 @@ impl Worker {
         let Some(first) = tasks.first() else { return };
         let mut next_mark = view.memory.range_of(Owner::Task(first.id)).start;
         let (mut survey, mut turns) = (take(&mut self.survey), take(&mut self.turns));
+        turns.reserve(tasks.len());
         for start in (0..tasks.len()).step_by(BATCH) {
             let (first, tasks) = (share.first + start, &mut tasks[start..]);
             for place in ones(survey.run(view, tasks)) {

@@ -99,6 +99,7 @@ impl Lifecycle<'_> {
         };
         // Numbers are quicker to sort than the tasks would be.
         self.starts.numbers.sort_unstable();
+        self.tasks.reserve(self.starts.len());
         for at in 0..self.starts.len() {
             let ahead = self.starts.numbers.get(at + 2 * AHEAD).and_then(|it| start(it.1));
             prefetch_some(ahead.map(SharedTask::definition));
