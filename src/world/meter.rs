@@ -40,6 +40,10 @@ impl Meter {
         Self(Some(Box::new((limit, AtomicUsize::new(0)))))
     }
 
+    pub(crate) const fn has_limit(&self) -> bool {
+        self.0.is_some()
+    }
+
     #[inline]
     pub(crate) fn charge(&self, work: usize) {
         if let Some((_, spent)) = self.0.as_deref().filter(|_| !self.is_exhausted()) {

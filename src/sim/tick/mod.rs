@@ -89,7 +89,9 @@ impl Sim {
         let actors = commands.len() + self.running.len() + self.gaits.len();
         let is_long =
             self.world.len() >= 4 * UNITS_A_SHARE && actors >= 4 * TASKS_A_SHARE && has_threads();
-        let mut is_split = is_long && handler.is_none() && explained.is_none();
+        // Shares copy marks and events, which a limit on work does not allow for.
+        let mut is_split =
+            is_long && handler.is_none() && explained.is_none() && !self.world.meter.has_limit();
         // This enters the pool once for all that threads share. A handler must stay on its own thread.
         let in_pool = || {
             Tick::new(self, events).plan(commands, is_long);
