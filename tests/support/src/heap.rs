@@ -37,8 +37,15 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-/// Without the allocator every count would be 0, and a test of it would pass.
-fn require_installed() {
+/// Without the allocator, or with the work on other threads, every count would be 0, and a test of
+/// it would pass.
+fn prepare() {
+    if rayon::current_thread_index().is_none() {
+        std::mem::forget(
+            rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build(),
+        );
+    }
+    assert_eq!(rayon::current_num_threads(), 1, "only this thread's memory is counted");
     if !IS_INSTALLED.get() {
         drop(black_box(Box::new(0)));
         assert!(IS_INSTALLED.get(), "make `Counting` this program's #[global_allocator]");
@@ -47,13 +54,13 @@ fn require_installed() {
 
 /// The bytes that this thread has allocated, less those that it has released.
 pub fn live_bytes() -> isize {
-    require_installed();
+    prepare();
     LIVE_BYTES.get()
 }
 
 /// The number of allocations that an action makes.
 pub fn allocations(action: impl FnOnce()) -> usize {
-    require_installed();
+    prepare();
     let before = ALLOCATIONS.get();
     action();
     ALLOCATIONS.get() - before
@@ -61,7 +68,7 @@ pub fn allocations(action: impl FnOnce()) -> usize {
 
 /// The bytes that an action asks for in all.
 pub fn total_bytes(action: impl FnOnce()) -> usize {
-    require_installed();
+    prepare();
     let before = TOTAL_BYTES.get();
     action();
     TOTAL_BYTES.get() - before
