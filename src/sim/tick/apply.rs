@@ -36,7 +36,9 @@ impl Tick<'_> {
     #[inline]
     fn prefetch_for_commands(&self, rest: &[Command]) {
         let unit = |by: usize| match rest.get(by)?.0 {
-            Action::Set(id, _) | Action::WalkTo(id, _) | Action::Halt(id) => Some(id),
+            Action::Set(id, _) | Action::WalkTo(id, _) | Action::Halt(id) | Action::Despawn(id) => {
+                Some(id)
+            }
             _ => None,
         };
         unit(4 * AHEAD).inspect(|&id| self.world.store.prefetch_lookup(id));

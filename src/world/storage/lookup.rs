@@ -1,6 +1,7 @@
 //! From a unit's id to its slot.
 
 use alloc::vec::Vec;
+use core::mem::{replace, take};
 
 use hashbrown::HashTable;
 
@@ -10,20 +11,23 @@ use crate::world::{Hot, Slot, World};
 
 /// In place of a guess.
 const FREE: u32 = u32::MAX;
+const SLOT_BITS: u32 = World::MAX_UNITS as u32 - 1;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::world) struct Lookup {
-    table: HashTable<Slot>,
-    /// By the low bits of an id, two slots to try first, each below its id's [`tag`]. Games number
-    /// their units from a counter or an entity index, so one is nearly always right, and they are
-    /// read in order when the ids are.
+    len: usize,
+    /// The slots for which `guesses` has no room.
+    others: HashTable<Slot>,
+    /// By the low bits of an id, two slots, each below its id's [`tag`]. Games number their units
+    /// from a counter or an entity index, so nearly all are here, and they are read in order when the
+    /// ids are.
     guesses: Vec<[u32; 2]>,
 }
 
 /// Some bits of an id, above those of any slot.
 #[inline]
 fn tag(id: UnitId) -> u32 {
-    (id.get() as u32).wrapping_mul(0x9e37_79b9) & !(World::MAX_UNITS as u32 - 1)
+    (id.get() as u32).wrapping_mul(0x9e37_79b9) & !SLOT_BITS
 }
 
 #[inline]
@@ -66,35 +70,42 @@ impl Lookup {
 
     #[inline(never)]
     fn search(&self, id: UnitId, units: &[Hot]) -> Option<Slot> {
-        self.table.find(hash(id), |&slot| units[slot as usize].id == id).copied()
+        let is_its = |&slot: &Slot| units.get(slot as usize).is_some_and(|hot| hot.id == id);
+        let guessed =
+            self.guesses[self.guesses_at(id)].into_iter().map(|guess| guess ^ tag(id)).find(is_its);
+        guessed.or_else(|| self.others.find(hash(id), is_its).copied())
     }
 
     pub(in crate::world) fn insert(&mut self, slot: Slot, units: &[Hot]) {
-        let id = |slot: Slot| units[slot as usize].id;
-        self.table.insert_unique(hash(id(slot)), slot, |&other| hash(id(other)));
-        if 2 * self.table.len() <= self.guesses.len() {
-            return self.replace_guess(id(slot), None, Some(slot));
+        self.len += 1;
+        if 2 * self.len > self.guesses.len() {
+            let room = alloc::vec![[FREE; 2]; (2 * self.len).next_power_of_two()];
+            let guesses = replace(&mut self.guesses, room).into_iter().flatten();
+            let slots = guesses.filter(|&guess| guess != FREE).map(|guess| guess & SLOT_BITS);
+            slots.chain(take(&mut self.others)).for_each(|slot| self.put(slot, units));
         }
-        self.guesses.clear();
-        self.guesses.resize((2 * self.table.len()).next_power_of_two(), [FREE; 2]);
-        let table = core::mem::take(&mut self.table);
-        table.iter().for_each(|&slot| self.replace_guess(id(slot), None, Some(slot)));
-        self.table = table;
+        self.put(slot, units);
     }
 
-    /// Does nothing unless one is the old slot, or without that is free.
-    fn replace_guess(&mut self, id: UnitId, old: Option<Slot>, new: Option<Slot>) {
-        let (at, [old, new]) =
-            (self.guesses_at(id), [old, new].map(|slot| slot.map_or(FREE, |slot| tag(id) | slot)));
-        if let Some(guess) = self.guesses[at].iter_mut().find(|guess| **guess == old) {
-            *guess = new;
+    fn put(&mut self, slot: Slot, units: &[Hot]) {
+        let id = |slot: Slot| units[slot as usize].id;
+        if !self.replace_guess(id(slot), FREE, tag(id(slot)) | slot) {
+            self.others.insert_unique(hash(id(slot)), slot, |&other| hash(id(other)));
         }
+    }
+
+    /// Says whether there was such a guess. The very last slot can look [`FREE`], and then has none.
+    fn replace_guess(&mut self, id: UnitId, old: u32, new: u32) -> bool {
+        let at = self.guesses_at(id);
+        let found = self.guesses[at].iter_mut().find(|guess| **guess == old && old != new);
+        found.map(|guess| *guess = new).is_some()
     }
 
     pub(in crate::world) fn remove(&mut self, slot: Slot, units: &[Hot]) {
-        self.replace_guess(units[slot as usize].id, Some(slot), None);
-        if let Ok(entry) =
-            self.table.find_entry(hash(units[slot as usize].id), |&other| other == slot)
+        let id = units[slot as usize].id;
+        self.len -= 1;
+        if !self.replace_guess(id, tag(id) | slot, FREE)
+            && let Ok(entry) = self.others.find_entry(hash(id), |&other| other == slot)
         {
             entry.remove();
         }
