@@ -7,8 +7,10 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-/// How often a thread gives way before it lets itself sleep: some tenths of a millisecond.
-const MOST_YIELDS: usize = 1024;
+/// How often a thread pauses before it lets itself sleep: some tenths of a millisecond.
+const MOST_PAUSES: usize = 1 << 14;
+/// A pause leaves the core to its other half. After so many, a thread that needs the processor gets it.
+const PAUSES_A_YIELD: usize = 1 << 8;
 
 /// Counts the times that threads were wanted elsewhere. It decides nothing but how long one waits.
 static CALLS: AtomicUsize = AtomicUsize::new(0);
@@ -21,7 +23,12 @@ fn call() -> usize {
 /// Waits until there is a later call than this one, or `is_busy` says no.
 fn stay_awake(call: usize, is_busy: impl Fn() -> bool) {
     let must_wait = |_: &usize| CALLS.load(Relaxed) == call && is_busy();
-    (0..MOST_YIELDS).take_while(must_wait).for_each(|_| std::thread::yield_now());
+    for pauses in (1..MOST_PAUSES).take_while(must_wait) {
+        match pauses % PAUSES_A_YIELD {
+            0 => std::thread::yield_now(),
+            _ => core::hint::spin_loop(),
+        }
+    }
 }
 
 /// A thread that has done the second waits until the first ends, or wants help.
