@@ -232,16 +232,21 @@ pub fn threads_match(rounds: u32) -> Timed {
     threads(game(game::FRONTS), rounds)
 }
 
-fn threads((mut one, mut next): (Sim, impl FnMut() -> Vec<Command>), rounds: u32) -> Timed {
-    let (mut two, pool) = (one.clone(), two_threads());
-    let (mut clock, mut events) = (Clock::wall_after(WARM_UP_ROUNDS), [Vec::new(), Vec::new()]);
+/// Its note is what the machine's two threads gain when each steps a game of its own.
+fn threads((one, mut next): (Sim, impl FnMut() -> Vec<Command>), rounds: u32) -> Timed {
+    let [mut one, mut two, mut left, mut right] = [(); 4].map(|()| (one.clone(), Vec::new()));
+    let ([mut clock, mut apart], pool) =
+        ([WARM_UP_ROUNDS; 2].map(Clock::wall_after), two_threads());
     for _ in 0..WARM_UP_ROUNDS + rounds {
         let commands = next();
-        clock.time(WORK, || one.step(&commands, &mut events[0]));
-        clock.time(BASELINE, || pool.install(|| two.step(&commands, &mut events[1])));
-        clock.end_tick();
-        let is_same = events[0] == events[1] && one.checksum() == two.checksum();
+        let step = |(sim, events): &mut (Sim, Vec<Event>)| sim.step(&commands, events);
+        clock.time(WORK, || step(&mut one));
+        clock.time(BASELINE, || pool.install(|| step(&mut two)));
+        apart.time(BASELINE, || _ = pool.join(|| step(&mut left), || step(&mut right)));
+        [&mut clock, &mut apart].into_iter().for_each(Clock::end_tick);
+        let is_same = one.1 == two.1 && one.0.checksum() == two.0.checksum();
         assert!(is_same, "two threads played another game than one");
     }
-    Timed(clock, Vec::new())
+    let [alone, both] = [&clock, &apart].map(|clock| clock.phases("", "")[0].median);
+    Timed(clock, vec![("two games at once", 2.0 * alone / both)])
 }
