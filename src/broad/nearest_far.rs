@@ -180,18 +180,19 @@ fn search_camps(
     mut search: impl FnMut(Cells) -> u64,
 ) {
     const PLACE: u64 = MOST_CAMPS as u64 - 1;
-    // Each one's squared gap, with its place for the lowest bits.
-    let (mut keys, mut least) = ([u64::MAX; MOST_CAMPS], u64::MAX);
-    for (place, (key, camp)) in (0..).zip(keys.iter_mut().zip(camps)) {
-        *key = camp.squared_gap(cell) & !PLACE | place;
-        least = least.min(*key);
-    }
-    for _ in camps {
-        if least & !PLACE > limit {
-            return;
+    // The two least keys from one on. A key is a camp's squared gap, with its place for the lowest bits.
+    let mut from = 0;
+    loop {
+        let keys = (0..).zip(camps).map(|(place, camp)| camp.squared_gap(cell) & !PLACE | place);
+        let nearest = keys.fold([u64::MAX; 2], |[least, second], key| {
+            let key = if key < from { u64::MAX } else { key };
+            [least.min(key), second.min(least.max(key))]
+        });
+        for key in nearest {
+            if key == u64::MAX || key & !PLACE > limit {
+                return;
+            }
+            (limit, from) = (search(camps[(key & PLACE) as usize]), key + 1);
         }
-        let place = (least & PLACE) as usize;
-        (limit, keys[place]) = (search(camps[place]), u64::MAX);
-        least = keys.into_iter().fold(u64::MAX, u64::min);
     }
 }
