@@ -238,12 +238,15 @@ pub(super) fn separation(
         let preference = |facing: Facing| witness(gap, facing).preference(motion);
         gap > best_gap || gap == best_gap && preference(facing) < preference(best)
     };
-    facings(shape, body, Fx::ZERO)
-        .map(|facing| (facing.gap(), facing))
-        .reduce(|best, next| if is_better(next, best) { next } else { best })
-        .map_or(Witness { value: Fx::MIN, normal: Vec2::X, foot: Vec2::ZERO }, |(gap, facing)| {
-            witness(gap, facing)
-        })
+    // A facing is large, and `reduce` would copy it in each turn.
+    let mut best = None;
+    facings(shape, body, Fx::ZERO).map(|facing| (facing.gap(), facing)).for_each(|next| {
+        if best.is_none_or(|best| is_better(next, best)) {
+            best = Some(next);
+        }
+    });
+    let none = Witness { value: Fx::MIN, normal: Vec2::X, foot: Vec2::ZERO };
+    best.map_or(none, |(gap, facing)| witness(gap, facing))
 }
 
 /// A quick test that rules out most of the walls near a sweep.

@@ -1,8 +1,8 @@
 //! Convex shapes once turned: the hull of some circles.
 
-use super::Bounds;
 use super::polygon::{MAX_POINTS, hull};
-use crate::math::{Fx, Vec2};
+use super::{Bounds, Shape, ShapeKind};
+use crate::math::{Angle, Fx, Vec2};
 
 /// The hull of equal circles around the corners of a point, a segment or a polygon. Only a
 /// segment can taper, and then neither of its circles lies inside the other.
@@ -71,45 +71,60 @@ pub(crate) struct Convex {
 }
 
 impl Convex {
+    /// It is large, so it is made as a point and then set where it is to stay.
+    pub(super) const POINT: Self =
+        Self { points: [Vec2::ZERO; MAX_POINTS], len: 1, radius: Fx::ZERO, taper: Fx::ZERO };
+
+    /// Makes a [point](Self::POINT) a shape at a facing. For a sector, which is not convex, its circle.
     #[inline]
-    fn new(corners: &[Vec2], radius: Fx, taper: Fx) -> Self {
-        let mut points = [Vec2::ZERO; MAX_POINTS];
-        points[..corners.len()].copy_from_slice(corners);
-        Self { points, len: corners.len(), radius, taper }
+    pub(super) fn set(&mut self, shape: &Shape, facing: Angle) {
+        match shape.kind() {
+            ShapeKind::Point => {}
+            ShapeKind::Circle { radius } | ShapeKind::Sector { radius, .. } => self.radius = radius,
+            ShapeKind::Box { half_extents } => self.set_rect(half_extents, facing.direction()),
+            ShapeKind::Polygon { points } => self.set_polygon(points, facing.direction()),
+            ShapeKind::Capsule { from, to, radius, end_radius } => {
+                let direction = facing.direction();
+                self.set_capsule(from.turn(direction), to.turn(direction), radius, end_radius);
+            }
+        }
     }
 
-    #[inline]
-    pub(super) fn circle(radius: Fx) -> Self {
-        Self::new(&[Vec2::ZERO], radius, Fx::ZERO)
+    #[inline(always)]
+    fn set_corners(&mut self, corners: &[Vec2]) {
+        self.points[..corners.len()].copy_from_slice(corners);
+        self.len = corners.len();
     }
 
-    pub(super) fn capsule(from: Vec2, to: Vec2, radius: Fx, end_radius: Fx) -> Self {
+    fn set_capsule(&mut self, from: Vec2, to: Vec2, radius: Fx, end_radius: Fx) {
         let taper = end_radius - radius;
         if (to - from).wide_square() > taper.wide_square() {
-            return Self::new(&[from, to], radius, taper);
+            self.set_corners(&[from, to]);
+            (self.radius, self.taper) = (radius, taper);
+        } else {
+            self.set_corners(&[if taper > Fx::ZERO { to } else { from }]);
+            self.radius = radius.max(end_radius);
         }
-        Self::new(&[if taper > Fx::ZERO { to } else { from }], radius.max(end_radius), Fx::ZERO)
     }
 
     #[inline]
-    pub(super) fn rect(half: Vec2, direction: Vec2) -> Self {
+    fn set_rect(&mut self, half: Vec2, direction: Vec2) {
         let (front, back) = (half.turn(direction), Vec2::new(-half.x, half.y).turn(direction));
-        let corners = [front, back, -front, -back];
-        if front.wide_cross(back) > 0 {
-            return Self::new(&corners, Fx::ZERO, Fx::ZERO);
+        self.set_corners(&[front, back, -front, -back]);
+        if front.wide_cross(back) <= 0 {
+            self.set_polygon(&[front, back, -front, -back], Vec2::X);
         }
-        Self::polygon(&corners, Vec2::X)
     }
 
     /// Rounding can dent or flatten a turned polygon, so this takes the hull of the rounded points.
-    pub(super) fn polygon(points: &[Vec2], direction: Vec2) -> Self {
+    fn set_polygon(&mut self, points: &[Vec2], direction: Vec2) {
         let mut turned = [Vec2::ZERO; MAX_POINTS];
         for (slot, point) in turned.iter_mut().zip(points) {
             *slot = point.turn(direction);
         }
         let mut corners = [Vec2::ZERO; 2 * MAX_POINTS];
         let len = hull(&mut turned[..points.len()], &mut corners);
-        Self::new(&corners[..len], Fx::ZERO, Fx::ZERO)
+        self.set_corners(&corners[..len]);
     }
 
     #[inline]

@@ -35,7 +35,12 @@ impl Form {
             {
                 *self = Self::Sector(Sector::new(radius, arc, inner_radius, facing));
             }
-            _ => *self = Self::Convex(shape.turned(facing)),
+            _ => {
+                *self = Self::Convex(Convex::POINT);
+                if let Self::Convex(convex) = self {
+                    convex.set(shape, facing);
+                }
+            }
         }
     }
 
@@ -115,18 +120,9 @@ impl Shape {
     /// The convex shape at a facing. For a sector, which is not one, its circle.
     #[inline]
     pub(crate) fn turned(&self, facing: Angle) -> Convex {
-        match self.kind() {
-            ShapeKind::Point => Convex::circle(Fx::ZERO),
-            ShapeKind::Circle { radius } | ShapeKind::Sector { radius, .. } => {
-                Convex::circle(radius)
-            }
-            ShapeKind::Box { half_extents } => Convex::rect(half_extents, facing.direction()),
-            ShapeKind::Polygon { points } => Convex::polygon(points, facing.direction()),
-            ShapeKind::Capsule { from, to, radius, end_radius } => {
-                let direction = facing.direction();
-                Convex::capsule(from.turn(direction), to.turn(direction), radius, end_radius)
-            }
-        }
+        let mut convex = Convex::POINT;
+        convex.set(self, facing);
+        convex
     }
 }
 
