@@ -180,10 +180,11 @@ fn search_camps(
     mut search: impl FnMut(Cells) -> u64,
 ) {
     const PLACE: u64 = MOST_CAMPS as u64 - 1;
-    // The two least keys from one on. A key is a camp's squared gap, with its place for the lowest bits.
-    let mut from = 0;
+    // Each round takes the two least keys from one on. A key is at most a camp's squared gap, with its
+    // place for the lowest bits, and never `u64::MAX`.
+    let (gap, mut from) = (|camp: &Cells| camp.squared_gap(cell).min(1 << 63) & !PLACE, 0);
     loop {
-        let keys = (0..).zip(camps).map(|(place, camp)| camp.squared_gap(cell) & !PLACE | place);
+        let keys = (0..).zip(camps).map(|(place, camp)| gap(camp) | place);
         let nearest = keys.fold([u64::MAX; 2], |[least, second], key| {
             let key = if key < from { u64::MAX } else { key };
             [least.min(key), second.min(least.max(key))]
@@ -194,5 +195,30 @@ fn search_camps(
             }
             (limit, from) = (search(camps[(key & PLACE) as usize]), key + 1);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use super::*;
+
+    #[test]
+    fn camps_come_once_each_and_the_nearest_first_however_far_they_are() {
+        let at = |place: i64| i64::from(i32::MAX) - 100 * (place * 7 % 16);
+        let camps = Vec::from_iter(
+            (0..16).map(|place| Cells { low: [at(place); 2], high: [at(place); 2] }),
+        );
+        let searched = |from: i64, limit: u64| {
+            let mut all = Vec::new();
+            search_camps(&camps, [from; 2], limit, |camp| (all.push(camp.low[0]), limit).1);
+            all
+        };
+        let by_gap = Vec::from_iter((0..16).rev().map(|step| at(0) - 100 * step));
+        assert_eq!(searched(0, u64::MAX), by_gap);
+        assert_eq!(searched(by_gap[0], 2 * 250 * 250), by_gap[..3]);
+        // These squares do not fit a word.
+        assert_eq!(searched(i32::MIN.into(), u64::MAX).len(), 16);
     }
 }
