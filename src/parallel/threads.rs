@@ -9,8 +9,6 @@ use rayon::prelude::*;
 
 /// How often a thread pauses before it lets itself sleep: some tenths of a millisecond.
 const MOST_PAUSES: usize = 1 << 14;
-/// A pause leaves the core to its other half. After so many, a thread that needs the processor gets it.
-const PAUSES_A_YIELD: usize = 1 << 8;
 
 /// Counts the times that threads were wanted elsewhere. It decides nothing but how long one waits.
 static CALLS: AtomicUsize = AtomicUsize::new(0);
@@ -20,15 +18,11 @@ fn call() -> usize {
     CALLS.fetch_add(1, Relaxed).wrapping_add(1)
 }
 
-/// Waits until there is a later call than this one, or `is_busy` says no.
+/// Waits until there is a later call than this one, or `is_busy` says no. It does not yield: any
+/// other program could then keep the processor for milliseconds, while the step waits for this thread.
 fn stay_awake(call: usize, is_busy: impl Fn() -> bool) {
     let must_wait = |_: &usize| CALLS.load(Relaxed) == call && is_busy();
-    for pauses in (1..MOST_PAUSES).take_while(must_wait) {
-        match pauses % PAUSES_A_YIELD {
-            0 => std::thread::yield_now(),
-            _ => core::hint::spin_loop(),
-        }
-    }
+    (0..MOST_PAUSES).take_while(must_wait).for_each(|_| core::hint::spin_loop());
 }
 
 /// A thread that has done the second waits until the first ends, or wants help.
