@@ -1,10 +1,10 @@
 //! The fifth step: projectiles fly on, chains jump, auras let go and tasks end.
 
-use super::turn::{Status, Turn};
 use alloc::vec::Vec;
 
 use super::AHEAD;
 use super::combat::Combat;
+use super::turn::{Status, Turn};
 use crate::error::check_vector;
 use crate::id::UnitId;
 use crate::math::{Fx, Pose};
