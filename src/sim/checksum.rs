@@ -343,8 +343,15 @@ fn of_any_task_state(state: &TaskState) -> u64 {
     Record::<PROGRESS>::new().task_state(state).tagged(Table::Progress, &state.progress).digest()
 }
 
-/// The digest of all events so far, after some more.
-pub(super) fn of_events(before: u64, events: &[Event]) -> u64 {
+/// Adds some events to the digest of all so far, under the rules that keep one.
+#[inline]
+pub(super) fn add_events(digest: &mut u64, events: &[Event], rules: Rules) {
+    if rules.sums_events() {
+        *digest = of_events(*digest, events);
+    }
+}
+
+fn of_events(before: u64, events: &[Event]) -> u64 {
     events.iter().fold(before, |before, event| {
         let code = match *event {
             Event::Hit(strike) => u16::from(strike.is_burst()) << 8,

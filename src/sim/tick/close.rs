@@ -7,7 +7,7 @@ use super::Scratch;
 use super::combat::Buffers;
 use crate::id::UnitId;
 use crate::math::Fx;
-use crate::sim::checksum::of_events;
+use crate::sim::checksum::add_events;
 use crate::sim::{EndReason, Event, Sim, TaskState};
 use crate::world::World;
 
@@ -25,9 +25,7 @@ impl Sim {
     pub(super) fn close_tick(&mut self, events: &mut Vec<Event>) {
         let digested = events.len();
         self.end_waiting_for_the_dead(events);
-        if self.world.rules.sums_events() {
-            self.event_digest = of_events(self.event_digest, &events[digested..]);
-        }
+        add_events(&mut self.event_digest, &events[digested..], self.world.rules);
         self.forget_empty_groups();
         self.memory.forget_shields(&self.running, self.tick + 1);
         self.memory.sweep();

@@ -10,7 +10,7 @@ use super::shares::Stretch;
 use super::turn::Turns;
 use crate::id::{TaskId, UnitId};
 use crate::math::{Fx, Vec2};
-use crate::sim::checksum::of_events;
+use crate::sim::checksum::add_events;
 use crate::sim::context::Act;
 use crate::sim::memory::Memory;
 use crate::sim::step::Handler;
@@ -22,7 +22,7 @@ use crate::world::{Hits, World};
 /// is its position in `tasks`, and so in the order of ids.
 pub(super) struct Combat<'a> {
     pub(super) number: u64,
-    pub(super) world: Field<'a>,
+    pub(super) world: WorldAccess<'a>,
     /// By slot, the way that each unit came.
     pub(super) motions: &'a [Vec2],
     pub(super) tasks: &'a mut [TaskState],
@@ -37,21 +37,21 @@ pub(super) struct Combat<'a> {
 }
 
 /// The world, and who decides on the hits.
-pub(super) enum Field<'a> {
+pub(super) enum WorldAccess<'a> {
     /// Every hit is accepted, and no unit changes.
-    Open(&'a World),
+    Shared(&'a World),
     /// The handler can kill units, and end any task.
-    Judged(&'a mut World, &'a mut Waiting, Handler<'a>),
+    WithHandler(&'a mut World, &'a mut Waiting, Handler<'a>),
 }
 
-impl Deref for Field<'_> {
+impl Deref for WorldAccess<'_> {
     type Target = World;
 
     #[inline(always)]
     fn deref(&self) -> &World {
         match self {
-            Self::Open(world) => world,
-            Self::Judged(world, ..) => world,
+            Self::Shared(world) => world,
+            Self::WithHandler(world, ..) => world,
         }
     }
 }
@@ -92,8 +92,10 @@ impl<'a> Combat<'a> {
         Self {
             number: sim.tick,
             world: match handler {
-                Some(handler) => Field::Judged(&mut sim.world, &mut sim.waiting, handler),
-                None => Field::Open(&sim.world),
+                Some(handler) => {
+                    WorldAccess::WithHandler(&mut sim.world, &mut sim.waiting, handler)
+                }
+                None => WorldAccess::Shared(&sim.world),
             },
             motions: &sim.scratch.moves.motions,
             tasks: &mut sim.running,
@@ -121,10 +123,10 @@ impl<'a> Combat<'a> {
     #[inline]
     pub(super) fn note_events(&mut self, time: Fx) {
         match &mut self.ledger {
-            Ledger::Digest(digest, len) if self.world.rules.sums_events() => {
-                (**digest, *len) = (of_events(**digest, &self.events[*len..]), self.events.len());
+            Ledger::Digest(digest, len) => {
+                add_events(digest, &self.events[*len..], self.world.rules);
+                *len = self.events.len();
             }
-            Ledger::Digest(..) => {}
             Ledger::Stretches(stretches) => Stretch::extend(stretches, time, self.events.len()),
         }
     }

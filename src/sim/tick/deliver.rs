@@ -4,7 +4,7 @@ use core::cmp::Reverse;
 use core::mem::take;
 
 use super::AHEAD;
-use super::combat::{Buffers, Combat, Field};
+use super::combat::{Buffers, Combat, WorldAccess};
 use super::queue::{Due, Pending, Role};
 use super::turn::{Status, Turn};
 use crate::math::Fx;
@@ -157,7 +157,8 @@ impl Combat<'_> {
     /// Asks the handler, and makes a kill. The error is why it will not have the contact.
     #[inline]
     pub(super) fn ask(&mut self, strike: Strike, slot: Slot, is_blocker: bool) -> Result<(), Miss> {
-        let (Field::Judged(world, waiting, handler), false) = (&mut self.world, self.has_failed)
+        let (WorldAccess::WithHandler(world, waiting, handler), false) =
+            (&mut self.world, self.has_failed)
         else {
             return Ok(());
         };
@@ -202,7 +203,7 @@ impl Combat<'_> {
     pub(super) fn obey_stops(&mut self, time: Fx) {
         for next in 0..self.scratch.stops.len() {
             let id = self.scratch.stops[next];
-            if let Field::Judged(_, waiting, _) = &mut self.world
+            if let WorldAccess::WithHandler(_, waiting, _) = &mut self.world
                 && let Some(state) = waiting.take(id)
             {
                 self.scratch.shrunk_groups.extend(state.shared.group());
@@ -336,7 +337,7 @@ impl Combat<'_> {
                     continue;
                 }
                 (strike.unit, strike.unit_user) = (unit.id(), unit.user());
-                if let Field::Open(_) = self.world {
+                if let WorldAccess::Shared(_) = self.world {
                     self.events.push(Event::Hit(strike));
                     continue;
                 }

@@ -6,12 +6,12 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::combat::{Buffers, Combat, Field, Ledger};
+use super::combat::{Buffers, Combat, Ledger, WorldAccess};
 use super::explain::Tracer;
 use super::{TASKS_A_SHARE, drop_ended};
 use crate::math::Fx;
 use crate::parallel::{both, each_share};
-use crate::sim::checksum::of_events;
+use crate::sim::checksum::add_events;
 use crate::sim::memory::Memory;
 use crate::sim::{Event, Sim, TaskState};
 
@@ -37,7 +37,7 @@ impl Stretch {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Share {
+struct TaskShare {
     /// Whether it has tasks in this tick.
     is_used: bool,
     memory: Memory,
@@ -48,7 +48,7 @@ struct Share {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shares {
-    list: Vec<Share>,
+    list: Vec<TaskShare>,
     /// Each stretch's time, the number of its share, and its number in that.
     order: Vec<(Fx, u32, u32)>,
 }
@@ -73,7 +73,7 @@ impl Sim {
             share.stretches.clear();
             let mut combat = Combat {
                 number: *tick,
-                world: Field::Open(world),
+                world: WorldAccess::Shared(world),
                 motions,
                 tasks,
                 memory: &mut share.memory,
@@ -95,15 +95,13 @@ impl Sim {
         };
         let gather_events = || {
             merge_events(shares, order, events);
-            if world.rules.sums_events() {
-                *event_digest = of_events(*event_digest, events);
-            }
+            add_events(event_digest, events, world.rules);
         };
         both(true, gather_tasks, gather_events);
     }
 }
 
-fn merge_events(shares: &[Share], order: &mut Vec<(Fx, u32, u32)>, events: &mut Vec<Event>) {
+fn merge_events(shares: &[TaskShare], order: &mut Vec<(Fx, u32, u32)>, events: &mut Vec<Event>) {
     order.clear();
     for (number, share) in (0..).zip(shares) {
         order.extend((0..).zip(&share.stretches).map(|(at, stretch)| (stretch.time, number, at)));
