@@ -7,7 +7,7 @@ use hitlock::{
 };
 
 use super::queries::{ask, overlaps, sweeps};
-use super::{BASELINE, Timed, WARM_UP_ROUNDS, WORK, two_threads};
+use super::{BASELINE, Timed, WARM_UP_ROUNDS, WORK, two_pinned_threads, two_threads};
 use crate::clock::Clock;
 use crate::engine::exact::{self, Move, VALID, fx, vec2};
 use crate::game::{self, Director, Outcome, Player};
@@ -225,18 +225,25 @@ pub fn snapshot_walls(rounds: u32) -> Timed {
 }
 
 pub fn threads_battle(rounds: u32) -> Timed {
-    threads(battle(Kind::Battle), rounds)
+    threads(battle(Kind::Battle), &two_threads(), rounds)
 }
 
 pub fn threads_match(rounds: u32) -> Timed {
-    threads(game(game::FRONTS), rounds)
+    threads(game(game::FRONTS), &two_threads(), rounds)
+}
+
+pub fn threads_pinned(rounds: u32) -> Timed {
+    threads(game(game::FRONTS), &two_pinned_threads(), rounds)
 }
 
 /// Its note is what the machine's two threads gain when each steps a game of its own.
-fn threads((one, mut next): (Sim, impl FnMut() -> Vec<Command>), rounds: u32) -> Timed {
+fn threads(
+    (one, mut next): (Sim, impl FnMut() -> Vec<Command>),
+    pool: &rayon::ThreadPool,
+    rounds: u32,
+) -> Timed {
     let [mut one, mut two, mut left, mut right] = [(); 4].map(|()| (one.clone(), Vec::new()));
-    let ([mut clock, mut apart], pool) =
-        ([WARM_UP_ROUNDS; 2].map(Clock::wall_after), two_threads());
+    let [mut clock, mut apart] = [WARM_UP_ROUNDS; 2].map(Clock::wall_after);
     for _ in 0..WARM_UP_ROUNDS + rounds {
         let commands = next();
         let step = |(sim, events): &mut (Sim, Vec<Event>)| sim.step(&commands, events);
