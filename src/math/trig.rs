@@ -1,7 +1,5 @@
-//! Trigonometry in the first octant, on raw bits. CORDIC in I16F48 defines every result;
+//! Trigonometry in the first octant, on raw bits. CORDIC in units of 2^-48 defines every result;
 //! docs/rules.md gives the procedure.
-
-use fixed::types::I16F48;
 
 use super::product::{rough_high as mul, wide_product};
 use super::round::{div_round, shift_round};
@@ -11,21 +9,25 @@ const RADIANS_PER_DEGREE: i64 = 5_151_302_725_743_731_799;
 /// 180/π in units of 2^-56.
 const DEGREES_PER_RADIAN: i128 = 4_128_596_020_240_314_225;
 
+/// The inverse of CORDIC's gain.
+const SHRINK: i64 = 170_926_505_739_099;
+
 /// A bound, in units of 2^-48, on how far CORDIC and the series can differ. CORDIC's 48 steps
 /// lose at most 80 to truncation, 51 through the gain, 48 through the table and 50 in the angle
 /// that is left over; the series loses under 2. Their sum is 231.
 const DISAGREEMENT: i64 = 256;
 
 /// Sine and cosine of 0 to 45 degrees.
+#[inline(always)]
 pub(super) fn sin_cos(degrees: i64) -> (i64, i64) {
     if degrees == 0 {
         return (0, 1 << 32);
     }
     let radians = to_radians(degrees);
     // Away from a rounding boundary, any value within the bound rounds as CORDIC's does.
-    let is_clear = |value: i64| ((value & 0xffff) - 0x8000).abs() > DISAGREEMENT;
+    let is_clear = |value: i64| (value + 0x8000 + DISAGREEMENT) & 0xffff > 2 * DISAGREEMENT;
     let (mut sin, mut cos) = by_series(radians);
-    if !(is_clear(sin) & is_clear(cos)) {
+    if !(is_clear(sin) && is_clear(cos)) {
         (sin, cos) = by_cordic(radians);
     }
     (to_ulps(sin), to_ulps(cos))
@@ -38,23 +40,52 @@ pub(super) fn atan(small: u64, large: u64) -> i64 {
     }
     // 64 + 48 bits, then 48 + 62.
     let ratio = div_round(i128::from(small) << 48, large.into()) as i64;
-    let radians = cordic::atan(I16F48::from_bits(ratio)).to_bits();
+    let [.., radians] = cordic([1 << 48, ratio, 0], |[_, y, _]| y < 0);
     shift_round(i128::from(radians) * DEGREES_PER_RADIAN, 72) as i64
 }
 
 // 38 + 63 bits.
+#[inline(always)]
 fn to_radians(degrees: i64) -> i64 {
-    shift_round(wide_product(degrees, RADIANS_PER_DEGREE), 52) as i64
+    ((wide_product(degrees, RADIANS_PER_DEGREE) >> 51) as i64 + 1) >> 1
 }
 
+/// No value is so far below zero that the direction of a tie matters.
+#[inline(always)]
 fn to_ulps(value: i64) -> i64 {
-    (value + (1 << 15) + (value >> 63)) >> 16
+    (value + (1 << 15)) >> 16
+}
+
+/// The angle of each step.
+const ARCTANGENTS: [i64; 48] = {
+    let (mut table, mut step) = ([221_069_929_750_888; 48], 1);
+    while step < table.len() {
+        // Taylor's series, in units of 2^-120.
+        let (mut sum, mut power) = (0_i128, 1);
+        while step * power <= 120 {
+            let term = (1 << (120 - step * power)) / power as i128;
+            (sum, power) = (if power % 4 == 1 { sum + term } else { sum - term }, power + 2);
+        }
+        table[step] = if step < 22 { (sum >> 72) as i64 } else { 1 << (48 - step) };
+        step += 1;
+    }
+    table
+};
+
+/// The way of each step is as good as random, so it takes no branch.
+#[inline(always)]
+fn cordic(start: [i64; 3], turns_left: impl Fn([i64; 3]) -> bool) -> [i64; 3] {
+    (0..).zip(ARCTANGENTS).fold(start, |now @ [x, y, z], (step, angle): (u32, i64)| {
+        let sign = i64::from(turns_left(now)) - 1;
+        let signed = |value: i64| (value ^ sign) - sign;
+        [x - signed(y >> step), y + signed(x >> step), z - signed(angle)]
+    })
 }
 
 #[cold]
 fn by_cordic(radians: i64) -> (i64, i64) {
-    let (sin, cos) = cordic::sin_cos(I16F48::from_bits(radians));
-    (sin.to_bits(), cos.to_bits())
+    let [cos, sin, _] = cordic([SHRINK, 0, radians], |[.., z]| z >= 0);
+    (sin, cos)
 }
 
 /// Sine and cosine at each 128th of a radian, in units of 2^-64, by twenty terms of Taylor's series.
@@ -89,7 +120,22 @@ fn by_series(radians: i64) -> (i64, i64) {
 
 #[cfg(test)]
 mod tests {
+    use fixed::types::I16F48;
+
     use super::*;
+
+    #[test]
+    fn cordic_gives_the_bits_of_the_crate_that_stored_matches_were_played_with() {
+        let mut rng = crate::math::Rng::new(1);
+        for case in 0..20_000 {
+            let [radians, ratio] =
+                [ARCTANGENTS[0], 1 << 48].map(|most| rng.int(0..=most) >> (case % 48));
+            let (sin, cos) = cordic::sin_cos(I16F48::from_bits(radians));
+            assert_eq!(by_cordic(radians), (sin.to_bits(), cos.to_bits()));
+            let [.., angle] = cordic([1 << 48, ratio, 0], |[_, y, _]| y < 0);
+            assert_eq!(angle, cordic::atan(I16F48::from_bits(ratio)).to_bits());
+        }
+    }
 
     #[test]
     fn the_series_gives_the_bits_of_cordic() {

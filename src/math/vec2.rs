@@ -133,12 +133,16 @@ impl Vec2 {
         self.turn(angle.direction())
     }
 
-    /// [`rotate`](Self::rotate), with the direction already resolved.
+    /// [`rotate`](Self::rotate), with the direction already resolved. That is short, so the sums cannot overflow.
     #[inline]
     #[track_caller]
     pub(crate) fn turn(self, direction: Self) -> Self {
-        let mirrored = Self::new(direction.x, -direction.y);
-        Self::new(self.dot(mirrored), mirrored.cross(self))
+        let ([x, y], [cos, sin]) = (self.bits(), direction.bits());
+        let part = |a: [i64; 2], b: [i64; 2]| match quick_rounded_dot(a, b) {
+            Some(bits) => bits.into(),
+            None => shift_round(super::wide_dot(a, b), 32),
+        };
+        Self::new(Fx::from_wide(part([x, y], [cos, -sin])), Fx::from_wide(part([x, y], [sin, cos])))
     }
 
     /// The direction, counter-clockwise from +x. Zero for the zero vector.
