@@ -73,6 +73,11 @@ impl Cells {
         (self.high[0] - self.low[0] + 1).saturating_mul(self.high[1] - self.low[1] + 1)
     }
 
+    pub(super) fn iter(self) -> impl Iterator<Item = [i64; 2]> {
+        let Self { low, high } = self;
+        (low[1]..=high[1]).flat_map(move |y| (low[0]..=high[0]).map(move |x| [x, y]))
+    }
+
     /// Whether they fit one window of eight by eight, and there are some.
     #[inline]
     pub(super) fn fits_window(self) -> bool {

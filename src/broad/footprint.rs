@@ -3,83 +3,31 @@
 
 use alloc::vec::Vec;
 
+use super::block::{Fill, NONE};
 use super::cells::{Cells, Tiles, Window};
 use super::grid::SMALLEST_CELL;
+use super::ones;
+use super::parts::{Area, Kind, LANES, Part, Parts, STEP_BITS};
 use super::patches::Patches;
 use crate::math::Vec2;
 use crate::prefetch::prefetch_at;
 use crate::shape::Bounds;
 
-/// A rectangle of more cells is not listed, and no list grows longer, so that changes stay cheap.
-const MOST_CELLS: i64 = 4096;
-const LONGEST_LIST: usize = 48;
-/// A search that can expect more nodes is not quick, and one over more cells on an axis is left to an index.
-const MOST_SEARCHED: usize = 14;
-const WIDEST: u64 = 32;
-const END: u32 = u32::MAX;
+/// A rectangle of more cells is not listed, and no bucket gets more blocks, so that changes stay cheap.
+const MOST_CELLS: i64 = 1024;
+const LONGEST_CHAIN: usize = 24;
+/// A search that can expect more parts is not quick, and one over more cells on an axis is left to an index.
+const MOST_SEARCHED: usize = 20;
+const WIDEST: u64 = 16;
 
-/// A cell is 2^8 steps wide.
-const STEP_BITS: u32 = 8;
-/// And eight by eight patches, each 2^5 steps wide.
-const PATCH_BITS: u32 = 5;
+/// A patch is 2^3 steps wide.
+const PATCH_BITS: u32 = 3;
 
-/// A rectangle, and what a search can choose it by.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Outline {
     pub(crate) key: u32,
-    pub(crate) group: u8,
-    pub(crate) stops: u8,
+    pub(crate) kind: Kind,
     pub(crate) bounds: Bounds,
-}
-
-/// A rectangle's part of one cell.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
-    key: u32,
-    next: u32,
-    part: Part,
-}
-
-impl Node {
-    #[inline]
-    pub(crate) fn group(&self) -> u8 {
-        (self.part.0 >> 48) as u8
-    }
-
-    #[inline]
-    pub(crate) fn stops(&self) -> u8 {
-        (self.part.0 >> 56) as u8
-    }
-}
-
-/// Numbers that are compared all at once, each with a spare bit above it: the steps between the
-/// part and each of its cell's four sides, and then whether the rectangle goes on to the left of
-/// the cell, and below it. A node has its group and its stops in the highest bytes.
-#[derive(Clone, Copy, Debug)]
-struct Part(u64);
-
-impl Part {
-    const SIDES: [u32; 4] = [0, 9, 18, 27];
-    const SPARE: u64 = 1 << 8 | 1 << 17 | 1 << 26 | 1 << 35 | 1 << 37 | 1 << 39;
-
-    #[inline]
-    fn new([left, bottom, right, top]: [i64; 4], goes_on: [bool; 2]) -> Self {
-        let side = |steps: i64, at: usize| (steps.max(0) as u64) << Self::SIDES[at];
-        let sides = side(left, 0) | side(bottom, 1) | side(right, 2) | side(top, 3);
-        Self(sides | u64::from(goes_on[0]) << 36 | u64::from(goes_on[1]) << 38)
-    }
-
-    /// Whether no two of their numbers add up to more than fits.
-    #[inline]
-    fn fits_with(self, other: Self) -> bool {
-        (self.0 + other.0) & Self::SPARE == 0
-    }
-
-    /// The least around both, which differ only in their sides.
-    fn union(self, other: Self) -> Self {
-        let side = |at: u32| (self.0 & 255 << at).min(other.0 & 255 << at);
-        Self(Self::SIDES.into_iter().fold(self.0 >> 36 << 36, |bits, at| bits | side(at)))
-    }
 }
 
 /// A rectangle's least and greatest steps.
@@ -98,14 +46,6 @@ impl Steps {
         let [low, high] = self.0.map(|corner| corner.map(|at| at >> bits));
         Cells { low, high }
     }
-
-    /// The steps between it and the left, bottom, right and top of one of its cells. They are
-    /// negative where it goes on.
-    #[inline]
-    fn margins(self, cell: [i64; 2]) -> [i64; 4] {
-        let ([low, high], [x, y]) = (self.0, cell.map(|at| at << STEP_BITS));
-        [low[0] - x, low[1] - y, x + 255 - high[0], y + 255 - high[1]]
-    }
 }
 
 /// A rectangle stays listed wherever it has been, until the next [`redraw`](Self::redraw).
@@ -116,15 +56,17 @@ pub(crate) struct Footprint {
     tiles: Tiles,
     /// So that a small area beside a wall needs no list.
     patches: Patches,
-    /// The first node of each list. Cells that share one lie far apart, as in a grid.
-    heads: Vec<u32>,
+    /// Each bucket's first block, and then those that full ones go on in. Cells that share a bucket lie
+    /// far apart, as in a grid.
+    blocks: Vec<Parts>,
+    /// The buckets, a power of two, less one.
+    mask: usize,
     stride: i64,
-    nodes: Vec<Node>,
-    /// How many cells in use hold [`MOST_SEARCHED`] nodes.
+    /// How many cells in use hold [`MOST_SEARCHED`] parts.
     most_cells_searched: u32,
     /// A bit for each group with a rectangle that is not listed.
     unlisted: u64,
-    /// How many more nodes, or rectangles left out, pay for a redraw.
+    /// How many more parts, or rectangles left out, pay for a redraw.
     credit: i64,
 }
 
@@ -143,60 +85,52 @@ impl Footprint {
     }
 
     #[inline]
-    fn head(&self, [x, y]: [i64; 2]) -> usize {
-        (x + y * self.stride) as usize & self.heads.len().wrapping_sub(1)
-    }
-
-    /// The indexes of a cell's nodes.
-    #[inline]
-    fn list(&self, cell: [i64; 2]) -> impl Iterator<Item = usize> {
-        let index = |index: u32| (index != END).then_some(index as usize);
-        core::iter::successors(index(self.heads[self.head(cell)]), move |&last| {
-            index(self.nodes[last].next)
-        })
+    fn bucket(&self, [x, y]: [i64; 2]) -> usize {
+        (x + y * self.stride) as usize & self.mask
     }
 
     pub(crate) fn add(&mut self, outline: Outline) {
-        if self.shift == 0
-            || self.unlisted >> outline.group & 1 != 0
-            || !self.list_everywhere(outline)
-        {
-            self.unlisted |= 1 << outline.group;
+        let group = 1 << outline.kind.group;
+        if self.shift == 0 || self.unlisted & group != 0 || !self.list_everywhere(outline) {
+            self.unlisted |= group;
             self.credit -= 1;
         }
     }
 
     /// Says whether it could.
-    fn list_everywhere(&mut self, Outline { key, group, stops, bounds }: Outline) -> bool {
+    fn list_everywhere(&mut self, Outline { key, kind, bounds }: Outline) -> bool {
         let steps = self.steps(bounds);
-        let all @ Cells { low, high } = steps.cells();
-        if all.count() > MOST_CELLS {
+        if steps.cells().count() > MOST_CELLS {
             return false;
         }
-        let mut cells = (low[1]..=high[1]).flat_map(|y| (low[0]..=high[0]).map(move |x| [x, y]));
-        cells.all(|cell| {
-            let margins = steps.margins(cell);
-            let Part(bits) = Part::new(margins, [margins[0] < 0, margins[1] < 0]);
-            let part = Part(bits | u64::from(group) << 48 | u64::from(stops) << 56);
-            self.tiles.set(cell);
-            if stops != 0 {
-                self.patches.cover(cell, steps.squares(PATCH_BITS));
-            }
-            let is_own = |node: Node| node.key == key && (node.part.0 ^ part.0) >> 36 == 0;
-            let own = self.list(cell).find(|&index| is_own(self.nodes[index]));
-            if let Some(node) = own.map(|index| &mut self.nodes[index]) {
-                node.part = node.part.union(part);
+        if kind.stops != 0 {
+            self.patches.cover(steps.squares(PATCH_BITS));
+        }
+        steps.cells().iter().all(|cell| self.list(cell, key, kind, Part::new(steps.0, cell)))
+    }
+
+    fn list(&mut self, cell: [i64; 2], key: u32, kind: Kind, part: Part) -> bool {
+        self.tiles.set(cell);
+        let mut number = self.bucket(cell);
+        for _ in 0..LONGEST_CHAIN {
+            let (end, block) = (self.blocks.len(), &mut self.blocks[number]);
+            if block.widen(key, kind, part) {
                 return true;
             }
-            let has_room = self.credit > 0 && self.list(cell).count() < LONGEST_LIST;
-            if has_room {
-                let head = self.head(cell);
-                let next = core::mem::replace(&mut self.heads[head], self.nodes.len() as u32);
-                self.nodes.push(Node { key, next, part });
+            number = block.fill.next();
+            if number != NONE {
+                continue;
+            } else if self.credit <= 0 {
+                break;
+            } else if block.fill.len() < LANES {
+                block.push(key, kind, part);
                 self.credit -= 1;
+                return true;
             }
-            has_room
-        })
+            (block.fill, number) = (Fill::new(LANES, end), end);
+            self.blocks.push(Parts::default());
+        }
+        false
     }
 
     #[inline]
@@ -204,49 +138,54 @@ impl Footprint {
         self.credit < 0
     }
 
-    /// Starts again from these rectangles, with cells of about twice their typical
-    /// size. `effort` is what going through them takes besides, in nodes.
+    /// Starts again from these rectangles, with cells of about four times their typical
+    /// size. `effort` is what going through them takes besides, in parts.
     pub(crate) fn redraw(&mut self, all: impl Iterator<Item = Outline> + Clone, effort: usize) {
         let (len, sizes) =
             all.clone().fold((0_usize, 0), |(len, sizes), Outline { bounds, .. }| {
                 let size = bounds.max() - bounds.min();
                 (len + 1, sizes + u64::from((size.x + size.y).to_bits().max(SMALLEST_CELL).ilog2()))
             });
-        self.shift = sizes.checked_div(len as u64).unwrap_or(0) as u32;
-        let cells = all.clone().map(|outline| self.steps(outline.bounds).cells().count().min(16));
-        let lists = (cells.sum::<i64>() as usize).max(2 * len).next_power_of_two().max(256);
-        (self.stride, self.unlisted, self.credit) = (lists.isqrt() as i64 | 5, 0, 1 << 30);
-        self.tiles.reset(lists / 2);
-        self.patches.reset(2 * lists);
-        self.heads.clear();
-        self.heads.resize(lists, END);
-        self.nodes.clear();
+        self.shift = sizes.checked_div(len as u64).map_or(0, |size| size as u32 + 1);
+        let (mut extent, mut parts) = (Cells::EMPTY, 0);
+        for cells in all.clone().map(|outline| self.steps(outline.bounds).cells()) {
+            extent.include(cells.low);
+            extent.include(cells.high);
+            parts += cells.count().min(16) as usize;
+        }
+        self.clear(extent, parts);
+        (self.unlisted, self.credit) = (0, i64::MAX);
         all.for_each(|outline| self.add(outline));
-        let cells = MOST_SEARCHED * self.tiles.count() / self.nodes.len().max(1);
-        self.most_cells_searched = cells as u32;
+        let parts: usize = self.blocks.iter().map(|block| block.fill.len()).sum();
+        self.most_cells_searched = (MOST_SEARCHED * self.tiles.count() / parts.max(1)) as u32;
         // With room to spare, so that bodies which roam allocate nothing.
-        let credit = self.nodes.len().max(len) + effort + 16;
-        if self.nodes.capacity() < self.nodes.len() + credit {
-            self.nodes.reserve_exact(2 * credit);
+        let credit = parts.max(len) + effort + 16;
+        if self.blocks.capacity() <= self.mask + 1 + (parts + credit) / LANES {
+            self.blocks.reserve_exact(3 * credit / LANES);
         }
         self.credit = credit as i64;
     }
 
-    /// Before short searches around some points. `prefetch_key` is for what goes with a key.
+    /// Empties it, and gives it a bucket for each cell of an extent, or else for each of fewer parts.
+    fn clear(&mut self, Cells { low, high }: Cells, parts: usize) {
+        let [width, height] = [0, 1].map(|axis| (high[axis] - low[axis] + 1).max(8));
+        let (cells, most) =
+            ((width | 5).saturating_mul(height), parts.next_power_of_two().max(128));
+        let fits = cells <= most as i64;
+        let buckets = if fits { (cells as usize).next_power_of_two() } else { most };
+        (self.mask, self.stride) =
+            (buckets - 1, if fits { width } else { most.isqrt() as i64 } | 5);
+        self.tiles.reset(buckets);
+        self.patches.reset((3 * parts).next_power_of_two().max(512));
+        self.blocks.clear();
+        self.blocks.resize(buckets, Parts::default());
+    }
+
+    /// Before short searches around some points.
     #[inline]
-    pub(crate) fn prefetch(
-        &self,
-        points: impl Iterator<Item = Vec2> + Clone,
-        prefetch_key: impl Fn(u32),
-    ) {
-        let cells = points.map(|point| self.square_at(point, STEP_BITS));
-        let firsts = cells.filter_map(|cell| self.heads.get(self.head(cell)));
-        // Each loop reads what the one before has asked for.
-        let firsts = firsts.map(|&first| &self.nodes[self.nodes.len().min(first as usize)..]);
-        firsts.clone().for_each(|nodes| prefetch_at(nodes, 0));
-        for node in firsts.filter_map(<[Node]>::first) {
-            prefetch_at(&self.nodes, self.nodes.len().min(node.next as usize));
-            prefetch_key(node.key);
+    pub(crate) fn prefetch(&self, points: impl Iterator<Item = Vec2>) {
+        for point in points {
+            prefetch_at(&self.blocks, self.bucket(self.square_at(point, STEP_BITS)));
         }
     }
 
@@ -268,7 +207,7 @@ impl Footprint {
 
     #[inline(never)]
     fn has_no_stops_in(&self, area: Bounds) -> bool {
-        self.search(u64::MAX, area).is_some_and(|it| it.each(|node| node.stops() != 0, |_| false))
+        self.search(u64::MAX, area).is_some_and(|it| it.each(|kind| kind.stops != 0, |_| false))
     }
 
     /// A search of an area, if it has all rectangles of some groups and the area is not too wide.
@@ -281,7 +220,7 @@ impl Footprint {
             return None;
         }
         let used = self.tiles.window_of(cells);
-        Some(FootprintSearch { footprint: self, steps, span, used })
+        Some(FootprintSearch { footprint: self, cells, area: Area::new(steps.0), span, used })
     }
 }
 
@@ -289,7 +228,8 @@ impl Footprint {
 #[derive(Clone, Copy)]
 pub(crate) struct FootprintSearch<'a> {
     footprint: &'a Footprint,
-    steps: Steps,
+    cells: Cells,
+    area: Area,
     /// Its highest bit is that of the greater of its width and height in cells, less one.
     span: i64,
     /// Those in use in the window at its low corner.
@@ -304,16 +244,16 @@ impl FootprintSearch<'_> {
             || self.span < 8 && self.used.count_ones() <= self.footprint.most_cells_searched
     }
 
-    /// Visits the keys that may be in the area, and whose nodes are wanted, while `visit` says to go
+    /// Visits the keys that may be in the area, and whose kinds are wanted, while `visit` says to go
     /// on. So does this. Keys that have gone are among them.
     #[inline(always)]
     pub(crate) fn each(
         &self,
-        is_wanted: impl Fn(&Node) -> bool + Copy,
+        is_wanted: impl Fn(Kind) -> bool + Copy,
         mut visit: impl FnMut(u32) -> bool,
     ) -> bool {
         self.footprint.tiles.each_window(
-            self.steps.cells(),
+            self.cells,
             self.used,
             #[inline(always)]
             |window| self.each_in_window(window, is_wanted, &mut visit),
@@ -324,18 +264,22 @@ impl FootprintSearch<'_> {
     fn each_in_window(
         &self,
         window: Window,
-        is_wanted: impl Fn(&Node) -> bool,
+        is_wanted: impl Fn(Kind) -> bool,
         mut visit: impl FnMut(u32) -> bool,
     ) -> bool {
-        let Self { footprint, steps, .. } = *self;
+        let footprint = self.footprint;
         for cell in window.cells() {
-            // Two parts meet if their margins on opposite sides leave them room. A rectangle
-            // counts in the first of its cells that the search has, where not both go on.
-            let [left, bottom, right, top] = steps.margins(cell);
-            let opposite = Part::new([right, top, left, bottom], [left < 0, bottom < 0]);
-            for node in footprint.list(cell).map(|index| &footprint.nodes[index]) {
-                if node.part.fits_with(opposite) && is_wanted(node) && !visit(node.key) {
-                    return false;
+            let (test, mut number) = (self.area.test_in(cell), footprint.bucket(cell));
+            loop {
+                let block = &footprint.blocks[number];
+                for lane in ones(block.passing(&test).into()) {
+                    if is_wanted(block.kinds[lane]) && !visit(block.keys[lane]) {
+                        return false;
+                    }
+                }
+                number = block.fill.next();
+                if number == NONE {
+                    break;
                 }
             }
         }
@@ -366,8 +310,11 @@ mod tests {
             let key = if turn < 300 { turn } else { rng.int(0..=299) as usize };
             all.resize(all.len().max(key + 1), rectangle(rng, 0));
             all[key] = rectangle(rng, if key % 100 == 1 { 40_000 } else { 3 });
-            let outline =
-                |key: u32, bounds| Outline { key, group: key as u8 % 2, stops: 0, bounds };
+            let outline = |key: u32, bounds| Outline {
+                key,
+                kind: Kind { group: key as u8 % 2, stops: 0 },
+                bounds,
+            };
             footprint.add(outline(key as u32, all[key]));
             if footprint.is_due() {
                 footprint.redraw((0..).zip(&all).map(|(key, &it)| outline(key, it)), 0);
@@ -375,7 +322,7 @@ mod tests {
             let (area, group, mut listed) = (rectangle(rng, 60), turn as u8 % 2, Vec::new());
             if let Some(search) = footprint.search(1 << group, area) {
                 search.each(
-                    |node| node.group() == group,
+                    |kind| kind.group == group,
                     |key| {
                         listed.push(key);
                         true

@@ -20,6 +20,7 @@ mod group;
 mod index;
 mod nearest;
 mod nearest_far;
+mod parts;
 mod patches;
 mod regions;
 mod tag_counts;
@@ -30,6 +31,7 @@ pub(crate) use footprint::{Footprint, Outline};
 pub(crate) use grid::Grid;
 pub(crate) use index::Index;
 pub(crate) use nearest::Surroundings;
+pub(crate) use parts::Kind;
 pub(crate) use tag_counts::{TagCounts, TagTest, Traits};
 
 use crate::math::{Fx, Vec2};

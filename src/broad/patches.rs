@@ -47,8 +47,13 @@ impl Patches {
         prefetch_at(&self.words, self.word_of(patch));
     }
 
-    /// Covers those of some patches that lie in one square.
-    pub(super) fn cover(&mut self, square: [i64; 2], patches: Cells) {
+    pub(super) fn cover(&mut self, patches: Cells) {
+        let [low, high] = [patches.low, patches.high].map(|corner| corner.map(|at| at >> 3));
+        Cells { low, high }.iter().for_each(|square| self.cover_in(square, patches));
+    }
+
+    /// Covers those of some patches that lie in one square of eight by eight.
+    fn cover_in(&mut self, square: [i64; 2], patches: Cells) {
         let corner @ [x, y] = square.map(|at| at << 3);
         let rows = patches.mask_from(corner).to_le_bytes();
         for (first, shift) in [(self.word_of(corner), 0), (self.word_of([x - 8, y]), 8)] {

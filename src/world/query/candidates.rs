@@ -118,7 +118,7 @@ impl World {
             return false;
         };
         search.each(
-            |node| node.stops() & among.stops.to_bits() != 0,
+            |kind| kind.stops & among.stops.to_bits() != 0,
             |slot| {
                 self.meter.charge(1);
                 !self.meter.is_exhausted()
@@ -132,8 +132,8 @@ impl World {
 
     /// Before short searches for walls around some points.
     #[inline]
-    pub(crate) fn prefetch_walls(&self, points: impl Iterator<Item = Vec2> + Clone) {
-        self.store.indexes.footprint.prefetch(points, |slot| self.store.units.prefetch(slot));
+    pub(crate) fn prefetch_walls(&self, points: impl Iterator<Item = Vec2>) {
+        self.store.indexes.footprint.prefetch(points);
     }
 
     /// Before [`is_clear_of_walls`](Self::is_clear_of_walls) around a point.

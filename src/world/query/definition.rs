@@ -150,7 +150,8 @@ impl Query {
     #[inline]
     pub const fn at(mut self, position: Vec2) -> Self {
         (self.offset, self.shift) = (self.offset_at(position), Memo(self.shift()));
-        self.with_space(Space::World)
+        self.space = Some(Space::World);
+        self
     }
 
     /// Its offset once it is [at](Self::at) a point.

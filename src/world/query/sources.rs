@@ -174,7 +174,7 @@ impl World {
                 || few.push(slot)
         };
         let search = self.store.indexes.footprint.search(factions, area);
-        search.is_some_and(|it| it.is_quick() && it.each(|node| is_wanted(node.group()), list))
+        search.is_some_and(|it| it.is_quick() && it.each(|kind| is_wanted(kind.group), list))
     }
 
     /// Whether a key of the footprint is a body that may be in an area.

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::slot_set::SlotSet;
 use super::turned_bodies::{Turned, TurnedBodies};
-use crate::broad::{Disc, Footprint, Index, Outline, ones};
+use crate::broad::{Disc, Footprint, Index, Kind, Outline, ones};
 use crate::math::Fx;
 use crate::prefetch::prefetch_at;
 use crate::shape::Bounds;
@@ -53,8 +53,8 @@ impl Discs {
     }
 
     fn outline(&self, slot: Slot, unit: UnitRef<'_>) -> Outline {
-        let (group, stops) = (unit.faction().group(), unit.wall().to_bits());
-        Outline { key: slot, group, stops, bounds: self.hull_bounds(slot, unit) }
+        let kind = Kind { group: unit.faction().group(), stops: unit.wall().to_bits() };
+        Outline { key: slot, kind, bounds: self.hull_bounds(slot, unit) }
     }
 }
 
