@@ -8,7 +8,7 @@ use core::ops::{Add, Neg, Sub};
 
 use super::picks::BATCH;
 pub(super) use crate::math::squared;
-use crate::math::{Vec2, ceil_sqrt, floored_dot, truncated_product, wide_dot};
+use crate::math::{Vec2, floored_dot, truncated_product, wide_dot};
 
 pub(super) const BITS: u32 = 30;
 pub(super) const ONE: i64 = 1 << BITS;
@@ -129,33 +129,26 @@ impl Xy {
     }
 }
 
-/// 1/√x in units of 2^-14, for x at the middle of each 128th from 1 to 8.
-const INVERSE_ROOTS: [u16; 1024] = {
-    let (mut table, mut i) = ([0; 1024], 128);
-    while i < 1024 {
-        table[i] = ((1_u64 << 36) / (2 * i as u64 + 1)).isqrt() as u16;
+/// The root of each multiple of 2^54, and its rise to the next.
+const ROOTS: [[u32; 2]; 512] = {
+    let (mut table, mut i) = ([[0; 2]; 512], 0);
+    while i < 512 {
+        let (own, next) = (((i as u64) << 54).isqrt(), ((i as u64 + 1) << 54).isqrt());
+        table[i] = [own as u32, (next - own) as u32];
         i += 1;
     }
     table
 };
 
-/// The root of a square from 2^60 to 2^63, rounded up. It needs no division, as `isqrt` does.
+/// The root of a square from 2^60 to 2^63, rounded up.
 #[inline(always)]
 fn root_up(square: u64) -> u64 {
-    let (leading, rough) = (square >> 32, u64::from(INVERSE_ROOTS[(square >> 53) as usize % 1024]));
-    // Newton's method takes the table's 9 bits to 17, in units of 2^-28; and then the root's to 31.
-    let inverse = (rough * ((3 << 28) - ((leading * rough * rough) >> 28))) >> 15;
-    let near = ((leading * inverse) >> 26) as i64;
-    let rest = (square as i64).wrapping_sub(near.wrapping_mul(near));
-    let mut root = (near + (((rest >> 20) * inverse as i64) >> 39)) as u64;
-    root += u64::from(root * root < square);
-    let is_right = (root * root).wrapping_sub(square) < 2 * root - 1;
-    if is_right { root } else { slow_root_up(square) }
-}
-
-#[cold]
-fn slow_root_up(square: u64) -> u64 {
-    ceil_sqrt(square.into()) as u64
+    let below = square - 1;
+    // The table's chord is under 2^14 short, so a step of Newton's method ends under 1 above the root.
+    let [start, rise] = ROOTS[(below >> 54) as usize % 512].map(u64::from);
+    let near = (start + ((rise * u64::from((below >> 22) as u32)) >> 32)) | 1;
+    let root = (near + below / near) / 2;
+    root + u64::from(root * root <= below)
 }
 
 impl Add for Xy {
@@ -213,7 +206,7 @@ mod tests {
     #[test]
     fn roots_are_those_of_the_standard_library() {
         let mut rng = crate::math::Rng::new(1);
-        let table_ends = (129..1024_u64).flat_map(|step| [(step << 53) - 1, step << 53]);
+        let table_ends = (128..1024_u64).flat_map(|step| [step << 53, (step << 53) + 1]);
         let random = (0..50_000).flat_map(|_| {
             let root = rng.int(1 << 30..=3_037_000_498) as u64;
             [root * root, root * root + 1, rng.int(1 << 60..=i64::MAX) as u64]
