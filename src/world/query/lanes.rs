@@ -362,6 +362,17 @@ impl View<'_> {
     }
 }
 
+/// Whether a segment meets a box, which may be empty.
+#[inline(always)]
+pub(super) fn crosses(ends: [Steps; 2], corners: [Steps; 2]) -> bool {
+    let [[a, b], [low, high]] = [ends, corners].map(|two| two.map(|at| at.map(i64::from)));
+    let meets =
+        |axis: usize| a[axis].min(b[axis]).max(low[axis]) <= a[axis].max(b[axis]).min(high[axis]);
+    // For each axis: the way, and twice the offset of the box's middle and its half size.
+    let [x, y] = [0, 1].map(|i| (b[i] - a[i], low[i] + high[i] - 2 * a[i], high[i] - low[i]));
+    meets(0) & meets(1) & ((x.0 * y.1 - y.0 * x.1).abs() <= x.2 * y.0.abs() + y.2 * x.0.abs())
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Boxes {
     /// The least x and y, and the greatest.

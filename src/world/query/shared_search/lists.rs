@@ -2,7 +2,7 @@
 
 use super::{
     Caster, EDGE, FEWEST_CASTERS, Frame, Lists, MOST_LISTED, MOST_LISTED_EACH, MOST_RADIUS,
-    MOST_RANGE, STEP_BITS, Walls, Zone, sight_walls,
+    MOST_RANGE, STEP_BITS, Wall, Walls, Zone, sight_walls,
 };
 use crate::math::{Fx, Vec2};
 use crate::prefetch::prefetch_at;
@@ -122,7 +122,7 @@ fn list_targets<'a>(
 impl Walls {
     #[inline(never)]
     fn set(&mut self, world: &World, filter: &ResolvedFilter<'_>, frame: Frame, walls: &[Slot]) {
-        self.cores.clear();
+        self.list.clear();
         self.bounds.clear();
         // A segment in steps is within one step of the true one.
         let depth = world.tolerance + Fx::from_bits(3 << frame.shift);
@@ -135,8 +135,9 @@ impl Walls {
                 let by = Vec2::new(depth, depth);
                 [inner.min() + by, inner.max() - by].map(|corner| frame.locate(corner))
             });
-            self.cores.push((slot, core));
-            self.bounds.push(corners(world.body_bounds(slot).padded(depth)));
+            let bounds = corners(world.body_bounds(slot).padded(depth));
+            self.list.push(Wall { slot, bounds, core });
+            self.bounds.push(bounds);
         }
     }
 }

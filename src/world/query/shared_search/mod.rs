@@ -113,9 +113,17 @@ struct Lists {
 
 #[derive(Clone, Debug, Default)]
 struct Walls {
-    /// Each with a box that lies deep inside it, or else an empty one.
-    cores: Vec<(Slot, [Steps; 2])>,
+    list: Vec<Wall>,
     bounds: Boxes,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Wall {
+    slot: Slot,
+    /// A box that lies well outside it,
+    bounds: [Steps; 2],
+    /// and one that lies deep inside it, or else an empty one.
+    core: [Steps; 2],
 }
 
 /// From the world to steps around the middle of a zone.

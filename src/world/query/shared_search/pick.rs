@@ -2,9 +2,9 @@
 
 use wide::i16x32;
 
-use super::{BATCH, Caster, Glance, MARGIN, Sighting, Walls, Zone, sight_walls};
+use super::{BATCH, Caster, Glance, MARGIN, Sighting, Wall, Walls, Zone, sight_walls};
 use crate::math::Fx;
-use crate::world::query::lanes::{Discs, View};
+use crate::world::query::lanes::{Discs, View, crosses};
 use crate::world::query::nearest::{are_within, own_reach};
 use crate::world::{Nearest, Slot};
 
@@ -91,7 +91,7 @@ impl Zone<'_> {
         view: &mut View<'_>,
         Glance { mut gap, mut choice, .. }: Glance,
     ) -> Option<Sighting> {
-        let Walls { cores, bounds } = self.walls;
+        let Walls { list, bounds } = self.walls;
         loop {
             if choice.count > 1 && self.are_round {
                 // The gap took each to be as small as the least.
@@ -106,12 +106,17 @@ impl Zone<'_> {
                     .map(|(index, it)| (index, Some(it)))?,
             };
             let target = &view.discs.list[index];
-            let hides = |wall: usize| self.hides(cores[wall].0, caster.slot, target.slot());
-            let Some(wall) = bounds.find([caster.origin, target.centre()], hides) else {
+            let way = [caster.origin, target.centre()];
+            let hides = |at: usize| {
+                let Wall { slot, bounds, core } = list[at];
+                let is_sure = || crosses(way, core) & !crosses([caster.origin; 2], bounds);
+                crosses(way, bounds) && self.hides(slot, [caster.slot, target.slot()], is_sure())
+            };
+            let Some(wall) = bounds.find(way, hides) else {
                 return found.or_else(|| self.sighting(caster, target.slot()));
             };
             view.drop_one(index);
-            gap = self.gap(view.drop_shadow(caster.origin, cores[wall].1));
+            gap = self.gap(view.drop_shadow(caster.origin, list[wall].core));
             choice = view.choose(gap);
         }
     }
@@ -153,15 +158,15 @@ impl Zone<'_> {
         Some((index, Sighting { slot: discs[index].slot(), square, radii: Fx::ZERO }))
     }
 
-    #[inline(never)]
-    fn hides(&self, wall: Slot, caster: Slot, target: Slot) -> bool {
+    /// `is_between` says that the wall is known to stand between them.
+    #[inline(always)]
+    fn hides(&self, wall: Slot, [caster, target]: [Slot; 2], is_between: bool) -> bool {
         let (world, unit) = (self.world, self.world.get(caster));
-        wall != target
-            && world.now().is_between([unit.position(), world.get(target).position()], wall)
-            && {
-                let mut walls = sight_walls(world, self.query, unit.height());
-                walls.spared = Some(unit.id());
-                walls.admits(world.get(wall))
-            }
+        let way = || [unit.position(), world.get(target).position()];
+        (is_between || wall != target && world.now().is_between(way(), wall)) && {
+            let mut walls = sight_walls(world, self.query, unit.height());
+            walls.spared = Some(unit.id());
+            walls.admits(world.get(wall))
+        }
     }
 }
