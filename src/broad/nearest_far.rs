@@ -114,8 +114,10 @@ impl<'a> NearestSearch<'a> {
                     true
                 },
             );
-            self.propose_measured(measured, len, (area, sizes.rest), range, visit);
-            wanted = area.excess_at(self.width(*range));
+            if len > 0 {
+                self.propose_measured(measured, len, (area, sizes.rest), range, visit);
+                wanted = area.excess_at(self.width(*range));
+            }
             if wanted <= depth || cells == all {
                 return;
             }
