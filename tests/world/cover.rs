@@ -227,3 +227,23 @@ fn many_casters_at_many_heights_see_what_each_would_alone() {
         }
     });
 }
+
+#[test]
+fn many_casters_see_out_of_their_own_building_but_not_through_it() {
+    let (mut world, mut lists, enemy) = (World::new(), HitLists::new(), UnitId::new(99));
+    let keep = Unit::new(Shape::rect(vec2!(0.5, 2)).unwrap()).unwrap().at(vec2!(4, 4));
+    world
+        .insert(UnitId::new(98), keep.with_faction(Faction::new(0)).with_wall(Stops::ALL))
+        .unwrap();
+    world.insert(enemy, Unit::point().at(vec2!(5, 4)).with_faction(Faction::new(1))).unwrap();
+    // A row at each half from 2.75 to 6.25: behind the keep, in it, and in front of it.
+    let casters = Vec::from_iter((0..40).map(UnitId::new));
+    for (&id, at) in casters.iter().zip(0..) {
+        let at = vec2!(2.75, 3) + Vec2::new((at / 5).into(), (at % 5).into()) / 2;
+        world.insert(id, Unit::point().at(at)).unwrap();
+    }
+    world.query_each(&Query::nearest(fx!(2.5)), &casters, &mut lists).unwrap();
+    for (index, mut hits) in lists.iter().enumerate() {
+        assert_eq!(hits.next().map(|hit| hit.id()), (index >= 10).then_some(enemy), "{index}");
+    }
+}
