@@ -16,6 +16,8 @@ use crate::shape::Bounds;
 /// A rectangle of more cells is not listed, and no bucket gets more blocks, so that changes stay cheap.
 const MOST_CELLS: i64 = 1024;
 const LONGEST_CHAIN: usize = 24;
+/// So that a [`Fill`] can number all their blocks.
+const MOST_BUCKETS: u64 = 1 << 23;
 /// A search that can expect more parts is not quick, and one over more cells on an axis is left to an index.
 const MOST_SEARCHED: usize = 20;
 const WIDEST: u64 = 16;
@@ -166,19 +168,19 @@ impl Footprint {
         self.credit = credit as i64;
     }
 
-    /// Empties it, and gives it a bucket for each cell of an extent, or else for each of fewer parts.
+    /// Empties it, and gives it buckets for twice an extent on each axis, or else for each of fewer parts.
     fn clear(&mut self, Cells { low, high }: Cells, parts: usize) {
-        let [width, height] = [0, 1].map(|axis| (high[axis] - low[axis] + 1).max(8));
-        let (cells, most) =
-            ((width | 5).saturating_mul(height), parts.next_power_of_two().max(128));
-        let fits = cells <= most as i64;
-        let buckets = if fits { (cells as usize).next_power_of_two() } else { most };
-        (self.mask, self.stride) =
-            (buckets - 1, if fits { width } else { most.isqrt() as i64 } | 5);
-        self.tiles.reset(buckets);
+        let [width, height] = [0, 1].map(|axis| (high[axis] - low[axis] + 1).max(8) as u64);
+        let cells = width.saturating_mul(height);
+        let buckets = cells.saturating_mul(4).min(parts as u64).clamp(128, MOST_BUCKETS);
+        let buckets = buckets.next_power_of_two();
+        // Where all cells can have their own, the bricks take the extent's shape.
+        let stride = if cells <= buckets { buckets * width / height } else { buckets }.isqrt();
+        (self.mask, self.stride) = (buckets as usize - 1, stride as i64 | 5);
+        self.tiles.reset(buckets as usize);
         self.patches.reset((3 * parts).next_power_of_two().max(512));
         self.blocks.clear();
-        self.blocks.resize(buckets, Parts::default());
+        self.blocks.resize(buckets as usize, Parts::default());
     }
 
     /// Before short searches around some points.
@@ -310,11 +312,8 @@ mod tests {
             let key = if turn < 300 { turn } else { rng.int(0..=299) as usize };
             all.resize(all.len().max(key + 1), rectangle(rng, 0));
             all[key] = rectangle(rng, if key % 100 == 1 { 40_000 } else { 3 });
-            let outline = |key: u32, bounds| Outline {
-                key,
-                kind: Kind { group: key as u8 % 2, stops: 0 },
-                bounds,
-            };
+            let kind = |key: u32| Kind { group: key as u8 % 2, stops: 0 };
+            let outline = |key: u32, bounds| Outline { key, kind: kind(key), bounds };
             footprint.add(outline(key as u32, all[key]));
             if footprint.is_due() {
                 footprint.redraw((0..).zip(&all).map(|(key, &it)| outline(key, it)), 0);
@@ -337,5 +336,21 @@ mod tests {
             }
         }
         assert!(found > 500, "{found}");
+    }
+
+    #[test]
+    fn a_map_that_fits_gives_just_the_rectangles_that_meet_an_area_in_steps_and_each_once() {
+        let (rng, mut footprint) = (&mut Rng::new(1), Footprint::default());
+        let all = Vec::from_iter((0..2000).map(|_| rectangle(rng, 6)));
+        let outline = |(key, &bounds)| Outline { key, kind: Kind::default(), bounds };
+        footprint.redraw((0..).zip(&all).map(outline), 0);
+        for _ in 0..2000 {
+            let (area, mut listed) = (rectangle(rng, 6), Vec::new());
+            footprint.search(1, area).unwrap().each(|_| true, |key| (listed.push(key), true).1);
+            listed.sort_unstable();
+            let steps = |bounds| footprint.steps(bounds).squares(0);
+            let meets = |&key: &u32| !steps(all[key as usize]).and(steps(area)).is_empty();
+            assert_eq!(listed, Vec::from_iter((0..2000).filter(meets)));
+        }
     }
 }
