@@ -139,6 +139,12 @@ fn is_open(world: &World, query: &Query) -> bool {
     WallFilter::new(world, stop, query.through_walls).is_empty() && query.occluded_by.to_bits() == 0
 }
 
+#[cold]
+#[inline(never)]
+fn refuse(query: &Query) -> Result<(), Error> {
+    query.check()
+}
+
 /// The nearest unit of all is most often in sight. If `hits` has any, it is that one.
 #[inline(never)]
 fn keep_seen(
@@ -228,7 +234,10 @@ impl Moment<'_> {
     /// Gives the slot of the caster, unless a vantage stands in for it.
     #[inline(always)]
     fn check(self, query: &Query, vantage: Option<Vantage>) -> Result<Option<Slot>, Error> {
-        query.check()?;
+        // Apart from the error, whose words would else be loaded before each test.
+        if query.check().is_err() {
+            refuse(query)?;
+        }
         match query.caster {
             Some(id) if vantage.is_none() => {
                 self.world.find(id).map(Some).ok_or(Error::MissingCaster { id })
