@@ -7,8 +7,12 @@ pub mod counting;
 #[global_allocator]
 static ALLOCATOR: counting::Counting = counting::Counting;
 
-pub fn in_use() -> usize {
-    counting::live_bytes().max(0) as usize
+/// The bytes that dropping a value frees.
+pub fn held_by<T>(value: T) -> usize {
+    // The count itself can be negative, once this thread has freed what others allocated.
+    let before = counting::live_bytes();
+    drop(value);
+    (before - counting::live_bytes()) as usize
 }
 
 /// The most bytes that some work holds at once, beyond those in use before it.

@@ -107,9 +107,8 @@ pub fn scale(rounds: u32) -> Timed {
         clock.end_tick();
     }
     let [(_, Played { world, .. }, _), _] = sides;
-    let (with_world, units) = (heap::in_use(), world.len());
-    drop(world);
-    Timed(clock, vec![("bytes a unit", (with_world.saturating_sub(heap::in_use()) / units) as f64)])
+    let units = world.len();
+    Timed(clock, vec![("bytes a unit", (heap::held_by(world) / units) as f64)])
 }
 
 pub fn threads(rounds: u32) -> Timed {
