@@ -7,7 +7,7 @@ use super::block::{Fill, NONE};
 use super::cells::{Cells, Tiles, Window};
 use super::grid::SMALLEST_CELL;
 use super::ones;
-use super::parts::{Area, Kind, LANES, Part, Parts, STEP_BITS};
+use super::parts::{Kind, LANES, Part, PartBlock, STEP_BITS, SearchArea};
 use super::patches::Patches;
 use crate::math::Vec2;
 use crate::prefetch::prefetch_at;
@@ -60,7 +60,7 @@ pub(crate) struct Footprint {
     patches: Patches,
     /// Each bucket's first block, and then those that full ones go on in. Cells that share a bucket lie
     /// far apart, as in a grid.
-    blocks: Vec<Parts>,
+    blocks: Vec<PartBlock>,
     /// The buckets, a power of two, less one.
     mask: usize,
     stride: i64,
@@ -130,7 +130,7 @@ impl Footprint {
                 return true;
             }
             (block.fill, number) = (Fill::new(LANES, end), end);
-            self.blocks.push(Parts::default());
+            self.blocks.push(PartBlock::default());
         }
         false
     }
@@ -149,13 +149,13 @@ impl Footprint {
                 (len + 1, sizes + u64::from((size.x + size.y).to_bits().max(SMALLEST_CELL).ilog2()))
             });
         self.shift = sizes.checked_div(len as u64).map_or(0, |size| size as u32 + 1);
-        let (mut extent, mut parts) = (Cells::EMPTY, 0);
+        let (mut extent, mut expected) = (Cells::EMPTY, 0);
         for cells in all.clone().map(|outline| self.steps(outline.bounds).cells()) {
             extent.include(cells.low);
             extent.include(cells.high);
-            parts += cells.count().min(16) as usize;
+            expected += cells.count().min(16) as usize;
         }
-        self.clear(extent, parts);
+        self.clear(extent, expected);
         (self.unlisted, self.credit) = (0, i64::MAX);
         all.for_each(|outline| self.add(outline));
         let parts: usize = self.blocks.iter().map(|block| block.fill.len()).sum();
@@ -180,7 +180,7 @@ impl Footprint {
         self.tiles.reset(buckets as usize);
         self.patches.reset((3 * parts).next_power_of_two().max(512));
         self.blocks.clear();
-        self.blocks.resize(buckets as usize, Parts::default());
+        self.blocks.resize(buckets as usize, PartBlock::default());
     }
 
     /// Before short searches around some points.
@@ -222,7 +222,7 @@ impl Footprint {
             return None;
         }
         let used = self.tiles.window_of(cells);
-        Some(FootprintSearch { footprint: self, cells, area: Area::new(steps.0), span, used })
+        Some(FootprintSearch { footprint: self, cells, area: SearchArea::new(steps.0), span, used })
     }
 }
 
@@ -231,7 +231,7 @@ impl Footprint {
 pub(crate) struct FootprintSearch<'a> {
     footprint: &'a Footprint,
     cells: Cells,
-    area: Area,
+    area: SearchArea,
     /// Its highest bit is that of the greater of its width and height in cells, less one.
     span: i64,
     /// Those in use in the window at its low corner.

@@ -40,16 +40,17 @@ impl Part {
     }
 }
 
+/// A bucket has a chain of these.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
-pub(super) struct Parts {
+pub(super) struct PartBlock {
     parts: [Part; LANES],
     pub(super) keys: [u32; LANES],
     pub(super) kinds: [Kind; LANES],
     pub(super) fill: Fill,
 }
 
-impl Parts {
+impl PartBlock {
     /// Widens a rectangle's part to hold another, if it has one that goes on alike. Says whether it did.
     pub(super) fn widen(&mut self, key: u32, kind: Kind, part: Part) -> bool {
         let is_own = |&lane: &usize| {
@@ -83,9 +84,9 @@ impl Parts {
 
 /// The area of a search, in steps that wrap. It must be under 2^15 wide.
 #[derive(Clone, Copy)]
-pub(super) struct Area(i16x8);
+pub(super) struct SearchArea(i16x8);
 
-impl Area {
+impl SearchArea {
     #[inline(always)]
     pub(super) fn new([low, high]: [[i64; 2]; 2]) -> Self {
         let sides = [high[0], high[1], LAST_STEP - low[0], LAST_STEP - low[1]];

@@ -150,8 +150,7 @@ impl Query {
     #[inline]
     pub const fn at(mut self, position: Vec2) -> Self {
         (self.offset, self.shift) = (self.offset_at(position), Memo(self.shift()));
-        self.space = Some(Space::World);
-        self
+        self.with_space(Space::World)
     }
 
     /// Its offset once it is [at](Self::at) a point.

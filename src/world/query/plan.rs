@@ -139,9 +139,10 @@ fn is_open(world: &World, query: &Query) -> bool {
     WallFilter::new(world, stop, query.through_walls).is_empty() && query.occluded_by.to_bits() == 0
 }
 
+/// The error of a query that has failed its check.
 #[cold]
 #[inline(never)]
-fn refuse(query: &Query) -> Result<(), Error> {
+fn check_again(query: &Query) -> Result<(), Error> {
     query.check()
 }
 
@@ -234,9 +235,9 @@ impl Moment<'_> {
     /// Gives the slot of the caster, unless a vantage stands in for it.
     #[inline(always)]
     fn check(self, query: &Query, vantage: Option<Vantage>) -> Result<Option<Slot>, Error> {
-        // Apart from the error, whose words would else be loaded before each test.
+        // With `?` here, the words of each error would be loaded before its test.
         if query.check().is_err() {
-            refuse(query)?;
+            check_again(query)?;
         }
         match query.caster {
             Some(id) if vantage.is_none() => {
