@@ -139,6 +139,17 @@ pub(super) struct Window {
 }
 
 impl Window {
+    /// The least rectangle around them, if there are some.
+    pub(super) fn bounds(self) -> Cells {
+        let columns = self.used.to_le_bytes().into_iter().fold(0, |all, row| all | row);
+        let cell =
+            |x: u32, bit: u32| [self.low[0] + i64::from(x), self.low[1] + i64::from(bit / 8)];
+        Cells {
+            low: cell(columns.trailing_zeros(), self.used.trailing_zeros()),
+            high: cell(columns.ilog2(), self.used.ilog2()),
+        }
+    }
+
     #[inline]
     pub(super) fn cells(self) -> impl Iterator<Item = [i64; 2]> {
         ones(self.used).map(move |bit| [self.low[0] + bit as i64 % 8, self.low[1] + bit as i64 / 8])
@@ -181,8 +192,19 @@ impl Tiles {
     }
 
     pub(super) fn set(&mut self, cell: [i64; 2]) {
-        let byte = self.byte_of(cell);
-        self.bytes[byte] |= 1 << (cell[0] & 7);
+        self.set_byte(self.byte_of(cell), 1 << (cell[0] & 7));
+    }
+
+    /// Its corner must be a multiple of eight.
+    pub(super) fn set_window(&mut self, Window { low: [x, y], used }: Window) {
+        for (y, row) in (y..).zip(used.to_le_bytes()) {
+            self.set_byte(self.byte_of([x, y]), row);
+        }
+    }
+
+    #[inline]
+    fn set_byte(&mut self, byte: usize, bits: u8) {
+        self.bytes[byte] |= bits;
         if byte < 8 {
             self.bytes[self.mask as usize + 1 + byte] = self.bytes[byte];
         }

@@ -1,9 +1,12 @@
 //! Adding, moving and removing a grid's entries, each in constant time.
 
+use alloc::vec::Vec;
+
 use super::Disc;
 use super::block::{Block, Entry, Fill, LANES, NONE, SIZE_BITS, SIZE_MASK};
-use super::cells::{CELL_BITS, Cells, pack, unpack};
+use super::cells::{CELL_BITS, Cells, Window, pack, unpack};
 use super::grid::Grid;
+use super::regions::Node;
 use crate::math::{Fx, Vec2};
 
 /// Where an entry is.
@@ -24,21 +27,12 @@ impl Spot {
 
 impl Grid {
     /// Shrinks the extent, the tiles and the regions to the cells in use.
-    pub(super) fn tighten(&mut self, cell_of: impl Fn(u32) -> u64) {
-        let (mut extent, mut tiles) = (Cells::EMPTY, core::mem::take(&mut self.tiles));
+    pub(super) fn tighten(&mut self, cell_of: impl Fn(u32) -> u64, windows: &mut Vec<Window>) {
         let mut regions = core::mem::take(&mut self.regions);
-        tiles.clear();
-        regions.clear();
-        let mut last = None;
-        self.entries().map(|entry| unpack(cell_of(entry.key()))).for_each(|cell| {
-            // The entries of a cell mostly lie side by side.
-            if last.replace(cell) != Some(cell) {
-                extent.include(cell);
-                tiles.set(cell);
-                regions.set(cell);
-            }
-        });
-        (self.extent, self.tiles, self.regions) = (extent, tiles, regions);
+        regions.retain(self.entries().map(|entry| unpack(cell_of(entry.key()))), windows);
+        self.tiles.clear();
+        regions.windows().for_each(|window| self.tiles.set_window(window));
+        (self.extent, self.regions) = (regions.root().map_or(Cells::EMPTY, Node::cells), regions);
         self.measure_ground();
     }
 

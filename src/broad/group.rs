@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::block::Entry;
+use super::cells::Window;
 use super::density::survey;
 use super::edit::Spot;
 use super::grid::{Grid, SMALLEST_CELL};
@@ -90,9 +91,13 @@ impl Group {
     }
 
     /// Whether the cell size still suits the entries.
-    pub(super) fn check(&mut self, cell_of: impl Fn(u32) -> u64) -> bool {
+    pub(super) fn check(
+        &mut self,
+        cell_of: impl Fn(u32) -> u64,
+        windows: &mut Vec<Window>,
+    ) -> bool {
         self.churn = 0;
-        ones(self.levels).for_each(|level| self.grids[level].tighten(&cell_of));
+        ones(self.levels).for_each(|level| self.grids[level].tighten(&cell_of, windows));
         let ([len, cells, spilled], [old_len, old_cells, old_spilled]) = (self.usage(), self.tuned);
         let is_near =
             |now: usize, then: usize| now <= then + then / 4 + 2 && then <= now + now / 2 + 2;

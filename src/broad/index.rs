@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::block::Entry;
+use super::cells::Window;
 use super::edit::Spot;
 use super::grid::Grid;
 use super::group::Group;
@@ -27,6 +28,7 @@ pub(crate) struct Index {
     due: u64,
     addresses: Vec<Address>,
     scratch: Vec<Entry>,
+    windows: Vec<Window>,
 }
 
 impl Index {
@@ -120,7 +122,7 @@ impl Index {
         for group in ones(self.due) {
             self.due &= !(1 << group);
             let members = &mut self.groups[group];
-            if members.check(|key| self.addresses[key as usize].spot.cell) {
+            if members.check(|key| self.addresses[key as usize].spot.cell, &mut self.windows) {
                 continue;
             }
             if let Some(sizes) = members.better_sizes(disc, cell_size) {

@@ -31,8 +31,12 @@ impl Node {
     /// Its region, if it is a leaf.
     #[inline]
     fn window(&self) -> Option<Window> {
-        let low = self.low.map(|at| i64::from(at & !7));
-        (self.used != 0).then_some(Window { low, used: self.used })
+        (self.used != 0).then_some(Window { low: self.corner(), used: self.used })
+    }
+
+    #[inline]
+    fn corner(&self) -> [i64; 2] {
+        self.low.map(|at| i64::from(at & !7))
     }
 
     /// The bit and the axis that part its children, or `None` if it fits one region.
@@ -66,6 +70,12 @@ fn region(cell: [i32; 2]) -> u64 {
     pack(cell.map(|at| i64::from(at >> 3)))
 }
 
+/// A cell's bit in its leaf.
+#[inline]
+fn bit_of([x, y]: [i64; 2]) -> u64 {
+    1 << ((y & 7) * 8 + (x & 7))
+}
+
 impl Regions {
     /// Leaves room for twice as many as it had, so that units which roam allocate nothing.
     pub(super) fn clear(&mut self) {
@@ -79,26 +89,49 @@ impl Regions {
         self.nodes.reserve_exact(2 * self.leaves.capacity());
     }
 
-    #[inline]
-    pub(super) fn set(&mut self, cell: [i64; 2]) {
-        let (bit, at) = (1 << ((cell[1] & 7) * 8 + (cell[0] & 7)), cell.map(|at| at as i32));
-        let holds = |&leaf: &u32| self.nodes[leaf as usize].cells().contains(cell);
-        match self.leaves.find(hash(region(at)), holds) {
-            Some(&leaf) => self.nodes[leaf as usize].used |= bit,
-            None => self.grow(at, bit),
+    /// Keeps only these of its cells, which may repeat. The tree is built anew, a leaf at a time.
+    /// `kept` is empty room to work in.
+    pub(super) fn retain(&mut self, cells: impl Iterator<Item = [i64; 2]>, kept: &mut Vec<Window>) {
+        kept.extend(self.nodes.iter().map(|node| Window { low: node.corner(), used: 0 }));
+        cells.for_each(|cell| kept[self.leaf_of(cell).expect("it is in use")].used |= bit_of(cell));
+        self.clear();
+        for window in kept.drain(..).filter(|window| window.used != 0) {
+            let Cells { low, high } = window.bounds();
+            [low, high].into_iter().for_each(|corner| self.grow(corner, window.used));
         }
     }
 
-    /// Widens the rectangles on the way to a cell's leaf, which it adds if there is none.
+    /// The cells in use, by region.
+    pub(super) fn windows(&self) -> impl Iterator<Item = Window> {
+        self.nodes.iter().filter_map(Node::window)
+    }
+
+    /// The number of the leaf whose rectangle holds a cell.
+    #[inline]
+    fn leaf_of(&self, cell: [i64; 2]) -> Option<usize> {
+        let holds = |&leaf: &u32| self.nodes[leaf as usize].cells().contains(cell);
+        self.leaves.find(hash(region(cell.map(|at| at as i32))), holds).map(|&leaf| leaf as usize)
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, cell: [i64; 2]) {
+        match self.leaf_of(cell) {
+            Some(leaf) => self.nodes[leaf].used |= bit_of(cell),
+            None => self.grow(cell, bit_of(cell)),
+        }
+    }
+
+    /// Widens the rectangles on the way to a cell's leaf, which it adds if there is none, and gives it some bits.
     #[inline(never)]
-    fn grow(&mut self, cell: [i32; 2], bit: u64) {
-        self.camps.include(cell.map(i64::from));
-        let leaf = Node { low: cell, high: cell, used: bit, children: 0 };
+    fn grow(&mut self, cell: [i64; 2], used: u64) {
+        self.camps.include(cell);
+        let cell = cell.map(|at| at as i32);
+        let leaf = Node { low: cell, high: cell, used, children: 0 };
         let (mut number, len) = (0, self.nodes.len() as u32);
         while let Some(node) = self.nodes.get_mut(number as usize) {
             let (old, wider) = (*node, node.around(cell));
             let Some(split @ (level, axis)) = wider.split() else {
-                return *node = Node { used: old.used | bit, ..wider };
+                return *node = Node { used: old.used | used, ..wider };
             };
             let side = cell[axis] as u32 >> level & 1;
             if old.split() == Some(split) {
@@ -173,6 +206,10 @@ mod tests {
                     regions.set(used[used.len() - 1]);
                 }
             }
+            if count % 2 == 1 {
+                regions.set([1000, 1000]);
+                regions.retain(used.iter().copied(), &mut Vec::new());
+            }
             let Some(camps) = regions.camps.all() else {
                 assert!(count > 12);
                 continue;
@@ -191,6 +228,13 @@ mod tests {
             let (mut regions, used): (_, BTreeSet<_>) =
                 (Regions::default(), (0..40).map(|_| cell()).collect());
             used.iter().chain(&used).for_each(|&cell| regions.set(cell));
+            if case % 2 == 1 {
+                (0..40).for_each(|_| regions.set(cell()));
+                regions.retain(used.iter().chain(&used).copied(), &mut Vec::new());
+            }
+            let mut extent = Cells::EMPTY;
+            used.iter().for_each(|&cell| extent.include(cell));
+            assert_eq!(regions.root().map(Node::cells), Some(extent));
             for _ in 0..20 {
                 let (mut cells, mut listed) = (Cells::EMPTY, BTreeSet::new());
                 [cell(), cell()].into_iter().for_each(|corner| cells.include(corner));
