@@ -17,59 +17,49 @@ pub(crate) struct Share {
     pub(crate) first: usize,
 }
 
-/// Whether there is another thread to share with.
-pub(crate) fn has_threads() -> bool {
+/// How many threads share the work.
+pub(crate) fn thread_count() -> usize {
     #[cfg(feature = "rayon")]
-    return rayon::current_num_threads() > 1;
+    return rayon::current_num_threads();
     #[cfg(not(feature = "rayon"))]
-    false
+    1
 }
 
 /// Calls `work` with each share of `items`, and the same worker each time. Without threads, or with
 /// under four times `fewest`, the one share is the whole list.
-#[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
 pub(crate) fn each_share<W: Default + Send, T: Send>(
     workers: &mut Vec<W>,
     items: &mut [T],
     fewest: usize,
     work: impl Fn(&mut W, Share, &mut [T]) + Sync,
 ) {
-    #[cfg(feature = "rayon")]
-    if items.len() / 4 >= fewest && has_threads() {
-        let len = items.len().div_ceil(4 * rayon::current_num_threads()).max(fewest);
-        let count = items.len().div_ceil(len);
-        workers.resize_with(workers.len().max(count), W::default);
-        let next = threads::queue(items.chunks_mut(len).zip(workers).enumerate());
-        // A list of `()` allocates nothing.
-        let threads = &mut alloc::vec![(); rayon::current_num_threads().min(count)];
-        return threads::each(threads, |()| {
-            while let Some((number, (items, worker))) = next() {
-                work(worker, Share { number, first: number * len }, items);
-            }
-        });
+    if items.len() / 4 < fewest || thread_count() == 1 {
+        workers.resize_with(workers.len().max(1), W::default);
+        return work(&mut workers[0], Share { number: 0, first: 0 }, items);
     }
-    workers.resize_with(workers.len().max(1), W::default);
-    work(&mut workers[0], Share { number: 0, first: 0 }, items);
+    let len = items.len().div_ceil(4 * thread_count()).max(fewest);
+    workers.resize_with(workers.len().max(items.len().div_ceil(len)), W::default);
+    // A list of `()` allocates nothing.
+    each_job(&mut Vec::new(), items.chunks_mut(len).zip(workers).enumerate(), |(), job| {
+        let (number, (items, worker)) = job;
+        work(worker, Share { number, first: number * len }, items);
+    });
 }
 
-/// Calls `work` with a worker for each thread, and the jobs that it gets: the next that no other has
-/// taken, for as long as there are any. That suits a few long jobs of uneven size.
-pub(crate) fn each_job<W: Default + Send, T: Sync>(
+/// Gives each thread a worker, and then the next job that no other has taken, for as long as there
+/// are any. That suits jobs of uneven size, and keeps a worker's buffers in its thread's cache.
+pub(crate) fn each_job<W: Default + Send, J>(
     workers: &mut Vec<W>,
-    jobs: &[T],
-    work: impl Fn(&mut W, &mut dyn Iterator<Item = &T>) + Sync,
+    jobs: impl ExactSizeIterator<Item = J> + Send,
+    work: impl Fn(&mut W, J) + Sync,
 ) {
+    let count = thread_count().min(jobs.len()).max(1);
+    workers.resize_with(workers.len().max(count), W::default);
     #[cfg(feature = "rayon")]
-    if jobs.len() > 1 && has_threads() {
-        let (count, next) =
-            (rayon::current_num_threads().min(jobs.len()), threads::queue(jobs.iter()));
-        workers.resize_with(workers.len().max(count), W::default);
-        return threads::each(&mut workers[..count], |worker| {
-            work(worker, &mut core::iter::from_fn(&next));
-        });
+    if count > 1 {
+        return threads::each(&mut workers[..count], jobs, work);
     }
-    workers.resize_with(workers.len().max(1), W::default);
-    work(&mut workers[0], &mut jobs.iter());
+    jobs.for_each(|job| work(&mut workers[0], job));
 }
 
 /// Does two things that do not need each other. If they are long, another thread may take the second,
@@ -78,9 +68,19 @@ pub(crate) fn each_job<W: Default + Send, T: Sync>(
 #[inline]
 pub(crate) fn both(are_long: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     #[cfg(feature = "rayon")]
-    if are_long && has_threads() {
+    if are_long && thread_count() > 1 {
         return threads::join(first, second);
     }
     second();
     first();
+}
+
+/// [`both`], for the last long things of a step. The second should be the shorter, so that its
+/// thread is asleep when the step ends.
+#[inline]
+pub(crate) fn both_last(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    #[cfg(feature = "rayon")]
+    return threads::join_last(first, second);
+    #[cfg(not(feature = "rayon"))]
+    both(false, first, second);
 }

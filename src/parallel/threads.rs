@@ -9,6 +9,8 @@ use rayon::prelude::*;
 
 /// How often a thread pauses before it lets itself sleep: some tenths of a millisecond.
 const MOST_PAUSES: usize = 1 << 14;
+/// Some ten microseconds, which is about half of what an idle thread of rayon's takes to fall asleep.
+const PAUSES_TO_SETTLE: usize = 1 << 9;
 
 /// Counts the times that threads were wanted elsewhere. It decides nothing but how long one waits.
 static CALLS: AtomicUsize = AtomicUsize::new(0);
@@ -31,19 +33,27 @@ pub(super) fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     rayon::join(|| (first(), call()), || (second(), stay_awake(own, || true)));
 }
 
-/// Gives each worker a thread. Those that are done wait for the others.
-pub(super) fn each<W: Send>(workers: &mut [W], work: impl Fn(&mut W) + Sync) {
-    let (own, busy) = (call(), AtomicUsize::new(0));
+/// The thread of the second may sleep at once, and gets a moment to do so.
+///
+/// The thread that waits for the pool wakes next. If a worker still has its core, Linux moves that
+/// worker to another's, and the two then often share one core for all of the next step.
+pub(super) fn join_last(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    call();
+    rayon::join(first, second);
+    (0..PAUSES_TO_SETTLE).for_each(|_| core::hint::spin_loop());
+}
+
+/// Gives each worker a thread, and each job to the next that is free. Those that are done wait for the others.
+pub(super) fn each<W: Send, J>(
+    workers: &mut [W],
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut W, J) + Sync,
+) {
+    let (own, busy, jobs) = (call(), AtomicUsize::new(0), Mutex::new(jobs));
     workers.par_iter_mut().for_each(|worker| {
         busy.fetch_add(1, Relaxed);
-        work(worker);
+        core::iter::from_fn(|| jobs.lock().ok()?.next()).for_each(|job| work(worker, job));
         busy.fetch_sub(1, Relaxed);
         stay_awake(own, || busy.load(Relaxed) > 0);
     });
-}
-
-/// Hands out each item once, in order, to whichever thread asks.
-pub(super) fn queue<I: Iterator + Send>(items: I) -> impl Fn() -> Option<I::Item> + Sync {
-    let items = Mutex::new(items);
-    move || items.lock().ok()?.next()
 }

@@ -140,8 +140,6 @@ fn solve(
     slots: [&[Slot]; 2],
 ) -> bool {
     solvers.iter_mut().for_each(Solver::reset);
-    each_job(solvers, jobs, |solver, jobs| {
-        jobs.for_each(|job| solver.solve(wishes, job, slots));
-    });
+    each_job(solvers, jobs.iter(), |solver, job| solver.solve(wishes, job, slots));
     solvers.iter().all(|solver| !solver.outcome.has_too_many_pairs)
 }

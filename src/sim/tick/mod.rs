@@ -38,7 +38,7 @@ use super::{Command, Event, Sim, Snapshot, TaskState};
 use crate::error::Error;
 use crate::id::TaskId;
 use crate::movement::Gait;
-use crate::parallel::{UNITS_A_SHARE, both, has_threads};
+use crate::parallel::{UNITS_A_SHARE, both, thread_count};
 use crate::world::{World, work};
 
 /// A loop prefetches for the item that is so many ahead, and what leads to that for one twice as far.
@@ -87,8 +87,9 @@ impl Sim {
     ) -> Result<Option<TaskTrace>, Error> {
         let start = self.world.store.journal.position();
         let actors = commands.len() + self.running.len() + self.gaits.len();
-        let is_long =
-            self.world.len() >= 4 * UNITS_A_SHARE && actors >= 4 * TASKS_A_SHARE && has_threads();
+        let is_long = self.world.len() >= 4 * UNITS_A_SHARE
+            && actors >= 4 * TASKS_A_SHARE
+            && thread_count() > 1;
         // Shares copy marks and events, which a limit on work does not allow for.
         let mut is_split =
             is_long && handler.is_none() && explained.is_none() && !self.world.meter.has_limit();

@@ -10,10 +10,13 @@ use super::combat::{Buffers, Combat, Ledger, WorldAccess};
 use super::explain::Tracer;
 use super::{TASKS_A_SHARE, drop_ended};
 use crate::math::Fx;
-use crate::parallel::{both, each_share};
+use crate::parallel::{both_last, each_job, thread_count};
 use crate::sim::checksum::add_events;
 use crate::sim::memory::Memory;
 use crate::sim::{Event, Sim, TaskState};
+
+/// Tasks differ so much in cost that a thread needs many shares to end with the others.
+const SHARES_A_THREAD: usize = 16;
 
 /// The events of one share at one time.
 #[derive(Clone, Debug)]
@@ -38,10 +41,8 @@ impl Stretch {
 
 #[derive(Clone, Debug, Default)]
 struct TaskShare {
-    /// Whether it has tasks in this tick.
-    is_used: bool,
     memory: Memory,
-    scratch: Buffers,
+    has_ended: Vec<bool>,
     events: Vec<Event>,
     stretches: Vec<Stretch>,
 }
@@ -49,6 +50,8 @@ struct TaskShare {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shares {
     list: Vec<TaskShare>,
+    /// One for each thread.
+    buffers: Vec<Buffers>,
     /// Each stretch's time, the number of its share, and its number in that.
     order: Vec<(Fx, u32, u32)>,
 }
@@ -63,12 +66,14 @@ impl Sim {
     /// The [`Combat`] of tasks that [can be split](can_split). Those that end are dropped.
     pub(super) fn fight_in_shares(&mut self, events: &mut Vec<Event>) {
         let Self { world, tick, running, memory, scratch, event_digest, .. } = self;
-        let (Shares { list, order }, motions) = (&mut scratch.shares, &scratch.moves.motions);
-        list.iter_mut().for_each(|share| share.is_used = false);
-        each_share(list, running, TASKS_A_SHARE, |share, _, tasks| {
-            let Some((first, last)) = tasks.first().zip(tasks.last()) else { return };
-            share.is_used = true;
-            share.memory.copy_part(memory, first.id..=last.id);
+        let (Shares { list, buffers, order }, motions) =
+            (&mut scratch.shares, &scratch.moves.motions);
+        let len = running.len().div_ceil(SHARES_A_THREAD * thread_count());
+        let parts = running.chunks_mut(len.next_multiple_of(TASKS_A_SHARE));
+        let count = parts.len();
+        list.resize_with(list.len().max(count), TaskShare::default);
+        each_job(buffers, parts.zip(&mut *list), |scratch, (tasks, share)| {
+            share.memory.copy_part(memory, tasks[0].id..=tasks[tasks.len() - 1].id);
             share.events.clear();
             share.stretches.clear();
             let mut combat = Combat {
@@ -77,7 +82,7 @@ impl Sim {
                 motions,
                 tasks,
                 memory: &mut share.memory,
-                scratch: &mut share.scratch,
+                scratch,
                 events: &mut share.events,
                 ledger: Ledger::Stretches(&mut share.stretches),
                 tracer: Tracer::new(None),
@@ -86,18 +91,16 @@ impl Sim {
             };
             combat.find_contacts(usize::MAX);
             combat.take_turns();
+            share.has_ended.clone_from(&scratch.has_ended);
         });
-        let shares = &list[..list.partition_point(|share| share.is_used)];
-        let has_ended = shares.iter().flat_map(|share| &share.scratch.has_ended);
-        let gather_tasks = || {
-            drop_ended(running, has_ended);
-            memory.join(shares.iter().map(|share| &share.memory));
-        };
-        let gather_events = || {
+        let shares = &list[..count];
+        let has_ended = shares.iter().flat_map(|share| &share.has_ended);
+        let gather = || {
             merge_events(shares, order, events);
             add_events(event_digest, events, world.rules);
+            memory.join(shares.iter().map(|share| &share.memory));
         };
-        both(true, gather_tasks, gather_events);
+        both_last(gather, || drop_ended(running, has_ended));
     }
 }
 
