@@ -242,18 +242,30 @@ fn threads(
     pool: &rayon::ThreadPool,
     rounds: u32,
 ) -> Timed {
-    let [mut one, mut two, mut left, mut right] = [(); 4].map(|()| (one.clone(), Vec::new()));
+    let [mut one, mut two] = [(); 2].map(|()| (one.clone(), Vec::new()));
     let [mut clock, mut apart] = [WARM_UP_ROUNDS; 2].map(Clock::wall_after);
     for _ in 0..WARM_UP_ROUNDS + rounds {
         let commands = next();
-        let step = |(sim, events): &mut (Sim, Vec<Event>)| sim.step(&commands, events);
-        clock.time(WORK, || step(&mut one));
-        clock.time(BASELINE, || pool.install(|| step(&mut two)));
-        apart.time(BASELINE, || _ = pool.join(|| step(&mut left), || step(&mut right)));
-        [&mut clock, &mut apart].into_iter().for_each(Clock::end_tick);
+        clock.time(WORK, || one.0.step(&commands, &mut one.1));
+        clock.time(BASELINE, || pool.install(|| two.0.step(&commands, &mut two.1)));
+        clock.end_tick();
         let is_same = one.1 == two.1 && one.0.checksum() == two.0.checksum();
         assert!(is_same, "two threads played another game than one");
     }
-    let [alone, both] = [&clock, &apart].map(|clock| clock.phases("", "")[0].median);
-    Timed(clock, vec![("two games at once", 2.0 * alone / both)])
+    // Between those rounds, this would change which core each thread wakes on.
+    let mut three = two.clone();
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        let commands = next();
+        let step = |(sim, events): &mut (Sim, Vec<Event>)| sim.step(&commands, events);
+        apart.time(WORK, || step(&mut one));
+        let mut both = || {
+            rayon::join(|| step(&mut two), || step(&mut three));
+            // Like a shared step, it lets the other thread fall asleep before this one's caller wakes.
+            (0..1 << 11).for_each(|_| std::hint::spin_loop());
+        };
+        apart.time(BASELINE, || pool.install(&mut both));
+        apart.end_tick();
+    }
+    let medians = apart.phases("", "");
+    Timed(clock, vec![("two games at once", 2.0 * medians[0].median / medians[1].median)])
 }
