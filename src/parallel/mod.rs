@@ -75,12 +75,13 @@ pub(crate) fn both(are_long: bool, first: impl FnOnce() + Send, second: impl FnO
     first();
 }
 
-/// [`both`], for the last long things of a step. The second should be the shorter, so that its
-/// thread is asleep when the step ends.
+/// Does all the work of a public call. If it is long, that enters the pool once for all that threads share.
+#[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
 #[inline]
-pub(crate) fn both_last(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+pub(crate) fn in_pool(is_long: bool, work: impl FnOnce() + Send) {
     #[cfg(feature = "rayon")]
-    return threads::join_last(first, second);
-    #[cfg(not(feature = "rayon"))]
-    both(false, first, second);
+    if is_long && thread_count() > 1 {
+        return threads::enter(work);
+    }
+    work();
 }

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 /// How often a thread pauses before it lets itself sleep: some tenths of a millisecond.
 const MOST_PAUSES: usize = 1 << 14;
-/// Some ten microseconds, which is about half of what an idle thread of rayon's takes to fall asleep.
-const PAUSES_TO_SETTLE: usize = 1 << 9;
+/// Some tens of microseconds, which is what an idle thread of rayon's takes to fall asleep.
+const PAUSES_TO_SETTLE: usize = 1280;
 
 /// Counts the times that threads were wanted elsewhere. It decides nothing but how long one waits.
 static CALLS: AtomicUsize = AtomicUsize::new(0);
@@ -33,14 +33,13 @@ pub(super) fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     rayon::join(|| (first(), call()), || (second(), stay_awake(own, || true)));
 }
 
-/// The thread of the second may sleep at once, and gets a moment to do so.
+/// Wakes a second thread for some work, and afterwards gives it time to fall asleep.
 ///
 /// The thread that waits for the pool wakes next. If a worker still has its core, Linux moves that
-/// worker to another's, and the two then often share one core for all of the next step.
-pub(super) fn join_last(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-    call();
-    rayon::join(first, second);
-    (0..PAUSES_TO_SETTLE).for_each(|_| core::hint::spin_loop());
+/// worker to another's, and the two then often share one core for all of the next call.
+pub(super) fn enter(work: impl FnOnce() + Send) {
+    let settle = || (0..PAUSES_TO_SETTLE).for_each(|_| core::hint::spin_loop());
+    join(|| _ = (work(), call(), settle()), || ());
 }
 
 /// Gives each worker a thread, and each job to the next that is free. Those that are done wait for the others.

@@ -38,7 +38,7 @@ use super::{Command, Event, Sim, Snapshot, TaskState};
 use crate::error::Error;
 use crate::id::TaskId;
 use crate::movement::Gait;
-use crate::parallel::{UNITS_A_SHARE, both, thread_count};
+use crate::parallel::{UNITS_A_SHARE, both, in_pool, thread_count};
 use crate::world::{World, work};
 
 /// A loop prefetches for the item that is so many ahead, and what leads to that for one twice as far.
@@ -93,8 +93,8 @@ impl Sim {
         // Shares copy marks and events, which a limit on work does not allow for.
         let mut is_split =
             is_long && handler.is_none() && explained.is_none() && !self.world.meter.has_limit();
-        // This enters the pool once for all that threads share. A handler must stay on its own thread.
-        let in_pool = || {
+        // A handler must stay on its own thread.
+        in_pool(is_long, || {
             Tick::new(self, events).plan(commands, is_long);
             let Self { world, gaits, running, memory, scratch, .. } = self;
             let Moves { motions, crowd, .. } = &mut scratch.moves;
@@ -107,8 +107,7 @@ impl Sim {
                 true => self.fight_in_shares(events),
                 false => Combat::of(self, events, None, explained).find_contacts(TASKS_A_SHARE),
             }
-        };
-        both(is_long, in_pool, || ());
+        });
         let outcome = if is_split { Ok(None) } else { self.fight(events, handler, explained) };
         self.close_tick(events);
         self.scratch.page_sums.update(&self.world, start);

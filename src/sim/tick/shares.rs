@@ -10,7 +10,7 @@ use super::combat::{Buffers, Combat, Ledger, WorldAccess};
 use super::explain::Tracer;
 use super::{TASKS_A_SHARE, drop_ended};
 use crate::math::Fx;
-use crate::parallel::{both_last, each_job, thread_count};
+use crate::parallel::{both, each_job, thread_count};
 use crate::sim::checksum::add_events;
 use crate::sim::memory::Memory;
 use crate::sim::{Event, Sim, TaskState};
@@ -95,12 +95,15 @@ impl Sim {
         });
         let shares = &list[..count];
         let has_ended = shares.iter().flat_map(|share| &share.has_ended);
-        let gather = || {
-            merge_events(shares, order, events);
-            add_events(event_digest, events, world.rules);
+        let gather_tasks = || {
+            drop_ended(running, has_ended);
             memory.join(shares.iter().map(|share| &share.memory));
         };
-        both_last(gather, || drop_ended(running, has_ended));
+        let gather_events = || {
+            merge_events(shares, order, events);
+            add_events(event_digest, events, world.rules);
+        };
+        both(true, gather_tasks, gather_events);
     }
 }
 

@@ -13,7 +13,7 @@ use super::shared_search::{Answer, Caster, SQUARES, SharedSearch};
 use crate::broad::hash;
 use crate::error::{Error, check_count};
 use crate::id::UnitId;
-use crate::parallel::{UNITS_A_SHARE, each_share};
+use crate::parallel::{UNITS_A_SHARE, each_share, in_pool};
 use crate::prefetch::prefetch;
 use crate::world::{Faction, Hit, HitIter, Hits, Query, Slot, World};
 
@@ -196,8 +196,10 @@ impl World {
         self.store.indexes.hulls.prefetch_for(casters.len());
         ends.resize(casters.len(), 0);
         workers.iter_mut().for_each(|worker| worker.first = None);
-        each_share(workers, ends, UNITS_A_SHARE, |worker, share, ends| {
-            worker.run((self, &query), sorted, share.first, ends)
+        in_pool(casters.len() >= 4 * UNITS_A_SHARE, || {
+            each_share(workers, ends, UNITS_A_SHARE, |worker, share, ends| {
+                worker.run((self, &query), sorted, share.first, ends)
+            });
         });
         Ok(())
     }
