@@ -26,24 +26,27 @@ pub(crate) fn thread_count() -> usize {
 }
 
 /// Calls `work` with each share of `items`, and the same worker each time. Without threads, or with
-/// under four times `fewest`, the one share is the whole list.
+/// under four times `fewest`, the one share is the whole list. An item's index, shifted right by the
+/// result, is the number of its share.
 pub(crate) fn each_share<W: Default + Send, T: Send>(
     workers: &mut Vec<W>,
     items: &mut [T],
     fewest: usize,
     work: impl Fn(&mut W, Share, &mut [T]) + Sync,
-) {
+) -> u32 {
     if items.len() / 4 < fewest || thread_count() == 1 {
         workers.resize_with(workers.len().max(1), W::default);
-        return work(&mut workers[0], Share { number: 0, first: 0 }, items);
+        work(&mut workers[0], Share { number: 0, first: 0 }, items);
+        return usize::BITS - 1;
     }
-    let len = items.len().div_ceil(4 * thread_count()).max(fewest);
+    let len = 1 << (items.len() / (4 * thread_count())).max(fewest).ilog2();
     workers.resize_with(workers.len().max(items.len().div_ceil(len)), W::default);
     // A list of `()` allocates nothing.
     each_job(&mut Vec::new(), items.chunks_mut(len).zip(workers).enumerate(), |(), job| {
         let (number, (items, worker)) = job;
         work(worker, Share { number, first: number * len }, items);
     });
+    len.ilog2()
 }
 
 /// Gives each thread a worker, and then the next job that no other has taken, for as long as there

@@ -24,14 +24,16 @@ pub struct HitLists {
     /// By place, where each caster's part of its worker's hits ends.
     ends: Vec<usize>,
     workers: Vec<Worker>,
+    /// A place, shifted right by so many bits, is the number of its worker.
+    share_bits: u32,
 }
 
 #[derive(Clone, Default)]
 struct Worker {
     search: SharedSearch,
     one: Hits,
-    /// The place of its first caster, if it has any.
-    first: Option<usize>,
+    /// The place of its first caster.
+    first: usize,
     all: HitTable,
     /// The casters whose sweeps a wall ended, by place.
     blockers: Vec<(usize, Hit)>,
@@ -124,7 +126,7 @@ impl Worker {
         first: usize,
         ends: &mut [usize],
     ) {
-        self.first = Some(first);
+        self.first = first;
         let (Self { search, one, all, blockers, .. }, mut alone) = (self, query.clone());
         all.clear();
         blockers.clear();
@@ -185,7 +187,7 @@ impl World {
         casters: &[UnitId],
         lists: &mut HitLists,
     ) -> Result<(), Error> {
-        let HitLists { casters: sorted, ends, workers } = lists;
+        let HitLists { casters: sorted, ends, workers, share_bits } = lists;
         let query = query.clone().cast_by(UnitId::new(0));
         self.store.prefetch_for(casters.len());
         (query.check())
@@ -195,9 +197,8 @@ impl World {
         self.store.indexes.round.prefetch_for(casters.len());
         self.store.indexes.hulls.prefetch_for(casters.len());
         ends.resize(casters.len(), 0);
-        workers.iter_mut().for_each(|worker| worker.first = None);
         in_pool(casters.len() >= 4 * UNITS_A_SHARE, || {
-            each_share(workers, ends, UNITS_A_SHARE, |worker, share, ends| {
+            *share_bits = each_share(workers, ends, UNITS_A_SHARE, |worker, share, ends| {
                 worker.run((self, &query), sorted, share.first, ends)
             });
         });
@@ -215,15 +216,14 @@ impl HitLists {
     #[inline]
     fn find(&self, index: usize) -> Option<(usize, &Worker)> {
         let place = *self.casters.places.get(index)? as usize;
-        let has_begun = |worker: &Worker| worker.first.is_some_and(|first| first <= place);
-        Some((place, &self.workers[self.workers[1..].partition_point(has_begun)]))
+        Some((place, &self.workers[place >> self.share_bits]))
     }
 
     /// The hits of the caster at an index, in order. There are none beyond the last caster.
     #[inline]
     pub fn get(&self, index: usize) -> HitIter<'_> {
         let Some((place, worker)) = self.find(index) else { return HitIter::empty() };
-        let start = if worker.first == Some(place) { 0 } else { self.ends[place - 1] };
+        let start = if worker.first == place { 0 } else { self.ends[place - 1] };
         worker.all.part(start..self.ends[place])
     }
 
