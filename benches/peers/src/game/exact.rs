@@ -161,6 +161,16 @@ impl Hitlock {
         self.sim.world().read_positions(&self.ids, &mut self.positions).expect(VALID);
     }
 
+    /// All that [`play`](Player::play) times, as one call that gives the checksum.
+    pub(crate) fn next_tick(&mut self, orders: &Orders) -> impl FnMut() -> u64 + Send {
+        let orders = convert(orders, &mut self.abilities);
+        move || {
+            self.step(black_box(&orders));
+            self.find_targets(fx(SIGHT));
+            self.sim.checksum()
+        }
+    }
+
     fn find_targets(&mut self, sight: Fx) {
         let query = Query::nearest(sight);
         self.sim.world().query_each(black_box(&query), &self.ids, &mut self.hits).expect(VALID);

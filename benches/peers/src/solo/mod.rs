@@ -63,7 +63,7 @@ pub const MEASURES: &[Measure] = &[
     measure("snapshot-walls", "save, restore and checksum of 1,000 units among 50,000 walls / among none", 200, steps::snapshot_walls),
     measure("threads", "a step of `battle` on one thread / on two", 50, steps::threads_battle),
     measure("threads-match", "the same in `match`", 50, steps::threads_match),
-    measure("threads-pinned", "the same, with each thread pinned to a core", 50, steps::threads_pinned),
+    measure("threads-tick", "a whole tick of `match` on one thread / on two", 50, steps::threads_tick),
     measure("threads-batch", "`battle`'s queries in a loop / as a batch on two threads", 50, queries::threads),
     measure("stop", "stopping 100,000 tasks, oldest first / 10,000", 5, growth::stop),
     measure("ranges", "starting 100,000 tasks with ids from a range for each player / 10,000", 5, growth::ranges),
@@ -75,11 +75,4 @@ pub const MEASURES: &[Measure] = &[
 
 fn two_threads() -> rayon::ThreadPool {
     rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads")
-}
-
-/// Left to itself, the scheduler of a virtual machine often wakes both on one core.
-fn two_pinned_threads() -> rayon::ThreadPool {
-    let cores = core_affinity::get_core_ids().expect("a list of the cores");
-    let pin = move |thread: usize| _ = core_affinity::set_for_current(cores[thread % cores.len()]);
-    rayon::ThreadPoolBuilder::new().num_threads(2).start_handler(pin).build().expect("two threads")
 }

@@ -7,7 +7,7 @@ use hitlock::{
 };
 
 use super::queries::{ask, overlaps, sweeps};
-use super::{BASELINE, Timed, WARM_UP_ROUNDS, WORK, two_pinned_threads, two_threads};
+use super::{BASELINE, Timed, WARM_UP_ROUNDS, WORK, two_threads};
 use crate::clock::Clock;
 use crate::engine::exact::{self, Move, VALID, fx, vec2};
 use crate::game::{self, Director, Outcome, Player};
@@ -225,23 +225,34 @@ pub fn snapshot_walls(rounds: u32) -> Timed {
 }
 
 pub fn threads_battle(rounds: u32) -> Timed {
-    threads(battle(Kind::Battle), &two_threads(), rounds)
+    threads(battle(Kind::Battle), rounds)
 }
 
 pub fn threads_match(rounds: u32) -> Timed {
-    threads(game(game::FRONTS), &two_threads(), rounds)
+    threads(game(game::FRONTS), rounds)
 }
 
-pub fn threads_pinned(rounds: u32) -> Timed {
-    threads(game(game::FRONTS), &two_pinned_threads(), rounds)
+pub fn threads_tick(rounds: u32) -> Timed {
+    let (mut director, pool) = (Director::new(game::FRONTS), two_threads());
+    let [mut leader, mut one, mut two] =
+        [(); 3].map(|()| game::exact::Hitlock::new(&director.walls()));
+    let (mut clock, mut last) = (Clock::wall_after(game::WARM_UP_TICKS), Outcome::default());
+    for _ in 0..game::WARM_UP_TICKS + rounds {
+        let orders = director.orders(&last);
+        last = leader.play(&orders, &mut Clock::after(1));
+        let (mut alone, mut shared) = (one.next_tick(&orders), two.next_tick(&orders));
+        let mut checksums = [0; 2];
+        clock.time(WORK, || checksums[0] = alone());
+        clock.time(BASELINE, || checksums[1] = pool.install(&mut shared));
+        clock.end_tick();
+        assert!(checksums == [last.checksum; 2], "two threads played another game than one");
+    }
+    Timed(clock, Vec::new())
 }
 
 /// Its note is what the machine's two threads gain when each steps a game of its own.
-fn threads(
-    (one, mut next): (Sim, impl FnMut() -> Vec<Command>),
-    pool: &rayon::ThreadPool,
-    rounds: u32,
-) -> Timed {
+fn threads((one, mut next): (Sim, impl FnMut() -> Vec<Command>), rounds: u32) -> Timed {
+    let pool = two_threads();
     let [mut one, mut two] = [(); 2].map(|()| (one.clone(), Vec::new()));
     let [mut clock, mut apart] = [WARM_UP_ROUNDS; 2].map(Clock::wall_after);
     for _ in 0..WARM_UP_ROUNDS + rounds {
