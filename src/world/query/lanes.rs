@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use wide::bytemuck::{cast, cast_mut, cast_ref, cast_slice, cast_slice_mut};
+use wide::bytemuck::{cast, cast_mut, cast_ref, cast_slice_mut};
 use wide::{i16x8, i16x16, i16x32, i32x4};
 
 use crate::broad::ones;
@@ -171,6 +171,12 @@ impl Discs<'_> {
         squares.chunks_exact_mut(self.vectors()).map(|squares| View { discs: self, squares })
     }
 
+    /// One of those.
+    #[inline(always)]
+    pub(super) fn view<'b>(&'b self, squares: &'b mut [i16x32], at: usize) -> View<'b> {
+        View { discs: self, squares: &mut squares[at * self.vectors()..][..self.vectors()] }
+    }
+
     /// The corners of a box around the centres, and the least radius.
     pub(super) fn extent(&self) -> Option<([Steps; 2], i16)> {
         let [low, high] = bounds(self.list.iter().map(|disc| disc.0)).map(Disc);
@@ -260,14 +266,19 @@ impl View<'_> {
         each_lane(self.within(gap), visit);
     }
 
-    /// More than the steps to the nearest of their edges.
+    /// Of those, measured one by one: the steps to the nearest edge, its index, and by how many steps the next
+    /// is farther. Each is off by under 3 steps.
     #[inline(always)]
-    pub(super) fn least_gap(&self, gap: i16) -> i16 {
-        let (squares, mut least) = (cast_slice(self.squares), i16::MAX);
+    pub(super) fn nearest_edge(&self, origin: Steps, gap: i16) -> (i16, u16, i32) {
+        let (mut first, mut second) = (i32::MAX, i32::MAX);
         self.each_within(gap, |at| {
-            least = least.min(root(squares[at]) - self.discs.list[at].radius())
+            let disc = &self.discs.list[at];
+            let [x, y] = [0, 1].map(|i| i32::from(disc.centre()[i]) - i32::from(origin[i]));
+            let steps = ((x * x + y * y) as u32).isqrt() as i32 - i32::from(disc.radius());
+            let own = steps << 16 | at as i32;
+            (first, second) = (first.min(own), second.min(first.max(own)));
         });
-        least
+        ((first >> 16) as i16, first as u16, (second >> 16) - (first >> 16))
     }
 
     /// Counts them.

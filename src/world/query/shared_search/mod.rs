@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 
 use wide::i16x32;
 
-use super::lanes::{Boxes, Choice, DiscBuffer, Discs, MOST_SIGHT, Steps, View, extent};
+use super::lanes::{Boxes, Choice, DiscBuffer, Discs, MOST_SIGHT, Steps, extent};
 use crate::math::{Fx, Vec2};
 use crate::shape::Bounds;
 use crate::world::{Height, Nearest, Query, Slot, Stops, WallFilter, World};
@@ -239,8 +239,7 @@ impl SharedSearch {
                     } else if glance.choice.count == 0 {
                         None
                     } else {
-                        let squares = &mut squares[at * discs.vectors()..][..discs.vectors()];
-                        zone.nearest_in_sight(caster, &mut View { discs, squares }, *glance)
+                        zone.nearest_in_sight(caster, &mut discs.view(squares, at), *glance)
                     };
                     answer(caster.slot, found.map_or_else(nothing, Answer::Only));
                 }

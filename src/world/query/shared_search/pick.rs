@@ -3,8 +3,9 @@
 use wide::i16x32;
 
 use super::{BATCH, Caster, Glance, MARGIN, Sighting, Wall, Walls, Zone, sight_walls};
+use crate::broad::ones;
 use crate::math::Fx;
-use crate::world::query::lanes::{Discs, View, crosses};
+use crate::world::query::lanes::{Choice, Discs, View, crosses};
 use crate::world::query::nearest::{are_within, own_reach};
 use crate::world::{Nearest, Slot};
 
@@ -56,9 +57,23 @@ impl Zone<'_> {
                 glance.gap = self.gap(view.distance());
             }
         }
-        for (glance, view) in glances.iter_mut().zip(discs.views(squares)) {
+        let mut contested = 0;
+        for (at, (glance, view)) in glances.iter_mut().zip(discs.views(squares)).enumerate() {
             glance.choice = view.choose(glance.gap);
+            contested |= u64::from((glance.choice.count > 1) & self.are_round) << at;
         }
+        for at in ones(contested) {
+            let (view, glance) = (discs.view(squares, at), &mut glances[at]);
+            (glance.gap, glance.choice) = self.settle(casters[at], &view, glance.gap);
+        }
+    }
+
+    /// A closer gap and choice among round rivals. The first took each to be as small as the least.
+    #[inline(always)]
+    fn settle(&self, caster: Caster, view: &View<'_>, gap: i16) -> (i16, Choice) {
+        let (least, index, lead) = view.nearest_edge(caster.origin, gap);
+        let count = 1 + u16::from(lead < 2 * i32::from(MARGIN));
+        (gap.min((least + 2 * MARGIN).max(0)), Choice { count, index })
     }
 
     /// By a view's [distance](View::distance), the steps within which the edge of the nearest target is, if it is in range.
@@ -93,11 +108,6 @@ impl Zone<'_> {
     ) -> Option<Sighting> {
         let Walls { list, bounds } = self.walls;
         loop {
-            if choice.count > 1 && self.are_round {
-                // The gap took each to be as small as the least.
-                gap = gap.min((view.least_gap(gap) + MARGIN).max(0));
-                choice = view.choose(gap);
-            }
             let (index, found) = match choice.count {
                 0 => return None,
                 1 if self.are_round => (choice.index.into(), None),
@@ -118,6 +128,9 @@ impl Zone<'_> {
             view.drop_one(index);
             gap = self.gap(view.drop_shadow(caster.origin, list[wall].core));
             choice = view.choose(gap);
+            if choice.count > 1 && self.are_round {
+                (gap, choice) = self.settle(caster, view, gap);
+            }
         }
     }
 
