@@ -149,7 +149,7 @@ impl World {
     ///
     /// # Errors
     /// If there is no such unit, or the position is out of range.
-    #[inline]
+    #[inline(always)]
     pub fn set_position(&mut self, id: UnitId, position: Vec2) -> Result<(), Error> {
         let slot = self.slot(id)?;
         check_vector("position", position)?;

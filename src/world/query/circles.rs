@@ -5,6 +5,7 @@ use super::nearest::{are_within, between_circles};
 use crate::broad::{Batch, Grid, Probe, Surroundings};
 use crate::math::{Fx, Vec2, estimate};
 use crate::narrow::{Path, Touch, is_within};
+use crate::prefetch::prefetch_at;
 use crate::shape::{Bounds, Shape, ShapeKind};
 use crate::world::{
     Hits, Hot, Query, QueryKind, RangeFrom, ResolvedFilter, Sizing, Slot, World, work,
@@ -79,6 +80,7 @@ impl World {
         let probe = search.probe(reach);
         search.grid.within(&probe, &Bounds::around(probe.centre, probe.radius), &mut |batch| {
             let (centre, rule) = (probe.centre, search.rule);
+            batch.keys().for_each(|slot| prefetch_at(&self.store.units.hot, slot as usize));
             for (slot, hot) in search.candidates(batch) {
                 let square = (hot.position - centre).wide_square();
                 if is_within(square, reach + rule.round(hot.radius())) && search.admits(slot, hot) {
