@@ -173,3 +173,26 @@ fn a_caster_is_no_rival_to_its_allies() {
         assert_eq!(lists.first(0).map(|hit| hit.id()), Some(UnitId::new(3)));
     }
 }
+
+/// The lanes round centres and radii, and their roots are rougher still.
+#[test]
+fn edges_that_almost_tie_keep_their_order() {
+    cases(400, |dice| {
+        let settings = Settings::new().with_cell_size(dice.pick(&[fx!(1), fx!(4), fx!(16)]));
+        let (mut world, casters) =
+            (World::with_settings(settings).unwrap(), [1, 2, 3, 4].map(UnitId::new));
+        let (origin, gap) = (dice.vector(36), Fx::from_ratio(dice.int(-3, 45) as i32, 10));
+        for id in casters {
+            world.insert(id, Unit::circle(fx!(0.5)).unwrap().at(origin)).unwrap();
+        }
+        let spread = 1 << dice.pick(&[1, 12, 21, 23, 25]);
+        for id in 5..8 {
+            let radius = dice.pick(&[fx!(0.375), fx!(0.5), fx!(0.9)]);
+            let apart = gap + radius + Fx::from_bits(dice.int(-spread, spread));
+            let place = origin + Vec2::new(apart, Fx::ZERO).rotate(dice.angle());
+            let enemy = Unit::circle(radius).unwrap().with_faction(Faction::new(1));
+            world.insert(UnitId::new(id), enemy.at(place)).unwrap();
+        }
+        assert_as_a_loop(&world, &Query::nearest(fx!(5)), &casters, &mut HitLists::new());
+    });
+}

@@ -226,6 +226,13 @@ fn root(square: i16) -> i16 {
     ROOTS[usize::from(square as u16).min(ROOTS.len() - 1)]
 }
 
+/// At least the root of a whole square, rounded down, and at most 1/256 and 2 steps more.
+#[inline(always)]
+fn close_root(square: u32) -> i32 {
+    let half = (square | 1 << 9).ilog2().div_ceil(2) - 5;
+    i32::from(root((square >> (2 * half)) as i16)) << half >> 8
+}
+
 impl View<'_> {
     /// Puts all in the running, measures them from an origin, and gives the [distance](Self::distance).
     #[inline(always)]
@@ -266,19 +273,20 @@ impl View<'_> {
         each_lane(self.within(gap), visit);
     }
 
-    /// Of those, measured one by one: the steps to the nearest edge, its index, and by how many steps the next
-    /// is farther. Each is off by under 3 steps.
+    /// Of those, measured one by one: the steps to the nearest edge, its index, and the fewest steps by which
+    /// any other is farther. Both still have the rounding of the discs, and of a root.
     #[inline(always)]
     pub(super) fn nearest_edge(&self, origin: Steps, gap: i16) -> (i16, u16, i32) {
-        let (mut first, mut second) = (i32::MAX, i32::MAX);
+        let (mut first, mut second, mut farthest) = (i32::MAX, i32::MAX, 0);
         self.each_within(gap, |at| {
             let disc = &self.discs.list[at];
             let [x, y] = [0, 1].map(|i| i32::from(disc.centre()[i]) - i32::from(origin[i]));
-            let steps = ((x * x + y * y) as u32).isqrt() as i32 - i32::from(disc.radius());
-            let own = steps << 16 | at as i32;
+            let distance = close_root((x * x + y * y) as u32);
+            let own = (distance - i32::from(disc.radius())) << 16 | at as i32;
             (first, second) = (first.min(own), second.min(first.max(own)));
+            farthest = distance.max(farthest);
         });
-        ((first >> 16) as i16, first as u16, (second >> 16) - (first >> 16))
+        ((first >> 16) as i16, first as u16, (second >> 16) - (first >> 16) - farthest / 256)
     }
 
     /// Counts them.
@@ -435,5 +443,19 @@ impl Boxes {
         self.meeting(ends).enumerate().find_map(|(at, lanes)| {
             ones(lanes.into()).map(|lane| at * BOX_LANES + lane).find(|&index| is_wanted(index))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_close_root_keeps_its_bounds() {
+        let entries = (0..10).flat_map(|half| (1..=2048).map(move |index| index << (2 * half)));
+        for square in entries.flat_map(|square: u32| [square - 1, square]) {
+            let root = square.isqrt() as i32;
+            assert!((root..=root + root / 256 + 2).contains(&close_root(square)), "{square}");
+        }
     }
 }

@@ -5,6 +5,7 @@ use wide::i16x32;
 use super::{BATCH, Caster, Glance, MARGIN, Sighting, Wall, Walls, Zone, sight_walls};
 use crate::broad::ones;
 use crate::math::Fx;
+use crate::prefetch::prefetch_at;
 use crate::world::query::lanes::{Choice, Discs, View, crosses};
 use crate::world::query::nearest::{are_within, own_reach};
 use crate::world::{Nearest, Slot};
@@ -29,8 +30,10 @@ impl Zone<'_> {
             len => self.choose(casters, &discs.of_vectors(len), squares, glances),
         }
         for (caster, glance) in casters.iter().zip(glances) {
-            self.world.store.units.prefetch_hot(caster.slot);
-            let way = [caster.origin, discs.list[usize::from(glance.choice.index)].centre()];
+            prefetch_at(&self.world.store.units.hot, caster.slot as usize);
+            let target = &discs.list[usize::from(glance.choice.index)];
+            prefetch_at(&self.world.store.units.hot, target.slot() as usize);
+            let way = [caster.origin, target.centre()];
             glance.is_plain =
                 (glance.choice.count == 1) & self.are_round & !self.walls.bounds.meets(way);
         }
@@ -73,7 +76,7 @@ impl Zone<'_> {
     fn settle(&self, caster: Caster, view: &View<'_>, gap: i16) -> (i16, Choice) {
         let (least, index, lead) = view.nearest_edge(caster.origin, gap);
         let count = 1 + u16::from(lead < 2 * i32::from(MARGIN));
-        (gap.min((least + 2 * MARGIN).max(0)), Choice { count, index })
+        (gap.min((least + MARGIN).max(0)), Choice { count, index })
     }
 
     /// By a view's [distance](View::distance), the steps within which the edge of the nearest target is, if it is in range.
