@@ -1,6 +1,7 @@
 //! The grids of one group, one for each size of entry, and the choice of their cell sizes.
 
 use alloc::vec::Vec;
+use core::ops;
 
 use super::block::Entry;
 use super::cells::Window;
@@ -10,10 +11,30 @@ use super::grid::{Grid, SMALLEST_CELL};
 use super::{Disc, ones};
 use crate::math::Fx;
 
+/// By level. Each takes radii up to four times those of the one before. Most entries are in the first,
+/// so no pointer leads to that.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Grids(Grid, Vec<Grid>);
+
+impl ops::Index<usize> for Grids {
+    type Output = Grid;
+
+    #[inline]
+    fn index(&self, level: usize) -> &Grid {
+        if level == 0 { &self.0 } else { &self.1[level - 1] }
+    }
+}
+
+impl ops::IndexMut<usize> for Grids {
+    #[inline]
+    fn index_mut(&mut self, level: usize) -> &mut Grid {
+        if level == 0 { &mut self.0 } else { &mut self.1[level - 1] }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Group {
-    /// Each takes radii up to four times those of the one before.
-    pub(super) grids: Vec<Grid>,
+    pub(super) grids: Grids,
     /// A bit for each grid that has entries.
     levels: u64,
     pub(super) len: usize,
@@ -48,8 +69,8 @@ impl Group {
 
     /// Gives a level an empty grid, with room for `len` entries.
     fn open(&mut self, level: usize, len: usize) {
-        if self.grids.len() <= level {
-            self.grids.resize_with(level + 1, Grid::default);
+        if self.grids.1.len() < level {
+            self.grids.1.resize_with(level, Grid::default);
         }
         self.levels |= 1 << level;
         let twice_the_limit = self.small.max(SMALLEST_CELL / 2).saturating_mul(2 << (2 * level));

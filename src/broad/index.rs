@@ -72,7 +72,7 @@ impl Index {
         self.note_change(group);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_centre(&mut self, key: u32, centre: Vec2) {
         let Address { spot, group, level } = self.addresses[key as usize];
         let cell = self.groups[usize::from(group)].grids[usize::from(level)].nudge(spot, centre);

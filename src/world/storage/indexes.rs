@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::slot_set::SlotSet;
 use super::turned_bodies::{Turned, TurnedBodies};
 use crate::broad::{Disc, Footprint, Index, Kind, Outline, ones};
-use crate::math::Fx;
+use crate::math::{Fx, Vec2};
 use crate::prefetch::prefetch_at;
 use crate::shape::Bounds;
 use crate::world::{Slot, Stops, UnitRef, Units};
@@ -87,11 +87,11 @@ impl Indexes {
         self.discs.turned.remove(slot);
     }
 
-    /// Follows a unit's position, and nothing else.
-    #[inline]
-    pub(in crate::world) fn follow(&mut self, slot: Slot, unit: UnitRef<'_>) {
+    /// Follows a unit to its position, and nothing else. To read that back at once would wait for its write.
+    #[inline(always)]
+    pub(in crate::world) fn follow(&mut self, slot: Slot, unit: UnitRef<'_>, position: Vec2) {
         if unit.is_disc() {
-            self.round.set_centre(slot, unit.position());
+            self.round.set_centre(slot, position);
         } else {
             self.refresh(slot, unit, self.slack(slot));
         }

@@ -109,15 +109,15 @@ impl Store {
     }
 
     /// A [`tune`](Self::tune) should follow, but one will do for many moves.
-    #[inline]
+    #[inline(always)]
     pub(in crate::world) fn shift(&mut self, slot: Slot, position: Vec2) {
         let hot = &mut self.units.hot[slot as usize];
         self.journal.note(slot, hot.id);
         hot.position = position;
-        self.indexes.follow(slot, self.units.get(slot));
+        self.indexes.follow(slot, self.units.get(slot), position);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_position(&mut self, slot: Slot, position: Vec2) {
         self.shift(slot, position);
         self.tune();
@@ -171,7 +171,8 @@ impl Store {
             }
         }
         for slot in ones(moved).map(|at| first + at as Slot) {
-            self.indexes.follow(slot, self.units.get(slot));
+            let unit = self.units.get(slot);
+            self.indexes.follow(slot, unit, unit.position());
         }
     }
 
@@ -235,7 +236,7 @@ impl Store {
         let has_turned = own.velocity() != saved.velocity();
         if own.position() != saved.position() {
             self.units.hot[slot as usize].position = saved.position();
-            self.indexes.follow(slot, self.units.get(slot));
+            self.indexes.follow(slot, self.units.get(slot), saved.position());
         }
         if has_turned {
             self.set_velocity(slot, saved.velocity());
