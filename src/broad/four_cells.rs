@@ -44,15 +44,15 @@ impl<'a> FourCells<'a> {
         (least < i16::MAX & !31).then_some(least as usize % 32)
     }
 
-    /// A bit for each lane in use that touches a circle around the point. The radius, with 64
-    /// grains, must fit 15 bits.
+    /// A bit for each lane in use that touches a circle around the point. The radius, with the
+    /// largest size, must be at most [`FARTHEST`].
     #[inline(always)]
     pub(super) fn touching(&self, radius: i64, grain: i64) -> u32 {
-        let (radius, grain) = (i16x8::splat((radius + grain) as i16), i16x8::splat(grain as i16));
+        let [radius, grain] =
+            [radius + grain, grain].map(|steps| i16x8::splat((steps << (8 - DROPPED / 2)) as i16));
         let mut is_out = self.squares;
         for (square, block) in is_out.iter_mut().zip(self.blocks) {
-            let reach = narrowed(cast(block.sizes())) * grain + radius;
-            let reach: u16x8 = cast(reach.min(i16x8::splat(FARTHEST as i16)) << (8 - DROPPED / 2));
+            let reach: u16x8 = cast(narrowed(cast(block.sizes())) * grain + radius);
             *square = square.simd_gt(cast::<_, i16x8>(reach.mul_keep_high(reach)));
         }
         let [low, high]: [i16x16; 2] = cast(is_out);

@@ -154,7 +154,8 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn surroundings(&self, probe: &Probe, range: Fx) -> Option<Surroundings> {
         let around = Around(self.locate(probe.centre));
-        let used = self.tiles.window(around.cells().low);
+        let is_filled = self.filled.contains(around.middle());
+        let used = if is_filled { u64::MAX } else { self.tiles.window(around.cells().low) };
         let width = || NearestSearch { grid: self, probe, around }.width(range);
         (used != 0 || width() > CELL_STEPS * 7 / 2).then_some(Surroundings { around, used })
     }
@@ -188,7 +189,7 @@ impl Grid {
             if let Some(lane) = first {
                 visit(four.key(lane), range);
             }
-            let (radius, grain) = match search.width(*range) <= WIDEST / 2 {
+            let (radius, grain) = match search.width(*range) <= FARTHEST {
                 true => (search.radius(*range), self.grain(probe)),
                 false => (FARTHEST, 0),
             };
