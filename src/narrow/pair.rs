@@ -67,7 +67,7 @@ pub(crate) enum Touch {
 
 impl Touch {
     /// [`Pair::sweep`] for a circle at `origin` and a round body at `position`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_circles(
         (origin, radius): (Vec2, Fx),
         (position, body_radius): (Vec2, Fx),
@@ -80,18 +80,20 @@ impl Touch {
                 (distance(apart.wide_square()) - radii, direction_or(apart, motion));
             return Self::Start(Separation { gap, point: position + normal * body_radius, normal });
         }
-        let found = entry(apart, motion, radii + tolerance, path.latest).unwrap_or_else(|| {
-            let solved = Crossing::inward(apart, motion, radii + tolerance)?.solve();
-            Some((solved.time, solved.direction())).filter(|_| solved.time <= path.latest)
-        });
-        found.map_or(Self::Never, |(time, normal)| {
-            let point = position + normal * body_radius + path.body_motion * time;
-            Self::Later(Contact { time, point, normal })
-        })
+        let (time, normal) = match entry(apart, motion, radii + tolerance, path.latest) {
+            Some(Some((time, normal))) => (time, normal),
+            Some(None) => return Self::Never,
+            None => match Crossing::inward(apart, motion, radii + tolerance).map(Crossing::solve) {
+                Some(solved) if solved.time <= path.latest => (solved.time, solved.direction()),
+                _ => return Self::Never,
+            },
+        };
+        let point = position + normal * body_radius + path.body_motion * time;
+        Self::Later(Contact { time, point, normal })
     }
 
     /// The contact that it counts as.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contact(
         self,
         path: &Path,

@@ -75,7 +75,7 @@ pub(in crate::world) fn signed_root(square: i128) -> Fx {
 }
 
 /// The signed square of a distance less a radius.
-#[inline]
+#[inline(always)]
 fn key_of(square: i128, radius: Fx) -> i128 {
     if radius == Fx::ZERO { square } else { signed_square(distance(square) - radius) }
 }
@@ -295,7 +295,7 @@ impl Hits {
     }
 
     /// [`offer`](Self::offer) for a sweep. Gives the latest time that is still wanted.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn offer_contact(
         &mut self,
         contact: Contact,
