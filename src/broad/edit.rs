@@ -34,8 +34,8 @@ impl Grid {
         regions.windows().for_each(|window| self.tiles.set_window(window));
         (self.extent, self.regions) = (regions.root().map_or(Cells::EMPTY, Node::cells), regions);
         self.measure_ground();
-        let is_filled = self.tiles.count() as i64 >= self.extent.count() / 4 * 3;
-        self.filled = if is_filled { self.extent } else { Cells::EMPTY };
+        let is_dense = self.tiles.count() as i64 >= self.extent.count() / 4 * 3;
+        self.dense = if is_dense { self.extent } else { Cells::EMPTY };
     }
 
     /// The label for a key and a radius, which the reach and the grain then allow for.

@@ -41,7 +41,7 @@ pub(crate) struct Grid {
     /// and the ground that their entries can cover.
     pub(super) ground: Option<Bounds>,
     /// The extent, if most of it is in use, or else no cells. A search there reads no tiles.
-    pub(super) filled: Cells,
+    pub(super) dense: Cells,
     /// The first of a chain of blocks that no bucket uses.
     pub(super) free: usize,
     /// The blocks in use that are not a bucket's first.
@@ -69,7 +69,7 @@ impl Grid {
         // a diagonal each spread over a quarter of the buckets or more.
         (self.mask, self.stride) = (buckets - 1, (buckets.isqrt() & !7 | 5) as i64);
         (self.extent, self.free, self.spilled, self.len) = (Cells::EMPTY, NONE, 0, 0);
-        self.filled = Cells::EMPTY;
+        self.dense = Cells::EMPTY;
         self.tiles.reset(buckets);
         self.regions.clear();
         self.blocks.clear();
@@ -247,7 +247,7 @@ impl Grid {
     pub(super) fn used_in(&self, cells: Cells) -> Option<u64> {
         if !cells.fits_window() {
             None
-        } else if self.filled.contains(cells.low) {
+        } else if self.dense.contains(cells.low) {
             Some(cells.window_mask())
         } else {
             Some(self.tiles.window_of(cells))

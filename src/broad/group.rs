@@ -14,21 +14,24 @@ use crate::math::Fx;
 /// By level. Each takes radii up to four times those of the one before. Most entries are in the first,
 /// so no pointer leads to that.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Grids(Grid, Vec<Grid>);
+pub(super) struct Grids {
+    first: Grid,
+    larger: Vec<Grid>,
+}
 
 impl ops::Index<usize> for Grids {
     type Output = Grid;
 
     #[inline]
     fn index(&self, level: usize) -> &Grid {
-        if level == 0 { &self.0 } else { &self.1[level - 1] }
+        if level == 0 { &self.first } else { &self.larger[level - 1] }
     }
 }
 
 impl ops::IndexMut<usize> for Grids {
     #[inline]
     fn index_mut(&mut self, level: usize) -> &mut Grid {
-        if level == 0 { &mut self.0 } else { &mut self.1[level - 1] }
+        if level == 0 { &mut self.first } else { &mut self.larger[level - 1] }
     }
 }
 
@@ -69,8 +72,8 @@ impl Group {
 
     /// Gives a level an empty grid, with room for `len` entries.
     fn open(&mut self, level: usize, len: usize) {
-        if self.grids.1.len() < level {
-            self.grids.1.resize_with(level, Grid::default);
+        if self.grids.larger.len() < level {
+            self.grids.larger.resize_with(level, Grid::default);
         }
         self.levels |= 1 << level;
         let twice_the_limit = self.small.max(SMALLEST_CELL / 2).saturating_mul(2 << (2 * level));

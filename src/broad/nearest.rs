@@ -154,8 +154,8 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn surroundings(&self, probe: &Probe, range: Fx) -> Option<Surroundings> {
         let around = Around(self.locate(probe.centre));
-        let is_filled = self.filled.contains(around.middle());
-        let used = if is_filled { u64::MAX } else { self.tiles.window(around.cells().low) };
+        let is_dense = self.dense.contains(around.middle());
+        let used = if is_dense { u64::MAX } else { self.tiles.window(around.cells().low) };
         let width = || NearestSearch { grid: self, probe, around }.width(range);
         (used != 0 || width() > CELL_STEPS * 7 / 2).then_some(Surroundings { around, used })
     }

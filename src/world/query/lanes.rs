@@ -274,7 +274,7 @@ impl View<'_> {
     }
 
     /// Of those, measured one by one: the steps to the nearest edge, its index, and the fewest steps by which
-    /// any other is farther. Both still have the rounding of the discs, and of a root.
+    /// any other is farther. Both are still a few steps off, since the discs and their roots are rounded.
     #[inline(always)]
     pub(super) fn nearest_edge(&self, origin: Steps, gap: i16) -> (i16, u16, i32) {
         let (mut first, mut second, mut farthest) = (i32::MAX, i32::MAX, 0);

@@ -87,7 +87,7 @@ impl Indexes {
         self.discs.turned.remove(slot);
     }
 
-    /// Follows a unit to its position, and nothing else. To read that back at once would wait for its write.
+    /// Follows a unit's position, and nothing else. That is an argument, since a read just after its write must wait.
     #[inline(always)]
     pub(in crate::world) fn follow(&mut self, slot: Slot, unit: UnitRef<'_>, position: Vec2) {
         if unit.is_disc() {
