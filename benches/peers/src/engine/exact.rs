@@ -110,8 +110,9 @@ impl Overlap {
                 (Shape::rect(half_extents), ahead.rotate(self.facing))
             }
         };
+        let centre = self.origin + ahead;
         Query::overlap(shape.expect(VALID))
-            .at(self.origin + ahead)
+            .at(centre)
             .with_rotation(self.facing)
             .with_filter(Filter::enemies_of(self.faction))
             .with_order(Order::Id)

@@ -52,6 +52,7 @@ const fn measure(
 pub const MEASURES: &[Measure] = &[
     measure("step", "a step of `battle` / the same work as plain queries", 50, steps::against_queries),
     measure("body", "`battle`'s nearest queries by body / by centre", 50, queries::by_body),
+    measure("each", "each unit's nearest enemy in `battle`, in a loop / by one `query_each`", 50, queries::each),
     measure("parked", "overlaps with a fifth of the units on one far spot / before", 30, queries::parked),
     measure("scale", "the step of `battle-100k` / of `battle`", 10, steps::scale),
     measure("scale-match", "the step of `match` with 100,000 soldiers / with 10,000", 10, steps::scale_match),
@@ -73,6 +74,9 @@ pub const MEASURES: &[Measure] = &[
     measure("max-hits", "the same with `max_hits = 1`", 2, growth::max_hits),
 ];
 
+/// Each is pinned to a core. Left to itself, the scheduler of a virtual machine may keep both on one.
 fn two_threads() -> rayon::ThreadPool {
-    rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads")
+    let cores = core_affinity::get_core_ids().expect("a list of the cores");
+    let pin = move |thread: usize| _ = core_affinity::set_for_current(cores[thread % cores.len()]);
+    rayon::ThreadPoolBuilder::new().num_threads(2).start_handler(pin).build().expect("two threads")
 }

@@ -2,11 +2,11 @@
 
 use std::hint::black_box;
 
-use hitlock::{Hits, Query, TargetRadius, UnitId, World};
+use hitlock::{HitLists, Hits, Query, TargetRadius, UnitId, World};
 
 use super::{BASELINE, Timed, WARM_UP_ROUNDS, WORK, two_threads};
 use crate::clock::Clock;
-use crate::engine::exact::{self, Move, VALID, vec2};
+use crate::engine::exact::{self, Move, VALID, fx, vec2};
 use crate::heap;
 use crate::scene::{Body, Kind, Scene, Spread, Tick, Unit};
 
@@ -68,6 +68,32 @@ pub fn by_body(rounds: u32) -> Timed {
             clock.time(phase, || _ = ask(&played.world, &queries, &mut hits));
         }
         clock.end_tick();
+    }
+    Timed(clock, Vec::new())
+}
+
+pub fn each(rounds: u32) -> Timed {
+    let (mut clock, mut played) = (Clock::after(WARM_UP_ROUNDS), Played::new(Kind::Battle));
+    let (mut hits, mut lists) = (Hits::new(), HitLists::new());
+    let (mut alone, mut together) = (Vec::new(), Vec::new());
+    let casters: Vec<_> = (0..played.world.len() as u64).map(UnitId::new).collect();
+    for _ in 0..WARM_UP_ROUNDS + rounds {
+        let query = Query::nearest(fx(played.advance().nearest.queries[0].range));
+        let world = &played.world;
+        clock.time(WORK, || {
+            alone.clear();
+            alone.extend(casters.iter().map(|&caster| {
+                world.query(black_box(&query.clone().cast_by(caster)), &mut hits).expect(VALID);
+                hits.ids().next()
+            }));
+        });
+        clock.time(BASELINE, || {
+            world.query_each(black_box(&query), &casters, &mut lists).expect(VALID);
+            together.clear();
+            together.extend(lists.iter().map(|mut hits| hits.next().map(|hit| hit.id())));
+        });
+        clock.end_tick();
+        assert!(alone == together, "query_each found other targets than a loop");
     }
     Timed(clock, Vec::new())
 }

@@ -1,6 +1,8 @@
 //! The measures of whole steps.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
 use hitlock::{
     Command, Event, Faction, Filter, Hits, Query, Shape, Sim, Task, TaskId, Unit, World,
@@ -233,6 +235,7 @@ pub fn threads_match(rounds: u32) -> Timed {
 }
 
 pub fn threads_tick(rounds: u32) -> Timed {
+    let mut latencies = Vec::new();
     let (mut director, pool) = (Director::new(game::FRONTS), two_threads());
     let [mut leader, mut one, mut two] =
         [(); 3].map(|()| game::exact::Hitlock::new(&director.walls()));
@@ -246,8 +249,30 @@ pub fn threads_tick(rounds: u32) -> Timed {
         clock.time(BASELINE, || checksums[1] = pool.install(&mut shared));
         clock.end_tick();
         assert!(checksums == [last.checksum; 2], "two threads played another game than one");
+        latencies.push(latency(&pool));
     }
-    Timed(clock, Vec::new())
+    latencies.sort_by(f64::total_cmp);
+    Timed(clock, vec![("ns between cores", latencies[latencies.len() / 2])])
+}
+
+/// The nanoseconds until one thread of two sees what the other has written.
+fn latency(pool: &rayon::ThreadPool) -> f64 {
+    const TURNS: usize = 1000;
+    let turn = AtomicUsize::new(0);
+    let spans = pool.broadcast(|thread| {
+        let take = |own: usize| {
+            // Both may be on one core after all.
+            while !(0..1 << 12).any(|_| turn.load(Relaxed) == own) {
+                std::thread::yield_now();
+            }
+            turn.store(own + 1, Relaxed);
+        };
+        (thread.index()..4).step_by(2).for_each(take);
+        let start = Instant::now();
+        (4 + thread.index()..4 + TURNS).step_by(2).for_each(take);
+        start.elapsed()
+    });
+    spans[0].as_secs_f64() * 1e9 / TURNS as f64
 }
 
 /// Its note is what the machine's two threads gain when each steps a game of its own.
