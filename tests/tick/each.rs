@@ -177,11 +177,13 @@ fn a_caster_is_no_rival_to_its_allies() {
 /// The lanes round centres and radii, and their roots are rougher still.
 #[test]
 fn edges_that_almost_tie_keep_their_order() {
-    cases(400, |dice| {
+    cases(1000, |dice| {
         let settings = Settings::new().with_cell_size(dice.pick(&[fx!(1), fx!(4), fx!(16)]));
         let (mut world, casters) =
             (World::with_settings(settings).unwrap(), [1, 2, 3, 4].map(UnitId::new));
-        let (origin, gap) = (dice.vector(36), Fx::from_ratio(dice.int(-3, 45) as i32, 10));
+        // The roots are roughest near the end of what a zone of the smallest cells can list.
+        let least = dice.pick(&[-300, 4800]);
+        let (origin, gap) = (dice.vector(36), Fx::from_ratio(dice.int(least, 5200) as i32, 1000));
         for id in casters {
             world.insert(id, Unit::circle(fx!(0.5)).unwrap().at(origin)).unwrap();
         }
@@ -193,6 +195,6 @@ fn edges_that_almost_tie_keep_their_order() {
             let enemy = Unit::circle(radius).unwrap().with_faction(Faction::new(1));
             world.insert(UnitId::new(id), enemy.at(place)).unwrap();
         }
-        assert_as_a_loop(&world, &Query::nearest(fx!(5)), &casters, &mut HitLists::new());
+        assert_as_a_loop(&world, &Query::nearest(fx!(5.25)), &casters, &mut HitLists::new());
     });
 }
