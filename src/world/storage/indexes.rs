@@ -87,7 +87,8 @@ impl Indexes {
         self.discs.turned.remove(slot);
     }
 
-    /// Follows a unit's position, and nothing else. That is an argument, since a read just after its write must wait.
+    /// Follows a unit's position, and nothing else. The caller passes the position, since reading it
+    /// back from the unit would wait for the write.
     #[inline(always)]
     pub(in crate::world) fn follow(&mut self, slot: Slot, unit: UnitRef<'_>, position: Vec2) {
         if unit.is_disc() {

@@ -12,7 +12,8 @@ use crate::world::{Nearest, Slot};
 
 impl Zone<'_> {
     /// Measures a view for each of a batch of casters. Each stage is a loop of its own, without a
-    /// branch on what the lanes find, so that the processor works on several casters at once.
+    /// branch on what the lanes find, so that the processor works on several casters at once. Only
+    /// the casters that have rivals are then [settled](Self::settle) one by one.
     #[inline(never)]
     pub(super) fn glance(
         &self,
@@ -71,7 +72,7 @@ impl Zone<'_> {
         }
     }
 
-    /// A closer gap and choice among round rivals. The first took each to be as small as the least.
+    /// Narrows the gap and the choice among round rivals. [`gap`](Self::gap) takes each to be as small as the least.
     #[inline(always)]
     fn settle(&self, caster: Caster, view: &View<'_>, gap: i16) -> (i16, Choice) {
         let (least, index, lead) = view.nearest_edge(caster.origin, gap);
