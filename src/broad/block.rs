@@ -29,6 +29,10 @@ impl Entry {
     pub(super) fn key(self) -> u32 {
         self.label >> SIZE_BITS
     }
+
+    pub(super) fn size(self) -> i64 {
+        (self.label & SIZE_MASK).into()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

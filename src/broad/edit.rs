@@ -7,7 +7,7 @@ use super::block::{Block, Entry, Fill, LANES, NONE, SIZE_BITS, SIZE_MASK};
 use super::cells::{CELL_BITS, Cells, Window, pack, unpack};
 use super::grid::Grid;
 use super::regions::Node;
-use crate::math::{Fx, Vec2};
+use crate::math::Vec2;
 
 /// Where an entry is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,10 +38,11 @@ impl Grid {
         self.dense = if is_dense { self.extent } else { Cells::EMPTY };
     }
 
-    /// The label for a key and a radius, which the reach and the grain then allow for.
+    /// The label for a key and a disc, which the reach, the slack and the grain then allow for.
     #[inline]
-    fn admit(&mut self, key: u32, radius: Fx) -> u32 {
-        let steps = self.steps(radius);
+    fn admit(&mut self, key: u32, disc: Disc) -> u32 {
+        let steps = self.steps(disc.radius);
+        self.slack = self.slack.max(steps - self.steps(disc.radius - disc.slack));
         if steps >= self.reach {
             self.reach = steps + 1;
             self.measure_ground();
@@ -68,13 +69,13 @@ impl Grid {
     }
 
     pub(super) fn insert(&mut self, key: u32, disc: Disc) -> Spot {
-        let (label, (cell, centre)) = (self.admit(key, disc.radius), self.address(disc.centre));
+        let (label, (cell, centre)) = (self.admit(key, disc), self.address(disc.centre));
         self.put(cell, Entry { centre, label })
     }
 
     #[inline]
-    pub(super) fn resize(&mut self, key: u32, spot: Spot, radius: Fx) {
-        let (label, (block, lane)) = (self.admit(key, radius), spot.split());
+    pub(super) fn resize(&mut self, key: u32, spot: Spot, disc: Disc) {
+        let (label, (block, lane)) = (self.admit(key, disc), spot.split());
         self.blocks[block].labels[lane] = label;
     }
 

@@ -1,9 +1,9 @@
 //! The two by two cells around a point, which most often hold the entry nearest to it.
 
-use wide::bytemuck::cast;
+use wide::bytemuck::{cast, cast_ref};
 use wide::{i8x16, i16x8, i16x16, u16x8};
 
-use super::block::{Block, Fill, LANES, NONE, narrowed, numbered, pairs};
+use super::block::{Block, Entry, Fill, LANES, NONE, narrowed, numbered, pairs};
 use super::cells::CELL_STEPS;
 use super::grid::Grid;
 
@@ -11,6 +11,18 @@ use super::grid::Grid;
 const DROPPED: u32 = 6;
 /// No centre in the cells is farther from the point: one and a half cells on each axis.
 pub(super) const FARTHEST: i64 = CELL_STEPS * 17 / 8;
+
+/// The further bits that a square drops to find its root.
+const COARSE: u32 = 4;
+/// More than the distance that such a square stands for, with √2 for the rounding of two centres.
+static ROOTS: [u16; 1 << (15 - COARSE)] = {
+    let (mut table, mut square) = ([0; _], 0);
+    while square < table.len() {
+        table[square] = ((square as u32 + 1) << (DROPPED + COARSE)).isqrt() as u16 + 2;
+        square += 1;
+    }
+    table
+};
 
 /// Each cell's first block. Their lanes are numbered from 0 to 31.
 pub(super) struct FourCells<'a> {
@@ -60,8 +72,15 @@ impl<'a> FourCells<'a> {
         !(bits(low) | bits(high) << 16)
     }
 
-    #[inline]
-    pub(super) fn key(&self, lane: usize) -> u32 {
-        self.blocks[lane / LANES % 4].get(lane % LANES).key()
+    /// More than the steps to a lane's centre, for a lane that is in use.
+    #[inline(always)]
+    pub(super) fn distance(&self, lane: usize) -> i64 {
+        let squares: &[u16; 4 * LANES] = cast_ref(&self.squares);
+        ROOTS[usize::from(squares[lane % 32] >> COARSE) % ROOTS.len()].into()
+    }
+
+    #[inline(always)]
+    pub(super) fn entry(&self, lane: usize) -> Entry {
+        self.blocks[lane / LANES % 4].get(lane % LANES)
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Grid {
     scale: i64,
     /// At least the largest radius, in steps.
     pub(super) reach: i64,
+    /// At least the largest [slack](super::Disc::slack), in steps.
+    pub(super) slack: i64,
     /// The steps that an entry's size counts in: a power of two.
     pub(super) grain: i64,
     /// The buckets, a power of two, less one.
@@ -58,7 +60,7 @@ impl Grid {
     pub(super) fn reset(&mut self, cell_size: i64, len: usize) {
         self.cell_size = Fx::from_bits(cell_size.max(SMALLEST_CELL));
         self.scale = (u64::MAX / (self.cell_size.to_bits() >> CELL_BITS) as u64) as i64;
-        (self.reach, self.grain) = (0, 2);
+        (self.reach, self.slack, self.grain) = (0, 0, 2);
         self.clear(len);
     }
 

@@ -97,7 +97,7 @@ impl Index {
         let Address { spot, group, level } = self.addresses[key as usize];
         let members = &mut self.groups[usize::from(group)];
         if members.level(disc.radius) == level {
-            members.grids[usize::from(level)].resize(key, spot, disc.radius);
+            members.grids[usize::from(level)].resize(key, spot, disc);
             self.set_centre(key, disc.centre);
         } else {
             self.detach(key);

@@ -23,6 +23,7 @@ mod nearest_far;
 mod parts;
 mod patches;
 mod regions;
+mod shortlist;
 mod tag_counts;
 mod within;
 
@@ -40,6 +41,8 @@ use crate::math::{Fx, Vec2};
 pub(crate) struct Disc {
     pub(crate) centre: Vec2,
     pub(crate) radius: Fx,
+    /// The part of the radius that is room to move in.
+    pub(crate) slack: Fx,
 }
 
 /// The circle that a search is made with.

@@ -143,21 +143,30 @@ impl NearestSearch<'_> {
 }
 
 /// The cells around a point, and which of them are in use.
-#[derive(Clone, Copy)]
-pub(crate) struct Surroundings {
-    around: Around,
+pub(crate) struct Surroundings<'a> {
+    pub(super) around: Around,
     used: u64,
+    /// Those in the middle, if any is in use.
+    pub(super) four: Option<FourCells<'a>>,
 }
 
 impl Grid {
     /// The start of a search, or `None` if that shows that nothing is in range.
     #[inline(always)]
-    pub(crate) fn surroundings(&self, probe: &Probe, range: Fx) -> Option<Surroundings> {
+    pub(crate) fn surroundings(&self, probe: &Probe, range: Fx) -> Option<Surroundings<'_>> {
         let around = Around(self.locate(probe.centre));
         let is_dense = self.dense.contains(around.middle());
         let used = if is_dense { u64::MAX } else { self.tiles.window(around.cells().low) };
         let width = || NearestSearch { grid: self, probe, around }.width(range);
-        (used != 0 || width() > CELL_STEPS * 7 / 2).then_some(Surroundings { around, used })
+        if used & MIDDLE != 0 {
+            let four = Some(FourCells::new(self, around.middle(), around.0));
+            return Some(Surroundings { around, used, four });
+        }
+        (used != 0 || width() > CELL_STEPS * 7 / 2).then_some(Surroundings {
+            around,
+            used,
+            four: None,
+        })
     }
 
     /// See [`Index::nearest`](super::Index::nearest).
@@ -169,7 +178,7 @@ impl Grid {
         visit: &mut impl FnMut(u32, &mut Fx),
     ) {
         if let Some(surroundings) = self.surroundings(probe, *range) {
-            self.nearest_in(surroundings, probe, range, visit);
+            self.nearest_in(&surroundings, probe, range, visit);
         }
     }
 
@@ -177,17 +186,16 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn nearest_in(
         &self,
-        Surroundings { around, used }: Surroundings,
+        &Surroundings { around, used, ref four }: &Surroundings<'_>,
         probe: &Probe,
         range: &mut Fx,
         visit: &mut impl FnMut(u32, &mut Fx),
     ) {
         let (search, before) = (NearestSearch { grid: self, probe, around }, *range);
-        if used & MIDDLE != 0 {
-            let four = FourCells::new(self, around.middle(), around.0);
+        if let Some(four) = four {
             let first = four.nearest_lane();
             if let Some(lane) = first {
-                visit(four.key(lane), range);
+                visit(four.entry(lane).key(), range);
             }
             let (radius, grain) = match search.width(*range) <= FARTHEST {
                 true => (search.radius(*range), self.grain(probe)),
@@ -195,7 +203,7 @@ impl Grid {
             };
             let others = four.touching(radius, grain) & !first.map_or(0, |lane| 1 << lane);
             for lane in ones(others.into()) {
-                visit(four.key(lane), range);
+                visit(four.entry(lane).key(), range);
             }
             if four.has_more {
                 search.propose_spilled(range, visit);

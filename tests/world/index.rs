@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use hitlock::TargetRadius::{AtLeast, Body, Center, Fixed};
 use hitlock::{
-    Faction, Filter, Fx, Hit, Hits, Query, Settings, Shape, Stops, Tags, Targets, Unit, UnitId,
-    Vec2, World, fx, vec2,
+    Faction, Filter, Fx, Height, Hit, Hits, Query, Settings, Shape, Stops, Tags, Targets, Unit,
+    UnitId, Vec2, World, fx, vec2,
 };
 
 use crate::brute::{Model, ask, rows};
@@ -89,7 +89,7 @@ fn camps_of_round_units_agree_with_brute_force() {
         }
         let mut hits = Hits::new();
         for _ in 0..60 {
-            let (id, to) = (model.any_id(dice).unwrap(), spot(dice));
+            let (id, to) = (UnitId::new(dice.int(0, 399) as u64), spot(dice));
             world.set_position(id, to).unwrap();
             model.units.insert(id, model.units[&id].clone().at(to));
 
@@ -127,6 +127,60 @@ fn camps_of_round_units_agree_with_brute_force() {
         }
     });
     assert!(with_hits.get() > 1000 && from_afar.get() > 200, "{with_hits:?}, {from_afar:?}");
+}
+
+/// In a crowd, the index guesses how far the nearest edge is from rounded centres and sizes. Here a few
+/// edges tie, or nearly, and the nearest centre is often not the answer.
+#[test]
+fn near_ties_in_a_melee_agree_with_brute_force() {
+    let (ties, misses) = (Cell::new(0), Cell::new(0));
+    let [ground, air] = [fx!(0), fx!(5)].map(|low| Height::new(low, low + Fx::ONE).unwrap());
+    cases(24, |dice| {
+        let settings = Settings::new().with_cell_size(dice.pick(&[fx!(4), fx!(6.5), fx!(12)]));
+        let mut model = Model::new(settings.tolerance());
+        let mut world = World::with_settings(settings).unwrap();
+        // The second camp has the same 16-bit coordinates in the cells of 4.
+        let spot = |dice: &mut Dice| dice.vector(36) + dice.pick(&[vec2!(0, 0), vec2!(0, 512)]);
+        let speed = dice.pick(&[fx!(0), fx!(0.1), fx!(0.5)]);
+        let radius = |id: UnitId| [fx!(0.25), fx!(0.5), fx!(0.7), fx!(1)][id.get() as usize % 4];
+        for id in (0..120).map(UnitId::new) {
+            let unit = (Unit::circle(radius(id)).unwrap().at(spot(dice)))
+                .with_velocity(Vec2::new(speed * dice.pick(&[0, 1]), Fx::ZERO))
+                .with_alive(!dice.one_in(12))
+                .with_invulnerable(dice.one_in(12))
+                .with_height(if dice.one_in(4) { air } else { Height::ANY });
+            world.insert(id, unit.clone()).unwrap();
+            model.units.insert(id, unit);
+        }
+        for _ in 0..100 {
+            let (origin, gap, rule) = (spot(dice), dice.size(34), dice.pick(&[Body, Body, Center]));
+            let about = |dice: &mut Dice| (gap + Fx::from_bits(dice.int(-1, 1))).max(Fx::ZERO);
+            for _ in 0..dice.pick(&[0, 1, 2, 3, 3]) {
+                let id = UnitId::new(dice.int(0, 119) as u64);
+                let radius = if rule == Body { radius(id) } else { Fx::ZERO };
+                let way = dice.angle().direction().with_length(about(dice) + radius);
+                let to = origin + way.unwrap();
+                world.set_position(id, to).unwrap();
+                model.units.insert(id, model.units[&id].clone().at(to));
+            }
+            let edge = (about(dice) - world.settings().tolerance()).max(Fx::ZERO);
+            let query = Query::nearest(dice.pick(&[edge, fx!(1), fx!(8), Fx::LIMIT]));
+            let filter = Filter::new()
+                .with_include_dead(dice.one_in(12))
+                .with_include_invulnerable(dice.one_in(12))
+                .with_height(if dice.one_in(12) { ground } else { Height::ANY })
+                .with_excluded_units((0..40 * u64::from(dice.one_in(12))).map(UnitId::new));
+            let query = query.at(origin).with_target_radius(rule).with_filter(filter);
+            let found = ask(&world, &query);
+            assert_eq!(Some(&found), model.answer(&query).as_ref(), "{query:?}");
+            let mut two = Hits::new();
+            world.query(&query.with_limit(2), &mut two).unwrap();
+            let lead = two.get(1).map(|second| second.distance() - two.first().unwrap().distance());
+            ties.set(ties.get() + usize::from(lead.is_some_and(|lead| lead.to_bits() < 3)));
+            misses.set(misses.get() + usize::from(found.is_empty()));
+        }
+    });
+    assert!(ties.get() > 200 && misses.get() > 50, "{ties:?}, {misses:?}");
 }
 
 /// A few camps or more than the index lists, some wider than one area and some piled on one spot.
@@ -268,6 +322,14 @@ fn a_wall_hides_the_nearest_of_one_army() {
     assert_eq!(nearest(fx!(20), vec2!(0, 0)), Some(1));
     assert_eq!(nearest(fx!(7), vec2!(0, 0)), None);
     assert_eq!(nearest(fx!(20), vec2!(4, 0)), Some(0));
+}
+
+#[test]
+fn a_filter_that_includes_walls_finds_one_beside_one_army() {
+    let water = Unit::new(Shape::rect(vec2!(1, 1)).unwrap()).unwrap().with_wall(Stops::UNITS);
+    let world = world_of([Unit::point().at(vec2!(6, 0)), water.at(vec2!(3, 0))]);
+    let nearest = |filter| ask(&world, &Query::nearest(fx!(9)).with_filter(filter))[0].0.get();
+    assert_eq!([Filter::new(), Filter::new().with_include_walls(true)].map(nearest), [0, 1]);
 }
 
 #[test]

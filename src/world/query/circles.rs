@@ -8,14 +8,17 @@ use crate::narrow::{Path, Touch, is_within};
 use crate::prefetch::prefetch_at;
 use crate::shape::{Bounds, Shape, ShapeKind};
 use crate::world::{
-    Hits, Hot, Query, QueryKind, RangeFrom, ResolvedFilter, Sizing, Slot, World, work,
+    Hits, Hot, Query, QueryKind, RangeFrom, ResolvedFilter, Sizing, Slot, TargetRadius, World, work,
 };
 
-/// Such a query, at work.
-struct CircleSearch<'a> {
+/// Such a query, at work. Most are `PLAIN`: they have no budget, a [plain filter](crate::Filter::is_plain), and take each
+/// unit as its body or its centre. Their code has no test for anything else.
+struct CircleSearch<'a, const PLAIN: bool> {
     world: &'a World,
+    units: &'a [Hot],
     grid: &'a Grid,
-    filter: ResolvedFilter<'a>,
+    /// Unless it is plain.
+    filter: Option<ResolvedFilter<'a>>,
     rule: Sizing,
     origin: Vec2,
 }
@@ -30,6 +33,24 @@ impl World {
         caster: Option<Slot>,
         hits: &mut Hits,
     ) -> Option<()> {
+        let is_plain = !self.meter.has_limit()
+            && query.filter.is_plain(caster.is_some())
+            && matches!(query.target_radius, TargetRadius::Body | TargetRadius::Center);
+        match is_plain {
+            true => CircleSearch::<true>::run(self, query, caster, hits),
+            false => CircleSearch::<false>::run(self, query, caster, hits),
+        }
+    }
+}
+
+impl<'a, const PLAIN: bool> CircleSearch<'a, PLAIN> {
+    #[inline(always)]
+    fn run(
+        world: &'a World,
+        query: &'a Query,
+        caster: Option<Slot>,
+        hits: &mut Hits,
+    ) -> Option<()> {
         let radius = |shape: &Shape| match shape.kind() {
             ShapeKind::Point => Some(Fx::ZERO),
             ShapeKind::Circle { radius } if radius > Fx::ZERO => Some(radius),
@@ -41,49 +62,48 @@ impl World {
                     && query.range_from == RangeFrom::Origin
                     && hits.wants_only_the_first() =>
             {
-                self.nearest_circle(query, caster, range, hits)
+                Self::nearest(world, query, caster, range, hits)
             }
             QueryKind::Overlap { shape } if query.min_depth.is_none() => {
-                self.overlap_circles(query, caster, radius(shape)?, hits)
+                Self::overlap(world, query, caster, radius(shape)?, hits)
             }
             QueryKind::Sweep { shape, motion } if !query.moving_targets => {
-                self.sweep_circles(query, caster, (radius(shape)?, *motion), hits)
+                Self::sweep(world, query, caster, (radius(shape)?, *motion), hits)
             }
             _ => None,
         }
     }
 
     #[inline(never)]
-    fn nearest_circle(
-        &self,
-        query: &Query,
+    fn nearest(
+        world: &'a World,
+        query: &'a Query,
         caster: Option<Slot>,
         range: Fx,
         hits: &mut Hits,
     ) -> Option<()> {
-        let (search, range) = (CircleSearch::new(self, query, caster)?, range + self.tolerance);
-        if let Some(start) = search.grid.surroundings(&search.probe(Fx::ZERO), range) {
-            search.nearest(start, range, hits);
+        let (search, range) = (Self::new(world, query, caster)?, range + world.tolerance);
+        if let Some(start) = search.grid.surroundings(&search.probe(Fx::ZERO), range)
+            && !(PLAIN && search.nearest_of_shortlist(&start, range, hits))
+        {
+            search.nearest_of_all(&start, range, hits);
         }
         Some(())
     }
 
     #[inline(never)]
-    fn overlap_circles(
-        &self,
-        query: &Query,
+    fn overlap(
+        world: &'a World,
+        query: &'a Query,
         caster: Option<Slot>,
         radius: Fx,
         hits: &mut Hits,
     ) -> Option<()> {
-        let (search, reach) = (CircleSearch::new(self, query, caster)?, radius + self.tolerance);
+        let (search, reach) = (Self::new(world, query, caster)?, radius + world.tolerance);
         let probe = search.probe(reach);
         search.grid.within(&probe, &Bounds::around(probe.centre, probe.radius), &mut |batch| {
-            let (centre, rule) = (probe.centre, search.rule);
-            batch.keys().for_each(|slot| prefetch_at(&self.store.units.hot, slot as usize));
             for (slot, hot) in search.candidates(batch) {
-                let square = (hot.position - centre).wide_square();
-                if is_within(square, reach + rule.round(hot.radius())) && search.admits(slot, hot) {
+                if let Some(square) = search.within(slot, hot, reach) {
                     hits.push(square, hot.id, slot);
                 }
             }
@@ -94,25 +114,26 @@ impl World {
     }
 
     #[inline(never)]
-    fn sweep_circles(
-        &self,
-        query: &Query,
+    fn sweep(
+        world: &'a World,
+        query: &'a Query,
         caster: Option<Slot>,
         (radius, motion): (Fx, Vec2),
         hits: &mut Hits,
     ) -> Option<()> {
-        let search = CircleSearch::new(self, query, caster)?;
-        let pose = query.stance().pose_from(caster.map(|slot| self.get(slot).pose()));
-        let (probe, motion) = (search.probe(radius + self.tolerance), motion.rotate(pose.facing()));
+        let search = Self::new(world, query, caster)?;
+        let pose = query.stance().pose_from(caster.map(|slot| world.get(slot).pose()));
+        let (probe, motion) =
+            (search.probe(radius + world.tolerance), motion.rotate(pose.facing()));
         search.grid.along(&probe, motion, &mut { Fx::ONE }, &mut |batch, latest| {
             for (slot, hot) in search.candidates(batch) {
                 if hits.is_closed_to(hot.id) || !search.admits(slot, hot) {
                     continue;
                 }
                 let path = Path { motion, body_motion: Vec2::ZERO, latest: *latest };
-                let body = (hot.position, search.rule.round(hot.radius()));
-                let touch = Touch::of_circles((probe.centre, radius), body, &path, self.tolerance);
-                if let Some(contact) = touch.contact(&path, query.skip_separating, self.rules) {
+                let body = (hot.position, search.radius(hot));
+                let touch = Touch::of_circles((probe.centre, radius), body, &path, world.tolerance);
+                if let Some(contact) = touch.contact(&path, query.skip_separating, world.rules) {
                     let square = (hot.position - probe.centre).wide_square();
                     let wanted = hits.offer_contact(contact, square, hot.id, slot);
                     *latest = wanted.map_or(*latest, |wanted| wanted.min(*latest));
@@ -122,43 +143,87 @@ impl World {
         hits.finish();
         Some(())
     }
-}
 
-impl<'a> CircleSearch<'a> {
     #[inline(always)]
     fn new(world: &'a World, query: &'a Query, caster: Option<Slot>) -> Option<Self> {
-        let faction = caster.map(|slot| world.get(slot).faction());
-        let filter = ResolvedFilter::new(world, &query.filter, query.caster, faction);
-        let grid = world.store.indexes.only_grid(filter.selection(world))?;
-        world.meter.charge(work::SEARCH);
-        if world.meter.is_exhausted() {
-            return None;
+        let (faction, indexes) =
+            (caster.map(|slot| world.get(slot).faction()), &world.store.indexes);
+        let filter =
+            (!PLAIN).then(|| ResolvedFilter::new(world, &query.filter, query.caster, faction));
+        let grid = indexes.only_grid(match &filter {
+            Some(filter) => filter.selection(world),
+            None => indexes.select_targets(query.filter.factions(world, faction), None),
+        })?;
+        if !PLAIN {
+            world.meter.charge(work::SEARCH);
+            (!world.meter.is_exhausted()).then_some(())?;
         }
         let (origin, _) = query.stance().frame_from(caster.map(|slot| world.get(slot).pose()));
-        Some(Self { world, grid, filter, rule: query.target_radius.sizing(), origin })
+        let (units, rule) = (&world.store.units.hot[..], query.target_radius.sizing());
+        Some(Self { world, units, grid, filter, rule, origin })
     }
 
     #[inline(always)]
     fn probe(&self, radius: Fx) -> Probe {
-        let radius = radius + self.rule.circle.unwrap_or_default();
+        let radius = if PLAIN { radius } else { radius + self.rule.circle.unwrap_or_default() };
         Probe { centre: self.origin, radius, sized: self.rule.has_body }
     }
 
     #[inline(always)]
+    fn radius(&self, hot: &Hot) -> Fx {
+        if PLAIN { self.rule.body(hot.radius()) } else { self.rule.round(hot.radius()) }
+    }
+
+    #[inline(always)]
+    fn charge(&self, candidates: usize) {
+        if !PLAIN {
+            self.world.meter.charge(candidates);
+        }
+    }
+
+    #[inline(always)]
     fn candidates(&self, batch: &Batch<'_>) -> impl Iterator<Item = (Slot, &'a Hot)> {
-        self.world.meter.charge(batch.count());
-        let units = &self.world.store.units.hot[..];
+        let units = self.units;
+        self.charge(batch.count());
+        batch.keys().for_each(|slot| prefetch_at(units, slot as usize));
         batch.keys().map(move |slot| (slot, &units[slot as usize]))
     }
 
     #[inline(always)]
     fn admits(&self, slot: Slot, hot: &Hot) -> bool {
-        self.filter.admits_member(self.world, slot, hot)
+        match &self.filter {
+            Some(filter) if !PLAIN => filter.admits_member(self.world, slot, hot),
+            _ => hot.is_target(),
+        }
+    }
+
+    /// The squared distance of a unit's centre, if it is admitted and within a range that is not negative.
+    #[inline(always)]
+    fn within(&self, slot: Slot, hot: &Hot, range: Fx) -> Option<i128> {
+        let square = (hot.position - self.origin).wide_square();
+        (is_within(square, range + self.radius(hot)) && self.admits(slot, hot)).then_some(square)
+    }
+
+    /// Says whether that answers the query. If not, it has added no hit.
+    #[inline(always)]
+    fn nearest_of_shortlist(&self, start: &Surroundings<'_>, range: Fx, hits: &mut Hits) -> bool {
+        let Some(list) = self.grid.shortlist(start, &self.probe(Fx::ZERO), range) else {
+            return false;
+        };
+        let hot = &self.units[list.first as usize];
+        if let Some(square) = self.within(list.first, hot, list.range) {
+            hits.push_only(square, self.radius(hot), hot.id, list.first);
+        }
+        for (slot, hot) in list.rivals.map(|slot| (slot, &self.units[slot as usize])) {
+            if let Some(square) = self.within(slot, hot, list.range) {
+                offer(hits, square, self.radius(hot), hot, slot);
+            }
+        }
+        !hits.is_empty() || list.range == range
     }
 
     #[inline(always)]
-    fn nearest(self, start: Surroundings, mut range: Fx, hits: &mut Hits) {
-        let (search, world) = (&self, self.world);
+    fn nearest_of_all(&self, start: &Surroundings<'_>, mut range: Fx, hits: &mut Hits) {
         self.grid.nearest_in(
             start,
             &self.probe(Fx::ZERO),
@@ -166,17 +231,17 @@ impl<'a> CircleSearch<'a> {
             &mut inlined(
                 #[inline(always)]
                 move |slot, range| {
-                    world.meter.charge(1);
-                    let hot = &world.store.units.hot[slot as usize];
-                    let offset = hot.position - search.origin;
-                    let (square, radius) = (offset.wide_square(), search.rule.round(hot.radius()));
-                    if !are_within(square, radius, *range) || !search.admits(slot, hot) {
+                    self.charge(1);
+                    let hot = &self.units[slot as usize];
+                    let offset = hot.position - self.origin;
+                    let (square, radius) = (offset.wide_square(), self.radius(hot));
+                    if !are_within(square, radius, *range) || !self.admits(slot, hot) {
                         return;
                     }
                     let gap = if hits.is_empty() {
                         hits.push_only(square, radius, hot.id, slot);
                         // Over a short way, a bound that is a little high costs few more candidates.
-                        let (bound, cell) = (offset.length_bound(), search.grid.cell_size);
+                        let (bound, cell) = (offset.length_bound(), self.grid.cell_size);
                         (if bound <= cell + cell { bound } else { close_bound(square) }) - radius
                     } else {
                         offer(hits, square, radius, hot, slot)

@@ -76,12 +76,16 @@ pub(crate) struct Sizing {
 impl Sizing {
     pub(crate) const BODY: Self = Self { has_body: true, circle: None };
 
-    /// The radius that it gives a round body.
+    /// The radius that it gives a round body,
     #[inline]
     pub(crate) fn round(self, radius: Fx) -> Fx {
-        let bits =
-            (radius.to_bits() & -i64::from(self.has_body)).max(self.circle.map_or(0, Fx::to_bits));
-        Fx::from_bits(bits)
+        Fx::from_bits(self.body(radius).to_bits().max(self.circle.map_or(0, Fx::to_bits)))
+    }
+
+    /// and the same without its circle.
+    #[inline]
+    pub(crate) fn body(self, radius: Fx) -> Fx {
+        Fx::from_bits(radius.to_bits() & -i64::from(self.has_body))
     }
 }
 

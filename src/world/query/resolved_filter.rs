@@ -19,6 +19,44 @@ pub(crate) struct ResolvedFilter<'a> {
     is_detailed: bool,
 }
 
+impl Filter {
+    /// A bit for each faction that can pass.
+    #[inline(always)]
+    pub(super) fn factions(&self, world: &World, of_caster: Option<Faction>) -> u64 {
+        let Some(faction) = self.faction.or(of_caster) else {
+            return if self.targets == Some(Targets::Allies) { 0 } else { u64::MAX };
+        };
+        // Not one match, which would be an indirect jump.
+        if self.targets == Some(Targets::Allies) {
+            world.allies_of(faction)
+        } else if matches!(self.targets, None | Some(Targets::Enemies)) {
+            !world.allies_of(faction)
+        } else {
+            u64::MAX
+        }
+    }
+
+    #[inline(always)]
+    fn sets_caster_apart(&self) -> bool {
+        matches!(self.targets, Some(Targets::Allies | Targets::Caster | Targets::Others))
+    }
+
+    #[inline(always)]
+    fn has_tags(&self) -> bool {
+        (self.require_tags | self.exclude_tags | self.any_tags).to_bits() != 0
+    }
+
+    /// Whether it passes just the [targets](Hot::is_target) of its [factions](Self::factions).
+    #[inline(always)]
+    pub(super) fn is_plain(&self, has_caster: bool) -> bool {
+        !(self.has_tags()
+            || self.exclude.0.is_some()
+            || self.height != Height::ANY
+            || self.include_dead | self.include_invulnerable | self.include_walls
+            || has_caster && self.sets_caster_apart())
+    }
+}
+
 impl<'a> ResolvedFilter<'a> {
     #[inline(always)]
     pub(crate) fn new(
@@ -27,15 +65,9 @@ impl<'a> ResolvedFilter<'a> {
         caster: Option<UnitId>,
         caster_faction: Option<Faction>,
     ) -> Self {
-        let allies = filter.faction.or(caster_faction).map(|faction| world.allies_of(faction));
-        let (factions, caster) = match (filter.targets, allies) {
-            (Some(Targets::Enemies), _) | (None, Some(_)) => (!allies.unwrap_or(0), None),
-            (Some(Targets::Allies), _) => (allies.unwrap_or(0), caster),
-            (Some(Targets::Caster | Targets::Others), _) => (u64::MAX, caster),
-            (Some(Targets::All), _) | (None, None) => (u64::MAX, None),
-        };
+        let (factions, has_tags) = (filter.factions(world, caster_faction), filter.has_tags());
+        let caster = caster.filter(|_| filter.sets_caster_apart());
         let is_for_caster = filter.targets == Some(Targets::Caster);
-        let has_tags = (filter.require_tags | filter.exclude_tags | filter.any_tags).to_bits() != 0;
         let is_detailed = is_for_caster
             | filter.include_walls
             | filter.exclude.0.is_some()

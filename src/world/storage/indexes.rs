@@ -39,12 +39,13 @@ struct Discs {
 impl Discs {
     #[inline]
     fn at_position(&self, slot: Slot, unit: UnitRef<'_>) -> Disc {
-        Disc { centre: unit.position(), radius: unit.radius() + self.slacks[slot as usize] }
+        let slack = self.slacks[slot as usize];
+        Disc { centre: unit.position(), radius: unit.radius() + slack, slack }
     }
 
     fn around_hull(&self, slot: Slot, unit: UnitRef<'_>) -> Disc {
         let (circle, slack) = (self.turned.get(slot).circle, self.slacks[slot as usize]);
-        Disc { centre: unit.position() + circle.centre, radius: slack + circle.radius }
+        Disc { centre: unit.position() + circle.centre, radius: slack + circle.radius, slack }
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use hashbrown::HashTable;
 
 use crate::broad::{Disc, hash};
+use crate::math::Fx;
 use crate::narrow::AlignedBox;
 use crate::shape::{Bounds, Convex};
 use crate::world::Slot;
@@ -72,8 +73,8 @@ impl TurnedBodies {
 
     fn add(&mut self, convex: Convex) -> u32 {
         let (key, bounds) = (digest(&convex), convex.hull().bounds());
-        let circle =
-            Disc { centre: bounds.centre(), radius: convex.hull().reach_from(bounds.centre()) };
+        let centre = bounds.centre();
+        let circle = Disc { centre, radius: convex.hull().reach_from(centre), slack: Fx::ZERO };
         let aligned = AlignedBox::of(convex.hull().points);
         let body = Turned { convex, aligned, bounds, circle, users: 0 };
         let index = self.unused.pop().unwrap_or(self.bodies.len() as u32);
