@@ -48,8 +48,7 @@ impl World {
     /// If the slices differ in length, or a unit is missing. Nothing is then written.
     pub fn read_positions(&self, ids: &[UnitId], positions: &mut [Vec2]) -> Result<(), Error> {
         check_lengths(ids, positions)?;
-        self.store.prefetch_for(ids.len());
-        ids.iter().try_for_each(|&id| self.slot(id).map(drop))?;
+        self.store.prefetching(ids).try_for_each(|id| self.slot(id).map(drop))?;
         for (&id, position) in ids.iter().zip(positions) {
             *position = self.get(self.slot(id)?).position();
         }

@@ -69,7 +69,9 @@ impl Casters {
         // A cache of `numbers` by place on the map, which spares most casters a search. No key is
         // `u64::MAX`, since its low byte is a faction.
         let mut guesses = [(u64::MAX, 0); 256];
-        for ((&id, caster), square) in ids.iter().zip(&mut *unsorted).zip(&mut *places) {
+        for ((id, caster), square) in
+            world.store.prefetching(ids).zip(&mut *unsorted).zip(&mut *places)
+        {
             let Some(found) = world.find(id) else { return Err(Error::MissingCaster { id }) };
             let (at, faction) = (world.get(found).position(), world.get(found).faction());
             let bits = zone_bits[usize::from(faction.group())];
@@ -189,7 +191,6 @@ impl World {
     ) -> Result<(), Error> {
         let HitLists { casters: sorted, ends, workers, share_bits } = lists;
         let query = query.clone().cast_by(UnitId::new(0));
-        self.store.prefetch_for(casters.len());
         (query.check())
             .and_then(|()| check_count("casters", casters.len(), Self::MAX_UNITS))
             .and_then(|()| sorted.sort(self, casters))

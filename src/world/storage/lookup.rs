@@ -6,7 +6,7 @@ use core::mem::{replace, take};
 use hashbrown::HashTable;
 
 use crate::id::UnitId;
-use crate::prefetch::{prefetch, prefetch_at};
+use crate::prefetch::prefetch_at;
 use crate::world::{Hot, Slot, World};
 
 /// In place of a guess.
@@ -51,11 +51,6 @@ impl Lookup {
     #[inline]
     pub(in crate::world) fn prefetch(&self, id: UnitId) {
         prefetch_at(&self.guesses, self.guesses_at(id));
-    }
-
-    pub(in crate::world) fn prefetch_for(&self, look_ups: usize, units: &[Hot]) {
-        prefetch(&self.guesses, look_ups, |pair| pair[0].into());
-        prefetch(units, look_ups, |hot| hot.id.get());
     }
 
     #[inline]

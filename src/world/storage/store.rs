@@ -53,9 +53,17 @@ impl Store {
         self.indexes.prefetch_slack(slot);
     }
 
-    /// Prefetches all that lookups read, if that pays for so many.
-    pub(crate) fn prefetch_for(&self, look_ups: usize) {
-        self.by_id.prefetch_for(look_ups, &self.units.hot);
+    /// Gives some ids in turn, and prefetches what it takes to find the later ones.
+    #[inline(always)]
+    pub(crate) fn prefetching(&self, ids: &[UnitId]) -> impl Iterator<Item = UnitId> {
+        const AHEAD: usize = 16;
+        ids.iter().enumerate().map(move |(at, &id)| {
+            if let Some(later) = ids.get(at..=at + 2 * AHEAD) {
+                self.prefetch_lookup(later[2 * AHEAD]);
+                self.units.prefetch_hot(self.by_id.guess(later[AHEAD]).unwrap_or(0));
+            }
+            id
+        })
     }
 
     /// The id must be new.
