@@ -4,25 +4,31 @@
 use super::Vec2;
 use super::product::{rough_high, wide_product};
 
-/// 1/√x in units of 2^-15, for x at the middle of each 512th from a quarter to one.
-const INVERSE_ROOTS: [u16; 384] = {
-    let mut table = [0; 384];
+/// 1/√x in units of 2^-30, for x at each 512th from a quarter to one, and its fall to the next.
+const INVERSE_ROOTS: [[u32; 2]; 384] = {
+    let mut table = [[0; 2]; 384];
     let mut i = 0;
     while i < 384 {
-        table[i] = ((1_u64 << 40) / (2 * i as u64 + 257)).isqrt() as u16;
+        let (own, next) = ((1 << 69) / (i as u128 + 128), (1 << 69) / (i as u128 + 129));
+        table[i] = [own.isqrt() as u32, (own.isqrt() - next.isqrt()) as u32];
         i += 1;
     }
     table
 };
 
-/// `2^63 / √leading` to 30 bits, for a number from 2^62 on.
+/// `2^62 / √leading` to 17 bits, for a number from 2^62 on: the table's chord.
+#[inline(always)]
+const fn chord(leading: u64) -> i64 {
+    let [start, fall] = INVERSE_ROOTS[(leading >> 55) as usize - 128];
+    start as i64 - ((fall as i64 * (leading >> 39) as u16 as i64) >> 16)
+}
+
+/// `2^63 / √leading` to 30 bits.
 #[inline(always)]
 const fn rough_inverse_root(leading: u64) -> u64 {
-    // Newton's method takes the table's 9 bits to 16 and 30. The roots are in units of 2^-15, 2^-17 and
-    // 2^-31. An excess is that of the number times a root's square over 1; the second wraps to that.
-    let root = INVERSE_ROOTS[(leading >> 55) as usize - 128] as i64;
-    let excess = (leading >> 32) as i64 * root * root - (1 << 62);
-    let root = (root << 2) - ((root * (excess >> 32)) >> 29);
+    // A step of Newton's method, from units of 2^-17 to 2^-31. The excess is that of the number times the
+    // root's square over 1, to which it wraps.
+    let root = (chord(leading) + (1 << 12)) >> 13;
     let excess = ((leading >> 21) as i64).wrapping_mul(root * root);
     let root = ((root << 14) - ((root * (excess >> 32)) >> 32)) as u64;
     if root < 1 << 32 { root } else { u32::MAX as u64 }
@@ -53,26 +59,36 @@ pub(crate) const fn root(square: u128) -> i64 {
 /// The root, rounded down. Unlike `isqrt`, it needs no division of 128 bits.
 #[inline]
 pub(crate) const fn floor_root(square: u128) -> u128 {
-    // The square of a distance from 1/16 to 4,096. The estimate is within 2^-28 of it, so what is
-    // left fits 64 bits.
-    let top = (square >> 24) as u64;
-    if square >> 88 == 0 && top >> 32 != 0 {
-        let half = top.leading_zeros() / 2;
-        let leading = top << (2 * half);
-        let inverse = rough_inverse_root(leading);
-        let rough = ((leading >> 32) * inverse) >> (19 + half);
-        let rest = (square as u64).wrapping_sub(rough.wrapping_mul(rough)) as i64;
-        let step = (wide_product(rest, (inverse << 31) as i64) >> 64) as i64 >> (43 - half);
-        let root = rough.wrapping_add_signed(step);
-        if (square as u64).wrapping_sub(root.wrapping_mul(root)) <= 2 * root {
-            return root as u128;
-        }
+    match short_root(square) {
+        Some((root, _)) => root as u128,
+        None => any_floor_root(square),
     }
-    any_floor_root(square)
+}
+
+/// For nearly all squares of distances from 1/16 to 4,096: the root, rounded down, and what is left.
+#[inline(always)]
+pub(super) const fn short_root(square: u128) -> Option<(u64, u64)> {
+    let top = (square >> 24) as u64;
+    if square >> 88 != 0 || top >> 32 == 0 {
+        return None;
+    }
+    let half = top.leading_zeros() / 2;
+    let leading = top << (2 * half);
+    // Each step adds what is left times half the inverse. The first comes within 2^-33 of the root, or
+    // within 1, so what is then left fits 64 bits.
+    let inverse = chord(leading);
+    let first = ((leading >> 32) * inverse as u64) >> 30;
+    let rest = leading.wrapping_sub(first.wrapping_mul(first)) as i64;
+    let rough = (first << 12).wrapping_add_signed(((rest >> 20) * inverse) >> 31) >> half;
+    let rest = (square as u64).wrapping_sub(rough.wrapping_mul(rough)) as i64;
+    let step = (wide_product(rest, inverse << 31) >> 64) as i64 >> (42 - half);
+    let root = rough.wrapping_add_signed(step);
+    let rest = (square as u64).wrapping_sub(root.wrapping_mul(root));
+    if rest <= 2 * root { Some((root, rest)) } else { None }
 }
 
 #[inline(never)]
-const fn any_floor_root(square: u128) -> u128 {
+pub(super) const fn any_floor_root(square: u128) -> u128 {
     if square >= 3 << 124 {
         return square.isqrt();
     }
@@ -159,6 +175,8 @@ pub(crate) fn over_root(value: i128, square: i128) -> Option<i64> {
 
 #[cfg(test)]
 mod tests {
+    use alloc::vec::Vec;
+
     use super::*;
     use crate::math::Rng;
 
@@ -192,7 +210,27 @@ mod tests {
     }
 
     #[test]
-    fn so_it_is_where_the_method_changes() {
+    fn a_short_root_is_exact_and_nearly_always_found() {
+        let (mut rng, mut doubts) = (Rng::new(1), 0);
+        let table_ends = (128..512_u64).flat_map(|step| [step << 55, (2 * step + 1) << 54]);
+        let sides: Vec<_> = (table_ends.map(u64::isqrt).map(|side| side << 12))
+            .chain((0..2000).map(|_| rng.int(1 << 43..=(1 << 44) - 2) as u64))
+            .flat_map(|side| (0..16).map(move |half| side >> half))
+            .collect();
+        for &side in &sides {
+            for rest in [0, 1, rng.int(0..=2 * side as i64) as u64, 2 * side] {
+                let square = u128::from(side).pow(2) + u128::from(rest);
+                assert!(short_root(square).is_none_or(|found| found == (side, rest)), "{square}");
+                assert_eq!(crate::math::ceil_sqrt(square), (square - 1).isqrt() + 1);
+                doubts +=
+                    usize::from((2..2 * side).contains(&rest) && short_root(square).is_none());
+            }
+        }
+        assert!(doubts < sides.len() / 500, "{doubts}");
+    }
+
+    #[test]
+    fn a_root_is_rounded_down_where_the_method_changes() {
         let powers = (0..128).flat_map(|bit| [1_u128 << bit, 3 << bit]);
         for square in powers.flat_map(|it| [it - 1, it, it + 1]).chain([u128::MAX]) {
             assert_eq!(floor_root(square), square.isqrt(), "{square}");

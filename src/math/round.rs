@@ -2,7 +2,7 @@
 
 use ethnum::I256;
 
-use super::estimate::floor_root;
+use super::estimate::{any_floor_root, floor_root, short_root};
 
 /// `value / 2^bits`, to the nearest. Needs `|value| + 2^(bits - 1) < 2^127`.
 #[inline]
@@ -27,7 +27,10 @@ pub(crate) fn wide_div_round(numerator: I256, denominator: i128) -> i64 {
 /// The square root, rounded up.
 #[inline]
 pub(crate) const fn ceil_sqrt(square: u128) -> u128 {
-    let root = floor_root(square);
+    if let Some((root, rest)) = short_root(square) {
+        return (root + (rest != 0) as u64) as u128;
+    }
+    let root = any_floor_root(square);
     root + (root * root < square) as u128
 }
 
