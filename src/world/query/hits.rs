@@ -38,6 +38,26 @@ impl Hit {
     /// query the signed distance to the unit as the target radius sees it.
     #[inline]
     pub fn distance(&self) -> Fx {
+        self.squared_distance().root()
+    }
+
+    #[inline]
+    pub(crate) const fn squared_distance(&self) -> SquaredDistance {
+        SquaredDistance { square: self.square, radius: self.radius }
+    }
+}
+
+/// A hit's distance, before its root is taken.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, packed(8))]
+pub(crate) struct SquaredDistance {
+    square: i128,
+    radius: Fx,
+}
+
+impl SquaredDistance {
+    #[inline]
+    pub(crate) fn root(self) -> Fx {
         signed_root(self.square) - self.radius
     }
 }
@@ -381,16 +401,9 @@ impl<'a> IntoIterator for &'a Hits {
 #[derive(Clone, Debug, Default)]
 pub(super) struct HitTable {
     ids: Vec<UnitId>,
-    distances: Vec<Distance>,
+    distances: Vec<SquaredDistance>,
     /// If they are a sweep's.
     contacts: Vec<Contact>,
-}
-
-#[derive(Clone, Copy, Debug)]
-#[repr(C, packed(8))]
-struct Distance {
-    square: i128,
-    radius: Fx,
 }
 
 impl HitTable {
@@ -409,7 +422,7 @@ impl HitTable {
     #[inline]
     pub(super) fn push(&mut self, id: UnitId, square: i128, radius: Fx) {
         self.ids.push(id);
-        self.distances.push(Distance { square, radius });
+        self.distances.push(SquaredDistance { square, radius });
     }
 
     pub(super) fn append(&mut self, hits: &Hits) {
@@ -426,7 +439,7 @@ impl HitTable {
 
     #[inline]
     fn get(&self, index: usize) -> Option<Hit> {
-        let (&id, &Distance { square, radius }) =
+        let (&id, &SquaredDistance { square, radius }) =
             (self.ids.get(index)?, self.distances.get(index)?);
         let contact = self.contacts.get(index).copied();
         Some(Hit { id, contact, edge_distance: None, square, radius })

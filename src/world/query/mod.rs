@@ -26,6 +26,8 @@ pub use definition::{Query, QueryKind};
 pub use each::HitLists;
 pub(crate) use filter::IdSet;
 pub use filter::{Filter, Targets};
+#[cfg(feature = "replay")]
+pub(crate) use hits::SquaredDistance;
 pub use hits::{Hit, HitIter, Hits};
 pub(crate) use nearest::Nearest;
 pub(crate) use options::Sizing;

@@ -3,15 +3,16 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::num::NonZeroU32;
 use core::ops::Range;
 use core::slice;
 
 use super::BareHit;
 use crate::error::Error;
 use crate::id::UnitId;
-use crate::math::Vec2;
+use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
-use crate::world::{Filter, Hits, Query, World};
+use crate::world::{Filter, Hits, Query, SquaredDistance, World};
 
 /// How many of the latest forms a new query is compared with. It changes no byte.
 const FORMS: usize = 8;
@@ -37,15 +38,9 @@ pub(super) struct Entry {
     /// Zero if its form has none.
     pub(super) caster: u64,
     pub(super) setting: u32,
-    pub(super) hits: LoggedHits,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum LoggedHits {
-    /// It has no contact.
-    One(BareHit),
-    /// Their places in the log's lists.
-    Listed(Range<usize>),
+    /// Which of the log's lists has its hits, from 1. Without one, it has just one hit, and no contact:
+    pub(super) list: Option<NonZeroU32>,
+    pub(super) only: BareHit,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,9 +48,13 @@ pub(crate) struct QueryLog {
     pub(super) forms: Vec<Form>,
     pub(super) settings: Vec<Setting>,
     pub(super) entries: Vec<Entry>,
+    /// Places among the hits.
+    lists: Vec<Range<usize>>,
     hits: Vec<BareHit>,
     /// By hit, up to the last that has one.
     contacts: Vec<Option<Contact>>,
+    /// That of the last entry's only hit. Its root is taken a query late, while that query waits for memory.
+    last_distance: SquaredDistance,
 }
 
 impl Form {
@@ -130,6 +129,7 @@ impl QueryLog {
         self.forms.clear();
         self.settings.clear();
         self.entries.clear();
+        self.lists.clear();
         self.hits.clear();
         self.contacts.clear();
     }
@@ -150,6 +150,7 @@ impl QueryLog {
         let (last, Query { caster, offset, .. }) = (self.forms.len().wrapping_sub(1), query);
         let (caster, offset) = (caster.map_or(0, UnitId::get), *offset);
         let result = world.now().query(query, None, hits);
+        self.take_root();
         let form = if is_as_last { last } else { self.form_of(name, query) } as u32;
         let setting = Setting { form, offset, phase, is_refused: result.is_err() };
         if self.settings.last() != Some(&setting) {
@@ -157,14 +158,21 @@ impl QueryLog {
         }
         let setting = self.settings.len() as u32 - 1;
         match &hits.found[..] {
-            // Each arm pushes its own, since a copy of the entry would have to wait for the root.
             [only] if hits.hit(only).contact().is_none() => {
-                let hits = LoggedHits::One((only.id, hits.hit(only).distance()));
-                self.entries.push(Entry { caster, setting, hits });
+                self.last_distance = hits.hit(only).squared_distance();
+                self.entries.push(Entry { caster, setting, list: None, only: (only.id, Fx::ZERO) });
             }
             _ => self.add_listed(caster, setting, hits),
         }
         result
+    }
+
+    /// Gives the last entry its distance. That must come before the log is read.
+    #[inline(always)]
+    pub(super) fn take_root(&mut self) {
+        if let Some(Entry { list: None, only: (_, distance), .. }) = self.entries.last_mut() {
+            *distance = self.last_distance.root();
+        }
     }
 
     #[inline(never)]
@@ -175,25 +183,25 @@ impl QueryLog {
             self.contacts.resize(first, None);
             self.contacts.extend(hits.iter().map(|hit| hit.contact()));
         }
-        let hits = LoggedHits::Listed(first..self.hits.len());
-        self.entries.push(Entry { caster, setting, hits });
+        self.lists.push(first..self.hits.len());
+        let list = NonZeroU32::new(self.lists.len() as u32);
+        self.entries.push(Entry { caster, setting, list, only: (UnitId::new(0), Fx::ZERO) });
+    }
+
+    #[inline]
+    fn places_of(&self, entry: &Entry) -> Option<Range<usize>> {
+        entry.list.map(|list| self.lists[list.get() as usize - 1].clone())
     }
 
     #[inline]
     pub(super) fn hits_of<'a>(&'a self, entry: &'a Entry) -> &'a [BareHit] {
-        match &entry.hits {
-            LoggedHits::One(hit) => slice::from_ref(hit),
-            LoggedHits::Listed(places) => &self.hits[places.clone()],
-        }
+        self.places_of(entry).map_or(slice::from_ref(&entry.only), |places| &self.hits[places])
     }
 
     /// Each of its hits has one, or none has.
     #[inline]
     pub(super) fn contacts_of(&self, entry: &Entry) -> impl Iterator<Item = &Contact> {
-        let all = match &entry.hits {
-            LoggedHits::One(_) => None,
-            LoggedHits::Listed(places) => self.contacts.get(places.clone()),
-        };
+        let all = self.places_of(entry).and_then(|places| self.contacts.get(places));
         all.unwrap_or_default().iter().map_while(Option::as_ref)
     }
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::log::{Entry, Form, LoggedHits, QueryLog, Setting};
+use super::log::{Entry, Form, QueryLog, Setting};
 use super::{BareHit, Cursor, expected_distance, expected_id};
 use crate::id::UnitId;
 use crate::math::Vec2;
@@ -22,7 +22,8 @@ const SAME_HITS: u8 = 1 << 4;
 const NEW_HITS: u8 = 1 << 5;
 
 /// `earlier` are those that were last written.
-pub(crate) fn put_queries(earlier: &QueryLog, own: &QueryLog, out: &mut Output) {
+pub(crate) fn put_queries(earlier: &QueryLog, own: &mut QueryLog, out: &mut Output) {
+    own.take_root();
     (own.entries.len() as u64).put(out);
     let cursor = Cursor::new(earlier.entries.len());
     let mut encoder = Encoder { earlier, own, cursor, kinds: Vec::new(), alike: None };
@@ -158,30 +159,34 @@ impl<'a> Encoder<'a> {
                 break;
             }
             number += 1;
-            match (&next.hits, &next_base.hits) {
-                // One hit, on the same unit, at another distance.
-                (&LoggedHits::One(hit), &LoggedHits::One(old))
-                    if hit.0 == old.0 && hit.1 != old.1 =>
-                {
-                    out.bytes.extend_from_slice(&[NEW_HITS, 1, 0]);
-                    minus(hit.1, old.1).put(out);
-                }
-                _ => match (self.own.hits_of(next), self.earlier.hits_of(next_base)) {
-                    ([], _) => NO_HITS.put(out),
-                    (hits, known) if hits == known => {
-                        SAME_HITS.put(out);
-                        self.cursor.reusable = number + 1;
-                    }
-                    (hits, known) => {
-                        NEW_HITS.put(out);
-                        put_hits(next.caster, hits, known, out);
-                    }
-                },
+            let (hit, old) = (next.only, next_base.only);
+            // One hit, on the same unit, at another distance.
+            if (next.list, next_base.list) == (None, None) && hit.0 == old.0 && hit.1 != old.1 {
+                out.bytes.extend_from_slice(&[NEW_HITS, 1, 0]);
+                minus(hit.1, old.1).put(out);
+            } else {
+                self.put_other_hits(next, number, out);
             }
         }
         let caster = query.form().query.caster.map(|_| UnitId::new(own[number - base.0].caster));
         self.cursor.advance(number, false, caster, self.cursor.phase);
         number - base.0
+    }
+
+    /// Those of a repeat, against the earlier query of this number.
+    #[inline(never)]
+    fn put_other_hits(&mut self, entry: &Entry, number: usize, out: &mut Output) {
+        match (self.own.hits_of(entry), Logged(number, self.earlier).hits()) {
+            ([], _) => NO_HITS.put(out),
+            (hits, known) if hits == known => {
+                SAME_HITS.put(out);
+                self.cursor.reusable = number + 1;
+            }
+            (hits, known) => {
+                NEW_HITS.put(out);
+                put_hits(entry.caster, hits, known, out);
+            }
+        }
     }
 }
 
