@@ -23,7 +23,7 @@ const fn chord(leading: u64) -> i64 {
     start as i64 - ((fall as i64 * (leading >> 39) as u16 as i64) >> 16)
 }
 
-/// `2^63 / √leading` to 30 bits.
+/// `2^63 / √leading` to 30 bits, for a number from 2^62 on.
 #[inline(always)]
 const fn rough_inverse_root(leading: u64) -> u64 {
     // A step of Newton's method, from units of 2^-17 to 2^-31. The excess is that of the number times the
@@ -74,8 +74,8 @@ pub(super) const fn short_root(square: u128) -> Option<(u64, u64)> {
     }
     let half = top.leading_zeros() / 2;
     let leading = top << (2 * half);
-    // Each step adds what is left times half the inverse. The first comes within 2^-33 of the root, or
-    // within 1, so what is then left fits 64 bits.
+    // Each step adds what is left times half the inverse. `rough` is off by at most 1 and one part
+    // in 2^33, so what is then left fits 64 bits.
     let inverse = chord(leading);
     let first = ((leading >> 32) * inverse as u64) >> 30;
     let rest = leading.wrapping_sub(first.wrapping_mul(first)) as i64;

@@ -89,7 +89,7 @@ fn camps_of_round_units_agree_with_brute_force() {
         }
         let mut hits = Hits::new();
         for _ in 0..60 {
-            let (id, to) = (UnitId::new(dice.int(0, 399) as u64), spot(dice));
+            let (id, to) = (model.any_id(dice).unwrap(), spot(dice));
             world.set_position(id, to).unwrap();
             model.units.insert(id, model.units[&id].clone().at(to));
 
@@ -156,7 +156,7 @@ fn near_ties_in_a_melee_agree_with_brute_force() {
             let (origin, gap, rule) = (spot(dice), dice.size(34), dice.pick(&[Body, Body, Center]));
             let about = |dice: &mut Dice| (gap + Fx::from_bits(dice.int(-1, 1))).max(Fx::ZERO);
             for _ in 0..dice.pick(&[0, 1, 2, 3, 3]) {
-                let id = UnitId::new(dice.int(0, 119) as u64);
+                let id = model.any_id(dice).unwrap();
                 let radius = if rule == Body { radius(id) } else { Fx::ZERO };
                 let way = dice.angle().direction().with_length(about(dice) + radius);
                 let to = origin + way.unwrap();

@@ -36,8 +36,8 @@ impl Model {
     }
 
     pub fn any_id(&self, dice: &mut Dice) -> Option<UnitId> {
-        let from = UnitId::new(dice.int(-5000, 5000) as u64);
-        self.units.range(from..).chain(&self.units).next().map(|(id, _)| *id)
+        let last = self.units.len().checked_sub(1)?;
+        self.units.keys().nth(dice.int(0, last as i64) as usize).copied()
     }
 
     pub fn passes(&self, query: &Query, id: UnitId) -> bool {
