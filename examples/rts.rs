@@ -34,62 +34,61 @@ const SIGHT: Fx = fx!(14);
 /// Each unit decides what to do once in so many ticks, which is also its rate of fire.
 const THINKING_TICKS: u64 = 12;
 
-/// A column and a row of the map. In the world, y grows with the row.
+/// A column and a row of the map. Rows count down, and the world's y counts up.
 type Tile = (usize, usize);
 
+fn tiles() -> impl Iterator<Item = (Tile, char)> {
+    let rows = MAP.into_iter().enumerate();
+    rows.flat_map(|(y, row)| row.char_indices().map(move |(x, letter)| ((x, y), letter)))
+}
+
 fn tile(at: Vec2) -> Tile {
-    (at.x.floor().to_int() as usize, at.y.floor().to_int() as usize)
+    (at.x.to_int() as usize, MAP.len() - 1 - at.y.to_int() as usize)
 }
 
 fn middle((x, y): Tile) -> Vec2 {
-    Vec2::new(Fx::from_int(x as i32), Fx::from_int(y as i32)) + vec2!(0.5, 0.5)
+    Vec2::new(Fx::from_int(x as i32), Fx::from_int((MAP.len() - y) as i32)) + vec2!(0.5, -0.5)
 }
 
-#[derive(Clone, Copy)]
-struct Kind {
-    radius: Fx,
-    mass: Fx,
+#[derive(Clone)]
+struct Soldier {
+    body: Unit,
     health: u64,
     /// Per tick.
     speed: Fx,
     /// From its own edge to the target's.
     range: Fx,
-    damage: u64,
-    splash: Option<Fx>,
-}
-
-const RIFLEMAN: Kind = Kind {
-    radius: fx!(0.375),
-    mass: fx!(1),
-    health: 45,
-    speed: fx!(0.14),
-    range: fx!(5),
-    damage: 6,
-    splash: None,
-};
-const SWARMER: Kind = Kind { health: 35, speed: fx!(0.18), range: fx!(0.1), ..RIFLEMAN };
-const ARTILLERY: Kind = Kind {
-    radius: fx!(0.5),
-    mass: fx!(8),
-    health: 175,
-    range: fx!(13),
-    damage: 10,
-    splash: Some(fx!(1.25)),
-    ..RIFLEMAN
-};
-
-#[derive(Clone)]
-struct Soldier {
-    kind: Kind,
-    health: u64,
     /// One for all of its kind, so that no shot is built or stored anew.
     shot: SharedTask,
 }
 
-impl Soldier {
-    fn new(kind: Kind) -> Result<Self, Error> {
-        Ok(Self { kind, health: kind.health, shot: SharedTask::new(shot(&kind)?) })
-    }
+/// The soldier of each letter of the map. A shot's user value is its damage.
+fn roster() -> Result<BTreeMap<char, Soldier>, Error> {
+    let bullet = Task::new(Query::overlap(Shape::point())).with_velocity(vec2!(2, 0));
+    let shot = |range, damage| bullet.clone().with_max_hits(1).with_range(range).with_user(damage);
+    let splash = Query::overlap(Shape::circle(fx!(1.25))?);
+    let rifleman = Soldier {
+        body: Unit::circle(fx!(0.375))?.with_mass(fx!(1)),
+        health: 45,
+        speed: fx!(0.14),
+        range: fx!(5),
+        shot: SharedTask::new(shot(fx!(6), 6)),
+    };
+    let swarmer = Soldier {
+        health: 35,
+        speed: fx!(0.18),
+        range: fx!(0.1),
+        shot: SharedTask::new(shot(fx!(1.1), 6)),
+        ..rifleman.clone()
+    };
+    let artillery = Soldier {
+        body: Unit::circle(fx!(0.5))?.with_mass(fx!(8)),
+        health: 175,
+        range: fx!(13),
+        shot: SharedTask::new(shot(fx!(14), 10).with_burst(splash)),
+        ..rifleman
+    };
+    Ok([('r', rifleman), ('s', swarmer), ('a', artillery)].into())
 }
 
 struct Battle {
@@ -103,30 +102,18 @@ struct Battle {
 
 impl Battle {
     fn new() -> Result<Self, Error> {
-        let (mut world, mut soldiers) = (World::new(), BTreeMap::new());
-        let letter = |(x, y): Tile| MAP[y].as_bytes()[x];
-        let size @ [columns, rows] = [MAP[0].len(), MAP.len()];
-        let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), size, |x, y| letter((x, y)) == b'#')?;
-        for (id, wall) in (1000..).zip(walls) {
+        let (mut world, mut soldiers, roster) = (World::new(), BTreeMap::new(), roster()?);
+        for (id, wall) in (1000..).zip(Unit::walls_from_rows(Vec2::ZERO, fx!(1), &MAP)?) {
             world.insert(UnitId::new(id), wall)?;
         }
-        let tiles = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y)));
-        let [rifleman, swarmer, artillery] =
-            [Soldier::new(RIFLEMAN)?, Soldier::new(SWARMER)?, Soldier::new(ARTILLERY)?];
-        for tile in tiles.clone() {
-            let soldier @ Soldier { kind, .. } = match letter(tile).to_ascii_lowercase() {
-                b'r' => &rifleman,
-                b's' => &swarmer,
-                b'a' => &artillery,
-                _ => continue,
-            };
-            let side = Faction::new(letter(tile).is_ascii_uppercase().into());
-            let unit = Unit::circle(kind.radius)?.at(middle(tile)).with_faction(side);
+        for (tile, letter) in tiles() {
+            let Some(soldier) = roster.get(&letter.to_ascii_lowercase()) else { continue };
+            let side = Faction::new(letter.is_uppercase().into());
             let id = UnitId::new(soldiers.len() as u64);
-            world.insert(id, unit.with_mass(kind.mass))?;
+            world.insert(id, soldier.body.clone().at(middle(tile)).with_faction(side))?;
             soldiers.insert(id, soldier.clone());
         }
-        let ground = tiles.filter(|&tile| letter(tile) != b'#').collect();
+        let ground = tiles().filter(|&(_, letter)| letter != '#').map(|(tile, _)| tile).collect();
         Ok(Self { sim: Sim::new(world), ground, soldiers, enemies: HitLists::new() })
     }
 
@@ -138,25 +125,21 @@ impl Battle {
         let look = Query::nearest(SIGHT).with_range_from(RangeFrom::Body);
         world.query_each(&look, &thinkers, &mut self.enemies)?;
         for (id, mut enemies) in thinkers.into_iter().zip(self.enemies.iter()) {
-            let (Soldier { kind, shot, .. }, enemy) = (&self.soldiers[&id], enemies.next());
+            let (Soldier { speed, range, shot, .. }, enemy) = (&self.soldiers[&id], enemies.next());
             let Some(unit) = world.unit(id) else { continue };
             let camp = CAMPS[usize::from(unit.faction().get())];
             let goal = enemy.and_then(|enemy| world.position(enemy.id())).unwrap_or(camp);
-            if enemy.is_some_and(|enemy| enemy.distance() <= kind.range) {
+            if enemy.is_some_and(|enemy| enemy.distance() <= *range) {
                 let shot = shot.clone().cast_by(id).aimed_at(goal);
                 commands.push(Command::start_shared(TaskId::new(tick * 1000 + id.get()), shot));
-                // Those who fight hand to hand keep their places, and the rest go around them.
-                commands.push(match kind.range < kind.radius {
+                // Melee units keep their places. Shooters give way, or they would plug the gate.
+                commands.push(match *range < fx!(1) {
                     true => Command::set(id, UnitChange::new().with_holds(true)),
                     false => Command::halt(id),
                 });
             } else if self.sim.walk_order(id).is_none_or(|order| order.position() != goal) {
-                commands.push(Command::walk_to(
-                    id,
-                    goal,
-                    kind.speed,
-                    &self.path(unit.position(), goal),
-                ));
+                let path = self.path(unit.position(), goal);
+                commands.push(Command::walk_to(id, goal, *speed, &path));
             }
         }
         Ok(commands)
@@ -173,9 +156,7 @@ impl Battle {
         let fallen = self.sim.world().units().filter(|(_, unit)| !unit.is_alive());
         commands.extend(fallen.map(|(id, _)| Command::despawn(id)));
         self.sim.step_with(&commands, &mut events, |strike, _| {
-            let Some(soldier) = self.soldiers.get_mut(&strike.unit()) else {
-                return Decision::Decline;
-            };
+            let soldier = self.soldiers.get_mut(&strike.unit()).expect("a wall is no one's target");
             soldier.health = soldier.health.saturating_sub(strike.task_user());
             if soldier.health > 0 { Decision::Accept } else { Decision::Kill }
         });
@@ -201,17 +182,6 @@ impl Battle {
         println!("tick {}: {blue} blue and {red} red", self.sim.tick());
         rows.iter().for_each(|row| println!("{}", String::from_iter(row)));
     }
-}
-
-/// It strikes the first enemy or wall in its way. Its user value is its damage.
-fn shot(kind: &Kind) -> Result<Task, Error> {
-    let shot = Task::new(Query::overlap(Shape::point()))
-        .with_velocity(vec2!(2, 0))
-        .with_range(kind.range + fx!(1))
-        .with_max_hits(1)
-        .with_user(kind.damage);
-    let Some(radius) = kind.splash else { return Ok(shot) };
-    Ok(shot.with_burst(Query::overlap(Shape::circle(radius)?)))
 }
 
 fn main() -> Result<(), Error> {
