@@ -12,15 +12,11 @@ const HEROES: [UnitId; 2] = [UnitId::new(1), UnitId::new(2)];
 const ROCK: UnitId = UnitId::new(3);
 const WAVE_TICKS: u64 = 90;
 
-#[derive(Clone, Copy)]
-enum Ability {
-    Hook,
-    Cone,
-    Orb,
-    Spin,
-}
-
-const ABILITIES: [Ability; 4] = [Ability::Hook, Ability::Cone, Ability::Orb, Ability::Spin];
+// The keys of the abilities.
+const HOOK: u8 = 1;
+const CONE: u8 = 2;
+const ORB: u8 = 3;
+const SPIN: u8 = 4;
 
 /// What one player does in one tick. GGRS splits a packet evenly among its players, so every input
 /// must serialise to the same size: no `Option`, `Vec` or enum with data.
@@ -28,7 +24,7 @@ const ABILITIES: [Ability; 4] = [Ability::Hook, Ability::Cone, Ability::Orb, Abi
 pub struct Input {
     /// Where to walk, in hundreds of units.
     pub goal: (i8, i8),
-    /// The key pressed in this tick: 1 for the first ability, or 0 for none.
+    /// The key pressed in this tick, or 0.
     pub cast: u8,
 }
 
@@ -39,40 +35,32 @@ impl Input {
         let (mut walk, key) = (dice(tick / 30), dice(tick).int(1..=60) as u8);
         Self {
             goal: (walk.int(-4..=4) as i8, walk.int(-4..=4) as i8),
-            cast: if usize::from(key) <= ABILITIES.len() { key } else { 0 },
+            cast: if key <= SPIN { key } else { 0 },
         }
-    }
-
-    /// The other peer can send any byte.
-    fn ability(self) -> Option<Ability> {
-        ABILITIES.get(usize::from(self.cast).checked_sub(1)?).copied()
     }
 }
 
-impl Ability {
-    /// Each task's user value is its damage.
-    fn task(self, hero: UnitId) -> Result<Task, Error> {
-        let task = |shape| Task::new(Query::overlap(shape).cast_by(hero));
-        Ok(match self {
-            Self::Hook => task(Shape::circle(fx!(50))?)
-                .with_velocity(vec2!(53.3, 0))
-                .with_range(fx!(1300))
-                .with_max_hits(1)
-                .with_user(150),
-            Self::Cone => {
-                task(Shape::sector(fx!(500), fx!(140))?).with_delay_ticks(6).with_user(80)
-            }
-            Self::Orb => task(Shape::circle(fx!(10))?)
-                .with_velocity(vec2!(28.3, 0))
-                .with_duration_ticks(150)
-                .with_chain(10, fx!(550))
-                .with_user(60),
-            Self::Spin => task(Shape::circle(fx!(260))?)
-                .with_duration_ticks(150)
-                .with_interval_ticks(6)
-                .with_user(10),
-        })
-    }
+/// What a key casts, if anything: the other peer can send any byte. A task's user value is its damage.
+fn ability(key: u8) -> Result<Option<Task>, Error> {
+    let task = |shape| Task::new(Query::overlap(shape));
+    Ok(Some(match key {
+        HOOK => task(Shape::circle(fx!(50))?)
+            .with_velocity(vec2!(53.3, 0))
+            .with_range(fx!(1300))
+            .with_max_hits(1)
+            .with_user(150),
+        CONE => task(Shape::sector(fx!(500), fx!(140))?).with_delay_ticks(6).with_user(80),
+        ORB => task(Shape::circle(fx!(10))?)
+            .with_velocity(vec2!(28.3, 0))
+            .with_duration_ticks(150)
+            .with_chain(10, fx!(550))
+            .with_user(60),
+        SPIN => task(Shape::circle(fx!(260))?)
+            .with_duration_ticks(150)
+            .with_interval_ticks(6)
+            .with_user(10),
+        _ => return Ok(None),
+    }))
 }
 
 /// All that the game keeps outside the simulation, and so must save and checksum itself.
@@ -153,9 +141,7 @@ impl Game {
         }
         let ledger = &mut self.ledger;
         self.sim.step_with(&commands, &mut Vec::new(), |strike, _| {
-            let Some(health) = ledger.health.get_mut(&strike.unit()) else {
-                return Decision::Decline;
-            };
+            let health = ledger.health.get_mut(&strike.unit()).expect("a wall is no one's target");
             *health -= strike.task_user() as i64 + ledger.rng.int(0..=9);
             ledger.hits += 1;
             ledger.kills += u64::from(*health <= 0);
@@ -172,24 +158,21 @@ impl Game {
         commands: &mut Vec<Command>,
     ) -> Result<(), Error> {
         let (hero, world) = (HEROES[player], self.sim.world());
-        let Some(from) = world.unit(hero).filter(Unit::is_alive).map(|unit| unit.position()) else {
+        if !world.unit(hero).is_some_and(|unit| unit.is_alive()) {
             self.ledger.health.insert(hero, 900);
             commands
                 .push(Command::set(hero, UnitChange::new().with_alive(true).at(side(player).1)));
             return Ok(());
-        };
+        }
         let goal = Vec2::new(i32::from(input.goal.0).into(), i32::from(input.goal.1).into());
-        let way = goal * fx!(100) - from;
-        let stride = way.with_length(way.length().min(fx!(10))).unwrap_or_default();
-        commands.push(Command::move_to(hero, from + stride));
+        commands.push(Command::walk_to(hero, goal * 100, fx!(10), &[]));
 
-        let Some(ability) = input.ability() else { return Ok(()) };
+        let Some(ability) = ability(input.cast)? else { return Ok(()) };
         let mut hits = Hits::new();
         world.query(&Query::nearest(fx!(1300)).cast_by(hero), &mut hits)?;
         if let Some(target) = hits.ids().next().and_then(|id| world.position(id)) {
-            commands
-                .push(Command::set(hero, UnitChange::new().with_facing((target - from).angle())));
-            commands.push(Command::start(self.ledger.new_id().into(), ability.task(hero)?));
+            let task = ability.cast_by(hero).aimed_at(target);
+            commands.push(Command::start(self.ledger.new_id().into(), task));
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ mod tests;
 
 use std::error::Error;
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, ExitCode, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -24,21 +24,18 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 /// Far faster than a real game's, to keep the wait short.
 const FRAME: Duration = Duration::from_millis(2);
 
-fn main() -> ExitCode {
+fn main() -> Fallible<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let has = |flag| arguments.iter().any(|argument| argument == flag);
     let mode = if has("--lockstep") { Mode::Lockstep } else { Mode::Rollback };
-    let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--player", "0", ..] => play(0, mode, None),
         ["--player", "1", ..] => play(1, mode, has("--desync").then_some(MATCH_TICKS / 2)),
         ref flags if flags.iter().all(|flag| ["--lockstep", "--desync"].contains(flag)) => {
             host(flags)
         }
         _ => Err("usage: lockstep [--lockstep] [--desync]".into()),
-    };
-    result
-        .inspect_err(|error| eprintln!("error: {error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    }
 }
 
 /// A player's process. It prints its port, reads the other's, and prints its result. It ends when
