@@ -16,7 +16,7 @@ const MOST_KEPT_SORTED: usize = 32;
 
 getters! {
     /// One unit that a query found.
-    #[derive(Clone, Copy, Eq)]
+    #[derive(Clone, Copy, PartialEq, Eq)]
     pub struct Hit {
         /// The unit.
         id: UnitId,
@@ -28,8 +28,7 @@ getters! {
         edge_distance: Option<Fx>,
     }
     private {
-        square: i128,
-        radius: Fx,
+        distance: LazyDistance,
     }
 }
 
@@ -38,35 +37,34 @@ impl Hit {
     /// query the signed distance to the unit as the target radius sees it.
     #[inline]
     pub fn distance(&self) -> Fx {
-        self.squared_distance().root()
+        self.distance.get()
     }
 
+    #[cfg(feature = "replay")]
     #[inline]
-    pub(crate) const fn squared_distance(&self) -> SquaredDistance {
-        SquaredDistance { square: self.square, radius: self.radius }
+    pub(crate) const fn lazy_distance(&self) -> LazyDistance {
+        self.distance
     }
 }
 
-/// A hit's distance, before its root is taken.
-#[derive(Clone, Copy, Debug, Default)]
+/// The signed root of a square, less a radius. Most games never ask for it, so the root waits.
+#[derive(Clone, Copy, Debug, Default, Eq)]
 #[repr(C, packed(8))]
-pub(crate) struct SquaredDistance {
+pub(crate) struct LazyDistance {
     square: i128,
     radius: Fx,
 }
 
-impl SquaredDistance {
+impl LazyDistance {
     #[inline]
-    pub(crate) fn root(self) -> Fx {
+    pub(crate) fn get(self) -> Fx {
         signed_root(self.square) - self.radius
     }
 }
 
-impl PartialEq for Hit {
+impl PartialEq for LazyDistance {
     fn eq(&self, other: &Self) -> bool {
-        let parts =
-            |hit: &Self| (hit.id, hit.contact, hit.edge_distance, key_of(hit.square, hit.radius));
-        parts(self) == parts(other)
+        key_of(self.square, self.radius) == key_of(other.square, other.radius)
     }
 }
 
@@ -188,8 +186,8 @@ impl Hits {
     }
 
     pub(in crate::world) fn set_blocker(&mut self, id: UnitId, contact: Contact, square: i128) {
-        self.blocker =
-            Some(Hit { id, contact: Some(contact), edge_distance: None, square, radius: Fx::ZERO });
+        let distance = LazyDistance { square, radius: Fx::ZERO };
+        self.blocker = Some(Hit { id, contact: Some(contact), edge_distance: None, distance });
     }
 
     /// The hits.
@@ -215,7 +213,8 @@ impl Hits {
             Some(&(contact, square)) => (Some(contact), square),
             None => (None, found.key),
         };
-        Hit { id: found.id, contact, edge_distance: None, square, radius: self.radius }
+        let distance = LazyDistance { square, radius: self.radius };
+        Hit { id: found.id, contact, edge_distance: None, distance }
     }
 
     #[inline]
@@ -401,7 +400,7 @@ impl<'a> IntoIterator for &'a Hits {
 #[derive(Clone, Debug, Default)]
 pub(super) struct HitTable {
     ids: Vec<UnitId>,
-    distances: Vec<SquaredDistance>,
+    distances: Vec<LazyDistance>,
     /// If they are a sweep's.
     contacts: Vec<Contact>,
 }
@@ -422,12 +421,12 @@ impl HitTable {
     #[inline]
     pub(super) fn push(&mut self, id: UnitId, square: i128, radius: Fx) {
         self.ids.push(id);
-        self.distances.push(SquaredDistance { square, radius });
+        self.distances.push(LazyDistance { square, radius });
     }
 
     pub(super) fn append(&mut self, hits: &Hits) {
-        for Hit { id, contact, square, radius, .. } in hits {
-            self.push(id, square, radius);
+        for Hit { id, contact, distance, .. } in hits {
+            self.push(id, distance.square, distance.radius);
             self.contacts.extend(contact);
         }
     }
@@ -439,10 +438,9 @@ impl HitTable {
 
     #[inline]
     fn get(&self, index: usize) -> Option<Hit> {
-        let (&id, &SquaredDistance { square, radius }) =
-            (self.ids.get(index)?, self.distances.get(index)?);
+        let (&id, &distance) = (self.ids.get(index)?, self.distances.get(index)?);
         let contact = self.contacts.get(index).copied();
-        Some(Hit { id, contact, edge_distance: None, square, radius })
+        Some(Hit { id, contact, edge_distance: None, distance })
     }
 }
 

@@ -27,7 +27,7 @@ pub use each::HitLists;
 pub(crate) use filter::IdSet;
 pub use filter::{Filter, Targets};
 #[cfg(feature = "replay")]
-pub(crate) use hits::SquaredDistance;
+pub(crate) use hits::LazyDistance;
 pub use hits::{Hit, HitIter, Hits};
 pub(crate) use nearest::Nearest;
 pub(crate) use options::Sizing;

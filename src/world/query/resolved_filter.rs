@@ -46,13 +46,18 @@ impl Filter {
         (self.require_tags | self.exclude_tags | self.any_tags).to_bits() != 0
     }
 
+    /// Whether it looks at heights or walls, or leaves out units by their ids.
+    #[inline(always)]
+    fn is_detailed(&self) -> bool {
+        self.exclude.0.is_some() || self.height != Height::ANY || self.include_walls
+    }
+
     /// Whether it passes just the [targets](Hot::is_target) of its [factions](Self::factions).
     #[inline(always)]
     pub(super) fn is_plain(&self, has_caster: bool) -> bool {
         !(self.has_tags()
-            || self.exclude.0.is_some()
-            || self.height != Height::ANY
-            || self.include_dead | self.include_invulnerable | self.include_walls
+            || self.is_detailed()
+            || self.include_dead | self.include_invulnerable
             || has_caster && self.sets_caster_apart())
     }
 }
@@ -68,10 +73,7 @@ impl<'a> ResolvedFilter<'a> {
         let (factions, has_tags) = (filter.factions(world, caster_faction), filter.has_tags());
         let caster = caster.filter(|_| filter.sets_caster_apart());
         let is_for_caster = filter.targets == Some(Targets::Caster);
-        let is_detailed = is_for_caster
-            | filter.include_walls
-            | filter.exclude.0.is_some()
-            | (filter.height != Height::ANY);
+        let is_detailed = is_for_caster | filter.is_detailed();
         Self { filter, factions, caster, is_for_caster, has_tags, is_detailed }
     }
 

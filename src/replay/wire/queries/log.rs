@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::id::UnitId;
 use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
-use crate::world::{Filter, Hits, Query, SquaredDistance, World};
+use crate::world::{Filter, Hits, LazyDistance, Query, World};
 
 /// How many of the latest forms a new query is compared with. It changes no byte.
 const FORMS: usize = 8;
@@ -54,7 +54,7 @@ pub(crate) struct QueryLog {
     /// By hit, up to the last that has one.
     contacts: Vec<Option<Contact>>,
     /// That of the last entry's only hit. Its root is taken a query late, while that query waits for memory.
-    last_distance: SquaredDistance,
+    last_distance: LazyDistance,
 }
 
 impl Form {
@@ -159,7 +159,7 @@ impl QueryLog {
         let setting = self.settings.len() as u32 - 1;
         match &hits.found[..] {
             [only] if hits.hit(only).contact().is_none() => {
-                self.last_distance = hits.hit(only).squared_distance();
+                self.last_distance = hits.hit(only).lazy_distance();
                 self.entries.push(Entry { caster, setting, list: None, only: (only.id, Fx::ZERO) });
             }
             _ => self.add_listed(caster, setting, hits),
@@ -171,7 +171,7 @@ impl QueryLog {
     #[inline(always)]
     pub(super) fn take_root(&mut self) {
         if let Some(Entry { list: None, only: (_, distance), .. }) = self.entries.last_mut() {
-            *distance = self.last_distance.root();
+            *distance = self.last_distance.get();
         }
     }
 
