@@ -52,6 +52,8 @@ impl TaskState {
                 task.velocity = Some(self.local_velocity().rotate(-spun));
             }
             None => {
+                // It may have been steered while it waited.
+                task.velocity = task.velocity.map(|_| self.local_velocity());
                 task.query.rotation += spun;
                 if task.query.space() == Space::Caster {
                     task.query.offset = task.query.offset.rotate(spun);
