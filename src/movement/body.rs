@@ -22,7 +22,7 @@ pub(super) fn wall_filter(
     filter
 }
 
-/// Whether a unit is a wall of any kind, or an open door. Walls do not hinder such a unit's motion.
+/// Whether a unit is a wall of any kind, or an open door. Nothing pushes such a unit.
 #[inline]
 pub(super) fn is_wall(unit: UnitRef<'_>) -> bool {
     unit.wall() != Stops::NONE || unit.faction() == Faction::NONE
@@ -76,7 +76,8 @@ impl<'a> MovingBody<'a> {
     #[inline(always)]
     pub(super) fn of(world: &'a World, slot: Slot) -> Self {
         let unit = world.get(slot);
-        Self::passing(world, slot, if is_wall(unit) { Tags::ALL } else { unit.through_walls() })
+        let through = if unit.wall() == Stops::NONE { unit.through_walls() } else { Tags::ALL };
+        Self::passing(world, slot, through)
     }
 
     /// A unit that passes the walls with these tags.

@@ -10,7 +10,7 @@ use super::slide::{Slide, push_meetings};
 use super::tile;
 use super::walker::Meeting;
 use super::walls::{MasslessBlockers, Wall, Walls};
-use crate::math::{Fx, Vec2};
+use crate::math::{Fx, Pose, Vec2};
 use crate::narrow::Contact;
 use crate::shape::Bounds;
 use crate::world::{Slot, Tags, World};
@@ -100,9 +100,11 @@ impl Slider {
         is_within
     }
 
-    /// Whether any unit could make a straight motion of any length without meeting a wall.
-    pub(super) fn is_clear(&mut self, world: &World, slot: Slot, motion: Vec2) -> bool {
-        self.slide.is_clear(&Walls::of(world, slot), motion)
+    /// Whether any unit could go straight from one point to another without meeting a wall.
+    pub(super) fn is_clear(&mut self, world: &World, slot: Slot, [from, to]: [Vec2; 2]) -> bool {
+        let mut walls = Walls::of(world, slot);
+        walls.body.pose = Pose::new(from, walls.body.pose.facing());
+        self.slide.is_clear(&walls, to - from)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::body::{MovingBody, is_wall, wall_filter};
+use super::body::{MovingBody, wall_filter};
 use super::map::{clamped, map, within_map};
 use super::room::Room;
 use super::slide::{Slide, push_meetings};
@@ -15,7 +15,7 @@ use crate::id::UnitId;
 use crate::math::{Angle, Fx, Pose, Vec2};
 use crate::narrow::{Contact, Separation};
 use crate::shape::{Hull, Shape, ShapeKind};
-use crate::world::{Height, Slot, Tags, World};
+use crate::world::{Height, Slot, Stops, Tags, World};
 
 /// A body to move among walls, which need not be a unit. See [`World::slide`].
 ///
@@ -195,7 +195,7 @@ impl World {
     pub fn walker(&self, id: UnitId) -> Result<Walker, Error> {
         let stored = self.get(self.slot(id)?);
         let (unit, through_walls, is_wall) =
-            (stored.to_unit(), stored.through_walls(), is_wall(stored));
+            (stored.to_unit(), stored.through_walls(), stored.wall() != Stops::NONE);
         let (pose, blocked_by, height) = (unit.pose(), unit.blocked_by(), unit.height());
         Ok(Walker {
             shape: unit.shape(),
@@ -245,7 +245,8 @@ impl World {
 
     /// The nearest spot to `position`, within `range` of it, at which a walker overlaps nothing that
     /// blocks it. It is never across a fence: the straight way there may leave walls, but enters none
-    /// from the open. A tie goes to the nearest to where the walker stands, then to the greatest x and y.
+    /// from the open, and no terrain from a building. A tie goes to the nearest to where the walker
+    /// stands, then to the greatest x and y.
     ///
     /// # Errors
     /// If a position or the range is out of range, or the range is negative.

@@ -1,9 +1,13 @@
 //! `walk_to` and `halt`: what they refuse, what ends them, and their waypoints.
 
+use std::cell::Cell;
+
 use hitlock::{
-    Command, Event, Fx, Refusal, Rules, Shape, Sim, Stops, Unit, UnitChange, Vec2, WalkOrder,
-    World, fx, vec2,
+    Command, Event, Fx, Refusal, Rules, Settings, Shape, Sim, Stops, Unit, UnitChange, Vec2,
+    WalkOrder, World, fx, vec2,
 };
+use pathfinding::prelude::{Grid, bfs};
+use test_support::dice::cases;
 
 use crate::field::{Field, SPEED, id, seeds};
 
@@ -152,6 +156,56 @@ fn waypoints_on_the_very_corners_of_walls_are_passed() {
     let mut sim = sim([soldier(vec2!(-3, 0)), wall(Vec2::ZERO, vec2!(1, 3))]);
     step(&mut sim, &[walk(vec2!(3, 0), &[vec2!(-1, 3), vec2!(1, 3)])]);
     assert!(ticks_to_arrive(&mut sim, 80).is_some(), "{}", at(&sim, 0));
+}
+
+#[test]
+fn any_body_that_fits_a_tile_follows_a_path_of_tiles() {
+    let middle =
+        |(x, y): (usize, usize)| Vec2::new((x as i32).into(), (y as i32).into()) + vec2!(0.5, 0.5);
+    let walked = Cell::new(0);
+    cases(300, |dice| {
+        let tiles = (0..12).flat_map(|x| (0..12).map(move |y| (x, y)));
+        let ground: Grid =
+            tiles.filter(|&at| at == (0, 0) || at == (11, 11) || !dice.one_in(4)).collect();
+        let Some(path) = bfs(&(0, 0), |&at| ground.neighbours(at), |&at| at == (11, 11)) else {
+            return;
+        };
+        let (size, speed) = (
+            dice.pick(&[fx!(0.1), fx!(0.4), fx!(0.5)]),
+            dice.pick(&[fx!(0.1), fx!(0.3), fx!(0.75)]),
+        );
+        let body = dice.pick(&[
+            Shape::rect(Vec2::new(size, size)),
+            Shape::rect(Vec2::new(size, fx!(0.25))),
+            Shape::capsule(vec2!(-0.25, 0), vec2!(0.25, 0), size / 2),
+            Shape::circle(size),
+        ]);
+        let unit = Unit::new(body.unwrap())
+            .unwrap()
+            .at(middle((0, 0)))
+            .with_mass(dice.pick(&[fx!(0), fx!(1)]));
+        let is_blocked = |x, y| !ground.has_vertex((x, y));
+        let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), [12, 12], is_blocked).unwrap();
+        let mut sim = sim([unit.clone()].into_iter().chain(walls));
+        let via = Vec::from_iter(path.iter().copied().map(middle));
+        step(&mut sim, &[Command::walk_to(id(0), middle((11, 11)), speed, &via)]);
+        // A circle that just fits loses time as it slides around corners.
+        let limit = path.len() * (fx!(1.25) / speed).ceil().to_int() as usize;
+        assert!(ticks_to_arrive(&mut sim, limit).is_some(), "{unit:?} at {}", at(&sim, 0));
+        walked.set(walked.get() + 1);
+    });
+    assert!(walked.get() > 150);
+}
+
+#[test]
+fn one_that_is_sent_off_the_map_arrives_at_its_edge() {
+    let mut world =
+        World::with_settings(Settings::new().with_bounds(Vec2::ZERO, vec2!(10, 10))).unwrap();
+    world.insert(id(0), soldier(vec2!(5, 8))).unwrap();
+    let mut sim = Sim::new(world);
+    step(&mut sim, &[walk(vec2!(12, 8), &[])]);
+    assert!(ticks_to_arrive(&mut sim, 25).is_some());
+    assert_eq!(at(&sim, 0), vec2!(10, 8));
 }
 
 #[test]

@@ -80,6 +80,33 @@ fn without_room_a_unit_is_crushed_in_each_tick_until_there_is_some() {
 }
 
 #[test]
+fn a_wall_that_fills_a_pen_throws_no_one_out_of_it() {
+    let ice = slab(vec2!(0.5, 0.5), vec2!(1.5, 1.5));
+    for filling in [ice.clone(), ice.with_faction(Faction::new(0))] {
+        let mut units = vec![hero(vec2!(1.5, 1.5))];
+        units.extend(Unit::walls_from_rows(Vec2::ZERO, Fx::ONE, &["###", "#.#", "###"]).unwrap());
+        let mut sim = Sim::new(world_of(&units));
+        assert_eq!(step(&mut sim, &[]), []);
+        let turn = Command::set(id(0), UnitChange::new().with_facing(degrees(45)));
+        for commands in [&[Command::spawn(id(9), filling)][..], &[], &[turn]] {
+            assert_eq!(crushed(&step(&mut sim, commands)), [0]);
+            assert_eq!(sim.world().position(id(0)), Some(vec2!(1.5, 1.5)));
+        }
+        assert_eq!(step(&mut sim, &[Command::despawn(id(4))]), []);
+        assert_eq!(sim.world().position(id(0)), Some(vec2!(1.5, 2.5)));
+    }
+}
+
+#[test]
+fn a_blink_into_a_building_does_not_end_beyond_the_cliff_behind_it() {
+    let keep = slab(vec2!(2, 9), vec2!(-2, 0)).with_faction(Faction::new(1));
+    let cliff = slab(vec2!(0.25, 20), vec2!(0.25, 0));
+    let mut sim = Sim::new(world_of([&hero(vec2!(-9, 0)), &keep, &cliff]));
+    assert_eq!(step(&mut sim, &[Command::place(id(0), vec2!(-0.5, 0), fx!(9))]), []);
+    assert_eq!(sim.world().position(id(0)), Some(vec2!(-4.5, 0)));
+}
+
+#[test]
 fn a_body_of_any_kind_can_be_placed_and_so_can_a_building() {
     let tank = Unit::new(Shape::rect(vec2!(1, 0.5)).unwrap()).unwrap().at(vec2!(9, 9));
     let mut sim = Sim::new(world_of([&house(), &tank, &house().at(vec2!(-9, -9))]));

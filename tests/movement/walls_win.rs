@@ -155,7 +155,7 @@ fn a_wall_stops_all_but_walls_ghosts_and_those_at_other_heights() {
     assert!(!is_stopped(&plain.clone().with_wall(Stops::SHOTS | Stops::SIGHT), &walks));
     assert!(!is_stopped(&plain.clone().with_alive(false), &walks));
     assert!(!is_stopped(&plain, &walks.clone().with_wall(Stops::SIGHT)));
-    assert!(!is_stopped(&plain, &walks.clone().with_wall(Stops::NONE)));
+    assert!(is_stopped(&plain, &walks.clone().with_faction(Faction::NONE)));
     assert!(!is_stopped(&plain, &walks.clone().with_through_walls(Tags::ALL)));
     let (boat, flyer) =
         (walks.clone().with_through_walls(water), Height::new(fx!(2), fx!(3)).unwrap());

@@ -41,6 +41,10 @@ impl Body {
         self.unit.wall() != Stops::NONE || self.unit.faction() == Faction::NONE
     }
 
+    pub fn minds_walls(&self) -> bool {
+        self.unit.wall() == Stops::NONE
+    }
+
     pub fn stops_units(&self) -> bool {
         self.unit.wall().intersects(Stops::UNITS)
     }

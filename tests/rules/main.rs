@@ -105,7 +105,8 @@ fn ask(world: &World, id: UnitId, wish: Vec2, range: Fx, case: &str) {
     );
 
     let (walker, wanted) = (model.placer(&body, &bodies), body.unit.position() + wish);
-    let spot = find_room(&walker, wanted.into(), raw(range), body.at).map(Vec2::from);
+    let spot =
+        find_room(&walker, wanted.into(), raw(range), body.at, &Default::default()).map(Vec2::from);
     assert_eq!(world.find_room(&real, wanted, range, &mut walk), Ok(spot), "room in {case}");
     assert_eq!(world.can_stand(&real, &mut walk), Ok(can_stand(&walker)), "standing in {case}");
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use hitlock::UnitId;
+use hitlock::{Faction, UnitId};
 
 use crate::bodies::{Body, Obstacle, Walker};
 use crate::numbers::*;
@@ -29,6 +29,7 @@ fn rank(wall: &Body) -> (V, V, UnitId) {
 /// The walls that may be fences, as the walker's heart sees them from the start.
 struct Fences<'a> {
     walls: Vec<&'a Body>,
+    new_walls: &'a BTreeSet<UnitId>,
     eye: V,
 }
 
@@ -50,8 +51,15 @@ impl<'a> Fences<'a> {
             Some((self.entry(wall, ZERO, m)?, WHOLE - self.entry(wall, m, -m)?, wall))
         };
         let spans: Vec<_> = near.filter_map(span).collect();
-        let is_from_the_open = |t| t > 0 && spans.iter().all(|&(from, to, _)| from >= t || to < t);
-        let fences = spans.iter().filter(|span| is_from_the_open(span.0));
+        let layer =
+            |wall: &Body| (self.new_walls.contains(&wall.id), wall.unit.faction() != Faction::NONE);
+        let is_fence = |&&(t, _, wall): &&(i128, i128, &Body)| {
+            t > 0
+                && spans
+                    .iter()
+                    .all(|&(from, to, other)| from >= t || to < t || layer(other) > layer(wall))
+        };
+        let fences = spans.iter().filter(is_fence);
         fences.min_by_key(|&&(t, _, wall)| (t, rank(wall))).map(|span| span.2)
     }
 
@@ -168,13 +176,19 @@ impl<'a> Search<'a> {
     }
 }
 
-pub fn find_room(walker: &Walker, wanted: V, range: i128, favoured: V) -> Option<V> {
+pub fn find_room(
+    walker: &Walker,
+    wanted: V,
+    range: i128,
+    favoured: V,
+    new_walls: &BTreeSet<UnitId>,
+) -> Option<V> {
     let (map, start) = (walker.map.moved(-wanted), walker.map.clamp(wanted) - wanted);
     let walls = walker.walls.iter().map(|wall| wall.body);
     let walls = walls.filter(|wall| !wall.has_mass() || wall.stops_units()).collect();
     let mut search = Search {
         walker,
-        fences: Fences { walls, eye: wanted + start + walker.body.heart },
+        fences: Fences { walls, new_walls, eye: wanted + start + walker.body.heart },
         wanted,
         favoured: favoured - wanted,
         start,

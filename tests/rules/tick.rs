@@ -177,7 +177,7 @@ impl Model {
             self.gaits.remove(&id);
         }
         let is_changed = change.position().is_some()
-            || change.facing().is_some()
+            || (change.facing().is_some() && !Body::new(id, &self.units[&id]).is_round())
             || change.shape().is_some()
             || change.wall().is_some()
             || change.through_walls().is_some()
@@ -217,13 +217,14 @@ impl Model {
     /// A body among all that it cannot move into.
     pub fn walker<'a>(&self, body: &'a Body, bodies: &'a [Body]) -> Walker<'a> {
         Walker::among(body, bodies, self.map, |other| {
-            body.names(other) || (!body.is_wall() && body.is_stopped_by(other))
+            body.names(other) || (body.minds_walls() && body.is_stopped_by(other))
         })
     }
 
     fn place(&mut self, id: UnitId, wanted: V, range: i128) -> Result<(), Refusal> {
         let (body, bodies) = (Body::new(id, &self.units[&id]), self.bodies());
-        let spot = find_room(&self.placer(&body, &bodies), wanted, range, body.at);
+        let spot =
+            find_room(&self.placer(&body, &bodies), wanted, range, body.at, &BTreeSet::new());
         reach_if(spot.is_none(), "a place without room");
         self.set(id, &UnitChange::new().at(spot.ok_or(Refusal::NoRoom)?.into()));
         Ok(())
@@ -258,7 +259,13 @@ impl Model {
                 crushed.insert(body.id);
             } else if !around.is_empty() {
                 let ahead = body.at + body.unit.facing().direction().into();
-                match find_room(&walker, body.at, 3 << 56, ahead) {
+                let was_crushed =
+                    is_as_before(body) && around.iter().all(|wall| is_as_before(wall));
+                let new_walls = match was_crushed {
+                    true => around.iter().map(|wall| wall.id).collect(),
+                    false => self.changed.clone(),
+                };
+                match find_room(&walker, body.at, 3 << 56, ahead, &new_walls) {
                     Some(spot) => self.put(body.id, spot),
                     None => _ = crushed.insert(body.id),
                 }
@@ -285,7 +292,7 @@ impl Model {
     fn plan(&mut self, bodies: &[Body], events: &mut Vec<Seen>) -> Vec<V> {
         let walkers = bodies.iter().map(|body| {
             Walker::among(body, bodies, self.map, |other| {
-                (!body.is_wall() && body.is_stopped_by(other))
+                (body.minds_walls() && body.is_stopped_by(other))
                     || (body.names(other)
                         && (other.stops_units() || !(body.has_mass() && other.has_mass())))
             })

@@ -9,6 +9,7 @@ use super::walk::Walker;
 use super::xy::{ONE, Xy, squared};
 use crate::broad::ones;
 use crate::math::Fx;
+use crate::movement::map::{clamped, map};
 use crate::movement::slider::Slider;
 use crate::movement::{Gait, IN_WALL};
 use crate::world::World;
@@ -131,8 +132,11 @@ impl Walker {
         {
             turn = ONE / 2;
         }
-        // If its goal is in a wall, it has come as near as it can.
-        let ends_at_wall = is_walled && self.is_last_leg && is_within(self.goal, -IN_WALL, false);
+        // If its goal is off the map or in a wall, it has come as near as it can.
+        let is_off_map = || clamped(self.goal.into(), map(world)) != self.goal.into();
+        let ends_at_wall = is_walled
+            && self.is_last_leg
+            && (is_off_map() || is_within(self.goal, -IN_WALL, false));
         Progress {
             slot: self.slot,
             gait: self.gait,

@@ -72,11 +72,19 @@ impl Walker {
     fn aim(&mut self, world: &World, route: &Route, slider: &mut Slider) {
         let (start, via) = (world.get(self.slot).position(), route.via.points());
         let (radius, speed) = (radius_around(world, self.slot), route.speed.to_bits());
-        let to = |index: u32| Xy::from(*via.get(index as usize).unwrap_or(&route.goal) - start);
-        let mut is_clear = |index: u32| slider.is_clear(world, self.slot, to(index).into());
+        let point = |index: u32| *via.get(index as usize).unwrap_or(&route.goal);
+        let to = |index: u32| Xy::from(point(index) - start);
+        let mut is_clear = |from, index| slider.is_clear(world, self.slot, [from, point(index)]);
         for _ in 0..WAYPOINTS_A_TICK.min(via.len() as u32 - self.passed) {
-            if !is_clear(self.passed + 1) {
+            if !is_clear(start, self.passed + 1) {
                 if to(self.passed).square() > squared(radius + speed) {
+                    break;
+                }
+                // A flat side does not slide around a corner, so such a body keeps to its path.
+                if !world.get(self.slot).is_round()
+                    && is_clear(start, self.passed)
+                    && is_clear(point(self.passed), self.passed + 1)
+                {
                     break;
                 }
                 self.reached = self.passed + 1;
@@ -85,7 +93,7 @@ impl Walker {
         }
         let mut apart = to(self.passed);
         self.is_last_leg = self.passed as usize == via.len();
-        if !self.is_last_leg && !is_clear(self.passed) {
+        if !self.is_last_leg && !is_clear(start, self.passed) {
             // The path may hug a corner, so it aims at the outside of the bend.
             apart = apart + (apart.unit() + (apart - to(self.passed + 1)).unit()).times(radius);
         }

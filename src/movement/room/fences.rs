@@ -1,4 +1,5 @@
-//! Fences: the walls that the straight way to a spot would enter from the open.
+//! Fences: the walls that the straight way to a spot would enter from the open, or from a wall that
+//! was put up against them.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -11,7 +12,7 @@ use crate::movement::curve::tangent_points;
 use crate::movement::obstacle::Obstacle;
 use crate::movement::shove::sort_once;
 use crate::movement::walls::Walls;
-use crate::world::{Slot, work};
+use crate::world::{Faction, Slot, work};
 
 /// 2^-13. Each wall is grown by this, so that a crack between two tiles is not the open.
 const CAULK: Fx = Fx::from_bits(1 << 19);
@@ -40,6 +41,12 @@ fn is_solid(walls: &Walls<'_>, wall: Slot) -> bool {
     unit.mass() == Fx::ZERO || stops_units(unit)
 }
 
+/// Terrain is the lowest layer, buildings stand on that, and new walls are above both.
+fn layer(walls: &Walls<'_>, new_walls: &[Slot], wall: Slot) -> usize {
+    let is_building = walls.world.get(wall).faction() != Faction::NONE;
+    usize::from(is_building) + 2 * usize::from(new_walls.binary_search(&wall).is_ok())
+}
+
 fn entry_time(obstacle: Obstacle<'_>, way: Vec2) -> Option<Time> {
     let tangent = obstacle.tangent(way);
     if tangent.room <= Fx::ZERO {
@@ -49,8 +56,14 @@ fn entry_time(obstacle: Obstacle<'_>, way: Vec2) -> Option<Time> {
 }
 
 impl Fences {
-    /// The first fence on a way from a point.
-    pub(super) fn first(&mut self, walls: &Walls<'_>, eye: Vec2, way: Vec2) -> Option<Slot> {
+    /// The first fence on a way from a point. `new_walls` is sorted.
+    pub(super) fn first(
+        &mut self,
+        walls: &Walls<'_>,
+        new_walls: &[Slot],
+        eye: Vec2,
+        way: Vec2,
+    ) -> Option<Slot> {
         self.spans.clear();
         walls.each_on_path((eye, CAULK + CAULK), way, |wall, _| {
             let obstacle = caulked(walls, wall.slot, eye, Fx::ZERO);
@@ -62,12 +75,16 @@ impl Fences {
             }
         });
         self.spans.sort_unstable_by_key(|span| span.0);
-        let mut covered = Time::START;
+        // For each layer, until when the way runs in walls of that layer or a lower one.
+        let (mut covered, layer) = ([Time::START; 4], |wall| layer(walls, new_walls, wall));
         for together in self.spans.chunk_by(|a, b| a.0 == b.0) {
-            if together[0].0 > covered {
-                return together.iter().map(|span| span.2).min_by_key(|&wall| walls.rank(wall));
+            let fences = together.iter().filter(|span| span.0 > covered[layer(span.2)]);
+            if let Some(fence) = fences.map(|span| span.2).min_by_key(|&wall| walls.rank(wall)) {
+                return Some(fence);
             }
-            covered = together.iter().fold(covered, |covered, span| covered.max(span.1));
+            for &(_, exit, wall) in together {
+                covered[layer(wall)..].iter_mut().for_each(|until| *until = exit.max(*until));
+            }
         }
         None
     }

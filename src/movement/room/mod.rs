@@ -34,7 +34,7 @@ impl Room {
         range: Fx,
         favoured: Vec2,
     ) -> Option<Vec2> {
-        self.search.run(walls, centre, range, favoured)
+        self.search.run((walls, &[]), centre, range, favoured)
     }
 
     /// The spot for a `place`. It minds walls even if the unit is one.
@@ -49,11 +49,17 @@ impl Room {
         self.find(&Walls::new(world, body), position, range, body.pose.position())
     }
 
-    /// The nearest spot for a unit that is in a wall. A tie goes the way that it faces.
-    pub(crate) fn way_out(&mut self, world: &World, slot: Slot) -> Option<Vec2> {
+    /// The nearest spot for a unit that is in a wall. A tie goes the way that it faces. No way leads
+    /// from one of the sorted `new_walls` into an older one.
+    pub(crate) fn way_out(
+        &mut self,
+        world: &World,
+        slot: Slot,
+        new_walls: &[Slot],
+    ) -> Option<Vec2> {
         let walls = Walls { with_mass: false, ..Walls::of(world, slot) };
         let ahead = walls.start() + walls.body.pose.facing().direction();
-        self.find(&walls, walls.start(), ANY_RANGE, ahead)
+        self.search.run((&walls, new_walls), walls.start(), ANY_RANGE, ahead)
     }
 
     /// Gives, perhaps twice, each wall that a living unit is in. Tells whether it is in one or nearly so.

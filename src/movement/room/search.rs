@@ -48,6 +48,7 @@ impl Candidate {
 /// What is sought. Points are from `centre`.
 struct Goal<'a> {
     walls: &'a Walls<'a>,
+    new_walls: &'a [Slot],
     centre: Vec2,
     range: Fx,
     favoured: Vec2,
@@ -111,7 +112,7 @@ fn place_of(places: &[u32], known: &[Known], wall: Slot) -> Option<usize> {
 impl Search {
     pub(super) fn run(
         &mut self,
-        walls: &Walls<'_>,
+        (walls, new_walls): (&Walls<'_>, &[Slot]),
         centre: Vec2,
         range: Fx,
         favoured: Vec2,
@@ -119,7 +120,7 @@ impl Search {
         let map = map(walls.world).moved(-centre);
         let start = clamped(Vec2::ZERO, map);
         let (favoured, eye) = (favoured - centre, centre + start + walls.body.heart());
-        let goal = Goal { walls, centre, range, favoured, map, start, eye };
+        let goal = Goal { walls, new_walls, centre, range, favoured, map, start, eye };
         self.begin(&goal);
         let mut last = None;
         while let Some(Reverse(next)) = self.candidates.pop() {
@@ -166,7 +167,8 @@ impl Search {
     /// Also learns of the fence.
     fn is_fenced(&mut self, goal: &Goal<'_>, point: Vec2) -> bool {
         let way = Some(point - goal.start).filter(|&way| way != Vec2::ZERO);
-        let fence = way.and_then(|way| self.fences.first(goal.walls, goal.eye, way));
+        let fence =
+            way.and_then(|way| self.fences.first(goal.walls, goal.new_walls, goal.eye, way));
         fence.inspect(|&fence| self.add_shadow(goal, fence)).is_some()
     }
 

@@ -57,7 +57,10 @@ impl Tick<'_> {
             Action::Set(id, ref change) => {
                 let change = &change.unpack();
                 self.world.update(id, change)?;
-                self.scratch.rooms.changed.extend(may_overlap(change).then_some(id));
+                self.scratch
+                    .rooms
+                    .changed
+                    .extend(may_overlap(self.world, id, change).then_some(id));
                 self.scratch.combat.maybe_dead.extend((change.alive == Some(false)).then_some(id));
                 if change.position.is_some() {
                     self.scratch.moves.cancel(id);

@@ -25,6 +25,8 @@ pub(in crate::sim) struct Rooms {
     pub(super) changed: Vec<UnitId>,
     fresh: Vec<Slot>,
     suspects: Vec<Slot>,
+    /// The walls that one of them is in.
+    around: Vec<Slot>,
     /// Those that stay in a wall, sorted. In the end, all that are crushed, by id.
     pub(super) stuck: Vec<Slot>,
     spots: Vec<(Slot, Vec2)>,
@@ -35,9 +37,9 @@ pub(in crate::sim) struct Rooms {
 
 /// Whether a change can put a unit in a wall, or a wall on a unit.
 #[inline]
-pub(super) fn may_overlap(change: &UnitChange) -> bool {
+pub(super) fn may_overlap(world: &World, id: UnitId, change: &UnitChange) -> bool {
     change.position.is_some()
-        || change.facing.is_some()
+        || change.facing.is_some() && world.find(id).is_some_and(|slot| !world.get(slot).is_round())
         || change.body.is_some()
         || change.wall.is_some()
         || change.through_walls.is_some()
@@ -91,7 +93,7 @@ impl Movement<'_> {
             }
         }
         rooms.watched.clear();
-        let Rooms { fresh, room, .. } = rooms;
+        let Rooms { fresh, around, room, .. } = rooms;
         let is_fresh = |slot: Slot| is_first || fresh.binary_search(&slot).is_ok();
         let moves = |slot: Slot| {
             let wall = world.get(slot);
@@ -101,14 +103,21 @@ impl Movement<'_> {
                     .is_some_and(|at| self.gaits[at].route.is_some() && !self.gaits[at].has_arrived)
         };
         for &slot in &rooms.suspects {
-            // A wall that has crushed a unit passes over it.
-            let (mut is_inside, mut is_run_over) = (false, false);
-            let is_deep = room.walls_around(world, slot, |wall| {
-                is_inside = true;
-                is_run_over |= !is_fresh(slot) && !is_fresh(wall) && moves(wall);
-            });
+            around.clear();
+            let is_deep = room.walls_around(world, slot, |wall| around.push(wall));
             rooms.watched.extend(is_deep.then(|| world.get(slot).id()));
-            match (is_inside && !is_run_over).then(|| room.way_out(world, slot)).flatten() {
+            sort_once(around);
+            // A wall that has crushed a unit passes over it.
+            let is_run_over =
+                !is_fresh(slot) && around.iter().any(|&wall| !is_fresh(wall) && moves(wall));
+            // If nothing has changed, it is still in the walls that came down on it earlier.
+            let was_crushed = !is_fresh(slot) && !around.iter().any(|&wall| is_fresh(wall));
+            let (new_walls, is_inside) =
+                (if was_crushed { &*around } else { &*fresh }, !around.is_empty());
+            match (is_inside && !is_run_over)
+                .then(|| room.way_out(world, slot, new_walls))
+                .flatten()
+            {
                 Some(spot) => rooms.spots.push((slot, spot)),
                 None => rooms.stuck.extend(is_inside.then_some(slot)),
             }

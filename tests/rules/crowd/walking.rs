@@ -55,12 +55,20 @@ impl Gait {
         let Route { goal, speed, ref via } = *self.route.as_ref().unwrap();
         let to = |i: usize| *via.get(i).unwrap_or(&goal) - walker.body.at;
         let is_clear = |m: V| trace(walker, m, GRAZE, &[]).is_some_and(|hits| hits.is_empty());
+        let keeps_to = |i: usize| {
+            let mut body = walker.body.clone();
+            (body.at, body.bounds) = (via[i], body.bounds.moved(to(i)));
+            let there = Walker { body: &body, walls: walker.walls.clone(), map: walker.map };
+            let leads_on =
+                trace(&there, to(i + 1) - to(i), GRAZE, &[]).is_some_and(|hits| hits.is_empty());
+            !walker.body.is_round() && is_clear(to(i)) && leads_on
+        };
         for _ in 0..8 {
             if self.passed == via.len() {
                 break;
             } else if is_clear(to(self.passed + 1)) {
                 self.passed += 1;
-            } else if to(self.passed).square() <= (r + speed).pow(2) {
+            } else if to(self.passed).square() <= (r + speed).pow(2) && !keeps_to(self.passed) {
                 reach("a waypoint that is reached");
                 self.passed += 1;
                 self.reached = self.passed;
@@ -104,7 +112,8 @@ pub fn remember(mover: &Mover, walker: &Walker, all: &[Mover]) -> (Gait, bool) {
         reach("a walker that meets a post head-on");
         gait.turn = ONE / 2;
     }
-    let mut arrives = is_walled && heads_for_goal && walls().any(covers_goal);
+    let mut arrives =
+        is_walled && heads_for_goal && (!walker.map.holds(walk.goal) || walls().any(covers_goal));
     reach_if(arrives, "a goal in a wall");
     if heads_for_goal && !arrives {
         let lost = (v - dot(mover.way, m)).max(0);
