@@ -72,6 +72,8 @@ differences! {
     expects_walls since V3;
     /// A burst has its task's filter, but for the keys that it gives itself.
     bursts_inherit since V3;
+    /// A shot that slows down bursts when its duration is over.
+    lights_fuses since V3;
     /// A dead unit's velocity does not move it.
     stills_the_dead since V3;
     /// An attached task ends once its caster is dead.
@@ -80,6 +82,8 @@ differences! {
     lasts_by_default since V3;
     /// A swept task that does not fly hits the units that it starts on in its order, not by id.
     orders_first_touches since V3;
+    /// Such a task reaches a unit that has left cover by the end of the tick.
+    waits_out_cover since V3;
     /// Events enter the checksum.
     sums_events since V3;
     /// A scene's grid gives walls even if it does not say `wall`.

@@ -45,10 +45,10 @@ fn every_file_verifies_and_is_played_again_to_the_same_events_and_checksums() {
     assert_eq!(report.faults, [""; 0]);
     assert_eq!(
         format!("{:016x}", report.digest),
-        "bbd076e27b36d3d4",
+        "f81bc1d35927df56",
         "the writer's bytes have changed"
     );
-    assert!(report.files >= 57, "golden files are never removed");
+    assert!(report.files >= 59, "golden files are never removed");
     assert!(paths().map(|path| path.metadata().unwrap().len()).sum::<u64>() < 2_000_000);
 }
 

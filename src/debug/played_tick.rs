@@ -8,7 +8,7 @@ use crate::replay::{Labels, Tick};
 use crate::scene::SceneQuery;
 use crate::{
     Command, Event, Pose, Preview, Query, Sim, Space, Task, TaskId, TaskState, Unit, UnitChange,
-    UnitId, World,
+    UnitId, Vec2, World,
 };
 
 /// One tick, which can be looked at from any of its tasks. A game makes one for its debug view
@@ -135,6 +135,12 @@ impl Moment {
 /// For the ticks of scenes and replays, which only the command has.
 #[doc(hidden)]
 impl Moment {
+    /// Where a unit was put before it moved, by a command or to get it out of a wall.
+    pub fn teleport_of(&self, id: UnitId) -> Option<Vec2> {
+        let before = self.before.world().position(id)?;
+        self.start().position(id).filter(|&start| start != before)
+    }
+
     /// Whether the simulation steps in it: not in a first tick, nor in a replay of a world alone.
     pub fn has_step(&self) -> bool {
         self.script.has_step()

@@ -156,3 +156,11 @@ fn repro_keeps_the_rules_and_the_wall() {
         hitlock(&["repro", "golden/melee.keyframes.hlr", "--tick", "1", "--unit", "1"]).exits(0);
     assert!(old.stdout.contains("rules = 1"), "{}", old.stdout);
 }
+
+#[test]
+fn a_unit_that_was_given_room_is_not_said_only_to_have_stood_still() {
+    let scene = include_str!("../cases/wall-neighbours.toml");
+    let explain = |tick| piped(&["explain", "-", "--tick", tick, "--unit", "1"], scene).exits(0);
+    explain("1").prints("tick 1: stood still");
+    explain("2").prints("tick 2: was put at (1.5, 0), and then stood still");
+}

@@ -1,8 +1,8 @@
 //! What a task or a unit does when nothing more is said, beside what rules 2 still do.
 
 use hitlock::{
-    Command, Decision, Filter, Fx, Height, Rules, Settings, Sim, Tags, Targets, Task, Unit, fx,
-    vec2,
+    Command, Decision, Filter, Fx, Height, Query, Rules, Settings, Shape, Sim, Tags, Targets, Task,
+    Unit, fx, vec2,
 };
 
 use crate::arena::*;
@@ -143,4 +143,16 @@ fn rules_2_still_refuse_a_bounce_that_names_no_wall() {
     let ball = [start(1, shot(1, 9).with_bounces(1))];
     assert_eq!(step(&mut arena([]), &ball), NOTHING);
     assert_eq!(step(&mut arena_2([]), &ball), ["refused t1 bad_value at 0"]);
+}
+
+#[test]
+fn a_shot_that_slows_down_bursts_when_its_time_is_up() {
+    let fused = Task::new(Query::overlap(Shape::point()))
+        .with_velocity(vec2!(1.5, 0))
+        .with_duration_ticks(5)
+        .with_burst(circle(5));
+    let grenade = fused.clone().with_acceleration(fx!(-0.5));
+    assert_eq!(bursts(arena([foe(4, 2)]), grenade.clone()), [1]);
+    assert_eq!(bursts(arena_2([foe(4, 2)]), grenade), [0; 0]);
+    assert_eq!(bursts(arena([foe(4, 2)]), fused), [0; 0]);
 }

@@ -115,15 +115,26 @@ fn areas_and_sight_agree_with_the_lines_that_the_docs_name() {
         let stops = [Stops::ALL, Stops::ALL, Stops::SHOTS, Stops::SIGHT, Stops::UNITS];
         let walls =
             Vec::from_iter((0..6).map(|_| body(dice, is_typed, 30).with_wall(dice.pick(&stops))));
-        let units = Vec::from_iter((0..12).map(|_| body(dice, is_typed, 15)));
+        let mut units = Vec::from_iter((0..12).map(|_| body(dice, is_typed, 15)));
+        // A building that hides no other.
+        units[0] = units[0].clone().with_faction(Faction::new(0)).with_wall(Stops::UNITS);
         (0..)
             .zip(units.iter().chain(&walls))
             .for_each(|(id, unit)| world.insert(UnitId::new(id), unit.clone()).unwrap());
         let origin = body(dice, is_typed, 9).position();
-        let stopping = |what| {
-            Vec::from_iter(walls.iter().filter(|wall| wall.wall().intersects(what)).map(outline))
+        // One that units can walk into hides nothing from inside.
+        let from = float(origin);
+        let is_around = |wall: &Unit, by| {
+            !wall.wall().intersects(Stops::UNITS) && meets(&outline(wall), by, from, from)
         };
-        let (from, shots, sight) = (float(origin), stopping(Stops::SHOTS), stopping(Stops::SIGHT));
+        if walls.iter().any(|wall| is_around(wall, DOUBT) != is_around(wall, -DOUBT)) {
+            return;
+        }
+        let stopping = |what| {
+            let stops = |wall: &&Unit| wall.wall().intersects(what) && !is_around(wall, 0.0);
+            Vec::from_iter(walls.iter().filter(stops).map(outline))
+        };
+        let (shots, sight) = (stopping(Stops::SHOTS), stopping(Stops::SIGHT));
         let blast = Query::overlap(Shape::circle(fx!(99)).unwrap()).at(origin);
         let by_centre = blast.clone().with_target_radius(TargetRadius::Center);
         let nearest = Query::nearest(fx!(99)).at(origin).with_limit(99);
@@ -135,7 +146,7 @@ fn areas_and_sight_agree_with_the_lines_that_the_docs_name() {
             for (query, expected) in [
                 (&blast, whole),
                 (&by_centre, centre),
-                (&nearest, any_is_clear(&sight, from, &ends[..1])),
+                (&nearest, any_is_clear(&sight, from, &ends[..if id == 0 { 4 } else { 1 }])),
             ] {
                 let (mut hits, verdict) =
                     (Hits::new(), world.explain(query, UnitId::new(id)).unwrap());
@@ -195,8 +206,8 @@ fn a_wall_without_a_faction_is_found_only_on_request_and_the_last_faction_is_not
 
 #[test]
 fn many_casters_at_many_heights_see_what_each_would_alone() {
-    cases(30, |dice| {
-        let mut world = World::new();
+    cases(60, |dice| {
+        let (mut world, last_building) = (World::new(), dice.pick(&[0, 78]));
         let height = |dice: &mut Dice| {
             let low = Fx::from_int(dice.int(0, 3) as i32);
             if dice.one_in(3) { Height::ANY } else { Height::new(low, low + Fx::ONE).unwrap() }
@@ -207,7 +218,12 @@ fn many_casters_at_many_heights_see_what_each_would_alone() {
                     .unwrap()
                     .at(body(dice, true, 9).position())
                     .with_faction(Faction::new(id as u8 % 2)),
-                _ => body(dice, true, 20).with_wall(Stops::ALL).with_tags(Tags::from_bits(id % 2)),
+                _ if id <= last_building => body(dice, true, 20)
+                    .with_faction(Faction::new(id as u8 % 2))
+                    .with_wall(dice.pick(&[Stops::ALL, Stops::UNITS])),
+                _ => body(dice, true, 20)
+                    .with_wall(dice.pick(&[Stops::ALL, Stops::ALL, Stops::SIGHT]))
+                    .with_tags(Tags::from_bits(id % 2)),
             };
             world.insert(UnitId::new(id), unit.with_height(height(dice))).unwrap();
         }

@@ -655,8 +655,9 @@ typedef struct hl_UnitDef {
     hl_Angle facing HL_ZERO;
     /// Its motion in each tick, in the world's axes.
     hl_Vec2 velocity HL_ZERO;
-    /// 0 to 63. A unit with `"none"` is no one's target. A wall with a faction is a building, and a
-    /// target like any unit. Default: 0; `"none"` if `wall` is given.
+    /// 0 to 63. A unit with `"none"`, such as a door that starts with `wall = false`, is no one's
+    /// target, and nothing pushes it. A wall with a faction is a building, and a target like any
+    /// unit. Default: 0; `"none"` if `wall` is given.
     uint32_t faction HL_ZERO;
     /// A dead unit is not hit and stops nothing.
     hl_Bool dead HL_ZERO;
@@ -743,8 +744,9 @@ typedef struct hl_UnitChange {
     hl_OptAngle facing HL_ZERO;
     /// Its motion in each tick, in the world's axes.
     hl_OptVec2 velocity HL_ZERO;
-    /// 0 to 63. A unit with `"none"` is no one's target. A wall with a faction is a building, and a
-    /// target like any unit. Default: 0; `"none"` if `wall` is given.
+    /// 0 to 63. A unit with `"none"`, such as a door that starts with `wall = false`, is no one's
+    /// target, and nothing pushes it. A wall with a faction is a building, and a target like any
+    /// unit. Default: 0; `"none"` if `wall` is given.
     hl_OptU32 faction HL_ZERO;
     /// Kills or revives it.
     hl_OptBool dead HL_ZERO;
@@ -923,9 +925,10 @@ typedef struct hl_TaskDef {
     /// `{ jumps, range }`: after a hit it goes on to the nearest unit within that range that it may
     /// hit. The task's own `range` and `duration` cover the whole flight, jumps included.
     hl_OptChain chain HL_ZERO;
-    /// An overlap that goes off where it ends by `max_hits`, `blocked`, `range` or `arrived`. It
-    /// has a `shape`, and any of a query's keys from `targets` to `limit`. It has the task's
-    /// caster, and the task's filter but for the keys that it gives. Its hits count in `expect`.
+    /// An overlap that goes off where it ends by `max_hits`, `blocked`, `range` or `arrived`, or by
+    /// `duration` if it slows down, as a grenade does. It has a `shape`, and any of a query's keys
+    /// from `targets` to `limit`. It has the task's caster, and the task's filter but for the keys
+    /// that it gives. Its hits count in `expect`.
     hl_OptQueryDef burst HL_ZERO;
     /// The parsers' own note on the burst: leave it as it is.
     uint32_t burst_resets HL_ZERO;

@@ -17,6 +17,14 @@ pub fn is_hindered(course: &Course) -> bool {
 
 /// As `moved (4, 0) in place of (4, 3): it met wall 9 at (2, 1)`.
 pub fn sentence(unit: UnitId, course: &Course, moment: &Moment) -> String {
+    let motion = motion(unit, course, moment);
+    match moment.teleport_of(unit) {
+        Some(start) => format!("was put at {}, and then {motion}", brief_point(start)),
+        None => motion,
+    }
+}
+
+fn motion(unit: UnitId, course: &Course, moment: &Moment) -> String {
     let (moved, wish) = (brief_point(course.motion()), brief_point(course.wish()));
     if !is_hindered(course) {
         let is_still = course.wish() == Vec2::ZERO;

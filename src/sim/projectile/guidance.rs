@@ -120,9 +120,10 @@ impl Guide<'_> {
         let (moment, tick, world) = (*moment, *tick, moment.world);
         let (range, faction) = (state.definition().chain?.1, state.flight?.faction);
         let (cursor, walls) = (memory.cursor(state.owner(), false), state.walls(world, faction));
-        let building = from.filter(|&slot| world.get(slot).wall() != Stops::NONE);
-        let mut sight =
-            Sight::new(origin, state.hiding_walls(world, Stops::SIGHT)).out_of(building);
+        // No shot flies on through a building, so it jumps from where it struck that.
+        let is_building = from.is_some_and(|slot| world.get(slot).wall() != Stops::NONE);
+        let origin = if is_building { state.flight?.pose.position() } else { origin };
+        let mut sight = Sight::new(origin, state.hiding_walls(world, Stops::SIGHT));
         let nearest =
             Nearest::new(origin, range, state.filter(world, faction), query.target_radius.sizing());
         self.hits.begin(Order::Distance, Some(1));

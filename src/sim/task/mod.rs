@@ -61,9 +61,9 @@ impl Task {
     }
 
     /// An overlap that is tested where the task is when it ends by its hits, a blocker, its range
-    /// or an arrival, against the units where they are at that time. Its hits land at once, as
-    /// [`Strike::is_burst`](crate::Strike::is_burst). Its pose and caster are the task's, and so is
-    /// each key of its filter that it does not set itself.
+    /// or an arrival, or by its duration if it slows down. Its hits land at once, on the units where
+    /// they then are, as [`Strike::is_burst`](crate::Strike::is_burst). Its pose and caster are the
+    /// task's, and so is each key of its filter that it does not set itself.
     #[must_use]
     pub fn with_burst(self, burst: Query) -> Self {
         let given = burst.filter.given.0;

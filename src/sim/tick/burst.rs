@@ -7,7 +7,7 @@ use crate::math::{Fx, Vec2};
 use crate::narrow::Contact;
 use crate::sim::Event;
 use crate::sim::strike::Manner;
-use crate::world::{Query, Reason, Space, Stage, Vantage};
+use crate::world::{Query, Reason, Space, Stage, Stops, Tags, Vantage, WallFilter};
 
 impl Combat<'_> {
     pub(super) fn burst(&mut self, index: usize, time: Fx) {
@@ -27,10 +27,19 @@ impl Combat<'_> {
         let faction = task.query.filter.faction.or(turn.faction);
         // Its caster may be gone.
         query.filter.faction = query.filter.faction.or(faction);
-        let vantage =
-            Some(Vantage { faction, height: state.progress.height, eye: turn.eye(state, time) });
-        let Buffers { hits, queues, turns, .. } = self.scratch;
-        let moment = self.world.at(self.motions, time);
+        let (moment, height) = (self.world.at(self.motions, time), state.progress.height);
+        let mut vantage = Vantage { faction, height, eye: turn.eye(state, time), is_raised: false };
+        // A shell that comes down on a wall goes off on top of it, where only its own walls give cover.
+        if task.query.through_walls != Tags::NONE || task.query.filter.height != query.filter.height
+        {
+            let walls = |query| WallFilter::of_query(moment.world, query, Stops::SHOTS, height);
+            let (own, shells) = (walls(&query), walls(&task.query));
+            if own.has_one_under(moment, pose.position(), &shells) {
+                query.through_walls |= task.query.through_walls;
+                (vantage.height, vantage.is_raised) = (shells.height, true);
+            }
+        }
+        let (Buffers { hits, queues, turns, .. }, vantage) = (&mut *self.scratch, Some(vantage));
         // Beyond the edge of the range it is refused and hits no one.
         if moment.query(&query, vantage, hits).is_ok() {
             self.tracer.burst(index, || moment.explain_all_as(&query, vantage).ok());

@@ -165,11 +165,14 @@ impl Combat<'_> {
             EndReason::Stopped => Reason::Stopped,
             _ => Reason::NotTarget,
         });
-        let goes_off = matches!(
-            reason,
-            EndReason::MaxHits | EndReason::Blocked | EndReason::Range | EndReason::Arrived
-        );
-        if goes_off && self.tasks[index].definition().burst.is_some() {
+        let (task, rules) = (self.tasks[index].definition(), self.world.rules);
+        let goes_off = match reason {
+            EndReason::MaxHits | EndReason::Blocked | EndReason::Range | EndReason::Arrived => true,
+            // A grenade may never reach a range, so its duration is its fuse.
+            EndReason::Duration => task.acceleration < Fx::ZERO && rules.lights_fuses(),
+            _ => false,
+        };
+        if goes_off && task.burst.is_some() {
             self.burst(index, time);
         }
         let (state, own) = (&self.tasks[index], &self.scratch.turns[index].own);

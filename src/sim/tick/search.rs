@@ -14,7 +14,7 @@ use crate::shape::{Form, PlacedShape};
 use crate::sim::TaskState;
 use crate::sim::memory::Memory;
 use crate::sim::stroke::{Body, ContactRule, TaskShape};
-use crate::world::{Cast, Hits, Motion, Order, Sizing, Slot, World, work};
+use crate::world::{Cast, Hits, Motion, Order, Sight, Sizing, Slot, World, work};
 
 /// The contacts that a task queues beyond those that it can use, and that any task may queue.
 const SPARE_ROOM: usize = 8;
@@ -178,10 +178,12 @@ impl<'a> ContactSearch<'a> {
         let (state, TickView { world, motions, tick, .. }) = (self.state, self.view);
         let (stroke, wants_all) = (self.task_shape.stroke, room == ALL_FOR_REASONS);
         let is_swept = self.task_shape.rule != ContactRule::Resting;
-        let is_by_distance = is_swept
+        let is_area = is_swept && state.flight.is_none();
+        let is_by_distance = is_area
             && state.rules.orders_first_touches()
-            && (state.flight, state.definition().query.order) == (None, Order::Distance);
-        let limit = u32::try_from(room).ok().filter(|_| !is_by_distance);
+            && state.definition().query.order == Order::Distance;
+        let waits = is_area && state.rules.waits_out_cover() && !self.sight(Fx::ONE).is_open();
+        let limit = u32::try_from(room).ok().filter(|_| !is_by_distance && !waits);
         hits.begin(if is_swept { Order::Distance } else { state.definition().query.order }, limit);
         if !state.is_pulsing(tick) || !wants_all && self.turn.is_full(state) {
             return false;
@@ -209,8 +211,7 @@ impl<'a> ContactSearch<'a> {
                 if state.definition().is_plain_aura(state.rules) && !wants_all =>
             {
                 // Most of an aura's units were in it already, and need neither an order nor an event.
-                let mut sight =
-                    self.turn.sight(state, world.now(), tick - state.first_tick, Fx::ONE);
+                let mut sight = self.sight(Fx::ONE);
                 let old_index = self.view.memory.old_indexes(&self.turn.own, mark_guesses);
                 let is_open = sight.is_open();
                 self.overlap(
@@ -236,6 +237,9 @@ impl<'a> ContactSearch<'a> {
                 });
             }
         }
+        if waits {
+            hits.put_off(|slot, contact| self.out_of_cover(slot, contact.time));
+        }
         if is_by_distance {
             let (origin, start) = (self.task_shape.placed.pose().position(), world.during(motions));
             for found in hits.found.iter_mut().filter(|found| found.key == 0) {
@@ -244,6 +248,28 @@ impl<'a> ContactSearch<'a> {
         }
         hits.finish();
         limit == Some(hits.len() as u32)
+    }
+
+    #[inline]
+    fn sight(&self, time: Fx) -> Sight {
+        let TickView { world, motions, tick, .. } = self.view;
+        self.turn.sight(self.state, world.at(motions, time), tick - self.state.first_tick, time)
+    }
+
+    /// For a unit that is in cover at a time, its contact at the end of the tick if it is in the open then.
+    #[inline(never)]
+    fn out_of_cover(&self, slot: Slot, time: Fx) -> Option<Contact> {
+        let (TickView { world, motions, .. }, task_shape) = (self.view, &self.task_shape);
+        let sees = |time| self.sight(time).sees(world.at(motions, time), slot);
+        if sees(time) || !sees(Fx::ONE) {
+            return None;
+        }
+        let shape = task_shape.shape_during([Fx::ONE; 2]);
+        let placed = PlacedShape::new(&shape, task_shape.pose_at(Fx::ONE));
+        let position = world.get(slot).position();
+        let body = Body { slot, sizing: self.sizing(), position, motion: Vec2::ZERO };
+        let contact = body.contact(world, &placed, Vec2::ZERO, world.tolerance)?;
+        Some(Contact { time: Fx::ONE, ..contact })
     }
 
     /// Adds the wanted units that a task which is not swept overlaps.

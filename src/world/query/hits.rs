@@ -327,6 +327,15 @@ impl Hits {
         latest
     }
 
+    /// Gives some of a sweep's hits a later contact. It must be [finished](Self::finish) after that.
+    pub(crate) fn put_off(&mut self, mut later: impl FnMut(Slot, Contact) -> Option<Contact>) {
+        for found in &mut self.found {
+            let (contact, _) = &mut self.details[found.detail as usize];
+            *contact = later(found.slot, *contact).unwrap_or(*contact);
+            found.key = contact.time.wide();
+        }
+    }
+
     /// Orders the hits, drops any that was proposed twice, and applies the limit.
     #[inline]
     pub(crate) fn finish(&mut self) {

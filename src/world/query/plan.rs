@@ -16,6 +16,8 @@ pub(crate) struct Vantage {
     pub(crate) faction: Option<Faction>,
     pub(crate) height: Height,
     pub(crate) eye: Eye,
+    /// Whether cover is judged at that height even if the query has one of its own.
+    pub(crate) is_raised: bool,
 }
 
 /// A query with everything resolved.
@@ -103,12 +105,18 @@ impl Plan<'_> {
         moment: Moment<'_>,
     ) -> Sight {
         let walls = |stop| WallFilter::of_query(moment.world, query, stop, vantage.height);
-        let (mut hiding, covering) = match self {
+        let (mut hiding, mut covering) = match self {
             Self::Cast(_) => (walls(Stops::NONE), walls(Stops::SHOTS)),
             Self::Nearest(..) => (walls(Stops::SIGHT), WallFilter::NONE),
         };
+        let mut origin = self.pose().position();
+        if let Self::Nearest(..) = self {
+            origin = vantage.eye.position(moment, hiding, origin);
+        } else if vantage.is_raised {
+            covering.height = vantage.height;
+        }
         hiding.tags = query.occluded_by;
-        let sight = Sight::new(self.pose().position(), hiding);
+        let sight = Sight::new(origin, hiding);
         sight.with_cover(moment, covering, vantage.eye, query.target_radius)
     }
 
@@ -266,6 +274,7 @@ impl Moment<'_> {
                 } else {
                     Eye::Origin
                 },
+                is_raised: false,
             },
             None => vantage.unwrap_or_default(),
         };

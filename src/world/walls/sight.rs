@@ -13,7 +13,7 @@ const MARGIN: Fx = Fx::from_bits(1 << 22);
 /// 2^-19. A wall is not deep in another, and a wide margin would put it behind its neighbours.
 const WALL_MARGIN: Fx = Fx::from_bits(1 << 13);
 
-/// Where an area's cover is judged from.
+/// Where cover or sight is judged from.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Eye {
     #[default]
@@ -24,10 +24,27 @@ pub(crate) enum Eye {
     Trailing(Vec2),
 }
 
+impl Eye {
+    /// Where it is, for something with this origin among these walls.
+    #[inline]
+    pub(crate) fn position(self, moment: Moment<'_>, walls: WallFilter, origin: Vec2) -> Vec2 {
+        match self {
+            Self::Caster(caster)
+                if caster != origin
+                    && !Lines::new(caster, walls).is_clear(moment, origin, None) =>
+            {
+                caster
+            }
+            Self::Trailing(start) => origin.move_towards(start, MARGIN),
+            _ => origin,
+        }
+    }
+}
+
 /// What can be seen, or reached, from one origin.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sight {
-    /// A unit is hidden if its position is behind one of these,
+    /// A unit is hidden if its position is behind one of these, or all of it if it is a wall,
     hiding: Lines,
     /// and covered if all of its body is behind these.
     covering: Lines,
@@ -39,8 +56,6 @@ pub(crate) struct Sight {
 struct Lines {
     from: Vec2,
     walls: WallFilter,
-    /// A wall that `from` is inside of, and that hides nothing.
-    ignored: Option<Slot>,
     /// The walls that crossed the latest lines, and so most likely cross the next one.
     last_walls: [Option<Slot>; 4],
 }
@@ -64,24 +79,8 @@ impl Sight {
         if walls.is_empty() {
             return self;
         }
-        let origin = self.hiding.from;
         (self.covering.walls, self.is_by_position) = (walls, rule == TargetRadius::Center);
-        self.covering.from = match eye {
-            Eye::Caster(caster)
-                if caster != origin
-                    && !Lines::new(caster, walls).is_clear(moment, origin, None) =>
-            {
-                caster
-            }
-            Eye::Trailing(start) => origin.move_towards(start, MARGIN),
-            _ => origin,
-        };
-        self
-    }
-
-    /// The same, from inside a wall.
-    pub(crate) const fn out_of(mut self, wall: Option<Slot>) -> Self {
-        self.hiding.ignored = wall;
+        self.covering.from = eye.position(moment, walls, self.hiding.from);
         self
     }
 
@@ -98,14 +97,24 @@ impl Sight {
 
     /// Whether it would see a unit that stood at a position.
     pub(crate) fn sees_at(&mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> bool {
-        self.hiding.is_clear(moment, at, Some(slot)) && !self.is_covered(moment, slot, at)
+        !self.is_hidden(moment, slot, at) && !self.is_covered(moment, slot, at)
     }
 
     /// If a unit at a position is not seen, the first wall on the line to its middle.
     pub(crate) fn hidden_by(mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> Option<Slot> {
+        if self.is_hidden(moment, slot, at) {
+            return self.hiding.first_wall(moment, at, slot);
+        }
         let middle = self.middle(moment.world, slot, at);
-        let cover = self.is_covered(moment, slot, at).then_some(&self.covering);
-        self.hiding.first_wall(moment, at, slot).or_else(|| cover?.first_wall(moment, middle, slot))
+        self.is_covered(moment, slot, at).then(|| self.covering.first_wall(moment, middle, slot))?
+    }
+
+    /// The centre of a gate lies within the line of its wall, so a wall is seen by its edges too.
+    #[inline]
+    fn is_hidden(&mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> bool {
+        !self.hiding.is_clear(moment, at, Some(slot))
+            && (moment.world.get(slot).wall() == Stops::NONE
+                || self.hiding.hide_edges(moment, slot, at))
     }
 
     #[inline]
@@ -121,25 +130,14 @@ impl Sight {
     fn is_covered(&mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> bool {
         !self.covering.walls.is_empty()
             && !self.covering.is_clear(moment, self.middle(moment.world, slot, at), Some(slot))
-            && (self.is_by_position || self.are_edges_covered(moment, slot, at))
-    }
-
-    #[inline(never)]
-    fn are_edges_covered(&mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> bool {
-        let (world, lines) = (moment.world, &mut self.covering);
-        let depth = if world.get(slot).wall() == Stops::NONE { MARGIN } else { WALL_MARGIN };
-        Inset::new(world.hull(slot), depth + world.tolerance * 2).is_none_or(|body| {
-            body.seen_from(lines.from - at).is_some_and(|points| {
-                points.into_iter().all(|point| !lines.is_clear(moment, at + point, Some(slot)))
-            })
-        })
+            && (self.is_by_position || self.covering.hide_edges(moment, slot, at))
     }
 }
 
 impl Lines {
     #[inline]
     const fn new(from: Vec2, walls: WallFilter) -> Self {
-        Self { from, walls, ignored: None, last_walls: [None; 4] }
+        Self { from, walls, last_walls: [None; 4] }
     }
 
     #[inline]
@@ -147,8 +145,20 @@ impl Lines {
         self.walls.is_empty() || self.meets_none(moment, to, target)
     }
 
+    /// Whether those to a unit's nearest point and to both of its edges are blocked.
+    #[inline(never)]
+    fn hide_edges(&mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> bool {
+        let world = moment.world;
+        let depth = if world.get(slot).wall() == Stops::NONE { MARGIN } else { WALL_MARGIN };
+        Inset::new(world.hull(slot), depth + world.tolerance * 2).is_none_or(|body| {
+            body.seen_from(self.from - at).is_some_and(|points| {
+                points.into_iter().all(|point| !self.is_clear(moment, at + point, Some(slot)))
+            })
+        })
+    }
+
     fn meets_none(&mut self, moment: Moment<'_>, to: Vec2, target: Option<Slot>) -> bool {
-        let is_hider = |wall: Slot| Some(wall) != target && self.is_crossed(moment, to, wall);
+        let is_hider = |wall| Some(wall) != target && moment.is_between([self.from, to], wall);
         if self.last_walls.iter().map_while(|&wall| wall).any(is_hider) {
             return false;
         }
@@ -174,7 +184,7 @@ impl Lines {
     fn first_wall(&self, moment: Moment<'_>, to: Vec2, target: Slot) -> Option<Slot> {
         let (world, way, mut first) = (moment.world, to - self.from, None);
         self.walls.each_along(world, (self.from, Fx::ZERO), way, |wall, latest| {
-            if wall != target && self.is_crossed(moment, to, wall) {
+            if wall != target && moment.is_between([self.from, to], wall) {
                 let body = Target { hull: world.hull(wall), at: moment.position(wall) - self.from };
                 let time = body.ray_time(way, world.tolerance);
                 let found = (time.unwrap_or(Fx::ONE), world.get(wall).id(), wall);
@@ -183,10 +193,17 @@ impl Lines {
         });
         first.map(|(_, _, wall)| wall)
     }
+}
 
-    #[inline]
-    fn is_crossed(&self, moment: Moment<'_>, to: Vec2, wall: Slot) -> bool {
-        Some(wall) != self.ignored && moment.is_between([self.from, to], wall)
+impl WallFilter {
+    /// Whether one of these walls, but none that some others have too, is under a point.
+    pub(crate) fn has_one_under(&self, moment: Moment<'_>, point: Vec2, others: &Self) -> bool {
+        let mut is_on_one = false;
+        self.each_along(moment.world, (point, MARGIN), Vec2::ZERO, |wall, _| {
+            is_on_one |= !others.admits(moment.world.get(wall))
+                && moment.edge_distance(point, wall) <= MARGIN;
+        });
+        is_on_one
     }
 }
 
@@ -204,18 +221,22 @@ impl Moment<'_> {
     }
 
     /// Whether a unit's body hides one point from another. A building hides nothing from inside, so
-    /// that a shell which is aimed at one splashes those around it.
+    /// that a shell which is aimed at one splashes those around it. Nor does smoke, or any wall that
+    /// units can walk into.
     #[inline]
     pub(in crate::world) fn is_between(self, [from, to]: [Vec2; 2], wall: Slot) -> bool {
         let (world, at, tolerance) = (self.world, self.position(wall), self.world.tolerance);
         let is_round = world.get(wall).is_round();
         let aligned = if is_round { None } else { world.store.indexes.turned(wall).aligned };
         let (unit, body) = (world.get(wall), || Target { hull: world.hull(wall), at: at - from });
-        let is_building = || unit.faction() != Faction::NONE && unit.wall() != Stops::NONE;
+        let is_hollow = || {
+            unit.wall() != Stops::NONE
+                && (unit.faction() != Faction::NONE || !unit.wall().intersects(Stops::UNITS))
+        };
         aligned
             .and_then(|aligned| aligned.is_crossed([from - at, to - at], tolerance))
             .unwrap_or_else(|| hides(body(), to - from, tolerance))
-            && !(is_building() && body().distance() < -MARGIN)
+            && !(is_hollow() && body().distance() < -MARGIN)
     }
 }
 

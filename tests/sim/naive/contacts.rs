@@ -200,7 +200,14 @@ impl Naive {
         if is_swept(&running.task) || kind == Kind::Wall {
             let tolerance =
                 if kind == Kind::Wall { self.wall_tolerance(unit) } else { self.tolerance };
-            let touch = self.sweep(running, unit, rule, tolerance)?;
+            let mut touch = self.sweep(running, unit, rule, tolerance)?;
+            let sees = |time| self.line_of_fire(running, unit, time).is_some();
+            if running.pose.is_none() && !sees(touch.time) && sees(Fx::ONE) {
+                let pose = path.pose_after(path.motion, self.spun(running, Fx::ONE));
+                let probe = Probe::new(&self.shape_at(running, Fx::ONE, Fx::ONE), pose, tolerance);
+                let last = probe.sweep(&self.unit_at(unit, Fx::ONE), rule, [Vec2::ZERO; 2]);
+                touch = last.map_or(touch, |last| Touch { time: Fx::ONE, ..last });
+            }
             let time = path.tick_time(touch.time);
             let origin = path.pose_after(Vec2::ZERO, self.spun(running, Fx::ZERO)).position();
             let is_ranked =

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use hitlock::{
-    Decision, EndReason, ExitReason, Filter, Fx, Height, Order, Pose, Query, Shape, Tags,
+    Decision, EndReason, ExitReason, Filter, Fx, Height, Order, Pose, Query, Shape, Stops, Tags,
     TargetRadius, Task, TaskId,
 };
 
@@ -55,8 +55,11 @@ impl Naive {
         }
         self.release_members(id);
         if let Some((struck, _)) = self.tasks[&id].now.link {
-            let next =
-                self.next_link(&self.tasks[&id], self.position_at(struck, Fx::ONE), Some(struck));
+            let from = match self.units[&struck].wall() {
+                Stops::NONE => self.position_at(struck, Fx::ONE),
+                _ => self.tasks[&id].pose.unwrap().position(),
+            };
+            let next = self.next_link(&self.tasks[&id], from, Some(struck));
             (self.running(id).target, self.running(id).lost_position) = (next, None);
         }
         let running = &self.tasks[&id];
@@ -108,9 +111,9 @@ impl Naive {
         self.report_departed(id);
         let mut running = self.tasks.remove(&id).unwrap();
         running.fly(time);
-        if let Some(burst) =
-            running.task.burst().filter(|_| matches!(reason, MaxHits | Blocked | Range | Arrived))
-        {
+        let is_fuse = reason == EndReason::Duration && running.task.acceleration() < Fx::ZERO;
+        let goes_off = is_fuse || matches!(reason, MaxHits | Blocked | Range | Arrived);
+        if let Some(burst) = running.task.burst().filter(|_| goes_off) {
             self.burst(&running, burst, time);
         }
         for &member in &running.members {

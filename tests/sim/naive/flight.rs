@@ -219,7 +219,7 @@ impl Naive {
                 && self.passes_filter(running, id)
                 && !self.is_tagged_wall(running, id)
                 && self.is_due(running, running.owner(), id, tick)
-                && self.chain_sees(running, from, struck, id, time)
+                && self.chain_sees(running, from, id, time)
         };
         let distance = |id| distance_square(from, &self.unit_at(id, time), query.target_radius());
         let nearest = self.units.keys().copied().filter(may_hit).map(|id| (distance(id), id)).min();

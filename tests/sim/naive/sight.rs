@@ -9,6 +9,7 @@ use super::geometry::{Probe, bits, core_of, dot, square};
 use super::{Naive, Running};
 
 const MARGIN: Fx = Fx::from_bits(1 << 22);
+const WALL_MARGIN: Fx = Fx::from_bits(1 << 13);
 
 impl Naive {
     fn placed(&self, time: Fx, is_wanted: impl Fn(UnitId) -> bool) -> Vec<(UnitId, Unit)> {
@@ -26,40 +27,54 @@ impl Naive {
         to: Vec2,
         unit: Option<UnitId>,
     ) -> bool {
-        let is_inside_building = |wall: &Unit| {
+        let is_inside_hollow = |wall: &Unit| {
             let gap =
                 Probe::new(&Shape::point(), Pose::at(from), Fx::ZERO).gap(wall, TargetRadius::Body);
-            wall.wall() != Stops::NONE && wall.faction() != Faction::NONE && gap.unwrap() < -MARGIN
+            let is_rock = wall.faction() == Faction::NONE && wall.wall().intersects(Stops::UNITS);
+            wall.wall() != Stops::NONE && !is_rock && gap.unwrap() < -MARGIN
         };
         !walls.iter().any(|(id, wall)| {
-            Some(*id) != unit && hides(wall, from, to, self.tolerance) && !is_inside_building(wall)
+            Some(*id) != unit && hides(wall, from, to, self.tolerance) && !is_inside_hollow(wall)
         })
+    }
+
+    /// Whether its position is seen, or else a part of it if it is a wall.
+    fn is_seen(&self, walls: &[(UnitId, Unit)], from: Vec2, id: UnitId, time: Fx) -> bool {
+        let unit = self.unit_at(id, time);
+        let margin = WALL_MARGIN + self.tolerance * 2;
+        let parts =
+            (unit.wall() != Stops::NONE).then(|| samples(&unit, from - unit.position(), margin));
+        let mut ends = [Vec2::ZERO].into_iter().chain(parts.into_iter().flatten().skip(1));
+        ends.any(|to| self.is_clear(walls, from, unit.position() + to, Some(id)))
     }
 
     fn occludes(&self, running: &Running, query: &Query, height: Height, id: UnitId) -> bool {
         self.is_solid(running, height, id) && self.units[&id].tags().intersects(query.occluded_by())
     }
 
-    pub(super) fn chain_sees(
-        &self,
-        running: &Running,
-        from: Vec2,
-        struck: Option<UnitId>,
-        unit: UnitId,
-        time: Fx,
-    ) -> bool {
+    pub(super) fn chain_sees(&self, running: &Running, from: Vec2, unit: UnitId, time: Fx) -> bool {
         let (query, height) = (running.task.query(), running.task.query().filter().height());
         let walls = self.placed(time, |id| {
             let stops_sight =
                 self.is_solid(running, height, id) && self.stops(query, Stops::SIGHT, id);
-            let is_left = Some(id) == struck && self.units[&id].wall() != Stops::NONE;
-            !is_left && (stops_sight || self.occludes(running, query, height, id))
+            stops_sight || self.occludes(running, query, height, id)
         });
-        self.is_clear(&walls, from, self.position_at(unit, time), Some(unit))
+        self.is_seen(&walls, from, unit, time)
     }
 
     /// Whether a task's own shape reaches a unit at a time.
     pub(super) fn reaches(&mut self, running: &Running, unit: UnitId, time: Fx) -> bool {
+        let clear = self.line_of_fire(running, unit, time);
+        match clear {
+            None if running.pose.is_some() => self.note("a unit is in cover from a shot"),
+            None => self.note("a unit is in cover"),
+            Some(1..) => self.note("a unit is partly in cover"),
+            Some(_) => (),
+        }
+        clear.is_some()
+    }
+
+    pub(super) fn line_of_fire(&self, running: &Running, unit: UnitId, time: Fx) -> Option<usize> {
         let (query, path) = (running.task.query(), running.now.path.unwrap());
         let moved = match path.leg.filter(|_| !super::is_swept(&running.task)) {
             Some(leg) => leg.travel,
@@ -71,18 +86,9 @@ impl Naive {
             .placed(time, |id| running.pose.is_none() && self.occludes(running, query, height, id));
         let covering =
             self.placed(time, |id| running.turned_tick.is_none() && self.is_wall(running, id));
-        if !self.is_clear(&hiding, origin, self.position_at(unit, time), Some(unit)) {
-            return false;
-        }
         let eye = self.eye(running, &covering, origin, time);
-        let clear = self.first_clear_line(&covering, eye, query, unit, time);
-        match clear {
-            None if running.pose.is_some() => self.note("a unit is in cover from a shot"),
-            None => self.note("a unit is in cover"),
-            Some(1..) => self.note("a unit is partly in cover"),
-            Some(_) => (),
-        }
-        clear.is_some()
+        self.first_clear_line(&covering, eye, query, unit, time)
+            .filter(|_| self.is_seen(&hiding, origin, unit, time))
     }
 
     pub(super) fn burst_reaches(
@@ -95,11 +101,21 @@ impl Naive {
     ) -> bool {
         let burst = running.task.burst().unwrap();
         let hiding = self.placed(time, |id| self.occludes(running, burst, height, id));
-        let covering = self.placed(time, |id| {
+        let mut covering = self.placed(time, |id| {
             self.is_solid(running, height, id) && self.stops(burst, Stops::SHOTS, id)
         });
+        let query = running.task.query();
+        let is_shells = |id| {
+            self.is_solid(running, query.filter().height(), id)
+                && self.stops(query, Stops::SHOTS, id)
+        };
+        let point = Probe::new(&Shape::point(), Pose::at(origin), Fx::ZERO);
+        let is_under = |wall| point.gap(wall, TargetRadius::Body).unwrap() <= MARGIN;
+        if covering.iter().any(|(id, wall)| !is_shells(*id) && is_under(wall)) {
+            covering = self.placed(time, |id| is_shells(id) && self.stops(burst, Stops::SHOTS, id));
+        }
         let eye = self.eye(running, &covering, origin, time);
-        self.is_clear(&hiding, origin, self.position_at(unit, time), Some(unit))
+        self.is_seen(&hiding, origin, unit, time)
             && self.first_clear_line(&covering, eye, burst, unit, time).is_some()
     }
 
@@ -131,7 +147,7 @@ impl Naive {
         if walls.is_empty() || query.target_radius() == TargetRadius::Center {
             return is_clear(&Vec2::ZERO).then_some(0);
         }
-        let margin = if unit.wall() == Stops::NONE { MARGIN } else { Fx::from_bits(1 << 13) };
+        let margin = if unit.wall() == Stops::NONE { MARGIN } else { WALL_MARGIN };
         samples(&unit, eye - unit.position(), margin + self.tolerance * 2).iter().position(is_clear)
     }
 }

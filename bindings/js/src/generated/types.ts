@@ -181,7 +181,7 @@ export interface UnitChange {
   facing?: Fixed | null;
   /** Its motion in each tick, in the world's axes. */
   velocity?: Vector | null;
-  /** 0 to 63. A unit with `"none"` is no one's target. A wall with a faction is a building, and a target like any unit. Default: 0; `"none"` if `wall` is given. */
+  /** 0 to 63. A unit with `"none"`, such as a door that starts with `wall = false`, is no one's target, and nothing pushes it. A wall with a faction is a building, and a target like any unit. Default: 0; `"none"` if `wall` is given. */
   faction?: number | "none" | null;
   /** A list of strings, or one string. */
   tags?: Tags | null;
@@ -312,7 +312,7 @@ export interface Task extends Query {
   shielding?: boolean | null;
   /** Whose bodies count as blockers. A wall without a faction always does. Or `"enemies"`, `"allies"`. Default: `"all"`. */
   blockers?: Blockers | null;
-  /** An overlap that goes off where it ends by `max_hits`, `blocked`, `range` or `arrived`. It has a `shape`, and any of a query's keys from `targets` to `limit`. It has the task's caster, and the task's filter but for the keys that it gives. Its hits count in `expect`. */
+  /** An overlap that goes off where it ends by `max_hits`, `blocked`, `range` or `arrived`, or by `duration` if it slows down, as a grenade does. It has a `shape`, and any of a query's keys from `targets` to `limit`. It has the task's caster, and the task's filter but for the keys that it gives. Its hits count in `expect`. */
   burst?: Query | null;
 }
 

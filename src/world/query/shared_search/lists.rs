@@ -10,8 +10,8 @@ use crate::shape::Bounds;
 use crate::world::query::lanes::{DiscBuffer, Discs, extent};
 use crate::world::query::nearest::own_reach;
 use crate::world::{
-    Height, Nearest, Order, Query, QueryKind, RangeFrom, ResolvedFilter, Slot, Space, Targets,
-    World,
+    Height, Nearest, Order, Query, QueryKind, RangeFrom, ResolvedFilter, Slot, Space, Stops,
+    Targets, World,
 };
 
 impl Lists {
@@ -68,7 +68,10 @@ impl Lists {
             });
         }
         self.walls.set(world, &filter, frame, &self.candidates);
+        let has_buildings = !self.candidates.is_empty()
+            && targets.list.iter().any(|target| world.get(target.slot()).wall() != Stops::NONE);
         Some(Zone {
+            has_buildings,
             world,
             query,
             targets,

@@ -766,7 +766,7 @@ namespace Hitlock
         public Vec2 Velocity;
 
         private uint _faction;
-        /// <summary>0 to 63. A unit with "none" is no one's target. A wall with a faction is a building, and a target like any unit. Default: 0; "none" if wall is given.</summary>
+        /// <summary>0 to 63. A unit with "none", such as a door that starts with wall = false, is no one's target, and nothing pushes it. A wall with a faction is a building, and a target like any unit. Default: 0; "none" if wall is given.</summary>
         public uint Faction { readonly get => _faction; set => (_faction, _building) = (value, 1); }
 
         private byte _dead;
@@ -835,7 +835,7 @@ namespace Hitlock
         public Vec2? Velocity { readonly get => _velocity.Value; set => _velocity = new OptVec2 { Value = value }; }
 
         private OptU32 _faction;
-        /// <summary>0 to 63. A unit with "none" is no one's target. A wall with a faction is a building, and a target like any unit. Default: 0; "none" if wall is given.</summary>
+        /// <summary>0 to 63. A unit with "none", such as a door that starts with wall = false, is no one's target, and nothing pushes it. A wall with a faction is a building, and a target like any unit. Default: 0; "none" if wall is given.</summary>
         public uint? Faction { readonly get => _faction.Value; set => _faction = new OptU32 { Value = value }; }
 
         private OptBool _dead;
@@ -1122,7 +1122,7 @@ namespace Hitlock
         public Chain? Chain { readonly get => _chain.Value; set => _chain = new OptChain { Value = value }; }
 
         private OptQueryDef _burst;
-        /// <summary>An overlap that goes off where it ends by max_hits, blocked, range or arrived. It has a shape, and any of a query's keys from targets to limit. It has the task's caster, and the task's filter but for the keys that it gives. Its hits count in expect.</summary>
+        /// <summary>An overlap that goes off where it ends by max_hits, blocked, range or arrived, or by duration if it slows down, as a grenade does. It has a shape, and any of a query's keys from targets to limit. It has the task's caster, and the task's filter but for the keys that it gives. Its hits count in expect.</summary>
         public QueryDef? Burst { readonly get => _burst.Value; set => _burst = new OptQueryDef { Value = value }; }
 
         [JsonInclude]
