@@ -45,7 +45,7 @@ fn every_file_verifies_and_is_played_again_to_the_same_events_and_checksums() {
     assert_eq!(report.faults, [""; 0]);
     assert_eq!(
         format!("{:016x}", report.digest),
-        "f81bc1d35927df56",
+        "83a795d6d06ea72a",
         "the writer's bytes have changed"
     );
     assert!(report.files >= 59, "golden files are never removed");

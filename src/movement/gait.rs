@@ -67,7 +67,7 @@ pub(crate) struct Gait {
     pub(crate) slack: Fx,
     /// The last motion of a unit that stands in a squeeze, which it goes on with.
     pub(crate) coast: Vec2,
-    /// How often it has set off or turned back in that squeeze.
+    /// How often it has set off or turned back in that squeeze. For a walker, 1 if it has stalled.
     pub(crate) restless: u32,
 }
 

@@ -245,8 +245,8 @@ impl World {
 
     /// The nearest spot to `position`, within `range` of it, at which a walker overlaps nothing that
     /// blocks it. It is never across a fence: the straight way there may leave walls, but enters none
-    /// from the open, and no terrain from a building. A tie goes to the nearest to where the walker
-    /// stands, then to the greatest x and y.
+    /// from the open or from a building, and no building at all. A tie goes to the nearest to where
+    /// the walker stands, then to the greatest x and y.
     ///
     /// # Errors
     /// If a position or the range is out of range, or the range is negative.

@@ -70,6 +70,8 @@ fn renewed(unit: UnitId, route: Route, before: Option<Gait>) -> Gait {
     let (goal, mut gait) = (route.goal, Gait::new(unit, Some(route)));
     if let Some(before) = before {
         gait.turn = before.turn;
+        gait.restless =
+            if before.route.is_some() && !before.has_arrived { before.restless } else { 0 };
         if before.route.is_some_and(|route| route.goal == goal) {
             gait.slack = before.slack;
         }

@@ -6,8 +6,8 @@ use hitlock::{
     Command, Event, Fx, Refusal, Rules, Settings, Shape, Sim, Stops, Unit, UnitChange, Vec2,
     WalkOrder, World, fx, vec2,
 };
-use pathfinding::prelude::{Grid, bfs};
-use test_support::dice::cases;
+use pathfinding::prelude::{Grid, bfs, bfs_reach};
+use test_support::dice::{Dice, cases};
 
 use crate::field::{Field, SPEED, id, seeds};
 
@@ -158,18 +158,71 @@ fn waypoints_on_the_very_corners_of_walls_are_passed() {
     assert!(ticks_to_arrive(&mut sim, 80).is_some(), "{}", at(&sim, 0));
 }
 
+type Tile = (usize, usize);
+
+fn middle((x, y): Tile) -> Vec2 {
+    Vec2::new((x as i32).into(), (y as i32).into()) + vec2!(0.5, 0.5)
+}
+
+/// A walled square of 12 tiles, of which a quarter are rock.
+fn maze(dice: &mut Dice) -> (Grid, Vec<Unit>) {
+    let tiles = (1..=12).flat_map(|x| (1..=12).map(move |y| (x, y)));
+    let ground: Grid = tiles.filter(|&at| at == START || at == GOAL || !dice.one_in(4)).collect();
+    let is_blocked = |x, y| !ground.has_vertex((x, y));
+    let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), [14, 14], is_blocked).unwrap();
+    (ground, walls)
+}
+
+const START: Tile = (1, 1);
+const GOAL: Tile = (12, 12);
+
+fn path(ground: &Grid, from: Tile) -> Option<Vec<Vec2>> {
+    let tiles = bfs(&from, |&at| ground.neighbours(at), |&at| at == GOAL)?;
+    Some(tiles.into_iter().map(middle).collect())
+}
+
+#[test]
+fn a_group_all_arrives_in_a_maze_where_queues_merge_and_reach_around_bends() {
+    let walked = Cell::new(0);
+    cases(80, |dice| {
+        let (ground, walls) = maze(dice);
+        if path(&ground, START).is_none() {
+            return;
+        }
+        let tiles = Vec::from_iter(bfs_reach(START, |&at| ground.neighbours(at)).take(24));
+        let unit = Unit::circle(dice.pick(&[fx!(0.45), fx!(0.5)])).unwrap().with_mass(fx!(1));
+        let mut sim = sim(tiles.iter().map(|&tile| unit.clone().at(middle(tile))).chain(walls));
+        let order = |(index, &tile)| {
+            Command::walk_to(id(index), middle(GOAL), fx!(0.125), &path(&ground, tile).unwrap())
+        };
+        let mut orders = Vec::from_iter(tiles.iter().enumerate().map(order));
+        let mut arrived = 0;
+        while arrived < tiles.len() && sim.tick() < 900 {
+            arrived += step(&mut sim, &std::mem::take(&mut orders)).len();
+        }
+        assert_eq!(arrived, tiles.len(), "{unit:?}");
+        walked.set(walked.get() + 1);
+    });
+    assert!(walked.get() > 40);
+}
+
+#[test]
+fn two_boxes_that_come_to_a_door_from_either_side_both_pass_it() {
+    let tank = Unit::new(Shape::rect(vec2!(0.3, 0.3)).unwrap()).unwrap().with_mass(fx!(1));
+    let walls = Unit::walls_from_rows(Vec2::ZERO, fx!(1), &["###.###", "......."]).unwrap();
+    let mut sim =
+        sim([(1, 0), (5, 0)].map(|at| tank.clone().at(middle(at))).into_iter().chain(walls));
+    let order = |index| Command::walk_to(id(index), middle((3, 5)), fx!(0.125), &[middle((3, 0))]);
+    step(&mut sim, &[0, 1].map(order));
+    assert_eq!((0..100).flat_map(|_| step(&mut sim, &[])).count(), 2);
+}
+
 #[test]
 fn any_body_that_fits_a_tile_follows_a_path_of_tiles() {
-    let middle =
-        |(x, y): (usize, usize)| Vec2::new((x as i32).into(), (y as i32).into()) + vec2!(0.5, 0.5);
     let walked = Cell::new(0);
     cases(300, |dice| {
-        let tiles = (0..12).flat_map(|x| (0..12).map(move |y| (x, y)));
-        let ground: Grid =
-            tiles.filter(|&at| at == (0, 0) || at == (11, 11) || !dice.one_in(4)).collect();
-        let Some(path) = bfs(&(0, 0), |&at| ground.neighbours(at), |&at| at == (11, 11)) else {
-            return;
-        };
+        let (ground, walls) = maze(dice);
+        let Some(via) = path(&ground, START) else { return };
         let (size, speed) = (
             dice.pick(&[fx!(0.1), fx!(0.4), fx!(0.5)]),
             dice.pick(&[fx!(0.1), fx!(0.3), fx!(0.75)]),
@@ -182,15 +235,12 @@ fn any_body_that_fits_a_tile_follows_a_path_of_tiles() {
         ]);
         let unit = Unit::new(body.unwrap())
             .unwrap()
-            .at(middle((0, 0)))
+            .at(middle(START))
             .with_mass(dice.pick(&[fx!(0), fx!(1)]));
-        let is_blocked = |x, y| !ground.has_vertex((x, y));
-        let walls = Unit::walls_from_grid(Vec2::ZERO, fx!(1), [12, 12], is_blocked).unwrap();
         let mut sim = sim([unit.clone()].into_iter().chain(walls));
-        let via = Vec::from_iter(path.iter().copied().map(middle));
-        step(&mut sim, &[Command::walk_to(id(0), middle((11, 11)), speed, &via)]);
+        step(&mut sim, &[Command::walk_to(id(0), middle(GOAL), speed, &via)]);
         // A circle that just fits loses time as it slides around corners.
-        let limit = path.len() * (fx!(1.25) / speed).ceil().to_int() as usize;
+        let limit = via.len() * (fx!(1.25) / speed).ceil().to_int() as usize;
         assert!(ticks_to_arrive(&mut sim, limit).is_some(), "{unit:?} at {}", at(&sim, 0));
         walked.set(walked.get() + 1);
     });

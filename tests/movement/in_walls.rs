@@ -98,12 +98,14 @@ fn a_wall_that_fills_a_pen_throws_no_one_out_of_it() {
 }
 
 #[test]
-fn a_blink_into_a_building_does_not_end_beyond_the_cliff_behind_it() {
+fn a_blink_into_a_building_does_not_end_beyond_the_cliff_or_palisade_behind_it() {
     let keep = slab(vec2!(2, 9), vec2!(-2, 0)).with_faction(Faction::new(1));
     let cliff = slab(vec2!(0.25, 20), vec2!(0.25, 0));
-    let mut sim = Sim::new(world_of([&hero(vec2!(-9, 0)), &keep, &cliff]));
-    assert_eq!(step(&mut sim, &[Command::place(id(0), vec2!(-0.5, 0), fx!(9))]), []);
-    assert_eq!(sim.world().position(id(0)), Some(vec2!(-4.5, 0)));
+    for fence in [cliff.clone(), cliff.with_faction(Faction::new(1))] {
+        let mut sim = Sim::new(world_of([&hero(vec2!(-9, 0)), &keep, &fence]));
+        assert_eq!(step(&mut sim, &[Command::place(id(0), vec2!(-0.5, 0), fx!(9))]), []);
+        assert_eq!(sim.world().position(id(0)), Some(vec2!(-4.5, 0)));
+    }
 }
 
 #[test]

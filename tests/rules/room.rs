@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use hitlock::{Faction, UnitId};
+use hitlock::{Faction, Stops, UnitId};
 
 use crate::bodies::{Body, Obstacle, Walker};
 use crate::numbers::*;
@@ -51,13 +51,16 @@ impl<'a> Fences<'a> {
             Some((self.entry(wall, ZERO, m)?, WHOLE - self.entry(wall, m, -m)?, wall))
         };
         let spans: Vec<_> = near.filter_map(span).collect();
-        let layer =
-            |wall: &Body| (self.new_walls.contains(&wall.id), wall.unit.faction() != Faction::NONE);
-        let is_fence = |&&(t, _, wall): &&(i128, i128, &Body)| {
+        let is_terrain =
+            |wall: &Body| wall.unit.faction() == Faction::NONE || wall.unit.wall() == Stops::NONE;
+        let is_new = |wall: &Body| self.new_walls.contains(&wall.id);
+        let leads_into =
+            |from, to| is_terrain(from) && is_terrain(to) && (is_new(to) || !is_new(from));
+        let is_fence = |&&(t, _, wall): &&(i128, i128, &'a Body)| {
             t > 0
                 && spans
                     .iter()
-                    .all(|&(from, to, other)| from >= t || to < t || layer(other) > layer(wall))
+                    .all(|&(from, to, other)| from >= t || to < t || !leads_into(other, wall))
         };
         let fences = spans.iter().filter(is_fence);
         fences.min_by_key(|&&(t, _, wall)| (t, rank(wall))).map(|span| span.2)

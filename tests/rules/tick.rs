@@ -202,8 +202,11 @@ impl Model {
         self.change(id, &UnitChange::new().with_holds(false));
         let old = self.halt(id);
         let slack = if old.goal() == Some(route.goal) { old.slack } else { 0 };
-        self.gaits
-            .insert(id, Gait { route: Some(route), turn: old.turn, slack, ..Gait::default() });
+        let restless = if old.is_walking() { old.restless } else { 0 };
+        self.gaits.insert(
+            id,
+            Gait { route: Some(route), turn: old.turn, slack, restless, ..Gait::default() },
+        );
         Ok(())
     }
 

@@ -66,6 +66,23 @@ fn any_is_clear(walls: &[Vec<Point>], from: Point, ends: &[Point]) -> Option<boo
     (is_clear || ends.iter().all(|to| is_met(-DOUBT, to))).then_some(is_clear)
 }
 
+/// Walks the line in small steps. Smoke hides if the line goes into any from the open.
+fn is_in_sight(rocks: &[Vec<Point>], smoke: &[Vec<Point>], from: Point, to: Point) -> Option<bool> {
+    let at = |step: i32| {
+        [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / 2000.0)
+    };
+    let smoke = Vec::from_iter(smoke.iter().filter(|cloud| meets(cloud, DOUBT, from, to)));
+    let enters = |by: f64| {
+        let is_in = |step| smoke.iter().any(|cloud| meets(cloud, by, at(step), at(step)));
+        (0..=2000).skip_while(|&step| is_in(step)).any(is_in)
+    };
+    match (enters(DOUBT), enters(-DOUBT)) {
+        (true, true) => Some(false),
+        (false, false) => any_is_clear(rocks, from, &[to]),
+        _ => None,
+    }
+}
+
 /// A body's centre, its nearest point and its two edges.
 fn samples(unit: &Unit, from: Point) -> [Point; 4] {
     let body = outline(unit);
@@ -112,29 +129,21 @@ fn areas_and_sight_agree_with_the_lines_that_the_docs_name() {
     let counts = [(); 4].map(|()| Cell::new(0));
     cases(120, |dice| {
         let (is_typed, mut world) = (dice.one_in(2), World::new());
-        let stops = [Stops::ALL, Stops::ALL, Stops::SHOTS, Stops::SIGHT, Stops::UNITS];
+        let stops =
+            [Stops::ALL, Stops::ALL, Stops::SHOTS, Stops::SIGHT, Stops::SIGHT, Stops::UNITS];
         let walls =
             Vec::from_iter((0..6).map(|_| body(dice, is_typed, 30).with_wall(dice.pick(&stops))));
-        let mut units = Vec::from_iter((0..12).map(|_| body(dice, is_typed, 15)));
-        // A building that hides no other.
-        units[0] = units[0].clone().with_faction(Faction::new(0)).with_wall(Stops::UNITS);
+        let units = Vec::from_iter((0..12).map(|_| body(dice, is_typed, 15)));
         (0..)
             .zip(units.iter().chain(&walls))
             .for_each(|(id, unit)| world.insert(UnitId::new(id), unit.clone()).unwrap());
         let origin = body(dice, is_typed, 9).position();
-        // One that units can walk into hides nothing from inside.
-        let from = float(origin);
-        let is_around = |wall: &Unit, by| {
-            !wall.wall().intersects(Stops::UNITS) && meets(&outline(wall), by, from, from)
+        let stopping = |is_wanted: &dyn Fn(Stops) -> bool| {
+            Vec::from_iter(walls.iter().filter(|wall| is_wanted(wall.wall())).map(outline))
         };
-        if walls.iter().any(|wall| is_around(wall, DOUBT) != is_around(wall, -DOUBT)) {
-            return;
-        }
-        let stopping = |what| {
-            let stops = |wall: &&Unit| wall.wall().intersects(what) && !is_around(wall, 0.0);
-            Vec::from_iter(walls.iter().filter(stops).map(outline))
-        };
-        let (shots, sight) = (stopping(Stops::SHOTS), stopping(Stops::SIGHT));
+        let (from, shots) = (float(origin), stopping(&|stops| stops.intersects(Stops::SHOTS)));
+        let [rocks, smoke] =
+            [Stops::ALL, Stops::SIGHT].map(|kind| stopping(&|stops| stops == kind));
         let blast = Query::overlap(Shape::circle(fx!(99)).unwrap()).at(origin);
         let by_centre = blast.clone().with_target_radius(TargetRadius::Center);
         let nearest = Query::nearest(fx!(99)).at(origin).with_limit(99);
@@ -146,7 +155,7 @@ fn areas_and_sight_agree_with_the_lines_that_the_docs_name() {
             for (query, expected) in [
                 (&blast, whole),
                 (&by_centre, centre),
-                (&nearest, any_is_clear(&sight, from, &ends[..if id == 0 { 4 } else { 1 }])),
+                (&nearest, is_in_sight(&rocks, &smoke, from, ends[0])),
             ] {
                 let (mut hits, verdict) =
                     (Hits::new(), world.explain(query, UnitId::new(id)).unwrap());

@@ -49,10 +49,10 @@ pub(super) struct Progress {
 pub(super) enum Arrival {
     NotYet,
     There,
-    /// It touches an ally that has arrived. It ends `apart` from their goal, and was held back by `lost`.
+    /// It touches an ally that has arrived. `far` is the square of its way to their goal, and it was held back by `lost`.
     Joins {
         goal: Xy,
-        apart: Xy,
+        far: i128,
         lost: i64,
     },
 }
@@ -149,16 +149,17 @@ impl Merger {
         let has_arrived = match arrival {
             Arrival::NotYet => false,
             Arrival::There => true,
-            Arrival::Joins { goal, apart, lost } => {
+            Arrival::Joins { goal, far, lost } => {
                 // Those who have arrived would fill a third of the disc in which others join them.
                 // For one that they hold back, it grows.
                 gait.slack = Fx::from_bits(gait.slack.to_bits() + 2 * lost).min(Fx::LIMIT);
                 let group = self.groups.binary_search_by_key(&[goal.x, goal.y], |group| group.0);
                 let disc = root(3 * group.map_or(0, |at| self.groups[at].1).min(1 << 116));
-                apart.square() < squared((disc + gait.slack).to_bits() + radius_around(world, slot))
+                far < squared((disc + gait.slack).to_bits() + radius_around(world, slot))
             }
         };
         if has_arrived {
+            let passed = gait.route.as_ref().map_or(0, |route| route.via.points().len() as u32);
             *gait = Gait { has_arrived, passed, ..Gait::new(gait.id, gait.route.take()) };
             self.arrivals.push(slot);
         }

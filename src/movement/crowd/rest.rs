@@ -11,13 +11,15 @@ use crate::broad::ones;
 use crate::math::Fx;
 use crate::movement::map::{clamped, map};
 use crate::movement::slider::Slider;
-use crate::movement::{Gait, IN_WALL};
+use crate::movement::{Gait, IN_WALL, Route};
 use crate::world::World;
 
 /// The part of its last motion that a unit goes on with while it stands in a squeeze.
 pub(super) const COAST: i64 = ONE / 16 * 15;
 /// How often a unit that is settling may turn back, at least.
 const PATIENCE: u32 = 32;
+/// A walker that makes under one part in so many of its step has stalled.
+const STALL: i64 = 64;
 /// 2^-10. A walker that ends this near its goal is there, so that a wall's skin cannot keep it off.
 const THERE: i64 = 1 << 22;
 
@@ -37,9 +39,11 @@ impl Coast {
         let turns_back = !body.motion.is_zero() & (body.motion.wide_dot(self.motion) <= 0);
         let restless = (self.restless + u32::from(turns_back)).min(Gait::MOST_RESTLESS);
         let stands = member.role == Role::Stands;
+        let is_stalled =
+            member.walker != NONE && member.way.dot(body.motion) < member.speed / STALL;
         Self {
             motion: if stands { body.motion.capped(Fx::LIMIT.to_bits()) } else { Xy::ZERO },
-            restless: restless * u32::from(body.is_settling),
+            restless: if body.is_settling { restless } else { u32::from(is_stalled) },
         }
     }
 }
@@ -96,10 +100,18 @@ impl Solver {
                 let coast = Coast { motion: gait.coast.into(), restless: gait.restless };
                 outcome.coasts.push((member.gait, coast.after(member, body)));
                 if let Some(walker) = self.walkers.get(member.walker as usize) {
-                    outcome.walks.push(walker.progress(world, &mut self.slider, member, body));
+                    let progress = walker.progress(world, &mut self.slider, (member, body), gait);
+                    outcome.walks.push(progress);
                 }
             }
         }
+    }
+}
+
+impl Member {
+    /// By how much a motion falls short of its speed.
+    fn lost(&self, motion: Xy) -> i64 {
+        (self.speed - self.way.dot(motion)).max(0)
     }
 }
 
@@ -113,8 +125,8 @@ impl Walker {
         &self,
         world: &World,
         slider: &mut Slider,
-        member: &Member,
-        body: &Body,
+        (member, body): (&Member, &Body),
+        gait: &Gait,
     ) -> Progress {
         // One that is fully turned and gets nowhere tries the other side.
         let is_stuck = self.turn.abs() == ONE && self.ahead.dot(body.motion) < member.speed / 10;
@@ -144,22 +156,48 @@ impl Walker {
             // One that has lost sight of where it is going, and runs into a wall, goes back a waypoint.
             passed: self.passed - u32::from(is_walled && self.passed > self.reached),
             reached: self.reached,
-            arrival: if ends_at_wall { Arrival::There } else { self.arrival(member, body.motion) },
+            arrival: match gait.route.as_ref() {
+                _ if ends_at_wall => Arrival::There,
+                _ if self.is_last_leg => self.arrival(member, body.motion),
+                Some(route) if self.view.joins => {
+                    self.join_on_the_way(world, member, body.motion, route)
+                }
+                _ => Arrival::NotYet,
+            },
         }
+    }
+
+    /// A group may rest around a bend. Its distance from the goal is then that along its path.
+    #[inline(never)]
+    fn join_on_the_way(
+        &self,
+        world: &World,
+        member: &Member,
+        motion: Xy,
+        route: &Route,
+    ) -> Arrival {
+        let ahead = &route.via.points()[self.passed as usize..];
+        world.meter.charge(ahead.len());
+        let (mut from, mut length) = (member.position + motion, 0);
+        for &to in ahead.iter().chain([&route.goal]) {
+            let leg = Xy::from(to) - from;
+            (from, length) = (to.into(), (length + leg.unit().dot(leg)).min(1 << 60));
+        }
+        Arrival::Joins { goal: self.goal, far: squared(length), lost: member.lost(motion) }
     }
 
     fn arrival(&self, member: &Member, motion: Xy) -> Arrival {
         let (apart, size) = (self.goal - member.position - motion, member.radius.max(THERE));
-        if !self.is_last_leg || !self.view.joins && apart.x.abs().max(apart.y.abs()) > size {
+        if !self.view.joins && apart.x.abs().max(apart.y.abs()) > size {
             return Arrival::NotYet;
         }
-        let (far, lost) = (apart.square(), (member.speed - member.way.dot(motion)).max(0));
+        let (far, lost) = (apart.square(), member.lost(motion));
         if far <= squared(THERE.min(member.speed / 8))
             || far < squared(member.radius) && lost > member.speed / 2
         {
             Arrival::There
         } else if self.view.joins {
-            Arrival::Joins { goal: self.goal, apart, lost }
+            Arrival::Joins { goal: self.goal, far, lost }
         } else {
             Arrival::NotYet
         }

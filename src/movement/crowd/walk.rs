@@ -38,6 +38,10 @@ pub(super) struct Walker {
     pub(super) is_last_leg: bool,
     /// How far off that is.
     far: i64,
+    /// Whether it got nowhere in the last tick.
+    is_stalled: bool,
+    /// Whether it must come closer to its waypoint before it can go on.
+    lines_up: bool,
     /// Its straight step, and that once it is steered.
     pub(super) step: Xy,
     pub(super) wish: Xy,
@@ -81,10 +85,10 @@ impl Walker {
                     break;
                 }
                 // A flat side does not slide around a corner, so such a body keeps to its path.
-                if !world.get(self.slot).is_round()
+                self.lines_up = !world.get(self.slot).is_round()
                     && is_clear(start, self.passed)
-                    && is_clear(point(self.passed), self.passed + 1)
-                {
+                    && is_clear(point(self.passed), self.passed + 1);
+                if self.lines_up {
                     break;
                 }
                 self.reached = self.passed + 1;
@@ -119,7 +123,7 @@ impl Walker {
     }
 
     fn steer(&mut self, member: &Member) {
-        let View { vote, urge, lead, leaders, squeeze, .. } = self.view;
+        let View { vote, urge, lead, leaders, squeeze, besieges, .. } = self.view;
         let gain = times(urge, if vote < 0 { -TURN_GAIN } else { TURN_GAIN });
         let turn = times(self.turn, TURN_KEEP) + gain + times(lead / leaders.max(1), FOLLOW);
         let is_straight = self.far <= member.speed || urge == 0 && turn.abs() < ONE / 64;
@@ -127,7 +131,9 @@ impl Walker {
         let turned = || heading(member.way, self.turn).times(member.speed);
         let step = if self.turn == 0 { self.step } else { turned() };
         // It eases off as it sinks into a walker ahead, or an arch at a gap could stand for ever.
-        self.wish = step.times(ONE - squeeze);
+        // The lightest pressure can wedge that one against a corner, so once it has stalled it waits.
+        let waits = self.is_stalled && squeeze > 0 && !besieges;
+        self.wish = if waits { Xy::ZERO } else { step.times(ONE - squeeze) };
     }
 }
 
@@ -163,6 +169,7 @@ impl Crowd {
                     passed,
                     reached,
                     turn,
+                    is_stalled: gait.restless > 0,
                     ..Walker::default()
                 });
             }
@@ -235,8 +242,9 @@ fn look(
     if link.gap.max(0) >= sight {
         return;
     }
-    let is_oncoming =
-        theirs.is_none_or(|(goal, _)| goal != walker.goal) && own.way.dot(other.way) < 0;
+    // Two that line up at one waypoint from either side would hold each other off it.
+    let is_rival = walker.lines_up || theirs.is_none_or(|(goal, _)| goal != walker.goal);
+    let is_oncoming = is_rival && own.way.dot(other.way) < 0;
     if is_on_goal {
         walker.view.besieges = true;
     } else if is_hard || is_oncoming {

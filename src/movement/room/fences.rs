@@ -1,5 +1,5 @@
 //! Fences: the walls that the straight way to a spot would enter from the open, or from a wall that
-//! was put up against them.
+//! was put up against them. Only terrain runs on from one wall into the next.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -12,7 +12,7 @@ use crate::movement::curve::tangent_points;
 use crate::movement::obstacle::Obstacle;
 use crate::movement::shove::sort_once;
 use crate::movement::walls::Walls;
-use crate::world::{Faction, Slot, work};
+use crate::world::{Slot, work};
 
 /// 2^-13. Each wall is grown by this, so that a crack between two tiles is not the open.
 const CAULK: Fx = Fx::from_bits(1 << 19);
@@ -39,12 +39,6 @@ fn caulked<'a>(walls: &Walls<'a>, wall: Slot, eye: Vec2, more: Fx) -> Obstacle<'
 fn is_solid(walls: &Walls<'_>, wall: Slot) -> bool {
     let unit = walls.world.get(wall);
     unit.mass() == Fx::ZERO || stops_units(unit)
-}
-
-/// Terrain is the lowest layer, buildings stand on that, and new walls are above both.
-fn layer(walls: &Walls<'_>, new_walls: &[Slot], wall: Slot) -> usize {
-    let is_building = walls.world.get(wall).faction() != Faction::NONE;
-    usize::from(is_building) + 2 * usize::from(new_walls.binary_search(&wall).is_ok())
 }
 
 fn entry_time(obstacle: Obstacle<'_>, way: Vec2) -> Option<Time> {
@@ -75,14 +69,17 @@ impl Fences {
             }
         });
         self.spans.sort_unstable_by_key(|span| span.0);
-        // For each layer, until when the way runs in walls of that layer or a lower one.
-        let (mut covered, layer) = ([Time::START; 4], |wall| layer(walls, new_walls, wall));
+        let is_building = |wall| walls.world.get(wall).is_building();
+        let layer = |wall| usize::from(new_walls.binary_search(&wall).is_ok());
+        // Until when the way runs in old terrain, and in any.
+        let mut covered = [Time::START; 2];
         for together in self.spans.chunk_by(|a, b| a.0 == b.0) {
-            let fences = together.iter().filter(|span| span.0 > covered[layer(span.2)]);
+            let latest = |wall| if is_building(wall) { Time::START } else { covered[layer(wall)] };
+            let fences = together.iter().filter(|span| span.0 > latest(span.2));
             if let Some(fence) = fences.map(|span| span.2).min_by_key(|&wall| walls.rank(wall)) {
                 return Some(fence);
             }
-            for &(_, exit, wall) in together {
+            for &(_, exit, wall) in together.iter().filter(|span| !is_building(span.2)) {
                 covered[layer(wall)..].iter_mut().for_each(|until| *until = exit.max(*until));
             }
         }

@@ -34,7 +34,7 @@ impl Combat<'_> {
         {
             let walls = |query| WallFilter::of_query(moment.world, query, Stops::SHOTS, height);
             let (own, shells) = (walls(&query), walls(&task.query));
-            if own.has_one_under(moment, pose.position(), &shells) {
+            if own.has_terrain_at(moment, pose.position(), &shells) {
                 query.through_walls |= task.query.through_walls;
                 (vantage.height, vantage.is_raised) = (shells.height, true);
             }

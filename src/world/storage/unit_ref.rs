@@ -80,6 +80,11 @@ impl<'a> UnitRef<'a> {
         self.blocked_by() != Tags::NONE || self.mass() > Fx::ZERO
     }
 
+    #[inline]
+    pub(crate) fn is_building(self) -> bool {
+        self.faction() != Faction::NONE && self.wall() != Stops::NONE
+    }
+
     /// Whether it is indexed as a plain circle, which a wall is not.
     #[inline]
     pub(in crate::world) fn is_disc(self) -> bool {

@@ -81,6 +81,15 @@ impl WallFilter {
             && (unit.faction().bit() & self.factions != 0 || unit.faction() == Faction::NONE)
     }
 
+    /// Whether a unit is a wall for its sight that units can walk into.
+    #[inline]
+    pub(super) fn is_smoke(&self, unit: UnitRef<'_>) -> bool {
+        self.stop == Stops::SIGHT
+            && unit.wall().intersects(Stops::SIGHT)
+            && !unit.wall().intersects(Stops::UNITS)
+            && !unit.tags().intersects(self.through)
+    }
+
     /// Whether it admits a unit by a tag. Such a unit is never a shot's hit, as a building is.
     #[inline]
     pub(crate) fn admits_by_tag(&self, unit: UnitRef<'_>) -> bool {

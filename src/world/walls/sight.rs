@@ -5,7 +5,7 @@ use super::cover::{Inset, centre};
 use crate::error::{Error, check_vector};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Target, hides};
-use crate::world::{Faction, Height, Moment, Slot, Stops, Tags, TargetRadius, World};
+use crate::world::{Height, Moment, Slot, Stops, Tags, TargetRadius, UnitRef, World};
 
 /// 2^-10, twice as deep as a unit can be in a wall.
 const MARGIN: Fx = Fx::from_bits(1 << 22);
@@ -44,7 +44,7 @@ impl Eye {
 /// What can be seen, or reached, from one origin.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sight {
-    /// A unit is hidden if its position is behind one of these, or all of it if it is a wall,
+    /// A unit is hidden if its position is behind one of these,
     hiding: Lines,
     /// and covered if all of its body is behind these.
     covering: Lines,
@@ -97,24 +97,14 @@ impl Sight {
 
     /// Whether it would see a unit that stood at a position.
     pub(crate) fn sees_at(&mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> bool {
-        !self.is_hidden(moment, slot, at) && !self.is_covered(moment, slot, at)
+        self.hiding.is_clear(moment, at, Some(slot)) && !self.is_covered(moment, slot, at)
     }
 
     /// If a unit at a position is not seen, the first wall on the line to its middle.
     pub(crate) fn hidden_by(mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> Option<Slot> {
-        if self.is_hidden(moment, slot, at) {
-            return self.hiding.first_wall(moment, at, slot);
-        }
         let middle = self.middle(moment.world, slot, at);
-        self.is_covered(moment, slot, at).then(|| self.covering.first_wall(moment, middle, slot))?
-    }
-
-    /// The centre of a gate lies within the line of its wall, so a wall is seen by its edges too.
-    #[inline]
-    fn is_hidden(&mut self, moment: Moment<'_>, slot: Slot, at: Vec2) -> bool {
-        !self.hiding.is_clear(moment, at, Some(slot))
-            && (moment.world.get(slot).wall() == Stops::NONE
-                || self.hiding.hide_edges(moment, slot, at))
+        let cover = self.is_covered(moment, slot, at).then_some(&self.covering);
+        self.hiding.first_wall(moment, at, slot).or_else(|| cover?.first_wall(moment, middle, slot))
     }
 
     #[inline]
@@ -158,7 +148,7 @@ impl Lines {
     }
 
     fn meets_none(&mut self, moment: Moment<'_>, to: Vec2, target: Option<Slot>) -> bool {
-        let is_hider = |wall| Some(wall) != target && moment.is_between([self.from, to], wall);
+        let is_hider = |wall: Slot| Some(wall) != target && self.is_crossed(moment, to, wall);
         if self.last_walls.iter().map_while(|&wall| wall).any(is_hider) {
             return false;
         }
@@ -184,7 +174,7 @@ impl Lines {
     fn first_wall(&self, moment: Moment<'_>, to: Vec2, target: Slot) -> Option<Slot> {
         let (world, way, mut first) = (moment.world, to - self.from, None);
         self.walls.each_along(world, (self.from, Fx::ZERO), way, |wall, latest| {
-            if wall != target && moment.is_between([self.from, to], wall) {
+            if wall != target && self.is_crossed(moment, to, wall) {
                 let body = Target { hull: world.hull(wall), at: moment.position(wall) - self.from };
                 let time = body.ray_time(way, world.tolerance);
                 let found = (time.unwrap_or(Fx::ONE), world.get(wall).id(), wall);
@@ -193,17 +183,51 @@ impl Lines {
         });
         first.map(|(_, _, wall)| wall)
     }
+
+    #[inline]
+    fn is_crossed(&self, moment: Moment<'_>, to: Vec2, wall: Slot) -> bool {
+        let ends = [self.from, to];
+        moment.is_between(ends, wall) && !self.walls.is_inner_smoke(moment, ends, wall)
+    }
 }
 
 impl WallFilter {
-    /// Whether one of these walls, but none that some others have too, is under a point.
-    pub(crate) fn has_one_under(&self, moment: Moment<'_>, point: Vec2, others: &Self) -> bool {
-        let mut is_on_one = false;
-        self.each_along(moment.world, (point, MARGIN), Vec2::ZERO, |wall, _| {
-            is_on_one |= !others.admits(moment.world.get(wall))
-                && moment.edge_distance(point, wall) <= MARGIN;
+    /// Whether a wall that a line crosses is smoke, and the line comes to it through smoke. So a cloud
+    /// hides nothing from inside, however many pieces it has.
+    #[inline]
+    pub(crate) fn is_inner_smoke(&self, moment: Moment<'_>, ends: [Vec2; 2], wall: Slot) -> bool {
+        self.is_smoke(moment.world.get(wall)) && self.comes_through_smoke(moment, ends, wall)
+    }
+
+    #[inline(never)]
+    fn comes_through_smoke(&self, moment: Moment<'_>, [from, to]: [Vec2; 2], wall: Slot) -> bool {
+        let (world, way) = (moment.world, to - from);
+        let body = Target { hull: world.hull(wall), at: moment.position(wall) - from };
+        let entry = from + way * body.ray_time(way, world.tolerance).unwrap_or(Fx::ONE);
+        let before = entry.move_towards(from, MARGIN);
+        self.has_one_within(moment, (before, Fx::ZERO), |unit| self.is_smoke(unit))
+    }
+
+    /// Whether a point lies on one of these walls that is terrain, and none of some others.
+    pub(crate) fn has_terrain_at(&self, moment: Moment<'_>, point: Vec2, others: &Self) -> bool {
+        let counts = |unit: UnitRef<'_>| !unit.is_building() && !others.admits(unit);
+        self.has_one_within(moment, (point, MARGIN), counts)
+    }
+
+    /// Whether any of these walls that counts has at most some gap from a point.
+    fn has_one_within(
+        &self,
+        moment: Moment<'_>,
+        (point, gap): (Vec2, Fx),
+        counts: impl Fn(UnitRef<'_>) -> bool,
+    ) -> bool {
+        let mut has_one = false;
+        self.each_along(moment.world, (point, gap), Vec2::ZERO, |wall, latest| {
+            if counts(moment.world.get(wall)) && moment.edge_distance(point, wall) <= gap {
+                (has_one, *latest) = (true, -Fx::ONE);
+            }
         });
-        is_on_one
+        has_one
     }
 }
 
@@ -221,22 +245,17 @@ impl Moment<'_> {
     }
 
     /// Whether a unit's body hides one point from another. A building hides nothing from inside, so
-    /// that a shell which is aimed at one splashes those around it. Nor does smoke, or any wall that
-    /// units can walk into.
+    /// that a shell which is aimed at one splashes those around it.
     #[inline]
     pub(in crate::world) fn is_between(self, [from, to]: [Vec2; 2], wall: Slot) -> bool {
         let (world, at, tolerance) = (self.world, self.position(wall), self.world.tolerance);
         let is_round = world.get(wall).is_round();
         let aligned = if is_round { None } else { world.store.indexes.turned(wall).aligned };
         let (unit, body) = (world.get(wall), || Target { hull: world.hull(wall), at: at - from });
-        let is_hollow = || {
-            unit.wall() != Stops::NONE
-                && (unit.faction() != Faction::NONE || !unit.wall().intersects(Stops::UNITS))
-        };
         aligned
             .and_then(|aligned| aligned.is_crossed([from - at, to - at], tolerance))
             .unwrap_or_else(|| hides(body(), to - from, tolerance))
-            && !(is_hollow() && body().distance() < -MARGIN)
+            && !(unit.is_building() && body().distance() < -MARGIN)
     }
 }
 

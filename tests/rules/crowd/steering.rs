@@ -18,7 +18,8 @@ pub fn steer(a: &Mover, mut walk: Walk, links: &[(&Link, &Mover)], allied: Allie
         walk.joins |= gap < a.r / 8 && allied(a, o) && is_there;
         reach_if(gap < a.r / 8 && !allied(a, o) && is_there, "an enemy at the goal");
         let sight = walk.far.min(a.look.max(a.range + o.range));
-        let is_oncoming = dot(a.way, o.way) < 0 && o.walk.is_none_or(|o| o.goal != walk.goal);
+        let is_oncoming =
+            dot(a.way, o.way) < 0 && (walk.lines_up || o.walk.is_none_or(|o| o.goal != walk.goal));
         if gap.max(0) >= sight {
             continue;
         }
@@ -48,5 +49,7 @@ pub fn steer(a: &Mover, mut walk: Walk, links: &[(&Link, &Mover)], allied: Allie
     let goes_straight = walk.far <= v || (urge == 0 && t.abs() < ONE / 64);
     walk.new_turn = if goes_straight { 0 } else { t.clamp(-ONE, ONE) };
     let wish = if walk.new_turn == 0 { walk.step } else { scale(heading(a.way, walk.new_turn), v) };
-    (walk, scale(wish, ONE - squeeze))
+    let waits = a.gait.restless > 0 && squeeze > 0 && !walk.besieges;
+    reach_if(waits, "a walker that waits");
+    (walk, if waits { ZERO } else { scale(wish, ONE - squeeze) })
 }

@@ -36,6 +36,7 @@ pub struct Walk {
     pub new_turn: i128,
     pub joins: bool,
     pub besieges: bool,
+    pub lines_up: bool,
 }
 
 impl Gait {
@@ -63,17 +64,21 @@ impl Gait {
                 trace(&there, to(i + 1) - to(i), GRAZE, &[]).is_some_and(|hits| hits.is_empty());
             !walker.body.is_round() && is_clear(to(i)) && leads_on
         };
+        let mut lines_up = false;
         for _ in 0..8 {
             if self.passed == via.len() {
                 break;
             } else if is_clear(to(self.passed + 1)) {
                 self.passed += 1;
-            } else if to(self.passed).square() <= (r + speed).pow(2) && !keeps_to(self.passed) {
+            } else if to(self.passed).square() > (r + speed).pow(2) {
+                break;
+            } else if keeps_to(self.passed) {
+                lines_up = true;
+                break;
+            } else {
                 reach("a waypoint that is reached");
                 self.passed += 1;
                 self.reached = self.passed;
-            } else {
-                break;
             }
         }
         let mut d = to(self.passed);
@@ -82,7 +87,7 @@ impl Gait {
             d = d + scale(unit(d) + unit(d - to(self.passed + 1)), r);
         }
         let (step, far, ahead) = (cap(d, speed), dot(unit(d), d), heading(unit(d), self.turn));
-        Walk { goal, step, far, ahead, new_turn: 0, joins: false, besieges: false }
+        Walk { goal, step, far, ahead, new_turn: 0, joins: false, besieges: false, lines_up }
     }
 }
 
@@ -93,7 +98,7 @@ pub fn remember(mover: &Mover, walker: &Walker, all: &[Mover]) -> (Gait, bool) {
     let turns_back = m != ZERO && m.dot(gait.coast) <= 0;
     gait.restless = match mover.is_settling {
         true => (gait.restless + i128::from(turns_back)).min(1 << 15),
-        false => 0,
+        false => (mover.walk.is_some() && dot(mover.way, m) < v / 64).into(),
     };
     gait.coast = if mover.role == Role::Stands { cap(m, 1 << 56) } else { ZERO };
     let Some(walk) = mover.walk else { return (gait, false) };
@@ -115,10 +120,17 @@ pub fn remember(mover: &Mover, walker: &Walker, all: &[Mover]) -> (Gait, bool) {
     let mut arrives =
         is_walled && heads_for_goal && (!walker.map.holds(walk.goal) || walls().any(covers_goal));
     reach_if(arrives, "a goal in a wall");
-    if heads_for_goal && !arrives {
+    if !arrives {
         let lost = (v - dot(mover.way, m)).max(0);
-        let q = (mover.body.at + m - walk.goal).square();
-        arrives = q <= (v / 8).min(1 << 22).pow(2) || (q < r * r && lost > v / 2);
+        let mut q = (mover.body.at + m - walk.goal).square();
+        if heads_for_goal {
+            arrives = q <= (v / 8).min(1 << 22).pow(2) || (q < r * r && lost > v / 2);
+        } else {
+            let via = &gait.route.as_ref().unwrap().via[gait.passed..];
+            let path = [&[mover.body.at + m], via, &[walk.goal]].concat();
+            let legs = path.windows(2).map(|ends| ends[1] - ends[0]);
+            q = legs.map(|leg| dot(unit(leg), leg)).sum::<i128>().min(1 << 60).pow(2);
+        }
         if !arrives && walk.joins {
             let resting = all.iter().filter(|o| o.mass > 0 && o.gait.rests_at(walk.goal));
             let area = resting.map(|o| o.r * o.r).sum::<i128>().min(1 << 116);
@@ -132,7 +144,8 @@ pub fn remember(mover: &Mover, walker: &Walker, all: &[Mover]) -> (Gait, bool) {
         gait.passed -= 1;
     }
     if arrives {
-        gait = Gait { route: gait.route, passed: gait.passed, arrived: true, ..Gait::default() };
+        let passed = gait.route.as_ref().unwrap().via.len();
+        gait = Gait { route: gait.route, passed, arrived: true, ..Gait::default() };
     }
     (gait, arrives)
 }

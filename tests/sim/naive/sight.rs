@@ -9,7 +9,6 @@ use super::geometry::{Probe, bits, core_of, dot, square};
 use super::{Naive, Running};
 
 const MARGIN: Fx = Fx::from_bits(1 << 22);
-const WALL_MARGIN: Fx = Fx::from_bits(1 << 13);
 
 impl Naive {
     fn placed(&self, time: Fx, is_wanted: impl Fn(UnitId) -> bool) -> Vec<(UnitId, Unit)> {
@@ -27,25 +26,14 @@ impl Naive {
         to: Vec2,
         unit: Option<UnitId>,
     ) -> bool {
-        let is_inside_hollow = |wall: &Unit| {
+        let is_inside_building = |wall: &Unit| {
             let gap =
                 Probe::new(&Shape::point(), Pose::at(from), Fx::ZERO).gap(wall, TargetRadius::Body);
-            let is_rock = wall.faction() == Faction::NONE && wall.wall().intersects(Stops::UNITS);
-            wall.wall() != Stops::NONE && !is_rock && gap.unwrap() < -MARGIN
+            wall.wall() != Stops::NONE && wall.faction() != Faction::NONE && gap.unwrap() < -MARGIN
         };
         !walls.iter().any(|(id, wall)| {
-            Some(*id) != unit && hides(wall, from, to, self.tolerance) && !is_inside_hollow(wall)
+            Some(*id) != unit && hides(wall, from, to, self.tolerance) && !is_inside_building(wall)
         })
-    }
-
-    /// Whether its position is seen, or else a part of it if it is a wall.
-    fn is_seen(&self, walls: &[(UnitId, Unit)], from: Vec2, id: UnitId, time: Fx) -> bool {
-        let unit = self.unit_at(id, time);
-        let margin = WALL_MARGIN + self.tolerance * 2;
-        let parts =
-            (unit.wall() != Stops::NONE).then(|| samples(&unit, from - unit.position(), margin));
-        let mut ends = [Vec2::ZERO].into_iter().chain(parts.into_iter().flatten().skip(1));
-        ends.any(|to| self.is_clear(walls, from, unit.position() + to, Some(id)))
     }
 
     fn occludes(&self, running: &Running, query: &Query, height: Height, id: UnitId) -> bool {
@@ -54,12 +42,27 @@ impl Naive {
 
     pub(super) fn chain_sees(&self, running: &Running, from: Vec2, unit: UnitId, time: Fx) -> bool {
         let (query, height) = (running.task.query(), running.task.query().filter().height());
-        let walls = self.placed(time, |id| {
+        let mut walls = self.placed(time, |id| {
             let stops_sight =
                 self.is_solid(running, height, id) && self.stops(query, Stops::SIGHT, id);
             stops_sight || self.occludes(running, query, height, id)
         });
-        self.is_seen(&walls, from, unit, time)
+        let is_smoke = |(id, wall): &(UnitId, Unit)| {
+            self.stops(query, Stops::SIGHT, *id) && !wall.wall().intersects(Stops::UNITS)
+        };
+        let (smoke, to) = (
+            Vec::from_iter(walls.iter().filter(|it| is_smoke(it)).cloned()),
+            self.position_at(unit, time),
+        );
+        let point = |at| Probe::new(&Shape::point(), Pose::at(at), self.tolerance);
+        let is_entered_from_smoke = |wall: &Unit| {
+            let touch = point(from).sweep(wall, TargetRadius::Body, [to - from, Vec2::ZERO]);
+            let entry = from + (to - from) * touch.map_or(Fx::ONE, |touch| touch.time);
+            let before = point(entry.move_towards(from, MARGIN));
+            smoke.iter().any(|(_, it)| before.gap(it, TargetRadius::Body).unwrap() <= Fx::ZERO)
+        };
+        walls.retain(|wall| !(is_smoke(wall) && is_entered_from_smoke(&wall.1)));
+        self.is_clear(&walls, from, to, Some(unit))
     }
 
     /// Whether a task's own shape reaches a unit at a time.
@@ -88,7 +91,7 @@ impl Naive {
             self.placed(time, |id| running.turned_tick.is_none() && self.is_wall(running, id));
         let eye = self.eye(running, &covering, origin, time);
         self.first_clear_line(&covering, eye, query, unit, time)
-            .filter(|_| self.is_seen(&hiding, origin, unit, time))
+            .filter(|_| self.is_clear(&hiding, origin, self.position_at(unit, time), Some(unit)))
     }
 
     pub(super) fn burst_reaches(
@@ -110,12 +113,15 @@ impl Naive {
                 && self.stops(query, Stops::SHOTS, id)
         };
         let point = Probe::new(&Shape::point(), Pose::at(origin), Fx::ZERO);
-        let is_under = |wall| point.gap(wall, TargetRadius::Body).unwrap() <= MARGIN;
+        let is_under = |wall: &Unit| {
+            wall.faction() == Faction::NONE
+                && point.gap(wall, TargetRadius::Body).unwrap() <= MARGIN
+        };
         if covering.iter().any(|(id, wall)| !is_shells(*id) && is_under(wall)) {
             covering = self.placed(time, |id| is_shells(id) && self.stops(burst, Stops::SHOTS, id));
         }
         let eye = self.eye(running, &covering, origin, time);
-        self.is_seen(&hiding, origin, unit, time)
+        self.is_clear(&hiding, origin, self.position_at(unit, time), Some(unit))
             && self.first_clear_line(&covering, eye, burst, unit, time).is_some()
     }
 
@@ -147,7 +153,7 @@ impl Naive {
         if walls.is_empty() || query.target_radius() == TargetRadius::Center {
             return is_clear(&Vec2::ZERO).then_some(0);
         }
-        let margin = if unit.wall() == Stops::NONE { MARGIN } else { WALL_MARGIN };
+        let margin = if unit.wall() == Stops::NONE { MARGIN } else { Fx::from_bits(1 << 13) };
         samples(&unit, eye - unit.position(), margin + self.tolerance * 2).iter().position(is_clear)
     }
 }

@@ -68,10 +68,7 @@ impl Lists {
             });
         }
         self.walls.set(world, &filter, frame, &self.candidates);
-        let has_buildings = !self.candidates.is_empty()
-            && targets.list.iter().any(|target| world.get(target.slot()).wall() != Stops::NONE);
         Some(Zone {
-            has_buildings,
             world,
             query,
             targets,
@@ -132,8 +129,11 @@ impl Walls {
         let corners =
             |bounds: Bounds| [bounds.min(), bounds.max()].map(|corner| frame.locate(corner));
         for &slot in walls {
-            // A wall that can be a target does not hide itself.
-            let inner = world.inner_bounds(slot).filter(|_| !filter.admits(world, slot));
+            // A wall that can be a target does not hide itself, and smoke does not hide from all.
+            let stops = world.get(slot).wall();
+            let is_smoke = stops.intersects(Stops::SIGHT) && !stops.intersects(Stops::UNITS);
+            let inner =
+                world.inner_bounds(slot).filter(|_| !is_smoke && !filter.admits(world, slot));
             let core = inner.map_or([[1, 1], [0, 0]], |inner| {
                 let by = Vec2::new(depth, depth);
                 [inner.min() + by, inner.max() - by].map(|corner| frame.locate(corner))

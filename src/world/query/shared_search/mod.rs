@@ -190,8 +190,6 @@ struct Zone<'a> {
     is_whole: bool,
     /// Whether all that distances are measured between is round.
     are_round: bool,
-    /// Whether a target is a wall, which can be in sight although its centre is not.
-    has_buildings: bool,
     least_radius: i16,
     skips_caster: bool,
     is_from_body: bool,
@@ -241,12 +239,7 @@ impl SharedSearch {
                     } else if glance.choice.count == 0 {
                         None
                     } else {
-                        let view = &mut discs.view(squares, at);
-                        let Some(found) = zone.nearest_in_sight(caster, view, *glance) else {
-                            answer(caster.slot, Answer::Unknown);
-                            continue;
-                        };
-                        found
+                        zone.nearest_in_sight(caster, &mut discs.view(squares, at), *glance)
                     };
                     answer(caster.slot, found.map_or_else(nothing, Answer::Only));
                 }

@@ -103,23 +103,21 @@ impl Zone<'_> {
         are_within(square, radii, self.nearest.range).then_some(Sighting { slot, square, radii })
     }
 
-    /// `None` if it cannot tell.
     #[inline(never)]
     pub(super) fn nearest_in_sight(
         &self,
         caster: Caster,
         view: &mut View<'_>,
         Glance { mut gap, mut choice, .. }: Glance,
-    ) -> Option<Option<Sighting>> {
+    ) -> Option<Sighting> {
         let Walls { list, bounds } = self.walls;
         loop {
             let (index, found) = match choice.count {
-                0 => return Some(None),
+                0 => return None,
                 1 if self.are_round => (choice.index.into(), None),
-                _ => match self.nearest_of_rivals(caster, view, gap) {
-                    Some((index, it)) => (index, Some(it)),
-                    None => return Some(None),
-                },
+                _ => self
+                    .nearest_of_rivals(caster, view, gap)
+                    .map(|(index, it)| (index, Some(it)))?,
             };
             let target = &view.discs.list[index];
             let way = [caster.origin, target.centre()];
@@ -129,11 +127,8 @@ impl Zone<'_> {
                 crosses(way, bounds) && self.hides(slot, [caster.slot, target.slot()], is_sure())
             };
             let Some(wall) = bounds.find(way, hides) else {
-                return Some(found.or_else(|| self.sighting(caster, target.slot())));
+                return found.or_else(|| self.sighting(caster, target.slot()));
             };
-            if self.has_buildings {
-                return None;
-            }
             view.drop_one(index);
             gap = self.gap(view.drop_shadow(caster.origin, list[wall].core));
             choice = view.choose(gap);
@@ -188,7 +183,7 @@ impl Zone<'_> {
         (is_between || wall != target && world.now().is_between(way(), wall)) && {
             let mut walls = sight_walls(world, self.query, unit.height());
             walls.spared = Some(unit.id());
-            walls.admits(world.get(wall))
+            walls.admits(world.get(wall)) && !walls.is_inner_smoke(world.now(), way(), wall)
         }
     }
 }
