@@ -3,6 +3,7 @@
 mod cover;
 mod filter;
 mod impact;
+mod inside;
 mod sight;
 mod sweep;
 

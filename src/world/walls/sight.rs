@@ -5,10 +5,10 @@ use super::cover::{Inset, centre};
 use crate::error::{Error, check_vector};
 use crate::math::{Fx, Vec2};
 use crate::narrow::{Target, hides};
-use crate::world::{Height, Moment, Slot, Stops, Tags, TargetRadius, UnitRef, World};
+use crate::world::{Height, Moment, Slot, Stops, Tags, TargetRadius, World};
 
 /// 2^-10, twice as deep as a unit can be in a wall.
-const MARGIN: Fx = Fx::from_bits(1 << 22);
+pub(super) const MARGIN: Fx = Fx::from_bits(1 << 22);
 
 /// 2^-19. A wall is not deep in another, and a wide margin would put it behind its neighbours.
 const WALL_MARGIN: Fx = Fx::from_bits(1 << 13);
@@ -188,46 +188,6 @@ impl Lines {
     fn is_crossed(&self, moment: Moment<'_>, to: Vec2, wall: Slot) -> bool {
         let ends = [self.from, to];
         moment.is_between(ends, wall) && !self.walls.is_inner_smoke(moment, ends, wall)
-    }
-}
-
-impl WallFilter {
-    /// Whether a wall that a line crosses is smoke, and the line comes to it through smoke. So a cloud
-    /// hides nothing from inside, however many pieces it has.
-    #[inline]
-    pub(crate) fn is_inner_smoke(&self, moment: Moment<'_>, ends: [Vec2; 2], wall: Slot) -> bool {
-        self.is_smoke(moment.world.get(wall)) && self.comes_through_smoke(moment, ends, wall)
-    }
-
-    #[inline(never)]
-    fn comes_through_smoke(&self, moment: Moment<'_>, [from, to]: [Vec2; 2], wall: Slot) -> bool {
-        let (world, way) = (moment.world, to - from);
-        let body = Target { hull: world.hull(wall), at: moment.position(wall) - from };
-        let entry = from + way * body.ray_time(way, world.tolerance).unwrap_or(Fx::ONE);
-        let before = entry.move_towards(from, MARGIN);
-        self.has_one_within(moment, (before, Fx::ZERO), |unit| self.is_smoke(unit))
-    }
-
-    /// Whether a point lies on one of these walls that is terrain, and none of some others.
-    pub(crate) fn has_terrain_at(&self, moment: Moment<'_>, point: Vec2, others: &Self) -> bool {
-        let counts = |unit: UnitRef<'_>| !unit.is_building() && !others.admits(unit);
-        self.has_one_within(moment, (point, MARGIN), counts)
-    }
-
-    /// Whether any of these walls that counts has at most some gap from a point.
-    fn has_one_within(
-        &self,
-        moment: Moment<'_>,
-        (point, gap): (Vec2, Fx),
-        counts: impl Fn(UnitRef<'_>) -> bool,
-    ) -> bool {
-        let mut has_one = false;
-        self.each_along(moment.world, (point, gap), Vec2::ZERO, |wall, latest| {
-            if counts(moment.world.get(wall)) && moment.edge_distance(point, wall) <= gap {
-                (has_one, *latest) = (true, -Fx::ONE);
-            }
-        });
-        has_one
     }
 }
 
